@@ -1,0 +1,123 @@
+//! The static description of a ludeme, as `ludemes!` emits it.
+
+use std::any::Any;
+
+use super::arg::Arguments;
+use super::{Kind, Lowered, Shape};
+use crate::ludemes::Lowerer;
+
+/// Lowers a node's arguments and runs the ludeme's body on them. The box holds the row's result type.
+type LowerRow = fn(&mut Lowerer, &mut Arguments) -> Lowered<Box<dyn Any>>;
+
+/// One form of a ludeme.
+#[derive(Debug)]
+pub(crate) struct Ludeme {
+    /// The opening words, such as "is Line", followed by their other spellings.
+    pub(crate) heads: &'static [&'static str],
+    pub(crate) doc: &'static str,
+    /// Empty if there is none.
+    pub(crate) example: &'static str,
+    /// The concepts that any use of this ludeme shows.
+    pub(crate) implies: &'static [&'static str],
+    /// Why gdc does not play this ludeme; empty if it does.
+    pub(crate) unsupported: &'static str,
+    pub(crate) params: &'static [Param],
+    pub(crate) returns: &'static Kind,
+    pub(crate) lower: LowerRow,
+}
+
+impl Ludeme {
+    /// The first spelling of the opening words.
+    pub(crate) fn head(&self) -> &'static str {
+        self.heads[0]
+    }
+
+    /// The kind behind a row's result type. Any other type fails the build.
+    pub(crate) const fn result(shape: Shape) -> &'static Kind {
+        match shape {
+            Shape::Kind(kind) => kind,
+            _ => panic!("a ludeme must return a type that is declared with `kind!`"),
+        }
+    }
+}
+
+/// One parameter of a ludeme.
+#[derive(Debug)]
+pub(crate) struct Param {
+    identifier: &'static str,
+    /// `Some("")` for a label that follows from the name.
+    label: Option<&'static str>,
+    pub(crate) doc: &'static str,
+    pub(crate) shape: Shape,
+    /// The text that stands in when the argument is left out.
+    pub(crate) default: Option<&'static str>,
+}
+
+impl Param {
+    pub(crate) const fn new(identifier: &'static str, doc: &'static str, shape: Shape) -> Param {
+        Param { identifier, label: None, doc, shape, default: None }
+    }
+
+    /// Applies one attribute from the declaration. An unknown one fails the build.
+    pub(crate) const fn attribute(mut self, name: &str, text: &'static str) -> Param {
+        match name.as_bytes() {
+            b"named" => self.label = Some(text),
+            b"default" => self.default = Some(text),
+            b"doc" => {}
+            _ => panic!("a parameter takes only `#[named]` and `#[default(..)]`"),
+        }
+        self
+    }
+
+    /// The Rust name, without the underscores that dodge a keyword or mark it unused.
+    pub(crate) fn name(&self) -> &'static str {
+        self.identifier.trim_start_matches("r#").trim_matches('_')
+    }
+
+    pub(crate) fn is_named(&self) -> bool {
+        self.label.is_some()
+    }
+
+    /// The label that the argument must carry, without its colon.
+    pub(crate) fn label(&self) -> Option<String> {
+        self.label.map(|label| if label.is_empty() { camel_case(self.name()).collect() } else { label.to_owned() })
+    }
+
+    pub(crate) fn has_label(&self, written: &str) -> bool {
+        match self.label {
+            Some("") => camel_case(self.name()).eq(written.chars()),
+            label => label == Some(written),
+        }
+    }
+
+    pub(crate) fn is_optional(&self) -> bool {
+        self.default.is_some() || matches!(self.shape, Shape::Optional(_))
+    }
+}
+
+fn camel_case(name: &str) -> impl Iterator<Item = char> {
+    let previous = std::iter::once(' ').chain(name.chars());
+    let letters = name.chars().zip(previous).filter(|&(letter, _)| letter != '_');
+    letters.map(|(letter, previous)| if previous == '_' { letter.to_ascii_uppercase() } else { letter })
+}
+
+/// The rows of one file, or of all the files in a folder.
+#[derive(Debug)]
+pub(crate) enum Rows {
+    File { module: &'static str, rows: &'static [Ludeme] },
+    Folder(&'static [&'static Rows]),
+}
+
+impl Rows {
+    /// Each file's module path and rows, in the order of declaration.
+    pub(crate) fn files(&self) -> Vec<(&'static str, &'static [Ludeme])> {
+        match *self {
+            Rows::File { module, rows } => vec![(module, rows)],
+            Rows::Folder(parts) => parts.iter().flat_map(|part| part.files()).collect(),
+        }
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &'static Ludeme> {
+        self.files().into_iter().flat_map(|(_, rows)| rows)
+    }
+}

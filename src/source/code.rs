@@ -1,0 +1,90 @@
+//! The stable codes of diagnostics. A code is never renumbered or given another meaning.
+
+macro_rules! codes {
+    ($($(#[doc = $doc:literal])+ $name:ident = $id:literal,)+) => {
+        /// The kind of problem that a diagnostic reports.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
+        pub enum Code {
+            $($(#[doc = $doc])+ $name,)+
+        }
+
+        impl Code {
+            /// Every code, in order.
+            pub const ALL: &[Code] = &[$(Code::$name),+];
+
+            /// The code as printed, such as `E0301`.
+            pub fn id(self) -> &'static str {
+                match self {
+                    $(Code::$name => $id,)+
+                }
+            }
+
+            /// What the problem is, and the usual way out.
+            pub fn explanation(self) -> &'static str {
+                match self {
+                    $(Code::$name => concat!($($doc),+).trim_start(),)+
+                }
+            }
+        }
+    };
+}
+
+codes! {
+    /// The description is past one of the limits on nesting, expansion, ranges or board size.
+    Limit = "E0001",
+    /// The description is valid Ludii, but uses something that gdc does not play.
+    Unsupported = "E0002",
+    /// A bracket is never closed, closes nothing, or closes a bracket of another kind.
+    Bracket = "E0101",
+    /// A string has no closing quote.
+    UnclosedString = "E0102",
+    /// A character that the language does not use, often a curly quote or a no-break space pasted from a document.
+    StrayCharacter = "E0103",
+    /// A file holds exactly one `(game ...)` or `(match ...)`. This one has none, or several.
+    GameCount = "E0104",
+    /// A define is called that is not in the file, the prelude or the folder or jar given with `--defs`.
+    UnknownDefine = "E0201",
+    /// A `(define ...)` lacks its quoted name, or its file cannot be read.
+    BadDefine = "E0202",
+    /// A define calls itself, directly or through others, so its expansion would never end.
+    RecursiveDefine = "E0203",
+    /// An `(option ...)` or a `(ruleset ...)` is malformed.
+    BadOption = "E0204",
+    /// A `<Tag>`, an `--option` or a `--ruleset` names something that the file does not declare.
+    UnknownOption = "E0205",
+    /// The two ends of a range such as `0..9` or `"A1".."C3"` are not both integers or both coordinates.
+    BadRange = "E0206",
+    /// A list starts with something that is not the name of a ludeme.
+    UnknownLudeme = "E0301",
+    /// An argument is not of the type that its place calls for.
+    WrongType = "E0302",
+    /// A ludeme lacks an argument that it needs.
+    MissingArgument = "E0303",
+    /// A ludeme has an argument too many, or one out of order.
+    UnexpectedArgument = "E0304",
+    /// An argument has a label that its ludeme does not know, or lacks the label that it needs.
+    WrongLabel = "E0305",
+    /// A bare word is none of the constants allowed in its place.
+    UnknownConstant = "E0306",
+    /// An argument has the right type, but a value that its ludeme cannot work with.
+    InvalidArgument = "E0401",
+    /// No piece of this name is declared in the equipment.
+    UnknownPiece = "E0402",
+    /// No region, track, map, container, phase or subgame has this name.
+    UnknownName = "E0403",
+    /// The board has no such site or coordinate.
+    UnknownSite = "E0404",
+    /// The board cannot be built as described.
+    InvalidBoard = "E0405",
+    /// The rules need a part that the game lacks, such as a board, a hand, dice or a track.
+    MissingPart = "E0406",
+    /// A rule failed while the game was being played.
+    RunTime = "E0501",
+}
+
+impl std::fmt::Display for Code {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str(self.id())
+    }
+}

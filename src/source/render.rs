@@ -1,0 +1,172 @@
+//! Diagnostics joined to their sources, for people and for programs.
+
+use std::fmt;
+use std::ops::Range;
+use std::sync::Arc;
+
+use codespan_reporting::diagnostic::{self as codespan, Label};
+use codespan_reporting::files::{self, Files};
+use codespan_reporting::term::{self, termcolor};
+
+use super::{Code, Diagnostic, FileId, Origin, Severity, Source, Sources};
+
+/// How many steps of a trace are shown; a longer one loses its middle.
+const TRACE_STEPS: usize = 6;
+
+/// What the compiler has to say about one game. `Display` shows each message with its source lines.
+#[derive(Clone)]
+pub struct Diagnostics {
+    sources: Arc<Sources>,
+    list: Vec<Diagnostic>,
+}
+
+/// One diagnostic, placed in the file that was compiled.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+#[non_exhaustive]
+pub struct Message {
+    /// Error or warning.
+    pub severity: Severity,
+    /// The kind of problem.
+    pub code: Code,
+    /// What is wrong, in one line.
+    pub message: String,
+    /// Counted from 1. A problem inside a define from another file is placed at the call that led to it.
+    pub line: usize,
+    /// Counted from 1, in characters.
+    pub column: usize,
+    /// Advice on putting it right.
+    pub hints: Vec<String>,
+    /// Bytes of the decoded text, and what to put in their place.
+    #[serde(skip)]
+    pub fix: Option<(Range<usize>, String)>,
+}
+
+impl serde::Serialize for Code {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.id())
+    }
+}
+
+impl Diagnostics {
+    pub(crate) fn new(sources: impl Into<Arc<Sources>>, list: Vec<Diagnostic>) -> Diagnostics {
+        Diagnostics { sources: sources.into(), list }
+    }
+
+    /// Whether there is nothing to report.
+    pub fn is_empty(&self) -> bool {
+        self.list.is_empty()
+    }
+
+    /// Whether any diagnostic is an error.
+    pub fn has_errors(&self) -> bool {
+        self.list.iter().any(|diagnostic| diagnostic.severity == Severity::Error)
+    }
+
+    /// The diagnostics as plain data.
+    pub fn messages(&self) -> Vec<Message> {
+        self.list.iter().map(|diagnostic| self.message(diagnostic)).collect()
+    }
+
+    /// Each message with its source lines, in colour if asked.
+    pub fn render(&self, colour: bool) -> String {
+        let mut buffer = if colour { termcolor::Buffer::ansi() } else { termcolor::Buffer::no_color() };
+        let config = term::Config::default();
+        for diagnostic in &self.list {
+            let mut shown = self.layout(diagnostic);
+            if term::emit_to_write_style(&mut buffer, &config, &*self.sources, &shown).is_err() {
+                // A span that misses its file must not cost the author the message.
+                shown.labels.clear();
+                term::emit_to_write_style(&mut buffer, &config, &*self.sources, &shown).ok();
+            }
+        }
+        String::from_utf8_lossy(buffer.as_slice()).into_owned()
+    }
+
+    fn message(&self, diagnostic: &Diagnostic) -> Message {
+        let offset = self.sources.in_main_file(diagnostic.span).map_or(0, |span| span.range().start);
+        let (line, column) = self.sources.main().line_and_column(offset);
+        let fix = diagnostic.fix.as_ref().filter(|fix| fix.span.file == FileId::MAIN);
+        Message {
+            severity: diagnostic.severity,
+            code: diagnostic.code,
+            message: diagnostic.message.clone(),
+            line,
+            column,
+            hints: diagnostic.hints.clone(),
+            fix: fix.map(|fix| (fix.span.range(), fix.replacement.clone())),
+        }
+    }
+
+    fn layout(&self, diagnostic: &Diagnostic) -> codespan::Diagnostic<FileId> {
+        let mut labels = Vec::new();
+        let mut notes: Vec<String> = diagnostic.hints.iter().map(|hint| format!("help: {hint}")).collect();
+        if diagnostic.span.is_none() {
+            notes.insert(0, format!("in {}", self.sources.main().name()));
+        } else {
+            labels.push(Label::primary(diagnostic.span.file, diagnostic.span.range()));
+        }
+        let mut trace: Vec<_> = self.sources.trace(diagnostic.span).collect();
+        if trace.len() > TRACE_STEPS {
+            trace.drain(TRACE_STEPS / 2..trace.len() - TRACE_STEPS / 2);
+        }
+        let steps = trace.into_iter().map(|step| match step.origin {
+            Origin::Define => (step.call, format!("in this use of \"{}\"", step.name)),
+            Origin::Option => (step.call, format!("filled in by the option \"{}\"", step.name)),
+        });
+        for (span, message) in diagnostic.related.iter().cloned().chain(steps) {
+            let label = Label::secondary(span.file, span.range()).with_message(message);
+            if !span.is_none() && !labels.contains(&label) {
+                labels.push(label);
+            }
+        }
+        let severity = match diagnostic.severity {
+            Severity::Error => codespan::Severity::Error,
+            Severity::Warning => codespan::Severity::Warning,
+        };
+        let shown = codespan::Diagnostic::new(severity).with_code(diagnostic.code);
+        shown.with_message(&diagnostic.message).with_labels(labels).with_notes(notes)
+    }
+}
+
+impl fmt::Display for Diagnostics {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(self.render(false).trim_end())
+    }
+}
+
+/// The same as `Display`, so that `unwrap` and `?` in `main` show something readable.
+impl fmt::Debug for Diagnostics {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "\n{self}")
+    }
+}
+
+impl std::error::Error for Diagnostics {}
+
+fn find(sources: &Sources, id: FileId) -> Result<&Source, files::Error> {
+    sources.file(id).ok_or(files::Error::FileMissing)
+}
+
+impl<'a> Files<'a> for Sources {
+    type FileId = FileId;
+    type Name = &'a str;
+    type Source = &'a str;
+
+    fn name(&'a self, id: FileId) -> Result<&'a str, files::Error> {
+        Ok(find(self, id)?.name())
+    }
+
+    fn source(&'a self, id: FileId) -> Result<&'a str, files::Error> {
+        Ok(find(self, id)?.text())
+    }
+
+    fn line_index(&'a self, id: FileId, offset: usize) -> Result<usize, files::Error> {
+        Ok(find(self, id)?.line_of(offset))
+    }
+
+    fn line_range(&'a self, id: FileId, line: usize) -> Result<Range<usize>, files::Error> {
+        let file = find(self, id)?;
+        let start_of = |line: usize| file.line_starts().get(line).copied().unwrap_or(file.text().len());
+        Ok(start_of(line)..start_of(line + 1))
+    }
+}
