@@ -5,3 +5,5 @@ mod ludemes;
 mod source;
 
 pub use source::{Code, Diagnostics, Message, Severity, Source};
+
+mod board;

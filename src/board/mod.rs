@@ -1,0 +1,119 @@
+//! Boards: geometry is drawn as a [`Graph`], then frozen into a [`Board`] of look-up tables.
+//!
+//! Descriptions name sites by number and rely on the order of neighbours, so numbering, labels, directions and regions
+//! all come out as Ludii's do. Tables are built on first use, for one site type and direction at a time.
+//!
+//! Invariant: imports nothing from the rest of the crate.
+
+mod areas;
+mod coordinates;
+mod direction;
+mod faces;
+pub(crate) mod geometry;
+mod graph;
+mod outline;
+mod radials;
+mod sites;
+mod steps;
+mod table;
+mod track;
+
+use std::sync::Arc;
+
+pub(crate) use areas::Area;
+pub(crate) use direction::{Absolute, Compass, DirectionSet, Directions, Relation, Relative, Turtle};
+pub(crate) use geometry::Point;
+pub(crate) use graph::Graph;
+pub(crate) use radials::{Axis, Radials};
+pub(crate) use sites::Sites;
+pub(crate) use table::Table;
+pub(crate) use track::{Track, TrackPlan, TrackRoute, TrackStop};
+
+/// A site's number among those of its type.
+pub(crate) type Site = u32;
+
+/// The three kinds of place that a piece can stand on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) enum SiteType {
+    #[default]
+    Cell,
+    Vertex,
+    Edge,
+}
+
+impl SiteType {
+    pub(crate) const VALUES: [Self; 3] = [Self::Cell, Self::Vertex, Self::Edge];
+}
+
+/// Why a board cannot be built, worded for the author.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct BoardError(pub(crate) String);
+
+pub(crate) type Built<T> = Result<T, BoardError>;
+
+/// Returns early with a [`BoardError`] unless the condition holds.
+macro_rules! require {
+    ($condition:expr, $($message:tt)*) => {
+        let holds: bool = $condition;
+        if !holds {
+            return Err($crate::board::BoardError(format!($($message)*)));
+        }
+    };
+}
+pub(crate) use require;
+
+/// A finished board.
+#[derive(Debug)]
+pub(crate) struct Board {
+    sites: [Sites; 3],
+}
+
+impl Board {
+    /// `by_ground_plan` takes rows and columns from the exact positions of the lowest layer, instead of fitting them.
+    pub(crate) fn new(graph: Graph, by_ground_plan: bool) -> Self {
+        let shape = Arc::new(outline::Shape::new(graph, by_ground_plan));
+        Self { sites: SiteType::VALUES.map(|kind| Sites::new(kind, Arc::clone(&shape))) }
+    }
+
+    /// The board seen as its sites of one type.
+    #[inline]
+    pub(crate) fn sites(&self, kind: SiteType) -> &Sites {
+        &self.sites[kind as usize]
+    }
+
+    /// The geometry that the board was made from.
+    pub(crate) fn graph(&self) -> &Graph {
+        self.sites[0].graph()
+    }
+}
+
+/// A board as a description declares it: its geometry, and how the game uses it. Cheap to clone.
+#[derive(Clone, Debug)]
+pub(crate) struct BoardSpec {
+    pub(crate) board: Arc<Board>,
+    /// The type of site meant wherever the rules name none.
+    pub(crate) default_type: SiteType,
+    pub(crate) tracks: Arc<[Track]>,
+    /// Stacks may grow very tall.
+    pub(crate) large_stack: bool,
+    /// The board stands for an open table, on which pieces are laid beside those already played.
+    pub(crate) boardless: bool,
+    pub(crate) mancala: Option<Mancala>,
+}
+
+/// The layout of a `(mancalaBoard …)`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Mancala {
+    pub(crate) rows: u32,
+    pub(crate) columns: u32,
+    pub(crate) store: Store,
+    pub(crate) store_count: u32,
+}
+
+/// Where a mancala board keeps captured seeds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Store {
+    None,
+    Outer,
+    Inner,
+}

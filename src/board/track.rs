@@ -1,0 +1,119 @@
+//! Tracks: named paths along which pieces race or seeds are sown.
+
+use super::{BoardError, Built, Relation, Sites, require};
+
+/// A path of sites. It may pass through hands, and may finish with [`Track::END`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Track {
+    pub(crate) name: String,
+    /// The player it belongs to; 0 if it is everyone's.
+    pub(crate) owner: u32,
+    /// The last stop leads back to the first.
+    pub(crate) looped: bool,
+    /// Some site occurs twice, so a piece's site does not tell how far along it is.
+    pub(crate) internal_loop: bool,
+    pub(crate) stops: Vec<TrackStop>,
+}
+
+/// One place on a track. Where there is no next or previous stop, both its site and its index are -1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct TrackStop {
+    pub(crate) site: i32,
+    pub(crate) next: i32,
+    pub(crate) next_index: i32,
+    pub(crate) previous: i32,
+    pub(crate) previous_index: i32,
+    /// How many more times the site was listed in a row; this marks the loops of a Surakarta board.
+    pub(crate) bump: u32,
+}
+
+/// A track as written, before it is laid on a board.
+#[derive(Clone, Debug)]
+pub(crate) struct TrackPlan {
+    pub(crate) name: String,
+    pub(crate) route: TrackRoute,
+    pub(crate) owner: u32,
+    pub(crate) looped: bool,
+    /// Inner stops have no way back.
+    pub(crate) directed: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum TrackRoute {
+    Sites(Vec<i32>),
+    /// Comma-separated site numbers, headings with an optional length (`N`, `E3`), and `End`.
+    Text(String),
+}
+
+const MAX_STOPS: usize = 100_000;
+
+impl Track {
+    /// The site of the stop that takes a piece off the board.
+    pub(crate) const END: i32 = -2;
+
+    pub(crate) fn new(plan: TrackPlan, sites: &Sites) -> Built<Self> {
+        let TrackPlan { name, route, owner, looped, directed } = plan;
+        let listed = match route {
+            TrackRoute::Sites(listed) => listed,
+            TrackRoute::Text(text) => {
+                trace(&text, sites).map_err(|BoardError(why)| BoardError(format!("in track \"{name}\", {why}")))?
+            }
+        };
+        let runs: Vec<&[i32]> = listed.chunk_by(|a, b| a == b).collect();
+        require!(runs.len() >= 2, "track \"{name}\" needs at least two sites");
+
+        let last = runs.len() - 1;
+        let link = |index: Option<usize>| index.map_or((-1, -1), |index| (runs[index][0], index as i32));
+        let stop = |(index, run): (usize, &&[i32])| {
+            let (next, next_index) = link(if index < last { Some(index + 1) } else { looped.then_some(0) });
+            let (previous, previous_index) = link(match index {
+                0 => looped.then_some(last),
+                _ => (!directed || index == last).then_some(index - 1),
+            });
+            TrackStop { site: run[0], next, next_index, previous, previous_index, bump: run.len() as u32 - 1 }
+        };
+        let stops = runs.iter().enumerate().map(stop).collect();
+
+        let mut sorted = listed.clone();
+        sorted.sort_unstable();
+        let internal_loop = runs.len() == listed.len() && sorted.windows(2).any(|pair| pair[0] == pair[1]);
+        Ok(Self { name, owner, looped, internal_loop, stops })
+    }
+
+    /// The index of the first stop at `site`.
+    pub(crate) fn index_of(&self, site: i32) -> Option<usize> {
+        self.stops.iter().position(|stop| stop.site == site)
+    }
+}
+
+/// The sites that a route such as `"0,E,N1,W,End"` passes through.
+fn trace(text: &str, sites: &Sites) -> Built<Vec<i32>> {
+    let mut listed = Vec::new();
+    let mut at = None;
+    for leg in text.trim_end_matches(',').split(',') {
+        let (word, digits) = leg.split_at(leg.find(|c: char| c.is_ascii_digit()).unwrap_or(leg.len()));
+        let number = digits.parse::<i32>().ok();
+        require!(number.is_some() || (digits.is_empty() && !word.is_empty()), "\"{leg}\" is not a site or a heading");
+        require!(word.is_empty() || !listed.is_empty(), "the route must begin with a site number, not \"{leg}\"");
+        match (word, number) {
+            ("", Some(site)) => {
+                at = sites.checked(site);
+                listed.push(site);
+            }
+            ("End", None) => listed.push(Track::END),
+            _ => {
+                let heading = sites.directions(Relation::All).iter().find(|heading| heading.name() == word);
+                let &heading = heading.ok_or_else(|| BoardError(format!("this board has no direction \"{word}\"")))?;
+                let from = at.ok_or_else(|| BoardError(format!("\"{leg}\" sets out from a site off the board")))?;
+                for radial in sites.radials(from, heading) {
+                    for &site in radial[1..].iter().take(number.map_or(usize::MAX, |length| length as usize)) {
+                        at = Some(site);
+                        listed.push(site as i32);
+                    }
+                }
+            }
+        }
+        require!(listed.len() <= MAX_STOPS, "the route is longer than {MAX_STOPS} sites");
+    }
+    Ok(listed)
+}
