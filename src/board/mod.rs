@@ -8,11 +8,13 @@
 mod areas;
 mod coordinates;
 mod direction;
+pub(crate) mod draw;
 mod faces;
-pub(crate) mod geometry;
+mod geometry;
 mod graph;
 mod outline;
 mod radials;
+pub(crate) mod reshape;
 mod sites;
 mod steps;
 mod table;
@@ -22,12 +24,13 @@ use std::sync::Arc;
 
 pub(crate) use areas::Area;
 pub(crate) use direction::{Absolute, Compass, DirectionSet, Directions, Relation, Relative, Turtle};
-pub(crate) use geometry::Point;
+pub(crate) use faces::Crossings;
+pub(crate) use geometry::{Point, Polygon};
 pub(crate) use graph::Graph;
 pub(crate) use radials::{Axis, Radials};
 pub(crate) use sites::Sites;
 pub(crate) use table::Table;
-pub(crate) use track::{Track, TrackPlan, TrackRoute, TrackStop};
+pub(crate) use track::{Track, TrackPlan, TrackRoute, TrackStop, surakarta_circuits};
 
 /// A site's number among those of its type.
 pub(crate) type Site = u32;

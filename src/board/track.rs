@@ -117,3 +117,37 @@ fn trace(text: &str, sites: &Sites) -> Built<Vec<i32>> {
     }
     Ok(listed)
 }
+
+/// The circuits of a Surakarta board, each in both senses. A site listed twice in a row is followed by a loop.
+///
+/// `first` is the row of the outermost circuit; without `count`, the circuits go as far in as there is room.
+pub(crate) fn surakarta_circuits(vertices: &Sites, first: i32, count: Option<i32>) -> Built<Vec<TrackPlan>> {
+    let (rows, columns, total) = (vertices.rows().len() as i32, vertices.columns().len() as i32, vertices.count() as i32);
+    let triangular = total != rows * columns;
+    require!(!triangular || 2 * total == rows * (rows + 1), "a Surakarta board is a rectangle or a triangle");
+    let count = count.unwrap_or(if triangular { (rows - 1) / 2 } else { (rows.min(columns) - 2) / 2 });
+    let room = if triangular { rows } else { rows.min(columns) };
+    require!(first >= 0 && first.saturating_add(count) <= room, "this board has no room for {count} loops from row {first}");
+
+    let mut plans = Vec::new();
+    for inset in first..first + count {
+        let mut legs: Vec<Vec<i32>> = if triangular {
+            let site = |row: i32, along: i32| row * rows - row * (row - 1) / 2 + along;
+            let last = rows - 1 - inset;
+            let leg = |place: &dyn Fn(i32) -> i32| (0..=last).map(place).collect();
+            vec![leg(&|n| site(inset, n)), leg(&|n| site(n, last - n)), leg(&|n| site(last - n, inset))]
+        } else {
+            let row: Vec<i32> = (0..columns).map(|column| inset * columns + column).collect();
+            let column: Vec<i32> = (0..rows).map(|row| (row + 1) * columns - 1 - inset).collect();
+            let turned = [&row, &column].map(|leg| leg.iter().map(|site| total - 1 - site).collect());
+            [row, column].into_iter().chain(turned).collect()
+        };
+        for sense in ["F", "B"] {
+            let route = TrackRoute::Sites(legs.iter().flat_map(|leg| leg.iter().chain(leg.last())).copied().collect());
+            plans.push(TrackPlan { name: format!("Track{inset}{sense}"), route, owner: 0, looped: true, directed: true });
+            legs.reverse();
+            legs.iter_mut().for_each(|leg| leg.reverse());
+        }
+    }
+    Ok(plans)
+}

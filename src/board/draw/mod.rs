@@ -1,0 +1,27 @@
+//! Graphs drawn from scratch: tilings cut to a shape, and a few special figures.
+//!
+//! Sizes are at most [`MAX_SIZE`] in magnitude. Where a function takes `on`, the type of site that the game is played
+//! on, a size counts sites of that type.
+
+mod bricks;
+mod celtic;
+mod concentric;
+mod figures;
+mod lattice;
+mod quadhex;
+mod semiregular;
+mod sixfold;
+mod square;
+
+pub(crate) use bricks::{BrickFigure, bricks};
+pub(crate) use celtic::{celtic, celtic_within};
+pub(crate) use concentric::{Spokes, nested_polygons, rings, target};
+pub(crate) use figures::{listed, mancala, regular, repeat, spiral, wedge};
+pub(crate) use lattice::Border;
+pub(crate) use quadhex::{quadhex, quadhex_thirds};
+pub(crate) use semiregular::{Tiling, tiling, tiling_within};
+pub(crate) use sixfold::{Figure, hex, hex_within, tri, tri_within};
+pub(crate) use square::{Diagonals, pyramid, rectangle, square_diamond, square_within};
+
+/// The longest side, or most rings, that a board may be asked for.
+pub(crate) const MAX_SIZE: i32 = 2_000;
