@@ -1,0 +1,138 @@
+//! Integers, ranges and arrays of integers.
+
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+use super::{Code, Machine, Reads, Run, Var};
+use crate::state::{Layer, Slot};
+
+/// An expression that gives a number. The commonest need no call.
+#[derive(Clone)]
+pub(crate) enum Int {
+    Const(i32),
+    Var(Var),
+    Mover,
+    Computed(Reads, Code<i32>),
+}
+
+/// Something that can be asked about a piece on a site.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Field {
+    What,
+    Who,
+    State,
+    Rotation,
+    Value,
+}
+
+impl Field {
+    #[inline]
+    pub(crate) fn of(self, slot: Slot) -> i32 {
+        match self {
+            Self::What => slot.what.into(),
+            Self::Who => slot.who.into(),
+            Self::State => slot.state,
+            Self::Rotation => slot.rotation.into(),
+            Self::Value => slot.value,
+        }
+    }
+}
+
+impl Int {
+    /// `reads` must cover everything that `run` depends on, the expressions that it evaluates included.
+    pub(crate) fn new(reads: Reads, run: impl Run<i32>) -> Self {
+        Self::Computed(reads, Arc::new(run))
+    }
+
+    /// A field of the top piece of a site; 0 for a number that is no site.
+    pub(crate) fn at(field: Field, layer: Layer, site: Int) -> Self {
+        match (field, &site) {
+            (Field::What, &Int::Var(var)) if layer.is_default() => {
+                Self::new(Reads::piece_at(var), move |m| m.top(layer, m.vars[var]).what.into())
+            }
+            (Field::Who, &Int::Var(var)) if layer.is_default() => {
+                Self::new(Reads::piece_at(var), move |m| m.top(layer, m.vars[var]).who.into())
+            }
+            _ => Self::new(site.reads() | Reads::SITES, move |m| {
+                let site = site.eval(m);
+                field.of(m.top(layer, site))
+            }),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn eval(&self, m: &mut Machine) -> i32 {
+        match self {
+            Self::Const(value) => *value,
+            Self::Var(var) => m.vars[*var],
+            Self::Mover => m.mover(),
+            Self::Computed(_, run) => run(m),
+        }
+    }
+
+    pub(crate) fn reads(&self) -> Reads {
+        match self {
+            Self::Const(_) => Reads::empty(),
+            Self::Var(var) => Reads::var(*var),
+            Self::Mover => Reads::MOVER,
+            Self::Computed(reads, _) => *reads,
+        }
+    }
+
+    /// The value, if it is a literal or has been folded to one.
+    pub(crate) fn constant(&self) -> Option<i32> {
+        if let Self::Const(value) = self { Some(*value) } else { None }
+    }
+}
+
+/// Two bounds, both included.
+#[derive(Clone)]
+pub(crate) struct Range {
+    pub(crate) min: Int,
+    pub(crate) max: Int,
+}
+
+impl Range {
+    pub(crate) fn constant(min: i32, max: i32) -> Self {
+        Self { min: Int::Const(min), max: Int::Const(max) }
+    }
+
+    #[inline]
+    pub(crate) fn eval(&self, m: &mut Machine) -> (i32, i32) {
+        (self.min.eval(m), self.max.eval(m))
+    }
+
+    pub(crate) fn reads(&self) -> Reads {
+        self.min.reads() | self.max.reads()
+    }
+}
+
+/// The value of an [`Array`].
+pub(crate) type Ints = SmallVec<[i32; 16]>;
+
+/// An expression that gives numbers in order, perhaps with repeats.
+#[derive(Clone)]
+pub(crate) struct Array {
+    reads: Reads,
+    run: Code<Ints>,
+}
+
+impl Array {
+    pub(crate) fn new(reads: Reads, run: impl Run<Ints>) -> Self {
+        Self { reads, run: Arc::new(run) }
+    }
+
+    pub(crate) fn of(items: Vec<Int>) -> Self {
+        Self::new(items.iter().map(Int::reads).collect(), move |m| items.iter().map(|item| item.eval(m)).collect())
+    }
+
+    #[inline]
+    pub(crate) fn eval(&self, m: &mut Machine) -> Ints {
+        (self.run)(m)
+    }
+
+    pub(crate) fn reads(&self) -> Reads {
+        self.reads
+    }
+}

@@ -1,0 +1,192 @@
+//! Carrying out a listed move: its actions, then its consequences.
+
+use std::ops::Range;
+
+use super::listing::Body;
+use super::{Action, Link, Machine, Move, RuleId};
+use crate::ir::Features;
+use crate::state::{LastMove, List};
+
+/// Where a move's actions lie on the machine's stack. Those from `consequences` on are all [`Action::Then`].
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Spelt {
+    pub(crate) start: usize,
+    pub(crate) consequences: usize,
+    pub(crate) end: usize,
+}
+
+impl Machine<'_> {
+    /// Pushes everything that a move does, in order, with its links up to but not including `until` (0 for all).
+    #[inline]
+    pub(crate) fn spell(&mut self, listed: Move, until: u32) -> Spelt {
+        let start = self.actions.len();
+        let has_actions = self.link(listed.chain).is_some_and(|link| link.has_actions);
+        if has_actions {
+            self.spell_before(listed.chain, until);
+        }
+        match listed.body {
+            Body::Built { start, end } => self.actions.extend_from_within(start as usize..end as usize),
+            Body::Deferred { recipe, data } => {
+                (self.rules.recipes[recipe.0 as usize].build)(self, listed.from.into(), listed.to.into(), data);
+            }
+        }
+        if has_actions {
+            self.for_links(listed.chain, until, |m, link| {
+                if let Link::After(start, end) = link {
+                    m.actions.extend_from_within(start as usize..end as usize);
+                }
+            });
+        }
+        let consequences = self.actions.len();
+        self.for_links(listed.chain, until, |m, link| {
+            if let Link::Then(rule) = link {
+                m.actions.push(Action::Then(rule));
+            }
+        });
+        Spelt { start, consequences, end: self.actions.len() }
+    }
+
+    fn spell_before(&mut self, chain: u32, until: u32) {
+        if let Some(chained) = self.link(chain).filter(|chained| chain != until && chained.has_actions) {
+            self.spell_before(chained.outer, until);
+            if let Link::Before(start, end) = chained.link {
+                self.actions.extend_from_within(start as usize..end as usize);
+            }
+        }
+    }
+
+    #[inline]
+    fn for_links(&mut self, mut chain: u32, until: u32, mut visit: impl FnMut(&mut Self, Link)) {
+        while let Some(chained) = self.link(chain).filter(|_| chain != until) {
+            visit(self, chained.link);
+            chain = chained.outer;
+        }
+    }
+
+    /// Performs a run of the machine's actions.
+    #[inline]
+    pub(crate) fn run(&mut self, actions: Range<usize>) {
+        for index in actions {
+            self.perform(self.actions[index]);
+        }
+    }
+
+    /// Evaluates a consequence, and then applies every move that it gives.
+    pub(super) fn follow(&mut self, rule: RuleId) {
+        let start = self.actions.len();
+        self.push_effect(&self.rules.consequences[rule.0 as usize]);
+        self.run(start..self.actions.len());
+        self.actions.truncate(start);
+    }
+
+    /// Runs `body`, and gives `inspect` the actions that it performed, consequences spelt out.
+    pub(crate) fn tracing<T>(&mut self, body: impl FnOnce(&mut Self), inspect: impl FnOnce(&mut Self, &[Action]) -> T) -> T {
+        let base = self.trace.len();
+        self.tracing += 1;
+        body(self);
+        self.tracing -= 1;
+        let mut trace = std::mem::take(&mut self.trace);
+        let result = inspect(self, &trace[base..]);
+        if self.tracing == 0 {
+            trace.truncate(base);
+        }
+        self.trace = trace;
+        result
+    }
+
+    /// Performs the actions from `start` on, and leaves in their place what they came to, with no consequence pending.
+    pub(crate) fn run_and_settle(&mut self, start: usize) {
+        let end = self.actions.len();
+        if !self.actions[start..].iter().any(|action| matches!(action, Action::Then(_))) {
+            return self.run(start..end);
+        }
+        self.tracing(
+            |m| m.run(start..end),
+            |m, performed| {
+                m.actions.truncate(start);
+                m.actions.extend_from_slice(performed);
+            },
+        );
+    }
+
+    /// Applies a move as the latest of the game, with its links up to `until`. The turn does not pass.
+    #[inline]
+    pub(crate) fn apply(&mut self, listed: Move, until: u32) {
+        let spelt = self.spell(listed, until);
+        self.apply_spelt(listed, spelt);
+        self.actions.truncate(spelt.start);
+    }
+
+    #[inline]
+    pub(crate) fn apply_spelt(&mut self, listed: Move, spelt: Spelt) {
+        self.chose_next = false;
+        self.run_and_note(spelt.start..spelt.consequences, true);
+        let (from, to, [level_from, level_to]) = (listed.from.into(), listed.to.into(), listed.levels);
+        self.state.turn.record(listed.mover, LastMove { from, to, level_from, level_to, is_pass: listed.kind.is_pass() });
+        self.state.turn.plies += 1;
+        self.run_and_note(spelt.consequences..spelt.end, false);
+        if !self.chose_next && !self.state.list(List::DOOMED).is_empty() {
+            self.remove_doomed();
+        }
+    }
+
+    /// Performs actions, and in a game that asks, notes where they went in place of or after the earlier notes.
+    #[inline]
+    fn run_and_note(&mut self, actions: Range<usize>, afresh: bool) {
+        if !self.setting.has(Features::TOUCHED) {
+            return self.run(actions);
+        }
+        self.tracing(
+            |m| m.run(actions),
+            |m, performed| {
+                if afresh {
+                    m.state.clear(List::TOUCHED);
+                }
+                for [(from, from_level), (to, to_level)] in performed.iter().filter_map(|action| action.ends()) {
+                    let [from, to] = [from, to].map(|place| m.setting.layout.site_at(place).1);
+                    for number in [from, to, from_level.into(), to_level.into()] {
+                        m.state.append(List::TOUCHED, number);
+                    }
+                }
+            },
+        );
+    }
+
+    /// Ludii oddity: a stack loses one piece for each time it was marked, from the bottom.
+    fn remove_doomed(&mut self) {
+        let layer = self.setting.layout.default_layer();
+        for index in 0..self.state.list(List::DOOMED).len() {
+            let at = layer.place(self.state.list(List::DOOMED)[index]);
+            self.perform(Action::Remove { at, level: 0 });
+        }
+        self.state.clear(List::DOOMED);
+    }
+
+    /// Whether a guard holds once a move is applied with its links up to `until`.
+    pub(super) fn guard_holds(&mut self, guard: RuleId, listed: Move, until: u32) -> bool {
+        self.trying(|m| {
+            m.apply(listed, until);
+            // Ludii oddity: a guard never sees the mover as the next player too.
+            let turn = &mut m.state.turn;
+            if turn.mover == turn.next {
+                turn.next = turn.prev;
+            }
+            m.rules.guards[guard.0 as usize].eval(m)
+        })
+    }
+
+    /// Whether a move passes those of its guards, up to `until`, that were left untested.
+    #[inline]
+    pub(super) fn passes_guards(&mut self, listed: Move, until: u32) -> bool {
+        let mut chain = listed.chain;
+        while let Some(chained) = self.link(chain).filter(|chained| chain != until && chained.has_guard) {
+            if let Link::Guard(guard) = chained.link
+                && !self.guard_holds(guard, listed, chain)
+            {
+                return false;
+            }
+            chain = chained.outer;
+        }
+        true
+    }
+}

@@ -1,0 +1,57 @@
+//! The source of rolls and other draws.
+
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{Rng, SeedableRng};
+
+/// Outcomes that are laid down in advance.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Script {
+    /// The face that each die lands on; 0 for any that is missing.
+    pub(crate) dice: Option<Vec<u32>>,
+    /// Any other choice among `n` takes number `draw % n`.
+    pub(crate) draw: Option<u64>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Chance {
+    generator: Xoshiro256PlusPlus,
+    pub(crate) script: Script,
+}
+
+impl Chance {
+    pub(crate) fn seeded(seed: u64) -> Self {
+        Self { generator: Xoshiro256PlusPlus::seed_from_u64(seed), script: Script::default() }
+    }
+
+    /// A number below `count`, which is not 0, whatever the script says. The bias is under 2⁻³².
+    #[inline]
+    pub(crate) fn uniform(&mut self, count: usize) -> usize {
+        ((u128::from(self.generator.next_u64()) * count as u128) >> 64) as usize
+    }
+
+    /// Chooses among `count` alternatives; 0 if there are none.
+    pub(crate) fn choose(&mut self, count: usize) -> usize {
+        match self.script.draw {
+            _ if count == 0 => 0,
+            Some(draw) => (draw % count as u64) as usize,
+            None => self.uniform(count),
+        }
+    }
+
+    /// A fraction from 0 up to 1.
+    pub(crate) fn fraction(&mut self) -> f64 {
+        match self.script.draw {
+            Some(draw) => ((draw % 1000) as f64 + 0.5) / 1000.0,
+            None => (self.generator.next_u64() >> 11) as f64 / (1u64 << 53) as f64,
+        }
+    }
+
+    /// The face that die number `die` of the game lands on.
+    #[inline]
+    pub(crate) fn roll(&mut self, die: usize, faces: usize) -> usize {
+        match &self.script.dice {
+            Some(dice) => dice.get(die).map_or(0, |&face| face as usize % faces.max(1)),
+            None => self.uniform(faces.max(1)),
+        }
+    }
+}

@@ -1,0 +1,434 @@
+//! Lists of moves, and how rules add to them.
+//!
+//! A listed move is a small handle. Where it is safe, its actions are only a [`Recipe`], which is followed when the move
+//! is played. What enclosing ludemes add to it (consequences, a roll before it, a die used after it, a condition on its
+//! result) is a chain of [`Link`]s, which all the moves made under those ludemes share.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::{Action, Machine};
+use crate::board::SiteType;
+use crate::ir::Moves;
+use crate::source::Span;
+
+/// An index into `Rules::consequences` or `Rules::guards`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct RuleId(pub(crate) u32);
+
+/// An index into `Rules::recipes`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct RecipeId(pub(crate) u32);
+
+/// What a move looks like to a player.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Kind {
+    Add,
+    Step,
+    Slide,
+    Hop,
+    Leap,
+    FromTo,
+    Shoot,
+    Remove,
+    Promote,
+    Select,
+    Rotate,
+    SwapPieces,
+    SwapPlayers,
+    Pass,
+    /// The pass of a player who has no move.
+    ForcedPass,
+    Bet,
+    Propose,
+    Vote,
+    ChooseNext,
+    ChooseTrumps,
+    Roll,
+    /// A change that no player would call a move, such as setting a variable.
+    Effect,
+}
+
+impl Kind {
+    #[inline]
+    pub(crate) fn is_pass(self) -> bool {
+        matches!(self, Self::Pass | Self::ForcedPass)
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Body {
+    /// A run of the machine's actions.
+    Built { start: u32, end: u32 },
+    /// A recipe, with a number of its own.
+    Deferred { recipe: RecipeId, data: i32 },
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Move {
+    pub(crate) kind: Kind,
+    /// It was written with `(move …)`: a player chooses it, and its sites are shown.
+    pub(crate) decision: bool,
+    pub(crate) mover: u8,
+    pub(crate) on: [SiteType; 2],
+    /// What `(last From)` and `(last To)` will be; -1 for none.
+    pub(crate) from: i16,
+    pub(crate) to: i16,
+    pub(crate) levels: [i16; 2],
+    pub(super) body: Body,
+    /// The innermost link; 0 for none, and otherwise one more than its index.
+    pub(super) chain: u32,
+}
+
+impl Move {
+    /// A move with no sites and no actions yet.
+    #[inline]
+    pub(crate) const fn of(kind: Kind, decision: bool) -> Self {
+        let body = Body::Built { start: 0, end: 0 };
+        Self { kind, decision, mover: 0, on: [SiteType::Cell; 2], from: -1, to: -1, levels: [0; 2], body, chain: 0 }
+    }
+
+    pub(crate) const EFFECT: Self = Self::of(Kind::Effect, false);
+
+    #[inline]
+    pub(crate) fn between(self, on: SiteType, from: i32, to: i32) -> Self {
+        Self { on: [on; 2], from: from as i16, to: to as i16, ..self }
+    }
+
+    #[inline]
+    pub(crate) fn at(self, on: SiteType, site: i32) -> Self {
+        self.between(on, site, site)
+    }
+}
+
+type Build = Arc<dyn Fn(&mut Machine, i32, i32, i32) + Send + Sync>;
+
+/// How one ludeme makes the actions of a move from its two sites and a number.
+#[derive(Clone)]
+pub(crate) struct Recipe {
+    pub(crate) id: RecipeId,
+    pub(crate) template: Move,
+    /// It reads nothing but the position and what it is given, so it can wait until the move is played.
+    pub(crate) can_wait: bool,
+    /// Pushes the actions onto the machine's, and leaves the variables as they were.
+    pub(crate) build: Build,
+}
+
+/// Something that an enclosing ludeme adds to the moves made inside it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Link {
+    Then(RuleId),
+    Before(u32, u32),
+    After(u32, u32),
+    /// A condition on the result of the move as it stands at this link, which has not been tested yet.
+    Guard(RuleId),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Chained {
+    pub(super) link: Link,
+    /// The link of the next ludeme out.
+    pub(super) outer: u32,
+    /// Whether this or any outer link has actions of its own.
+    pub(super) has_actions: bool,
+    pub(super) has_guard: bool,
+}
+
+/// How the list under construction is wanted.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Listing {
+    pub(super) chain: u32,
+    /// Actions must be built at once, because the position will have changed by the time they are needed.
+    pub(super) eager: bool,
+    /// Guards may be left untested, for the one who draws a move to test.
+    pub(super) sampling: bool,
+    /// Rules may stop once the machine has this many moves.
+    pub(super) enough: usize,
+    /// Only moves to this site are of interest.
+    pub(super) target: Option<i16>,
+}
+
+impl Listing {
+    pub(super) const LAZY: Self = Self { chain: 0, eager: false, sampling: false, enough: usize::MAX, target: None };
+    pub(super) const EAGER: Self = Self { eager: true, ..Self::LAZY };
+}
+
+/// The heights of the machine's stacks.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Mark {
+    pub(crate) moves: usize,
+    pub(crate) actions: usize,
+    links: usize,
+}
+
+impl Machine<'_> {
+    #[inline]
+    pub(crate) fn mark_stacks(&self) -> Mark {
+        Mark { moves: self.moves.len(), actions: self.actions.len(), links: self.links.len() }
+    }
+
+    #[inline]
+    pub(crate) fn release(&mut self, mark: Mark) {
+        self.moves.truncate(mark.moves);
+        self.actions.truncate(mark.actions);
+        self.links.truncate(mark.links);
+    }
+
+    /// Forgets every listed move.
+    #[inline]
+    pub(crate) fn clear_stacks(&mut self) {
+        self.release(Mark { moves: 0, actions: 0, links: 0 });
+    }
+
+    // For rules that make moves.
+
+    /// Lists a move whose actions are those pushed since `start`. A move with no `mover` is the mover's.
+    #[inline]
+    pub(crate) fn offer_built(&mut self, template: Move, start: usize) {
+        self.push_move(template, Body::Built { start: start as u32, end: self.actions.len() as u32 });
+    }
+
+    /// Lists a move of one action.
+    #[inline]
+    pub(crate) fn offer(&mut self, template: Move, action: Action) {
+        self.actions.push(action);
+        self.offer_built(template, self.actions.len() - 1);
+    }
+
+    /// Lists a move of any number of actions.
+    pub(crate) fn offer_all(&mut self, template: Move, actions: impl IntoIterator<Item = Action>) {
+        let start = self.actions.len();
+        self.actions.extend(actions);
+        self.offer_built(template, start);
+    }
+
+    /// Lists a move that a recipe makes.
+    #[inline]
+    pub(crate) fn offer_recipe(&mut self, recipe: &Recipe, from: i32, to: i32, data: i32) {
+        let template = Move { from: from as i16, to: to as i16, ..recipe.template };
+        self.offer_recipe_as(template, recipe, data);
+    }
+
+    #[inline]
+    pub(crate) fn offer_recipe_as(&mut self, template: Move, recipe: &Recipe, data: i32) {
+        if recipe.can_wait && !self.listing.eager {
+            self.push_move(template, Body::Deferred { recipe: recipe.id, data });
+        } else if self.listing.target.is_none_or(|target| target == template.to) {
+            let start = self.actions.len();
+            (recipe.build)(self, template.from.into(), template.to.into(), data);
+            self.offer_built(template, start);
+        }
+    }
+
+    #[inline]
+    fn push_move(&mut self, template: Move, body: Body) {
+        if self.listing.target.is_none_or(|target| target == template.to) {
+            let mover = if template.mover == 0 { self.mover() as u8 } else { template.mover };
+            self.moves.push(Move { mover, body, chain: self.listing.chain, ..template });
+        }
+    }
+
+    /// Whether whoever asked for this list needs no more moves.
+    #[inline]
+    pub(crate) fn has_enough(&self) -> bool {
+        self.moves.len() >= self.listing.enough
+    }
+
+    /// Whether the only question is if there is any move at all.
+    #[inline]
+    pub(crate) fn wants_any(&self) -> bool {
+        self.listing.enough != usize::MAX && self.listing.target.is_none()
+    }
+
+    /// The site that moves must go to, if the question is whether any does.
+    #[inline]
+    pub(crate) fn target(&self) -> Option<i32> {
+        self.listing.target.map(i32::from)
+    }
+
+    /// Adds `link` to every move that `body` lists.
+    #[inline]
+    pub(crate) fn linked(&mut self, link: Link, body: impl FnOnce(&mut Self)) {
+        let outer = self.listing.chain;
+        self.listing.chain = self.push_link(link, outer);
+        body(self);
+        self.listing.chain = outer;
+    }
+
+    /// Adds a consequence, if there is one, to every move that `body` lists.
+    #[inline]
+    pub(crate) fn followed_by(&mut self, then: Option<RuleId>, body: impl FnOnce(&mut Self)) {
+        let outer = self.listing.chain;
+        if let Some(rule) = then {
+            self.listing.chain = self.push_link(Link::Then(rule), outer);
+        }
+        body(self);
+        self.listing.chain = outer;
+    }
+
+    #[inline]
+    fn push_link(&mut self, link: Link, outer: u32) -> u32 {
+        let (actions, guard) = self.link(outer).map_or((false, false), |outer| (outer.has_actions, outer.has_guard));
+        let has_actions = actions || matches!(link, Link::Before(..) | Link::After(..));
+        self.links.push(Chained { link, outer, has_actions, has_guard: guard || matches!(link, Link::Guard(_)) });
+        self.links.len() as u32
+    }
+
+    #[inline]
+    pub(super) fn link(&self, chain: u32) -> Option<Chained> {
+        self.links.get((chain as usize).wrapping_sub(1)).copied()
+    }
+
+    /// The links that moves listed now would get. A move tried "up to" them is tried as its own rule made it.
+    #[inline]
+    pub(crate) fn enclosing_links(&self) -> u32 {
+        self.listing.chain
+    }
+
+    #[inline]
+    pub(super) fn listing_as<T>(&mut self, listing: Listing, body: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.listing, listing);
+        let result = body(self);
+        self.listing = outer;
+        result
+    }
+
+    /// Has `body` build actions at once, because it runs in a position that will not last.
+    #[inline]
+    pub(crate) fn eagerly(&mut self, body: impl FnOnce(&mut Self)) {
+        self.listing_as(Listing { eager: true, sampling: false, ..self.listing }, body);
+    }
+
+    /// Has `body` list every move with every guard tested, because it goes on to look at them.
+    #[inline]
+    pub(crate) fn exactly(&mut self, body: impl FnOnce(&mut Self)) {
+        let base = self.moves.len();
+        self.listing_as(Listing { sampling: false, enough: usize::MAX, target: None, ..self.listing }, body);
+        if let Some(target) = self.listing.target {
+            self.retain(base, |_, listed| listed.to == target);
+        }
+    }
+
+    /// Lists the moves of `rule`, and tells whether it has any.
+    #[inline]
+    pub(crate) fn generate_any(&mut self, rule: impl FnOnce(&mut Self)) -> bool {
+        let base = self.moves.len();
+        if self.listing.target.is_some() {
+            let mut any = false;
+            self.exactly(|m| {
+                rule(m);
+                any = m.moves.len() > base;
+            });
+            return any;
+        }
+        rule(self);
+        // One legal move settles it, and the others can stay untested.
+        while self.listing.sampling
+            && let Some(&last) = self.moves[base..].last()
+            && !self.passes_guards(last, self.listing.chain)
+        {
+            self.moves.pop();
+        }
+        self.moves.len() > base
+    }
+
+    /// Lists those moves of `rule` after which a guard holds. `can_wait` says that it reads no variable.
+    pub(crate) fn guarded(&mut self, guard: RuleId, can_wait: bool, rule: impl FnOnce(&mut Self)) {
+        if self.listing.sampling && can_wait {
+            return self.linked(Link::Guard(guard), rule);
+        }
+        let (base, enough, outer) = (self.moves.len(), self.listing.enough, self.listing.chain);
+        self.listing_as(Listing { sampling: false, enough: usize::MAX, ..self.listing }, rule);
+        let mut kept = base;
+        self.retain(base, |m, listed| {
+            let keep = kept < enough && m.guard_holds(guard, listed, outer);
+            kept += usize::from(keep);
+            keep
+        });
+    }
+
+    /// Keeps, of the moves from `base` on, those that `keep` accepts. It may list and try moves of its own.
+    #[inline]
+    pub(crate) fn retain(&mut self, base: usize, mut keep: impl FnMut(&mut Self, Move) -> bool) {
+        let mut kept = base;
+        for index in base..self.moves.len() {
+            let listed = self.moves[index];
+            if keep(self, listed) {
+                self.moves[kept] = listed;
+                kept += 1;
+            }
+        }
+        self.moves.truncate(kept);
+    }
+
+    // For rules that use other rules' moves.
+
+    /// Lists the moves of `rule` apart from any list under construction, shows `inspect` where they are in
+    /// [`Self::moves`], and forgets them. They can be applied only in the present position.
+    #[inline]
+    pub(crate) fn list<T>(&mut self, rule: &Moves, inspect: impl FnOnce(&mut Self, Range<usize>) -> T) -> T {
+        self.list_as(Listing::LAZY, rule, inspect)
+    }
+
+    /// Like [`Self::list`], for moves that will be applied one after another.
+    #[inline]
+    pub(crate) fn list_built<T>(&mut self, rule: &Moves, inspect: impl FnOnce(&mut Self, Range<usize>) -> T) -> T {
+        self.list_as(Listing::EAGER, rule, inspect)
+    }
+
+    #[inline]
+    fn list_as<T>(&mut self, listing: Listing, rule: &Moves, inspect: impl FnOnce(&mut Self, Range<usize>) -> T) -> T {
+        let mark = self.mark_stacks();
+        self.listing_as(listing, |m| rule.generate(m));
+        let result = inspect(self, mark.moves..self.moves.len());
+        self.release(mark);
+        result
+    }
+
+    /// Whether `rule` has a move that the meta rules allow.
+    pub(crate) fn can_move(&mut self, rule: &Moves) -> bool {
+        if self.filters_moves() {
+            return self.list(rule, |m, mut listed| listed.any(|index| m.is_allowed(m.moves[index])));
+        }
+        self.list_as(Listing { enough: self.moves.len() + 1, ..Listing::LAZY }, rule, |_, listed| !listed.is_empty())
+    }
+
+    /// Whether `rule` has a move to this site.
+    pub(crate) fn can_reach(&mut self, rule: &Moves, site: i32) -> bool {
+        let listing = Listing { enough: self.moves.len() + 1, target: Some(site as i16), ..Listing::LAZY };
+        self.list_as(listing, rule, |_, listed| !listed.is_empty())
+    }
+
+    /// Pushes the actions of all the moves of `rule`, one move after another, each with its consequences.
+    #[inline]
+    pub(crate) fn push_effect(&mut self, rule: &Moves) {
+        let mark = self.mark_stacks();
+        self.listing_as(Listing::EAGER, |m| rule.generate(m));
+        // Most effects are plain moves, whose actions already lie in order.
+        let mut end = mark.actions as u32;
+        let in_order = self.moves[mark.moves..].iter().all(|listed| match listed.body {
+            Body::Built { start, end: next } if listed.chain == 0 => std::mem::replace(&mut end, next) == start,
+            _ => false,
+        });
+        if in_order {
+            self.actions.truncate(end as usize);
+        } else {
+            let spelt = self.actions.len();
+            for index in mark.moves..self.moves.len() {
+                self.spell(self.moves[index], 0);
+            }
+            self.actions.drain(mark.actions..spelt);
+        }
+        self.release(Mark { actions: usize::MAX, ..mark });
+    }
+
+    /// Pays for a list that may grow without bound, and tells whether it may go on.
+    #[inline]
+    pub(crate) fn has_room(&mut self, span: Span) -> bool {
+        const MAX_LISTED: usize = 4_000_000;
+        if self.moves.len().max(self.actions.len()) > MAX_LISTED {
+            self.fail(span, "this rule gives too many moves");
+        }
+        self.spend(1, span) && !self.has_enough()
+    }
+}

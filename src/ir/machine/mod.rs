@@ -1,0 +1,221 @@
+//! The machine that runs rules on a position.
+//!
+//! Expressions read it, and rules that give moves add to its list. Lists are built on stacks that the machine owns, so
+//! nothing is allocated in a ply.
+
+mod action;
+mod apply;
+mod chance;
+mod dominoes;
+mod hidden;
+mod listing;
+mod meta;
+mod perform;
+mod ply;
+mod ranking;
+mod tracks;
+
+pub(crate) use action::{Action, Marks};
+pub(crate) use chance::{Chance, Script};
+pub(crate) use hidden::Aspect;
+pub(crate) use listing::{Kind, Link, Move, Recipe, RecipeId, RuleId};
+pub(crate) use ranking::Outcome;
+
+use super::{Features, Rules, Setting, Var, Vars};
+use crate::source::Span;
+use crate::state::{Dimensions, Layer, Players, SiteSet, Slot, State, Tally};
+
+/// How deeply rules may call each other through `(forEach Piece)`, `(can Move …)` and the like.
+const MAX_DEPTH: u32 = 120;
+
+/// How many steps of unbounded loops and searches one ply may take.
+const FUEL: i64 = 50_000_000;
+
+/// A rule could not be carried out.
+#[derive(Clone, Debug)]
+pub(crate) struct Fault {
+    pub(crate) span: Span,
+    pub(crate) message: String,
+}
+
+/// Questions that are being answered, and must not be asked again from inside.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Asking {
+    pub(crate) next_can_move: bool,
+    pub(crate) threat: bool,
+    /// `(max Moves …)` is measuring a turn, by value or not.
+    pub(crate) turn_length: Option<bool>,
+}
+
+pub(crate) struct Machine<'g> {
+    pub(crate) setting: &'g Setting,
+    pub(crate) rules: &'g Rules,
+    pub(crate) state: State,
+    pub(crate) vars: Vars,
+    /// The region that `(sites)` stands for.
+    pub(crate) group: SiteSet,
+    /// The players that `(team)` stands for.
+    pub(crate) team: Players,
+    pub(crate) chance: Chance,
+    pub(crate) asking: Asking,
+    /// The lists under construction, end to end.
+    pub(crate) moves: Vec<Move>,
+    /// The actions of listed moves, and of those being applied.
+    pub(crate) actions: Vec<Action>,
+    links: Vec<listing::Chained>,
+    listing: listing::Listing,
+    /// While `tracing` is not 0, every action performed is added here.
+    trace: Vec<Action>,
+    tracing: u32,
+    /// The move being applied has chosen the next mover.
+    chose_next: bool,
+    /// How many players the end rules being run have already made losers.
+    losses_at_once: i32,
+    depth: u32,
+    fuel: i64,
+    fault: Option<Box<Fault>>,
+}
+
+impl<'g> Machine<'g> {
+    /// A machine with an empty board, before the start rules.
+    pub(crate) fn new(setting: &'g Setting, rules: &'g Rules, chance: Chance) -> Self {
+        Self::with_state(setting, rules, State::new(setting.dimensions(), &setting.registers), chance)
+    }
+
+    /// A machine with no sites and no registers, for expressions that read none.
+    pub(crate) fn bare(setting: &'g Setting, rules: &'g Rules) -> Self {
+        let state = State::new(Dimensions { players: setting.players, ..Dimensions::default() }, &[]);
+        Self::with_state(setting, rules, state, Chance::seeded(0))
+    }
+
+    pub(crate) fn with_state(setting: &'g Setting, rules: &'g Rules, state: State, chance: Chance) -> Self {
+        Self {
+            setting,
+            rules,
+            state,
+            vars: Vars::default(),
+            group: SiteSet::new(),
+            team: Players::default(),
+            chance,
+            asking: Asking::default(),
+            moves: Vec::new(),
+            actions: Vec::new(),
+            links: Vec::new(),
+            listing: listing::Listing::LAZY,
+            trace: Vec::new(),
+            tracing: 0,
+            chose_next: false,
+            losses_at_once: 0,
+            depth: 0,
+            fuel: FUEL,
+            fault: None,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn mover(&self) -> i32 {
+        self.state.turn.mover
+    }
+
+    /// The top piece of a site; an empty slot if the number is no site.
+    #[inline]
+    pub(crate) fn top(&self, layer: Layer, site: i32) -> Slot {
+        self.state.top(layer.place(site))
+    }
+
+    /// What `(count at:…)` reads: the size of a pile. Ludii oddity: a stack counts 1, or 0 if its top is neutral.
+    #[inline]
+    pub(crate) fn count(&self, layer: Layer, site: i32) -> i32 {
+        let top = self.top(layer, site);
+        if self.setting.has(Features::STACKING) { (top.who != 0).into() } else { top.count }
+    }
+
+    /// Runs `body` with a variable set, and then restores it.
+    #[inline]
+    pub(crate) fn with<T>(&mut self, var: Var, value: i32, body: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.vars[var], value);
+        let result = body(self);
+        self.vars[var] = outer;
+        result
+    }
+
+    /// Runs `body`, and then restores these variables.
+    #[inline]
+    pub(crate) fn keeping<T, const N: usize>(&mut self, vars: [Var; N], body: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = vars.map(|var| self.vars[var]);
+        let result = body(self);
+        for (var, value) in vars.into_iter().zip(outer) {
+            self.vars[var] = value;
+        }
+        result
+    }
+
+    /// Runs `body`, and then takes back all that it did to the position and the variables.
+    #[inline]
+    pub(crate) fn trying<T>(&mut self, body: impl FnOnce(&mut Self) -> T) -> T {
+        let (checkpoint, vars, chose_next) = (self.state.checkpoint(), self.vars, self.chose_next);
+        let tracing = std::mem::take(&mut self.tracing);
+        let result = body(self);
+        self.state.rollback(&checkpoint);
+        (self.vars, self.chose_next, self.tracing) = (vars, chose_next, tracing);
+        result
+    }
+
+    /// The members of a team. In a game without teams, each player is the team of their own number.
+    pub(crate) fn team(&self, number: i32) -> Players {
+        if !self.setting.has(Features::TEAMS) {
+            return Players::only(number);
+        }
+        (1..=self.setting.players).filter(|&player| self.state.tally(Tally::Team, player) == number).collect()
+    }
+
+    /// A player and their team-mates.
+    #[inline]
+    pub(crate) fn side_of(&self, player: i32) -> Players {
+        if self.setting.has(Features::TEAMS) {
+            self.team(self.state.tally(Tally::Team, player))
+        } else {
+            Players::only(player)
+        }
+    }
+
+    /// Reports that the rule at `span` cannot be carried out. Evaluation goes on with whatever values come, and loops
+    /// stop; the ply then fails with the first fault.
+    #[cold]
+    pub(crate) fn fail(&mut self, span: Span, message: impl Into<String>) {
+        self.fault.get_or_insert_with(|| Box::new(Fault { span, message: message.into() }));
+        self.fuel = 0;
+    }
+
+    /// Pays for `steps` of a loop whose length the author controls, and tells whether it may go on.
+    #[inline]
+    pub(crate) fn spend(&mut self, steps: i64, span: Span) -> bool {
+        self.fuel -= steps.max(0);
+        if self.fuel <= 0 {
+            self.fail(span, "this rule takes too many steps; it may never finish");
+        }
+        self.fuel > 0
+    }
+
+    /// Runs a rule that may lead back to itself, unless that has gone too deep.
+    #[inline]
+    pub(crate) fn nested<T: Default>(&mut self, span: Span, body: impl FnOnce(&mut Self) -> T) -> T {
+        if self.depth >= MAX_DEPTH {
+            self.fail(span, "this rule calls itself without end");
+        }
+        if !self.spend(1, span) {
+            return T::default();
+        }
+        self.depth += 1;
+        let result = body(self);
+        self.depth -= 1;
+        result
+    }
+
+    /// The first fault since the last call, if there was one. Also refills the allowance of steps.
+    #[inline]
+    pub(crate) fn take_fault(&mut self) -> Result<(), Box<Fault>> {
+        self.fuel = FUEL;
+        if self.fault.is_none() { Ok(()) } else { self.fault.take().map_or(Ok(()), Err) }
+    }
+}

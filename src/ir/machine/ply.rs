@@ -1,0 +1,245 @@
+//! The course of a game: the start, the legal moves, and everything that follows a move until the next one.
+
+use std::ops::Range;
+
+use super::listing::Listing;
+use super::{Action, Kind, Machine, Move, Outcome};
+use crate::ir::{Features, Moves, Phase, Procedure};
+use crate::state::{LastMove, List, Scope, Tally};
+
+/// A game is drawn when each player has had this many turns, or after this many moves.
+const TURN_LIMIT: i32 = 1250;
+const MOVE_LIMIT: i32 = 10_000;
+
+impl<'g> Machine<'g> {
+    /// Sets up the starting position on an empty board.
+    pub(crate) fn start(&mut self) {
+        let (setting, rules) = (self.setting, self.rules);
+        for player in 1..=setting.players {
+            let phase = rules.phases.iter().position(|phase| phase.starter.is_none_or(|starter| starter == player));
+            self.state.set_tally(Tally::Phase, player, phase.unwrap_or(0) as i32);
+        }
+        rules.start.iter().for_each(|rule| rule(self));
+        if setting.has(Features::STARTING) {
+            let layer = setting.layout.default_layer();
+            for site in 0..layer.count() as i32 {
+                self.state.append(List::STARTING, self.top(layer, site).what.into());
+            }
+        }
+        for site in setting.dice.iter().flat_map(|dice| dice.sites.clone()) {
+            self.set_die_value(site, self.face_showing(site));
+        }
+        self.total_dice();
+        for (feature, scope) in [(Features::POSITIONS, Scope::Game), (Features::POSITIONS_IN_TURN, Scope::Turn)] {
+            if setting.has(feature) {
+                self.state.extend_history(scope, self.state.turn.hash);
+            }
+        }
+    }
+
+    /// Performs an action of the start rules. Until the first move, `(last To)` is where the last of them went.
+    pub(crate) fn set_up(&mut self, action: Action) {
+        self.perform(action);
+        let [from, to] = action.ends().map_or([-1; 2], |ends| ends.map(|(at, _)| self.setting.layout.site_at(at).1));
+        self.state.turn.record(0, LastMove { from, to, level_from: 0, level_to: 0, is_pass: false });
+    }
+
+    #[inline]
+    fn phase_of(&self, player: i32) -> &'g Phase {
+        &self.rules.phases[self.state.tally(Tally::Phase, player).max(0) as usize]
+    }
+
+    /// The rule that gives a player's moves in their present phase.
+    #[inline]
+    pub(crate) fn play_rule(&self, player: i32) -> &'g Moves {
+        &self.phase_of(player).play
+    }
+
+    /// Adds the mover's legal moves to the machine's, and tells where they are. There is at least a forced pass.
+    pub(crate) fn list_legal(&mut self) -> Range<usize> {
+        let base = self.moves.len();
+        self.listing_as(Listing::LAZY, |m| {
+            m.generate_candidates();
+            if m.filters_moves() {
+                m.retain(base, Self::is_allowed);
+            }
+            if m.moves.len() == base {
+                m.offer_built(Move::of(Kind::ForcedPass, true), m.actions.len());
+            }
+        });
+        base..self.moves.len()
+    }
+
+    #[inline]
+    fn generate_candidates(&mut self) {
+        let base = self.moves.len();
+        self.play_rule(self.mover()).generate(self);
+        if self.setting.has(Features::SWAP_RULE | Features::PIN) {
+            self.offer_swap();
+            self.unlist_pinned(base);
+        }
+    }
+
+    /// Draws one of the legal moves, each as likely as any other. Costly conditions are tested only on the move drawn.
+    #[inline]
+    pub(crate) fn draw_legal(&mut self) -> Move {
+        let base = self.moves.len();
+        self.listing_as(Listing { sampling: true, ..Listing::LAZY }, Self::generate_candidates);
+        while self.moves.len() > base {
+            let index = base + self.chance.uniform(self.moves.len() - base);
+            let drawn = self.moves[index];
+            if self.passes_guards(drawn, 0) && (!self.filters_moves() || self.is_allowed(drawn)) {
+                return drawn;
+            }
+            self.moves.swap_remove(index);
+        }
+        Move { mover: self.mover() as u8, ..Move::of(Kind::ForcedPass, true) }
+    }
+
+    /// Finds out whether the mover has a move, and notes it.
+    fn judge_stalemate(&mut self) {
+        if !self.state.turn.active.is_empty() {
+            let can_move = self.may_swap() || self.can_move(self.play_rule(self.mover()));
+            self.state.turn.stalemated.set(self.mover(), !can_move);
+        }
+    }
+
+    /// What `(no Moves Next)` asks. It also stores the answer, and is false when asked from within itself.
+    pub(crate) fn next_is_stalemated(&mut self) -> bool {
+        if self.asking.next_can_move {
+            return false;
+        }
+        let turn = &mut self.state.turn;
+        let seats = (turn.prev, turn.mover, turn.next);
+        if !turn.over && !turn.active.is_empty() {
+            (turn.prev, turn.mover, turn.next) = (turn.mover, turn.next, turn.active.after(turn.next));
+        }
+        self.asking.next_can_move = true;
+        self.judge_stalemate();
+        self.asking.next_can_move = false;
+        let turn = &mut self.state.turn;
+        (turn.prev, turn.mover, turn.next) = seats;
+        turn.stalemated.contains(turn.next)
+    }
+
+    /// Plays a listed move, with its links up to `until` (0 for all), through to the next player's turn to move.
+    #[inline]
+    pub(crate) fn play(&mut self, listed: Move, until: u32) {
+        let spelt = self.spell(listed, until);
+        let mover = self.mover();
+        self.state.turn.decided = -1;
+        self.state.turn.stalemated.set(mover, false);
+        match listed.kind {
+            Kind::ForcedPass if !self.setting.has(Features::PIN) => self.state.turn.stalemated.set(mover, true),
+            Kind::ForcedPass | Kind::Pass => self.judge_stalemate(),
+            _ => {}
+        }
+        self.state.clear(List::PENDING);
+        self.apply_spelt(listed, spelt);
+        self.actions.truncate(spelt.start);
+        if self.setting.has(Features::AUTOMOVE | Features::GRAVITY) {
+            self.make_forced_moves();
+            self.drop_pieces();
+        }
+        self.conclude(listed);
+    }
+
+    /// The end rules, the limits, phase changes and the next mover.
+    #[inline]
+    pub(super) fn conclude(&mut self, listed: Move) {
+        let mover = self.mover();
+        if let Some(end) = &self.phase_of(mover).end {
+            self.run_end_rules(end);
+        }
+        if let Some(end) = self.rules.end.as_ref().filter(|_| !self.state.turn.over) {
+            self.run_end_rules(end);
+        }
+        let turn = &self.state.turn;
+        if (turn.number >= TURN_LIMIT * self.setting.players || turn.plies >= MOVE_LIMIT) && !turn.active.is_empty() {
+            self.decide(self.setting.everybody(), Outcome::Draw);
+        }
+        if self.rules.phases.len() > 1 && !self.state.turn.active.is_empty() {
+            self.change_phases();
+        }
+        self.state.turn.counter = self.state.turn.counter.wrapping_add(1);
+        if self.setting.has(Features::HISTORY | Features::VISITED | Features::DICE) {
+            self.keep_records(listed);
+        }
+
+        let turn = &mut self.state.turn;
+        turn.prev = mover;
+        if turn.active.is_empty() {
+            turn.over = true;
+            return;
+        }
+        turn.mover = turn.next;
+        if turn.mover == mover && listed.kind != Kind::SwapPlayers {
+            turn.moves_this_turn += 1;
+        } else {
+            (turn.moves_this_turn, turn.number) = (0, turn.number + 1);
+        }
+        turn.next = turn.active.after(turn.mover);
+        turn.consecutive_passes = if listed.kind.is_pass() { turn.consecutive_passes + 1 } else { 0 };
+    }
+
+    #[inline]
+    fn run_end_rules(&mut self, rules: &[Procedure]) {
+        self.losses_at_once = 0;
+        rules.iter().for_each(|rule| rule(self));
+        let turn = &self.state.turn;
+        if turn.all_passed(self.setting.players) && !turn.over && !self.setting.has(Features::PASSING_ALLOWED) {
+            self.decide(self.setting.everybody(), Outcome::Draw);
+        }
+    }
+
+    fn change_phases(&mut self) {
+        let everybody = self.setting.everybody();
+        for player in 1..everybody {
+            for change in &self.phase_of(player).changes {
+                let who = change.who.eval(self);
+                if (who == everybody || who == player) && change.when.eval(self) {
+                    // Ludii oddity: when everybody goes on to the next phase, it is the one after the mover's.
+                    let current = self.state.tally(Tally::Phase, if who == everybody { self.mover() } else { player });
+                    let next = change.to.unwrap_or((current as usize + 1) % self.rules.phases.len());
+                    self.state.set_tally(Tally::Phase, player, next as i32);
+                    break;
+                }
+            }
+        }
+    }
+
+    fn keep_records(&mut self, listed: Move) {
+        let (setting, turn) = (self.setting, self.state.turn);
+        let opened_turn = turn.mover != turn.prev;
+        if setting.has(Features::CYCLES) || (setting.has(Features::POSITIONS) && opened_turn) {
+            self.state.extend_history(Scope::Game, turn.hash);
+        }
+        if setting.has(Features::SITUATIONS) && opened_turn {
+            self.state.extend_history(Scope::Game, self.state.situation_hash());
+        }
+        for situational in [false, true] {
+            if setting.has(if situational { Features::SITUATIONS_IN_TURN } else { Features::POSITIONS_IN_TURN }) {
+                if opened_turn {
+                    self.state.clear_history(Scope::Turn);
+                }
+                self.state.extend_history(Scope::Turn, if situational { self.state.situation_hash() } else { turn.hash });
+            }
+        }
+        if setting.has(Features::VISITED) && !turn.active.is_empty() {
+            if turn.mover == turn.next {
+                for site in [listed.from, listed.to].into_iter().filter(|&site| site >= 0) {
+                    self.state.include(List::VISITED, site.into());
+                }
+            } else {
+                self.state.clear(List::VISITED);
+            }
+        }
+        self.total_dice();
+    }
+
+    fn total_dice(&mut self) {
+        for dice in &self.setting.dice {
+            self.state.set_register(dice.sum, dice.sites.clone().map(|site| self.face_showing(site)).sum());
+        }
+    }
+}

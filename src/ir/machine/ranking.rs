@@ -1,0 +1,141 @@
+//! Wins, losses and draws, and the ranks that they come to.
+//!
+//! Ranks are kept doubled, so that two players who share first place both have 3.
+
+use super::Machine;
+use crate::state::{Players, Tally};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Outcome {
+    Win,
+    Loss,
+    Draw,
+    /// The game stops, and those still in it get no rank.
+    Unranked,
+}
+
+impl Machine<'_> {
+    fn rank(&self, player: i32) -> i32 {
+        self.state.tally(Tally::DoubledRank, player)
+    }
+
+    fn retire(&mut self, player: i32, doubled_rank: i32) {
+        self.state.set_tally(Tally::DoubledRank, player, doubled_rank);
+        self.state.turn.active.set(player, false);
+    }
+
+    fn finish(&mut self) {
+        self.state.turn.active = Players::default();
+        self.state.turn.over = true;
+    }
+
+    /// Ends the game with one rank for all who have none. The only player of a puzzle gets none.
+    fn finish_sharing(&mut self, doubled_rank: i32) {
+        let players = self.setting.players;
+        for player in 1..=players {
+            if players == 1 || self.rank(player) == 0 {
+                self.retire(player, if players == 1 { 0 } else { doubled_rank });
+            }
+        }
+        self.finish();
+    }
+
+    /// Gives a player, or everybody, a result.
+    pub(crate) fn decide(&mut self, who: i32, outcome: Outcome) {
+        let turn = self.state.turn;
+        match outcome {
+            Outcome::Win if who == self.setting.everybody() => self.finish_sharing(2),
+            Outcome::Loss if who == self.setting.everybody() => self.finish_sharing(2 * self.setting.players),
+            Outcome::Win => self.win(who),
+            Outcome::Loss => self.lose(who),
+            Outcome::Draw => self.finish_sharing(turn.active.len() + 1 + 2 * turn.winners.len()),
+            Outcome::Unranked => self.finish(),
+        }
+    }
+
+    /// The best rank that no winner has yet taken.
+    fn next_winning_rank(&self) -> i32 {
+        2 * (self.state.turn.winners.len() + 1)
+    }
+
+    fn win(&mut self, who: i32) {
+        if !(1..=self.setting.players).contains(&who) {
+            return;
+        }
+        let rank = self.next_winning_rank();
+        self.retire(who, rank);
+        self.state.turn.winners.set(who, true);
+        if self.state.turn.active.len() == 1 {
+            let last = self.state.turn.active.after(0);
+            self.retire(last, rank + 2);
+            self.state.turn.losers.set(last, true);
+        }
+        self.state.turn.over |= self.state.turn.active.is_empty();
+    }
+
+    /// Players who lose by the same move share the places that they take.
+    fn lose(&mut self, who: i32) {
+        self.losses_at_once += 1;
+        if !self.state.turn.active.contains(who) {
+            return;
+        }
+        if self.setting.players == 1 {
+            return self.finish();
+        }
+        let shared_so_far = 2 * (self.setting.players - self.state.turn.losers.len()) + self.losses_at_once;
+        self.retire(who, shared_so_far - 1);
+        for player in 1..=self.setting.players {
+            if self.rank(player) == shared_so_far {
+                self.retire(player, shared_so_far - 1);
+            }
+        }
+        let turn = &mut self.state.turn;
+        turn.losers.set(who, true);
+        if turn.next == who && !turn.active.is_empty() {
+            turn.next = turn.active.after(who);
+        }
+        if turn.active.len() == 1 {
+            let last = turn.active.after(0);
+            self.retire(last, self.next_winning_rank());
+            self.state.turn.winners.set(last, true);
+        }
+        self.state.turn.over |= self.state.turn.active.is_empty();
+    }
+
+    /// Gives a team a result. Ludii oddity: a team's loss or draw does nothing.
+    pub(crate) fn decide_for_team(&mut self, team: i32, outcome: Outcome) {
+        match outcome {
+            Outcome::Win => {}
+            Outcome::Loss | Outcome::Draw => return,
+            Outcome::Unranked => return self.finish(),
+        }
+        let (players, members) = (self.setting.players, self.team(team));
+        let taken = |rank: &i32| (1..=players).any(|player| self.rank(player) == 2 * rank);
+        let rank = (1..=players).find(|rank| !taken(rank)).unwrap_or(players + 1);
+        for member in members.iter() {
+            self.retire(member, 2 * rank);
+            self.state.turn.winners.set(member, true);
+        }
+        let active = self.state.turn.active;
+        let rivals = self.side_of(active.after(0));
+        if active.0 & !rivals.0 == 0 {
+            for rival in rivals.iter().filter(|_| !active.is_empty()) {
+                self.retire(rival, 2 * (rank + members.len()));
+            }
+            self.finish();
+        }
+    }
+
+    /// Ends the game, ranking every player by a figure: the highest first, and equal figures alike.
+    pub(crate) fn rank_by(&mut self, figure: impl Fn(&Self, i32) -> f64) {
+        let players = 1..=self.setting.players;
+        for player in players.clone() {
+            let own = figure(self, player);
+            let better = players.clone().filter(|&other| figure(self, other) > own).count();
+            let equal = players.clone().filter(|&other| figure(self, other) == own).count();
+            self.retire(player, (2 * better + equal + 1) as i32);
+            self.state.turn.winners.set(player, better == 0 && equal == 1);
+        }
+        self.finish();
+    }
+}

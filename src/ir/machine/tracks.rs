@@ -1,0 +1,59 @@
+//! How far along a track each piece is, for tracks that pass a site more than once.
+
+use super::Machine;
+use crate::board::Track;
+use crate::state::Place;
+
+fn stops_at(track: &Track, site: i32) -> impl Iterator<Item = usize> + Clone {
+    (0..track.stops.len()).filter(move |&stop| track.stops[stop].site == site)
+}
+
+impl<'g> Machine<'g> {
+    /// How many pieces of a kind are at a stop of a track. Only games with `Features::TRACK_PROGRESS` keep this.
+    pub(crate) fn on_track(&self, track: usize, what: u16, stop: usize) -> i32 {
+        let first = self.setting.track_progress.get(track);
+        first.map_or(0, |first| self.state.register(first.plus(stop * self.setting.pieces.len() + usize::from(what))))
+    }
+
+    fn count_on_track(&mut self, track: usize, what: u16, stop: usize, change: i32) {
+        let register = self.setting.track_progress[track].plus(stop * self.setting.pieces.len() + usize::from(what));
+        self.state.set_register(register, self.state.register(register).saturating_add(change));
+    }
+
+    fn followed_tracks(&self) -> impl Iterator<Item = (usize, &'g Track)> + use<'g> {
+        self.setting.board.tracks.iter().enumerate().take(self.setting.track_progress.len())
+    }
+
+    pub(super) fn enter_tracks(&mut self, at: Place, what: u16, count: i32) {
+        for (index, track) in self.followed_tracks() {
+            if let Some(stop) = track.index_of(self.setting.layout.site_at(at).1) {
+                self.count_on_track(index, what, stop, count);
+            }
+        }
+    }
+
+    pub(super) fn leave_tracks(&mut self, at: Place, what: u16) {
+        for (index, track) in self.followed_tracks().filter(|_| what != 0) {
+            for stop in stops_at(track, self.setting.layout.site_at(at).1) {
+                self.count_on_track(index, what, stop, -1);
+            }
+        }
+    }
+
+    /// A piece goes from its earliest stop on `from` to the next stop on `to`, or failing that the first.
+    pub(super) fn advance_on_tracks(&mut self, from: Place, to: Place, what: u16, count: i32) {
+        for (index, track) in self.followed_tracks().filter(|_| what != 0) {
+            let [mut origins, mut targets] = [from, to].map(|at| stops_at(track, self.setting.layout.site_at(at).1));
+            if origins.clone().next().is_none() {
+                if let Some(target) = targets.next() {
+                    self.count_on_track(index, what, target, 1);
+                }
+            } else if let Some(origin) = origins.find(|&stop| self.on_track(index, what, stop) > 0) {
+                self.count_on_track(index, what, origin, -count);
+                if let Some(target) = targets.clone().find(|&stop| stop > origin).or(targets.next()) {
+                    self.count_on_track(index, what, target, count);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,39 @@
+//! The typed rules, and the machine that runs them.
+//!
+//! Hundreds of ludemes lower to five kinds of expression: [`Int`], [`Cond`], [`Region`], [`Array`] and [`Moves`]. Each
+//! is a closure over the [`Machine`], with a record of what it [`Reads`] and, where a pass can use one, a structural
+//! form. So a rare ludeme is written in one place, and the passes still know enough to fold and tabulate it.
+//!
+//! Invariant: depends on `board` and `state`, and on `source` only for the positions of run-time faults.
+
+mod cond;
+mod headings;
+mod int;
+mod machine;
+mod moves;
+mod reads;
+mod region;
+mod role;
+mod rules;
+mod setting;
+
+pub(crate) use cond::{Comparison, Cond, CondForm};
+pub(crate) use headings::{Headings, Viewpoint};
+pub(crate) use int::{Array, Field, Int, Ints, Range};
+pub(crate) use machine::{
+    Action, Aspect, Chance, Fault, Kind, Link, Machine, Marks, Move, Outcome, Recipe, RecipeId, RuleId, Script,
+};
+pub(crate) use moves::{Moves, MovesForm};
+pub(crate) use reads::{Reads, Var, Vars};
+pub(crate) use region::{Region, RegionForm};
+pub(crate) use role::Role;
+pub(crate) use rules::{Phase, PhaseChange, Procedure, Repetition, Rules};
+pub(crate) use setting::{Card, Container, ContainerKind, Dice, Features, MAX_PLAYERS, Piece, Setting, Tile, TilePath};
+
+/// The code of an expression that gives a `T`.
+pub(crate) type Code<T> = std::sync::Arc<dyn Fn(&mut Machine) -> T + Send + Sync>;
+
+/// The closures that can be [`Code`].
+pub(crate) trait Run<T>: Fn(&mut Machine) -> T + Send + Sync + 'static {}
+
+impl<T, F: Fn(&mut Machine) -> T + Send + Sync + 'static> Run<T> for F {}

@@ -1,0 +1,49 @@
+//! The rules of a game, as the machine looks them up.
+
+use super::{Code, Cond, Int, Moves, Recipe};
+use crate::state::Scope;
+
+/// A rule that acts on the position directly: a start rule or an end rule.
+pub(crate) type Procedure = Code<()>;
+
+#[derive(Default)]
+pub(crate) struct Rules {
+    pub(crate) start: Vec<Procedure>,
+    pub(crate) phases: Vec<Phase>,
+    pub(crate) end: Option<Vec<Procedure>>,
+    /// Moves that repeat a position in this way are illegal.
+    pub(crate) no_repeat: Option<Repetition>,
+    /// The moves that each kind of piece is declared with.
+    pub(crate) piece_moves: Vec<Option<Moves>>,
+    /// What `(then …)` clauses do. A move names them by index, so that it is plain data.
+    pub(crate) consequences: Vec<Moves>,
+    /// What `ifAfterwards:` clauses demand.
+    pub(crate) guards: Vec<Cond>,
+    pub(crate) recipes: Vec<Recipe>,
+}
+
+pub(crate) struct Phase {
+    pub(crate) name: String,
+    /// The one player who may start in it; `None` for everyone.
+    pub(crate) starter: Option<i32>,
+    pub(crate) play: Moves,
+    pub(crate) end: Option<Vec<Procedure>>,
+    pub(crate) changes: Vec<PhaseChange>,
+}
+
+/// A way out of a phase.
+pub(crate) struct PhaseChange {
+    /// A player, or everybody.
+    pub(crate) who: Int,
+    pub(crate) when: Cond,
+    /// `None` for the phase that is written next.
+    pub(crate) to: Option<usize>,
+}
+
+/// What counts as the same position again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Repetition {
+    pub(crate) scope: Scope,
+    /// Whose turn it is, and the like, must be the same too.
+    pub(crate) situational: bool,
+}

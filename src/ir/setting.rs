@@ -1,0 +1,271 @@
+//! Everything about a game that is fixed before any rule runs: players, board, pieces, hands and dice.
+
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+use crate::board::{Absolute, Board, BoardSpec, Graph, Relation, SiteType, Sites, Turtle};
+use crate::state::{Dimensions, Layer, Layout, Register};
+
+pub(crate) const MAX_PLAYERS: i32 = 16;
+
+bitflags::bitflags! {
+    /// What a game uses anywhere in its rules. Several of these change what other ludemes do.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub(crate) struct Features: u32 {
+        const CELLS = 1;
+        const VERTICES = 1 << 1;
+        const EDGES = 1 << 2;
+        /// A piece that arrives goes on top of those that are there.
+        const STACKING = 1 << 3;
+        /// Pieces of one kind pile up on a site. Stacking overrides it.
+        const COUNT = 1 << 4;
+        const TEAMS = 1 << 5;
+        /// Keeps `List::VISITED`.
+        const VISITED = 1 << 6;
+        /// Keeps `List::TOUCHED`.
+        const TOUCHED = 1 << 7;
+        /// Keeps `List::STARTING`.
+        const STARTING = 1 << 8;
+        /// Keeps `List::LINE_OF_PLAY`.
+        const LINE_OF_PLAY = 1 << 9;
+        /// The game goes on when everyone has passed.
+        const PASSING_ALLOWED = 1 << 10;
+        /// Keeps the history of positions at the end of each turn.
+        const POSITIONS = 1 << 11;
+        const POSITIONS_IN_TURN = 1 << 12;
+        const SITUATIONS = 1 << 13;
+        const SITUATIONS_IN_TURN = 1 << 14;
+        /// Keeps the history of positions after every move.
+        const CYCLES = 1 << 15;
+        const STORED_POSITION = 1 << 16;
+        const HIDDEN = 1 << 17;
+        const CHANCE = 1 << 18;
+        const SCORES = 1 << 19;
+        const ROTATION = 1 << 20;
+        const LARGE_PIECES = 1 << 21;
+        /// A site's owner or count can be set apart from its piece, so the piece does not tell them.
+        const LOOSE_SITES = 1 << 22;
+        /// Some track passes a site twice, so the state keeps how far along it each piece is.
+        const TRACK_PROGRESS = 1 << 23;
+        const SIMULTANEOUS = 1 << 24;
+        const SWAP_RULE = 1 << 25;
+        const AUTOMOVE = 1 << 26;
+        const GRAVITY = 1 << 27;
+        const PIN = 1 << 28;
+        const NO_SUICIDE = 1 << 29;
+        const DICE = 1 << 30;
+
+        const HISTORY = Self::POSITIONS.bits() | Self::POSITIONS_IN_TURN.bits() | Self::SITUATIONS.bits()
+            | Self::SITUATIONS_IN_TURN.bits() | Self::CYCLES.bits();
+    }
+}
+
+impl Features {
+    pub(crate) fn site_type(on: SiteType) -> Self {
+        Self::from_bits_retain(1 << on as u32)
+    }
+}
+
+/// A kind of piece, die, card, tile or domino.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Piece {
+    /// As `(place …)` spells it, with the owner's number.
+    pub(crate) name: String,
+    /// The name without any number at its end.
+    pub(crate) family: String,
+    /// 0 if neutral, and one more than the last player if shared.
+    pub(crate) owner: i32,
+    pub(crate) facing: Option<Absolute>,
+    /// Two states that `(flip …)` exchanges.
+    pub(crate) flips: Option<(i32, i32)>,
+    /// The shapes of a large piece.
+    pub(crate) walks: Vec<Vec<Turtle>>,
+    /// The numbers on a die.
+    pub(crate) faces: Vec<i32>,
+    pub(crate) card: Option<Card>,
+    pub(crate) tile: Option<Tile>,
+    /// The pips on a domino's two ends.
+    pub(crate) domino: Option<(i32, i32)>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Card {
+    pub(crate) suit: i32,
+    pub(crate) rank: i32,
+    pub(crate) value: i32,
+    pub(crate) trump_rank: i32,
+    pub(crate) trump_value: i32,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Tile {
+    pub(crate) sides: i32,
+    /// How many paths can end on each side.
+    pub(crate) slots: Vec<i32>,
+    pub(crate) paths: Vec<TilePath>,
+}
+
+/// A coloured line between two sides of a tile.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct TilePath {
+    pub(crate) from: i32,
+    pub(crate) from_slot: i32,
+    pub(crate) to: i32,
+    pub(crate) to_slot: i32,
+    pub(crate) colour: i32,
+}
+
+impl Piece {
+    /// The cells that a large piece covers from `site` when its state is `state`, beginning with `site`.
+    /// Empty if it would leave the board.
+    pub(crate) fn footprint(&self, cells: &Sites, site: i32, state: i32) -> SmallVec<[i32; 8]> {
+        let mut covered = SmallVec::new();
+        let (facings, state) = (cells.directions(Relation::Orthogonal), state.max(0) as usize);
+        let Some(origin) = cells.checked(site).filter(|_| !facings.is_empty()) else { return covered };
+        covered.push(site);
+        let Some(walk) = self.walks.get(state / facings.len()) else { return covered };
+        let end = cells.walk(origin, facings[state % facings.len()], walk, |entered| {
+            if !covered.contains(&(entered as i32)) {
+                covered.push(entered as i32);
+            }
+        });
+        if end.is_some() { covered } else { SmallVec::new() }
+    }
+}
+
+/// The board, or a row of sites beside it.
+#[derive(Clone, Debug)]
+pub(crate) struct Container {
+    pub(crate) name: String,
+    pub(crate) kind: ContainerKind,
+    pub(crate) owner: i32,
+    pub(crate) sites: std::ops::Range<i32>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum ContainerKind {
+    Board,
+    Hand,
+    Deck,
+    Dice,
+}
+
+/// Dice that are rolled together. Each is a piece on a site, whose state is the face that shows.
+#[derive(Clone, Debug)]
+pub(crate) struct Dice {
+    pub(crate) sites: std::ops::Range<i32>,
+    /// The first of a register for each die: its number, or 0 once it is used.
+    pub(crate) values: Register,
+    pub(crate) sum: Register,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Setting {
+    pub(crate) players: i32,
+    pub(crate) board: BoardSpec,
+    pub(crate) layout: Layout,
+    /// Piece 0 stands for an empty site.
+    pub(crate) pieces: Vec<Piece>,
+    /// The board first.
+    pub(crate) containers: Vec<Container>,
+    pub(crate) dice: Vec<Dice>,
+    pub(crate) features: Features,
+    /// The value that each register starts with.
+    pub(crate) registers: Vec<i32>,
+    /// The first of the registers that hold, for each place and aspect, the players from whom it is hidden.
+    pub(crate) hidden: Register,
+    /// For each track, the first of the registers that count each kind of piece on each stop.
+    pub(crate) track_progress: Vec<Register>,
+    /// The first of the registers that hold the cost of each place, if the start rules set any.
+    pub(crate) costs: Option<Register>,
+    /// The first of the registers that hold the phase of each place, or -1, if the start rules set any.
+    pub(crate) site_phases: Option<Register>,
+}
+
+impl Default for Setting {
+    /// Two players and a board with no sites.
+    fn default() -> Self {
+        let board = BoardSpec {
+            board: Arc::new(Board::new(Graph::default())),
+            default_type: SiteType::Cell,
+            tracks: Arc::new([]),
+            large_stack: false,
+            boardless: false,
+            mancala: None,
+        };
+        Self {
+            players: 2,
+            board,
+            layout: Layout::default(),
+            pieces: vec![Piece::default()],
+            containers: Vec::new(),
+            dice: Vec::new(),
+            features: Features::empty(),
+            registers: Register::standard(2),
+            hidden: Register::default(),
+            track_progress: Vec::new(),
+            costs: None,
+            site_phases: None,
+        }
+    }
+}
+
+impl Setting {
+    /// Whether the game uses any of these.
+    #[inline]
+    pub(crate) fn has(&self, features: Features) -> bool {
+        self.features.intersects(features)
+    }
+
+    /// The owner's number of shared things.
+    #[inline]
+    pub(crate) fn everybody(&self) -> i32 {
+        self.players + 1
+    }
+
+    /// The geometry of a layer's sites.
+    #[inline]
+    pub(crate) fn sites(&self, layer: Layer) -> &Sites {
+        self.board.board.sites(layer.on)
+    }
+
+    /// A kind of piece, unless the number is 0 or no piece's.
+    #[inline]
+    pub(crate) fn piece(&self, what: i32) -> Option<&Piece> {
+        self.pieces.get(what as usize).filter(|_| what != 0)
+    }
+
+    /// The numbers and kinds of all pieces.
+    pub(crate) fn each_piece(&self) -> impl Iterator<Item = (i32, &Piece)> + Clone {
+        (0..).zip(&self.pieces).skip(1)
+    }
+
+    /// The number of the piece with exactly this name.
+    pub(crate) fn piece_named(&self, name: &str) -> Option<i32> {
+        self.each_piece().find(|(_, piece)| piece.name == name).map(|(what, _)| what)
+    }
+
+    /// For each owner from nobody to everybody, their first piece whose name contains `part`, or -1.
+    pub(crate) fn pieces_by_owner(&self, part: &str) -> Vec<i32> {
+        let of = |owner| self.each_piece().find(|(_, piece)| piece.owner == owner && piece.name.contains(part));
+        (0..=self.everybody()).map(|owner| of(owner).map_or(-1, |(what, _)| what)).collect()
+    }
+
+    /// Makes room for `count` more registers, and gives the first.
+    pub(crate) fn add_registers(&mut self, count: usize, initial: i32) -> Register {
+        let first = Register(self.registers.len() as u32);
+        self.registers.resize(self.registers.len() + count, initial);
+        first
+    }
+
+    pub(crate) fn dimensions(&self) -> Dimensions {
+        Dimensions {
+            players: self.players,
+            places: self.layout.places(),
+            pieces: self.pieces.len(),
+            stacking: self.has(Features::STACKING),
+            hashing: self.has(Features::HISTORY | Features::STORED_POSITION),
+        }
+    }
+}

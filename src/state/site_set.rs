@@ -1,0 +1,199 @@
+//! Sets of sites, as bits.
+
+use smallvec::SmallVec;
+
+/// Numbers from here up are no site of any board, and are left out of a set rather than allocated for.
+const SITE_LIMIT: u32 = 1 << 16;
+
+/// A set of site numbers. It iterates in ascending order, and needs no allocation up to a 19x19 board.
+#[derive(Debug, Default)]
+pub(crate) struct SiteSet(SmallVec<[u64; 6]>);
+
+impl Clone for SiteSet {
+    #[inline]
+    fn clone(&self) -> Self {
+        Self(SmallVec::from_slice(&self.0))
+    }
+}
+
+impl SiteSet {
+    #[inline]
+    pub(crate) fn new() -> Self {
+        Self::default()
+    }
+
+    /// The sites from 0 up to `count`, exclusive.
+    pub(crate) fn first(count: usize) -> Self {
+        Self::from_words((0..count.div_ceil(64)).map(|word| u64::MAX >> (64 * (word + 1)).saturating_sub(count)))
+    }
+
+    #[inline]
+    pub(crate) fn from_words(words: impl IntoIterator<Item = u64>) -> Self {
+        Self(words.into_iter().collect())
+    }
+
+    #[inline]
+    pub(crate) fn words(&self) -> &[u64] {
+        &self.0
+    }
+
+    /// Sites `64 * index` and up; zero beyond the last site.
+    #[inline]
+    pub(crate) fn word(&self, index: usize) -> u64 {
+        self.0.get(index).copied().unwrap_or(0)
+    }
+
+    #[inline]
+    pub(crate) fn contains(&self, site: i32) -> bool {
+        self.word(site as u32 as usize / 64) >> (site & 63) & 1 != 0
+    }
+
+    /// Adds a site, and tells whether it is new. A negative number, which stands for no site, is ignored.
+    #[inline]
+    pub(crate) fn insert(&mut self, site: i32) -> bool {
+        if site as u32 >= SITE_LIMIT {
+            return false;
+        }
+        let index = site as usize / 64;
+        while self.0.len() <= index {
+            self.0.push(0);
+        }
+        let (word, bit) = (&mut self.0[index], 1 << (site & 63));
+        let new = *word & bit == 0;
+        *word |= bit;
+        new
+    }
+
+    #[inline]
+    pub(crate) fn remove(&mut self, site: i32) {
+        if let Some(word) = self.0.get_mut(site as u32 as usize / 64) {
+            *word &= !(1 << (site & 63));
+        }
+    }
+
+    #[inline]
+    pub(crate) fn len(&self) -> usize {
+        self.0.iter().map(|word| word.count_ones() as usize).sum()
+    }
+
+    #[inline]
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.iter().all(|&word| word == 0)
+    }
+
+    #[inline]
+    pub(crate) fn iter(&self) -> Members<'_> {
+        Members::of(&self.0)
+    }
+
+    #[inline]
+    pub(crate) fn union_with(&mut self, other: &[u64]) {
+        while self.0.len() < other.len() {
+            self.0.push(0);
+        }
+        self.0.iter_mut().zip(other).for_each(|(word, other)| *word |= other);
+    }
+
+    #[inline]
+    pub(crate) fn intersect_with(&mut self, other: &[u64]) {
+        self.0.truncate(other.len());
+        self.0.iter_mut().zip(other).for_each(|(word, other)| *word &= other);
+    }
+
+    #[inline]
+    pub(crate) fn subtract(&mut self, other: &[u64]) {
+        self.0.iter_mut().zip(other).for_each(|(word, other)| *word &= !other);
+    }
+
+    #[inline]
+    pub(crate) fn intersects(&self, other: &[u64]) -> bool {
+        self.0.iter().zip(other).any(|(word, other)| word & other != 0)
+    }
+}
+
+impl PartialEq for SiteSet {
+    fn eq(&self, other: &Self) -> bool {
+        (0..self.0.len().max(other.0.len())).all(|index| self.word(index) == other.word(index))
+    }
+}
+
+impl Extend<i32> for SiteSet {
+    fn extend<I: IntoIterator<Item = i32>>(&mut self, sites: I) {
+        for site in sites {
+            self.insert(site);
+        }
+    }
+}
+
+impl FromIterator<i32> for SiteSet {
+    fn from_iter<I: IntoIterator<Item = i32>>(sites: I) -> Self {
+        let mut set = Self::new();
+        set.extend(sites);
+        set
+    }
+}
+
+impl From<&[u32]> for SiteSet {
+    fn from(sites: &[u32]) -> Self {
+        sites.iter().map(|&site| site as i32).collect()
+    }
+}
+
+/// The positions of the set bits of some words, ascending.
+#[derive(Clone)]
+pub(crate) struct Members<'a> {
+    rest: &'a [u64],
+    bits: u64,
+    base: i32,
+}
+
+impl<'a> Members<'a> {
+    #[inline]
+    pub(crate) fn of(words: &'a [u64]) -> Self {
+        Self { rest: words, bits: 0, base: -64 }
+    }
+}
+
+impl Iterator for Members<'_> {
+    type Item = i32;
+
+    #[inline]
+    fn next(&mut self) -> Option<i32> {
+        while self.bits == 0 {
+            (self.bits, self.rest) = self.rest.split_first().map(|(&bits, rest)| (bits, rest))?;
+            self.base += 64;
+        }
+        let site = self.base + self.bits.trailing_zeros() as i32;
+        self.bits &= self.bits - 1;
+        Some(site)
+    }
+}
+
+/// The positions of the set bits of one word, ascending.
+#[inline]
+pub(crate) fn bits(mut word: u64) -> impl Iterator<Item = i32> + Clone {
+    std::iter::from_fn(move || {
+        let bit = (word != 0).then(|| word.trailing_zeros() as i32)?;
+        word &= word - 1;
+        Some(bit)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn members_come_out_ascending_across_words() {
+        let set: SiteSet = [700, 3, -1, 64, 63, 3].into_iter().collect();
+        assert_eq!(set.iter().collect::<Vec<_>>(), [3, 63, 64, 700]);
+        assert!(!set.contains(-1));
+    }
+
+    #[test]
+    fn first_holds_exactly_that_many() {
+        for count in [0, 1, 63, 64, 65, 361] {
+            assert_eq!(SiteSet::first(count), (0..count as i32).collect());
+        }
+    }
+}

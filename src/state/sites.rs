@@ -1,0 +1,240 @@
+//! The contents of sites: single pieces, piles of one kind, and stacks.
+
+use super::{Dimensions, Layer, Place, SiteSet, State, Undo, mix};
+
+/// A piece on a site.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Slot {
+    /// The kind of piece; 0 for none.
+    pub(crate) what: u16,
+    pub(crate) who: u8,
+    pub(crate) rotation: u8,
+    /// For the top of a site, how many pieces are there: the size of the pile, or the height of the stack. A site is
+    /// occupied when this is not 0, as the sites under a large piece are although they have no `what`.
+    pub(crate) count: i32,
+    pub(crate) state: i32,
+    pub(crate) value: i32,
+}
+
+impl Slot {
+    pub(crate) const EMPTY: Self = Self { what: 0, who: 0, rotation: 0, count: 0, state: 0, value: 0 };
+
+    #[inline]
+    fn hash(self, place: Place, level: usize) -> u64 {
+        if self == Self::EMPTY {
+            return 0;
+        }
+        let piece = u64::from(self.what) << 48 | u64::from(self.who) << 40 | u64::from(self.rotation) << 32;
+        let marks = (self.count as u64) << 42 ^ (self.state as u64) << 21 ^ self.value as u64;
+        mix(piece | u64::from(place) << 16 | level as u64 & 0xFFFF, marks)
+    }
+}
+
+/// A set of places that the state keeps up to date, as bits. Each is about the top of a site.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Plane(u32);
+
+/// Nobody, sixteen players and everybody.
+const OWNERS: u32 = 18;
+
+impl Plane {
+    pub(crate) const OCCUPIED: Self = Self(0);
+
+    /// Sites whose piece has this owner, who must be nobody (0), a player or everybody.
+    #[inline]
+    pub(crate) fn owner(who: i32) -> Self {
+        Self(1 + who as u32)
+    }
+
+    /// Sites that hold this kind of piece.
+    #[inline]
+    pub(crate) fn piece(what: i32) -> Self {
+        Self(1 + OWNERS + what as u32)
+    }
+
+    pub(super) fn count(dimensions: Dimensions) -> usize {
+        1 + OWNERS as usize + dimensions.pieces
+    }
+}
+
+impl State {
+    /// The top piece of a place, with the count of all that are there.
+    #[inline]
+    pub(crate) fn top(&self, place: Place) -> Slot {
+        self.tops[usize::from(place)]
+    }
+
+    /// How many levels a place has. A pile is one level.
+    #[inline]
+    pub(crate) fn height(&self, place: Place) -> i32 {
+        let count = self.top(place).count;
+        if self.dimensions.stacking { count } else { (count != 0).into() }
+    }
+
+    /// The piece at a level of a stack, or an empty slot. In a game without stacks the level is ignored.
+    #[inline]
+    pub(crate) fn at_level(&self, place: Place, level: i32) -> Slot {
+        let top = self.top(place);
+        if !self.dimensions.stacking || level == top.count - 1 {
+            return top;
+        }
+        self.under[usize::from(place)].get(level as usize).copied().unwrap_or(Slot::EMPTY)
+    }
+
+    /// The pieces of a place from the bottom up. A pile is one item.
+    #[inline]
+    pub(crate) fn stack(&self, place: Place) -> impl DoubleEndedIterator<Item = Slot> + Clone {
+        let top = self.top(place);
+        let under = self.under.get(usize::from(place)).map_or(&[][..], Vec::as_slice);
+        under.iter().copied().chain((top.count != 0).then_some(top))
+    }
+
+    /// The words of a plane, over all places. In the layer played on, hands included, bit `n` is site `n`.
+    #[inline]
+    pub(crate) fn plane(&self, plane: Plane) -> &[u64] {
+        let start = plane.0 as usize * self.words;
+        self.planes.get(start..start + self.words).unwrap_or(&[])
+    }
+
+    /// One word of a plane.
+    #[inline]
+    pub(crate) fn plane_word(&self, plane: Plane, word: usize) -> u64 {
+        self.planes[plane.0 as usize * self.words + word]
+    }
+
+    /// The board sites of a layer that are in a plane.
+    #[inline]
+    pub(crate) fn board_sites(&self, plane: Plane, layer: Layer) -> SiteSet {
+        let words = self.plane(plane).get(layer.words()).unwrap_or(&[]).iter().enumerate();
+        SiteSet::from_words(words.map(|(index, word)| word & u64::MAX >> (64 * (index + 1)).saturating_sub(layer.count())))
+    }
+
+    /// Replaces the top of a place. In a stacking game, `slot.count` must stay the height.
+    #[inline]
+    pub(crate) fn set_top(&mut self, place: Place, slot: Slot) {
+        if usize::from(place) >= self.dimensions.places {
+            return;
+        }
+        let old = self.swap_top(place, slot);
+        if self.dimensions.hashing {
+            self.turn.hash ^= old.hash(place, 0) ^ slot.hash(place, 0);
+        }
+        self.note(Undo::Top(place, old));
+    }
+
+    #[inline]
+    pub(super) fn swap_top(&mut self, place: Place, new: Slot) -> Slot {
+        let old = std::mem::replace(&mut self.tops[usize::from(place)], new);
+        let (word, bit) = (usize::from(place) / 64, 1 << (place % 64));
+        if (old.count == 0) != (new.count == 0) {
+            self.planes[word] ^= bit;
+        }
+        if (old.what, old.who) != (new.what, new.who) {
+            for slot in [old, new] {
+                if slot.what != 0 {
+                    self.planes[Plane::owner(slot.who.into()).0 as usize * self.words + word] ^= bit;
+                    self.planes[Plane::piece(slot.what.into()).0 as usize * self.words + word] ^= bit;
+                }
+            }
+        }
+        old
+    }
+
+    /// Puts a piece into a stack at `level`, lifting those above. A level beyond the top does nothing.
+    pub(crate) fn insert(&mut self, place: Place, level: i32, piece: Slot) {
+        let top = self.top(place);
+        if usize::from(place) >= self.dimensions.places || !(0..=top.count).contains(&level) {
+            return;
+        }
+        let (buried, new_top) = if level == top.count { (top, piece) } else { (piece, top) };
+        if top.count > 0 {
+            let level = level.min(top.count - 1) as usize;
+            self.rehashing_under(place, level, |under| under.insert(level, Slot { count: 1, ..buried }));
+            self.note(Undo::Buried(place, level as u32));
+        }
+        self.set_top(place, Slot { count: top.count + 1, ..new_top });
+    }
+
+    /// Takes the piece at `level` out of a stack, and returns it; an empty slot if there is no such level.
+    pub(crate) fn extract(&mut self, place: Place, level: i32) -> Slot {
+        let top = self.top(place);
+        if !(0..top.count).contains(&level) {
+            return Slot::EMPTY;
+        }
+        if top.count == 1 {
+            self.set_top(place, Slot::EMPTY);
+            return top;
+        }
+        let index = level.min(top.count - 2) as usize;
+        let unearthed = self.rehashing_under(place, index, |under| under.remove(index));
+        self.note(Undo::Unearthed(place, index as u32, unearthed));
+        let (taken, new_top) = if level == top.count - 1 { (top, unearthed) } else { (unearthed, top) };
+        self.set_top(place, Slot { count: top.count - 1, ..new_top });
+        Slot { count: 1, ..taken }
+    }
+
+    /// Changes what lies under a top from `level` upwards, keeping the hash in step.
+    #[inline]
+    fn rehashing_under<T>(&mut self, place: Place, level: usize, change: impl FnOnce(&mut Vec<Slot>) -> T) -> T {
+        let under = &mut self.under[usize::from(place)];
+        if !self.dimensions.hashing {
+            return change(under);
+        }
+        let hash = |under: &[Slot]| {
+            under.iter().enumerate().skip(level).fold(0, |hash, (level, slot)| hash ^ slot.hash(place, level + 1))
+        };
+        let before = hash(under);
+        let result = change(under);
+        self.turn.hash ^= before ^ hash(under);
+        result
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::state::Register;
+
+    fn piece(what: u16) -> Slot {
+        Slot { what, who: what as u8, count: 1, ..Slot::EMPTY }
+    }
+
+    fn stacking_state() -> State {
+        let dimensions = Dimensions { players: 2, places: 4, pieces: 4, stacking: true, hashing: true };
+        State::new(dimensions, &Register::standard(2))
+    }
+
+    fn kinds(state: &State, place: Place) -> Vec<u16> {
+        state.stack(place).map(|slot| slot.what).collect()
+    }
+
+    #[test]
+    fn a_stack_keeps_its_order_and_its_top_in_the_planes() {
+        let mut state = stacking_state();
+        state.insert(2, 0, piece(1));
+        state.insert(2, 1, piece(2));
+        state.insert(2, 0, piece(3));
+        assert_eq!(kinds(&state, 2), [3, 1, 2]);
+        assert_eq!(state.plane(Plane::piece(2)), [0b100]);
+        assert_eq!(state.extract(2, 2).what, 2);
+        assert_eq!(state.plane(Plane::piece(2)), [0]);
+        assert_eq!(state.plane(Plane::owner(1)), [0b100]);
+    }
+
+    #[test]
+    fn equal_stacks_hash_alike_however_they_were_built_and_rollback_restores_them() {
+        let (mut upward, mut downward) = (stacking_state(), stacking_state());
+        for what in 1..=3 {
+            upward.insert(0, i32::from(what) - 1, piece(what));
+            downward.insert(0, 0, piece(4 - what));
+        }
+        assert_eq!(upward.turn.hash, downward.turn.hash);
+
+        let checkpoint = upward.checkpoint();
+        upward.extract(0, 1);
+        upward.extract(0, 1);
+        assert_ne!(upward.turn.hash, downward.turn.hash);
+        upward.rollback(&checkpoint);
+        assert_eq!((kinds(&upward, 0), upward.turn.hash), (vec![1, 2, 3], downward.turn.hash));
+    }
+}
