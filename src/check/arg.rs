@@ -193,13 +193,14 @@ pub(crate) fn lower_kind<T: Arg>(
     conversions: &[LowerAs<T>],
     around: fn(&mut Lowerer, T) -> T,
 ) -> Lowered<T> {
-    cx.at(value.span, |cx| {
+    let lower = |cx: &mut Lowerer| {
         let lowered = match &value.value {
             Value::Node(node) => *lower_node(cx, node)?.downcast().unwrap_or_else(|_| mismatch(value)),
             _ => lower_choice(cx, value, conversions)?,
         };
         Ok(around(cx, lowered))
-    })
+    };
+    cx.at(value.span, |cx| cx.tracking(lower))
 }
 
 fn lower_node(cx: &mut Lowerer, node: &Node) -> Lowered<Box<dyn Any>> {

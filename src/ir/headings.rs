@@ -28,7 +28,10 @@ pub(crate) enum Headings {
 }
 
 impl Headings {
-    pub(crate) fn new(reads: Reads, run: impl Fn(&mut Machine, Viewpoint) -> Directions + Send + Sync + 'static) -> Self {
+    pub(crate) fn new(
+        reads: Reads,
+        run: impl Fn(&mut Machine, Viewpoint) -> Directions + Send + Sync + 'static,
+    ) -> Self {
         Self::Computed(reads, Arc::new(run))
     }
 

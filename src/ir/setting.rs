@@ -187,7 +187,7 @@ impl Default for Setting {
     /// Two players and a board with no sites.
     fn default() -> Self {
         let board = BoardSpec {
-            board: Arc::new(Board::new(Graph::default())),
+            board: Arc::new(Board::new(Graph::default(), false)),
             default_type: SiteType::Cell,
             tracks: Arc::new([]),
             large_stack: false,

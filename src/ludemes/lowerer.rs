@@ -1,6 +1,7 @@
 //! The context in which a ludeme's body runs.
 
 use super::GameDraft;
+use crate::ir::Reads;
 use crate::source::{Code, Diagnostic, Reported, Span, list_of, nearest};
 
 /// Carries the game under construction, the current position and the problems found so far.
@@ -10,6 +11,8 @@ pub(crate) struct Lowerer {
     pub(crate) diagnostics: Vec<Diagnostic>,
     span: Span,
     head: &'static str,
+    /// What the arguments of the ludeme being lowered read.
+    pub(super) reads: Reads,
 }
 
 impl Lowerer {
@@ -29,6 +32,24 @@ impl Lowerer {
         self.span = span.or(outer);
         let result = body(self);
         self.span = outer;
+        result
+    }
+
+    /// What the arguments lowered so far read, with anything added by [`Self::also_reads`].
+    pub(crate) fn reads(&self) -> Reads {
+        self.reads
+    }
+
+    /// Has the ludeme being lowered count as reading more, such as an expression that it made itself.
+    pub(crate) fn also_reads(&mut self, reads: Reads) {
+        self.reads |= reads;
+    }
+
+    /// Runs `body` with nothing read yet, and then adds what it read to what was read before.
+    pub(crate) fn tracking<T>(&mut self, body: impl FnOnce(&mut Lowerer) -> T) -> T {
+        let outer = std::mem::take(&mut self.reads);
+        let result = body(self);
+        self.reads |= outer;
         result
     }
 

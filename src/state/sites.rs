@@ -106,7 +106,9 @@ impl State {
     #[inline]
     pub(crate) fn board_sites(&self, plane: Plane, layer: Layer) -> SiteSet {
         let words = self.plane(plane).get(layer.words()).unwrap_or(&[]).iter().enumerate();
-        SiteSet::from_words(words.map(|(index, word)| word & u64::MAX >> (64 * (index + 1)).saturating_sub(layer.count())))
+        SiteSet::from_words(
+            words.map(|(index, word)| word & u64::MAX >> (64 * (index + 1)).saturating_sub(layer.count())),
+        )
     }
 
     /// Replaces the top of a place. In a stacking game, `slot.count` must stay the height.

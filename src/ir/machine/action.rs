@@ -23,26 +23,87 @@ impl Marks {
 /// A level is counted from the ground; -1 stands for the top.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Action {
-    Add { at: Place, what: u16, count: i32, marks: Marks },
-    Insert { at: Place, level: i16, what: u16, state: i32 },
-    Move { from: Place, to: Place, from_level: i16, to_level: i16, marks: Marks },
-    MoveStack { from: Place, to: Place, to_level: i16 },
+    Add {
+        at: Place,
+        what: u16,
+        count: i32,
+        marks: Marks,
+    },
+    Insert {
+        at: Place,
+        level: i16,
+        what: u16,
+        state: i32,
+    },
+    Move {
+        from: Place,
+        to: Place,
+        from_level: i16,
+        to_level: i16,
+        marks: Marks,
+    },
+    MoveStack {
+        from: Place,
+        to: Place,
+        to_level: i16,
+    },
     /// Moves part of a pile, or the top of a stack.
-    MoveMany { from: Place, to: Place, count: i32 },
-    Copy { from: Place, to: Place },
-    Remove { at: Place, level: i16 },
+    MoveMany {
+        from: Place,
+        to: Place,
+        count: i32,
+    },
+    Copy {
+        from: Place,
+        to: Place,
+    },
+    Remove {
+        at: Place,
+        level: i16,
+    },
     /// Marks a piece for removal when the turn ends.
-    Doom { at: Place },
-    Promote { at: Place, what: u16 },
+    Doom {
+        at: Place,
+    },
+    Promote {
+        at: Place,
+        what: u16,
+    },
     /// Changes nothing, but is where the move went.
-    Select { from: Place, to: Place, from_level: i16, to_level: i16 },
-    SetCount { at: Place, what: u16, count: i32 },
-    Mark { at: Place, level: i16, marks: Marks },
-    Hide { at: Place, level: i16, from_player: u8, aspect: Aspect, hidden: bool },
+    Select {
+        from: Place,
+        to: Place,
+        from_level: i16,
+        to_level: i16,
+    },
+    SetCount {
+        at: Place,
+        what: u16,
+        count: i32,
+    },
+    Mark {
+        at: Place,
+        level: i16,
+        marks: Marks,
+    },
+    Hide {
+        at: Place,
+        level: i16,
+        from_player: u8,
+        aspect: Aspect,
+        hidden: bool,
+    },
     /// Turns the die on this site of a hand to a face.
-    SetDie { site: Place, face: i32 },
-    UseDie { site: Place },
-    FinishRoll { all_equal: bool },
+    SetDie {
+        site: Place,
+        face: i32,
+    },
+    UseDie {
+        site: Place,
+    },
+    FinishRoll {
+        all_equal: bool,
+    },
     SetNext(i32),
     SetCounter(i32),
     Set(Register, i32),

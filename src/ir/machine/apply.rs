@@ -80,7 +80,11 @@ impl Machine<'_> {
     }
 
     /// Runs `body`, and gives `inspect` the actions that it performed, consequences spelt out.
-    pub(crate) fn tracing<T>(&mut self, body: impl FnOnce(&mut Self), inspect: impl FnOnce(&mut Self, &[Action]) -> T) -> T {
+    pub(crate) fn tracing<T>(
+        &mut self,
+        body: impl FnOnce(&mut Self),
+        inspect: impl FnOnce(&mut Self, &[Action]) -> T,
+    ) -> T {
         let base = self.trace.len();
         self.tracing += 1;
         body(self);
@@ -122,7 +126,9 @@ impl Machine<'_> {
         self.chose_next = false;
         self.run_and_note(spelt.start..spelt.consequences, true);
         let (from, to, [level_from, level_to]) = (listed.from.into(), listed.to.into(), listed.levels);
-        self.state.turn.record(listed.mover, LastMove { from, to, level_from, level_to, is_pass: listed.kind.is_pass() });
+        self.state
+            .turn
+            .record(listed.mover, LastMove { from, to, level_from, level_to, is_pass: listed.kind.is_pass() });
         self.state.turn.plies += 1;
         self.run_and_note(spelt.consequences..spelt.end, false);
         if !self.chose_next && !self.state.list(List::DOOMED).is_empty() {

@@ -58,7 +58,8 @@ impl Machine<'_> {
     /// A piece that moves stays as hidden as it was.
     pub(super) fn carry_hidden(&mut self, from: Place, to: Place) {
         for aspect in 0..Aspect::COUNT {
-            let Some((source, target)) = self.hidden_register(from, aspect).zip(self.hidden_register(to, aspect)) else {
+            let Some((source, target)) = self.hidden_register(from, aspect).zip(self.hidden_register(to, aspect))
+            else {
                 return;
             };
             self.state.set_register(target, self.state.register(source));

@@ -46,7 +46,10 @@ impl Machine<'_> {
         let (mover, previous) = (self.mover(), self.state.turn.prev);
         if self.may_swap() && previous != 0 {
             let other = if previous == mover { 0 } else { previous };
-            self.offer_all(Move::of(Kind::SwapPlayers, true), [Action::SwapSeats(mover, other), Action::SetNext(mover)]);
+            self.offer_all(
+                Move::of(Kind::SwapPlayers, true),
+                [Action::SwapSeats(mover, other), Action::SetNext(mover)],
+            );
         }
     }
 
@@ -60,7 +63,8 @@ impl Machine<'_> {
             let spelt = m.spell(listed, 0);
             let pinned = m.actions[spelt.start..].iter().filter_map(|action| action.removes()).any(|at| {
                 let above = m.setting.sites(layer).steps(m.setting.layout.site_at(at).1 as u32, Absolute::Upward);
-                m.state.top(at).what != 0 && above.iter().filter(|&&site| m.top(layer, site as i32).what != 0).count() > 1
+                m.state.top(at).what != 0
+                    && above.iter().filter(|&&site| m.top(layer, site as i32).what != 0).count() > 1
             });
             m.actions.truncate(spelt.start);
             !pinned

@@ -138,7 +138,8 @@ impl Machine<'_> {
         if source.count == 0 {
             return;
         }
-        self.state.set_top(from, if source.count == 1 { Slot::EMPTY } else { Slot { count: source.count - 1, ..source } });
+        self.state
+            .set_top(from, if source.count == 1 { Slot::EMPTY } else { Slot { count: source.count - 1, ..source } });
         if self.setting.has(Features::LARGE_PIECES) && source.count == 1 {
             self.cover(from, source.what, source.state, false);
         }

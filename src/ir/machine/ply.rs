@@ -222,7 +222,8 @@ impl<'g> Machine<'g> {
                 if opened_turn {
                     self.state.clear_history(Scope::Turn);
                 }
-                self.state.extend_history(Scope::Turn, if situational { self.state.situation_hash() } else { turn.hash });
+                self.state
+                    .extend_history(Scope::Turn, if situational { self.state.situation_hash() } else { turn.hash });
             }
         }
         if setting.has(Features::VISITED) && !turn.active.is_empty() {
