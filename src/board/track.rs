@@ -122,12 +122,16 @@ fn trace(text: &str, sites: &Sites) -> Built<Vec<i32>> {
 ///
 /// `first` is the row of the outermost circuit; without `count`, the circuits go as far in as there is room.
 pub(crate) fn surakarta_circuits(vertices: &Sites, first: i32, count: Option<i32>) -> Built<Vec<TrackPlan>> {
-    let (rows, columns, total) = (vertices.rows().len() as i32, vertices.columns().len() as i32, vertices.count() as i32);
+    let (rows, columns, total) =
+        (vertices.rows().len() as i32, vertices.columns().len() as i32, vertices.count() as i32);
     let triangular = total != rows * columns;
     require!(!triangular || 2 * total == rows * (rows + 1), "a Surakarta board is a rectangle or a triangle");
     let count = count.unwrap_or(if triangular { (rows - 1) / 2 } else { (rows.min(columns) - 2) / 2 });
     let room = if triangular { rows } else { rows.min(columns) };
-    require!(first >= 0 && first.saturating_add(count) <= room, "this board has no room for {count} loops from row {first}");
+    require!(
+        first >= 0 && first.saturating_add(count) <= room,
+        "this board has no room for {count} loops from row {first}"
+    );
 
     let mut plans = Vec::new();
     for inset in first..first + count {
@@ -144,7 +148,13 @@ pub(crate) fn surakarta_circuits(vertices: &Sites, first: i32, count: Option<i32
         };
         for sense in ["F", "B"] {
             let route = TrackRoute::Sites(legs.iter().flat_map(|leg| leg.iter().chain(leg.last())).copied().collect());
-            plans.push(TrackPlan { name: format!("Track{inset}{sense}"), route, owner: 0, looped: true, directed: true });
+            plans.push(TrackPlan {
+                name: format!("Track{inset}{sense}"),
+                route,
+                owner: 0,
+                looped: true,
+                directed: true,
+            });
             legs.reverse();
             legs.iter_mut().for_each(|leg| leg.reverse());
         }

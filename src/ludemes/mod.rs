@@ -2,12 +2,14 @@
 //!
 //! A file holds one `ludemes!` call, and a folder's `mod.rs` lists its files with `topics!`.
 
+mod board;
 mod directions;
 mod draft;
 mod kinds;
 mod lowerer;
 mod roles;
 
+pub(crate) use board::Float;
 pub(crate) use draft::{GameDraft, Pass};
 pub(crate) use kinds::{SiteOrRegion, StackEnd};
 pub(crate) use lowerer::Lowerer;
@@ -15,6 +17,7 @@ pub(crate) use roles::{IntOrRole, PlayerNumber, PlayerOrRole};
 
 crate::check::topics! {
     // One to a line, in the order of the reference.
+    board,
     roles,
     directions,
 }

@@ -21,7 +21,8 @@ const STANDING: Brick = &[(0, 0), (0, 1), (0, 2), (1, 2), (1, 1), (1, 0)];
 const HALF: Brick = &[(0, 0), (0, 1), (1, 1), (1, 0)];
 
 fn lay(graph: &mut Graph, brick: Brick, (row, column): Spot) -> Built<()> {
-    let corners = brick.iter().map(|(x, y)| graph.vertex_at(point(column + x, row + y))).collect::<Built<Vec<Site>>>()?;
+    let corners =
+        brick.iter().map(|(x, y)| graph.vertex_at(point(column + x, row + y))).collect::<Built<Vec<Site>>>()?;
     for (a, b) in cyclic_pairs(&corners) {
         graph.join(a, b)?;
     }

@@ -107,7 +107,8 @@ fn wheel_of_cells(counts: &[i32], stagger: bool) -> Built<Graph> {
     for circle in 0..=counts.len() {
         let angles = circle.checked_sub(1).into_iter().chain([circle]).flat_map(walls);
         let angles = angles.map(|angle| if angle < -PI { angle + TAU } else { angle });
-        let points: Vec<Point> = ranked(angles, |&angle| angle).map(|angle| Point::polar(radius(circle), angle)).collect();
+        let points: Vec<Point> =
+            ranked(angles, |&angle| angle).map(|angle| Point::polar(radius(circle), angle)).collect();
         let beads = beads(&mut graph, &points, 0.001)?;
         thread(&mut graph, &beads)?;
     }

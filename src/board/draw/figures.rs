@@ -67,7 +67,8 @@ pub(crate) fn spiral(turns: i32, sites: i32, clockwise: bool) -> Built<Graph> {
     for lap in 1..=turns + 1 {
         let pitch = TAU / f64::from(unit * share(lap));
         let first = TAU * f64::from(lap) - if lap <= 2 || lap % 2 == 1 { pitch / 2.0 } else { 0.0 };
-        angles.extend(std::iter::successors(Some(first), |angle| Some(angle + pitch)).take((unit * share(lap)) as usize));
+        angles
+            .extend(std::iter::successors(Some(first), |angle| Some(angle + pitch)).take((unit * share(lap)) as usize));
     }
     let sites = sites.max(1) as usize;
     require!(angles.len() > sites.max(2), "{sites} sites cannot be spread over {turns} turns");

@@ -61,7 +61,8 @@ pub(crate) fn square_diamond(size: i32, diagonals: Diagonals) -> Built<Graph> {
 
 pub(crate) fn square_within(border: &Border, diagonals: Diagonals) -> Built<Graph> {
     let stencil = Stencil::new(border.squared([point(0, 1), point(1, 0), point(0, -1), point(-1, 0)]), 2)?;
-    let (near, far) = ((*stencil.rows.start(), *stencil.columns.start()), (*stencil.rows.end(), *stencil.columns.end()));
+    let (near, far) =
+        ((*stencil.rows.start(), *stencil.columns.start()), (*stencil.rows.end(), *stencil.columns.end()));
     finish(mesh(stencil.fill(upright(1.0)))?, near, far, diagonals)
 }
 

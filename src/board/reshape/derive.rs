@@ -140,7 +140,8 @@ impl Splitter {
         let mut index = 0;
         while let Some(&edge) = self.live.get(index) {
             let (ends, segment, pivot) = (self.graph.ends(edge), self.graph.segment(edge), self.pivot(index));
-            let on_the_way: Vec<Site> = (0..).zip(&points).filter(|&(_, &at)| lies_on(at, segment)).map(|(v, _)| v).collect();
+            let on_the_way: Vec<Site> =
+                (0..).zip(&points).filter(|&(_, &at)| lies_on(at, segment)).map(|(v, _)| v).collect();
             index += usize::from(on_the_way.is_empty());
             // Ludii oddity: each vertex after the first costs the edge that has moved into this one's place.
             for vertex in on_the_way {

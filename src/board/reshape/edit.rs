@@ -101,7 +101,8 @@ pub(crate) fn remove(mut graph: Graph, removals: &Removals) -> Graph {
 
     let vertices = graph.all(SiteType::Vertex);
     let numbered = removals.edges.numbered().iter().map(|ends| ends.map(|end| vertices.contains(&end).then_some(end)));
-    let ends: Vec<_> = removals.edges.at().iter().map(|ends| ends.map(|at| graph.find_vertex(at))).chain(numbered).collect();
+    let ends: Vec<_> =
+        removals.edges.at().iter().map(|ends| ends.map(|at| graph.find_vertex(at))).chain(numbered).collect();
     let mut edges = vec![false; graph.count(SiteType::Edge) as usize];
     for (a, b) in ends.into_iter().filter_map(|[a, b]| a.zip(b)) {
         let edge = graph.edges_between(a, b).filter(|&edge| !edges[edge as usize]).min();

@@ -38,9 +38,13 @@ ludemes!(
         tracks: Tracks,
         _values: Option<OneOrMany<PuzzleValues>>,
         /// The type of site that the game is played on.
-        #[named] #[default("Cell")] use_: SiteType,
+        #[named]
+        #[default("Cell")]
+        use_: SiteType,
         /// Stacks may grow very tall.
-        #[named] #[default("False")] large_stack: bool,
+        #[named]
+        #[default("False")]
+        large_stack: bool,
     ) -> BoardSpec {
         finished(cx, graph, use_, tracks, large_stack)
     }
@@ -52,7 +56,9 @@ ludemes!(
         tiling: OpenTiling,
         /// The side of the board that stands in for the table: by default 41, or 21 for hexagons.
         size: Option<Size>,
-        #[named] #[default("False")] large_stack: bool,
+        #[named]
+        #[default("False")]
+        large_stack: bool,
     ) -> BoardSpec {
         let size = size.map_or(if tiling == OpenTiling::Hexagonal { 21 } else { 41 }, Size::get);
         let table = Drawing::new(cx, move |on| match tiling {
@@ -73,15 +79,22 @@ ludemes!(
         cx: &mut Lowerer,
         rows: i32,
         columns: i32,
-        #[named] #[default("Outer")] store: Store,
-        #[named] #[default("2")] num_stores: i32,
-        #[named] #[default("False")] large_stack: bool,
+        #[named]
+        #[default("Outer")]
+        store: Store,
+        #[named]
+        #[default("2")]
+        num_stores: i32,
+        #[named]
+        #[default("False")]
+        large_stack: bool,
         tracks: Tracks,
     ) -> BoardSpec {
         if rows < 1 || Size::new(cx, columns)?.0 < 1 {
             return Err(cx.error(Code::InvalidBoard, "a mancala board needs at least one row and one column"));
         }
-        let layout = Mancala { rows: rows as u32, columns: columns as u32, store, store_count: num_stores.max(0) as u32 };
+        let layout =
+            Mancala { rows: rows as u32, columns: columns as u32, store, store_count: num_stores.max(0) as u32 };
         let holes = Drawing::new(cx, move |_| draw::mancala(layout))?;
         Ok(BoardSpec { mancala: Some(layout), ..finished(cx, holes, SiteType::Vertex, tracks, large_stack)? })
     }
@@ -92,10 +105,15 @@ ludemes!(
         cx: &mut Lowerer,
         graph: Drawing,
         /// How many circuits there are; by default as many as fit.
-        #[named] loops: Option<i32>,
+        #[named]
+        loops: Option<i32>,
         /// The row of the outermost circuit.
-        #[named] #[default("1")] from: i32,
-        #[named] #[default("False")] large_stack: bool,
+        #[named]
+        #[default("1")]
+        from: i32,
+        #[named]
+        #[default("False")]
+        large_stack: bool,
     ) -> BoardSpec {
         let plain = finished(cx, graph, SiteType::Vertex, None, large_stack)?;
         let (vertices, span) = (plain.board.sites(SiteType::Vertex), cx.span());

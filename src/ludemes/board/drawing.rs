@@ -46,7 +46,12 @@ impl Drawing {
 
 kind!(Polygon, "a polygon");
 
-choice!(enum Outline { Polygon(Polygon), Sides(Vec<Size>) });
+choice!(
+    enum Outline {
+        Polygon(Polygon),
+        Sides(Vec<Size>),
+    }
+);
 
 impl From<Outline> for Border {
     fn from(outline: Outline) -> Self {

@@ -74,7 +74,12 @@ fn precisely(value: f32, function: fn(f64) -> f64) -> f32 {
     function(value.into()) as f32
 }
 
-choice!(enum Whole { Cond(Cond), Int(Int) });
+choice!(
+    enum Whole {
+        Cond(Cond),
+        Int(Int),
+    }
+);
 
 ludemes!(
     /// The sum, product, smaller or larger of two numbers.
@@ -91,7 +96,9 @@ ludemes!(
         if numbers.iter().all(|number| matches!(number, Float::Const(_))) {
             return numbers.into_iter().try_fold(Float::Const(neutral), |all, next| binary(cx, all, next, operation));
         }
-        let run = move |m: &mut Machine| numbers.iter().fold(neutral, |all, next| operation(all, next.eval(m)).unwrap_or(all));
+        let run = move |m: &mut Machine| {
+            numbers.iter().fold(neutral, |all, next| operation(all, next.eval(m)).unwrap_or(all))
+        };
         Ok(Float::Computed(reads, Arc::new(run)))
     }
 

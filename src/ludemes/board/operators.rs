@@ -17,7 +17,9 @@ fn picked_edges(edges: Option<Edges>) -> Pick<[Point; 2], [Site; 2]> {
     match edges {
         None => Pick::default(),
         Some(Edges::At(list)) => Pick::At(segments(&list)),
-        Some(Edges::Numbered(list)) => Pick::Numbered(list.iter().filter_map(|ends| numbers(ends).try_into().ok()).collect()),
+        Some(Edges::Numbered(list)) => {
+            Pick::Numbered(list.iter().filter_map(|ends| numbers(ends).try_into().ok()).collect())
+        }
     }
 }
 
@@ -39,10 +41,13 @@ ludemes!(
         #[named] vertices: Option<Vec<Coordinates>>,
         edges: Option<Edges>,
         /// Arcs, each as its two ends and then its tangent at each.
-        #[named] edges_curved: Option<Vec<Vec<Coordinates>>>,
+        #[named]
+        edges_curved: Option<Vec<Vec<Coordinates>>>,
         cells: Option<NewCells>,
         /// Joins each new vertex to those near it.
-        #[named] #[default("False")] connect: bool,
+        #[named]
+        #[default("False")]
+        connect: bool,
     ) -> Drawing {
         let mut arcs = edges_curved.unwrap_or_default();
         arcs.retain(|arc| arc.len() == 4);
@@ -57,7 +62,9 @@ ludemes!(
             },
             connect,
         };
-        Drawing::of_all(cx, Vec::from_iter(graph), move |mut graphs, _| reshape::add(graphs.pop().unwrap_or_default(), &additions))
+        Drawing::of_all(cx, Vec::from_iter(graph), move |mut graphs, _| {
+            reshape::add(graphs.pop().unwrap_or_default(), &additions)
+        })
     }
 
     /// Removes cells, edges and vertices. Lower-case labels give them by position, and capitals by number.
@@ -69,7 +76,9 @@ ludemes!(
         edges: Option<Edges>,
         vertices: Option<Vertices>,
         /// Also removes the edges that a removed cell leaves without any.
-        #[named] #[default("True")] trim_edges: bool,
+        #[named]
+        #[default("True")]
+        trim_edges: bool,
     ) -> Drawing {
         let removals = Removals {
             cells: match cells {
@@ -90,7 +99,12 @@ ludemes!(
 
     /// Removes the vertices inside a polygon, with their edges and cells.
     #[ludeme("remove", example = "(remove (square 4) (poly {{1.5 1.5} {1.5 2.5} {2.5 2.5} {2.5 1.5}}))")]
-    fn remove_within(cx: &mut Lowerer, graph: Drawing, polygon: Polygon, #[named] _trim_edges: Option<bool>) -> Drawing {
+    fn remove_within(
+        cx: &mut Lowerer,
+        graph: Drawing,
+        polygon: Polygon,
+        #[named] _trim_edges: Option<bool>,
+    ) -> Drawing {
         graph.then(cx, move |graph| reshape::remove_within(graph, &polygon))
     }
 
@@ -120,13 +134,26 @@ ludemes!(
 
     /// Two graphs as one. `merge` fuses the vertices that coincide, and `union` keeps them apart.
     #[ludeme("merge" | "union", example = "(merge (square 3) (shift 3 0 (square 2)))")]
-    fn join_two(cx: &mut Lowerer, first: Drawing, second: Drawing, #[named] #[default("False")] connect: bool) -> Drawing {
+    fn join_two(
+        cx: &mut Lowerer,
+        first: Drawing,
+        second: Drawing,
+        #[named]
+        #[default("False")]
+        connect: bool,
+    ) -> Drawing {
         joined(cx, vec![first, second], connect)
     }
 
     /// A list of graphs as one. `connect:True` also joins the vertices that lie about an edge's length apart.
     #[ludeme("merge" | "union", example = "(union {(square 2) (shift 3 0 (square 2))} connect:True)")]
-    fn join_list(cx: &mut Lowerer, graphs: Vec<Drawing>, #[named] #[default("False")] connect: bool) -> Drawing {
+    fn join_list(
+        cx: &mut Lowerer,
+        graphs: Vec<Drawing>,
+        #[named]
+        #[default("False")]
+        connect: bool,
+    ) -> Drawing {
         joined(cx, graphs, connect)
     }
 
@@ -156,13 +183,25 @@ ludemes!(
 
     /// Cuts each cell with at least `min:` sides into triangles round its middle.
     #[ludeme("subdivide", example = "(subdivide (tiling T3464 2) min:6)")]
-    fn subdivide(cx: &mut Lowerer, graph: Drawing, #[named] #[default("1")] min: Dim) -> Drawing {
+    fn subdivide(
+        cx: &mut Lowerer,
+        graph: Drawing,
+        #[named]
+        #[default("1")]
+        min: Dim,
+    ) -> Drawing {
         Drawing::of_all(cx, vec![graph], move |mut graphs, on| reshape::subdivide(graphs.remove(0), min.0, on))
     }
 
     /// Joins every pair of vertices, or every pair within each cell.
     #[ludeme("complete", example = "(complete (regular 6))")]
-    fn complete(cx: &mut Lowerer, graph: Drawing, #[named] #[default("False")] each_cell: bool) -> Drawing {
+    fn complete(
+        cx: &mut Lowerer,
+        graph: Drawing,
+        #[named]
+        #[default("False")]
+        each_cell: bool,
+    ) -> Drawing {
         graph.then(cx, move |graph| reshape::complete(graph, each_cell))
     }
 
@@ -183,7 +222,13 @@ ludemes!(
 
     /// Numbers the sites of the given types, or of all, row by row from the bottom left.
     #[ludeme("renumber", example = "(renumber (rotate 90 (square 3)))")]
-    fn renumber(cx: &mut Lowerer, first: Option<SiteType>, second: Option<SiteType>, third: Option<SiteType>, graph: Drawing) -> Drawing {
+    fn renumber(
+        cx: &mut Lowerer,
+        first: Option<SiteType>,
+        second: Option<SiteType>,
+        third: Option<SiteType>,
+        graph: Drawing,
+    ) -> Drawing {
         let types: Vec<SiteType> = [first, second, third].into_iter().flatten().collect();
         graph.then(cx, move |mut graph| {
             graph.renumber(if types.is_empty() { &SiteType::VALUES } else { &types });
@@ -193,7 +238,13 @@ ludemes!(
 
     /// The graph unchanged: coordinates are always worked out from the finished board.
     #[ludeme("recoordinate", example = "(recoordinate (square 3))")]
-    fn recoordinate(_: &mut Lowerer, _first: Option<SiteType>, _second: Option<SiteType>, _third: Option<SiteType>, graph: Drawing) -> Drawing {
+    fn recoordinate(
+        _: &mut Lowerer,
+        _first: Option<SiteType>,
+        _second: Option<SiteType>,
+        _third: Option<SiteType>,
+        graph: Drawing,
+    ) -> Drawing {
         Ok(graph)
     }
 

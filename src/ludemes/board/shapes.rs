@@ -26,13 +26,22 @@ ludemes!(
         form: Rings,
         #[named] rings: Option<Size>,
         /// The cells in each ring of a target.
-        #[named] steps: Option<Size>,
+        #[named]
+        steps: Option<Size>,
         /// Whether the middle of each side is a vertex.
-        #[named] #[default("True")] midpoints: Cond,
-        #[named] #[default("True")] join_midpoints: Cond,
-        #[named] #[default("False")] join_corners: Cond,
+        #[named]
+        #[default("True")]
+        midpoints: Cond,
+        #[named]
+        #[default("True")]
+        join_midpoints: Cond,
+        #[named]
+        #[default("False")]
+        join_corners: Cond,
         /// Turns every other ring of a wheel by half a site.
-        #[named] #[default("False")] stagger: Cond,
+        #[named]
+        #[default("False")]
+        stagger: Cond,
     ) -> Drawing {
         let spokes = Spokes {
             midpoints: setting(cx, midpoints)?,
@@ -46,8 +55,12 @@ ludemes!(
             (_, None) => return Err(cx.error(Code::MissingArgument, "this board needs `rings:`")),
         };
         Drawing::new(cx, move |on| match (form, steps) {
-            (Rings::Cells(counts), _) => draw::rings(&counts.into_iter().map(Size::get).collect::<Vec<_>>(), stagger, on),
-            (Rings::Shape(RingShape::Target), Some(steps)) => draw::rings(&vec![steps.0; rings.max(0) as usize], false, on),
+            (Rings::Cells(counts), _) => {
+                draw::rings(&counts.into_iter().map(Size::get).collect::<Vec<_>>(), stagger, on)
+            }
+            (Rings::Shape(RingShape::Target), Some(steps)) => {
+                draw::rings(&vec![steps.0; rings.max(0) as usize], false, on)
+            }
             (Rings::Shape(RingShape::Target), None) => draw::target(rings, on),
             (Rings::Shape(RingShape::Triangle), _) => draw::nested_polygons(3, rings, spokes, on),
             (Rings::Shape(RingShape::Square), _) => draw::nested_polygons(4, rings, spokes, on),
@@ -70,7 +83,14 @@ ludemes!(
 
     /// A path of vertices that winds out from the centre.
     #[ludeme("spiral", example = "(spiral turns:4 sites:80)", implies = [Tiling, SpiralTiling, Shape, SpiralShape])]
-    fn spiral(cx: &mut Lowerer, #[named] turns: Size, #[named] sites: Size, #[named] #[default("True")] clockwise: bool) -> Drawing {
+    fn spiral(
+        cx: &mut Lowerer,
+        #[named] turns: Size,
+        #[named] sites: Size,
+        #[named]
+        #[default("True")]
+        clockwise: bool,
+    ) -> Drawing {
         Drawing::new(cx, move |_| draw::spiral(turns.0, sites.0, clockwise))
     }
 
@@ -81,7 +101,8 @@ ludemes!(
         rows: Size,
         columns: Size,
         /// The way to the next column, and the way to the next row.
-        #[named] step: Vec<Coordinates>,
+        #[named]
+        step: Vec<Coordinates>,
         polygons: OneOrMany<Polygon>,
     ) -> Drawing {
         let unit = [Point { x: 1.0, y: 0.0, z: 0.0 }, Point { x: 0.0, y: 1.0, z: 0.0 }];
@@ -98,9 +119,16 @@ ludemes!(
 
     /// A polygon with these corners. `rotns:` repeats them that many times, evenly turned about the origin.
     #[ludeme("poly", example = "(poly {{0 0} {0 3} {3 0}})")]
-    fn poly(cx: &mut Lowerer, corners: Vec<Coordinates>, #[named] #[default("0")] rotns: i32) -> Polygon {
+    fn poly(
+        cx: &mut Lowerer,
+        corners: Vec<Coordinates>,
+        #[named]
+        #[default("0")]
+        rotns: i32,
+    ) -> Polygon {
         const MAX_CORNERS: usize = 100_000;
-        let Some(corners) = corners.iter().map(|corner| point(corner).map(Point::flat)).collect::<Option<Vec<_>>>() else {
+        let Some(corners) = corners.iter().map(|corner| point(corner).map(Point::flat)).collect::<Option<Vec<_>>>()
+        else {
             return Err(cx.error(Code::InvalidBoard, "each corner of a polygon needs two coordinates"));
         };
         if corners.len().max(1).saturating_mul(rotns.unsigned_abs() as usize) > MAX_CORNERS {

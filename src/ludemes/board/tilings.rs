@@ -17,7 +17,12 @@ choice!(enum Relief { Diagonals("diagonals": Diagonals), Pyramidal("pyramidal": 
 ludemes!(
     /// A board of squares, so many sites to a side. `Limping` adds a column, and `pyramidal:True` piles layers on it.
     #[ludeme("square", example = "(square 8)", implies = [Tiling, SquareTiling, Shape, RegularShape])]
-    fn square(cx: &mut Lowerer, #[default("Square")] shape: SquareFigure, size: Size, relief: Option<Relief>) -> Drawing {
+    fn square(
+        cx: &mut Lowerer,
+        #[default("Square")] shape: SquareFigure,
+        size: Size,
+        relief: Option<Relief>,
+    ) -> Drawing {
         let (rows, columns) = (size.0, size.0 + i32::from(shape == SquareFigure::Limping));
         let diagonals = if let Some(Relief::Diagonals(diagonals)) = relief { diagonals } else { Diagonals::Implied };
         Drawing::new(cx, move |on| match (shape, relief) {
@@ -29,7 +34,13 @@ ludemes!(
 
     /// A board of squares inside a polygon, or inside sides of the given lengths.
     #[ludeme("square", example = "(square (poly {{0 0} {0 4} {4 4} {4 0}}))", implies = [Tiling, SquareTiling, Shape])]
-    fn square_within(cx: &mut Lowerer, outline: Outline, #[named] #[default("Implied")] diagonals: Diagonals) -> Drawing {
+    fn square_within(
+        cx: &mut Lowerer,
+        outline: Outline,
+        #[named]
+        #[default("Implied")]
+        diagonals: Diagonals,
+    ) -> Drawing {
         Drawing::new(cx, move |_| draw::square_within(&outline.into(), diagonals))
     }
 
@@ -39,7 +50,9 @@ ludemes!(
         cx: &mut Lowerer,
         rows: Size,
         columns: Option<Size>,
-        #[named] #[default("Implied")] diagonals: Diagonals,
+        #[named]
+        #[default("Implied")]
+        diagonals: Diagonals,
     ) -> Drawing {
         Drawing::new(cx, move |on| draw::rectangle(rows.0, columns.unwrap_or(rows).0, diagonals, on))
     }
@@ -87,7 +100,9 @@ ludemes!(
         #[default("Rectangle")] shape: BrickFigure,
         size: Size,
         length: Option<Size>,
-        #[named] #[default("False")] trim: bool,
+        #[named]
+        #[default("False")]
+        trim: bool,
     ) -> Drawing {
         Drawing::new(cx, move |_| draw::bricks(shape, size.0, length.map(Size::get), trim))
     }
@@ -106,7 +121,13 @@ ludemes!(
 
     /// A hexagon of quadrilaterals, as for three-player chess. `thirds:True` holds its three parts apart.
     #[ludeme("quadhex", example = "(quadhex 4)", implies = [Tiling, Shape])]
-    fn quadhex(cx: &mut Lowerer, layers: Size, #[named] #[default("False")] thirds: bool) -> Drawing {
+    fn quadhex(
+        cx: &mut Lowerer,
+        layers: Size,
+        #[named]
+        #[default("False")]
+        thirds: bool,
+    ) -> Drawing {
         Drawing::new(cx, move |_| if thirds { draw::quadhex_thirds(layers.0) } else { draw::quadhex(layers.0) })
     }
 );

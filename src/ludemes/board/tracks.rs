@@ -8,12 +8,23 @@ use crate::source::Code;
 
 kind!(TrackPlan, "a track");
 
-choice!(enum Route { Sites(Vec<i32>), Text(String) });
-choice!(enum Owner { Number(i32), Role(Role) });
+choice!(
+    enum Route {
+        Sites(Vec<i32>),
+        Text(String),
+    }
+);
+choice!(
+    enum Owner {
+        Number(i32),
+        Role(Role),
+    }
+);
 
 /// Lays tracks on the sites played on, and reports each that does not fit.
 pub(super) fn laid(cx: &mut Lowerer, plans: Vec<Spanned<TrackPlan>>, sites: &Sites) -> Lowered<Vec<Track>> {
-    let lay = |Spanned { value, span }| Track::new(value, sites).map_err(|why| cx.error_at(span, Code::InvalidBoard, why.0));
+    let lay =
+        |Spanned { value, span }| Track::new(value, sites).map_err(|why| cx.error_at(span, Code::InvalidBoard, why.0));
     plans.into_iter().map(lay).collect::<Vec<_>>().into_iter().collect()
 }
 
@@ -25,10 +36,14 @@ ludemes!(
         name: String,
         route: Route,
         /// The last site leads back to the first.
-        #[named] #[default("False")] loop_: bool,
+        #[named]
+        #[default("False")]
+        loop_: bool,
         owner: Option<Owner>,
         /// It can be followed only forwards.
-        #[named] #[default("False")] directed: bool,
+        #[named]
+        #[default("False")]
+        directed: bool,
     ) -> TrackPlan {
         let route = match route {
             Route::Sites(sites) => TrackRoute::Sites(sites),
