@@ -1,0 +1,58 @@
+//! Ludemes that give an integer.
+
+mod arithmetic;
+mod contents;
+mod equipment;
+mod geometry;
+pub(super) mod pieces;
+mod stacks;
+mod tracks;
+mod turn;
+mod variables;
+
+use crate::check::{choice, topics};
+use crate::ir::{Int, Machine, Reads, Region};
+use crate::ludemes::Lowerer;
+
+topics!(arithmetic, variables, turn, contents, stacks, pieces, equipment, geometry, tracks);
+
+choice!(
+    /// `at:` one site, or `in:` a region.
+    enum Extent {
+        Site("at": Int),
+        Region("in": Region),
+    }
+);
+
+impl Extent {
+    /// What was written, or else the site that the last move went to.
+    pub(super) fn or_last_move(written: Option<Self>, cx: &mut Lowerer) -> Self {
+        written.unwrap_or_else(|| Self::Site(last_to(cx)))
+    }
+
+    pub(super) fn region(self) -> Region {
+        match self {
+            Self::Site(site) => Region::single(site),
+            Self::Region(region) => region,
+        }
+    }
+
+    /// Adds up a measure of each site. One site needs no set, which matters for the counts in sowing games.
+    fn total(self, cx: &Lowerer, own: Reads, measure: impl Fn(&Machine, i32) -> i32 + Send + Sync + 'static) -> Int {
+        match self {
+            Self::Site(site) => cx.int(own, move |m| {
+                let site = site.eval(m);
+                if site < 0 { 0 } else { measure(m, site) }
+            }),
+            Self::Region(region) => {
+                cx.int(own, move |m| region.eval(m).iter().fold(0, |sum, site| sum.wrapping_add(measure(m, site))))
+            }
+        }
+    }
+}
+
+/// `(last To)`, as the default of an argument.
+pub(super) fn last_to(cx: &mut Lowerer) -> Int {
+    cx.also_reads(Reads::STATE);
+    Int::new(Reads::STATE, |m| m.state.turn.last.to)
+}
