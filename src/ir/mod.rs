@@ -21,7 +21,8 @@ pub(crate) use cond::{Comparison, Cond, CondForm};
 pub(crate) use headings::{Headings, Viewpoint};
 pub(crate) use int::{Array, Field, Int, Ints, Range};
 pub(crate) use machine::{
-    Action, Aspect, Chance, Fault, Kind, Link, Machine, Marks, Move, Outcome, Recipe, RecipeId, RuleId, Script,
+    Action, Aspect, Chance, Fault, Kind, Link, MOVE_LIMIT, Machine, Marks, Move, Outcome, Recipe, RecipeId, RuleId,
+    Script, TURN_LIMIT,
 };
 pub(crate) use moves::{Moves, MovesForm};
 pub(crate) use reads::{Reads, Var, Vars};

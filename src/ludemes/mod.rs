@@ -2,9 +2,12 @@
 //!
 //! A file holds one `ludemes!` call, and a folder's `mod.rs` lists its files with `topics!`.
 
+mod arrays;
 mod board;
+mod conds;
 mod directions;
 mod draft;
+mod ints;
 mod kinds;
 mod lowerer;
 mod roles;
@@ -20,4 +23,7 @@ crate::check::topics! {
     board,
     roles,
     directions,
+    ints,
+    conds,
+    arrays,
 }

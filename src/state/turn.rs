@@ -1,5 +1,7 @@
 //! The small facts about a position that change with nearly every move, and so are saved by copying.
 
+use crate::board::SiteType;
+
 /// A set of players, in which player `p` is bit `p`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Players(pub(crate) u32);
@@ -63,6 +65,8 @@ pub(crate) struct LastMove {
     pub(crate) to: i32,
     pub(crate) level_from: i16,
     pub(crate) level_to: i16,
+    /// The types of its two sites.
+    pub(crate) on: [SiteType; 2],
     pub(crate) is_pass: bool,
 }
 
@@ -76,7 +80,9 @@ pub(crate) struct Run {
     /// How many runs just before this one count as passes. Saturates.
     pub(crate) passes_before: u8,
     /// Where its first move came from.
-    pub(crate) from: i32,
+    pub(crate) from: i16,
+    /// Whose run came before it; -1 if none did.
+    pub(crate) after: i8,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -128,9 +134,9 @@ impl Turn {
             consecutive_passes: 0,
             counter: -1,
             decided: -1,
-            last: LastMove { from: -1, to: -1, level_from: -1, level_to: -1, is_pass: false },
+            last: LastMove { from: -1, to: -1, level_from: -1, level_to: -1, on: [SiteType::Cell; 2], is_pass: false },
             // Ludii oddity: in a game that starts with nothing placed, everyone counts as having passed before it.
-            run: Run { mover: 0, length: 0, began_with_pass: true, passes_before: u8::MAX, from: -1 },
+            run: Run { mover: 0, length: 0, began_with_pass: true, passes_before: u8::MAX, from: -1, after: -1 },
             dice_equal: false,
             over: false,
             hash: 0,
@@ -147,7 +153,9 @@ impl Turn {
         } else {
             let passed = run.began_with_pass && run.length <= 2;
             let passes_before = if passed { run.passes_before.saturating_add(1) } else { 0 };
-            *run = Run { mover, length: 1, began_with_pass: last.is_pass, passes_before, from: last.from };
+            let after = if run.length > 0 { run.mover as i8 } else { -1 };
+            *run =
+                Run { mover, length: 1, began_with_pass: last.is_pass, passes_before, from: last.from as i16, after };
         }
     }
 
@@ -164,6 +172,12 @@ impl Turn {
 
     /// Where the mover's first move of this turn came from; -1 if they have not moved yet.
     pub(crate) fn from_at_turn_start(&self) -> i32 {
-        if i32::from(self.run.mover) == self.mover { self.run.from } else { -1 }
+        if i32::from(self.run.mover) == self.mover { self.run.from.into() } else { -1 }
+    }
+
+    /// The last player other than the mover to have moved; 0 for the start rules, and -1 if there is none.
+    pub(crate) fn mover_of_last_turn(&self) -> i32 {
+        let run = self.run;
+        if run.length > 0 && i32::from(run.mover) != self.mover { run.mover.into() } else { run.after.into() }
     }
 }

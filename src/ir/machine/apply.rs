@@ -126,9 +126,10 @@ impl Machine<'_> {
         self.chose_next = false;
         self.run_and_note(spelt.start..spelt.consequences, true);
         let (from, to, [level_from, level_to]) = (listed.from.into(), listed.to.into(), listed.levels);
-        self.state
-            .turn
-            .record(listed.mover, LastMove { from, to, level_from, level_to, is_pass: listed.kind.is_pass() });
+        self.state.turn.record(
+            listed.mover,
+            LastMove { from, to, level_from, level_to, on: listed.on, is_pass: listed.kind.is_pass() },
+        );
         self.state.turn.plies += 1;
         self.run_and_note(spelt.consequences..spelt.end, false);
         if !self.chose_next && !self.state.list(List::DOOMED).is_empty() {

@@ -19,6 +19,7 @@ pub(crate) use action::{Action, Marks};
 pub(crate) use chance::{Chance, Script};
 pub(crate) use hidden::Aspect;
 pub(crate) use listing::{Kind, Link, Move, Recipe, RecipeId, RuleId};
+pub(crate) use ply::{MOVE_LIMIT, TURN_LIMIT};
 pub(crate) use ranking::Outcome;
 
 use super::{Features, Rules, Setting, Var, Vars};

@@ -8,8 +8,8 @@ use crate::ir::{Features, Moves, Phase, Procedure};
 use crate::state::{LastMove, List, Scope, Tally};
 
 /// A game is drawn when each player has had this many turns, or after this many moves.
-const TURN_LIMIT: i32 = 1250;
-const MOVE_LIMIT: i32 = 10_000;
+pub(crate) const TURN_LIMIT: i32 = 1250;
+pub(crate) const MOVE_LIMIT: i32 = 10_000;
 
 impl<'g> Machine<'g> {
     /// Sets up the starting position on an empty board.
@@ -41,7 +41,10 @@ impl<'g> Machine<'g> {
     pub(crate) fn set_up(&mut self, action: Action) {
         self.perform(action);
         let [from, to] = action.ends().map_or([-1; 2], |ends| ends.map(|(at, _)| self.setting.layout.site_at(at).1));
-        self.state.turn.record(0, LastMove { from, to, level_from: 0, level_to: 0, is_pass: false });
+        self.state.turn.record(
+            0,
+            LastMove { from, to, level_from: 0, level_to: 0, on: [self.setting.board.default_type; 2], is_pass: false },
+        );
     }
 
     #[inline]

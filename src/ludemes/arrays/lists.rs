@@ -6,7 +6,12 @@ use crate::ir::{Array, Cond, Features, Int, Ints, Reads, Region, Var};
 use crate::ludemes::{Lowerer, SiteOrRegion};
 use crate::source::Code;
 
-choice!(enum Removed { Every(Array), First(Int) });
+choice!(
+    enum Removed {
+        Every(Array),
+        First(Int),
+    }
+);
 
 /// The sixteen winds, in the order that numbers their rotations.
 const WINDS: [Absolute; 16] = {
@@ -143,7 +148,8 @@ ludemes!(
         };
         let mut rotations = Ints::new();
         for direction in directions.iter() {
-            let headings = direction.relation().map_or(std::slice::from_ref(direction), |family| sites.directions(family));
+            let headings =
+                direction.relation().map_or(std::slice::from_ref(direction), |family| sites.directions(family));
             let winds = headings.iter().filter_map(|heading| WINDS.iter().position(|wind| wind == heading));
             append_new(&mut rotations, winds.map(|wind| (wind / ratio) as i32));
         }

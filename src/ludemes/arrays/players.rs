@@ -30,7 +30,9 @@ ludemes!(
         /// Whose friends or enemies are meant; by default the mover's.
         #[named]
         of: Option<Int>,
-        #[named] #[default("True")] if_: Cond,
+        #[named]
+        #[default("True")]
+        if_: Cond,
     ) -> Array {
         if !role.is_plural() || role == Role::TeamMover {
             let message = "this takes a numbered team, `All`, `NonMover`, `Enemy`, `Friend` or `Ally`";

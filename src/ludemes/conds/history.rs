@@ -102,7 +102,9 @@ ludemes!(
     /// Holds when no die is left to play.
     #[ludeme("all DiceUsed", example = "(all DiceUsed)", implies = [Stochastic])]
     fn all_dice_used(cx: &mut Lowerer) -> Cond {
-        Ok(cx.cond(Reads::STATE, |m| m.setting.dice.iter().all(|dice| unused_numbers(m, dice).all(|number| number == 0))))
+        Ok(cx.cond(Reads::STATE, |m| {
+            m.setting.dice.iter().all(|dice| unused_numbers(m, dice).all(|number| number == 0))
+        }))
     }
 
     /// Holds when all the dice of the last roll showed the same number.

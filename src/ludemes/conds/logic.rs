@@ -2,7 +2,7 @@
 
 use crate::check::{OneOrMany, ludemes};
 use crate::ir::{Array, Comparison, Cond, Int, Reads, Region, Var};
-use crate::ludemes::{IntOrRole, Lowerer};
+use crate::ludemes::{Float, IntOrRole, Lowerer};
 
 fn same_sites(cx: &Lowerer, a: Region, b: Region) -> Cond {
     cx.cond(Reads::empty(), move |m| a.eval(m) == b.eval(m))
@@ -63,6 +63,12 @@ ludemes!(
     #[ludeme("toBool", example = "(toBool (count Moves))")]
     fn from_int(_: &mut Lowerer, number: Int) -> Cond {
         Ok(Cond::compare(Comparison::NotEqual, number, Int::Const(0)))
+    }
+
+    /// Holds for any fraction but 0.
+    #[ludeme("toBool", example = "(toBool 0.5)")]
+    fn from_float(cx: &mut Lowerer, number: Float) -> Cond {
+        Ok(cx.cond(number.reads(), move |m| number.eval(m) != 0.0))
     }
 
     /// Holds when two numbers are equal. The second may be a role.

@@ -15,7 +15,12 @@ ludemes!(
 
     /// Holds when no two sites of a region have the same value.
     #[ludeme("all Different", example = "(all Different (sites Top))", unsupported = "it belongs to deduction puzzles")]
-    fn all_different(cx: &mut Lowerer, on: Option<SiteType>, region: Option<Region>, except: Option<Exceptions>) -> Cond;
+    fn all_different(
+        cx: &mut Lowerer,
+        on: Option<SiteType>,
+        region: Option<Region>,
+        except: Option<Exceptions>,
+    ) -> Cond;
 
     /// Holds when every constraint is met.
     #[ludeme("is Solved", example = "(is Solved)", unsupported = "it belongs to deduction puzzles")]

@@ -10,7 +10,12 @@ use crate::source::Code;
 use crate::state::Plane;
 
 keywords!(enum Fact "a fact about a piece" { What, Who, State, Count, Rotation, Value });
-choice!(enum ContainerName { Number(Int), Name(String) });
+choice!(
+    enum ContainerName {
+        Number(Int),
+        Name(String),
+    }
+);
 
 ludemes!(
     /// Holds for a site, on the board or in a hand, with nothing on it.
@@ -110,7 +115,9 @@ ludemes!(
             let sites: Ints = sites.as_deref().map_or_else(whole, Ints::from_slice);
             let wanted = || kinds.iter().copied();
             if m.setting.has(Features::STACKING) {
-                sites.iter().any(|&site| m.state.stack(layer.place(site)).map(|piece| i32::from(piece.what)).eq(wanted()))
+                sites
+                    .iter()
+                    .any(|&site| m.state.stack(layer.place(site)).map(|piece| i32::from(piece.what)).eq(wanted()))
             } else {
                 sites.iter().map(|&site| i32::from(m.top(layer, site).what)).eq(wanted())
             }
@@ -137,7 +144,9 @@ ludemes!(
         fact: Option<Fact>,
         on: Option<SiteType>,
         #[named] at: Int,
-        #[named] #[default("0")] level: Int,
+        #[named]
+        #[default("0")]
+        level: Int,
         #[named] to: PlayerOrRole,
     ) -> Cond {
         cx.require(Features::HIDDEN);

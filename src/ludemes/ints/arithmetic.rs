@@ -2,7 +2,7 @@
 
 use crate::check::ludemes;
 use crate::ir::{Array, Cond, Int, Reads, Region};
-use crate::ludemes::Lowerer;
+use crate::ludemes::{Float, Lowerer};
 
 /// Applies an operator, with no call for an operand that is a constant.
 fn binary(cx: &Lowerer, a: Int, b: Int, operator: impl Fn(i32, i32) -> i32 + Send + Sync + 'static) -> Int {
@@ -133,6 +133,12 @@ ludemes!(
     #[ludeme("toInt", example = "(toInt (is Full))")]
     fn from_cond(cx: &mut Lowerer, test: Cond) -> Int {
         Ok(cx.int(Reads::empty(), move |m| test.eval(m).into()))
+    }
+
+    /// A fraction, rounded towards zero.
+    #[ludeme("toInt", example = "(toInt (sqrt 10.0))")]
+    fn from_float(cx: &mut Lowerer, number: Float) -> Int {
+        Ok(cx.int(number.reads(), move |m| number.eval(m) as i32))
     }
 
     /// The number at an index of an array, counting from 0; -1 if there is none.

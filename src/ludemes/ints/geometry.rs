@@ -8,7 +8,12 @@ use crate::ludemes::Lowerer;
 use crate::source::{Code, Span};
 
 keywords!(enum Onward "a direction" { SameDirection, OppositeDirection });
-choice!(enum Course { Onward(Onward), Other(Headings) });
+choice!(
+    enum Course {
+        Onward(Onward),
+        Other(Headings),
+    }
+);
 
 /// The type of site meant. Unlike `Lowerer::layer`, asking about geometry makes no room for pieces there.
 fn site_type(cx: &Lowerer, on: Option<SiteType>) -> SiteType {
@@ -155,7 +160,9 @@ ludemes!(
         cx: &mut Lowerer,
         on: Option<SiteType>,
         site: Int,
-        #[named] #[default("1")] steps: Int,
+        #[named]
+        #[default("1")]
+        steps: Int,
         #[default("Forward")] course: Course,
     ) -> Int {
         let (layer, span) = (cx.layer(on), cx.span());

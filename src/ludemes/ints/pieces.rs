@@ -193,7 +193,9 @@ ludemes!(
         cx: &mut Lowerer,
         name: String,
         owner: IntOrRole,
-        #[named] #[default("-1")] state: Int,
+        #[named]
+        #[default("-1")]
+        state: Int,
         on: Option<SiteType>,
     ) -> Int {
         let (layer, owner) = (cx.layer(on), owner.number(cx));

@@ -55,7 +55,9 @@ ludemes!(
         #[default("FromBottom")] order: StackEnd,
         on: Option<SiteType>,
         stacks: Stacks,
-        #[named] #[default("True")] if_: Cond,
+        #[named]
+        #[default("True")]
+        if_: Cond,
         /// The first level for which this holds ends the count of its stack.
         #[named]
         #[default("False")]
@@ -93,10 +95,14 @@ ludemes!(
         cx: &mut Lowerer,
         name: String,
         owner: IntOrRole,
-        #[named] #[default("-1")] state: Int,
+        #[named]
+        #[default("-1")]
+        state: Int,
         on: Option<SiteType>,
         #[named] at: Int,
-        #[named] #[default("True")] from_top: Cond,
+        #[named]
+        #[default("True")]
+        from_top: Cond,
     ) -> Int {
         let (layer, owner) = (stacking_layer(cx, on), owner.number(cx));
         Ok(level_of(cx, layer, owned_kind(cx, &name, owner), state, at, from_top))
@@ -109,7 +115,9 @@ ludemes!(
         what: Int,
         on: Option<SiteType>,
         #[named] at: Int,
-        #[named] #[default("True")] from_top: Cond,
+        #[named]
+        #[default("True")]
+        from_top: Cond,
     ) -> Int {
         let layer = stacking_layer(cx, on);
         Ok(level_of(cx, layer, what, Int::Const(-1), at, from_top))

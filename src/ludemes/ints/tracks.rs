@@ -8,7 +8,12 @@ use crate::ir::{Cond, Features, Int, Machine, Reads, Var};
 use crate::ludemes::{Lowerer, PlayerOrRole};
 use crate::state::Layer;
 
-choice!(enum Whose { Owner(PlayerOrRole), Named(String) });
+choice!(
+    enum Whose {
+        Owner(PlayerOrRole),
+        Named(String),
+    }
+);
 
 /// A track as two tables.
 struct Route {
@@ -131,7 +136,11 @@ impl Routes {
 
     #[inline]
     fn stop_of(&self, m: &Machine, route: &Route, site: i32, player: i32) -> usize {
-        if self.follows_pieces(route) { route.stop_reached(m, self.layer, site, player) } else { route.first_stop(site) }
+        if self.follows_pieces(route) {
+            route.stop_reached(m, self.layer, site, player)
+        } else {
+            route.first_stop(site)
+        }
     }
 }
 
@@ -140,7 +149,9 @@ ludemes!(
     #[ludeme("trackSite Move", example = "(trackSite Move from:(last To) steps:2)")]
     fn along_track(
         cx: &mut Lowerer,
-        #[named] #[default("(from)")] from: Int,
+        #[named]
+        #[default("(from)")]
+        from: Int,
         whose: Option<Whose>,
         #[named] steps: Int,
     ) -> Int {
@@ -163,7 +174,9 @@ ludemes!(
         #[named]
         #[default("-1")]
         from: Int,
-        #[named] #[default("True")] if_: Cond,
+        #[named]
+        #[default("True")]
+        if_: Cond,
     ) -> Int {
         let routes = Routes::for_ends(cx, owner, name);
         Ok(Int::new(routes.player.reads() | from.reads() | if_.reads().binding(&[Var::To]), move |m| {
@@ -181,7 +194,9 @@ ludemes!(
     #[ludeme("trackSite EndSite", example = "(trackSite EndSite Mover)")]
     fn end_of_track(cx: &mut Lowerer, owner: Option<PlayerOrRole>, name: Option<String>) -> Int {
         let routes = Routes::for_ends(cx, owner, name);
-        Ok(cx.int(Reads::empty(), move |m| routes.eval(m).and_then(|(route, _)| route.sites.last()).copied().unwrap_or(-1)))
+        Ok(cx.int(Reads::empty(), move |m| {
+            routes.eval(m).and_then(|(route, _)| route.sites.last()).copied().unwrap_or(-1)
+        }))
     }
 
     /// How many steps lead from one site to another along a track, going round if need be; -1 if none do.

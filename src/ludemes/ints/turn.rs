@@ -1,9 +1,9 @@
 //! Numbers that the game keeps as it goes: whose turn it is, the last move, scores and variables.
 
-use crate::check::{keywords, ludemes};
-use crate::ir::{Cond, Features, Int, MAX_PLIES, MAX_TURNS, Machine, Range, Reads, Role};
-use crate::ludemes::{IntOrRole, Lowerer, PlayerOrRole};
 use crate::board::SiteType;
+use crate::check::{keywords, ludemes};
+use crate::ir::{Cond, Features, Int, MOVE_LIMIT, Machine, Range, Reads, Role, TURN_LIMIT};
+use crate::ludemes::{IntOrRole, Lowerer, PlayerOrRole};
 use crate::state::{List, Register, Tally};
 
 keywords!(enum Earlier "an earlier mover" { Mover, MoverLastTurn });
@@ -123,13 +123,13 @@ ludemes!(
     /// The number of moves after which any game is drawn.
     #[ludeme("value MoveLimit", example = "(value MoveLimit)")]
     fn move_limit(_: &mut Lowerer) -> Int {
-        Ok(Int::Const(MAX_PLIES))
+        Ok(Int::Const(MOVE_LIMIT))
     }
 
     /// The number of turns a player after which any game is drawn.
     #[ludeme("value TurnLimit", example = "(value TurnLimit)")]
     fn turn_limit(_: &mut Lowerer) -> Int {
-        Ok(Int::Const(MAX_TURNS))
+        Ok(Int::Const(TURN_LIMIT))
     }
 
     /// A player's score.
