@@ -2,10 +2,15 @@
 
 mod board;
 mod check;
+#[doc(hidden)]
+pub mod cli;
+mod expand;
+mod syntax;
 mod ir;
 mod ludemes;
 mod optimise;
 mod source;
 mod state;
 
+pub use expand::Settings;
 pub use source::{Code, Diagnostics, Message, Severity, Source};

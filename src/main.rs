@@ -1,1 +1,5 @@
-fn main() {}
+//! The `gdc` command.
+
+fn main() -> std::process::ExitCode {
+    gdc::cli::main()
+}

@@ -1,10 +1,12 @@
 //! Parameter types: each has a shape to check against, and a way to turn a checked value into itself.
 
 use std::any::Any;
+use std::borrow::Cow;
 use std::marker::PhantomData;
 use std::ops::Deref;
 use std::sync::Arc;
 
+use super::describe::default_of;
 use super::{Checked, Node, Shape, Value};
 use crate::ludemes::Lowerer;
 use crate::source::{Reported, Span};
@@ -165,12 +167,17 @@ impl Arguments<'_> {
     // Never inlined: one copy for each type, not for each of thousands of parameters, keeps the build quick.
     #[inline(never)]
     pub(crate) fn take<T: Arg>(&mut self, cx: &mut Lowerer) -> Lowered<T> {
-        T::lower(cx, self.advance())
+        T::lower(cx, &self.advance())
     }
 
-    fn advance(&mut self) -> &Checked {
+    fn advance(&mut self) -> Cow<'_, Checked> {
+        let (param, written) = (&self.node.ludeme.params[self.next], &self.node.args[self.next]);
         self.next += 1;
-        &self.node.args[self.next - 1]
+        if written.is_absent() && param.default.is_some() {
+            Cow::Owned(default_of(param))
+        } else {
+            Cow::Borrowed(written)
+        }
     }
 }
 

@@ -5,14 +5,23 @@
 //!
 //! Invariant: names no particular ludeme.
 
+mod align;
 mod arg;
+mod blame;
 mod declare;
+mod describe;
+mod language;
+mod matcher;
 mod row;
 mod shape;
+mod slots;
 mod tree;
+mod wording;
 
+pub(crate) use crate::expand::find_subgame;
 pub(crate) use arg::{Arg, Later, Lowered, OneOrMany, Spanned};
 pub(crate) use declare::{choice, keywords, kind, ludemes, topics};
+pub(crate) use describe::{Description, describe};
 pub(crate) use row::{Ludeme, Param, Rows};
 pub(crate) use shape::{Alternative, Keywords, Kind, Shape};
 pub(crate) use tree::{Checked, Node, Value};
@@ -22,5 +31,7 @@ pub(crate) mod glue {
     pub(crate) use super::arg::{Arguments, LowerAs, lower_choice, lower_keyword, lower_kind};
 }
 
+#[cfg(test)]
+pub(crate) mod testing;
 #[cfg(test)]
 mod tests;

@@ -81,6 +81,10 @@ codes! {
     MissingPart = "E0406",
     /// A rule failed while the game was being played.
     RunTime = "E0501",
+    /// Some text has no effect: it stands outside the game, or is a label with no value.
+    Ignored = "W0101",
+    /// gdc accepts this, but Ludii refuses it or reads it in a surprising way.
+    Portability = "W0102",
 }
 
 impl std::fmt::Display for Code {

@@ -22,6 +22,8 @@ pub(crate) struct Reported;
 pub(crate) struct Fix {
     pub(crate) span: Span,
     pub(crate) replacement: String,
+    /// Whether it is certain to be what the author meant, so that it may be applied unseen.
+    pub(crate) safe: bool,
 }
 
 /// One problem. Its trace through defines and options comes from its span when it is shown.
@@ -38,9 +40,20 @@ pub(crate) struct Diagnostic {
 }
 
 impl Diagnostic {
+    /// Past this many errors, or warnings, further ones help nobody.
+    pub(crate) const MAX_REPORTED: usize = 100;
+
     pub(crate) fn error(code: Code, span: Span, message: impl Into<String>) -> Diagnostic {
         let message = message.into();
         Diagnostic { severity: Severity::Error, code, message, span, related: Vec::new(), hints: Vec::new(), fix: None }
+    }
+
+    pub(crate) fn warning(code: Code, span: Span, message: impl Into<String>) -> Diagnostic {
+        Diagnostic { severity: Severity::Warning, ..Diagnostic::error(code, span, message) }
+    }
+
+    pub(crate) fn is_error(&self) -> bool {
+        self.severity == Severity::Error
     }
 
     pub(crate) fn hint(mut self, hint: impl Into<String>) -> Diagnostic {
@@ -54,23 +67,34 @@ impl Diagnostic {
     }
 
     /// Offers other text for the diagnostic's span, if there is any to offer.
-    pub(crate) fn did_you_mean(mut self, replacement: Option<impl Into<String>>) -> Diagnostic {
-        if let Some(replacement) = replacement.map(Into::into) {
-            self.hints.push(format!("did you mean `{replacement}`?"));
-            self.fix = Some(Fix { span: self.span, replacement });
+    pub(crate) fn did_you_mean(self, replacement: Option<impl Into<String>>) -> Diagnostic {
+        match replacement.map(Into::into) {
+            Some(replacement) => self.hint(format!("did you mean `{replacement}`?")).fixed_by(replacement),
+            None => self,
+        }
+    }
+
+    /// Sets the text to put in place of the diagnostic's span, without a hint.
+    pub(crate) fn fixed_by(mut self, replacement: impl Into<String>) -> Diagnostic {
+        self.fix = Some(Fix { span: self.span, replacement: replacement.into(), safe: false });
+        self
+    }
+
+    /// Marks the fix, if there is one, as certain.
+    pub(crate) fn safely(mut self) -> Diagnostic {
+        if let Some(fix) = &mut self.fix {
+            fix.safe = true;
         }
         self
     }
 
     /// Adds this to a list, unless the same text has been blamed for the same thing in another expansion.
     pub(crate) fn add_to(self, list: &mut Vec<Diagnostic>) -> Reported {
-        /// Past this many, further diagnostics help nobody.
-        const MAX_DIAGNOSTICS: usize = 100;
         let repeats = |other: &Diagnostic| {
             (other.span.file, other.span.range(), &other.message) == (self.span.file, self.span.range(), &self.message)
         };
         let alike = list.iter().filter(|other| other.severity == self.severity).count();
-        if alike < MAX_DIAGNOSTICS && !list.iter().any(repeats) {
+        if alike < Diagnostic::MAX_REPORTED && !list.iter().any(repeats) {
             list.push(self);
         }
         Reported

@@ -2,13 +2,16 @@
 //!
 //! Invariant: knows nothing of the language.
 
+mod bundled;
 mod code;
 mod diagnostic;
 mod file;
 mod render;
 mod span;
 mod suggest;
+mod walk;
 
+pub(crate) use bundled::prelude;
 pub use code::Code;
 pub use diagnostic::Severity;
 pub(crate) use diagnostic::{Diagnostic, Reported};
@@ -16,3 +19,4 @@ pub use file::Source;
 pub use render::{Diagnostics, Message};
 pub(crate) use span::{Expansion, ExpansionId, FileId, Origin, Sources, Span};
 pub(crate) use suggest::{list_of, nearest};
+pub(crate) use walk::files_under;

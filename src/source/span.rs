@@ -12,7 +12,7 @@ pub(crate) struct FileId(u32);
 impl FileId {
     /// The file being compiled.
     pub(crate) const MAIN: FileId = FileId(0);
-    const NONE: FileId = FileId(u32::MAX);
+    pub(crate) const NONE: FileId = FileId(u32::MAX);
 }
 
 /// One use of a define or an option, as recorded in [`Sources`].

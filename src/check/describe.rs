@@ -1,0 +1,60 @@
+//! From a source to its checked tree.
+
+use std::collections::HashMap;
+use std::sync::{Arc, LazyLock, PoisonError, RwLock};
+
+use super::matcher::Matcher;
+use super::{Arg, Checked, Param, Shape, blame};
+use crate::expand::{self, Expanded, Menu, Settings, Wanted};
+use crate::source::{Diagnostic, Diagnostics, Source, Sources};
+use crate::syntax::Tree;
+
+/// A description that is right as far as its forms and types go. Only [`describe`] makes one.
+#[derive(Debug)]
+pub(crate) struct Description {
+    pub(crate) sources: Arc<Sources>,
+    pub(crate) root: Checked,
+    /// The whole file as written, with its metadata.
+    pub(crate) trees: Vec<Tree>,
+    /// The options and rulesets on offer.
+    pub(crate) menu: Menu,
+    /// The item in force for every option, as `Category/Item`.
+    pub(crate) options: Vec<String>,
+    pub(crate) warnings: Vec<Diagnostic>,
+}
+
+/// Reads, expands and checks the game in a source, as a `T`.
+pub(crate) fn describe<T: Arg>(source: &Source, settings: &Settings) -> Result<Description, Diagnostics> {
+    check(expand::expand(source, settings, Wanted::Rules), T::SHAPE)
+}
+
+pub(super) fn check(expanded: Expanded, shape: Shape) -> Result<Description, Diagnostics> {
+    let Expanded { sources, trees, menu, options, root, mut diagnostics, .. } = expanded;
+    let root = root.and_then(|expr| {
+        let mut matcher = Matcher::default();
+        let checked = matcher.fit(&expr, shape);
+        match checked {
+            Some(_) => diagnostics.append(&mut matcher.warnings),
+            None => blame::blame(matcher, &expr, shape, &mut diagnostics),
+        }
+        checked
+    });
+    match root.filter(|_| !diagnostics.iter().any(Diagnostic::is_error)) {
+        Some(root) => Ok(Description { sources: Arc::new(sources), root, trees, menu, options, warnings: diagnostics }),
+        None => Err(Diagnostics::new(sources, diagnostics)),
+    }
+}
+
+/// A parameter's default, which is checked on first use. A test checks them all.
+pub(super) fn default_of(param: &'static Param) -> Checked {
+    static DEFAULTS: LazyLock<RwLock<HashMap<usize, Checked>>> = LazyLock::new(RwLock::default);
+    let key = std::ptr::from_ref(param).addr();
+    if let Some(known) = DEFAULTS.read().unwrap_or_else(PoisonError::into_inner).get(&key) {
+        return known.clone();
+    }
+    let text = param.default.unwrap_or_default();
+    let checked = expand::literal(text).and_then(|expr| Matcher::default().fit(&expr, param.shape));
+    let checked = checked.unwrap_or_else(|| panic!("`{text}` is no valid default for `{}`", param.name()));
+    DEFAULTS.write().unwrap_or_else(PoisonError::into_inner).insert(key, checked.clone());
+    checked
+}

@@ -1,0 +1,101 @@
+//! How commands find their games.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::{Failure, Outcome};
+use crate::expand::Settings;
+use crate::source::{Source, files_under, nearest};
+
+/// The flags of every command that compiles a game.
+#[derive(clap::Args)]
+#[command(next_display_order = 800)]
+pub(super) struct GameFlags {
+    /// Choose an item of one of the game's options, as in "Board Size/9x9"; may be repeated
+    #[arg(long = "option", value_name = "CATEGORY/ITEM")]
+    options: Vec<String>,
+
+    /// Choose one of the game's rulesets
+    #[arg(long, value_name = "NAME")]
+    ruleset: Option<String>,
+
+    #[command(flatten)]
+    defs: DefsFlag,
+}
+
+#[derive(clap::Args)]
+pub(super) struct DefsFlag {
+    /// Where to find the defines that a file lacks: Ludii's def folder, or Ludii.jar
+    #[arg(long, env = "GDC_DEFS", value_name = "DIR_OR_JAR", display_order = 810)]
+    defs: Option<std::ffi::OsString>,
+}
+
+impl DefsFlag {
+    pub(super) fn settings(&self) -> Outcome<Settings> {
+        let Some(path) = self.defs.as_ref().filter(|path| !path.is_empty()) else { return Ok(Settings::new()) };
+        let settings = Settings::new().defs(path);
+        settings.read_defs().map_err(Failure::Usage)?;
+        Ok(settings)
+    }
+}
+
+impl GameFlags {
+    pub(super) fn settings(&self) -> Outcome<Settings> {
+        let mut settings = self.defs.settings()?;
+        settings.options.clone_from(&self.options);
+        settings.ruleset.clone_from(&self.ruleset);
+        Ok(settings)
+    }
+}
+
+/// Reads a GAME: a file, or else a bundled game, or standard input for `-`.
+pub(super) fn read(game: &Path) -> Outcome<Source> {
+    read_or_explain(game).map_err(Failure::Usage)
+}
+
+pub(super) fn read_or_explain(game: &Path) -> Result<Source, String> {
+    let name = game.to_string_lossy();
+    if name == "-" {
+        return Source::from_reader("-", io::stdin()).map_err(|error| format!("cannot read standard input: {error}"));
+    }
+    read_named(game)
+}
+
+/// Reads a file, or else a bundled game.
+pub(super) fn read_named(game: &Path) -> Result<Source, String> {
+    let name = game.to_string_lossy();
+    Source::read(game).or_else(|error| {
+        Source::bundled(&name).filter(|_| !game.is_file()).ok_or_else(|| {
+            let near = nearest(&name, Source::bundled_games().map(|(_, name)| name));
+            let hint = near.map_or(String::new(), |name| format!("; did you mean the bundled game `{name}`?"));
+            format!("cannot read {name}: {error}{hint}")
+        })
+    })
+}
+
+/// The GAMEs that PATHs stand for: each folder is replaced by the `.lud` files under it.
+pub(super) fn games_in(paths: &[PathBuf]) -> Outcome<Vec<PathBuf>> {
+    let mut games = Vec::new();
+    for path in paths {
+        if !path.is_dir() {
+            games.push(path.clone());
+            continue;
+        }
+        let shown = path.display();
+        let mut files =
+            files_under(path, "lud").map_err(|error| Failure::Usage(format!("cannot read {shown}: {error}")))?;
+        // The prelude sits among the bundled games, but is not one.
+        let is_prelude = |file: &PathBuf| {
+            file.ends_with("prelude.lud") && Source::read(file).is_ok_and(|source| !source.text().contains("(game "))
+        };
+        files.retain(|file| !is_prelude(file));
+        if files.is_empty() && path.to_str().and_then(Source::bundled).is_some() {
+            files.push(path.clone());
+        }
+        if files.is_empty() {
+            return Err(Failure::Usage(format!("there is no .lud file under {shown}")));
+        }
+        games.append(&mut files);
+    }
+    Ok(games)
+}

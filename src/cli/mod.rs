@@ -1,0 +1,108 @@
+//! The command line, one file a command.
+//!
+//! Invariant: the only place that prints.
+
+mod check;
+mod expand;
+mod games;
+mod input;
+mod output;
+
+use std::io;
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::source::Diagnostics;
+
+/// Compile, check, play and compare board games written in Ludii's .lud language.
+#[derive(Parser)]
+#[command(name = "gdc", version, max_term_width = 100)]
+#[command(after_help = "A GAME is a .lud file, the name of a bundled game (see `gdc games`) or - for standard input.")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+
+    /// How many threads to use [default: one a core]
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024), display_order = 900)]
+    threads: Option<u16>,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    Check(check::Args),
+    Expand(expand::Args),
+    Games(games::Args),
+}
+
+impl Command {
+    fn run(self) -> Outcome {
+        match self {
+            Command::Check(args) => args.run(),
+            Command::Expand(args) => args.run(),
+            Command::Games(args) => args.run(),
+        }
+    }
+}
+
+/// Why a command did not succeed.
+#[derive(Debug)]
+enum Failure {
+    /// A game has errors. Status 1.
+    Game(Diagnostics),
+    /// A requested condition does not hold. Status 1.
+    Condition(String),
+    /// Wrong usage, or a path that cannot be read or written. Status 2.
+    Usage(String),
+    /// The command has said what is wrong, and exits with this status.
+    Shown(u8),
+    /// Standard output could not be written.
+    Output(io::Error),
+}
+
+type Outcome<T = ()> = Result<T, Failure>;
+
+impl Failure {
+    /// Tells the user, and gives the exit status.
+    fn show(self) -> u8 {
+        let (status, message) = match self {
+            Failure::Game(diagnostics) => {
+                output::diagnostics(&diagnostics);
+                return 1;
+            }
+            Failure::Shown(status) => return status,
+            // Whoever reads the output has all that they want.
+            Failure::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => return 0,
+            Failure::Output(error) => (2, format!("cannot write the output: {error}")),
+            Failure::Condition(message) => (1, message),
+            Failure::Usage(message) => (2, message),
+        };
+        output::note(format_args!("error: {message}"));
+        status
+    }
+}
+
+impl From<Diagnostics> for Failure {
+    fn from(diagnostics: Diagnostics) -> Failure {
+        Failure::Game(diagnostics)
+    }
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Failure {
+        Failure::Output(error)
+    }
+}
+
+/// Runs the command that the process was started with.
+pub fn main() -> ExitCode {
+    /// Room for rules that nest to the limit. Only the pages that are used cost memory.
+    const STACK_BYTES: usize = 32 << 20;
+    let cli = Cli::parse();
+    let threads = cli.threads.map_or(0, usize::from);
+    let outcome = match rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).build() {
+        Ok(pool) => pool.install(|| cli.command.run()),
+        Err(error) => Err(Failure::Usage(format!("cannot start the threads: {error}"))),
+    };
+    ExitCode::from(outcome.map_or_else(Failure::show, |()| 0))
+}

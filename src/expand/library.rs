@@ -1,0 +1,101 @@
+//! Defines and subgames from outside the game's file: the prelude, a folder or a jar.
+
+use std::collections::HashMap;
+use std::fs::File;
+use std::io::{self, BufReader};
+use std::path::{Path, PathBuf};
+use std::sync::{LazyLock, OnceLock};
+
+use super::Settings;
+use crate::source::{Diagnostic, FileId, Source, files_under, prelude};
+use crate::syntax::{self, Tree};
+
+pub(super) static PRELUDE: LazyLock<Library> = LazyLock::new(|| Library::index(PathBuf::new(), vec![prelude()]));
+
+/// Files of defines, each parsed when a game first uses it.
+#[derive(Debug)]
+pub(super) struct Library {
+    pub(super) path: PathBuf,
+    files: Vec<DefineFile>,
+    by_name: HashMap<String, usize>,
+}
+
+#[derive(Debug)]
+pub(super) struct DefineFile {
+    pub(super) source: Source,
+    trees: OnceLock<Result<Vec<Tree>, Vec<Diagnostic>>>,
+}
+
+impl DefineFile {
+    /// The spans name no file, since each compilation numbers its files afresh.
+    pub(super) fn trees(&self) -> Result<&[Tree], &[Diagnostic]> {
+        let parsed = self.trees.get_or_init(|| syntax::parse(self.source.text(), FileId::NONE));
+        parsed.as_deref().map_err(Vec::as_slice)
+    }
+}
+
+impl Library {
+    pub(super) fn open(path: &Path) -> io::Result<Library> {
+        let sources = if path.is_dir() {
+            files_under(path, "def")?.iter().map(Source::read).collect::<io::Result<_>>()?
+        } else {
+            read_jar(path, |entry| entry.ends_with(".def") && entry.split('/').any(|part| part == "def"))?
+        };
+        Ok(Library::index(path.to_owned(), sources))
+    }
+
+    fn index(path: PathBuf, sources: Vec<Source>) -> Library {
+        let mut by_name = HashMap::new();
+        for (index, source) in sources.iter().enumerate() {
+            let text = source.text();
+            for (at, opening) in text.match_indices("(define") {
+                let commented = text[..at].bytes().rev().take_while(|&byte| byte != b'\n').any(|byte| byte == b'/');
+                let quoted = text[at + opening.len()..].trim_start().strip_prefix('"');
+                if let Some((name, _)) = quoted.and_then(|rest| rest.split_once('"')).filter(|_| !commented) {
+                    by_name.entry(name.to_owned()).or_insert(index);
+                }
+            }
+        }
+        let files = sources.into_iter().map(|source| DefineFile { source, trees: OnceLock::new() }).collect();
+        Library { path, files, by_name }
+    }
+
+    /// The file that defines a name.
+    pub(super) fn find(&self, name: &str) -> Option<&DefineFile> {
+        self.by_name.get(name).map(|&index| &self.files[index])
+    }
+
+    pub(super) fn names(&self) -> impl Iterator<Item = &str> {
+        self.by_name.keys().map(String::as_str)
+    }
+}
+
+fn read_jar(path: &Path, wanted: impl Fn(&str) -> bool) -> io::Result<Vec<Source>> {
+    let mut jar = zip::ZipArchive::new(BufReader::new(File::open(path)?))
+        .map_err(|error| io::Error::new(io::ErrorKind::InvalidData, format!("it is no folder or jar ({error})")))?;
+    let mut names: Vec<String> = jar.file_names().flatten().filter(|name| wanted(name)).map(String::from).collect();
+    names.sort();
+    names.iter().map(|name| Source::from_reader(format!("{}!{name}", path.display()), jar.by_name(name)?)).collect()
+}
+
+/// The file of a match's `(subgame "Name")`: beside the match, or among the games that go with the defines, or bundled.
+pub(crate) fn find_subgame(name: &str, beside: &Source, settings: &Settings) -> Option<Source> {
+    let is_named = |path: &Path| {
+        path.file_stem().is_some_and(|stem| stem == name)
+            && path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("lud"))
+    };
+    let neighbour = || {
+        let folder = std::path::absolute(beside.path()?).ok()?.parent()?.read_dir().ok()?;
+        Source::read(folder.flatten().map(|entry| entry.path()).find(|path| is_named(path))?).ok()
+    };
+    let in_library = || {
+        let defs = &settings.library_for(beside).ok()??.path;
+        if !defs.is_dir() {
+            return read_jar(defs, |entry| is_named(Path::new(entry))).ok()?.into_iter().next();
+        }
+        let folders = [defs.canonicalize().ok()?.with_file_name("lud"), defs.join("lud")];
+        let mut games = folders.iter().flat_map(|folder| files_under(folder, "lud").unwrap_or_default());
+        Source::read(games.find(|path| is_named(path))?).ok()
+    };
+    neighbour().or_else(in_library).or_else(|| Source::bundled(&name.to_lowercase().replace(' ', "-")))
+}

@@ -1,0 +1,166 @@
+//! Applies options, then defines, then ranges, to token trees.
+//!
+//! Ludii splices text, and authors rely on that, so everything here works on tokens and may paste them together.
+//! Every token keeps where it was written and what brought it to its place.
+//!
+//! Invariant: knows no ludeme but the few that frame a file, such as `define`, `option` and `metadata`.
+
+mod defines;
+mod expr;
+mod finish;
+mod library;
+mod metadata;
+mod options;
+mod settings;
+mod splice;
+
+use std::sync::Arc;
+
+pub(crate) use expr::{Expr, Form, Label};
+pub(crate) use library::find_subgame;
+pub(crate) use options::Menu;
+pub use settings::Settings;
+
+use crate::source::{Code, Diagnostic, Diagnostics, FileId, Reported, Source, Sources, Span};
+use crate::syntax::{self, Tree};
+use defines::Defines;
+
+/// How many tokens expansion may make in all, counting those that a later step replaces.
+const MAX_TOKENS: usize = 4_000_000;
+
+/// A description with nothing left to expand.
+pub(crate) struct Expanded {
+    pub(crate) sources: Sources,
+    /// The file as written.
+    pub(crate) trees: Vec<Tree>,
+    pub(crate) menu: Menu,
+    /// The item in force for every option, as `Category/Item`.
+    pub(crate) options: Vec<String>,
+    /// Missing only if there are errors.
+    pub(crate) root: Option<Expr>,
+    /// Present only if it was asked for, and the file has any.
+    pub(crate) metadata: Option<Expr>,
+    pub(crate) diagnostics: Vec<Diagnostic>,
+}
+
+/// What to take from a text.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Wanted {
+    Rules,
+    RulesAndMetadata,
+    /// A lone value of any type, for examples and tests.
+    Fragment,
+}
+
+/// What all the steps share.
+struct Context {
+    sources: Sources,
+    diagnostics: Vec<Diagnostic>,
+    tokens: usize,
+}
+
+impl Context {
+    fn report(&mut self, diagnostic: Diagnostic) -> Reported {
+        diagnostic.add_to(&mut self.diagnostics)
+    }
+
+    /// Counts tokens against the limit.
+    fn spend(&mut self, tokens: usize, span: Span) -> Result<(), Reported> {
+        self.tokens += tokens;
+        if self.tokens <= MAX_TOKENS {
+            return Ok(());
+        }
+        let message = format!("the description expands to more than {MAX_TOKENS} tokens, which is the limit");
+        Err(self.report(Diagnostic::error(Code::Limit, span, message)))
+    }
+
+    fn too_deep(&mut self, span: Span) -> Reported {
+        let message = format!("once expanded, this is nested more than {} deep, which is the limit", syntax::MAX_DEPTH);
+        self.report(Diagnostic::error(Code::Limit, span, message))
+    }
+}
+
+/// Expands as much as it can. What could not be expanded is reported, and left in the tree as [`Form::Error`].
+pub(crate) fn expand(source: &Source, settings: &Settings, wanted: Wanted) -> Expanded {
+    let mut cx = Context { sources: Sources::new(source.clone()), diagnostics: Vec::new(), tokens: 0 };
+    let (mut trees, mut menu, mut options) = (Vec::new(), Menu::default(), Vec::new());
+    let mut run = |cx: &mut Context| {
+        trees = syntax::parse(source.text(), FileId::MAIN).map_err(|errors| {
+            cx.diagnostics = errors;
+            Reported
+        })?;
+        let rest;
+        (menu, rest) = Menu::read(cx, &trees)?;
+        let selection = menu.select(cx, settings)?;
+        options = selection.names();
+        let (metadata, rules): (Vec<_>, Vec<_>) = rest.into_iter().partition(|tree| tree.form("metadata").is_some());
+        let rules = selection.apply(cx, &rules)?;
+        let library = settings.library_for(source).map_err(|error| cx.report(error))?;
+        let mut defines = Defines::new(library);
+        let rules = defines.expand_file(cx, &rules)?;
+        let root = finish::finish(cx, &rules, Some(&selection)).and_then(|forms| only_game(cx, forms, wanted))?;
+        let metadata = metadata.first().filter(|_| wanted == Wanted::RulesAndMetadata);
+        Ok((root, metadata.and_then(|tree| metadata::expand(cx, tree, &selection, &mut defines))))
+    };
+    let result: Result<_, Reported> = run(&mut cx);
+    let (root, metadata) = result.map_or((None, None), |(root, metadata)| (Some(root), metadata));
+    Expanded { sources: cx.sources, trees, menu, options, root, metadata, diagnostics: cx.diagnostics }
+}
+
+/// Picks the game out of the top-level forms.
+fn only_game(cx: &mut Context, mut forms: Vec<Expr>, wanted: Wanted) -> Result<Expr, Reported> {
+    forms.retain(|form| form.head() != Some("metadata"));
+    let is_game = |form: &Expr| matches!(form.head(), Some("game" | "match"));
+    let is_candidate = |form: &Expr| wanted == Wanted::Fragment || matches!(form.form, Form::Call(_) | Form::Error);
+    let Some(index) = forms.iter().position(is_game).or_else(|| forms.iter().position(is_candidate)) else {
+        let error = Diagnostic::error(Code::GameCount, Span::new(FileId::MAIN, 0..0), "the file holds no game");
+        return Err(
+            cx.report(error.hint("a game is written `(game \"Name\" (players ...) (equipment ...) (rules ...))`"))
+        );
+    };
+    let game = forms.remove(index);
+    for other in forms {
+        if is_game(&other) {
+            let error = Diagnostic::error(Code::GameCount, other.head_span(), "the file holds a second game");
+            cx.report(error.related(game.head_span(), "the first is here").hint("give each game a file of its own"));
+        } else if let Some(head) = other.head() {
+            let framing = crate::source::nearest(head, ["define", "option", "rulesets", "metadata", "game"]);
+            let message = format!("`({head} ...)` stands outside the game");
+            cx.report(match framing {
+                Some(_) => Diagnostic::error(Code::UnknownLudeme, other.head_span(), message).did_you_mean(framing),
+                None => Diagnostic::warning(Code::Ignored, other.head_span(), message + ", and has no effect"),
+            });
+        } else if !matches!(other.form, Form::Error) {
+            cx.report(Diagnostic::warning(
+                Code::Ignored,
+                other.span,
+                "this stands outside the game, and has no effect",
+            ));
+        }
+    }
+    Ok(game)
+}
+
+/// Reads a parameter's default, which has no position and uses no defines.
+pub(crate) fn literal(text: &str) -> Option<Expr> {
+    let mut cx = Context { sources: Sources::new(Source::new("", "")), diagnostics: Vec::new(), tokens: 0 };
+    let trees = syntax::parse(text, FileId::NONE).ok()?;
+    finish::finish(&mut cx, &trees, None).ok()?.pop()
+}
+
+impl Source {
+    /// The game with its options, defines and ranges written out, as the text of a file that stands alone.
+    ///
+    /// ```
+    /// let text = gdc::Source::bundled("tic-tac-toe").unwrap().expand(&gdc::Settings::new())?;
+    /// assert!(text.contains("(is Line 3)"));
+    /// # Ok::<(), gdc::Diagnostics>(())
+    /// ```
+    pub fn expand(&self, settings: &Settings) -> Result<String, Diagnostics> {
+        let Expanded { sources, root, metadata, diagnostics, .. } = expand(self, settings, Wanted::RulesAndMetadata);
+        match root.filter(|_| !diagnostics.iter().any(Diagnostic::is_error)) {
+            Some(root) => Ok([root].iter().chain(&metadata).map(Expr::pretty).collect::<Vec<_>>().join("\n")),
+            None => Err(Diagnostics::new(Arc::new(sources), diagnostics)),
+        }
+    }
+}

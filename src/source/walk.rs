@@ -1,0 +1,23 @@
+//! Finds the files in a folder.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+/// Every file under a folder with this extension in any case, in the order of their names.
+pub(crate) fn files_under(folder: &Path, extension: &str) -> io::Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for entry in walkdir::WalkDir::new(folder).follow_links(true).sort_by_file_name() {
+        let wanted = |path: &Path| path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension));
+        match entry {
+            Ok(entry) if entry.file_type().is_file() && wanted(entry.path()) => files.push(entry.into_path()),
+            Ok(_) => {}
+            Err(error) if error.loop_ancestor().is_some() => {}
+            // A broken link to a game is listed, so that reading it names it.
+            Err(error) if error.depth() > 0 && error.path().is_some_and(Path::is_symlink) => {
+                files.extend(error.path().filter(|path| wanted(path)).map(Path::to_owned));
+            }
+            Err(error) => return Err(error.into()),
+        }
+    }
+    Ok(files)
+}

@@ -1,0 +1,13 @@
+//! Reads text as bracketed token trees, by `grammar/lud.pest`.
+//!
+//! Invariant: knows no ludeme.
+
+mod brackets;
+mod parse;
+mod tree;
+
+pub(crate) use parse::parse;
+pub(crate) use tree::{Bracket, Term, Tree};
+
+/// How deep brackets may nest, as written and once expanded. Every later phase recurses this far.
+pub(crate) const MAX_DEPTH: usize = 256;
