@@ -51,8 +51,14 @@ impl Finisher<'_> {
                 Term::Word(word) => match word.split_once("..") {
                     _ if &**word == FAILED => push(Form::Error),
                     _ if word.len() > 2 && word.contains('<') => push(self.unfilled(word, span)),
-                    Some((from, to)) => self.integers(from, to, span)?.into_iter().for_each(push),
-                    None => push(self.number(word, span).unwrap_or_else(|| Form::Word(word.clone()))),
+                    Some((from, to)) => self.integers(from, to, &mut trees, span)?.into_iter().for_each(push),
+                    None => match rest.first().and_then(Tree::word).and_then(|next| next.strip_prefix("..")) {
+                        Some(to) => {
+                            trees = &rest[1..];
+                            self.integers(word, to, &mut trees, span)?.into_iter().for_each(push);
+                        }
+                        None => push(self.number(word, span).unwrap_or_else(|| Form::Word(word.clone()))),
+                    },
                 },
             }
             if let Some(value) = out.get_mut(first) {
@@ -108,8 +114,17 @@ impl Finisher<'_> {
         self.cx.spend(count as usize, span)
     }
 
-    /// `3..6` or `6..3`
-    fn integers(&mut self, from: &str, to: &str, span: Span) -> Result<Vec<Form>, Reported> {
+    /// `3..6` or `6..3`. An end that a define supplied is a token of its own, which is taken from `rest`.
+    fn integers<'t>(
+        &mut self,
+        from: &str,
+        mut to: &'t str,
+        rest: &mut &'t [Tree],
+        span: Span,
+    ) -> Result<Vec<Form>, Reported> {
+        if let Some(next) = rest.first().and_then(Tree::word).filter(|_| to.is_empty()) {
+            (to, *rest) = (next, &rest[1..]);
+        }
         let (Ok(first), Ok(last @ 0..)) = (from.parse::<i32>(), to.parse::<i32>()) else {
             let error = Diagnostic::error(Code::BadRange, span, format!("`{from}..{to}` is not a range"));
             let hint = "a range joins two whole numbers, as in `0..9`, or two coordinates, as in `\"A1\"..\"C3\"`";

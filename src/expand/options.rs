@@ -69,11 +69,11 @@ impl Category {
             return Err(malformed(parts.get(2), "expected `args:` after the option's tag"));
         }
         let braces = |index: usize| parts.get(index).and_then(|part| part.group(Bracket::Curly));
-        let mut parameters = Vec::new();
-        for tree in braces(3).ok_or_else(|| malformed(parts.get(3), "expected the option's parameters in braces"))? {
-            let tags = tag_of(tree).ok_or_else(|| malformed(Some(tree), "expected a parameter, such as `<rows>`"))?;
-            parameters.extend(tags.split("><").map(str::to_owned));
-        }
+        let declared =
+            braces(3).ok_or_else(|| malformed(parts.get(3), "expected the option's parameters in braces"))?;
+        // Read as text, since Ludii passes over stray spaces and angle brackets here.
+        let declared: String = declared.iter().map(Tree::to_string).collect();
+        let parameters = tags_in(&declared).map(|tag| declared[tag.start + 1..tag.end - 1].to_owned()).collect();
         let mut items: Vec<Item> = Vec::new();
         for tree in braces(4).ok_or_else(|| malformed(parts.get(4), "expected the option's items in braces"))? {
             if let (Some(stars), Some(item)) = (stars(tree), items.last_mut()) {
