@@ -1,0 +1,121 @@
+//! Regions that the equipment declares: named regions, hands and tracks.
+
+use super::fixed::labelled;
+use crate::board::{SiteType, Track};
+use crate::check::{Lowered, ludemes};
+use crate::ir::{ContainerKind, Int, Reads, Region, Role, Var};
+use crate::ludemes::draft::NamedRegion;
+use crate::ludemes::{Lowerer, PlayerOrRole};
+use crate::state::SiteSet;
+
+/// Whether a name is read as a label: a number, after at most two letters or three that begin alike.
+fn is_label(name: &str) -> bool {
+    let letters = name.trim_end_matches(|c: char| c.is_ascii_digit()).as_bytes();
+    letters.len() < name.len()
+        && letters.iter().all(u8::is_ascii_alphabetic)
+        && (letters.len() <= 2 || (letters.len() == 3 && letters[0] == letters[1]))
+}
+
+/// The union of the declared regions that `wanted` picks.
+fn declared(cx: &mut Lowerer, wanted: impl Fn(&NamedRegion) -> bool) -> Lowered<Region> {
+    let mut parts = Vec::new();
+    for index in 0..cx.game.regions.len() {
+        if wanted(&cx.game.regions[index]) {
+            parts.extend(cx.region_parts(index)?);
+        }
+    }
+    Ok(crate::optimise::fold::region(&cx.game.setting, &cx.game.rules, Region::union(parts)))
+}
+
+/// The part of a track from one site to another, going on from the start if need be.
+fn stretch(track: &Track, from: i32, to: i32) -> SiteSet {
+    let Some(start) = (if from == -1 { Some(0) } else { track.index_of(from) }) else { return SiteSet::new() };
+    let (before, after) = track.stops.split_at(start);
+    let mut sites = SiteSet::new();
+    for stop in after.iter().chain(before) {
+        sites.insert(stop.site);
+        if stop.site == to {
+            break;
+        }
+    }
+    sites
+}
+
+ludemes!(
+    /// The sites of a player's hand.
+    #[ludeme("sites Hand", example = "(sites Hand Mover)")]
+    fn hand(cx: &mut Lowerer, _on: Option<SiteType>, owner: Option<PlayerOrRole>) -> Region {
+        // Ludii oddity: `Shared` means the first hand, whoever owns it.
+        let any_owner = matches!(owner, Some(PlayerOrRole::Role(Role::Shared)));
+        let owner = owner.map_or(Int::Const(-1), |owner| owner.number(cx));
+        Ok(cx.region(Reads::empty(), move |m| {
+            let owner = owner.eval(m);
+            let mut hands = m.setting.containers.iter().filter(|hand| hand.kind != ContainerKind::Board);
+            let hand = hands.find(|hand| owner > 0 && (any_owner || hand.owner == owner));
+            hand.map_or_else(SiteSet::new, |hand| hand.sites.clone().collect())
+        }))
+    }
+
+    /// The sites of a track: the one that `(forEach Track …)` has reached, or else the first that fits the owner and name.
+    #[ludeme("sites Track", example = "(sites Track)")]
+    fn track(
+        cx: &mut Lowerer,
+        owner: Option<PlayerOrRole>,
+        /// The track's name, or a part of it.
+        #[default("\"\"")] name: String,
+        #[named] #[default("-1")] from: Int,
+        #[named] #[default("-1")] to: Int,
+    ) -> Region {
+        let owner = owner.map_or(Int::Const(0), |owner| owner.number(cx));
+        let tracks = &cx.setting().board.tracks;
+        let fits = |track: &Track, owner| track.name == name || (track.name.contains(&name) && [0, owner].contains(&track.owner));
+        let first_for = |owner| tracks.iter().position(|track| fits(track, owner));
+        let by_owner: Vec<Option<usize>> = (0..=cx.setting().everybody() as u32).map(first_for).collect();
+        let whole = from.constant() == Some(-1) && to.constant() == Some(-1);
+        let wholes: Vec<SiteSet> = tracks.iter().filter(|_| whole).map(|track| stretch(track, -1, -1)).collect();
+        Ok(cx.region(Reads::TRACK, move |m| {
+            let index = match m.vars[Var::Track] {
+                -1 => *by_owner.get(owner.eval(m) as usize).unwrap_or(&by_owner[0]),
+                index => Some(index as usize),
+            };
+            match index.and_then(|index| Some((m.setting.board.tracks.get(index)?, wholes.get(index)))) {
+                None => SiteSet::new(),
+                Some((_, Some(whole))) => whole.clone(),
+                Some((track, None)) => stretch(track, from.eval(m), to.eval(m)),
+            }
+        }))
+    }
+
+    /// The region that an enclosing ludeme, such as `(all Groups …)`, has reached.
+    #[ludeme("sites", example = "(sites)")]
+    fn current(cx: &mut Lowerer) -> Region {
+        Ok(cx.region(Reads::GROUP, |m| m.group.clone()))
+    }
+
+    /// A player's regions: all of them, or those whose name contains this one.
+    #[ludeme("sites", example = "(sites Mover)")]
+    fn owned(cx: &mut Lowerer, owner: PlayerOrRole, _on: Option<SiteType>, #[default("\"\"")] name: String) -> Region {
+        let owner = owner.number(cx);
+        let mut of = |owner: i32| declared(cx, |region| region.owner == owner && region.name.contains(&name));
+        if let Some(owner) = owner.constant() {
+            return of(owner);
+        }
+        let regions = (0..=crate::ir::MAX_PLAYERS).map(of).collect::<Lowered<Vec<Region>>>()?;
+        let (same_owner, same_regions) = (owner.clone(), regions.clone());
+        Ok(Region::with_test(
+            cx.reads(),
+            move |m| regions.get(owner.eval(m) as usize).map_or_else(SiteSet::new, |region| region.eval(m)),
+            move |m, site| same_regions.get(same_owner.eval(m) as usize).is_some_and(|region| region.contains(m, site)),
+        ))
+    }
+
+    /// The regions with this name, or the site with this label.
+    #[ludeme("sites", example = "(sites \"B2\")")]
+    fn named(cx: &mut Lowerer, on: Option<SiteType>, name: String) -> Region {
+        if is_label(&name) {
+            let layer = cx.layer(on);
+            return Ok(labelled(cx.sites(layer), &[name]));
+        }
+        declared(cx, |region| region.name == name)
+    }
+);

@@ -1,0 +1,307 @@
+//! Regions found by setting out from a site: its neighbours, its lines, and where walks from it end.
+
+use super::contents::{Holder, is_board};
+use crate::board::{Absolute, Site, SiteType, Turtle};
+use crate::check::{choice, keywords, ludemes};
+use crate::ir::{Cond, Features, Headings, Int, Machine, Reads, Region, Var};
+use crate::ludemes::topology::{Adjacency, passing};
+use crate::ludemes::{Lowerer, PlayerNumber, SiteOrRegion};
+use crate::ir::Role;
+use crate::state::{Layer, SiteSet};
+
+keywords!(enum Holding "a kind of contents" { Empty, NotEmpty, Own, NotOwn, Enemy, NotEnemy });
+keywords!(enum Sighted "something in sight" { Empty, Farthest, Piece });
+
+choice!(enum Seed { Region(Region), Site("origin": Int) });
+choice!(enum Owner { Player("owner": PlayerNumber), Role(Role) });
+
+impl Holding {
+    #[inline]
+    fn fits(self, m: &Machine, layer: Layer, site: i32) -> bool {
+        let Some(piece) = m.setting.piece(m.top(layer, site).what.into()) else { return self == Self::Empty };
+        let shared = piece.owner == m.setting.everybody();
+        let hostile = || Role::Enemy.players(m).contains(piece.owner);
+        match self {
+            Self::Empty => false,
+            Self::NotEmpty => true,
+            Self::NotOwn => piece.owner != m.mover() && !shared,
+            Self::Enemy => hostile(),
+            // Ludii oddity: with teams, `NotEnemy` picks the enemy's pieces.
+            Self::NotEnemy if m.setting.has(Features::TEAMS) => hostile() || shared,
+            Self::Own | Self::NotEnemy => piece.owner == m.mover() || shared,
+        }
+    }
+}
+
+/// What of `reads` is left once `from` and `to` are set.
+fn on_the_way(reads: Reads) -> Reads {
+    reads.binding(&[Var::From, Var::To])
+}
+
+/// Calls `visit` on each radial that leaves a site of the board in these directions, without the site itself.
+#[inline]
+fn each_ray(m: &mut Machine, layer: Layer, from: i32, along: &Headings, mut visit: impl FnMut(&mut Machine, &[Site])) {
+    let sites = m.setting.sites(layer);
+    let Some(from) = sites.checked(from) else { return };
+    for direction in along.at(m, layer, from) {
+        sites.radials(from, direction).for_each(|radial| visit(m, &radial[1..]));
+    }
+}
+
+ludemes!(
+    /// The sites a number of steps in a straight line from a site, or from any site of a region.
+    #[ludeme("sites Around", example = "(sites Around (last To) Empty Orthogonal)")]
+    fn around(
+        cx: &mut Lowerer,
+        on: Option<SiteType>,
+        origins: SiteOrRegion,
+        /// What must be on a site for it to count.
+        holding: Option<Holding>,
+        #[named] #[default("1")] distance: Int,
+        #[default("Adjacent")] direction: Absolute,
+        /// A test of each site, which is `(to)`, reached from `(from)`.
+        #[named] if_: Option<Cond>,
+        /// Whether the origins are in the result.
+        #[named] #[default("False")] include_self: Cond,
+    ) -> Region {
+        let (layer, span, origins) = (cx.layer(on), cx.span(), origins.region());
+        let contents = match holding {
+            None => Reads::empty(),
+            Some(Holding::Empty | Holding::NotEmpty) => Reads::SITES,
+            Some(_) => Reads::SITES | Role::Enemy.reads(cx.setting()),
+        };
+        let test_reads = if_.as_ref().map_or(Reads::empty(), Cond::reads);
+        let reads = contents | origins.reads() | distance.reads() | include_self.reads() | on_the_way(test_reads);
+        // Unless the test tells the origins apart, all their neighbours can be found at once.
+        let at_once = distance.constant().filter(|_| !test_reads.uses(Var::From));
+        let table = at_once.map(|distance| Adjacency::at_distance(cx.sites(layer), direction, distance as usize));
+        Ok(Region::new(reads, move |m| {
+            let (distance, origins) = (distance.eval(m) as usize, origins.eval(m));
+            let mut found = SiteSet::new();
+            if let Some(table) = &table {
+                found = table.around(&origins);
+                found.subtract(origins.words());
+                if let Some(test) = if_.as_ref().filter(|_| m.spend(found.len() as i64, span)) {
+                    found = passing(m, Var::To, test, found);
+                }
+            } else {
+                let sites = m.setting.sites(layer);
+                m.keeping([Var::From, Var::To], |m| {
+                    for from in origins.iter() {
+                        for &to in sites.radials(from as Site, direction).filter_map(|radial| radial.get(distance)) {
+                            (m.vars[Var::From], m.vars[Var::To]) = (from, to as i32);
+                            if if_.as_ref().is_none_or(|test| m.spend(1, span) && test.eval(m)) {
+                                found.insert(to as i32);
+                            }
+                        }
+                    }
+                });
+                found.subtract(origins.words());
+            }
+            if let Some(holding) = holding {
+                found.retain(|site| holding.fits(m, layer, site));
+            }
+            if include_self.eval(m) {
+                found.union_with(origins.words());
+            }
+            found
+        }))
+    }
+
+    /// A region, or one site, with all that lies within some steps of it.
+    #[ludeme("expand", example = "(expand (sites Bottom) steps:2)")]
+    fn expand(
+        cx: &mut Lowerer,
+        container: Option<Holder>,
+        seed: Seed,
+        #[named] #[default("1")] steps: Int,
+        #[default("Adjacent")] direction: Absolute,
+        on: Option<SiteType>,
+    ) -> Region {
+        if !is_board(cx, container)? {
+            return Err(cx.error(crate::source::Code::InvalidArgument, "only regions of the board can be expanded"));
+        }
+        let layer = cx.layer(on);
+        let direction = if layer.on == SiteType::Edge { Absolute::Adjacent } else { direction };
+        let adjacency = Adjacency::of(cx.sites(layer), &[direction]);
+        let seed = match seed {
+            Seed::Region(region) => region,
+            Seed::Site(site) => Region::single(site),
+        };
+        Ok(cx.region(Reads::empty(), move |m| {
+            let mut sites = seed.eval(m);
+            let mut fringe = sites.clone();
+            for _ in 0..steps.eval(m) {
+                fringe = adjacency.around(&fringe);
+                fringe.subtract(sites.words());
+                if fringe.is_empty() {
+                    break;
+                }
+                sites.union_with(fringe.words());
+            }
+            sites
+        }))
+    }
+
+    /// The sites on the straight line between two others.
+    #[ludeme("sites Between", example = "(sites Between from:(last From) to:(last To))")]
+    fn between(
+        cx: &mut Lowerer,
+        #[default("Adjacent")] directions: Headings,
+        on: Option<SiteType>,
+        #[named] from: Int,
+        #[named] #[default("False")] from_included: Cond,
+        #[named] to: Int,
+        #[named] #[default("False")] to_included: Cond,
+        /// A test of each site, which is `(between)`.
+        #[named] #[default("True")] cond: Cond,
+    ) -> Region {
+        let layer = cx.layer(on);
+        let inner = directions.reads() | from_included.reads() | to_included.reads() | cond.reads().binding(&[Var::Between]);
+        Ok(Region::new(from.reads() | to.reads() | on_the_way(inner), move |m| {
+            let (from, to, mut found) = (from.eval(m), to.eval(m), SiteSet::new());
+            if !layer.on_board(from) || !layer.on_board(to) {
+                return found;
+            }
+            m.keeping([Var::From, Var::To, Var::Between], |m| {
+                (m.vars[Var::From], m.vars[Var::To]) = (from, to);
+                found.extend([from_included.eval(m).then_some(from), to_included.eval(m).then_some(to)].into_iter().flatten());
+                let mut searching = true;
+                each_ray(m, layer, from, &directions, |m, ray| {
+                    let Some(end) = ray.iter().position(|&site| searching && site as i32 == to) else { return };
+                    searching = false;
+                    for &site in ray[..end].iter().rev() {
+                        m.vars[Var::Between] = site as i32;
+                        found.extend(cond.eval(m).then_some(site as i32));
+                    }
+                });
+            });
+            found
+        }))
+    }
+
+    /// The sites in straight lines from a site, or from any site of a region.
+    #[ludeme("sites Direction", example = "(sites Direction from:(last To) Orthogonal stop:(is Occupied (to)))")]
+    fn direction(
+        cx: &mut Lowerer,
+        #[named] from: SiteOrRegion,
+        #[default("Adjacent")] directions: Headings,
+        /// Whether the origins are in the result.
+        #[named] #[default("False")] included: Cond,
+        /// Ends a line at the site `(to)`.
+        #[named] #[default("False")] stop: Cond,
+        #[named] #[default("False")] stop_included: Cond,
+        #[named] #[default("1000")] distance: Int,
+        on: Option<SiteType>,
+    ) -> Region {
+        let (layer, span, origins) = (cx.layer(on), cx.span(), from.region());
+        let outer = origins.reads() | directions.reads() | included.reads() | distance.reads();
+        Ok(Region::new(outer | (stop.reads() | stop_included.reads()).binding(&[Var::To]), move |m| {
+            let (origins, reach, mut found) = (origins.eval(m), distance.eval(m).max(0) as usize, SiteSet::new());
+            for origin in origins.iter() {
+                if !m.spend(1, span) {
+                    break;
+                }
+                found.extend(included.eval(m).then_some(origin));
+                m.keeping([Var::To], |m| {
+                    each_ray(m, layer, origin, &directions, |m, ray| {
+                        for &site in ray.iter().take(reach) {
+                            m.vars[Var::To] = site as i32;
+                            if stop.eval(m) {
+                                return found.extend(stop_included.eval(m).then_some(site as i32));
+                            }
+                            found.insert(site as i32);
+                        }
+                    });
+                });
+            }
+            found
+        }))
+    }
+
+    /// What can be seen along straight lines from a site: the empty sites, the last of them, or the first piece.
+    #[ludeme("sites LineOfSight", example = "(sites LineOfSight Piece at:(last To) Orthogonal)", implies = [LineOfSight])]
+    fn line_of_sight(
+        cx: &mut Lowerer,
+        #[default("Piece")] wanted: Sighted,
+        _on: Option<SiteType>,
+        #[named] #[default("(last To)")] at: Int,
+        #[default("Adjacent")] directions: Headings,
+    ) -> Region {
+        // Ludii oddity: the type of site is ignored.
+        let layer = cx.layer(None);
+        Ok(cx.region(Reads::SITES, move |m| {
+            let (from, mut found) = (at.eval(m), SiteSet::new());
+            each_ray(m, layer, from, &directions, |m, ray| {
+                let clear = ray.iter().take_while(|&&site| m.top(layer, site as i32).what == 0).count();
+                let seen = match wanted {
+                    Sighted::Empty => &ray[..clear],
+                    Sighted::Farthest => &ray[clear.saturating_sub(1)..clear],
+                    Sighted::Piece => &ray[clear..ray.len().min(clear + 1)],
+                };
+                found.extend(seen.iter().map(|&site| site as i32));
+            });
+            found
+        }))
+    }
+
+    /// The sites of one type that touch a site of another, or that border a site of the same type.
+    #[ludeme("sites Incident", example = "(sites Incident Vertex of:Cell at:0)")]
+    fn incident(
+        cx: &mut Lowerer,
+        wanted: SiteType,
+        #[named] of: SiteType,
+        #[named] at: Int,
+        /// Keeps only the sites that this player holds.
+        owner: Option<Owner>,
+    ) -> Region {
+        let layer = cx.layer(Some(wanted));
+        cx.layer(Some(of));
+        let owner = owner.map(|owner| match owner {
+            Owner::Player(number) => number.0,
+            Owner::Role(role) => cx.role(role),
+        });
+        Ok(cx.region(if owner.is_some() { Reads::SITES } else { Reads::empty() }, move |m| {
+            let (board, site) = (&m.setting.board.board, at.eval(m) as Site);
+            let mut found = SiteSet::new();
+            if wanted == of {
+                let via = if of == SiteType::Edge { SiteType::Vertex } else { SiteType::Edge };
+                // Ludii oddity: for a vertex, these are the numbers of the cells beside its edges.
+                let to = if of == SiteType::Vertex { SiteType::Cell } else { of };
+                for &link in board.sites(of).incident(site, via) {
+                    found.extend(board.sites(via).incident(link, to).iter().map(|&other| other as i32));
+                }
+                found.remove(site as i32);
+            } else {
+                found = board.sites(of).incident(site, wanted).into();
+            }
+            if let Some(owner) = owner.as_ref().map(|owner| owner.eval(m)) {
+                let anyone = owner == m.setting.everybody();
+                found.retain(|site| [m.top(layer, site).who.into()].iter().any(|&who| owner == who || (anyone && who != 0)));
+            }
+            found
+        }))
+    }
+
+    /// Where walks end that set out from a site, facing each orthogonal direction in turn.
+    #[ludeme("sites", example = "(sites 0 {{F F R F} {F F L F}})")]
+    fn walk_ends(
+        cx: &mut Lowerer,
+        on: Option<SiteType>,
+        #[default("(from)")] start: Int,
+        walks: Vec<Vec<Turtle>>,
+        /// If false, the walks set out in the first direction only.
+        #[named] #[default("True")] rotations: Cond,
+    ) -> Region {
+        let layer = cx.layer(on);
+        let sites = cx.sites(layer);
+        let ends = [false, true].map(|turned| match rotations.constant() {
+            Some(only) if only != turned => Adjacency::new(0, |_| []),
+            _ => Adjacency::new(sites.count(), |site| sites.walk_ends(site, &walks, turned)),
+        });
+        Ok(cx.region(Reads::empty(), move |m| {
+            let start = start.eval(m);
+            ends[usize::from(rotations.eval(m))].beside(start).into()
+        }))
+    }
+);

@@ -1,0 +1,169 @@
+//! How many steps apart sites are.
+
+use smallvec::SmallVec;
+
+use crate::board::{Absolute, Relation, Site, SiteType};
+use crate::check::{kind, ludemes};
+use crate::ir::{Cond, Features, Headings, Int, Machine, Range, Reads, Region, Var, Viewpoint};
+use crate::ludemes::{Lowerer, SiteOrRegion};
+use crate::source::Span;
+use crate::state::{Layer, SiteSet};
+
+/// The distance to a site that cannot be reached.
+const UNREACHABLE: i32 = 1_000_000_000;
+
+/// A step that is measured, not played.
+struct Stride {
+    directions: Headings,
+    allowed: Cond,
+}
+
+kind!(Stride, "a step");
+
+/// Ludii oddity: a game has one table of distances, for the first of these relations that any rule asks for.
+const RELATIONS: [(Relation, Features); 5] = [
+    (Relation::Adjacent, Features::ADJACENT_DISTANCE),
+    (Relation::All, Features::ANY_DISTANCE),
+    (Relation::OffDiagonal, Features::OFF_DIAGONAL_DISTANCE),
+    (Relation::Diagonal, Features::DIAGONAL_DISTANCE),
+    (Relation::Orthogonal, Features::empty()),
+];
+
+fn measured_by(cx: &mut Lowerer, asked: Relation) -> Relation {
+    RELATIONS.into_iter().filter(|&(relation, _)| relation == asked).for_each(|(_, feature)| cx.require(feature));
+    RELATIONS.into_iter().find(|&(_, feature)| cx.has(feature)).map_or(asked, |(relation, _)| relation)
+}
+
+/// A search outwards by strides of the piece on the first site.
+struct Walker {
+    layer: Layer,
+    span: Span,
+    stride: Stride,
+    /// The piece's rotation at each further site, from the last, which is `(value)`.
+    new_rotation: Option<Int>,
+}
+
+impl Walker {
+    fn reads(&self) -> Reads {
+        let turning = self.new_rotation.as_ref().map_or(Reads::empty(), |rotation| rotation.reads().binding(&[Var::Value]));
+        let stride = self.stride.directions.reads().binding(&[Var::From]) | self.stride.allowed.reads().binding(&[Var::From, Var::To]);
+        turning | stride
+    }
+
+    /// Shows `visit` the sites first reached in 1, 2, … strides, for as long as it returns true.
+    fn search(&self, m: &mut Machine, start: Site, mut visit: impl FnMut(i32, &[Site]) -> bool) {
+        let (layer, sites, piece) = (self.layer, m.setting.sites(self.layer), m.top(self.layer, start as i32));
+        let facing = m.setting.piece(piece.what.into()).map(|piece| piece.facing.unwrap_or(Absolute::N));
+        let mut rotation = i32::from(piece.rotation);
+        let mut seen = SiteSet::from(&[start][..]);
+        let mut fringe = SmallVec::<[Site; 64]>::from_slice(&[start]);
+        for strides in 1.. {
+            for site in std::mem::take(&mut fringe) {
+                if let Some(turn) = self.new_rotation.as_ref().filter(|_| strides > 1) {
+                    rotation = m.with(Var::Value, rotation, |m| turn.eval(m));
+                }
+                m.keeping([Var::From, Var::To], |m| {
+                    m.vars[Var::From] = site as i32;
+                    let view = Viewpoint { layer, site, facing };
+                    let directions = match &self.stride.directions {
+                        Headings::Relative(relatives, relation) => sites.resolve(relatives, view.orientation(m).0, rotation.max(0) as u32, *relation, None),
+                        other => other.seen_from(m, view),
+                    };
+                    for &to in directions.into_iter().flat_map(|direction| sites.steps(site, direction)) {
+                        m.vars[Var::To] = to as i32;
+                        if !seen.contains(to as i32) && self.stride.allowed.eval(m) {
+                            seen.insert(to as i32);
+                            fringe.push(to);
+                        }
+                    }
+                });
+            }
+            if fringe.is_empty() || !m.spend(fringe.len() as i64, self.span) || !visit(strides, &fringe) {
+                return;
+            }
+        }
+    }
+}
+
+ludemes!(
+    /// The fewest steps from a site to another, or to a region; 1,000,000,000 if a given step never gets there.
+    #[ludeme("count Steps", example = "(count Steps (last From) (last To))", implies = [Distance])]
+    fn count_steps(
+        cx: &mut Lowerer,
+        on: Option<SiteType>,
+        #[default("Adjacent")] relation: Relation,
+        /// The step to take, in place of any to a neighbour.
+        step: Option<Stride>,
+        /// The piece's rotation after each step, from the one before, which is `(value)`.
+        #[named] new_rotation: Option<Int>,
+        from: Int,
+        to: SiteOrRegion,
+    ) -> Int {
+        let (layer, goals) = (cx.layer(on), to.region());
+        let Some(stride) = step else {
+            let relation = measured_by(cx, relation);
+            return Ok(cx.int(Reads::empty(), move |m| {
+                let (sites, from, goals) = (m.setting.sites(layer), from.eval(m), goals.eval(m));
+                let distances = sites.checked(from).map_or(&[][..], |from| sites.distances_from(from, relation));
+                goals.iter().filter_map(|goal| distances.get(goal as usize)).min().map_or(0, |&steps| steps as i32)
+            }));
+        };
+        let walker = Walker { layer, span: cx.span(), stride, new_rotation };
+        Ok(Int::new(from.reads() | goals.reads() | walker.reads() | Reads::SITES, move |m| {
+            let (from, goals, mut distance) = (from.eval(m), goals.eval(m), UNREACHABLE);
+            if from < 0 || goals.is_empty() {
+                return 0;
+            } else if !layer.on_board(from) {
+                return UNREACHABLE;
+            } else if goals.contains(from) {
+                return 0;
+            }
+            walker.search(m, from as Site, |strides, reached| {
+                if reached.iter().any(|&site| goals.contains(site as i32)) {
+                    distance = strides;
+                }
+                distance == UNREACHABLE
+            });
+            distance
+        }))
+    }
+
+    /// The sites whose distance from a site is in a range.
+    #[ludeme("sites Distance", example = "(sites Distance from:(last To) (exact 2))", implies = [Distance])]
+    fn at_distance(
+        cx: &mut Lowerer,
+        on: Option<SiteType>,
+        #[default("Adjacent")] relation: Relation,
+        /// The step to take, in place of any to a neighbour.
+        step: Option<Stride>,
+        /// The piece's rotation after each step, from the one before, which is `(value)`.
+        #[named] new_rotation: Option<Int>,
+        #[named] from: Int,
+        distance: Range,
+    ) -> Region {
+        let layer = cx.layer(on);
+        let Some(stride) = step else {
+            let relation = measured_by(cx, relation);
+            return Ok(cx.region(Reads::empty(), move |m| {
+                let (sites, from, (least, most)) = (m.setting.sites(layer), from.eval(m), distance.eval(m));
+                let Some(origin) = sites.checked(from).filter(|_| least >= 0) else { return SiteSet::new() };
+                let distances = sites.distances_from(origin, relation);
+                // Ludii oddity: its estimate of the greatest distance grows by at most one for each site, in order.
+                let known = distances.iter().fold(0, |known, &steps| known + i32::from(known < steps as i32));
+                let fits = |site: i32, steps: i32| (least..=most.min(known)).contains(&steps) && (steps > 0 || site == from);
+                (0..).zip(distances).filter(|&(site, &steps)| fits(site, steps as i32)).map(|(site, _)| site).collect()
+            }));
+        };
+        let walker = Walker { layer, span: cx.span(), stride, new_rotation };
+        Ok(Region::new(from.reads() | distance.reads() | walker.reads() | Reads::SITES, move |m| {
+            let (from, (least, most), mut found) = (from.eval(m), distance.eval(m), SiteSet::new());
+            if layer.on_board(from) && least >= 0 {
+                walker.search(m, from as Site, |strides, reached| {
+                    found.extend(reached.iter().filter(|_| strides >= least).map(|&site| site as i32));
+                    strides < most
+                });
+            }
+            found
+        }))
+    }
+);
