@@ -104,6 +104,13 @@ pub(crate) struct BoardSpec {
     pub(crate) mancala: Option<Mancala>,
 }
 
+impl BoardSpec {
+    /// The same board, with rows and columns taken from the exact positions of its lowest layer.
+    pub(crate) fn by_ground_plan(&self) -> Self {
+        Self { board: Arc::new(Board::new(self.board.graph().clone(), true)), ..self.clone() }
+    }
+}
+
 /// The layout of a `(mancalaBoard …)`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Mancala {

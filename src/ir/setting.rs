@@ -12,7 +12,7 @@ pub(crate) const MAX_PLAYERS: i32 = 16;
 bitflags::bitflags! {
     /// What a game uses anywhere in its rules. Several of these change what other ludemes do.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub(crate) struct Features: u32 {
+    pub(crate) struct Features: u64 {
         const CELLS = 1;
         const VERTICES = 1 << 1;
         const EDGES = 1 << 2;
@@ -55,6 +55,13 @@ bitflags::bitflags! {
         const PIN = 1 << 28;
         const NO_SUICIDE = 1 << 29;
         const DICE = 1 << 30;
+        /// Some rule asks which layer a site is in, so rows and columns follow the ground plan.
+        const LAYERS = 1 << 40;
+        /// The relations by which rules measure distance.
+        const ADJACENT_DISTANCE = 1 << 41;
+        const ANY_DISTANCE = 1 << 42;
+        const OFF_DIAGONAL_DISTANCE = 1 << 43;
+        const DIAGONAL_DISTANCE = 1 << 44;
 
         const HISTORY = Self::POSITIONS.bits() | Self::POSITIONS_IN_TURN.bits() | Self::SITUATIONS.bits()
             | Self::SITUATIONS_IN_TURN.bits() | Self::CYCLES.bits();

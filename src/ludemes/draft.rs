@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::Lowerer;
-use crate::board::{BoardSpec, SiteType, Sites};
+use crate::board::{BoardSpec, Compass, SiteType, Sites};
 use crate::check::Lowered;
 use crate::ir::{Features, Region, Rules, Setting};
 use crate::source::Code;
@@ -30,6 +30,8 @@ pub(crate) struct GameDraft {
     pub(crate) required: Features,
     /// The board, if an earlier pass has built it.
     pub(crate) board: Option<BoardSpec>,
+    /// The way that each player faces, from player 0.
+    pub(crate) facings: Vec<Option<Compass>>,
     pub(crate) regions: Vec<NamedRegion>,
     pub(crate) maps: Vec<NamedMap>,
     pub(crate) variables: Vec<(String, Register)>,

@@ -10,7 +10,9 @@ mod draft;
 mod ints;
 mod kinds;
 mod lowerer;
+mod regions;
 mod roles;
+mod topology;
 
 pub(crate) use board::Float;
 pub(crate) use draft::{GameDraft, Pass};
@@ -26,4 +28,6 @@ crate::check::topics! {
     ints,
     conds,
     arrays,
+    regions,
+    topology,
 }

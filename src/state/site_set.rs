@@ -71,6 +71,23 @@ impl SiteSet {
         }
     }
 
+    /// Takes out the lowest site.
+    #[inline]
+    pub(crate) fn pop_first(&mut self) -> Option<i32> {
+        let (index, word) = self.0.iter_mut().enumerate().find(|(_, word)| **word != 0)?;
+        let site = index as i32 * 64 + word.trailing_zeros() as i32;
+        *word &= *word - 1;
+        Some(site)
+    }
+
+    /// Keeps the sites that `keep` accepts, asking in ascending order.
+    #[inline]
+    pub(crate) fn retain(&mut self, mut keep: impl FnMut(i32) -> bool) {
+        for (base, word) in (0..).step_by(64).zip(&mut self.0) {
+            *word = bits(*word).fold(0, |kept, bit| kept | u64::from(keep(base + bit)) << bit);
+        }
+    }
+
     #[inline]
     pub(crate) fn len(&self) -> usize {
         self.0.iter().map(|word| word.count_ones() as usize).sum()

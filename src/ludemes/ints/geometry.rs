@@ -101,6 +101,7 @@ ludemes!(
     /// The layer of a site, from 0 on the ground; -1 off the board.
     #[ludeme("layer", example = "(layer of:(last To))")]
     fn layer(cx: &mut Lowerer, #[named] of: Int, on: Option<SiteType>) -> Int {
+        cx.require(crate::ir::Features::LAYERS);
         Ok(tabulated(cx, on, of, Sites::layer))
     }
 

@@ -1,10 +1,10 @@
 //! Regions made from other regions.
 
+use crate::board::SiteType;
 use crate::check::ludemes;
 use crate::ir::{Array, Cond, Int, Reads, Region, Var};
 use crate::ludemes::topology::passing;
 use crate::ludemes::{Lowerer, SiteOrRegion, StackEnd};
-use crate::board::SiteType;
 use crate::state::{SiteSet, Tally};
 
 ludemes!(
@@ -124,9 +124,13 @@ ludemes!(
         on: Option<SiteType>,
         #[named] at: Int,
         #[default("FromTop")] direction: StackEnd,
-        #[named] #[default("True")] if_: Cond,
+        #[named]
+        #[default("True")]
+        if_: Cond,
         /// The first level to look at.
-        #[named] #[default("-1")] start_at: Int,
+        #[named]
+        #[default("-1")]
+        start_at: Int,
     ) -> Region {
         let (layer, span) = (cx.layer(on), cx.span());
         let reads = Reads::SITES | at.reads() | start_at.reads() | if_.reads().binding(&[Var::Level]);

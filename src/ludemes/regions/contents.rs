@@ -10,7 +10,12 @@ use crate::ludemes::{Lowerer, PlayerOrRole};
 use crate::source::Code;
 use crate::state::{Layer, List, Plane, Players, SiteSet};
 
-choice!(enum Holder { Number(Int), Name(String) });
+choice!(
+    enum Holder {
+        Number(Int),
+        Name(String),
+    }
+);
 choice!(enum Component { Number("component": Int), Name("component": String), Names("components": OneOrMany<String>) });
 keywords!(enum HiddenFact "something that can be hidden" { What, Who, State, Count, Rotation, Value });
 
@@ -69,7 +74,10 @@ struct Search<'a> {
 impl Occupied {
     #[inline]
     fn search(&self, m: &mut Machine) -> Option<Search<'_>> {
-        let owners = self.role.map_or_else(|| Players::only(self.player.eval(m)), |role| role.owners(m));
+        let owners = match self.role {
+            Some(role) => role.owners(m),
+            None => Players::only(self.player.eval(m)),
+        };
         let owners = Players(owners.0 & (Players::first(m.setting.everybody()).0 | 1));
         let container = self.container.eval(m);
         let setting = m.setting;
@@ -100,7 +108,9 @@ impl Occupied {
         let Some(search) = self.search(m) else { return SiteSet::new() };
         let mut sites = SiteSet::new();
         match &search.kinds {
-            _ if !self.layer.is_default() => sites.extend(search.scope.iter().filter(|&site| self.holds_at(m, &search, site))),
+            _ if !self.layer.is_default() => {
+                sites.extend(search.scope.iter().filter(|&site| self.holds_at(m, &search, site)))
+            }
             _ if !self.flat => {
                 let occupied = crate::state::Members::of(m.state.plane(Plane::OCCUPIED));
                 sites.extend(occupied.filter(|&site| self.holds_at(m, &search, site)));
@@ -178,22 +188,32 @@ ludemes!(
         cx: &mut Lowerer,
         #[named] by: PlayerOrRole,
         /// Looks only at the board or at one hand.
-        #[named] container: Option<Holder>,
+        #[named]
+        container: Option<Holder>,
         /// Counts only these kinds of piece.
         component: Option<Component>,
         /// A stack counts only if its top piece is theirs.
-        #[named] #[default("True")] top: bool,
+        #[named]
+        #[default("True")]
+        top: bool,
         #[named] on: Option<SiteType>,
     ) -> Region {
         let layer = cx.layer(on);
         let role = if let PlayerOrRole::Role(role) = by { Some(role) } else { None };
         role.into_iter().for_each(|role| cx.reads_role(role));
         let player = by.number(cx);
-        let container = container.map_or(Ok(Int::Const(-1)), |holder| holder.number(cx, role.map(|_| player.clone())))?;
+        let container =
+            container.map_or(Ok(Int::Const(-1)), |holder| holder.number(cx, role.map(|_| player.clone())))?;
 
         let setting = cx.setting();
         let of_families = |families: &[String]| {
-            Kinds::Listed(setting.each_piece().filter(|(_, piece)| families.contains(&piece.family)).map(|(what, _)| what).collect())
+            Kinds::Listed(
+                setting
+                    .each_piece()
+                    .filter(|(_, piece)| families.contains(&piece.family))
+                    .map(|(what, _)| what)
+                    .collect(),
+            )
         };
         let kinds = match component {
             None => Kinds::Any,
@@ -206,14 +226,19 @@ ludemes!(
         let scopes = [anywhere].into_iter().chain(container_sites(setting, layer)).collect();
         let flat = !cx.has(Features::STACKING) || (top && matches!(kinds, Kinds::Any));
 
-        let question = std::sync::Arc::new(Occupied { layer, role, player, container, scopes, kinds, flat, must_own_top: top });
+        let question =
+            std::sync::Arc::new(Occupied { layer, role, player, container, scopes, kinds, flat, must_own_top: top });
         let same = question.clone();
         if cx.has(Features::LARGE_PIECES) {
             return Ok(cx.region(Reads::SITES, move |m| question.sites(m)));
         }
-        Ok(Region::with_test(cx.reads() | Reads::SITES, move |m| question.sites(m), move |m, site| {
-            same.search(m).is_some_and(|search| search.scope.contains(site) && same.holds_at(m, &search, site))
-        }))
+        Ok(Region::with_test(
+            cx.reads() | Reads::SITES,
+            move |m| question.sites(m),
+            move |m, site| {
+                same.search(m).is_some_and(|search| search.scope.contains(site) && same.holds_at(m, &search, site))
+            },
+        ))
     }
 
     /// The sites of the board whose state is this number.
@@ -263,14 +288,21 @@ ludemes!(
         let (layer, viewers) = (cx.layer(on), crate::ludemes::topology::Owners::new(cx, to));
         Ok(cx.region(Reads::SITES | Reads::STATE, move |m| {
             let viewers = viewers.eval(m);
-            let is_hidden = |&site: &i32| viewers.iter().any(|viewer| m.is_hidden(layer.place(site), 0, viewer, aspect));
+            let is_hidden =
+                |&site: &i32| viewers.iter().any(|viewer| m.is_hidden(layer.place(site), 0, viewer, aspect));
             (0..layer.count() as i32).filter(is_hidden).collect()
         }))
     }
 
     /// Some sites of a region, drawn at random.
     #[ludeme("sites Random", example = "(sites Random (sites Empty) num:2)", implies = [Stochastic])]
-    fn random(cx: &mut Lowerer, #[default("(sites Empty)")] among: Region, #[named] #[default("1")] num: Int) -> Region {
+    fn random(
+        cx: &mut Lowerer,
+        #[default("(sites Empty)")] among: Region,
+        #[named]
+        #[default("1")]
+        num: Int,
+    ) -> Region {
         cx.require(Features::CHANCE);
         Ok(cx.region(Reads::IMPURE, move |m| {
             let (mut left, mut drawn) = (among.eval(m), SiteSet::new());

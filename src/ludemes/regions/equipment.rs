@@ -2,10 +2,11 @@
 
 use super::fixed::labelled;
 use crate::board::{SiteType, Track};
-use crate::check::{Lowered, ludemes};
+use crate::check::{Lowered, Spanned, ludemes};
 use crate::ir::{ContainerKind, Int, Reads, Region, Role, Var};
 use crate::ludemes::draft::NamedRegion;
 use crate::ludemes::{Lowerer, PlayerOrRole};
+use crate::source::{Code, Diagnostic, Severity, nearest};
 use crate::state::SiteSet;
 
 /// Whether a name is read as a label: a number, after at most two letters or three that begin alike.
@@ -62,13 +63,20 @@ ludemes!(
         cx: &mut Lowerer,
         owner: Option<PlayerOrRole>,
         /// The track's name, or a part of it.
-        #[default("\"\"")] name: String,
-        #[named] #[default("-1")] from: Int,
-        #[named] #[default("-1")] to: Int,
+        #[default("\"\"")]
+        name: String,
+        #[named]
+        #[default("-1")]
+        from: Int,
+        #[named]
+        #[default("-1")]
+        to: Int,
     ) -> Region {
         let owner = owner.map_or(Int::Const(0), |owner| owner.number(cx));
         let tracks = &cx.setting().board.tracks;
-        let fits = |track: &Track, owner| track.name == name || (track.name.contains(&name) && [0, owner].contains(&track.owner));
+        let fits = |track: &Track, owner| {
+            track.name == name || (track.name.contains(&name) && [0, owner].contains(&track.owner))
+        };
         let first_for = |owner| tracks.iter().position(|track| fits(track, owner));
         let by_owner: Vec<Option<usize>> = (0..=cx.setting().everybody() as u32).map(first_for).collect();
         let whole = from.constant() == Some(-1) && to.constant() == Some(-1);
@@ -111,11 +119,18 @@ ludemes!(
 
     /// The regions with this name, or the site with this label.
     #[ludeme("sites", example = "(sites \"B2\")")]
-    fn named(cx: &mut Lowerer, on: Option<SiteType>, name: String) -> Region {
+    fn named(cx: &mut Lowerer, on: Option<SiteType>, name: Spanned<String>) -> Region {
         if is_label(&name) {
             let layer = cx.layer(on);
-            return Ok(labelled(cx.sites(layer), &[name]));
+            return Ok(labelled(cx.sites(layer), &[name.value]));
         }
-        declared(cx, |region| region.name == name)
+        if cx.game.regions.iter().all(|region| region.name != *name) {
+            let message = format!("no region is called \"{}\", so this has no sites", *name);
+            let near =
+                nearest(&name, cx.game.regions.iter().map(|region| &region.name)).map(|near| format!("\"{near}\""));
+            let error = Diagnostic::error(Code::UnknownName, name.span, message).did_you_mean(near);
+            cx.report(Diagnostic { severity: Severity::Warning, ..error });
+        }
+        declared(cx, |region| region.name == *name)
     }
 );

@@ -1,6 +1,6 @@
 //! Regions that follow from the board's shape, or are written out.
 
-use crate::board::{Absolute, Area, Compass, Site, SiteType, Sites, Table};
+use crate::board::{Area, Compass, Site, SiteType, Sites, Table};
 use crate::check::{Lowered, choice, ludemes};
 use crate::ir::{Array, Int, Reads, Region, Role};
 use crate::ludemes::{Lowerer, PlayerOrRole};
@@ -50,7 +50,12 @@ pub(super) fn labelled(sites: &Sites, labels: &[String]) -> Region {
     Region::fixed(labels.iter().filter_map(|label| sites.find(label)).map(|site| site as i32).collect::<SiteSet>())
 }
 
-choice!(enum Side { Of(PlayerOrRole), Facing(Compass) });
+choice!(
+    enum Side {
+        Of(PlayerOrRole),
+        Facing(Compass),
+    }
+);
 
 ludemes!(
     /// Every site of the board.
@@ -120,7 +125,9 @@ ludemes!(
     #[ludeme("sites Cell" | "sites Edge", example = "(sites Cell 0)")]
     fn vertices_of(cx: &mut Lowerer, _on: Option<SiteType>, #[default("-1")] index: Int) -> Region {
         let of = if cx.head() == "sites Cell" { SiteType::Cell } else { SiteType::Edge };
-        Ok(cx.region(Reads::empty(), move |m| m.setting.board.board.sites(of).incident(index.eval(m) as Site, SiteType::Vertex).into()))
+        Ok(cx.region(Reads::empty(), move |m| {
+            m.setting.board.board.sites(of).incident(index.eval(m) as Site, SiteType::Vertex).into()
+        }))
     }
 
     /// The side of the board in a compass direction, or the one that a player faces. `Shared` is the whole rim.
@@ -137,7 +144,7 @@ ludemes!(
             Some(Side::Facing(wind)) => Region::fixed(side(wind)),
             Some(Side::Of(PlayerOrRole::Role(Role::Shared))) => Region::fixed(sites.area(Area::Perimeter)),
             Some(Side::Of(player)) => {
-                let faced = |facing: &Option<Absolute>| facing.and_then(Absolute::wind).map(side).unwrap_or_default();
+                let faced = |facing: &Option<Compass>| facing.map(side).unwrap_or_default();
                 let sides = cx.game.facings.iter().map(faced).collect();
                 one_of(sides, player.number(cx))
             }

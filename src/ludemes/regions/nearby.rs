@@ -3,10 +3,10 @@
 use super::contents::{Holder, is_board};
 use crate::board::{Absolute, Site, SiteType, Turtle};
 use crate::check::{choice, keywords, ludemes};
+use crate::ir::Role;
 use crate::ir::{Cond, Features, Headings, Int, Machine, Reads, Region, Var};
 use crate::ludemes::topology::{Adjacency, passing};
 use crate::ludemes::{Lowerer, PlayerNumber, SiteOrRegion};
-use crate::ir::Role;
 use crate::state::{Layer, SiteSet};
 
 keywords!(enum Holding "a kind of contents" { Empty, NotEmpty, Own, NotOwn, Enemy, NotEnemy });
@@ -57,12 +57,17 @@ ludemes!(
         origins: SiteOrRegion,
         /// What must be on a site for it to count.
         holding: Option<Holding>,
-        #[named] #[default("1")] distance: Int,
+        #[named]
+        #[default("1")]
+        distance: Int,
         #[default("Adjacent")] direction: Absolute,
         /// A test of each site, which is `(to)`, reached from `(from)`.
-        #[named] if_: Option<Cond>,
+        #[named]
+        if_: Option<Cond>,
         /// Whether the origins are in the result.
-        #[named] #[default("False")] include_self: Cond,
+        #[named]
+        #[default("False")]
+        include_self: Cond,
     ) -> Region {
         let (layer, span, origins) = (cx.layer(on), cx.span(), origins.region());
         let contents = match holding {
@@ -114,7 +119,9 @@ ludemes!(
         cx: &mut Lowerer,
         container: Option<Holder>,
         seed: Seed,
-        #[named] #[default("1")] steps: Int,
+        #[named]
+        #[default("1")]
+        steps: Int,
         #[default("Adjacent")] direction: Absolute,
         on: Option<SiteType>,
     ) -> Region {
@@ -150,14 +157,21 @@ ludemes!(
         #[default("Adjacent")] directions: Headings,
         on: Option<SiteType>,
         #[named] from: Int,
-        #[named] #[default("False")] from_included: Cond,
+        #[named]
+        #[default("False")]
+        from_included: Cond,
         #[named] to: Int,
-        #[named] #[default("False")] to_included: Cond,
+        #[named]
+        #[default("False")]
+        to_included: Cond,
         /// A test of each site, which is `(between)`.
-        #[named] #[default("True")] cond: Cond,
+        #[named]
+        #[default("True")]
+        cond: Cond,
     ) -> Region {
         let layer = cx.layer(on);
-        let inner = directions.reads() | from_included.reads() | to_included.reads() | cond.reads().binding(&[Var::Between]);
+        let inner =
+            directions.reads() | from_included.reads() | to_included.reads() | cond.reads().binding(&[Var::Between]);
         Ok(Region::new(from.reads() | to.reads() | on_the_way(inner), move |m| {
             let (from, to, mut found) = (from.eval(m), to.eval(m), SiteSet::new());
             if !layer.on_board(from) || !layer.on_board(to) {
@@ -165,7 +179,9 @@ ludemes!(
             }
             m.keeping([Var::From, Var::To, Var::Between], |m| {
                 (m.vars[Var::From], m.vars[Var::To]) = (from, to);
-                found.extend([from_included.eval(m).then_some(from), to_included.eval(m).then_some(to)].into_iter().flatten());
+                found.extend(
+                    [from_included.eval(m).then_some(from), to_included.eval(m).then_some(to)].into_iter().flatten(),
+                );
                 let mut searching = true;
                 each_ray(m, layer, from, &directions, |m, ray| {
                     let Some(end) = ray.iter().position(|&site| searching && site as i32 == to) else { return };
@@ -187,11 +203,19 @@ ludemes!(
         #[named] from: SiteOrRegion,
         #[default("Adjacent")] directions: Headings,
         /// Whether the origins are in the result.
-        #[named] #[default("False")] included: Cond,
+        #[named]
+        #[default("False")]
+        included: Cond,
         /// Ends a line at the site `(to)`.
-        #[named] #[default("False")] stop: Cond,
-        #[named] #[default("False")] stop_included: Cond,
-        #[named] #[default("1000")] distance: Int,
+        #[named]
+        #[default("False")]
+        stop: Cond,
+        #[named]
+        #[default("False")]
+        stop_included: Cond,
+        #[named]
+        #[default("1000")]
+        distance: Int,
         on: Option<SiteType>,
     ) -> Region {
         let (layer, span, origins) = (cx.layer(on), cx.span(), from.region());
@@ -225,7 +249,9 @@ ludemes!(
         cx: &mut Lowerer,
         #[default("Piece")] wanted: Sighted,
         _on: Option<SiteType>,
-        #[named] #[default("(last To)")] at: Int,
+        #[named]
+        #[default("(last To)")]
+        at: Int,
         #[default("Adjacent")] directions: Headings,
     ) -> Region {
         // Ludii oddity: the type of site is ignored.
@@ -277,7 +303,10 @@ ludemes!(
             }
             if let Some(owner) = owner.as_ref().map(|owner| owner.eval(m)) {
                 let anyone = owner == m.setting.everybody();
-                found.retain(|site| [m.top(layer, site).who.into()].iter().any(|&who| owner == who || (anyone && who != 0)));
+                found.retain(|site| {
+                    let who = i32::from(m.top(layer, site).who);
+                    who == owner || (anyone && who != 0)
+                });
             }
             found
         }))
@@ -291,7 +320,9 @@ ludemes!(
         #[default("(from)")] start: Int,
         walks: Vec<Vec<Turtle>>,
         /// If false, the walks set out in the first direction only.
-        #[named] #[default("True")] rotations: Cond,
+        #[named]
+        #[default("True")]
+        rotations: Cond,
     ) -> Region {
         let layer = cx.layer(on);
         let sites = cx.sites(layer);

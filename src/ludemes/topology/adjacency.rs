@@ -58,7 +58,10 @@ impl Adjacency {
     /// Every neighbour of any of these sites.
     #[inline]
     pub(crate) fn around(&self, sites: &SiteSet) -> SiteSet {
-        by_size!(self.around_in(sites), sites.iter().flat_map(|site| self.beside(site)).map(|&site| site as i32).collect())
+        by_size!(
+            self.around_in(sites),
+            sites.iter().flat_map(|site| self.beside(site)).map(|&site| site as i32).collect()
+        )
     }
 
     #[inline]
@@ -106,7 +109,9 @@ impl Adjacency {
         let mut reached = SiteSet::from(&[start][..]);
         let mut pending = smallvec::SmallVec::<[Site; 64]>::from_slice(&[start]);
         while let Some(site) = pending.pop() {
-            pending.extend(self.lists.get(site).iter().copied().filter(|&next| is_within(next) && reached.insert(next as i32)));
+            pending.extend(
+                self.lists.get(site).iter().copied().filter(|&next| is_within(next) && reached.insert(next as i32)),
+            );
         }
         reached
     }
@@ -118,7 +123,9 @@ mod tests {
 
     /// Sites in a row, each next to those on either side.
     fn row(count: usize) -> Adjacency {
-        Adjacency::new(count, |site| [site.wrapping_sub(1), site + 1].into_iter().filter(|&next| (next as usize) < count))
+        Adjacency::new(count, |site| {
+            [site.wrapping_sub(1), site + 1].into_iter().filter(|&next| (next as usize) < count)
+        })
     }
 
     #[test]

@@ -12,7 +12,13 @@ use crate::ludemes::Lowerer;
 use crate::ludemes::regions::{PresetRegion, preset};
 use crate::state::{Plane, Players, SiteSet};
 
-choice!(enum Targets { Listed(Vec<Region>), Owned(Role), Preset(PresetRegion) });
+choice!(
+    enum Targets {
+        Listed(Vec<Region>),
+        Owned(Role),
+        Preset(PresetRegion),
+    }
+);
 
 /// The regions to be joined.
 struct Goals {
@@ -32,7 +38,10 @@ impl Goals {
             Targets::Owned(role) => {
                 let mut by_owner = vec![Vec::new(); cx.setting().everybody() as usize + 1];
                 for index in 0..cx.game.regions.len() {
-                    if let Some(owned) = by_owner.get_mut(cx.game.regions[index].owner as usize).filter(|_| cx.game.regions[index].owner != 0 || role == Role::Neutral) {
+                    let owner = cx.game.regions[index].owner;
+                    if let Some(owned) =
+                        by_owner.get_mut(owner as usize).filter(|_| owner != 0 || role == Role::Neutral)
+                    {
                         owned.extend(cx.region_parts(index)?);
                     }
                 }
@@ -69,7 +78,9 @@ ludemes!(
         /// How many of the regions must be reached; by default all.
         number: Option<Int>,
         on: Option<SiteType>,
-        #[named] #[default("(last To)")] at: Int,
+        #[named]
+        #[default("(last To)")]
+        at: Int,
         #[default("Adjacent")] directions: Headings,
         regions: Targets,
     ) -> Cond {
@@ -93,7 +104,8 @@ ludemes!(
             if owner.is_some_and(|owner| owner != who) {
                 return goals.iter().filter(|goal| goal.contains(start)).count() as i32 >= needed;
             }
-            let own = SmallVec::<[u64; 6]>::from_slice(m.state.plane(Plane::owner(who)).get(layer.words()).unwrap_or(&[]));
+            let own =
+                SmallVec::<[u64; 6]>::from_slice(m.state.plane(Plane::owner(who)).get(layer.words()).unwrap_or(&[]));
             touched(&goals, &own) >= needed && touched(&goals, links.flood(m, start, &own).words()) >= needed
         }))
     }

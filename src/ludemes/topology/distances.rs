@@ -45,8 +45,10 @@ struct Walker {
 
 impl Walker {
     fn reads(&self) -> Reads {
-        let turning = self.new_rotation.as_ref().map_or(Reads::empty(), |rotation| rotation.reads().binding(&[Var::Value]));
-        let stride = self.stride.directions.reads().binding(&[Var::From]) | self.stride.allowed.reads().binding(&[Var::From, Var::To]);
+        let turning =
+            self.new_rotation.as_ref().map_or(Reads::empty(), |rotation| rotation.reads().binding(&[Var::Value]));
+        let stride = self.stride.directions.reads().binding(&[Var::From])
+            | self.stride.allowed.reads().binding(&[Var::From, Var::To]);
         turning | stride
     }
 
@@ -66,7 +68,9 @@ impl Walker {
                     m.vars[Var::From] = site as i32;
                     let view = Viewpoint { layer, site, facing };
                     let directions = match &self.stride.directions {
-                        Headings::Relative(relatives, relation) => sites.resolve(relatives, view.orientation(m).0, rotation.max(0) as u32, *relation, None),
+                        Headings::Relative(relatives, relation) => {
+                            sites.resolve(relatives, view.orientation(m).0, rotation.max(0) as u32, *relation, None)
+                        }
                         other => other.seen_from(m, view),
                     };
                     for &to in directions.into_iter().flat_map(|direction| sites.steps(site, direction)) {
@@ -95,7 +99,8 @@ ludemes!(
         /// The step to take, in place of any to a neighbour.
         step: Option<Stride>,
         /// The piece's rotation after each step, from the one before, which is `(value)`.
-        #[named] new_rotation: Option<Int>,
+        #[named]
+        new_rotation: Option<Int>,
         from: Int,
         to: SiteOrRegion,
     ) -> Int {
@@ -137,7 +142,8 @@ ludemes!(
         /// The step to take, in place of any to a neighbour.
         step: Option<Stride>,
         /// The piece's rotation after each step, from the one before, which is `(value)`.
-        #[named] new_rotation: Option<Int>,
+        #[named]
+        new_rotation: Option<Int>,
         #[named] from: Int,
         distance: Range,
     ) -> Region {
@@ -150,7 +156,8 @@ ludemes!(
                 let distances = sites.distances_from(origin, relation);
                 // Ludii oddity: its estimate of the greatest distance grows by at most one for each site, in order.
                 let known = distances.iter().fold(0, |known, &steps| known + i32::from(known < steps as i32));
-                let fits = |site: i32, steps: i32| (least..=most.min(known)).contains(&steps) && (steps > 0 || site == from);
+                let fits =
+                    |site: i32, steps: i32| (least..=most.min(known)).contains(&steps) && (steps > 0 || site == from);
                 (0..).zip(distances).filter(|&(site, &steps)| fits(site, steps as i32)).map(|(site, _)| site).collect()
             }));
         };

@@ -43,12 +43,18 @@ fn belongs(m: &Machine, slot: Slot, owner: i32) -> bool {
 /// A test of the edges that hold one kind of piece. It is false before the first move.
 ///
 /// Ludii oddity: the player's number is taken as the kind, and `Neutral` as the kind that was played last.
-fn of_edges(cx: &mut Lowerer, who: PlayerOrRole, test: impl Fn(&mut Machine, &Held) -> bool + Send + Sync + 'static) -> Cond {
+fn of_edges(
+    cx: &mut Lowerer,
+    who: PlayerOrRole,
+    test: impl Fn(&mut Machine, &Held) -> bool + Send + Sync + 'static,
+) -> Cond {
     let (layer, who, span) = (cx.layer(Some(SiteType::Edge)), who.number(cx), cx.span());
     cx.cond(Reads::SITES | Reads::STATE, move |m| {
         let last = m.state.turn.last.to;
         let kind = Some(who.eval(m)).filter(|&kind| kind != 0).unwrap_or(m.top(layer, last).what.max(1).into());
-        last >= 0 && m.spend(layer.count() as i64, span) && test(m, &held(m, layer, |slot| i32::from(slot.what) == kind))
+        last >= 0
+            && m.spend(layer.count() as i64, span)
+            && test(m, &held(m, layer, |slot| i32::from(slot.what) == kind))
     })
 }
 
@@ -85,7 +91,8 @@ fn has_path(graph: &Held, on: SiteType, edge: EdgeIndex, closed: bool, (least, m
             SiteType::Cell => most > 0,
         };
     }
-    let inner = graph.edge_references().filter(|other| part.contains(&other.source()) && part.contains(&other.target()));
+    let inner =
+        graph.edge_references().filter(|other| part.contains(&other.source()) && part.contains(&other.target()));
     if on != SiteType::Edge || inner.count() == part.len() {
         return fits(part.len());
     }
@@ -120,12 +127,13 @@ ludemes!(
     fn is_regular(cx: &mut Lowerer, who: PlayerOrRole, wanted: Option<Degree>) -> Cond {
         Ok(of_edges(cx, who, move |m, graph| {
             let common = graph.node_indices().next().map_or(0, |first| degree(graph, first));
-            graph.node_indices().all(|node| degree(graph, node) == common) && match &wanted {
-                None => true,
-                Some(Degree::Exactly(number)) => [0, common as i32].contains(&number.eval(m)),
-                Some(Degree::Odd(asked)) => common % 2 == 1 || !asked.eval(m),
-                Some(Degree::Even(asked)) => common % 2 == 0 || !asked.eval(m),
-            }
+            graph.node_indices().all(|node| degree(graph, node) == common)
+                && match &wanted {
+                    None => true,
+                    Some(Degree::Exactly(number)) => [0, common as i32].contains(&number.eval(m)),
+                    Some(Degree::Odd(asked)) => common % 2 == 1 || !asked.eval(m),
+                    Some(Degree::Even(asked)) => common % 2 == 0 || !asked.eval(m),
+                }
         }))
     }
 
@@ -149,10 +157,14 @@ ludemes!(
     fn is_path(
         cx: &mut Lowerer,
         on: SiteType,
-        #[named] #[default("(last To)")] from: Int,
+        #[named]
+        #[default("(last To)")]
+        from: Int,
         who: PlayerOrRole,
         #[named] length: Range,
-        #[named] #[default("False")] closed: Cond,
+        #[named]
+        #[default("False")]
+        closed: Cond,
     ) -> Cond {
         let (layer, who, span) = (cx.layer(Some(on)), who.number(cx), cx.span());
         Ok(cx.cond(Reads::SITES, move |m| {
@@ -192,8 +204,11 @@ ludemes!(
         let (layer, who) = (cx.layer(Some(SiteType::Edge)), who.number(cx));
         Ok(cx.region(Reads::SITES, move |m| {
             let (edge, owner) = (m.setting.sites(layer).checked(at.eval(m)), who.eval(m));
-            let crosses = |other: i32| edge.is_some_and(|edge| m.setting.board.board.graph().edges_cross(edge, other as Site));
-            (0..layer.count() as i32).filter(|&other| belongs(m, m.top(layer, other), owner) && crosses(other)).collect()
+            let crosses =
+                |other: i32| edge.is_some_and(|edge| m.setting.board.board.graph().edges_cross(edge, other as Site));
+            (0..layer.count() as i32)
+                .filter(|&other| belongs(m, m.top(layer, other), owner) && crosses(other))
+                .collect()
         }))
     }
 );

@@ -20,7 +20,9 @@ fn group_at(m: &mut Machine, links: &Links, start: i32, test: Option<&Cond>) -> 
     match test {
         _ if !links.layer.on_board(start) => SiteSet::new(),
         None => links.flood(m, start, holding(m, links.layer, m.top(links.layer, start).what).words()),
-        Some(test) if m.with(Var::To, start, |m| test.eval(m)) => m.with(Var::From, start, |m| links.flood_passing(m, start, test)),
+        Some(test) if m.with(Var::To, start, |m| test.eval(m)) => {
+            m.with(Var::From, start, |m| links.flood_passing(m, start, test))
+        }
         Some(_) => SiteSet::new(),
     }
 }
@@ -54,7 +56,8 @@ ludemes!(
         origins: Origins,
         #[default("Adjacent")] directions: Headings,
         /// Which sites belong, each being `(to)`; by default those with the same kind of piece.
-        #[named] if_: Option<Cond>,
+        #[named]
+        if_: Option<Cond>,
     ) -> Region {
         let origins = match origins {
             Origins::Site(site) => SiteOrRegion::Site(site).region(),
@@ -84,7 +87,8 @@ ludemes!(
         #[named] at: Int,
         #[default("Adjacent")] directions: Headings,
         /// Which sites belong, each being `(to)`; by default those with the same kind of piece.
-        #[named] if_: Option<Cond>,
+        #[named]
+        if_: Option<Cond>,
     ) -> Int {
         let (layer, reads) = (cx.layer(on), at.reads() | search_reads(&directions, if_.as_ref()));
         let links = Links::new(cx, layer, directions);
@@ -99,17 +103,21 @@ ludemes!(
     fn liberties(
         cx: &mut Lowerer,
         on: Option<SiteType>,
-        #[named] #[default("(last To)")] at: Int,
+        #[named]
+        #[default("(last To)")]
+        at: Int,
         #[default("Adjacent")] directions: Headings,
         /// A further test of the group's sites, each being `(to)`.
-        #[named] if_: Option<Cond>,
+        #[named]
+        if_: Option<Cond>,
     ) -> Int {
         let (layer, reads) = (cx.layer(on), at.reads() | search_reads(&directions, if_.as_ref()));
         let links = Links::new(cx, layer, directions);
         Ok(Int::new(reads, move |m| {
             let start = at.eval(m);
             let what = m.top(layer, start).what;
-            let passes = |m: &mut Machine, site| if_.as_ref().is_none_or(|test| m.with(Var::To, site, |m| test.eval(m)));
+            let passes =
+                |m: &mut Machine, site| if_.as_ref().is_none_or(|test| m.with(Var::To, site, |m| test.eval(m)));
             let group = match &if_ {
                 _ if !layer.on_board(start) || !passes(m, start) => return 0,
                 None => group_at(m, &links, start, None),
@@ -135,9 +143,12 @@ ludemes!(
         on: Option<SiteType>,
         #[default("Adjacent")] directions: Headings,
         /// Which sites belong, each being `(to)`; by default all that are occupied.
-        #[named] if_: Option<Cond>,
+        #[named]
+        if_: Option<Cond>,
         /// Smaller groups are not counted.
-        #[named] #[default("0")] min: Int,
+        #[named]
+        #[default("0")]
+        min: Int,
     ) -> Int {
         let layer = cx.layer(on);
         let test_reads = if_.as_ref().map_or(Reads::empty(), |test| test.reads().binding(&[Var::To]));
@@ -146,7 +157,9 @@ ludemes!(
         Ok(Int::new(reads, move |m| {
             let (least, mut count) = (min.eval(m), 0);
             let members = match &if_ {
-                Some(test) if m.spend(layer.count() as i64, span) => passing(m, Var::To, test, SiteSet::first(layer.count())),
+                Some(test) if m.spend(layer.count() as i64, span) => {
+                    passing(m, Var::To, test, SiteSet::first(layer.count()))
+                }
                 _ => m.state.board_sites(Plane::OCCUPIED, layer),
             };
             each_group(members.clone(), |seed| {
@@ -166,7 +179,9 @@ ludemes!(
         #[default("Adjacent")] directions: Headings,
         members: Option<Members>,
         /// Smaller groups are left out.
-        #[named] #[default("0")] min: Int,
+        #[named]
+        #[default("0")]
+        min: Int,
     ) -> Array {
         let (layer, span) = (cx.layer(on), cx.span());
         let (owner, test) = match members {
@@ -203,11 +218,14 @@ ludemes!(
         on: Option<SiteType>,
         #[default("Adjacent")] directions: Headings,
         /// Which sites belong, each being `(to)`; by default the mover's.
-        #[named] of: Option<Cond>,
+        #[named]
+        of: Option<Cond>,
         #[named] if_: Cond,
     ) -> Cond {
         let (layer, span) = (cx.layer(on), cx.span());
-        let reads = Reads::MOVER | search_reads(&directions, of.as_ref()) | search_reads(&directions, Some(&if_)).difference(Reads::GROUP);
+        let reads = Reads::MOVER
+            | search_reads(&directions, of.as_ref())
+            | search_reads(&directions, Some(&if_)).difference(Reads::GROUP);
         let links = Links::new(cx, layer, directions);
         Ok(Cond::new(reads | of.as_ref().map_or(Reads::empty(), |of| of.reads() & Reads::GROUP), move |m| {
             let seeds = held_by(m, layer, if of.is_some() { Role::All } else { Role::Mover }.owners(m));
@@ -230,7 +248,12 @@ ludemes!(
 
     /// How many empty sites lie in areas that only a player's pieces border.
     #[ludeme("size Territory", example = "(size Territory P1 Orthogonal)", implies = [Territory])]
-    fn territory(cx: &mut Lowerer, on: Option<SiteType>, owner: PlayerOrRole, #[default("Adjacent")] direction: Absolute) -> Int {
+    fn territory(
+        cx: &mut Lowerer,
+        on: Option<SiteType>,
+        owner: PlayerOrRole,
+        #[default("Adjacent")] direction: Absolute,
+    ) -> Int {
         let (layer, owners) = (cx.layer(on), Owners::new(cx, owner));
         let links = Links::new(cx, layer, Headings::one(direction));
         Ok(cx.int(Reads::SITES, move |m| {

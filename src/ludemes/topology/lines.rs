@@ -67,12 +67,19 @@ impl Line {
         }
         let (length, exact, contiguous) = (self.length.eval(m), self.exact.eval(m), self.contiguous.eval(m));
         let mut axes = m.setting.sites(self.layer).axes(pivot as Site, self.direction);
-        Some(fits(m, pivot) && axes.any(|axis| {
-            long_enough(axis, length, exact, |half, _| {
-                let belongs = |&&site: &&Site| fits(m, site as i32) && self.passes(m, site as i32);
-                if contiguous { half.iter().take_while(belongs).count() } else { half.iter().filter(belongs).count() }
-            })
-        }))
+        Some(
+            fits(m, pivot)
+                && axes.any(|axis| {
+                    long_enough(axis, length, exact, |half, _| {
+                        let belongs = |&&site: &&Site| fits(m, site as i32) && self.passes(m, site as i32);
+                        if contiguous {
+                            half.iter().take_while(belongs).count()
+                        } else {
+                            half.iter().filter(belongs).count()
+                        }
+                    })
+                }),
+        )
     }
 
     /// A stack belongs to a line if its top does, or without `top:` if any of its pieces does.
@@ -92,24 +99,30 @@ impl Line {
         };
         if self.by_level.eval(m) {
             // Lines run down the stack, or through its top piece on the level or at a slope.
-            let upright = (2..=height).contains(&length) && (height - length..height - 1).all(|level| fits_at(m, pivot, level));
+            let upright =
+                (2..=height).contains(&length) && (height - length..height - 1).all(|level| fits_at(m, pivot, level));
             let sloping = |axis: Axis, slope: i32| {
                 long_enough(axis, length, exact, |half, sense| {
-                    (1..).zip(half).take_while(|&(steps, &site)| fits_at(m, site as i32, height - 1 + steps * slope * sense)).count()
+                    (1..)
+                        .zip(half)
+                        .take_while(|&(steps, &site)| fits_at(m, site as i32, height - 1 + steps * slope * sense))
+                        .count()
                 })
             };
-            return upright || (fits_at(m, pivot, height - 1) && axes.any(|axis| (-1..=1).any(|slope| sloping(axis, slope))));
+            return upright
+                || (fits_at(m, pivot, height - 1) && axes.any(|axis| (-1..=1).any(|slope| sloping(axis, slope))));
         }
         let top = self.top.eval(m);
         let fits = |m: &Machine, site: i32| {
             let height = m.state.height(self.layer.place(site));
             (if top { height - 1 } else { 0 }..height).any(|level| fits_at(m, site, level))
         };
-        fits(m, pivot) && axes.any(|axis| {
-            long_enough(axis, length, exact, |half, _| {
-                half.iter().take_while(|&&site| fits(m, site as i32) && self.passes(m, site as i32)).count()
+        fits(m, pivot)
+            && axes.any(|axis| {
+                long_enough(axis, length, exact, |half, _| {
+                    half.iter().take_while(|&&site| fits(m, site as i32) && self.passes(m, site as i32)).count()
+                })
             })
-        })
     }
 }
 
@@ -125,7 +138,9 @@ enum Finder {
 impl Finder {
     /// `length` is at least 2.
     fn new(sites: &Sites, direction: Absolute, length: usize, exact: bool) -> Self {
-        let halves = |site| sites.axes(site, direction).map(|axis| [&axis.ray[1..], axis.opposite.map_or(&[], |half| &half[1..])]);
+        let halves = |site| {
+            sites.axes(site, direction).map(|axis| [&axis.ray[1..], axis.opposite.map_or(&[], |half| &half[1..])])
+        };
         let all = 0..sites.count() as Site;
         if sites.count() > 64 {
             let probes = |site| {
@@ -136,12 +151,18 @@ impl Finder {
         }
         let bits = |sites: &[Site]| sites.iter().fold(0u64, |bits, site| bits | 1 << site);
         let window = move |[ahead, behind]: [&[Site]; 2], taken: usize| {
-            let ((front, beyond), (back, before)) = (ahead.split_at_checked(taken)?, behind.split_at_checked(length - 1 - taken)?);
-            let ends = if exact { bits(&beyond[..beyond.len().min(1)]) | bits(&before[..before.len().min(1)]) } else { 0 };
+            let ((front, beyond), (back, before)) =
+                (ahead.split_at_checked(taken)?, behind.split_at_checked(length - 1 - taken)?);
+            let ends =
+                if exact { bits(&beyond[..beyond.len().min(1)]) | bits(&before[..before.len().min(1)]) } else { 0 };
             let inside = bits(front) | bits(back);
             (inside & ends == 0).then_some([inside | ends, inside])
         };
-        let windows = |site| halves(site).flat_map(move |halves| (0..=halves[0].len().min(length - 1)).filter_map(move |taken| window(halves, taken)));
+        let windows = |site| {
+            halves(site).flat_map(move |halves| {
+                (0..=halves[0].len().min(length - 1)).filter_map(move |taken| window(halves, taken))
+            })
+        };
         Self::Windows(all.map(windows).collect())
     }
 
@@ -160,7 +181,9 @@ impl Finder {
                 probes.get(pivot).iter().any(|&[near, far, axis]| {
                     has(near.into()) & has(far.into())
                         && m.setting.sites(layer).axes(pivot, *direction).nth(axis.into()).is_some_and(|axis| {
-                            long_enough(axis, *length, *exact, |half, _| half.iter().take_while(|&&site| has(site as usize)).count())
+                            long_enough(axis, *length, *exact, |half, _| {
+                                half.iter().take_while(|&&site| has(site as usize)).count()
+                            })
                         })
                 })
             }
@@ -211,15 +234,25 @@ ludemes!(
         /// Which pieces count; by default those of the same kind as the one there.
         pieces: Option<LineOf>,
         /// A longer line does not count.
-        #[named] #[default("False")] exact: Cond,
+        #[named]
+        #[default("False")]
+        exact: Cond,
         /// The line has no gaps.
-        #[named] #[default("True")] contiguous: Cond,
+        #[named]
+        #[default("True")]
+        contiguous: Cond,
         /// A test of each site, which is `(to)`.
-        #[named] #[default("True")] if_: Cond,
+        #[named]
+        #[default("True")]
+        if_: Cond,
         /// Among stacks, lines run in three dimensions.
-        #[named] #[default("False")] by_level: Cond,
+        #[named]
+        #[default("False")]
+        by_level: Cond,
         /// Among stacks, only the top pieces count.
-        #[named] #[default("False")] top: Cond,
+        #[named]
+        #[default("False")]
+        top: Cond,
     ) -> Cond {
         let material = match pieces {
             None => Material::Same,
@@ -227,13 +260,16 @@ ludemes!(
             Some(LineOf::Kind(what)) => Material::Kinds(vec![what]),
             Some(LineOf::Kinds(kinds)) => Material::Kinds(kinds),
         };
-        let line = Line { layer: cx.layer(on), length, direction, material, exact, contiguous, test: if_, by_level, top };
+        let line =
+            Line { layer: cx.layer(on), length, direction, material, exact, contiguous, test: if_, by_level, top };
         let stacking = cx.has(Features::STACKING);
         let site = match anchor {
             Some(Anchor::Site(site)) => site,
             // Ludii oddity: among stacks, `throughAny:` is ignored.
             Some(Anchor::Region(region)) if !stacking => {
-                return Ok(cx.cond(Reads::SITES, move |m| region.eval(m).iter().map_while(|pivot| line.through(m, pivot)).any(|found| found)));
+                return Ok(cx.cond(Reads::SITES, move |m| {
+                    region.eval(m).iter().map_while(|pivot| line.through(m, pivot)).any(|found| found)
+                }));
             }
             _ => Int::new(Reads::STATE, |m| m.state.turn.last.to),
         };

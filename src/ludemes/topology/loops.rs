@@ -21,7 +21,14 @@ struct Ring {
 }
 
 impl Ring {
-    fn new(cx: &mut Lowerer, on: Option<SiteType>, enclosed: Option<Enclosed>, directions: Headings, owner: Int, start: Option<&SiteOrRegion>) -> Self {
+    fn new(
+        cx: &mut Lowerer,
+        on: Option<SiteType>,
+        enclosed: Option<Enclosed>,
+        directions: Headings,
+        owner: Int,
+        start: Option<&SiteOrRegion>,
+    ) -> Self {
         let layer = cx.layer(on);
         let enclosed = enclosed.map(|enclosed| match enclosed {
             Enclosed::One(role) => vec![cx.role(role)],
@@ -33,7 +40,11 @@ impl Ring {
             rim: cx.sites(layer).area(Area::Perimeter).into(),
             enclosed,
             owner,
-            start: if let Some(SiteOrRegion::Site(site)) = start { site.clone() } else { Int::new(Reads::STATE, |m| m.state.turn.last.to) },
+            start: if let Some(SiteOrRegion::Site(site)) = start {
+                site.clone()
+            } else {
+                Int::new(Reads::STATE, |m| m.state.turn.last.to)
+            },
         }
     }
 
@@ -67,7 +78,8 @@ impl Ring {
         let layer = self.links.layer;
         let wall = Some(m.top(layer, start).what).filter(|&what| what != 0)?;
         let owner = self.owner.eval(m);
-        let owners = self.enclosed.as_ref().map_or(Players(u32::MAX), |roles| roles.iter().map(|role| role.eval(m)).collect());
+        let owners =
+            self.enclosed.as_ref().map_or(Players(u32::MAX), |roles| roles.iter().map(|role| role.eval(m)).collect());
         for &origin in m.setting.sites(layer).steps(start as Site, Absolute::Adjacent).iter().rev() {
             if self.rim.contains(origin as i32) || !owners.contains(m.top(layer, origin as i32).who.into()) {
                 continue;
@@ -97,9 +109,12 @@ ludemes!(
         enclosed: Option<Enclosed>,
         #[default("Adjacent")] directions: Headings,
         /// The owner of the ring, or the colour of the path.
-        #[default("(mover)")] colour: Int,
+        #[default("(mover)")]
+        colour: Int,
         start: Option<SiteOrRegion>,
-        #[named] #[default("False")] path: bool,
+        #[named]
+        #[default("False")]
+        path: bool,
     ) -> Cond {
         let ring = Ring::new(cx, on, enclosed, directions, colour, start.as_ref());
         let tiles = path.then(|| starts(cx, start));
@@ -120,7 +135,9 @@ ludemes!(
     #[ludeme("sites Loop", example = "(sites Loop inside:True)", implies = [Loop])]
     fn loop_sites(
         cx: &mut Lowerer,
-        #[named] #[default("False")] inside: Cond,
+        #[named]
+        #[default("False")]
+        inside: Cond,
         on: Option<SiteType>,
         enclosed: Option<Enclosed>,
         #[default("Adjacent")] directions: Headings,
@@ -130,7 +147,8 @@ ludemes!(
         let ring = Ring::new(cx, on, enclosed, directions, colour, start.as_ref());
         Ok(cx.region(Reads::SITES | Reads::STATE, move |m| {
             let start = ring.start.eval(m);
-            ring.find(m, start).map_or_else(SiteSet::new, |[within, around]| if inside.eval(m) { within } else { around })
+            ring.find(m, start)
+                .map_or_else(SiteSet::new, |[within, around]| if inside.eval(m) { within } else { around })
         }))
     }
 );

@@ -55,7 +55,9 @@ ludemes!(
         cx: &mut Lowerer,
         walk: Vec<Turtle>,
         on: Option<SiteType>,
-        #[named] #[default("(last To)")] from: Int,
+        #[named]
+        #[default("(last To)")]
+        from: Int,
         /// The kinds of piece to meet in turn; by default the one at the start.
         pieces: Option<Sequence>,
     ) -> Cond {
@@ -72,7 +74,9 @@ ludemes!(
         cx: &mut Lowerer,
         walk: Vec<Turtle>,
         on: Option<SiteType>,
-        #[named] #[default("(last To)")] from: Int,
+        #[named]
+        #[default("(last To)")]
+        from: Int,
         pieces: Option<Sequence>,
     ) -> Region {
         let pattern = Pattern::new(cx, walk, on, from, pieces);
@@ -86,7 +90,11 @@ ludemes!(
     #[ludeme("is Related", example = "(is Related Adjacent (last To) (sites Corners))")]
     fn is_related(cx: &mut Lowerer, relation: Relation, on: Option<SiteType>, site: Int, others: SiteOrRegion) -> Cond {
         // Ludii oddity: unless the type is written, a game on vertices asks about the edges with these numbers.
-        let on = on.unwrap_or(if cx.setting().board.default_type == SiteType::Vertex { SiteType::Edge } else { SiteType::Cell });
+        let on = on.unwrap_or(if cx.setting().board.default_type == SiteType::Vertex {
+            SiteType::Edge
+        } else {
+            SiteType::Cell
+        });
         let others = others.region();
         Ok(cx.cond(Reads::empty(), move |m| {
             let (sites, others, site) = (m.setting.board.board.sites(on), others.eval(m), site.eval(m));
@@ -106,7 +114,8 @@ ludemes!(
         cx: &mut Lowerer,
         on: Option<SiteType>,
         /// A site that is neither of the two.
-        #[named] at: Int,
+        #[named]
+        at: Int,
         /// The test for the site with the lower number.
         first: Cond,
         second: Cond,

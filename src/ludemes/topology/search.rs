@@ -109,7 +109,8 @@ pub(super) struct Links {
 
 impl Links {
     pub(super) fn new(cx: &Lowerer, layer: Layer, directions: Headings) -> Self {
-        let table = if let Headings::Fixed(fixed) = &directions { Some(Adjacency::of(cx.sites(layer), fixed)) } else { None };
+        let table =
+            if let Headings::Fixed(fixed) = &directions { Some(Adjacency::of(cx.sites(layer), fixed)) } else { None };
         Self { layer, span: cx.span(), directions, table }
     }
 
@@ -140,12 +141,19 @@ impl Links {
     pub(super) fn flood(&self, m: &mut Machine, start: i32, within: &[u64]) -> SiteSet {
         match &self.table {
             Some(table) => table.flood(start as Site, within),
-            None => self.flood_where(m, start, |_, site| within.get(site as usize / 64).is_some_and(|word| word >> (site % 64) & 1 != 0)),
+            None => self.flood_where(m, start, |_, site| {
+                within.get(site as usize / 64).is_some_and(|word| word >> (site % 64) & 1 != 0)
+            }),
         }
     }
 
     /// Like [`Self::flood`], through the sites that `enters` accepts. It is asked about each at most once.
-    pub(super) fn flood_where(&self, m: &mut Machine, start: i32, mut enters: impl FnMut(&mut Machine, i32) -> bool) -> SiteSet {
+    pub(super) fn flood_where(
+        &self,
+        m: &mut Machine,
+        start: i32,
+        mut enters: impl FnMut(&mut Machine, i32) -> bool,
+    ) -> SiteSet {
         let mut reached = SiteSet::from_iter([start]);
         let (mut seen, mut pending) = (reached.clone(), reached.clone());
         while let Some(site) = pending.pop_first().filter(|_| m.spend(1, self.span)) {

@@ -58,7 +58,8 @@ ludemes!(
             let cells = m.setting.sites(layer);
             for start in starts.iter().map(|start| start as Site).take_while(|&start| tile_at(m, start).is_some()) {
                 follow(m, start, colour, |cell| {
-                    let apart = [cells.row(cell).abs_diff(cells.row(start)), cells.column(cell).abs_diff(cells.column(start))];
+                    let apart =
+                        [cells.row(cell).abs_diff(cells.row(start)), cells.column(cell).abs_diff(cells.column(start))];
                     extent = apart.into_iter().fold(extent, u32::max);
                 });
             }
