@@ -4,7 +4,10 @@ mod board;
 mod check;
 #[doc(hidden)]
 pub mod cli;
+mod embed;
 mod expand;
+mod lint;
+mod lsp;
 mod syntax;
 mod ir;
 mod ludemes;
@@ -12,5 +15,6 @@ mod optimise;
 mod source;
 mod state;
 
+pub use embed::{LudWriter, ToLud};
 pub use expand::Settings;
 pub use source::{Code, Diagnostics, Message, Severity, Source};

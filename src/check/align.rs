@@ -14,9 +14,9 @@ use crate::source::nearest;
 /// How unlikely a mistake is. Nought means that there is none.
 pub(super) type Cost = u32;
 const REPORTED: Cost = 1;
-pub(super) const MISSPELT: Cost = 30;
+const MISSPELT: Cost = 30;
 const WRONG_LABEL: Cost = 75;
-const UNKNOWN: Cost = 85;
+pub(super) const UNKNOWN: Cost = 85;
 pub(super) const WRONG: Cost = 100;
 const MISSING: Cost = 102;
 const EXTRA: Cost = 105;
@@ -64,7 +64,7 @@ pub(super) struct Aligner {
 }
 
 /// The bare words that a shape accepts.
-pub(crate) fn words_of(shape: Shape) -> Vec<&'static str> {
+pub(super) fn words_of(shape: Shape) -> Vec<&'static str> {
     match shape {
         Shape::Keywords(set) => set.words.to_vec(),
         Shape::Bool => vec!["True", "False"],
@@ -84,6 +84,10 @@ fn label_cost(expr: &Expr, slot: &Slot) -> Cost {
 }
 
 impl Aligner {
+    pub(super) fn new(matcher: Matcher) -> Aligner {
+        Aligner { matcher, ..Aligner::default() }
+    }
+
     pub(super) fn slots_of(&mut self, row: &'static Ludeme) -> Rc<[Vec<Slot>]> {
         let slots = self.slots.entry(std::ptr::from_ref(row));
         Rc::clone(slots.or_insert_with(|| row.params.iter().map(|param| param.slots()).collect()))

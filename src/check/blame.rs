@@ -6,25 +6,24 @@ use super::matcher::Matcher;
 use super::slots::Slot;
 use super::wording::{brief, brief_value, expected};
 use super::{Kind, Shape};
-use crate::expand::{Expr, Form};
-use crate::source::{Code, Diagnostic, Span, list_of, nearest};
+use crate::expand::{Defines, Expr, Form};
+use crate::source::{Code, Diagnostic, Sources, Span, list_of, nearest};
 
-/// Adds to `diagnostics` why the value does not have the shape.
-pub(super) fn blame(matcher: Matcher, expr: &Expr, shape: Shape, diagnostics: &mut Vec<Diagnostic>) {
-    let mut aligner = Aligner::default();
-    aligner.matcher = matcher;
-    let mut blame = Blame { aligner, diagnostics, attempts: 0 };
-    blame.value(expr, &shape.slots(), None);
-    if !blame.diagnostics.iter().any(Diagnostic::is_error) {
-        blame.wrong_type(expr, &shape.slots(), None);
-    }
-}
-
-struct Blame<'a> {
+pub(super) struct Blame<'a> {
     aligner: Aligner,
+    sources: &'a Sources,
+    defines: &'a Defines,
     diagnostics: &'a mut Vec<Diagnostic>,
     /// How many errors have been worded, repeats included.
     attempts: usize,
+}
+
+/// Heads from early Ludii, as papers print them: what each is today, and whether that wraps it or replaces it.
+const OUTDATED: [(&str, &str, bool); 2] = [("to", "move Add", true), ("mode", "players", false)];
+
+/// Defines are named in upper camel case by custom.
+fn looks_like_a_define(name: &str) -> bool {
+    name.starts_with(char::is_uppercase) && name.len() > 3 && !name.contains(' ')
 }
 
 fn quoted<T: AsRef<str>>(words: impl IntoIterator<Item = T>) -> String {
@@ -33,7 +32,24 @@ fn quoted<T: AsRef<str>>(words: impl IntoIterator<Item = T>) -> String {
     list_of(words)
 }
 
-impl Blame<'_> {
+impl<'a> Blame<'a> {
+    pub(super) fn new(
+        matcher: Matcher,
+        sources: &'a Sources,
+        defines: &'a Defines,
+        diagnostics: &'a mut Vec<Diagnostic>,
+    ) -> Blame<'a> {
+        Blame { aligner: Aligner::new(matcher), sources, defines, diagnostics, attempts: 0 }
+    }
+
+    /// Adds to the diagnostics why the value does not have the shape.
+    pub(super) fn explain(mut self, expr: &Expr, shape: Shape) {
+        self.value(expr, &shape.slots(), None);
+        if !self.diagnostics.iter().any(Diagnostic::is_error) {
+            self.wrong_type(expr, &shape.slots(), None);
+        }
+    }
+
     /// `within` is the call whose argument is wrong, so that its form can be shown.
     fn report(&mut self, error: Diagnostic, within: Option<&Reading>) {
         self.attempts += 1;
@@ -55,7 +71,16 @@ impl Blame<'_> {
         let cost = self.aligner.value_cost(expr, slot.shape);
         let alike: Vec<_> = slots.iter().filter(|other| other.label == slot.label).cloned().collect();
         match (&expr.form, slot.shape) {
-            _ if cost == 0 => {}
+            _ if cost == 0 || self.outdated(expr, &alike) => {}
+            (Form::Str(name), _)
+                if looks_like_a_define(name) && alike.iter().any(|slot| matches!(slot.shape, Shape::Kind(_))) =>
+            {
+                let error = self.defines.unknown(name, expr.span);
+                self.report(
+                    error.hint(format!("expected {} here, so this cannot be a plain string", expected(&alike))),
+                    None,
+                );
+            }
             (Form::Call(_), Shape::Kind(kind)) if cost < WRONG => self.call(expr, kind, &alike, within),
             (Form::Call(_), _) if expr.head().is_none_or(|head| LANGUAGE.starting_with(head).is_empty()) => {
                 self.unknown_ludeme(expr, &alike);
@@ -67,6 +92,36 @@ impl Blame<'_> {
             (Form::Word(word), _) if noun_of_constant(word).is_none() => self.unknown_word(expr, word, &alike, within),
             _ => self.wrong_type(expr, &alike, within),
         }
+    }
+
+    /// Reports a form from early Ludii that has a counterpart among these slots.
+    fn outdated(&mut self, expr: &Expr, slots: &[Slot]) -> bool {
+        let wanted = |head: &str| {
+            let openings = LANGUAGE.openings().filter(|opening| opening.head == head);
+            openings.into_iter().any(|opening| {
+                slots.iter().any(|slot| matches!(slot.shape, Shape::Kind(kind) if kind.is(opening.row.returns)))
+            })
+        };
+        let Some(&(old, new, wraps)) = OUTDATED.iter().find(|(old, new, _)| expr.head() == Some(old) && wanted(new))
+        else {
+            return false;
+        };
+        let error = |span| {
+            Diagnostic::error(
+                Code::Outdated,
+                span,
+                format!("this use of `({old} ...)` is from an early version of Ludii"),
+            )
+        };
+        let error = if wraps {
+            let written = self.sources.file(expr.span.file).and_then(|file| file.text().get(expr.span.range()));
+            let fix = format!("({new} {})", written.unwrap_or_default());
+            error(expr.span).hint(format!("today it is written `({new} ({old} ...))`")).fixed_by(fix)
+        } else {
+            error(expr.head_span()).hint(format!("today it is written `({new} ...)`")).fixed_by(new)
+        };
+        self.report(error.safely(), None);
+        true
     }
 
     fn label(&mut self, expr: &Expr, slot: &Slot, within: Option<&Reading>) {
@@ -114,7 +169,8 @@ impl Blame<'_> {
             Head::Misspelt(at) => self.report(unknown(at).did_you_mean(Some(words[at])).safely(), None),
             Head::Outdated => {
                 let head = reading.opening.head;
-                let error = unknown(0).hint(format!("today's Ludii writes `({head} ...)`"));
+                let error = Diagnostic { code: Code::Outdated, ..unknown(0) }
+                    .hint(format!("today it is written `({head} ...)`"));
                 self.report(error.fixed_by(head).safely(), None);
             }
             Head::Wrong(at) => {

@@ -3,8 +3,9 @@
 use std::collections::HashMap;
 use std::sync::{Arc, LazyLock, PoisonError, RwLock};
 
+use super::blame::Blame;
 use super::matcher::Matcher;
-use super::{Arg, Checked, Param, Shape, blame};
+use super::{Arg, Checked, Param, Shape};
 use crate::expand::{self, Expanded, Menu, Settings, Wanted};
 use crate::source::{Diagnostic, Diagnostics, Source, Sources};
 use crate::syntax::Tree;
@@ -29,13 +30,13 @@ pub(crate) fn describe<T: Arg>(source: &Source, settings: &Settings) -> Result<D
 }
 
 pub(super) fn check(expanded: Expanded, shape: Shape) -> Result<Description, Diagnostics> {
-    let Expanded { sources, trees, menu, options, root, mut diagnostics, .. } = expanded;
+    let Expanded { sources, trees, menu, options, defines, root, mut diagnostics, .. } = expanded;
     let root = root.and_then(|expr| {
         let mut matcher = Matcher::default();
         let checked = matcher.fit(&expr, shape);
         match checked {
             Some(_) => diagnostics.append(&mut matcher.warnings),
-            None => blame::blame(matcher, &expr, shape, &mut diagnostics),
+            None => Blame::new(matcher, &sources, &defines, &mut diagnostics).explain(&expr, shape),
         }
         checked
     });

@@ -7,11 +7,13 @@
 
 mod align;
 mod arg;
+pub(crate) mod assist;
 mod blame;
 mod declare;
 mod describe;
 mod language;
 mod matcher;
+pub(crate) mod reference;
 mod row;
 mod shape;
 mod slots;

@@ -63,8 +63,7 @@ impl Args {
     }
 
     fn check(&self, game: &Path, settings: &Settings) -> Outcome<Diagnostics> {
-        let expanded = crate::expand::expand(&input::read(game)?, settings, crate::expand::Wanted::Rules);
-        Ok(Diagnostics::new(expanded.sources, expanded.diagnostics))
+        Ok(crate::lint::check(&input::read(game)?, settings))
     }
 
     fn print(&self, out: &mut Out, path: &str, diagnostics: &Diagnostics) -> Outcome {

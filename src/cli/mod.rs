@@ -3,10 +3,16 @@
 //! Invariant: the only place that prints.
 
 mod check;
+mod completions;
 mod expand;
+mod explain;
+mod fmt;
 mod games;
 mod input;
+mod lsp;
+mod new;
 mod output;
+mod reference;
 
 use std::io;
 use std::process::ExitCode;
@@ -33,6 +39,12 @@ enum Command {
     Check(check::Args),
     Expand(expand::Args),
     Games(games::Args),
+    New(new::Args),
+    Fmt(fmt::Args),
+    Explain(explain::Args),
+    Reference(reference::Args),
+    Lsp(lsp::Args),
+    Completions(completions::Args),
 }
 
 impl Command {
@@ -41,6 +53,12 @@ impl Command {
             Command::Check(args) => args.run(),
             Command::Expand(args) => args.run(),
             Command::Games(args) => args.run(),
+            Command::New(args) => args.run(),
+            Command::Fmt(args) => args.run(),
+            Command::Explain(args) => args.run(),
+            Command::Reference(args) => args.run(),
+            Command::Lsp(args) => args.run(),
+            Command::Completions(args) => args.run(),
         }
     }
 }

@@ -35,7 +35,8 @@ struct Call<'a> {
 type Time = usize;
 const LAST: Time = usize::MAX;
 
-pub(super) struct Defines {
+#[derive(Default)]
+pub(crate) struct Defines {
     known: HashMap<Arc<str>, Define>,
     own: usize,
     library: Option<Arc<Library>>,
@@ -45,7 +46,7 @@ pub(super) struct Defines {
 
 impl Defines {
     pub(super) fn new(library: Option<Arc<Library>>) -> Defines {
-        Defines { known: HashMap::new(), own: 0, library, depth: 0 }
+        Defines { library, ..Defines::default() }
     }
 
     /// Collects the defines at any depth, then expands what is left.
@@ -128,7 +129,9 @@ impl Defines {
                     continue;
                 }
                 Term::Group(Bracket::Round, items) if items.first().is_some_and(|head| head.string().is_some()) => {
-                    cx.report(self.unknown(&items[0], cx.diagnostics.len()));
+                    if cx.has_room() {
+                        cx.report(self.unknown(items[0].string().map_or("", |name| name), items[0].span));
+                    }
                     Term::Word(FAILED.into())
                 }
                 Term::Group(bracket, items) => {
@@ -203,12 +206,8 @@ impl Defines {
         splice(cx, &call.define.parts[2..], &Parameters(arguments), from, 0)
     }
 
-    fn unknown(&self, head: &Tree, reported: usize) -> Diagnostic {
-        let name = head.string().map_or("", |name| name);
-        let error = Diagnostic::error(Code::UnknownDefine, head.span, format!("no define is called \"{name}\""));
-        if reported >= Diagnostic::MAX_REPORTED {
-            return error;
-        }
+    pub(crate) fn unknown(&self, name: &str, span: Span) -> Diagnostic {
+        let error = Diagnostic::error(Code::UnknownDefine, span, format!("no define is called \"{name}\""));
         let outside = self.library.iter().flat_map(|library| library.names()).chain(PRELUDE.names());
         let near = nearest(name, self.known.keys().map(|name| &**name).chain(outside));
         let error = error.did_you_mean(near.map(|name| format!("\"{name}\"")));

@@ -33,9 +33,13 @@ impl Finisher<'_> {
                 }
                 Term::Group(..) if depth >= MAX_DEPTH => return Err(self.cx.too_deep(span)),
                 Term::Group(Bracket::Round, items) => {
-                    let mut items = self.sequence(items, depth + 1)?;
-                    match &items[..] {
-                        [Expr { label: None, form: Form::Call(_) | Form::Error, .. }] => out.append(&mut items),
+                    let mut items = self.call(items, depth + 1)?;
+                    // Ludii oddity: brackets round nothing but calls vanish, even if there are several calls.
+                    let is_call = |item: &Expr| matches!(item.form, Form::Call(_) | Form::Error);
+                    match (items.first(), items.last()) {
+                        (Some(first), Some(last)) if first.label.is_none() && is_call(first) && is_call(last) => {
+                            out.append(&mut items);
+                        }
                         _ => push(Form::Call(items)),
                     }
                 }
@@ -69,6 +73,15 @@ impl Finisher<'_> {
         Ok(out)
     }
 
+    fn call(&mut self, trees: &[Tree], depth: usize) -> Result<Vec<Expr>, Reported> {
+        // Ludii oddity: a colon after a list's first word is passed over, so `(from: 3)` is `(from 3)`.
+        let [Tree { term: Term::Label { name, .. }, span }, rest @ ..] = trees else {
+            return self.sequence(trees, depth);
+        };
+        let head = Expr { label: None, form: Form::Word(name.clone()), span: *span };
+        Ok([head].into_iter().chain(self.sequence(rest, depth)?).collect())
+    }
+
     /// A label is dropped if no value follows. In a define, that is how an argument is left out.
     fn dangling(&mut self, label: Option<Label>) {
         if let Some(Label { name, span }) = label.filter(|label| label.span.expansion == ExpansionId::NONE) {
@@ -82,8 +95,8 @@ impl Finisher<'_> {
     }
 
     fn unfilled(&mut self, word: &str, span: Span) -> Form {
-        match (self.selection, tags_in(word).next()) {
-            (Some(selection), Some(tag)) if self.cx.diagnostics.len() < Diagnostic::MAX_REPORTED => {
+        match (self.selection.filter(|_| self.cx.has_room()), tags_in(word).next()) {
+            (Some(selection), Some(tag)) => {
                 let mut error = selection.unfilled(&word[tag.clone()], span);
                 error.fix = error.fix.filter(|_| tag.len() == word.len());
                 self.failed(error)

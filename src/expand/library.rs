@@ -99,3 +99,12 @@ pub(crate) fn find_subgame(name: &str, beside: &Source, settings: &Settings) -> 
     };
     neighbour().or_else(in_library).or_else(|| Source::bundled(&name.to_lowercase().replace(' ', "-")))
 }
+
+/// The name and the file of every define that a game could call without declaring it, the preferred ones first.
+pub(crate) fn outside_defines(game: &Source, settings: &Settings) -> Vec<(String, Source)> {
+    let library = settings.library_for(game).ok().flatten();
+    let libraries = library.as_deref().into_iter().chain([&*PRELUDE]);
+    libraries
+        .flat_map(|each| each.by_name.iter().map(|(name, &file)| (name.clone(), each.files[file].source.clone())))
+        .collect()
+}

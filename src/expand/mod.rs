@@ -16,14 +16,14 @@ mod splice;
 
 use std::sync::Arc;
 
+pub(crate) use defines::Defines;
 pub(crate) use expr::{Expr, Form, Label};
-pub(crate) use library::find_subgame;
-pub(crate) use options::Menu;
+pub(crate) use library::{find_subgame, outside_defines};
+pub(crate) use options::{Menu, tags_in};
 pub use settings::Settings;
 
 use crate::source::{Code, Diagnostic, Diagnostics, FileId, Reported, Source, Sources, Span};
 use crate::syntax::{self, Tree};
-use defines::Defines;
 
 /// How many tokens expansion may make in all, counting those that a later step replaces.
 const MAX_TOKENS: usize = 4_000_000;
@@ -36,6 +36,7 @@ pub(crate) struct Expanded {
     pub(crate) menu: Menu,
     /// The item in force for every option, as `Category/Item`.
     pub(crate) options: Vec<String>,
+    pub(crate) defines: Defines,
     /// Missing only if there are errors.
     pub(crate) root: Option<Expr>,
     /// Present only if it was asked for, and the file has any.
@@ -57,9 +58,21 @@ struct Context {
     sources: Sources,
     diagnostics: Vec<Diagnostic>,
     tokens: usize,
+    /// How many errors with a costly search for a near miss have been worded.
+    searches: usize,
 }
 
 impl Context {
+    fn new(source: Source) -> Context {
+        Context { sources: Sources::new(source), diagnostics: Vec::new(), tokens: 0, searches: 0 }
+    }
+
+    /// Whether one more search for a near miss is worth its time.
+    fn has_room(&mut self) -> bool {
+        self.searches += 1;
+        self.searches <= 4 * Diagnostic::MAX_REPORTED
+    }
+
     fn report(&mut self, diagnostic: Diagnostic) -> Reported {
         diagnostic.add_to(&mut self.diagnostics)
     }
@@ -82,8 +95,9 @@ impl Context {
 
 /// Expands as much as it can. What could not be expanded is reported, and left in the tree as [`Form::Error`].
 pub(crate) fn expand(source: &Source, settings: &Settings, wanted: Wanted) -> Expanded {
-    let mut cx = Context { sources: Sources::new(source.clone()), diagnostics: Vec::new(), tokens: 0 };
+    let mut cx = Context::new(source.clone());
     let (mut trees, mut menu, mut options) = (Vec::new(), Menu::default(), Vec::new());
+    let mut defines = Defines::default();
     let mut run = |cx: &mut Context| {
         trees = syntax::parse(source.text(), FileId::MAIN).map_err(|errors| {
             cx.diagnostics = errors;
@@ -96,7 +110,7 @@ pub(crate) fn expand(source: &Source, settings: &Settings, wanted: Wanted) -> Ex
         let (metadata, rules): (Vec<_>, Vec<_>) = rest.into_iter().partition(|tree| tree.form("metadata").is_some());
         let rules = selection.apply(cx, &rules)?;
         let library = settings.library_for(source).map_err(|error| cx.report(error))?;
-        let mut defines = Defines::new(library);
+        defines = Defines::new(library);
         let rules = defines.expand_file(cx, &rules)?;
         let root = finish::finish(cx, &rules, Some(&selection)).and_then(|forms| only_game(cx, forms, wanted))?;
         let metadata = metadata.first().filter(|_| wanted == Wanted::RulesAndMetadata);
@@ -104,7 +118,7 @@ pub(crate) fn expand(source: &Source, settings: &Settings, wanted: Wanted) -> Ex
     };
     let result: Result<_, Reported> = run(&mut cx);
     let (root, metadata) = result.map_or((None, None), |(root, metadata)| (Some(root), metadata));
-    Expanded { sources: cx.sources, trees, menu, options, root, metadata, diagnostics: cx.diagnostics }
+    Expanded { sources: cx.sources, trees, menu, options, defines, root, metadata, diagnostics: cx.diagnostics }
 }
 
 /// Picks the game out of the top-level forms.
@@ -143,7 +157,7 @@ fn only_game(cx: &mut Context, mut forms: Vec<Expr>, wanted: Wanted) -> Result<E
 
 /// Reads a parameter's default, which has no position and uses no defines.
 pub(crate) fn literal(text: &str) -> Option<Expr> {
-    let mut cx = Context { sources: Sources::new(Source::new("", "")), diagnostics: Vec::new(), tokens: 0 };
+    let mut cx = Context::new(Source::new("", ""));
     let trees = syntax::parse(text, FileId::NONE).ok()?;
     finish::finish(&mut cx, &trees, None).ok()?.pop()
 }

@@ -59,6 +59,11 @@ impl Settings {
         self.defs.clone().map_or(Ok(()), |path| self.library_at(path).map(drop))
     }
 
+    /// Makes the next compilation read the defines afresh.
+    pub(crate) fn forget_defs(&mut self) {
+        self.libraries = Arc::default();
+    }
+
     /// The defines that go with a game, if any do.
     pub(super) fn library_for(&self, game: &Source) -> Result<Option<Arc<Library>>, Diagnostic> {
         let library = self.defs.clone().or_else(|| defs_beside(game.path()?)).map(|path| self.library_at(path));

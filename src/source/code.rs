@@ -67,6 +67,8 @@ codes! {
     WrongLabel = "E0305",
     /// A bare word is none of the constants allowed in its place.
     UnknownConstant = "E0306",
+    /// The form is from an early version of Ludii, as in the papers about it. `gdc check --fix` rewrites it.
+    Outdated = "E0307",
     /// An argument has the right type, but a value that its ludeme cannot work with.
     InvalidArgument = "E0401",
     /// No piece of this name is declared in the equipment.
@@ -85,6 +87,32 @@ codes! {
     Ignored = "W0101",
     /// gdc accepts this, but Ludii refuses it or reads it in a surprising way.
     Portability = "W0102",
+    /// Nothing calls this define, under any option. Remove it, or check the spelling where it was meant to be used.
+    UnusedDefine = "W0201",
+    /// Two defines have the same name. Only the first counts.
+    DuplicateDefine = "W0202",
+    /// A define is given more arguments than its `#1`, `#2`, ... use, so the rest are dropped.
+    DefineArguments = "W0203",
+    /// No tag of this option is used, so choosing an item changes nothing.
+    UnusedOption = "W0204",
+    /// An option's item has more or fewer arguments in `<...>` than the option has parameters in `args:`.
+    ItemArguments = "W0205",
+    /// A ruleset chooses an item that no option has, so the ruleset cannot be played.
+    BrokenRuleset = "W0206",
+    /// A kind of piece is declared, but no rule places it or refers to it.
+    UnusedPiece = "W0401",
+    /// A line is asked for that is longer than any on the board, so the condition never holds.
+    LineTooLong = "W0402",
+    /// No `(nextPhase ...)` leads to this phase from the one that play starts in.
+    UnreachablePhase = "W0403",
+    /// In the playouts of `--play`, this end rule never ended a game. It may only be rare: try more playouts.
+    EndNeverFires = "W0501",
+    /// In the playouts of `--play`, this rule never gave a legal move. It may only be rare: try more playouts.
+    MoveNeverOffered = "W0502",
+    /// Every playout of `--play` ran to the turn limit, so the end rules may be out of reach.
+    OnlyTurnLimit = "W0503",
+    /// In the playouts of `--play`, a player never had more than one legal move.
+    NoChoice = "W0504",
 }
 
 impl std::fmt::Display for Code {

@@ -17,6 +17,8 @@ struct Contents {
     name: String,
     path: Option<PathBuf>,
     text: String,
+    /// Whether it was saved with Windows line breaks.
+    crlf: bool,
     line_starts: OnceLock<Vec<usize>>,
 }
 
@@ -39,13 +41,14 @@ impl Source {
     }
 
     fn build(name: String, path: Option<PathBuf>, mut text: String) -> Source {
+        let crlf = text.contains("\r\n");
         if text.contains('\r') {
             text = text.replace("\r\n", "\n").replace('\r', "\n");
         }
         if text.starts_with('\u{feff}') {
             text.remove(0);
         }
-        Source(Arc::new(Contents { name, path, text, line_starts: OnceLock::new() }))
+        Source(Arc::new(Contents { name, path, text, crlf, line_starts: OnceLock::new() }))
     }
 
     /// The name shown in diagnostics.
@@ -61,6 +64,16 @@ impl Source {
     /// The decoded text, with `\n` between lines.
     pub fn text(&self) -> &str {
         &self.0.text
+    }
+
+    /// A file whose contents an editor or a fix has changed, but not yet saved.
+    pub(crate) fn edited(name: &str, path: Option<&Path>, text: String) -> Source {
+        Source::build(name.to_owned(), path.map(Path::to_owned), text)
+    }
+
+    /// New contents for this file, with the line breaks that it was saved with.
+    pub(crate) fn as_saved(&self, text: &str) -> String {
+        if self.0.crlf { text.replace('\n', "\r\n") } else { text.to_owned() }
     }
 
     pub(crate) fn line_starts(&self) -> &[usize] {

@@ -5,6 +5,7 @@
 mod bundled;
 mod code;
 mod diagnostic;
+mod examples;
 mod file;
 mod render;
 mod span;

@@ -36,7 +36,10 @@ pub struct Message {
     pub column: usize,
     /// Advice on putting it right.
     pub hints: Vec<String>,
-    /// Bytes of the decoded text, and what to put in their place.
+    /// The bytes of [`Source::text`] that are blamed.
+    #[serde(skip)]
+    pub bytes: Range<usize>,
+    /// Bytes of [`Source::text`], and what to put in their place.
     #[serde(skip)]
     pub fix: Option<(Range<usize>, String)>,
 }
@@ -82,9 +85,27 @@ impl Diagnostics {
         String::from_utf8_lossy(buffer.as_slice()).into_owned()
     }
 
+    /// The compiled file's text with the certain fixes made, and how many there were.
+    pub(crate) fn fixed_text(&self) -> (String, usize) {
+        let fixes = self.list.iter().filter_map(|diagnostic| diagnostic.fix.as_ref());
+        let mut fixes: Vec<_> = fixes.filter(|fix| fix.safe && fix.span.file == FileId::MAIN).collect();
+        fixes.sort_by_key(|fix| fix.span.start);
+        let original = self.sources.main().text();
+        let (mut text, mut copied, mut count) = (String::new(), 0, 0);
+        for fix in fixes {
+            let Range { start, end } = fix.span.range();
+            // A token that was pasted together is not what it looks like here. A fix inside another waits its turn.
+            if start >= copied && !original[start..end].contains(['#', '<']) {
+                text.extend([&original[copied..start], &fix.replacement]);
+                (copied, count) = (end, count + 1);
+            }
+        }
+        (text + &original[copied..], count)
+    }
+
     fn message(&self, diagnostic: &Diagnostic) -> Message {
-        let offset = self.sources.in_main_file(diagnostic.span).map_or(0, |span| span.range().start);
-        let (line, column) = self.sources.main().line_and_column(offset);
+        let bytes = self.sources.in_main_file(diagnostic.span).map_or(0..0, |span| span.range());
+        let (line, column) = self.sources.main().line_and_column(bytes.start);
         let fix = diagnostic.fix.as_ref().filter(|fix| fix.span.file == FileId::MAIN);
         Message {
             severity: diagnostic.severity,
@@ -93,6 +114,7 @@ impl Diagnostics {
             line,
             column,
             hints: diagnostic.hints.clone(),
+            bytes,
             fix: fix.map(|fix| (fix.span.range(), fix.replacement.clone())),
         }
     }

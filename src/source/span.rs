@@ -110,6 +110,11 @@ impl Sources {
         ExpansionId(self.expansions.len() as u32 - 1)
     }
 
+    /// The names of the defines and options that were used.
+    pub(crate) fn expanded_names(&self) -> impl Iterator<Item = &str> {
+        self.expansions.iter().map(|expansion| &*expansion.name)
+    }
+
     /// The defines and options that led to a span, innermost first.
     pub(crate) fn trace(&self, span: Span) -> impl Iterator<Item = &Expansion> {
         let behind = |span: Span| self.expansions.get(span.expansion.0 as usize);

@@ -251,3 +251,17 @@ fn first_outdented(marks: &[Mark]) -> Option<Mark> {
     }
     None
 }
+
+/// An unfinished text, with the quote and the brackets that it leaves open closed at its end.
+pub(crate) fn completed(text: &str) -> String {
+    let Scan { marks, unclosed, .. } = scan(text.as_bytes());
+    let mut open = Vec::new();
+    for mark in marks {
+        match mark.kind {
+            Kind::Open(bracket) => open.push(closing(bracket)),
+            Kind::Close(_) => drop(open.pop()),
+            Kind::Other => {}
+        }
+    }
+    text.chars().chain(unclosed.map(|_| '"')).chain(['\n']).chain(open.into_iter().rev()).collect()
+}

@@ -3,9 +3,11 @@
 //! Invariant: knows no ludeme.
 
 mod brackets;
+mod format;
 mod parse;
 mod tree;
 
+pub(crate) use brackets::completed;
 pub(crate) use parse::parse;
 pub(crate) use tree::{Bracket, Term, Tree};
 

@@ -43,7 +43,8 @@ impl Builder<'_> {
             Rule::word => Term::Word(text.into()),
             Rule::string => Term::Str(text[1..text.len() - 1].into()),
             Rule::label => {
-                let attached = !self.text[end..].starts_with(char::is_whitespace);
+                let attached =
+                    self.text[end..].starts_with(|next: char| !next.is_whitespace() && !")}>/".contains(next));
                 Term::Label { name: text[..text.len() - 1].into(), attached }
             }
             Rule::list => Term::Group(Bracket::Round, self.trees(pair.into_inner()).into()),

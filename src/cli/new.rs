@@ -1,0 +1,65 @@
+//! `gdc new`
+
+use std::fs::File;
+use std::io::{ErrorKind, Write};
+use std::path::PathBuf;
+
+use super::output::{self, Out};
+use super::{Failure, Outcome};
+use crate::source::{FileId, Source, nearest};
+use crate::syntax::{self, Tree};
+
+/// Start a game in a new file, as a copy of a bundled one
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// The file to create, with or without .lud. The game is named after it
+    path: PathBuf,
+
+    /// The bundled game to start from (see `gdc games`)
+    #[arg(long, default_value = "tic-tac-toe", value_name = "GAME")]
+    template: String,
+}
+
+impl Args {
+    pub(super) fn run(self) -> Outcome {
+        let template = Source::bundled(&self.template).ok_or_else(|| {
+            let near = nearest(&self.template, Source::bundled_games().map(|(_, name)| name));
+            let hint = near.map_or("`gdc games` lists them".to_owned(), |near| format!("did you mean `{near}`?"));
+            Failure::Usage(format!("no bundled game is called `{}`; {hint}", self.template))
+        })?;
+        if self.path.as_os_str() == "-" {
+            return Out::new().text(renamed(&template, "Untitled"));
+        }
+        let mut path = self.path.clone();
+        if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("lud")) {
+            path.as_mut_os_string().push(".lud");
+        }
+        let text = renamed(&template, &title(&path.file_stem().unwrap_or_default().to_string_lossy()));
+        File::create_new(&path).and_then(|mut file| file.write_all(text.as_bytes())).map_err(|error| {
+            Failure::Usage(match error.kind() {
+                ErrorKind::AlreadyExists => format!("{} exists already, and was left as it is", path.display()),
+                _ => format!("cannot create {}: {error}", path.display()),
+            })
+        })?;
+        output::note(format_args!("Created {}", path.display()));
+        Ok(())
+    }
+}
+
+/// `four-in-a-row` becomes "Four In A Row".
+fn title(stem: &str) -> String {
+    let words = stem.split(['-', '_', ' ', '"', '\\']).filter(|word| !word.is_empty()).map(|word| {
+        let mut letters = word.chars();
+        letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect::<String>()
+    });
+    words.collect::<Vec<_>>().join(" ")
+}
+
+fn renamed(template: &Source, name: &str) -> String {
+    let mut text = template.text().to_owned();
+    let trees = syntax::parse(&text, FileId::MAIN).unwrap_or_default();
+    if let Some(old) = trees.iter().find_map(|tree| tree.form("game").and_then(<[Tree]>::first)) {
+        text.replace_range(old.span.range(), &format!("\"{name}\""));
+    }
+    text
+}
