@@ -47,7 +47,7 @@ pub(super) fn check(expanded: Expanded, shape: Shape) -> Result<Description, Dia
 }
 
 /// A parameter's default, which is checked on first use. A test checks them all.
-pub(super) fn default_of(param: &'static Param) -> Checked {
+pub(crate) fn default_of(param: &'static Param) -> Checked {
     static DEFAULTS: LazyLock<RwLock<HashMap<usize, Checked>>> = LazyLock::new(RwLock::default);
     let key = std::ptr::from_ref(param).addr();
     if let Some(known) = DEFAULTS.read().unwrap_or_else(PoisonError::into_inner).get(&key) {

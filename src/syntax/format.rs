@@ -196,11 +196,11 @@ impl<'a> Printer<'a> {
             let same_line = match &fitted {
                 _ if gap.contains("//") => false,
                 _ if index == 0 && bracket == Bracket::Round && tokens => true,
-                _ if gap.contains('\n') || after_broken => false,
+                _ if gap.contains('\n') || after_broken || index == 0 && bracket == Bracket::Angle && units.len() > 1 => false,
                 _ if reflow && may_hug && after_tokens && is_braces => true,
                 Some(text) if reflow => {
-                    let leads = bracket == Bracket::Round && index < 2;
-                    tokens && after_tokens && (index > 0) && (leads || column + text.len() <= WIDTH)
+                    let leads = bracket == Bracket::Round && index == 1;
+                    after_tokens && (leads || tokens && index > 0 && column + text.len() <= WIDTH)
                 }
                 Some(_) => true,
                 None => may_hug && !reflow,
