@@ -48,7 +48,7 @@ impl Document {
         if is_defines {
             return self.source.format().err().map(|errors| errors.messages()).unwrap_or_default();
         }
-        crate::lint::check(&self.source, settings).messages()
+        self.source.check(settings).messages()
     }
 
     fn diagnostic(&self, message: &Message) -> lsp::Diagnostic {

@@ -1,5 +1,6 @@
 //! Diagnostics joined to their sources, for people and for programs.
 
+use std::collections::HashSet;
 use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
@@ -83,6 +84,19 @@ impl Diagnostics {
             }
         }
         String::from_utf8_lossy(buffer.as_slice()).into_owned()
+    }
+
+    /// Drops what says the same at the same place as something in `seen`, and adds the rest to it.
+    pub(crate) fn without_repeats(mut self, seen: &mut HashSet<(Range<usize>, String)>) -> Diagnostics {
+        let mut messages = self.messages().into_iter();
+        self.list.retain(|_| messages.next().is_some_and(|each| seen.insert((each.bytes, each.message))));
+        self
+    }
+
+    /// Adds a hint to every diagnostic.
+    pub(crate) fn with_hint(mut self, hint: &str) -> Diagnostics {
+        self.list.iter_mut().for_each(|diagnostic| diagnostic.hints.push(hint.to_owned()));
+        self
     }
 
     /// The compiled file's text with the certain fixes made, and how many there were.
