@@ -5,16 +5,18 @@ mod check;
 #[doc(hidden)]
 pub mod cli;
 mod embed;
+mod engine;
 mod expand;
+mod ir;
 mod lint;
 mod lsp;
-mod syntax;
-mod ir;
 mod ludemes;
 mod optimise;
 mod source;
 mod state;
+mod syntax;
 
 pub use embed::{LudWriter, ToLud};
+pub use engine::{Game, Move, PlayError, Position, Site};
 pub use expand::Settings;
 pub use source::{Code, Diagnostics, Message, Severity, Source};

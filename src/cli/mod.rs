@@ -13,6 +13,7 @@ mod lsp;
 mod new;
 mod output;
 mod reference;
+mod serve;
 
 use std::io;
 use std::process::ExitCode;
@@ -43,6 +44,7 @@ enum Command {
     Fmt(fmt::Args),
     Explain(explain::Args),
     Reference(reference::Args),
+    Serve(serve::Args),
     Lsp(lsp::Args),
     Completions(completions::Args),
 }
@@ -57,6 +59,7 @@ impl Command {
             Command::Fmt(args) => args.run(),
             Command::Explain(args) => args.run(),
             Command::Reference(args) => args.run(),
+            Command::Serve(args) => args.run(),
             Command::Lsp(args) => args.run(),
             Command::Completions(args) => args.run(),
         }

@@ -68,7 +68,7 @@ impl Headings {
     pub(crate) fn reads(&self) -> Reads {
         match self {
             Self::Fixed(_) => Reads::empty(),
-            Self::Relative(..) => Reads::SITES,
+            Self::Relative(..) => Reads::FACING,
             Self::Computed(reads, _) => *reads,
         }
     }

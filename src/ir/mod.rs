@@ -21,14 +21,14 @@ pub(crate) use cond::{Comparison, Cond, CondForm};
 pub(crate) use headings::{Headings, Viewpoint};
 pub(crate) use int::{Array, Field, Int, Ints, Range};
 pub(crate) use machine::{
-    Action, Aspect, Chance, Fault, Kind, Link, MOVE_LIMIT, Machine, Marks, Move, Outcome, Recipe, RecipeId, RuleId,
-    Script, TURN_LIMIT,
+    Action, Aspect, Chance, Fault, Kind, Link, MOVE_LIMIT, Machine, Marks, Move, Origin, Outcome, Recipe, RecipeId,
+    RuleId, Script, Stacks, Standing, TURN_LIMIT, Technique,
 };
-pub(crate) use moves::{Moves, MovesForm};
+pub(crate) use moves::{Movers, Moves, MovesForm};
 pub(crate) use reads::{Reads, Var, Vars};
 pub(crate) use region::{Region, RegionForm};
 pub(crate) use role::Role;
-pub(crate) use rules::{Phase, PhaseChange, Procedure, Repetition, Rules};
+pub(crate) use rules::{EndRule, Phase, PhaseChange, Procedure, Repetition, Rules, Subjects, Verdict};
 pub(crate) use setting::{Card, Container, ContainerKind, Dice, Features, MAX_PLAYERS, Piece, Setting, Tile, TilePath};
 
 /// The code of an expression that gives a `T`.

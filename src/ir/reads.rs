@@ -80,11 +80,13 @@ bitflags::bitflags! {
         const STATE = 1 << 20;
         /// It draws on chance, writes to the state or leaves a variable set, so it must run exactly when asked.
         const IMPURE = 1 << 21;
+        /// Which way the piece faces that directions are seen from.
+        const FACING = 1 << 22;
 
         /// Every iterator variable, and what is read through them.
         const VARS = (1 << 17) - 1;
         /// The whole position.
-        const POSITION = Self::MOVER.bits() | Self::NEXT.bits() | Self::SITES.bits() | Self::STATE.bits();
+        const POSITION = Self::MOVER.bits() | Self::NEXT.bits() | Self::SITES.bits() | Self::STATE.bits() | Self::FACING.bits();
     }
 }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Code, Int, Machine, Reads, Run};
-use crate::state::{Layer, Plane, SiteSet};
+use crate::state::{Layer, Plane, SiteSet, bits};
 
 /// An expression that gives a set of sites.
 #[derive(Clone)]
@@ -120,6 +120,63 @@ impl Region {
             RegionForm::Difference(kept, removed) => kept.contains(m, site) && !removed.contains(m, site),
             RegionForm::Computed(_, Some(test)) => test(m, site),
             RegionForm::Computed(run, None) => run(m).contains(site),
+        }
+    }
+
+    /// Those of `candidates`, which are bits of word number `word`, that are in the region.
+    pub(crate) fn among(&self, m: &mut Machine, word: u32, candidates: u64) -> u64 {
+        /// Up to this many sites are quicker tested one by one.
+        const FEW: u32 = 4;
+        match self.form() {
+            _ if candidates == 0 => 0,
+            RegionForm::Fixed(sites) => candidates & sites.word(word as usize),
+            RegionForm::ByMover(sets) => {
+                sets.get(m.mover() as usize).map_or(0, |set| candidates & set.word(word as usize))
+            }
+            RegionForm::Empty(layer) => {
+                let occupied = m.state.plane(Plane::OCCUPIED).get(layer.words().start + word as usize);
+                candidates & layer.board_bits(word) & !occupied.unwrap_or(&0)
+            }
+            RegionForm::Union(parts) => {
+                parts.iter().fold(0, |found, part| found | part.among(m, word, candidates & !found))
+            }
+            RegionForm::Intersection(parts) => parts.iter().fold(candidates, |left, part| part.among(m, word, left)),
+            RegionForm::Difference(kept, removed) => {
+                let kept = kept.among(m, word, candidates);
+                kept & !removed.among(m, word, kept)
+            }
+            RegionForm::Computed(_, Some(test)) if candidates.count_ones() <= FEW => {
+                bits(candidates).filter(|bit| test(m, 64 * word as i32 + bit)).fold(0, |found, bit| found | 1 << bit)
+            }
+            RegionForm::Computed(run, _) => candidates & run(m).word(word as usize),
+        }
+    }
+
+    /// Calls `visit` with the number and the bits of each word that has sites, until it returns false.
+    #[inline]
+    pub(crate) fn each_word(&self, m: &mut Machine, mut visit: impl FnMut(&mut Machine, u32, u64) -> bool) {
+        let computed;
+        let sites = match self.form() {
+            RegionForm::Empty(layer) => {
+                for (word, at) in (0..).zip(layer.words()) {
+                    let empty = layer.board_bits(word) & !m.state.plane_word(Plane::OCCUPIED, at);
+                    if empty != 0 && !visit(m, word, empty) {
+                        return;
+                    }
+                }
+                return;
+            }
+            RegionForm::Fixed(sites) => sites,
+            RegionForm::ByMover(sets) if (m.mover() as usize) < sets.len() => &sets[m.mover() as usize],
+            _ => {
+                computed = self.eval(m);
+                &computed
+            }
+        };
+        for (word, &bits) in (0..).zip(sites.words()) {
+            if bits != 0 && !visit(m, word, bits) {
+                return;
+            }
         }
     }
 

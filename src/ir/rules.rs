@@ -1,22 +1,24 @@
 //! The rules of a game, as the machine looks them up.
 
-use super::{Code, Cond, Int, Moves, Recipe};
+use super::{Code, Cond, Int, Moves, Outcome, Recipe, RuleId};
 use crate::state::Scope;
 
-/// A rule that acts on the position directly: a start rule or an end rule.
+/// A rule that acts on the position directly, such as a start rule.
 pub(crate) type Procedure = Code<()>;
 
 #[derive(Default)]
 pub(crate) struct Rules {
     pub(crate) start: Vec<Procedure>,
     pub(crate) phases: Vec<Phase>,
-    pub(crate) end: Option<Vec<Procedure>>,
+    pub(crate) end: Option<Vec<EndRule>>,
     /// Moves that repeat a position in this way are illegal.
     pub(crate) no_repeat: Option<Repetition>,
     /// The moves that each kind of piece is declared with.
     pub(crate) piece_moves: Vec<Option<Moves>>,
     /// What `(then …)` clauses do. A move names them by index, so that it is plain data.
     pub(crate) consequences: Vec<Moves>,
+    /// The consequences that wait until every player's simultaneous move is applied.
+    pub(crate) after_all_moves: Vec<RuleId>,
     /// What `ifAfterwards:` clauses demand.
     pub(crate) guards: Vec<Cond>,
     pub(crate) recipes: Vec<Recipe>,
@@ -27,7 +29,7 @@ pub(crate) struct Phase {
     /// The one player who may start in it; `None` for everyone.
     pub(crate) starter: Option<i32>,
     pub(crate) play: Moves,
-    pub(crate) end: Option<Vec<Procedure>>,
+    pub(crate) end: Option<Vec<EndRule>>,
     pub(crate) changes: Vec<PhaseChange>,
 }
 
@@ -38,6 +40,38 @@ pub(crate) struct PhaseChange {
     pub(crate) when: Cond,
     /// `None` for the phase that is written next.
     pub(crate) to: Option<usize>,
+}
+
+pub(crate) enum EndRule {
+    /// Gives the verdict of the first inner rule that applies, or else its own.
+    When {
+        test: Cond,
+        inner: Vec<EndRule>,
+        verdict: Option<Verdict>,
+    },
+    ForEach {
+        subjects: Subjects,
+        test: Cond,
+        verdict: Verdict,
+    },
+}
+
+/// What an end rule is tried for.
+#[derive(Clone, Copy)]
+pub(crate) enum Subjects {
+    Players,
+    OtherPlayers,
+    Tracks,
+}
+
+pub(crate) enum Verdict {
+    Given {
+        who: Int,
+        is_team: bool,
+        outcome: Outcome,
+    },
+    /// Ends the game, and ranks everyone.
+    Ranked(Procedure),
 }
 
 /// What counts as the same position again.

@@ -55,6 +55,11 @@ bitflags::bitflags! {
         const PIN = 1 << 28;
         const NO_SUICIDE = 1 << 29;
         const DICE = 1 << 30;
+        /// Keeps `List::CROSSED`.
+        const CROSSED = 1 << 31;
+        /// The start rules give sites costs, or phases.
+        const COSTS = 1 << 32;
+        const SITE_PHASES = 1 << 33;
         /// Some rule asks which layer a site is in, so rows and columns follow the ground plan.
         const LAYERS = 1 << 40;
         /// The relations by which rules measure distance.

@@ -97,7 +97,7 @@ pub(super) fn relative(_: &mut Lowerer, relatives: Vec<Relative>, relation: Rela
     if !by_site && !follows_last {
         return Headings::Relative(relatives.into(), relation);
     }
-    Headings::new(if follows_last { Reads::SITES | Reads::STATE } else { Reads::SITES }, move |m, view| {
+    Headings::new(if follows_last { Reads::FACING | Reads::STATE } else { Reads::FACING }, move |m, view| {
         let (sites, site, last) = (m.setting.sites(view.layer), by_site.then_some(view.site), m.state.turn.last);
         let (facing, rotation) = view.orientation(m);
         let between = |from, to| sites.heading_between(sites.checked(from)?, sites.checked(to)?, relation, site);

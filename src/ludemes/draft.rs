@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::Lowerer;
 use crate::board::{BoardSpec, Compass, SiteType, Sites};
 use crate::check::Lowered;
-use crate::ir::{Features, Region, Rules, Setting};
+use crate::ir::{Features, Reads, Region, Rules, Setting};
 use crate::source::Code;
 use crate::state::{Layer, List, Register};
 
@@ -30,6 +30,8 @@ pub(crate) struct GameDraft {
     pub(crate) required: Features,
     /// The board, if an earlier pass has built it.
     pub(crate) board: Option<BoardSpec>,
+    /// What the moves that pieces are declared with read.
+    pub(crate) piece_reads: Reads,
     /// The way that each player faces, from player 0.
     pub(crate) facings: Vec<Option<Compass>>,
     pub(crate) regions: Vec<NamedRegion>,

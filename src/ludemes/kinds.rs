@@ -29,7 +29,7 @@ kind!(Cond, "a condition", from [bool => Cond::always], around = finished!(fold:
 kind!(Region, "a region", around = finished!(fold::region));
 kind!(Array, "an array of integers", from [Vec<Int> => Array::of], around = finished!(fold::array));
 kind!(Range, "a range", around = finished!());
-kind!(Moves, "a rule that gives moves", around = finished!());
+kind!(Moves, "a rule that gives moves", from [super::moves::Apply => super::moves::Apply::into_moves], around = finished!());
 kind!(
     Headings,
     "a direction",

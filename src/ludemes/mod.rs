@@ -7,22 +7,29 @@ mod board;
 mod conds;
 mod directions;
 mod draft;
+mod game;
 mod ints;
 mod kinds;
 mod lowerer;
+mod moves;
 mod regions;
 mod roles;
+mod rules;
 mod topology;
 
 pub(crate) use board::Float;
 pub(crate) use draft::{GameDraft, Pass};
+pub(crate) use game::{Root, Subgame};
 pub(crate) use kinds::{SiteOrRegion, StackEnd};
 pub(crate) use lowerer::Lowerer;
 pub(crate) use roles::{IntOrRole, PlayerNumber, PlayerOrRole};
 
 crate::check::topics! {
     // One to a line, in the order of the reference.
+    game,
     board,
+    rules,
+    moves,
     roles,
     directions,
     ints,

@@ -2,4 +2,13 @@
 //!
 //! Invariant: sees only the IR, never a ludeme or a game's name.
 
+mod course;
 pub(crate) mod fold;
+mod jumps;
+mod sieve;
+mod slides;
+
+pub(crate) use course::{ByFacing, Course};
+pub(crate) use jumps::{Jump, Jumper};
+pub(crate) use sieve::Sieve;
+pub(crate) use slides::Slider;

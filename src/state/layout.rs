@@ -62,12 +62,30 @@ impl Layer {
         self.base == 0
     }
 
+    /// The bits of word number `word` that are sites of the board.
+    #[inline]
+    pub(crate) fn board_bits(self, word: u32) -> u64 {
+        below(self.on_board.into(), word)
+    }
+
+    /// The bits of word number `word` that are sites, on the board or in a hand.
+    #[inline]
+    pub(crate) fn site_bits(self, word: u32) -> u64 {
+        below(self.contiguous.into(), word) | below(self.hands.1.into(), word) & !below(self.hands.0.into(), word)
+    }
+
     /// The words of a plane that hold this layer's board sites. The last may also hold hands.
     #[inline]
     pub(crate) fn words(self) -> std::ops::Range<usize> {
         let first = usize::from(self.base) / 64;
         first..first + self.count().min(self.contiguous.into()).div_ceil(64)
     }
+}
+
+/// The bits of word number `word` that stand for numbers below `limit`.
+#[inline]
+fn below(limit: u32, word: u32) -> u64 {
+    u64::MAX.checked_shr((64 * (word + 1)).saturating_sub(limit)).unwrap_or(0)
 }
 
 /// The layers of a game.

@@ -12,7 +12,7 @@ mod turn;
 
 pub(crate) use history::{History, mix};
 pub(crate) use layout::{Layer, Layout, MAX_PLACES, Place};
-pub(crate) use site_set::{Members, SiteSet, bits};
+pub(crate) use site_set::{Members, SiteSet, bits, nth_bit};
 pub(crate) use sites::{Plane, Slot};
 pub(crate) use turn::{LastMove, Players, Turn};
 
@@ -80,8 +80,10 @@ impl List {
     pub(crate) const LINE_OF_PLAY: Self = Self(8);
     /// What is hidden above the ground level of stacks.
     pub(crate) const HIDDEN_ABOVE: Self = Self(9);
+    /// The sites that the last move went over.
+    pub(crate) const CROSSED: Self = Self(10);
     /// Values remembered under no name. Those remembered under names follow.
-    pub(crate) const REMEMBERED: Self = Self(10);
+    pub(crate) const REMEMBERED: Self = Self(11);
 }
 
 /// Which earlier positions a repetition rule looks at.
@@ -178,6 +180,12 @@ impl State {
         if self.dimensions.hashing {
             self.histories.iter_mut().zip(&other.histories).for_each(|(own, other)| own.copy_from(other));
         }
+        self.forget();
+    }
+
+    /// Drops every open checkpoint.
+    #[inline]
+    pub(crate) fn forget(&mut self) {
         self.log.clear();
         self.checkpoints = 0;
     }
@@ -259,6 +267,11 @@ impl State {
         while let Some(value) = self.lists.get_mut(usize::from(list.0)).and_then(Vec::pop) {
             self.note(Undo::Removed(list, self.list(list).len() as u32, value));
         }
+    }
+
+    /// Every list of remembered values that has been used.
+    pub(crate) fn memories(&self) -> impl Iterator<Item = List> + use<> {
+        (List::REMEMBERED.0..self.lists.len() as u16).map(List)
     }
 
     #[inline]

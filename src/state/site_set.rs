@@ -196,6 +196,17 @@ pub(crate) fn bits(mut word: u64) -> impl Iterator<Item = i32> + Clone {
     })
 }
 
+/// The position of a word's set bit number `index`, counting from 0.
+#[inline]
+pub(crate) fn nth_bit(word: u64, index: u32) -> u32 {
+    #[cfg(target_arch = "x86_64")]
+    if is_x86_feature_detected!("bmi2") {
+        // SAFETY: the processor has the instruction. Every ply of a playout comes through here.
+        return unsafe { std::arch::x86_64::_pdep_u64(1 << index, word) }.trailing_zeros();
+    }
+    (0..index).fold(word, |word, _| word & (word - 1)).trailing_zeros()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -40,6 +40,9 @@ const OWNERS: u32 = 18;
 impl Plane {
     pub(crate) const OCCUPIED: Self = Self(0);
 
+    /// No site, since an empty one has no piece.
+    pub(crate) const NONE: Self = Self(1 + OWNERS);
+
     /// Sites whose piece has this owner, who must be nobody (0), a player or everybody.
     #[inline]
     pub(crate) fn owner(who: i32) -> Self {

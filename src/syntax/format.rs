@@ -196,7 +196,12 @@ impl<'a> Printer<'a> {
             let same_line = match &fitted {
                 _ if gap.contains("//") => false,
                 _ if index == 0 && bracket == Bracket::Round && tokens => true,
-                _ if gap.contains('\n') || after_broken || index == 0 && bracket == Bracket::Angle && units.len() > 1 => false,
+                _ if gap.contains('\n')
+                    || after_broken
+                    || index == 0 && bracket == Bracket::Angle && units.len() > 1 =>
+                {
+                    false
+                }
                 _ if reflow && may_hug && after_tokens && is_braces => true,
                 Some(text) if reflow => {
                     let leads = bracket == Bracket::Round && index == 1;

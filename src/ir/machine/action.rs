@@ -20,6 +20,22 @@ impl Marks {
     }
 }
 
+/// A way of acting on other pieces that cannot be told from the actions alone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Technique {
+    Custodial,
+    Intervene,
+    Surround,
+    Enclose,
+    Directional,
+    Push,
+    Attract,
+    Flip,
+    Sow,
+    /// What a sowing does where it ends.
+    AfterSowing,
+}
+
 /// A level is counted from the ground; -1 stands for the top.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Action {
@@ -116,6 +132,10 @@ pub(crate) enum Action {
     StorePosition,
     Vote(i32),
     SwapSeats(i32, i32),
+    /// Changes nothing, but is a site that the move went over. Only games with `Features::CROSSED` have these.
+    Cross(i32),
+    /// Changes nothing, but tells how the actions after it came about. Only a watched machine makes these.
+    Technique(Technique),
     /// Evaluates a consequence at this point, and applies all of its moves.
     Then(RuleId),
 }
@@ -152,6 +172,10 @@ impl Action {
             | Self::UseDie { site: at } => [(at, 0); 2],
             _ => return None,
         })
+    }
+
+    pub(crate) fn crosses(self) -> Option<i32> {
+        if let Self::Cross(site) = self { Some(site) } else { None }
     }
 
     /// The place that it takes a piece off, now or at the end of the turn.

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::listing::Body;
 use super::{Action, Link, Machine, Move, RuleId};
-use crate::ir::Features;
+use crate::ir::{Features, Moves};
 use crate::state::{LastMove, List};
 
 /// Where a move's actions lie on the machine's stack. Those from `consequences` on are all [`Action::Then`].
@@ -28,6 +28,9 @@ impl Machine<'_> {
             Body::Built { start, end } => self.actions.extend_from_within(start as usize..end as usize),
             Body::Deferred { recipe, data } => {
                 (self.rules.recipes[recipe.0 as usize].build)(self, listed.from.into(), listed.to.into(), data);
+            }
+            Body::Batch { .. } | Body::Prospects { .. } => {
+                unreachable!("a batch is opened before its moves are played")
             }
         }
         if has_actions {
@@ -72,9 +75,15 @@ impl Machine<'_> {
     }
 
     /// Evaluates a consequence, and then applies every move that it gives.
-    pub(super) fn follow(&mut self, rule: RuleId) {
+    #[inline]
+    pub(crate) fn follow(&mut self, rule: RuleId) {
+        self.rules.consequences[rule.0 as usize].apply_all(self);
+    }
+
+    /// Lists the moves of a rule, and then applies them all.
+    pub(crate) fn apply_listed(&mut self, rule: &Moves) {
         let start = self.actions.len();
-        self.push_effect(&self.rules.consequences[rule.0 as usize]);
+        self.push_effect(rule);
         self.run(start..self.actions.len());
         self.actions.truncate(start);
     }
@@ -113,6 +122,39 @@ impl Machine<'_> {
         );
     }
 
+    /// Starts noting every action performed, outside moves that are only tried.
+    pub(crate) fn begin_trace(&mut self) {
+        self.tracing += 1;
+    }
+
+    pub(crate) fn end_trace(&mut self) -> Vec<Action> {
+        self.tracing = 0;
+        std::mem::take(&mut self.trace)
+    }
+
+    /// Pushes the actions of all the moves of `rule`. Each move's consequences are worked out now, as if it were the
+    /// only move made.
+    pub(crate) fn push_settled_effect(&mut self, rule: &Moves) {
+        let start = self.actions.len();
+        self.push_effect(rule);
+        if !self.actions[start..].iter().any(|action| matches!(action, Action::Then(_))) {
+            return;
+        }
+        self.actions.truncate(start);
+        let listed = self.aside(rule);
+        let settled = self.actions.len();
+        for index in listed.clone() {
+            self.trying(|m| m.apply_and_settle(m.moves[index]));
+        }
+        self.moves.truncate(listed.start);
+        self.actions.drain(start..settled);
+    }
+
+    /// Applies a move as the latest of the game, and pushes what it came to, with no consequence pending.
+    pub(crate) fn apply_and_settle(&mut self, listed: Move) {
+        self.tracing(|m| m.apply(listed, 0), |m, performed| m.actions.extend_from_slice(performed));
+    }
+
     /// Applies a move as the latest of the game, with its links up to `until`. The turn does not pass.
     #[inline]
     pub(crate) fn apply(&mut self, listed: Move, until: u32) {
@@ -140,7 +182,7 @@ impl Machine<'_> {
     /// Performs actions, and in a game that asks, notes where they went in place of or after the earlier notes.
     #[inline]
     fn run_and_note(&mut self, actions: Range<usize>, afresh: bool) {
-        if !self.setting.has(Features::TOUCHED) {
+        if !self.setting.has(Features::TOUCHED | Features::CROSSED) {
             return self.run(actions);
         }
         self.tracing(
@@ -148,6 +190,11 @@ impl Machine<'_> {
             |m, performed| {
                 if afresh {
                     m.state.clear(List::TOUCHED);
+                    m.state.clear(List::CROSSED);
+                    performed
+                        .iter()
+                        .filter_map(|action| action.crosses())
+                        .for_each(|site| m.state.append(List::CROSSED, site));
                 }
                 for [(from, from_level), (to, to_level)] in performed.iter().filter_map(|action| action.ends()) {
                     let [from, to] = [from, to].map(|place| m.setting.layout.site_at(place).1);

@@ -7,9 +7,9 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{Action, Machine};
+use super::{Action, Machine, Technique};
 use crate::board::SiteType;
-use crate::ir::Moves;
+use crate::ir::{Features, Moves};
 use crate::source::Span;
 
 /// An index into `Rules::consequences` or `Rules::guards`.
@@ -18,7 +18,7 @@ pub(crate) struct RuleId(pub(crate) u32);
 
 /// An index into `Rules::recipes`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct RecipeId(pub(crate) u32);
+pub(crate) struct RecipeId(pub(crate) u16);
 
 /// What a move looks like to a player.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -62,6 +62,10 @@ pub(crate) enum Body {
     Built { start: u32, end: u32 },
     /// A recipe, with a number of its own.
     Deferred { recipe: RecipeId, data: i32 },
+    /// A recipe's moves to the sites `to + bit`, from `from`, or if `shifted` from `from + bit`. Only while sampling.
+    Batch { recipe: RecipeId, data: i16, shifted: bool, bits: u64 },
+    /// The move, if any, that a rule gives at each of the sites `to + bit`. Only while sampling.
+    Prospects { rule: RuleId, bits: u64 },
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -75,9 +79,9 @@ pub(crate) struct Move {
     pub(crate) from: i16,
     pub(crate) to: i16,
     pub(crate) levels: [i16; 2],
-    pub(super) body: Body,
+    pub(crate) body: Body,
     /// The innermost link; 0 for none, and otherwise one more than its index.
-    pub(super) chain: u32,
+    pub(crate) chain: u32,
 }
 
 impl Move {
@@ -140,6 +144,8 @@ pub(super) struct Listing {
     pub(super) chain: u32,
     /// Actions must be built at once, because the position will have changed by the time they are needed.
     pub(super) eager: bool,
+    /// The moves will be applied one after another, so their order matters.
+    pub(super) ordered: bool,
     /// Guards may be left untested, for the one who draws a move to test.
     pub(super) sampling: bool,
     /// Rules may stop once the machine has this many moves.
@@ -149,8 +155,9 @@ pub(super) struct Listing {
 }
 
 impl Listing {
-    pub(super) const LAZY: Self = Self { chain: 0, eager: false, sampling: false, enough: usize::MAX, target: None };
-    pub(super) const EAGER: Self = Self { eager: true, ..Self::LAZY };
+    pub(super) const LAZY: Self =
+        Self { chain: 0, eager: false, ordered: false, sampling: false, enough: usize::MAX, target: None };
+    pub(super) const EAGER: Self = Self { eager: true, ordered: true, ..Self::LAZY };
 }
 
 /// The heights of the machine's stacks.
@@ -161,7 +168,18 @@ pub(crate) struct Mark {
     links: usize,
 }
 
+/// A machine's lists, put aside.
+#[derive(Default)]
+pub(crate) struct Stacks(Vec<Move>, Vec<Action>, Vec<Chained>);
+
 impl Machine<'_> {
+    /// Takes out the lists, and puts others in their place.
+    #[inline]
+    pub(crate) fn swap_stacks(&mut self, Stacks(moves, actions, links): Stacks) -> Stacks {
+        use std::mem::replace;
+        Stacks(replace(&mut self.moves, moves), replace(&mut self.actions, actions), replace(&mut self.links, links))
+    }
+
     #[inline]
     pub(crate) fn mark_stacks(&self) -> Mark {
         Mark { moves: self.moves.len(), actions: self.actions.len(), links: self.links.len() }
@@ -211,7 +229,8 @@ impl Machine<'_> {
 
     #[inline]
     pub(crate) fn offer_recipe_as(&mut self, template: Move, recipe: &Recipe, data: i32) {
-        if recipe.can_wait && !self.listing.eager {
+        // Whoever asks only if there is a move never builds it.
+        if (recipe.can_wait && !self.listing.eager) || self.listing.enough != usize::MAX {
             self.push_move(template, Body::Deferred { recipe: recipe.id, data });
         } else if self.listing.target.is_none_or(|target| target == template.to) {
             let start = self.actions.len();
@@ -246,6 +265,17 @@ impl Machine<'_> {
         self.listing.target.map(i32::from)
     }
 
+    /// Whether moves may be listed in any order.
+    #[inline]
+    pub(crate) fn order_is_free(&self) -> bool {
+        !self.listing.ordered
+    }
+
+    /// Has `body` list its moves in Ludii's order, because one will be picked by its place.
+    pub(crate) fn in_order(&mut self, body: impl FnOnce(&mut Self)) {
+        self.listing_as(Listing { ordered: true, ..self.listing }, |m| m.exactly(body));
+    }
+
     /// Adds `link` to every move that `body` lists.
     #[inline]
     pub(crate) fn linked(&mut self, link: Link, body: impl FnOnce(&mut Self)) {
@@ -255,12 +285,33 @@ impl Machine<'_> {
         self.listing.chain = outer;
     }
 
-    /// Adds a consequence, if there is one, to every move that `body` lists.
+    /// Adds a consequence to every move that `body` lists.
     #[inline]
-    pub(crate) fn followed_by(&mut self, then: Option<RuleId>, body: impl FnOnce(&mut Self)) {
+    pub(crate) fn followed_by(&mut self, then: RuleId, body: impl FnOnce(&mut Self)) {
+        self.linked(Link::Then(then), body);
+    }
+
+    /// Marks the moves that `body` lists with the way they were made, if anyone is watching.
+    #[inline]
+    pub(crate) fn by_technique(&mut self, technique: Technique, body: impl FnOnce(&mut Self)) {
         let outer = self.listing.chain;
-        if let Some(rule) = then {
-            self.listing.chain = self.push_link(Link::Then(rule), outer);
+        if self.watched {
+            let at = self.actions.len() as u32;
+            self.actions.push(Action::Technique(technique));
+            self.listing.chain = self.push_link(Link::Before(at, at + 1), outer);
+        }
+        body(self);
+        self.listing.chain = outer;
+    }
+
+    /// Has the moves that `body` lists count as going over a site, in a game that asks.
+    #[inline]
+    pub(crate) fn crossing(&mut self, site: i32, body: impl FnOnce(&mut Self)) {
+        let outer = self.listing.chain;
+        if self.setting.has(Features::CROSSED) {
+            let at = self.actions.len() as u32;
+            self.actions.push(Action::Cross(site));
+            self.listing.chain = self.push_link(Link::After(at, at + 1), outer);
         }
         body(self);
         self.listing.chain = outer;
@@ -323,11 +374,8 @@ impl Machine<'_> {
         }
         rule(self);
         // One legal move settles it, and the others can stay untested.
-        while self.listing.sampling
-            && let Some(&last) = self.moves[base..].last()
-            && !self.passes_guards(last, self.listing.chain)
-        {
-            self.moves.pop();
+        if self.listing.sampling {
+            self.confirm_one(base);
         }
         self.moves.len() > base
     }
@@ -385,6 +433,14 @@ impl Machine<'_> {
         result
     }
 
+    /// Lists the moves of `rule`, built and without the enclosing links, as material for other moves. The caller then
+    /// drains them from [`Self::moves`].
+    pub(crate) fn aside(&mut self, rule: &Moves) -> Range<usize> {
+        let base = self.moves.len();
+        self.listing_as(Listing::EAGER, |m| rule.generate(m));
+        base..self.moves.len()
+    }
+
     /// Whether `rule` has a move that the meta rules allow.
     pub(crate) fn can_move(&mut self, rule: &Moves) -> bool {
         if self.filters_moves() {
@@ -399,11 +455,13 @@ impl Machine<'_> {
         self.list_as(listing, rule, |_, listed| !listed.is_empty())
     }
 
-    /// Pushes the actions of all the moves of `rule`, one move after another, each with its consequences.
+    /// Pushes the actions of all the moves of `rule`, one move after another, each with its consequences. Returns the
+    /// first of those moves, without its actions.
     #[inline]
-    pub(crate) fn push_effect(&mut self, rule: &Moves) {
+    pub(crate) fn push_effect(&mut self, rule: &Moves) -> Option<Move> {
         let mark = self.mark_stacks();
         self.listing_as(Listing::EAGER, |m| rule.generate(m));
+        let first = self.moves.get(mark.moves).copied();
         // Most effects are plain moves, whose actions already lie in order.
         let mut end = mark.actions as u32;
         let in_order = self.moves[mark.moves..].iter().all(|listed| match listed.body {
@@ -420,6 +478,7 @@ impl Machine<'_> {
             self.actions.drain(mark.actions..spelt);
         }
         self.release(Mark { actions: usize::MAX, ..mark });
+        first
     }
 
     /// Pays for a list that may grow without bound, and tells whether it may go on.

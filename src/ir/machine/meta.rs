@@ -44,7 +44,7 @@ impl Machine<'_> {
 
     pub(super) fn offer_swap(&mut self) {
         let (mover, previous) = (self.mover(), self.state.turn.prev);
-        if self.may_swap() && previous != 0 {
+        if previous != 0 {
             let other = if previous == mover { 0 } else { previous };
             self.offer_all(
                 Move::of(Kind::SwapPlayers, true),
@@ -55,9 +55,6 @@ impl Machine<'_> {
 
     /// A ball that holds up more than one other cannot be taken off.
     pub(super) fn unlist_pinned(&mut self, base: usize) {
-        if !self.setting.has(Features::PIN) {
-            return;
-        }
         let layer = self.setting.layout.layer(SiteType::Vertex);
         self.retain(base, |m, listed| {
             let spelt = m.spell(listed, 0);

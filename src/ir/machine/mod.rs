@@ -5,8 +5,10 @@
 
 mod action;
 mod apply;
+mod batches;
 mod chance;
 mod dominoes;
+mod ending;
 mod hidden;
 mod listing;
 mod meta;
@@ -15,10 +17,11 @@ mod ply;
 mod ranking;
 mod tracks;
 
-pub(crate) use action::{Action, Marks};
+pub(crate) use action::{Action, Marks, Technique};
+pub(crate) use batches::Origin;
 pub(crate) use chance::{Chance, Script};
 pub(crate) use hidden::Aspect;
-pub(crate) use listing::{Kind, Link, Move, Recipe, RecipeId, RuleId};
+pub(crate) use listing::{Kind, Link, Move, Recipe, RecipeId, RuleId, Stacks};
 pub(crate) use ply::{MOVE_LIMIT, TURN_LIMIT};
 pub(crate) use ranking::Outcome;
 
@@ -39,6 +42,14 @@ pub(crate) struct Fault {
     pub(crate) message: String,
 }
 
+/// The state of a match between its games.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Standing {
+    /// By player, from 0.
+    pub(crate) scores: Vec<i32>,
+    pub(crate) games_played: i32,
+}
+
 /// Questions that are being answered, and must not be asked again from inside.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Asking {
@@ -48,6 +59,7 @@ pub(crate) struct Asking {
     pub(crate) turn_length: Option<bool>,
 }
 
+#[derive(Clone)]
 pub(crate) struct Machine<'g> {
     pub(crate) setting: &'g Setting,
     pub(crate) rules: &'g Rules,
@@ -59,6 +71,10 @@ pub(crate) struct Machine<'g> {
     pub(crate) team: Players,
     pub(crate) chance: Chance,
     pub(crate) asking: Asking,
+    /// Where the match stands, if this game is part of one.
+    pub(crate) standing: Option<Box<Standing>>,
+    /// Moves say by which [`Technique`] they act.
+    pub(crate) watched: bool,
     /// The lists under construction, end to end.
     pub(crate) moves: Vec<Move>,
     /// The actions of listed moves, and of those being applied.
@@ -99,6 +115,8 @@ impl<'g> Machine<'g> {
             team: Players::default(),
             chance,
             asking: Asking::default(),
+            standing: None,
+            watched: false,
             moves: Vec::new(),
             actions: Vec::new(),
             links: Vec::new(),
@@ -111,6 +129,26 @@ impl<'g> Machine<'g> {
             fuel: FUEL,
             fault: None,
         }
+    }
+
+    /// Becomes a copy of another machine of the same game, with its listed moves and nothing to undo.
+    #[inline]
+    pub(crate) fn copy_from(&mut self, other: &Self) {
+        self.state.copy_from(&other.state);
+        (self.vars, self.watched) = (other.vars, other.watched);
+        self.chance.clone_from(&other.chance);
+        self.moves.clone_from(&other.moves);
+        self.actions.clone_from(&other.actions);
+        self.links.clone_from(&other.links);
+    }
+
+    /// Starts the next game of a match.
+    pub(crate) fn begin_anew(&mut self, setting: &'g Setting, rules: &'g Rules) {
+        (self.setting, self.rules, self.vars) = (setting, rules, Vars::default());
+        self.state = State::new(setting.dimensions(), &setting.registers);
+        let tracing = std::mem::take(&mut self.tracing);
+        self.start();
+        self.tracing = tracing;
     }
 
     #[inline]
@@ -168,6 +206,18 @@ impl<'g> Machine<'g> {
             return Players::only(number);
         }
         (1..=self.setting.players).filter(|&player| self.state.tally(Tally::Team, player) == number).collect()
+    }
+
+    /// Runs `body` with `(team)` on each team that has members.
+    pub(crate) fn for_each_team(&mut self, mut body: impl FnMut(&mut Self)) {
+        let outer = self.team;
+        for number in 1..=self.setting.players {
+            self.team = self.team(number);
+            if !self.team.is_empty() {
+                body(self);
+            }
+        }
+        self.team = outer;
     }
 
     /// A player and their team-mates.

@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
+use super::apply::Spelt;
 use super::listing::Listing;
 use super::{Action, Kind, Machine, Move, Outcome};
-use crate::ir::{Features, Moves, Phase, Procedure};
+use crate::ir::{Features, Moves, Phase};
 use crate::state::{LastMove, List, Scope, Tally};
 
 /// A game is drawn when each player has had this many turns, or after this many moves.
@@ -19,6 +20,9 @@ impl<'g> Machine<'g> {
             let phase = rules.phases.iter().position(|phase| phase.starter.is_none_or(|starter| starter == player));
             self.state.set_tally(Tally::Phase, player, phase.unwrap_or(0) as i32);
         }
+        setting.each_piece().filter(|(_, piece)| piece.domino.is_some()).for_each(|(what, _)| {
+            self.state.append(List::BONEYARD, what);
+        });
         rules.start.iter().for_each(|rule| rule(self));
         if setting.has(Features::STARTING) {
             let layer = setting.layout.default_layer();
@@ -74,29 +78,17 @@ impl<'g> Machine<'g> {
     }
 
     #[inline]
-    fn generate_candidates(&mut self) {
-        let base = self.moves.len();
-        self.play_rule(self.mover()).generate(self);
-        if self.setting.has(Features::SWAP_RULE | Features::PIN) {
-            self.offer_swap();
+    pub(super) fn generate_candidates(&mut self) {
+        let (base, rule) = (self.moves.len(), self.play_rule(self.mover()));
+        if self.setting.has(Features::PIN) {
+            self.exactly(|m| rule.generate(m));
             self.unlist_pinned(base);
+        } else {
+            rule.generate(self);
         }
-    }
-
-    /// Draws one of the legal moves, each as likely as any other. Costly conditions are tested only on the move drawn.
-    #[inline]
-    pub(crate) fn draw_legal(&mut self) -> Move {
-        let base = self.moves.len();
-        self.listing_as(Listing { sampling: true, ..Listing::LAZY }, Self::generate_candidates);
-        while self.moves.len() > base {
-            let index = base + self.chance.uniform(self.moves.len() - base);
-            let drawn = self.moves[index];
-            if self.passes_guards(drawn, 0) && (!self.filters_moves() || self.is_allowed(drawn)) {
-                return drawn;
-            }
-            self.moves.swap_remove(index);
+        if self.may_swap() {
+            self.offer_swap();
         }
-        Move { mover: self.mover() as u8, ..Move::of(Kind::ForcedPass, true) }
     }
 
     /// Finds out whether the mover has a move, and notes it.
@@ -147,6 +139,44 @@ impl<'g> Machine<'g> {
         self.conclude(listed);
     }
 
+    /// Plays a listed move, and tells whether its player goes on to make another.
+    pub(crate) fn play_within_turn(&mut self, listed: Move, until: u32) -> bool {
+        let mover = self.mover();
+        self.play(listed, until);
+        self.mover() == mover && !self.state.turn.over
+    }
+
+    /// Adds a player's moves in a game of simultaneous moves. They are built at once, since others come before them.
+    pub(crate) fn list_simultaneous(&mut self, player: i32) -> Range<usize> {
+        let listed = self.aside(self.play_rule(player));
+        self.retain(listed.start, |_, listed| i32::from(listed.mover) == player);
+        if self.moves.len() == listed.start {
+            self.offer_built(Move { mover: player as u8, ..Move::of(Kind::ForcedPass, true) }, self.actions.len());
+        }
+        listed.start..self.moves.len()
+    }
+
+    /// Plays one move of each player as a single move of everybody.
+    pub(crate) fn play_together(&mut self, chosen: &[Move]) {
+        let start = self.actions.len();
+        for &listed in chosen {
+            self.spell(listed, 0);
+        }
+        let waits = |action: &Action| matches!(action, Action::Then(rule) if self.rules.after_all_moves.contains(rule));
+        self.actions[start..].sort_by_key(waits);
+        let consequences = start + self.actions[start..].partition_point(|action| !waits(action));
+        let kind = if chosen.iter().all(|listed| listed.kind.is_pass()) { Kind::Pass } else { Kind::Effect };
+        let together = Move { mover: self.setting.everybody() as u8, ..Move::of(kind, true) };
+        self.state.turn.decided = -1;
+        self.state.clear(List::PENDING);
+        self.apply_spelt(together, Spelt { start, consequences, end: self.actions.len() });
+        self.actions.truncate(start);
+        self.conclude(together);
+        if kind == Kind::Pass && !self.state.turn.over && !self.setting.has(Features::PASSING_ALLOWED) {
+            self.decide(self.setting.everybody(), Outcome::Draw);
+        }
+    }
+
     /// The end rules, the limits, phase changes and the next mover.
     #[inline]
     pub(super) fn conclude(&mut self, listed: Move) {
@@ -183,16 +213,6 @@ impl<'g> Machine<'g> {
         }
         turn.next = turn.active.after(turn.mover);
         turn.consecutive_passes = if listed.kind.is_pass() { turn.consecutive_passes + 1 } else { 0 };
-    }
-
-    #[inline]
-    fn run_end_rules(&mut self, rules: &[Procedure]) {
-        self.losses_at_once = 0;
-        rules.iter().for_each(|rule| rule(self));
-        let turn = &self.state.turn;
-        if turn.all_passed(self.setting.players) && !turn.over && !self.setting.has(Features::PASSING_ALLOWED) {
-            self.decide(self.setting.everybody(), Outcome::Draw);
-        }
     }
 
     fn change_phases(&mut self) {

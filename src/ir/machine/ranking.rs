@@ -126,6 +126,16 @@ impl Machine<'_> {
         }
     }
 
+    /// Ends the game with these players first and all the others last.
+    pub(super) fn crown(&mut self, winners: Players) {
+        let losers = self.setting.players - winners.len();
+        for player in 1..=self.setting.players {
+            self.retire(player, if winners.contains(player) { 2 } else { 2 + 2 * losers });
+        }
+        self.state.turn.winners = winners;
+        self.finish();
+    }
+
     /// Ends the game, ranking every player by a figure: the highest first, and equal figures alike.
     pub(crate) fn rank_by(&mut self, figure: impl Fn(&Self, i32) -> f64) {
         let players = 1..=self.setting.players;

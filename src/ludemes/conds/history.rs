@@ -2,11 +2,25 @@
 
 use crate::board::SiteType;
 use crate::check::{keywords, ludemes};
-use crate::ir::{Cond, Dice, Features, Int, Machine, Reads};
+use crate::ir::{Cond, Dice, Features, Int, Machine, Reads, Repetition};
 use crate::ludemes::Lowerer;
 use crate::state::{List, Scope};
 
 keywords!(enum Recurrence "a kind of repetition" { Positional, Situational, PositionalInTurn, SituationalInTurn });
+
+impl Recurrence {
+    /// Has the game keep the history that this needs.
+    pub(crate) fn kept(self, cx: &mut Lowerer) -> Repetition {
+        let (history, scope, situational) = match self {
+            Self::Positional => (Features::POSITIONS, Scope::Game, false),
+            Self::Situational => (Features::SITUATIONS, Scope::Game, true),
+            Self::PositionalInTurn => (Features::POSITIONS_IN_TURN, Scope::Turn, false),
+            Self::SituationalInTurn => (Features::SITUATIONS_IN_TURN, Scope::Turn, true),
+        };
+        cx.require(history);
+        Repetition { scope, situational }
+    }
+}
 
 /// The number on each die of a set, or 0 for one that has been used.
 fn unused_numbers<'a>(m: &'a Machine, dice: &'a Dice) -> impl Iterator<Item = i32> + 'a {
@@ -61,16 +75,8 @@ ludemes!(
     /// Holds when the position has occurred before, in the game or in this turn. A situation includes whose turn it is.
     #[ludeme("is Repeat", example = "(is Repeat PositionalInTurn)", implies = [Repetition])]
     fn is_repeat(cx: &mut Lowerer, #[default("Positional")] kind: Recurrence) -> Cond {
-        let (history, scope, situational) = match kind {
-            Recurrence::Positional => (Features::POSITIONS, Scope::Game, false),
-            Recurrence::Situational => (Features::SITUATIONS, Scope::Game, true),
-            Recurrence::PositionalInTurn => (Features::POSITIONS_IN_TURN, Scope::Turn, false),
-            Recurrence::SituationalInTurn => (Features::SITUATIONS_IN_TURN, Scope::Turn, true),
-        };
-        cx.require(history);
-        Ok(cx.cond(Reads::POSITION, move |m| {
-            m.state.history(scope).contains(if situational { m.state.situation_hash() } else { m.state.turn.hash })
-        }))
+        let repetition = kind.kept(cx);
+        Ok(cx.cond(Reads::POSITION, move |m| m.is_repeated(repetition)))
     }
 
     /// Holds when the same run of positions, as long as the square of the number of players, has come three times.

@@ -7,4 +7,6 @@ mod puzzles;
 mod sites;
 mod tiles;
 
+pub(super) use history::Recurrence;
+
 crate::check::topics!(logic, players, sites, history, tiles, puzzles);

@@ -1,0 +1,144 @@
+//! `gdc serve`
+
+use std::io::{self, BufRead};
+use std::path::PathBuf;
+
+use serde::Deserialize;
+use serde_json::{Map, Value, json};
+
+use super::Outcome;
+use super::input::{self, DefsFlag};
+use super::output::Out;
+use crate::board::{Relation, SiteType};
+use crate::engine::{Game, Position};
+use crate::expand::Settings;
+use crate::ir::{Chance, Script};
+use crate::source::Source;
+
+/// Play games for another program, by JSON lines on standard input and output
+#[derive(clap::Args)]
+pub(super) struct Args {
+    #[command(flatten)]
+    defs: DefsFlag,
+
+    /// The seed for chance that a request does not fix
+    #[arg(long, default_value_t = 0, value_name = "N")]
+    seed: u64,
+}
+
+#[derive(Deserialize)]
+#[serde(tag = "op", rename_all = "snake_case")]
+enum Request {
+    Load(Load),
+    Board,
+    Start { draw: Option<u64> },
+    Moves { dice: Option<Vec<u32>>, draw: Option<u64> },
+    Play { r#move: usize },
+    Undo,
+}
+
+#[derive(Deserialize)]
+struct Load {
+    path: Option<PathBuf>,
+    text: Option<String>,
+    #[serde(default)]
+    options: Vec<String>,
+    ruleset: Option<String>,
+}
+
+type Reply = Result<Value, String>;
+
+impl Args {
+    pub(super) fn run(self) -> Outcome {
+        let (settings, mut out) = (self.defs.settings()?, Out::new());
+        let (mut lines, mut loaded, mut seeds) = (io::stdin().lock().split(b'\n'), None, self.seed..);
+        // A position borrows its game, so each game has a round of the outer loop.
+        loop {
+            let game: Option<Game> = loaded.take();
+            let mut position = None;
+            while loaded.is_none() {
+                let Some(line) = lines.next().transpose()? else { return Ok(()) };
+                let reply = match (serde_json::from_slice(&line), &game) {
+                    _ if line.trim_ascii().is_empty() => continue,
+                    (Err(error), _) => Err(format!("not a request: {error}")),
+                    (Ok(Request::Load(load)), _) => load.compile(&settings).map(|game| introduce(loaded.insert(game))),
+                    (Ok(request), Some(game)) => answer(request, game, &mut position, &mut seeds),
+                    (Ok(_), None) => Err("no game is loaded".to_owned()),
+                };
+                out.json(&reply.unwrap_or_else(|error| json!({ "error": error })))?;
+            }
+        }
+    }
+}
+
+impl Load {
+    fn compile(self, settings: &Settings) -> Result<Game, String> {
+        let source = match (self.path, self.text) {
+            (Some(path), None) => input::read_named(&path)?,
+            (None, Some(text)) => Source::new("text", text),
+            _ => return Err("`load` needs either \"path\" or \"text\"".to_owned()),
+        };
+        let mut settings = settings.clone();
+        (settings.options, settings.ruleset) = (self.options, self.ruleset);
+        Game::compile(&source, &settings).map_err(text)
+    }
+}
+
+fn text(error: impl ToString) -> String {
+    error.to_string()
+}
+
+fn introduce(game: &Game) -> Value {
+    json!({ "name": game.name(), "players": game.players(), "concepts": [] })
+}
+
+fn answer<'g>(
+    request: Request,
+    game: &'g Game,
+    position: &mut Option<Position<'g>>,
+    seeds: &mut impl Iterator<Item = u64>,
+) -> Reply {
+    match (request, position) {
+        (Request::Load(_) | Request::Board, _) => Ok(board(game)),
+        (Request::Start { draw }, position) => {
+            let mut chance = Chance::seeded(seeds.next().unwrap_or_default());
+            chance.script = Script { dice: draw.map(|_| Vec::new()), draw };
+            Ok(show(position.insert(game.start_with(chance).map_err(text)?)))
+        }
+        (_, None) => Err("no game has been started".to_owned()),
+        (Request::Moves { dice, draw }, Some(position)) => {
+            position.fix_chance(Script { dice, draw });
+            let moves = position.moves().map_err(text)?.into_iter().map(|listed| match (listed.from(), listed.to()) {
+                _ if listed.is_pass() => json!({ "pass": true, "text": "pass" }),
+                (None, None) => json!({ "text": position.describe(listed) }),
+                (from, to) => json!({ "from": from.or(to), "to": to.or(from), "text": position.describe(listed) }),
+            });
+            Ok(json!({ "moves": moves.collect::<Vec<_>>() }))
+        }
+        (Request::Play { r#move }, Some(position)) => position.play(r#move).map(|()| show(position)).map_err(text),
+        (Request::Undo, Some(position)) => {
+            position.undo().then(|| show(position)).ok_or_else(|| text("there is no move to undo"))
+        }
+    }
+}
+
+fn board(game: &Game) -> Value {
+    let spec = &game.setting().board;
+    let [cells, vertices, edges] = SiteType::VALUES.map(|on| spec.board.sites(on).count());
+    let sites = spec.board.sites(spec.default_type);
+    let each = (0..sites.count() as u32)
+        .map(|site| json!({ "label": sites.label(site), "adjacent": sites.neighbours(site, Relation::Adjacent) }));
+    json!({ "cells": cells, "vertices": vertices, "edges": edges, "sites": each.collect::<Vec<_>>() })
+}
+
+fn show(position: &Position) -> Value {
+    let run = |&(name, count): &(&str, usize)| if count > 1 { format!("{name}*{count}") } else { name.to_owned() };
+    let sites = position.sites().into_iter();
+    let pieces: Map<_, _> =
+        sites.map(|site| (site.id, site.pieces.iter().map(run).collect::<Vec<_>>().join("/").into())).collect();
+    let scores: Vec<i32> = (1..=position.game().players()).map(|player| position.score(player)).collect();
+    match position.ranking() {
+        Some(ranking) => json!({ "pieces": pieces, "ranking": ranking, "scores": scores }),
+        None => json!({ "pieces": pieces, "mover": position.mover(), "scores": scores }),
+    }
+}

@@ -1,0 +1,101 @@
+//! From a checked description to rules that run.
+
+use std::sync::Arc;
+
+use crate::check::{Arg, Description, describe, find_subgame};
+use crate::expand::Settings;
+use crate::ir::{Int, Rules, Setting};
+use crate::ludemes::{GameDraft, Lowerer, Pass, Root, Subgame};
+use crate::source::{Code, Diagnostic, Diagnostics, Source, Sources};
+
+/// The setting and rules of one game, or those of a match, which has only players and end rules.
+pub(super) struct Program {
+    pub(super) setting: Setting,
+    pub(super) rules: Rules,
+    /// What its faults point into.
+    pub(super) sources: Arc<Sources>,
+}
+
+/// One game of a match.
+pub(super) struct Stage {
+    pub(super) program: Program,
+    pub(super) next: Option<Int>,
+    pub(super) result: Option<Int>,
+}
+
+pub(super) struct Compiled {
+    pub(super) name: String,
+    pub(super) description: Description,
+    pub(super) warnings: Vec<Diagnostic>,
+    pub(super) program: Program,
+    /// Empty unless this is a match.
+    pub(super) stages: Vec<Stage>,
+}
+
+pub(super) fn compile(description: Description, settings: &Settings, pass: Pass) -> Result<Compiled, Diagnostics> {
+    let (mut cx, root) = lower(&description, pass)?;
+    let mut stages = Vec::new();
+    for subgame in &root.subgames {
+        stages.extend(stage(&mut cx, subgame, description.sources.main(), settings, pass)?);
+    }
+    let warnings = std::mem::take(&mut cx.diagnostics);
+    if warnings.iter().any(Diagnostic::is_error) {
+        return Err(Diagnostics::new(description.sources, warnings));
+    }
+    Ok(Compiled { name: root.name, program: program(cx, &description), description, warnings, stages })
+}
+
+fn program(cx: Lowerer, description: &Description) -> Program {
+    Program { setting: cx.game.setting, rules: cx.game.rules, sources: Arc::clone(&description.sources) }
+}
+
+/// Lowers a game once to find its features, and again to build it.
+fn lower(description: &Description, pass: Pass) -> Result<(Lowerer, Root), Diagnostics> {
+    let run = |game: GameDraft| {
+        let mut cx = Lowerer::default();
+        (cx.game, cx.diagnostics) = (game, description.warnings.clone());
+        match Root::lower(&mut cx, &description.root) {
+            Ok(root) if !cx.diagnostics.iter().any(Diagnostic::is_error) => Ok((cx, root)),
+            _ => Err(Diagnostics::new(Arc::clone(&description.sources), cx.diagnostics)),
+        }
+    };
+    let GameDraft { required, board, piece_reads, .. } = run(GameDraft::default())?.0.game;
+    let setting = Setting { features: required, ..Setting::default() };
+    run(GameDraft { pass, setting, board, piece_reads, ..GameDraft::default() })
+}
+
+/// Compiles a game of a match. Errors in its own file are returned, and those in the match reported to `outer`.
+fn stage(
+    outer: &mut Lowerer,
+    subgame: &Subgame,
+    beside: &Source,
+    settings: &Settings,
+    pass: Pass,
+) -> Result<Option<Stage>, Diagnostics> {
+    let name = &subgame.name;
+    let Some(source) = find_subgame(name, beside, settings) else {
+        let error = Diagnostic::error(Code::UnknownName, name.span, format!("there is no game \"{}\"", name.value));
+        outer.report(
+            error.hint("a match finds its games beside itself, or in the `lud` folder or jar that goes with `--defs`"),
+        );
+        return Ok(None);
+    };
+    let mut settings = settings.clone();
+    (settings.options, settings.ruleset) = (subgame.option.iter().cloned().collect(), None);
+    let description = describe::<Root>(&source, &settings)?;
+    let (mut cx, root) = lower(&description, pass)?;
+    let (players, wanted) = (cx.setting().players, outer.setting().players);
+    if !root.subgames.is_empty() {
+        outer.error_at(name.span, Code::InvalidArgument, "a match cannot be part of another match");
+    } else if players != wanted {
+        outer.error_at(
+            name.span,
+            Code::InvalidArgument,
+            format!("this game is for {players}, and the match for {wanted}"),
+        );
+    }
+    cx.diagnostics.clear();
+    let [next, result] = [&subgame.next, &subgame.result].map(|number| number.as_ref()?.lower(&mut cx).ok());
+    outer.diagnostics.append(&mut cx.diagnostics);
+    Ok(Some(Stage { program: program(cx, &description), next, result }))
+}

@@ -1,0 +1,58 @@
+//! What can go wrong during play.
+
+use std::fmt;
+use std::sync::Arc;
+
+use crate::ir::Fault;
+use crate::source::{Code, Diagnostic, Diagnostics, Sources};
+
+/// How many of the latest moves an error shows.
+const SHOWN: usize = 40;
+
+/// A rule could not be carried out, or there is no such move.
+#[derive(Clone, Debug)]
+pub struct PlayError(Box<Cause>);
+
+#[derive(Clone, Debug)]
+enum Cause {
+    Fault(Diagnostics),
+    NoSuchMove { index: usize, count: usize },
+}
+
+impl PlayError {
+    /// `moves` are those that led to the fault, from the first.
+    #[cold]
+    pub(super) fn fault(fault: Fault, sources: &Arc<Sources>, moves: &[String]) -> Self {
+        let when = match moves.len() {
+            0 => "this happened before the first move".to_owned(),
+            count @ ..=SHOWN => format!("this happened at move {count}, after: {}", moves.join(" ")),
+            count => format!("this happened at move {count}, after: ... {}", moves[count - SHOWN..].join(" ")),
+        };
+        let error = Diagnostic::error(Code::RunTime, fault.span, fault.message).hint(when);
+        Self(Box::new(Cause::Fault(Diagnostics::new(Arc::clone(sources), vec![error]))))
+    }
+
+    #[cold]
+    pub(super) fn no_such_move(index: usize, count: usize) -> Self {
+        Self(Box::new(Cause::NoSuchMove { index, count }))
+    }
+
+    /// The rule at fault, with the moves that led there; `None` if the mistake was the caller's.
+    pub fn diagnostics(&self) -> Option<&Diagnostics> {
+        if let Cause::Fault(diagnostics) = &*self.0 { Some(diagnostics) } else { None }
+    }
+}
+
+impl fmt::Display for PlayError {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match &*self.0 {
+            Cause::Fault(diagnostics) => diagnostics.fmt(f),
+            Cause::NoSuchMove { count: 0, .. } => f.write_str("the game is over"),
+            Cause::NoSuchMove { index, count } => {
+                write!(f, "there is no move {index}; the moves go from 0 to {}", count - 1)
+            }
+        }
+    }
+}
+
+impl std::error::Error for PlayError {}

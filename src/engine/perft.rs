@@ -1,0 +1,38 @@
+//! Counting the positions that lie ahead, to compare rules with published figures.
+
+use rayon::prelude::*;
+
+use super::{PlayError, Position};
+
+impl Position<'_> {
+    /// How many ways there are to play 1, 2 and so on up to `depth` whole turns. All the moves that one player makes
+    /// in a row are one turn.
+    pub fn perft(&self, depth: usize) -> Result<Vec<u64>, PlayError> {
+        let mut root = self.clone();
+        let branches = (0..if depth == 0 { 0 } else { root.move_count()? }).into_par_iter().map(|index| {
+            let mut nodes = vec![0; depth];
+            root.clone().count_after(index, &mut nodes).map(|()| nodes)
+        });
+        let branches = branches.collect::<Vec<_>>().into_iter().collect::<Result<Vec<_>, _>>()?;
+        Ok((0..depth).map(|level| branches.iter().map(|nodes| nodes[level]).sum()).collect())
+    }
+
+    /// Walks the tree under one move with a stack of its own, since a turn may have thousands of moves.
+    fn count_after(&mut self, first: usize, nodes: &mut [u64]) -> Result<(), PlayError> {
+        let mut pending = vec![(first..first + 1, 0)];
+        while let Some((choices, turns)) = pending.last_mut() {
+            let Some(index) = choices.next() else {
+                pending.pop();
+                self.undo();
+                continue;
+            };
+            let (mover, turns) = (self.mover(), *turns);
+            self.play(index)?;
+            let ends_turn = self.is_over() || self.mover() != mover || self.game.players() == 1;
+            nodes[turns] += u64::from(ends_turn);
+            let turns = turns + usize::from(ends_turn);
+            pending.push((0..if turns < nodes.len() { self.move_count()? } else { 0 }, turns));
+        }
+        Ok(())
+    }
+}

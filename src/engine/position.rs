@@ -1,0 +1,350 @@
+//! A game in progress.
+
+use std::ops::Range;
+
+use super::series::Series;
+use super::{Game, Move, PlayError};
+use crate::ir::{self, Action, Chance, Features, Machine, Script, Stacks, Vars};
+use crate::state::{Checkpoint, State, Tally};
+
+/// A game in progress: what is on the board, who is to move, and the generator for its dice.
+///
+/// A move is named by its index among the legal ones, which are worked out when first asked for. A player who has no
+/// move has one pass. Where players move at once, they choose one after another, and the last choice plays them all.
+///
+/// ```
+/// # use gdc::{Game, Settings, Source};
+/// # let game = Game::compile(&Source::bundled("tic-tac-toe").unwrap(), &Settings::new())?;
+/// let mut position = game.start(7)?;
+/// let centre = position.moves()?.iter().position(|choice| choice.to() == Some(4));
+/// position.play(centre.expect("the centre is empty"))?;
+/// assert_eq!((position.mover(), position.move_count()?), (2, 8));
+/// position.playout()?;
+/// assert!(position.ranking().is_some());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Position<'g> {
+    pub(super) game: &'g Game,
+    pub(super) machine: Machine<'g>,
+    /// Where the legal moves are among the machine's, once they are listed.
+    pub(super) legal: Option<Range<usize>>,
+    /// The choices already made in a round of simultaneous moves.
+    chosen: Vec<ir::Move>,
+    pub(super) series: Option<Box<Series>>,
+    /// Every move since the start, for error messages.
+    pub(super) path: Vec<Move>,
+    undo: Vec<Frame<'g>>,
+    spare: Vec<Stacks>,
+}
+
+/// What it takes to go back one move.
+enum Frame<'g> {
+    Logged { checkpoint: Checkpoint, vars: Vars, stacks: Stacks, legal: Range<usize> },
+    Copied(Box<Position<'g>>),
+}
+
+/// The copy has no moves to undo.
+impl Clone for Position<'_> {
+    fn clone(&self) -> Self {
+        let mut machine = self.machine.clone();
+        machine.state.forget();
+        let (chosen, series, path) = (self.chosen.clone(), self.series.clone(), self.path.clone());
+        Self {
+            game: self.game,
+            machine,
+            legal: self.legal.clone(),
+            chosen,
+            series,
+            path,
+            undo: Vec::new(),
+            spare: Vec::new(),
+        }
+    }
+
+    /// Reuses this position's memory, which makes it the quick way to start many playouts.
+    #[inline]
+    fn clone_from(&mut self, other: &Self) {
+        if !std::ptr::eq(self.machine.rules, other.machine.rules) || other.is_unusual() {
+            *self = other.clone();
+            return;
+        }
+        self.machine.copy_from(&other.machine);
+        self.legal.clone_from(&other.legal);
+        self.path.clone_from(&other.path);
+        self.undo.clear();
+    }
+}
+
+impl<'g> Position<'g> {
+    pub(super) fn first(game: &'g Game, chance: Chance) -> Result<Self, PlayError> {
+        let mut machine = Machine::new(game.setting(), game.rules(), chance);
+        let series = game.is_match().then(|| Series::begin(&mut machine));
+        machine.start();
+        let (chosen, path, undo, spare) = Default::default();
+        let mut position = Self { game, machine, legal: None, chosen, series, path, undo, spare };
+        position.checked()?;
+        Ok(position)
+    }
+
+    /// The game that this is a position of.
+    pub fn game(&self) -> &'g Game {
+        self.game
+    }
+
+    /// Who is to move, from 1. Once the game is over, who moved last.
+    #[inline]
+    pub fn mover(&self) -> usize {
+        if self.is_simultaneous() { self.chooser().unwrap_or(1) as usize } else { self.machine.mover() as usize }
+    }
+
+    #[inline]
+    pub fn is_over(&self) -> bool {
+        self.machine.state.turn.over
+    }
+
+    /// How many moves have been played.
+    #[inline]
+    pub fn plies(&self) -> usize {
+        self.path.len()
+    }
+
+    /// Each player's place once the game is over: 1 is best, and players who tie share the mean of their places. A
+    /// lone player has 1 for a win and otherwise 0.
+    pub fn ranking(&self) -> Option<Vec<f64>> {
+        self.is_over().then(|| (1..=self.game.players()).map(|player| self.rank(player)).collect())
+    }
+
+    /// A player's place, or 0 while it is undecided.
+    #[inline]
+    pub(crate) fn rank(&self, player: usize) -> f64 {
+        let doubled = match &self.series {
+            Some(series) => series.doubled_ranks.get(player).copied().unwrap_or(0),
+            None => self.machine.state.tally(Tally::DoubledRank, player as i32),
+        };
+        f64::from(doubled) / 2.0
+    }
+
+    /// A player's score, in a match that of the match; 0 for a number that is no player's.
+    pub fn score(&self, player: usize) -> i32 {
+        match &self.machine.standing {
+            _ if !(1..=self.game.players()).contains(&player) => 0,
+            Some(standing) => standing.scores[player],
+            None => self.machine.state.tally(Tally::Score, player as i32),
+        }
+    }
+
+    /// How many legal moves there are; 0 once the game is over.
+    #[inline]
+    pub fn move_count(&mut self) -> Result<usize, PlayError> {
+        self.list().map(|legal| legal.len())
+    }
+
+    /// The legal moves. Two may look alike and still do different things, as promotions do.
+    pub fn moves(&mut self) -> Result<Vec<Move>, PlayError> {
+        Ok(self.listed()?.iter().map(|&listed| Move::of(listed)).collect())
+    }
+
+    /// Plays the legal move with this index, so that [`Self::undo`] can take it back.
+    pub fn play(&mut self, index: usize) -> Result<(), PlayError> {
+        let (listed, legal) = self.choose(index)?;
+        if self.is_unusual() {
+            self.undo.push(Frame::Copied(Box::new(self.clone())));
+            return self.carry_out(listed);
+        }
+        let (checkpoint, vars) = (self.machine.state.checkpoint(), self.machine.vars);
+        self.path.push(Move::of(listed));
+        self.machine.play(listed, 0);
+        let stacks = self.machine.swap_stacks(self.spare.pop().unwrap_or_default());
+        self.undo.push(Frame::Logged { checkpoint, vars, stacks, legal });
+        self.legal = None;
+        self.checked()
+    }
+
+    /// Takes back the latest [`Self::play`], and tells whether there was one. Dice are not wound back.
+    pub fn undo(&mut self) -> bool {
+        match self.undo.pop() {
+            None => return false,
+            Some(Frame::Logged { checkpoint, vars, stacks, legal }) => {
+                self.machine.state.rollback(&checkpoint);
+                self.machine.clear_stacks();
+                self.spare.push(self.machine.swap_stacks(stacks));
+                (self.machine.vars, self.legal) = (vars, Some(legal));
+                self.path.pop();
+            }
+            Some(Frame::Copied(mut earlier)) => {
+                (earlier.undo, earlier.machine.chance) = (std::mem::take(&mut self.undo), self.machine.chance.clone());
+                *self = *earlier;
+            }
+        }
+        true
+    }
+
+    /// Like [`Self::play`] but quicker, since neither this move nor any before it can then be undone.
+    #[inline]
+    pub fn advance(&mut self, index: usize) -> Result<(), PlayError> {
+        let (listed, _) = self.choose(index)?;
+        self.forget_undo();
+        self.carry_out(listed)
+    }
+
+    /// Advances by a move drawn evenly from the legal ones.
+    pub fn play_random(&mut self) -> Result<Move, PlayError> {
+        self.forget_undo();
+        let drawn = self.draw()?;
+        self.carry_out(drawn).map(|()| Move::of(drawn))
+    }
+
+    /// Advances by random moves to the end of the game.
+    pub fn playout(&mut self) -> Result<(), PlayError> {
+        self.play_randomly(usize::MAX)
+    }
+
+    /// Advances by random moves until the game ends or this many have been played.
+    pub(crate) fn play_randomly(&mut self, most: usize) -> Result<(), PlayError> {
+        self.forget_undo();
+        let last = self.path.len().saturating_add(most);
+        while (self.legal.is_some() || self.is_unusual()) && !self.is_over() && self.path.len() < last {
+            self.play_random()?;
+        }
+        while !self.is_over() && self.path.len() < last {
+            let drawn = self.machine.draw_legal();
+            self.path.push(Move::of(drawn));
+            self.machine.play(drawn, 0);
+            self.machine.clear_stacks();
+            self.checked()?;
+        }
+        Ok(())
+    }
+
+    /// Restarts the generator behind rolls and random moves.
+    pub fn reseed(&mut self, seed: u64) {
+        self.machine.chance = Chance::seeded(seed);
+    }
+
+    /// Lays down chance from here on, and has the moves listed afresh.
+    pub(crate) fn fix_chance(&mut self, script: Script) {
+        self.machine.chance.script = script;
+        self.unlist();
+    }
+
+    /// Has moves listed from now on say by which technique they act, in the actions that [`Self::traced`] gives.
+    pub(crate) fn watch(&mut self) {
+        self.machine.watched = true;
+        self.unlist();
+    }
+
+    /// Runs `body`, which plays moves, and gives the actions that they performed.
+    pub(crate) fn traced<T>(&mut self, body: impl FnOnce(&mut Self) -> T) -> (T, Vec<Action>) {
+        self.machine.begin_trace();
+        let result = body(self);
+        (result, self.machine.end_trace())
+    }
+
+    #[inline]
+    pub(crate) fn state(&self) -> &State {
+        &self.machine.state
+    }
+
+    #[inline]
+    pub(crate) fn machine(&self) -> &Machine<'g> {
+        &self.machine
+    }
+
+    /// The legal moves, as the machine has them.
+    #[inline]
+    pub(crate) fn listed(&mut self) -> Result<&[ir::Move], PlayError> {
+        self.list().map(|legal| &self.machine.moves[legal])
+    }
+
+    #[inline]
+    fn list(&mut self) -> Result<Range<usize>, PlayError> {
+        if let Some(legal) = &self.legal {
+            return Ok(legal.clone());
+        }
+        let legal = match self.is_simultaneous().then(|| self.chooser()).flatten() {
+            _ if self.is_over() => 0..0,
+            Some(player) => self.machine.list_simultaneous(player),
+            None => self.machine.list_legal(),
+        };
+        self.checked()?;
+        Ok(self.legal.insert(legal).clone())
+    }
+
+    #[inline]
+    fn unlist(&mut self) {
+        self.legal = None;
+        if self.chosen.is_empty() {
+            self.machine.clear_stacks();
+        }
+    }
+
+    #[inline]
+    fn choose(&mut self, index: usize) -> Result<(ir::Move, Range<usize>), PlayError> {
+        let legal = self.list()?;
+        let listed = self.machine.moves[legal.clone()].get(index).copied();
+        listed.map(|listed| (listed, legal.clone())).ok_or_else(|| PlayError::no_such_move(index, legal.len()))
+    }
+
+    fn draw(&mut self) -> Result<ir::Move, PlayError> {
+        if self.legal.is_none() && !self.is_simultaneous() && !self.is_over() {
+            return Ok(self.machine.draw_legal());
+        }
+        let count = self.move_count()?;
+        let index = self.machine.chance.uniform(count);
+        self.choose(index).map(|(listed, _)| listed)
+    }
+
+    #[inline]
+    fn carry_out(&mut self, listed: ir::Move) -> Result<(), PlayError> {
+        self.path.push(Move::of(listed));
+        if self.is_simultaneous() {
+            self.chosen.push(listed);
+            if self.chooser().is_none() {
+                self.machine.play_together(&std::mem::take(&mut self.chosen));
+            }
+        } else {
+            self.machine.play(listed, 0);
+        }
+        self.unlist();
+        self.checked()?;
+        if self.series.is_some() && self.is_over() { self.next_game() } else { Ok(()) }
+    }
+
+    #[inline]
+    fn forget_undo(&mut self) {
+        if !self.undo.is_empty() {
+            self.undo.clear();
+            self.machine.state.forget();
+        }
+    }
+
+    #[inline]
+    fn is_simultaneous(&self) -> bool {
+        self.machine.setting.has(Features::SIMULTANEOUS)
+    }
+
+    /// Whether the position is more than its machine.
+    #[inline]
+    fn is_unusual(&self) -> bool {
+        self.series.is_some() || self.is_simultaneous()
+    }
+
+    /// Who has still to choose in this round of simultaneous moves.
+    fn chooser(&self) -> Option<i32> {
+        self.machine.state.turn.active.iter().nth(self.chosen.len())
+    }
+
+    /// Fails if a rule has since the last call.
+    #[inline]
+    pub(super) fn checked(&mut self) -> Result<(), PlayError> {
+        self.machine.take_fault().map_err(|fault| self.blame(*fault, false))
+    }
+
+    #[cold]
+    pub(super) fn blame(&self, fault: ir::Fault, is_in_match: bool) -> PlayError {
+        let stage =
+            self.series.as_ref().filter(|_| !is_in_match).map(|series| &self.game.0.stages[series.stage].program);
+        let moves: Vec<String> = self.path.iter().map(|&played| self.describe(played)).collect();
+        PlayError::fault(fault, &stage.unwrap_or(&self.game.0.program).sources, &moves)
+    }
+}

@@ -1,0 +1,95 @@
+//! Moves and sites as a caller sees them.
+
+use super::Position;
+use crate::board::SiteType;
+use crate::ir::{self, ContainerKind, Features, Kind};
+use crate::state::Place;
+
+/// A move, by the sites that a player would point at.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Move {
+    pub(crate) kind: Kind,
+    pub(crate) decision: bool,
+    pub(crate) on: [SiteType; 2],
+    from: i16,
+    to: i16,
+}
+
+impl Move {
+    #[inline]
+    pub(crate) fn of(listed: ir::Move) -> Self {
+        Self { kind: listed.kind, decision: listed.decision, on: listed.on, from: listed.from, to: listed.to }
+    }
+
+    /// The number of the site where it starts, which for a move of one site is that site.
+    pub fn from(self) -> Option<usize> {
+        usize::try_from(self.from).ok().filter(|_| self.decision)
+    }
+
+    /// The number of the site where it ends.
+    pub fn to(self) -> Option<usize> {
+        usize::try_from(self.to).ok().filter(|_| self.decision)
+    }
+
+    /// Whether the player passes, by choice or for want of a move.
+    pub fn is_pass(self) -> bool {
+        self.kind.is_pass()
+    }
+}
+
+/// An occupied site, on the board or in a hand.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Site<'g> {
+    /// `C`, `V` or `E` for a cell, vertex or edge, or `H` in a hand, and then its number.
+    pub id: String,
+    /// The names of its pieces from the bottom up, each with how many of it follow each other.
+    pub pieces: Vec<(&'g str, usize)>,
+}
+
+impl<'g> Position<'g> {
+    /// The sites that hold pieces, dice apart. A large piece is only at its first site.
+    pub fn sites(&self) -> Vec<Site<'g>> {
+        let (setting, state) = (self.machine.setting, self.state());
+        let holds_dice =
+            |site| setting.containers.iter().any(|dice| dice.kind == ContainerKind::Dice && dice.sites.contains(&site));
+        let site_at = |place: Place| {
+            let mut pieces: Vec<(&str, usize)> = Vec::new();
+            for slot in state.stack(place).filter(|slot| slot.what != 0) {
+                let piles = setting.has(Features::COUNT) && !setting.has(Features::STACKING);
+                let (piece, count) = (&setting.pieces[usize::from(slot.what)], slot.count.max(1) as usize);
+                let count = if piles && piece.walks.is_empty() { count } else { 1 };
+                match pieces.last_mut() {
+                    Some((name, run)) if *name == piece.name => *run += count,
+                    _ => pieces.push((&piece.name, count)),
+                }
+            }
+            let ((on, number), in_hand) =
+                (setting.layout.site_at(place), setting.layout.hand_sites().contains(&place.into()));
+            let letter = if in_hand { 'H' } else { ['C', 'V', 'E'][on as usize] };
+            (!(pieces.is_empty() || in_hand && holds_dice(number)))
+                .then(|| Site { id: format!("{letter}{number}"), pieces })
+        };
+        (0..setting.layout.places() as Place).filter(|&place| state.top(place).count != 0).filter_map(site_at).collect()
+    }
+
+    /// A move in words, such as `E2-E4`, `C3` or `pass`.
+    pub fn describe(&self, chosen: Move) -> String {
+        let label = |end: usize, site: usize| {
+            let sites = self.machine.setting.board.board.sites(chosen.on[end]);
+            match sites.checked(site as i32).map(|site| sites.label(site)) {
+                Some(label) if !label.is_empty() => label.to_owned(),
+                Some(_) => site.to_string(),
+                None => format!("H{site}"),
+            }
+        };
+        match (chosen.from(), chosen.to(), chosen.kind) {
+            (_, _, Kind::Pass | Kind::ForcedPass) => "pass".to_owned(),
+            (Some(from), Some(to), _) if from != to => format!("{}-{}", label(0, from), label(1, to)),
+            (_, Some(site), _) | (Some(site), _, _) => label(1, site),
+            (_, _, Kind::SwapPlayers) => "swap".to_owned(),
+            (_, _, Kind::ChooseNext | Kind::ChooseTrumps) => "choose".to_owned(),
+            (_, _, kind) => format!("{kind:?}").to_lowercase(),
+        }
+    }
+}

@@ -1,0 +1,52 @@
+//! Finding pieces and sites by what the author calls them.
+
+use crate::check::{Lowered, Spanned};
+use crate::ir::{Chance, Int, Machine};
+use crate::ludemes::Lowerer;
+use crate::source::{Code, Diagnostic, nearest};
+use crate::state::Layer;
+
+impl Lowerer {
+    /// The number of the piece with exactly this name.
+    pub(crate) fn piece_named(&mut self, name: &Spanned<String>) -> Lowered<u16> {
+        if let Some(what) = self.setting().piece_named(name) {
+            return Ok(what as u16);
+        }
+        let known: Vec<String> = self.setting().each_piece().map(|(_, piece)| piece.name.clone()).collect();
+        Err(self.unknown_name(name.span, Code::UnknownPiece, "piece", name, known))
+    }
+
+    /// Like [`Self::piece_named`], where Ludii carries on with -1.
+    pub(crate) fn piece_or_warning(&mut self, name: &Spanned<String>) -> i32 {
+        self.setting().piece_named(name).unwrap_or_else(|| {
+            let near = nearest(name, self.setting().each_piece().map(|(_, piece)| &piece.name));
+            let warning =
+                Diagnostic::warning(Code::UnknownPiece, name.span, format!("no piece is called \"{}\"", name.value));
+            self.report(warning.did_you_mean(near.map(|near| format!("\"{near}\""))));
+            -1
+        })
+    }
+
+    /// The site with this label. Without one, `needed` says whether that is an error or only a warning and -1.
+    pub(crate) fn site_labelled(&mut self, layer: Layer, label: &Spanned<String>, needed: bool) -> Lowered<i32> {
+        let sites = self.sites(layer);
+        if let Some(site) = sites.find(label) {
+            return Ok(site as i32);
+        }
+        let near =
+            nearest(label, (0..sites.count() as u32).map(|site| sites.label(site))).map(|near| format!("\"{near}\""));
+        let report = if needed { Diagnostic::error } else { Diagnostic::warning };
+        let reported = self.report(
+            report(Code::UnknownSite, label.span, format!("the board has no site \"{}\"", label.value))
+                .did_you_mean(near),
+        );
+        if needed { Err(reported) } else { Ok(-1) }
+    }
+
+    /// What a number comes to on an empty board.
+    pub(crate) fn value_before_play(&self, number: &Int) -> i32 {
+        number
+            .constant()
+            .unwrap_or_else(|| number.eval(&mut Machine::new(self.setting(), &self.game.rules, Chance::seeded(0))))
+    }
+}

@@ -1,0 +1,305 @@
+//! Putting new pieces on the board, and changing the kind of one that is there.
+
+use std::sync::Arc;
+
+use super::clauses::{Between, Origin, PieceKinds, Pieces, Target, Then, last_target};
+use super::{push_crossings, push_effect_at, reads_of};
+use crate::board::{Absolute, SiteType};
+use crate::check::{Lowered, ludemes};
+use crate::ir::{
+    self, Action, Cond, Features, Headings, Int, Kind, Machine, Marks, Move, Movers, Moves, Reads, Recipe, Var,
+};
+use crate::ludemes::{Lowerer, PlayerOrRole, SiteOrRegion};
+use crate::optimise::{Course, Sieve, Slider};
+use crate::source::Span;
+use crate::state::Layer;
+
+ludemes!(
+    /// Puts a piece on a site.
+    #[ludeme("move Add" | "add", example = "(move Add (to (sites Empty)))")]
+    fn add(
+        cx: &mut Lowerer,
+        /// By default the piece whose number is the mover's.
+        piece: Option<Pieces>,
+        to: Target,
+        #[named]
+        #[default("1")]
+        count: Int,
+        #[named]
+        #[default("False")]
+        stack: bool,
+        then: Then,
+    ) -> Moves {
+        if stack || to.level.is_some() {
+            cx.require(Features::STACKING);
+        } else if count.constant() != Some(1) {
+            cx.require(Features::COUNT);
+        }
+        Ok(adding(cx, piece, to, count, then, None))
+    }
+
+    /// Takes a site for the mover, by putting a piece on it.
+    #[ludeme("move Claim" | "claim", example = "(move Claim (to (sites Empty)))")]
+    fn claim(cx: &mut Lowerer, piece: Option<Pieces>, to: Target, then: Then) -> Moves {
+        // Ludii oddity: a claim of one site works out its consequence before the claim.
+        let early = then.filter(|_| matches!(to.sites, SiteOrRegion::Site(_)));
+        let effect = early.map(|rule| cx.game.rules.consequences[rule.0 as usize].clone());
+        let to = Target { on: to.on, sites: to.sites, cond: to.cond, ..Target::default() };
+        Ok(adding(cx, piece, to, Int::Const(1), then.filter(|_| early.is_none()), effect))
+    }
+
+    /// Puts a piece on a site that a straight line reaches.
+    #[ludeme("move Shoot" | "shoot", example = "(move Shoot (piece (mover)))")]
+    fn shoot(
+        cx: &mut Lowerer,
+        piece: Pieces,
+        /// By default where the last move went.
+        from: Option<Origin>,
+        #[default("Adjacent")] direction: Absolute,
+        /// Ludii ignores this, and so does gdc.
+        _between: Option<Between>,
+        /// The line goes on while this holds; by default, over empty sites.
+        to: Option<Target>,
+        then: Then,
+    ) -> Moves {
+        let what = piece.numbers(cx).pop().unwrap_or(Int::Const(-1));
+        Ok(shooting(cx, what, from.unwrap_or_else(|| Origin::at(last_target())), direction, to)?.followed_by(then))
+    }
+
+    /// Replaces a piece with one of another kind.
+    #[ludeme("move Promote" | "promote", example = "(move Promote (last To) (piece (mover)))")]
+    fn promote(
+        cx: &mut Lowerer,
+        on: Option<SiteType>,
+        #[default("(to)")] site: Int,
+        piece: Pieces,
+        /// Use this player's piece of each name.
+        owner: Option<PlayerOrRole>,
+        then: Then,
+    ) -> Moves {
+        let (layer, span) = (cx.layer(on), cx.span());
+        let template = cx.template(Kind::Promote, layer);
+        let kinds = promotions(cx, piece, owner);
+        let rule = cx.moves(move |m| {
+            let site = site.eval(m);
+            for kind in kinds.iter().filter(|_| site >= 0) {
+                let what = kind.eval(m);
+                if let Some(what) = checked_piece(m, what, span) {
+                    m.offer(template.at(layer.on, site), Action::Promote { at: layer.place(site), what });
+                }
+            }
+        });
+        Ok(rule.followed_by(then))
+    }
+);
+
+/// The kinds of piece that a promotion offers; 0 where the owner has none of that name.
+fn promotions(cx: &mut Lowerer, piece: Pieces, owner: Option<PlayerOrRole>) -> Vec<Int> {
+    let owned = |owner: Int, by_owner: Vec<i32>| {
+        Int::new(owner.reads(), move |m| by_owner.get(owner.eval(m) as usize).map_or(0, |&what| what.max(0)))
+    };
+    match (owner.map(|owner| owner.number(cx)), &piece.kinds) {
+        (Some(owner), PieceKinds::Named(names)) => {
+            names.iter().map(|name| owned(owner.clone(), cx.setting().pieces_by_owner(name))).collect()
+        }
+        (Some(owner), PieceKinds::Numbered(numbers)) if numbers.len() == 1 => {
+            let alike =
+                cx.setting().pieces.iter().map(|piece| owned(owner.clone(), cx.setting().pieces_by_owner(&piece.name)));
+            let (number, alike): (Int, Vec<Int>) = (numbers[0].clone(), alike.collect());
+            vec![Int::new(number.reads() | owner.reads(), move |m| {
+                let what = number.eval(m);
+                alike.get(what as usize).filter(|_| what > 0).map_or(-1, |owned| owned.eval(m))
+            })]
+        }
+        _ => piece.numbers(cx),
+    }
+}
+
+/// A piece's number, or 0 for none. A negative number stands for no move, and any other is a fault.
+pub(super) fn checked_piece(m: &mut Machine, what: i32, span: Span) -> Option<u16> {
+    if what >= m.setting.pieces.len() as i32 {
+        m.fail(span, format!("there is no piece number {what}"));
+    }
+    (0..m.setting.pieces.len() as i32).contains(&what).then_some(what as u16)
+}
+
+struct Adding {
+    layer: Layer,
+    kinds: Vec<Int>,
+    state: Option<Int>,
+    count: Int,
+    sites: SiteOrRegion,
+    test: Sieve,
+    /// Where this holds, each move is listed twice.
+    doubled: Option<Cond>,
+    recipe: Recipe,
+    in_bulk: bool,
+    then: Then,
+    span: Span,
+}
+
+fn adding(cx: &mut Lowerer, piece: Option<Pieces>, to: Target, count: Int, then: Then, after: Option<Moves>) -> Moves {
+    let (layer, span) = (cx.layer(to.on), cx.span());
+    let state = piece.as_ref().and_then(|piece| piece.state.clone());
+    let kinds = piece.map_or(vec![Int::Mover], |piece| piece.numbers(cx));
+    // Ludii oddity: adding to a region with an effect lists each move twice.
+    let doubled = (to.apply.effect.is_some() && matches!(to.sites, SiteOrRegion::Region(_)))
+        .then(|| to.apply.cond.clone().unwrap_or(Cond::always(true)));
+    let (effect, level, new_state, copies) = (to.apply.rule(), to.level, state.clone(), count.clone());
+    let outer = kinds.iter().chain([&count]).map(Int::reads).collect::<Reads>() | to.sites.reads();
+    let unbound = (reads_of(&effect) | reads_of(&after)).binding(&[Var::From, Var::To])
+        | level.iter().chain(&state).map(Int::reads).collect::<Reads>().binding(&[Var::To])
+        | count.reads();
+    let plain =
+        effect.is_none() && after.is_none() && level.is_none() && state.is_none() && count.constant() == Some(1);
+    let template = cx.template(Kind::Add, layer);
+    let recipe = if plain {
+        cx.recipe(template, unbound, move |m, _, to, what| m.actions.push(Action::add(layer.place(to), what as u16)))
+    } else {
+        cx.recipe(template, unbound, move |m, _, to, what| {
+            let (at, what, copies) = (layer.place(to), what as u16, copies.eval(m));
+            let action = m.with(Var::To, to, |m| {
+                let state = new_state.as_ref().map_or(-1, |state| state.eval(m));
+                match &level {
+                    Some(level) => Action::Insert { at, level: level.eval(m) as i16, what, state },
+                    None => Action::Add { at, what, count: 1, marks: Marks::new(state, -1, -1) },
+                }
+            });
+            push_effect_at(m, &effect, to, to);
+            if m.spend(i64::from(copies) * 50, span) {
+                m.actions.extend((0..copies).map(|_| action));
+            }
+            push_effect_at(m, &after, to, to);
+        })
+    };
+    let test = cx.sieve(layer, to.cond.unwrap_or(Cond::always(true)), [Var::To; 2]);
+    let in_bulk = cx.moves_in_bulk(layer) && test.is_free_of(&[]) && doubled.is_none() && count.reads().is_empty();
+    let adding = Adding { layer, kinds, state, count, sites: to.sites, test, doubled, recipe, in_bulk, then, span };
+    if let (true, [kind], SiteOrRegion::Region(region), Some(1..)) =
+        (in_bulk && !cx.has(Features::LARGE_PIECES), &adding.kinds[..], &adding.sites, adding.count.constant())
+    {
+        let (kind, region) = (kind.clone(), region.clone());
+        let rule = cx.rule(outer, &[Var::To], move |m| {
+            let what = kind.eval(m);
+            if let Some(what) = checked_piece(m, what, span) {
+                adding.offer_region(m, &region, what);
+            }
+        });
+        return rule.followed_by(then);
+    }
+    cx.rule(outer, &[Var::To], move |m| m.keeping([Var::To], |m| adding.generate(m)))
+}
+
+impl Adding {
+    fn generate(&self, m: &mut Machine) {
+        if self.count.eval(m) < 1 {
+            return;
+        }
+        for kind in &self.kinds {
+            let what = kind.eval(m);
+            let Some(what) = checked_piece(m, what, self.span) else { continue };
+            // Ludii oddity: a large piece ignores the condition, the effect and the consequence.
+            if !m.setting.pieces[usize::from(what)].walks.is_empty() {
+                self.sites.each(m, |m, site| self.offer_large(m, site, what));
+                continue;
+            }
+            let mut settled = false;
+            let mut offer = |m: &mut Machine| match &self.sites {
+                SiteOrRegion::Region(region) if self.in_bulk => self.offer_region(m, region, what),
+                SiteOrRegion::Region(_) => self.sites.each(m, |m, site| _ = self.offer(m, site, what)),
+                // Ludii oddity: on one site, only the first kind of piece is offered.
+                SiteOrRegion::Site(site) => {
+                    let site = site.eval(m);
+                    settled = self.offer(m, site, what);
+                }
+            };
+            match self.then {
+                Some(then) => m.followed_by(then, offer),
+                None => offer(m),
+            }
+            if settled {
+                return;
+            }
+        }
+    }
+
+    #[inline]
+    fn offer_region(&self, m: &mut Machine, region: &ir::Region, what: u16) {
+        region.each_word(m, |m, word, sites| {
+            let targets = self.test.pass(m, word, sites & self.layer.site_bits(word));
+            if m.order_is_free() {
+                m.offer_batch(&self.recipe, ir::Origin::Behind(0), word, targets, what as i16);
+            } else {
+                let sites = Movers { what, word, bits: targets }.sites();
+                sites.for_each(|site| m.offer_recipe(&self.recipe, site, site, what.into()));
+            }
+            !m.has_enough()
+        });
+    }
+
+    fn offer(&self, m: &mut Machine, site: i32, what: u16) -> bool {
+        let passes = self.test.holds(m, site);
+        if passes && (self.layer.has(site) || matches!(self.sites, SiteOrRegion::Site(_))) {
+            let stacked = if m.setting.has(Features::STACKING) { m.state.height(self.layer.place(site)) } else { 0 };
+            let template = Move { levels: [stacked as i16; 2], ..self.recipe.template.at(self.layer.on, site) };
+            for _ in 0..=u8::from(self.doubled.as_ref().is_some_and(|cond| cond.eval(m))) {
+                m.offer_recipe_as(template, &self.recipe, what.into());
+            }
+        }
+        passes
+    }
+
+    /// Offers a large piece in each state in which it fits on empty cells.
+    fn offer_large(&self, m: &mut Machine, site: i32, what: u16) {
+        let (setting, layer) = (m.setting, self.layer);
+        let (piece, wanted) =
+            (&setting.pieces[usize::from(what)], self.state.as_ref().map_or(-1, |state| state.eval(m)));
+        for state in (0..4 * piece.walks.len() as i32).filter(|&state| wanted == -1 || wanted == state) {
+            let cells = piece.footprint(setting.sites(layer), site, state);
+            if !cells.is_empty() && cells.iter().all(|&cell| m.top(layer, cell).count == 0) {
+                let action = Action::Add { at: layer.place(site), what, count: 1, marks: Marks::new(state, -1, -1) };
+                m.offer(self.recipe.template.at(layer.on, site), action);
+            }
+        }
+    }
+}
+
+fn shooting(cx: &mut Lowerer, what: Int, from: Origin, direction: Absolute, to: Option<Target>) -> Lowered<Moves> {
+    let (layer, origin, span) = (cx.layer(from.on), from.site(cx)?, cx.span());
+    let open = to.and_then(|to| to.cond).unwrap_or_else(|| Cond::is_empty(layer, Int::Var(Var::To)));
+    let open = cx.sieve(layer, open, [Var::To; 2]);
+    let (course, template) =
+        (Arc::new(Course::new(cx.setting(), layer, Headings::one(direction))), cx.template(Kind::Shoot, layer));
+    let slider = open.covers().filter(|_| cx.moves_in_bulk(layer)).zip(what.constant()).and_then(|(open, what)| {
+        cx.setting().piece(what)?;
+        let recipe = cx.recipe(template, Reads::empty(), move |m, _, to, _| {
+            m.actions.push(Action::add(layer.place(to), what as u16))
+        });
+        Some(Slider::new(cx.setting(), Arc::clone(&course), 1..=usize::MAX, open.clone(), None, recipe)?.staying())
+    });
+    Ok(cx.rule(origin.reads() | what.reads(), &[Var::To, Var::Between], move |m| {
+        let (from, what) = (origin.eval(m), what.eval(m));
+        let Some(what) = checked_piece(m, what, span).filter(|_| layer.on_board(from)) else { return };
+        m.keeping([Var::From, Var::To, Var::Between], |m| {
+            if m.order_is_free()
+                && slider.as_ref().is_some_and(|slider| slider.generate(m, Movers::one(0, from as u32)))
+            {
+                return;
+            }
+            let outer = m.vars[Var::Between];
+            course.each_ray(m, from as u32, |m, ray| {
+                m.vars[Var::Between] = outer;
+                for (crossed, to) in ray[1..].iter().map(|&to| to as i32).enumerate() {
+                    if !open.holds(m, to) {
+                        break;
+                    }
+                    m.vars[Var::Between] = to;
+                    let start = m.actions.len();
+                    m.actions.push(Action::add(layer.place(to), what));
+                    push_crossings(m, &ray[1..=crossed]);
+                    m.offer_built(template.at(layer.on, to), start);
+                }
+            });
+        });
+    }))
+}

@@ -1,0 +1,145 @@
+//! Effects on groups of pieces that have lost their last liberty.
+
+use smallvec::SmallVec;
+
+use super::captures::{act_on, acting};
+use super::clauses::{Between, Origin, Then, holds_piece};
+use super::remove::capture;
+use crate::board::{Absolute, Site, SiteType};
+use crate::check::{Later, ludemes};
+use crate::ir::{Headings, Int, Machine, Moves, Technique, Var};
+use crate::ludemes::{Lowerer, SiteOrRegion};
+use crate::optimise::{Course, Sieve};
+use crate::state::SiteSet;
+
+ludemes!(
+    /// Acts on each neighbouring group of pieces that touches no empty site.
+    #[ludeme("enclose", example = "(enclose (from (last To)) Orthogonal)", implies = [EncloseCapture])]
+    fn enclose(
+        cx: &mut Lowerer,
+        on: Option<SiteType>,
+        /// By default where the last move went.
+        from: Option<Origin>,
+        #[default("Adjacent")] directions: Headings,
+        /// The members of the group, by default enemies, and what happens to each, by default removal.
+        between: Option<Later<Between>>,
+        /// How many empty sites a group may take in.
+        #[named]
+        #[default("0")]
+        num_exception: Int,
+        then: Then,
+    ) -> Moves {
+        let layer = cx.layer(on);
+        let origin = match from {
+            Some(Origin { sites: SiteOrRegion::Site(site), .. }) => site,
+            _ => super::clauses::last_target(),
+        };
+        // Ludii oddity: a group whose test mentions empty sites must also be walled in by one connected chain.
+        let test = between.as_ref().and_then(|between| between.checked.node()?.arg("if"));
+        let needs_wall = test.is_some_and(|test| test.descendants().any(|node| node.head == "is Empty"));
+        let between = between.map(|between| between.lower(cx)).transpose()?.unwrap_or_default();
+        let member = between.cond.unwrap_or_else(|| holds_piece(cx, layer, Var::Between, false));
+        let outer = origin.reads() | num_exception.reads() | directions.reads();
+        let enclosing = Enclosing {
+            member: cx.sieve(layer, member, [Var::Between; 2]),
+            course: Course::new(cx.setting(), layer, directions),
+            effect: between.apply.rule().unwrap_or_else(|| capture(layer, Var::Between)),
+            needs_wall,
+        };
+        let rule = cx.rule(outer, &[Var::Between], move |m| {
+            let from = origin.eval(m);
+            if layer.on_board(from) && m.top(layer, from).what != 0 {
+                let gaps = num_exception.eval(m);
+                acting(m, Technique::Enclose, |m| enclosing.generate(m, from as Site, gaps));
+            }
+        });
+        Ok(rule.followed_by(then))
+    }
+);
+
+type Group = SmallVec<[Site; 32]>;
+
+struct Enclosing {
+    member: Sieve,
+    course: Course,
+    effect: Moves,
+    needs_wall: bool,
+}
+
+impl Enclosing {
+    /// Whether `test` holds for every neighbour of a site. It is not asked after it has failed.
+    #[inline]
+    fn all_around(&self, m: &mut Machine, site: Site, mut test: impl FnMut(&mut Machine, Site) -> bool) -> bool {
+        let (sites, mut holds) = (m.setting.sites(self.course.layer), true);
+        self.course.with_directions(m, site, |m, directions| {
+            holds = directions.iter().all(|&direction| sites.steps(site, direction).iter().all(|&next| test(m, next)));
+        });
+        holds
+    }
+
+    #[inline]
+    fn is_vacant(&self, m: &Machine, site: Site) -> bool {
+        m.top(self.course.layer, site as i32).what == 0
+    }
+
+    fn generate(&self, m: &mut Machine, from: Site, gaps: i32) {
+        let mut explored = SiteSet::new();
+        self.all_around(m, from, |m, seed| {
+            if !explored.contains(seed as i32)
+                && (self.member.holds(m, seed as i32) || (gaps > 0 && self.is_vacant(m, seed)))
+                && let Some(group) = self.sealed_group(m, seed, gaps, &mut explored)
+                && (!self.needs_wall || self.is_walled(m, &group))
+            {
+                act_on(m, &self.effect, Var::Between, &group);
+            }
+            true
+        });
+    }
+
+    /// The group of a site, unless it touches more than `gaps` empty sites.
+    fn sealed_group(&self, m: &mut Machine, seed: Site, mut gaps: i32, explored: &mut SiteSet) -> Option<Group> {
+        gaps -= i32::from(self.is_vacant(m, seed));
+        let (mut group, mut inside, mut done) = (Group::from_slice(&[seed]), SiteSet::from(&[seed][..]), 0);
+        while let Some(&site) = group.get(done) {
+            let sealed = self.all_around(m, site, |m, next| {
+                if inside.contains(next as i32) {
+                    return true;
+                }
+                let joins = self.member.holds(m, next as i32);
+                if !joins && !self.is_vacant(m, next) {
+                    return true;
+                }
+                gaps -= i32::from(!joins);
+                inside.insert(next as i32);
+                group.push(next);
+                joins || gaps >= 0
+            });
+            if !sealed {
+                return None;
+            }
+            explored.insert(site as i32);
+            done += 1;
+        }
+        Some(group)
+    }
+
+    /// Whether the sites round a group can be walked in one chain, always taking the first step that is left.
+    fn is_walled(&self, m: &mut Machine, group: &[Site]) -> bool {
+        let mut wall = Group::new();
+        for &site in group {
+            self.all_around(m, site, |_, next| {
+                wall.extend((!group.contains(&next) && !wall.contains(&next)).then_some(next));
+                true
+            });
+        }
+        let (sites, Some(mut here)) = (m.setting.sites(self.course.layer), wall.first().copied()) else { return false };
+        while wall.len() > 1 {
+            let Some(&next) = sites.steps(here, Absolute::All).iter().find(|next| wall.contains(next)) else {
+                return false;
+            };
+            wall.retain(|site| *site != here);
+            here = next;
+        }
+        true
+    }
+}

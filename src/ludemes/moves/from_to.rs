@@ -1,0 +1,317 @@
+//! Moves between any two sites, and the choice of sites that moves nothing.
+
+use super::clauses::{Origin, Target, Then};
+use super::{push_effect_at, reads_of};
+use crate::check::ludemes;
+use crate::ir::{
+    self, Action, Array, Cond, Features, Int, Kind, Machine, Marks, Move, Moves, Reads, Recipe, Role, Var,
+};
+use crate::ludemes::{Lowerer, SiteOrRegion};
+use crate::optimise::Sieve;
+use crate::state::{Layer, List, SiteSet};
+
+ludemes!(
+    /// Moves a piece from one site to any other.
+    #[ludeme("move" | "fromTo", example = "(move (from (sites Occupied by:Mover)) (to (sites Empty)))")]
+    fn from_to(
+        cx: &mut Lowerer,
+        from: Origin,
+        to: Target,
+        /// How many pieces of the pile or stack move.
+        #[named]
+        count: Option<Int>,
+        /// Leave the piece where it is too.
+        #[named]
+        #[default("False")]
+        copy: Cond,
+        /// Move the whole stack.
+        #[named]
+        #[default("False")]
+        stack: bool,
+        /// Whose move it is, when players move at once.
+        mover: Option<Role>,
+        then: Then,
+    ) -> Moves {
+        if stack || from.level.is_some() {
+            cx.require(Features::STACKING);
+        }
+        if to.rotations.is_some() {
+            cx.require(Features::ROTATION);
+        }
+        let layers = [cx.layer(from.on), cx.layer(to.on)];
+        let template = Move { on: layers.map(|layer| layer.on), ..cx.siteless(Kind::FromTo) };
+        let shape = match (from.level, to.level, count) {
+            (from, Some(to), _) => Shape::Levels(from.filter(|_| !stack), Some(to)),
+            (Some(from), None, _) => Shape::Levels(Some(from), None),
+            (None, None, Some(count)) => Shape::Many(count),
+            (None, None, None) => Shape::Top(copy),
+        };
+        let effect = Effect { cond: to.apply.cond, rule: to.apply.effect };
+        let recipe = shape.recipe(cx, template, layers, stack, effect.clone());
+        let landing = cx.sieve(layers[1], to.cond.unwrap_or(Cond::always(true)), [Var::To; 2]);
+        let plain = to.rotations.is_none() && mover.is_none() && matches!(shape, Shape::Top(_));
+        let in_bulk = cx.moves_in_bulk(layers[1]) && plain && landing.is_free_of(&[]) && recipe.can_wait;
+        let outer = from.sites.reads() | to.sites.reads().binding(&[Var::From]) | effect.reads_before();
+        let (mover, may_leave, rotations) = (mover.map(|role| cx.role(role)), from.cond, to.rotations);
+        let moving = Moving {
+            layers,
+            targets: to.sites,
+            may_leave,
+            landing,
+            shape,
+            stack,
+            effect,
+            rotations,
+            mover,
+            recipe,
+            in_bulk,
+        };
+        let rule = cx.rule(outer, &[Var::From, Var::To], move |m| {
+            let outer = m.vars[Var::From];
+            m.keeping([Var::From, Var::To], |m| from.sites.each(m, |m, site| moving.generate(m, site, outer)));
+        });
+        Ok(rule.followed_by(then))
+    }
+
+    /// Chooses a site, or two, and changes nothing. The consequence finds them as `(last From)` and `(last To)`.
+    #[ludeme("move Select" | "select", example = "(move Select (from (sites Occupied by:Mover)))")]
+    fn select(
+        cx: &mut Lowerer,
+        from: Origin,
+        to: Option<Target>,
+        /// Whose move it is, when players move at once.
+        mover: Option<Role>,
+        then: Then,
+    ) -> Moves {
+        let layers = [cx.layer(from.on), cx.layer(to.as_ref().map_or(from.on, |to| to.on))];
+        let template = Move { on: layers.map(|layer| layer.on), ..cx.siteless(Kind::Select) };
+        let recipe = cx.recipe(template, Reads::empty(), move |m, from, to, levels| {
+            let (from, to) = (layers[0].place(from), layers[1].place(to));
+            m.actions.push(Action::Select { from, to, from_level: levels as i16, to_level: (levels >> 16) as i16 });
+        });
+        let first = cx.sieve(layers[0], from.cond.unwrap_or(Cond::always(true)), [Var::From, Var::To]);
+        let outer = from.sites.reads();
+        if let (SiteOrRegion::Region(region), None, None) = (&from.sites, &to, mover)
+            && cx.moves_in_bulk(layers[0])
+            && first.is_free_of(&[])
+        {
+            let region = region.clone();
+            let rule = cx.rule(outer, &[Var::From, Var::To], move |m| {
+                region.each_word(m, |m, word, sites| {
+                    let chosen = first.pass(m, word, sites & selectable(layers[0], word));
+                    m.offer_batch(&recipe, ir::Origin::Behind(0), word, chosen, 0);
+                    !m.has_enough()
+                });
+            });
+            return Ok(rule.followed_by(then));
+        }
+        let second =
+            to.map(|to| (to.sites, to.level, cx.sieve(layers[1], to.cond.unwrap_or(Cond::always(true)), [Var::To; 2])));
+        let mover = mover.map(|role| cx.role(role));
+        let level = |m: &mut Machine, given: &Option<Int>, layer: Layer, site| match given {
+            _ if !m.setting.has(Features::STACKING) => 0,
+            Some(level) => level.eval(m) as i16,
+            None => m.state.height(layer.place(site)) as i16 - 1,
+        };
+        let can_select = |layer, site: i32| selectable(layer, site as u32 / 64) >> (site & 63) & 1 != 0;
+        let rule = cx.rule(outer, &[Var::From, Var::To], move |m| {
+            let mover = mover.as_ref().map_or(0, |mover| mover.eval(m) as u8);
+            let offer = |m: &mut Machine, from: i32, to: i32, levels: [i16; 2]| {
+                let template = Move { from: from as i16, to: to as i16, levels, mover, ..recipe.template };
+                m.offer_recipe_as(template, &recipe, i32::from(levels[0] as u16) | i32::from(levels[1]) << 16);
+            };
+            m.keeping([Var::From, Var::To], |m| {
+                from.sites.each(m, |m, origin| {
+                    let from_level = level(m, &from.level, layers[0], origin);
+                    match &second {
+                        _ if !(can_select(layers[0], origin) && first.holds(m, origin)) => {}
+                        None => offer(m, origin, origin, [from_level; 2]),
+                        Some((sites, to_level, test)) => sites.each(m, |m, target| {
+                            let to_level = level(m, to_level, layers[1], target);
+                            if can_select(layers[1], target) && test.holds(m, target) {
+                                offer(m, origin, target, [from_level, to_level]);
+                            }
+                        }),
+                    }
+                });
+            });
+        });
+        Ok(rule.followed_by(then))
+    }
+);
+
+/// Sites in hands count only as cells.
+#[inline]
+fn selectable(layer: Layer, word: u32) -> u64 {
+    if layer.on == crate::board::SiteType::Cell { layer.site_bits(word) } else { layer.board_bits(word) }
+}
+
+/// Which pieces of a site move.
+enum Shape {
+    /// The top one or the whole stack, or where the condition holds a copy of the top one.
+    Top(Cond),
+    Many(Int),
+    Levels(Option<Int>, Option<Int>),
+}
+
+impl Shape {
+    /// The recipe's number is whether to copy, the count, or the two levels.
+    fn recipe(&self, cx: &mut Lowerer, template: Move, layers: [Layer; 2], stack: bool, effect: Effect) -> Recipe {
+        let action = self.action(stack);
+        let unbound = effect.reads_before() | reads_of(&effect.rule).binding(&[Var::From, Var::To]);
+        cx.recipe(template, unbound, move |m, from, to, data| {
+            if effect.cond.as_ref().is_none_or(|cond| m.with(Var::To, to, |m| cond.eval(m))) {
+                push_effect_at(m, &effect.rule, from, to);
+            }
+            m.actions.push(action(layers[0].place(from), layers[1].place(to), data));
+        })
+    }
+
+    fn action(&self, stack: bool) -> fn(u16, u16, i32) -> Action {
+        match (self, stack) {
+            (Self::Top(_), false) => {
+                |from, to, copy| if copy != 0 { Action::Copy { from, to } } else { Action::shift(from, to) }
+            }
+            (Self::Top(_), true) => |from, to, copy| {
+                if copy != 0 { Action::Copy { from, to } } else { Action::MoveStack { from, to, to_level: -1 } }
+            },
+            (Self::Many(_), _) => |from, to, count| Action::MoveMany { from, to, count },
+            (Self::Levels(_, Some(_)), true) => {
+                |from, to, levels| Action::MoveStack { from, to, to_level: (levels >> 16) as i16 }
+            }
+            (Self::Levels(..), _) => |from, to, levels| Action::Move {
+                from,
+                to,
+                from_level: levels as i16,
+                to_level: (levels >> 16) as i16,
+                marks: Marks::KEEP,
+            },
+        }
+    }
+}
+
+#[derive(Clone)]
+struct Effect {
+    cond: Option<Cond>,
+    rule: Option<Moves>,
+}
+
+impl Effect {
+    /// Ludii oddity: the effect's condition sees the enclosing `(from)`, not the move's.
+    fn reads_before(&self) -> Reads {
+        self.cond.as_ref().map_or(Reads::empty(), |cond| cond.reads().binding(&[Var::To]))
+    }
+}
+
+struct Moving {
+    layers: [Layer; 2],
+    targets: SiteOrRegion,
+    may_leave: Option<Cond>,
+    landing: Sieve,
+    shape: Shape,
+    stack: bool,
+    effect: Effect,
+    rotations: Option<Array>,
+    mover: Option<Int>,
+    recipe: Recipe,
+    in_bulk: bool,
+}
+
+impl Moving {
+    fn generate(&self, m: &mut Machine, from: i32, outer_from: i32) {
+        let top = m.top(self.layers[0], from);
+        if top.what == 0 {
+            return;
+        }
+        m.vars[Var::From] = from;
+        if self.may_leave.as_ref().is_some_and(|cond| !cond.eval(m)) {
+            return;
+        }
+        let data = match &self.shape {
+            Shape::Top(copy) => copy.eval(m).into(),
+            Shape::Many(count) => count.eval(m),
+            Shape::Levels(..) => 0,
+        };
+        match &self.targets {
+            _ if m.setting.has(Features::LARGE_PIECES) && !m.setting.pieces[usize::from(top.what)].walks.is_empty() => {
+                self.move_large(m, from);
+            }
+            SiteOrRegion::Region(region) if self.in_bulk && m.order_is_free() => {
+                region.each_word(m, |m, word, sites| {
+                    let targets = self.landing.pass(m, word, sites & self.layers[1].site_bits(word) & m.wanted(word));
+                    m.offer_batch(&self.recipe, ir::Origin::Site(from), word, targets, data as i16);
+                    !m.has_enough()
+                })
+            }
+            targets => targets.each(m, |m, to| self.offer(m, from, to, data, outer_from)),
+        }
+    }
+
+    fn offer(&self, m: &mut Machine, from: i32, to: i32, mut data: i32, outer_from: i32) {
+        let heights = [(0, from), (1, to)].map(|(end, site)| m.state.height(self.layers[end].place(site)));
+        let levels = match &self.shape {
+            Shape::Levels(from_level, to_level) => {
+                m.vars[Var::From] = outer_from;
+                let given =
+                    [from_level, to_level].map(|level| level.as_ref().map_or(-1, |level| level.eval(m).max(-1) as i16));
+                data = i32::from(given[0] as u16) | i32::from(given[1]) << 16;
+                [if given[0] < 0 { heights[0] - 1 } else { given[0].into() }, given[1].max(0).into()]
+            }
+            Shape::Many(_) if m.setting.has(Features::STACKING) => [heights[0].saturating_sub(data), heights[1]],
+            _ => [if self.stack { 0 } else { heights[0] - 1 }, 0],
+        };
+        m.vars[Var::From] = from;
+        if !self.layers[1].has(to) || !self.landing.holds(m, to) {
+            return;
+        }
+        m.vars[Var::From] = outer_from;
+        let mover = self.mover.as_ref().map_or(0, |mover| mover.eval(m) as u8);
+        let template = Move {
+            from: from as i16,
+            to: to as i16,
+            levels: levels.map(|level| level as i16),
+            mover,
+            ..self.recipe.template
+        };
+        let Some(rotations) = &self.rotations else { return m.offer_recipe_as(template, &self.recipe, data) };
+        let (from, at) = (self.layers[0].place(from), self.layers[1].place(to));
+        for rotation in rotations.eval(m) {
+            let turn = Action::Mark { at, level: -1, marks: Marks::new(-1, rotation, -1) };
+            m.offer_all(template, [self.shape.action(self.stack)(from, at, data), turn]);
+        }
+    }
+
+    /// Offers each way in which a large piece fits on the targets and the cells that it leaves.
+    fn move_large(&self, m: &mut Machine, from: i32) {
+        let (setting, [source, layer], top) = (m.setting, self.layers, m.top(self.layers[0], from));
+        let (piece, cells) = (&setting.pieces[usize::from(top.what)], setting.sites(layer));
+        let mut anchors = Vec::new();
+        self.targets.each(m, |_, to| anchors.push(to));
+        anchors.extend(piece.footprint(cells, from, top.state).into_iter().skip(1));
+        let room: SiteSet = match piece.domino {
+            Some(_) if m.state.turn.plies == 0 => SiteSet::first(layer.count()),
+            Some(_) => m.state.list(List::LINE_OF_PLAY).iter().copied().collect(),
+            None => anchors.iter().copied().chain([from]).collect(),
+        };
+        for (to, state) in
+            anchors.into_iter().flat_map(|to| (0..4 * piece.walks.len() as i32).map(move |state| (to, state)))
+        {
+            let covered = piece.footprint(cells, to, state);
+            if !covered.is_empty()
+                && covered.iter().all(|&cell| room.contains(cell))
+                && (to, state) != (from, top.state)
+            {
+                let (start, marks) = (m.actions.len(), Marks::new(state, -1, -1));
+                push_effect_at(m, &self.effect.rule, from, to);
+                m.actions.push(Action::Move {
+                    from: source.place(from),
+                    to: layer.place(to),
+                    from_level: -1,
+                    to_level: -1,
+                    marks,
+                });
+                m.offer_built(Move { from: from as i16, to: to as i16, ..self.recipe.template }, start);
+            }
+        }
+    }
+}

@@ -1,0 +1,210 @@
+//! Moves over other pieces.
+
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+use super::clauses::{Between, Origin, Target, Then};
+use super::step::{Quick, Start, journey};
+use super::{push_crossings, push_effect_at, reads_of};
+use crate::board::Site;
+use crate::check::ludemes;
+use crate::ir::{Cond, Features, Headings, Int, Kind, Machine, Moves, Range, Recipe, Var};
+use crate::ludemes::Lowerer;
+use crate::optimise::{Course, Jump, Jumper, Sieve};
+use crate::state::Layer;
+
+ludemes!(
+    /// Moves a piece in a straight line over a hurdle of one or more pieces.
+    #[ludeme("move Hop" | "hop", example = "(move Hop (between if:(is Occupied (between))) (to if:(is Empty (to))))")]
+    fn hop(
+        cx: &mut Lowerer,
+        from: Option<Origin>,
+        #[default("Adjacent")] directions: Headings,
+        /// The hurdle, and what happens to each of its sites.
+        between: Option<Between>,
+        /// The sites that it may cross or land on. With `(apply if:…)` it lands only on the first other site, if that holds.
+        to: Target,
+        /// Move the whole stack.
+        #[named]
+        #[default("False")]
+        stack: bool,
+        then: Then,
+    ) -> Moves {
+        let from = from.unwrap_or_else(Origin::iterated);
+        let (layer, origin) = (cx.layer(from.on), from.site(cx)?);
+        if stack {
+            cx.require(Features::STACKING);
+        }
+        // Ludii oddity: a `between` without a condition finds no hurdle.
+        let between = between.unwrap_or(Between { cond: Some(Cond::always(true)), ..Between::default() });
+        let effects = Arc::new(Effects { layer, on_hurdle: between.apply.rule(), on_landing: to.apply.effect, stack });
+        let unbound = (reads_of(&effects.on_hurdle) | reads_of(&effects.on_landing)).binding(&[Var::From, Var::To]);
+        let unbound = if effects.on_hurdle.is_some() { unbound.binding(&[Var::Between]) } else { unbound };
+        let built = Arc::clone(&effects);
+        let hopping = Hopping {
+            course: Arc::new(Course::new(cx.setting(), layer, directions)),
+            before: between.before.unwrap_or(Int::Const(0)),
+            length: between.range.unwrap_or(Range::constant(1, 1)),
+            after: between.after.unwrap_or(Int::Const(0)),
+            hurdle: cx.sieve(layer, between.cond.unwrap_or(Cond::always(false)), [Var::Between; 2]),
+            open: cx.sieve(layer, to.cond.unwrap_or(Cond::always(true)), [Var::To; 2]),
+            stop: to.apply.cond,
+            recipe: cx.recipe(cx.template(Kind::Hop, layer), unbound, move |m, from, to, past_hurdle| {
+                built.push(m, from, to, &[(to - past_hurdle) as Site]);
+            }),
+            effects,
+        };
+        let outer =
+            hopping.course.headings.reads() | hopping.before.reads() | hopping.length.reads() | hopping.after.reads();
+        let (start, quick) = (Start::new(cx, layer, origin, from.cond, outer), hopping.jumper(cx).map(Quick::Jumps));
+        Ok(start.rule(cx, quick, move |m, from| hopping.generate(m, from)).followed_by(then))
+    }
+);
+
+struct Effects {
+    layer: Layer,
+    on_hurdle: Option<Moves>,
+    on_landing: Option<Moves>,
+    stack: bool,
+}
+
+impl Effects {
+    #[inline]
+    fn push(&self, m: &mut Machine, from: i32, to: i32, hurdle: &[Site]) {
+        if self.on_hurdle.is_some() {
+            m.keeping([Var::Between], |m| {
+                for &site in hurdle.iter().rev() {
+                    m.vars[Var::Between] = site as i32;
+                    push_effect_at(m, &self.on_hurdle, from, to);
+                }
+                push_effect_at(m, &self.on_landing, from, to);
+            });
+        } else {
+            push_effect_at(m, &self.on_landing, from, to);
+        }
+        m.actions.push(journey(self.layer, from, to, -1, self.stack));
+        push_crossings(m, hurdle);
+    }
+}
+
+struct Hopping {
+    course: Arc<Course>,
+    before: Int,
+    length: Range,
+    after: Int,
+    hurdle: Sieve,
+    open: Sieve,
+    stop: Option<Cond>,
+    effects: Arc<Effects>,
+    /// For a hurdle of one site. Its number is how far past that the piece lands.
+    recipe: Recipe,
+}
+
+impl Hopping {
+    fn jumper(&self, cx: &Lowerer) -> Option<Jumper> {
+        let shape = [&self.before, &self.length.min, &self.length.max, &self.after].map(Int::constant);
+        let separable =
+            self.hurdle.is_free_of(&[Var::To]) && self.open.is_free_of(&[Var::Between]) && self.recipe.can_wait;
+        if !(cx.moves_in_bulk(self.course.layer) && shape == [0, 1, 1, 0].map(Some) && self.stop.is_none() && separable)
+        {
+            return None;
+        }
+        let course = Arc::clone(&self.course);
+        let jumps = move |m: &mut Machine, from, facing| {
+            let (sites, directions) = (m.setting.sites(course.layer), course.facing(m, from, facing));
+            let rays = directions.iter().flat_map(|&direction| sites.radials(from, direction));
+            rays.filter_map(|ray| Some(Jump { over: ray[1], to: *ray.get(2)? })).collect()
+        };
+        let (hurdle, reads) = (Some(self.hurdle.clone()), self.course.headings.reads());
+        Jumper::new(cx.setting(), reads, hurdle, self.open.clone(), self.recipe.clone(), jumps)
+    }
+
+    fn generate(&self, m: &mut Machine, from: i32) {
+        let (before, (min, max), after) = (self.before.eval(m), self.length.eval(m), self.after.eval(m));
+        let sites = m.setting.sites(self.course.layer);
+        self.course.with_directions(m, from as Site, |m, directions| {
+            m.vars[Var::From] = from;
+            if min == 0 {
+                self.step(m, from, directions.iter().flat_map(|&direction| sites.steps(from as Site, direction)));
+            }
+            for &direction in directions.iter().filter(|_| max > 0) {
+                for ray in sites.radials(from as Site, direction) {
+                    if let Some(start) = self.find_hurdle(m, ray, before) {
+                        self.clear_hurdle(m, ray, start, (min.max(0) as usize, max as usize), after);
+                    }
+                }
+                if m.has_enough() {
+                    return;
+                }
+            }
+        });
+    }
+
+    /// A hop over nothing.
+    fn step<'a>(&self, m: &mut Machine, from: i32, neighbours: impl Iterator<Item = &'a Site>) {
+        let (Effects { layer, on_hurdle, stack, .. }, mut seen) = (&*self.effects, SmallVec::<[i32; 12]>::new());
+        for to in neighbours.map(|&to| to as i32) {
+            if self.open.holds(m, to) && !seen.contains(&to) {
+                seen.push(to);
+                let start = m.actions.len();
+                push_effect_at(m, on_hurdle, from, to);
+                m.actions.push(journey(*layer, from, to, -1, *stack));
+                m.offer_built(self.recipe.template.between(layer.on, from, to), start);
+            }
+        }
+    }
+
+    #[inline]
+    fn find_hurdle(&self, m: &mut Machine, ray: &[Site], before: i32) -> Option<usize> {
+        for (index, &site) in ray.iter().enumerate().skip(1) {
+            if self.hurdle.holds(m, site as i32) {
+                return Some(index);
+            }
+            m.vars[Var::To] = site as i32;
+            if index as i32 > before || !self.open.holds(m, site as i32) {
+                break;
+            }
+        }
+        None
+    }
+
+    /// Offers the landings beyond each length of hurdle that the sites from `ray[start]` make.
+    fn clear_hurdle(&self, m: &mut Machine, ray: &[Site], start: usize, (min, max): (usize, usize), after: i32) {
+        let longest =
+            1 + ray[start + 1..].iter().take(max - 1).take_while(|&&site| self.hurdle.holds(m, site as i32)).count();
+        let from = ray[0] as i32;
+        for length in min..=longest {
+            let hurdle = &ray[start..start + length];
+            for (gap, to) in (0..).zip(ray[start + length..].iter().map(|&to| to as i32)) {
+                if !self.open.holds(m, to) {
+                    if self.stop.as_ref().is_some_and(|stop| stop.eval(m)) {
+                        self.land_on_piece(m, from, to, &ray[start..start + longest]);
+                    }
+                    break;
+                }
+                match hurdle {
+                    _ if self.stop.is_some() => {}
+                    &[over] => m.offer_recipe(&self.recipe, from, to, to - over as i32),
+                    _ => {
+                        let start = m.actions.len();
+                        self.effects.push(m, from, to, hurdle);
+                        m.offer_built(self.recipe.template.between(self.effects.layer.on, from, to), start);
+                    }
+                }
+                if gap >= after {
+                    break;
+                }
+            }
+        }
+    }
+
+    /// Ends a hop on the site that stops it. The hurdle is left alone.
+    fn land_on_piece(&self, m: &mut Machine, from: i32, to: i32, hurdle: &[Site]) {
+        let (Effects { layer, on_landing, stack, .. }, start) = (&*self.effects, m.actions.len());
+        push_effect_at(m, on_landing, from, to);
+        m.actions.push(journey(*layer, from, to, -1, *stack));
+        push_crossings(m, hurdle);
+        m.offer_built(self.recipe.template.between(layer.on, from, to), start);
+    }
+}

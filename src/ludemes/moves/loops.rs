@@ -1,0 +1,269 @@
+//! The moves of a rule for each site, value, player, level, group or direction.
+
+use smallvec::SmallVec;
+
+use super::clauses::{Between, Origin, Target, Then};
+use crate::board::{Relation, Site, SiteType};
+use crate::check::{choice, ludemes};
+use crate::ir::{
+    Array, Cond, Features, Headings, Int, Machine, Moves, MovesForm, Range, Reads, Region, Var, Viewpoint,
+};
+use crate::ludemes::{Lowerer, StackEnd};
+use crate::optimise::Course;
+use crate::source::Span;
+use crate::state::{Plane, SiteSet, bits};
+
+choice!(
+    enum AtEachEnd {
+        Target(Target),
+        Moves(Moves),
+    }
+);
+
+ludemes!(
+    /// Gives a rule's moves for each site of a region, with `(site)` and `(to)` on it.
+    #[ludeme("forEach Site", example = "(forEach Site (sites Top) (remove (site)))")]
+    fn for_each_site(
+        cx: &mut Lowerer,
+        sites: Region,
+        moves: Moves,
+        /// The moves to give if there are none.
+        #[named]
+        no_move_yet: Option<Moves>,
+        then: Then,
+    ) -> Moves {
+        let rule = each_site(cx, sites, moves, no_move_yet.is_some()).followed_by(then);
+        let Some(otherwise) = no_move_yet else { return Ok(rule) };
+        // Ludii oddity: the fallback sees `(site)` and `(to)` on the last site, and so do the rules that follow it.
+        Ok(Moves::new(rule.reads() | otherwise.reads() | Reads::IMPURE, move |m| {
+            let outer = (m.vars[Var::Site], m.vars[Var::To]);
+            if m.generate_any(|m| rule.generate(m)) {
+                (m.vars[Var::Site], m.vars[Var::To]) = outer;
+            } else {
+                otherwise.generate(m);
+            }
+        }))
+    }
+
+    /// Gives a rule's moves for each of some numbers, as `(value)`.
+    #[ludeme("forEach Value", example = "(forEach Value (array {1 3}) (remove (value)))")]
+    fn for_each_value(cx: &mut Lowerer, values: Array, moves: Moves, then: Then) -> Moves {
+        let span = cx.span();
+        let rule = cx.rule(values.reads(), &[Var::Value], move |m| {
+            let values = values.eval(m);
+            each(m, Var::Value, values, &moves, span);
+        });
+        Ok(rule.followed_by(then))
+    }
+
+    /// Gives a rule's moves for each number of a range, as `(value)`.
+    #[ludeme("forEach Value", example = "(forEach Value min:1 max:3 (remove (value)))")]
+    fn for_each_in_range(cx: &mut Lowerer, #[named] min: Int, #[named] max: Int, moves: Moves, then: Then) -> Moves {
+        let span = cx.span();
+        let rule = cx.rule(min.reads() | max.reads(), &[Var::Value], move |m| {
+            let values = min.eval(m)..=max.eval(m);
+            each(m, Var::Value, values, &moves, span);
+        });
+        Ok(rule.followed_by(then))
+    }
+
+    /// Gives a rule's moves for each player, as `(player)`.
+    #[ludeme("forEach Player", example = "(forEach Player (addScore Player 1))")]
+    fn for_each_player(
+        cx: &mut Lowerer,
+        moves: Moves,
+        /// Ludii ignores this, and so does gdc.
+        _then: Then,
+    ) -> Moves {
+        let span = cx.span();
+        Ok(cx.rule(Reads::empty(), &[Var::Player], move |m| each(m, Var::Player, 1..=m.setting.players, &moves, span)))
+    }
+
+    /// Gives a rule's moves for each of some players, as `(player)`.
+    #[ludeme("forEach", example = "(forEach (players Enemy of:(mover)) (addScore Player 1))")]
+    fn for_some_players(
+        cx: &mut Lowerer,
+        players: Array,
+        moves: Moves,
+        /// Ludii ignores this, and so does gdc.
+        _then: Then,
+    ) -> Moves {
+        let (span, everybody) = (cx.span(), cx.setting().everybody());
+        Ok(cx.rule(players.reads(), &[Var::Player], move |m| {
+            let players = players.eval(m).into_iter().filter(|player| (0..=everybody).contains(player));
+            each(m, Var::Player, players, &moves, span);
+        }))
+    }
+
+    /// Gives a rule's moves for each team, as `(team)`.
+    #[ludeme("forEach Team", example = "(forEach Team (forEach (team) (addScore Player 1)))")]
+    fn for_each_team(cx: &mut Lowerer, moves: Moves, then: Then) -> Moves {
+        let rule = Moves::new(moves.reads().difference(Reads::TEAM), move |m| m.for_each_team(|m| moves.generate(m)));
+        Ok(rule.followed_by(then))
+    }
+
+    /// Gives a rule's moves for each level of a stack, as `(level)`.
+    #[ludeme("forEach Level", example = "(forEach Level (last To) FromTop (remove (last To) level:(level)))")]
+    fn for_each_level(
+        cx: &mut Lowerer,
+        on: Option<SiteType>,
+        site: Int,
+        #[default("FromTop")] order: StackEnd,
+        moves: Moves,
+        then: Then,
+    ) -> Moves {
+        let layer = cx.layer(on);
+        // Ludii oddity: `(level)` stays on the last level for the rules that follow.
+        let rule = cx.rule(site.reads() | Reads::IMPURE, &[Var::Level], move |m| {
+            let at = layer.place(site.eval(m));
+            let height = m.state.height(at);
+            for count in 0..height {
+                m.vars[Var::Level] = if order == StackEnd::FromTop { height - 1 - count } else { count };
+                moves.generate(m);
+            }
+        });
+        Ok(rule.followed_by(then))
+    }
+
+    /// Gives a rule's moves for each connected group of pieces, as `(sites)`.
+    #[ludeme("forEach Group", example = "(forEach Group Orthogonal (addScore Mover (count Sites in:(sites))))", implies = [Group])]
+    fn for_each_group(
+        cx: &mut Lowerer,
+        on: Option<SiteType>,
+        #[default("Adjacent")] directions: Headings,
+        /// Which sites, as `(to)`, join the group that began at `(from)`; by default the mover's.
+        #[named]
+        if_: Option<Cond>,
+        moves: Moves,
+        then: Then,
+    ) -> Moves {
+        let layer = cx.layer(on);
+        let joins = if_.unwrap_or_else(|| {
+            Cond::new(Reads::TO | Reads::POSITION, move |m| i32::from(m.top(layer, m.vars[Var::To]).who) == m.mover())
+        });
+        let (joins, course) = (cx.sieve(layer, joins, [Var::To; 2]), Course::new(cx.setting(), layer, directions));
+        let reads = Reads::POSITION | cx.reads().binding(&[Var::From, Var::To]).difference(Reads::GROUP);
+        let rule = Moves::new(reads, move |m| {
+            let (sites, outer, mut grouped) = (m.setting.sites(layer), std::mem::take(&mut m.group), SiteSet::new());
+            m.keeping([Var::From, Var::To], |m| {
+                for seed in m.state.board_sites(Plane::OCCUPIED, layer).iter() {
+                    m.vars[Var::From] = seed;
+                    if grouped.contains(seed) || !joins.holds(m, seed) {
+                        continue;
+                    }
+                    let (mut group, mut pending) =
+                        (SiteSet::from_iter([seed]), SmallVec::<[Site; 64]>::from_slice(&[seed as Site]));
+                    while let Some(site) = pending.pop() {
+                        course.with_directions(m, site, |m, directions| {
+                            for &next in directions.iter().flat_map(|&direction| sites.steps(site, direction)) {
+                                if !group.contains(next as i32) && joins.holds(m, next as i32) {
+                                    group.insert(next as i32);
+                                    pending.push(next);
+                                }
+                            }
+                        });
+                    }
+                    grouped.union_with(group.words());
+                    m.group = group;
+                    moves.generate(m);
+                }
+            });
+            m.group = outer;
+        });
+        Ok(rule.followed_by(then))
+    }
+
+    /// Gives a rule's moves for each site some steps away in a straight line, as `(to)`. Inside another such loop,
+    /// forward is the way that the outer one went.
+    #[ludeme("forEach Direction", example = "(forEach Direction (from (last To)) Orthogonal (remove (to)))")]
+    fn for_each_direction(
+        cx: &mut Lowerer,
+        from: Option<Origin>,
+        #[default("Adjacent")] directions: Headings,
+        /// How far to go, and the test of the sites on the way.
+        between: Option<Between>,
+        at_each: AtEachEnd,
+        then: Then,
+    ) -> Moves {
+        let (from, between) = (from.unwrap_or_else(Origin::iterated), between.unwrap_or_default());
+        let (layer, origin, range) =
+            (cx.layer(from.on), from.site(cx)?, between.range.unwrap_or(Range::constant(1, 1)));
+        let (reachable, moves) = match at_each {
+            AtEachEnd::Target(to) => (to.cond, to.apply.effect.unwrap_or_else(Moves::nothing)),
+            AtEachEnd::Moves(moves) => (None, moves),
+        };
+        let reachable = cx.sieve(layer, reachable.unwrap_or(Cond::always(true)), [Var::To; 2]);
+        let rule = cx.rule(Reads::FROM | Reads::TO, &[Var::Between], move |m| {
+            let (sites, (min, max), piece_at, came_to) =
+                (m.setting.sites(layer), range.eval(m), m.vars[Var::From], m.vars[Var::To]);
+            let Some(site) = sites.checked(origin.eval(m)) else { return };
+            let leads = |heading: &&_| sites.steps(piece_at as Site, **heading).contains(&(came_to as Site));
+            let travelled = sites.directions(Relation::All).iter().filter(|_| came_to != -1).rfind(leads).copied();
+            let facing = travelled.or(m.setting.pieces[usize::from(m.top(layer, piece_at).what)].facing);
+            let headings =
+                directions.seen_from(m, Viewpoint { layer, site, facing: facing.or(Some(crate::board::Absolute::N)) });
+            m.keeping([Var::To], |m| {
+                for ray in headings.iter().flat_map(|&heading| sites.radials(site, heading)) {
+                    for (distance, to) in (1..=max).zip(ray[1..].iter().map(|&to| to as i32)) {
+                        let on_the_way = between.cond.as_ref().filter(|_| distance < min);
+                        if on_the_way.is_some_and(|open| !m.with(Var::Between, to, |m| open.eval(m)))
+                            || !reachable.holds(m, to)
+                        {
+                            break;
+                        } else if distance >= min && !m.has_enough() {
+                            moves.generate(m);
+                        }
+                    }
+                }
+            });
+        });
+        Ok(rule.followed_by(then))
+    }
+);
+
+#[inline]
+fn each(m: &mut Machine, var: Var, values: impl IntoIterator<Item = i32>, moves: &Moves, span: Span) {
+    m.keeping([var], |m| {
+        for value in values {
+            if !m.has_room(span) {
+                return;
+            }
+            m.vars[var] = value;
+            moves.generate(m);
+        }
+    });
+}
+
+/// The loop over sites. If it `leaks`, it leaves its variables on the last site.
+fn each_site(cx: &mut Lowerer, sites: Region, moves: Moves, leaks: bool) -> Moves {
+    const VARS: [Var; 2] = [Var::Site, Var::To];
+    let (layer, span) = (cx.layer(None), cx.span());
+    let free = cx.optimises() && !leaks && !moves.reads().contains(Reads::IMPURE);
+    let (sieve, body) = match moves.form() {
+        MovesForm::When(cond, body) if free => (Some(cx.sieve(layer, cond.clone(), VARS)), body.clone()),
+        _ => (None, moves.clone()),
+    };
+    let can_wait = free && !body.reads().binding(&VARS).intersects(Reads::VARS) && !cx.has(Features::SIMULTANEOUS);
+    let one_each = (can_wait && matches!(body.form(), MovesForm::AtMostOne)).then(|| cx.consequence(body.clone()));
+    Moves::new(Reads::POSITION | sites.reads() | moves.reads().binding(&VARS), move |m| {
+        let outer = VARS.map(|var| m.vars[var]);
+        sites.each_word(m, |m, word, mut members| {
+            let mut rule = &moves;
+            if let Some(sieve) = sieve.as_ref().filter(|_| members & !layer.site_bits(word) == 0) {
+                (members, rule) = (sieve.pass(m, word, members), &body);
+            }
+            if let Some(body) = one_each.filter(|_| m.is_sampling() && members & !layer.site_bits(word) == 0) {
+                m.offer_prospects(body, word, members);
+                return true;
+            }
+            bits(members).map(|bit| 64 * word as i32 + bit).all(|site| {
+                (m.vars[Var::Site], m.vars[Var::To]) = (site, site);
+                rule.generate(m);
+                m.has_room(span)
+            })
+        });
+        if !leaks {
+            [m.vars[Var::Site], m.vars[Var::To]] = outer;
+        }
+    })
+}

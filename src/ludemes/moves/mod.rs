@@ -1,0 +1,145 @@
+//! The ludemes that give moves.
+//!
+//! Most have two spellings: `(move Step …)` is a player's decision, and `(step …)` the same thing as an effect.
+
+mod add;
+mod captures;
+mod clauses;
+mod dice;
+mod enclose;
+mod from_to;
+mod hop;
+mod logic;
+mod loops;
+mod pieces;
+mod questions;
+mod rearrange;
+mod remove;
+mod requirements;
+mod set;
+mod slide;
+mod sow;
+mod step;
+mod turn;
+
+use std::sync::Arc;
+
+pub(crate) use clauses::Apply;
+pub(crate) use dice::{Dealable, deck, hands};
+pub(crate) use set::{HiddenSites, Hiding};
+
+use super::{Lowerer, Pass};
+use crate::board::Track;
+use crate::ir::{Action, Cond, Features, Kind, Machine, Move, Moves, Reads, Recipe, RecipeId, RuleId, Run, Var};
+use crate::optimise::Sieve;
+use crate::source::Code;
+use crate::state::Layer;
+
+crate::check::topics! {
+    clauses, add, remove, step, slide, hop, from_to, sow, captures, enclose, rearrange, set, turn, dice, pieces, loops,
+    logic, requirements, questions,
+}
+
+impl Lowerer {
+    /// A move of this kind on this layer, which is a decision if the ludeme was written with `move`.
+    fn template(&self, kind: Kind, layer: Layer) -> Move {
+        Move { on: [layer.on; 2], ..self.siteless(kind) }
+    }
+
+    fn siteless(&self, kind: Kind) -> Move {
+        Move::of(kind, self.head().starts_with("move ") || self.head() == "move")
+    }
+
+    /// A rule that sets the variables `binds` for its arguments, apart from those which read `outer`.
+    fn rule(&self, outer: Reads, binds: &[Var], run: impl Run<()>) -> Moves {
+        Moves::new(Reads::POSITION | outer | self.reads().binding(binds), run)
+    }
+
+    /// A rule that gives one move of one action, or none.
+    fn effect(&self, action: impl Run<Option<Action>>) -> Moves {
+        let action = Arc::new(action);
+        let listed = Arc::clone(&action);
+        let rule = self.moves(move |m| {
+            if let Some(action) = listed(m) {
+                m.offer(Move::EFFECT, action);
+            }
+        });
+        rule.with_in_place(move |m| {
+            if let Some(action) = action(m) {
+                m.perform(action);
+            }
+        })
+    }
+
+    /// Registers a way to build moves. `unbound` is what it reads, apart from the variables that it sets itself.
+    fn recipe(
+        &mut self,
+        template: Move,
+        unbound: Reads,
+        build: impl Fn(&mut Machine, i32, i32, i32) + Send + Sync + 'static,
+    ) -> Recipe {
+        let id = u16::try_from(self.game.rules.recipes.len()).unwrap_or_else(|_| {
+            self.error(Code::Limit, "the game has too many rules that make moves");
+            0
+        });
+        let can_wait = !unbound.intersects(Reads::VARS | Reads::IMPURE);
+        let recipe = Recipe { id: RecipeId(id), template, can_wait, build: Arc::new(build) };
+        self.game.rules.recipes.push(recipe.clone());
+        recipe
+    }
+
+    fn consequence(&mut self, rule: Moves) -> RuleId {
+        self.game.rules.consequences.push(rule);
+        RuleId(self.game.rules.consequences.len() as u32 - 1)
+    }
+
+    fn optimises(&self) -> bool {
+        self.game.pass == Pass::Optimised
+    }
+
+    /// Whether pieces on this layer can be moved as sets of bits.
+    fn moves_in_bulk(&self, layer: Layer) -> bool {
+        self.optimises() && layer.is_default() && !self.has(Features::STACKING | Features::CROSSED)
+    }
+
+    /// A test of the site that these variables name.
+    fn sieve(&self, layer: Layer, cond: Cond, vars: [Var; 2]) -> Sieve {
+        if self.optimises() {
+            Sieve::new(self.setting(), &self.game.rules, layer, cond, vars)
+        } else {
+            Sieve::plain(cond, vars)
+        }
+    }
+}
+
+fn reads_of(effect: &Option<Moves>) -> Reads {
+    effect.as_ref().map_or(Reads::empty(), Moves::reads)
+}
+
+/// Pushes the actions of an effect, if there is one, as seen with `(from)` and `(to)` on these sites.
+#[inline]
+fn push_effect_at(m: &mut Machine, effect: &Option<Moves>, from: i32, to: i32) {
+    if let Some(effect) = effect {
+        m.keeping([Var::From, Var::To], |m| {
+            (m.vars[Var::From], m.vars[Var::To]) = (from, to);
+            m.push_effect(effect);
+        });
+    }
+}
+
+/// Notes the sites that a move goes over, in a game that asks.
+#[inline]
+fn push_crossings(m: &mut Machine, sites: &[u32]) {
+    if m.setting.has(Features::CROSSED) {
+        m.actions.extend(sites.iter().map(|&site| Action::Cross(site as i32)));
+    }
+}
+
+/// The track that a ludeme means: the first, the one of this name, or the owner's whose name contains it.
+fn track_named<'a>(tracks: &'a [Track], name: Option<&str>, owner: i32) -> Option<(usize, &'a Track)> {
+    tracks.iter().enumerate().find(|(_, track)| match name {
+        None => true,
+        Some(name) if owner == -1 => track.name == name,
+        Some(name) => track.owner as i32 == owner && track.name.contains(name),
+    })
+}

@@ -1,0 +1,176 @@
+//! The moves of each piece.
+
+use smallvec::SmallVec;
+
+use super::clauses::Then;
+use crate::board::SiteType;
+use crate::check::{OneOrMany, choice, ludemes};
+use crate::ir::{Cond, Features, Int, Machine, Movers, Moves, Reads, Role, Var};
+use crate::ludemes::{Lowerer, PlayerOrRole};
+use crate::source::{Code, Span};
+use crate::state::{Layer, Members, Plane};
+
+choice!(enum Container { Number("container": Int), Name(String) });
+
+ludemes!(
+    /// Gives the moves of each of a player's pieces, with `(from)` and `(level)` on it.
+    #[ludeme("forEach Piece", example = "(forEach Piece)", implies = [ForEachPiece])]
+    fn for_each_piece(
+        cx: &mut Lowerer,
+        #[named] on: Option<SiteType>,
+        /// Only pieces of these names, without their owner's number.
+        names: Option<OneOrMany<String>>,
+        /// By default the board.
+        container: Option<Container>,
+        /// By default the moves that each piece was declared with.
+        moves: Option<Moves>,
+        /// By default the mover.
+        owner: Option<PlayerOrRole>,
+        /// Only the top piece of each stack.
+        #[named]
+        top: Option<Cond>,
+        then: Then,
+    ) -> Moves {
+        if top.is_some() {
+            cx.require(Features::STACKING);
+        }
+        let everyone = matches!(owner, Some(PlayerOrRole::Role(Role::All | Role::Each)));
+        let (layer, owner) = (cx.layer(on), owner.map_or(Int::Mover, |owner| owner.number(cx)));
+        let container = match container {
+            None => Int::Const(0),
+            Some(Container::Number(number)) => number,
+            Some(Container::Name(name)) => {
+                let names: Vec<String> =
+                    cx.setting().containers.iter().map(|container| container.name.clone()).collect();
+                let index = names.iter().position(|known| known.contains(&name));
+                Int::Const(
+                    index.ok_or_else(|| cx.unknown_name(cx.span(), Code::UnknownName, "container", &name, &names))?
+                        as i32,
+                )
+            }
+        };
+        let setting = cx.setting();
+        let named = |family: &String| names.as_ref().is_none_or(|names| names.is_empty() || names.contains(family));
+        let kinds = (0..=setting.everybody()).map(|owner| {
+            let owned =
+                setting.each_piece().filter(|(_, piece)| (everyone || piece.owner == owner) && named(&piece.family));
+            owned.map(|(what, _)| what as u16).collect()
+        });
+        let others = SiteType::VALUES
+            .into_iter()
+            .filter(|&other| on.is_none() && other != layer.on && cx.has(Features::site_type(other)));
+        let inner = moves.as_ref().map_or(cx.game.piece_reads, Moves::reads);
+        let outer = owner.reads() | container.reads() | inner.binding(&[Var::From, Var::Level]);
+        let each = EachPiece {
+            layers: std::iter::once(layer).chain(others.map(|other| setting.layout.layer(other))).collect(),
+            kinds: kinds.collect(),
+            in_bulk: cx.moves_in_bulk(layer) && !inner.contains(Reads::IMPURE),
+            container,
+            moves,
+            top: top.unwrap_or(Cond::always(false)),
+            span: cx.span(),
+        };
+        let rule = cx.rule(outer, &[Var::From, Var::Level], move |m| {
+            let owner = owner.eval(m);
+            if owner == m.mover() || !(1..=m.setting.players).contains(&owner) {
+                return each.generate(m, owner);
+            }
+            // Another player's pieces move as if it were their turn.
+            let (turn, base) = (m.state.turn, m.moves.len());
+            (m.state.turn.prev, m.state.turn.mover, m.state.turn.next) = (turn.mover, owner, turn.mover);
+            m.eagerly(|m| each.generate(m, owner));
+            (m.state.turn.prev, m.state.turn.mover, m.state.turn.next) = (turn.prev, turn.mover, turn.next);
+            m.moves[base..].iter_mut().for_each(|listed| listed.mover = turn.mover as u8);
+        });
+        Ok(rule.followed_by(then))
+    }
+);
+
+struct EachPiece {
+    /// The first is the type asked for. Pieces on the others count as if they stood on its site of their number.
+    layers: Vec<Layer>,
+    /// By owner, from nobody to everybody.
+    kinds: Vec<Vec<u16>>,
+    container: Int,
+    moves: Option<Moves>,
+    top: Cond,
+    in_bulk: bool,
+    span: Span,
+}
+
+impl EachPiece {
+    #[inline]
+    fn generate(&self, m: &mut Machine, owner: i32) {
+        let Some(kinds) = self.kinds.get(owner as usize).filter(|_| !m.state.turn.over) else { return };
+        let container = self.container.eval(m);
+        let outer = (m.vars[Var::From], m.vars[Var::Level]);
+        m.nested(self.span, |m| {
+            if container != 0 {
+                let sites = m.setting.containers.get(container as usize).map_or(0..0, |hand| hand.sites.clone());
+                return self.in_stacks(m, kinds, self.layers[0], sites);
+            }
+            for &layer in &self.layers {
+                if m.setting.has(Features::STACKING) {
+                    let occupied = m.state.board_sites(Plane::OCCUPIED, layer);
+                    self.in_stacks(
+                        m,
+                        kinds,
+                        layer,
+                        Members::of(occupied.words()).filter(|&site| self.layers[0].on_board(site)),
+                    );
+                } else {
+                    self.on_board(m, kinds, layer);
+                }
+            }
+        });
+        (m.vars[Var::From], m.vars[Var::Level]) = outer;
+    }
+
+    #[inline]
+    fn rule<'a>(&'a self, m: &Machine<'a>, what: u16) -> Option<&'a Moves> {
+        self.moves.as_ref().or_else(|| m.rules.piece_moves.get(usize::from(what))?.as_ref())
+    }
+
+    #[inline]
+    fn on_board(&self, m: &mut Machine, kinds: &[u16], layer: Layer) {
+        let in_bulk = self.in_bulk && layer.is_default() && m.order_is_free();
+        m.vars[Var::Level] = 0;
+        for &what in kinds {
+            let Some(rule) = self.rule(m, what) else { continue };
+            for (word, at) in (0..).zip(layer.words()) {
+                let bits = m.state.plane_word(Plane::piece(what.into()), at) & self.layers[0].board_bits(word);
+                if bits == 0 {
+                    continue;
+                } else if in_bulk {
+                    rule.generate_for(m, Movers { what, word, bits });
+                } else {
+                    rule.generate_for_each(m, Movers { what, word, bits });
+                }
+                if m.has_enough() {
+                    return;
+                }
+            }
+        }
+    }
+
+    fn in_stacks(&self, m: &mut Machine, kinds: &[u16], layer: Layer, sites: impl Iterator<Item = i32>) {
+        let only_top = self.top.eval(m);
+        let mut found = SmallVec::<[(u16, i16, i32); 32]>::new();
+        for site in sites {
+            let (at, top) = (layer.place(site), m.state.height(layer.place(site)) - 1);
+            let levels = (0..)
+                .zip(m.state.stack(at))
+                .filter(|&(level, slot)| kinds.contains(&slot.what) && (!only_top || level == top));
+            found.extend(levels.map(|(level, slot)| (slot.what, site as i16, level)));
+        }
+        if !m.order_is_free() {
+            found.sort_unstable();
+        }
+        for (what, site, level) in found {
+            if let Some(rule) = self.rule(m, what).filter(|_| !m.has_enough()) {
+                (m.vars[Var::From], m.vars[Var::Level]) = (site.into(), level);
+                rule.generate(m);
+            }
+        }
+    }
+}

@@ -1,0 +1,160 @@
+//! Conditions, numbers and regions that ask what moves there are or were.
+
+use crate::board::SiteType;
+use crate::check::{choice, ludemes};
+use crate::ir::{Cond, Features, Int, Machine, Moves, Reads, Region, Role};
+use crate::ludemes::Lowerer;
+use crate::source::Span;
+use crate::state::{Layer, List, Plane, SiteSet, Slot};
+
+choice!(enum Whereabouts { Site("at": Int), Region("in": Region) });
+
+ludemes!(
+    /// Holds if a rule gives any move.
+    #[ludeme("can Move", example = "(can Move (forEach Piece))", implies = [CanMove])]
+    fn can_move(cx: &mut Lowerer, moves: Moves) -> Cond {
+        if !cx.has(Features::VISITED) {
+            return Ok(cx.cond(Reads::POSITION, move |m| m.can_move(&moves)));
+        }
+        // Ludii oddity: the sites of the last move count as visited during the test, and as not visited after it.
+        Ok(cx.cond(Reads::POSITION | Reads::IMPURE, move |m| {
+            let ends = [m.state.turn.last.from, m.state.turn.last.to];
+            ends.into_iter().filter(|&site| site >= 0).for_each(|site| _ = m.state.include(List::VISITED, site));
+            let can = m.can_move(&moves);
+            ends.into_iter().for_each(|site| m.state.exclude(List::VISITED, site));
+            can
+        }))
+    }
+
+    /// Holds if the next player would have no move. For any other player, it holds if they had none when last asked.
+    #[ludeme("no Moves", example = "(no Moves Next)", implies = [NoMoves])]
+    fn no_moves(cx: &mut Lowerer, player: Role) -> Cond {
+        if player == Role::Next {
+            let span = cx.span();
+            return Ok(cx.cond(Reads::POSITION | Reads::IMPURE, move |m| m.nested(span, Machine::next_is_stalemated)));
+        }
+        let player = cx.role(player);
+        Ok(cx.cond(Reads::STATE, move |m| {
+            let player = player.eval(m);
+            m.state.turn.stalemated.contains(player)
+        }))
+    }
+
+    /// Holds if another player has a move to where a piece stands, or would if it stood on one of the given sites.
+    #[ludeme("is Threatened", example = "(is Threatened at:(last To))", implies = [Threat])]
+    fn is_threatened(
+        cx: &mut Lowerer,
+        /// By default whichever piece is on each site.
+        what: Option<Int>,
+        on: Option<SiteType>,
+        /// By default where that piece stands, or without a piece everywhere.
+        sites: Option<Whereabouts>,
+        /// By default the moves of their phase.
+        moves: Option<Moves>,
+    ) -> Cond {
+        let (layer, span) = (cx.layer(on), cx.span());
+        let types = SiteType::VALUES.into_iter().filter(|&on| cx.has(Features::site_type(on))).count();
+        let threat = Threat { layer, moves, can_suppose: types == 1, span };
+        Ok(cx.cond(Reads::POSITION, move |m| {
+            let what = what.as_ref().map(|what| what.eval(m));
+            if m.asking.threat || what.is_some_and(|what| m.setting.piece(what).is_none()) {
+                return false;
+            }
+            let on_site = |m: &mut Machine, site| threat.holds(m, site, what);
+            match (&sites, what) {
+                (Some(Whereabouts::Site(site)), _) => {
+                    let site = site.eval(m);
+                    on_site(m, site)
+                }
+                (Some(Whereabouts::Region(region)), _) => region.eval(m).iter().any(|site| on_site(m, site)),
+                (None, Some(what)) => first_site_of(m, layer, what).is_some_and(|site| on_site(m, site)),
+                (None, None) => m.state.board_sites(Plane::OCCUPIED, layer).iter().any(|site| on_site(m, site)),
+            }
+        }))
+    }
+
+    /// How many legal moves the mover has.
+    #[ludeme("count LegalMoves", example = "(count LegalMoves)")]
+    fn count_legal_moves(cx: &mut Lowerer) -> Int {
+        let span = cx.span();
+        Ok(cx.int(Reads::POSITION, move |m| {
+            let mark = m.mark_stacks();
+            let count = m.nested(span, |m| m.list_legal().len());
+            m.release(mark);
+            count as i32
+        }))
+    }
+
+    /// The sites that the last move went over.
+    #[ludeme("last Between", example = "(last Between)")]
+    fn last_between(cx: &mut Lowerer) -> Region {
+        cx.require(Features::CROSSED);
+        Ok(cx.region(Reads::STATE, |m| m.state.list(List::CROSSED).iter().copied().collect()))
+    }
+
+    /// The sites that a rule's moves go over.
+    #[ludeme("sites Between", example = "(sites Between (forEach Piece))")]
+    fn sites_between(cx: &mut Lowerer, moves: Moves) -> Region {
+        cx.require(Features::CROSSED);
+        Ok(cx.region(Reads::POSITION, move |m| {
+            let start = m.actions.len();
+            m.push_effect(&moves);
+            m.actions.drain(start..).filter_map(|action| action.crosses()).collect::<SiteSet>()
+        }))
+    }
+);
+
+#[inline]
+fn first_site_of(m: &Machine, layer: Layer, what: i32) -> Option<i32> {
+    if m.setting.has(Features::STACKING) {
+        return (0..layer.count() as i32)
+            .find(|&site| m.state.stack(layer.place(site)).any(|slot| i32::from(slot.what) == what));
+    }
+    (0..).zip(layer.words()).find_map(|(word, at)| {
+        let sites = m.state.plane_word(Plane::piece(what), at) & layer.board_bits(word);
+        (sites != 0).then(|| (64 * word + sites.trailing_zeros()) as i32)
+    })
+}
+
+struct Threat {
+    layer: Layer,
+    moves: Option<Moves>,
+    /// Ludii oddity: in a game with sites of several types, the piece is not put on the site that is asked about.
+    can_suppose: bool,
+    span: Span,
+}
+
+impl Threat {
+    fn holds(&self, m: &mut Machine, site: i32, supposed: Option<i32>) -> bool {
+        let (at, top) = (self.layer.place(site), m.top(self.layer, site));
+        let what = supposed.unwrap_or(top.what.into());
+        let Some(owner) = m.setting.piece(what).map(|piece| piece.owner).filter(|_| self.layer.has(site)) else {
+            return false;
+        };
+        if !(1..=m.setting.players).contains(&owner) {
+            return false;
+        }
+        m.asking.threat = true;
+        let mut attacked = |m: &mut Machine| {
+            let (seats, vars) = ((m.state.turn.prev, m.state.turn.mover, m.state.turn.next), m.vars);
+            let attacked = (1..=m.setting.players).filter(|&enemy| enemy != owner).any(|enemy| {
+                let turn = &mut m.state.turn;
+                (turn.prev, turn.mover, turn.next) = (owner, enemy, if supposed.is_some() { turn.next } else { owner });
+                let rule = self.moves.as_ref().unwrap_or_else(|| m.play_rule(enemy));
+                m.nested(self.span, |m| m.can_reach(rule, site))
+            });
+            ((m.state.turn.prev, m.state.turn.mover, m.state.turn.next), m.vars) = (seats, vars);
+            attacked
+        };
+        let attacked = if self.can_suppose && what != i32::from(top.what) {
+            m.trying(|m| {
+                m.state.set_top(at, Slot { what: what as u16, who: owner as u8, count: top.count.max(1), ..top });
+                attacked(m)
+            })
+        } else {
+            attacked(m)
+        };
+        m.asking.threat = false;
+        attacked
+    }
+}

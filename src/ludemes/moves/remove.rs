@@ -1,0 +1,81 @@
+//! Taking pieces off the board.
+
+use std::sync::Arc;
+
+use super::clauses::Then;
+use crate::board::SiteType;
+use crate::check::{keywords, ludemes};
+use crate::ir::{Action, Features, Int, Kind, Machine, Move, Moves, Reads, Var};
+use crate::ludemes::{Lowerer, SiteOrRegion};
+use crate::state::Layer;
+
+keywords!(enum Moment "a moment of the turn" { StartOfTurn, EndOfTurn });
+
+ludemes!(
+    /// Takes the piece or pile off a site, or one piece off a stack. On a region it gives a move for each site.
+    #[ludeme("move Remove" | "remove", example = "(remove (last To))")]
+    fn remove(
+        cx: &mut Lowerer,
+        on: Option<SiteType>,
+        sites: SiteOrRegion,
+        /// By default the top.
+        #[named]
+        level: Option<Int>,
+        /// With `EndOfTurn`, the piece stays until then.
+        #[named]
+        at: Option<Moment>,
+        #[named]
+        #[default("1")]
+        count: Int,
+        then: Then,
+    ) -> Moves {
+        let (layer, span, deferred) = (cx.layer(on), cx.span(), at == Some(Moment::EndOfTurn));
+        let template = cx.template(Kind::Remove, layer);
+        if let (SiteOrRegion::Site(site), None, Some(1)) = (&sites, &level, count.constant()) {
+            return Ok(removal(template, layer, site.clone(), deferred).followed_by(then));
+        }
+        let rule = cx.moves(move |m| {
+            let count = count.eval(m).max(1);
+            sites.each(m, |m, site| {
+                let (at, height) = (layer.place(site), m.state.height(layer.place(site)));
+                if m.state.top(at).what == 0 || !m.spend(i64::from(count) * 20, span) {
+                    return;
+                }
+                let level = level.as_ref().map_or(height - 1, |level| level.eval(m).clamp(0, i16::MAX.into()));
+                let level = if m.setting.has(Features::STACKING) && level != height - 1 { level as i16 } else { -1 };
+                let action = if deferred { Action::Doom { at } } else { Action::Remove { at, level } };
+                m.offer_all(
+                    Move { levels: [level.max(0); 2], ..template.at(layer.on, site) },
+                    (0..count).map(|_| action),
+                );
+            });
+        });
+        Ok(rule.followed_by(then))
+    }
+);
+
+/// The effect that captures do unless they are given another: it removes the piece on the site that a variable names.
+pub(super) fn capture(layer: Layer, var: Var) -> Moves {
+    removal(Move::of(Kind::Remove, false), layer, Int::Var(var), false)
+}
+
+fn removal(template: Move, layer: Layer, site: Int, deferred: bool) -> Moves {
+    let reads = Reads::POSITION | site.reads();
+    let action = Arc::new(move |m: &mut Machine| {
+        let site = site.eval(m);
+        let at = layer.place(site);
+        (m.state.top(at).what != 0)
+            .then_some((site, if deferred { Action::Doom { at } } else { Action::Remove { at, level: -1 } }))
+    });
+    let listed = Arc::clone(&action);
+    let rule = Moves::new(reads, move |m| {
+        if let Some((site, action)) = listed(m) {
+            m.offer(template.at(layer.on, site), action);
+        }
+    });
+    rule.with_in_place(move |m| {
+        if let Some((_, action)) = action(m) {
+            m.perform(action);
+        }
+    })
+}

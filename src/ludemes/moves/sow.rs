@@ -1,0 +1,253 @@
+//! Sowing seeds along a track.
+
+use std::sync::Arc;
+
+use super::clauses::{Then, last_target};
+use super::track_named;
+use crate::board::{SiteType, Track};
+use crate::check::ludemes;
+use crate::ir::{Action, Cond, Features, Int, Machine, Marks, Move, Moves, Reads, Technique, Var};
+use crate::ludemes::Lowerer;
+use crate::source::Span;
+use crate::state::Layer;
+
+/// After this many holes in a row have been skipped, the next gets a seed whatever the rule says.
+const MAX_SKIPS: u32 = 10_000;
+
+ludemes!(
+    /// Takes the seeds of a hole and drops them one by one along a track.
+    #[ludeme("sow", example = "(sow if:(= (count at:(to)) 2) apply:(remove (to)))", implies = [Sow])]
+    fn sow(
+        cx: &mut Lowerer,
+        on: Option<SiteType>,
+        /// By default where the last move went.
+        start: Option<Int>,
+        /// By default all the seeds there.
+        #[named]
+        count: Option<Int>,
+        #[named]
+        #[default("1")]
+        num_per_hole: Int,
+        track: Option<String>,
+        /// Whose track of that name to follow.
+        #[named]
+        #[default("-1")]
+        owner: Int,
+        /// When to apply the effect, with `(to)` on the last hole.
+        #[named]
+        #[default("True")]
+        if_: Cond,
+        /// What happens at each hole before it is sown.
+        #[named]
+        sow_effect: Option<Moves>,
+        /// What happens once the seeds are sown.
+        #[named]
+        apply: Option<Moves>,
+        /// Sow into the starting hole after a full lap.
+        #[named]
+        #[default("True")]
+        include_self: bool,
+        /// Sow the first seed into the starting hole.
+        #[named]
+        #[default("False")]
+        origin: Cond,
+        #[named] skip_if: Option<Cond>,
+        /// Apply the effect to each hole before the last, while this holds.
+        #[named]
+        backtracking: Option<Cond>,
+        /// Apply the effect to each hole after the last, while this holds.
+        #[named]
+        forward: Option<Cond>,
+        then: Then,
+    ) -> Moves {
+        cx.require(Features::COUNT);
+        let (layer, start) = (cx.layer(on), start.unwrap_or_else(last_target));
+        let outer = start.reads() | owner.reads() | count.as_ref().map_or(Reads::empty(), Int::reads);
+        let tracks = (-1..=cx.setting().everybody()).map(|owner| {
+            let (index, track) = track_named(&cx.setting().board.tracks, track.as_deref(), owner)?;
+            let sites = 0..cx.setting().layout.places() as i32;
+            Some((index, sites.map(|site| track.index_of(site).unwrap_or(usize::MAX)).collect()))
+        });
+        let sowing = Arc::new(Sowing {
+            layer,
+            start,
+            count,
+            per_hole: num_per_hole,
+            tracks: tracks.collect(),
+            owner,
+            at_each_hole: sow_effect,
+            include_self,
+            at_origin: origin,
+            skip: skip_if,
+            ending: apply.map(|effect| Ending { when: if_, effect, backtracking, forward }),
+            span: cx.span(),
+        });
+        let same = Arc::clone(&sowing);
+        let rule = cx.rule(outer, &[Var::To, Var::Value], move |m| same.generate(m)).followed_by(then);
+        Ok(if cx.optimises() { rule.with_in_place(move |m| sowing.apply(m, then)) } else { rule })
+    }
+);
+
+struct Sowing {
+    layer: Layer,
+    start: Int,
+    count: Option<Int>,
+    per_hole: Int,
+    /// For each owner from -1, the track's number and the first stop at each site.
+    tracks: Vec<Option<(usize, Vec<usize>)>>,
+    owner: Int,
+    at_each_hole: Option<Moves>,
+    include_self: bool,
+    at_origin: Cond,
+    skip: Option<Cond>,
+    ending: Option<Ending>,
+    span: Span,
+}
+
+struct Ending {
+    when: Cond,
+    effect: Moves,
+    backtracking: Option<Cond>,
+    forward: Option<Cond>,
+}
+
+/// Where a sowing has got to.
+struct Hand<'g> {
+    track: &'g Track,
+    start: i32,
+    stop: usize,
+}
+
+impl Hand<'_> {
+    /// Moves on, and gives the site reached; -1 beyond the end of the track.
+    #[inline]
+    fn advance(&mut self) -> i32 {
+        let Some(stop) = self.track.stops.get(self.stop) else { return -1 };
+        self.stop = stop.next_index as usize;
+        stop.next
+    }
+
+    fn retreat(&mut self) -> i32 {
+        let Some(stop) = self.track.stops.get(self.stop) else { return -1 };
+        self.stop = stop.previous_index as usize;
+        stop.previous
+    }
+}
+
+impl Sowing {
+    fn generate(&self, m: &mut Machine) {
+        m.keeping([Var::From, Var::To, Var::Value], |m| {
+            let first = m.actions.len();
+            let Some(hand) = self.push_seeds(m) else { return m.actions.truncate(first) };
+            if let Some(ending) = self.ending.as_ref().filter(|_| !m.wants_any()) {
+                m.trying(|m| {
+                    m.run(first..m.actions.len());
+                    ending.push(m, hand);
+                });
+            }
+            m.offer_built(Move::EFFECT, first);
+        });
+    }
+
+    /// Sows once, rather than once to see where it ends and once for real.
+    fn apply(&self, m: &mut Machine, then: Then) {
+        let first = m.actions.len();
+        let ending = m.keeping([Var::From, Var::To, Var::Value], |m| {
+            let hand = self.push_seeds(m)?;
+            let sown = m.actions.len();
+            m.run(first..sown);
+            if let Some(ending) = &self.ending {
+                ending.push(m, hand);
+            }
+            Some(sown..m.actions.len())
+        });
+        if let Some(ending) = &ending {
+            m.run(ending.clone());
+        }
+        m.actions.truncate(first);
+        if let Some(then) = then.filter(|_| ending.is_some()) {
+            m.follow(then);
+        }
+    }
+
+    /// Pushes the actions that sow, and leaves `(to)` on the last hole. `None` if there is no move.
+    fn push_seeds<'g>(&self, m: &mut Machine<'g>) -> Option<Hand<'g>> {
+        let start = self.start.eval(m);
+        let count = self.count.as_ref().map_or(m.count(self.layer, start), |count| count.eval(m));
+        let (track, stops) = self.tracks.get(self.owner.eval(m).wrapping_add(1) as usize)?.as_ref()?;
+        let stop = stops.get(start as usize).copied().unwrap_or(usize::MAX);
+        let (mut hand, mut left) = (Hand { track: &m.setting.board.tracks[*track], start, stop }, count);
+        if !m.spend(i64::from(count) * 20, self.span) {
+            return None;
+        }
+        m.actions.extend(m.watched.then_some(Action::Technique(Technique::Sow)));
+        if m.with(Var::From, start, |m| self.at_origin.eval(m)) {
+            m.with(Var::From, start, |m| self.drop_seeds(m, start, start, &mut left));
+            m.vars[Var::To] = start;
+        }
+        if left > 0 && stop == usize::MAX {
+            return None;
+        }
+        for remaining in (1..=count).rev() {
+            if left <= 0 {
+                break;
+            }
+            m.vars[Var::Value] = remaining;
+            m.vars[Var::To] = hand.advance();
+            if let Some(skip) = &self.skip {
+                let mut skipped = 0;
+                while skip.eval(m) && skipped < MAX_SKIPS && m.spend(1, self.span) {
+                    (m.vars[Var::To], skipped) = (hand.advance(), skipped + 1);
+                }
+            }
+            // Ludii oddity: `(to)` stays on the starting hole when that is passed over.
+            let to = if !self.include_self && m.vars[Var::To] == start { hand.advance() } else { m.vars[Var::To] };
+            if to == -1 {
+                m.fail(self.span, "the sowing runs off the end of its track");
+                return None;
+            }
+            self.drop_seeds(m, start, to, &mut left);
+        }
+        Some(hand)
+    }
+
+    #[inline]
+    fn drop_seeds(&self, m: &mut Machine, start: i32, hole: i32, left: &mut i32) {
+        let seeds = self.per_hole.eval(m).clamp(0, (*left).max(0));
+        if let Some(effect) = &self.at_each_hole {
+            m.push_effect(effect);
+        }
+        // The hole keeps its own marks.
+        let (from, to, marked) = (self.layer.place(start), self.layer.place(hole), m.top(self.layer, hole));
+        let marks = Marks::new(marked.state, marked.rotation.into(), marked.value);
+        m.actions.extend((0..seeds).map(|_| Action::Move { from, to, from_level: -1, to_level: -1, marks }));
+        *left -= seeds;
+    }
+}
+
+impl Ending {
+    /// Pushes the effect at the last hole, and at each of the holes before or after it that qualify.
+    fn push(&self, m: &mut Machine, mut hand: Hand) {
+        m.actions.extend(m.watched.then_some(Action::Technique(Technique::AfterSowing)));
+        for _ in 0..hand.track.stops.len() {
+            if !self.when.eval(m) {
+                return;
+            }
+            m.vars[Var::From] = hand.start;
+            m.push_settled_effect(&self.effect);
+            let (goes_on, backwards) = match (&self.backtracking, &self.forward) {
+                (Some(goes_on), _) => (goes_on, true),
+                (None, Some(goes_on)) => (goes_on, false),
+                (None, None) => return,
+            };
+            if !goes_on.eval(m) {
+                return;
+            }
+            let hole = if backwards { hand.retreat() } else { hand.advance() };
+            m.vars[Var::To] = hole;
+            if hole == -1 || !goes_on.eval(m) || (backwards && hole == hand.start) {
+                return;
+            }
+        }
+    }
+}

@@ -1,0 +1,255 @@
+//! Moves straight to a nearby site: steps and leaps.
+
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+use super::clauses::{Origin, Target, Then};
+use super::{push_effect_at, reads_of};
+use crate::board::{Absolute, Site, Sites, Turtle};
+use crate::check::ludemes;
+use crate::ir::{Action, Cond, Features, Headings, Int, Kind, Machine, Marks, Move, Movers, Moves, Reads, Recipe, Var};
+use crate::ludemes::{Lowerer, SiteOrRegion};
+use crate::optimise::{Course, Jump, Jumper, Sieve};
+use crate::state::{Layer, SiteSet};
+
+ludemes!(
+    /// Moves a piece to a neighbouring site.
+    #[ludeme("move Step" | "step", example = "(move Step Orthogonal (to if:(is Empty (to))))")]
+    fn step(
+        cx: &mut Lowerer,
+        from: Option<Origin>,
+        #[default("Adjacent")] directions: Headings,
+        to: Target,
+        /// Move the whole stack.
+        #[named]
+        #[default("False")]
+        stack: bool,
+        then: Then,
+    ) -> Moves {
+        let from = from.unwrap_or_else(Origin::iterated);
+        // Ludii oddity: a step from a region gives no moves.
+        let SiteOrRegion::Site(origin) = from.sites else { return Ok(Moves::nothing()) };
+        let layer = cx.layer(from.on);
+        let course = Arc::new(Course::new(cx.setting(), layer, directions));
+        let landing = cx.sieve(layer, to.cond.unwrap_or(Cond::always(true)), [Var::To; 2]);
+        let recipe = travelling(cx, Kind::Step, layer, to.apply.rule(), stack);
+        let geometry = Arc::clone(&course);
+        let jumper = jumper(cx, layer, course.headings.reads(), &landing, &recipe, move |m, site, facing| {
+            neighbours(m.setting.sites(layer), site, &geometry.facing(m, site, facing)).into_vec()
+        });
+        let (level, outer) = (from.level, course.headings.reads());
+        let jumper = jumper.filter(|_| level.is_none());
+        let outer = outer | level.as_ref().map_or(Reads::empty(), Int::reads);
+        let start = Start::new(cx, layer, origin, from.cond, outer);
+        let rule = start.rule(cx, jumper, move |m, from| {
+            let level = match level.as_ref().map_or(-1, |level| level.eval(m)) {
+                ..-1 => return,
+                -1 if m.setting.has(Features::STACKING) && !stack => m.state.height(layer.place(from)) - 1,
+                level => level,
+            };
+            course.with_directions(m, from as Site, |m, directions| {
+                m.vars[Var::From] = from;
+                for to in neighbours(m.setting.sites(layer), from as Site, directions) {
+                    if landing.holds(m, to as i32) {
+                        offer_from_level(m, &recipe, from, to as i32, level);
+                    }
+                }
+            });
+        });
+        Ok(rule.followed_by(then))
+    }
+
+    /// Moves a piece to the end of a walk, whatever lies on the way.
+    #[ludeme("move Leap" | "leap", example = "(move Leap {{F F R F} {F F L F}} (to if:(is Empty (to))))")]
+    fn leap(
+        cx: &mut Lowerer,
+        from: Option<Origin>,
+        walks: Vec<Vec<Turtle>>,
+        /// Only to sites further the way that the piece faces.
+        #[named]
+        #[default("False")]
+        forward: Cond,
+        /// Set out in every orthogonal direction, not only the first.
+        #[named]
+        #[default("True")]
+        rotations: Cond,
+        to: Target,
+        then: Then,
+    ) -> Moves {
+        let from = from.unwrap_or_else(Origin::iterated);
+        let (layer, origin) = (cx.layer(from.on), from.site(cx)?);
+        let landing = cx.sieve(layer, to.cond.unwrap_or(Cond::always(true)), [Var::To; 2]);
+        let recipe = travelling(cx, Kind::Leap, layer, to.apply.rule(), false);
+        let turns = if forward.constant() == Some(false) { Reads::empty() } else { Reads::FACING };
+        let (reads, start) =
+            (turns | forward.reads() | rotations.reads(), Start::new(cx, layer, origin, from.cond, forward.reads()));
+        let ends = Arc::new(move |m: &mut Machine, site: Site, facing: Option<Absolute>| {
+            let (sites, facing) = (m.setting.sites(layer), facing.filter(|_| forward.eval(m)));
+            let ends = sites.walk_ends(site, &walks, rotations.eval(m));
+            let ends = ends.filter(|&end| facing.is_none_or(|facing| is_ahead(sites, site, end, facing)));
+            ends.map(|end| end as i32).collect::<SiteSet>()
+        });
+        let geometry = Arc::clone(&ends);
+        let jumper = jumper(cx, layer, reads, &landing, &recipe, move |m, site, facing| {
+            geometry(m, site, facing).iter().map(|end| end as Site).collect()
+        });
+        let rule = start.rule(cx, jumper, move |m, from| {
+            m.vars[Var::From] = from;
+            for to in ends(m, from as Site, m.setting.pieces[usize::from(m.top(layer, from).what)].facing).iter() {
+                if landing.holds(m, to) {
+                    m.offer_recipe(&recipe, from, to, -1);
+                }
+            }
+        });
+        Ok(rule.followed_by(then))
+    }
+);
+
+/// The sites one step away, without repeats.
+#[inline]
+fn neighbours(sites: &Sites, from: Site, directions: &[Absolute]) -> SmallVec<[Site; 12]> {
+    let mut found = SmallVec::new();
+    for &to in directions.iter().flat_map(|&direction| sites.steps(from, direction)) {
+        if !found.contains(&to) {
+            found.push(to);
+        }
+    }
+    found
+}
+
+fn is_ahead(sites: &Sites, from: Site, to: Site, facing: Absolute) -> bool {
+    use Absolute::{E, N, NE, NW, S, SE, SW, W};
+    let (up, right) = (sites.row(to).cmp(&sites.row(from)), sites.column(to).cmp(&sites.column(from)));
+    match facing {
+        N | S => up as i8 == if facing == N { 1 } else { -1 },
+        E | W => right as i8 == if facing == E { 1 } else { -1 },
+        NE | SE | SW | NW => {
+            [(NE, 1, 1), (SE, -1, 1), (SW, -1, -1), (NW, 1, -1)].contains(&(facing, up as i8, right as i8))
+        }
+        _ => false,
+    }
+}
+
+fn jumper(
+    cx: &Lowerer,
+    layer: Layer,
+    reads: Reads,
+    landing: &Sieve,
+    recipe: &Recipe,
+    ends: impl Fn(&mut Machine, Site, Option<Absolute>) -> Vec<Site> + Send + Sync + 'static,
+) -> Option<Quick> {
+    if !(cx.moves_in_bulk(layer) && landing.is_free_of(&[])) {
+        return None;
+    }
+    let jumps = move |m: &mut Machine, site, facing| {
+        ends(m, site, facing).into_iter().map(|to| Jump { over: to, to }).collect()
+    };
+    Jumper::new(cx.setting(), reads, None, landing.clone(), recipe.clone(), jumps).map(Quick::Jumps)
+}
+
+/// The action that moves a piece, the piece at a level if that is not -1, or the whole stack.
+#[inline]
+pub(super) fn journey(layer: Layer, from: i32, to: i32, level: i32, stack: bool) -> Action {
+    let (from, to) = (layer.place(from), layer.place(to));
+    if stack {
+        return Action::MoveStack { from, to, to_level: -1 };
+    }
+    Action::Move { from, to, from_level: level as i16, to_level: -1, marks: Marks::KEEP }
+}
+
+/// The recipe for an effect followed by a [`journey`], whose number is the level.
+pub(super) fn travelling(cx: &mut Lowerer, kind: Kind, layer: Layer, effect: Option<Moves>, stack: bool) -> Recipe {
+    if stack {
+        cx.require(Features::STACKING);
+    }
+    cx.recipe(cx.template(kind, layer), reads_of(&effect).binding(&[Var::From, Var::To]), move |m, from, to, level| {
+        push_effect_at(m, &effect, from, to);
+        m.actions.push(journey(layer, from, to, level, stack));
+    })
+}
+
+#[inline]
+pub(super) fn offer_from_level(m: &mut Machine, recipe: &Recipe, from: i32, to: i32, level: i32) {
+    let template = Move { from: from as i16, to: to as i16, levels: [level.max(0) as i16, 0], ..recipe.template };
+    m.offer_recipe_as(template, recipe, level);
+}
+
+/// A set-wise way to list the moves of a ludeme.
+pub(super) enum Quick {
+    Jumps(Jumper),
+    Slides(crate::optimise::Slider),
+}
+
+impl Quick {
+    #[inline]
+    fn generate(&self, m: &mut Machine, movers: Movers) -> bool {
+        match self {
+            Self::Jumps(jumper) => jumper.generate(m, movers),
+            Self::Slides(slider) => return slider.generate(m, movers),
+        }
+        true
+    }
+}
+
+/// Where a piece that travels starts, and whether it may.
+pub(super) struct Start {
+    layer: Layer,
+    site: Int,
+    may_leave: Option<Sieve>,
+    outer: Reads,
+}
+
+impl Start {
+    /// `outer` is what is read before `(from)` is set.
+    pub(super) fn new(cx: &Lowerer, layer: Layer, site: Int, cond: Option<Cond>, outer: Reads) -> Self {
+        let may_leave = cond.map(|cond| cx.sieve(layer, cond, [Var::From; 2]));
+        Self { layer, outer: outer | site.reads(), site, may_leave }
+    }
+
+    /// The rule that runs `quick` where it can, and otherwise `plain`, which must set `(from)` itself.
+    pub(super) fn rule(
+        self,
+        cx: &Lowerer,
+        quick: Option<Quick>,
+        plain: impl Fn(&mut Machine, i32) + Send + Sync + 'static,
+    ) -> Moves {
+        let Self { layer, site, may_leave, outer } = self;
+        let iterated = matches!(site, Int::Var(Var::From));
+        // Ludii oddity: a step, leap or slide whose piece may not leave keeps `(from)` on it for the rules that follow.
+        let leaks = may_leave.is_some() && !iterated && !cx.head().to_lowercase().ends_with("hop");
+        let quick = quick.filter(|_| may_leave.as_ref().is_none_or(|sieve| sieve.is_free_of(&[])));
+        let shared = Arc::new((quick, may_leave, plain));
+        let same = Arc::clone(&shared);
+        let outer = if leaks { outer | Reads::IMPURE } else { outer };
+        let rule = cx.rule(outer, &[Var::From, Var::To, Var::Between], move |m| {
+            let ((quick, may_leave, plain), from) = (&*shared, site.eval(m));
+            if !layer.on_board(from) {
+                return;
+            }
+            let outer = m.vars[Var::From];
+            if may_leave.as_ref().is_some_and(|sieve| !sieve.holds(m, from)) {
+                m.vars[Var::From] = if leaks { from } else { outer };
+                return;
+            }
+            m.vars[Var::From] = outer;
+            m.keeping([Var::From, Var::To, Var::Between], |m| {
+                let movers = Movers::one(m.top(layer, from).what, from as Site);
+                if !(m.order_is_free() && quick.as_ref().is_some_and(|quick| quick.generate(m, movers))) {
+                    plain(m, from);
+                }
+            });
+        });
+        if !iterated || same.0.is_none() {
+            return rule;
+        }
+        let each = rule.clone();
+        rule.with_bulk(move |m, movers| {
+            let (quick, may_leave, _) = &*same;
+            let bits = may_leave.as_ref().map_or(movers.bits, |sieve| sieve.pass(m, movers.word, movers.bits));
+            if !quick.as_ref().is_some_and(|quick| quick.generate(m, Movers { bits, ..movers })) {
+                each.generate_for_each(m, movers);
+            }
+        })
+    }
+}

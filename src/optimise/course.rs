@@ -1,0 +1,103 @@
+//! Tables that depend on which way a piece faces, built when a piece first needs them.
+
+use std::sync::OnceLock;
+
+use crate::board::{Absolute, Directions, Site, Table};
+use crate::ir::{Features, Headings, Machine, Reads, Setting, Viewpoint};
+use crate::state::Layer;
+
+/// One value for each way that a piece can face and, if it matters, each mover.
+pub(crate) struct ByFacing<T> {
+    /// For each kind of piece, where its values begin.
+    rows: Box<[u16]>,
+    by_mover: bool,
+    values: Box<[OnceLock<T>]>,
+}
+
+impl<T> ByFacing<T> {
+    /// `None` if what is to be tabulated `reads` more than the facing and the mover.
+    pub(crate) fn new(setting: &Setting, reads: Reads) -> Option<Self> {
+        let turns = reads.contains(Reads::FACING);
+        if !(Reads::FACING | Reads::MOVER).contains(reads) || (turns && setting.has(Features::ROTATION)) {
+            return None;
+        }
+        let by_mover = reads.contains(Reads::MOVER);
+        let width = if by_mover { setting.everybody() as usize + 1 } else { 1 };
+        let mut facings = Vec::new();
+        let rows = setting.pieces.iter().map(|piece| {
+            let facing = piece.facing.filter(|_| turns);
+            let known = facings.iter().position(|&known| known == facing);
+            facings.extend(known.is_none().then_some(facing));
+            (known.unwrap_or(facings.len() - 1) * width) as u16
+        });
+        let rows = rows.collect();
+        Some(Self { rows, by_mover, values: (0..facings.len() * width).map(|_| OnceLock::new()).collect() })
+    }
+
+    #[inline]
+    pub(crate) fn get(
+        &self,
+        m: &mut Machine,
+        what: u16,
+        build: impl FnOnce(&mut Machine, Option<Absolute>) -> T,
+    ) -> &T {
+        let column = if self.by_mover { m.mover() as usize } else { 0 };
+        self.values[usize::from(self.rows[usize::from(what)]) + column]
+            .get_or_init(|| build(m, m.setting.pieces[usize::from(what)].facing))
+    }
+}
+
+/// The directions of a move, on the sites of one type.
+pub(crate) struct Course {
+    pub(crate) layer: Layer,
+    pub(crate) headings: Headings,
+    resolved: Option<ByFacing<Table<Absolute>>>,
+}
+
+impl Course {
+    pub(crate) fn new(setting: &Setting, layer: Layer, headings: Headings) -> Self {
+        let worth_it = !matches!(headings, Headings::Fixed(_));
+        Self { layer, resolved: worth_it.then(|| ByFacing::new(setting, headings.reads())).flatten(), headings }
+    }
+
+    /// The directions from a site for a piece that faces this way, or north.
+    pub(crate) fn facing(&self, m: &mut Machine, site: Site, facing: Option<Absolute>) -> Directions {
+        self.headings.seen_from(m, Viewpoint { layer: self.layer, site, facing: facing.or(Some(Absolute::N)) })
+    }
+
+    /// Calls `visit` with the directions of the piece on a site.
+    #[inline]
+    pub(crate) fn with_directions(&self, m: &mut Machine, site: Site, visit: impl FnOnce(&mut Machine, &[Absolute])) {
+        let computed;
+        let directions = match (&self.headings, &self.resolved) {
+            (Headings::Fixed(directions), _) => directions,
+            (_, Some(resolved)) => {
+                let table = resolved.get(m, m.top(self.layer, site as i32).what, |m, facing| {
+                    (0..self.layer.count() as Site).map(|site| self.facing(m, site, facing)).collect()
+                });
+                table.get(site)
+            }
+            _ => {
+                computed = self.headings.at(m, self.layer, site);
+                &computed[..]
+            }
+        };
+        visit(m, directions);
+    }
+
+    /// Calls `visit` with each straight path of the piece on a site, until the list has enough moves.
+    #[inline]
+    pub(crate) fn each_ray(&self, m: &mut Machine, site: Site, mut visit: impl FnMut(&mut Machine, &[Site])) {
+        let sites = m.setting.sites(self.layer);
+        self.with_directions(m, site, |m, directions| {
+            for &direction in directions {
+                for ray in sites.radials(site, direction) {
+                    visit(m, ray);
+                }
+                if m.has_enough() {
+                    return;
+                }
+            }
+        });
+    }
+}

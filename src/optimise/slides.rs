@@ -1,0 +1,168 @@
+//! Slides, a word of each ray at a time: the first obstacle is one bit scan away.
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use smallvec::{SmallVec, smallvec};
+
+use super::jumps::by_word;
+use super::sieve::{Cover, Covers};
+use super::{ByFacing, Course};
+use crate::board::{Absolute, Site, Table};
+use crate::ir::{Machine, Movers, Origin, Recipe, Setting, Var};
+use crate::state::State;
+
+/// On larger boards a ray has few sites in each word, and the tables cost more than they save.
+const MAX_SITES: usize = 640;
+
+/// Consecutive sites of a ray that lie in one word, with rising or with falling numbers.
+#[derive(Clone, Copy, Debug)]
+struct Stretch {
+    sites: u64,
+    /// Those far enough along to stop on.
+    landings: u64,
+    word: u16,
+    /// How many stretches of the same ray follow.
+    following: u16,
+    rising: bool,
+}
+
+struct Tables {
+    stretches: Table<Stretch>,
+    /// By site, the words and bits that a slide could land on.
+    reach: Table<(u32, u64)>,
+}
+
+/// A rule that slides a piece over sites that `open` covers, up to one that `stop` covers.
+pub(crate) struct Slider {
+    course: Arc<Course>,
+    /// No tables where two rays reach one site, which is then two moves.
+    tables: ByFacing<Option<Box<Tables>>>,
+    distances: RangeInclusive<usize>,
+    open: Covers,
+    stop: Option<Covers>,
+    recipe: Recipe,
+    /// The piece stays, and each move is only its target.
+    stays: bool,
+}
+
+impl Slider {
+    pub(crate) fn new(
+        setting: &Setting,
+        course: Arc<Course>,
+        distances: RangeInclusive<usize>,
+        open: Covers,
+        stop: Option<Covers>,
+        recipe: Recipe,
+    ) -> Option<Self> {
+        let tables = ByFacing::new(setting, course.headings.reads()).filter(|_| course.layer.count() <= MAX_SITES)?;
+        Some(Self { course, tables, distances, open, stop, recipe, stays: false })
+    }
+
+    /// For a shot, whose move starts where it ends.
+    pub(crate) fn staying(self) -> Self {
+        Self { stays: true, ..self }
+    }
+
+    fn tabulate(&self, m: &mut Machine, facing: Option<Absolute>) -> Option<Box<Tables>> {
+        let sites = m.setting.sites(self.course.layer);
+        let (mut stretches, mut reach) = (Vec::new(), Vec::new());
+        for from in 0..sites.count() as Site {
+            let directions = self.course.facing(m, from, facing);
+            let rays = directions.iter().flat_map(|&direction| sites.radials(from, direction));
+            let rays = rays.map(|ray| &ray[1..ray.len().min(self.distances.end().saturating_add(1))]);
+            let near = self.distances.start().saturating_sub(1);
+            let landings = rays.clone().flat_map(|ray| ray.iter().skip(near).copied());
+            let words = by_word(landings.clone());
+            if words.iter().map(|(_, bits)| bits.count_ones() as usize).sum::<usize>() != landings.count() {
+                return None;
+            }
+            reach.push(words);
+            stretches.push(rays.flat_map(|ray| stretches_of(ray, near)).collect::<Vec<_>>());
+        }
+        Some(Box::new(Tables { stretches: stretches.into_iter().collect(), reach: reach.into_iter().collect() }))
+    }
+
+    /// Lists the moves of some pieces and leaves `(from)` changed, or else tells that it cannot.
+    #[inline]
+    pub(crate) fn generate(&self, m: &mut Machine, movers: Movers) -> bool {
+        let Some(tables) = self.tables.get(m, movers.what, |m, facing| self.tabulate(m, facing)) else { return false };
+        let (open, stop) = (self.open.now(&m.state), self.stop.as_ref().map(|stop| stop.now(&m.state)));
+        let mut words: SmallVec<[Word; 2]> = smallvec![Word::default(); self.course.layer.count().div_ceil(64)];
+        let words = &mut words[..];
+        let mut prepared = false;
+        for from in movers.sites() {
+            let reach = tables.reach.get(from as Site);
+            if m.target().is_some() && !reach.iter().any(|&(word, bits)| bits & m.wanted(word) != 0) {
+                continue;
+            }
+            if !std::mem::replace(&mut prepared, true) {
+                (0..).zip(words.iter_mut()).for_each(|(index, word)| *word = Word::new(&m.state, open, stop, index));
+            }
+            travel(tables.stretches.get(from as Site), words);
+            m.vars[Var::From] = from;
+            for &(word, _) in reach {
+                let targets = std::mem::take(&mut words[word as usize].reached);
+                m.offer_batch(
+                    &self.recipe,
+                    if self.stays { Origin::Behind(0) } else { Origin::Site(from) },
+                    word,
+                    targets,
+                    -1,
+                );
+            }
+            if m.has_enough() {
+                break;
+            }
+        }
+        true
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+struct Word {
+    open: u64,
+    stop: u64,
+    reached: u64,
+}
+
+impl Word {
+    #[inline]
+    fn new(state: &State, open: &Cover, stop: Option<&Cover>, index: u32) -> Self {
+        Self { open: open.word(state, index), stop: stop.map_or(0, |stop| stop.word(state, index)), reached: 0 }
+    }
+}
+
+#[inline]
+fn travel(stretches: &[Stretch], words: &mut [Word]) {
+    let mut blocked = false;
+    for stretch in stretches {
+        let word = &mut words[usize::from(stretch.word)];
+        let obstacles = stretch.sites & !word.open | stretch.landings & word.stop;
+        let up_to_first = if stretch.rising {
+            obstacles ^ obstacles.wrapping_sub(1)
+        } else {
+            u64::MAX << (63 - (obstacles | 1).leading_zeros())
+        };
+        // Without branches, since obstacles cannot be predicted.
+        word.reached |= up_to_first & stretch.landings & (word.open | word.stop) & u64::from(blocked).wrapping_sub(1);
+        blocked = (blocked | (obstacles != 0)) & (stretch.following != 0);
+    }
+}
+
+/// Cuts a ray, without its first site, into stretches. The first `near` sites are too near to land on.
+fn stretches_of(ray: &[Site], near: usize) -> Vec<Stretch> {
+    let mut stretches: Vec<Stretch> = Vec::new();
+    for (index, &site) in ray.iter().enumerate() {
+        let (word, bit, rising) = ((site / 64) as u16, 1 << (site % 64), index > 0 && site > ray[index - 1]);
+        let landings = if index >= near { bit } else { 0 };
+        match stretches.last_mut() {
+            Some(last) if last.word == word && (last.sites.is_power_of_two() || last.rising == rising) => {
+                *last = Stretch { sites: last.sites | bit, landings: last.landings | landings, rising, ..*last };
+            }
+            _ => stretches.push(Stretch { sites: bit, landings, word, following: 0, rising: true }),
+        }
+    }
+    stretches.iter_mut().rev().zip(0..).for_each(|(stretch, following)| stretch.following = following);
+    stretches
+}
