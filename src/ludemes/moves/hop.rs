@@ -10,7 +10,7 @@ use super::{push_crossings, push_effect_at, reads_of};
 use crate::board::Site;
 use crate::check::ludemes;
 use crate::ir::{Cond, Features, Headings, Int, Kind, Machine, Moves, Range, Recipe, Var};
-use crate::ludemes::Lowerer;
+use crate::ludemes::{Lowerer, SiteOrRegion};
 use crate::optimise::{Course, Jump, Jumper, Sieve};
 use crate::state::Layer;
 
@@ -32,7 +32,9 @@ ludemes!(
         then: Then,
     ) -> Moves {
         let from = from.unwrap_or_else(Origin::iterated);
-        let (layer, origin) = (cx.layer(from.on), from.site(cx)?);
+        // Ludii oddity: a hop from a region starts from `(from)`.
+        let origin = if let SiteOrRegion::Site(site) = from.sites { site } else { Int::Var(Var::From) };
+        let layer = cx.layer(from.on);
         if stack {
             cx.require(Features::STACKING);
         }

@@ -1,5 +1,6 @@
 //! Conditions, numbers and regions that ask what moves there are or were.
 
+use super::clauses::Pieces;
 use crate::board::SiteType;
 use crate::check::{choice, ludemes};
 use crate::ir::{Cond, Features, Int, Machine, Moves, Reads, Region, Role};
@@ -82,6 +83,26 @@ ludemes!(
             let count = m.nested(span, |m| m.list_legal().len());
             m.release(mark);
             count as i32
+        }))
+    }
+
+    /// The sites on which a kind of piece stood when the game began.
+    #[ludeme("sites Start", example = "(sites Start (piece (mover)))")]
+    fn sites_at_start(cx: &mut Lowerer, piece: Pieces) -> Region {
+        cx.require(Features::STARTING);
+        let what = piece.numbers(cx).into_iter().next().unwrap_or(Int::Const(-1));
+        let (reads, same) = (Reads::STATE | what.reads(), what.clone());
+        let all = move |m: &mut Machine| {
+            let what = what.eval(m);
+            (0..)
+                .zip(m.state.list(List::STARTING))
+                .filter(|&(_, &there)| there == what && what > 0)
+                .map(|(site, _)| site)
+                .collect()
+        };
+        Ok(Region::with_test(reads, all, move |m, site| {
+            let what = same.eval(m);
+            what > 0 && m.state.list(List::STARTING).get(site as usize) == Some(&what)
         }))
     }
 

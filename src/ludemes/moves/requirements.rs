@@ -53,13 +53,16 @@ ludemes!(
         Ok(cx.moves(move |m| {
             let by_value = with_value.eval(m);
             // A turn that is being measured is as long as its longest continuation, so those need no filtering.
-            let measuring = shortcuts && m.asking.turn_length == Some(by_value) && m.enclosing_links() == 0;
+            let measuring = shortcuts
+                && !(by_value && m.setting.has(Features::STACKING))
+                && m.asking.turn_length == Some(by_value)
+                && m.enclosing_links() == 0;
             if measuring || m.wants_any() {
                 return moves.generate(m);
             }
             keep_best(m, &moves, |m, listed| {
                 let outer = m.asking.turn_length.replace(by_value);
-                let length = turn_length(m, listed, m.enclosing_links(), by_value, span);
+                let length = turn_length(m, listed, m.enclosing_links(), by_value.then_some(Worth::Level), span);
                 m.asking.turn_length = outer;
                 length
             });
@@ -80,7 +83,9 @@ ludemes!(
     ) -> Moves {
         Ok(cx.moves(move |m| {
             let by_value = with_value.eval(m);
-            keep_best(m, &moves, |m, listed| captures(m, listed, m.enclosing_links(), by_value));
+            keep_best(m, &moves, |m, listed| {
+                captures(m, listed, m.enclosing_links(), by_value.then_some(Worth::Level))
+            });
         }))
     }
 
@@ -175,19 +180,36 @@ fn keep_best(m: &mut Machine, rule: &Moves, mut measure: impl FnMut(&mut Machine
     });
 }
 
+/// Which piece of a stack gives a capture its value.
+#[derive(Clone, Copy)]
+enum Worth {
+    /// That at the level named, or the bottom one.
+    Level,
+    Top,
+}
+
 /// How many pieces a move and its consequences take, or the sum of their values.
-fn captures(m: &mut Machine, listed: Move, until: u32, by_value: bool) -> i32 {
+fn captures(m: &mut Machine, listed: Move, until: u32, by_value: Option<Worth>) -> i32 {
     let start = m.actions.len();
     m.trying(|m| m.tracing(|m| m.apply(listed, until), |m, performed| m.actions.extend_from_slice(performed)));
-    let worth = |action: &Action| action.removes().map(|at| if by_value { m.state.top(at).value } else { 1 });
+    let worth = |action: &Action| {
+        let [(at, level), _] = action.removes().and(action.ends())?;
+        Some(match by_value {
+            Some(Worth::Level) => m.state.at_level(at, level.into()).value,
+            Some(Worth::Top) => m.state.top(at).value,
+            None => 1,
+        })
+    };
     let total = m.actions[start..].iter().filter_map(worth).fold(0, i32::saturating_add);
     m.actions.truncate(start);
     total
 }
 
 /// The measure of the longest turn that begins with a move.
-fn turn_length(m: &mut Machine, listed: Move, until: u32, by_value: bool, span: Span) -> i32 {
-    let gain = if by_value { captures(m, listed, until, true) } else { 1 };
+fn turn_length(m: &mut Machine, listed: Move, until: u32, by_value: Option<Worth>, span: Span) -> i32 {
+    let gain = if by_value.is_some() { captures(m, listed, until, by_value) } else { 1 };
+    // Ludii oddity: after the first move, a stack is worth its top piece.
+    let by_value = by_value.and(Some(Worth::Top));
     let rest = m.nested(span, |m| {
         m.trying(|m| {
             m.spend(20, span);

@@ -103,7 +103,11 @@ ludemes!(
                 SiteType::Cell => others.iter().any(|other| beside(other).any(|to| to == site)),
                 SiteType::Vertex => beside(site).any(|to| others.contains(to)),
                 SiteType::Edge if matches!(relation, Relation::Diagonal | Relation::OffDiagonal) => false,
-                SiteType::Edge => beside(site).chain([site]).any(|to| others.contains(to)),
+                SiteType::Edge => {
+                    let vertices = m.setting.board.board.sites(SiteType::Vertex);
+                    let ends = sites.checked(site).map_or(&[][..], |edge| sites.incident(edge, SiteType::Vertex));
+                    ends.iter().flat_map(|&end| vertices.incident(end, on)).any(|&edge| others.contains(edge as i32))
+                }
             }
         }))
     }
