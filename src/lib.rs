@@ -4,6 +4,7 @@ mod board;
 mod check;
 #[doc(hidden)]
 pub mod cli;
+mod concepts;
 mod embed;
 mod engine;
 mod expand;
@@ -16,6 +17,7 @@ mod source;
 mod state;
 mod syntax;
 
+pub use concepts::Concepts;
 pub use embed::{LudWriter, ToLud};
 pub use engine::{Game, Move, PlayError, Position, Site};
 pub use expand::Settings;

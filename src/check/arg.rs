@@ -215,5 +215,7 @@ fn lower_node(cx: &mut Lowerer, node: &Node) -> Lowered<Box<dyn Any>> {
     if !row.unsupported.is_empty() {
         return Err(cx.unsupported(format!("`({} ...)`", node.head), row.unsupported));
     }
-    cx.within(node.head, |cx| (row.lower)(cx, &mut Arguments { node, next: 0 }))
+    let mut lowered = cx.within(node.head, |cx| (row.lower)(cx, &mut Arguments { node, next: 0 }))?;
+    cx.probe(node, &mut *lowered);
+    Ok(lowered)
 }

@@ -26,10 +26,11 @@ pub(crate) struct Description {
 
 /// Reads, expands and checks the game in a source, as a `T`.
 pub(crate) fn describe<T: Arg>(source: &Source, settings: &Settings) -> Result<Description, Diagnostics> {
-    check(expand::expand(source, settings, Wanted::Rules), T::SHAPE)
+    check_expanded(expand::expand(source, settings, Wanted::Rules), T::SHAPE)
 }
 
-pub(super) fn check(expanded: Expanded, shape: Shape) -> Result<Description, Diagnostics> {
+/// Checks what has been expanded.
+pub(crate) fn check_expanded(expanded: Expanded, shape: Shape) -> Result<Description, Diagnostics> {
     let Expanded { sources, trees, menu, options, defines, root, mut diagnostics, .. } = expanded;
     let root = root.and_then(|expr| {
         let mut matcher = Matcher::default();

@@ -1,13 +1,13 @@
 //! Checks and lowers small pieces of text, for unit tests.
 
-use super::describe::{Description, check};
+use super::describe::{Description, check_expanded};
 use super::{Arg, Shape};
 use crate::expand::{Settings, Wanted, expand};
 use crate::ludemes::Lowerer;
 use crate::source::{Diagnostics, Source};
 
 pub(crate) fn fragment(text: &str, shape: Shape) -> Result<Description, Diagnostics> {
-    check(expand(&Source::new("test.lud", text), &Settings::new(), Wanted::Fragment), shape)
+    check_expanded(expand(&Source::new("test.lud", text), &Settings::new(), Wanted::Fragment), shape)
 }
 
 pub(crate) fn try_lower_in<T: Arg>(cx: &mut Lowerer, text: &str) -> Result<T, Diagnostics> {

@@ -1,6 +1,7 @@
 //! `gdc check`
 
 use std::collections::HashSet;
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
@@ -8,7 +9,8 @@ use serde_json::json;
 
 use super::input::{self, GameFlags};
 use super::output::{self, Format, FormatFlag, Out, counted};
-use super::{Failure, Outcome};
+use super::{Failure, Outcome, trials};
+use crate::engine::Trial;
 use crate::expand::Settings;
 use crate::lint;
 use crate::source::{Diagnostics, Message, Severity, Source};
@@ -27,6 +29,18 @@ pub(super) struct Args {
     /// Make the fixes that are certain, in place
     #[arg(long)]
     fix: bool,
+
+    /// Also play this many random games, and report faults and rules that never come into play
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    play: Option<u64>,
+
+    /// The seed for --play
+    #[arg(long, default_value_t = 0, value_name = "N")]
+    seed: u64,
+
+    /// Save the trials behind what --play finds in this folder, for `gdc replay`
+    #[arg(long, value_name = "DIR", requires = "play")]
+    out: Option<PathBuf>,
 
     #[command(flatten)]
     flags: GameFlags,
@@ -85,12 +99,42 @@ impl Args {
         if self.fix {
             source = fix(&source, settings)?;
         }
-        let mut seen = HashSet::new();
-        let mut found = vec![source.check(settings).without_repeats(&mut seen)];
-        for (flag, variant) in self.all_options.then(|| lint::variants(&source, settings)).into_iter().flatten() {
-            found.push(source.check(&variant).without_repeats(&mut seen).with_hint(&format!("this shows with {flag}")));
+        let others = self.all_options.then(|| lint::variants(&source, settings)).into_iter().flatten();
+        let (mut seen, mut found) = (HashSet::new(), Vec::new());
+        for (flag, variant) in
+            [(None, settings.clone())].into_iter().chain(others.map(|(flag, other)| (Some(flag), other)))
+        {
+            let checked = source.check(&variant);
+            let playouts = self.play.filter(|_| !checked.has_errors());
+            let mut news = vec![checked.without_repeats(&mut seen)];
+            if let Some(finding) = playouts.and_then(|playouts| lint::play(&source, &variant, playouts, self.seed)) {
+                let played = finding.diagnostics.without_repeats(&mut seen);
+                if !played.is_empty() {
+                    news.push(played.with_hint(&self.keep(&finding.trial, &source, &variant)?));
+                }
+            }
+            found.extend(news.into_iter().map(|each| match &flag {
+                Some(flag) => each.with_hint(&format!("this shows with {flag}")),
+                None => each,
+            }));
         }
         Ok(found)
+    }
+
+    /// Saves a trial if there is a folder for it, and says how to see it.
+    fn keep(&self, trial: &Trial, source: &Source, settings: &Settings) -> Outcome<String> {
+        let Some(folder) = &self.out else { return Ok("add `--out DIR` to save a trial that shows this".to_owned()) };
+        std::fs::create_dir_all(folder)
+            .map_err(|error| Failure::Usage(format!("cannot create {}: {error}", folder.display())))?;
+        // Games in different folders may share a name, and one game has many variants.
+        let mut hasher = DefaultHasher::new();
+        (source.name(), &settings.options, &settings.ruleset).hash(&mut hasher);
+        let stem = Path::new(source.name()).file_stem().unwrap_or_default().to_string_lossy();
+        let path = folder.join(format!("{stem}-{:08x}.json", hasher.finish() as u32));
+        let mut file = trials::Writer::new(&path, source, settings)?;
+        file.add(trial)?;
+        file.finish()?;
+        Ok(format!("`gdc replay \"{}\"` shows it", path.display()))
     }
 }
 

@@ -4,6 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::{Failure, Outcome};
+use crate::engine::Game;
 use crate::expand::Settings;
 use crate::source::{Source, files_under, nearest};
 
@@ -45,6 +46,11 @@ impl GameFlags {
         settings.options.clone_from(&self.options);
         settings.ruleset.clone_from(&self.ruleset);
         Ok(settings)
+    }
+
+    /// Reads and compiles a GAME.
+    pub(super) fn compile(&self, game: &Path) -> Outcome<Game> {
+        Ok(Game::compile(&read(game)?, &self.settings()?)?)
     }
 }
 

@@ -4,6 +4,7 @@
 
 mod check;
 mod completions;
+mod concepts;
 mod expand;
 mod explain;
 mod fmt;
@@ -12,14 +13,19 @@ mod input;
 mod lsp;
 mod new;
 mod output;
+mod perft;
+mod playout;
 mod reference;
+mod replay;
 mod serve;
+mod trials;
 
 use std::io;
 use std::process::ExitCode;
 
 use clap::Parser;
 
+use crate::engine::PlayError;
 use crate::source::Diagnostics;
 
 /// Compile, check, play and compare board games written in Ludii's .lud language.
@@ -39,6 +45,10 @@ struct Cli {
 enum Command {
     Check(check::Args),
     Expand(expand::Args),
+    Concepts(concepts::Args),
+    Playout(playout::Args),
+    Replay(replay::Args),
+    Perft(perft::Args),
     Games(games::Args),
     New(new::Args),
     Fmt(fmt::Args),
@@ -54,6 +64,10 @@ impl Command {
         match self {
             Command::Check(args) => args.run(),
             Command::Expand(args) => args.run(),
+            Command::Concepts(args) => args.run(),
+            Command::Playout(args) => args.run(),
+            Command::Replay(args) => args.run(),
+            Command::Perft(args) => args.run(),
             Command::Games(args) => args.run(),
             Command::New(args) => args.run(),
             Command::Fmt(args) => args.run(),
@@ -106,6 +120,12 @@ impl Failure {
 impl From<Diagnostics> for Failure {
     fn from(diagnostics: Diagnostics) -> Failure {
         Failure::Game(diagnostics)
+    }
+}
+
+impl From<PlayError> for Failure {
+    fn from(error: PlayError) -> Failure {
+        error.diagnostics().cloned().map_or_else(|| Failure::Condition(error.to_string()), Failure::Game)
     }
 }
 

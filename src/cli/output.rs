@@ -3,7 +3,7 @@
 use std::fmt;
 use std::fs;
 use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
@@ -90,32 +90,68 @@ pub(super) fn progress(steps: u64, what: &'static str) -> ProgressBar {
 
 /// Writes a file whole or not at all, so that a failure never costs the user what was there.
 pub(super) fn save(path: &Path, contents: impl AsRef<[u8]>) -> Outcome {
-    let write = || {
-        let existing = fs::metadata(path).ok();
-        if existing.as_ref().is_some_and(|file| !file.is_file()) {
-            // A pipe or a device, such as /dev/stdout, cannot be replaced.
-            return fs::write(path, &contents);
-        }
-        if existing.as_ref().is_some_and(|file| file.permissions().readonly()) {
-            return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
-        }
-        let target = path.canonicalize().or_else(|_| std::path::absolute(path))?;
-        let mut builder = tempfile::Builder::new();
-        // The mode that a plain new file gets; the default is for the owner alone.
-        #[cfg(unix)]
-        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-        let mut file = builder.tempfile_in(target.parent().unwrap_or(&target))?;
-        file.write_all(contents.as_ref())?;
-        if let Some(existing) = existing {
-            file.as_file().set_permissions(existing.permissions())?;
-        }
-        file.as_file().sync_all()?;
-        file.persist(&target).map(drop).map_err(io::Error::from)
-    };
-    write().map_err(|error| match error.kind() {
+    let mut draft = Draft::new(path)?;
+    draft.write(contents)?;
+    draft.finish()
+}
+
+/// A file that is written bit by bit, and takes its place only when it is finished.
+pub(super) struct Draft {
+    path: PathBuf,
+    file: BufWriter<fs::File>,
+    /// Where it is meanwhile, and where it will go.
+    route: Option<(tempfile::TempPath, PathBuf)>,
+}
+
+impl Draft {
+    pub(super) fn new(path: &Path) -> Outcome<Draft> {
+        let open = || {
+            let existing = fs::metadata(path).ok();
+            if existing.as_ref().is_some_and(|file| !file.is_file()) {
+                // A pipe or a device, such as /dev/stdout, cannot be replaced.
+                return Ok((fs::File::create(path)?, None));
+            }
+            if existing.as_ref().is_some_and(|file| file.permissions().readonly()) {
+                return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
+            }
+            let target = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+            let mut builder = tempfile::Builder::new();
+            // The mode that a plain new file gets; the default is for the owner alone.
+            #[cfg(unix)]
+            builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+            let (file, meanwhile) = builder.tempfile_in(target.parent().unwrap_or(&target))?.into_parts();
+            if let Some(existing) = existing {
+                file.set_permissions(existing.permissions())?;
+            }
+            Ok((file, Some((meanwhile, target))))
+        };
+        let (file, route) = open().map_err(|error| unwritable(path, error))?;
+        Ok(Draft { path: path.to_owned(), file: BufWriter::new(file), route })
+    }
+
+    pub(super) fn write(&mut self, bytes: impl AsRef<[u8]>) -> Outcome {
+        self.file.write_all(bytes.as_ref()).map_err(|error| unwritable(&self.path, error))
+    }
+
+    pub(super) fn finish(self) -> Outcome {
+        let Draft { path, mut file, route } = self;
+        let settle = || {
+            file.flush()?;
+            let Some((meanwhile, target)) = route else { return Ok(()) };
+            file.get_ref().sync_all()?;
+            drop(file);
+            meanwhile.persist(target).map_err(io::Error::from)
+        };
+        settle().map_err(|error| unwritable(&path, error))
+    }
+}
+
+fn unwritable(path: &Path, error: io::Error) -> Failure {
+    match error.kind() {
+        io::ErrorKind::BrokenPipe => Failure::Output(error),
         io::ErrorKind::NotFound => {
             Failure::Usage(format!("cannot write {}: its folder does not exist", path.display()))
         }
         _ => Failure::Usage(format!("cannot write {}: {error}", path.display())),
-    })
+    }
 }

@@ -89,7 +89,7 @@ fn text(error: impl ToString) -> String {
 }
 
 fn introduce(game: &Game) -> Value {
-    json!({ "name": game.name(), "players": game.players(), "concepts": [] })
+    json!({ "name": game.name(), "players": game.players(), "concepts": game.concepts() })
 }
 
 fn answer<'g>(

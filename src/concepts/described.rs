@@ -35,14 +35,26 @@ fn shown_by<'a>(parts: impl IntoIterator<Item = &'a Part>) -> Concepts {
 }
 
 impl Walk {
-    fn add(&mut self, param: &'static str, checked: &Checked, shape: Shape, of_type: &'static str, out: &mut Vec<Part>) {
+    fn add(
+        &mut self,
+        param: &'static str,
+        checked: &Checked,
+        shape: Shape,
+        of_type: &'static str,
+        out: &mut Vec<Part>,
+    ) {
         let named = |inner: &'static str| if of_type.is_empty() { inner } else { of_type };
-        let mut part = Part { param, value: checked.value.clone(), of_type, parts: Vec::new(), shows: Concepts::default() };
+        let mut part =
+            Part { param, value: checked.value.clone(), of_type, parts: Vec::new(), shows: Concepts::default() };
         match (&checked.value, shape) {
             (Value::Absent, _) => return,
             (_, Shape::Optional(inner)) => return self.add(param, checked, *inner, of_type, out),
-            (Value::Alternative(index, inner), Shape::Choice(all)) => return self.add(param, inner, all[*index].shape, of_type, out),
-            (Value::Alternative(index, inner), Shape::Kind(kind)) => return self.add(param, inner, kind.from[*index], named(kind.name), out),
+            (Value::Alternative(index, inner), Shape::Choice(all)) => {
+                return self.add(param, inner, all[*index].shape, of_type, out);
+            }
+            (Value::Alternative(index, inner), Shape::Kind(kind)) => {
+                return self.add(param, inner, kind.from[*index], named(kind.name), out);
+            }
             (Value::List(items), Shape::List(item) | Shape::OneOrMany(item)) => {
                 return items.iter().for_each(|each| self.add(param, each, *item, "", out));
             }
@@ -62,7 +74,8 @@ impl Walk {
             let default = (arg.is_absent() && param.default.is_some()).then(|| default_of(param));
             self.add(param.name(), default.as_ref().unwrap_or(arg), param.shape, "", &mut part.parts);
         }
-        let implied = self.implied.entry(std::ptr::from_ref(row)).or_insert_with(|| Concepts::named(row.implies.iter().copied()));
+        let implied =
+            self.implied.entry(std::ptr::from_ref(row)).or_insert_with(|| Concepts::named(row.implies.iter().copied()));
         part.shows = *implied | shown_by(&part.parts);
         part.apply_rules(node.head, row.returns.name);
         if row.returns.name == "EndRule" {

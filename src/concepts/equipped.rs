@@ -14,7 +14,9 @@ pub(super) fn concepts(setting: &Setting, described: Concepts) -> Concepts {
     let has_die = |faces: usize| pieces().any(|piece| piece.faces.len() == faces);
     let kinds_of = |owner| pieces().filter(|piece| piece.owner == owner).map(|piece| &piece.family).collect();
     let first: BTreeSet<_> = kinds_of(1);
-    let sows = |turning: fn(f64) -> bool| described.contains("Sow") && tracks.iter().any(|track| turning(area(setting, track)));
+    let sows = |turning: fn(f64) -> bool| {
+        described.contains("Sow") && tracks.iter().any(|track| turning(area(setting, track)))
+    };
     Concepts::those([
         ("Discrete", true),
         ("Alternating", !setting.has(crate::ir::Features::SIMULTANEOUS)),
@@ -33,7 +35,10 @@ pub(super) fn concepts(setting: &Setting, described: Concepts) -> Concepts {
         ("Hand", setting.containers.iter().any(|container| container.kind == ContainerKind::Hand)),
         ("Component", true),
         ("Dice", !setting.dice.is_empty()),
-        ("Stochastic", !setting.dice.is_empty() || pieces().any(|piece| piece.card.is_some() || piece.domino.is_some())),
+        (
+            "Stochastic",
+            !setting.dice.is_empty() || pieces().any(|piece| piece.card.is_some() || piece.domino.is_some()),
+        ),
         ("DiceD2", has_die(2)),
         ("DiceD4", has_die(4)),
         ("DiceD6", has_die(6)),
@@ -60,7 +65,9 @@ pub(super) fn placed(setting: &Setting, start: &State) -> Concepts {
         let in_hand = !setting.layout.layer(on).on_board(site);
         (!(in_hand && is_die(site))).then_some(in_hand)
     });
-    in_hand.map(|held| Concepts::named([if held { "PiecesPlacedOutsideBoard" } else { "PiecesPlacedOnBoard" }])).collect()
+    in_hand
+        .map(|held| Concepts::named([if held { "PiecesPlacedOutsideBoard" } else { "PiecesPlacedOnBoard" }]))
+        .collect()
 }
 
 /// The traditional boards, which a game shows by calling the define that draws one.

@@ -9,17 +9,17 @@ mod moves;
 mod rules;
 mod set;
 
-pub(crate) use moves::of_move;
+pub(crate) use moves::{of_move, of_result};
 pub use set::Concepts;
 
 use crate::check::{Description, Shape};
 use crate::ir::Setting;
 use crate::state::State;
 
-/// The concepts of one game. `start` is a starting position, if its start rules can be carried out.
-pub(crate) fn of_game(description: &Description, shape: Shape, setting: &Setting, start: Option<&State>) -> Concepts {
+/// The concepts of one game. `start` is a starting position.
+pub(crate) fn of_game(description: &Description, shape: Shape, setting: &Setting, start: &State) -> Concepts {
     let described = described::concepts(&description.root, shape, setting.players);
     let defines = description.sources.expanded_names();
-    let placed = start.map(|start| equipped::placed(setting, start)).unwrap_or_default();
+    let placed = equipped::placed(setting, start);
     (described | equipped::concepts(setting, described) | equipped::named_boards(defines) | placed).with_ancestors()
 }

@@ -25,8 +25,8 @@ enum Occupant {
     Other,
 }
 
-struct Witness<'a, 'g> {
-    m: &'a mut Machine<'g>,
+struct Witness<'g> {
+    m: Machine<'g>,
     played: Move,
     /// The places that the move goes from and to.
     ends: [Option<Place>; 2],
@@ -37,27 +37,30 @@ struct Witness<'a, 'g> {
     hop_captures: usize,
 }
 
-/// The concepts of a move. `m` is in the position before it, and is left as it was; `performed` is everything that the
-/// move did, consequences included.
-pub(crate) fn of_move(m: &mut Machine, played: Move, performed: &[Action]) -> Concepts {
-    m.trying(|m| {
-        let place = |end: usize, site: i16| {
-            let layer = m.setting.layout.layer(played.on[end]);
-            layer.has(site.into()).then(|| layer.place(site.into()))
-        };
-        let ends = [place(0, played.from), place(1, played.to)];
-        let mut witness = Witness { m, played, ends, hurdles: Vec::new(), technique: None, hop_captures: 0 };
-        let mut shown = witness.course();
-        shown |= witness.decision();
-        for &action in performed {
-            shown |= witness.effect(action);
-            witness.m.perform(action);
-        }
-        shown
-    })
+/// The concepts of a move. `m` is in the position before it, and `performed` is everything that the move did,
+/// consequences included.
+pub(crate) fn of_move(m: Machine, played: Move, performed: &[Action]) -> Concepts {
+    let place = |end: usize, site: i16| {
+        let layer = m.setting.layout.layer(played.on[end]);
+        layer.has(site.into()).then(|| layer.place(site.into()))
+    };
+    let ends = [place(0, played.from), place(1, played.to)];
+    let mut witness = Witness { m, played, ends, hurdles: Vec::new(), technique: None, hop_captures: 0 };
+    let mut shown = witness.course();
+    shown |= witness.decision();
+    for &action in performed {
+        shown |= witness.effect(action);
+        witness.m.perform(action);
+    }
+    shown
 }
 
-impl Witness<'_, '_> {
+/// What a move shows by ending the game.
+pub(crate) fn of_result(is_over: bool, is_draw: bool) -> Concepts {
+    shown!(End).when(is_over) | shown!(Draw).when(is_draw)
+}
+
+impl Witness<'_> {
     fn owner(&self, piece: Slot) -> Occupant {
         let (who, mover) = (i32::from(piece.who), i32::from(self.played.mover));
         match who {
@@ -73,8 +76,13 @@ impl Witness<'_, '_> {
     }
 
     fn piece_at(&self, place: Place, level: i16) -> Slot {
-        let is_buried = self.m.setting.has(Features::STACKING) && (0..self.m.state.height(place)).contains(&level.into());
-        if is_buried { Slot { count: 1, ..self.m.state.at_level(place, level.into()) } } else { self.m.state.top(place) }
+        let is_buried =
+            self.m.setting.has(Features::STACKING) && (0..self.m.state.height(place)).contains(&level.into());
+        if is_buried {
+            Slot { count: 1, ..self.m.state.at_level(place, level.into()) }
+        } else {
+            self.m.state.top(place)
+        }
     }
 
     /// The direction of a move along a line of the board. Notes what a hop goes over.
@@ -88,12 +96,14 @@ impl Witness<'_, '_> {
         if !matches!(kind, Kind::Step | Kind::Slide | Kind::Hop | Kind::Shoot) || from == to {
             return Concepts::default();
         }
-        let directions = [(Absolute::Orthogonal, shown!(OrthogonalDirection)), (Absolute::Diagonal, shown!(DiagonalDirection))];
+        let directions =
+            [(Absolute::Orthogonal, shown!(OrthogonalDirection)), (Absolute::Diagonal, shown!(DiagonalDirection))];
         for (direction, shown) in directions {
             for ray in sites.radials(from, direction) {
                 let Some(reach) = ray.iter().position(|&site| site == to) else { continue };
                 if kind == Kind::Hop {
-                    let crossed = ray[..reach].iter().filter(|&&site| site != from).map(|&site: &Site| layer.place(site as i32));
+                    let crossed =
+                        ray[..reach].iter().filter(|&&site| site != from).map(|&site: &Site| layer.place(site as i32));
                     self.hurdles = crossed.filter(|&place| self.occupant(place) != Occupant::Nobody).collect();
                 }
                 return shown;
@@ -114,22 +124,32 @@ impl Witness<'_, '_> {
         match self.played.kind {
             Kind::Add => shown!(AddDecision),
             Kind::Step => {
-                shown!(StepDecision) | onto(shown!(StepDecisionToEmpty), shown!(StepDecisionToFriend), shown!(StepDecisionToEnemy))
+                shown!(StepDecision)
+                    | onto(shown!(StepDecisionToEmpty), shown!(StepDecisionToFriend), shown!(StepDecisionToEnemy))
             }
             Kind::Slide => {
-                shown!(SlideDecision) | onto(shown!(SlideDecisionToEmpty), shown!(SlideDecisionToFriend), shown!(SlideDecisionToEnemy))
+                shown!(SlideDecision)
+                    | onto(shown!(SlideDecisionToEmpty), shown!(SlideDecisionToFriend), shown!(SlideDecisionToEnemy))
             }
-            Kind::Leap => shown!(LeapDecision) | onto(shown!(LeapDecisionToEmpty), Concepts::default(), shown!(LeapDecisionToEnemy)),
+            Kind::Leap => {
+                shown!(LeapDecision)
+                    | onto(shown!(LeapDecisionToEmpty), Concepts::default(), shown!(LeapDecisionToEnemy))
+            }
             Kind::Hop => {
                 let over = self.hurdles.iter().map(|&place| match self.occupant(place) {
-                    Occupant::Enemy => onto(shown!(HopDecisionEnemyToEmpty), Concepts::default(), shown!(HopDecisionEnemyToEnemy)),
-                    Occupant::Friend => onto(shown!(HopDecisionFriendToEmpty), Concepts::default(), shown!(HopDecisionFriendToEnemy)),
+                    Occupant::Enemy => {
+                        onto(shown!(HopDecisionEnemyToEmpty), Concepts::default(), shown!(HopDecisionEnemyToEnemy))
+                    }
+                    Occupant::Friend => {
+                        onto(shown!(HopDecisionFriendToEmpty), Concepts::default(), shown!(HopDecisionFriendToEnemy))
+                    }
                     Occupant::Nobody | Occupant::Other => Concepts::default(),
                 });
                 shown!(HopDecision) | over.collect() | shown!(HopDecisionMoreThanOne).when(self.hurdles.len() > 1)
             }
             Kind::FromTo => {
-                shown!(FromToDecision) | onto(shown!(FromToDecisionEmpty), shown!(FromToDecisionFriend), shown!(FromToDecisionEnemy))
+                shown!(FromToDecision)
+                    | onto(shown!(FromToDecisionEmpty), shown!(FromToDecisionFriend), shown!(FromToDecisionEnemy))
             }
             Kind::Shoot => shown!(ShootDecision),
             Kind::Remove => shown!(RemoveDecision),
@@ -211,7 +231,9 @@ impl Witness<'_, '_> {
             Some(Technique::Sow) => Concepts::default(),
             Some(Technique::AfterSowing) => shown!(SowWithEffect SowCapture Capture),
             Some(Technique::Push | Technique::Attract) => shown!(FromToEffect),
-            _ if is_decision => shown!(Capture ReplacementCapture).when(replaces && self.played.kind != Kind::SwapPieces),
+            _ if is_decision => {
+                shown!(Capture ReplacementCapture).when(replaces && self.played.kind != Kind::SwapPieces)
+            }
             // An enemy that is sent off the board, or back from where the mover lands, is taken.
             _ if self.owner(piece) == Occupant::Enemy && (leaves_the_board || self.is_attacked(from)) => {
                 shown!(FromToEffect) | self.capture(from)

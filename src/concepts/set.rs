@@ -24,7 +24,11 @@ static TAXONOMY: LazyLock<Taxonomy> = LazyLock::new(|| {
         }
         taxonomy.lineages[number]
     };
-    for (parent, kinds) in include_str!("taxonomy.txt").lines().filter(|line| !line.starts_with('#')).filter_map(|line| line.split_once(':')) {
+    for (parent, kinds) in include_str!("taxonomy.txt")
+        .lines()
+        .filter(|line| !line.starts_with('#'))
+        .filter_map(|line| line.split_once(':'))
+    {
         let above = add(parent, Concepts::default());
         for kind in kinds.split_whitespace() {
             add(kind, above);
@@ -160,6 +164,35 @@ impl Sub for Concepts {
 
     fn sub(self, other: Concepts) -> Concepts {
         self.zip(other, |a, b| a & !b)
+    }
+}
+
+/// The most specific concepts, a line for each family.
+impl fmt::Display for Concepts {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const FAMILIES: [&str; 12] = [
+            "Properties",
+            "Container",
+            "Component",
+            "Meta",
+            "Start",
+            "Moves",
+            "Capture",
+            "Conditions",
+            "Directions",
+            "Play",
+            "End",
+            "Math",
+        ];
+        let mut left = self.most_specific();
+        for family in FAMILIES {
+            let members = left & Concepts::branch(family);
+            if !members.is_empty() {
+                writeln!(formatter, "  {family:<12}{}", members.names().collect::<Vec<_>>().join(" "))?;
+            }
+            left = left - members;
+        }
+        Ok(())
     }
 }
 

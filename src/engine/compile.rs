@@ -19,6 +19,7 @@ pub(super) struct Program {
 /// One game of a match.
 pub(super) struct Stage {
     pub(super) program: Program,
+    pub(super) description: Description,
     pub(super) next: Option<Int>,
     pub(super) result: Option<Int>,
 }
@@ -97,5 +98,5 @@ fn stage(
     cx.diagnostics.clear();
     let [next, result] = [&subgame.next, &subgame.result].map(|number| number.as_ref()?.lower(&mut cx).ok());
     outer.diagnostics.append(&mut cx.diagnostics);
-    Ok(Some(Stage { program: program(cx, &description), next, result }))
+    Ok(Some(Stage { program: program(cx, &description), description, next, result }))
 }

@@ -1,14 +1,17 @@
 //! Compiled games, and playing them.
 
 mod compile;
+mod concepts;
 mod error;
 mod game;
 mod perft;
 mod position;
 mod series;
+mod trial;
 mod view;
 
 pub use error::PlayError;
 pub use game::Game;
 pub use position::Position;
+pub(crate) use trial::{Divergence, Ply, Trial, stream};
 pub use view::{Move, Site};

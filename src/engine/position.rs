@@ -114,6 +114,13 @@ impl<'g> Position<'g> {
         self.is_over().then(|| (1..=self.game.players()).map(|player| self.rank(player)).collect())
     }
 
+    /// Whether the game is over with all of its several players in the same place.
+    #[inline]
+    pub(crate) fn is_draw(&self) -> bool {
+        let players = self.game.players();
+        self.is_over() && players > 1 && (2..=players).all(|player| self.rank(player) == self.rank(1))
+    }
+
     /// A player's place, or 0 while it is undecided.
     #[inline]
     pub(crate) fn rank(&self, player: usize) -> f64 {

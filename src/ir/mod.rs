@@ -28,7 +28,7 @@ pub(crate) use moves::{Movers, Moves, MovesForm};
 pub(crate) use reads::{Reads, Var, Vars};
 pub(crate) use region::{Region, RegionForm};
 pub(crate) use role::Role;
-pub(crate) use rules::{EndRule, Phase, PhaseChange, Procedure, Repetition, Rules, Subjects, Verdict};
+pub(crate) use rules::{EndRule, Phase, PhaseChange, Probe, Procedure, Repetition, Rules, Subjects, Verdict};
 pub(crate) use setting::{Card, Container, ContainerKind, Dice, Features, MAX_PLAYERS, Piece, Setting, Tile, TilePath};
 
 /// The code of an expression that gives a `T`.

@@ -1,6 +1,10 @@
 //! The rules of a game, as the machine looks them up.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use super::{Code, Cond, Int, Moves, Outcome, Recipe, RuleId};
+use crate::source::Span;
 use crate::state::Scope;
 
 /// A rule that acts on the position directly, such as a start rule.
@@ -22,6 +26,21 @@ pub(crate) struct Rules {
     /// What `ifAfterwards:` clauses demand.
     pub(crate) guards: Vec<Cond>,
     pub(crate) recipes: Vec<Recipe>,
+    /// Empty unless the game was compiled to have them.
+    pub(crate) probes: Vec<Probe>,
+}
+
+/// Notes whether a decision has ever given a move, or an end rule has ever held.
+pub(crate) struct Probe {
+    pub(crate) span: Span,
+    pub(crate) is_end: bool,
+    pub(crate) fired: Arc<AtomicBool>,
+}
+
+impl Probe {
+    pub(crate) fn has_fired(&self) -> bool {
+        self.fired.load(Ordering::Relaxed)
+    }
 }
 
 pub(crate) struct Phase {

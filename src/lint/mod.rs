@@ -1,8 +1,15 @@
 //! Finds what is legal in a game but probably not meant.
 
+mod play;
+mod rules;
 mod text;
 
+pub(crate) use play::play;
+
+use crate::check::{Arg, check_expanded};
+use crate::engine::Game;
 use crate::expand::{Settings, Wanted, expand};
+use crate::ludemes::{Pass, Root};
 use crate::source::{Diagnostic, Diagnostics, Source};
 
 impl Source {
@@ -14,11 +21,26 @@ impl Source {
     /// assert_eq!(slip.check(&gdc::Settings::new()).messages()[0].hints, ["did you mean `players`?"]);
     /// ```
     pub fn check(&self, settings: &Settings) -> Diagnostics {
-        let mut found = expand(self, settings, Wanted::Rules);
-        let mut warn = |warning: Diagnostic| drop(warning.add_to(&mut found.diagnostics));
-        text::defines(&found.trees, &found.sources.expanded_names().collect(), &mut warn);
-        text::options(&found.trees, &found.menu, &mut warn);
-        Diagnostics::new(found.sources, found.diagnostics)
+        let (expanded, mut lints) = (expand(self, settings, Wanted::Rules), Vec::new());
+        let mut warn = |warning: Diagnostic| _ = warning.add_to(&mut lints);
+        text::defines(&expanded.trees, &expanded.sources.expanded_names().collect(), &mut warn);
+        text::options(&expanded.trees, &expanded.menu, &mut warn);
+        let description = check_expanded(expanded, Root::SHAPE);
+        let game = match description.and_then(|found| Game::from_description(found, settings, Pass::Optimised)) {
+            Ok(game) => game,
+            // Beside an error, a lint may only be its echo.
+            Err(errors) => return errors,
+        };
+        match game.start(0) {
+            Err(fault) => return fault.diagnostics().cloned().unwrap_or_else(|| game.warnings()),
+            Ok(_) if game.is_match() => {}
+            Ok(start) => {
+                rules::pieces(&start, &mut warn);
+                rules::lines(&game, &mut warn);
+                rules::phases(&game, &mut warn);
+            }
+        }
+        game.warnings().and(lints)
     }
 }
 

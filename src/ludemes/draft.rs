@@ -17,6 +17,8 @@ pub(crate) enum Pass {
     Survey,
     /// Gives rules that run as they are written: the oracle for the optimiser.
     Plain,
+    /// Like `Plain`, and rules note when they come into play.
+    Probed,
     Optimised,
 }
 

@@ -12,6 +12,7 @@ mod ints;
 mod kinds;
 mod lowerer;
 mod moves;
+mod probe;
 mod regions;
 mod roles;
 mod rules;

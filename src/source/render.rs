@@ -86,6 +86,13 @@ impl Diagnostics {
         String::from_utf8_lossy(buffer.as_slice()).into_owned()
     }
 
+    /// Adds more about the same sources, and puts them all in the order of the text.
+    pub(crate) fn and(mut self, more: Vec<Diagnostic>) -> Diagnostics {
+        self.list.extend(more);
+        self.list.sort_by_key(|diagnostic| self.sources.in_main_file(diagnostic.span).map(|span| span.start));
+        self
+    }
+
     /// Drops what says the same at the same place as something in `seen`, and adds the rest to it.
     pub(crate) fn without_repeats(mut self, seen: &mut HashSet<(Range<usize>, String)>) -> Diagnostics {
         let mut messages = self.messages().into_iter();

@@ -141,7 +141,7 @@ ludemes!(
     }
 
     /// One domino.
-    #[ludeme("domino", example = "(domino \"Domino45\" Shared value:4 value2:5)", implies = [Domino])]
+    #[ludeme("domino", example = "(domino \"Domino45\" Shared value:4 value2:5)")]
     fn domino(
         cx: &mut Lowerer,
         name: String,
@@ -154,7 +154,7 @@ ludemes!(
     }
 
     /// A full set of dominoes.
-    #[ludeme("dominoes", example = "(dominoes upTo:6)", implies = [Domino])]
+    #[ludeme("dominoes", example = "(dominoes upTo:6)")]
     fn dominoes(
         cx: &mut Lowerer,
         #[named]
@@ -172,7 +172,7 @@ ludemes!(
     }
 
     /// One playing card.
-    #[ludeme("card", example = "(card \"Card\" Shared King rank:6 value:4 trumpRank:3 trumpValue:4 suit:1)", implies = [Card])]
+    #[ludeme("card", example = "(card \"Card\" Shared King rank:6 value:4 trumpRank:3 trumpValue:4 suit:1)")]
     fn card(
         cx: &mut Lowerer,
         name: String,

@@ -63,7 +63,7 @@ ludemes!(
     }
 
     /// A shuffled stack of cards.
-    #[ludeme("deck", example = "(deck cardsBySuit:10 suits:2)", implies = [Card])]
+    #[ludeme("deck", example = "(deck cardsBySuit:10 suits:2)")]
     fn deck(
         cx: &mut Lowerer,
         #[default("Shared")] owner: Role,

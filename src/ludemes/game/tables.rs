@@ -109,7 +109,7 @@ ludemes!(
     }
 
     /// The clues of a deduction puzzle. They do not affect any other game.
-    #[ludeme("hints", example = "(hints {(hint 0 3)})", implies = [Hints])]
+    #[ludeme("hints", example = "(hints {(hint 0 3)})")]
     fn hints(_: &mut Lowerer, _name: Option<String>, _hints: Vec<Hint>, _on: Option<SiteType>) -> Item {
         Ok(Item::Decoration)
     }

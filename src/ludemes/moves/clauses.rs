@@ -132,7 +132,7 @@ ludemes!(
     }
 
     /// What follows a move, worked out in the position after it.
-    #[ludeme("then", example = "(then (moveAgain))", implies = [Then])]
+    #[ludeme("then", example = "(then (moveAgain))")]
     fn then(
         cx: &mut Lowerer,
         effect: Moves,

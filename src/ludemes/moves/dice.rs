@@ -153,7 +153,7 @@ ludemes!(
     }
 
     /// Draws a domino into the mover's hand.
-    #[ludeme("take Domino", example = "(take Domino)", implies = [Domino])]
+    #[ludeme("take Domino", example = "(take Domino)")]
     fn take_domino(cx: &mut Lowerer, then: Then) -> Moves {
         cx.require(Features::CHANCE);
         cx.also_reads(Reads::IMPURE);

@@ -14,7 +14,7 @@ choice!(enum Container { Number("container": Int), Name(String) });
 
 ludemes!(
     /// Gives the moves of each of a player's pieces, with `(from)` and `(level)` on it.
-    #[ludeme("forEach Piece", example = "(forEach Piece)", implies = [ForEachPiece])]
+    #[ludeme("forEach Piece", example = "(forEach Piece)")]
     fn for_each_piece(
         cx: &mut Lowerer,
         #[named] on: Option<SiteType>,

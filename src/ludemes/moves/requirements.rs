@@ -11,7 +11,7 @@ use crate::state::Register;
 ludemes!(
     /// With `next:`, those moves in the position after an effect such as a roll, which becomes part of each. With
     /// `ifAfterwards:`, only the moves after which that holds.
-    #[ludeme("do", example = "(do (move Add (to (sites Empty))) ifAfterwards:(not (is Line 3)))", implies = [DoLudeme])]
+    #[ludeme("do", example = "(do (move Add (to (sites Empty))) ifAfterwards:(not (is Line 3)))")]
     fn do_(
         cx: &mut Lowerer,
         first: Moves,
@@ -116,7 +116,7 @@ ludemes!(
     }
 
     /// Only the moves that do not lead back to the position noted by `(remember State)`.
-    #[ludeme("avoidStoredState", example = "(avoidStoredState (forEach Piece))", implies = [CopyContext])]
+    #[ludeme("avoidStoredState", example = "(avoidStoredState (forEach Piece))")]
     fn avoid_stored_state(
         cx: &mut Lowerer,
         moves: Moves,

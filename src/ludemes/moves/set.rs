@@ -86,7 +86,7 @@ ludemes!(
     }
 
     /// Sets a player's value.
-    #[ludeme("set Value", example = "(set Value Mover 1)", implies = [PlayerValue])]
+    #[ludeme("set Value", example = "(set Value Mover 1)")]
     fn set_player_value(cx: &mut Lowerer, player: PlayerOrRole, value: Int, then: Then) -> Moves {
         let player = player.number(cx);
         let rule = cx.effect(move |m| {
@@ -138,7 +138,7 @@ ludemes!(
     }
 
     /// Leaves a value, or some sites, for the next move to see.
-    #[ludeme("set Pending", example = "(set Pending (last From))", implies = [SetPending])]
+    #[ludeme("set Pending", example = "(set Pending (last From))")]
     fn set_pending(
         cx: &mut Lowerer,
         values: Option<SiteOrRegion>,
@@ -157,14 +157,14 @@ ludemes!(
     }
 
     /// Sets a variable.
-    #[ludeme("set Var", example = "(set Var \"Steps\" 2)", implies = [SetVar])]
+    #[ludeme("set Var", example = "(set Var \"Steps\" 2)")]
     fn set_var(cx: &mut Lowerer, name: Option<String>, #[default("-1")] value: Int, then: Then) -> Moves {
         let register = cx.variable(name.as_deref());
         Ok(cx.effect(move |m| Some(Action::Set(register, value.eval(m)))).followed_by(then))
     }
 
     /// Sets the counter, which goes up by one after every move.
-    #[ludeme("set Counter", example = "(set Counter)", implies = [SetInternalCounter])]
+    #[ludeme("set Counter", example = "(set Counter)")]
     fn set_counter(
         cx: &mut Lowerer,
         #[default("-1")] value: Int,
@@ -175,7 +175,7 @@ ludemes!(
     }
 
     /// Sets the pot.
-    #[ludeme("set Pot", example = "(set Pot 0)", implies = [SetPot])]
+    #[ludeme("set Pot", example = "(set Pot 0)")]
     fn set_pot(
         cx: &mut Lowerer,
         #[default("-1")] value: Int,
@@ -186,7 +186,7 @@ ludemes!(
     }
 
     /// Adds a value to a list in memory.
-    #[ludeme("remember Value", example = "(remember Value \"Seen\" (last To))", implies = [RememberValues])]
+    #[ludeme("remember Value", example = "(remember Value \"Seen\" (last To))")]
     fn remember_value(
         cx: &mut Lowerer,
         name: Option<String>,
@@ -205,7 +205,7 @@ ludemes!(
     }
 
     /// Empties a list in memory, or without a name all of them.
-    #[ludeme("forget Value", example = "(forget Value \"Seen\" All)", implies = [ForgetValues])]
+    #[ludeme("forget Value", example = "(forget Value \"Seen\" All)")]
     fn forget_all(cx: &mut Lowerer, name: Option<String>, _all: Everything, then: Then) -> Moves {
         let only = name.map(|name| cx.memory(Some(&name)));
         let rule = cx.moves(move |m| {
@@ -221,7 +221,7 @@ ludemes!(
     }
 
     /// Takes a value out of a list in memory, once.
-    #[ludeme("forget Value", example = "(forget Value \"Seen\" (last To))", implies = [ForgetValues])]
+    #[ludeme("forget Value", example = "(forget Value \"Seen\" (last To))")]
     fn forget_value(cx: &mut Lowerer, name: Option<String>, value: Int, then: Then) -> Moves {
         let list = cx.memory(name.as_deref());
         Ok(cx.effect(move |m| Some(Action::Forget(list, value.eval(m)))).followed_by(then))
@@ -235,7 +235,7 @@ ludemes!(
     }
 
     /// Marks a player, for `(is Triggered …)`. All events count as one.
-    #[ludeme("trigger", example = "(trigger \"Caught\" Next)", implies = [Trigger])]
+    #[ludeme("trigger", example = "(trigger \"Caught\" Next)")]
     fn trigger(
         cx: &mut Lowerer,
         _event: String,

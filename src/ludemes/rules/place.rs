@@ -117,7 +117,7 @@ ludemes!(
     }
 
     /// Puts pieces on top of each other, from the bottom up.
-    #[ludeme("place Stack", example = "(place Stack items:{\"Disc1\" \"Disc2\"} 0)", implies = [Stack])]
+    #[ludeme("place Stack", example = "(place Stack items:{\"Disc1\" \"Disc2\"} 0)")]
     fn place_stack(
         cx: &mut Lowerer,
         pieces: Layers,

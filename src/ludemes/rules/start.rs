@@ -100,7 +100,7 @@ ludemes!(
     }
 
     /// Adds a value, or each site of a region, to a list in memory.
-    #[ludeme("set RememberValue", example = "(set RememberValue \"Safe\" (sites Corners))", implies = [RememberValues])]
+    #[ludeme("set RememberValue", example = "(set RememberValue \"Safe\" (sites Corners))")]
     fn remember(
         cx: &mut Lowerer,
         name: Option<String>,

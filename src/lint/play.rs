@@ -1,0 +1,88 @@
+//! Lints that take playing the game.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use crate::check::describe;
+use crate::engine::{Game, Trial};
+use crate::expand::Settings;
+use crate::ir::{MOVE_LIMIT, TURN_LIMIT};
+use crate::ludemes::{Pass, Root};
+use crate::source::{Code, Diagnostic, Diagnostics, Source, Span};
+
+/// What random games showed, and one that shows it.
+pub(crate) struct Finding {
+    pub(crate) diagnostics: Diagnostics,
+    pub(crate) trial: Trial,
+}
+
+/// Plays a game that has no errors. Gives nothing if all is well.
+pub(crate) fn play(source: &Source, settings: &Settings, playouts: u64, seed: u64) -> Option<Finding> {
+    let game = Game::from_description(describe::<Root>(source, settings).ok()?, settings, Pass::Probed).ok()?;
+    let (mut all_at_limit, mut had_choice) = (true, vec![false; game.players()]);
+    // In batches, so that memory stays bounded and the fault reported is the first.
+    for first in (0..playouts).step_by(64) {
+        let batch = (first..playouts.min(first + 64)).into_par_iter().map(|number| Trial::random(&game, seed, number));
+        for (trial, last) in batch.collect::<Vec<_>>() {
+            let turn = match last {
+                Ok(last) => last.state().turn,
+                Err(fault) => return Some(Finding { diagnostics: fault.diagnostics()?.clone(), trial }),
+            };
+            all_at_limit &= turn.number >= TURN_LIMIT * game.players() as i32 || turn.plies >= MOVE_LIMIT;
+            trial.plies.iter().filter(|ply| ply.legal > 1).for_each(|ply| had_choice[ply.player - 1] = true);
+        }
+    }
+    let games = if playouts == 1 { "1 random game".to_owned() } else { format!("{playouts} random games") };
+    let span_of = |head| {
+        game.description()
+            .root
+            .descendants()
+            .find(|node| node.head == head)
+            .map_or(Span::NONE, |node| opening(node.span))
+    };
+    let mut found = Vec::new();
+    if all_at_limit {
+        let message = format!("in {games}, play only ever stopped at the turn limit");
+        found.push(Diagnostic::warning(Code::OnlyTurnLimit, span_of("end"), message));
+    }
+    for (player, _) in (1..).zip(had_choice).filter(|(_, had_choice)| !had_choice) {
+        let message = format!("in {games}, P{player} never had more than one legal move");
+        found.push(Diagnostic::warning(Code::NoChoice, span_of("play"), message));
+    }
+    // A match's rules are in other files, which can be checked on their own.
+    for (span, is_end) in
+        idle_rules(&game).into_iter().filter(|&(_, is_end)| !(game.is_match() || is_end && all_at_limit))
+    {
+        let (code, what) = match is_end {
+            true => (Code::EndNeverFires, "end rule never applied"),
+            false => (Code::MoveNeverOffered, "rule never gave a move"),
+        };
+        Diagnostic::warning(code, opening(span), format!("in {games}, this {what}")).add_to(&mut found);
+    }
+    let diagnostics = Diagnostics::new(Arc::clone(&game.description().sources), found);
+    (!diagnostics.is_empty()).then(|| Finding { diagnostics, trial: Trial::random(&game, seed, 0).0 })
+}
+
+/// A rule can run to many lines, and its opening bracket is enough to find it by.
+fn opening(span: Span) -> Span {
+    Span { end: span.end.min(span.start + 1), ..span }
+}
+
+/// The rules in the author's own text that never fired in any of their uses, and whether each is an end rule.
+fn idle_rules(game: &Game) -> Vec<(Span, bool)> {
+    let mut rules = BTreeMap::new();
+    for probe in &game.rules().probes {
+        let Some(span) = game.description().sources.in_main_file(probe.span) else { continue };
+        rules.entry((span.start, probe.is_end)).or_insert((span, false)).1 |= probe.has_fired();
+    }
+    let mut idle: Vec<(Span, bool)> = Vec::new();
+    for ((_, is_end), (span, _)) in rules.into_iter().filter(|(_, (_, fired))| !fired) {
+        // What is inside an idle rule is idle for the same reason.
+        if idle.last().is_none_or(|(outer, _)| span.end > outer.end) {
+            idle.push((span, is_end));
+        }
+    }
+    idle
+}
