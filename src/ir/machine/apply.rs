@@ -181,7 +181,7 @@ impl Machine<'_> {
 
     /// Performs actions, and in a game that asks, notes where they went in place of or after the earlier notes.
     #[inline]
-    fn run_and_note(&mut self, actions: Range<usize>, afresh: bool) {
+    pub(super) fn run_and_note(&mut self, actions: Range<usize>, afresh: bool) {
         if !self.setting.has(Features::TOUCHED | Features::CROSSED) {
             return self.run(actions);
         }

@@ -79,7 +79,7 @@ impl Machine<'_> {
                     let forced = m.moves[index];
                     if m.moves[listed.clone()].iter().filter(|other| other.to == forced.to).count() == 1 {
                         let spelt = m.spell(forced, 0);
-                        m.run(spelt.start..spelt.end);
+                        m.run_and_note(spelt.start..spelt.end, false);
                         any = true;
                     }
                 }

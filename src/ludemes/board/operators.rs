@@ -8,10 +8,10 @@ use crate::board::{Crossings, Point, Polygon, Site, SiteType};
 use crate::check::{Lowered, choice, ludemes};
 use crate::ludemes::Lowerer;
 
-choice!(enum Edges { At("edges": Vec<Vec<Coordinates>>), Numbered("Edges": Vec<Vec<Dim>>) });
-choice!(enum NewCells { At("cells": Vec<Vec<Coordinates>>), Numbered("Cells": Vec<Vec<Dim>>) });
-choice!(enum OldCells { At("cells": Vec<Vec<Coordinates>>), Numbered("Cells": Vec<Dim>) });
-choice!(enum Vertices { At("vertices": Vec<Coordinates>), Numbered("Vertices": Vec<Dim>) });
+choice!(enum Edges { At("edges": Vec<Vec<Coordinates>>), Numbered("edges": Vec<Vec<Dim>>) });
+choice!(enum NewCells { At("cells": Vec<Vec<Coordinates>>), Numbered("cells": Vec<Vec<Dim>>) });
+choice!(enum OldCells { At("cells": Vec<Vec<Coordinates>>), Numbered("cells": Vec<Dim>) });
+choice!(enum Vertices { At("vertices": Vec<Coordinates>), Numbered("vertices": Vec<Dim>) });
 
 fn picked_edges(edges: Option<Edges>) -> Pick<[Point; 2], [Site; 2]> {
     match edges {
@@ -33,8 +33,8 @@ fn joined(cx: &mut Lowerer, parts: Vec<Drawing>, connect: bool) -> Lowered<Drawi
 }
 
 ludemes!(
-    /// Adds vertices, edges and cells. Lower-case labels give them by position, and capitals by vertex number.
-    #[ludeme("add", example = "(add (square 2) Edges:{{0 4}})")]
+    /// Adds vertices, edges and cells. Edges and cells are given by the positions or the numbers of their vertices.
+    #[ludeme("add", example = "(add (square 2) edges:{{0 4}})")]
     fn add(
         cx: &mut Lowerer,
         graph: Option<Drawing>,
@@ -67,8 +67,8 @@ ludemes!(
         })
     }
 
-    /// Removes cells, edges and vertices. Lower-case labels give them by position, and capitals by number.
-    #[ludeme("remove", example = "(remove (square 3) Cells:{4})")]
+    /// Removes cells, edges and vertices. Each is given by position or by number.
+    #[ludeme("remove", example = "(remove (square 3) cells:{4})")]
     fn remove(
         cx: &mut Lowerer,
         graph: Drawing,

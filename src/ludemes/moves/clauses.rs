@@ -19,7 +19,7 @@ pub(crate) struct Target {
     pub(super) sites: SiteOrRegion,
     pub(super) level: Option<Int>,
     pub(super) rotations: Option<Array>,
-    pub(super) cond: Option<Cond>,
+    pub(crate) cond: Option<Cond>,
     pub(super) apply: Apply,
 }
 
@@ -59,7 +59,7 @@ kind!(
     }
 );
 
-pub(super) type Then = Option<RuleId>;
+pub(crate) type Then = Option<RuleId>;
 
 choice!(
     enum PieceKinds {

@@ -24,7 +24,7 @@ mod turn;
 
 use std::sync::Arc;
 
-pub(crate) use clauses::Apply;
+pub(crate) use clauses::{Apply, Origin, Target, Then};
 pub(crate) use dice::{Dealable, deck, hands};
 pub(crate) use set::{HiddenSites, Hiding};
 

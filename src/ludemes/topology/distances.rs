@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 use crate::board::{Absolute, Relation, Site, SiteType};
 use crate::check::{kind, ludemes};
 use crate::ir::{Cond, Features, Headings, Int, Machine, Range, Reads, Region, Var, Viewpoint};
+use crate::ludemes::moves::{Origin, Target, Then};
 use crate::ludemes::{Lowerer, SiteOrRegion};
 use crate::source::Span;
 use crate::state::{Layer, SiteSet};
@@ -90,6 +91,19 @@ impl Walker {
 }
 
 ludemes!(
+    /// The step by which `(count Steps …)` and `(sites Distance …)` measure. Only its directions and test matter.
+    #[ludeme("step" | "move Step", example = "(step Orthogonal (to if:(is Empty (to))))")]
+    fn stride(
+        _: &mut Lowerer,
+        _from: Option<Origin>,
+        #[default("Adjacent")] directions: Headings,
+        to: Target,
+        #[named] _stack: Option<bool>,
+        _then: Then,
+    ) -> Stride {
+        Ok(Stride { directions, allowed: to.cond.unwrap_or(Cond::always(true)) })
+    }
+
     /// The fewest steps from a site to another, or to a region; 1,000,000,000 if a given step never gets there.
     #[ludeme("count Steps", example = "(count Steps (last From) (last To))", implies = [Distance])]
     fn count_steps(
