@@ -1,0 +1,69 @@
+//! Lines with confidence bands, against the percentage of a game that has been played.
+
+use std::fmt::Write;
+
+use super::escaped;
+
+const COLOURS: [&str; 8] = ["#c8372d", "#2b62c9", "#2e8b47", "#b07800", "#8a4fd0", "#008b8b", "#c2188f", "#555555"];
+const LEFT: f64 = 46.0;
+const TOP: f64 = 10.0;
+const WIDTH: f64 = 300.0;
+const HEIGHT: f64 = 170.0;
+
+/// A mean and the half-width of its interval, at evenly spaced points from the start of a game to its end.
+#[derive(Clone, Debug)]
+pub(crate) struct Band {
+    pub(crate) name: String,
+    pub(crate) points: Vec<(f64, f64)>,
+}
+
+/// The smallest of 1, 2, 5, 10, 20 and so on that reaches `highest` in at most six steps.
+fn tick_step(highest: f64) -> f64 {
+    let mut steps = (0..12).flat_map(|power| [1.0, 2.0, 5.0].map(|digit| digit * 10f64.powi(power)));
+    steps.find(|step| 6.0 * step >= highest).unwrap_or(highest)
+}
+
+pub(crate) fn band_chart(bands: &[Band], measure: &str) -> String {
+    let highest = bands.iter().flat_map(|band| &band.points).map(|(mean, margin)| mean + margin).fold(1.0, f64::max);
+    let step = tick_step(highest);
+    let ticks = (highest / step).ceil();
+    let y = |value: f64| TOP + HEIGHT * (1.0 - value.max(0.0) / (ticks * step));
+    let (bottom, middle) = (TOP + HEIGHT, LEFT + WIDTH / 2.0);
+
+    let mut svg = format!(
+        "<svg viewBox=\"0 0 360 {}\" font-size=\"11\" role=\"img\">\
+         <text x=\"{middle}\" y=\"{}\" text-anchor=\"middle\">percent of the game</text>\
+         <text transform=\"translate(12 {}) rotate(-90)\" text-anchor=\"middle\">{}</text>",
+        bottom + 38.0 + 15.0 * bands.len() as f64,
+        bottom + 30.0,
+        TOP + HEIGHT / 2.0,
+        escaped(measure),
+    );
+    for value in (0..=ticks as u32).map(|tick| f64::from(tick) * step) {
+        let y = y(value);
+        _ = write!(svg, "<path d=\"M{LEFT} {y:.1}h{WIDTH}\" stroke=\"#dde\"/>");
+        _ = write!(svg, "<text x=\"{}\" y=\"{y:.1}\" dy=\"4\" text-anchor=\"end\">{value}</text>", LEFT - 5.0);
+    }
+    for percent in [0.0, 25.0, 50.0, 75.0, 100.0] {
+        let x = LEFT + WIDTH * percent / 100.0;
+        _ = write!(svg, "<text x=\"{x}\" y=\"{}\" text-anchor=\"middle\">{percent}</text>", bottom + 15.0);
+    }
+    for (index, band) in bands.iter().enumerate() {
+        let x = |point: usize| LEFT + WIDTH * point as f64 / band.points.len().saturating_sub(1).max(1) as f64;
+        let edge = |side: f64| {
+            let points = band.points.iter().enumerate();
+            points.map(move |(point, (mean, margin))| format!("{:.1},{:.1} ", x(point), y(mean + side * margin)))
+        };
+        let (area, line): (String, String) = (edge(1.0).chain(edge(-1.0).rev()).collect(), edge(0.0).collect());
+        let (colour, key) = (COLOURS[index % COLOURS.len()], bottom + 44.0 + 15.0 * index as f64);
+        _ = write!(
+            svg,
+            "<polygon points=\"{area}\" fill=\"{colour}\" opacity=\"0.2\"/>\
+             <polyline points=\"{line}\" fill=\"none\" stroke=\"{colour}\" stroke-width=\"1.6\"/>\
+             <path d=\"M{LEFT} {key}h16\" stroke=\"{colour}\" stroke-width=\"3\"/><text x=\"{}\" y=\"{key}\" dy=\"4\">{}</text>",
+            LEFT + 22.0,
+            escaped(&band.name),
+        );
+    }
+    svg + "</svg>"
+}
