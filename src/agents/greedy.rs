@@ -1,0 +1,31 @@
+//! One-step look-ahead.
+
+use rand::Rng;
+
+use super::{Agent, Heuristic, Random, best_of};
+use crate::engine::{PlayError, Position};
+
+pub(super) struct Greedy {
+    pub(super) heuristic: Heuristic,
+    pub(super) random: Random,
+}
+
+impl Agent for Greedy {
+    fn choose(&mut self, position: &mut Position) -> Result<usize, PlayError> {
+        let count = position.move_count()?;
+        if count <= 1 {
+            return Ok(0);
+        }
+        let (mut after, mut scratch) = (position.clone(), position.clone());
+        // Every move is judged under the same imagined dice, so that none looks better by luck.
+        let dice = self.random.next_u64();
+        let mut values = Vec::with_capacity(count);
+        for index in 0..count {
+            after.copy_from(position);
+            after.reseed(dice);
+            after.play(index)?;
+            values.push(self.heuristic.value(&after, position.mover(), &mut scratch)?);
+        }
+        Ok(best_of(values.into_iter(), &mut self.random))
+    }
+}

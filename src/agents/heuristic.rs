@@ -1,0 +1,67 @@
+//! Guesses at how well a player stands.
+
+use crate::engine::{PlayError, Position};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Heuristic {
+    /// The lead in pieces and in score.
+    Material,
+    /// Pieces, captures on offer and mobility, weighted as in Kooij's thesis on checkers variations.
+    Tactical,
+}
+
+/// The lead in material at which a player is taken to be half way from even to won.
+const CLEAR_LEAD: f64 = 2.0;
+
+fn mean(values: impl Iterator<Item = f64>) -> f64 {
+    let (sum, count) = values.fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
+    if count > 0.0 { sum / count } else { 0.0 }
+}
+
+impl Heuristic {
+    /// From -1 for lost to 1 for won. `scratch` is any position of the same game.
+    pub(super) fn judge<'g>(
+        self,
+        position: &Position<'g>,
+        player: usize,
+        scratch: &mut Position<'g>,
+    ) -> Result<f64, PlayError> {
+        let pieces = |owner| f64::from(position.piece_count(owner));
+        if self == Self::Material {
+            let material = |owner| pieces(owner) + f64::from(position.score(owner));
+            let lead = mean(position.allies(player).map(material)) - mean(position.rivals(player).map(material));
+            return Ok(lead / (lead.abs() + CLEAR_LEAD));
+        }
+
+        let own = position.prospects(player, scratch)?;
+        let (mut threatened, mut rival_moves, mut rivals) = (false, 0.0, 0.0f64);
+        for rival in position.rivals(player) {
+            let theirs = position.prospects(rival, scratch)?;
+            (threatened, rival_moves, rivals) = (threatened || theirs.captures, rival_moves + theirs.moves as f64, rivals + 1.0);
+        }
+        let rival_pieces = mean(position.rivals(player).map(pieces));
+        let ratio = (pieces(player) - rival_pieces) / rival_pieces.max(1.0);
+        let captures = match (own.captures, threatened) {
+            // A rival who captures first spoils most of one's own chance.
+            (true, true) if position.mover() != player => 0.2 - 1.0,
+            (true, _) => 1.0,
+            (false, true) => -1.0,
+            (false, false) => 0.0,
+        };
+        let mobility = 0.1 * (own.moves as f64 - rival_moves / rivals.max(1.0));
+        Ok(0.5 * ratio.clamp(-1.0, 1.0) + 0.3 * captures + 0.2 * mobility.clamp(-1.0, 1.0))
+    }
+
+    /// Like [`Self::judge`], but a result outweighs any guess, and a quick win or a slow loss is better.
+    pub(super) fn value<'g>(
+        self,
+        position: &Position<'g>,
+        player: usize,
+        scratch: &mut Position<'g>,
+    ) -> Result<f64, PlayError> {
+        if !position.is_over() {
+            return self.judge(position, player, scratch);
+        }
+        Ok((2.0 * position.utility(player) - 1.0) * (100.0 + 1.0 / (1.0 + position.plies() as f64)))
+    }
+}

@@ -1,0 +1,168 @@
+//! The names and settings of the built-in agents.
+
+use std::fmt;
+use std::ops::RangeInclusive;
+use std::str::FromStr;
+use std::time::Duration;
+
+use super::greedy::Greedy;
+use super::{Agent, AlphaBeta, Heuristic, Mcts, Uniform, seeded};
+use crate::source::nearest;
+
+const MAX_DEPTH: u32 = 64;
+const MAX_ITERATIONS: u64 = 1_000_000_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Method {
+    Random,
+    Osla,
+    AlphaBeta,
+    Mcts,
+}
+
+const METHODS: [(&str, Method, &[&str]); 4] = [
+    ("random", Method::Random, &[]),
+    ("osla", Method::Osla, &["heuristic"]),
+    ("alphabeta", Method::AlphaBeta, &["depth", "seconds", "heuristic"]),
+    ("mcts", Method::Mcts, &["iterations", "seconds", "exploration", "rollout", "heuristic"]),
+];
+
+/// A built-in agent with its settings, written as `random`, `osla`, `alphabeta:depth=4` or `mcts:iterations=1000`.
+/// It displays as it was written.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Strategy {
+    written: String,
+    method: Method,
+    depth: Option<u32>,
+    iterations: Option<u64>,
+    time: Option<Duration>,
+    exploration: Option<f32>,
+    rollout: Option<u32>,
+    heuristic: Option<Heuristic>,
+}
+
+/// Why a text names no [`Strategy`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct StrategyError(String);
+
+impl Strategy {
+    /// A player for one game. The same seed gives the same choices, unless it searches by the clock.
+    pub fn agent(&self, seed: u64) -> Box<dyn Agent> {
+        let (random, timed) = (seeded(seed), self.time.is_some());
+        let heuristic = self.heuristic.unwrap_or(Heuristic::Material);
+        match self.method {
+            Method::Random => Box::new(Uniform(random)),
+            Method::Osla => Box::new(Greedy { heuristic: self.heuristic.unwrap_or(Heuristic::Tactical), random }),
+            Method::AlphaBeta => {
+                let depth = self.depth.unwrap_or(if timed { MAX_DEPTH } else { 4 });
+                Box::new(AlphaBeta::new(depth, self.time, heuristic, random))
+            }
+            Method::Mcts => {
+                let plain = Mcts::new(self.iterations.unwrap_or(if timed { MAX_ITERATIONS } else { 1000 }), random);
+                let cutoff = self.rollout.or(self.heuristic.map(|_| 10)).map(|moves| (moves, heuristic));
+                let exploration = self.exploration.unwrap_or(plain.exploration);
+                Box::new(Mcts { time: self.time, exploration, cutoff, ..plain })
+            }
+        }
+    }
+
+    /// Whether it is a tree search, and so a fair judge of how much skill counts.
+    pub(crate) fn is_mcts(&self) -> bool {
+        self.method == Method::Mcts
+    }
+
+    fn set(&mut self, name: &str, value: &str) -> Result<(), StrategyError> {
+        match name {
+            "depth" => self.depth = Some(number(name, value, 1..=MAX_DEPTH)?),
+            "iterations" => self.iterations = Some(number(name, value, 1..=MAX_ITERATIONS)?),
+            "seconds" => self.time = Some(Duration::from_secs_f64(number(name, value, 0.001..=86_400.0)?)),
+            "exploration" => self.exploration = Some(number(name, value, 0.0..=100.0)?),
+            "rollout" => self.rollout = Some(number(name, value, 0..=10_000)?),
+            _ => {
+                self.heuristic = Some(match value {
+                    "material" => Heuristic::Material,
+                    "tactical" => Heuristic::Tactical,
+                    _ => return Err(unknown("heuristic", value, &["material", "tactical"])),
+                });
+            }
+        }
+        Ok(())
+    }
+}
+
+fn number<T: FromStr + PartialOrd + fmt::Display>(
+    name: &str,
+    text: &str,
+    range: RangeInclusive<T>,
+) -> Result<T, StrategyError> {
+    text.parse().ok().filter(|number| range.contains(number)).ok_or_else(|| {
+        StrategyError(format!("`{name}` takes a number from {} to {}, not `{text}`", range.start(), range.end()))
+    })
+}
+
+fn unknown(what: &str, name: &str, known: &[&str]) -> StrategyError {
+    let help = match nearest(name, known.iter().copied()) {
+        Some(near) => format!("did you mean `{near}`?"),
+        None if known.is_empty() => "it has none".to_owned(),
+        None => format!("choose from {}", known.join(", ")),
+    };
+    StrategyError(format!("no {what} is called `{name}`; {help}"))
+}
+
+impl FromStr for Strategy {
+    type Err = StrategyError;
+
+    fn from_str(text: &str) -> Result<Self, StrategyError> {
+        let mut parts = text.split(':').map(str::trim);
+        let name = parts.next().unwrap_or_default();
+        let Some(&(_, method, known)) = METHODS.iter().find(|method| method.0 == name) else {
+            return Err(unknown("agent", name, &METHODS.map(|method| method.0)));
+        };
+        let mut strategy = Self {
+            written: text.to_owned(),
+            method,
+            depth: None,
+            iterations: None,
+            time: None,
+            exploration: None,
+            rollout: None,
+            heuristic: None,
+        };
+        for setting in parts {
+            let (key, value) = setting.split_once('=').unwrap_or((setting, ""));
+            if !known.contains(&key) {
+                return Err(unknown(&format!("setting of {name}"), key, known));
+            }
+            strategy.set(key, value)?;
+        }
+        Ok(strategy)
+    }
+}
+
+impl fmt::Display for Strategy {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.written)
+    }
+}
+
+impl fmt::Display for StrategyError {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for StrategyError {}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_mistake_is_named() {
+        let error = |text: &str| text.parse::<Strategy>().unwrap_err().to_string();
+        assert_eq!(error("alfabeta"), "no agent is called `alfabeta`; did you mean `alphabeta`?");
+        assert_eq!(error("random:depth=2"), "no setting of random is called `depth`; it has none");
+        assert_eq!(error("alphabeta:depth=0"), "`depth` takes a number from 1 to 64, not `0`");
+        assert_eq!(error("mcts:seconds=NaN"), "`seconds` takes a number from 0.001 to 86400, not `NaN`");
+    }
+}

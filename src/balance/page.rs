@@ -1,0 +1,47 @@
+//! The self-contained page of a tournament or a study of balance.
+
+use super::{Assessment, HIDDEN_WARNING, Matchup};
+use crate::engine::Game;
+use crate::report::{Table, band_chart, document, escaped};
+
+/// The results for one game or set-up.
+pub(crate) struct Section<'a> {
+    pub(crate) title: &'a str,
+    pub(crate) game: &'a Game,
+    pub(crate) assessment: Option<&'a Assessment>,
+    pub(crate) matchups: &'a [Matchup],
+}
+
+impl Section<'_> {
+    fn html(&self) -> String {
+        let mut html = format!("<h2>{}</h2>", escaped(self.title));
+        if let Some(assessment) = self.assessment {
+            html += &format!("<p class=\"verdict\">{}</p>", escaped(&assessment.sentence()));
+        }
+        if self.game.hides_information() {
+            html += &format!("<p>{HIDDEN_WARNING}</p>");
+        }
+        if let Some(board) = starting_board(self.game) {
+            html += &format!("<figure class=\"board\"><figcaption>The starting position</figcaption>{board}</figure>");
+        }
+        html.extend(self.assessment.map(|assessment| assessment.measure_table().html()));
+        html += "<h3>Results</h3>";
+        html += &Matchup::table(self.matchups).html();
+        html += "<h3>Pieces through the game</h3><p>Means, with 95% confidence bands.</p><div class=\"plots\">";
+        for matchup in self.matchups {
+            let (caption, chart) = (escaped(&matchup.agents.join(" v ")), band_chart(&matchup.bands(), "pieces"));
+            html += &format!("<figure><figcaption>{caption}</figcaption>{chart}</figure>");
+        }
+        html + "</div>"
+    }
+}
+
+fn starting_board(_game: &Game) -> Option<String> {
+    None
+}
+
+pub(crate) fn page(title: &str, summary: Option<&Table>, sections: &[Section]) -> String {
+    let heading = format!("<h1>{}</h1>", escaped(title));
+    let body: String = [heading].into_iter().chain(summary.map(Table::html)).chain(sections.iter().map(Section::html)).collect();
+    document(title, "", &body)
+}
