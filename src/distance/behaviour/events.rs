@@ -1,0 +1,308 @@
+//! What one move did, as somebody watching the board would tell it.
+
+use smallvec::SmallVec;
+
+use super::board::{Pile, Snapshot};
+use crate::board::{Absolute, Site, Sites};
+use crate::distance::trials::Choice;
+use crate::engine::{PlayError, Position};
+use crate::ir::Setting;
+use crate::state::{Layer, Place};
+
+/// The way that a piece went from one site of the board to another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Path {
+    /// Such as "steps" or "hops an enemy".
+    pub(super) gait: &'static str,
+    /// Such as "orthogonally".
+    pub(super) line: &'static str,
+    /// Such as "forwards", or empty if the player has no home.
+    pub(super) heading: &'static str,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Event {
+    pub(super) mover: usize,
+    pub(super) choices: usize,
+    /// The kind of move, such as "places a piece".
+    pub(super) deed: &'static str,
+    /// The kind of piece that travelled, and how.
+    pub(super) path: Option<(u16, Path)>,
+    /// What else it brought about, without repeats.
+    pub(super) effects: SmallVec<[&'static str; 4]>,
+    pub(super) takes: bool,
+    pub(super) keeps_turn: bool,
+    pub(super) occupancy: f32,
+}
+
+pub(super) struct Observer<'g> {
+    setting: &'g Setting,
+    before: Snapshot,
+    after: Snapshot,
+    /// For each owner, the way from where their pieces start to the middle of the board, if that is a clear one.
+    ahead: Vec<Option<[f64; 2]>>,
+    /// The default layer's sites that lie on some track.
+    on_track: Vec<bool>,
+}
+
+/// The sites of a move.
+#[derive(Clone, Copy)]
+struct Ends {
+    layer: Layer,
+    from: i32,
+    to: i32,
+}
+
+fn centre(sites: &Sites, members: impl Iterator<Item = i32>) -> Option<[f64; 2]> {
+    let points: Vec<_> = members.filter_map(|site| sites.checked(site)).map(|site| sites.position(site)).collect();
+    let count = points.len() as f64;
+    (count > 0.0).then(|| [points.iter().map(|at| at.x).sum::<f64>(), points.iter().map(|at| at.y).sum()].map(|sum| sum / count))
+}
+
+impl<'g> Observer<'g> {
+    pub(super) fn new(setting: &'g Setting, start: &Snapshot) -> Self {
+        let layer = setting.layout.default_layer();
+        let (sites, every_site) = (setting.sites(layer), 0..layer.count() as i32);
+        let ahead = |owner: i32| {
+            let own = every_site.clone().filter(|&site| i32::from(start.at(layer.place(site)).owner) == owner);
+            let (home, middle) = (centre(sites, own)?, centre(sites, every_site.clone())?);
+            let way = [middle[0] - home[0], middle[1] - home[1]];
+            let length = way[0].hypot(way[1]);
+            (length > 0.4).then(|| way.map(|part| part / length))
+        };
+        let mut on_track = vec![false; layer.count()];
+        for stop in setting.board.tracks.iter().flat_map(|track| &track.stops).filter(|stop| layer.on_board(stop.site)) {
+            on_track[stop.site as usize] = true;
+        }
+        let ahead = (0..=setting.players).map(ahead).collect();
+        Self { setting, before: start.clone(), after: start.clone(), ahead, on_track }
+    }
+
+    /// Plays a move, and tells what it did.
+    pub(super) fn play(&mut self, position: &mut Position, choice: Choice) -> Result<Event, PlayError> {
+        let (listed, mover) = (position.listed(choice.index), position.mover());
+        let score = position.score(mover);
+        if position.plies() == 0 {
+            self.after.retake(position, self.setting);
+        }
+        std::mem::swap(&mut self.before, &mut self.after);
+        position.play(choice.index)?;
+        self.after.retake(position, self.setting);
+
+        let keeps_turn = position.mover() == mover && !position.is_over();
+        let mut event = Event { mover, choices: choice.among, keeps_turn, occupancy: self.after.occupancy(), ..Event::default() };
+        let ends = Ends { layer: self.setting.layout.layer(listed.on[1]), from: listed.from.into(), to: listed.to.into() };
+        let sown = self.sown(ends);
+        event.deed = match () {
+            () if listed.kind.is_pass() && choice.among == 1 => "has to pass",
+            () if listed.kind.is_pass() => "passes by choice",
+            () if ends.to < 0 && ends.from < 0 => "declares something",
+            () if sown => "sows",
+            () => self.deed(ends, &mut event),
+        };
+        if sown { self.note_sowing(ends, &mut event) } else { self.note_changes(ends, &mut event) }
+        if position.score(mover) != score {
+            event.note("scores");
+        }
+        if keeps_turn {
+            event.note(if event.takes { "takes and moves again" } else { "moves again" });
+        }
+        Ok(event)
+    }
+
+    fn piles(&self, layer: Layer, site: i32) -> (Pile, Pile) {
+        (self.before.at(layer.place(site)), self.after.at(layer.place(site)))
+    }
+
+    fn is_enemy(&self, pile: Pile, event: &Event) -> bool {
+        (1..=self.setting.players).contains(&pile.owner.into()) && usize::from(pile.owner) != event.mover
+    }
+
+    fn is_on_track(&self, layer: Layer, site: i32) -> bool {
+        layer.is_default() && self.on_track.get(site as usize) == Some(&true)
+    }
+
+    /// A player chose a heap of counters that are nobody's, and it went to other sites.
+    fn sown(&self, Ends { layer, from, to }: Ends) -> bool {
+        let (before, after) = self.piles(layer, from);
+        let is_common = !(1..=self.setting.players).contains(&before.owner.into());
+        let grew = |&place: &Place| self.after.at(place).size > self.before.at(place).size;
+        from == to && is_common && before.size > 0 && self.is_on_track(layer, from)
+            && (after.size < before.size || self.before.board.iter().any(grew))
+    }
+
+    fn deed(&self, ends: Ends, event: &mut Event) -> &'static str {
+        let Ends { layer, from, to } = ends;
+        let ((left, remaining), (met, arrived)) = (self.piles(layer, from), self.piles(layer, to));
+        match (layer.on_board(from), layer.on_board(to)) {
+            (false, true) if self.is_on_track(layer, to) && !self.setting.dice.is_empty() => "enters a track",
+            (false, true) => "places a piece",
+            (true, false) => "takes a piece off the board",
+            (false, false) => "plays off the board",
+            _ if from == to && arrived.size > met.size => "places a piece",
+            _ if from == to && arrived.size < met.size && self.is_enemy(met, event) => "picks an enemy to remove",
+            _ if from == to && arrived.size < met.size => "takes a piece off the board",
+            _ if from == to && arrived != met => "changes a piece",
+            _ if from == to => "points at a site",
+            _ if left == remaining && met == arrived => "points at two sites",
+            _ if self.is_on_track(layer, from) && self.is_on_track(layer, to) && !self.setting.dice.is_empty() => {
+                "races along a track"
+            }
+            _ => {
+                event.path = self.path(ends, event).map(|path| (left.what, path));
+                if left == remaining { "spreads to another site" } else { "moves a piece" }
+            }
+        }
+    }
+
+    /// The sites strictly between two that lie on one line, and the kind of line.
+    fn line<'a>(sites: &'a Sites, from: Site, to: Site) -> Option<(&'a [Site], bool)> {
+        [Absolute::Orthogonal, Absolute::Diagonal].into_iter().find_map(|direction| {
+            let between = |radial: &'a [Site]| {
+                let radial = radial.strip_prefix(&[from]).unwrap_or(radial);
+                radial.iter().position(|&site| site == to).map(|end| &radial[..end])
+            };
+            let shortest = sites.radials(from, direction).filter_map(between).min_by_key(|between| between.len());
+            shortest.map(|between| (between, direction == Absolute::Orthogonal))
+        })
+    }
+
+    fn path(&self, Ends { layer, from, to }: Ends, event: &Event) -> Option<Path> {
+        let sites = self.setting.sites(layer);
+        let (from, to) = (sites.checked(from)?, sites.checked(to)?);
+        let (start, end) = (sites.position(from), sites.position(to));
+        let way = [end.x - start.x, end.y - start.y];
+        let heading = self.ahead.get(event.mover).copied().flatten().map_or("", |ahead| {
+            match (way[0] * ahead[0] + way[1] * ahead[1]) / way[0].hypot(way[1]) {
+                0.3.. => "forwards",
+                ..-0.3 => "backwards",
+                _ => "sideways",
+            }
+        });
+        let Some((between, is_orthogonal)) = Self::line(sites, from, to) else {
+            let span = [sites.row(from).abs_diff(sites.row(to)), sites.column(from).abs_diff(sites.column(to))];
+            let gait = if matches!(span, [1, 2] | [2, 1]) { "leaps like a knight" } else { "leaps" };
+            return Some(Path { gait, line: "", heading });
+        };
+        let mut hurdles = between.iter().map(|&site| self.before.at(layer.place(site as i32))).filter(|pile| pile.size > 0);
+        let gait = match (hurdles.next().map(|pile| self.is_enemy(pile, event)), between.len()) {
+            (None, 0) => "steps",
+            (None, 1) => "goes two sites",
+            (None, _) => "slides",
+            (Some(true), 1) => "hops an enemy",
+            (Some(true), _) => "flies over an enemy",
+            (Some(false), _) => "hops a friend",
+        };
+        let is_level = way.iter().any(|part| part.abs() < 0.01);
+        let line = match (is_orthogonal, is_level) {
+            (true, true) => "orthogonally",
+            (true, false) => "along a slanting line",
+            (false, _) => "diagonally",
+        };
+        Some(Path { gait, line, heading })
+    }
+
+    fn note_sowing(&self, Ends { layer, from, .. }: Ends, event: &mut Event) {
+        let total = |snapshot: &Snapshot, places| snapshot.among(places).map(|pile| i64::from(pile.size)).sum::<i64>();
+        let (origin, lifted) = (layer.place(from), self.before.at(layer.place(from)).size);
+        event.note(if lifted == 1 { "sows a single seed" } else { "sows several seeds" });
+        let mut stored = total(&self.after, &self.after.hands) > total(&self.before, &self.before.hands);
+        for (site, &place) in self.before.board.iter().enumerate().filter(|&(_, &place)| place != origin) {
+            let (before, after) = (self.before.at(place).size, self.after.at(place).size);
+            if after < before {
+                event.takes = true;
+                event.note(match before {
+                    1 => "takes a lone seed",
+                    2 => "takes a pair",
+                    3 => "takes three seeds",
+                    _ => "takes a heap",
+                });
+            }
+            stored |= after > before && !self.on_track[site];
+        }
+        if stored {
+            event.note("stores seeds");
+        } else if total(&self.after, &self.after.board) < total(&self.before, &self.before.board) {
+            event.note("takes seeds out of play");
+        }
+    }
+
+    fn note_changes(&self, ends: Ends, event: &mut Event) {
+        let Ends { layer, from, to } = ends;
+        let ((left, _), (met, arrived)) = (self.piles(layer, from), self.piles(layer, to));
+        if layer.on_board(to) && met != arrived && met.size > 0 {
+            let is_enemy = self.is_enemy(met, event);
+            event.takes = is_enemy && (arrived.size < met.size || arrived.size == met.size && arrived.owner != met.owner);
+            match (is_enemy, arrived.size > met.size) {
+                (true, true) => event.note("stacks on an enemy"),
+                (false, true) => event.note("stacks on a friend"),
+                (true, false) if event.takes => event.note(if from == to { "takes any enemy" } else { "takes by landing" }),
+                _ => {}
+            }
+        }
+        let is_same_side = left.size > 0 && arrived.size > 0 && left.owner == arrived.owner;
+        if is_same_side && arrived.what != left.what && arrived.size <= met.size + left.size && met != arrived {
+            event.note("promotes");
+        }
+        let mut taken = 0;
+        for site in (0..layer.count() as i32).filter(|&site| site != from && site != to) {
+            let (before, after) = self.piles(layer, site);
+            if before == after {
+                continue;
+            }
+            let effect = match after.size.cmp(&before.size) {
+                std::cmp::Ordering::Less if self.is_enemy(before, event) => {
+                    (event.takes, taken) = (true, taken + 1);
+                    self.manner_of_capture(ends, site, event)
+                }
+                std::cmp::Ordering::Less if usize::from(before.owner) == event.mover => "lifts another friend",
+                std::cmp::Ordering::Less => "takes a neutral piece",
+                std::cmp::Ordering::Greater if self.is_enemy(after, event) => "puts an enemy elsewhere",
+                std::cmp::Ordering::Greater => "adds a piece elsewhere",
+                std::cmp::Ordering::Equal if before.owner != after.owner => "converts a piece",
+                std::cmp::Ordering::Equal => "alters another piece",
+            };
+            event.note(effect);
+        }
+        if taken > 1 {
+            event.note("takes several at once");
+        }
+        if event.takes {
+            event.note("takes");
+        }
+        if self.after.hands.iter().any(|&place| self.after.at(place).size > self.before.at(place).size) {
+            event.note("sends a piece to a hand");
+        }
+    }
+
+    fn manner_of_capture(&self, Ends { layer, from, to }: Ends, victim: i32, event: &Event) -> &'static str {
+        let sites = self.setting.sites(layer);
+        let (Some(to), Some(victim)) = (sites.checked(to), sites.checked(victim)) else { return "takes from afar" };
+        let crossed = sites.checked(from).and_then(|from| Self::line(sites, from, to));
+        if crossed.is_some_and(|(between, _)| between.contains(&victim)) {
+            return "takes by hopping";
+        }
+        let before = |site: Site| self.before.at(layer.place(site as i32));
+        let is_free = |&site: &Site| site != to && before(site).size == 0;
+        if from == to as i32 && !sites.steps(victim, Absolute::Orthogonal).iter().any(is_free) {
+            return "takes by enclosing";
+        }
+        let beyond = sites.radials(to, Absolute::All).find_map(|radial| {
+            let radial = radial.strip_prefix(&[to]).unwrap_or(radial);
+            (radial.first() == Some(&victim)).then(|| radial.get(1).copied())
+        });
+        match beyond {
+            Some(Some(site)) if usize::from(before(site).owner) == event.mover => "takes between two",
+            Some(_) => "takes a neighbour",
+            None => "takes from afar",
+        }
+    }
+}
+
+impl Event {
+    fn note(&mut self, effect: &'static str) {
+        if !self.effects.contains(&effect) {
+            self.effects.push(effect);
+        }
+    }
+}
