@@ -17,20 +17,44 @@ use crate::state::mix;
 /// The evidence is weighed after every so many games, whatever the number of threads.
 const BATCH: u64 = 50;
 
-/// How to find out whether a game is fair.
-#[derive(Clone, Debug)]
+/// How to find out whether a game is fair. These are flags of `gdc balance` and fields of a request to `gdc serve`.
+#[derive(Clone, Debug, clap::Parser)]
+#[command(about = None, long_about = None)]
 pub(crate) struct Study {
-    /// It takes every seat.
+    /// Who plays every seat
+    #[arg(long, default_value = Self::DEFAULT_AGENT)]
     pub(crate) agent: Strategy,
-    /// A game is fair if each player's share of the points is this close to even.
+
+    /// A game is fair if each player's share of the points is this close to even
+    #[arg(long, default_value_t = 0.05, value_parser = between(0.001, 0.5))]
     pub(crate) margin: f64,
-    /// The chance of a wrong verdict.
+
+    /// The chance of a wrong verdict
+    #[arg(long, default_value_t = 0.05, value_parser = between(1e-9, 0.5))]
     pub(crate) error: f64,
+
+    /// Call it undecided after so many games
+    #[arg(long, alias = "games", default_value_t = 4000, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=100_000_000))]
     pub(crate) max_games: u64,
-    /// How many games measure MCTS against random play.
+
+    /// How many games measure MCTS against random play
+    #[arg(long, default_value_t = 40, value_name = "N", value_parser = clap::value_parser!(u64).range(0..=100_000))]
     pub(crate) skill_games: u64,
-    pub(crate) time: Option<Duration>,
+
+    /// The time limit for each game or item [default: 10 for several games, and otherwise none]
+    #[arg(long, value_name = "S", value_parser = between(0.001, 1e7))]
+    pub(crate) seconds: Option<f64>,
+
+    /// The seed of every choice and every roll
+    #[arg(long, default_value_t = 0, value_name = "N")]
     pub(crate) seed: u64,
+}
+
+fn between(least: f64, most: f64) -> impl Fn(&str) -> Result<f64, String> + Clone {
+    move |text| {
+        let number = text.parse().ok().filter(|number| (least..=most).contains(number));
+        number.ok_or_else(|| format!("expected a number from {least} to {most}"))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,17 +90,13 @@ fn in_parallel(
 }
 
 impl Study {
-    pub(crate) const DEFAULT_AGENT: &str = "mcts:iterations=100";
-    pub(crate) const DEFAULT_MARGIN: f64 = 0.05;
-    pub(crate) const DEFAULT_ERROR: f64 = 0.05;
-    pub(crate) const DEFAULT_MAX_GAMES: u64 = 4000;
-    pub(crate) const DEFAULT_SKILL_GAMES: u64 = 40;
+    const DEFAULT_AGENT: &str = "mcts:iterations=100";
 
     /// Plays until the question is settled, or the games or the time run out. `finished` hears of each game.
     pub(crate) fn assess(&self, game: &Game, finished: &(dyn Fn() + Sync)) -> Result<Assessment, PlayError> {
-        let start = Instant::now();
-        let skill = self.measure_skill(game, self.time.map(|time| start + time / 4), finished)?;
-        let (seats, deadline) = (vec![&self.agent; game.players()], self.time.map(|time| start + time));
+        let (start, time) = (Instant::now(), self.seconds.map(Duration::from_secs_f64));
+        let skill = self.measure_skill(game, time.map(|time| start + time / 4), finished)?;
+        let (seats, deadline) = (vec![&self.agent; game.players()], time.map(|time| start + time));
         // Two players' shares add up to 1, so they are one question.
         let questions = if seats.len() == 2 { 1.0 } else { seats.len() as f64 };
         let mut assessment = Assessment {

@@ -12,7 +12,7 @@ mod tournament;
 pub(crate) use assess::{Assessment, Study, Verdict};
 pub(crate) use journal::Journal;
 pub(crate) use page::{Section, page};
-pub(crate) use referee::Record;
+pub(crate) use referee::{Ply, Record};
 pub(crate) use suggest::{SuggestError, suggest};
 pub(crate) use tournament::{Matchup, Tournament};
 

@@ -105,3 +105,21 @@ pub(super) fn games_in(paths: &[PathBuf]) -> Outcome<Vec<PathBuf>> {
     }
     Ok(games)
 }
+
+#[derive(clap::Args)]
+pub(super) struct CacheFlags {
+    /// Where to keep work for later runs [default: gdc in your cache folder]
+    #[arg(long, env = "GDC_CACHE", value_name = "DIR", display_order = 830)]
+    cache: Option<std::ffi::OsString>,
+
+    /// Neither use nor keep any
+    #[arg(long, display_order = 831)]
+    no_cache: bool,
+}
+
+impl CacheFlags {
+    pub(super) fn folder(&self) -> Option<PathBuf> {
+        let chosen = self.cache.as_ref().filter(|path| !path.is_empty()).map(PathBuf::from);
+        chosen.or_else(|| Some(dirs::cache_dir()?.join("gdc"))).filter(|_| !self.no_cache)
+    }
+}

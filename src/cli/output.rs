@@ -88,6 +88,23 @@ pub(super) fn progress(steps: u64, what: &'static str) -> ProgressBar {
     bar.with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
 }
 
+/// A count on standard error, for work whose length is not known.
+pub(super) fn spinner(what: &'static str) -> ProgressBar {
+    let style = ProgressStyle::with_template("{spinner} {prefix} {pos} {wide_msg}");
+    let bar = ProgressBar::new_spinner().with_prefix(what).with_finish(indicatif::ProgressFinish::AndClear);
+    bar.with_style(style.unwrap_or_else(|_| ProgressStyle::default_spinner()))
+}
+
+/// Fails before a long run, rather than after it, if its results would have nowhere to go.
+pub(super) fn check_writable(path: &Path) -> Outcome {
+    let fault = match path.parent() {
+        _ if path.is_dir() => "it is a folder",
+        Some(folder) if folder != Path::new("") && !folder.is_dir() => "its folder does not exist",
+        _ => return Ok(()),
+    };
+    Err(Failure::Usage(format!("cannot write {}: {fault}", path.display())))
+}
+
 /// Writes a file whole or not at all, so that a failure never costs the user what was there.
 pub(super) fn save(path: &Path, contents: impl AsRef<[u8]>) -> Outcome {
     let mut draft = Draft::new(path)?;

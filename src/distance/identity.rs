@@ -25,8 +25,31 @@ pub(crate) enum Sameness {
     Different {
         /// The moves that lead to it.
         after: Vec<String>,
-        difference: String,
+        difference: &'static str,
+        /// The moves that each game alone allows there.
+        only: [Vec<String>; 2],
     },
+}
+
+impl Sameness {
+    pub(crate) fn sentence(&self, [first, second]: [&str; 2]) -> String {
+        match self {
+            Self::Identical { positions, repeats } => {
+                let repeaters = [first, second].into_iter().zip(repeats).filter(|(_, repeats)| **repeats);
+                let remarks: String = repeaters.map(|(name, _)| format!(" {name} lists some moves more than once.")).collect();
+                format!("The legal moves and results were identical in all {positions} positions sampled.{remarks}")
+            }
+            Self::Different { after, difference, only } => {
+                let place = if after.is_empty() { "at the start".to_owned() } else { format!("after {}", after.join(" ")) };
+                let extras = [first, second].into_iter().zip(only).filter(|(_, moves)| !moves.is_empty());
+                let extras = extras.map(|(name, moves)| {
+                    let more = if moves.len() > 5 { format!(" and {} more", moves.len() - 5) } else { String::new() };
+                    format!(" Only {name} allows {}{more}.", moves[..moves.len().min(5)].join(", "))
+                });
+                format!("They first differ {place}, in {difference}.{}", extras.collect::<String>())
+            }
+        }
+    }
 }
 
 /// The indices of the moves between each pair of sites.
@@ -38,36 +61,30 @@ fn moves_by_sites(position: &mut Position) -> Result<BTreeMap<u64, Vec<usize>>, 
     Ok(moves)
 }
 
-/// How two positions differ, and if they do not, which lists a move more often.
-fn difference(positions: &mut [Position; 2], repeats: &mut [bool; 2]) -> Result<Option<String>, PlayError> {
-    let [a, b] = positions;
-    let fault = if a.game().players() != b.game().players() || a.game().site_count() != b.game().site_count() {
-        "they have different boards or numbers of players"
-    } else if a.outcome_key() != b.outcome_key() && a.owners_key() != b.owners_key() {
-        "the pieces stand differently"
-    } else if a.ranking() != b.ranking() {
-        if a.is_over() && b.is_over() { "the results differ" } else { "only one of them is over" }
-    } else if a.is_over() {
-        return Ok(None);
-    } else if a.mover() != b.mover() {
-        "different players are to move"
-    } else {
-        let moves = [moves_by_sites(a)?, moves_by_sites(b)?];
-        let mut extras = Vec::new();
-        for (side, name) in ["first", "second"].into_iter().enumerate() {
-            let (own, other) = (&moves[side], &moves[1 - side]);
-            repeats[side] |= own.iter().any(|(key, own)| other.get(key).is_some_and(|other| own.len() > other.len()));
-            let only = own.iter().filter(|(key, _)| !other.contains_key(key));
-            let mut names: Vec<String> = only.map(|(_, indices)| positions[side].move_text(indices[0])).collect();
-            names.sort();
-            if !names.is_empty() {
-                let more = if names.len() > 5 { format!(" and {} more", names.len() - 5) } else { String::new() };
-                extras.push(format!("only the {name} allows {}{more}", names[..names.len().min(5)].join(", ")));
-            }
-        }
-        return Ok((!extras.is_empty()).then(|| extras.join("; ")));
-    };
-    Ok(Some(fault.to_owned()))
+/// How two positions differ, apart from their moves.
+fn difference([a, b]: &[Position; 2]) -> Option<&'static str> {
+    let sizes = |position: &Position| (position.game().players(), position.game().site_count());
+    let differences = [
+        (sizes(a) != sizes(b), "their boards or players"),
+        (a.owners_key() != b.owners_key(), "where the pieces stand"),
+        (a.is_over() != b.is_over(), "whether the game is over"),
+        (a.ranking() != b.ranking(), "the result"),
+        (!a.is_over() && a.mover() != b.mover(), "whose turn it is"),
+    ];
+    differences.into_iter().find_map(|(differs, what)| differs.then_some(what))
+}
+
+/// The moves that each position alone allows. Also notes which lists a move more often.
+fn extra_moves(positions: &mut [Position; 2], repeats: &mut [bool; 2]) -> Result<[Vec<String>; 2], PlayError> {
+    let moves = [moves_by_sites(&mut positions[0])?, moves_by_sites(&mut positions[1])?];
+    Ok([0, 1].map(|side| {
+        let (own, other) = (&moves[side], &moves[1 - side]);
+        repeats[side] |= own.iter().any(|(key, own)| other.get(key).is_some_and(|other| own.len() > other.len()));
+        let only = own.iter().filter(|(key, _)| !other.contains_key(key));
+        let mut names: Vec<String> = only.map(|(_, indices)| positions[side].move_text(indices[0])).collect();
+        names.sort();
+        names
+    }))
 }
 
 /// Plays in the second position the move that the first has just played, and of several the one that fits best.
@@ -90,9 +107,11 @@ pub(crate) fn compare_moves(a: &Game, b: &Game, seed: u64) -> Result<Sameness, P
             seen += 1;
             let draw = mix(trial, after.len() as u64);
             positions.iter_mut().for_each(|position| position.reseed(draw));
-            if let Some(difference) = difference(&mut positions, &mut repeats)? {
+            let difference = difference(&positions);
+            let only = if difference.is_none() { extra_moves(&mut positions, &mut repeats)? } else { Default::default() };
+            if let Some(difference) = difference.or(only.iter().any(|moves| !moves.is_empty()).then_some("their legal moves")) {
                 limit = after.len();
-                earliest = Some(Sameness::Different { after, difference });
+                earliest = Some(Sameness::Different { after, difference, only });
                 break;
             }
             let [leader, follower] = &mut positions;

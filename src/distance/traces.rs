@@ -23,7 +23,7 @@ const SUPPORT: f32 = 0.02;
 type Taken = Result<Print, PlayError>;
 
 fn concept_traces(game: &Game, sampling: &Sampling) -> Result<Vec<Vec<Concepts>>, PlayError> {
-    let trials = sampling.play(game, |position, choice| position.play_for_concepts(choice.index))?;
+    let trials = sampling.play(game, |position, choice| position.play_watched(choice.index))?;
     Ok(trials.into_iter().map(|trial| trial.plies.into_iter().map(Concepts::most_specific).collect()).collect())
 }
 

@@ -1,0 +1,179 @@
+//! `gdc balance`
+
+use std::path::{Path, PathBuf};
+
+use serde_json::{Value, json};
+
+use super::input::{self, GameFlags};
+use super::output::{self, Format, FormatFlag, Out};
+use super::sweep::{SweepFlag, Variant};
+use super::{Failure, Outcome};
+use crate::balance::{Assessment, HIDDEN_WARNING, Section, Study, SuggestError, Verdict, page, suggest};
+use crate::expand::{Settings, Wanted, expand};
+
+/// The time that each game of a folder gets, unless another is asked for.
+const SECONDS_IN_A_FOLDER: f64 = 10.0;
+
+/// Tell whether a game is fair, playing only until that is settled
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// Games, or folders to search for them
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+
+    #[command(flatten)]
+    study: Study,
+
+    #[command(flatten)]
+    sweep: SweepFlag,
+
+    /// Search for small changes to the starting position that make it fair, and write the new game here
+    #[arg(long, value_name = "FILE.lud", num_args = 0..=1, conflicts_with = "sweep")]
+    suggest: Option<Option<PathBuf>>,
+
+    /// The most changes that --suggest may make
+    #[arg(long, default_value_t = 6, value_name = "N", requires = "suggest", value_parser = clap::value_parser!(u8).range(1..=50))]
+    max_changes: u8,
+
+    /// Write a page with the tables, the starting board and plots; with --suggest, a .lud name gets the new game
+    #[arg(long, value_name = "FILE.html")]
+    out: Option<PathBuf>,
+
+    #[command(flatten)]
+    flags: GameFlags,
+
+    #[command(flatten)]
+    format: FormatFlag,
+}
+
+struct Finding {
+    path: String,
+    variant: Variant,
+    assessment: Assessment,
+    /// What `--suggest` did to get this game, and where it is saved.
+    suggestion: Option<(Vec<String>, PathBuf)>,
+}
+
+fn is_game_file(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == "lud")
+}
+
+impl Args {
+    pub(super) fn run(mut self) -> Outcome {
+        let (settings, paths) = (self.flags.settings()?, input::games_in(&self.paths)?);
+        if paths.len() > 1 && (self.suggest.is_some() || self.sweep.sweep.is_some()) {
+            return Err(Failure::Usage("--suggest and --sweep take one game".to_owned()));
+        }
+        if paths.len() > 1 {
+            self.study.seconds.get_or_insert(SECONDS_IN_A_FOLDER);
+        }
+        if self.suggest == Some(None) {
+            self.suggest = Some(self.out.take_if(|path| is_game_file(path)));
+        }
+        if self.out.as_deref().is_some_and(is_game_file) {
+            return Err(Failure::Usage("--out writes a page, so its name should not end in .lud".to_owned()));
+        }
+        self.out.iter().chain(self.suggest.iter().flatten()).try_for_each(|path| output::check_writable(path))?;
+
+        let (mut findings, mut status) = (Vec::new(), 0);
+        let bar = output::spinner("Games played:");
+        let finished = || bar.inc(1);
+        for path in &paths {
+            let assess = |variant: Variant| {
+                bar.set_message(variant.title.clone());
+                let assessment = self.study.assess(&variant.game, &finished)?;
+                Ok(Finding { path: path.display().to_string(), variant, assessment, suggestion: None })
+            };
+            match self.sweep.variants(path, &settings).and_then(|all| all.into_iter().map(assess).collect::<Outcome<Vec<_>>>()) {
+                Ok(found) => findings.extend(found),
+                Err(failure) if paths.len() == 1 => return Err(failure),
+                Err(failure) => bar.suspend(|| {
+                    output::note(format_args!("skipped {}:", path.display()));
+                    status = status.max(failure.show());
+                }),
+            }
+        }
+        if self.suggest.is_some() && findings.iter().all(|found| !matches!(found.assessment.verdict(), Verdict::Fair | Verdict::Solo)) {
+            findings.push(self.suggestion(&findings[0], &settings, &bar)?);
+        } else if self.suggest.is_some() {
+            bar.suspend(|| output::note("The game needs no change, so none is written."));
+        }
+        bar.finish_and_clear();
+        if self.suggest.is_none() {
+            findings.sort_by(|a, b| b.assessment.balance().unwrap_or(-1.0).total_cmp(&a.assessment.balance().unwrap_or(-1.0)));
+        }
+        self.report(&findings)?;
+        if status == 0 { Ok(()) } else { Err(Failure::Shown(status)) }
+    }
+
+    fn suggestion(&self, before: &Finding, settings: &Settings, bar: &indicatif::ProgressBar) -> Outcome<Finding> {
+        let source = before.variant.game.source();
+        let text = expand(source, settings, Wanted::Rules).root.map(|root| root.pretty()).unwrap_or_default();
+        let tell = |change: &str, shares: &[f64]| {
+            bar.suspend(|| output::note(format_args!("{change}: P1 scores about {:.0}%", 100.0 * shares[0])));
+        };
+        let found = suggest(&text, &before.assessment, &self.study, self.max_changes.into(), &|| bar.inc(1), tell);
+        let found = found.map_err(|error| match error {
+            SuggestError::Play(error) => error.into(),
+            SuggestError::Unsuited(why) => Failure::Condition(format!("cannot suggest a start for this game: {why}")),
+        })?;
+        let stem = Path::new(&before.path).file_stem().unwrap_or_default().display().to_string();
+        // A name that the user did not choose must not replace a file of theirs.
+        let mut names = (1..).map(|number| PathBuf::from(format!("{stem}-balanced{}.lud", if number > 1 { format!("-{number}") } else { String::new() })));
+        let path = self.suggest.clone().flatten().or_else(|| names.find(|name| !name.exists())).unwrap_or_default();
+        let notes = found.changes.iter().cloned().chain([found.assessment.sentence()]);
+        let comment: String = notes.map(|line| format!("// {}\n", line.replace(['\n', '\r'], " "))).collect();
+        output::save(&path, format!("// The start was changed by `gdc balance --suggest`:\n{comment}\n{}", found.text))?;
+        let variant = Variant { title: format!("{}, changed", before.variant.title), game: found.game };
+        Ok(Finding { path: path.display().to_string(), variant, assessment: found.assessment, suggestion: Some((found.changes, path)) })
+    }
+
+    fn report(&self, findings: &[Finding]) -> Outcome {
+        let heading = if self.sweep.sweep.is_some() { "item" } else { "game" };
+        let entries = findings.iter().map(|found| (found.variant.title.as_str(), &found.assessment));
+        let (summary, mut out) = ((findings.len() > 1).then(|| Assessment::summary_table(heading, entries)), Out::new());
+        match (self.format.format, &summary) {
+            (Format::Json, _) => findings.iter().try_for_each(|found| out.json(&found.json()))?,
+            (Format::Csv, _) => {
+                for (index, found) in findings.iter().enumerate() {
+                    let (names, cells): (Vec<_>, Vec<_>) = found.assessment.csv_cells().into_iter().unzip();
+                    if index == 0 {
+                        out.csv(["path", "name"].into_iter().chain(names))?;
+                    }
+                    out.csv([&found.path, &found.variant.title].into_iter().chain(&cells))?;
+                }
+            }
+            (Format::Text, Some(summary)) if self.suggest.is_none() => out.text(summary.text())?,
+            (Format::Text, _) => out.text(findings.iter().map(Finding::text).collect::<Vec<_>>().join("\n"))?,
+        }
+        for found in findings.iter().filter(|found| found.variant.game.hides_information()) {
+            output::note(format_args!("{}: {HIDDEN_WARNING}", found.variant.title));
+        }
+        let Some(path) = &self.out else { return Ok(()) };
+        let sections = findings.iter().map(|Finding { variant, assessment, .. }| Section {
+            title: &variant.title,
+            game: &variant.game,
+            assessment: Some(assessment),
+            matchups: std::slice::from_ref(&assessment.self_play),
+        });
+        output::save(path, page("Is it fair?", summary.as_ref(), &sections.collect::<Vec<_>>()))
+    }
+}
+
+impl Finding {
+    fn text(&self) -> String {
+        let changes = self.suggestion.as_ref().map_or(String::new(), |(changes, path)| {
+            format!("Suggested, in {}:\n  {}\nOn fresh games:\n", path.display(), changes.join("\n  "))
+        });
+        format!("{changes}{}\n\n{}", self.assessment.sentence(), self.assessment.measure_table().text())
+    }
+
+    fn json(&self) -> Value {
+        let mut fields = self.assessment.json(&self.variant.game);
+        (fields["path"], fields["name"]) = (json!(self.path), json!(self.variant.title));
+        if let Some((changes, _)) = &self.suggestion {
+            fields["changes"] = json!(changes);
+        }
+        fields
+    }
+}

@@ -1,0 +1,152 @@
+//! `gdc distance`
+
+use std::path::PathBuf;
+
+use rayon::prelude::*;
+use serde_json::{Value, json};
+
+use super::matrix::{csv_lines, figure};
+use super::output::{Format, FormatFlag, Out};
+use super::survey::{Entry, Survey, SurveyFlags};
+use super::{Failure, Outcome};
+use crate::distance::{Matrix, Part, Sameness, compare_moves};
+use crate::report::Table;
+use crate::state::mix;
+
+/// A text table of more games than this lists only the nearest to each.
+const WIDEST_MATRIX: usize = 12;
+
+/// How many more seeds show the sampling error of a pair.
+const RESAMPLES: u64 = 4;
+
+/// Measure how far apart games are, from 0 for the same game to 1
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// Games, or folders to search for them; for just two games it also says why
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+
+    #[command(flatten)]
+    flags: SurveyFlags,
+
+    #[command(flatten)]
+    format: FormatFlag,
+}
+
+/// Why two games are as far apart as they are.
+#[derive(serde::Serialize)]
+struct Explanation {
+    /// The standard deviation of the distance over several seeds.
+    sampling_error: f64,
+    parts: Vec<Part>,
+    legal_moves: Sameness,
+}
+
+impl Args {
+    pub(super) fn run(self) -> Outcome {
+        let survey = self.flags.survey(&self.paths)?;
+        if survey.entries.len() + survey.skipped.len() < 2 && survey.skipped.is_empty() {
+            return Err(Failure::Usage("a distance needs at least two games".to_owned()));
+        }
+        let (matrix, mut out) = (survey.matrix(), Out::new());
+        let labels: Vec<String> = survey.entries.iter().map(|entry| entry.label.clone()).collect();
+        let explanation = match &survey.entries[..] {
+            [a, b] if self.format.format != Format::Csv => Some(self.explain(&survey, a, b)?),
+            _ => None,
+        };
+        match (self.format.format, explanation) {
+            (Format::Json, explanation) => write_json(&mut out, &survey, &labels, &matrix, explanation)?,
+            (Format::Csv, _) => csv_lines(&labels, &matrix).try_for_each(|line| out.text(line))?,
+            (Format::Text, Some(explanation)) => out.text(explanation.text(&survey))?,
+            (Format::Text, None) if labels.len() > 2 => out.text(table(&survey, &matrix).text())?,
+            (Format::Text, None) => {}
+        }
+        survey.status()
+    }
+
+    fn explain(&self, survey: &Survey, a: &Entry, b: &Entry) -> Outcome<Explanation> {
+        let (games, seed) = ([a.compile()?, b.compile()?], self.flags.seed);
+        // A seed under which the rules break down tells nothing of the spread.
+        let resample = |number| {
+            let metric = survey.metric.clone().seed(mix(seed, number));
+            Some(metric.distance(&metric.profile(&games[0]).ok()?, &metric.profile(&games[1]).ok()?))
+        };
+        let mut samples: Vec<f64> = (0..RESAMPLES).into_par_iter().filter_map(resample).collect();
+        samples.push(survey.distance(0, 1));
+        let mean = samples.iter().sum::<f64>() / samples.len() as f64;
+        let squares: f64 = samples.iter().map(|sample| (sample - mean).powi(2)).sum();
+        Ok(Explanation {
+            sampling_error: (squares / (samples.len() - 1).max(1) as f64).sqrt(),
+            parts: survey.metric.parts(&a.profile, &b.profile),
+            legal_moves: compare_moves(&games[0], &games[1], seed)?,
+        })
+    }
+}
+
+/// The first few of some features, in a line.
+pub(super) fn listed(features: &[String], count: usize) -> String {
+    let more = features.len().saturating_sub(count);
+    features[..features.len() - more].join("; ") + &if more > 0 { format!("; and {more} more") } else { String::new() }
+}
+
+impl Explanation {
+    fn text(&self, survey: &Survey) -> String {
+        let [a, b] = [0, 1].map(|side| &survey.entries[side]);
+        let [first, second] = if a.name == b.name { [&a.label, &b.label] } else { [&a.name, &b.name] };
+        let (distance, error, metric) = (survey.distance(0, 1), self.sampling_error, &survey.metric);
+        let mut text = format!("{first} to {second}: {distance:.3} ± {error:.3} by {metric}\n");
+        for part in &self.parts {
+            text += &format!("\n{}: {:.3}, with weight {:.2}\n", part.name, part.distance, part.weight);
+            let lists = [
+                ("both".to_owned(), &part.shared),
+                (format!("only {first}"), &part.only_first),
+                (format!("only {second}"), &part.only_second),
+            ];
+            for (whose, features) in lists.iter().filter(|list| !list.1.is_empty()) {
+                text += &format!("  {whose}: {}\n", listed(features, 6));
+            }
+        }
+        format!("{text}\n{}\n", self.legal_moves.sentence([first, second]))
+    }
+}
+
+fn table(survey: &Survey, matrix: &Matrix) -> Table {
+    let (entries, shown) = (&survey.entries, |distance: f32| format!("{distance:.3}"));
+    let is_small = entries.len() <= WIDEST_MATRIX;
+    let mut table = if is_small {
+        Table::new(["game".to_owned()].into_iter().chain((1..=entries.len()).map(|number| number.to_string())))
+    } else {
+        Table::new(["game", "nearest", "distance"])
+    };
+    for (row, entry) in entries.iter().enumerate() {
+        let others = matrix.row(row).enumerate().filter(|&(column, _)| column != row);
+        if is_small {
+            table.push([format!("{:2} {}", row + 1, entry.name)].into_iter().chain(matrix.row(row).map(shown)));
+        } else if let Some((nearest, distance)) = others.min_by(|a, b| a.1.total_cmp(&b.1)) {
+            table.push([entry.name.clone(), entries[nearest].name.clone(), shown(distance)]);
+        }
+    }
+    table
+}
+
+fn write_json(out: &mut Out, survey: &Survey, labels: &[String], matrix: &Matrix, why: Option<Explanation>) -> Outcome {
+    let profiles = || survey.entries.iter().map(|entry| &entry.profile);
+    let mut fields = json!({
+        "metric": survey.metric.to_string(),
+        "games": labels,
+        "skipped": survey.skipped_json(),
+        "trials": profiles().map(|profile| json!(profile.trials())).collect::<Value>(),
+        "sampling_errors": profiles().map(|profile| json!(profile.sampling_error())).collect::<Value>(),
+    });
+    if let Some(why) = why {
+        fields["explanation"] = json!(why);
+    }
+    // The matrix goes last, a row at a time.
+    let opening = fields.to_string();
+    out.text(format_args!("{},\"matrix\":[", &opening[..opening.len() - 1]))?;
+    for row in 0..matrix.len() {
+        let cells: Vec<String> = matrix.row(row).map(figure).collect();
+        out.text(format_args!("{}[{}]", if row > 0 { "," } else { "" }, cells.join(",")))?;
+    }
+    out.line("]}")
+}

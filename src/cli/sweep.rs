@@ -1,0 +1,45 @@
+//! Running a command on every item of one option.
+
+use std::path::Path;
+
+use super::{Failure, Outcome, input};
+use crate::engine::Game;
+use crate::expand::{Settings, Wanted, expand};
+
+#[derive(clap::Args)]
+pub(super) struct SweepFlag {
+    /// Run over every item of this option; the name may be left out if the game has only one
+    #[arg(long, value_name = "CATEGORY", num_args = 0..=1, default_missing_value = "")]
+    pub(super) sweep: Option<String>,
+}
+
+pub(super) struct Variant {
+    /// The option's item, or without a sweep the game's name.
+    pub(super) title: String,
+    pub(super) game: Game,
+}
+
+impl SweepFlag {
+    /// The game under each item, or without the flag just the game.
+    pub(super) fn variants(&self, path: &Path, settings: &Settings) -> Outcome<Vec<Variant>> {
+        let source = input::read(path)?;
+        let game = Game::compile(&source, settings)?;
+        let Some(name) = &self.sweep else { return Ok(vec![Variant { title: game.name().to_owned(), game }]) };
+        let categories = expand(&source, settings, Wanted::Rules).menu.categories;
+        let is_meant = |category: &str| category.eq_ignore_ascii_case(name) || name.is_empty() && categories.len() == 1;
+        let Some(category) = categories.iter().find(|category| is_meant(&category.name)) else {
+            let names: Vec<&str> = categories.iter().map(|category| &*category.name).collect();
+            return Err(Failure::Usage(match names[..] {
+                [] => format!("{} has no options to sweep", game.name()),
+                _ => format!("--sweep takes one of the game's options: {}", names.join(", ")),
+            }));
+        };
+        let variant = |item| {
+            let mut settings = settings.clone();
+            settings.options.retain(|option| !option.starts_with(&format!("{}/", category.name)));
+            let game = Game::compile(&source, &settings.option(category.path_of(item)))?;
+            Ok(Variant { title: item.name.to_string(), game })
+        };
+        category.items.iter().map(variant).collect()
+    }
+}

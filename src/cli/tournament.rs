@@ -1,0 +1,142 @@
+//! `gdc tournament`
+
+use std::path::PathBuf;
+
+use serde_json::{Value, json};
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::input::{CacheFlags, GameFlags};
+use super::output::{self, Format, FormatFlag, Out, counted, csv_row};
+use super::sweep::{SweepFlag, Variant};
+use super::{Failure, Outcome};
+use crate::agents::Strategy;
+use crate::balance::{HIDDEN_WARNING, Journal, Matchup, Record, Section, Tournament, page};
+
+/// More seatings than this are surely a mistake.
+const MAX_MATCHUPS: u64 = 4096;
+
+/// Play every ordered pairing of some agents; an interrupted run resumes when it is given again
+#[derive(clap::Args)]
+pub(super) struct Args {
+    #[arg(value_name = "GAME", help = "The game to play")]
+    game: PathBuf,
+
+    /// As in random,osla,alphabeta:depth=4,mcts:iterations=1000
+    #[arg(long, value_delimiter = ',', default_value = "random,osla,mcts:iterations=200", value_name = "A,B")]
+    agents: Vec<Strategy>,
+
+    /// How many games each matchup plays
+    #[arg(long, default_value_t = 100, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=100_000_000))]
+    games: u64,
+
+    /// The seed of every choice and every roll
+    #[arg(long, default_value_t = 0, value_name = "N")]
+    seed: u64,
+
+    #[command(flatten)]
+    sweep: SweepFlag,
+
+    /// Write a page with the tables, the starting board and plots
+    #[arg(long, value_name = "FILE.html")]
+    out: Option<PathBuf>,
+
+    /// Write a row for every ply: move or capture, legal moves, and each player's pieces
+    #[arg(long, value_name = "FILE.csv")]
+    plies: Option<PathBuf>,
+
+    #[command(flatten)]
+    cache: CacheFlags,
+
+    #[command(flatten)]
+    flags: GameFlags,
+
+    #[command(flatten)]
+    format: FormatFlag,
+}
+
+fn ply_rows(title: &str, matchup: &Matchup, number: u64, record: &Record) -> String {
+    // The cells that every ply shares are quoted once.
+    let opening = csv_row([title, &matchup.agents.join(" "), &number.to_string()]);
+    let row = |(ply, each): (usize, &crate::balance::Ply)| {
+        let pieces: Vec<String> = each.pieces.iter().map(u32::to_string).collect();
+        let kind = if each.capture { "capture" } else { "move" };
+        format!("{},{},{},{kind},{},{}\n", opening.trim_end(), ply + 1, each.mover, each.legal, pieces.join(","))
+    };
+    record.plies.iter().enumerate().map(row).collect()
+}
+
+impl Args {
+    pub(super) fn run(self) -> Outcome {
+        let variants = self.sweep.variants(&self.game, &self.flags.settings()?)?;
+        self.out.iter().chain(&self.plies).try_for_each(|path| output::check_writable(path))?;
+        let journal = self.journal(&variants);
+        let tournament = Tournament { agents: &self.agents, games: self.games, seed: self.seed, journal: &journal };
+        let matchups = variants.iter().map(|variant| tournament.matchups(&variant.game)).fold(0, u64::saturating_add);
+        if matchups > MAX_MATCHUPS {
+            return Err(Failure::Usage(format!("that is {matchups} seatings, and the limit is {MAX_MATCHUPS}; use fewer agents")));
+        }
+
+        let players = variants.iter().map(|variant| variant.game.players()).max().unwrap_or(0);
+        let headings = ["setup", "agents", "game", "ply", "mover", "kind", "legal_moves"].map(str::to_owned);
+        let mut plies = csv_row(headings.into_iter().chain((1..=players).map(|player| format!("pieces_p{player}"))));
+        let (bar, mut results) = (output::progress(matchups * self.games, "Playing"), Vec::new());
+        for Variant { title, game } in &variants {
+            let inspect = |matchup: &Matchup, number, record: &Record| {
+                plies.extend(self.plies.as_ref().map(|_| ply_rows(title, matchup, number, record)));
+            };
+            results.push(tournament.run(game, || bar.inc(1), inspect)?);
+        }
+        bar.finish_and_clear();
+
+        self.print(&variants, &results)?;
+        if let Some(path) = &self.plies {
+            output::save(path, plies)?;
+        }
+        if let Some(path) = &self.out {
+            let sections = variants.iter().zip(&results);
+            let sections = sections.map(|(each, matchups)| Section { title: &each.title, game: &each.game, assessment: None, matchups });
+            output::save(path, page(&format!("A tournament of {}", variants[0].game.name()), None, &sections.collect::<Vec<_>>()))?;
+        }
+        journal.discard();
+        Ok(())
+    }
+
+    fn journal(&self, variants: &[Variant]) -> Journal {
+        let rules: Vec<_> = variants.iter().map(|variant| variant.game.fingerprint()).collect();
+        let run = xxh3_64(format!("{rules:?} {:?} {} {}", self.agents, self.seed, env!("CARGO_PKG_VERSION")).as_bytes());
+        let Some(folder) = self.cache.folder() else { return Journal::default() };
+        let journal = Journal::open(&folder.join(format!("tournaments/{run:016x}.jsonl"))).unwrap_or_else(|error| {
+            output::note(format_args!("warning: this run cannot resume, since {} cannot be written: {error}", folder.display()));
+            Journal::default()
+        });
+        if journal.resumed() > 0 {
+            output::note(format_args!("Resuming after {}.", counted(journal.resumed(), "finished game")));
+        }
+        journal
+    }
+
+    fn print(&self, variants: &[Variant], results: &[Vec<Matchup>]) -> Outcome {
+        let mut out = Out::new();
+        if self.format.format == Format::Csv {
+            out.csv(["setup"].into_iter().chain(Matchup::CSV_HEADINGS))?;
+        }
+        for (Variant { title, game }, matchups) in variants.iter().zip(results) {
+            match self.format.format {
+                Format::Text => out.line(format_args!("{title}\n{}", Matchup::table(matchups).text()))?,
+                Format::Json => out.json(&json!({
+                    "setup": title,
+                    "matchups": matchups.iter().map(Matchup::json).collect::<Value>(),
+                    "sees_hidden_information": game.hides_information(),
+                }))?,
+                Format::Csv => {
+                    let mut rows = matchups.iter().flat_map(Matchup::csv_rows);
+                    rows.try_for_each(|row| out.csv([title].into_iter().chain(&row)))?;
+                }
+            }
+        }
+        if variants.iter().any(|variant| variant.game.hides_information()) {
+            output::note(HIDDEN_WARNING);
+        }
+        Ok(())
+    }
+}
