@@ -1,10 +1,13 @@
 //! A compiler and rules engine for board games written in Ludii's `.lud` language.
 
+pub mod agents;
+mod balance;
 mod board;
 mod check;
 #[doc(hidden)]
 pub mod cli;
 mod concepts;
+pub mod distance;
 mod embed;
 mod engine;
 mod expand;
@@ -13,6 +16,7 @@ mod lint;
 mod lsp;
 mod ludemes;
 mod optimise;
+mod report;
 mod source;
 mod state;
 mod syntax;

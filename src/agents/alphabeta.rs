@@ -106,16 +106,17 @@ impl<'g> Search<'_, 'g> {
     /// The value of playing a move.
     fn after(&mut self, position: &Position<'g>, index: usize, depth: u32, alpha: f64, beta: f64) -> Result<f64, PlayError> {
         let mut next = self.spare.pop().unwrap_or_else(|| position.clone());
-        let has_chance = position.game().has_chance() && self.trail.is_none();
+        let has_chance = position.game().is_uncertain() && self.trail.is_none();
         let (draws, alpha, beta) = if has_chance { (DRAWS, f64::NEG_INFINITY, f64::INFINITY) } else { (1, alpha, beta) };
         self.trail.iter_mut().for_each(|trail| trail.push((depth, index)));
         let mut total = 0.0;
         for _ in 0..draws {
-            next.copy_from(position);
             if has_chance {
-                next.reseed(self.agent.random.next_u64());
+                next.imagine(position, self.agent.random.next_u64());
+            } else {
+                next.clone_from(position);
             }
-            next.play(index)?;
+            next.advance(index)?;
             total += self.value(&mut next, depth, alpha, beta)?;
         }
         self.spare.push(next);
@@ -130,7 +131,7 @@ impl<'g> Search<'_, 'g> {
             return self.agent.heuristic.value(position, self.player, &mut self.scratch);
         }
         // The moves of a position with dice are not the same twice.
-        let key = (!self.agent.table.is_empty() && !position.game().has_chance()).then(|| position.key() ^ self.salt);
+        let key = (!self.agent.table.is_empty() && !position.game().is_uncertain()).then(|| position.key() ^ self.salt);
         let known = key.map(|key| self.agent.table[key as usize % TABLE_SIZE]).filter(|entry| Some(entry.key) == key);
         if let Some(entry) = known.filter(|entry| entry.depth >= depth) {
             let is_exact = entry.at_least == entry.at_most;
@@ -189,7 +190,7 @@ mod tests {
         }
         let values = (0..position.move_count().unwrap()).map(|index| {
             let mut next = position.clone();
-            next.play(index).unwrap();
+            next.advance(index).unwrap();
             minimax(&mut next, player, depth - 1)
         });
         values.reduce(if position.mover() == player { f64::max } else { f64::min }).unwrap()
@@ -211,7 +212,7 @@ mod tests {
                     assert_eq!(value, minimax(&mut position, mover, depth), "{name}, ply {ply}");
                 }
                 let count = position.move_count().unwrap();
-                position.play(random.random_range(0..count)).unwrap();
+                position.advance(random.random_range(0..count)).unwrap();
             }
         }
     }

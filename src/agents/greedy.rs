@@ -21,9 +21,8 @@ impl Agent for Greedy {
         let dice = self.random.next_u64();
         let mut values = Vec::with_capacity(count);
         for index in 0..count {
-            after.copy_from(position);
-            after.reseed(dice);
-            after.play(index)?;
+            after.imagine(position, dice);
+            after.advance(index)?;
             values.push(self.heuristic.value(&after, position.mover(), &mut scratch)?);
         }
         Ok(best_of(values.into_iter(), &mut self.random))

@@ -9,6 +9,7 @@ use rand::Rng;
 use smallvec::SmallVec;
 
 use super::{Agent, Heuristic, Random, best_of};
+use crate::ir::Features;
 use crate::engine::{PlayError, Position};
 
 /// The tree grows no deeper, which bounds the recursion.
@@ -45,9 +46,9 @@ impl SearchNode {
         let count = position.move_count()?;
         legal.clear();
         if self.edges.is_empty() {
-            self.edges.extend((0..count).map(|index| Edge { key: position.move_key(index), ..Edge::default() }));
-        } else if position.game().has_chance() || count != self.edges.len() {
-            for key in (0..count).map(|index| position.move_key(index)) {
+            self.edges.extend((0..count).map(|index| Edge { key: position.sites_key(index), ..Edge::default() }));
+        } else if position.game().is_uncertain() || count != self.edges.len() {
+            for key in (0..count).map(|index| position.sites_key(index)) {
                 let is_free = |edge: &usize| self.edges[*edge].key == key && !legal.contains(edge);
                 legal.push((0..self.edges.len()).find(is_free).unwrap_or_else(|| {
                     self.edges.push(Edge { key, ..Edge::default() });
@@ -85,12 +86,11 @@ impl Mcts {
         position.move_count()?;
         let deadline = self.time.map(|time| Instant::now() + time);
         let (mut root, mut walker, mut scratch) = (std::mem::take(&mut self.root), position.clone(), position.clone());
-        if !position.game().has_chance() && self.expected != Some(position.key()) {
+        if !position.game().is_uncertain() && self.expected != Some(position.key()) {
             root = SearchNode::default();
         }
         for _ in 0..self.iterations {
-            walker.copy_from(position);
-            walker.reseed(self.random.next_u64());
+            walker.imagine(position, self.random.next_u64());
             self.descend(&mut root, &mut walker, &mut scratch, 0)?;
             if deadline.is_some_and(|deadline| Instant::now() > deadline) {
                 break;
@@ -124,7 +124,7 @@ impl Mcts {
         });
         let index = best_of(urgencies, &mut self.random);
         let (mover, edge) = (position.mover(), &mut node.edges[self.legal[index]]);
-        position.play(index)?;
+        position.advance(index)?;
         let rewards = if edge.visits == 0 || position.is_over() || depth == MAX_DEPTH {
             self.play_out(position, scratch)?
         } else {
@@ -163,13 +163,14 @@ impl Agent for Mcts {
     /// Keeps the part of the tree that the move leads to.
     fn observe(&mut self, position: &mut Position, chosen: usize) {
         let mut root = std::mem::take(&mut self.root);
-        if root.edges.is_empty() || root.find_edges(position, &mut self.legal).is_err() {
+        // What follows a choice that was made in secret is not the searcher's to know.
+        if position.game().has(Features::SIMULTANEOUS) || root.edges.is_empty() || root.find_edges(position, &mut self.legal).is_err() {
             return;
         }
         if let Some(&edge) = self.legal.get(chosen) {
             self.root = root.edges.swap_remove(edge).child;
             let mut next = position.clone();
-            self.expected = next.play(chosen).ok().map(|()| next.key());
+            self.expected = next.advance(chosen).ok().map(|()| next.key());
         }
     }
 }

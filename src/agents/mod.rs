@@ -7,7 +7,7 @@
 //! use gdc::Game;
 //! use gdc::agents::Strategy;
 //!
-//! let game = Game::bundled("tic-tac-toe")?;
+//! let game = Game::bundled("tic-tac-toe").expect("it is bundled");
 //! let mut agent = "alphabeta:depth=11".parse::<Strategy>()?.agent(1);
 //! let mut position = game.start(0)?;
 //! while !position.is_over() {

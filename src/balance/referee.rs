@@ -68,7 +68,7 @@ pub(super) fn referee(
         // Some rules hand the turn to nobody, and someone must still choose.
         let chosen = agents[mover.clamp(1, seats.len()) - 1].choose(&mut position)?;
         agents.iter_mut().for_each(|agent| agent.observe(&mut position, chosen));
-        let capture = position.play_noting_capture(chosen)?;
+        let capture = position.play_watched(chosen)?.contains("Capture");
         plies.push(Ply { mover, legal, capture, pieces: counts(&position) });
         used.union_with(position.occupied().words());
     }

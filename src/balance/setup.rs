@@ -205,7 +205,7 @@ impl Frame {
         let layer = setting.layout.default_layer();
         let mut before = position.clone();
         for _ in 0..SURVEY_PLIES {
-            before.copy_from(&position);
+            before.clone_from(&position);
             position.play_randomly(1)?;
             let (state, last) = (position.state(), position.state().turn.last);
             self.haunts.extend(position.occupied().iter().map(|site| (state.top(layer.place(site)).what, site)).filter(|haunt| haunt.0 != 0));

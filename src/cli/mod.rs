@@ -2,6 +2,15 @@
 //!
 //! Invariant: the only place that prints.
 
+mod balance;
+mod distance;
+mod map;
+mod metrics;
+mod nearest;
+mod tournament;
+mod matrix;
+mod survey;
+mod sweep;
 mod check;
 mod completions;
 mod concepts;
@@ -54,6 +63,12 @@ enum Command {
     Fmt(fmt::Args),
     Explain(explain::Args),
     Reference(reference::Args),
+    Distance(distance::Args),
+    Nearest(nearest::Args),
+    Map(map::Args),
+    Metrics(metrics::Args),
+    Tournament(tournament::Args),
+    Balance(balance::Args),
     Serve(serve::Args),
     Lsp(lsp::Args),
     Completions(completions::Args),
@@ -73,6 +88,12 @@ impl Command {
             Command::Fmt(args) => args.run(),
             Command::Explain(args) => args.run(),
             Command::Reference(args) => args.run(),
+            Command::Balance(args) => args.run(),
+            Command::Distance(args) => args.run(),
+            Command::Map(args) => args.run(),
+            Command::Metrics(args) => args.run(),
+            Command::Nearest(args) => args.run(),
+            Command::Tournament(args) => args.run(),
             Command::Serve(args) => args.run(),
             Command::Lsp(args) => args.run(),
             Command::Completions(args) => args.run(),

@@ -13,7 +13,7 @@ use crate::agents::Strategy;
 use crate::distance::{Cache, Labelling, Matrix, Metric, Profile};
 use crate::engine::Game;
 use crate::expand::{Settings, Wanted, expand};
-use crate::source::{Diagnostics, Severity, Source};
+use crate::source::Source;
 
 #[derive(clap::Args)]
 pub(super) struct SurveyFlags {
@@ -89,12 +89,6 @@ pub(super) struct Survey {
     unreadable: bool,
 }
 
-fn first_error(diagnostics: &Diagnostics) -> String {
-    let messages = diagnostics.messages();
-    let error = messages.iter().find(|message| message.severity == Severity::Error);
-    error.map_or_else(String::new, |error| format!("line {}: {}", error.line, error.message))
-}
-
 impl SurveyFlags {
     fn metric(&self) -> Outcome<Metric> {
         let mut metric = self.metric.clone().trials(self.trials).seed(self.seed);
@@ -136,7 +130,7 @@ impl SurveyFlags {
             if let Some(profile) = place.as_ref().and_then(|(_, entry)| Cache::read(entry)) {
                 return Ok(profile);
             }
-            let game = Game::compile(source, settings).map_err(|errors| first_error(&errors))?;
+            let game = Game::compile(source, settings).map_err(|errors| errors.summary())?;
             let profile = metric.profile(&game).map_err(|error| error.summary())?;
             if let Some(Err(error)) = place.map(|(cache, entry)| cache.write(&entry, &profile)) {
                 warning.call_once(|| output::note(format_args!("warning: cannot write to the cache: {error}")));

@@ -26,7 +26,7 @@ struct Moment {
 fn moments<'g>(game: &'g Game, sampling: &Sampling) -> Result<Vec<Trial<'g, Moment>>, PlayError> {
     sampling.play(game, |position, choice| {
         let mover = position.mover();
-        position.play(choice.index)?;
+        position.advance(choice.index)?;
         let counts = || (1..=game.players()).map(|player| position.piece_count(player));
         Ok(Moment {
             choices: choice.among as f32,

@@ -92,10 +92,10 @@ fn follow(leader: &Position, follower: &mut Position, key: u64) -> Result<(), Pl
     let candidates = moves_by_sites(follower)?.remove(&key).unwrap_or_default();
     let fits = |&index: &usize| {
         let mut next = follower.clone();
-        next.play(index).is_ok() && next.outcome_key() == leader.outcome_key()
+        next.advance(index).is_ok() && next.outcome_key() == leader.outcome_key()
     };
     let fitting = if candidates.len() > 1 { candidates.iter().copied().find(fits) } else { None };
-    follower.play(fitting.or(candidates.first().copied()).unwrap_or(0))
+    follower.advance(fitting.or(candidates.first().copied()).unwrap_or(0))
 }
 
 pub(crate) fn compare_moves(a: &Game, b: &Game, seed: u64) -> Result<Sameness, PlayError> {
@@ -121,7 +121,7 @@ pub(crate) fn compare_moves(a: &Game, b: &Game, seed: u64) -> Result<Sameness, P
             let index = choose(leader, draw, &mut keys)?.index;
             let key = leader.sites_key(index);
             after.push(leader.move_text(index));
-            leader.play(index)?;
+            leader.advance(index)?;
             follow(leader, follower, key)?;
         }
     }

@@ -26,9 +26,10 @@ fn kind_of(written: &str) -> &str {
 impl Labelling {
     /// Plays a move, and labels it.
     pub(super) fn play(self, position: &mut Position, index: usize) -> Result<Label, PlayError> {
-        let listed = position.listed(index);
-        let actions = position.play_traced(index)?;
-        let shown = actions.iter().filter(|action| !matches!(action, Action::Then(_)));
+        let listed = position.counted(index);
+        let (played, actions) = position.traced(|position| position.advance(index));
+        played?;
+        let shown = actions.iter().filter(|action| !matches!(action, Action::Then(_) | Action::Technique(_)));
         let mut written: Vec<String> = shown.map(|action| format!("{action:?}")).collect();
         if listed.kind.is_pass() || written.is_empty() {
             written.push(if listed.kind.is_pass() { "Pass".to_owned() } else { format!("{:?}", listed.kind) });
@@ -39,7 +40,7 @@ impl Labelling {
             Self::Whole => vec![key_of(&written.concat())],
             Self::Xor => vec![combined],
             Self::Walk => {
-                let sites = position.game().setting().board.board.sites(listed.on[1]);
+                let sites = position.machine().setting.board.board.sites(listed.on[1]);
                 let ends = sites.checked(listed.from.into()).zip(sites.checked(listed.to.into()));
                 let (rows, columns) = ends.map_or((0, 0), |(from, to)| {
                     (sites.row(from).abs_diff(sites.row(to)), sites.column(from).abs_diff(sites.column(to)))

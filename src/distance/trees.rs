@@ -83,7 +83,7 @@ pub(super) fn opening(game: &Game, sampling: &Sampling) -> Taken {
 pub(super) fn endings(game: &Game, sampling: &Sampling) -> Taken {
     let trials = Sampling { trials: END_TREES, ..sampling.clone() }.play(game, |position, choice| {
         let before = position.clone();
-        position.play(choice.index).map(|()| before)
+        position.advance(choice.index).map(|()| before)
     })?;
     let roots = trials.into_iter().filter_map(|trial| trial.plies.into_iter().rev().take(END_DEPTH as usize).next_back());
     print(roots.map(|mut root| full_tree(&mut root, sampling, END_DEPTH)).collect::<Result<_, _>>()?)
@@ -91,7 +91,7 @@ pub(super) fn endings(game: &Game, sampling: &Sampling) -> Taken {
 
 pub(super) fn alpha_beta(game: &Game, sampling: &Sampling) -> Taken {
     let trials = Sampling { trials: 1, ..sampling.clone() }
-        .play(game, |position, choice| position.play(choice.index).map(|()| choice.among))?;
+        .play(game, |position, choice| position.advance(choice.index).map(|()| choice.among))?;
     let branching = trials.iter().flat_map(|trial| trial.plies.iter().take(MAX_DEPTH as usize)).max();
     let depth = SEARCH_SIZE.ln() / (*branching.unwrap_or(&2).max(&2) as f64).ln();
     let search = AlphaBeta::new((depth as u32).clamp(1, 4), None, Heuristic::Material, seeded(sampling.seed));
@@ -109,7 +109,7 @@ pub(super) fn alpha_beta(game: &Game, sampling: &Sampling) -> Taken {
 pub(super) fn uct(game: &Game, sampling: &Sampling) -> Taken {
     fn explored<'a>(position: &mut Position, node: &'a SearchNode) -> Result<Branches<&'a SearchNode>, PlayError> {
         let count = position.move_count()?;
-        let index_of = |key| (0..count).find(|&index| position.move_key(index) == key);
+        let index_of = |key| (0..count).find(|&index| position.sites_key(index) == key);
         Ok(node.explored().into_iter().filter_map(|(key, child)| Some((index_of(key)?, child))).collect())
     }
     let mut position = game.start(sampling.seed)?;

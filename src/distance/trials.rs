@@ -64,8 +64,8 @@ pub(super) fn choose(position: &mut Position, draw: u64, keys: &mut Vec<u64>) ->
         let mut next = position.clone();
         let mut best = None;
         for candidate in std::iter::once(index).chain(tied) {
-            next.copy_from(position);
-            next.play(candidate)?;
+            next.clone_from(position);
+            next.advance(candidate)?;
             let key = mix(draw, next.outcome_key());
             if best.is_none_or(|best| key < best) {
                 (best, index) = (Some(key), candidate);

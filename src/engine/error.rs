@@ -37,6 +37,11 @@ impl PlayError {
         Self(Box::new(Cause::NoSuchMove { index, count }))
     }
 
+    /// In one line.
+    pub(crate) fn summary(&self) -> String {
+        self.diagnostics().map_or_else(|| self.to_string(), Diagnostics::summary)
+    }
+
     /// The rule at fault, with the moves that led there; `None` if the mistake was the caller's.
     pub fn diagnostics(&self) -> Option<&Diagnostics> {
         if let Cause::Fault(diagnostics) = &*self.0 { Some(diagnostics) } else { None }

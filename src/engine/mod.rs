@@ -4,6 +4,7 @@ mod compile;
 mod concepts;
 mod error;
 mod game;
+mod inspect;
 mod perft;
 mod position;
 mod series;

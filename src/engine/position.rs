@@ -228,6 +228,19 @@ impl<'g> Position<'g> {
         self.machine.chance = Chance::seeded(seed);
     }
 
+    /// Becomes a copy of a position in which what the mover cannot know is drawn afresh: the rolls to come, and what
+    /// others have chosen in a round of simultaneous moves.
+    #[inline]
+    pub(crate) fn imagine(&mut self, other: &Self, seed: u64) {
+        self.clone_from(other);
+        self.reseed(seed);
+        for index in 0..self.chosen.len() {
+            let legal = self.machine.list_simultaneous(self.chosen[index].mover.into());
+            let drawn = legal.start + self.machine.chance.uniform(legal.len());
+            self.chosen[index] = self.machine.moves[drawn];
+        }
+    }
+
     /// Lays down chance from here on, and has the moves listed afresh.
     pub(crate) fn fix_chance(&mut self, script: Script) {
         self.machine.chance.script = script;

@@ -66,6 +66,12 @@ impl Diagnostics {
         self.list.iter().any(|diagnostic| diagnostic.severity == Severity::Error)
     }
 
+    /// The first error, in one line.
+    pub(crate) fn summary(&self) -> String {
+        let error = self.messages().into_iter().find(|message| message.severity == Severity::Error);
+        error.map_or_else(String::new, |error| format!("line {}: {}", error.line, error.message))
+    }
+
     /// The diagnostics as plain data.
     pub fn messages(&self) -> Vec<Message> {
         self.list.iter().map(|diagnostic| self.message(diagnostic)).collect()

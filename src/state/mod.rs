@@ -5,6 +5,7 @@
 //! Invariant: knows no rule. It imports only `board::SiteType`.
 
 mod history;
+mod keys;
 mod layout;
 mod site_set;
 mod sites;

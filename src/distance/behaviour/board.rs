@@ -1,7 +1,7 @@
 //! What stands on each site, in terms that do not depend on how a game keeps it.
 
 use crate::engine::Position;
-use crate::ir::{Features, Setting};
+use crate::ir::Features;
 use crate::state::{List, Place};
 
 /// The contents of a site.
@@ -24,18 +24,19 @@ pub(super) struct Snapshot {
 
 impl Snapshot {
     pub(super) fn of(position: &Position) -> Self {
-        let setting = position.game().setting();
+        let setting = position.machine().setting;
         let layer = setting.layout.default_layer();
         let mut snapshot = Self {
             piles: Vec::new(),
             hands: setting.layout.hand_sites().map(|site| layer.place(site)).collect(),
             board: (0..layer.count() as i32).map(|site| layer.place(site)).collect(),
         };
-        snapshot.retake(position, setting);
+        snapshot.retake(position);
         snapshot
     }
 
-    pub(super) fn retake(&mut self, position: &Position, setting: &Setting) {
+    pub(super) fn retake(&mut self, position: &Position) {
+        let setting = position.machine().setting;
         let (state, layer) = (position.state(), setting.layout.default_layer());
         let stacking = setting.has(Features::STACKING);
         self.piles.clear();

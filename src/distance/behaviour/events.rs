@@ -78,16 +78,24 @@ impl<'g> Observer<'g> {
         Self { setting, before: start.clone(), after: start.clone(), ahead, on_track }
     }
 
+    fn begin(&mut self, position: &Position<'g>) {
+        *self = Self::new(position.machine().setting, &Snapshot::of(position));
+    }
+
     /// Plays a move, and tells what it did.
-    pub(super) fn play(&mut self, position: &mut Position, choice: Choice) -> Result<Event, PlayError> {
-        let (listed, mover) = (position.listed(choice.index), position.mover());
+    pub(super) fn play(&mut self, position: &mut Position<'g>, choice: Choice) -> Result<Event, PlayError> {
+        let (listed, mover) = (position.counted(choice.index), position.mover());
         let score = position.score(mover);
         if position.plies() == 0 {
-            self.after.retake(position, self.setting);
+            self.begin(position);
         }
         std::mem::swap(&mut self.before, &mut self.after);
-        position.play(choice.index)?;
-        self.after.retake(position, self.setting);
+        position.advance(choice.index)?;
+        if !std::ptr::eq(self.setting, position.machine().setting) {
+            self.begin(position);
+            return Ok(Event { mover, choices: choice.among, deed: "ends a game of a match", ..Event::default() });
+        }
+        self.after.retake(position);
 
         let keeps_turn = position.mover() == mover && !position.is_over();
         let mut event = Event { mover, choices: choice.among, keeps_turn, occupancy: self.after.occupancy(), ..Event::default() };

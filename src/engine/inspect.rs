@@ -1,0 +1,195 @@
+//! What agents and analyses ask about a game or a position.
+
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::{Game, Move, PlayError, Position};
+use crate::check::{Checked, Value};
+use crate::expand::Settings;
+use crate::ir::{self, Action, Features, MOVE_LIMIT, Machine, TURN_LIMIT};
+use crate::source::Source;
+use crate::state::{List, Place, Plane, SiteSet, bits, mix};
+
+/// What a player could do if it were their turn.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Prospects {
+    pub(crate) moves: usize,
+    pub(crate) captures: bool,
+}
+
+impl Game {
+    /// One of the games that come with gdc, such as `chess`, with its options at their defaults.
+    pub fn bundled(name: &str) -> Option<Game> {
+        Game::compile(&Source::bundled(name)?, &Settings::new()).ok()
+    }
+
+    pub(crate) fn source(&self) -> &Source {
+        self.description().sources.main()
+    }
+
+    /// The same for the same rules, however they are laid out or divided into defines.
+    pub(crate) fn fingerprint(&self) -> u64 {
+        fn key(checked: &Checked) -> u64 {
+            let (written, parts) = match checked.written() {
+                Value::List(items) => (String::new(), &items[..]),
+                Value::Node(node) => (node.head.to_owned(), &node.args[..]),
+                token => (format!("{token:?}"), &[][..]),
+            };
+            parts.iter().map(key).fold(xxh3_64(written.as_bytes()), mix)
+        }
+        key(&self.description().root)
+    }
+
+    /// How many sites of the type played on the board has.
+    pub(crate) fn site_count(&self) -> usize {
+        self.setting().layout.default_layer().count()
+    }
+
+    pub(crate) fn hides_information(&self) -> bool {
+        self.has(Features::HIDDEN)
+    }
+
+    /// Whether a move may turn out in more than one way, through chance or a rival's unseen choice.
+    pub(crate) fn is_uncertain(&self) -> bool {
+        self.has_chance() || self.has(Features::SIMULTANEOUS)
+    }
+}
+
+impl<'g> Position<'g> {
+    /// One of the moves that [`Self::move_count`] has just counted.
+    #[inline]
+    pub(crate) fn counted(&self, index: usize) -> ir::Move {
+        self.machine.moves[self.legal.as_ref().map_or(0, |legal| legal.start) + index]
+    }
+
+    /// A hash of the sites of a counted move, which does not depend on the ludeme that made it.
+    #[inline]
+    pub(crate) fn sites_key(&self, index: usize) -> u64 {
+        let ir::Move { from, to, levels, kind, .. } = self.counted(index);
+        let numbers = if kind.is_pass() { [-2; 4] } else { [from, to, levels[0].max(0), levels[1].max(0)] };
+        numbers.into_iter().fold(0, |key, number| key << 16 | u64::from(number as u16))
+    }
+
+    pub(crate) fn move_text(&self, index: usize) -> String {
+        self.describe(Move::of(self.counted(index)))
+    }
+
+    /// The sites of the board that hold a piece.
+    pub(crate) fn occupied(&self) -> SiteSet {
+        self.state().board_sites(Plane::OCCUPIED, self.machine.setting.layout.default_layer())
+    }
+
+    fn places_in(&self, plane: Plane) -> impl Iterator<Item = Place> {
+        let words = self.state().plane(plane).iter().enumerate();
+        words.flat_map(|(index, &word)| bits(word).map(move |bit| (index * 64) as Place + bit as Place))
+    }
+
+    /// The pieces that a player has on the board and in hands, less those that are taken but not yet lifted.
+    #[inline]
+    pub(crate) fn piece_count(&self, player: usize) -> u32 {
+        let (state, setting, own) = (self.state(), self.machine.setting, Plane::owner(player as i32));
+        let standing = if setting.has(Features::STACKING) {
+            let pieces = self.places_in(Plane::OCCUPIED).flat_map(|place| state.stack(place));
+            pieces.filter(|piece| usize::from(piece.who) == player).count() as u32
+        } else if setting.has(Features::COUNT) {
+            self.places_in(own).map(|place| state.top(place).count.max(0) as u32).fold(0, u32::saturating_add)
+        } else {
+            state.plane(own).iter().map(|word| word.count_ones()).sum()
+        };
+        let layer = setting.layout.default_layer();
+        let is_own = |&&site: &&i32| usize::from(state.top(layer.place(site)).who) == player;
+        standing.saturating_sub(state.list(List::DOOMED).iter().filter(is_own).count() as u32)
+    }
+
+    /// A player and their team-mates.
+    pub(crate) fn allies(&self, player: usize) -> impl Iterator<Item = usize> + use<> {
+        self.machine.side_of(player as i32).iter().map(|ally| ally as usize)
+    }
+
+    pub(crate) fn rivals(&self, player: usize) -> impl Iterator<Item = usize> + use<> {
+        let side = self.machine.side_of(player as i32);
+        (1..=self.game.players()).filter(move |&other| !side.contains(other as i32))
+    }
+
+    /// Those who share the best place in a finished game; nobody if everybody does.
+    pub(crate) fn winners(&self) -> impl Iterator<Item = usize> {
+        let utilities = || (1..=self.game.players()).map(|player| self.utility(player));
+        let (best, worst) = (utilities().fold(0.0, f64::max), utilities().fold(1.0, f64::min));
+        let is_decided = self.is_over() && (best > worst || self.game.players() == 1 && best == 1.0);
+        (1..=self.game.players()).filter(move |&player| is_decided && self.utility(player) == best)
+    }
+
+    /// What a finished game is worth to a player, from 0 for last place to 1 for first.
+    #[inline]
+    pub(crate) fn utility(&self, player: usize) -> f64 {
+        match (self.game.players() as f64, self.rank(player)) {
+            (1.0, rank) => f64::from(rank == 1.0),
+            (_, 0.0) => 0.5,
+            (players, rank) => ((players - rank) / (players - 1.0)).clamp(0.0, 1.0),
+        }
+    }
+
+    /// Whether the game was stopped for its length.
+    pub(crate) fn reached_limit(&self) -> bool {
+        let turn = &self.state().turn;
+        turn.number >= TURN_LIMIT * self.machine.setting.players || turn.plies >= MOVE_LIMIT
+    }
+
+    /// A hash of who has how much on each site, which does not depend on the order that pieces are declared in.
+    pub(crate) fn owners_key(&self) -> u64 {
+        let state = self.state();
+        let site = |key, place: Place| {
+            let piles = state.stack(place).map(|piece| mix(piece.who.into(), piece.count as u64));
+            piles.fold(mix(key, place.into()), mix)
+        };
+        self.places_in(Plane::OCCUPIED).fold(0, site)
+    }
+
+    /// A hash of the pieces, the scores and the mover.
+    pub(crate) fn outcome_key(&self) -> u64 {
+        let scores = (1..=self.game.players()).map(|player| self.score(player) as u64);
+        scores.fold(mix(self.state().contents_key(), self.mover() as u64), mix)
+    }
+
+    /// A hash of all that decides the game from here, apart from the positions that may not be repeated.
+    pub(crate) fn key(&self) -> u64 {
+        self.state().key()
+    }
+
+    /// Lists a player's moves on `scratch`, which is any position of the same game.
+    pub(crate) fn prospects(&self, player: usize, scratch: &mut Self) -> Result<Prospects, PlayError> {
+        scratch.clone_from(self);
+        if player != self.mover() {
+            let turn = &mut scratch.machine.state.turn;
+            // Nobody has just moved, so that no turn seems to be under way.
+            (turn.prev, turn.mover, turn.moves_this_turn) = (turn.mover, player as i32, 0);
+            (turn.next, scratch.legal) = (turn.active.after(player as i32), None);
+        }
+        let count = match scratch.move_count() {
+            // The rules need not make sense out of turn.
+            Err(_) if player != self.mover() => 0,
+            count => count?,
+        };
+        let mut prospects = Prospects::default();
+        for index in 0..count {
+            let listed = scratch.counted(index);
+            prospects.moves += usize::from(listed.kind != ir::Kind::ForcedPass);
+            prospects.captures = prospects.captures || would_capture(&mut scratch.machine, listed, player as i32);
+        }
+        Ok(prospects)
+    }
+}
+
+/// Whether a move's own actions remove a rival's piece, or land on one that does not stack.
+fn would_capture(m: &mut Machine, listed: ir::Move, player: i32) -> bool {
+    let spelt = m.spell(listed, 0);
+    let captures = m.actions[spelt.start..spelt.consequences].iter().any(|&action| {
+        let victim = match action {
+            Action::Move { to, .. } if !m.setting.has(Features::STACKING) => Some(to),
+            _ => action.removes(),
+        };
+        let owner = victim.map_or(0, |place| i32::from(m.state.top(place).who));
+        (1..=m.setting.players).contains(&owner) && !m.side_of(player).contains(owner)
+    });
+    m.actions.truncate(spelt.start);
+    captures
+}
