@@ -226,7 +226,7 @@ impl State {
     #[inline]
     pub(crate) fn set_tally(&mut self, tally: Tally, player: i32, value: i32) {
         match (self.tally_register(tally, player), tally) {
-            (Some(register), Tally::Phase | Tally::Team | Tally::Seat) => self.set_hashed_register(register, value),
+            (Some(register), Tally::Team | Tally::Seat) => self.set_hashed_register(register, value),
             (Some(register), _) => self.set_register(register, value),
             (None, _) => {}
         }

@@ -113,7 +113,7 @@ pub(crate) struct Turn {
     pub(crate) run: Run,
     pub(crate) dice_equal: bool,
     pub(crate) over: bool,
-    /// Of the pieces, phases, teams and the unnamed variable; kept only for games that compare positions.
+    /// Of the pieces, teams and the unnamed variable; kept only for games that compare positions.
     pub(crate) hash: u64,
 }
 

@@ -128,7 +128,8 @@ impl Machine<'_> {
             if old.what == 0 && !self.stacking() {
                 self.cover(at, what, marks.state.into(), true);
             }
-            self.enter_tracks(at, what, count);
+            // Ludii oddity: a piece added to a stack is counted on its tracks twice, so a phantom stays behind it.
+            self.enter_tracks(at, what, if self.stacking() { count.saturating_mul(2) } else { count });
         }
     }
 

@@ -125,7 +125,10 @@ impl<'g> Machine<'g> {
         self.state.turn.decided = -1;
         self.state.turn.stalemated.set(mover, false);
         match listed.kind {
-            Kind::ForcedPass if !self.setting.has(Features::PIN) => self.state.turn.stalemated.set(mover, true),
+            // Ludii oddity: the pass that a blocked roll gives is a move, so its player is not stalemated.
+            Kind::ForcedPass if listed.chain == 0 && !self.setting.has(Features::PIN) => {
+                self.state.turn.stalemated.set(mover, true)
+            }
             Kind::ForcedPass | Kind::Pass => self.judge_stalemate(),
             _ => {}
         }
