@@ -60,7 +60,17 @@ impl AlphaBeta {
         let player = position.mover();
         let (salt, scratch) = (mix(player as u64, 0), position.clone());
         let (guessed, out_of_time) = (false, false);
-        Search { agent: self, player, salt, deadline: None, spare: Vec::new(), scratch, guessed, out_of_time, trail: None }
+        Search {
+            agent: self,
+            player,
+            salt,
+            deadline: None,
+            spare: Vec::new(),
+            scratch,
+            guessed,
+            out_of_time,
+            trail: None,
+        }
     }
 
     /// The best move and its value for the mover.
@@ -104,10 +114,18 @@ impl AlphaBeta {
 
 impl<'g> Search<'_, 'g> {
     /// The value of playing a move.
-    fn after(&mut self, position: &Position<'g>, index: usize, depth: u32, alpha: f64, beta: f64) -> Result<f64, PlayError> {
+    fn after(
+        &mut self,
+        position: &Position<'g>,
+        index: usize,
+        depth: u32,
+        alpha: f64,
+        beta: f64,
+    ) -> Result<f64, PlayError> {
         let mut next = self.spare.pop().unwrap_or_else(|| position.clone());
         let has_chance = position.game().is_uncertain() && self.trail.is_none();
-        let (draws, alpha, beta) = if has_chance { (DRAWS, f64::NEG_INFINITY, f64::INFINITY) } else { (1, alpha, beta) };
+        let (draws, alpha, beta) =
+            if has_chance { (DRAWS, f64::NEG_INFINITY, f64::INFINITY) } else { (1, alpha, beta) };
         self.trail.iter_mut().for_each(|trail| trail.push((depth, index)));
         let mut total = 0.0;
         for _ in 0..draws {
@@ -199,7 +217,8 @@ mod tests {
     #[test]
     fn its_value_is_that_of_plain_minimax() {
         let mut random = seeded(2);
-        for (name, depth, opening) in [("tic-tac-toe", 6, 5), ("checkers", 4, 40), ("kalah", 4, 20), ("reversi", 3, 50)] {
+        for (name, depth, opening) in [("tic-tac-toe", 6, 5), ("checkers", 4, 40), ("kalah", 4, 20), ("reversi", 3, 50)]
+        {
             let game = Game::bundled(name).unwrap();
             let mut position = game.start(0).unwrap();
             for ply in 0..opening {

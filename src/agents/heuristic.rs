@@ -37,7 +37,8 @@ impl Heuristic {
         let (mut threatened, mut rival_moves, mut rivals) = (false, 0.0, 0.0f64);
         for rival in position.rivals(player) {
             let theirs = position.prospects(rival, scratch)?;
-            (threatened, rival_moves, rivals) = (threatened || theirs.captures, rival_moves + theirs.moves as f64, rivals + 1.0);
+            (threatened, rival_moves, rivals) =
+                (threatened || theirs.captures, rival_moves + theirs.moves as f64, rivals + 1.0);
         }
         let rival_pieces = mean(position.rivals(player).map(pieces));
         let ratio = (pieces(player) - rival_pieces) / rival_pieces.max(1.0);

@@ -9,8 +9,8 @@ use rand::Rng;
 use smallvec::SmallVec;
 
 use super::{Agent, Heuristic, Random, best_of};
-use crate::ir::Features;
 use crate::engine::{PlayError, Position};
+use crate::ir::Features;
 
 /// The tree grows no deeper, which bounds the recursion.
 const MAX_DEPTH: u32 = 200;
@@ -140,7 +140,9 @@ impl Mcts {
         if let Some((moves, heuristic)) = self.cutoff {
             position.play_randomly(moves as usize)?;
             if !position.is_over() {
-                return players.map(|player| Ok(0.5 + 0.5 * heuristic.judge(position, player, scratch)? as f32)).collect();
+                return players
+                    .map(|player| Ok(0.5 + 0.5 * heuristic.judge(position, player, scratch)? as f32))
+                    .collect();
             }
         }
         position.play_randomly(usize::MAX)?;
@@ -164,7 +166,10 @@ impl Agent for Mcts {
     fn observe(&mut self, position: &mut Position, chosen: usize) {
         let mut root = std::mem::take(&mut self.root);
         // What follows a choice that was made in secret is not the searcher's to know.
-        if position.game().has(Features::SIMULTANEOUS) || root.edges.is_empty() || root.find_edges(position, &mut self.legal).is_err() {
+        if position.game().has(Features::SIMULTANEOUS)
+            || root.edges.is_empty()
+            || root.find_edges(position, &mut self.legal).is_err()
+        {
             return;
         }
         if let Some(&edge) = self.legal.get(chosen) {

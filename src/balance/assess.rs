@@ -139,9 +139,15 @@ impl Study {
     }
 
     /// Each seat's mean share of the points over some games, with no test of whether that is luck.
-    pub(super) fn shares(&self, game: &Game, games: Range<u64>, finished: &(dyn Fn() + Sync)) -> Result<Vec<f64>, PlayError> {
+    pub(super) fn shares(
+        &self,
+        game: &Game,
+        games: Range<u64>,
+        finished: &(dyn Fn() + Sync),
+    ) -> Result<Vec<f64>, PlayError> {
         let seats = vec![&self.agent; game.players()];
-        let records = in_parallel(games, |number| referee(game, &seats, mix(self.seed, number), None).inspect(|_| finished()))?;
+        let records =
+            in_parallel(games, |number| referee(game, &seats, mix(self.seed, number), None).inspect(|_| finished()))?;
         let mean = |seat| records.iter().map(|record| record.share(seat)).collect::<Mean>().value().unwrap_or(0.0);
         Ok((0..seats.len()).map(mean).collect())
     }
@@ -215,7 +221,9 @@ impl Assessment {
             _ if games == 0 => return "Undecided: no game finished in the time allowed.".to_owned(),
             Verdict::Solo => return format!("One player: {agent} won {} of {games} games.", self.self_play.wins(0)),
             Verdict::Fair => format!("Fair, to within {:.1} points", 100.0 * self.study.margin),
-            Verdict::Favours(_) => format!("Favours P{} by {:.1} points", leader + 1, 100.0 * (share.mean() - self.even())),
+            Verdict::Favours(_) => {
+                format!("Favours P{} by {:.1} points", leader + 1, 100.0 * (share.mean() - self.even()))
+            }
             Verdict::Undecided => "Undecided".to_owned(),
         };
         format!(
@@ -248,7 +256,8 @@ impl Assessment {
     pub(crate) fn measure_table(&self) -> Table {
         let mut table = Table::new(["measure", "value", "meaning"]);
         for (name, value, meaning) in self.measures().into_iter().filter(|measure| measure.1.is_some()) {
-            let sample = if name == "skill" { format!(" ({} of {})", self.skill.0, self.skill.1) } else { String::new() };
+            let sample =
+                if name == "skill" { format!(" ({} of {})", self.skill.0, self.skill.1) } else { String::new() };
             table.push([name.replace('_', " "), Self::shown(name, value), format!("{meaning}{sample}")]);
         }
         table
@@ -263,7 +272,9 @@ impl Assessment {
             let score = if assessment.games() > 0 { percent(first.mean()) } else { String::new() };
             let games = assessment.games().to_string();
             let opening = [name.to_owned(), assessment.verdict_word(), games, score, percent_range(first.interval())];
-            table.push(opening.into_iter().chain(assessment.measures().map(|(name, value, _)| Self::shown(name, value))));
+            table.push(
+                opening.into_iter().chain(assessment.measures().map(|(name, value, _)| Self::shown(name, value))),
+            );
         }
         table
     }
@@ -279,7 +290,8 @@ impl Assessment {
 
     pub(crate) fn json(&self, game: &Game) -> Value {
         let verdict = self.verdict();
-        let score = |seat: &Evidence| json!({"mean": (self.games() > 0).then(|| seat.mean()), "interval": seat.interval()});
+        let score =
+            |seat: &Evidence| json!({"mean": (self.games() > 0).then(|| seat.mean()), "interval": seat.interval()});
         let mut fields = json!({
             "verdict": self.verdict_word().split(' ').next(),
             "favoured": if let Verdict::Favours(seat) = verdict { Some(seat + 1) } else { None },

@@ -42,6 +42,7 @@ fn starting_board(_game: &Game) -> Option<String> {
 
 pub(crate) fn page(title: &str, summary: Option<&Table>, sections: &[Section]) -> String {
     let heading = format!("<h1>{}</h1>", escaped(title));
-    let body: String = [heading].into_iter().chain(summary.map(Table::html)).chain(sections.iter().map(Section::html)).collect();
+    let body: String =
+        [heading].into_iter().chain(summary.map(Table::html)).chain(sections.iter().map(Section::html)).collect();
     document(title, "", &body)
 }

@@ -58,6 +58,7 @@ pub(super) fn referee(
 ) -> Result<Option<Record>, PlayError> {
     let mut agents: Vec<_> = (1..).zip(seats).map(|(seat, strategy)| strategy.agent(mix(seed, seat))).collect();
     let mut position = game.start(mix(seed, 0))?;
+    position.watch();
     let counts = |position: &Position| (1..=seats.len()).map(|player| position.piece_count(player)).collect::<Counts>();
     let (starting_pieces, mut used, mut plies) = (counts(&position), position.occupied(), Vec::new());
     while !position.is_over() {

@@ -4,12 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::SuggestError;
+use crate::Settings;
 use crate::engine::{Game, PlayError};
 use crate::ir::{Features, Setting};
 use crate::source::{Diagnostics, FileId, Source};
 use crate::state::{Slot, mix};
 use crate::syntax::{Tree, parse};
-use crate::Settings;
 
 /// How many random games show where each kind of piece can stand, and what it can become.
 const SURVEY_GAMES: u64 = 30;
@@ -53,25 +53,32 @@ fn starting_pieces(game: &Game, seed: u64) -> Result<Pieces, PlayError> {
     let is_die = |site: &i32| setting.dice.iter().any(|dice| dice.sites.contains(site));
     let layer = setting.layout.default_layer();
     let sites = (0..layer.count() as i32).chain(setting.layout.hand_sites()).filter(|site| !is_die(site));
-    let stacks = sites.map(|site| (site, position.state().stack(layer.place(site)).filter(|slot| slot.what != 0).collect::<Vec<_>>()));
+    let stacks = sites.map(|site| {
+        (site, position.state().stack(layer.place(site)).filter(|slot| slot.what != 0).collect::<Vec<_>>())
+    });
     Ok(stacks.filter(|(_, stack)| !stack.is_empty()).collect())
 }
 
 /// Cuts a description where its pieces are placed, keeping its other start rules after the cut.
 fn cut_at_start(text: &str) -> Option<[String; 2]> {
-    let trees = parse(text, FileId::default()).ok()?;
+    let trees = parse(text, FileId::MAIN).ok()?;
     let game = trees.iter().find_map(|tree| tree.form("game"))?;
     let rules = game.iter().find_map(|tree| tree.form("rules"))?;
     let written = |tree: &Tree| text.get(tree.span.range());
     let start = rules.iter().find(|tree| tree.form("start").is_some());
     let cut = match start {
         Some(start) => start.span.range(),
-        None => rules.iter().find(|tree| tree.form("meta").is_none()).map(|next| next.span.range().start).map(|at| at..at)?,
+        None => rules
+            .iter()
+            .find(|tree| tree.form("meta").is_none())
+            .map(|next| next.span.range().start)
+            .map(|at| at..at)?,
     };
     let listed = start.and_then(|start| start.form("start")).unwrap_or_default();
     let listed = listed.first().and_then(|list| list.group(crate::syntax::Bracket::Curly)).unwrap_or(listed);
     let places_pieces = |rule: &Tree| {
-        let sets_count = |tree: &Tree| tree.form("set").is_some_and(|args| args.first().and_then(Tree::word) == Some("Count"));
+        let sets_count =
+            |tree: &Tree| tree.form("set").is_some_and(|args| args.first().and_then(Tree::word) == Some("Count"));
         rule.descendants().any(|tree| tree.form("place").is_some() || sets_count(tree))
     };
     let kept: String = listed.iter().filter(|rule| !places_pieces(rule)).filter_map(written).map(indented).collect();
@@ -121,10 +128,11 @@ impl Setup {
         let tops = || self.pieces.keys().map(|&site| (site, self.top(site).what));
 
         let board = setting.sites(setting.layout.default_layer());
-        let home: Vec<_> = tops().filter(|&(_, what)| owner(what) == underdog).filter_map(|(site, _)| board.checked(site)).collect();
+        let home: Vec<_> =
+            tops().filter(|&(_, what)| owner(what) == underdog).filter_map(|(site, _)| board.checked(site)).collect();
         let remoteness = |site: i32| {
             let from = board.checked(site).map(|site| board.position(site));
-            from.map_or(0.0, |from| home.iter().map(|&own| from.distance(board.position(own))).sum())
+            from.map_or(0.0, |from| home.iter().map(|&own| (from - board.position(own)).length()).sum())
         };
         let has_room = |what: u16, site: i32| match self.top(site).what {
             0 => true,
@@ -166,11 +174,14 @@ impl Setup {
 
     pub(super) fn describe(&self, change: Change) -> String {
         let setting = self.setting();
-        let (name, board) = (|what: u16| &setting.pieces[usize::from(what)].name, setting.sites(setting.layout.default_layer()));
+        let (name, board) =
+            (|what: u16| &setting.pieces[usize::from(what)].name, setting.sites(setting.layout.default_layer()));
         let label = |site: i32| board.checked(site).map_or(format!("site {site}"), |site| board.label(site).to_owned());
         match change {
             Change::Add { site, what } => format!("add {} on {}", name(what), label(site)),
-            Change::Promote { site, what } => format!("promote {} on {} to {}", name(self.top(site).what), label(site), name(what)),
+            Change::Promote { site, what } => {
+                format!("promote {} on {} to {}", name(self.top(site).what), label(site), name(what))
+            }
             Change::Remove { site } => format!("remove {} from {}", name(self.top(site).what), label(site)),
         }
     }
@@ -182,15 +193,20 @@ impl Setup {
         for (site, slot) in self.pieces.iter().flat_map(|(site, stack)| stack.iter().map(move |slot| (site, slot))) {
             let name = &setting.pieces[usize::from(slot.what)].name;
             let count = if stacking || slot.count == 1 { 0 } else { slot.count };
-            let marks = [("count", count), ("state", slot.state), ("rotation", slot.rotation.into()), ("value", slot.value)];
-            let marks: String = marks.iter().filter(|mark| mark.1 != 0).map(|(label, value)| format!(" {label}:{value}")).collect();
+            let marks =
+                [("count", count), ("state", slot.state), ("rotation", slot.rotation.into()), ("value", slot.value)];
+            let marks: String =
+                marks.iter().filter(|mark| mark.1 != 0).map(|(label, value)| format!(" {label}:{value}")).collect();
             if marks.is_empty() && !stacking && setting.layout.default_layer().on_board(*site) {
                 plain.entry(name).or_default().push(site.to_string());
             } else {
-                rules += &indented(&format!("(place {}\"{name}\" {site}{marks})", if stacking { "Stack " } else { "" }));
+                rules +=
+                    &indented(&format!("(place {}\"{name}\" {site}{marks})", if stacking { "Stack " } else { "" }));
             }
         }
-        rules.extend(plain.iter().map(|(name, sites)| indented(&format!("(place \"{name}\" (sites {{{}}}))", sites.join(" ")))));
+        rules.extend(
+            plain.iter().map(|(name, sites)| indented(&format!("(place \"{name}\" (sites {{{}}}))", sites.join(" ")))),
+        );
         format!("{}{rules}{}", self.frame.around[0], self.frame.around[1])
     }
 
@@ -208,9 +224,20 @@ impl Frame {
             before.clone_from(&position);
             position.play_randomly(1)?;
             let (state, last) = (position.state(), position.state().turn.last);
-            self.haunts.extend(position.occupied().iter().map(|site| (state.top(layer.place(site)).what, site)).filter(|haunt| haunt.0 != 0));
+            self.haunts.extend(
+                position
+                    .occupied()
+                    .iter()
+                    .map(|site| (state.top(layer.place(site)).what, site))
+                    .filter(|haunt| haunt.0 != 0),
+            );
             let (left, arrived) = (before.state().top(layer.place(last.from)), state.top(layer.place(last.to)));
-            if left.what != 0 && arrived.what != 0 && left.what != arrived.what && left.who == arrived.who && !setting.has(Features::STACKING) {
+            if left.what != 0
+                && arrived.what != 0
+                && left.what != arrived.what
+                && left.who == arrived.who
+                && !setting.has(Features::STACKING)
+            {
                 self.promotions.insert((left.what, arrived.what));
             }
             if position.is_over() {

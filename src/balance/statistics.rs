@@ -25,7 +25,11 @@ pub(crate) struct Mean {
 
 impl Mean {
     pub(crate) fn add(&mut self, value: f64) {
-        *self = Self { count: self.count + 1.0, sum: self.sum + value, sum_of_squares: self.sum_of_squares + value * value };
+        *self = Self {
+            count: self.count + 1.0,
+            sum: self.sum + value,
+            sum_of_squares: self.sum_of_squares + value * value,
+        };
     }
 
     /// `None` of no values.

@@ -88,7 +88,8 @@ pub(crate) fn suggest(
             let game = setup.with(change).compile().ok()?;
             Some(Candidate { change, points: vec![0.0; game.players()], game })
         });
-        let Some((winner, found)) = race(field.take(CANDIDATES).collect(), &Study { seed, ..study.clone() }, finished) else {
+        let Some((winner, found)) = race(field.take(CANDIDATES).collect(), &Study { seed, ..study.clone() }, finished)
+        else {
             break;
         };
         changes.push(setup.describe(winner.change));

@@ -60,7 +60,11 @@ impl Matchup {
             let ending = &mut self.endings[ending];
             ending.games += 1;
             ending.plies.add(length as f64);
-            ending.pieces_left.iter_mut().zip(record.pieces_after(length)).for_each(|(mean, &left)| mean.add(left.into()));
+            ending
+                .pieces_left
+                .iter_mut()
+                .zip(record.pieces_after(length))
+                .for_each(|(mean, &left)| mean.add(left.into()));
         }
         for (seat, course) in self.course.iter_mut().enumerate() {
             for (stage, mean) in course.iter_mut().enumerate() {
@@ -117,7 +121,15 @@ impl Matchup {
         self.endings.iter().enumerate().map(|(index, ending)| {
             let [low, high] = rate_interval(ending.games, self.games).map(|rate| format!("{rate:.4}"));
             let (agents, games) = (self.agents.join(" "), ending.games.to_string());
-            [agents, self.ending_name(index), games, low, high, means(&[ending.plies], ""), means(&ending.pieces_left, " ")]
+            [
+                agents,
+                self.ending_name(index),
+                games,
+                low,
+                high,
+                means(&[ending.plies], ""),
+                means(&ending.pieces_left, " "),
+            ]
         })
     }
 
@@ -177,13 +189,16 @@ impl Tournament<'_> {
                 let seed = mix(stream, number);
                 let record = match self.journal.find(mix(rules, seed), players) {
                     Some(record) => Some(record),
-                    None => referee(game, &seats, seed, None)?.inspect(|record| self.journal.add(mix(rules, seed), record)),
+                    None => {
+                        referee(game, &seats, seed, None)?.inspect(|record| self.journal.add(mix(rules, seed), record))
+                    }
                 };
                 finished();
                 Ok(record)
             };
             for first in (0..self.games).step_by(BATCH as usize) {
-                let records: Vec<Result<_, PlayError>> = (first..self.games.min(first + BATCH)).into_par_iter().map(play).collect();
+                let records: Vec<Result<_, PlayError>> =
+                    (first..self.games.min(first + BATCH)).into_par_iter().map(play).collect();
                 for (number, record) in (first..).zip(records) {
                     if let Some(record) = record? {
                         matchup.add(&record);

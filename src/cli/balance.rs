@@ -84,7 +84,11 @@ impl Args {
                 let assessment = self.study.assess(&variant.game, &finished)?;
                 Ok(Finding { path: path.display().to_string(), variant, assessment, suggestion: None })
             };
-            match self.sweep.variants(path, &settings).and_then(|all| all.into_iter().map(assess).collect::<Outcome<Vec<_>>>()) {
+            match self
+                .sweep
+                .variants(path, &settings)
+                .and_then(|all| all.into_iter().map(assess).collect::<Outcome<Vec<_>>>())
+            {
                 Ok(found) => findings.extend(found),
                 Err(failure) if paths.len() == 1 => return Err(failure),
                 Err(failure) => bar.suspend(|| {
@@ -93,14 +97,18 @@ impl Args {
                 }),
             }
         }
-        if self.suggest.is_some() && findings.iter().all(|found| !matches!(found.assessment.verdict(), Verdict::Fair | Verdict::Solo)) {
+        if self.suggest.is_some()
+            && findings.iter().all(|found| !matches!(found.assessment.verdict(), Verdict::Fair | Verdict::Solo))
+        {
             findings.push(self.suggestion(&findings[0], &settings, &bar)?);
         } else if self.suggest.is_some() {
             bar.suspend(|| output::note("The game needs no change, so none is written."));
         }
         bar.finish_and_clear();
         if self.suggest.is_none() {
-            findings.sort_by(|a, b| b.assessment.balance().unwrap_or(-1.0).total_cmp(&a.assessment.balance().unwrap_or(-1.0)));
+            findings.sort_by(|a, b| {
+                b.assessment.balance().unwrap_or(-1.0).total_cmp(&a.assessment.balance().unwrap_or(-1.0))
+            });
         }
         self.report(&findings)?;
         if status == 0 { Ok(()) } else { Err(Failure::Shown(status)) }
@@ -119,19 +127,33 @@ impl Args {
         })?;
         let stem = Path::new(&before.path).file_stem().unwrap_or_default().display().to_string();
         // A name that the user did not choose must not replace a file of theirs.
-        let mut names = (1..).map(|number| PathBuf::from(format!("{stem}-balanced{}.lud", if number > 1 { format!("-{number}") } else { String::new() })));
+        let mut names = (1..).map(|number| {
+            PathBuf::from(format!(
+                "{stem}-balanced{}.lud",
+                if number > 1 { format!("-{number}") } else { String::new() }
+            ))
+        });
         let path = self.suggest.clone().flatten().or_else(|| names.find(|name| !name.exists())).unwrap_or_default();
         let notes = found.changes.iter().cloned().chain([found.assessment.sentence()]);
         let comment: String = notes.map(|line| format!("// {}\n", line.replace(['\n', '\r'], " "))).collect();
-        output::save(&path, format!("// The start was changed by `gdc balance --suggest`:\n{comment}\n{}", found.text))?;
+        output::save(
+            &path,
+            format!("// The start was changed by `gdc balance --suggest`:\n{comment}\n{}", found.text),
+        )?;
         let variant = Variant { title: format!("{}, changed", before.variant.title), game: found.game };
-        Ok(Finding { path: path.display().to_string(), variant, assessment: found.assessment, suggestion: Some((found.changes, path)) })
+        Ok(Finding {
+            path: path.display().to_string(),
+            variant,
+            assessment: found.assessment,
+            suggestion: Some((found.changes, path)),
+        })
     }
 
     fn report(&self, findings: &[Finding]) -> Outcome {
         let heading = if self.sweep.sweep.is_some() { "item" } else { "game" };
         let entries = findings.iter().map(|found| (found.variant.title.as_str(), &found.assessment));
-        let (summary, mut out) = ((findings.len() > 1).then(|| Assessment::summary_table(heading, entries)), Out::new());
+        let (summary, mut out) =
+            ((findings.len() > 1).then(|| Assessment::summary_table(heading, entries)), Out::new());
         match (self.format.format, &summary) {
             (Format::Json, _) => findings.iter().try_for_each(|found| out.json(&found.json()))?,
             (Format::Csv, _) => {

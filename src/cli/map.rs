@@ -100,7 +100,9 @@ impl Args {
             Method::Upgma => Family::upgma(&matrix),
         };
         let mut leaders = vec![String::new(); entries.len()];
-        clusters.iter().for_each(|cluster| cluster.iter().for_each(|&game| leaders[game].clone_from(&names[cluster[0]])));
+        clusters
+            .iter()
+            .for_each(|cluster| cluster.iter().for_each(|&game| leaders[game].clone_from(&names[cluster[0]])));
 
         for (path, kind) in &self.out {
             let contents = match kind {

@@ -12,7 +12,10 @@ pub(super) fn figure(distance: f32) -> String {
 
 pub(super) fn csv_lines<'a>(labels: &'a [String], matrix: &'a Matrix) -> impl Iterator<Item = String> + 'a {
     let heading = csv_row(["game"].into_iter().chain(labels.iter().map(String::as_str)));
-    let rows = labels.iter().enumerate().map(|(row, label)| csv_row([label.clone()].into_iter().chain(matrix.row(row).map(figure))));
+    let rows = labels
+        .iter()
+        .enumerate()
+        .map(|(row, label)| csv_row([label.clone()].into_iter().chain(matrix.row(row).map(figure))));
     [heading].into_iter().chain(rows)
 }
 

@@ -32,13 +32,18 @@ impl Args {
         if let Some(library) = self.count_features {
             let (settings, paths) = (self.defs.settings()?, input::games_in(&[library])?);
             let games = paths.par_iter().with_max_len(1);
-            return out.text(count_features(games.filter_map(|path| Game::compile(&input::read(path).ok()?, &settings).ok())));
+            return out.text(count_features(
+                games.filter_map(|path| Game::compile(&input::read(path).ok()?, &settings).ok()),
+            ));
         }
         let measures = MEASURES.iter().map(|measure| [measure.name, measure.cost, measure.purpose]);
-        let mut rows = measures.chain(MIXTURES.iter().map(|mixture| [mixture.name, "that of its parts", mixture.purpose]));
+        let mut rows =
+            measures.chain(MIXTURES.iter().map(|mixture| [mixture.name, "that of its parts", mixture.purpose]));
         let headings = ["metric", "cost", "good for"];
         match self.format.format {
-            Format::Json => rows.try_for_each(|[name, cost, purpose]| out.json(&json!({"name": name, "cost": cost, "good_for": purpose}))),
+            Format::Json => rows.try_for_each(|[name, cost, purpose]| {
+                out.json(&json!({"name": name, "cost": cost, "good_for": purpose}))
+            }),
             Format::Csv => [headings].into_iter().chain(rows).try_for_each(|row| out.csv(row)),
             Format::Text => {
                 let mut table = Table::new(headings);

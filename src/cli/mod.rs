@@ -3,23 +3,20 @@
 //! Invariant: the only place that prints.
 
 mod balance;
-mod distance;
-mod map;
-mod metrics;
-mod nearest;
-mod tournament;
-mod matrix;
-mod survey;
-mod sweep;
 mod check;
 mod completions;
 mod concepts;
+mod distance;
 mod expand;
 mod explain;
 mod fmt;
 mod games;
 mod input;
 mod lsp;
+mod map;
+mod matrix;
+mod metrics;
+mod nearest;
 mod new;
 mod output;
 mod perft;
@@ -27,6 +24,9 @@ mod playout;
 mod reference;
 mod replay;
 mod serve;
+mod survey;
+mod sweep;
+mod tournament;
 mod trials;
 
 use std::io;

@@ -64,10 +64,13 @@ impl Args {
         let (target, survey) = (&sought.entries[0], self.flags.survey_library(&self.paths)?);
         let file = |entry: &Entry| entry.source.path().and_then(|path| path.canonicalize().ok());
         let is_itself = |entry: &Entry| {
-            entry.name == target.name && entry.source.text() == target.source.text() && file(target).is_none_or(|own| file(entry) == Some(own))
+            entry.name == target.name
+                && entry.source.text() == target.source.text()
+                && file(target).is_none_or(|own| file(entry) == Some(own))
         };
         let others = survey.entries.iter().filter(|entry| !is_itself(entry));
-        let mut ranked: Vec<_> = others.map(|entry| (survey.metric.distance(&target.profile, &entry.profile), entry)).collect();
+        let mut ranked: Vec<_> =
+            others.map(|entry| (survey.metric.distance(&target.profile, &entry.profile), entry)).collect();
         ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
         if ranked.is_empty() {
             return survey.status().and(Err(Failure::Usage("there is no other game to compare it with".to_owned())));
@@ -82,9 +85,7 @@ impl Args {
         let (category, mut out) = (category(&ranked), Out::new());
         match self.format.format {
             Format::Json => {
-                let json = |each: &Neighbour| {
-                    json!({"path": each.entry.label, "distance": each.distance, "parts": each.parts, "legal_moves": each.sameness})
-                };
+                let json = |each: &Neighbour| json!({"path": each.entry.label, "distance": each.distance, "parts": each.parts, "legal_moves": each.sameness});
                 out.json(&json!({
                     "game": target.label,
                     "metric": survey.metric.to_string(),
@@ -103,7 +104,10 @@ impl Args {
             Format::Text => {
                 neighbours.iter().try_for_each(|each| out.line(each.text(&target.name)))?;
                 if let Some((folder, share)) = category {
-                    out.line(format_args!("Likely category: {folder} ({:.0}% of the nearest games' vote)", 100.0 * share))?;
+                    out.line(format_args!(
+                        "Likely category: {folder} ({:.0}% of the nearest games' vote)",
+                        100.0 * share
+                    ))?;
                 }
             }
         }
@@ -119,7 +123,11 @@ impl Neighbour<'_> {
         by_gap.sort_by(|a, b| (b.weight * b.distance).total_cmp(&(a.weight * a.distance)));
         // The weightiest of each part, so that one part does not crowd out the rest.
         let leading = |list: fn(&Part) -> &Vec<String>| {
-            by_gap.iter().flat_map(|part| list(part).iter().take(6usize.div_ceil(by_gap.len()))).cloned().collect::<Vec<_>>()
+            by_gap
+                .iter()
+                .flat_map(|part| list(part).iter().take(6usize.div_ceil(by_gap.len())))
+                .cloned()
+                .collect::<Vec<_>>()
         };
         let lists = [
             ("both".to_owned(), leading(|part| &part.shared)),

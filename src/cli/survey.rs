@@ -139,10 +139,12 @@ impl SurveyFlags {
         };
         let entries_of = |path: &PathBuf| {
             let entries = input::read_or_explain(path).map(|source| {
-                let variants = if each_ruleset { under_each_ruleset(&source, settings) } else { vec![settings.clone()] };
+                let variants =
+                    if each_ruleset { under_each_ruleset(&source, settings) } else { vec![settings.clone()] };
                 let entry = |settings: Settings| {
                     let ruleset = settings.ruleset.as_deref().filter(|_| each_ruleset);
-                    let suffix = ruleset.map_or(String::new(), |name| format!(" [{}]", name.trim_start_matches("Ruleset/")));
+                    let suffix =
+                        ruleset.map_or(String::new(), |name| format!(" [{}]", name.trim_start_matches("Ruleset/")));
                     let label = format!("{}{suffix}", path.display());
                     let name = format!("{}{suffix}", path.file_stem().unwrap_or_default().display());
                     let profile = profile(&source, &settings).map_err(|reason| (label.clone(), reason))?;
@@ -188,7 +190,8 @@ impl Survey {
     fn report(&self) {
         self.skipped.iter().for_each(|(path, reason)| output::note(format_args!("skipped {path}: {reason}")));
         let asked = self.metric.sampling.trials;
-        let short: Vec<_> = self.entries.iter().filter_map(|entry| Some((entry.profile.trials()?, &entry.name))).collect();
+        let short: Vec<_> =
+            self.entries.iter().filter_map(|entry| Some((entry.profile.trials()?, &entry.name))).collect();
         let short: Vec<_> = short.into_iter().filter(|&(trials, _)| trials < asked).collect();
         if let Some((fewest, name)) = short.iter().min() {
             let games = counted(short.len(), "long or wide game");

@@ -73,7 +73,9 @@ impl Args {
         let tournament = Tournament { agents: &self.agents, games: self.games, seed: self.seed, journal: &journal };
         let matchups = variants.iter().map(|variant| tournament.matchups(&variant.game)).fold(0, u64::saturating_add);
         if matchups > MAX_MATCHUPS {
-            return Err(Failure::Usage(format!("that is {matchups} seatings, and the limit is {MAX_MATCHUPS}; use fewer agents")));
+            return Err(Failure::Usage(format!(
+                "that is {matchups} seatings, and the limit is {MAX_MATCHUPS}; use fewer agents"
+            )));
         }
 
         let players = variants.iter().map(|variant| variant.game.players()).max().unwrap_or(0);
@@ -94,8 +96,16 @@ impl Args {
         }
         if let Some(path) = &self.out {
             let sections = variants.iter().zip(&results);
-            let sections = sections.map(|(each, matchups)| Section { title: &each.title, game: &each.game, assessment: None, matchups });
-            output::save(path, page(&format!("A tournament of {}", variants[0].game.name()), None, &sections.collect::<Vec<_>>()))?;
+            let sections = sections.map(|(each, matchups)| Section {
+                title: &each.title,
+                game: &each.game,
+                assessment: None,
+                matchups,
+            });
+            output::save(
+                path,
+                page(&format!("A tournament of {}", variants[0].game.name()), None, &sections.collect::<Vec<_>>()),
+            )?;
         }
         journal.discard();
         Ok(())
@@ -103,10 +113,14 @@ impl Args {
 
     fn journal(&self, variants: &[Variant]) -> Journal {
         let rules: Vec<_> = variants.iter().map(|variant| variant.game.fingerprint()).collect();
-        let run = xxh3_64(format!("{rules:?} {:?} {} {}", self.agents, self.seed, env!("CARGO_PKG_VERSION")).as_bytes());
+        let run =
+            xxh3_64(format!("{rules:?} {:?} {} {}", self.agents, self.seed, env!("CARGO_PKG_VERSION")).as_bytes());
         let Some(folder) = self.cache.folder() else { return Journal::default() };
         let journal = Journal::open(&folder.join(format!("tournaments/{run:016x}.jsonl"))).unwrap_or_else(|error| {
-            output::note(format_args!("warning: this run cannot resume, since {} cannot be written: {error}", folder.display()));
+            output::note(format_args!(
+                "warning: this run cannot resume, since {} cannot be written: {error}",
+                folder.display()
+            ));
             Journal::default()
         });
         if journal.resumed() > 0 {

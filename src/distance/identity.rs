@@ -36,11 +36,13 @@ impl Sameness {
         match self {
             Self::Identical { positions, repeats } => {
                 let repeaters = [first, second].into_iter().zip(repeats).filter(|(_, repeats)| **repeats);
-                let remarks: String = repeaters.map(|(name, _)| format!(" {name} lists some moves more than once.")).collect();
+                let remarks: String =
+                    repeaters.map(|(name, _)| format!(" {name} lists some moves more than once.")).collect();
                 format!("The legal moves and results were identical in all {positions} positions sampled.{remarks}")
             }
             Self::Different { after, difference, only } => {
-                let place = if after.is_empty() { "at the start".to_owned() } else { format!("after {}", after.join(" ")) };
+                let place =
+                    if after.is_empty() { "at the start".to_owned() } else { format!("after {}", after.join(" ")) };
                 let extras = [first, second].into_iter().zip(only).filter(|(_, moves)| !moves.is_empty());
                 let extras = extras.map(|(name, moves)| {
                     let more = if moves.len() > 5 { format!(" and {} more", moves.len() - 5) } else { String::new() };
@@ -108,8 +110,11 @@ pub(crate) fn compare_moves(a: &Game, b: &Game, seed: u64) -> Result<Sameness, P
             let draw = mix(trial, after.len() as u64);
             positions.iter_mut().for_each(|position| position.reseed(draw));
             let difference = difference(&positions);
-            let only = if difference.is_none() { extra_moves(&mut positions, &mut repeats)? } else { Default::default() };
-            if let Some(difference) = difference.or(only.iter().any(|moves| !moves.is_empty()).then_some("their legal moves")) {
+            let only =
+                if difference.is_none() { extra_moves(&mut positions, &mut repeats)? } else { Default::default() };
+            if let Some(difference) =
+                difference.or(only.iter().any(|moves| !moves.is_empty()).then_some("their legal moves"))
+            {
                 limit = after.len();
                 earliest = Some(Sameness::Different { after, difference, only });
                 break;

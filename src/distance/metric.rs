@@ -95,7 +95,8 @@ impl Metric {
                 parts.extend(behaviour::parts(a, b).map(|part| Part { weight: weight * part.weight, ..part }));
                 continue;
             }
-            let mut part = Part { name: measure.name, weight, distance: (measure.compare)(a, b, self), ..Part::default() };
+            let mut part =
+                Part { name: measure.name, weight, distance: (measure.compare)(a, b, self), ..Part::default() };
             // These name their features by hashes.
             if !measure.name.ends_with("-traces") && measure.name != "board-graph" {
                 a.bags.iter().zip(&b.bags).for_each(|(a, b)| part.add_features(a, b));
@@ -163,14 +164,16 @@ impl FromStr for Metric {
     fn from_str(text: &str) -> Result<Self, MetricError> {
         let (mut measures, mut weights) = (Vec::new(), Vec::new());
         for term in text.split(',') {
-            let (name, weight) = term.split_once('=').map_or((term.trim(), "1"), |(name, weight)| (name.trim(), weight));
+            let (name, weight) =
+                term.split_once('=').map_or((term.trim(), "1"), |(name, weight)| (name.trim(), weight));
             let weight: f64 = weight.trim().parse().map_err(|_| MetricError(format!("`{weight}` is not a weight")))?;
             let parts = if let Some(mixture) = MIXTURES.iter().find(|mixture| mixture.name == name) {
                 mixture.parts.parse::<Self>()?.measures
             } else if let Some(measure) = MEASURES.iter().find(|measure| measure.name == name) {
                 vec![(measure, 1.0)]
             } else {
-                let known = MEASURES.iter().map(|measure| measure.name).chain(MIXTURES.iter().map(|mixture| mixture.name));
+                let known =
+                    MEASURES.iter().map(|measure| measure.name).chain(MIXTURES.iter().map(|mixture| mixture.name));
                 let help = nearest(name, known)
                     .map_or("`gdc metrics` lists them".to_owned(), |near| format!("did you mean `{near}`?"));
                 return Err(MetricError(format!("no metric is called `{name}`; {help}")));

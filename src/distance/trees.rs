@@ -85,7 +85,8 @@ pub(super) fn endings(game: &Game, sampling: &Sampling) -> Taken {
         let before = position.clone();
         position.advance(choice.index).map(|()| before)
     })?;
-    let roots = trials.into_iter().filter_map(|trial| trial.plies.into_iter().rev().take(END_DEPTH as usize).next_back());
+    let roots =
+        trials.into_iter().filter_map(|trial| trial.plies.into_iter().rev().take(END_DEPTH as usize).next_back());
     print(roots.map(|mut root| full_tree(&mut root, sampling, END_DEPTH)).collect::<Result<_, _>>()?)
 }
 

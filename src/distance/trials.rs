@@ -90,6 +90,7 @@ impl Sampling {
             let seed = mix(self.seed, trials.len() as u64);
             let mut agent = self.agent.as_ref().map(|strategy| strategy.agent(seed));
             let (mut position, mut plies, work_before) = (game.start(seed)?, Vec::new(), work);
+            position.watch();
             // No trial may take more than half, so that there are two to compare.
             while !position.is_over() && (plies.len() as u64) < MAX_PLIES && work - work_before < budget / 2 {
                 let mut choice = choose(&mut position, mix(seed, plies.len() as u64), &mut keys)?;

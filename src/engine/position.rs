@@ -234,6 +234,7 @@ impl<'g> Position<'g> {
     pub(crate) fn imagine(&mut self, other: &Self, seed: u64) {
         self.clone_from(other);
         self.reseed(seed);
+        self.machine.watched = false;
         for index in 0..self.chosen.len() {
             let legal = self.machine.list_simultaneous(self.chosen[index].mover.into());
             let drawn = legal.start + self.machine.chance.uniform(legal.len());

@@ -22,9 +22,11 @@ impl State {
     pub(crate) fn key(&self) -> u64 {
         let turn = &self.turn;
         // The last move usually matters only within a turn, and leaving it out lets move orders transpose.
-        let last = if turn.mover == turn.prev { [turn.last.from, turn.last.to] } else { [turn.last.is_pass.into(), -1] };
+        let last =
+            if turn.mover == turn.prev { [turn.last.from, turn.last.to] } else { [turn.last.is_pass.into(), -1] };
         let facts = [turn.mover, turn.next, turn.plies, turn.counter, turn.consecutive_passes, turn.active.0 as i32];
-        let lists = self.lists.iter().zip(0..).flat_map(|(list, number)| list.iter().map(move |item| item ^ number << 24));
+        let lists =
+            self.lists.iter().zip(0..).flat_map(|(list, number)| list.iter().map(move |item| item ^ number << 24));
         let numbers = facts.into_iter().chain(last).chain(self.registers.iter().copied()).chain(lists);
         numbers.fold(self.contents_key(), |key, number| mix(key, number as u64))
     }

@@ -56,7 +56,8 @@ struct Ends {
 fn centre(sites: &Sites, members: impl Iterator<Item = i32>) -> Option<[f64; 2]> {
     let points: Vec<_> = members.filter_map(|site| sites.checked(site)).map(|site| sites.position(site)).collect();
     let count = points.len() as f64;
-    (count > 0.0).then(|| [points.iter().map(|at| at.x).sum::<f64>(), points.iter().map(|at| at.y).sum()].map(|sum| sum / count))
+    (count > 0.0)
+        .then(|| [points.iter().map(|at| at.x).sum::<f64>(), points.iter().map(|at| at.y).sum()].map(|sum| sum / count))
 }
 
 impl<'g> Observer<'g> {
@@ -71,7 +72,8 @@ impl<'g> Observer<'g> {
             (length > 0.4).then(|| way.map(|part| part / length))
         };
         let mut on_track = vec![false; layer.count()];
-        for stop in setting.board.tracks.iter().flat_map(|track| &track.stops).filter(|stop| layer.on_board(stop.site)) {
+        for stop in setting.board.tracks.iter().flat_map(|track| &track.stops).filter(|stop| layer.on_board(stop.site))
+        {
             on_track[stop.site as usize] = true;
         }
         let ahead = (0..=setting.players).map(ahead).collect();
@@ -98,8 +100,10 @@ impl<'g> Observer<'g> {
         self.after.retake(position);
 
         let keeps_turn = position.mover() == mover && !position.is_over();
-        let mut event = Event { mover, choices: choice.among, keeps_turn, occupancy: self.after.occupancy(), ..Event::default() };
-        let ends = Ends { layer: self.setting.layout.layer(listed.on[1]), from: listed.from.into(), to: listed.to.into() };
+        let mut event =
+            Event { mover, choices: choice.among, keeps_turn, occupancy: self.after.occupancy(), ..Event::default() };
+        let ends =
+            Ends { layer: self.setting.layout.layer(listed.on[1]), from: listed.from.into(), to: listed.to.into() };
         let sown = self.sown(ends);
         event.deed = match () {
             () if listed.kind.is_pass() && choice.among == 1 => "has to pass",
@@ -108,7 +112,11 @@ impl<'g> Observer<'g> {
             () if sown => "sows",
             () => self.deed(ends, &mut event),
         };
-        if sown { self.note_sowing(ends, &mut event) } else { self.note_changes(ends, &mut event) }
+        if sown {
+            self.note_sowing(ends, &mut event)
+        } else {
+            self.note_changes(ends, &mut event)
+        }
         if position.score(mover) != score {
             event.note("scores");
         }
@@ -135,7 +143,10 @@ impl<'g> Observer<'g> {
         let (before, after) = self.piles(layer, from);
         let is_common = !(1..=self.setting.players).contains(&before.owner.into());
         let grew = |&place: &Place| self.after.at(place).size > self.before.at(place).size;
-        from == to && is_common && before.size > 0 && self.is_on_track(layer, from)
+        from == to
+            && is_common
+            && before.size > 0
+            && self.is_on_track(layer, from)
             && (after.size < before.size || self.before.board.iter().any(grew))
     }
 
@@ -192,7 +203,8 @@ impl<'g> Observer<'g> {
             let gait = if matches!(span, [1, 2] | [2, 1]) { "leaps like a knight" } else { "leaps" };
             return Some(Path { gait, line: "", heading });
         };
-        let mut hurdles = between.iter().map(|&site| self.before.at(layer.place(site as i32))).filter(|pile| pile.size > 0);
+        let mut hurdles =
+            between.iter().map(|&site| self.before.at(layer.place(site as i32))).filter(|pile| pile.size > 0);
         let gait = match (hurdles.next().map(|pile| self.is_enemy(pile, event)), between.len()) {
             (None, 0) => "steps",
             (None, 1) => "goes two sites",
@@ -240,11 +252,14 @@ impl<'g> Observer<'g> {
         let ((left, _), (met, arrived)) = (self.piles(layer, from), self.piles(layer, to));
         if layer.on_board(to) && met != arrived && met.size > 0 {
             let is_enemy = self.is_enemy(met, event);
-            event.takes = is_enemy && (arrived.size < met.size || arrived.size == met.size && arrived.owner != met.owner);
+            event.takes =
+                is_enemy && (arrived.size < met.size || arrived.size == met.size && arrived.owner != met.owner);
             match (is_enemy, arrived.size > met.size) {
                 (true, true) => event.note("stacks on an enemy"),
                 (false, true) => event.note("stacks on a friend"),
-                (true, false) if event.takes => event.note(if from == to { "takes any enemy" } else { "takes by landing" }),
+                (true, false) if event.takes => {
+                    event.note(if from == to { "takes any enemy" } else { "takes by landing" })
+                }
                 _ => {}
             }
         }

@@ -16,13 +16,24 @@ fn branches(names: &[&str]) -> Concepts {
 }
 
 static EQUIPMENT: LazyLock<Concepts> = LazyLock::new(|| {
-    branches(&["MancalaBoard", "Track", "Boardless", "Dice", "LargePiece", "Tile", "Stochastic", "HiddenInformation", "Team"])
+    branches(&[
+        "MancalaBoard",
+        "Track",
+        "Boardless",
+        "Dice",
+        "LargePiece",
+        "Tile",
+        "Stochastic",
+        "HiddenInformation",
+        "Team",
+    ])
 });
 
 static RULES: LazyLock<Concepts> = LazyLock::new(|| {
     let space = ["Line", "Connection", "Group", "Loop", "Pattern", "Territory", "Threat"];
     let play = ["Meta", "Sow", "MaxMovesInTurn", "MaxDistance", "MaxCapture", "PromotionDecision", "PromotionEffect"];
-    let captures = ["HopCapture", "DirectionCapture", "EncloseCapture", "CustodialCapture", "InterveneCapture", "SurroundCapture"];
+    let captures =
+        ["HopCapture", "DirectionCapture", "EncloseCapture", "CustodialCapture", "InterveneCapture", "SurroundCapture"];
     branches(&space) | branches(&play) | branches(&captures)
 });
 
@@ -51,16 +62,20 @@ pub(super) fn equipment(game: &Game, start: &Snapshot) -> Bag {
     for site in (0..sites.count() as i32).filter_map(|site| sites.checked(site)) {
         degrees[sites.neighbours(site, Relation::Orthogonal).len().min(8)] += 1.0 / sites.count() as f32;
     }
-    features.extend(degrees.iter().enumerate().map(|(degree, share)| (format!("sites with {degree} neighbours"), share.sqrt())));
+    features.extend(
+        degrees.iter().enumerate().map(|(degree, share)| (format!("sites with {degree} neighbours"), share.sqrt())),
+    );
     let (rows, columns) = (sites.rows().len(), sites.columns().len());
     features.push((format!("{} rows", rows.min(columns).min(20)), 1.0));
     features.push((if rows == columns { "as wide as high" } else { "oblong" }.to_owned(), 1.0));
 
     let everywhere = || start.among(&start.board).chain(start.among(&start.hands));
     let owned = |player: usize| everywhere().filter(move |pile| usize::from(pile.owner) == player);
-    let forces: Vec<f32> = (1..=game.players()).map(|player| owned(player).map(|pile| pile.size as f32).sum()).collect();
+    let forces: Vec<f32> =
+        (1..=game.players()).map(|player| owned(player).map(|pile| pile.size as f32).sum()).collect();
     let (most, fewest) = (forces.iter().copied().fold(0.0, f32::max), forces.iter().copied().fold(f32::MAX, f32::min));
-    let kinds = (1..=game.players()).map(|player| owned(player).map(|pile| pile.what).collect::<BTreeSet<_>>().len()).max();
+    let kinds =
+        (1..=game.players()).map(|player| owned(player).map(|pile| pile.what).collect::<BTreeSet<_>>().len()).max();
     features.extend(about(most, "pieces a player"));
     features.extend(about(kinds.unwrap_or(0) as f32, "kinds of piece"));
     let facts = [

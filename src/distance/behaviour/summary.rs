@@ -47,7 +47,8 @@ fn repertoires(trials: Trials) -> Vec<(String, f32)> {
     let kinds = tally(events(trials).filter_map(|event| Some(event.path?.0)));
     let describe = |(&kind, &total): (&u16, &f32)| {
         let share = |test: &dyn Fn(&Path) -> bool| {
-            paths.iter().filter(|((what, path), _)| *what == kind && test(path)).map(|(_, count)| count).sum::<f32>() / total
+            paths.iter().filter(|((what, path), _)| *what == kind && test(path)).map(|(_, count)| count).sum::<f32>()
+                / total
         };
         let mut ways = Vec::new();
         for (line, is_diagonal) in [("orthogonally", false), ("diagonally", true)] {
@@ -62,7 +63,8 @@ fn repertoires(trials: Trials) -> Vec<(String, f32)> {
             ways.push(format!("{reach} {line}"));
         }
         ways.extend((share(&|path| path.line.is_empty()) > 0.15).then(|| "leaps".to_owned()));
-        let is_one_way = share(&|path| path.heading == "forwards") > 0.2 && share(&|path| path.heading == "backwards") < 0.05;
+        let is_one_way =
+            share(&|path| path.heading == "forwards") > 0.2 && share(&|path| path.heading == "backwards") < 0.05;
         (format!("a piece that {}{}", ways.join(" and "), if is_one_way { ", never back" } else { "" }), total)
     };
     kinds.iter().map(describe).collect()

@@ -78,7 +78,8 @@ impl Family {
 
     /// Walks depth first without recursion, since a tree may be as deep as it has games. Gives each node's branch too.
     fn walk(&self, mut visit: impl FnMut(Visit, usize, f64)) {
-        let mut pending: Vec<_> = self.nodes().checked_sub(1).map(|root| (Visit::Enter, root, 0.0)).into_iter().collect();
+        let mut pending: Vec<_> =
+            self.nodes().checked_sub(1).map(|root| (Visit::Enter, root, 0.0)).into_iter().collect();
         while let Some((step, node, branch)) = pending.pop() {
             if let Visit::Enter = step {
                 pending.push((Visit::Leave, node, branch));
@@ -221,7 +222,8 @@ mod tests {
         for leaves in 1..30 {
             let (mut roots, mut forks): (Vec<usize>, _) = ((0..leaves).collect(), Vec::new());
             while roots.len() > 1 {
-                let mut take = || (roots.swap_remove(random.random_range(0..roots.len())), random.random_range(0.05..1.0));
+                let mut take =
+                    || (roots.swap_remove(random.random_range(0..roots.len())), random.random_range(0.05..1.0));
                 forks.push([take(), take()]);
                 roots.push(leaves + forks.len() - 1);
             }

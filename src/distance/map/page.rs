@@ -70,8 +70,7 @@ impl Page<'_> {
             format!("[{}]", numbers.join(","))
         };
         let rows: Vec<String> = self.matrix.upper_rows().map(|(_, row)| thousandths(row)).collect();
-        let games =
-            json!({"names": self.names, "points": self.points, "order": self.upgma.order(), "colourings": self.colourings});
+        let games = json!({"names": self.names, "points": self.points, "order": self.upgma.order(), "colourings": self.colourings});
         // With no `<` in it, no name can end the script element.
         format!(r#"{{"games":{},"distances":[{}]}}"#, games.to_string().replace('<', "\\u003c"), rows.join(","))
     }

@@ -74,7 +74,8 @@ mod tests {
 
     #[test]
     fn points_of_a_plane_come_back_as_far_apart_as_they_were() {
-        let apart = |points: &[[f64; 2]], a: usize, b: usize| (points[a][0] - points[b][0]).hypot(points[a][1] - points[b][1]);
+        let apart =
+            |points: &[[f64; 2]], a: usize, b: usize| (points[a][0] - points[b][0]).hypot(points[a][1] - points[b][1]);
         let points = [[0.0, 0.0], [3.0, 0.0], [0.0, 4.0], [9.0, 5.0], [-2.0, 1.0]];
         for count in 1..=points.len() {
             let (found, share) = scale(&Matrix::new(count, |a, b| apart(&points, a, b), |_| {}));
