@@ -70,10 +70,6 @@ impl Bag {
         self.keys.binary_search(&key_of(name)).map_or(0.0, |index| self.weights[index])
     }
 
-    pub(super) fn sum(&self) -> f64 {
-        self.sum
-    }
-
     pub(super) fn reweighted(&self, weigh: impl Fn(&str, f32) -> f32) -> Self {
         self.iter().map(|(name, weight)| (name, weigh(name, weight))).collect()
     }
