@@ -28,6 +28,7 @@ pub(crate) struct Sites {
     axes: PerDirection<Axes>,
     supported: PerRelation<Supported>,
     distances: PerRelation<DistanceRows>,
+    sightlines: OnceLock<Vec<OnceLock<Box<[DirectionSet]>>>>,
     incident: [OnceLock<Table<Site>>; 3],
     coordinates: OnceLock<Coordinates>,
     areas: OnceLock<Areas>,
@@ -56,6 +57,7 @@ impl Sites {
             axes: unbuilt(),
             supported: unbuilt(),
             distances: unbuilt(),
+            sightlines: OnceLock::new(),
             incident: unbuilt(),
             coordinates: OnceLock::new(),
             areas: OnceLock::new(),
@@ -275,16 +277,36 @@ impl Sites {
         headings
     }
 
-    /// Those of `candidates` along which a radial from `from` reaches `to`, once for each such radial.
+    /// Those of `candidates`, which are supported headings, along which a radial from `from` reaches `to`, once for each such radial.
     pub(crate) fn headings_between(
         &self,
         from: Site,
         to: Site,
         candidates: &[Absolute],
     ) -> impl Iterator<Item = Absolute> {
-        candidates.iter().flat_map(move |&heading| {
+        let row = self.sightlines.get_or_init(|| vec![OnceLock::new(); self.count()]).get(from as usize);
+        let leading = row
+            .and_then(|row| row.get_or_init(|| self.sightlines_from(from)).get(to as usize))
+            .copied()
+            .unwrap_or_default();
+        candidates.iter().filter(move |&&heading| leading.contains(heading)).flat_map(move |&heading| {
             self.radials(from, heading).filter(move |radial| radial[1..].contains(&to)).map(move |_| heading)
         })
+    }
+
+    /// For each site, the supported headings along which a radial from `from` reaches it.
+    fn sightlines_from(&self, from: Site) -> Box<[DirectionSet]> {
+        use Relation::{Adjacent, All, Diagonal, OffDiagonal, Orthogonal};
+        let supported = [All, Adjacent, Orthogonal, Diagonal, OffDiagonal]
+            .into_iter()
+            .flat_map(|relation| self.directions(relation));
+        let mut row = vec![DirectionSet::default(); self.count()];
+        for heading in supported.copied().collect::<DirectionSet>().iter() {
+            self.radials(from, heading)
+                .flat_map(|radial| &radial[1..])
+                .for_each(|&to| row[to as usize].insert(heading));
+        }
+        row.into()
     }
 
     /// The first supported heading that leads from `from` to `to`. With the last move's sites this is `SameDirection`,

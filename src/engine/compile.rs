@@ -47,7 +47,11 @@ pub(super) fn compile(description: Description, settings: &Settings, pass: Pass)
 }
 
 fn program(cx: Lowerer, description: &Description) -> Program {
-    Program { setting: cx.game.setting, rules: cx.game.rules, sources: Arc::clone(&description.sources) }
+    let GameDraft { pass, setting, mut rules, .. } = cx.game;
+    if pass == Pass::Optimised {
+        rules.pace = crate::optimise::pace::plan(&setting, &rules);
+    }
+    Program { setting, rules, sources: Arc::clone(&description.sources) }
 }
 
 /// Lowers a game once to find its features, and again to build it.

@@ -15,4 +15,6 @@ pub use error::PlayError;
 pub use game::Game;
 pub use position::Position;
 pub(crate) use trial::{Divergence, Ply, Trial, stream};
-pub use view::{Move, Site};
+pub use view::Site;
+
+pub use crate::ir::Played as Move;

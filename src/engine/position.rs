@@ -108,6 +108,11 @@ impl<'g> Position<'g> {
         self.path.len()
     }
 
+    /// The moves that have been played.
+    pub fn history(&self) -> &[Move] {
+        &self.path
+    }
+
     /// Each player's place once the game is over: 1 is best, and players who tie share the mean of their places. A
     /// lone player has 1 for a win and otherwise 0.
     pub fn ranking(&self) -> Option<Vec<f64>> {
@@ -213,14 +218,8 @@ impl<'g> Position<'g> {
         while (self.legal.is_some() || self.is_unusual()) && !self.is_over() && self.path.len() < last {
             self.play_random()?;
         }
-        while !self.is_over() && self.path.len() < last {
-            let drawn = self.machine.draw_legal();
-            self.path.push(Move::of(drawn));
-            self.machine.play(drawn, 0);
-            self.machine.clear_stacks();
-            self.checked()?;
-        }
-        Ok(())
+        self.machine.play_at_random(&mut self.path, last);
+        self.checked()
     }
 
     /// Restarts the generator behind rolls and random moves.

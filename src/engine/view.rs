@@ -1,41 +1,8 @@
 //! Moves and sites as a caller sees them.
 
-use super::Position;
-use crate::board::SiteType;
-use crate::ir::{self, ContainerKind, Features, Kind};
+use super::{Move, Position};
+use crate::ir::{ContainerKind, Features, Kind};
 use crate::state::Place;
-
-/// A move, by the sites that a player would point at.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Move {
-    pub(crate) kind: Kind,
-    pub(crate) decision: bool,
-    pub(crate) on: [SiteType; 2],
-    from: i16,
-    to: i16,
-}
-
-impl Move {
-    #[inline]
-    pub(crate) fn of(listed: ir::Move) -> Self {
-        Self { kind: listed.kind, decision: listed.decision, on: listed.on, from: listed.from, to: listed.to }
-    }
-
-    /// The number of the site where it starts, which for a move of one site is that site.
-    pub fn from(self) -> Option<usize> {
-        usize::try_from(self.from).ok().filter(|_| self.decision)
-    }
-
-    /// The number of the site where it ends.
-    pub fn to(self) -> Option<usize> {
-        usize::try_from(self.to).ok().filter(|_| self.decision)
-    }
-
-    /// Whether the player passes, by choice or for want of a move.
-    pub fn is_pass(self) -> bool {
-        self.kind.is_pass()
-    }
-}
 
 /// An occupied site, on the board or in a hand.
 #[derive(Clone, Debug, PartialEq, Eq)]

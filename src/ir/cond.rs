@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{Code, Int, Machine, Reads, Region, Run};
-use crate::state::Layer;
+use super::{Code, Field, Int, Machine, Reads, Region, RegionForm, Run, Var};
+use crate::board::Absolute;
+use crate::state::{Layer, SiteSet};
 
 /// An expression that holds or not.
 #[derive(Clone)]
@@ -20,17 +21,73 @@ pub(crate) enum CondForm {
     All(Vec<Cond>),
     Any(Vec<Cond>),
     In(Int, Region),
+    /// If one side is constant or is the top of a site, it is the right or the left.
+    Compare(Comparison, Int, Int),
+    /// The site that a variable names, in the layer played on, is empty.
+    Vacant(Var),
+    /// The next player would have no move.
+    NextIsStuck,
+    /// It holds only if the piece where the last move went is part of this pattern.
+    Needs(Pattern),
     Opaque,
 }
 
+/// Each has a bit for whether it holds when the left side is less, equal and greater.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Comparison {
-    Equal,
-    NotEqual,
-    Less,
-    LessOrEqual,
-    Greater,
-    GreaterOrEqual,
+    Less = 0b001,
+    Equal = 0b010,
+    LessOrEqual = 0b011,
+    Greater = 0b100,
+    NotEqual = 0b101,
+    GreaterOrEqual = 0b110,
+}
+
+/// A shape that one owner's pieces make on the layer played on.
+pub(crate) enum Pattern {
+    /// At least this many in a row, or with `by_level` in a row through the stacks.
+    Line { direction: Absolute, length: usize, by_level: bool },
+    /// A chain of the mover's that touches all of their goals, which are listed by owner.
+    Chain { directions: Arc<[Absolute]>, goals: Vec<Vec<SiteSet>> },
+}
+
+impl Pattern {
+    pub(crate) fn is_implied_by(&self, other: &Self) -> bool {
+        match (self, other) {
+            (
+                Self::Line { direction: a, length: short, by_level: x },
+                Self::Line { direction: b, length: long, by_level: y },
+            ) => (a, x) == (b, y) && short <= long,
+            _ => false,
+        }
+    }
+}
+
+impl Comparison {
+    /// Without a branch, so that one closure serves for every comparison.
+    #[inline]
+    pub(crate) fn holds(self, a: i32, b: i32) -> bool {
+        self as u8 >> (u8::from(a >= b) + u8::from(a > b)) & 1 != 0
+    }
+
+    fn mirrored(self) -> Self {
+        match self {
+            Self::Less => Self::Greater,
+            Self::LessOrEqual => Self::GreaterOrEqual,
+            Self::Greater => Self::Less,
+            Self::GreaterOrEqual => Self::LessOrEqual,
+            symmetric => symmetric,
+        }
+    }
+
+    /// If comparing a count with `bound` only asks whether it is 0, whether it holds when it is not.
+    pub(crate) fn tests_for_any(self, bound: i32) -> Option<bool> {
+        let of_some = self.holds(1, bound);
+        let alike = [bound.max(1), bound.saturating_add(1).max(1), i32::MAX]
+            .iter()
+            .all(|&count| self.holds(count, bound) == of_some);
+        (alike && self.holds(0, bound) != of_some).then_some(of_some)
+    }
 }
 
 impl Cond {
@@ -46,6 +103,11 @@ impl Cond {
     /// The same condition, computed another way.
     pub(crate) fn computed_by(&self, run: impl Run<bool>) -> Self {
         Self { run: Arc::new(run), ..self.clone() }
+    }
+
+    /// The same condition, known to have this form.
+    pub(crate) fn shaped(self, form: CondForm) -> Self {
+        Self { form: Arc::new(form), ..self }
     }
 
     pub(crate) fn always(holds: bool) -> Self {
@@ -109,40 +171,68 @@ impl Cond {
     }
 
     pub(crate) fn compare(comparison: Comparison, a: Int, b: Int) -> Self {
-        fn by(a: Int, b: Int, test: impl Fn(i32, i32) -> bool + Send + Sync + 'static) -> Cond {
-            let reads = a.reads() | b.reads();
-            match (a, b) {
-                (Int::Computed(_, a), Int::Const(b)) => Cond::new(reads, move |m| test(a(m), b)),
-                (Int::Const(a), Int::Computed(_, b)) => Cond::new(reads, move |m| test(a, b(m))),
-                (a, b) => Cond::new(reads, move |m| test(a.eval(m), b.eval(m))),
-            }
+        let reads = a.reads() | b.reads();
+        let is_top = |side: &Int| matches!(side, Int::Top(..));
+        if (a.constant().is_some() && b.constant().is_none())
+            || (is_top(&b) && !is_top(&a) && !reads.contains(Reads::IMPURE))
+        {
+            return Self::compare(comparison.mirrored(), b, a);
         }
-        match comparison {
-            Comparison::Equal => by(a, b, |a, b| a == b),
-            Comparison::NotEqual => by(a, b, |a, b| a != b),
-            Comparison::Less => by(a, b, |a, b| a < b),
-            Comparison::LessOrEqual => by(a, b, |a, b| a <= b),
-            Comparison::Greater => by(a, b, |a, b| a > b),
-            Comparison::GreaterOrEqual => by(a, b, |a, b| a >= b),
+        let form = CondForm::Compare(comparison, a.clone(), b.clone());
+        macro_rules! test {
+            (|$m:ident| $a:expr, $b:expr) => {
+                Self::with_form(form, reads, move |$m| comparison.holds($a, $b))
+            };
+        }
+        match (a, b) {
+            (Int::Count(_, runs), Int::Const(b)) if comparison.tests_for_any(b).is_some() => {
+                let (any, of_some) = (Arc::clone(&runs.1), comparison.holds(1, b));
+                Self::with_form(form, reads, move |m| any(m) == of_some)
+            }
+            (Int::Computed(_, a), Int::Const(b)) => test!(|m| a(m), b),
+            (Int::Top(Field::Count, var), Int::Const(b)) => test!(|m| m.state.site(m.vars[var]).count, b),
+            (Int::Top(Field::What, var), Int::Const(b)) => test!(|m| m.state.site(m.vars[var]).what.into(), b),
+            (Int::Top(Field::State, var), b) => test!(|m| m.state.site(m.vars[var]).state, b.eval(m)),
+            (Int::Prev, Int::Mover) | (Int::Mover, Int::Prev) if comparison == Comparison::Equal => {
+                Self::with_form(form, reads, |m| m.state.turn.prev == m.mover())
+            }
+            (Int::Var(var), b) => test!(|m| m.vars[var], b.eval(m)),
+            (a, Int::Const(b)) => test!(|m| a.eval(m), b),
+            (a, b) => test!(|m| a.eval(m), b.eval(m)),
         }
     }
 
     /// Whether a site is in a region.
     pub(crate) fn is_in(site: Int, region: Region) -> Self {
-        let form = CondForm::In(site.clone(), region.clone());
-        Self::with_form(form, site.reads() | region.reads(), move |m| {
-            let site = site.eval(m);
-            region.contains(m, site)
-        })
+        let (form, reads) = (CondForm::In(site.clone(), region.clone()), site.reads() | region.reads());
+        match region.form() {
+            RegionForm::Fixed(sites) => {
+                let sites = sites.clone();
+                Self::with_form(form, reads, move |m| sites.contains(site.eval(m)))
+            }
+            RegionForm::BySeat(seat, sets) => {
+                let (seat, sets) = (*seat, sets.clone());
+                Self::with_form(form, reads, move |m| {
+                    let site = site.eval(m);
+                    sets.get(seat.of(m)).is_some_and(|sites| sites.contains(site))
+                })
+            }
+            _ => Self::with_form(form, reads, move |m| {
+                let site = site.eval(m);
+                region.contains(m, site)
+            }),
+        }
     }
 
     /// Whether a number is a site, on the board or in a hand, with nothing on it.
     pub(crate) fn is_empty(layer: Layer, site: Int) -> Self {
         match site {
-            Int::Var(var) if layer.is_default() => Self::new(Reads::piece_at(var), move |m| {
-                let site = m.vars[var];
-                layer.has(site) && m.top(layer, site).count == 0
-            }),
+            Int::Var(var) if layer.is_default() => {
+                Self::with_form(CondForm::Vacant(var), Reads::piece_at(var), move |m| {
+                    let site = m.vars[var];
+                    layer.has(site) && m.top(layer, site).count == 0
+                })
+            }
             _ => Self::new(site.reads() | Reads::SITES, move |m| {
                 let site = site.eval(m);
                 layer.has(site) && m.top(layer, site).count == 0

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::{Code, Machine, Reads, Run, Var};
-use crate::state::{Layer, Slot};
+use crate::state::{Layer, Register, Slot};
 
 /// An expression that gives a number. The commonest need no call.
 #[derive(Clone)]
@@ -13,7 +13,16 @@ pub(crate) enum Int {
     Const(i32),
     Var(Var),
     Mover,
+    Next,
+    Prev,
+    LastTo,
+    LastFrom,
+    Register(Register),
+    /// A field of the top piece of the site that a variable names, in the layer played on.
+    Top(Field, Var),
     Computed(Reads, Code<i32>),
+    /// A count, with a quicker way to tell whether it is more than 0.
+    Count(Reads, Arc<(Code<i32>, Code<bool>)>),
 }
 
 /// Something that can be asked about a piece on a site.
@@ -24,6 +33,8 @@ pub(crate) enum Field {
     State,
     Rotation,
     Value,
+    /// The size of a pile or the height of a stack.
+    Count,
 }
 
 impl Field {
@@ -35,6 +46,7 @@ impl Field {
             Self::State => slot.state,
             Self::Rotation => slot.rotation.into(),
             Self::Value => slot.value,
+            Self::Count => slot.count,
         }
     }
 }
@@ -47,18 +59,22 @@ impl Int {
 
     /// A field of the top piece of a site; 0 for a number that is no site.
     pub(crate) fn at(field: Field, layer: Layer, site: Int) -> Self {
-        match (field, &site) {
-            (Field::What, &Int::Var(var)) if layer.is_default() => {
-                Self::new(Reads::piece_at(var), move |m| m.top(layer, m.vars[var]).what.into())
-            }
-            (Field::Who, &Int::Var(var)) if layer.is_default() => {
-                Self::new(Reads::piece_at(var), move |m| m.top(layer, m.vars[var]).who.into())
-            }
+        match site {
+            Int::Var(var) if layer.is_default() => Self::Top(field, var),
+            _ if layer.is_default() => Self::new(site.reads() | Reads::SITES, move |m| {
+                let site = site.eval(m);
+                field.of(*m.state.site(site))
+            }),
             _ => Self::new(site.reads() | Reads::SITES, move |m| {
                 let site = site.eval(m);
                 field.of(m.top(layer, site))
             }),
         }
+    }
+
+    /// `any` must tell whether `count`, which is never negative, gives more than 0.
+    pub(crate) fn counting(reads: Reads, count: impl Run<i32>, any: impl Run<bool>) -> Self {
+        Self::Count(reads, Arc::new((Arc::new(count), Arc::new(any))))
     }
 
     #[inline]
@@ -67,7 +83,14 @@ impl Int {
             Self::Const(value) => *value,
             Self::Var(var) => m.vars[*var],
             Self::Mover => m.mover(),
+            Self::Next => m.state.turn.next,
+            Self::Prev => m.state.turn.prev,
+            Self::LastTo => m.state.turn.last.to,
+            Self::LastFrom => m.state.turn.last.from,
+            Self::Register(register) => m.state.register(*register),
+            Self::Top(field, var) => field.of(*m.state.site(m.vars[*var])),
             Self::Computed(_, run) => run(m),
+            Self::Count(_, runs) => runs.0(m),
         }
     }
 
@@ -76,7 +99,11 @@ impl Int {
             Self::Const(_) => Reads::empty(),
             Self::Var(var) => Reads::var(*var),
             Self::Mover => Reads::MOVER,
-            Self::Computed(reads, _) => *reads,
+            Self::Next => Reads::NEXT,
+            Self::Prev | Self::LastTo | Self::LastFrom | Self::Register(_) => Reads::STATE,
+            Self::Top(Field::What | Field::Who, var) => Reads::piece_at(*var),
+            Self::Top(_, var) => Reads::var(*var) | Reads::SITES,
+            Self::Computed(reads, _) | Self::Count(reads, _) => *reads,
         }
     }
 

@@ -17,18 +17,19 @@ mod role;
 mod rules;
 mod setting;
 
-pub(crate) use cond::{Comparison, Cond, CondForm};
+pub(crate) use cond::{Comparison, Cond, CondForm, Pattern};
 pub(crate) use headings::{Headings, Viewpoint};
 pub(crate) use int::{Array, Field, Int, Ints, Range};
+pub use machine::Played;
 pub(crate) use machine::{
     Action, Aspect, Chance, Fault, Kind, Link, MOVE_LIMIT, Machine, Marks, Move, Origin, Outcome, Recipe, RecipeId,
-    RuleId, Script, Stacks, Standing, TURN_LIMIT, Technique,
+    RuleId, Script, Sink, Stacks, Standing, TURN_LIMIT, Technique,
 };
-pub(crate) use moves::{Movers, Moves, MovesForm};
+pub(crate) use moves::{Movers, Moves, MovesForm, Placement};
 pub(crate) use reads::{Reads, Var, Vars};
-pub(crate) use region::{Region, RegionForm};
+pub(crate) use region::{Region, RegionForm, Seat};
 pub(crate) use role::Role;
-pub(crate) use rules::{EndRule, Phase, PhaseChange, Probe, Procedure, Repetition, Rules, Subjects, Verdict};
+pub(crate) use rules::{EndRule, Pace, Phase, PhaseChange, Probe, Procedure, Repetition, Rules, Subjects, Verdict};
 pub(crate) use setting::{Card, Container, ContainerKind, Dice, Features, MAX_PLAYERS, Piece, Setting, Tile, TilePath};
 
 /// The code of an expression that gives a `T`.

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{Code, Cond, Machine, Reads, RuleId, Run, Var};
-use crate::state::bits;
+use super::{Code, Cond, Machine, Move, Reads, RuleId, Run, Var};
+use crate::state::{Place, SiteSet, bits};
 
 /// An expression that adds moves to the machine's list.
 #[derive(Clone)]
@@ -13,6 +13,7 @@ pub(crate) struct Moves {
     form: Arc<MovesForm>,
     bulk: Option<Bulk>,
     in_place: Option<Code<()>>,
+    reach: Option<Reach>,
 }
 
 /// What the passes know of a rule's structure.
@@ -22,7 +23,22 @@ pub(crate) enum MovesForm {
     AtMostOne,
     /// The moves of a rule, where a condition holds.
     When(Cond, Moves),
+    /// It rolls the dice, or does nothing.
+    Roll,
+    /// A roll, and the moves that go with it once it is made.
+    AfterRoll(Moves, Moves),
+    Placing(Placement),
     Opaque,
+}
+
+/// The moves that add the mover's piece to any of some sites of the board with fewer than so many pieces.
+#[derive(Clone)]
+pub(crate) struct Placement {
+    pub(crate) template: Move,
+    pub(crate) sites: Vec<Place>,
+    pub(crate) height: i32,
+    /// By mover, from 0.
+    pub(crate) pieces: Vec<u16>,
 }
 
 /// Pieces of one kind on the board, among 64 consecutive sites.
@@ -48,14 +64,21 @@ impl Movers {
 /// Lists, in any order, what the rule gives with `(from)` on each of the pieces. It may leave `(from)` changed.
 type Bulk = Arc<dyn Fn(&mut Machine, Movers) + Send + Sync>;
 
+/// Every site of the board that a kind of piece of the mover's could go to from a site, in any position.
+type Reach = Arc<dyn Fn(&mut Machine, u16, u32) -> Option<SiteSet> + Send + Sync>;
+
 impl Moves {
     /// `reads` must cover everything that `run` depends on, the expressions that it evaluates included.
     pub(crate) fn new(reads: Reads, run: impl Run<()>) -> Self {
-        Self { run: Arc::new(run), reads, form: Arc::new(MovesForm::Opaque), bulk: None, in_place: None }
+        Self { run: Arc::new(run), reads, form: Arc::new(MovesForm::Opaque), bulk: None, in_place: None, reach: None }
     }
 
     pub(crate) fn nothing() -> Self {
-        Self::new(Reads::POSITION, |_| {}).with_form(MovesForm::Nothing)
+        Self::new(Reads::POSITION, |_| {}).with_form(MovesForm::Nothing).within_reach_of(&[])
+    }
+
+    pub(crate) fn also_reading(self, reads: Reads) -> Self {
+        Self { reads: self.reads | reads, ..self }
     }
 
     pub(crate) fn with_form(self, form: MovesForm) -> Self {
@@ -72,13 +95,42 @@ impl Moves {
         Self { in_place: Some(Arc::new(apply)), ..self }
     }
 
+    /// Adds a bound on where it moves the piece on `(from)`, which depends on no part of the position but the mover.
+    pub(crate) fn with_reach(self, reach: impl Fn(&mut Machine, u16, u32) -> SiteSet + Send + Sync + 'static) -> Self {
+        Self { reach: Some(Arc::new(move |m, what, from| Some(reach(m, what, from)))), ..self }
+    }
+
+    /// Notes that every move that it gives is a move of one of these rules.
+    pub(crate) fn within_reach_of(self, parts: &[Moves]) -> Self {
+        let Some(parts) = parts.iter().map(|part| part.reach.clone()).collect::<Option<Vec<Reach>>>() else {
+            return self;
+        };
+        let reach = move |m: &mut Machine, what, from| {
+            parts.iter().try_fold(SiteSet::new(), |mut all, part| {
+                all.union_with(part(m, what, from)?.words());
+                Some(all)
+            })
+        };
+        Self { reach: Some(Arc::new(reach)), ..self }
+    }
+
+    /// Where it could ever move a piece from a site; `None` for anywhere.
+    pub(crate) fn reach(&self, m: &mut Machine, what: u16, from: u32) -> Option<SiteSet> {
+        self.reach.as_ref()?(m, what, from)
+    }
+
     /// The same moves, each with one more consequence.
     pub(crate) fn followed_by(self, then: Option<RuleId>) -> Self {
         let Some(then) = then else { return self };
         let inner = self.clone();
         let mut whole = Self::new(self.reads, move |m| m.followed_by(then, |m| inner.generate(m)));
-        if let MovesForm::AtMostOne = self.form() {
-            whole = whole.with_form(MovesForm::AtMostOne);
+        (whole.reach, whole.reads) = (self.reach.clone(), self.reads | Reads::THEN);
+        match self.form() {
+            MovesForm::AtMostOne => whole = whole.with_form(MovesForm::AtMostOne),
+            MovesForm::AfterRoll(roll, rest) => {
+                whole = whole.with_form(MovesForm::AfterRoll(roll.clone(), rest.clone().followed_by(Some(then))));
+            }
+            _ => {}
         }
         match self.bulk {
             Some(bulk) => whole.with_bulk(move |m, movers| m.followed_by(then, |m| bulk(m, movers))),
@@ -102,6 +154,7 @@ impl Moves {
                 }
             }
         });
+        let whole = whole.within_reach_of(&same);
         if !same.iter().any(Moves::has_bulk) {
             return whole;
         }

@@ -83,6 +83,11 @@ bitflags::bitflags! {
         /// Which way the piece faces that directions are seen from.
         const FACING = 1 << 22;
 
+        /// Its moves have consequences.
+        const THEN = 1 << 23;
+        /// Some of those read variables that nothing in them sets.
+        const THEN_VARS = 1 << 24;
+
         /// Every iterator variable, and what is read through them.
         const VARS = (1 << 17) - 1;
         /// The whole position.

@@ -2,23 +2,45 @@
 
 use std::sync::Arc;
 
-use super::{Code, Int, Machine, Reads, Run};
-use crate::state::{Layer, Plane, SiteSet, bits};
+use super::{Code, Cond, Int, Machine, Reads, Run};
+use crate::state::{Layer, Plane, SiteSet, bit_count, bits};
 
 /// An expression that gives a set of sites.
 #[derive(Clone)]
 pub(crate) struct Region {
     reads: Reads,
+    /// How many words its sites lie in, if that is known and it can be worked out word by word.
+    width: Option<u32>,
     form: Arc<RegionForm>,
 }
 
 /// Tells whether a site is in a region, without building the region.
 type Test = Box<dyn Fn(&mut Machine, i32) -> bool + Send + Sync>;
 
+pub(crate) type Among = Box<dyn Fn(&mut Machine, u32, u64) -> u64 + Send + Sync>;
+
+/// One of the two players whom a table can depend on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Seat {
+    Mover,
+    Next,
+}
+
+impl Seat {
+    #[inline]
+    pub(crate) fn of(self, m: &Machine) -> usize {
+        (if self == Self::Mover { m.state.turn.mover } else { m.state.turn.next }) as usize
+    }
+}
+
 pub(crate) enum RegionForm {
     Fixed(SiteSet),
-    /// A fixed set for each mover, from 0.
-    ByMover(Vec<SiteSet>),
+    /// A fixed set for each player, from 0, who may be in a seat.
+    BySeat(Seat, Vec<SiteSet>),
+    /// Gives those of some sites of a word that are members, among so many words.
+    Wordwise(u32, Among),
+    /// The sites of a region that pass a condition on `(site)`, which the function tests.
+    Filtered(Region, Cond, Among),
     /// The board sites of a layer with nothing on them.
     Empty(Layer),
     Union(Vec<Region>),
@@ -43,7 +65,29 @@ impl Region {
     }
 
     pub(crate) fn with_form(reads: Reads, form: RegionForm) -> Self {
-        Self { reads, form: Arc::new(form) }
+        let width = match &form {
+            _ if reads.contains(Reads::IMPURE) => None,
+            RegionForm::Fixed(sites) => Some(sites.words().len() as u32),
+            RegionForm::BySeat(_, sets) => sets.iter().map(|sites| sites.words().len() as u32).max(),
+            RegionForm::Empty(layer) => Some(layer.count().div_ceil(64) as u32),
+            RegionForm::Wordwise(width, _) => Some(*width),
+            RegionForm::Filtered(all, ..) => all.width,
+            RegionForm::Union(parts) | RegionForm::Intersection(parts) => {
+                parts.iter().try_fold(0, |most, part| Some(part.width?.max(most)))
+            }
+            RegionForm::Difference(kept, removed) => removed.width.and(kept.width),
+            RegionForm::Computed(..) => None,
+        };
+        Self { reads, width, form: Arc::new(form) }
+    }
+
+    /// A region within the first `sites` numbers, given by which of some sites of a word are in it. It must be pure.
+    pub(crate) fn wordwise(
+        reads: Reads,
+        sites: usize,
+        among: impl Fn(&mut Machine, u32, u64) -> u64 + Send + Sync + 'static,
+    ) -> Self {
+        Self::with_form(reads, RegionForm::Wordwise(sites.div_ceil(64) as u32, Box::new(among)))
     }
 
     pub(crate) fn fixed(sites: impl Into<SiteSet>) -> Self {
@@ -85,13 +129,15 @@ impl Region {
     }
 
     pub(crate) fn eval(&self, m: &mut Machine) -> SiteSet {
+        if let Some(width) = self.width {
+            return SiteSet::from_words((0..width).map(|word| self.among(m, word, u64::MAX)));
+        }
         match self.form() {
-            RegionForm::Fixed(sites) => sites.clone(),
-            RegionForm::ByMover(sets) => sets.get(m.mover() as usize).cloned().unwrap_or_default(),
-            RegionForm::Empty(layer) => {
-                let mut sites = SiteSet::first(layer.count());
-                sites.subtract(m.state.plane(Plane::OCCUPIED).get(layer.words()).unwrap_or(&[]));
-                sites
+            RegionForm::Fixed(_) | RegionForm::BySeat(..) | RegionForm::Empty(_) | RegionForm::Wordwise(..) => {
+                SiteSet::new()
+            }
+            RegionForm::Filtered(all, _, among) => {
+                SiteSet::from_words((0..).zip(all.eval(m).words()).map(|(word, &sites)| among(m, word, sites)))
             }
             RegionForm::Union(parts) => parts.iter().fold(SiteSet::new(), |mut sites, part| {
                 sites.union_with(part.eval(m).words());
@@ -113,7 +159,13 @@ impl Region {
     pub(crate) fn contains(&self, m: &mut Machine, site: i32) -> bool {
         match self.form() {
             RegionForm::Fixed(sites) => sites.contains(site),
-            RegionForm::ByMover(sets) => sets.get(m.mover() as usize).is_some_and(|sites| sites.contains(site)),
+            RegionForm::BySeat(seat, sets) => sets.get(seat.of(m)).is_some_and(|sites| sites.contains(site)),
+            RegionForm::Wordwise(width, among) => {
+                site as u32 / 64 < *width && among(m, site as u32 / 64, 1 << (site & 63)) != 0
+            }
+            RegionForm::Filtered(all, _, among) => {
+                all.contains(m, site) && among(m, site as u32 / 64, 1 << (site & 63)) != 0
+            }
             RegionForm::Empty(layer) => layer.on_board(site) && m.top(*layer, site).count == 0,
             RegionForm::Union(parts) => parts.iter().any(|part| part.contains(m, site)),
             RegionForm::Intersection(parts) => parts.iter().all(|part| part.contains(m, site)),
@@ -126,12 +178,18 @@ impl Region {
     /// Those of `candidates`, which are bits of word number `word`, that are in the region.
     pub(crate) fn among(&self, m: &mut Machine, word: u32, candidates: u64) -> u64 {
         /// Up to this many sites are quicker tested one by one.
-        const FEW: u32 = 4;
+        const FEW: usize = 4;
         match self.form() {
             _ if candidates == 0 => 0,
             RegionForm::Fixed(sites) => candidates & sites.word(word as usize),
-            RegionForm::ByMover(sets) => {
-                sets.get(m.mover() as usize).map_or(0, |set| candidates & set.word(word as usize))
+            RegionForm::BySeat(seat, sets) => {
+                sets.get(seat.of(m)).map_or(0, |set| candidates & set.word(word as usize))
+            }
+            RegionForm::Wordwise(width, among) if word < *width => among(m, word, candidates),
+            RegionForm::Wordwise(..) => 0,
+            RegionForm::Filtered(all, _, among) => {
+                let candidates = all.among(m, word, candidates);
+                among(m, word, candidates)
             }
             RegionForm::Empty(layer) => {
                 let occupied = m.state.plane(Plane::OCCUPIED).get(layer.words().start + word as usize);
@@ -145,7 +203,7 @@ impl Region {
                 let kept = kept.among(m, word, candidates);
                 kept & !removed.among(m, word, kept)
             }
-            RegionForm::Computed(_, Some(test)) if candidates.count_ones() <= FEW => {
+            RegionForm::Computed(_, Some(test)) if bit_count(candidates) <= FEW => {
                 bits(candidates).filter(|bit| test(m, 64 * word as i32 + bit)).fold(0, |found, bit| found | 1 << bit)
             }
             RegionForm::Computed(run, _) => candidates & run(m).word(word as usize),
@@ -155,28 +213,38 @@ impl Region {
     /// Calls `visit` with the number and the bits of each word that has sites, until it returns false.
     #[inline]
     pub(crate) fn each_word(&self, m: &mut Machine, mut visit: impl FnMut(&mut Machine, u32, u64) -> bool) {
-        let computed;
-        let sites = match self.form() {
-            RegionForm::Empty(layer) => {
-                for (word, at) in (0..).zip(layer.words()) {
-                    let empty = layer.board_bits(word) & !m.state.plane_word(Plane::OCCUPIED, at);
-                    if empty != 0 && !visit(m, word, empty) {
-                        return;
-                    }
-                }
-                return;
+        let (only, computed);
+        let words = match self.form() {
+            RegionForm::Fixed(sites) => sites.words(),
+            RegionForm::BySeat(seat, sets) => sets.get(seat.of(m)).map_or(&[][..], SiteSet::words),
+            _ if self.width == Some(1) => {
+                only = [self.among(m, 0, u64::MAX)];
+                &only
             }
-            RegionForm::Fixed(sites) => sites,
-            RegionForm::ByMover(sets) if (m.mover() as usize) < sets.len() => &sets[m.mover() as usize],
+            // The visitor may change the variables, so all the words are worked out first.
             _ => {
                 computed = self.eval(m);
-                &computed
+                computed.words()
             }
         };
-        for (word, &bits) in (0..).zip(sites.words()) {
+        for (word, &bits) in (0..).zip(words) {
             if bits != 0 && !visit(m, word, bits) {
                 return;
             }
+        }
+    }
+
+    pub(crate) fn len(&self, m: &mut Machine) -> usize {
+        match self.width {
+            Some(width) => (0..width).map(|word| bit_count(self.among(m, word, u64::MAX))).sum(),
+            None => self.eval(m).len(),
+        }
+    }
+
+    pub(crate) fn is_empty(&self, m: &mut Machine) -> bool {
+        match self.width {
+            Some(width) => (0..width).all(|word| self.among(m, word, u64::MAX) == 0),
+            None => self.eval(m).is_empty(),
         }
     }
 

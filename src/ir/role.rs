@@ -36,8 +36,8 @@ impl Role {
             }
             Self::Each | Self::Shared | Self::All => Int::Const(setting.everybody()),
             Self::Mover => Int::Mover,
-            Self::Next => Int::new(Reads::NEXT, |m| m.state.turn.next),
-            Self::Prev => Int::new(Reads::STATE, |m| m.state.turn.prev),
+            Self::Next => Int::Next,
+            Self::Prev => Int::Prev,
             Self::Player => Int::Var(Var::Player),
             Self::TeamMover | Self::NonMover | Self::Enemy | Self::Friend | Self::Ally => Int::Const(-1),
         }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::{Code, Cond, Int, Moves, Outcome, Recipe, RuleId};
+use super::{Code, Cond, Int, Machine, Moves, Outcome, Played, Recipe, RuleId};
 use crate::source::Span;
 use crate::state::Scope;
 
@@ -26,6 +26,7 @@ pub(crate) struct Rules {
     /// What `ifAfterwards:` clauses demand.
     pub(crate) guards: Vec<Cond>,
     pub(crate) recipes: Vec<Recipe>,
+    pub(crate) pace: Pace,
     /// Empty unless the game was compiled to have them.
     pub(crate) probes: Vec<Probe>,
 }
@@ -41,6 +42,23 @@ impl Probe {
     pub(crate) fn has_fired(&self) -> bool {
         self.fired.load(Ordering::Relaxed)
     }
+}
+
+/// Plays random moves in some quicker way until a path has some length, and tells whether it played any.
+type Shortcut = Box<dyn Fn(&mut Machine, &mut Vec<Played>, usize) -> bool + Send + Sync>;
+
+/// The shortcuts that random play may take. None changes how likely any game is.
+#[derive(Default)]
+pub(crate) struct Pace {
+    /// By phase, conditions of which one holds if any end rule applies while the next player can move.
+    pub(crate) alarms: Vec<Vec<Cond>>,
+    /// Whether the next player can move is found by drawing their move, not by asking first.
+    pub(crate) presumes_a_move: bool,
+    /// A move that may be illegal is made first, and taken back only if it is.
+    pub(crate) makes_before_testing: bool,
+    /// By phase, its roll and the moves after that, if it is nothing else.
+    pub(crate) rolling: Vec<Option<(Moves, Moves)>>,
+    pub(crate) shortcut: Option<Shortcut>,
 }
 
 pub(crate) struct Phase {

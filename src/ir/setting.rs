@@ -60,6 +60,14 @@ bitflags::bitflags! {
         /// The start rules give sites costs, or phases.
         const COSTS = 1 << 32;
         const SITE_PHASES = 1 << 33;
+        /// Keeps `Turn::touched`.
+        const LAST_TOUCHED = 1 << 34;
+        /// Some rule reads a count that goes up as the turn passes.
+        const CLOCKED = 1 << 35;
+        /// Some pieces are taken off only when the turn ends.
+        const DOOMS = 1 << 36;
+        /// Some rule asks for all the sites in a state.
+        const STATE_PLANES = 1 << 37;
         /// Some rule asks which layer a site is in, so rows and columns follow the ground plan.
         const LAYERS = 1 << 40;
         /// The relations by which rules measure distance.
@@ -275,7 +283,9 @@ impl Setting {
         Dimensions {
             players: self.players,
             places: self.layout.places(),
+            numbered: self.layout.numbered(),
             pieces: self.pieces.len(),
+            state_planes: self.has(Features::STATE_PLANES),
             stacking: self.has(Features::STACKING),
             hashing: self.has(Features::HISTORY | Features::STORED_POSITION),
         }

@@ -5,7 +5,8 @@ use std::rc::Rc;
 use super::Lowerer;
 use crate::board::{BoardSpec, Compass, SiteType, Sites};
 use crate::check::Lowered;
-use crate::ir::{Features, Reads, Region, Rules, Setting};
+use crate::ir::{Cond, Features, Reads, Region, Rules, Setting, Var};
+use crate::optimise::Sieve;
 use crate::source::Code;
 use crate::state::{Layer, List, Register};
 
@@ -80,6 +81,19 @@ impl Lowerer {
     /// Whether the game uses any of these features, anywhere. Always false in the survey.
     pub(crate) fn has(&self, features: Features) -> bool {
         self.game.setting.has(features)
+    }
+
+    pub(crate) fn optimises(&self) -> bool {
+        self.game.pass == Pass::Optimised
+    }
+
+    /// A test of the site that these variables name.
+    pub(crate) fn sieve(&self, layer: Layer, cond: Cond, vars: [Var; 2]) -> Sieve {
+        if self.optimises() {
+            Sieve::new(self.setting(), &self.game.rules, layer, cond, vars)
+        } else {
+            Sieve::plain(self.setting(), cond, vars)
+        }
     }
 
     /// The sites of one type, by default of the type played on.

@@ -29,7 +29,11 @@ kind!(Cond, "a condition", from [bool => Cond::always], around = finished!(fold:
 kind!(Region, "a region", around = finished!(fold::region));
 kind!(Array, "an array of integers", from [Vec<Int> => Array::of], around = finished!(fold::array));
 kind!(Range, "a range", around = finished!());
-kind!(Moves, "a rule that gives moves", from [super::moves::Apply => super::moves::Apply::into_moves], around = finished!());
+kind!(Moves, "a rule that gives moves", from [super::moves::Apply => super::moves::Apply::into_moves], around = |cx, lowered: Moves| {
+    let lowered = lowered.also_reading(cx.reads & (Reads::THEN | Reads::THEN_VARS));
+    cx.reads = lowered.reads();
+    lowered
+});
 kind!(
     Headings,
     "a direction",

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use crate::board::{Absolute, Directions, Site, Table};
 use crate::ir::{Features, Headings, Machine, Reads, Setting, Viewpoint};
-use crate::state::Layer;
+use crate::state::{Layer, SiteSet};
 
 /// One value for each way that a piece can face and, if it matters, each mover.
 pub(crate) struct ByFacing<T> {
@@ -63,6 +63,20 @@ impl Course {
     /// The directions from a site for a piece that faces this way, or north.
     pub(crate) fn facing(&self, m: &mut Machine, site: Site, facing: Option<Absolute>) -> Directions {
         self.headings.seen_from(m, Viewpoint { layer: self.layer, site, facing: facing.or(Some(Absolute::N)) })
+    }
+
+    /// The sites within so many steps along the lines of a kind of piece on a site.
+    pub(crate) fn reach(&self, m: &mut Machine, what: u16, site: Site, steps: usize) -> SiteSet {
+        let (sites, directions) =
+            (m.setting.sites(self.layer), self.facing(m, site, m.setting.pieces[usize::from(what)].facing));
+        let rays = directions.iter().flat_map(|&direction| sites.radials(site, direction));
+        let near = directions.iter().flat_map(|&direction| sites.steps(site, direction));
+        rays.flat_map(|ray| ray[1..].iter().take(steps)).chain(near).map(|&site| site as i32).collect()
+    }
+
+    /// Whether the directions depend on nothing but the site, the kind of piece and the mover.
+    pub(crate) fn is_fixed(&self) -> bool {
+        self.resolved.is_some() || matches!(self.headings, Headings::Fixed(_))
     }
 
     /// Calls `visit` with the directions of the piece on a site.

@@ -6,6 +6,7 @@
 use super::{ByFacing, Sieve};
 use crate::board::{Absolute, Site, Table};
 use crate::ir::{Machine, Movers, Origin, Reads, Recipe, Setting, Var};
+use crate::state::bit_count;
 
 /// Where a piece lands from some site, and what it goes over, which for a step or leap is where it lands.
 #[derive(Clone, Copy, Debug)]
@@ -37,6 +38,11 @@ impl Offset {
     fn forward(self, bits: u64) -> u64 {
         bits.rotate_left(self.distance as u32)
     }
+
+    #[inline]
+    fn backward(self, bits: u64) -> u64 {
+        bits.rotate_right(self.distance as u32)
+    }
 }
 
 struct Tables {
@@ -46,6 +52,8 @@ struct Tables {
     landings: Table<(u32, u64)>,
     /// By site of origin, for hops.
     jumps: Table<Jump>,
+    /// How many shifts cost as much as taking one piece by itself.
+    worth: usize,
 }
 
 impl Tables {
@@ -62,7 +70,8 @@ impl Tables {
             }
         }
         let landings = sites.map(|from| by_word(jumps.get(from).iter().map(|jump| jump.to))).collect();
-        Self { shifts: shifts.into_iter().collect(), landings, jumps }
+        let hops = jumps.items().iter().filter(|jump| jump.over != jump.to).count();
+        Self { shifts: shifts.into_iter().collect(), landings, worth: (hops / jumps.len().max(1)).max(1), jumps }
     }
 }
 
@@ -116,7 +125,7 @@ impl Jumper {
         });
         let shifts = tables.shifts.get(movers.word);
         match &self.hurdle {
-            _ if self.can_shift && movers.bits.count_ones() as usize >= shifts.len() => {
+            _ if self.can_shift && bit_count(movers.bits) * tables.worth >= shifts.len() => {
                 self.shift(m, shifts, movers.bits)
             }
             None => self.land(m, tables, movers),
@@ -126,13 +135,22 @@ impl Jumper {
 
     #[inline]
     fn shift(&self, m: &mut Machine, shifts: &[Shift], pieces: u64) {
+        let landing = self.landing.cover(&m.state);
+        let hurdle = self.hurdle.as_ref().map(|hurdle| (hurdle, hurdle.cover(&m.state)));
         for &Shift { origins, over, to } in shifts {
-            let (mut able, mut data) = (pieces & origins, -1);
-            if let Some(hurdle) = &self.hurdle {
-                able = hurdle.pass(m, over.word, over.forward(able)).rotate_right(over.distance as u32);
+            let mut able = pieces & origins;
+            if let Some((_, cover)) = hurdle {
+                able &= over.backward(cover.word(&m.state, over.word));
+            }
+            let (mut targets, mut data) = (to.forward(able) & landing.word(&m.state, to.word), -1);
+            if targets == 0 {
+                continue;
+            }
+            if let Some((hurdle, _)) = hurdle {
+                targets = to.forward(over.backward(hurdle.pass_rest(m, over.word, over.forward(to.backward(targets)))));
                 data = (to.distance - over.distance) as i16;
             }
-            let targets = self.landing.pass(m, to.word, to.forward(able) & m.wanted(to.word));
+            let targets = self.landing.pass_rest(m, to.word, targets & m.wanted(to.word));
             m.offer_batch(&self.recipe, Origin::Behind(to.distance), to.word, targets, data);
             if m.has_enough() {
                 return;
@@ -140,11 +158,13 @@ impl Jumper {
         }
     }
 
+    #[inline]
     fn land(&self, m: &mut Machine, tables: &Tables, movers: Movers) {
+        let landing = self.landing.cover(&m.state);
         for from in movers.sites() {
             m.vars[Var::From] = from;
             for &(word, reach) in tables.landings.get(from as Site) {
-                let targets = self.landing.pass(m, word, reach & m.wanted(word));
+                let targets = self.landing.pass_rest(m, word, reach & m.wanted(word) & landing.word(&m.state, word));
                 m.offer_batch(&self.recipe, Origin::Site(from), word, targets, -1);
             }
             if m.has_enough() {
@@ -153,12 +173,16 @@ impl Jumper {
         }
     }
 
+    #[inline]
     fn hop(&self, m: &mut Machine, tables: &Tables, hurdle: &Sieve, movers: Movers) {
-        let passes = |sieve: &Sieve, m: &mut Machine, site: Site| sieve.pass(m, site / 64, 1 << (site % 64)) != 0;
+        let covers = (hurdle.cover(&m.state), self.landing.cover(&m.state));
+        let passes = |sieve: &Sieve, m: &mut Machine, site: Site| sieve.pass_rest(m, site / 64, 1 << (site % 64)) != 0;
         for from in movers.sites() {
             m.vars[Var::From] = from;
             for &Jump { over, to } in tables.jumps.get(from as Site) {
-                if passes(hurdle, m, over) && passes(&self.landing, m, to) {
+                let likely =
+                    covers.0.word(&m.state, over / 64) >> (over % 64) & covers.1.word(&m.state, to / 64) >> (to % 64);
+                if likely & 1 != 0 && passes(hurdle, m, over) && passes(&self.landing, m, to) {
                     m.offer_recipe(&self.recipe, from, to as i32, to as i32 - over as i32);
                 }
             }

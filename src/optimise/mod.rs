@@ -5,10 +5,18 @@
 mod course;
 pub(crate) mod fold;
 mod jumps;
+pub(crate) mod pace;
+mod placing;
+mod reach;
 mod sieve;
 mod slides;
+mod watch;
 
 pub(crate) use course::{ByFacing, Course};
 pub(crate) use jumps::{Jump, Jumper};
+pub(crate) use reach::Approaches;
 pub(crate) use sieve::Sieve;
 pub(crate) use slides::Slider;
+
+#[cfg(test)]
+mod tests;

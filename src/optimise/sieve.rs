@@ -1,6 +1,8 @@
 //! Conditions on one site, compiled to test 64 sites at a time.
 
-use crate::ir::{Chance, Cond, CondForm, Features, Int, Machine, Reads, Region, RegionForm, Rules, Setting, Var};
+use crate::ir::{
+    Chance, Comparison, Cond, CondForm, Features, Field, Int, Machine, Reads, Region, RegionForm, Rules, Setting, Var,
+};
 use crate::state::{Layer, Plane, Slot, State, bits};
 
 /// A condition in which some variables all name the site under test.
@@ -8,9 +10,14 @@ use crate::state::{Layer, Plane, Slot, State, bits};
 pub(crate) struct Sieve {
     cond: Cond,
     vars: [Var; 2],
-    test: Test,
-    /// Sites below this are on the board.
-    limit: u32,
+    /// The part that asks only which piece is on the site.
+    covers: Covers,
+    /// The other parts, both compiled and as they were.
+    rest: Option<(Test, Cond)>,
+    /// The layer whose sites the planes tell about, if any.
+    layer: Option<Layer>,
+    /// The covers rule some sites out.
+    is_split: bool,
 }
 
 #[derive(Clone)]
@@ -22,14 +29,17 @@ enum Test {
     Not(Box<Test>),
     All(Vec<Test>),
     Any(Vec<Test>),
+    /// A field of the site's top against a number that is the same for every site.
+    Field(Field, Comparison, Int),
     Each(Cond),
 }
 
 /// The sites that hold certain kinds of piece, or none: a union of planes, or its complement.
 #[derive(Clone, Debug)]
 pub(crate) struct Cover {
-    first: Plane,
-    others: Box<[Plane]>,
+    /// The offsets of the planes. Two are always read, since few covers have more.
+    first: [u32; 2],
+    others: Box<[u32]>,
     flip: u64,
 }
 
@@ -50,15 +60,21 @@ impl Cover {
                 }
             }
         }
-        let first = planes.pop().unwrap_or(Plane::NONE);
-        Self { first, others: planes.into(), flip: if accepted[0] { u64::MAX } else { 0 } }
+        let offset = |plane: Plane| plane.offset(setting.dimensions());
+        let first = [planes.pop(), planes.pop()].map(|plane| offset(plane.unwrap_or(Plane::NONE)));
+        Self { first, others: planes.into_iter().map(offset).collect(), flip: if accepted[0] { u64::MAX } else { 0 } }
     }
 
     /// The covered sites of one word, with junk in the bits that are no site.
     #[inline]
     pub(crate) fn word(&self, state: &State, word: u32) -> u64 {
-        let plane = |plane| state.plane_word(plane, word as usize);
-        self.others.iter().fold(plane(self.first), |bits, &other| bits | plane(other)) ^ self.flip
+        let bits = state.word_at(self.first[0] + word) | state.word_at(self.first[1] + word);
+        (if self.others.is_empty() { bits } else { bits | self.other_planes(state, word) }) ^ self.flip
+    }
+
+    #[cold]
+    fn other_planes(&self, state: &State, word: u32) -> u64 {
+        self.others.iter().fold(0, |bits, offset| bits | state.word_at(offset + word))
     }
 }
 
@@ -101,36 +117,92 @@ impl Covers {
     }
 }
 
-impl Test {
-    fn new(setting: &Setting, rules: &Rules, cond: &Cond, vars: [Var; 2]) -> Self {
-        let reads = cond.reads();
-        let uses_site = |reads: Reads| vars.iter().any(|&var| reads.uses(var));
-        let by_piece = vars.iter().fold(Reads::MOVER | Reads::NEXT, |all, &var| all | Reads::piece_at(var));
-        let part = |part| Self::new(setting, rules, part, vars);
-        let piece_tells_all = !setting.has(Features::LOOSE_SITES | Features::LARGE_PIECES);
-        if by_piece.contains(reads)
-            && (piece_tells_all || !uses_site(reads))
-            && let Some(covers) = Covers::tabulate(setting, rules, cond, vars)
-        {
-            return Self::Pieces(covers);
-        }
+/// What conditions are compiled for.
+#[derive(Clone, Copy)]
+struct Context<'a> {
+    setting: &'a Setting,
+    rules: &'a Rules,
+    vars: [Var; 2],
+}
+
+impl Context<'_> {
+    fn uses_site(self, reads: Reads) -> bool {
+        self.vars.iter().any(|&var| reads.uses(var))
+    }
+
+    /// Whether a condition depends only on which piece is on the site, and on whose turn it is.
+    fn goes_by_piece(self, cond: &Cond) -> bool {
+        let by_piece = self.vars.iter().fold(Reads::MOVER | Reads::NEXT, |all, &var| all | Reads::piece_at(var));
+        let piece_tells_all = !self.setting.has(Features::LOOSE_SITES | Features::LARGE_PIECES);
+        by_piece.contains(cond.reads()) && (piece_tells_all || !self.uses_site(cond.reads()))
+    }
+
+    fn covers(self, cond: &Cond) -> Option<Covers> {
+        let occupancy = |occupied: bool| Some(Covers::always(self.setting, |what| (what != 0) == occupied));
+        let is_site = |var| self.vars.contains(var);
         match cond.form() {
-            _ if !uses_site(reads) => Self::Once(cond.clone()),
-            CondForm::Not(inner) => Self::Not(Box::new(part(inner))),
-            CondForm::All(parts) => Self::All(parts.iter().map(part).collect()),
-            CondForm::Any(parts) => Self::Any(parts.iter().map(part).collect()),
-            CondForm::In(Int::Var(var), region) if vars.contains(var) && !uses_site(region.reads()) => {
-                match region.form() {
-                    RegionForm::Empty(layer) if layer.is_default() && setting.layout.hand_sites().is_empty() => {
-                        Self::Pieces(Covers::always(setting, |what| what == 0))
-                    }
-                    _ => Self::In(region.clone()),
-                }
+            CondForm::Const(holds) => Some(Covers::always(self.setting, |_| *holds)),
+            CondForm::Vacant(var) if is_site(var) => occupancy(false),
+            CondForm::Compare(comparison, Int::Top(Field::Count, var), Int::Const(bound)) if is_site(var) => {
+                comparison.tests_for_any(*bound).and_then(occupancy)
             }
-            _ => Self::Each(cond.clone()),
+            CondForm::In(Int::Var(var), region) if is_site(var) => {
+                let is_all_empty = matches!(region.form(), RegionForm::Empty(layer) if layer.is_default());
+                occupancy(false).filter(|_| is_all_empty && self.setting.layout.hand_sites().is_empty())
+            }
+            _ if self.goes_by_piece(cond) => Covers::tabulate(self.setting, self.rules, cond, self.vars),
+            _ => None,
         }
     }
 
+    /// The part of a condition that planes can answer, and the rest.
+    fn split(self, cond: &Cond) -> (Option<Covers>, Option<Cond>) {
+        if let Some(covers) = self.covers(cond) {
+            return (Some(covers), None);
+        }
+        if let CondForm::All(parts) = cond.form() {
+            let (simple, rest): (Vec<Cond>, Vec<Cond>) =
+                parts.iter().cloned().partition(|part| self.goes_by_piece(part));
+            if let Some(covers) =
+                Some(simple).filter(|simple| !simple.is_empty()).and_then(|simple| self.covers(&Cond::all(simple)))
+            {
+                return (Some(covers), Some(Cond::all(rest)));
+            }
+        }
+        (None, Some(cond.clone()))
+    }
+
+    fn test(self, cond: &Cond) -> Test {
+        let cond = match self.split(cond) {
+            (Some(covers), None) => return Test::Pieces(covers),
+            (Some(covers), Some(rest)) => return Test::All(vec![Test::Pieces(covers), self.test(&rest)]),
+            _ => cond,
+        };
+        let each = |parts: &[Cond]| parts.iter().map(|part| self.test(part)).collect();
+        match cond.form() {
+            _ if !self.uses_site(cond.reads()) => Test::Once(cond.clone()),
+            CondForm::Not(inner) => Test::Not(Box::new(self.test(inner))),
+            CondForm::All(parts) => Test::All(each(parts)),
+            CondForm::Any(parts) => Test::Any(each(parts)),
+            CondForm::In(Int::Var(var), region) if self.vars.contains(var) && !self.uses_site(region.reads()) => {
+                Test::In(region.clone())
+            }
+            CondForm::Compare(comparison, Int::Top(field, var), other)
+                if self.vars.contains(var) && !self.uses_site(other.reads()) =>
+            {
+                Test::Field(*field, *comparison, other.clone())
+            }
+            CondForm::Compare(Comparison::Equal, Int::Var(var), other)
+                if self.vars.contains(var) && !self.uses_site(other.reads()) =>
+            {
+                Test::In(Region::single(other.clone()))
+            }
+            _ => Test::Each(cond.clone()),
+        }
+    }
+}
+
+impl Test {
     fn pass(&self, m: &mut Machine, vars: [Var; 2], word: u32, candidates: u64) -> u64 {
         match self {
             _ if candidates == 0 => 0,
@@ -142,54 +214,102 @@ impl Test {
             Self::Any(parts) => {
                 parts.iter().fold(0, |found, part| found | part.pass(m, vars, word, candidates & !found))
             }
-            Self::Each(cond) => m.keeping(vars, |m| {
-                bits(candidates).fold(0, |found, bit| {
-                    vars.into_iter().for_each(|var| m.vars[var] = 64 * word as i32 + bit);
-                    found | u64::from(cond.eval(m)) << bit
-                })
-            }),
+            Self::Field(field, comparison, other) => {
+                let other = other.eval(m);
+                let holds = |bit| comparison.holds(field.of(*m.state.site(64 * word as i32 + bit)), other);
+                bits(candidates).fold(0, |found, bit| found | u64::from(holds(bit)) << bit)
+            }
+            Self::Each(cond) => one_by_one(m, cond, vars, word, candidates),
+        }
+    }
+
+    fn is_setwise(&self) -> bool {
+        match self {
+            Self::Not(inner) => inner.is_setwise(),
+            Self::All(parts) | Self::Any(parts) => parts.iter().all(Self::is_setwise),
+            Self::Each(_) => false,
+            _ => true,
         }
     }
 }
 
+fn one_by_one(m: &mut Machine, cond: &Cond, vars: [Var; 2], word: u32, candidates: u64) -> u64 {
+    m.keeping(vars, |m| {
+        bits(candidates).fold(0, |found, bit| {
+            vars.into_iter().for_each(|var| m.vars[var] = 64 * word as i32 + bit);
+            found | u64::from(cond.eval(m)) << bit
+        })
+    })
+}
+
 impl Sieve {
     /// A sieve that only evaluates the condition.
-    pub(crate) fn plain(cond: Cond, vars: [Var; 2]) -> Self {
-        Self { test: Test::Each(cond.clone()), cond, vars, limit: 0 }
+    pub(crate) fn plain(setting: &Setting, cond: Cond, vars: [Var; 2]) -> Self {
+        let rest = Some((Test::Each(cond.clone()), cond.clone()));
+        Self { covers: Covers::always(setting, |_| true), rest, cond, vars, layer: None, is_split: false }
     }
 
     /// A sieve for sites of `layer`. Name a variable twice if there is only one.
     pub(crate) fn new(setting: &Setting, rules: &Rules, layer: Layer, cond: Cond, vars: [Var; 2]) -> Self {
         if !layer.is_default() || layer.count() == 0 || cond.reads().contains(Reads::IMPURE) {
-            return Self::plain(cond, vars);
+            return Self::plain(setting, cond, vars);
         }
-        Self { test: Test::new(setting, rules, &cond, vars), cond, vars, limit: layer.count() as u32 }
+        let context = Context { setting, rules, vars };
+        let (covers, rest) = context.split(&cond);
+        let (is_split, covers) = (covers.is_some(), covers.unwrap_or_else(|| Covers::always(setting, |_| true)));
+        Self { covers, rest: rest.map(|rest| (context.test(&rest), rest)), cond, vars, layer: Some(layer), is_split }
     }
 
     /// Sets the variables to a site, and tests it.
     #[inline]
     pub(crate) fn holds(&self, m: &mut Machine, site: i32) -> bool {
         (m.vars[self.vars[0]], m.vars[self.vars[1]]) = (site, site);
-        match &self.test {
-            Test::Pieces(covers) if (site as u32) < self.limit => {
-                covers.now(&m.state).word(&m.state, site as u32 / 64) >> (site & 63) & 1 != 0
-            }
-            _ => self.cond.eval(m),
+        if !self.is_split || !self.layer.is_some_and(|layer| layer.on_board(site)) {
+            return self.cond.eval(m);
         }
+        self.covers.now(&m.state).word(&m.state, site as u32 / 64) >> (site & 63) & 1 != 0
+            && self.rest.as_ref().is_none_or(|(_, rest)| rest.eval(m))
     }
 
     /// Those of `candidates`, which are sites in word number `word`, that pass. The variables stay as they are.
     #[inline]
     pub(crate) fn pass(&self, m: &mut Machine, word: u32, candidates: u64) -> u64 {
-        match &self.test {
-            Test::Pieces(covers) => candidates & covers.now(&m.state).word(&m.state, word),
-            test => test.pass(m, self.vars, word, candidates),
+        let likely = candidates & self.cover(&m.state).word(&m.state, word);
+        self.pass_rest(m, word, likely)
+    }
+
+    /// The sites that may pass, which [`Self::pass_rest`] then decides about.
+    #[inline]
+    pub(super) fn cover(&self, state: &State) -> &Cover {
+        self.covers.now(state)
+    }
+
+    #[inline]
+    pub(super) fn pass_rest(&self, m: &mut Machine, word: u32, likely: u64) -> u64 {
+        match &self.rest {
+            Some((test, _)) if likely != 0 => test.pass(m, self.vars, word, likely),
+            _ => likely,
+        }
+    }
+
+    /// Like [`Self::pass`], for numbers that need not be sites.
+    #[inline]
+    pub(crate) fn sift(&self, m: &mut Machine, word: u32, candidates: u64) -> u64 {
+        match self.layer {
+            _ if candidates == 0 => 0,
+            Some(layer) if candidates & !layer.site_bits(word) == 0 => self.pass(m, word, candidates),
+            _ => one_by_one(m, &self.cond, self.vars, word, candidates),
         }
     }
 
     /// The test as planes, if it asks only which piece is on the site.
     pub(crate) fn covers(&self) -> Option<&Covers> {
-        if let Test::Pieces(covers) = &self.test { Some(covers) } else { None }
+        self.rest.is_none().then_some(&self.covers)
+    }
+
+    /// Whether no part of it evaluates an expression for each site.
+    pub(crate) fn is_setwise(&self) -> bool {
+        self.rest.as_ref().is_none_or(|(test, _)| test.is_setwise())
     }
 
     pub(crate) fn reads(&self) -> Reads {

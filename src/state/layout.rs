@@ -141,6 +141,11 @@ impl Layout {
         self.places
     }
 
+    /// How many places have the number of their site.
+    pub(crate) fn numbered(&self) -> usize {
+        self.default_layer().contiguous.into()
+    }
+
     /// The numbers of the sites in hands, dice and decks included.
     #[inline]
     pub(crate) fn hand_sites(&self) -> std::ops::Range<i32> {
@@ -148,7 +153,11 @@ impl Layout {
     }
 
     /// The type and number of the site at a place; -1 for the place of no site. A site in a hand is a cell.
+    #[inline]
     pub(crate) fn site_at(&self, place: Place) -> (SiteType, i32) {
+        if self.default_layer().on_board(place.into()) {
+            return (self.default, place.into());
+        }
         if self.hand_sites().contains(&place.into()) {
             return (SiteType::Cell, place.into());
         }

@@ -4,6 +4,7 @@
 //!
 //! Invariant: knows no rule. It imports only `board::SiteType`.
 
+mod bit_ops;
 mod history;
 mod keys;
 mod layout;
@@ -11,9 +12,10 @@ mod site_set;
 mod sites;
 mod turn;
 
+pub(crate) use bit_ops::{bit_count, bits, nth_bit};
 pub(crate) use history::{History, mix};
 pub(crate) use layout::{Layer, Layout, MAX_PLACES, Place};
-pub(crate) use site_set::{Members, SiteSet, bits, nth_bit};
+pub(crate) use site_set::{Members, SiteSet};
 pub(crate) use sites::{Plane, Slot};
 pub(crate) use turn::{LastMove, Players, Turn};
 
@@ -99,10 +101,14 @@ pub(crate) enum Scope {
 pub(crate) struct Dimensions {
     pub(crate) players: i32,
     pub(crate) places: usize,
+    /// The places that are sites of the type played on, or in hands.
+    pub(crate) numbered: usize,
     /// Kinds of piece, counting 0 for none.
     pub(crate) pieces: usize,
     pub(crate) stacking: bool,
     pub(crate) hashing: bool,
+    /// Keep a plane for each of the commonest states.
+    pub(crate) state_planes: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -182,6 +188,15 @@ impl State {
             self.histories.iter_mut().zip(&other.histories).for_each(|(own, other)| own.copy_from(other));
         }
         self.forget();
+    }
+
+    /// Whether two positions of a game are the same in every way that a rule can see.
+    #[cfg(test)]
+    pub(crate) fn is_same(&self, other: &Self) -> bool {
+        let lists = 0..self.lists.len().max(other.lists.len()) as u16;
+        (self.turn, &self.tops, &self.under, &self.planes) == (other.turn, &other.tops, &other.under, &other.planes)
+            && self.registers == other.registers
+            && lists.map(List).all(|list| self.list(list) == other.list(list))
     }
 
     /// Drops every open checkpoint.

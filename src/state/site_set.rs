@@ -1,18 +1,63 @@
 //! Sets of sites, as bits.
 
-use smallvec::SmallVec;
+use std::ops::{Deref, DerefMut};
+
+use super::{bit_count, bits};
 
 /// Numbers from here up are no site of any board, and are left out of a set rather than allocated for.
 const SITE_LIMIT: u32 = 1 << 16;
 
-/// A set of site numbers. It iterates in ascending order, and needs no allocation up to a 19x19 board.
-#[derive(Debug, Default)]
-pub(crate) struct SiteSet(SmallVec<[u64; 6]>);
+/// Enough for a 19x19 board.
+const INLINE_WORDS: usize = 6;
 
-impl Clone for SiteSet {
+/// A set of site numbers. It iterates in ascending order, and needs no allocation up to a 19x19 board.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct SiteSet(Words);
+
+/// Like a small vector, but always zero beyond its length, so that growing is only counting.
+#[derive(Clone, Debug, Default)]
+struct Words {
+    inline: [u64; INLINE_WORDS],
+    len: usize,
+    /// Holds all the words once there are too many for `inline`.
+    spilt: Option<Box<[u64]>>,
+}
+
+impl Words {
     #[inline]
-    fn clone(&self) -> Self {
-        Self(SmallVec::from_slice(&self.0))
+    fn grow_to(&mut self, len: usize) {
+        if len > INLINE_WORDS && len > self.len {
+            self.spill(len);
+        }
+        self.len = self.len.max(len);
+    }
+
+    #[cold]
+    fn spill(&mut self, len: usize) {
+        if self.spilt.as_ref().is_none_or(|words| words.len() < len) {
+            let mut words = self.to_vec();
+            words.resize(len.next_power_of_two(), 0);
+            self.spilt = Some(words.into());
+        }
+    }
+}
+
+impl Deref for Words {
+    type Target = [u64];
+
+    #[inline]
+    fn deref(&self) -> &[u64] {
+        self.inline.get(..self.len).unwrap_or_else(|| self.spilt.as_ref().map_or(&[], |words| &words[..self.len]))
+    }
+}
+
+impl DerefMut for Words {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut [u64] {
+        let spilt = &mut self.spilt;
+        self.inline
+            .get_mut(..self.len)
+            .unwrap_or_else(|| spilt.as_mut().map_or(&mut [], |words| &mut words[..self.len]))
     }
 }
 
@@ -23,13 +68,19 @@ impl SiteSet {
     }
 
     /// The sites from 0 up to `count`, exclusive.
+    #[inline]
     pub(crate) fn first(count: usize) -> Self {
         Self::from_words((0..count.div_ceil(64)).map(|word| u64::MAX >> (64 * (word + 1)).saturating_sub(count)))
     }
 
     #[inline]
     pub(crate) fn from_words(words: impl IntoIterator<Item = u64>) -> Self {
-        Self(words.into_iter().collect())
+        let mut set = Self::new();
+        for (index, word) in words.into_iter().enumerate() {
+            set.0.grow_to(index + 1);
+            set.0[index] = word;
+        }
+        set
     }
 
     #[inline]
@@ -55,9 +106,7 @@ impl SiteSet {
             return false;
         }
         let index = site as usize / 64;
-        while self.0.len() <= index {
-            self.0.push(0);
-        }
+        self.0.grow_to(index + 1);
         let (word, bit) = (&mut self.0[index], 1 << (site & 63));
         let new = *word & bit == 0;
         *word |= bit;
@@ -83,14 +132,14 @@ impl SiteSet {
     /// Keeps the sites that `keep` accepts, asking in ascending order.
     #[inline]
     pub(crate) fn retain(&mut self, mut keep: impl FnMut(i32) -> bool) {
-        for (base, word) in (0..).step_by(64).zip(&mut self.0) {
+        for (base, word) in (0..).step_by(64).zip(self.0.iter_mut()) {
             *word = bits(*word).fold(0, |kept, bit| kept | u64::from(keep(base + bit)) << bit);
         }
     }
 
     #[inline]
     pub(crate) fn len(&self) -> usize {
-        self.0.iter().map(|word| word.count_ones() as usize).sum()
+        self.0.iter().map(|&word| bit_count(word)).sum()
     }
 
     #[inline]
@@ -105,16 +154,13 @@ impl SiteSet {
 
     #[inline]
     pub(crate) fn union_with(&mut self, other: &[u64]) {
-        while self.0.len() < other.len() {
-            self.0.push(0);
-        }
+        self.0.grow_to(other.len());
         self.0.iter_mut().zip(other).for_each(|(word, other)| *word |= other);
     }
 
     #[inline]
     pub(crate) fn intersect_with(&mut self, other: &[u64]) {
-        self.0.truncate(other.len());
-        self.0.iter_mut().zip(other).for_each(|(word, other)| *word &= other);
+        self.0.iter_mut().enumerate().for_each(|(index, word)| *word &= other.get(index).unwrap_or(&0));
     }
 
     #[inline]
@@ -135,6 +181,7 @@ impl PartialEq for SiteSet {
 }
 
 impl Extend<i32> for SiteSet {
+    #[inline]
     fn extend<I: IntoIterator<Item = i32>>(&mut self, sites: I) {
         for site in sites {
             self.insert(site);
@@ -143,6 +190,7 @@ impl Extend<i32> for SiteSet {
 }
 
 impl FromIterator<i32> for SiteSet {
+    #[inline]
     fn from_iter<I: IntoIterator<Item = i32>>(sites: I) -> Self {
         let mut set = Self::new();
         set.extend(sites);
@@ -184,27 +232,6 @@ impl Iterator for Members<'_> {
         self.bits &= self.bits - 1;
         Some(site)
     }
-}
-
-/// The positions of the set bits of one word, ascending.
-#[inline]
-pub(crate) fn bits(mut word: u64) -> impl Iterator<Item = i32> + Clone {
-    std::iter::from_fn(move || {
-        let bit = (word != 0).then(|| word.trailing_zeros() as i32)?;
-        word &= word - 1;
-        Some(bit)
-    })
-}
-
-/// The position of a word's set bit number `index`, counting from 0.
-#[inline]
-pub(crate) fn nth_bit(word: u64, index: u32) -> u32 {
-    #[cfg(target_arch = "x86_64")]
-    if is_x86_feature_detected!("bmi2") {
-        // SAFETY: the processor has the instruction. Every ply of a playout comes through here.
-        return unsafe { std::arch::x86_64::_pdep_u64(1 << index, word) }.trailing_zeros();
-    }
-    (0..index).fold(word, |word, _| word & (word - 1)).trailing_zeros()
 }
 
 #[cfg(test)]

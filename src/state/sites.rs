@@ -37,6 +37,9 @@ pub(crate) struct Plane(u32);
 /// Nobody, sixteen players and everybody.
 const OWNERS: u32 = 18;
 
+/// The states from 1 up to this have planes, in a game that asks.
+const STATES: i32 = 16;
+
 impl Plane {
     pub(crate) const OCCUPIED: Self = Self(0);
 
@@ -56,7 +59,12 @@ impl Plane {
     }
 
     pub(super) fn count(dimensions: Dimensions) -> usize {
-        1 + OWNERS as usize + dimensions.pieces
+        1 + OWNERS as usize + dimensions.pieces + if dimensions.state_planes { STATES as usize } else { 0 }
+    }
+
+    /// Where its words begin, for [`State::word_at`].
+    pub(crate) fn offset(self, dimensions: Dimensions) -> u32 {
+        self.0 * dimensions.places.div_ceil(64) as u32
     }
 }
 
@@ -65,6 +73,26 @@ impl State {
     #[inline]
     pub(crate) fn top(&self, place: Place) -> Slot {
         self.tops[usize::from(place)]
+    }
+
+    /// The top piece of a site of the type played on or in a hand; an empty slot for any other number.
+    #[inline]
+    pub(crate) fn site(&self, site: i32) -> &Slot {
+        let Dimensions { numbered, places, .. } = self.dimensions;
+        &self.tops[if (site as usize) < numbered { site as usize } else { places }]
+    }
+
+    /// The sites in this state, if they are kept.
+    #[inline]
+    pub(crate) fn state_plane(&self, state: i32) -> Option<Plane> {
+        (self.dimensions.state_planes && (1..=STATES).contains(&state))
+            .then(|| Plane::piece(self.dimensions.pieces as i32 + state - 1))
+    }
+
+    /// A word of a plane, by the sum of its number and the plane's offset.
+    #[inline]
+    pub(crate) fn word_at(&self, index: u32) -> u64 {
+        self.planes.get(index as usize).copied().unwrap_or(0)
     }
 
     /// How many levels a place has. A pile is one level.
@@ -114,8 +142,13 @@ impl State {
         )
     }
 
-    /// Replaces the top of a place. In a stacking game, `slot.count` must stay the height.
+    /// The lowest board site of a layer that is in a plane.
     #[inline]
+    pub(crate) fn first_site(&self, plane: Plane, layer: Layer) -> Option<i32> {
+        super::Members::of(self.plane(plane).get(layer.words())?).next().filter(|&site| layer.on_board(site))
+    }
+
+    /// Replaces the top of a place. In a stacking game, `slot.count` must stay the height.
     pub(crate) fn set_top(&mut self, place: Place, slot: Slot) {
         if usize::from(place) >= self.dimensions.places {
             return;
@@ -142,7 +175,60 @@ impl State {
                 }
             }
         }
+        if self.dimensions.state_planes && old.state != new.state {
+            for plane in [old, new].map(|slot| self.state_plane(slot.state)).into_iter().flatten() {
+                self.planes[plane.0 as usize * self.words + word] ^= bit;
+            }
+        }
         old
+    }
+
+    /// Whether writes need no more than the slots and the planes of pieces.
+    #[inline]
+    fn is_bare(&self) -> bool {
+        !(self.dimensions.hashing | self.dimensions.state_planes)
+    }
+
+    #[inline]
+    fn flip_planes(&mut self, place: Place, piece: Slot) {
+        let (word, bit) = (usize::from(place) / 64, 1 << (place % 64));
+        for plane in [Plane::OCCUPIED, Plane::owner(piece.who.into()), Plane::piece(piece.what.into())] {
+            self.planes[plane.0 as usize * self.words + word] ^= bit;
+        }
+    }
+
+    /// Like [`Self::set_top`], for a piece on a place that has none and counts none.
+    #[inline]
+    pub(crate) fn occupy(&mut self, place: Place, piece: Slot) {
+        if !self.is_bare() || usize::from(place) >= self.dimensions.places {
+            return self.set_top(place, piece);
+        }
+        let old = std::mem::replace(&mut self.tops[usize::from(place)], piece);
+        self.flip_planes(place, piece);
+        self.note(Undo::Top(place, old));
+    }
+
+    /// Empties a place that has a piece and counts some.
+    #[inline]
+    pub(crate) fn vacate(&mut self, place: Place) {
+        if !self.is_bare() {
+            return self.set_top(place, Slot::EMPTY);
+        }
+        let old = std::mem::take(&mut self.tops[usize::from(place)]);
+        self.flip_planes(place, old);
+        self.note(Undo::Top(place, old));
+    }
+
+    /// Changes the top of an occupied place in a way that leaves it occupied by the same piece.
+    #[inline]
+    pub(crate) fn adjust(&mut self, place: Place, change: impl FnOnce(&mut Slot)) {
+        let mut slot = self.top(place);
+        if !self.is_bare() {
+            change(&mut slot);
+            return self.set_top(place, slot);
+        }
+        self.note(Undo::Top(place, slot));
+        change(&mut self.tops[usize::from(place)]);
     }
 
     /// Puts a piece into a stack at `level`, lifting those above. A level beyond the top does nothing.
@@ -150,6 +236,9 @@ impl State {
         let top = self.top(place);
         if usize::from(place) >= self.dimensions.places || !(0..=top.count).contains(&level) {
             return;
+        }
+        if top.count == 0 && top.what == 0 && piece.what != 0 {
+            return self.occupy(place, Slot { count: 1, ..piece });
         }
         let (buried, new_top) = if level == top.count { (top, piece) } else { (piece, top) };
         if top.count > 0 {
@@ -205,7 +294,8 @@ mod tests {
     }
 
     fn stacking_state() -> State {
-        let dimensions = Dimensions { players: 2, places: 4, pieces: 4, stacking: true, hashing: true };
+        let dimensions =
+            Dimensions { players: 2, places: 4, pieces: 4, stacking: true, hashing: true, ..Default::default() };
         State::new(dimensions, &Register::standard(2))
     }
 

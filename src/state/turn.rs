@@ -31,7 +31,7 @@ impl Players {
 
     #[inline]
     pub(crate) fn len(self) -> i32 {
-        self.0.count_ones() as i32
+        super::bit_count(self.0.into()) as i32
     }
 
     #[inline]
@@ -110,6 +110,8 @@ pub(crate) struct Turn {
     /// The proposition that the last move's vote carried, or -1.
     pub(crate) decided: i32,
     pub(crate) last: LastMove,
+    /// Where the last action of the last move and its consequences went: from, to and their levels.
+    pub(crate) touched: [i16; 4],
     pub(crate) run: Run,
     pub(crate) dice_equal: bool,
     pub(crate) over: bool,
@@ -137,6 +139,7 @@ impl Turn {
             last: LastMove { from: -1, to: -1, level_from: -1, level_to: -1, on: [SiteType::Cell; 2], is_pass: false },
             // Ludii oddity: in a game that starts with nothing placed, everyone counts as having passed before it.
             run: Run { mover: 0, length: 0, began_with_pass: true, passes_before: u8::MAX, from: -1, after: -1 },
+            touched: [-1; 4],
             dice_equal: false,
             over: false,
             hash: 0,

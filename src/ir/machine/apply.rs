@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::listing::Body;
-use super::{Action, Link, Machine, Move, RuleId};
-use crate::ir::{Features, Moves};
+use super::{Action, Link, Machine, Move, RuleId, Sink};
+use crate::ir::{Features, Moves, Reads};
 use crate::state::{LastMove, List};
 
 /// Where a move's actions lie on the machine's stack. Those from `consequences` on are all [`Action::Then`].
@@ -27,7 +27,13 @@ impl Machine<'_> {
         match listed.body {
             Body::Built { start, end } => self.actions.extend_from_within(start as usize..end as usize),
             Body::Deferred { recipe, data } => {
-                (self.rules.recipes[recipe.0 as usize].build)(self, listed.from.into(), listed.to.into(), data);
+                (self.rules.recipes[recipe.0 as usize].build)(
+                    self,
+                    Sink::List,
+                    listed.from.into(),
+                    listed.to.into(),
+                    data,
+                );
             }
             Body::Batch { .. } | Body::Prospects { .. } => {
                 unreachable!("a batch is opened before its moves are played")
@@ -67,7 +73,6 @@ impl Machine<'_> {
     }
 
     /// Performs a run of the machine's actions.
-    #[inline]
     pub(crate) fn run(&mut self, actions: Range<usize>) {
         for index in actions {
             self.perform(self.actions[index]);
@@ -137,7 +142,9 @@ impl Machine<'_> {
     pub(crate) fn push_settled_effect(&mut self, rule: &Moves) {
         let start = self.actions.len();
         self.push_effect(rule);
-        if !self.actions[start..].iter().any(|action| matches!(action, Action::Then(_))) {
+        if !rule.reads().contains(Reads::THEN)
+            || !self.actions[start..].iter().any(|action| matches!(action, Action::Then(_)))
+        {
             return;
         }
         self.actions.truncate(start);
@@ -158,6 +165,27 @@ impl Machine<'_> {
     /// Applies a move as the latest of the game, with its links up to `until`. The turn does not pass.
     #[inline]
     pub(crate) fn apply(&mut self, listed: Move, until: u32) {
+        if let Body::Deferred { recipe, data } = listed.body
+            && let recipe = &self.rules.recipes[recipe.0 as usize]
+            && recipe.can_act
+            && !self.link(listed.chain).is_some_and(|link| link.has_actions)
+        {
+            self.chose_next = false;
+            let note = self.begin_note();
+            (recipe.build)(self, Sink::Act, listed.from.into(), listed.to.into(), data);
+            self.end_note(note, true);
+            self.record(listed);
+            if listed.chain != until {
+                let note = self.begin_note();
+                self.follow_links(listed.chain, until);
+                self.end_note(note, false);
+            }
+            return self.finish_applying();
+        }
+        self.spell_and_apply(listed, until);
+    }
+
+    fn spell_and_apply(&mut self, listed: Move, until: u32) {
         let spelt = self.spell(listed, until);
         self.apply_spelt(listed, spelt);
         self.actions.truncate(spelt.start);
@@ -167,14 +195,35 @@ impl Machine<'_> {
     pub(crate) fn apply_spelt(&mut self, listed: Move, spelt: Spelt) {
         self.chose_next = false;
         self.run_and_note(spelt.start..spelt.consequences, true);
+        self.record(listed);
+        self.run_and_note(spelt.consequences..spelt.end, false);
+        self.finish_applying();
+    }
+
+    /// Carries out the consequences among some links.
+    #[inline]
+    pub(super) fn follow_links(&mut self, chain: u32, until: u32) {
+        self.for_links(chain, until, |m, link| {
+            if let Link::Then(rule) = link {
+                m.follow(rule);
+            }
+        });
+    }
+
+    /// Makes a move the latest of the game.
+    #[inline]
+    pub(crate) fn record(&mut self, listed: Move) {
         let (from, to, [level_from, level_to]) = (listed.from.into(), listed.to.into(), listed.levels);
         self.state.turn.record(
             listed.mover,
             LastMove { from, to, level_from, level_to, on: listed.on, is_pass: listed.kind.is_pass() },
         );
         self.state.turn.plies += 1;
-        self.run_and_note(spelt.consequences..spelt.end, false);
-        if !self.chose_next && !self.state.list(List::DOOMED).is_empty() {
+    }
+
+    #[inline]
+    fn finish_applying(&mut self) {
+        if self.setting.has(Features::DOOMS) && !self.chose_next && !self.state.list(List::DOOMED).is_empty() {
             self.remove_doomed();
         }
     }
@@ -182,28 +231,50 @@ impl Machine<'_> {
     /// Performs actions, and in a game that asks, notes where they went in place of or after the earlier notes.
     #[inline]
     pub(super) fn run_and_note(&mut self, actions: Range<usize>, afresh: bool) {
-        if !self.setting.has(Features::TOUCHED | Features::CROSSED) {
-            return self.run(actions);
+        let note = self.begin_note();
+        self.run(actions);
+        self.end_note(note, afresh);
+    }
+
+    /// In a game that asks where actions went, starts a trace and gives where it begins.
+    #[inline]
+    fn begin_note(&mut self) -> Option<usize> {
+        self.setting.has(Features::TOUCHED | Features::LAST_TOUCHED | Features::CROSSED).then(|| {
+            self.tracing += 1;
+            self.trace.len()
+        })
+    }
+
+    #[inline]
+    fn end_note(&mut self, start: Option<usize>, afresh: bool) {
+        if let Some(start) = start {
+            self.note_trace(start, afresh);
         }
-        self.tracing(
-            |m| m.run(actions),
-            |m, performed| {
-                if afresh {
-                    m.state.clear(List::TOUCHED);
-                    m.state.clear(List::CROSSED);
-                    performed
-                        .iter()
-                        .filter_map(|action| action.crosses())
-                        .for_each(|site| m.state.append(List::CROSSED, site));
-                }
-                for [(from, from_level), (to, to_level)] in performed.iter().filter_map(|action| action.ends()) {
-                    let [from, to] = [from, to].map(|place| m.setting.layout.site_at(place).1);
-                    for number in [from, to, from_level.into(), to_level.into()] {
-                        m.state.append(List::TOUCHED, number);
-                    }
-                }
-            },
-        );
+    }
+
+    fn note_trace(&mut self, start: usize, afresh: bool) {
+        let (setting, state, performed) = (self.setting, &mut self.state, &self.trace[start..]);
+        let mut records =
+            performed.iter().filter_map(|action| action.ends()).map(|[(from, from_level), (to, to_level)]| {
+                let [from, to] = [from, to].map(|place| setting.layout.site_at(place).1 as i16);
+                [from, to, from_level, to_level]
+            });
+        if afresh {
+            state.turn.touched = [-1; 4];
+            state.clear(List::TOUCHED);
+            state.clear(List::CROSSED);
+        }
+        if afresh && setting.has(Features::CROSSED) {
+            performed.iter().filter_map(|action| action.crosses()).for_each(|site| state.append(List::CROSSED, site));
+        }
+        if setting.has(Features::TOUCHED) {
+            records.clone().flatten().for_each(|number| state.append(List::TOUCHED, number.into()));
+        }
+        state.turn.touched = records.next_back().unwrap_or(state.turn.touched);
+        self.tracing -= 1;
+        if self.tracing == 0 {
+            self.trace.truncate(start);
+        }
     }
 
     /// Ludii oddity: a stack loses one piece for each time it was marked, from the bottom.
@@ -220,13 +291,19 @@ impl Machine<'_> {
     pub(super) fn guard_holds(&mut self, guard: RuleId, listed: Move, until: u32) -> bool {
         self.trying(|m| {
             m.apply(listed, until);
-            // Ludii oddity: a guard never sees the mover as the next player too.
-            let turn = &mut m.state.turn;
-            if turn.mover == turn.next {
-                turn.next = turn.prev;
-            }
-            m.rules.guards[guard.0 as usize].eval(m)
+            m.test_guard(guard)
         })
+    }
+
+    #[inline]
+    pub(super) fn test_guard(&mut self, guard: RuleId) -> bool {
+        // Ludii oddity: a guard never sees the mover as the next player too.
+        let turn = &mut self.state.turn;
+        let next = turn.next;
+        turn.next = if turn.mover == next { turn.prev } else { next };
+        let holds = self.rules.guards[guard.0 as usize].eval(self);
+        self.state.turn.next = next;
+        holds
     }
 
     /// Whether a move passes those of its guards, up to `until`, that were left untested.

@@ -1,15 +1,15 @@
 //! Up to 64 moves in one entry of a list, for whoever only draws a move or asks if there is one.
 
 use super::listing::{Body, Listing};
-use super::{Kind, Machine, Move, Recipe, RuleId};
-use crate::state::{bits, nth_bit};
+use super::{Machine, Move, Recipe, RuleId};
+use crate::state::{bit_count, bits, nth_bit};
 
 impl Move {
     /// How many moves this entry stands for.
     #[inline]
     fn weight(&self) -> usize {
         match self.body {
-            Body::Batch { bits, .. } | Body::Prospects { bits, .. } => bits.count_ones() as usize,
+            Body::Batch { bits, .. } | Body::Prospects { bits, .. } => bit_count(bits),
             _ => 1,
         }
     }
@@ -131,31 +131,49 @@ impl Machine<'_> {
     }
 
     /// Draws one of the legal moves, each as likely as any other. Costly conditions are tested only on the move drawn.
-    #[inline]
     pub(crate) fn draw_legal(&mut self) -> Move {
         let base = self.moves.len();
-        self.listing_as(Listing { sampling: true, ..Listing::LAZY }, Self::generate_candidates);
+        self.listing_as(Listing::SAMPLING, Self::generate_candidates);
+        self.draw_from(base, Self::is_legal).unwrap_or_else(|| self.forced_pass())
+    }
+
+    /// Whether a move passes its guards and the meta rules.
+    pub(super) fn is_legal(&mut self, drawn: Move) -> bool {
+        self.passes_guards(drawn, 0) && (!self.filters_moves() || self.is_allowed(drawn))
+    }
+
+    /// Draws from the moves from `base` on, without putting any back, until `accept` takes one.
+    #[inline]
+    pub(super) fn draw_from(&mut self, base: usize, mut accept: impl FnMut(&mut Self, Move) -> bool) -> Option<Move> {
         let mut total: usize = self.moves[base..].iter().map(Move::weight).sum();
         while total > 0 {
-            let (mut entry, mut index) = (base, self.chance.uniform(total));
+            let (mut entry, drawn) = (base, self.chance.uniform(total));
+            let mut index = drawn;
             if total == self.moves.len() - base {
-                (entry, index) = (base + index, 0);
-            }
-            while index >= self.moves[entry].weight() {
-                index -= self.moves[entry].weight();
-                entry += 1;
+                (entry, index) = (base + drawn, 0);
+            } else {
+                // Without a branch, since it could not be predicted.
+                let mut passed = 0;
+                for listed in &self.moves[base..self.moves.len() - 1] {
+                    passed += listed.weight();
+                    (entry, index) = std::hint::select_unpredictable(
+                        passed <= drawn,
+                        (entry + 1, drawn.wrapping_sub(passed)),
+                        (entry, index),
+                    );
+                }
             }
             let (member, more) = self.moves[entry].take(index);
-            if let Some(drawn) = self.confirm(member, 0)
-                && (!self.filters_moves() || self.is_allowed(drawn))
-            {
-                return drawn;
+            let member =
+                if let Body::Prospects { rule, .. } = member.body { self.realise(rule, member) } else { Some(member) };
+            if let Some(member) = member.filter(|&member| accept(self, member)) {
+                return Some(member);
             }
             if !more {
                 self.moves.swap_remove(entry);
             }
             total -= 1;
         }
-        Move { mover: self.mover() as u8, ..Move::of(Kind::ForcedPass, true) }
+        None
     }
 }

@@ -1,7 +1,7 @@
 //! Running the end rules.
 
 use super::{Machine, Outcome};
-use crate::ir::{Cond, EndRule, Features, Subjects, Var, Verdict};
+use crate::ir::{EndRule, Features, Subjects, Var, Verdict};
 use crate::state::Players;
 
 impl Machine<'_> {
@@ -47,7 +47,11 @@ impl Machine<'_> {
                 holds
             }
             EndRule::ForEach { subjects, test, verdict } => {
-                self.try_for_each(*subjects, test, verdict, give);
+                self.for_subjects(*subjects, |m| {
+                    if test.eval(m) {
+                        give(m, verdict);
+                    }
+                });
                 true
             }
         }
@@ -65,13 +69,8 @@ impl Machine<'_> {
         give(self, verdict);
     }
 
-    fn try_for_each(
-        &mut self,
-        subjects: Subjects,
-        test: &Cond,
-        verdict: &Verdict,
-        give: &mut impl FnMut(&mut Self, &Verdict),
-    ) {
+    /// Runs `body` with `(player)` on each player who is still in the game, or with each track while the game is on.
+    pub(crate) fn for_subjects(&mut self, subjects: Subjects, mut body: impl FnMut(&mut Self)) {
         let (var, numbers) = match subjects {
             Subjects::Tracks => (Var::Track, 0..self.setting.board.tracks.len() as i32),
             _ => (Var::Player, 1..self.setting.everybody()),
@@ -83,11 +82,9 @@ impl Machine<'_> {
                 Subjects::Players => active.contains(number),
                 Subjects::OtherPlayers => active.contains(number) && number != self.mover(),
             };
-            self.with(var, number, |m| {
-                if is_asked && test.eval(m) {
-                    give(m, verdict);
-                }
-            });
+            if is_asked {
+                self.with(var, number, &mut body);
+            }
         }
     }
 

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use super::{Action, Machine, Technique};
 use crate::board::SiteType;
-use crate::ir::{Features, Moves};
+use crate::ir::{Features, Moves, Var};
 use crate::source::Span;
 
 /// An index into `Rules::consequences` or `Rules::guards`.
@@ -105,7 +105,34 @@ impl Move {
     }
 }
 
-type Build = Arc<dyn Fn(&mut Machine, i32, i32, i32) + Send + Sync>;
+/// Where a recipe's actions go.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Sink {
+    /// Onto the machine's actions.
+    List,
+    /// They are performed at once.
+    Act,
+}
+
+impl Sink {
+    #[inline(always)]
+    pub(crate) fn put(self, m: &mut Machine, action: Action) {
+        if self == Self::Act { m.perform(action) } else { m.actions.push(action) }
+    }
+
+    /// Puts the actions of an effect, if there is one, as seen with `(from)` and `(to)` on these sites.
+    #[inline]
+    pub(crate) fn put_effect(self, m: &mut Machine, effect: &Option<Moves>, from: i32, to: i32) {
+        if let Some(effect) = effect {
+            m.keeping([Var::From, Var::To], |m| {
+                (m.vars[Var::From], m.vars[Var::To]) = (from, to);
+                if self == Self::Act { effect.apply_all(m) } else { _ = m.push_effect(effect) }
+            });
+        }
+    }
+}
+
+type Build = Arc<dyn Fn(&mut Machine, Sink, i32, i32, i32) + Send + Sync>;
 
 /// How one ludeme makes the actions of a move from its two sites and a number.
 #[derive(Clone)]
@@ -114,7 +141,9 @@ pub(crate) struct Recipe {
     pub(crate) template: Move,
     /// It reads nothing but the position and what it is given, so it can wait until the move is played.
     pub(crate) can_wait: bool,
-    /// Pushes the actions onto the machine's, and leaves the variables as they were.
+    /// It looks at the position only before its first action, so it can be given [`Sink::Act`].
+    pub(crate) can_act: bool,
+    /// Gives the actions, and leaves the variables as they were.
     pub(crate) build: Build,
 }
 
@@ -157,6 +186,7 @@ pub(super) struct Listing {
 impl Listing {
     pub(super) const LAZY: Self =
         Self { chain: 0, eager: false, ordered: false, sampling: false, enough: usize::MAX, target: None };
+    pub(super) const SAMPLING: Self = Self { sampling: true, ..Self::LAZY };
     pub(super) const EAGER: Self = Self { eager: true, ordered: true, ..Self::LAZY };
 }
 
@@ -234,7 +264,7 @@ impl Machine<'_> {
             self.push_move(template, Body::Deferred { recipe: recipe.id, data });
         } else if self.listing.target.is_none_or(|target| target == template.to) {
             let start = self.actions.len();
-            (recipe.build)(self, template.from.into(), template.to.into(), data);
+            (recipe.build)(self, Sink::List, template.from.into(), template.to.into(), data);
             self.offer_built(template, start);
         }
     }
@@ -457,7 +487,6 @@ impl Machine<'_> {
 
     /// Pushes the actions of all the moves of `rule`, one move after another, each with its consequences. Returns the
     /// first of those moves, without its actions.
-    #[inline]
     pub(crate) fn push_effect(&mut self, rule: &Moves) -> Option<Move> {
         let mark = self.mark_stacks();
         self.listing_as(Listing::EAGER, |m| rule.generate(m));

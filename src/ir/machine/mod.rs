@@ -13,6 +13,8 @@ mod hidden;
 mod listing;
 mod meta;
 mod perform;
+mod played;
+mod playout;
 mod ply;
 mod ranking;
 mod tracks;
@@ -21,7 +23,8 @@ pub(crate) use action::{Action, Marks, Technique};
 pub(crate) use batches::Origin;
 pub(crate) use chance::{Chance, Script};
 pub(crate) use hidden::Aspect;
-pub(crate) use listing::{Kind, Link, Move, Recipe, RecipeId, RuleId, Stacks};
+pub(crate) use listing::{Kind, Link, Move, Recipe, RecipeId, RuleId, Sink, Stacks};
+pub use played::Move as Played;
 pub(crate) use ply::{MOVE_LIMIT, TURN_LIMIT};
 pub(crate) use ranking::Outcome;
 
@@ -79,6 +82,8 @@ pub(crate) struct Machine<'g> {
     pub(crate) moves: Vec<Move>,
     /// The actions of listed moves, and of those being applied.
     pub(crate) actions: Vec<Action>,
+    /// Memory that a shortcut may use while it runs.
+    pub(crate) scratch: (Vec<u16>, Vec<u64>),
     links: Vec<listing::Chained>,
     listing: listing::Listing,
     /// While `tracing` is not 0, every action performed is added here.
@@ -119,6 +124,7 @@ impl<'g> Machine<'g> {
             watched: false,
             moves: Vec::new(),
             actions: Vec::new(),
+            scratch: Default::default(),
             links: Vec::new(),
             listing: listing::Listing::LAZY,
             trace: Vec::new(),
@@ -137,9 +143,12 @@ impl<'g> Machine<'g> {
         self.state.copy_from(&other.state);
         (self.vars, self.watched) = (other.vars, other.watched);
         self.chance.clone_from(&other.chance);
-        self.moves.clone_from(&other.moves);
-        self.actions.clone_from(&other.actions);
-        self.links.clone_from(&other.links);
+        self.clear_stacks();
+        if !other.moves.is_empty() {
+            self.moves.clone_from(&other.moves);
+            self.actions.clone_from(&other.actions);
+            self.links.clone_from(&other.links);
+        }
     }
 
     /// Starts the next game of a match.
@@ -263,10 +272,16 @@ impl<'g> Machine<'g> {
         result
     }
 
+    /// Refills the allowance of steps, and tells whether no rule has failed.
+    #[inline]
+    pub(crate) fn refuel(&mut self) -> bool {
+        self.fuel = FUEL;
+        self.fault.is_none()
+    }
+
     /// The first fault since the last call, if there was one. Also refills the allowance of steps.
     #[inline]
     pub(crate) fn take_fault(&mut self) -> Result<(), Box<Fault>> {
-        self.fuel = FUEL;
-        if self.fault.is_none() { Ok(()) } else { self.fault.take().map_or(Ok(()), Err) }
+        if self.refuel() { Ok(()) } else { self.fault.take().map_or(Ok(()), Err) }
     }
 }

@@ -22,18 +22,21 @@ impl Slot {
 const BOOKKEEPING: Features = Features::LARGE_PIECES.union(Features::HIDDEN).union(Features::TRACK_PROGRESS);
 
 impl Machine<'_> {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn perform(&mut self, action: Action) {
         if self.tracing > 0 && !matches!(action, Action::Then(_)) {
             self.trace.push(action);
         }
         match action {
+            Action::Add { at, what, count: 1, marks: Marks::KEEP } => self.add_one(at, what),
             Action::Add { at, what, count, marks } => self.add(at, what, count, marks),
+            Action::Move { from, to, marks: Marks::KEEP, .. } if !self.stacking() => self.shift(from, to),
             Action::Move { from, to, marks, .. } if !self.stacking() => self.move_flat(from, to, marks),
             Action::Remove { at, level } => self.remove(at, level),
             Action::SetNext(player) => (self.state.turn.next, self.chose_next) = (player, true),
             Action::Then(rule) => self.follow(rule),
             Action::Select { .. } => {}
+            Action::SetDie { site, face } if face >= 0 => self.turn_die(site, face),
             _ => self.perform_rarer(action),
         }
     }
@@ -59,10 +62,6 @@ impl Machine<'_> {
             Action::Mark { at, level, marks } => self.mark(at, level, marks),
             Action::Hide { at, level, from_player, aspect, hidden } => {
                 self.set_hidden(at, level.into(), from_player.into(), aspect, hidden);
-            }
-            Action::SetDie { site, face } if face >= 0 => {
-                self.mark(site, -1, Marks::new(face, -1, -1));
-                self.set_die_value(site.into(), self.face_showing(site.into()));
             }
             Action::UseDie { site } => self.set_die_value(site.into(), 0),
             Action::FinishRoll { all_equal } => {
@@ -112,6 +111,88 @@ impl Machine<'_> {
     }
 
     #[inline]
+    fn add_one(&mut self, at: Place, what: u16) {
+        if what != 0 && self.state.top(at) == Slot::EMPTY && !self.setting.has(BOOKKEEPING) {
+            self.state.occupy(at, self.fresh(what));
+        } else {
+            self.add(at, what, 1, Marks::KEEP);
+        }
+    }
+
+    /// Moves the top piece as it is, in a game without stacks.
+    #[inline]
+    fn shift(&mut self, from: Place, to: Place) {
+        let (source, target) = (self.state.top(from), self.state.top(to));
+        if source.count != 1
+            || source.what == 0
+            || target.count != 0
+            || target.what != 0
+            || self.setting.has(BOOKKEEPING | Features::LOOSE_SITES)
+        {
+            return self.move_flat(from, to, Marks::KEEP);
+        }
+        self.state.vacate(from);
+        self.state.occupy(to, source);
+    }
+
+    /// Moves one piece of a pile to each of some places, which keep their marks.
+    pub(crate) fn sow(&mut self, from: Place, holes: &[Place]) {
+        let source = self.state.top(from);
+        let seed = |m: &Self, to| {
+            let hole = m.state.top(to);
+            Action::Move {
+                from,
+                to,
+                from_level: -1,
+                to_level: -1,
+                marks: Marks::new(hole.state, hole.rotation.into(), hole.value),
+            }
+        };
+        if source.count < holes.len() as i32
+            || source.what == 0
+            || self.setting.has(BOOKKEEPING | Features::STACKING)
+            || holes.last() == Some(&from)
+        {
+            let first = self.actions.len();
+            holes.iter().for_each(|&to| self.actions.push(seed(self, to)));
+            self.run(first..self.actions.len());
+            return self.actions.truncate(first);
+        }
+        let (mut left, fresh) = (source.count, self.fresh(source.what));
+        for &to in holes {
+            let hole = self.state.top(to);
+            if self.tracing > 0 {
+                self.trace.push(seed(self, to));
+            }
+            if to == from {
+                continue;
+            } else if hole.what == source.what && hole.count > 0 {
+                self.state.adjust(to, |hole| hole.count = hole.count.saturating_add(1));
+            } else if hole.what == 0 && hole.count == 0 {
+                self.state.occupy(to, Slot { what: fresh.what, who: fresh.who, count: 1, ..hole });
+            } else {
+                self.state.set_top(to, Slot { what: fresh.what, who: fresh.who, count: 1, ..hole });
+            }
+            left -= 1;
+        }
+        match left {
+            _ if left == source.count => {}
+            0 => self.state.vacate(from),
+            _ => self.state.adjust(from, |source| source.count = left),
+        }
+    }
+
+    /// Turns the die on a site of a hand to a face.
+    #[inline]
+    pub(crate) fn turn_die(&mut self, site: Place, face: i32) {
+        if self.state.top(site).what != 0 && self.state.top(site).count != 0 {
+            self.state.adjust(site, |die| die.state = face.min(i16::MAX.into()));
+        } else {
+            self.mark(site, -1, Marks::new(face, -1, -1));
+        }
+        self.set_die_value(site.into(), self.face_showing(site.into()));
+    }
+
     fn add(&mut self, at: Place, what: u16, count: i32, marks: Marks) {
         let (old, new) = (self.state.top(at), self.fresh(what));
         if what == 0 {
@@ -133,7 +214,6 @@ impl Machine<'_> {
         }
     }
 
-    #[inline]
     fn move_flat(&mut self, from: Place, to: Place, marks: Marks) {
         let source = self.state.top(from);
         if source.count == 0 {
@@ -227,12 +307,14 @@ impl Machine<'_> {
     }
 
     /// Takes off a whole pile, or one piece of a stack.
-    #[inline]
     fn remove(&mut self, at: Place, level: i16) {
         let taken = self.state.top(at);
         let taken = if self.stacking() {
             // Ludii oddity: a level above the top takes the top.
             self.state.extract(at, if level < 0 { taken.count - 1 } else { i32::from(level).min(taken.count - 1) })
+        } else if taken.what != 0 && taken.count != 0 {
+            self.state.vacate(at);
+            taken
         } else {
             self.state.set_top(at, Slot::EMPTY);
             taken
@@ -284,11 +366,13 @@ impl Machine<'_> {
     }
 
     /// The number on top of the die at a site.
+    #[inline]
     pub(crate) fn face_showing(&self, site: i32) -> i32 {
-        let die = self.top(self.setting.layout.default_layer(), site);
+        let die = self.state.site(site);
         self.setting.pieces[usize::from(die.what)].faces.get(die.state as usize).copied().unwrap_or(0)
     }
 
+    #[inline]
     pub(super) fn set_die_value(&mut self, site: i32, value: i32) {
         if let Some(dice) = self.setting.dice.iter().find(|dice| dice.sites.contains(&site)) {
             self.state.set_register(dice.values.plus((site - dice.sites.start) as usize), value);

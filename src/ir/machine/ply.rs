@@ -118,8 +118,36 @@ impl<'g> Machine<'g> {
     }
 
     /// Plays a listed move, with its links up to `until` (0 for all), through to the next player's turn to move.
-    #[inline]
     pub(crate) fn play(&mut self, listed: Move, until: u32) {
+        self.make(listed, until);
+        self.conclude(listed);
+    }
+
+    /// Everything that a move does before the end rules are tried.
+    #[inline]
+    pub(super) fn make(&mut self, listed: Move, until: u32) {
+        if self.is_calm(listed) {
+            self.apply(listed, until);
+        } else {
+            self.reset_and_apply(listed, until);
+        }
+        if self.setting.has(Features::AUTOMOVE | Features::GRAVITY) {
+            self.make_forced_moves();
+            self.drop_pieces();
+        }
+    }
+
+    /// Whether the move before left nothing that has to be reset when this one is made.
+    #[inline]
+    pub(crate) fn is_calm(&self, listed: Move) -> bool {
+        let turn = &self.state.turn;
+        !listed.kind.is_pass()
+            && turn.decided == -1
+            && !turn.stalemated.contains(turn.mover)
+            && self.state.list(List::PENDING).is_empty()
+    }
+
+    fn reset_and_apply(&mut self, listed: Move, until: u32) {
         let spelt = self.spell(listed, until);
         let mover = self.mover();
         self.state.turn.decided = -1;
@@ -135,11 +163,6 @@ impl<'g> Machine<'g> {
         self.state.clear(List::PENDING);
         self.apply_spelt(listed, spelt);
         self.actions.truncate(spelt.start);
-        if self.setting.has(Features::AUTOMOVE | Features::GRAVITY) {
-            self.make_forced_moves();
-            self.drop_pieces();
-        }
-        self.conclude(listed);
     }
 
     /// Plays a listed move, and tells whether its player goes on to make another.
@@ -182,7 +205,7 @@ impl<'g> Machine<'g> {
 
     /// The end rules, the limits, phase changes and the next mover.
     #[inline]
-    pub(super) fn conclude(&mut self, listed: Move) {
+    pub(crate) fn conclude(&mut self, listed: Move) {
         let mover = self.mover();
         if let Some(end) = &self.phase_of(mover).end {
             self.run_end_rules(end);
@@ -190,20 +213,29 @@ impl<'g> Machine<'g> {
         if let Some(end) = self.rules.end.as_ref().filter(|_| !self.state.turn.over) {
             self.run_end_rules(end);
         }
-        let turn = &self.state.turn;
-        if (turn.number >= TURN_LIMIT * self.setting.players || turn.plies >= MOVE_LIMIT) && !turn.active.is_empty() {
+        if self.is_at_limit() && !self.state.turn.active.is_empty() {
             self.decide(self.setting.everybody(), Outcome::Draw);
         }
         if self.rules.phases.len() > 1 && !self.state.turn.active.is_empty() {
             self.change_phases();
         }
-        self.state.turn.counter = self.state.turn.counter.wrapping_add(1);
         if self.setting.has(Features::HISTORY | Features::VISITED | Features::DICE) {
             self.keep_records(listed);
         }
+        self.pass_turn(listed);
+    }
 
+    /// Whether the game has gone on for so long that it is drawn.
+    #[inline]
+    pub(crate) fn is_at_limit(&self) -> bool {
+        self.state.turn.number >= TURN_LIMIT * self.setting.players || self.state.turn.plies >= MOVE_LIMIT
+    }
+
+    #[inline]
+    pub(crate) fn pass_turn(&mut self, listed: Move) {
         let turn = &mut self.state.turn;
-        turn.prev = mover;
+        let mover = turn.mover;
+        (turn.prev, turn.counter) = (mover, turn.counter.wrapping_add(1));
         if turn.active.is_empty() {
             turn.over = true;
             return;
@@ -219,23 +251,33 @@ impl<'g> Machine<'g> {
     }
 
     fn change_phases(&mut self) {
-        let everybody = self.setting.everybody();
-        for player in 1..everybody {
-            for change in &self.phase_of(player).changes {
-                let who = change.who.eval(self);
-                if (who == everybody || who == player) && change.when.eval(self) {
-                    // Ludii oddity: when everybody goes on to the next phase, it is the one after the mover's.
-                    let current = self.state.tally(Tally::Phase, if who == everybody { self.mover() } else { player });
-                    let next = change.to.unwrap_or((current as usize + 1) % self.rules.phases.len());
-                    self.state.set_tally(Tally::Phase, player, next as i32);
-                    break;
-                }
+        for player in 1..=self.setting.players {
+            if let Some(next) = self.next_phase(player) {
+                self.state.set_tally(Tally::Phase, player, next as i32);
             }
         }
     }
 
+    /// The phase that a player now goes on to, if any.
+    #[inline]
+    pub(super) fn next_phase(&mut self, player: i32) -> Option<usize> {
+        let everybody = self.setting.everybody();
+        self.phase_of(player).changes.iter().find_map(|change| {
+            let who = change.who.eval(self);
+            ((who == everybody || who == player) && change.when.eval(self)).then(|| {
+                // Ludii oddity: when everybody goes on to the next phase, it is the one after the mover's.
+                let current = self.state.tally(Tally::Phase, if who == everybody { self.mover() } else { player });
+                change.to.unwrap_or((current as usize + 1) % self.rules.phases.len())
+            })
+        })
+    }
+
     fn keep_records(&mut self, listed: Move) {
-        let (setting, turn) = (self.setting, self.state.turn);
+        let setting = self.setting;
+        if !setting.has(Features::HISTORY | Features::VISITED) {
+            return self.total_dice();
+        }
+        let turn = self.state.turn;
         let opened_turn = turn.mover != turn.prev;
         if setting.has(Features::CYCLES) || (setting.has(Features::POSITIONS) && opened_turn) {
             self.state.extend_history(Scope::Game, turn.hash);
@@ -261,7 +303,9 @@ impl<'g> Machine<'g> {
                 self.state.clear(List::VISITED);
             }
         }
-        self.total_dice();
+        if setting.has(Features::DICE) {
+            self.total_dice();
+        }
     }
 
     fn total_dice(&mut self) {

@@ -63,8 +63,20 @@ ludemes!(
 
     /// Holds when a condition does for each site of a region, as `(site)`.
     #[ludeme("all Sites", example = "(all Sites (sites Top) if:(is Empty (site)))")]
-    fn all_sites(_: &mut Lowerer, region: Region, #[named] if_: Cond) -> Cond {
-        Ok(Cond::new(region.reads() | if_.reads().binding(&[Var::Site]), move |m| {
+    fn all_sites(cx: &mut Lowerer, region: Region, #[named] if_: Cond) -> Cond {
+        let reads = region.reads() | if_.reads().binding(&[Var::Site]);
+        let sieve = cx.sieve(cx.setting().layout.default_layer(), if_.clone(), [Var::Site; 2]);
+        if sieve.is_setwise() && reads.contains(Reads::SITES) {
+            return Ok(Cond::new(reads, move |m| {
+                let mut holds = true;
+                region.each_word(m, |m, word, sites| {
+                    holds = sieve.sift(m, word, sites) == sites;
+                    holds
+                });
+                holds
+            }));
+        }
+        Ok(Cond::new(reads, move |m| {
             let sites = region.eval(m);
             m.keeping([Var::Site], |m| {
                 sites.iter().all(|site| {

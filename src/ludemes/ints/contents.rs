@@ -68,7 +68,7 @@ ludemes!(
     fn count(cx: &mut Lowerer, on: Option<SiteType>, extent: Option<Extent>, _name: Option<String>) -> Int {
         cx.require(Features::COUNT);
         let layer = cx.layer(on);
-        Ok(Extent::or_last_move(extent, cx).total(cx, Reads::SITES, move |m, site| m.top(layer, site).count))
+        Ok(Extent::or_last_move(extent, cx).pieces(cx, layer))
     }
 
     /// How many sites the pieces anchored on a site or in a region cover.

@@ -86,7 +86,10 @@ ludemes!(
         let span = cx.span();
         Ok(match counted {
             None => Extent::or_last_move(None, cx).total(cx, Reads::empty(), |_, _| 1),
-            Some(Counted::Region(region)) => cx.int(Reads::empty(), move |m| region.eval(m).len() as i32),
+            Some(Counted::Region(region)) => {
+                let same = region.clone();
+                Int::counting(region.reads(), move |m| region.len(m) as i32, move |m| !same.is_empty(m))
+            }
             Some(Counted::Container(index)) => cx.int(Reads::empty(), move |m| {
                 let index = index.eval(m);
                 let size = m.setting.containers.get(index as usize).map(|container| container.sites.len() as i32);
@@ -124,6 +127,9 @@ ludemes!(
         let sets = || setting.containers.iter().filter(|set| set.kind == ContainerKind::Dice).zip(&setting.dice);
         let sum_of = |owner| sets().find(|(set, _)| set.owner == owner).map(|(_, dice)| dice.sum);
         let sums: Vec<Option<Register>> = (0..=setting.everybody()).map(sum_of).collect();
+        if let Some(&Some(sum)) = owner.constant().and_then(|owner| sums.get(owner as usize)) {
+            return Ok(Int::Register(sum));
+        }
         Ok(cx.int(Reads::STATE, move |m| {
             sums.get(owner.eval(m) as usize).copied().flatten().map_or(0, |sum| m.state.register(sum))
         }))

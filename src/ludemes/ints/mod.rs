@@ -11,8 +11,9 @@ mod turn;
 mod variables;
 
 use crate::check::{choice, topics};
-use crate::ir::{Int, Machine, Reads, Region};
+use crate::ir::{Field, Int, Machine, Reads, Region};
 use crate::ludemes::Lowerer;
+use crate::state::Layer;
 
 topics!(arithmetic, variables, turn, contents, stacks, pieces, equipment, geometry, tracks);
 
@@ -28,6 +29,14 @@ impl Extent {
     /// What was written, or else the site that the last move went to.
     pub(super) fn or_last_move(written: Option<Self>, cx: &mut Lowerer) -> Self {
         written.unwrap_or_else(|| Self::Site(last_to(cx)))
+    }
+
+    /// The total size of the piles, or height of the stacks.
+    fn pieces(self, cx: &Lowerer, layer: Layer) -> Int {
+        match self {
+            Self::Site(site) => Int::at(Field::Count, layer, site),
+            region => region.total(cx, Reads::SITES, move |m, site| m.top(layer, site).count),
+        }
     }
 
     pub(super) fn region(self) -> Region {
@@ -54,5 +63,5 @@ impl Extent {
 /// `(last To)`, as the default of an argument.
 pub(super) fn last_to(cx: &mut Lowerer) -> Int {
     cx.also_reads(Reads::STATE);
-    Int::new(Reads::STATE, |m| m.state.turn.last.to)
+    Int::LastTo
 }

@@ -112,7 +112,7 @@ impl Census {
         if self.within.is_some() {
             return self.sites(m, owners).len() as i32;
         }
-        (0..self.scope.words().len()).map(|index| self.word(m, owners, index).count_ones() as i32).sum()
+        (0..self.scope.words().len()).map(|index| crate::state::bit_count(self.word(m, owners, index)) as i32).sum()
     }
 
     fn count_if(&self, m: &mut Machine, test: Option<&Cond>) -> i32 {
@@ -148,6 +148,12 @@ impl Census {
 /// The first site of the board with a kind of piece, in a state unless that is -1.
 fn site_of(cx: &Lowerer, layer: Layer, what: Int, state: Int) -> Int {
     let stacking = cx.has(Features::STACKING);
+    if !stacking && state.constant() == Some(-1) {
+        return cx.int(Reads::SITES, move |m| {
+            let what = what.eval(m);
+            m.setting.piece(what).and_then(|_| m.state.first_site(Plane::piece(what), layer)).unwrap_or(-1)
+        });
+    }
     cx.int(Reads::SITES, move |m| {
         let (state, what) = (state.eval(m), what.eval(m));
         if m.setting.piece(what).is_none() {

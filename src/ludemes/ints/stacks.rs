@@ -35,7 +35,7 @@ ludemes!(
     #[ludeme("size Stack", example = "(size Stack at:(last To))")]
     fn size_of_stack(cx: &mut Lowerer, on: Option<SiteType>, extent: Option<Extent>) -> Int {
         let layer = stacking_layer(cx, on);
-        Ok(Extent::or_last_move(extent, cx).total(cx, Reads::SITES, move |m, site| m.top(layer, site).count))
+        Ok(Extent::or_last_move(extent, cx).pieces(cx, layer))
     }
 
     /// The level of the top piece of a site; 0 if it is empty.

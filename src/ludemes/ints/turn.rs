@@ -8,7 +8,7 @@ use crate::state::{List, Register, Tally};
 
 keywords!(enum Earlier "an earlier mover" { Mover, MoverLastTurn });
 keywords!(
-    /// In the order of the records of `List::TOUCHED`.
+    /// In the order of `Turn::touched`.
     enum End "an end of a move" { From, To, LevelFrom, LevelTo }
 );
 
@@ -63,23 +63,24 @@ ludemes!(
     ) -> Int {
         if after_consequence.constant() == Some(false) {
             return Ok(match end {
-                End::From => cx.int(Reads::STATE, |m| m.state.turn.last.from),
-                End::To => cx.int(Reads::STATE, |m| m.state.turn.last.to),
+                End::From => Int::LastFrom,
+                End::To => Int::LastTo,
                 _ => cx.int(Reads::STATE, move |m| end_of_decision(m, end)),
             });
         }
-        cx.require(Features::TOUCHED);
+        cx.require(Features::LAST_TOUCHED);
         Ok(cx.int(Reads::STATE, move |m| {
             if !after_consequence.eval(m) {
                 return end_of_decision(m, end);
             }
-            m.state.list(List::TOUCHED).last_chunk::<4>().map_or(-1, |record| record[end as usize])
+            m.state.turn.touched[end as usize].into()
         }))
     }
 
     /// A count that starts at -1 and goes up with each move, until `(set Counter)` resets it.
     #[ludeme("counter", example = "(counter)")]
     fn counter(cx: &mut Lowerer) -> Int {
+        cx.require(Features::CLOCKED);
         Ok(cx.int(Reads::STATE, |m| m.state.turn.counter))
     }
 
@@ -92,12 +93,14 @@ ludemes!(
     /// How many moves the mover has already made in this turn.
     #[ludeme("count MovesThisTurn", example = "(count MovesThisTurn)")]
     fn count_moves_this_turn(cx: &mut Lowerer, _on: Option<SiteType>) -> Int {
+        cx.require(Features::CLOCKED);
         Ok(cx.int(Reads::STATE, |m| m.state.turn.moves_this_turn))
     }
 
     /// The number of this turn, counting from 1.
     #[ludeme("count Turns", example = "(count Turns)")]
     fn count_turns(cx: &mut Lowerer, _on: Option<SiteType>) -> Int {
+        cx.require(Features::CLOCKED);
         Ok(cx.int(Reads::STATE, |m| m.state.turn.number))
     }
 
@@ -172,8 +175,7 @@ ludemes!(
     /// A variable of `(set Var …)`; -1 until it is set.
     #[ludeme("var", example = "(var \"Stake\")")]
     fn var(cx: &mut Lowerer, name: Option<String>) -> Int {
-        let register = cx.variable(name.as_deref());
-        Ok(cx.int(Reads::STATE, move |m| m.state.register(register)))
+        Ok(Int::Register(cx.variable(name.as_deref())))
     }
 
     /// A number drawn from a range, afresh each time that it is asked for; -1 if the range is empty.

@@ -3,16 +3,17 @@
 use std::sync::Arc;
 
 use super::clauses::{Between, Origin, PieceKinds, Pieces, Target, Then, last_target};
-use super::{push_crossings, push_effect_at, reads_of};
+use super::{push_crossings, reads_of};
 use crate::board::{Absolute, SiteType};
 use crate::check::{Lowered, ludemes};
 use crate::ir::{
-    self, Action, Cond, Features, Headings, Int, Kind, Machine, Marks, Move, Movers, Moves, Reads, Recipe, Var,
+    self, Action, Comparison, Cond, CondForm, Features, Field, Headings, Int, Kind, Machine, Marks, Move, Movers,
+    Moves, MovesForm, Placement, Reads, Recipe, RegionForm, Sink, Var,
 };
 use crate::ludemes::{Lowerer, PlayerOrRole, SiteOrRegion};
-use crate::optimise::{Course, Sieve, Slider};
+use crate::optimise::{Course, Sieve, Slider, fold};
 use crate::source::Span;
-use crate::state::Layer;
+use crate::state::{Layer, SiteSet};
 
 ludemes!(
     /// Puts a piece on a site.
@@ -154,9 +155,11 @@ fn adding(cx: &mut Lowerer, piece: Option<Pieces>, to: Target, count: Int, then:
         effect.is_none() && after.is_none() && level.is_none() && state.is_none() && count.constant() == Some(1);
     let template = cx.template(Kind::Add, layer);
     let recipe = if plain {
-        cx.recipe(template, unbound, move |m, _, to, what| m.actions.push(Action::add(layer.place(to), what as u16)))
+        cx.recipe(template, unbound, true, move |m, sink, _, to, what| {
+            sink.put(m, Action::add(layer.place(to), what as u16))
+        })
     } else {
-        cx.recipe(template, unbound, move |m, _, to, what| {
+        cx.recipe(template, unbound, after.is_none(), move |m, sink, _, to, what| {
             let (at, what, copies) = (layer.place(to), what as u16, copies.eval(m));
             let action = m.with(Var::To, to, |m| {
                 let state = new_state.as_ref().map_or(-1, |state| state.eval(m));
@@ -165,13 +168,18 @@ fn adding(cx: &mut Lowerer, piece: Option<Pieces>, to: Target, count: Int, then:
                     None => Action::Add { at, what, count: 1, marks: Marks::new(state, -1, -1) },
                 }
             });
-            push_effect_at(m, &effect, to, to);
+            sink.put_effect(m, &effect, to, to);
             if m.spend(i64::from(copies) * 50, span) {
-                m.actions.extend((0..copies).map(|_| action));
+                (0..copies).for_each(|_| sink.put(m, action));
             }
-            push_effect_at(m, &after, to, to);
+            sink.put_effect(m, &after, to, to);
         })
     };
+    let is_bare = plain && then.is_none() && to.cond.as_ref().is_none_or(|cond| cond.constant() == Some(true));
+    let form = is_bare
+        .then(|| placement(cx, layer, template, &kinds, &to.sites))
+        .flatten()
+        .map_or(MovesForm::Opaque, MovesForm::Placing);
     let test = cx.sieve(layer, to.cond.unwrap_or(Cond::always(true)), [Var::To; 2]);
     let in_bulk = cx.moves_in_bulk(layer) && test.is_free_of(&[]) && doubled.is_none() && count.reads().is_empty();
     let adding = Adding { layer, kinds, state, count, sites: to.sites, test, doubled, recipe, in_bulk, then, span };
@@ -185,9 +193,35 @@ fn adding(cx: &mut Lowerer, piece: Option<Pieces>, to: Target, count: Int, then:
                 adding.offer_region(m, &region, what);
             }
         });
-        return rule.followed_by(then);
+        return rule.with_form(form).followed_by(then);
     }
-    cx.rule(outer, &[Var::To], move |m| m.keeping([Var::To], |m| adding.generate(m)))
+    cx.rule(outer, &[Var::To], move |m| m.keeping([Var::To], |m| adding.generate(m))).with_form(form)
+}
+
+/// The rule as a placement, if it adds to the empty sites or to the stacks that are below some height.
+fn placement(cx: &Lowerer, layer: Layer, template: Move, kinds: &[Int], sites: &SiteOrRegion) -> Option<Placement> {
+    let ([kind], SiteOrRegion::Region(region), true) = (kinds, sites, cx.optimises() && layer.is_default()) else {
+        return None;
+    };
+    let (sites, height) = match region.form() {
+        RegionForm::Empty(empty) if *empty == layer => (SiteSet::first(layer.count()), 1),
+        RegionForm::Filtered(all, test, _) if cx.has(Features::STACKING) => match test.form() {
+            CondForm::Compare(Comparison::Less, Int::Top(Field::Count, Var::Site), Int::Const(height @ 1..)) => {
+                (all.constant()?.clone(), *height)
+            }
+            _ => return None,
+        },
+        _ => return None,
+    };
+    let by_mover = fold::values(cx.setting(), &cx.game.rules, kind.reads() | Reads::MOVER, |m| kind.eval(m))?;
+    let is_valid = by_mover[1..=cx.setting().players as usize].iter().all(|&what| cx.setting().piece(what).is_some());
+    let pieces = by_mover.into_iter().map(|what| what as u16).collect();
+    (is_valid && sites.iter().all(|site| layer.on_board(site))).then(|| Placement {
+        template,
+        sites: sites.iter().map(|site| site as u16).collect(),
+        height,
+        pieces,
+    })
 }
 
 impl Adding {
@@ -272,8 +306,8 @@ fn shooting(cx: &mut Lowerer, what: Int, from: Origin, direction: Absolute, to: 
         (Arc::new(Course::new(cx.setting(), layer, Headings::one(direction))), cx.template(Kind::Shoot, layer));
     let slider = open.covers().filter(|_| cx.moves_in_bulk(layer)).zip(what.constant()).and_then(|(open, what)| {
         cx.setting().piece(what)?;
-        let recipe = cx.recipe(template, Reads::empty(), move |m, _, to, _| {
-            m.actions.push(Action::add(layer.place(to), what as u16))
+        let recipe = cx.recipe(template, Reads::empty(), true, move |m, sink, _, to, _| {
+            sink.put(m, Action::add(layer.place(to), what as u16))
         });
         Some(Slider::new(cx.setting(), Arc::clone(&course), 1..=usize::MAX, open.clone(), None, recipe)?.staying())
     });

@@ -54,7 +54,11 @@ kind!(
     RuleId,
     "a `(then …)` clause",
     around = |cx, rule| {
-        cx.reads = Reads::empty();
+        cx.reads = if cx.reads.intersects(Reads::VARS | Reads::THEN_VARS) {
+            Reads::THEN | Reads::THEN_VARS
+        } else {
+            Reads::THEN
+        };
         rule
     }
 );
@@ -174,7 +178,7 @@ impl Origin {
 }
 
 pub(super) fn last_target() -> Int {
-    Int::new(Reads::STATE, |m| m.state.turn.last.to)
+    Int::LastTo
 }
 
 impl Default for Target {
@@ -237,6 +241,7 @@ impl Moves {
         let (test, yes, no) = (cond.clone(), then.clone(), otherwise.clone());
         if !matches!(otherwise.form(), MovesForm::Nothing) {
             let rule = Self::new(reads, move |m| if test.eval(m) { yes.generate(m) } else { no.generate(m) });
+            let rule = rule.within_reach_of(&[then.clone(), otherwise.clone()]);
             return rule.with_in_place(move |m| if cond.eval(m) { then.apply_all(m) } else { otherwise.apply_all(m) });
         }
         let rule = Self::new(reads, move |m| {
@@ -244,7 +249,12 @@ impl Moves {
                 yes.generate(m);
             }
         });
-        rule.with_form(MovesForm::When(cond.clone(), then.clone())).with_in_place(move |m| {
+        let form = if let MovesForm::Roll = then.form() {
+            MovesForm::Roll
+        } else {
+            MovesForm::When(cond.clone(), then.clone())
+        };
+        rule.with_form(form).within_reach_of(std::slice::from_ref(&then)).with_in_place(move |m| {
             if cond.eval(m) {
                 then.apply_all(m);
             }

@@ -5,7 +5,8 @@ use smallvec::SmallVec;
 use super::clauses::Then;
 use crate::check::{keywords, ludemes};
 use crate::ir::{
-    Action, Cond, ContainerKind, Dice, Features, Int, Kind, Link, Machine, Marks, Move, Moves, Reads, Setting, Var,
+    Action, Cond, ContainerKind, Dice, Features, Int, Kind, Link, Machine, Marks, Move, Moves, MovesForm, Reads,
+    Setting, Sink, Var,
 };
 use crate::ludemes::{Float, Lowerer};
 use crate::source::Span;
@@ -19,15 +20,11 @@ ludemes!(
     fn roll(cx: &mut Lowerer, then: Then) -> Moves {
         cx.require(Features::CHANCE);
         let rule = cx.rule(Reads::IMPURE, &[], |m| {
-            let (setting, start, mut faces) = (m.setting, m.actions.len(), SmallVec::<[i32; 8]>::new());
-            for (index, site) in setting.dice.iter().flat_map(|dice| dice.sites.clone()).enumerate() {
-                let die = &setting.pieces[usize::from(m.state.top(site as Place).what)];
-                faces.push(m.chance.roll(index, die.faces.len()) as i32);
-                m.actions.push(Action::SetDie { site: site as Place, face: faces[index] });
-            }
-            m.actions.push(Action::FinishRoll { all_equal: faces.iter().all(|&face| face == faces[0]) });
+            let start = m.actions.len();
+            throw(m, Sink::List);
             m.offer_built(Move::of(Kind::Roll, false), start);
         });
+        let rule = rule.with_in_place(|m| throw(m, Sink::Act)).with_form(MovesForm::Roll);
         Ok(rule.followed_by(then))
     }
 
@@ -172,6 +169,19 @@ ludemes!(
         Ok(rule.followed_by(then))
     }
 );
+
+#[inline(always)]
+fn throw(m: &mut Machine, sink: Sink) {
+    let (setting, mut index, mut first, mut all_equal) = (m.setting, 0, None, true);
+    for dice in &setting.dice {
+        for site in dice.sites.clone() {
+            let face = m.chance.roll(index, setting.pieces[usize::from(m.state.site(site).what)].faces.len()) as i32;
+            (index, all_equal) = (index + 1, all_equal & (*first.get_or_insert(face) == face));
+            sink.put(m, Action::SetDie { site: site as Place, face });
+        }
+    }
+    sink.put(m, Action::FinishRoll { all_equal });
+}
 
 struct Using {
     test: Cond,

@@ -8,9 +8,10 @@ use super::remove::capture;
 use crate::board::{Absolute, Site, SiteType};
 use crate::check::{Later, ludemes};
 use crate::ir::{Headings, Int, Machine, Moves, Technique, Var};
+use crate::ludemes::topology::Adjacency;
 use crate::ludemes::{Lowerer, SiteOrRegion};
 use crate::optimise::{Course, Sieve};
-use crate::state::SiteSet;
+use crate::state::{Plane, SiteSet, bits};
 
 ludemes!(
     /// Acts on each neighbouring group of pieces that touches no empty site.
@@ -40,7 +41,12 @@ ludemes!(
         let between = between.map(|between| between.lower(cx)).transpose()?.unwrap_or_default();
         let member = between.cond.unwrap_or_else(|| holds_piece(cx, layer, Var::Between, false));
         let outer = origin.reads() | num_exception.reads() | directions.reads();
+        let adjacency = match &directions {
+            Headings::Fixed(fixed) if cx.optimises() => Some(Adjacency::of(cx.sites(layer), fixed)),
+            _ => None,
+        };
         let enclosing = Enclosing {
+            adjacency,
             member: cx.sieve(layer, member, [Var::Between; 2]),
             course: Course::new(cx.setting(), layer, directions),
             effect: between.apply.rule().unwrap_or_else(|| capture(layer, Var::Between)),
@@ -62,6 +68,7 @@ type Group = SmallVec<[Site; 32]>;
 struct Enclosing {
     member: Sieve,
     course: Course,
+    adjacency: Option<Adjacency>,
     effect: Moves,
     needs_wall: bool,
 }
@@ -82,7 +89,23 @@ impl Enclosing {
         m.top(self.course.layer, site as i32).what == 0
     }
 
+    /// A quick test that no group beside a site is enclosed, where the planes tell which sites are members.
+    #[inline]
+    fn all_can_breathe(&self, m: &Machine, from: Site) -> bool {
+        let (Some(adjacency), Some(members)) = (&self.adjacency, self.member.covers()) else { return false };
+        let (members, state) = (members.now(&m.state), &m.state);
+        let member = |word| members.word(state, word);
+        let vacant = |word: u32| !(state.plane_word(Plane::OCCUPIED, word as usize) | member(word));
+        (0..self.course.layer.words().len() as u32).all(|word| {
+            bits(adjacency.word_beside(from as i32, word) & member(word))
+                .all(|bit| adjacency.escapes(64 * word + bit as Site, member, vacant))
+        })
+    }
+
     fn generate(&self, m: &mut Machine, from: Site, gaps: i32) {
+        if gaps <= 0 && self.all_can_breathe(m, from) {
+            return;
+        }
         let mut explored = SiteSet::new();
         self.all_around(m, from, |m, seed| {
             if !explored.contains(seed as i32)

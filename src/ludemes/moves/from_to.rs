@@ -1,10 +1,10 @@
 //! Moves between any two sites, and the choice of sites that moves nothing.
 
 use super::clauses::{Origin, Target, Then};
-use super::{push_effect_at, reads_of};
+use super::reads_of;
 use crate::check::ludemes;
 use crate::ir::{
-    self, Action, Array, Cond, Features, Int, Kind, Machine, Marks, Move, Moves, Reads, Recipe, Role, Var,
+    self, Action, Array, Cond, Features, Int, Kind, Machine, Marks, Move, Moves, Reads, Recipe, Role, Sink, Var,
 };
 use crate::ludemes::{Lowerer, SiteOrRegion};
 use crate::optimise::Sieve;
@@ -85,9 +85,9 @@ ludemes!(
     ) -> Moves {
         let layers = [cx.layer(from.on), cx.layer(to.as_ref().map_or(from.on, |to| to.on))];
         let template = Move { on: layers.map(|layer| layer.on), ..cx.siteless(Kind::Select) };
-        let recipe = cx.recipe(template, Reads::empty(), move |m, from, to, levels| {
+        let recipe = cx.recipe(template, Reads::empty(), true, move |m, sink, from, to, levels| {
             let (from, to) = (layers[0].place(from), layers[1].place(to));
-            m.actions.push(Action::Select { from, to, from_level: levels as i16, to_level: (levels >> 16) as i16 });
+            sink.put(m, Action::Select { from, to, from_level: levels as i16, to_level: (levels >> 16) as i16 });
         });
         let first = cx.sieve(layers[0], from.cond.unwrap_or(Cond::always(true)), [Var::From, Var::To]);
         let outer = from.sites.reads();
@@ -159,11 +159,11 @@ impl Shape {
     fn recipe(&self, cx: &mut Lowerer, template: Move, layers: [Layer; 2], stack: bool, effect: Effect) -> Recipe {
         let action = self.action(stack);
         let unbound = effect.reads_before() | reads_of(&effect.rule).binding(&[Var::From, Var::To]);
-        cx.recipe(template, unbound, move |m, from, to, data| {
+        cx.recipe(template, unbound, true, move |m, sink, from, to, data| {
             if effect.cond.as_ref().is_none_or(|cond| m.with(Var::To, to, |m| cond.eval(m))) {
-                push_effect_at(m, &effect.rule, from, to);
+                sink.put_effect(m, &effect.rule, from, to);
             }
-            m.actions.push(action(layers[0].place(from), layers[1].place(to), data));
+            sink.put(m, action(layers[0].place(from), layers[1].place(to), data));
         })
     }
 
@@ -302,7 +302,7 @@ impl Moving {
                 && (to, state) != (from, top.state)
             {
                 let (start, marks) = (m.actions.len(), Marks::new(state, -1, -1));
-                push_effect_at(m, &self.effect.rule, from, to);
+                Sink::List.put_effect(m, &self.effect.rule, from, to);
                 m.actions.push(Action::Move {
                     from: source.place(from),
                     to: layer.place(to),

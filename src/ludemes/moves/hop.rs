@@ -6,10 +6,10 @@ use smallvec::SmallVec;
 
 use super::clauses::{Between, Origin, Target, Then};
 use super::step::{Quick, Start, journey};
-use super::{push_crossings, push_effect_at, reads_of};
+use super::{push_crossings, reads_of};
 use crate::board::Site;
 use crate::check::ludemes;
-use crate::ir::{Cond, Features, Headings, Int, Kind, Machine, Moves, Range, Recipe, Var};
+use crate::ir::{Cond, Features, Headings, Int, Kind, Machine, Moves, Range, Recipe, Sink, Var};
 use crate::ludemes::{Lowerer, SiteOrRegion};
 use crate::optimise::{Course, Jump, Jumper, Sieve};
 use crate::state::Layer;
@@ -43,6 +43,7 @@ ludemes!(
         let effects = Arc::new(Effects { layer, on_hurdle: between.apply.rule(), on_landing: to.apply.effect, stack });
         let unbound = (reads_of(&effects.on_hurdle) | reads_of(&effects.on_landing)).binding(&[Var::From, Var::To]);
         let unbound = if effects.on_hurdle.is_some() { unbound.binding(&[Var::Between]) } else { unbound };
+        let can_act = (effects.on_hurdle.is_none() || effects.on_landing.is_none()) && !cx.has(Features::CROSSED);
         let built = Arc::clone(&effects);
         let hopping = Hopping {
             course: Arc::new(Course::new(cx.setting(), layer, directions)),
@@ -52,14 +53,22 @@ ludemes!(
             hurdle: cx.sieve(layer, between.cond.unwrap_or(Cond::always(false)), [Var::Between; 2]),
             open: cx.sieve(layer, to.cond.unwrap_or(Cond::always(true)), [Var::To; 2]),
             stop: to.apply.cond,
-            recipe: cx.recipe(cx.template(Kind::Hop, layer), unbound, move |m, from, to, past_hurdle| {
-                built.push(m, from, to, &[(to - past_hurdle) as Site]);
-            }),
+            recipe: cx.recipe(
+                cx.template(Kind::Hop, layer),
+                unbound,
+                can_act,
+                move |m, sink, from, to, past_hurdle| {
+                    built.put(m, sink, from, to, &[(to - past_hurdle) as Site]);
+                },
+            ),
             effects,
         };
         let outer =
             hopping.course.headings.reads() | hopping.before.reads() | hopping.length.reads() | hopping.after.reads();
-        let (start, quick) = (Start::new(cx, layer, origin, from.cond, outer), hopping.jumper(cx).map(Quick::Jumps));
+        let (start, quick) = (
+            Start::new(cx, layer, origin, from.cond, outer).along(&hopping.course, None),
+            hopping.jumper(cx).map(Quick::Jumps),
+        );
         Ok(start.rule(cx, quick, move |m, from| hopping.generate(m, from)).followed_by(then))
     }
 );
@@ -73,19 +82,19 @@ struct Effects {
 
 impl Effects {
     #[inline]
-    fn push(&self, m: &mut Machine, from: i32, to: i32, hurdle: &[Site]) {
+    fn put(&self, m: &mut Machine, sink: Sink, from: i32, to: i32, hurdle: &[Site]) {
         if self.on_hurdle.is_some() {
             m.keeping([Var::Between], |m| {
                 for &site in hurdle.iter().rev() {
                     m.vars[Var::Between] = site as i32;
-                    push_effect_at(m, &self.on_hurdle, from, to);
+                    sink.put_effect(m, &self.on_hurdle, from, to);
                 }
-                push_effect_at(m, &self.on_landing, from, to);
+                sink.put_effect(m, &self.on_landing, from, to);
             });
         } else {
-            push_effect_at(m, &self.on_landing, from, to);
+            sink.put_effect(m, &self.on_landing, from, to);
         }
-        m.actions.push(journey(self.layer, from, to, -1, self.stack));
+        sink.put(m, journey(self.layer, from, to, -1, self.stack));
         push_crossings(m, hurdle);
     }
 }
@@ -150,7 +159,7 @@ impl Hopping {
             if self.open.holds(m, to) && !seen.contains(&to) {
                 seen.push(to);
                 let start = m.actions.len();
-                push_effect_at(m, on_hurdle, from, to);
+                Sink::List.put_effect(m, on_hurdle, from, to);
                 m.actions.push(journey(*layer, from, to, -1, *stack));
                 m.offer_built(self.recipe.template.between(layer.on, from, to), start);
             }
@@ -190,7 +199,7 @@ impl Hopping {
                     &[over] => m.offer_recipe(&self.recipe, from, to, to - over as i32),
                     _ => {
                         let start = m.actions.len();
-                        self.effects.push(m, from, to, hurdle);
+                        self.effects.put(m, Sink::List, from, to, hurdle);
                         m.offer_built(self.recipe.template.between(self.effects.layer.on, from, to), start);
                     }
                 }
@@ -204,7 +213,7 @@ impl Hopping {
     /// Ends a hop on the site that stops it. The hurdle is left alone.
     fn land_on_piece(&self, m: &mut Machine, from: i32, to: i32, hurdle: &[Site]) {
         let (Effects { layer, on_landing, stack, .. }, start) = (&*self.effects, m.actions.len());
-        push_effect_at(m, on_landing, from, to);
+        Sink::List.put_effect(m, on_landing, from, to);
         m.actions.push(journey(*layer, from, to, -1, *stack));
         push_crossings(m, hurdle);
         m.offer_built(self.recipe.template.between(layer.on, from, to), start);

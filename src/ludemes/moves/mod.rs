@@ -28,10 +28,9 @@ pub(crate) use clauses::{Apply, Origin, Target, Then};
 pub(crate) use dice::{Dealable, deck, hands};
 pub(crate) use set::{HiddenSites, Hiding};
 
-use super::{Lowerer, Pass};
+use super::Lowerer;
 use crate::board::Track;
-use crate::ir::{Action, Cond, Features, Kind, Machine, Move, Moves, Reads, Recipe, RecipeId, RuleId, Run, Var};
-use crate::optimise::Sieve;
+use crate::ir::{Action, Features, Kind, Machine, Move, Moves, Reads, Recipe, RecipeId, RuleId, Run, Sink, Var};
 use crate::source::Code;
 use crate::state::Layer;
 
@@ -72,18 +71,21 @@ impl Lowerer {
     }
 
     /// Registers a way to build moves. `unbound` is what it reads, apart from the variables that it sets itself.
+    /// It `can_act` if it looks at the position only before its first action.
     fn recipe(
         &mut self,
         template: Move,
         unbound: Reads,
-        build: impl Fn(&mut Machine, i32, i32, i32) + Send + Sync + 'static,
+        can_act: bool,
+        build: impl Fn(&mut Machine, Sink, i32, i32, i32) + Send + Sync + 'static,
     ) -> Recipe {
         let id = u16::try_from(self.game.rules.recipes.len()).unwrap_or_else(|_| {
             self.error(Code::Limit, "the game has too many rules that make moves");
             0
         });
         let can_wait = !unbound.intersects(Reads::VARS | Reads::IMPURE);
-        let recipe = Recipe { id: RecipeId(id), template, can_wait, build: Arc::new(build) };
+        let can_act = can_act && self.optimises() && !unbound.contains(Reads::THEN_VARS);
+        let recipe = Recipe { id: RecipeId(id), template, can_wait, can_act, build: Arc::new(build) };
         self.game.rules.recipes.push(recipe.clone());
         recipe
     }
@@ -93,38 +95,14 @@ impl Lowerer {
         RuleId(self.game.rules.consequences.len() as u32 - 1)
     }
 
-    fn optimises(&self) -> bool {
-        self.game.pass == Pass::Optimised
-    }
-
     /// Whether pieces on this layer can be moved as sets of bits.
     fn moves_in_bulk(&self, layer: Layer) -> bool {
         self.optimises() && layer.is_default() && !self.has(Features::STACKING | Features::CROSSED)
-    }
-
-    /// A test of the site that these variables name.
-    fn sieve(&self, layer: Layer, cond: Cond, vars: [Var; 2]) -> Sieve {
-        if self.optimises() {
-            Sieve::new(self.setting(), &self.game.rules, layer, cond, vars)
-        } else {
-            Sieve::plain(cond, vars)
-        }
     }
 }
 
 fn reads_of(effect: &Option<Moves>) -> Reads {
     effect.as_ref().map_or(Reads::empty(), Moves::reads)
-}
-
-/// Pushes the actions of an effect, if there is one, as seen with `(from)` and `(to)` on these sites.
-#[inline]
-fn push_effect_at(m: &mut Machine, effect: &Option<Moves>, from: i32, to: i32) {
-    if let Some(effect) = effect {
-        m.keeping([Var::From, Var::To], |m| {
-            (m.vars[Var::From], m.vars[Var::To]) = (from, to);
-            m.push_effect(effect);
-        });
-    }
 }
 
 /// Notes the sites that a move goes over, in a game that asks.

@@ -7,6 +7,7 @@ use crate::board::SiteType;
 use crate::check::{OneOrMany, choice, ludemes};
 use crate::ir::{Cond, Features, Int, Machine, Movers, Moves, Reads, Role, Var};
 use crate::ludemes::{Lowerer, PlayerOrRole};
+use crate::optimise::Approaches;
 use crate::source::{Code, Span};
 use crate::state::{Layer, Members, Plane};
 
@@ -65,11 +66,15 @@ ludemes!(
             layers: std::iter::once(layer).chain(others.map(|other| setting.layout.layer(other))).collect(),
             kinds: kinds.collect(),
             in_bulk: cx.moves_in_bulk(layer) && !inner.contains(Reads::IMPURE),
+            approaches: Approaches::new(setting).filter(|_| cx.moves_in_bulk(layer) && !inner.contains(Reads::IMPURE)),
             container,
             moves,
             top: top.unwrap_or(Cond::always(false)),
             span: cx.span(),
         };
+        if each.in_bulk && matches!((&owner, each.container.constant(), &each.layers[..]), (Int::Mover, Some(0), [_])) {
+            return Ok(cx.rule(outer, &[Var::From, Var::Level], move |m| each.generate_for_mover(m)).followed_by(then));
+        }
         let rule = cx.rule(outer, &[Var::From, Var::Level], move |m| {
             let owner = owner.eval(m);
             if owner == m.mover() || !(1..=m.setting.players).contains(&owner) {
@@ -95,11 +100,27 @@ struct EachPiece {
     moves: Option<Moves>,
     top: Cond,
     in_bulk: bool,
+    approaches: Option<Approaches>,
     span: Span,
 }
 
 impl EachPiece {
+    /// The usual case: the mover's pieces on the board, with no stacks.
     #[inline]
+    fn generate_for_mover(&self, m: &mut Machine) {
+        let Some(kinds) = self.kinds.get(m.mover() as usize).filter(|_| !m.state.turn.over) else { return };
+        let (layer, outer) = (self.layers[0], (m.vars[Var::From], m.vars[Var::Level]));
+        m.nested(self.span, |m| match (m.target(), &self.approaches) {
+            (Some(target), Some(approaches)) if layer.on_board(target) => {
+                let origins = approaches.to(m, target as u32, kinds, |m, what| self.rule(m, what));
+                let words = layer.words().len();
+                self.on_board(m, kinds, layer, |kind, word| origins[kind * words + word as usize]);
+            }
+            _ => self.on_board(m, kinds, layer, |_, word| layer.board_bits(word)),
+        });
+        (m.vars[Var::From], m.vars[Var::Level]) = outer;
+    }
+
     fn generate(&self, m: &mut Machine, owner: i32) {
         let Some(kinds) = self.kinds.get(owner as usize).filter(|_| !m.state.turn.over) else { return };
         let container = self.container.eval(m);
@@ -119,7 +140,7 @@ impl EachPiece {
                         Members::of(occupied.words()).filter(|&site| self.layers[0].on_board(site)),
                     );
                 } else {
-                    self.on_board(m, kinds, layer);
+                    self.on_board(m, kinds, layer, |_, word| self.layers[0].board_bits(word));
                 }
             }
         });
@@ -127,21 +148,23 @@ impl EachPiece {
     }
 
     #[inline]
-    fn rule<'a>(&'a self, m: &Machine<'a>, what: u16) -> Option<&'a Moves> {
+    fn rule<'a, 'g: 'a>(&'a self, m: &Machine<'g>, what: u16) -> Option<&'a Moves> {
         self.moves.as_ref().or_else(|| m.rules.piece_moves.get(usize::from(what))?.as_ref())
     }
 
-    #[inline]
-    fn on_board(&self, m: &mut Machine, kinds: &[u16], layer: Layer) {
+    /// `scope` gives the sites to look at, by a kind's place in `kinds` and by word.
+    #[inline(always)]
+    fn on_board(&self, m: &mut Machine, kinds: &[u16], layer: Layer, scope: impl Fn(usize, u32) -> u64) {
         let in_bulk = self.in_bulk && layer.is_default() && m.order_is_free();
         m.vars[Var::Level] = 0;
-        for &what in kinds {
-            let Some(rule) = self.rule(m, what) else { continue };
+        for (index, &what) in kinds.iter().enumerate() {
             for (word, at) in (0..).zip(layer.words()) {
-                let bits = m.state.plane_word(Plane::piece(what.into()), at) & self.layers[0].board_bits(word);
+                let bits = m.state.plane_word(Plane::piece(what.into()), at) & scope(index, word);
                 if bits == 0 {
                     continue;
-                } else if in_bulk {
+                }
+                let Some(rule) = self.rule(m, what) else { break };
+                if in_bulk {
                     rule.generate_for(m, Movers { what, word, bits });
                 } else {
                     rule.generate_for_each(m, Movers { what, word, bits });

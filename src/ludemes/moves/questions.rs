@@ -3,7 +3,7 @@
 use super::clauses::Pieces;
 use crate::board::SiteType;
 use crate::check::{choice, ludemes};
-use crate::ir::{Cond, Features, Int, Machine, Moves, Reads, Region, Role};
+use crate::ir::{Cond, CondForm, Features, Int, Machine, Moves, Reads, Region, Role};
 use crate::ludemes::Lowerer;
 use crate::source::Span;
 use crate::state::{Layer, List, Plane, SiteSet, Slot};
@@ -32,7 +32,8 @@ ludemes!(
     fn no_moves(cx: &mut Lowerer, player: Role) -> Cond {
         if player == Role::Next {
             let span = cx.span();
-            return Ok(cx.cond(Reads::POSITION | Reads::IMPURE, move |m| m.nested(span, Machine::next_is_stalemated)));
+            let cond = cx.cond(Reads::POSITION | Reads::IMPURE, move |m| m.nested(span, Machine::next_is_stalemated));
+            return Ok(cond.shaped(CondForm::NextIsStuck));
         }
         let player = cx.role(player);
         Ok(cx.cond(Reads::STATE, move |m| {
@@ -131,10 +132,7 @@ fn first_site_of(m: &Machine, layer: Layer, what: i32) -> Option<i32> {
         return (0..layer.count() as i32)
             .find(|&site| m.state.stack(layer.place(site)).any(|slot| i32::from(slot.what) == what));
     }
-    (0..).zip(layer.words()).find_map(|(word, at)| {
-        let sites = m.state.plane_word(Plane::piece(what), at) & layer.board_bits(word);
-        (sites != 0).then(|| (64 * word + sites.trailing_zeros()) as i32)
-    })
+    m.state.first_site(Plane::piece(what), layer)
 }
 
 struct Threat {

@@ -30,6 +30,9 @@ ludemes!(
         then: Then,
     ) -> Moves {
         let (layer, span, deferred) = (cx.layer(on), cx.span(), at == Some(Moment::EndOfTurn));
+        if deferred {
+            cx.require(Features::DOOMS);
+        }
         let template = cx.template(Kind::Remove, layer);
         if let (SiteOrRegion::Site(site), None, Some(1)) = (&sites, &level, count.constant()) {
             return Ok(removal(template, layer, site.clone(), deferred).followed_by(then));

@@ -3,7 +3,7 @@
 use super::clauses::Then;
 use super::track_named;
 use crate::check::ludemes;
-use crate::ir::{Action, Cond, Features, Int, Kind, Link, Machine, Move, Moves, Reads, Role, RuleId, Var};
+use crate::ir::{Action, Cond, Features, Int, Kind, Link, Machine, Move, Moves, MovesForm, Reads, Role, RuleId, Var};
 use crate::ludemes::Lowerer;
 use crate::source::Span;
 use crate::state::Register;
@@ -20,6 +20,12 @@ ludemes!(
         then: Then,
     ) -> Moves {
         let rule = match next {
+            Some(next) if matches!(first.form(), MovesForm::Roll) => {
+                let rolled = next.clone();
+                let rest = cx.moves(move |m| or_forced_pass(m, &rolled));
+                let form = MovesForm::AfterRoll(first.clone(), rest);
+                cx.moves(move |m| after_effect(m, &first, &next)).with_form(form)
+            }
             Some(next) => cx.moves(move |m| after_effect(m, &first, &next)),
             None if if_afterwards.is_some() => first,
             None => Moves::nothing(),
@@ -31,6 +37,7 @@ ludemes!(
         cx.game.rules.guards.push(guard);
         let same = rule.clone();
         let mut guarded = cx.moves(move |m| m.guarded(id, can_wait, |m| rule.generate(m)));
+        guarded = guarded.within_reach_of(std::slice::from_ref(&same));
         if can_wait && same.has_bulk() {
             guarded = guarded.with_bulk(move |m, movers| m.guarded(id, true, |m| same.generate_for(m, movers)));
         }
@@ -146,15 +153,16 @@ fn after_effect(m: &mut Machine, first: &Moves, next: &Moves) {
     m.push_effect(first);
     m.trying(|m| {
         m.run_and_settle(start);
-        m.linked(Link::Before(start as u32, m.actions.len() as u32), |m| {
-            let base = m.moves.len();
-            m.eagerly(|m| next.generate(m));
-            // The roll stands even when it allows no move.
-            if m.moves.len() == base && m.setting.has(Features::DICE) {
-                m.offer_all(Move::of(Kind::ForcedPass, true), []);
-            }
-        });
+        m.linked(Link::Before(start as u32, m.actions.len() as u32), |m| m.eagerly(|m| or_forced_pass(m, next)));
     });
+}
+
+/// In a game with dice, the roll stands even when it allows no move.
+#[inline]
+fn or_forced_pass(m: &mut Machine, rule: &Moves) {
+    if !m.generate_any(|m| rule.generate(m)) && m.setting.has(Features::DICE) {
+        m.offer_all(Move::of(Kind::ForcedPass, true), []);
+    }
 }
 
 /// Lists those moves of a rule that measure the most.

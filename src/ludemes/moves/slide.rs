@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use super::clauses::{Between, Origin, Target, Then};
+use super::push_crossings;
 use super::step::{Quick, Start, journey, offer_from_level, travelling};
-use super::{push_crossings, push_effect_at};
 use crate::board::{Site, Track};
 use crate::check::ludemes;
-use crate::ir::{Action, Cond, Features, Headings, Int, Kind, Machine, Move, Moves, Range, Recipe, Region, Var};
+use crate::ir::{Action, Cond, Features, Headings, Int, Kind, Machine, Move, Moves, Range, Recipe, Region, Sink, Var};
 use crate::ludemes::Lowerer;
 use crate::optimise::{Course, Sieve, Slider};
 use crate::source::Span;
@@ -73,7 +73,10 @@ ludemes!(
             });
             return Ok(rule.followed_by(then));
         }
-        let (start, quick) = (Start::new(cx, layer, origin, from.cond, outer), sliding.slider(cx).map(Quick::Slides));
+        let (start, quick) = (
+            Start::new(cx, layer, origin, from.cond, outer).along(&sliding.course, sliding.range.max.constant()),
+            sliding.slider(cx).map(Quick::Slides),
+        );
         Ok(start.rule(cx, quick, move |m, from| sliding.generate(m, from)).followed_by(then))
     }
 );
@@ -158,10 +161,10 @@ impl Sliding {
         let (start, last_seen) = (m.actions.len(), m.vars[Var::Between]);
         for &site in crossed.iter().rev().filter(|_| self.in_passing.is_some()) {
             m.vars[Var::Between] = site as i32;
-            push_effect_at(m, &self.in_passing, from, to);
+            Sink::List.put_effect(m, &self.in_passing, from, to);
         }
         if has_effect {
-            m.with(Var::Between, last_seen, |m| push_effect_at(m, &self.effect, from, to));
+            m.with(Var::Between, last_seen, |m| Sink::List.put_effect(m, &self.effect, from, to));
         }
         m.actions.push(journey(layer, from, to, level, self.stack));
         let trail = self.trail.as_ref().map(|trail| trail.eval(m));

@@ -77,9 +77,12 @@ ludemes!(
             owner,
             at_each_hole: sow_effect,
             include_self,
-            at_origin: origin,
+            at_origin: Some(origin).filter(|origin| origin.constant() != Some(false)),
             skip: skip_if,
-            ending: apply.map(|effect| Ending { when: if_, effect, backtracking, forward }),
+            ending: apply.map(|effect| {
+                let is_simple = backtracking.is_none() && forward.is_none() && !effect.reads().contains(Reads::THEN);
+                Ending { when: if_, effect, backtracking, forward, is_simple }
+            }),
             span: cx.span(),
         });
         let same = Arc::clone(&sowing);
@@ -98,7 +101,7 @@ struct Sowing {
     owner: Int,
     at_each_hole: Option<Moves>,
     include_self: bool,
-    at_origin: Cond,
+    at_origin: Option<Cond>,
     skip: Option<Cond>,
     ending: Option<Ending>,
     span: Span,
@@ -109,6 +112,8 @@ struct Ending {
     effect: Moves,
     backtracking: Option<Cond>,
     forward: Option<Cond>,
+    /// It acts on one hole, with no consequences.
+    is_simple: bool,
 }
 
 /// Where a sowing has got to.
@@ -152,26 +157,61 @@ impl Sowing {
     /// Sows once, rather than once to see where it ends and once for real.
     fn apply(&self, m: &mut Machine, then: Then) {
         let first = m.actions.len();
-        let ending = m.keeping([Var::From, Var::To, Var::Value], |m| {
-            let hand = self.push_seeds(m)?;
-            let sown = m.actions.len();
-            m.run(first..sown);
-            if let Some(ending) = &self.ending {
-                ending.push(m, hand);
+        let has_sown = m.keeping([Var::From, Var::To, Var::Value], |m| {
+            let Some(hand) = self.scatter(m) else { return false };
+            m.actions.truncate(first);
+            match &self.ending {
+                Some(ending) if ending.is_simple && !m.watched => ending.apply(m, hand.start),
+                Some(ending) => ending.push(m, hand),
+                None => {}
             }
-            Some(sown..m.actions.len())
+            true
         });
-        if let Some(ending) = &ending {
-            m.run(ending.clone());
+        if has_sown && m.actions.len() > first {
+            m.run(first..m.actions.len());
         }
         m.actions.truncate(first);
-        if let Some(then) = then.filter(|_| ending.is_some()) {
+        if let Some(then) = then.filter(|_| has_sown) {
             m.follow(then);
         }
     }
 
-    /// Pushes the actions that sow, and leaves `(to)` on the last hole. `None` if there is no move.
+    /// Sows, and leaves `(to)` on the last hole. `None` if there is no move.
+    #[inline]
+    fn scatter<'g>(&self, m: &mut Machine<'g>) -> Option<Hand<'g>> {
+        if self.at_each_hole.is_some() || self.per_hole.constant() != Some(1) || m.watched {
+            let first = m.actions.len();
+            let hand = self.push_seeds(m)?;
+            m.run(first..m.actions.len());
+            return Some(hand);
+        }
+        let mut holes = std::mem::take(&mut m.scratch.0);
+        holes.clear();
+        let hand = self.walk(m, |_, _, hole, left| {
+            holes.extend((*left > 0).then(|| self.layer.place(hole)));
+            *left -= i32::from(*left > 0);
+        });
+        if let Some(hand) = &hand {
+            m.sow(self.layer.place(hand.start), &holes);
+        }
+        m.scratch.0 = holes;
+        hand
+    }
+
+    /// Pushes the actions that sow.
     fn push_seeds<'g>(&self, m: &mut Machine<'g>) -> Option<Hand<'g>> {
+        m.actions.extend(m.watched.then_some(Action::Technique(Technique::Sow)));
+        self.walk(m, |m, start, hole, left| self.drop_seeds(m, start, hole, left))
+    }
+
+    /// Calls `drop` with the first hole, each hole to be sown and the seeds that are left, and leaves `(to)` on the
+    /// last. `None` if there is no move.
+    #[inline(always)]
+    fn walk<'g>(
+        &self,
+        m: &mut Machine<'g>,
+        mut drop: impl FnMut(&mut Machine<'g>, i32, i32, &mut i32),
+    ) -> Option<Hand<'g>> {
         let start = self.start.eval(m);
         let count = self.count.as_ref().map_or(m.count(self.layer, start), |count| count.eval(m));
         let (track, stops) = self.tracks.get(self.owner.eval(m).wrapping_add(1) as usize)?.as_ref()?;
@@ -180,9 +220,8 @@ impl Sowing {
         if !m.spend(i64::from(count) * 20, self.span) {
             return None;
         }
-        m.actions.extend(m.watched.then_some(Action::Technique(Technique::Sow)));
-        if m.with(Var::From, start, |m| self.at_origin.eval(m)) {
-            m.with(Var::From, start, |m| self.drop_seeds(m, start, start, &mut left));
+        if self.at_origin.as_ref().is_some_and(|at_origin| m.with(Var::From, start, |m| at_origin.eval(m))) {
+            m.with(Var::From, start, |m| drop(m, start, start, &mut left));
             m.vars[Var::To] = start;
         }
         if left > 0 && stop == usize::MAX {
@@ -206,7 +245,7 @@ impl Sowing {
                 m.fail(self.span, "the sowing runs off the end of its track");
                 return None;
             }
-            self.drop_seeds(m, start, to, &mut left);
+            drop(m, start, to, &mut left);
         }
         Some(hand)
     }
@@ -226,6 +265,14 @@ impl Sowing {
 }
 
 impl Ending {
+    #[inline]
+    fn apply(&self, m: &mut Machine, start: i32) {
+        if self.when.constant().unwrap_or_else(|| self.when.eval(m)) {
+            m.vars[Var::From] = start;
+            self.effect.apply_all(m);
+        }
+    }
+
     /// Pushes the effect at the last hole, and at each of the holes before or after it that qualify.
     fn push(&self, m: &mut Machine, mut hand: Hand) {
         m.actions.extend(m.watched.then_some(Action::Technique(Technique::AfterSowing)));

@@ -5,10 +5,12 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::clauses::{Origin, Target, Then};
-use super::{push_effect_at, reads_of};
+use super::reads_of;
 use crate::board::{Absolute, Site, Sites, Turtle};
 use crate::check::ludemes;
-use crate::ir::{Action, Cond, Features, Headings, Int, Kind, Machine, Marks, Move, Movers, Moves, Reads, Recipe, Var};
+use crate::ir::{
+    Action, Cond, Features, Headings, Int, Kind, Machine, Marks, Move, Movers, Moves, Reads, Recipe, Sink, Var,
+};
 use crate::ludemes::{Lowerer, SiteOrRegion};
 use crate::optimise::{Course, Jump, Jumper, Sieve};
 use crate::state::{Layer, SiteSet};
@@ -41,7 +43,7 @@ ludemes!(
         let (level, outer) = (from.level, course.headings.reads());
         let jumper = jumper.filter(|_| level.is_none());
         let outer = outer | level.as_ref().map_or(Reads::empty(), Int::reads);
-        let start = Start::new(cx, layer, origin, from.cond, outer);
+        let start = Start::new(cx, layer, origin, from.cond, outer).along(&course, Some(1));
         let rule = start.rule(cx, jumper, move |m, from| {
             let level = match level.as_ref().map_or(-1, |level| level.eval(m)) {
                 ..-1 => return,
@@ -90,7 +92,9 @@ ludemes!(
             let ends = ends.filter(|&end| facing.is_none_or(|facing| is_ahead(sites, site, end, facing)));
             ends.map(|end| end as i32).collect::<SiteSet>()
         });
-        let geometry = Arc::clone(&ends);
+        let (geometry, bound) = (Arc::clone(&ends), Arc::clone(&ends));
+        let reach: Reach = Box::new(move |m, what, site| bound(m, site, m.setting.pieces[usize::from(what)].facing));
+        let start = Start { reach: (Reads::FACING | Reads::MOVER).contains(reads).then_some(reach), ..start };
         let jumper = jumper(cx, layer, reads, &landing, &recipe, move |m, site, facing| {
             geometry(m, site, facing).iter().map(|end| end as Site).collect()
         });
@@ -163,10 +167,15 @@ pub(super) fn travelling(cx: &mut Lowerer, kind: Kind, layer: Layer, effect: Opt
     if stack {
         cx.require(Features::STACKING);
     }
-    cx.recipe(cx.template(kind, layer), reads_of(&effect).binding(&[Var::From, Var::To]), move |m, from, to, level| {
-        push_effect_at(m, &effect, from, to);
-        m.actions.push(journey(layer, from, to, level, stack));
-    })
+    cx.recipe(
+        cx.template(kind, layer),
+        reads_of(&effect).binding(&[Var::From, Var::To]),
+        true,
+        move |m, sink, from, to, level| {
+            sink.put_effect(m, &effect, from, to);
+            sink.put(m, journey(layer, from, to, level, stack));
+        },
+    )
 }
 
 #[inline]
@@ -198,13 +207,23 @@ pub(super) struct Start {
     site: Int,
     may_leave: Option<Sieve>,
     outer: Reads,
+    reach: Option<Reach>,
 }
+
+type Reach = Box<dyn Fn(&mut Machine, u16, Site) -> SiteSet + Send + Sync>;
 
 impl Start {
     /// `outer` is what is read before `(from)` is set.
     pub(super) fn new(cx: &Lowerer, layer: Layer, site: Int, cond: Option<Cond>, outer: Reads) -> Self {
         let may_leave = cond.map(|cond| cx.sieve(layer, cond, [Var::From; 2]));
-        Self { layer, outer: outer | site.reads(), site, may_leave }
+        Self { layer, outer: outer | site.reads(), site, may_leave, reach: None }
+    }
+
+    /// Notes that the piece goes at most so many steps along these lines.
+    pub(super) fn along(self, course: &Arc<Course>, steps: Option<i32>) -> Self {
+        let (lines, steps) = (Arc::clone(course), steps.map_or(usize::MAX, |steps| steps.max(0) as usize));
+        let reach: Reach = Box::new(move |m, what, site| lines.reach(m, what, site, steps));
+        Self { reach: course.is_fixed().then_some(reach), ..self }
     }
 
     /// The rule that runs `quick` where it can, and otherwise `plain`, which must set `(from)` itself.
@@ -214,7 +233,7 @@ impl Start {
         quick: Option<Quick>,
         plain: impl Fn(&mut Machine, i32) + Send + Sync + 'static,
     ) -> Moves {
-        let Self { layer, site, may_leave, outer } = self;
+        let Self { layer, site, may_leave, outer, reach } = self;
         let iterated = matches!(site, Int::Var(Var::From));
         // Ludii oddity: a step, leap or slide whose piece may not leave keeps `(from)` on it for the rules that follow.
         let leaks = may_leave.is_some() && !iterated && !cx.head().to_lowercase().ends_with("hop");
@@ -240,6 +259,10 @@ impl Start {
                 }
             });
         });
+        let rule = match reach.filter(|_| iterated && layer.is_default()) {
+            Some(reach) => rule.with_reach(reach),
+            None => rule,
+        };
         if !iterated || same.0.is_none() {
             return rule;
         }

@@ -2,7 +2,7 @@
 
 use super::clauses::Then;
 use crate::check::{Later, OneOrMany, choice, ludemes};
-use crate::ir::{Action, Array, Cond, Features, Headings, Int, Kind, Move, Moves, Range, Region};
+use crate::ir::{Action, Array, Cond, Features, Headings, Int, Kind, Move, Moves, Range, Reads, Region};
 use crate::ludemes::{Float, IntOrRole, Lowerer, PlayerNumber, PlayerOrRole};
 use crate::state::{List, Register, Tally};
 
@@ -132,7 +132,8 @@ ludemes!(
         #[named] to: Option<PlayerOrRole>,
     ) -> Moves {
         let reader = to.map_or(Int::Const(cx.setting().everybody()), |to| to.number(cx));
-        Ok(cx.moves(move |m| {
+        // Whether it gives a move depends on who asks.
+        Ok(cx.rule(Reads::IMPURE, &[], move |m| {
             let (reader, players) = (reader.eval(m), m.setting.players);
             let copies = if reader > players { players } else { (reader > 0).into() };
             // A message alone is not being able to move.

@@ -2,7 +2,7 @@
 
 use crate::board::SiteType;
 use crate::check::ludemes;
-use crate::ir::{Array, Cond, Int, Reads, Region, Var};
+use crate::ir::{Array, Cond, Int, Machine, Reads, Region, RegionForm, Var};
 use crate::ludemes::topology::passing;
 use crate::ludemes::{Lowerer, SiteOrRegion, StackEnd};
 use crate::state::{SiteSet, Tally};
@@ -57,16 +57,17 @@ ludemes!(
     #[ludeme("forEach", example = "(forEach (sites Top) if:(is Empty (site)))", implies = [ControlFlowStatement])]
     fn filtered(cx: &mut Lowerer, region: Region, #[named] if_: Cond) -> Region {
         let (span, reads) = (cx.span(), region.reads() | if_.reads().binding(&[Var::Site]));
-        let (same_region, test) = (region.clone(), if_.clone());
-        let run = move |m: &mut crate::ir::Machine| {
+        // A sieve looks at the planes, which what is folded must not.
+        if reads.contains(Reads::SITES) && !reads.contains(Reads::IMPURE) {
+            let layer = cx.setting().layout.default_layer();
+            let sieve = cx.sieve(layer, if_.clone(), [Var::Site; 2]);
+            let among =
+                move |m: &mut Machine, word, sites| if m.spend(16, span) { sieve.sift(m, word, sites) } else { 0 };
+            return Ok(Region::with_form(reads, RegionForm::Filtered(region, if_, Box::new(among))));
+        }
+        Ok(Region::new(reads, move |m| {
             let sites = region.eval(m);
             if m.spend(sites.len() as i64, span) { passing(m, Var::Site, &if_, sites) } else { SiteSet::new() }
-        };
-        if reads.contains(Reads::IMPURE) {
-            return Ok(Region::new(reads, run));
-        }
-        Ok(Region::with_test(reads, run, move |m, site| {
-            same_region.contains(m, site) && m.with(Var::Site, site, |m| test.eval(m))
         }))
     }
 

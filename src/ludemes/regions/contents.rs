@@ -104,6 +104,35 @@ impl Occupied {
         (!self.must_own_top || search.owners.contains(top.who.into())) && m.state.stack(place).any(fits)
     }
 
+    /// The same sites, straight from the planes.
+    fn wordwise(self: std::sync::Arc<Self>, cx: &Lowerer) -> Region {
+        let (reads, setting) = (cx.reads() | Reads::SITES, cx.setting());
+        let scope = self.container.constant().and_then(|container| self.scopes.get(container.wrapping_add(1) as usize));
+        let sites =
+            scope.map_or(setting.layout.numbered(), |scope| scope.iter().last().map_or(0, |last| last as usize + 1));
+        let is_one = self.role.is_none_or(|role| {
+            matches!(role, Role::Mover | Role::Next | Role::Numbered(_) | Role::Player | Role::Neutral)
+        });
+        if let (Some(scope), Kinds::Any, true) = (scope.cloned(), &self.kinds, is_one) {
+            let (player, everybody) = (self.player.clone(), setting.everybody());
+            return Region::wordwise(reads, sites, move |m, word, candidates| match player.eval(m) {
+                owner if (0..=everybody).contains(&owner) => {
+                    candidates & scope.word(word as usize) & m.state.plane_word(Plane::owner(owner), word as usize)
+                }
+                _ => 0,
+            });
+        }
+        Region::wordwise(reads, sites, move |m, word, candidates| {
+            let Some(search) = self.search(m) else { return 0 };
+            let add = |sites, plane| sites | m.state.plane_word(plane, word as usize);
+            let found = match &search.kinds {
+                Some(kinds) => kinds.iter().map(|&what| Plane::piece(what)).fold(0, add),
+                None => search.owners.iter().map(Plane::owner).fold(0, add),
+            };
+            candidates & found & search.scope.word(word as usize)
+        })
+    }
+
     fn sites(&self, m: &mut Machine) -> SiteSet {
         let Some(search) = self.search(m) else { return SiteSet::new() };
         let mut sites = SiteSet::new();
@@ -231,6 +260,8 @@ ludemes!(
         let same = question.clone();
         if cx.has(Features::LARGE_PIECES) {
             return Ok(cx.region(Reads::SITES, move |m| question.sites(m)));
+        } else if cx.optimises() && flat && layer.is_default() && !cx.reads().contains(Reads::IMPURE) {
+            return Ok(question.wordwise(cx));
         }
         Ok(Region::with_test(
             cx.reads() | Reads::SITES,
@@ -245,6 +276,17 @@ ludemes!(
     #[ludeme("sites State", example = "(sites State 1)")]
     fn with_state(cx: &mut Lowerer, on: Option<SiteType>, state: Int) -> Region {
         let (layer, same) = (cx.layer(on), state.clone());
+        cx.require(Features::STATE_PLANES);
+        if cx.optimises() && layer.is_default() && !cx.reads().contains(Reads::IMPURE) {
+            return Ok(Region::wordwise(cx.reads() | Reads::SITES, layer.count(), move |m, word, candidates| {
+                let (state, candidates) = (state.eval(m), candidates & layer.board_bits(word));
+                let has_state = |bit: &i32| m.state.site(64 * word as i32 + bit).state == state;
+                match m.state.state_plane(state) {
+                    Some(plane) => candidates & m.state.plane_word(plane, word as usize),
+                    None => crate::state::bits(candidates).filter(has_state).fold(0, |found, bit| found | 1 << bit),
+                }
+            }));
+        }
         Ok(Region::with_test(
             cx.reads() | Reads::SITES,
             move |m| {

@@ -7,6 +7,7 @@ use crate::ir::Role;
 use crate::ir::{Cond, Features, Headings, Int, Machine, Reads, Region, Var};
 use crate::ludemes::topology::{Adjacency, passing};
 use crate::ludemes::{Lowerer, PlayerNumber, SiteOrRegion};
+use crate::optimise::Sieve;
 use crate::state::{Layer, SiteSet};
 
 keywords!(enum Holding "a kind of contents" { Empty, NotEmpty, Own, NotOwn, Enemy, NotEnemy });
@@ -48,6 +49,34 @@ fn each_ray(m: &mut Machine, layer: Layer, from: i32, along: &Headings, mut visi
     }
 }
 
+/// The neighbours of one site of the layer played on, a word at a time.
+fn around_one(
+    cx: &Lowerer,
+    reads: Reads,
+    origin: Int,
+    table: Adjacency,
+    test: Option<Cond>,
+    holding: Option<Holding>,
+) -> Region {
+    let layer = cx.setting().layout.default_layer();
+    let holding = holding.map(|holding| {
+        Cond::new(Reads::AT_TO | Role::Enemy.reads(cx.setting()), move |m| holding.fits(m, layer, m.vars[Var::To]))
+    });
+    let test = Cond::all(test.into_iter().chain(holding).collect());
+    // A sieve looks at the planes, which what is folded must not.
+    let sieve = match test.constant() {
+        Some(true) => None,
+        _ if reads.contains(Reads::SITES) => Some(cx.sieve(layer, test, [Var::To; 2])),
+        _ => Some(Sieve::plain(cx.setting(), test, [Var::To; 2])),
+    };
+    Region::wordwise(reads, layer.count(), move |m, word, candidates| {
+        let origin = origin.eval(m);
+        let itself = u64::from(origin as u32 / 64 == word) << (origin & 63);
+        let near = candidates & table.word_beside(origin, word) & !itself;
+        sieve.as_ref().map_or(near, |sieve| sieve.sift(m, word, near))
+    })
+}
+
 ludemes!(
     /// The sites a number of steps in a straight line from a site, or from any site of a region.
     #[ludeme("sites Around", example = "(sites Around (last To) Empty Orthogonal)")]
@@ -69,6 +98,7 @@ ludemes!(
         #[default("False")]
         include_self: Cond,
     ) -> Region {
+        let single = if let SiteOrRegion::Site(site) = &origins { Some(site.clone()) } else { None };
         let (layer, span, origins) = (cx.layer(on), cx.span(), origins.region());
         let contents = match holding {
             None => Reads::empty(),
@@ -80,6 +110,13 @@ ludemes!(
         // Unless the test tells the origins apart, all their neighbours can be found at once.
         let at_once = distance.constant().filter(|_| !test_reads.uses(Var::From));
         let table = at_once.map(|distance| Adjacency::at_distance(cx.sites(layer), direction, distance as usize));
+        let is_quick = cx.optimises() && layer.is_default() && layer.count() <= 256 && !reads.contains(Reads::IMPURE);
+        let table = match (single, table) {
+            (Some(origin), Some(table)) if is_quick && include_self.constant() == Some(false) => {
+                return Ok(around_one(cx, reads, origin, table, if_, holding));
+            }
+            (_, table) => table,
+        };
         Ok(Region::new(reads, move |m| {
             let (distance, origins) = (distance.eval(m) as usize, origins.eval(m));
             let mut found = SiteSet::new();

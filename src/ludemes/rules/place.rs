@@ -340,7 +340,8 @@ impl Placing {
     }
 
     fn put(&self, m: &mut Machine, what: u16, site: i32) {
-        let (count, [state, rotation, value]) = (self.count.eval(m), self.marks.each_ref().map(|mark| mark.eval(m)));
+        let (count, [state, rotation, value]) =
+            (self.count.eval(m).max(0), self.marks.each_ref().map(|mark| mark.eval(m)));
         if self.layer.has(site) {
             m.set_up(Action::Add {
                 at: self.layer.place(site),

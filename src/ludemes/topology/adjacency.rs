@@ -1,7 +1,7 @@
 //! Which sites are next to which, laid out for flood fills on bit sets.
 
 use crate::board::{Absolute, Site, Sites, Table};
-use crate::state::SiteSet;
+use crate::state::{SiteSet, bits};
 
 /// Boards of up to this many words keep each site's neighbours as bits too.
 const MAX_WORDS: usize = 6;
@@ -102,6 +102,50 @@ impl Adjacency {
             }
         }
         SiteSet::from_words(reached)
+    }
+
+    /// Whether the sites that can be reached from `start` through `within` are next to any of `exits`. Both are given
+    /// word by word.
+    #[inline]
+    pub(crate) fn escapes(&self, start: Site, within: impl Fn(u32) -> u64, exits: impl Fn(u32) -> u64) -> bool {
+        by_size!(self.escapes_in(start, within, exits), {
+            let words = |word: &dyn Fn(u32) -> u64| SiteSet::from_words((0..self.words as u32).map(word));
+            self.around(&self.flood_by_lists(start, words(&within).words())).intersects(words(&exits).words())
+        })
+    }
+
+    #[inline]
+    fn escapes_in<const N: usize>(&self, start: Site, within: impl Fn(u32) -> u64, exits: impl Fn(u32) -> u64) -> bool {
+        let (masks, _) = self.masks.as_chunks::<N>();
+        let exits: [u64; N] = std::array::from_fn(|word| exits(word as u32));
+        let mut left: [u64; N] = std::array::from_fn(|word| within(word as u32));
+        let mut near = masks[start as usize];
+        while (0..N).fold(0, |found, word| found | near[word] & exits[word]) == 0 {
+            let fringe: [u64; N] = std::array::from_fn(|word| near[word] & left[word]);
+            if fringe == [0; N] {
+                return false;
+            }
+            for (word, sites) in fringe.into_iter().enumerate() {
+                left[word] ^= sites;
+                for mask in bits(sites).map(|bit| &masks[word * 64 + bit as usize]) {
+                    (0..N).for_each(|word| near[word] |= mask[word]);
+                }
+            }
+        }
+        true
+    }
+
+    /// One word of the neighbours of a site; none for a number that is off the board.
+    #[inline]
+    pub(crate) fn word_beside(&self, site: i32, word: u32) -> u64 {
+        if self.words > MAX_WORDS {
+            return self
+                .beside(site)
+                .iter()
+                .filter(|&&near| near / 64 == word)
+                .fold(0, |bits, near| bits | 1 << (near % 64));
+        }
+        self.masks.get(site as u32 as usize * self.words + word as usize).copied().unwrap_or(0)
     }
 
     fn flood_by_lists(&self, start: Site, within: &[u64]) -> SiteSet {

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use super::search::{Links, held_by, holding};
 use crate::board::SiteType;
 use crate::check::{Lowered, choice, ludemes};
-use crate::ir::{Cond, Headings, Int, Machine, Reads, Region, Role};
+use crate::ir::{Cond, CondForm, Headings, Int, Machine, Pattern, Reads, Region, Role};
 use crate::ludemes::Lowerer;
 use crate::ludemes::regions::{PresetRegion, preset};
 use crate::state::{Plane, Players, SiteSet};
@@ -89,8 +89,24 @@ ludemes!(
             return Ok(Cond::always(false));
         }
         let (layer, goals) = (cx.layer(on), Goals::new(cx, regions)?);
+        let needs_all = |goals: &[SiteSet]| {
+            number.as_ref().is_none_or(|number| number.constant().is_some_and(|number| number >= goals.len() as i32))
+        };
+        let by_owner = match (&goals.owner, &goals.fixed) {
+            (Some(Int::Mover), Some(by_owner)) => Some(by_owner.clone()),
+            (None, Some(shared)) => Some(vec![shared[0].clone(); cx.setting().everybody() as usize + 1]),
+            _ => None,
+        };
+        let form = match (by_owner, &directions, &at) {
+            (Some(goals), Headings::Fixed(directions), Int::LastTo)
+                if layer.is_default() && goals.iter().all(|goals| needs_all(goals)) =>
+            {
+                CondForm::Needs(Pattern::Chain { directions: directions.clone(), goals })
+            }
+            _ => CondForm::Opaque,
+        };
         let links = Links::new(cx, layer, directions);
-        Ok(cx.cond(Reads::SITES, move |m| {
+        Ok(Cond::with_form(form, Reads::SITES | cx.reads(), move |m| {
             let start = at.eval(m);
             let who = i32::from(m.top(layer, start).who);
             if who == 0 || !layer.on_board(start) {

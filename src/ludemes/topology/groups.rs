@@ -1,5 +1,7 @@
 //! Groups: sets of sites that hang together.
 
+use std::sync::Arc;
+
 use super::search::{Links, Owners, held_by, holding, passing};
 use crate::board::{Absolute, SiteType};
 use crate::check::{choice, ludemes};
@@ -112,8 +114,11 @@ ludemes!(
         if_: Option<Cond>,
     ) -> Int {
         let (layer, reads) = (cx.layer(on), at.reads() | search_reads(&directions, if_.as_ref()));
-        let links = Links::new(cx, layer, directions);
-        Ok(Int::new(reads, move |m| {
+        let links = Arc::new(Links::new(cx, layer, directions));
+        let is_plain = cx.optimises() && layer.is_default() && !cx.has(Features::LARGE_PIECES | Features::LOOSE_SITES);
+        let (quick, site) =
+            ((is_plain && if_.is_none() && !reads.contains(Reads::IMPURE)).then(|| Arc::clone(&links)), at.clone());
+        let count = Int::new(reads, move |m| {
             let start = at.eval(m);
             let what = m.top(layer, start).what;
             let passes =
@@ -133,7 +138,26 @@ ludemes!(
                 beside.subtract(m.state.plane(Plane::OCCUPIED).get(layer.words()).unwrap_or(&[]));
             }
             beside.len() as i32
-        }))
+        });
+        let (Some(links), same) = (quick, count.clone()) else { return Ok(count) };
+        Ok(Int::counting(
+            reads,
+            move |m| same.eval(m),
+            move |m| {
+                let start = site.eval(m);
+                match (&links.table, m.top(layer, start).what) {
+                    (Some(table), what @ 1..) if layer.on_board(start) => {
+                        let word = |plane, word: u32| m.state.plane_word(plane, word as usize);
+                        table.escapes(
+                            start as u32,
+                            |at| word(Plane::piece(what.into()), at),
+                            |at| !word(Plane::OCCUPIED, at),
+                        )
+                    }
+                    _ => count.eval(m) > 0,
+                }
+            },
+        ))
     }
 
     /// How many groups there are.

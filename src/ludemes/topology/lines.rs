@@ -2,7 +2,7 @@
 
 use crate::board::{Absolute, Axis, Site, SiteType, Sites, Table};
 use crate::check::{choice, ludemes};
-use crate::ir::{Cond, Features, Int, Ints, Machine, Reads, Region, Role, Var};
+use crate::ir::{Cond, CondForm, Features, Int, Ints, Machine, Pattern, Reads, Region, Role, Var};
 use crate::ludemes::Lowerer;
 use crate::state::{Layer, Plane};
 
@@ -49,6 +49,21 @@ impl Line {
                 m.setting.each_piece().filter(|(_, piece)| piece.owner == owner).map(|(what, _)| what).collect()
             }
         }
+    }
+
+    /// A line of one owner's pieces that there must be for this one.
+    fn pattern(&self, stacking: bool) -> Option<Pattern> {
+        let has_one_owner = match &self.material {
+            Material::Same => true,
+            Material::Owner(_) => !stacking,
+            Material::Kinds(kinds) => !stacking && kinds.len() == 1,
+        };
+        let is_straight = if stacking { &self.by_level } else { &self.contiguous }.constant()?;
+        let length = self
+            .length
+            .constant()
+            .filter(|&length| length > 1 && has_one_owner && is_straight && self.layer.is_default())?;
+        Some(Pattern::Line { direction: self.direction, length: length as usize, by_level: stacking })
     }
 
     fn passes(&self, m: &mut Machine, site: i32) -> bool {
@@ -197,7 +212,7 @@ fn through_site(cx: &Lowerer, line: Line, site: Int, reads: Reads) -> Cond {
         && line.test.constant() == Some(true)
         && !matches!(&line.material, Material::Kinds(kinds) if kinds.len() != 1)
         && !cx.has(Features::LOOSE_SITES)
-        && cx.game.pass == crate::ludemes::Pass::Optimised;
+        && cx.optimises();
     let (Some(length @ 2..), Some(exact), true) = (line.length.constant(), line.exact.constant(), plain) else {
         return Cond::new(reads, move |m| {
             let pivot = site.eval(m);
@@ -271,15 +286,18 @@ ludemes!(
                     region.eval(m).iter().map_while(|pivot| line.through(m, pivot)).any(|found| found)
                 }));
             }
-            _ => Int::new(Reads::STATE, |m| m.state.turn.last.to),
+            _ => Int::LastTo,
         };
         let reads = cx.reads() | site.reads() | Reads::SITES;
-        if !stacking {
-            return Ok(through_site(cx, line, site, reads));
-        }
-        Ok(Cond::new(reads, move |m| {
-            let pivot = site.eval(m);
-            line.through_stack(m, pivot)
-        }))
+        let pattern = line.pattern(stacking).filter(|_| matches!(site, Int::LastTo) && !reads.contains(Reads::IMPURE));
+        let cond = if stacking {
+            Cond::new(reads, move |m| {
+                let pivot = site.eval(m);
+                line.through_stack(m, pivot)
+            })
+        } else {
+            through_site(cx, line, site, reads)
+        };
+        Ok(cond.shaped(pattern.map_or(CondForm::Opaque, CondForm::Needs)))
     }
 );

@@ -40,11 +40,7 @@ impl Ring {
             rim: cx.sites(layer).area(Area::Perimeter).into(),
             enclosed,
             owner,
-            start: if let Some(SiteOrRegion::Site(site)) = start {
-                site.clone()
-            } else {
-                Int::new(Reads::STATE, |m| m.state.turn.last.to)
-            },
+            start: if let Some(SiteOrRegion::Site(site)) = start { site.clone() } else { Int::LastTo },
         }
     }
 

@@ -104,7 +104,7 @@ pub(super) struct Links {
     span: Span,
     directions: Headings,
     /// If the directions are the same everywhere.
-    table: Option<Adjacency>,
+    pub(super) table: Option<Adjacency>,
 }
 
 impl Links {

@@ -1,0 +1,151 @@
+//! Random play, with the shortcuts that a game's [`Pace`](crate::ir::Pace) allows.
+
+use super::listing::Listing;
+use super::{Kind, Link, Machine, Move, Played, RuleId};
+use crate::state::Tally;
+
+/// What passing the turn changes.
+#[derive(Clone, Copy)]
+struct Seating([i32; 7]);
+
+impl Machine<'_> {
+    /// Plays moves drawn evenly from the legal ones until the game ends, a rule fails or `path` is `length` long.
+    pub(crate) fn play_at_random(&mut self, path: &mut Vec<Played>, length: usize) {
+        let pace = &self.rules.pace;
+        // The move before, if the turn passed on the presumption that this player can move.
+        let mut unjudged: Option<(Move, Seating)> = None;
+        while !self.state.turn.over && path.len() < length && self.refuel() {
+            if let Some(shortcut) = &pace.shortcut
+                && self.tracing == 0
+                && shortcut(self, path, length)
+            {
+                continue;
+            }
+            self.clear_stacks();
+            let made = match (self.make_random_move(), unjudged.take()) {
+                (Some(made), _) => made,
+                (None, Some((earlier, seating))) => {
+                    self.reseat(seating);
+                    self.conclude(earlier);
+                    continue;
+                }
+                (None, None) => {
+                    let pass = self.forced_pass();
+                    self.make(pass, 0);
+                    pass
+                }
+            };
+            path.push(Played::of(made));
+            if pace.presumes_a_move && path.len() < length && self.is_uneventful() {
+                unjudged = Some((made, self.seating()));
+                self.pass_turn(made);
+            } else {
+                self.conclude(made);
+            }
+        }
+        self.clear_stacks();
+    }
+
+    /// Draws a legal move and makes it, up to the end rules. `None` if there is none.
+    #[inline]
+    fn make_random_move(&mut self) -> Option<Move> {
+        let phase = self.state.tally(Tally::Phase, self.mover()) as usize;
+        match self.rules.pace.rolling.get(phase) {
+            // Every move begins with the same roll, so it need not be taken back and made again.
+            Some(Some((roll, rest))) if !self.may_swap() => {
+                roll.apply_all(self);
+                self.listing_as(Listing::SAMPLING, |m| rest.generate(m));
+            }
+            _ => self.listing_as(Listing::SAMPLING, Self::generate_candidates),
+        }
+        self.draw_from(0, Self::make_if_legal)
+    }
+
+    #[inline]
+    fn make_if_legal(&mut self, drawn: Move) -> bool {
+        if self.link(drawn.chain).is_some_and(|link| link.has_guard) || self.filters_moves() {
+            if self.rules.pace.makes_before_testing && self.tracing == 0 && self.is_calm(drawn) {
+                match self.guards_of(drawn) {
+                    (guard, true) => return self.make_and_test(drawn, guard),
+                    (_, false) => {}
+                }
+            }
+            if !self.is_legal(drawn) {
+                return false;
+            }
+        }
+        self.make(drawn, 0);
+        true
+    }
+
+    /// A move's guard and its link, if it has one, and whether the move can be made in two parts around that.
+    #[inline]
+    fn guards_of(&self, drawn: Move) -> (Option<(RuleId, u32)>, bool) {
+        let mut chain = drawn.chain;
+        while let Some(chained) = self.link(chain).filter(|chained| chained.has_guard) {
+            if let Link::Guard(guard) = chained.link {
+                let is_last = !self.link(chained.outer).is_some_and(|outer| outer.has_guard || outer.has_actions);
+                return (Some((guard, chain)), is_last);
+            }
+            chain = chained.outer;
+        }
+        (None, true)
+    }
+
+    /// Makes a move, and takes it back only if it proves illegal, which few do.
+    fn make_and_test(&mut self, drawn: Move, guard: Option<(RuleId, u32)>) -> bool {
+        let (checkpoint, vars) = (self.state.checkpoint(), self.vars);
+        self.apply(drawn, guard.map_or(0, |(_, link)| link));
+        let passes = guard.is_none_or(|(guard, link)| {
+            let holds = self.test_guard(guard);
+            if holds {
+                self.follow_links(link, 0);
+            }
+            holds
+        });
+        let is_legal = passes && !self.rules.no_repeat.is_some_and(|repetition| self.is_repeated(repetition));
+        if is_legal {
+            self.state.forget();
+        } else {
+            self.state.rollback(&checkpoint);
+            self.vars = vars;
+        }
+        is_legal
+    }
+
+    /// Whether nothing follows the last move but the next player's turn, provided that they can move.
+    #[inline]
+    fn is_uneventful(&mut self) -> bool {
+        let alarms = &self.rules.pace.alarms[self.state.tally(Tally::Phase, self.mover()) as usize];
+        self.state.turn.stalemated.is_empty()
+            && !self.state.turn.last.is_pass
+            && !self.is_at_limit()
+            && !alarms.iter().any(|alarm| alarm.eval(self))
+            && (self.rules.phases.len() == 1
+                || (1..=self.setting.players).all(|player| self.next_phase(player).is_none()))
+    }
+
+    #[inline]
+    fn seating(&self) -> Seating {
+        let turn = &self.state.turn;
+        Seating([
+            turn.mover,
+            turn.next,
+            turn.prev,
+            turn.counter,
+            turn.number,
+            turn.moves_this_turn,
+            turn.consecutive_passes,
+        ])
+    }
+
+    fn reseat(&mut self, Seating(seating): Seating) {
+        let turn = &mut self.state.turn;
+        [turn.mover, turn.next, turn.prev, turn.counter, turn.number, turn.moves_this_turn, turn.consecutive_passes] =
+            seating;
+    }
+
+    pub(super) fn forced_pass(&self) -> Move {
+        Move { mover: self.mover() as u8, ..Move::of(Kind::ForcedPass, true) }
+    }
+}

@@ -1,0 +1,150 @@
+//! Optimised rules against the same rules run as they are written.
+
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
+use rayon::prelude::*;
+
+use crate::ir::Script;
+use crate::source::files_under;
+use crate::{Game, Move, Position, Settings, Source};
+
+type Verdict = Result<(), String>;
+
+fn both(source: &Source) -> Option<[Game; 2]> {
+    let settings = Settings::new();
+    Some([Game::compile(source, &settings).ok()?, Game::compile_unoptimised(source, &settings).ok()?])
+}
+
+fn sorted(moves: &[Move]) -> Vec<String> {
+    let mut names: Vec<String> = moves.iter().map(|listed| format!("{listed:?}")).collect();
+    names.sort();
+    names
+}
+
+/// Every position that a move of this look leads to.
+fn successors<'g>(position: &mut Position<'g>, look: Move) -> Vec<Position<'g>> {
+    let alike = position.moves().unwrap_or_default().into_iter().enumerate().filter(|&(_, listed)| listed == look);
+    let after = |(index, _)| {
+        let mut next = position.clone();
+        next.advance(index).ok().map(|()| next)
+    };
+    alike.filter_map(after).collect()
+}
+
+/// Plays both games side by side, comparing the legal moves and where a random one leads.
+fn compare_plies([quick, plain]: &[Game; 2], seed: u64, most: usize) -> Verdict {
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
+    let (Ok(mut quick), Ok(mut plain)) = (quick.start(seed), plain.start(seed)) else { return Ok(()) };
+    while !plain.is_over() && plain.plies() < most {
+        let script =
+            Script { dice: Some((0..16).map(|_| random.random_range(0..720)).collect()), draw: Some(random.random()) };
+        quick.fix_chance(script.clone());
+        plain.fix_chance(script);
+        let Ok(moves) = plain.moves() else { return Ok(()) };
+        if quick.moves().ok().map(|moves| sorted(&moves)) != Some(sorted(&moves)) {
+            return Err(format!("seed {seed}: the moves differ at ply {}", plain.plies()));
+        }
+        let index = random.random_range(0..moves.len());
+        if plain.advance(index).is_err() {
+            return Ok(());
+        }
+        let next = successors(&mut quick, moves[index]).into_iter().find(|next| next.state().is_same(plain.state()));
+        quick =
+            next.ok_or_else(|| format!("seed {seed}: {:?} leads elsewhere at ply {}", moves[index], plain.plies()))?;
+    }
+    Ok(())
+}
+
+/// Replays a playout, with all of its shortcuts, under the plain rules.
+fn replay_playout([quick, plain]: &[Game; 2], seed: u64, most: usize) -> Verdict {
+    /// Moves that look alike may lead to too many positions to follow.
+    const MOST_POSITIONS: usize = 40;
+    let (Ok(mut quick), Ok(start)) = (quick.start(seed), plain.start(seed)) else { return Ok(()) };
+    if quick.play_randomly(most).is_err() || plain.has_chance() || plain.is_match() {
+        return Ok(());
+    }
+    let mut possible = vec![start];
+    for (ply, &played) in quick.history().iter().enumerate() {
+        let mut distinct: Vec<Position> = Vec::new();
+        for next in possible.iter_mut().flat_map(|position| successors(position, played)) {
+            if plain.has(crate::ir::Features::SIMULTANEOUS)
+                || !distinct.iter().any(|known| known.state().is_same(next.state()))
+            {
+                distinct.push(next);
+            }
+        }
+        possible = distinct;
+        if possible.is_empty() {
+            return Err(format!("seed {seed}: a playout made the illegal move {played:?} at ply {ply}"));
+        } else if possible.len() > MOST_POSITIONS {
+            return Ok(());
+        }
+    }
+    let agrees = possible.iter().any(|position| position.state().is_same(quick.state()));
+    agrees.then_some(()).ok_or_else(|| format!("seed {seed}: a playout of {} plies ended elsewhere", quick.plies()))
+}
+
+fn assert_alike(sources: &[Source], seeds: u64, most: usize) {
+    let check = |source: &Source| {
+        let games = both(source)?;
+        let verdict = (0..seeds)
+            .try_for_each(|seed| compare_plies(&games, seed, most).and_then(|()| replay_playout(&games, seed, most)));
+        Some(verdict.map_err(|difference| format!("{}: {difference}", source.name())))
+    };
+    let pool = rayon::ThreadPoolBuilder::new().stack_size(32 << 20).build().unwrap();
+    let verdicts: Vec<Verdict> = pool.install(|| sources.par_iter().filter_map(check).collect());
+    assert!(verdicts.len() * 10 >= sources.len() * 9, "only {} of {} games compile", verdicts.len(), sources.len());
+    let differences: Vec<String> = verdicts.into_iter().filter_map(Result::err).collect();
+    assert!(differences.is_empty(), "{}", differences.join("\n"));
+}
+
+fn bundled() -> Vec<Source> {
+    Source::bundled_games().filter_map(|(_, name)| Source::bundled(name)).collect()
+}
+
+#[test]
+fn bundled_games_play_alike_with_and_without_optimisation() {
+    assert_alike(&bundled(), 3, 150);
+}
+
+#[test]
+#[ignore = "needs a folder of games in GDC_LIBRARY"]
+fn a_library_plays_alike_with_and_without_optimisation() {
+    let folder = std::env::var_os("GDC_LIBRARY").expect("GDC_LIBRARY names a folder");
+    let files = files_under(folder.as_ref(), "lud").unwrap();
+    assert_alike(&files.iter().map(|file| Source::read(file).unwrap()).collect::<Vec<_>>(), 1, 120);
+}
+
+/// Whether the moves that playouts draw here fit an even spread over the legal ones, by a chi-squared test that a fair
+/// sampler fails less than once in a million.
+fn draws_evenly(position: &Position) -> bool {
+    let moves = position.clone().moves().unwrap();
+    let draws = 40 * moves.len();
+    let mut counts = std::collections::HashMap::<Move, (f64, f64)>::new();
+    moves.iter().for_each(|&listed| counts.entry(listed).or_default().0 += 40.0);
+    for seed in 0..draws {
+        let mut trial = position.clone();
+        trial.reseed(seed as u64);
+        trial.play_randomly(2).unwrap();
+        counts.entry(trial.history()[position.plies()]).or_default().1 += 1.0;
+    }
+    let statistic: f64 = counts.values().map(|(expected, seen)| (seen - expected).powi(2) / expected).sum();
+    let freedom = counts.len() as f64 - 1.0;
+    // Laurent and Massart's bound on the tail, at e^-14.
+    statistic <= freedom + 2.0 * (14.0 * freedom).sqrt() + 28.0
+}
+
+#[test]
+fn playouts_draw_evenly_from_the_legal_moves() {
+    for game in bundled()
+        .iter()
+        .map(|source| Game::compile(source, &Settings::new()).unwrap())
+        .filter(|game| !game.has_chance())
+    {
+        let mut position = game.start(5).unwrap();
+        for plies in [3, 25, 60] {
+            position.play_randomly(plies).unwrap();
+            assert!(position.is_over() || draws_evenly(&position), "{} after {} plies", game.name(), position.plies());
+        }
+    }
+}

@@ -1,0 +1,57 @@
+//! Counting and finding the bits of a word.
+//!
+//! The processor's own instructions are detected at run time, and written as assembly because the intrinsics cannot be
+//! inlined into code that is built for any processor. Every ply of a playout comes through here.
+
+/// The positions of the set bits of one word, ascending.
+#[inline]
+pub(crate) fn bits(mut word: u64) -> impl Iterator<Item = i32> + Clone {
+    std::iter::from_fn(move || {
+        let bit = (word != 0).then(|| word.trailing_zeros() as i32)?;
+        word &= word - 1;
+        Some(bit)
+    })
+}
+
+/// How many bits of a word are set.
+#[inline]
+pub(crate) fn bit_count(word: u64) -> usize {
+    #[cfg(target_arch = "x86_64")]
+    if is_x86_feature_detected!("popcnt") {
+        let count: usize;
+        // SAFETY: the processor has the instruction, and it touches only these registers and the flags.
+        unsafe { std::arch::asm!("popcnt {}, {}", lateout(reg) count, in(reg) word, options(pure, nomem, nostack)) };
+        return count;
+    }
+    word.count_ones() as usize
+}
+
+/// The position of a word's set bit number `index`, counting from 0.
+#[inline]
+pub(crate) fn nth_bit(word: u64, index: u32) -> u32 {
+    #[cfg(target_arch = "x86_64")]
+    if is_x86_feature_detected!("bmi2") {
+        let only: u64;
+        // SAFETY: the processor has the instruction, and it touches only these registers.
+        unsafe {
+            std::arch::asm!(
+                "pdep {}, {}, {}", lateout(reg) only, in(reg) 1u64 << index, in(reg) word, options(pure, nomem, nostack)
+            );
+        }
+        return only.trailing_zeros();
+    }
+    (0..index).fold(word, |word, _| word & (word - 1)).trailing_zeros()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_quick_instructions_agree_with_listing_the_bits() {
+        for word in [1, 0b1011_0000, u64::MAX, 1 << 63, 0xF0F0_0000_1234_8001] {
+            assert_eq!(bit_count(word), (0..64).filter(|bit| word >> bit & 1 != 0).count());
+            assert!(bits(word).zip(0..).all(|(bit, index)| nth_bit(word, index) == bit as u32));
+        }
+    }
+}
