@@ -194,6 +194,14 @@ pub(crate) enum Relative {
 }
 
 impl Relative {
+    /// Those that depend only on the facing, in the order of declaration.
+    #[rustfmt::skip]
+    pub(crate) const BY_FACING: [Self; 20] = {
+        use Relative::*;
+        [Forward, Backward, Rightward, Leftward, Forwards, Backwards, Rightwards, Leftwards,
+         FL, FLL, FLLL, BL, BLL, BLLL, FR, FRR, FRRR, BR, BRR, BRRR]
+    };
+
     /// Appends the headings of `supported` that this stands for. The two that depend on the last move append nothing.
     pub(crate) fn resolve(self, facing: Absolute, supported: DirectionSet, out: &mut Directions) {
         use Relative::*;

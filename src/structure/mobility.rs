@@ -1,0 +1,40 @@
+//! Mobility: the most sites that a piece may occupy in the next position.
+
+use serde::Serialize;
+
+use super::reach::Movers;
+use super::survey::Survey;
+use crate::check::Checked;
+use crate::ir::Setting;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Bound {
+    /// The figure was reached, and the geometry of the rules allows no more.
+    Exact,
+    /// The figure was reached, and some position may allow more.
+    Lower,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct PieceMobility {
+    pub(crate) name: String,
+    pub(crate) mobility: usize,
+    pub(crate) bound: Bound,
+    /// The most that the geometry of the rules allows, if it sets a limit.
+    pub(crate) at_most: Option<usize>,
+}
+
+/// A piece that never moves may occupy one site: its own. So may the blank, which is kind 0.
+pub(super) fn of_pieces(setting: &Setting, description: &Checked, survey: &Survey) -> Vec<PieceMobility> {
+    let movers = Movers::new(description);
+    let blank = PieceMobility { name: "blank".to_owned(), mobility: 1, bound: Bound::Exact, at_most: Some(1) };
+    let pieces = setting.each_piece().map(|(what, piece)| {
+        let mobility = survey.kinds[what as usize].most.max(1);
+        let ceiling = if piece.faces.is_empty() && !survey.sampled { movers.ceiling(setting, piece) } else { None };
+        let at_most = ceiling.map(|most| most.max(1)).filter(|&most| most >= mobility);
+        let bound = if at_most == Some(mobility) { Bound::Exact } else { Bound::Lower };
+        PieceMobility { name: piece.name.clone(), mobility, bound, at_most }
+    });
+    [blank].into_iter().chain(pieces).collect()
+}

@@ -1,0 +1,46 @@
+//! What a game is made of, found from its rules: boards, pieces, how sites relate, and how freely pieces move.
+//!
+//! This is the extract phase of Mohapatra and Genesereth's Merlin, on ludemes in place of logic.
+
+mod graph;
+mod mobility;
+mod projections;
+mod reach;
+mod survey;
+mod views;
+
+pub(crate) use graph::{BoardGraph, SiteRelation};
+pub(crate) use mobility::{Bound, PieceMobility};
+pub(crate) use projections::{Evidence, Projection};
+
+use crate::check::Checked;
+use crate::ir::{Rules, Setting};
+
+pub(crate) struct Structure {
+    /// Every projection of the state that play leaves unchanged.
+    pub(crate) invariants: Vec<Projection>,
+    /// The attributes of a site that play changes.
+    pub(crate) piece_attributes: Vec<&'static str>,
+    /// By kind, from 0, which is the blank.
+    pub(crate) pieces: Vec<PieceMobility>,
+    pub(crate) graph: BoardGraph,
+}
+
+impl Structure {
+    /// Reads the description, and plays a few random games with this seed.
+    pub(crate) fn extract(setting: &Setting, rules: &Rules, description: &Checked, seed: u64) -> Self {
+        let mut invariants = projections::Candidates::new(setting, description);
+        let survey = survey::Survey::take(setting, rules, seed, |m| invariants.observe(m));
+        Self {
+            piece_attributes: invariants.piece_attributes(),
+            invariants: invariants.into_invariants(),
+            pieces: mobility::of_pieces(setting, description, &survey),
+            graph: BoardGraph::derive(setting, description, &survey),
+        }
+    }
+
+    /// The boards: the proven invariants of the playing area that are part of no larger one.
+    pub(crate) fn boards(&self) -> impl Iterator<Item = &Projection> {
+        self.invariants.iter().filter(|projection| projection.is_board)
+    }
+}
