@@ -17,9 +17,11 @@ mod lsp;
 mod ludemes;
 mod optimise;
 mod report;
+mod render;
 mod source;
 mod state;
 mod syntax;
+mod structure;
 
 pub use concepts::Concepts;
 pub use embed::{LudWriter, ToLud};

@@ -47,11 +47,11 @@ impl Mul<f64> for Point {
 }
 
 impl Point {
-    pub(super) fn polar(radius: f64, angle: f64) -> Self {
+    pub(crate) fn polar(radius: f64, angle: f64) -> Self {
         point(radius * angle.cos(), radius * angle.sin())
     }
 
-    pub(super) fn mean(points: impl Iterator<Item = Self>) -> Self {
+    pub(crate) fn mean(points: impl Iterator<Item = Self>) -> Self {
         let (sum, count) = points.fold((Self::default(), 0.0), |(sum, count), next| (sum + next, count + 1.0));
         let count = f64::max(count, 1.0);
         Self { x: sum.x / count, y: sum.y / count, z: sum.z / count }
@@ -62,12 +62,12 @@ impl Point {
         point(self.x, self.y)
     }
 
-    pub(super) fn dot(self, other: Self) -> f64 {
+    pub(crate) fn dot(self, other: Self) -> f64 {
         self.x * other.x + self.y * other.y + self.z * other.z
     }
 
     /// Positive if `other` points to the left of this displacement, seen from above.
-    pub(super) fn cross(self, other: Self) -> f64 {
+    pub(crate) fn cross(self, other: Self) -> f64 {
         self.x * other.y - self.y * other.x
     }
 
@@ -79,7 +79,7 @@ impl Point {
         self.x.abs() + self.y.abs() + self.z.abs()
     }
 
-    pub(super) fn unit(self) -> Self {
+    pub(crate) fn unit(self) -> Self {
         let length = self.length();
         if length < EPSILON { self } else { Self { x: self.x / length, y: self.y / length, z: self.z / length } }
     }
@@ -97,18 +97,18 @@ impl Point {
     }
 
     /// Turned anticlockwise about the origin.
-    pub(super) fn rotated(self, angle: f64) -> Self {
+    pub(crate) fn rotated(self, angle: f64) -> Self {
         let (sin, cos) = (angle.sin(), angle.cos());
         Self { x: self.x * cos - self.y * sin, y: self.y * cos + self.x * sin, z: self.z }
     }
 
     /// The point a fraction of the way to `other`.
-    pub(super) fn towards(self, other: Self, fraction: f64) -> Self {
+    pub(crate) fn towards(self, other: Self, fraction: f64) -> Self {
         self + (other - self) * fraction
     }
 
     /// The distance, seen from above, to the line through `a` and `b`.
-    pub(super) fn distance_to_line(self, a: Self, b: Self) -> f64 {
+    pub(crate) fn distance_to_line(self, a: Self, b: Self) -> f64 {
         let (along, offset) = ((b - a).flat(), (self - a).flat());
         if along.taxicab_length() < EPSILON {
             return offset.length();
@@ -143,26 +143,26 @@ pub(super) fn turns_right(a: Point, b: Point, c: Point) -> bool {
 }
 
 /// How far along each of two segments their lines meet, as fractions; `None` if they are parallel.
-pub(super) fn meeting(first: [Point; 2], second: [Point; 2]) -> Option<[f64; 2]> {
+pub(crate) fn meeting(first: [Point; 2], second: [Point; 2]) -> Option<[f64; 2]> {
     let (u, v, gap) = (first[1] - first[0], second[1] - second[0], second[0] - first[0]);
     let spread = v.cross(u);
     (spread.abs() >= EPSILON).then(|| [v.cross(gap) * (1.0 / spread), u.cross(gap) * (1.0 / spread)])
 }
 
 /// Each item with the one after it, the last with the first.
-pub(super) fn cyclic_pairs<T: Copy>(items: &[T]) -> impl Iterator<Item = (T, T)> {
+pub(crate) fn cyclic_pairs<T: Copy>(items: &[T]) -> impl Iterator<Item = (T, T)> {
     items.iter().copied().zip(items.iter().copied().cycle().skip(1))
 }
 
 /// The smallest upright rectangle round some points.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Bounds {
-    pub(super) low: Point,
-    pub(super) high: Point,
+pub(crate) struct Bounds {
+    pub(crate) low: Point,
+    pub(crate) high: Point,
 }
 
 impl Bounds {
-    pub(super) fn of(points: &[Point]) -> Self {
+    pub(crate) fn of(points: &[Point]) -> Self {
         let first = points.first().map_or(Point::default(), |p| p.flat());
         points.iter().fold(Self { low: first, high: first }, |Self { low, high }, p| Self {
             low: point(low.x.min(p.x), low.y.min(p.y)),
@@ -170,11 +170,11 @@ impl Bounds {
         })
     }
 
-    pub(super) fn size(self) -> Point {
+    pub(crate) fn size(self) -> Point {
         self.high - self.low
     }
 
-    pub(super) fn contains(self, p: Point) -> bool {
+    pub(crate) fn contains(self, p: Point) -> bool {
         (self.low.x..=self.high.x).contains(&p.x) && (self.low.y..=self.high.y).contains(&p.y)
     }
 }
@@ -224,7 +224,7 @@ impl Polygon {
 
 /// Numbered points, filed by the square of a grid that they fall in.
 #[derive(Clone, Debug)]
-pub(super) struct Locator {
+pub(crate) struct Locator {
     pitch: f64,
     count: u32,
     squares: HashMap<(i32, i32), SmallVec<[u32; 4]>>,
@@ -238,7 +238,7 @@ impl Default for Locator {
 
 impl Locator {
     /// Searches are quick when their radius is at most about `pitch`.
-    pub(super) fn new(pitch: f64, points: impl IntoIterator<Item = Point>) -> Self {
+    pub(crate) fn new(pitch: f64, points: impl IntoIterator<Item = Point>) -> Self {
         let mut locator = Self { pitch: pitch.max(0.01), count: 0, squares: HashMap::new() };
         points.into_iter().for_each(|p| locator.push(p));
         locator
@@ -254,7 +254,7 @@ impl Locator {
     }
 
     /// The numbers of all points within `radius` of `p` seen from above, and of some further off, in no set order.
-    pub(super) fn around(&self, p: Point, radius: f64) -> impl Iterator<Item = u32> {
+    pub(crate) fn around(&self, p: Point, radius: f64) -> impl Iterator<Item = u32> {
         let span = move |middle: f64| self.band(middle - radius)..=self.band(middle + radius);
         let squares = span(p.x).flat_map(move |x| span(p.y).filter_map(move |y| self.squares.get(&(x, y))));
         squares.flatten().copied()

@@ -100,6 +100,18 @@ impl Graph {
         self.ends(edge).map(|end| self.vertex(end).at)
     }
 
+    /// The way that an edge runs from one of its ends to the other: straight, or round its pivot in short steps.
+    pub(crate) fn course(&self, edge: Site, from: Site) -> Vec<Point> {
+        let [a, b] = [from, self.across(edge, from)].map(|end| self.vertex(end));
+        let pivot = a.pivot.filter(|_| self.edge(edge).curved).map(|pivot| self.pivot_position(pivot));
+        let is_centre = |centre: &Point| ((a.at - *centre).length() - (b.at - *centre).length()).abs() < 0.05;
+        let Some(centre) = pivot.filter(is_centre) else { return vec![a.at, b.at] };
+        let (first, last) = (a.at - centre, b.at - centre);
+        let sweep = first.cross(last).atan2(first.dot(last));
+        let steps = (sweep.abs() * 8.0).ceil().max(1.0) as u32;
+        (0..=steps).map(|step| centre + first.rotated(sweep * f64::from(step) / f64::from(steps))).collect()
+    }
+
     /// The end of `edge` that is not `from`.
     pub(crate) fn across(&self, edge: Site, from: Site) -> Site {
         let [a, b] = self.ends(edge);

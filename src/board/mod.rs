@@ -25,7 +25,7 @@ use std::sync::Arc;
 pub(crate) use areas::Area;
 pub(crate) use direction::{Absolute, Compass, DirectionSet, Directions, Relation, Relative, Turtle};
 pub(crate) use faces::Crossings;
-pub(crate) use geometry::{Point, Polygon};
+pub(crate) use geometry::{Bounds, Locator, Point, Polygon, cyclic_pairs, meeting, point};
 pub(crate) use graph::Graph;
 pub(crate) use radials::{Axis, Radials};
 pub(crate) use sites::Sites;

@@ -31,11 +31,11 @@ pub(crate) struct BoardGraph {
     pub(crate) sampled: bool,
 }
 
-fn pair(a: Site, b: Site) -> [Site; 2] {
+pub(crate) fn pair(a: Site, b: Site) -> [Site; 2] {
     [a.min(b), a.max(b)]
 }
 
-fn links(chain: &[Site]) -> impl Iterator<Item = [Site; 2]> {
+pub(crate) fn links(chain: &[Site]) -> impl Iterator<Item = [Site; 2]> {
     chain.windows(2).map(|link| pair(link[0], link[1]))
 }
 
@@ -150,11 +150,22 @@ impl BoardGraph {
         }
     }
 
-    /// Drops a relation, whatever the case of its name, and tells whether there was one.
-    pub(crate) fn ignore(&mut self, name: &str) -> bool {
-        let before = self.relations.len();
-        self.relations.retain(|relation| !relation.name.eq_ignore_ascii_case(name));
-        self.relations.len() < before
+    /// The pairs that are neighbours along some chain, each once.
+    pub(crate) fn links(&self) -> Vec<[Site; 2]> {
+        let all = self.relations.iter().flat_map(|relation| &relation.chains).flat_map(|chain| links(chain));
+        all.filter(|[a, b]| a != b).collect::<BTreeSet<_>>().into_iter().collect()
+    }
+
+    /// The graph less some relations, whatever the case of their names. Fails on a name that is no relation's.
+    pub(crate) fn without(&self, ignored: &[String]) -> Result<Self, String> {
+        let known: Vec<&str> = self.relations.iter().map(|relation| relation.name.as_str()).collect();
+        if let Some(name) = ignored.iter().find(|name| !known.iter().any(|known| known.eq_ignore_ascii_case(name))) {
+            let known = if known.is_empty() { "it has none".to_owned() } else { format!("it has {}", known.join(", ")) };
+            return Err(format!("the game has no relation `{name}`; {known}"));
+        }
+        let mut graph = self.clone();
+        graph.relations.retain(|relation| !ignored.iter().any(|name| relation.name.eq_ignore_ascii_case(name)));
+        Ok(graph)
     }
 
     /// A node for each site, with its label, and an edge for each related pair, with the relation's name.

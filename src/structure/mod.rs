@@ -9,7 +9,7 @@ mod reach;
 mod survey;
 mod views;
 
-pub(crate) use graph::{BoardGraph, SiteRelation};
+pub(crate) use graph::{BoardGraph, links, pair};
 pub(crate) use mobility::{Bound, PieceMobility};
 pub(crate) use projections::{Evidence, Projection};
 

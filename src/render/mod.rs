@@ -1,0 +1,74 @@
+//! Pictures of any game, drawn from its structure: the render phase of Mohapatra and Genesereth's Merlin.
+//!
+//! A [`Design`] and a game give an [`Artist`], who draws any [`Scene`] of that game as SVG or as text.
+//!
+//! Invariant: no picture depends on a game's name or metadata, and all text from a game is escaped.
+
+mod cards;
+mod design;
+mod ground;
+mod layout;
+mod looks;
+mod margins;
+mod names;
+mod pieces;
+mod plan;
+mod scene;
+mod sheet;
+mod svg;
+mod text;
+
+pub(crate) use design::{Colour, Design, Layout, Shape, Style};
+pub(crate) use names::place_names;
+pub(crate) use scene::Scene;
+pub(crate) use sheet::Sheet;
+pub(crate) use text::printable;
+
+use crate::board::SiteType;
+use crate::ir::Setting;
+use crate::structure::{BoardGraph, Structure};
+
+/// Everything about a game's pictures that is the same in every position.
+pub(crate) struct Artist<'g> {
+    setting: &'g Setting,
+    style: Style,
+    layout: Layout,
+    coordinates: bool,
+    graph: BoardGraph,
+    plan: plan::Plan,
+    looks: looks::Looks,
+    /// Only the card style has one.
+    deck: Option<cards::Deck>,
+    /// By place.
+    names: Vec<String>,
+}
+
+impl<'g> Artist<'g> {
+    /// Fails, with a message for the designer, if the design names a relation, piece or player that the game lacks.
+    pub(crate) fn new(setting: &'g Setting, structure: &Structure, design: &Design) -> Result<Self, String> {
+        let graph = structure.graph.without(&design.ignored)?;
+        let on_cells = setting.board.default_type == SiteType::Cell;
+        let style = design.style.unwrap_or(if on_cells { Style::Face } else { Style::Node });
+        Ok(Self {
+            setting,
+            style,
+            layout: design.layout,
+            coordinates: design.coordinates,
+            plan: plan::Plan::new(setting, &graph, style, design.layout),
+            looks: looks::Looks::new(setting, &structure.pieces, design)?,
+            deck: (style == Style::Card).then(|| cards::Deck::deal(setting, &graph, design)),
+            names: place_names(setting),
+            graph,
+        })
+    }
+
+    /// One position as a file that stands alone.
+    pub(crate) fn svg(&self, title: &str, scene: &Scene) -> String {
+        Sheet::new(self, [scene]).svg(title, scene)
+    }
+
+    /// Whether the picture shows the board as its description draws it.
+    fn is_literal(&self) -> bool {
+        self.layout == Layout::Board && self.style != Style::Card
+    }
+}

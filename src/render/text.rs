@@ -1,0 +1,158 @@
+//! Drawing a position with characters, for a terminal.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::looks::{is_figure, kind_name};
+use super::pieces::face_text;
+use super::plan::{Form, Spot};
+use super::scene::Token;
+use super::{Artist, Scene, Sheet, Style};
+use crate::board::Site;
+
+/// Text from a game, without the control characters that could drive a terminal.
+pub(crate) fn printable(text: &str) -> String {
+    text.chars().map(|c| if c.is_control() { ' ' } else { c }).collect()
+}
+
+/// Characters by row and column. Nothing is written over.
+#[derive(Default)]
+struct Canvas(BTreeMap<(i64, i64), char>);
+
+impl Canvas {
+    /// Writes text with its middle at this column, or as little to the right as there is room for.
+    fn write(&mut self, row: i64, column: i64, text: &str) {
+        let width = text.chars().count() as i64;
+        let is_free = |start: &i64| self.0.range((row, *start)..(row, start + width)).next().is_none();
+        let start = (column - width / 2..).find(is_free).unwrap_or(column);
+        self.0.extend((start..).map(|column| (row, column)).zip(text.chars()));
+    }
+
+    /// Joins two places that lie along a row, a column or a diagonal of one step.
+    fn join(&mut self, [(row, column), (last_row, last_column)]: [(i64, i64); 2]) {
+        let (down, across) = (last_row - row, last_column - column);
+        let mut put = |at, stroke: char| {
+            let mark = self.0.entry(at).or_insert(stroke);
+            if matches!((*mark, stroke), ('/', '\\') | ('\\', '/')) {
+                *mark = 'X';
+            }
+        };
+        match (down.abs(), across) {
+            (0, _) => (column.min(last_column)..column.max(last_column)).for_each(|column| put((row, column), '-')),
+            (_, 0) => (row.min(last_row)..row.max(last_row)).for_each(|row| put((row, column), '|')),
+            (2, _) if across.abs() < 9 => put((row + down / 2, column + across / 2), if down * across > 0 { '\\' } else { '/' }),
+            _ => {}
+        }
+    }
+
+    fn text(&self) -> String {
+        let left = self.0.keys().map(|at| at.1).min().unwrap_or(0);
+        let mut lines: Vec<Vec<char>> = Vec::new();
+        let top = self.0.keys().next().map_or(0, |at| at.0);
+        for (&(row, column), &mark) in &self.0 {
+            lines.resize((row - top + 1) as usize, Vec::new());
+            let line = &mut lines[(row - top) as usize];
+            line.resize((column - left) as usize, ' ');
+            line.push(mark);
+        }
+        lines.iter().map(|line| line.iter().collect::<String>().trim_end().to_owned() + "\n").collect()
+    }
+}
+
+/// The distinct values along one axis, with those that nearly agree taken as one.
+fn bands(values: impl Iterator<Item = f64>, tolerance: f64) -> Vec<f64> {
+    let mut values: Vec<f64> = values.collect();
+    values.sort_by(f64::total_cmp);
+    values.dedup_by(|later, earlier| *later - *earlier < tolerance);
+    values
+}
+
+impl Artist<'_> {
+    /// A few characters for a heap: the top piece's letters and owner, and how many pieces there are.
+    fn shorthand(&self, heap: &[Token]) -> String {
+        let Some(top) = heap.last() else { return String::new() };
+        let (piece, side) = (&self.setting.pieces[usize::from(top.slot.what)], self.side(top.slot));
+        let count: i64 = heap.iter().map(|token| i64::from(top.slot.count.min(token.slot.count))).sum();
+        let letters = &self.looks.kinds[usize::from(top.slot.what)].letters;
+        let name = match (side, face_text(piece)) {
+            (_, Some(face)) => face,
+            _ if !is_figure(piece) => {
+                let number = piece.faces.get(top.slot.state as usize).copied().unwrap_or(0);
+                return if top.spent { format!("({number})") } else { number.to_string() };
+            }
+            (0, _) if letters.is_empty() && (count > 1 || self.setting.board.mancala.is_some()) => return count.to_string(),
+            (0, _) if letters.is_empty() => "#".to_owned(),
+            (0, _) => letters.clone(),
+            _ if letters.is_empty() && self.setting.players <= 2 => ["X", "O"][side as usize - 1].to_owned(),
+            _ if letters.is_empty() => format!("P{side}"),
+            _ => format!("{letters}{side}"),
+        };
+        printable(&if count > 1 { format!("{name}*{count}") } else { name })
+    }
+
+    pub(crate) fn text(&self, scene: &Scene) -> String {
+        let sheet = Sheet::new(self, [scene]);
+        let played = self.setting.layout.default_layer();
+        let (board, aside): (Vec<&Spot>, Vec<&Spot>) = sheet.spots.iter().partition(|spot| played.on_board(spot.place.into()));
+        let rulers = sheet.rulers().filter(|_| self.style != Style::Card);
+        let content = |spot: &Spot| {
+            let (name, held) = (&self.names[usize::from(spot.place)], self.shorthand(scene.heap(spot.place)));
+            match &self.deck {
+                Some(deck) => {
+                    let marks: Vec<String> = deck.marks(Site::from(spot.place)).map(|mark| printable(&mark.1)).collect();
+                    format!("{name} {} {}", marks.join(" "), if held.is_empty() { "." } else { &held })
+                }
+                None if !held.is_empty() => held,
+                None if rulers.is_some() => if self.style == Style::Node { "+" } else { "." }.to_owned(),
+                None => name.to_lowercase(),
+            }
+        };
+        let contents: Vec<String> = board.iter().map(|spot| content(spot)).collect();
+        let width = contents.iter().map(|text| text.chars().count()).max().unwrap_or(1);
+        let rows = bands(board.iter().map(|spot| spot.centre.y), 14.0);
+        let columns = bands(board.iter().map(|spot| spot.centre.x), 14.0);
+        let band = |bands: &[f64], value: f64| bands.partition_point(|&start| start <= value + 3.0) as i64;
+        let down = if self.style == Style::Node { 2 } else { 1 };
+        // Where rows interleave, as on hexagons, half the step keeps sites apart.
+        let cells: BTreeSet<(i64, i64)> = board.iter().map(|spot| (band(&rows, spot.centre.y), band(&columns, spot.centre.x))).collect();
+        let is_dense = cells.iter().any(|&(row, column)| cells.contains(&(row, column + 1)));
+        let step = (width as i64 + if self.style == Style::Node { 4 } else { 3 }) / 2;
+        let across = if is_dense { 2 * step } else { step };
+        let at = |spot: &Spot| (down * band(&rows, spot.centre.y), across * band(&columns, spot.centre.x));
+
+        let mut canvas = Canvas::default();
+        for (spot, text) in board.iter().zip(&contents) {
+            let text = if self.style == Style::Node { text.clone() } else { format!("[{text:^width$}]") };
+            canvas.write(at(spot).0, at(spot).1, &text);
+        }
+        if self.style == Style::Node {
+            let links = self.graph.links().into_iter().filter(|link| link.iter().all(|&site| sheet.shows(site)));
+            links.for_each(|link| canvas.join(link.map(|site| at(&self.plan.spots[site as usize]))));
+        }
+        if let Some([letters, numbers]) = rulers {
+            letters.iter().for_each(|(mark, &x)| canvas.write(down * rows.len() as i64 + 1, across * band(&columns, x), mark));
+            numbers.iter().for_each(|(mark, &y)| canvas.write(down * band(&rows, y), across - step - 2, &format!("{mark:>2}")));
+        }
+        let held = aside.iter().filter(|spot| !scene.heap(spot.place).is_empty()).map(|spot| {
+            let separator = if matches!(spot.form, Form::Tray) { ": " } else { "=" };
+            format!("{}{separator}{}", self.names[usize::from(spot.place)], self.shorthand(scene.heap(spot.place)))
+        });
+        let held = held.collect::<Vec<_>>().join("   ");
+        canvas.text() + &held + if held.is_empty() { "" } else { "\n" }
+    }
+
+    /// What the characters of [`Self::text`] stand for.
+    pub(crate) fn text_key(&self) -> String {
+        let lettered = self.setting.each_piece().filter(|(_, piece)| is_figure(piece));
+        let mut key: BTreeSet<String> = BTreeSet::new();
+        for (what, piece) in lettered {
+            match self.looks.kinds[what as usize].letters.as_str() {
+                "" if self.setting.players == 2 && (piece.flips.is_some() || (1..=2).contains(&piece.owner)) => {
+                    key.insert("X = P1, O = P2".to_owned());
+                }
+                "" => {}
+                letters => _ = key.insert(format!("{letters} = {}", kind_name(piece))),
+            }
+        }
+        printable(&key.into_iter().chain(self.deck.iter().flat_map(|deck| deck.key())).collect::<Vec<_>>().join(", "))
+    }
+}
