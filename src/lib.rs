@@ -17,6 +17,7 @@ mod lsp;
 mod ludemes;
 mod optimise;
 mod report;
+mod play;
 mod render;
 mod source;
 mod state;

@@ -7,6 +7,7 @@ mod check;
 mod completions;
 mod concepts;
 mod distance;
+mod design;
 mod expand;
 mod explain;
 mod fmt;
@@ -21,6 +22,7 @@ mod new;
 mod output;
 mod perft;
 mod playout;
+mod play;
 mod reference;
 mod replay;
 mod serve;
@@ -28,6 +30,8 @@ mod survey;
 mod sweep;
 mod tournament;
 mod trials;
+mod render;
+mod structure;
 
 use std::io;
 use std::process::ExitCode;
@@ -70,6 +74,9 @@ enum Command {
     Tournament(tournament::Args),
     Balance(balance::Args),
     Serve(serve::Args),
+    Structure(structure::Args),
+    Render(render::Args),
+    Play(play::Args),
     Lsp(lsp::Args),
     Completions(completions::Args),
 }
@@ -95,6 +102,9 @@ impl Command {
             Command::Nearest(args) => args.run(),
             Command::Tournament(args) => args.run(),
             Command::Serve(args) => args.run(),
+            Command::Structure(args) => args.run(),
+            Command::Render(args) => args.run(),
+            Command::Play(args) => args.run(),
             Command::Lsp(args) => args.run(),
             Command::Completions(args) => args.run(),
         }

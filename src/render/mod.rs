@@ -26,6 +26,7 @@ pub(crate) use text::printable;
 
 use crate::board::SiteType;
 use crate::ir::Setting;
+use crate::state::Place;
 use crate::structure::{BoardGraph, Structure};
 
 /// Everything about a game's pictures that is the same in every position.
@@ -65,6 +66,22 @@ impl<'g> Artist<'g> {
     /// One position as a file that stands alone.
     pub(crate) fn svg(&self, title: &str, scene: &Scene) -> String {
         Sheet::new(self, [scene]).svg(title, scene)
+    }
+
+    pub(crate) fn style(&self) -> Style {
+        self.style
+    }
+
+    /// The player whose colour is on top of a place, unless it is empty.
+    pub(crate) fn owner_at(&self, scene: &Scene, place: Place) -> Option<i32> {
+        scene.heap(place).last().map(|top| self.side(top.slot))
+    }
+
+    /// How many pieces on the board show the colour of some other player than this one.
+    pub(crate) fn rivals(&self, scene: &Scene, player: i32) -> i64 {
+        let on_board = scene.heaps.iter().filter(|(place, _)| !self.setting.layout.hand_sites().contains(&(**place).into()));
+        let rivals = on_board.flat_map(|(_, heap)| heap).filter(|token| ![0, player].contains(&self.side(token.slot)));
+        rivals.map(|token| i64::from(token.slot.count)).sum()
     }
 
     /// Whether the picture shows the board as its description draws it.

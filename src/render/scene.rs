@@ -25,7 +25,7 @@ pub(crate) struct Scene {
     /// From player 1: how solid their pieces look, from 0 to 1. Fully, if missing.
     pub(crate) solidity: Vec<f64>,
     /// By place: how often it was used. Empty except in a heat map.
-    pub(crate) heat: Vec<u64>,
+    pub(super) heat: Vec<u64>,
 }
 
 impl Scene {
@@ -71,6 +71,11 @@ impl Scene {
             }
         }
         scene
+    }
+
+    /// An empty board that shows how often each place was used.
+    pub(crate) fn heat_map(heat: Vec<u64>) -> Self {
+        Self { heat, ..Self::default() }
     }
 
     pub(super) fn heap(&self, place: Place) -> &[Token] {

@@ -13,8 +13,7 @@ pub(crate) use graph::{BoardGraph, links, pair};
 pub(crate) use mobility::{Bound, PieceMobility};
 pub(crate) use projections::{Evidence, Projection};
 
-use crate::check::Checked;
-use crate::ir::{Rules, Setting};
+use crate::engine::Game;
 
 pub(crate) struct Structure {
     /// Every projection of the state that play leaves unchanged.
@@ -28,7 +27,8 @@ pub(crate) struct Structure {
 
 impl Structure {
     /// Reads the description, and plays a few random games with this seed.
-    pub(crate) fn extract(setting: &Setting, rules: &Rules, description: &Checked, seed: u64) -> Self {
+    pub(crate) fn of(game: &Game, seed: u64) -> Self {
+        let (setting, rules, description) = (game.setting(), game.rules(), game.description());
         let mut invariants = projections::Candidates::new(setting, description);
         let survey = survey::Survey::take(setting, rules, seed, |m| invariants.observe(m));
         Self {

@@ -31,7 +31,7 @@ pub(crate) struct Projection {
     pub(crate) sites: usize,
     pub(crate) evidence: Evidence,
     #[serde(skip)]
-    pub(super) is_board: bool,
+    pub(crate) is_board: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

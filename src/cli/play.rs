@@ -1,0 +1,142 @@
+//! `gdc play`
+
+use std::io::{self, BufRead};
+use std::path::PathBuf;
+
+use super::design::DesignFlags;
+use super::input::{self, GameFlags};
+use super::output::{Out, counted};
+use super::{Failure, Outcome};
+use crate::engine::Game;
+use crate::play::{Choice, Seat, Server, Session, Table};
+use crate::render::{Artist, Design, printable};
+use crate::structure::Structure;
+
+const HELP: &str = "Type a move as it is listed, or: moves [TEXT], undo, help, quit.";
+/// Any more moves than this are listed only on request.
+const LISTED: usize = 60;
+
+/// Play a game against an agent or another person, in the terminal or the browser
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// A .lud file or a bundled game
+    game: PathBuf,
+
+    /// Who plays, by seat: `human` or an agent; the last fills any seats that remain
+    #[arg(long, value_name = "A,B,...", value_delimiter = ',', default_value = "human,mcts:iterations=1000")]
+    agents: Vec<Seat>,
+
+    /// Play in the browser, on a page that reloads the game whenever its file is saved
+    #[arg(long)]
+    web: bool,
+
+    /// The port of the page, on 127.0.0.1 [default: any that is free]
+    #[arg(long, requires = "web")]
+    port: Option<u16>,
+
+    /// The seed of the dice and of the agents [default: a new one each time]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+
+    #[command(flatten)]
+    flags: GameFlags,
+
+    #[command(flatten)]
+    design: DesignFlags,
+}
+
+impl Args {
+    pub(super) fn run(self) -> Outcome {
+        if self.game.as_os_str() == "-" && !self.web {
+            return Err(Failure::Usage("moves are read from standard input, so the game cannot be; name a file".to_owned()));
+        }
+        let (source, settings, design) = (input::read(&self.game)?, self.flags.settings()?, Design::from(self.design));
+        let (seed, mut out) = (self.seed.unwrap_or_else(rand::random), Out::new());
+        if self.web {
+            let port = self.port.unwrap_or(0);
+            let server = Server::bind(port).map_err(|error| Failure::Usage(format!("cannot listen on port {port}: {error}")))?;
+            out.line(format_args!("Play at {} and press Ctrl-C here to stop.", server.address()))?;
+            Table::new(source, settings, design, self.agents, seed).serve(&server);
+            return Ok(());
+        }
+        let game = Game::compile(&source, &settings)?;
+        let players = game.setting().players as usize;
+        if self.agents.len() > players.max(2) {
+            return Err(Failure::Usage(format!("the game has {}, but --agents names {}", counted(players, "seat"), self.agents.len())));
+        }
+        let artist = Artist::new(game.setting(), &Structure::of(&game, 0), &design).map_err(Failure::Usage)?;
+        out.line(format_args!("{}. {}", printable(game.name()), artist.text_key()))?;
+        if self.agents.iter().any(|seat| matches!(seat, Seat::Human)) {
+            out.line(HELP)?;
+        }
+        converse(&artist, Session::new(&game, &self.agents, seed)?, &mut out)
+    }
+}
+
+fn converse(artist: &Artist, mut session: Session, out: &mut Out) -> Outcome {
+    loop {
+        while session.agent().is_some() {
+            session.play_agent()?;
+            out.line(printable(&session.log().next_back().unwrap_or_default()))?;
+        }
+        out.line(format_args!("\n{}\n{}", artist.text(&session.scene()?), printable(&session.status())))?;
+        if session.is_over() {
+            return Ok(());
+        }
+        let choices = session.choices()?;
+        if choices.len() <= LISTED {
+            out.text(listing(choices.iter()))?;
+        } else {
+            out.line(format_args!("{} moves, such as {}; `moves` lists them.", choices.len(), printable(&choices[0].text)))?;
+        }
+        if !take_turn(&mut session, &choices, out)? {
+            return Ok(());
+        }
+    }
+}
+
+/// Reads lines until one changes the position. False if the player has left.
+fn take_turn(session: &mut Session, choices: &[Choice], out: &mut Out) -> Outcome<bool> {
+    // "b2 b4", "B2B4" and "B2-B4" are the same move.
+    let squeezed = |text: &str| text.to_lowercase().replace([' ', '-'], "");
+    loop {
+        out.text(format_args!("P{}> ", session.mover()))?;
+        let mut bytes = Vec::new();
+        let read = io::stdin().lock().read_until(b'\n', &mut bytes);
+        if read.map_err(|error| Failure::Usage(format!("cannot read a move: {error}")))? == 0 {
+            return out.line("").map(|()| false);
+        }
+        let line = String::from_utf8_lossy(&bytes).trim().to_lowercase();
+        let like = |text: &str| choices.iter().filter(|choice| squeezed(&choice.text).starts_with(&squeezed(text))).collect::<Vec<_>>();
+        let exact = choices.iter().find(|choice| choice.text.to_lowercase() == line);
+        let loose: Vec<&Choice> = choices.iter().filter(|choice| squeezed(&choice.text) == squeezed(&line)).collect();
+        if let Some(choice) = exact.or(loose.first().copied().filter(|_| loose.len() == 1)) {
+            session.play(choice)?;
+            return Ok(true);
+        }
+        match line.split_once(' ').unwrap_or((&line, "")) {
+            ("quit" | "exit", _) => return Ok(false),
+            ("undo", _) if session.can_undo() => {
+                session.undo();
+                return Ok(true);
+            }
+            ("undo", _) => out.line("There is nothing to undo.")?,
+            ("help" | "?" | "", _) => out.line(HELP)?,
+            ("moves", start) => out.text(listing(like(start).into_iter()))?,
+            _ if like(&line).is_empty() => out.line(format_args!("`{}` is not a legal move. {HELP}", printable(&line)))?,
+            _ => out.text(format_args!("Which one?\n{}", listing(like(&line).into_iter())))?,
+        }
+    }
+}
+
+/// The moves' names, in lines of a terminal's width.
+fn listing<'a>(choices: impl Iterator<Item = &'a Choice>) -> String {
+    let mut lines = vec![String::new()];
+    for text in choices.map(|choice| printable(&choice.text)) {
+        match lines.last_mut() {
+            Some(line) if line.len() + text.len() < 78 => *line += &format!("  {text}"),
+            _ => lines.push(format!("  {text}")),
+        }
+    }
+    lines.join("\n") + "\n"
+}

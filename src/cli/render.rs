@@ -1,0 +1,85 @@
+//! `gdc render`
+
+use std::path::PathBuf;
+
+use super::design::DesignFlags;
+use super::input::{self, GameFlags};
+use super::output::{self, Out};
+use super::{Failure, Outcome};
+use crate::agents::Strategy;
+use crate::engine::Game;
+use crate::play::{Seat, Session, heat_map, trial_page};
+use crate::render::{Artist, Design};
+use crate::structure::Structure;
+
+/// Draw a game from its rules alone, as SVG
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// A .lud file, a bundled game, or - for standard input
+    game: PathBuf,
+
+    /// Write to this file, not to standard output
+    #[arg(long, value_name = "PATH")]
+    out: Option<PathBuf>,
+
+    /// Draw the position after this many moves, not the start
+    #[arg(long, value_name = "N", group = "subject")]
+    plies: Option<u32>,
+
+    /// Write a whole game as an HTML page to step through
+    #[arg(long, group = "subject")]
+    trial: bool,
+
+    /// In a trial, do not let pieces grow as they capture or fade as their chances fall
+    #[arg(long, requires = "trial")]
+    plain: bool,
+
+    /// Draw how many moves end on each site in this many games
+    #[arg(long, value_name = "GAMES", group = "subject", value_parser = clap::value_parser!(u32).range(1..))]
+    heat: Option<u32>,
+
+    /// Write the board graph in Graphviz's DOT language
+    #[arg(long, group = "subject")]
+    dot: bool,
+
+    /// Who makes the moves, by seat; the last fills any seats that remain
+    #[arg(long, value_name = "A,B,...", value_delimiter = ',', default_value = "random")]
+    agents: Vec<Strategy>,
+
+    /// The seed of the dice and of the agents
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+
+    #[command(flatten)]
+    flags: GameFlags,
+
+    #[command(flatten)]
+    design: DesignFlags,
+}
+
+impl Args {
+    pub(super) fn run(self) -> Outcome {
+        let game = Game::compile(&input::read(&self.game)?, &self.flags.settings()?)?;
+        let (structure, design) = (Structure::of(&game, 0), Design::from(self.design));
+        let artist = || Artist::new(game.setting(), &structure, &design).map_err(Failure::Usage);
+        let seats: Vec<Seat> = self.agents.iter().cloned().map(Seat::Agent).collect();
+        let mut session = Session::new(&game, &seats, self.seed)?;
+        let picture = if self.dot {
+            structure.graph.without(&design.ignored).map_err(Failure::Usage)?.to_dot()
+        } else if self.trial {
+            trial_page(&artist()?, session, self.plain, self.seed)?
+        } else if let Some(games) = self.heat {
+            artist()?.svg(game.name(), &heat_map(&game, &self.agents, games, self.seed)?)
+        } else {
+            let artist = artist()?;
+            while session.log().len() < self.plies.unwrap_or(0) as usize && !session.is_over() {
+                session.play_agent()?;
+            }
+            artist.svg(game.name(), &session.scene()?)
+        };
+        match &self.out {
+            Some(path) => output::save(path, picture),
+            None => Out::new().text(picture),
+        }
+    }
+}

@@ -1,0 +1,193 @@
+//! The game behind the browser's page, reloaded whenever its file changes.
+
+mod http;
+
+use std::sync::mpsc::RecvTimeoutError;
+use std::time::Duration;
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+pub(crate) use http::Server;
+
+use super::{Seat, Session};
+use crate::engine::{Game, PlayError};
+use crate::expand::Settings;
+use crate::render::{Artist, Design, Layout, Sheet, Style};
+use crate::source::Source;
+use crate::structure::Structure;
+
+/// How long the server may go without looking at the file.
+const WATCH: Duration = Duration::from_millis(200);
+/// The seats that the page offers, beside those on the command line.
+const STOCK_SEATS: [&str; 5] = ["human", "random", "osla", "alphabeta:depth=3", "mcts:iterations=1000"];
+const LOG_LINES: usize = 200;
+
+#[derive(Deserialize)]
+struct Request {
+    /// The revision that the page is showing. A command given on an older one is ignored.
+    seen: u64,
+    command: Option<Command>,
+}
+
+#[derive(Deserialize)]
+#[serde(tag = "op", rename_all = "lowercase")]
+enum Command {
+    Play { index: usize },
+    Agent,
+    Undo,
+    Restart,
+    Seat { player: usize, seat: String },
+    Design { style: Style, layout: Layout },
+}
+
+/// What outlasts any one version of the game.
+pub(crate) struct Table {
+    source: Source,
+    settings: Settings,
+    design: Design,
+    seats: Vec<Seat>,
+    offered: Vec<Seat>,
+    seed: u64,
+    /// Goes up whenever the page should change.
+    revision: u64,
+    /// Why the file, as last saved, does not compile.
+    diagnostics: Option<String>,
+}
+
+/// One version of the game, in play.
+struct Sitting<'g> {
+    structure: Structure,
+    artist: Artist<'g>,
+    session: Session<'g>,
+    /// Why the last move failed.
+    fault: Option<String>,
+}
+
+impl Table {
+    pub(crate) fn new(source: Source, settings: Settings, design: Design, seats: Vec<Seat>, seed: u64) -> Self {
+        let mut offered: Vec<Seat> = STOCK_SEATS.iter().filter_map(|seat| seat.parse().ok()).collect();
+        for seat in &seats {
+            if offered.iter().all(|known| known.to_string() != seat.to_string()) {
+                offered.push(seat.clone());
+            }
+        }
+        // A page that was open on an earlier run of the server must not find its own revision here.
+        let revision = u64::from(std::process::id()) << 24;
+        Self { source, settings, design, seats, offered, seed, revision, diagnostics: None }
+    }
+
+    /// Answers the page for as long as the process lives.
+    pub(crate) fn serve(mut self, server: &Server) {
+        let mut game = self.compile();
+        while let Some(next) = self.serve_version(server, game.as_ref()) {
+            game = Some(next);
+        }
+    }
+
+    fn compile(&mut self) -> Option<Game> {
+        let compiled = Game::compile(&self.source, &self.settings);
+        self.revision += 1;
+        self.diagnostics = compiled.as_ref().err().map(|diagnostics| diagnostics.render(false));
+        compiled.ok()
+    }
+
+    /// A new version, if the file has changed and compiles. A file that is missing is in the middle of being saved.
+    fn reload(&mut self) -> Option<Game> {
+        let path = self.source.path().filter(|path| path.is_file())?;
+        self.source = Source::read(path).ok().filter(|saved| saved.text() != self.source.text())?;
+        self.compile()
+    }
+
+    fn sit<'g>(&self, game: &'g Game) -> Result<Sitting<'g>, String> {
+        let session = Session::new(game, &self.seats, self.seed).map_err(|error| error.to_string())?;
+        let structure = Structure::of(game, 0);
+        Ok(Sitting { artist: Artist::new(game.setting(), &structure, &self.design)?, structure, session, fault: None })
+    }
+
+    /// Keeps the last good version playable until there is another.
+    fn serve_version(&mut self, server: &Server, game: Option<&Game>) -> Option<Game> {
+        let mut sitting = game.and_then(|game| self.sit(game).map_err(|why| self.diagnostics = Some(why)).ok());
+        loop {
+            match server.calls.recv_timeout(WATCH) {
+                Ok(call) => {
+                    let request = serde_json::from_slice(&call.body).map_err(|error| error.to_string());
+                    call.reply.send(request.map(|request| self.answer(request, sitting.as_mut()).to_string())).ok();
+                }
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => return None,
+            }
+            if let Some(next) = self.reload() {
+                return Some(next);
+            }
+        }
+    }
+
+    fn answer(&mut self, request: Request, mut sitting: Option<&mut Sitting>) -> Value {
+        if let (Some(command), Some(sitting), true) = (request.command, &mut sitting, request.seen == self.revision) {
+            self.revision += 1;
+            sitting.fault = self.obey(command, sitting).err().map(|error| error.to_string());
+        }
+        if request.seen == self.revision {
+            return Value::Null;
+        }
+        let fault = sitting.as_ref().and_then(|sitting| sitting.fault.clone());
+        let (game, fault) = match sitting.map(|sitting| self.view(sitting)).transpose() {
+            Ok(game) => (game, fault),
+            Err(error) => (None, Some(error.to_string())),
+        };
+        json!({ "revision": self.revision, "problem": self.diagnostics.clone().or(fault), "game": game })
+    }
+
+    fn obey(&mut self, command: Command, sitting: &mut Sitting) -> Result<(), PlayError> {
+        let session = &mut sitting.session;
+        match command {
+            Command::Play { index } if session.agent().is_none() => {
+                session.choices()?.iter().filter(|choice| choice.index == index).try_for_each(|choice| session.play(choice))?;
+            }
+            Command::Play { .. } => {}
+            Command::Agent => session.play_agent()?,
+            Command::Undo => session.undo(),
+            Command::Restart => {
+                self.seed = self.seed.wrapping_add(1);
+                *session = Session::new(session.game, &self.seats, self.seed)?;
+            }
+            Command::Seat { player, seat } => {
+                let chosen = self.offered.iter().find(|offered| offered.to_string() == seat);
+                if let Some((seat, chosen)) = session.seats.get_mut(player.wrapping_sub(1)).zip(chosen) {
+                    seat.clone_from(chosen);
+                    self.seats.clone_from(&session.seats);
+                }
+            }
+            Command::Design { style, layout } => {
+                (self.design.style, self.design.layout) = (Some(style), layout);
+                if let Ok(artist) = Artist::new(session.game.setting(), &sitting.structure, &self.design) {
+                    sitting.artist = artist;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn view(&self, sitting: &mut Sitting) -> Result<Value, PlayError> {
+        let Sitting { artist, session, fault, .. } = sitting;
+        let (scene, is_agents) = (session.scene()?, session.agent().is_some());
+        let names = |seats: &[Seat]| seats.iter().map(Seat::to_string).collect::<Vec<_>>();
+        let log_start = session.log().len().saturating_sub(LOG_LINES);
+        Ok(json!({
+            "name": session.game.name(),
+            "svg": Sheet::new(artist, [&scene]).clickable_svg(session.game.name(), &scene),
+            "status": session.status(),
+            "over": session.is_over(),
+            "agentToMove": is_agents && fault.is_none(),
+            "canUndo": session.can_undo(),
+            "choices": if is_agents { Vec::new() } else { session.choices()? },
+            "log": session.log().skip(log_start).collect::<Vec<_>>(),
+            "logStart": log_start + 1,
+            "seats": names(&session.seats),
+            "offered": names(&self.offered),
+            "style": artist.style(),
+            "layout": self.design.layout,
+        }))
+    }
+}
