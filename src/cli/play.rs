@@ -10,7 +10,6 @@ use super::{Failure, Outcome};
 use crate::engine::Game;
 use crate::play::{Choice, Seat, Server, Session, Table};
 use crate::render::{Artist, Design, printable};
-use crate::structure::Structure;
 
 const HELP: &str = "Type a move as it is listed, or: moves [TEXT], undo, help, quit.";
 /// Any more moves than this are listed only on request.
@@ -64,20 +63,25 @@ impl Args {
         if self.agents.len() > players.max(2) {
             return Err(Failure::Usage(format!("the game has {}, but --agents names {}", counted(players, "seat"), self.agents.len())));
         }
-        let artist = Artist::new(game.setting(), &Structure::of(&game, 0), &design).map_err(Failure::Usage)?;
+        let session = Session::new(&game, &self.agents, seed)?;
+        let artist = Artist::new(&session.position, &design).map_err(Failure::Usage)?;
         out.line(format_args!("{}. {}", printable(game.name()), artist.text_key()))?;
         if self.agents.iter().any(|seat| matches!(seat, Seat::Human)) {
             out.line(HELP)?;
         }
-        converse(&artist, Session::new(&game, &self.agents, seed)?, &mut out)
+        converse(artist, session, &design, &mut out)
     }
 }
 
-fn converse(artist: &Artist, mut session: Session, out: &mut Out) -> Outcome {
+fn converse<'g>(mut artist: Artist<'g>, mut session: Session<'g>, design: &Design, out: &mut Out) -> Outcome {
     loop {
         while session.agent().is_some() {
             session.play_agent()?;
             out.line(printable(&session.log().next_back().unwrap_or_default()))?;
+        }
+        if !artist.can_draw(&session.position) {
+            artist = Artist::new(&session.position, design).map_err(Failure::Usage)?;
+            out.line(format_args!("The next game of the match. {}", artist.text_key()))?;
         }
         out.line(format_args!("\n{}\n{}", artist.text(&session.scene()?), printable(&session.status())))?;
         if session.is_over() {

@@ -3,11 +3,10 @@
 use std::path::PathBuf;
 
 use super::design::DesignFlags;
-use super::input::{self, GameFlags};
+use super::input::GameFlags;
 use super::output::{self, Out};
 use super::{Failure, Outcome};
 use crate::agents::Strategy;
-use crate::engine::Game;
 use crate::play::{Seat, Session, heat_map, trial_page};
 use crate::render::{Artist, Design};
 use crate::structure::Structure;
@@ -57,25 +56,28 @@ pub(super) struct Args {
     design: DesignFlags,
 }
 
+fn artist<'g>(session: &Session<'g>, design: &Design) -> Outcome<Artist<'g>> {
+    Artist::new(&session.position, design).map_err(Failure::Usage)
+}
+
 impl Args {
     pub(super) fn run(self) -> Outcome {
-        let game = Game::compile(&input::read(&self.game)?, &self.flags.settings()?)?;
-        let (structure, design) = (Structure::of(&game, 0), Design::from(self.design));
-        let artist = || Artist::new(game.setting(), &structure, &design).map_err(Failure::Usage);
+        let game = self.flags.compile(&self.game)?;
+        let design = Design::from(self.design);
         let seats: Vec<Seat> = self.agents.iter().cloned().map(Seat::Agent).collect();
         let mut session = Session::new(&game, &seats, self.seed)?;
         let picture = if self.dot {
-            structure.graph.without(&design.ignored).map_err(Failure::Usage)?.to_dot()
+            Structure::of(&session.position, 0).graph.without(&design.ignored).map_err(Failure::Usage)?.to_dot()
         } else if self.trial {
-            trial_page(&artist()?, session, self.plain, self.seed)?
+            trial_page(&artist(&session, &design)?, session, self.plain, self.seed)?
         } else if let Some(games) = self.heat {
-            artist()?.svg(game.name(), &heat_map(&game, &self.agents, games, self.seed)?)
+            artist(&session, &design)?.svg(game.name(), &heat_map(&game, &self.agents, games, self.seed)?)
         } else {
-            let artist = artist()?;
             while session.log().len() < self.plies.unwrap_or(0) as usize && !session.is_over() {
                 session.play_agent()?;
             }
-            artist.svg(game.name(), &session.scene()?)
+            let scene = session.scene()?;
+            artist(&session, &design)?.svg(game.name(), &scene)
         };
         match &self.out {
             Some(path) => output::save(path, picture),

@@ -5,9 +5,8 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::Outcome;
-use super::input::{self, GameFlags};
+use super::input::GameFlags;
 use super::output::{Format, FormatFlag, Out, counted};
-use crate::engine::Game;
 use crate::render::printable;
 use crate::report::Table;
 use crate::structure::{Bound, Evidence, PieceMobility, Projection, Structure};
@@ -47,9 +46,8 @@ fn evidence(projection: &Projection) -> &'static str {
 
 impl Args {
     pub(super) fn run(self) -> Outcome {
-        let game = Game::compile(&input::read(&self.game)?, &self.flags.settings()?)?;
-        game.start(self.seed)?;
-        let (structure, mut out) = (Structure::of(&game, self.seed), Out::new());
+        let game = self.flags.compile(&self.game)?;
+        let (structure, mut out) = (Structure::of(&game.start(self.seed)?, self.seed), Out::new());
         let relations = || structure.graph.relations.iter();
         match self.format.format {
             Format::Text => out.text(described(&structure)),

@@ -2,6 +2,10 @@
 
 use super::{Move, Position};
 use crate::ir::{ContainerKind, Features, Kind};
+use super::{PlayError, Position};
+use crate::board::SiteType;
+use crate::check::Checked;
+use crate::ir::{self, Action, ContainerKind, Features, Kind};
 use crate::state::Place;
 
 /// An occupied site, on the board or in a hand.
@@ -38,6 +42,21 @@ impl<'g> Position<'g> {
                 .then(|| Site { id: format!("{letter}{number}"), pieces })
         };
         (0..setting.layout.places() as Place).filter(|&place| state.top(place).count != 0).filter_map(site_at).collect()
+    }
+
+    /// The description of the game being played, which in a match is one of its games.
+    pub(crate) fn description(&self) -> &'g Checked {
+        let compiled = &self.game.0;
+        &self.series.as_ref().map_or(&compiled.description, |series| &compiled.stages[series.stage].description).root
+    }
+
+    /// The legal move with this index, and its actions as far as they are known before it is played.
+    pub(crate) fn spelt(&mut self, index: usize) -> Result<(ir::Move, Vec<Action>), PlayError> {
+        let legal = self.listed()?;
+        let listed = legal.get(index).copied().ok_or_else(|| PlayError::no_such_move(index, legal.len()))?;
+        let start = self.machine.spell(listed, 0).start;
+        let actions = self.machine.actions.split_off(start);
+        self.checked().map(|()| (listed, actions))
     }
 
     /// A move in words, such as `E2-E4`, `C3` or `pass`.

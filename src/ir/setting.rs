@@ -191,6 +191,8 @@ pub(crate) struct Setting {
     pub(crate) containers: Vec<Container>,
     pub(crate) dice: Vec<Dice>,
     pub(crate) features: Features,
+    /// What players may propose and vote on, by number.
+    pub(crate) propositions: Vec<String>,
     /// The value that each register starts with.
     pub(crate) registers: Vec<i32>,
     /// The first of the registers that hold, for each place and aspect, the players from whom it is hidden.
@@ -222,6 +224,7 @@ impl Default for Setting {
             containers: Vec::new(),
             dice: Vec::new(),
             features: Features::empty(),
+            propositions: Vec::new(),
             registers: Register::standard(2),
             hidden: Register::default(),
             track_progress: Vec::new(),

@@ -41,7 +41,6 @@ pub(crate) struct GameDraft {
     pub(crate) maps: Vec<NamedMap>,
     pub(crate) variables: Vec<(String, Register)>,
     pub(crate) memories: Vec<String>,
-    pub(crate) propositions: Vec<String>,
 }
 
 pub(crate) type LowerParts = Rc<dyn Fn(&mut Lowerer) -> Lowered<Vec<Region>>>;
@@ -127,7 +126,7 @@ impl Lowerer {
 
     /// The number of something that players propose or vote on.
     pub(crate) fn proposition(&mut self, name: &str) -> i32 {
-        intern(&mut self.game.propositions, name) as i32
+        intern(&mut self.game.setting.propositions, name) as i32
     }
 
     /// The separate sets of sites that make up `self.game.regions[index]`.

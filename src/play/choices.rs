@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use crate::engine::{PlayError, Position};
 use crate::ir::{Action, Features, Kind, Machine, Move};
+use crate::render::place_names;
 use crate::state::{Place, Tally};
 
 #[derive(Clone, Debug, Serialize)]
@@ -24,10 +25,7 @@ pub(super) struct Spelt {
 }
 
 pub(super) fn spelt(position: &mut Position, index: usize) -> Result<Spelt, PlayError> {
-    let listed = position.listed(index)?;
-    let m = position.machine_mut();
-    let start = m.spell(listed, 0).start;
-    Ok(Spelt { listed, actions: m.actions.split_off(start) })
+    position.spelt(index).map(|(listed, actions)| Spelt { listed, actions })
 }
 
 impl Spelt {
@@ -47,14 +45,14 @@ impl Spelt {
         Some([from.or(to)?, to.or(from)?]).filter(|_| !listed.kind.is_pass())
     }
 
-    fn name(&self, m: &Machine, places: &[String], propositions: &[String]) -> String {
+    fn name(&self, m: &Machine, places: &[String]) -> String {
         let sites = self.ends(m).map(|ends| ends.map(|place| places[usize::from(place)].as_str()));
         let sites = sites.map(|[from, to]| if from == to { to.to_owned() } else { format!("{from}-{to}") });
         let word = |prefix: &str, of: &dyn Fn(Action) -> Option<String>| {
             format!("{prefix} {}", self.actions.iter().find_map(|&action| of(action)).unwrap_or_default()).trim_end().to_owned()
         };
         let motion = |action| match action {
-            Action::Vote(number) | Action::Remember(_, number) => propositions.get(number as usize).cloned(),
+            Action::Vote(number) | Action::Remember(_, number) => m.setting.propositions.get(number as usize).cloned(),
             _ => None,
         };
         match (self.listed.kind, sites) {
@@ -107,13 +105,13 @@ impl Spelt {
     }
 }
 
-/// `places` names each place, and `propositions` what players vote on.
-pub(super) fn choices(position: &mut Position, places: &[String], propositions: &[String]) -> Result<Vec<Choice>, PlayError> {
+pub(super) fn choices(position: &mut Position) -> Result<Vec<Choice>, PlayError> {
+    let places = &place_names(position.machine().setting);
     let moves: Vec<Spelt> = (0..position.move_count()?).map(|index| spelt(position, index)).collect::<Result<_, _>>()?;
     let m = position.machine();
     let mut namesakes: HashMap<String, Vec<usize>> = HashMap::new();
     for (index, one) in moves.iter().enumerate() {
-        let group = namesakes.entry(one.name(m, places, propositions)).or_default();
+        let group = namesakes.entry(one.name(m, places)).or_default();
         let is_same = |&other: &usize| moves[other].actions == one.actions && moves[other].listed.levels == one.listed.levels;
         if !group.iter().any(is_same) {
             group.push(index);
@@ -143,6 +141,6 @@ pub(super) fn choices(position: &mut Position, places: &[String], propositions: 
 }
 
 /// The name of one move, without the cost of naming them all.
-pub(super) fn plain_name(position: &mut Position, index: usize, places: &[String], propositions: &[String]) -> Result<String, PlayError> {
-    Ok(spelt(position, index)?.name(position.machine(), places, propositions))
+pub(super) fn plain_name(position: &mut Position, index: usize) -> Result<String, PlayError> {
+    Ok(spelt(position, index)?.name(position.machine(), &place_names(position.machine().setting)))
 }

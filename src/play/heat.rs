@@ -9,14 +9,15 @@ use crate::render::Scene;
 use crate::state::{Tally, mix};
 
 /// Counts, over some games, the moves that end on each place. Players take the strategies in order, and share the last.
+/// Of a match, only the first game counts.
 pub(crate) fn heat_map(game: &Game, strategies: &[Strategy], games: u32, seed: u64) -> Result<Scene, PlayError> {
     let blank = || vec![0; game.setting().layout.places()];
     let one_game = |number: u32| {
         let (mut uses, seed) = (blank(), mix(seed, number.into()));
         let mut agents: Vec<_> = (0..).zip(strategies).map(|(seat, strategy)| strategy.agent(mix(seed, seat))).collect();
         let mut position = game.start(seed)?;
-        while !position.is_over() {
-            let seat = position.machine().state.tally(Tally::Seat, position.machine().mover());
+        while !position.is_over() && std::ptr::eq(position.machine().setting, game.setting()) {
+            let seat = position.machine().state.tally(Tally::Seat, position.mover() as i32);
             let index = agents[(seat as usize).clamp(1, strategies.len()) - 1].choose(&mut position)?;
             if let Some([_, to]) = spelt(&mut position, index)?.ends(position.machine()) {
                 uses[usize::from(to)] += 1;

@@ -7,7 +7,7 @@ use super::choices::{self, Choice};
 use crate::agents::Strategy;
 use crate::engine::{Game, PlayError, Position};
 use crate::ir::Features;
-use crate::render::{Scene, place_names};
+use crate::render::Scene;
 use crate::state::{Tally, mix};
 
 #[derive(Clone, Debug)]
@@ -46,16 +46,15 @@ pub(crate) struct Session<'g> {
     /// From player 1. Whoever has no seat here shares the last.
     pub(super) seats: Vec<Seat>,
     seed: u64,
-    pub(super) position: Position<'g>,
+    pub(crate) position: Position<'g>,
     steps: Vec<Step<'g>>,
-    places: Vec<String>,
 }
 
 impl<'g> Session<'g> {
     pub(crate) fn new(game: &'g Game, seats: &[Seat], seed: u64) -> Result<Self, PlayError> {
         let setting = game.setting();
         let seats = seats.iter().chain(seats.last().into_iter().cycle()).take(setting.players as usize).cloned().collect();
-        Ok(Self { game, seats, seed, position: game.start(seed)?, steps: Vec::new(), places: place_names(setting) })
+        Ok(Self { game, seats, seed, position: game.start(seed)?, steps: Vec::new() })
     }
 
     pub(crate) fn is_over(&self) -> bool {
@@ -68,7 +67,7 @@ impl<'g> Session<'g> {
     }
 
     pub(crate) fn mover(&self) -> i32 {
-        self.position.machine().mover()
+        self.position.mover() as i32
     }
 
     /// The agent whose move it is, unless it is a person's or the game is over.
@@ -90,7 +89,7 @@ impl<'g> Session<'g> {
         if self.is_over() {
             return Ok(Vec::new());
         }
-        choices::choices(&mut self.position, &self.places, self.game.propositions())
+        choices::choices(&mut self.position)
     }
 
     pub(crate) fn play(&mut self, choice: &Choice) -> Result<(), PlayError> {
@@ -101,7 +100,7 @@ impl<'g> Session<'g> {
     pub(crate) fn play_agent(&mut self) -> Result<(), PlayError> {
         let Some(strategy) = self.agent() else { return Ok(()) };
         let index = strategy.agent(mix(self.seed, self.steps.len() as u64)).choose(&mut self.position)?;
-        let text = choices::plain_name(&mut self.position, index, &self.places, self.game.propositions())?;
+        let text = choices::plain_name(&mut self.position, index)?;
         self.advance(index, text)
     }
 
@@ -130,15 +129,14 @@ impl<'g> Session<'g> {
     pub(crate) fn scene(&mut self) -> Result<Scene, PlayError> {
         let viewer = self.viewer();
         let first = (!self.is_over()).then(|| choices::spelt(&mut self.position, 0)).transpose()?;
-        Ok(self.position.machine_mut().trying(|m| {
-            first.iter().flat_map(|first| first.roll()).for_each(|&action| m.perform(action));
-            Scene::of(m, viewer)
-        }))
+        let mut m = self.position.machine().clone();
+        first.iter().flat_map(|first| first.roll()).for_each(|&action| m.perform(action));
+        Ok(Scene::of(&m, viewer))
     }
 
     /// Each move so far, with its player. In a game with secrets, the viewer is told only of their own.
     pub(crate) fn log(&self) -> impl DoubleEndedIterator<Item = String> + ExactSizeIterator {
-        let viewer = self.viewer().filter(|_| self.game.setting().has(Features::HIDDEN | Features::SIMULTANEOUS));
+        let viewer = self.viewer().filter(|_| self.game.has(Features::HIDDEN | Features::SIMULTANEOUS));
         self.steps.iter().map(move |step| {
             let is_secret = viewer.is_some_and(|viewer| viewer != step.mover);
             format!("P{} {}", step.mover, if is_secret { "moved" } else { &step.text })
@@ -149,17 +147,17 @@ impl<'g> Session<'g> {
     pub(crate) fn status(&self) -> String {
         let (m, players) = (self.position.machine(), 1..=self.seats.len() as i32);
         let named = |player: i32| format!("P{player} ({})", self.seats[self.seat_of(player)]);
-        let rank = |player: i32| m.state.tally(Tally::DoubledRank, player);
+        let rank = |player: i32| self.position.rank(player as usize);
         let best: Vec<i32> = players.clone().filter(|&player| players.clone().all(|other| rank(player) <= rank(other))).collect();
         let mut status = match best[..] {
             _ if !self.is_over() => format!("{} to move", named(self.mover())),
-            [only] if m.state.turn.losers.contains(only) => format!("{} loses", named(only)),
+            [only] if self.seats.len() == 1 && m.state.turn.losers.contains(only) => format!("{} loses", named(only)),
             [only] if self.seats.len() > 1 || m.state.turn.winners.contains(only) => format!("{} wins", named(only)),
             _ if best.len() == self.seats.len() => "Draw".to_owned(),
             _ => format!("{} win", best.iter().map(|&player| named(player)).collect::<Vec<_>>().join(" and ")),
         };
-        if m.setting.has(Features::SCORES) {
-            let scores: Vec<String> = players.map(|player| format!("P{player} {}", m.state.tally(Tally::Score, player))).collect();
+        if m.setting.has(Features::SCORES) || self.game.is_match() {
+            let scores: Vec<String> = players.map(|player| format!("P{player} {}", self.position.score(player as usize))).collect();
             status += &format!(". Score: {}", scores.join(", "));
         }
         status

@@ -7,7 +7,7 @@ use super::Session;
 use crate::engine::{PlayError, Position};
 use crate::render::{Artist, Scene, Sheet};
 use crate::report::{document, escaped};
-use crate::state::{Place, Tally, mix};
+use crate::state::{Place, mix};
 
 /// Chances are estimated at no more positions than this, each by this many random games.
 const ESTIMATES: usize = 100;
@@ -30,11 +30,11 @@ fn chances(position: &Position, seed: u64) -> Result<Vec<f64>, PlayError> {
         let mut ending = position.clone();
         ending.reseed(mix(seed, playout));
         ending.playout()?;
-        let state = &ending.machine().state;
-        let rank = |player: i32| state.tally(Tally::DoubledRank, player);
-        let is_first = |player: &i32| !state.turn.losers.contains(*player) && (1..=players).all(|other| rank(*player) <= rank(other));
-        let firsts: Vec<i32> = (1..=players).filter(is_first).collect();
-        firsts.iter().for_each(|&player| shares[player as usize - 1] += 1.0 / (firsts.len() as u64 * PLAYOUTS) as f64);
+        let mut firsts: Vec<usize> = ending.winners().collect();
+        if firsts.is_empty() && players > 1 {
+            firsts.extend(1..=players as usize);
+        }
+        firsts.iter().for_each(|&player| shares[player - 1] += 1.0 / (firsts.len() as u64 * PLAYOUTS) as f64);
     }
     Ok(shares)
 }
@@ -53,12 +53,16 @@ fn tally_captures(artist: &Artist, before: &Scene, after: &mut Scene, mover: i32
 }
 
 /// Lets the agents of a new session play it out. A `plain` page draws every piece at its usual size and strength.
+/// Of a match, only the first game is shown.
 pub(crate) fn trial_page(artist: &Artist, mut session: Session, plain: bool, seed: u64) -> Result<String, PlayError> {
     let (mut scenes, mut positions) = (vec![session.scene()?], vec![session.position.clone()]);
     let mut captions = vec![format!("Start. {}", session.status())];
     while session.agent().is_some() {
         let mover = session.mover();
         session.play_agent()?;
+        if !artist.can_draw(&session.position) {
+            break;
+        }
         let mut scene = session.scene()?;
         if !plain {
             tally_captures(artist, &scenes[scenes.len() - 1], &mut scene, mover);

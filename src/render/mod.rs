@@ -25,6 +25,7 @@ pub(crate) use sheet::Sheet;
 pub(crate) use text::printable;
 
 use crate::board::SiteType;
+use crate::engine::Position;
 use crate::ir::Setting;
 use crate::state::Place;
 use crate::structure::{BoardGraph, Structure};
@@ -46,7 +47,8 @@ pub(crate) struct Artist<'g> {
 
 impl<'g> Artist<'g> {
     /// Fails, with a message for the designer, if the design names a relation, piece or player that the game lacks.
-    pub(crate) fn new(setting: &'g Setting, structure: &Structure, design: &Design) -> Result<Self, String> {
+    pub(crate) fn new(position: &Position<'g>, design: &Design) -> Result<Self, String> {
+        let (setting, structure) = (position.machine().setting, Structure::of(position, 0));
         let graph = structure.graph.without(&design.ignored)?;
         let on_cells = setting.board.default_type == SiteType::Cell;
         let style = design.style.unwrap_or(if on_cells { Style::Face } else { Style::Node });
@@ -66,6 +68,11 @@ impl<'g> Artist<'g> {
     /// One position as a file that stands alone.
     pub(crate) fn svg(&self, title: &str, scene: &Scene) -> String {
         Sheet::new(self, [scene]).svg(title, scene)
+    }
+
+    /// Whether this is a position of the artist's game, which in a match it may not be.
+    pub(crate) fn can_draw(&self, position: &Position) -> bool {
+        std::ptr::eq(self.setting, position.machine().setting)
     }
 
     pub(crate) fn style(&self) -> Style {

@@ -13,7 +13,7 @@ pub(crate) use graph::{BoardGraph, links, pair};
 pub(crate) use mobility::{Bound, PieceMobility};
 pub(crate) use projections::{Evidence, Projection};
 
-use crate::engine::Game;
+use crate::engine::Position;
 
 pub(crate) struct Structure {
     /// Every projection of the state that play leaves unchanged.
@@ -26,9 +26,9 @@ pub(crate) struct Structure {
 }
 
 impl Structure {
-    /// Reads the description, and plays a few random games with this seed.
-    pub(crate) fn of(game: &Game, seed: u64) -> Self {
-        let (setting, rules, description) = (game.setting(), game.rules(), game.description());
+    /// Reads the description of the game that is being played, and plays a few random games with this seed.
+    pub(crate) fn of(position: &Position, seed: u64) -> Self {
+        let (setting, rules, description) = (position.machine().setting, position.machine().rules, position.description());
         let mut invariants = projections::Candidates::new(setting, description);
         let survey = survey::Survey::take(setting, rules, seed, |m| invariants.observe(m));
         Self {

@@ -2,6 +2,7 @@
 
 mod http;
 
+use std::error::Error;
 use std::sync::mpsc::RecvTimeoutError;
 use std::time::Duration;
 
@@ -15,7 +16,6 @@ use crate::engine::{Game, PlayError};
 use crate::expand::Settings;
 use crate::render::{Artist, Design, Layout, Sheet, Style};
 use crate::source::Source;
-use crate::structure::Structure;
 
 /// How long the server may go without looking at the file.
 const WATCH: Duration = Duration::from_millis(200);
@@ -57,7 +57,6 @@ pub(crate) struct Table {
 
 /// One version of the game, in play.
 struct Sitting<'g> {
-    structure: Structure,
     artist: Artist<'g>,
     session: Session<'g>,
     /// Why the last move failed.
@@ -101,8 +100,7 @@ impl Table {
 
     fn sit<'g>(&self, game: &'g Game) -> Result<Sitting<'g>, String> {
         let session = Session::new(game, &self.seats, self.seed).map_err(|error| error.to_string())?;
-        let structure = Structure::of(game, 0);
-        Ok(Sitting { artist: Artist::new(game.setting(), &structure, &self.design)?, structure, session, fault: None })
+        Ok(Sitting { artist: Artist::new(&session.position, &self.design)?, session, fault: None })
     }
 
     /// Keeps the last good version playable until there is another.
@@ -161,7 +159,7 @@ impl Table {
             }
             Command::Design { style, layout } => {
                 (self.design.style, self.design.layout) = (Some(style), layout);
-                if let Ok(artist) = Artist::new(session.game.setting(), &sitting.structure, &self.design) {
+                if let Ok(artist) = Artist::new(&session.position, &self.design) {
                     sitting.artist = artist;
                 }
             }
@@ -169,8 +167,11 @@ impl Table {
         Ok(())
     }
 
-    fn view(&self, sitting: &mut Sitting) -> Result<Value, PlayError> {
-        let Sitting { artist, session, fault, .. } = sitting;
+    fn view(&self, sitting: &mut Sitting) -> Result<Value, Box<dyn Error>> {
+        let Sitting { artist, session, fault } = sitting;
+        if !artist.can_draw(&session.position) {
+            *artist = Artist::new(&session.position, &self.design)?;
+        }
         let (scene, is_agents) = (session.scene()?, session.agent().is_some());
         let names = |seats: &[Seat]| seats.iter().map(Seat::to_string).collect::<Vec<_>>();
         let log_start = session.log().len().saturating_sub(LOG_LINES);
