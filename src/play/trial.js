@@ -41,7 +41,7 @@ function show(wanted) {
 function run(running) {
   clearInterval(timer);
   if (running && slider.valueAsNumber === frames.length - 1) show(0);
-  timer = running ? setInterval(() => show(slider.valueAsNumber + 1), 500) : 0;
+  timer = running ? window.setInterval(() => show(slider.valueAsNumber + 1), 500) : 0;
   element("run").textContent = running ? "Pause" : "Play";
 }
 

@@ -75,7 +75,7 @@ impl Sheet<'_> {
                     let phase = if is_chequered { setting.sites(played).phase(spot.place.into()) } else { 1 };
                     svg.polygon(outline, outlined(SHADES[phase as usize % SHADES.len()], GRAIN, 1.0));
                 }
-                (_, Some(deck)) => deck.draw(svg, spot),
+                (_, Some(deck)) => svg.group(r#"class="card""#, |svg| deck.draw(svg, spot)),
                 _ => {}
             }
         }

@@ -104,7 +104,7 @@ function showSeats({ seats, offered }) {
     ...seats.map((seat, index) => {
       const [label, select] = [document.createElement("label"), document.createElement("select")];
       select.append(...offered.map((name) => new Option(name, name, false, name === seat)));
-      select.onchange = () => send({ op: "seat", player: index + 1, seat: select.value });
+      select.addEventListener("change", () => send({ op: "seat", player: index + 1, seat: select.value }));
       label.append(`P${index + 1}`, select);
       return label;
     }),

@@ -1,0 +1,141 @@
+// Drives `gdc play --web` and a trial's page in a real browser. GDC names the binary, and CHROMIUM the browser.
+
+import assert from "node:assert/strict";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { delimiter, join } from "node:path";
+import { after, test } from "node:test";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import { chromium } from "playwright-core";
+
+/** @typedef {import("playwright-core").Page} Page */
+/** @typedef {import("node:test").TestContext} TestContext */
+
+const gdc = process.env.GDC ?? fileURLToPath(new URL("../../target/debug/gdc", import.meta.url));
+const onPath = (process.env.PATH ?? "")
+  .split(delimiter)
+  .flatMap((folder) => ["chromium", "chromium-browser", "google-chrome"].map((name) => join(folder, name)));
+const browser = await chromium.launch({ executablePath: process.env.CHROMIUM ?? onPath.find(existsSync) });
+const folder = mkdtempSync(join(tmpdir(), "gdc-"));
+after(async () => {
+  await browser.close();
+  rmSync(folder, { recursive: true });
+});
+
+/**
+ * Opens a page, and fails the test if it logs an error.
+ * @param {TestContext} t
+ * @param {string} address
+ */
+async function visit(t, address) {
+  const page = await browser.newPage();
+  /** @type {string[]} */
+  const errors = [];
+  page.on("pageerror", (error) => errors.push(error.message));
+  page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
+  t.after(async () => {
+    await page.close();
+    assert.deepEqual(errors, []);
+  });
+  await page.goto(address);
+  return page;
+}
+
+/**
+ * @param {TestContext} t
+ * @param {string[]} flags
+ */
+async function serve(t, ...flags) {
+  const server = spawn(gdc, ["play", "--web", "--seed", "1", ...flags], { stdio: ["ignore", "pipe", "inherit"] });
+  const [announcement] = await once(server.stdout, "data");
+  return visit(t, String(announcement).match(/http\S+/)?.[0] ?? "").finally(() => t.after(() => server.kill()));
+}
+
+/**
+ * Clicks on these sites, and waits until the log has so many moves.
+ * @param {Page} page
+ * @param {number[]} places
+ * @param {number} moves
+ */
+async function click(page, places, moves) {
+  for (const place of places) await page.click(`.site[data-place="${place}"][tabindex]`);
+  await page.waitForFunction((count) => document.querySelectorAll("#log li").length === count, moves);
+}
+
+/**
+ * @param {string} name
+ * @param {number} size
+ */
+const lineGame = (name, size) => `(game "${name}" (players 2)
+  (equipment {(board (square ${size})) (piece "${name}" Each)})
+  (rules (play (move Add (to (sites Empty)))) (end (if (is Line 3) (result Mover Win)))))`;
+
+for (const style of ["node", "face", "card"]) {
+  test(`two people click tic-tac-toe to its end in the ${style} style, and take the last move back`, async (t) => {
+    const page = await serve(t, "tic-tac-toe", "--agents", "human", "--style", style);
+    for (const [played, place] of [0, 3, 1, 4, 2].entries()) await click(page, [place], played + 1);
+    assert.equal(await page.textContent("#status"), "P1 (human) wins");
+    assert.equal(await page.locator(".site.target").count(), 0);
+    await page.click("#undo");
+    await click(page, [], 4);
+    assert.equal(await page.locator(".site.target").count(), 5);
+  });
+}
+
+test("a person who clicks the first free site loses to a perfect player", async (t) => {
+  const page = await serve(t, "tic-tac-toe", "--agents", "human,alphabeta:depth=9");
+  for (let moves = 2; (await page.locator("#status.over").count()) === 0; moves += 2) {
+    await page.locator(".site.target").first().click();
+    await click(page, [], moves);
+  }
+  assert.equal(await page.textContent("#status"), "P2 (alphabeta:depth=9) wins");
+});
+
+test("fool's mate is played by clicking each piece and then its destination", async (t) => {
+  const page = await serve(t, "chess", "--agents", "human");
+  await page.click('.site[data-place="6"]');
+  const marked = await page.locator(".site.target").evaluateAll((all) => all.map((site) => site.dataset.place));
+  assert.deepEqual(marked, ["21", "23"]);
+  await click(page, [13, 21], 1);
+  await click(page, [52, 36], 2);
+  await click(page, [14, 30], 3);
+  await click(page, [59, 31], 4);
+  assert.deepEqual(await page.locator("#log li").allTextContents(), ["P1 F2-F3", "P2 E7-E5", "P1 G2-G4", "P2 D8-H4"]);
+  assert.equal(await page.textContent("#status"), "P2 (human) wins");
+});
+
+test("the page follows the file, shows its errors, and shows its text as text", async (t) => {
+  const file = join(folder, "game.lud");
+  writeFileSync(file, lineGame("Small", 3));
+  const page = await serve(t, file, "--agents", "human");
+  await click(page, [4], 1);
+
+  writeFileSync(file, lineGame("Small", 3).replace("is Line", "is Lime"));
+  await page.getByText("is Lime").waitFor();
+  assert.equal(await page.locator(".site").count(), 9);
+
+  const markup = "<img src=x onerror=alert`1`>&amp;";
+  writeFileSync(file, lineGame(markup, 4));
+  await page.locator(".site").nth(15).waitFor();
+  await click(page, [5], 1);
+  assert.equal(await page.textContent("#name"), markup);
+  assert.equal(await page.locator("img").count(), 0);
+  assert.equal(await page.isVisible("#problem"), false);
+});
+
+test("a trial's page steps through the whole game", async (t) => {
+  const file = join(folder, "trial.html");
+  execFileSync(gdc, ["render", "tic-tac-toe", "--trial", "--agents", "alphabeta:depth=9", "--out", file]);
+  const page = await visit(t, pathToFileURL(file).href);
+  const pieces = page.locator(".heap g");
+  assert.equal(await pieces.count(), 0);
+  await page.click("#forward");
+  assert.equal(await pieces.count(), 1);
+  await page.keyboard.press("End");
+  assert.equal(await pieces.count(), 9);
+  assert.match((await page.textContent("#caption")) ?? "", /Draw/);
+  await page.keyboard.press("Home");
+  assert.equal(await pieces.count(), 0);
+});
