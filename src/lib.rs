@@ -16,13 +16,13 @@ mod lint;
 mod lsp;
 mod ludemes;
 mod optimise;
-mod report;
 mod play;
 mod render;
+mod report;
 mod source;
 mod state;
-mod syntax;
 mod structure;
+mod syntax;
 
 pub use concepts::Concepts;
 pub use embed::{LudWriter, ToLud};

@@ -64,7 +64,8 @@ impl Table {
     fn regions(&self, cases: &[(&str, &[usize])]) {
         for (region, expected) in cases {
             let game = self.try_compile(&format!("(move Select (from {region}))")).unwrap();
-            let mut sites: Vec<usize> = game.start(0).unwrap().moves().unwrap().iter().filter_map(|one| one.from()).collect();
+            let mut sites: Vec<usize> =
+                game.start(0).unwrap().moves().unwrap().iter().filter_map(|one| one.from()).collect();
             sites.sort_unstable();
             assert_eq!(sites, *expected, "{region} on {}", self.board);
         }
@@ -264,7 +265,11 @@ fn patterns_and_relations() {
 #[test]
 fn distances_go_round_what_a_step_may_not_enter() {
     let (table, step) = (Table::drawn("... .O. XO."), "(step Orthogonal (to if:(is Empty (to))))");
-    table.numbers(&[("(count Steps 0 8)", 2), ("(count Steps Orthogonal 0 8)", 4), (&format!("(count Steps {step} 0 2)"), 6)]);
+    table.numbers(&[
+        ("(count Steps 0 8)", 2),
+        ("(count Steps Orthogonal 0 8)", 4),
+        (&format!("(count Steps {step} 0 2)"), 6),
+    ]);
     table.regions(&[
         ("(sites Distance from:0 (exact 2))", &[2, 5, 6, 7, 8]),
         (&format!("(sites Distance {step} from:0 (range 2 3))"), &[6, 7]),
@@ -273,7 +278,8 @@ fn distances_go_round_what_a_step_may_not_enter() {
 
 #[test]
 fn edges_make_trees_and_cycles() {
-    let square = |edges: &str| Table::bare("(regular 4) use:Edge").starting(&format!("(place \"Disc1\" Edge {{{edges}}})"));
+    let square =
+        |edges: &str| Table::bare("(regular 4) use:Edge").starting(&format!("(place \"Disc1\" Edge {{{edges}}})"));
     square("0 1").conditions(&[("(is Tree P1)", true), ("(is SpanningTree P1)", false)]);
     square("0 1 2").conditions(&[("(is SpanningTree P1)", true), ("(is RegularGraph P1)", false)]);
     square("0 1 2 3").conditions(&[("(is Tree P1)", false), ("(is RegularGraph P1 k:2)", true)]);

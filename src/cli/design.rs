@@ -58,7 +58,10 @@ fn assignment<T: FromStr<Err: ToString>>(text: &str) -> Result<(String, T), Stri
 }
 
 fn size(text: &str) -> Result<(String, u8), String> {
-    assignment(text).ok().filter(|(_, size)| (1..=10).contains(size)).ok_or("write WHO=SIZE, with a size from 1 to 10".to_owned())
+    assignment(text)
+        .ok()
+        .filter(|(_, size)| (1..=10).contains(size))
+        .ok_or("write WHO=SIZE, with a size from 1 to 10".to_owned())
 }
 
 impl From<DesignFlags> for Design {

@@ -47,13 +47,16 @@ pub(super) struct Args {
 impl Args {
     pub(super) fn run(self) -> Outcome {
         if self.game.as_os_str() == "-" && !self.web {
-            return Err(Failure::Usage("moves are read from standard input, so the game cannot be; name a file".to_owned()));
+            return Err(Failure::Usage(
+                "moves are read from standard input, so the game cannot be; name a file".to_owned(),
+            ));
         }
         let (source, settings, design) = (input::read(&self.game)?, self.flags.settings()?, Design::from(self.design));
         let (seed, mut out) = (self.seed.unwrap_or_else(rand::random), Out::new());
         if self.web {
             let port = self.port.unwrap_or(0);
-            let server = Server::bind(port).map_err(|error| Failure::Usage(format!("cannot listen on port {port}: {error}")))?;
+            let server =
+                Server::bind(port).map_err(|error| Failure::Usage(format!("cannot listen on port {port}: {error}")))?;
             out.line(format_args!("Play at {} and press Ctrl-C here to stop.", server.address()))?;
             Table::new(source, settings, design, self.agents, seed).serve(&server);
             return Ok(());
@@ -61,7 +64,11 @@ impl Args {
         let game = Game::compile(&source, &settings)?;
         let players = game.setting().players as usize;
         if self.agents.len() > players.max(2) {
-            return Err(Failure::Usage(format!("the game has {}, but --agents names {}", counted(players, "seat"), self.agents.len())));
+            return Err(Failure::Usage(format!(
+                "the game has {}, but --agents names {}",
+                counted(players, "seat"),
+                self.agents.len()
+            )));
         }
         let session = Session::new(&game, &self.agents, seed)?;
         let artist = Artist::new(&session.position, &design).map_err(Failure::Usage)?;
@@ -91,7 +98,11 @@ fn converse<'g>(mut artist: Artist<'g>, mut session: Session<'g>, design: &Desig
         if choices.len() <= LISTED {
             out.text(listing(choices.iter()))?;
         } else {
-            out.line(format_args!("{} moves, such as {}; `moves` lists them.", choices.len(), printable(&choices[0].text)))?;
+            out.line(format_args!(
+                "{} moves, such as {}; `moves` lists them.",
+                choices.len(),
+                printable(&choices[0].text)
+            ))?;
         }
         if !take_turn(&mut session, &choices, out)? {
             return Ok(());
@@ -111,7 +122,9 @@ fn take_turn(session: &mut Session, choices: &[Choice], out: &mut Out) -> Outcom
             return out.line("").map(|()| false);
         }
         let line = String::from_utf8_lossy(&bytes).trim().to_lowercase();
-        let like = |text: &str| choices.iter().filter(|choice| squeezed(&choice.text).starts_with(&squeezed(text))).collect::<Vec<_>>();
+        let like = |text: &str| {
+            choices.iter().filter(|choice| squeezed(&choice.text).starts_with(&squeezed(text))).collect::<Vec<_>>()
+        };
         let exact = choices.iter().find(|choice| choice.text.to_lowercase() == line);
         let loose: Vec<&Choice> = choices.iter().filter(|choice| squeezed(&choice.text) == squeezed(&line)).collect();
         if let Some(choice) = exact.or(loose.first().copied().filter(|_| loose.len() == 1)) {
@@ -127,7 +140,9 @@ fn take_turn(session: &mut Session, choices: &[Choice], out: &mut Out) -> Outcom
             ("undo", _) => out.line("There is nothing to undo.")?,
             ("help" | "?" | "", _) => out.line(HELP)?,
             ("moves", start) => out.text(listing(like(start).into_iter()))?,
-            _ if like(&line).is_empty() => out.line(format_args!("`{}` is not a legal move. {HELP}", printable(&line)))?,
+            _ if like(&line).is_empty() => {
+                out.line(format_args!("`{}` is not a legal move. {HELP}", printable(&line)))?
+            }
             _ => out.text(format_args!("Which one?\n{}", listing(like(&line).into_iter())))?,
         }
     }

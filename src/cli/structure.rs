@@ -88,10 +88,19 @@ fn described(structure: &Structure) -> String {
         text += &format!("Pieces: what play changes, which is {}\n", structure.piece_attributes.join(", "));
     }
     let mut pieces = Table::new(["piece", "mobility", ""]);
-    structure.pieces.iter().for_each(|piece| pieces.push([printable(&piece.name), piece.mobility.to_string(), certainty(piece)]));
+    structure
+        .pieces
+        .iter()
+        .for_each(|piece| pieces.push([printable(&piece.name), piece.mobility.to_string(), certainty(piece)]));
     let mut relations = Table::new(["relation", "edges"]);
-    structure.graph.relations.iter().for_each(|each| relations.push([printable(&each.name), each.edge_count().to_string()]));
-    let relations = if structure.graph.relations.is_empty() { "No rule relates two sites.\n".to_owned() } else { relations.text() };
-    let caveat = if structure.graph.sampled { "The board is large, so pieces were tried on only some sites.\n" } else { "" };
+    structure
+        .graph
+        .relations
+        .iter()
+        .for_each(|each| relations.push([printable(&each.name), each.edge_count().to_string()]));
+    let relations =
+        if structure.graph.relations.is_empty() { "No rule relates two sites.\n".to_owned() } else { relations.text() };
+    let caveat =
+        if structure.graph.sampled { "The board is large, so pieces were tried on only some sites.\n" } else { "" };
     format!("{text}\n{}\n{relations}{caveat}", pieces.text())
 }

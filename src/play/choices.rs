@@ -49,7 +49,9 @@ impl Spelt {
         let sites = self.ends(m).map(|ends| ends.map(|place| places[usize::from(place)].as_str()));
         let sites = sites.map(|[from, to]| if from == to { to.to_owned() } else { format!("{from}-{to}") });
         let word = |prefix: &str, of: &dyn Fn(Action) -> Option<String>| {
-            format!("{prefix} {}", self.actions.iter().find_map(|&action| of(action)).unwrap_or_default()).trim_end().to_owned()
+            format!("{prefix} {}", self.actions.iter().find_map(|&action| of(action)).unwrap_or_default())
+                .trim_end()
+                .to_owned()
         };
         let motion = |action| match action {
             Action::Vote(number) | Action::Remember(_, number) => m.setting.propositions.get(number as usize).cloned(),
@@ -82,19 +84,25 @@ impl Spelt {
     /// What might tell this move from another between the same sites, the most telling first.
     fn details(&self, m: &Machine, places: &[String]) -> [String; 7] {
         let mut details: [Vec<String>; 7] = Default::default();
-        let piece = |what: u16| m.setting.pieces.get(usize::from(what)).map_or(String::new(), |piece| piece.name.clone());
+        let piece =
+            |what: u16| m.setting.pieces.get(usize::from(what)).map_or(String::new(), |piece| piece.name.clone());
         let place = |at: Place| places.get(usize::from(at)).map_or("", String::as_str);
         for &action in &self.actions {
             match action {
-                Action::Add { what, .. } | Action::Insert { what, .. } | Action::Promote { what, .. } => details[0].push(piece(what)),
+                Action::Add { what, .. } | Action::Insert { what, .. } | Action::Promote { what, .. } => {
+                    details[0].push(piece(what))
+                }
                 Action::MoveMany { count, .. } => details[1].push(format!("{count} pieces")),
                 Action::Remove { at, .. } | Action::Doom { at } => details[2].push(format!("x{}", place(at))),
                 Action::UseDie { site } => details[5].push(place(site).to_owned()),
                 _ => {}
             }
             if let Action::Add { marks, .. } | Action::Move { marks, .. } | Action::Mark { marks, .. } = action {
-                let numbers = [("state", marks.state.into()), ("rotation", marks.rotation.into()), ("value", marks.value)];
-                details[3].extend(numbers.iter().filter(|(_, number)| *number >= 0).map(|(name, number)| format!("{name} {number}")));
+                let numbers =
+                    [("state", marks.state.into()), ("rotation", marks.rotation.into()), ("value", marks.value)];
+                details[3].extend(
+                    numbers.iter().filter(|(_, number)| *number >= 0).map(|(name, number)| format!("{name} {number}")),
+                );
             }
         }
         if m.setting.has(Features::STACKING) {
@@ -107,12 +115,14 @@ impl Spelt {
 
 pub(super) fn choices(position: &mut Position) -> Result<Vec<Choice>, PlayError> {
     let places = &place_names(position.machine().setting);
-    let moves: Vec<Spelt> = (0..position.move_count()?).map(|index| spelt(position, index)).collect::<Result<_, _>>()?;
+    let moves: Vec<Spelt> =
+        (0..position.move_count()?).map(|index| spelt(position, index)).collect::<Result<_, _>>()?;
     let m = position.machine();
     let mut namesakes: HashMap<String, Vec<usize>> = HashMap::new();
     for (index, one) in moves.iter().enumerate() {
         let group = namesakes.entry(one.name(m, places)).or_default();
-        let is_same = |&other: &usize| moves[other].actions == one.actions && moves[other].listed.levels == one.listed.levels;
+        let is_same =
+            |&other: &usize| moves[other].actions == one.actions && moves[other].listed.levels == one.listed.levels;
         if !group.iter().any(is_same) {
             group.push(index);
         }
@@ -123,7 +133,10 @@ pub(super) fn choices(position: &mut Position) -> Result<Vec<Choice>, PlayError>
         let mut texts = vec![name; group.len()];
         for kind in 0..details[0].len() {
             let earlier = texts.clone();
-            let helps = |own: usize| (0..group.len()).any(|other| earlier[other] == earlier[own] && details[other][kind] != details[own][kind]);
+            let helps = |own: usize| {
+                (0..group.len())
+                    .any(|other| earlier[other] == earlier[own] && details[other][kind] != details[own][kind])
+            };
             for own in (0..group.len()).filter(|&own| !details[own][kind].is_empty() && helps(own)) {
                 texts[own] += &format!(" {}", details[own][kind]);
             }

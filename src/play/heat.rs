@@ -14,7 +14,8 @@ pub(crate) fn heat_map(game: &Game, strategies: &[Strategy], games: u32, seed: u
     let blank = || vec![0; game.setting().layout.places()];
     let one_game = |number: u32| {
         let (mut uses, seed) = (blank(), mix(seed, number.into()));
-        let mut agents: Vec<_> = (0..).zip(strategies).map(|(seat, strategy)| strategy.agent(mix(seed, seat))).collect();
+        let mut agents: Vec<_> =
+            (0..).zip(strategies).map(|(seat, strategy)| strategy.agent(mix(seed, seat))).collect();
         let mut position = game.start(seed)?;
         while !position.is_over() && std::ptr::eq(position.machine().setting, game.setting()) {
             let seat = position.machine().state.tally(Tally::Seat, position.mover() as i32);

@@ -20,7 +20,11 @@ impl FromStr for Seat {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        if text == "human" { Ok(Self::Human) } else { text.parse().map(Self::Agent).map_err(|error| format!("{error}")) }
+        if text == "human" {
+            Ok(Self::Human)
+        } else {
+            text.parse().map(Self::Agent).map_err(|error| format!("{error}"))
+        }
     }
 }
 
@@ -53,7 +57,8 @@ pub(crate) struct Session<'g> {
 impl<'g> Session<'g> {
     pub(crate) fn new(game: &'g Game, seats: &[Seat], seed: u64) -> Result<Self, PlayError> {
         let setting = game.setting();
-        let seats = seats.iter().chain(seats.last().into_iter().cycle()).take(setting.players as usize).cloned().collect();
+        let seats =
+            seats.iter().chain(seats.last().into_iter().cycle()).take(setting.players as usize).cloned().collect();
         Ok(Self { game, seats, seed, position: game.start(seed)?, steps: Vec::new() })
     }
 
@@ -148,7 +153,8 @@ impl<'g> Session<'g> {
         let (m, players) = (self.position.machine(), 1..=self.seats.len() as i32);
         let named = |player: i32| format!("P{player} ({})", self.seats[self.seat_of(player)]);
         let rank = |player: i32| self.position.rank(player as usize);
-        let best: Vec<i32> = players.clone().filter(|&player| players.clone().all(|other| rank(player) <= rank(other))).collect();
+        let best: Vec<i32> =
+            players.clone().filter(|&player| players.clone().all(|other| rank(player) <= rank(other))).collect();
         let mut status = match best[..] {
             _ if !self.is_over() => format!("{} to move", named(self.mover())),
             [only] if self.seats.len() == 1 && m.state.turn.losers.contains(only) => format!("{} loses", named(only)),
@@ -157,7 +163,8 @@ impl<'g> Session<'g> {
             _ => format!("{} win", best.iter().map(|&player| named(player)).collect::<Vec<_>>().join(" and ")),
         };
         if m.setting.has(Features::SCORES) || self.game.is_match() {
-            let scores: Vec<String> = players.map(|player| format!("P{player} {}", self.position.score(player as usize))).collect();
+            let scores: Vec<String> =
+                players.map(|player| format!("P{player} {}", self.position.score(player as usize))).collect();
             status += &format!(". Score: {}", scores.join(", "));
         }
         status

@@ -67,13 +67,20 @@ pub(crate) fn trial_page(artist: &Artist, mut session: Session, plain: bool, see
         if !plain {
             tally_captures(artist, &scenes[scenes.len() - 1], &mut scene, mover);
         }
-        captions.push(format!("{}. {}. {}", scenes.len(), session.log().next_back().unwrap_or_default(), session.status()));
+        captions.push(format!(
+            "{}. {}. {}",
+            scenes.len(),
+            session.log().next_back().unwrap_or_default(),
+            session.status()
+        ));
         scenes.push(scene);
         positions.push(session.position.clone());
     }
     // The last position is always estimated, since there the result is known.
     let (last, stride) = (positions.len() - 1, positions.len().div_ceil(ESTIMATES));
-    let estimate = |ply: usize| (ply % stride == 0 || ply == last).then(|| chances(&positions[ply], mix(seed, ply as u64))).transpose();
+    let estimate = |ply: usize| {
+        (ply % stride == 0 || ply == last).then(|| chances(&positions[ply], mix(seed, ply as u64))).transpose()
+    };
     let estimates: Vec<Option<Vec<f64>>> = (0..=last).into_par_iter().map(estimate).collect::<Result<_, _>>()?;
 
     let sheet = Sheet::new(artist, &scenes);

@@ -16,8 +16,16 @@ use crate::structure::{BoardGraph, links};
 pub(super) const REACH: Point = Point { x: 0.6 * PITCH, y: 0.76 * PITCH, z: 0.0 };
 
 const SYMBOLS: &str = "♥♠♣♦★●▲■✚☾✿✖♪☂⚑✈☀⚓♞";
-const COLOURS: [Colour; 8] =
-    [Colour::RED, Colour::BLUE, Colour::GREEN, Colour::PURPLE, Colour::ORANGE, Colour::SKY, Colour::GREY, Colour(0x6B_4C_1E)];
+const COLOURS: [Colour; 8] = [
+    Colour::RED,
+    Colour::BLUE,
+    Colour::GREEN,
+    Colour::PURPLE,
+    Colour::ORANGE,
+    Colour::SKY,
+    Colour::GREY,
+    Colour(0x6B_4C_1E),
+];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Dimension {
@@ -96,15 +104,22 @@ impl Deck {
     }
 
     fn add(&mut self, relation: &str, chain: BTreeSet<Site>, sites: usize) {
-        let values = |property: &Property| chain.iter().map(|&site| property.values[site as usize]).collect::<BTreeSet<_>>();
+        let values =
+            |property: &Property| chain.iter().map(|&site| property.values[site as usize]).collect::<BTreeSet<_>>();
         let is_shared = |values: BTreeSet<Option<usize>>| values.len() == 1 && !values.contains(&None);
         if chain.len() < 2 || self.properties.iter().map(values).any(is_shared) {
             return;
         }
-        let has_room = |property: &Property| property.relation == relation && values(property) == BTreeSet::from([None]);
+        let has_room =
+            |property: &Property| property.relation == relation && values(property) == BTreeSet::from([None]);
         let index = self.properties.iter().position(has_room).unwrap_or_else(|| {
             let relation = relation.to_owned();
-            self.properties.push(Property { dimension: Dimension::Tag(0), relation, values: vec![None; sites], count: 0 });
+            self.properties.push(Property {
+                dimension: Dimension::Tag(0),
+                relation,
+                values: vec![None; sites],
+                count: 0,
+            });
             self.properties.len() - 1
         });
         let property = &mut self.properties[index];
@@ -149,7 +164,8 @@ impl Deck {
     pub(super) fn draw(&self, svg: &mut Svg, spot: &Spot) {
         let site = Site::from(spot.place);
         let [symbol, number, ink, background] =
-            [Dimension::Symbol, Dimension::Number, Dimension::Ink, Dimension::Background].map(|each| self.value(each, site));
+            [Dimension::Symbol, Dimension::Number, Dimension::Ink, Dimension::Background]
+                .map(|each| self.value(each, site));
         let colour = ink.map_or(Colour::INK, |ink| self.inks[ink]);
         let paper = background.map_or(Colour::WHITE, |background| self.backgrounds[background]);
         svg.rectangle(around(spot.centre, REACH), 7.0, outlined(paper, colour, if ink.is_some() { 3.0 } else { 1.2 }));

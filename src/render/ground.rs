@@ -12,7 +12,8 @@ pub(super) const PAPER: Colour = Colour(0xFB_F8_F1);
 pub(super) const WOOD: Colour = Colour(0xEA_D9_B5);
 pub(super) const GRAIN: Colour = Colour(0x8C_73_4B);
 const SHADES: [Colour; 4] = [Colour(0xC9_AE_7E), Colour(0xF0_E2_C2), Colour(0xDD_C8_A0), Colour(0xBB_A0_74)];
-const THREADS: [Colour; 6] = [Colour(0x5B_4A_30), Colour::BLUE, Colour::RED, Colour::GREEN, Colour::PURPLE, Colour::ORANGE];
+const THREADS: [Colour; 6] =
+    [Colour(0x5B_4A_30), Colour::BLUE, Colour::RED, Colour::GREEN, Colour::PURPLE, Colour::ORANGE];
 /// Each relation has its own dashes as well as its own colour.
 const DASHES: [&str; 5] = ["none", "9 5", "2 5", "11 4 2 4", "5 9"];
 
@@ -35,21 +36,30 @@ impl Sheet<'_> {
         let (artist, mut drawn) = (self.artist, HashSet::new());
         let mut strands: Vec<Strand> = Vec::new();
         let is_drawn = |is_track: bool| artist.style == Style::Node || (artist.style == Style::Face && is_track);
-        let mut relations: Vec<_> = artist.graph.relations.iter().filter(|relation| is_drawn(relation.is_track)).collect();
+        let mut relations: Vec<_> =
+            artist.graph.relations.iter().filter(|relation| is_drawn(relation.is_track)).collect();
         // Short steps first, so that they get the plainest line.
-        let length = |link: &[Site]| (artist.plan.spots[link[0] as usize].centre - artist.plan.spots[link[1] as usize].centre).length();
+        let length = |link: &[Site]| {
+            (artist.plan.spots[link[0] as usize].centre - artist.plan.spots[link[1] as usize].centre).length()
+        };
         relations.sort_by_cached_key(|relation| {
             let lengths: Vec<f64> = relation.chains.iter().flat_map(|chain| chain.windows(2)).map(length).collect();
-            (relation.is_track, (5.0 * lengths.iter().sum::<f64>() / PITCH / lengths.len().max(1) as f64).round() as i64)
+            (
+                relation.is_track,
+                (5.0 * lengths.iter().sum::<f64>() / PITCH / lengths.len().max(1) as f64).round() as i64,
+            )
         });
         for relation in relations {
             let all = relation.chains.iter().flat_map(|chain| chain.windows(2)).filter(|link| link[0] != link[1]);
             let key = |link: &[Site]| if relation.is_track { [link[0], link[1]] } else { pair(link[0], link[1]) };
             let all: Vec<[Site; 2]> = all.map(key).filter(|link| link.iter().all(|&site| self.shows(site))).collect();
-            let links: Vec<[Site; 2]> = all.iter().copied().filter(|&link| drawn.insert((relation.is_track, link))).collect();
+            let links: Vec<[Site; 2]> =
+                all.iter().copied().filter(|&link| drawn.insert((relation.is_track, link))).collect();
             if !links.is_empty() {
                 strands.push(Strand { names: vec![relation.name.clone()], links, is_track: relation.is_track });
-            } else if let Some(strand) = strands.iter_mut().find(|strand| all.first().is_some_and(|link| strand.links.contains(link))) {
+            } else if let Some(strand) =
+                strands.iter_mut().find(|strand| all.first().is_some_and(|link| strand.links.contains(link)))
+            {
                 strand.names.push(relation.name.clone());
             }
         }
@@ -66,7 +76,9 @@ impl Sheet<'_> {
         if artist.style == Style::Node && !has_pits {
             let is_shown = |wire: &&Vec<Point>| wire.iter().all(|&p| self.board.contains(p));
             let faint = WOOD.towards(GRAIN, if played.on == SiteType::Vertex { 0.7 } else { 0.2 });
-            svg.group(stroke(faint, 1.5), |svg| artist.plan.wires.iter().filter(is_shown).for_each(|wire| svg.line(wire, "")));
+            svg.group(stroke(faint, 1.5), |svg| {
+                artist.plan.wires.iter().filter(is_shown).for_each(|wire| svg.line(wire, ""))
+            });
         }
         for spot in spots() {
             match (&spot.form, &artist.deck) {
@@ -95,11 +107,15 @@ impl Sheet<'_> {
 
     fn draw_node(&self, svg: &mut Svg, spot: &Spot, is_pit: bool) {
         match &spot.form {
-            Form::Dot if is_pit => svg.circle(spot.centre, 0.86 * spot.radius, outlined(SHADES[0].towards(WOOD, 0.2), GRAIN, 1.5)),
+            Form::Dot if is_pit => {
+                svg.circle(spot.centre, 0.86 * spot.radius, outlined(SHADES[0].towards(WOOD, 0.2), GRAIN, 1.5))
+            }
             Form::Dot => svg.circle(spot.centre, 0.2 * spot.radius, outlined(PAPER, THREADS[0], 1.8)),
             Form::Bar(course) => {
                 svg.line(course, stroke(WOOD.towards(GRAIN, 0.45), 4.0));
-                [course[0], course[course.len() - 1]].into_iter().for_each(|end| svg.circle(end, 5.0, fill(THREADS[0])));
+                [course[0], course[course.len() - 1]]
+                    .into_iter()
+                    .for_each(|end| svg.circle(end, 5.0, fill(THREADS[0])));
             }
             _ => {}
         }

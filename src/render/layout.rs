@@ -36,7 +36,8 @@ pub(super) fn grid(sites: &Sites, own: &[Point]) -> Vec<Point> {
     let count = own.len();
     let by_label: Vec<Point> = (0..count as Site).map(|site| point(sites.column(site), sites.row(site))).collect();
     let size = Bounds::of(&by_label).size();
-    if (size.x + 1.0) * (size.y + 1.0) <= 2.5 * count as f64 && clearances(&by_label, 1.0).iter().all(|&gap| gap > 0.5) {
+    if (size.x + 1.0) * (size.y + 1.0) <= 2.5 * count as f64 && clearances(&by_label, 1.0).iter().all(|&gap| gap > 0.5)
+    {
         return by_label;
     }
     let (mut order, mut points): (Vec<usize>, _) = ((0..count).collect(), by_label);

@@ -58,7 +58,8 @@ fn abbreviations(names: &[&str]) -> Vec<String> {
 impl Looks {
     pub(super) fn new(setting: &Setting, mobilities: &[PieceMobility], design: &Design) -> Result<Self, String> {
         let figures = || setting.each_piece().filter(|(_, piece)| is_figure(piece));
-        let names: Vec<&str> = figures().map(|(_, piece)| kind_name(piece)).collect::<BTreeSet<_>>().into_iter().collect();
+        let names: Vec<&str> =
+            figures().map(|(_, piece)| kind_name(piece)).collect::<BTreeSet<_>>().into_iter().collect();
         // All the pieces of one name look alike, though a board may favour one side's.
         let mobility_of = |name: &str| {
             let kinds = figures().filter(|(_, piece)| kind_name(piece) == name);
@@ -67,8 +68,10 @@ impl Looks {
         let by_name: Vec<usize> = names.iter().map(|name| mobility_of(name)).collect();
         let classes: Vec<usize> = by_name.iter().copied().collect::<BTreeSet<_>>().into_iter().collect();
         // Letters are needed only if colour does not already tell the names apart.
-        let owners: BTreeSet<i32> = figures().map(|(_, piece)| piece.owner.min(setting.everybody()) % setting.everybody()).collect();
-        let letters = if owners.len() < figures().count() { abbreviations(&names) } else { vec![String::new(); names.len()] };
+        let owners: BTreeSet<i32> =
+            figures().map(|(_, piece)| piece.owner.min(setting.everybody()) % setting.everybody()).collect();
+        let letters =
+            if owners.len() < figures().count() { abbreviations(&names) } else { vec![String::new(); names.len()] };
 
         let hidden = Look { shape: Shape::Circle, size: 0.9, letters: "?".to_owned(), mobility: 1, colour: None };
         let look = |piece: &Piece| {
@@ -84,7 +87,8 @@ impl Looks {
             let shape = Shape::Polygon(sides as u8);
             Some(Look { shape, size, letters: letters[index].clone(), mobility: by_name[index], colour: None })
         };
-        let kinds = setting.pieces.iter().map(|piece| look(piece).filter(|_| !piece.name.is_empty()).unwrap_or(hidden.clone()));
+        let kinds =
+            setting.pieces.iter().map(|piece| look(piece).filter(|_| !piece.name.is_empty()).unwrap_or(hidden.clone()));
         let players = PLAYERS.into_iter().cycle().take(setting.players as usize).collect();
         let mut looks = Self { kinds: kinds.collect(), players };
         looks.customise(setting, design)?;
@@ -95,11 +99,15 @@ impl Looks {
         let player = |key: &str| (1..=setting.players).find(|player| key.eq_ignore_ascii_case(&format!("P{player}")));
         let named = |key: &str| {
             let fits = |piece: &Piece| {
-                player(key) == Some(piece.owner) || [&piece.name, kind_name(piece)].iter().any(|name| name.eq_ignore_ascii_case(key))
+                player(key) == Some(piece.owner)
+                    || [&piece.name, kind_name(piece)].iter().any(|name| name.eq_ignore_ascii_case(key))
             };
-            let kinds: Vec<usize> = setting.each_piece().filter(|(_, piece)| fits(piece)).map(|(what, _)| what as usize).collect();
+            let kinds: Vec<usize> =
+                setting.each_piece().filter(|(_, piece)| fits(piece)).map(|(what, _)| what as usize).collect();
             let known: BTreeSet<&str> = setting.each_piece().map(|(_, piece)| kind_name(piece)).collect();
-            let missing = || format!("the game has no piece or player `{key}`; its pieces are: {}", Vec::from_iter(known).join(", "));
+            let missing = || {
+                format!("the game has no piece or player `{key}`; its pieces are: {}", Vec::from_iter(known).join(", "))
+            };
             if kinds.is_empty() && player(key).is_none() { Err(missing()) } else { Ok(kinds) }
         };
         for (key, shape) in &design.shapes {

@@ -23,7 +23,9 @@ enum Sample {
 
 /// The colour of a site that was used this much, as a share of the most. It darkens as it warms.
 pub(super) fn heat_colour(share: f64) -> Colour {
-    Colour(0xFF_F7_D6).towards(Colour::ORANGE, (2.0 * share).min(1.0)).towards(Colour(0x7A_1F_00), (2.0 * share - 1.0).max(0.0))
+    Colour(0xFF_F7_D6)
+        .towards(Colour::ORANGE, (2.0 * share).min(1.0))
+        .towards(Colour(0x7A_1F_00), (2.0 * share - 1.0).max(0.0))
 }
 
 impl Sheet<'_> {
@@ -68,9 +70,12 @@ impl Sheet<'_> {
     fn key_entries(&self, strands: &[Strand], most_used: Option<u64>) -> Vec<(Sample, String)> {
         let (artist, mut entries, mut named) = (self.artist, Vec::new(), BTreeSet::new());
         if let Some(most) = most_used {
-            return [(0.0, "unused".to_owned()), (1.0, format!("used {most} times"))].map(|(share, text)| (Sample::Heat(share), text)).into();
+            return [(0.0, "unused".to_owned()), (1.0, format!("used {most} times"))]
+                .map(|(share, text)| (Sample::Heat(share), text))
+                .into();
         }
-        let sample = |what: i32, who: i32| Sample::Piece(Slot { what: what as u16, who: who as u8, count: 1, ..Slot::EMPTY });
+        let sample =
+            |what: i32, who: i32| Sample::Piece(Slot { what: what as u16, who: who as u8, count: 1, ..Slot::EMPTY });
         let figures = || artist.setting.each_piece().filter(|(_, piece)| is_figure(piece));
         for player in 1..=artist.setting.players {
             let own = figures().find(|(_, piece)| piece.owner == player || piece.flips.is_some());
@@ -79,7 +84,9 @@ impl Sheet<'_> {
         let mut kinds: Vec<_> = figures().filter(|(_, piece)| named.insert(kind_name(piece))).collect();
         kinds.sort_by_key(|&(what, _)| artist.looks.kinds[what as usize].mobility);
         if kinds.iter().any(|&(what, _)| !artist.looks.kinds[what as usize].letters.is_empty()) {
-            entries.extend(kinds.into_iter().map(|(what, piece)| (sample(what, piece.owner), kind_name(piece).to_owned())));
+            entries.extend(
+                kinds.into_iter().map(|(what, piece)| (sample(what, piece.owner), kind_name(piece).to_owned())),
+            );
         }
         for (turn, strand) in strands.iter().enumerate() {
             let more = if strand.names.len() > 3 { ", …" } else { "" };
@@ -102,7 +109,9 @@ impl Sheet<'_> {
             match sample {
                 Sample::Piece(slot) => self.artist.figure(svg, at + point(14, 0), 14.0, slot),
                 Sample::Thread(turn) => svg.line(&[at, at + point(27, 0)], thread(turn)),
-                Sample::Heat(share) => svg.circle(at + point(14, 0), 11.0, super::svg::outlined(heat_colour(share), GRAIN, 1.0)),
+                Sample::Heat(share) => {
+                    svg.circle(at + point(14, 0), 11.0, super::svg::outlined(heat_colour(share), GRAIN, 1.0))
+                }
                 Sample::None => {}
             }
             let paint = format!(r#"{} text-anchor="start""#, fill(Colour::INK));

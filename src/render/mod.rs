@@ -86,7 +86,8 @@ impl<'g> Artist<'g> {
 
     /// How many pieces on the board show the colour of some other player than this one.
     pub(crate) fn rivals(&self, scene: &Scene, player: i32) -> i64 {
-        let on_board = scene.heaps.iter().filter(|(place, _)| !self.setting.layout.hand_sites().contains(&(**place).into()));
+        let on_board =
+            scene.heaps.iter().filter(|(place, _)| !self.setting.layout.hand_sites().contains(&(**place).into()));
         let rivals = on_board.flat_map(|(_, heap)| heap).filter(|token| ![0, player].contains(&self.side(token.slot)));
         rivals.map(|token| i64::from(token.slot.count)).sum()
     }

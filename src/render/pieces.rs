@@ -50,7 +50,10 @@ impl Artist<'_> {
     pub(super) fn side(&self, slot: Slot) -> i32 {
         let is_player = |number: &i32| (1..=self.setting.players).contains(number);
         let flips = self.setting.pieces[usize::from(slot.what)].flips.is_some();
-        Some(slot.state).filter(|state| flips && is_player(state)).or(Some(slot.who.into()).filter(is_player)).unwrap_or(0)
+        Some(slot.state)
+            .filter(|state| flips && is_player(state))
+            .or(Some(slot.who.into()).filter(is_player))
+            .unwrap_or(0)
     }
 
     /// The words for a heap, from the bottom up.
@@ -97,7 +100,11 @@ impl Artist<'_> {
                 piece.tile.iter().for_each(|tile| self.tile(svg, spot.centre, outline, tile, top.slot));
             }
             Form::Face(_) if !piece.walks.is_empty() && self.is_literal() => self.large(svg, spot, piece, top.slot),
-            _ if side == 0 && is_uniform && top.slot.what != 0 && (count > 1 || self.setting.board.mancala.is_some()) => {
+            _ if side == 0
+                && is_uniform
+                && top.slot.what != 0
+                && (count > 1 || self.setting.board.mancala.is_some()) =>
+            {
                 seeds(svg, centre, room, colour, count);
             }
             _ => {
@@ -137,7 +144,13 @@ impl Artist<'_> {
         if !text.is_empty() {
             let (size, width) = if is_narrow { (0.66, 0.85) } else { (0.8, 1.15) };
             let middle = Point::mean(outline(1.0).into_iter());
-            svg.fitted(middle, size * radius, width * radius, format_args!("{} {BOLD}", fill(colour.contrast())), &text);
+            svg.fitted(
+                middle,
+                size * radius,
+                width * radius,
+                format_args!("{} {BOLD}", fill(colour.contrast())),
+                &text,
+            );
         }
         if self.setting.has(crate::ir::Features::ROTATION) {
             let headings = self.setting.sites(self.setting.layout.default_layer()).directions(Relation::Adjacent).len();
@@ -160,7 +173,8 @@ impl Artist<'_> {
         let colour = self.looks.colour(slot.what.into(), self.side(slot));
         for (paint, width) in [(Colour::INK, 1.5), (colour, 1.4)] {
             for site in covered.iter().map(|&site| site as Site) {
-                let joined = cells.neighbours(site, Relation::Orthogonal).iter().filter(|&&to| covered.contains(&(to as i32)));
+                let joined =
+                    cells.neighbours(site, Relation::Orthogonal).iter().filter(|&&to| covered.contains(&(to as i32)));
                 for &to in joined.chain([&site]).filter(|&&to| to >= site) {
                     svg.line(&[centre(site), centre(to)], stroke(paint, width * spot.radius));
                 }
@@ -176,7 +190,8 @@ impl Artist<'_> {
         let from_north = |p: &Point| ((*p - centre).angle() + PI / 2.0 + 0.01).rem_euclid(TAU);
         middles.sort_by(|a, b| from_north(a).total_cmp(&from_north(b)));
         let sides = middles.len() as i32;
-        let end = |side: i32| middles[side.wrapping_add(2 * i32::from(slot.rotation) / sides).rem_euclid(sides) as usize];
+        let end =
+            |side: i32| middles[side.wrapping_add(2 * i32::from(slot.rotation) / sides).rem_euclid(sides) as usize];
         for path in &tile.paths {
             let paint = format!(r#"{} stroke-linecap="butt""#, stroke(self.looks.colour(0, path.colour), 8.0));
             svg.curve([end(path.from), centre, end(path.to)], paint);
@@ -199,7 +214,13 @@ fn seeds(svg: &mut Svg, centre: Point, room: f64, colour: Colour, count: i32) {
         let at = centre + Point::polar(if shown == 1 { 0.0 } else { gap * (seed + 0.5).sqrt() }, 2.39996 * seed);
         svg.circle(at, 0.74 * gap, outlined(colour, Colour::INK, 0.8));
     }
-    badge(svg, centre + point(0.62, 0.66) * room, room, Colour::WHITE, &if count > 0 { count.to_string() } else { "?".to_owned() });
+    badge(
+        svg,
+        centre + point(0.62, 0.66) * room,
+        room,
+        Colour::WHITE,
+        &if count > 0 { count.to_string() } else { "?".to_owned() },
+    );
 }
 
 fn die(svg: &mut Svg, centre: Point, room: f64, number: Option<i32>) {

@@ -98,7 +98,8 @@ impl Plan {
             plan.wires = edges.filter_map(|edge| plan.wire(setting, edge, board.graph().ends(edge)[0])).collect();
         }
 
-        let faces = (style == Style::Face && !(is_literal && played.on == SiteType::Cell)).then(|| dual_faces(&centres));
+        let faces =
+            (style == Style::Face && !(is_literal && played.on == SiteType::Cell)).then(|| dual_faces(&centres));
         for (site, clearance) in (0..).zip(layout::clearances(&centres, PITCH)) {
             let (centre, radius) = (centres[site as usize], (clearance / 2.0).max(0.2 * PITCH));
             let form = match (style, &faces) {
@@ -115,7 +116,10 @@ impl Plan {
             for site in 0..layer.count() as Site {
                 let touching = setting.sites(layer).incident(site, played.on).iter();
                 let (centre, form) = if is_literal {
-                    (plan.projection.on_page(setting.sites(layer).position(site)), plan.own_form(setting, layer.on, site))
+                    (
+                        plan.projection.on_page(setting.sites(layer).position(site)),
+                        plan.own_form(setting, layer.on, site),
+                    )
                 } else {
                     (Point::mean(touching.map(|&other| centres[other as usize])), Form::Dot)
                 };

@@ -63,7 +63,8 @@ impl Scene {
         }
         let last = m.state.turn.last;
         if m.state.turn.plies > 0 {
-            let ends = last.on.into_iter().zip([last.from, last.to]).map(|(on, site)| setting.layout.layer(on).place(site));
+            let ends =
+                last.on.into_iter().zip([last.from, last.to]).map(|(on, site)| setting.layout.layer(on).place(site));
             let is_secret = |place: Place| viewer.is_some_and(|who| m.is_hidden(place, 0, who, Aspect::Presence));
             scene.last = ends.filter(|&place| usize::from(place) < setting.layout.places()).collect();
             if scene.last.iter().copied().any(is_secret) {

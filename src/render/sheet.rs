@@ -59,14 +59,17 @@ impl<'a> Sheet<'a> {
         let window = artist.setting.board.boardless.then(|| {
             let played = artist.setting.layout.default_layer().count();
             let heated = |scene: &'s Scene| (0..scene.heat.len()).filter(|&place| scene.heat[place] > 0);
-            let used = scenes.into_iter().flat_map(|scene| scene.heaps.keys().map(|&place| place.into()).chain(heated(scene)));
-            let mut centres: Vec<Point> = used.filter(|&place| place < played).map(|place: usize| all[place].centre).collect();
+            let used =
+                scenes.into_iter().flat_map(|scene| scene.heaps.keys().map(|&place| place.into()).chain(heated(scene)));
+            let mut centres: Vec<Point> =
+                used.filter(|&place| place < played).map(|place: usize| all[place].centre).collect();
             if centres.is_empty() {
                 centres.push(Point::mean(all.iter().map(|spot| spot.centre)));
             }
             widened(Bounds::of(&centres), PITCH * if artist.style == Style::Card { 4.2 } else { 2.2 })
         });
-        let spots: Vec<Spot> = all.iter().filter(|spot| window.is_none_or(|window| window.contains(spot.centre))).cloned().collect();
+        let spots: Vec<Spot> =
+            all.iter().filter(|spot| window.is_none_or(|window| window.contains(spot.centre))).cloned().collect();
         let mut reached: Vec<Point> = spots.iter().flat_map(Spot::extremes).collect();
         if artist.style == Style::Node && window.is_none() {
             reached.extend(artist.plan.wires.iter().flatten());
@@ -121,12 +124,18 @@ impl<'a> Sheet<'a> {
             let mut svg = Svg::default();
             if let Some(&uses) = scene.heat.get(usize::from(spot.place)).filter(|&&uses| uses > 0) {
                 let share = uses as f64 / most as f64;
-                spot.draw_area(&mut svg, &format!(r#"{} fill-opacity="0.9""#, outlined(heat_colour(share), GRAIN, 1.0)));
+                spot.draw_area(
+                    &mut svg,
+                    &format!(r#"{} fill-opacity="0.9""#, outlined(heat_colour(share), GRAIN, 1.0)),
+                );
                 let paint = fill(heat_colour(share).contrast());
                 svg.fitted(spot.centre, 0.5 * spot.radius, 1.5 * spot.radius, paint, &uses.to_string());
             }
             if scene.last.contains(&spot.place) {
-                spot.draw_area(&mut svg, &format!(r#"{} fill-opacity="0.45""#, outlined(Colour::YELLOW, Colour::ORANGE, 2.0)));
+                spot.draw_area(
+                    &mut svg,
+                    &format!(r#"{} fill-opacity="0.45""#, outlined(Colour::YELLOW, Colour::ORANGE, 2.0)),
+                );
             }
             self.artist.draw_heap(&mut svg, spot, scene);
             (spot.place, svg.0)
@@ -142,7 +151,8 @@ impl<'a> Sheet<'a> {
     pub(crate) fn clickable_svg(&self, title: &str, scene: &Scene) -> String {
         self.compose(title, scene, |svg| {
             // The smaller go last, so that a face never covers the edges and corners round it.
-            let (faces, rest): (Vec<_>, Vec<_>) = self.spots.iter().partition(|spot| matches!(spot.form, Form::Face(_)));
+            let (faces, rest): (Vec<_>, Vec<_>) =
+                self.spots.iter().partition(|spot| matches!(spot.form, Form::Face(_)));
             for spot in faces.into_iter().chain(rest) {
                 svg.group(format_args!(r#"class="site" data-place="{}" fill="transparent""#, spot.place), |svg| {
                     let name = &self.artist.names[usize::from(spot.place)];
@@ -163,7 +173,12 @@ impl<'a> Sheet<'a> {
             spot.draw_area(&mut body, &fill(WOOD.towards(PAPER, 0.3)));
         }
         for (at, caption) in &self.captions {
-            body.text(*at, 12.0, format_args!(r#"{} text-anchor="start""#, fill(GRAIN.towards(Colour::INK, 0.4))), caption);
+            body.text(
+                *at,
+                12.0,
+                format_args!(r#"{} text-anchor="start""#, fill(GRAIN.towards(Colour::INK, 0.4))),
+                caption,
+            );
         }
         for (place, markup) in self.contents(scene) {
             body.group(format_args!(r#"class="heap" data-place="{place}""#), |svg| svg.raw(markup));

@@ -39,7 +39,9 @@ impl Canvas {
         match (down.abs(), across) {
             (0, _) => (column.min(last_column)..column.max(last_column)).for_each(|column| put((row, column), '-')),
             (_, 0) => (row.min(last_row)..row.max(last_row)).for_each(|row| put((row, column), '|')),
-            (2, _) if across.abs() < 9 => put((row + down / 2, column + across / 2), if down * across > 0 { '\\' } else { '/' }),
+            (2, _) if across.abs() < 9 => {
+                put((row + down / 2, column + across / 2), if down * across > 0 { '\\' } else { '/' })
+            }
             _ => {}
         }
     }
@@ -79,7 +81,9 @@ impl Artist<'_> {
                 let number = piece.faces.get(top.slot.state as usize).copied().unwrap_or(0);
                 return if top.spent { format!("({number})") } else { number.to_string() };
             }
-            (0, _) if letters.is_empty() && (count > 1 || self.setting.board.mancala.is_some()) => return count.to_string(),
+            (0, _) if letters.is_empty() && (count > 1 || self.setting.board.mancala.is_some()) => {
+                return count.to_string();
+            }
             (0, _) if letters.is_empty() => "#".to_owned(),
             (0, _) => letters.clone(),
             _ if letters.is_empty() && self.setting.players <= 2 => ["X", "O"][side as usize - 1].to_owned(),
@@ -92,13 +96,15 @@ impl Artist<'_> {
     pub(crate) fn text(&self, scene: &Scene) -> String {
         let sheet = Sheet::new(self, [scene]);
         let played = self.setting.layout.default_layer();
-        let (board, aside): (Vec<&Spot>, Vec<&Spot>) = sheet.spots.iter().partition(|spot| played.on_board(spot.place.into()));
+        let (board, aside): (Vec<&Spot>, Vec<&Spot>) =
+            sheet.spots.iter().partition(|spot| played.on_board(spot.place.into()));
         let rulers = sheet.rulers().filter(|_| self.style != Style::Card);
         let content = |spot: &Spot| {
             let (name, held) = (&self.names[usize::from(spot.place)], self.shorthand(scene.heap(spot.place)));
             match &self.deck {
                 Some(deck) => {
-                    let marks: Vec<String> = deck.marks(Site::from(spot.place)).map(|mark| printable(&mark.1)).collect();
+                    let marks: Vec<String> =
+                        deck.marks(Site::from(spot.place)).map(|mark| printable(&mark.1)).collect();
                     format!("{name} {} {}", marks.join(" "), if held.is_empty() { "." } else { &held })
                 }
                 None if !held.is_empty() => held,
@@ -113,7 +119,8 @@ impl Artist<'_> {
         let band = |bands: &[f64], value: f64| bands.partition_point(|&start| start <= value + 3.0) as i64;
         let down = if self.style == Style::Node { 2 } else { 1 };
         // Where rows interleave, as on hexagons, half the step keeps sites apart.
-        let cells: BTreeSet<(i64, i64)> = board.iter().map(|spot| (band(&rows, spot.centre.y), band(&columns, spot.centre.x))).collect();
+        let cells: BTreeSet<(i64, i64)> =
+            board.iter().map(|spot| (band(&rows, spot.centre.y), band(&columns, spot.centre.x))).collect();
         let is_dense = cells.iter().any(|&(row, column)| cells.contains(&(row, column + 1)));
         let step = (width as i64 + if self.style == Style::Node { 4 } else { 3 }) / 2;
         let across = if is_dense { 2 * step } else { step };
@@ -129,8 +136,12 @@ impl Artist<'_> {
             links.for_each(|link| canvas.join(link.map(|site| at(&self.plan.spots[site as usize]))));
         }
         if let Some([letters, numbers]) = rulers {
-            letters.iter().for_each(|(mark, &x)| canvas.write(down * rows.len() as i64 + 1, across * band(&columns, x), mark));
-            numbers.iter().for_each(|(mark, &y)| canvas.write(down * band(&rows, y), across - step - 2, &format!("{mark:>2}")));
+            letters
+                .iter()
+                .for_each(|(mark, &x)| canvas.write(down * rows.len() as i64 + 1, across * band(&columns, x), mark));
+            numbers
+                .iter()
+                .for_each(|(mark, &y)| canvas.write(down * band(&rows, y), across - step - 2, &format!("{mark:>2}")));
         }
         let held = aside.iter().filter(|spot| !scene.heap(spot.place).is_empty()).map(|spot| {
             let separator = if matches!(spot.form, Form::Tray) { ": " } else { "=" };

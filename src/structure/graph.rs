@@ -110,7 +110,8 @@ impl BoardGraph {
 
     fn relation(&mut self, name: &str) -> &mut SiteRelation {
         let index = self.relations.iter().position(|relation| relation.name == name).unwrap_or_else(|| {
-            let new = SiteRelation { name: name.to_owned(), pairs: BTreeSet::new(), chains: Vec::new(), is_track: false };
+            let new =
+                SiteRelation { name: name.to_owned(), pairs: BTreeSet::new(), chains: Vec::new(), is_track: false };
             self.relations.push(new);
             self.relations.len() - 1
         });
@@ -131,9 +132,13 @@ impl BoardGraph {
         let tests = description.descendants().filter(|node| node.head == "is Line");
         let asked: BTreeSet<(Absolute, i32)> =
             tests.map(|node| (directions(node, sites, None)[0], number(node.arg("length")).unwrap_or(2))).collect();
-        let long_enough = |(direction, length)| straight_lines(sites, direction).into_iter().filter(move |line| line.len() as i32 >= length);
+        let long_enough = |(direction, length)| {
+            straight_lines(sites, direction).into_iter().filter(move |line| line.len() as i32 >= length)
+        };
         let mut lines: Vec<Vec<Site>> = asked.into_iter().flat_map(long_enough).collect();
-        lines.sort_by_key(|line| ["row", "column"].iter().position(|&name| name == slope_name(sites, line)).unwrap_or(2));
+        lines.sort_by_key(|line| {
+            ["row", "column"].iter().position(|&name| name == slope_name(sites, line)).unwrap_or(2)
+        });
         for line in lines {
             self.add_chain(slope_name(sites, &line), line);
         }
@@ -142,7 +147,11 @@ impl BoardGraph {
     fn add_neighbourhoods(&mut self, sites: &Sites, description: &Checked) {
         let mut done = HashSet::new();
         for (node, name) in description.descendants().filter_map(|node| Some((node, neighbourhood_name(node.head)?))) {
-            let ways = if node.head.ends_with("Pattern") { [Absolute::Orthogonal].into_iter().collect() } else { directions(node, sites, None) };
+            let ways = if node.head.ends_with("Pattern") {
+                [Absolute::Orthogonal].into_iter().collect()
+            } else {
+                directions(node, sites, None)
+            };
             for direction in ways.into_iter().filter(|&direction| done.insert((name, direction))) {
                 let from = |site: Site| sites.steps(site, direction).iter().map(move |&other| pair(site, other));
                 self.relation(name).pairs.extend((0..sites.count() as Site).flat_map(from));
@@ -160,7 +169,8 @@ impl BoardGraph {
     pub(crate) fn without(&self, ignored: &[String]) -> Result<Self, String> {
         let known: Vec<&str> = self.relations.iter().map(|relation| relation.name.as_str()).collect();
         if let Some(name) = ignored.iter().find(|name| !known.iter().any(|known| known.eq_ignore_ascii_case(name))) {
-            let known = if known.is_empty() { "it has none".to_owned() } else { format!("it has {}", known.join(", ")) };
+            let known =
+                if known.is_empty() { "it has none".to_owned() } else { format!("it has {}", known.join(", ")) };
             return Err(format!("the game has no relation `{name}`; {known}"));
         }
         let mut graph = self.clone();
@@ -193,14 +203,18 @@ impl SiteRelation {
         let mut covered = HashSet::new();
         let mut loose = Vec::new();
         for &[a, b] in &self.pairs {
-            let way = sites.radials(a, Absolute::All).filter_map(|radial| Some(&radial[..=radial.iter().position(|&site| site == b)?]));
+            let way = sites
+                .radials(a, Absolute::All)
+                .filter_map(|radial| Some(&radial[..=radial.iter().position(|&site| site == b)?]));
             match way.min_by_key(|way| way.len()) {
                 Some(way) => covered.extend(links(way)),
                 None => loose.push(vec![a, b]),
             }
         }
         for line in lines {
-            self.chains.extend(line.chunk_by(|&a, &b| covered.remove(&pair(a, b))).filter(|run| run.len() > 1).map(<[Site]>::to_vec));
+            self.chains.extend(
+                line.chunk_by(|&a, &b| covered.remove(&pair(a, b))).filter(|run| run.len() > 1).map(<[Site]>::to_vec),
+            );
         }
         self.chains.extend(BTreeSet::from_iter(covered).into_iter().map(Vec::from).chain(loose));
     }

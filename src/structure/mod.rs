@@ -28,7 +28,8 @@ pub(crate) struct Structure {
 impl Structure {
     /// Reads the description of the game that is being played, and plays a few random games with this seed.
     pub(crate) fn of(position: &Position, seed: u64) -> Self {
-        let (setting, rules, description) = (position.machine().setting, position.machine().rules, position.description());
+        let (setting, rules, description) =
+            (position.machine().setting, position.machine().rules, position.description());
         let mut invariants = projections::Candidates::new(setting, description);
         let survey = survey::Survey::take(setting, rules, seed, |m| invariants.observe(m));
         Self {

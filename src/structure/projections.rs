@@ -80,10 +80,29 @@ pub(super) struct Candidates(Vec<Relation>);
 /// Whether any rule of play can change what is on a site.
 fn writes_contents(description: &Checked) -> bool {
     const WRITERS: [&str; 20] = [
-        "add", "claim", "remove", "promote", "step", "slide", "hop", "leap", "shoot", "move", "fromto", "sow", "push",
-        "attract", "pieces", "take", "deal", "count", "domino", "directional",
+        "add",
+        "claim",
+        "remove",
+        "promote",
+        "step",
+        "slide",
+        "hop",
+        "leap",
+        "shoot",
+        "move",
+        "fromto",
+        "sow",
+        "push",
+        "attract",
+        "pieces",
+        "take",
+        "deal",
+        "count",
+        "domino",
+        "directional",
     ];
-    let plays = description.descendants().filter(|node| matches!(node.head, "play" | "piece" | "tile" | "die" | "card"));
+    let plays =
+        description.descendants().filter(|node| matches!(node.head, "play" | "piece" | "tile" | "die" | "card"));
     let mut rules = plays.flat_map(|node| &node.args).flat_map(Checked::descendants);
     rules.any(|node| node.ludeme.returns.name == "Moves" && WRITERS.contains(&verb(node).as_str()))
 }
@@ -144,7 +163,8 @@ impl Candidates {
             let layer = setting.layout.layer(on);
             Relation::new(setting, ["cell", "vertex", "edge"][on as usize], layer, 0..layer.count() as i32, written)
         });
-        let hands = Relation::new(setting, "hand", setting.layout.default_layer(), setting.layout.hand_sites(), written);
+        let hands =
+            Relation::new(setting, "hand", setting.layout.default_layer(), setting.layout.hand_sites(), written);
         Self(on_board.chain([hands]).filter(|relation| !relation.sites.is_empty()).collect())
     }
 
@@ -159,7 +179,10 @@ impl Candidates {
                 }
                 let project = |row: &Row| {
                     let mut kept = Row::default();
-                    candidate.attributes.iter().for_each(|&attribute| kept[attribute as usize] = row[attribute as usize]);
+                    candidate
+                        .attributes
+                        .iter()
+                        .for_each(|&attribute| kept[attribute as usize] = row[attribute as usize]);
                     kept
                 };
                 let now: HashSet<Row> = rows.iter().map(project).collect();
@@ -172,7 +195,8 @@ impl Candidates {
     pub(super) fn piece_attributes(&self) -> Vec<&'static str> {
         let Some(relation) = self.0.first() else { return Vec::new() };
         let proven = || relation.candidates.iter().filter(|candidate| candidate.evidence == Evidence::Proven);
-        let changing = relation.attributes.iter().filter(|attribute| !proven().any(|kept| kept.attributes.contains(attribute)));
+        let changing =
+            relation.attributes.iter().filter(|attribute| !proven().any(|kept| kept.attributes.contains(attribute)));
         changing.map(|attribute| attribute.name()).collect()
     }
 
@@ -182,7 +206,8 @@ impl Candidates {
         for (index, relation) in self.0.iter().enumerate() {
             // A type of site that rules only refer to, and never put anything on, is no part of the state.
             let stays_blank = |candidate: &Candidate| {
-                candidate.attributes == [Attribute::Contents] && candidate.rows.iter().flatten().all(|row| *row == Row::default())
+                candidate.attributes == [Attribute::Contents]
+                    && candidate.rows.iter().flatten().all(|row| *row == Row::default())
             };
             if index > 0 && relation.candidates.iter().any(stays_blank) {
                 continue;

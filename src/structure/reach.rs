@@ -40,7 +40,10 @@ impl<'a> Movers<'a> {
             ("Moves", "move" | "fromto" | "sow" | "push" | "attract" | "pieces") => self.unbounded = true,
             ("Moves", "piece") => family = None,
             (_, "piece") => {
-                let name = node.args.iter().find_map(|arg| if let Value::Str(name) = arg.written() { Some(&**name) } else { None });
+                let name = node
+                    .args
+                    .iter()
+                    .find_map(|arg| if let Value::Str(name) = arg.written() { Some(&**name) } else { None });
                 family = name.or(family);
             }
             _ => {}
@@ -55,7 +58,8 @@ impl<'a> Movers<'a> {
         }
         let sites = setting.sites(setting.layout.default_layer());
         let facing = (!setting.has(Features::ROTATION)).then(|| piece.facing.unwrap_or(Absolute::N));
-        let own = self.geometric.iter().filter(|(_, family)| family.is_none_or(|family| piece.name.starts_with(family)));
+        let own =
+            self.geometric.iter().filter(|(_, family)| family.is_none_or(|family| piece.name.starts_with(family)));
         let reaches: Vec<Reach> = own.map(|(node, _)| Reach::of(node, sites, facing)).collect::<Option<_>>()?;
         let from = |site| reaches.iter().flat_map(|reach| reach.from(sites, site)).collect::<HashSet<Site>>().len();
         (0..sites.count() as Site).map(from).max()
@@ -72,16 +76,30 @@ impl Reach {
     fn of(node: &Node, sites: &Sites, facing: Option<Absolute>) -> Option<Self> {
         let along = |distances| Some(Self::Along(directions(node, sites, facing), distances));
         let is_long = |part: &Node| {
-            let is_distance = |arg: &Checked| matches!(arg.written(), Value::Int(_)) || arg.node().is_some_and(|inner| matches!(inner.ludeme.returns.name, "Int" | "Range"));
+            let is_distance = |arg: &Checked| {
+                matches!(arg.written(), Value::Int(_))
+                    || arg.node().is_some_and(|inner| matches!(inner.ludeme.returns.name, "Int" | "Range"))
+            };
             part.head == "between" && part.args.iter().any(is_distance)
         };
         match verb(node).as_str() {
             "step" => along(1..=1),
             "hop" if !node.args.iter().filter_map(Checked::node).any(is_long) => along(2..=2),
             "leap" => {
-                let turtle = |word| [("F", Turtle::F), ("L", Turtle::L), ("R", Turtle::R)].into_iter().find(|&(name, _)| name == word);
-                let Value::List(walks) = node.args.iter().map(Checked::written).find(|arg| matches!(arg, Value::List(_)))? else { return None };
-                Some(Self::Walks(walks.iter().map(|walk| words(walk).into_iter().filter_map(turtle).map(|(_, step)| step).collect()).collect()))
+                let turtle = |word| {
+                    [("F", Turtle::F), ("L", Turtle::L), ("R", Turtle::R)].into_iter().find(|&(name, _)| name == word)
+                };
+                let Value::List(walks) =
+                    node.args.iter().map(Checked::written).find(|arg| matches!(arg, Value::List(_)))?
+                else {
+                    return None;
+                };
+                Some(Self::Walks(
+                    walks
+                        .iter()
+                        .map(|walk| words(walk).into_iter().filter_map(turtle).map(|(_, step)| step).collect())
+                        .collect(),
+                ))
             }
             _ => along(1..=usize::MAX),
         }
@@ -92,7 +110,11 @@ impl Reach {
             Self::Walks(walks) => sites.walk_ends(site, walks, true).collect(),
             Self::Along(directions, distances) => {
                 let radials = directions.iter().flat_map(|&direction| sites.radials(site, direction));
-                radials.flat_map(|radial| (0..).zip(radial)).filter(|(steps, _)| distances.contains(steps)).map(|(_, &to)| to).collect()
+                radials
+                    .flat_map(|radial| (0..).zip(radial))
+                    .filter(|(steps, _)| distances.contains(steps))
+                    .map(|(_, &to)| to)
+                    .collect()
             }
         }
     }

@@ -35,7 +35,8 @@ pub(super) struct Survey {
 impl Survey {
     /// Shows `observe` every position that is reached in play.
     pub(super) fn take(setting: &Setting, rules: &Rules, seed: u64, mut observe: impl FnMut(&Machine)) -> Self {
-        let mut survey = Self { kinds: vec![Findings::default(); setting.pieces.len()], sampled: false, moves_tried: 0 };
+        let mut survey =
+            Self { kinds: vec![Findings::default(); setting.pieces.len()], sampled: false, moves_tried: 0 };
         // A position for each player and phase.
         let mut stages: BTreeMap<(i32, i32), State> = BTreeMap::new();
         for game in 0..GAMES {
@@ -47,7 +48,9 @@ impl Survey {
                     break;
                 }
                 if m.state.turn.prev != m.mover() {
-                    stages.entry((m.mover(), m.state.tally(Tally::Phase, m.mover()))).or_insert_with(|| m.state.clone());
+                    stages
+                        .entry((m.mover(), m.state.tally(Tally::Phase, m.mover())))
+                        .or_insert_with(|| m.state.clone());
                 }
                 m.clear_stacks();
                 let legal = m.list_legal();
@@ -72,8 +75,12 @@ impl Survey {
             }
             self.moves_tried += 1;
             let shifts = |_: &mut Machine, performed: &[Action]| {
-                let moving = performed.iter().filter(|action| !matches!(action, Action::Select { .. } | Action::Copy { .. }));
-                moving.filter_map(|action| action.ends()).map(|ends| ends.map(|(place, _)| i32::from(place))).collect::<Vec<_>>()
+                let moving =
+                    performed.iter().filter(|action| !matches!(action, Action::Select { .. } | Action::Copy { .. }));
+                moving
+                    .filter_map(|action| action.ends())
+                    .map(|ends| ends.map(|(place, _)| i32::from(place)))
+                    .collect::<Vec<_>>()
             };
             let mut entered = BTreeSet::new();
             for [from, to] in m.trying(|m| m.tracing(|m| m.apply(listed, 0), shifts)) {
@@ -89,7 +96,8 @@ impl Survey {
             let findings = &mut self.kinds[usize::from(top.what)];
             findings.most = findings.most.max(targets.len());
             findings.specimen.get_or_insert(top);
-            let moves: Vec<Move> = m.moves[legal.clone()].iter().copied().filter(|one| i32::from(one.from) == from).collect();
+            let moves: Vec<Move> =
+                m.moves[legal.clone()].iter().copied().filter(|one| i32::from(one.from) == from).collect();
             findings.note(m, &moves);
         }
     }
@@ -98,12 +106,14 @@ impl Survey {
         let layer = setting.layout.default_layer();
         let movers = |owner: i32| if (1..=setting.players).contains(&owner) { owner } else { 1 };
         let stages_of = |mover: i32| stages.range((mover, 0)..(mover + 1, 0)).take(PHASES).map(|(_, state)| state);
-        let probes: usize = setting.each_piece().map(|(_, piece)| stages_of(movers(piece.owner)).count() * layer.count()).sum();
+        let probes: usize =
+            setting.each_piece().map(|(_, piece)| stages_of(movers(piece.owner)).count() * layer.count()).sum();
         let stride = probes.div_ceil(PROBES).max(1);
         self.sampled = stride > 1;
         for (what, piece) in setting.each_piece().filter(|(_, piece)| piece.faces.is_empty()) {
             let mover = movers(piece.owner);
-            let rival = setting.each_piece().find(|(_, other)| other.owner != mover && movers(other.owner) == other.owner);
+            let rival =
+                setting.each_piece().find(|(_, other)| other.owner != mover && movers(other.owner) == other.owner);
             let plain = |what: i32, owner: i32| Slot { what: what as u16, who: owner as u8, count: 1, ..Slot::EMPTY };
             let findings = &mut self.kinds[what as usize];
             let specimen = Slot { count: 1, ..findings.specimen.unwrap_or(plain(what, piece.owner)) };
@@ -137,9 +147,14 @@ impl Findings {
         for crowd in crowds.into_iter().take(if rival.is_some() { 3 } else { 1 }) {
             let moves: Vec<Move> = m.trying(|m| {
                 m.state.set_top(layer.place(site as i32), piece);
-                crowd.iter().zip(rival.iter().cycle()).for_each(|(&at, &rival)| m.state.set_top(layer.place(at as i32), rival));
+                crowd
+                    .iter()
+                    .zip(rival.iter().cycle())
+                    .for_each(|(&at, &rival)| m.state.set_top(layer.place(at as i32), rival));
                 let rule = m.play_rule(m.mover());
-                m.list(rule, |m, listed| m.moves[listed].iter().copied().filter(|one| one.from as Site == site).collect())
+                m.list(rule, |m, listed| {
+                    m.moves[listed].iter().copied().filter(|one| one.from as Site == site).collect()
+                })
             });
             if m.take_fault().is_ok() {
                 self.note(m, &moves);

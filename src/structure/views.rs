@@ -33,13 +33,15 @@ pub(super) fn directions(node: &Node, sites: &Sites, facing: Option<Absolute>) -
         Shape::Optional(Shape::Keywords(keywords)) | Shape::Keywords(keywords) => keywords.name == "Absolute",
         _ => false,
     };
-    let written = node.ludeme.params.iter().zip(&node.args).find(|(param, arg)| is_direction(&param.shape) && !arg.is_absent());
+    let written =
+        node.ludeme.params.iter().zip(&node.args).find(|(param, arg)| is_direction(&param.shape) && !arg.is_absent());
     let Some((_, written)) = written else { return Directions::from_slice(&[Absolute::Adjacent]) };
     let (named, relation) = match written.node() {
         None => (words(written), None),
-        Some(list) if list.head == "directions" && list.arg("by_site").is_none() => {
-            (list.arg("directions").map(words).unwrap_or_default(), list.arg("of").and_then(|of| absolute(words(of).first()?)?.relation()))
-        }
+        Some(list) if list.head == "directions" && list.arg("by_site").is_none() => (
+            list.arg("directions").map(words).unwrap_or_default(),
+            list.arg("of").and_then(|of| absolute(words(of).first()?)?.relation()),
+        ),
         Some(_) => (Vec::new(), None),
     };
     let Shape::Keywords(relatives) = Relative::SHAPE else { return Directions::new() };
@@ -51,5 +53,7 @@ pub(super) fn directions(node: &Node, sites: &Sites, facing: Option<Absolute>) -
         }
     };
     let resolved: Option<Vec<Directions>> = named.iter().map(|word| resolve(word)).collect();
-    resolved.filter(|lists| !lists.is_empty()).map_or(Directions::from_slice(&[Absolute::All]), |lists| lists.into_iter().flatten().collect())
+    resolved
+        .filter(|lists| !lists.is_empty())
+        .map_or(Directions::from_slice(&[Absolute::All]), |lists| lists.into_iter().flatten().collect())
 }

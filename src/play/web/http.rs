@@ -66,7 +66,9 @@ fn converse(mut stream: TcpStream, port: u16, calls: &Sender<Call>) -> io::Resul
         }
         match respond(&received, port, calls) {
             Some(response) => break response,
-            None if received.len() > LONGEST_REQUEST => break refusal("413 Content Too Large", "the request is too long"),
+            None if received.len() > LONGEST_REQUEST => {
+                break refusal("413 Content Too Large", "the request is too long");
+            }
             None => {}
         }
     };
@@ -98,14 +100,20 @@ fn respond(received: &[u8], port: u16, calls: &Sender<Call>) -> Option<Response>
     // Another site's name that resolves to this machine must not reach the game, nor must another site's scripts.
     let host = header("host").unwrap_or_default();
     let is_ours = |name: &&str| host == format!("{name}:{port}") || (port == 80 && host == *name);
-    if !["127.0.0.1", "localhost"].iter().any(is_ours) || header("origin").is_some_and(|origin| origin != format!("http://{host}")) {
+    if !["127.0.0.1", "localhost"].iter().any(is_ours)
+        || header("origin").is_some_and(|origin| origin != format!("http://{host}"))
+    {
         return Some(refusal("403 Forbidden", "only this machine's own page may use this server"));
     }
     let path = request.path?.split('?').next()?;
     Some(match (request.method?, FILES.iter().find(|file| file.0 == path)) {
         ("GET", Some(&(_, kind, body))) => Response { status: "200 OK", kind, body: body.to_owned() },
-        ("POST", _) if path == "/table" && header("content-type").is_some_and(|kind| kind.starts_with("application/json")) => {
-            let Some(length) = header("content-length").and_then(|text| text.parse().ok()).filter(|&length| length <= LONGEST_REQUEST) else {
+        ("POST", _)
+            if path == "/table" && header("content-type").is_some_and(|kind| kind.starts_with("application/json")) =>
+        {
+            let Some(length) =
+                header("content-length").and_then(|text| text.parse().ok()).filter(|&length| length <= LONGEST_REQUEST)
+            else {
                 return Some(refusal("400 Bad Request", "the length is missing or too great"));
             };
             let (reply, answer) = mpsc::channel();

@@ -141,7 +141,11 @@ impl Table {
         let session = &mut sitting.session;
         match command {
             Command::Play { index } if session.agent().is_none() => {
-                session.choices()?.iter().filter(|choice| choice.index == index).try_for_each(|choice| session.play(choice))?;
+                session
+                    .choices()?
+                    .iter()
+                    .filter(|choice| choice.index == index)
+                    .try_for_each(|choice| session.play(choice))?;
             }
             Command::Play { .. } => {}
             Command::Agent => session.play_agent()?,
