@@ -11,7 +11,10 @@ use roxmltree::{Document, Node};
 use serde_json::{Value, json};
 
 fn structure(game: &str) -> Value {
-    Folder::new().run_with_input(&["structure", if game.starts_with('(') { "-" } else { game }, "--format", "json"], game).json().remove(0)
+    Folder::new()
+        .run_with_input(&["structure", if game.starts_with('(') { "-" } else { game }, "--format", "json"], game)
+        .json()
+        .remove(0)
 }
 
 fn render(arguments: &[&str]) -> String {
@@ -52,14 +55,17 @@ fn three_cards_share_a_property_exactly_when_they_are_a_winning_line() {
     };
     let cards: Vec<_> = svg.descendants().filter(|node| node.attribute("class") == Some("card")).map(shown).collect();
     let triples = (0..9).flat_map(|a| (a + 1..9).flat_map(move |b| (b + 1..9).map(move |c| [a, b, c])));
-    let sharing: Vec<[usize; 3]> = triples.filter(|&[a, b, c]| cards[a].intersection(&cards[b]).any(|mark| cards[c].contains(mark))).collect();
+    let sharing: Vec<[usize; 3]> =
+        triples.filter(|&[a, b, c]| cards[a].intersection(&cards[b]).any(|mark| cards[c].contains(mark))).collect();
     assert_eq!(sharing, [[0, 1, 2], [0, 3, 6], [0, 4, 8], [1, 4, 7], [2, 4, 6], [2, 5, 8], [3, 4, 5], [6, 7, 8]]);
 }
 
 #[test]
 fn chess_pieces_have_their_mobility_and_more_sides_for_more_of_it() {
     let found = structure("chess");
-    let mobility = |name: &str| found["pieces"].as_array().unwrap().iter().find(|piece| piece["name"] == name).unwrap()["mobility"].clone();
+    let mobility = |name: &str| {
+        found["pieces"].as_array().unwrap().iter().find(|piece| piece["name"] == name).unwrap()["mobility"].clone()
+    };
     assert_eq!(["King1", "Knight2", "Bishop1", "Rook1", "Rook2", "Queen2"].map(mobility), [8, 8, 13, 14, 14, 27]);
 
     let text = render(&["chess"]);
@@ -71,7 +77,8 @@ fn chess_pieces_have_their_mobility_and_more_sides_for_more_of_it() {
 
 #[test]
 fn an_open_table_is_no_board_and_a_level_belongs_to_the_piece() {
-    let open = structure(&TRIO.replace("(board (square 3))", "(boardless Square)").replace("sites Empty", "sites Playable"));
+    let open =
+        structure(&TRIO.replace("(board (square 3))", "(boardless Square)").replace("sites Empty", "sites Playable"));
     assert_eq!(open["boards"], json!([]));
     let stacks = structure(&TRIO.replace("(to (sites Empty))", "(to (sites Board)) stack:True"));
     assert_eq!(stacks["boards"][0]["attributes"], json!(["column", "row"]));
@@ -118,7 +125,9 @@ fn a_designer_sets_shapes_colours_and_symbols_and_is_told_of_mistakes() {
     assert!(heap(&svg, 0).descendants().any(|node| node.attribute("fill") == Some("#123456")));
     assert_eq!(render(&["tic-tac-toe", "--style", "card", "--card-symbols", "<,&,sun"]).matches(">&lt;<").count(), 3);
 
-    for (flag, value, hint) in [("--ignore", "knight", "row, column"), ("--shape", "Rook=4", "no piece"), ("--colour", "P1=\"x", "no colour")] {
+    for (flag, value, hint) in
+        [("--ignore", "knight", "row, column"), ("--shape", "Rook=4", "no piece"), ("--colour", "P1=\"x", "no colour")]
+    {
         let ran = Folder::new().run(&["render", "tic-tac-toe", flag, value]);
         assert!(ran.status == 2 && ran.err.contains(hint), "{ran:?}");
     }
@@ -178,9 +187,10 @@ fn people_play_in_the_terminal_with_undo() {
 
 #[test]
 fn moves_between_the_same_sites_are_told_apart() {
-    let game = TRIO
-        .replace(r#"(piece "Disc" Each)"#, r#"(piece "Disc" Each) (piece "Ring" Each)"#)
-        .replace("(move Add (to (sites Empty)))", r#"(or (move Add (piece "Disc1") (to 4)) (move Add (piece "Ring1") (to 4)))"#);
+    let game = TRIO.replace(r#"(piece "Disc" Each)"#, r#"(piece "Disc" Each) (piece "Ring" Each)"#).replace(
+        "(move Add (to (sites Empty)))",
+        r#"(or (move Add (piece "Disc1") (to 4)) (move Add (piece "Ring1") (to 4)))"#,
+    );
     let shown = play(&game, "human", "b2\nb2 ring1\n");
     assert!(shown.contains("Which one?\n  B2 Disc1  B2 Ring1") && shown.contains("[R1]"), "{shown}");
 }

@@ -52,6 +52,8 @@ fn program(cx: Lowerer, description: &Description) -> Program {
         rules.pace = crate::optimise::pace::plan(&setting, &rules);
     }
     Program { setting, rules, sources: Arc::clone(&description.sources) }
+    let setting = Setting { homes: cx.game.homes(), ..cx.game.setting };
+    Program { setting, rules: cx.game.rules, sources: Arc::clone(&description.sources) }
 }
 
 /// Lowers a game once to find its features, and again to build it.

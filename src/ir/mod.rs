@@ -31,6 +31,10 @@ pub(crate) use region::{Region, RegionForm, Seat};
 pub(crate) use role::Role;
 pub(crate) use rules::{EndRule, Pace, Phase, PhaseChange, Probe, Procedure, Repetition, Rules, Subjects, Verdict};
 pub(crate) use setting::{Card, Container, ContainerKind, Dice, Features, MAX_PLAYERS, Piece, Setting, Tile, TilePath};
+pub(crate) use rules::{EndRule, Phase, PhaseChange, Probe, Procedure, Repetition, Rules, Subjects, Verdict};
+pub(crate) use setting::{
+    Card, Container, ContainerKind, Dice, Features, Home, MAX_PLAYERS, Piece, Setting, Tile, TilePath,
+};
 
 /// The code of an expression that gives a `T`.
 pub(crate) type Code<T> = std::sync::Arc<dyn Fn(&mut Machine) -> T + Send + Sync>;

@@ -171,6 +171,14 @@ pub(crate) enum ContainerKind {
     Dice,
 }
 
+/// A fixed region that the equipment gives to a player. Only pictures use these.
+#[derive(Clone, Debug)]
+pub(crate) struct Home {
+    pub(crate) owner: i32,
+    pub(crate) name: String,
+    pub(crate) sites: Vec<i32>,
+}
+
 /// Dice that are rolled together. Each is a piece on a site, whose state is the face that shows.
 #[derive(Clone, Debug)]
 pub(crate) struct Dice {
@@ -193,6 +201,7 @@ pub(crate) struct Setting {
     pub(crate) features: Features,
     /// What players may propose and vote on, by number.
     pub(crate) propositions: Vec<String>,
+    pub(crate) homes: Vec<Home>,
     /// The value that each register starts with.
     pub(crate) registers: Vec<i32>,
     /// The first of the registers that hold, for each place and aspect, the players from whom it is hidden.
@@ -225,6 +234,7 @@ impl Default for Setting {
             dice: Vec::new(),
             features: Features::empty(),
             propositions: Vec::new(),
+            homes: Vec::new(),
             registers: Register::standard(2),
             hidden: Register::default(),
             track_progress: Vec::new(),

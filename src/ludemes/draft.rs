@@ -7,6 +7,7 @@ use crate::board::{BoardSpec, Compass, SiteType, Sites};
 use crate::check::Lowered;
 use crate::ir::{Cond, Features, Reads, Region, Rules, Setting, Var};
 use crate::optimise::Sieve;
+use crate::ir::{Features, Home, Reads, Region, Rules, Setting};
 use crate::source::Code;
 use crate::state::{Layer, List, Register};
 
@@ -64,6 +65,23 @@ pub(super) enum Parts {
 pub(crate) struct NamedMap {
     pub(crate) name: String,
     pub(crate) entries: Vec<(i32, i32)>,
+}
+
+impl GameDraft {
+    /// The players' regions that never change.
+    pub(crate) fn homes(&self) -> Vec<Home> {
+        let home = |region: &NamedRegion| {
+            let Parts::Done(Ok(parts)) = &region.parts else { return None };
+            let sets: Vec<_> = parts.iter().map(Region::constant).collect::<Option<_>>()?;
+            let sites = sets.iter().flat_map(|set| set.iter()).collect();
+            Some(Home { owner: region.owner, name: region.name.clone(), sites })
+        };
+        self.regions
+            .iter()
+            .filter(|region| (1..=self.setting.players).contains(&region.owner))
+            .filter_map(home)
+            .collect()
+    }
 }
 
 impl Lowerer {

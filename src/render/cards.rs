@@ -72,7 +72,10 @@ impl Deck {
             symbols: or_else(&design.card_symbols, SYMBOLS.chars().map(String::from)),
             numbers: or_else(&design.card_numbers, (1..=count).map(|number| number.to_string())),
             inks: or_else(&design.card_inks, COLOURS),
-            backgrounds: or_else(&design.card_backgrounds, COLOURS.map(|colour| colour.towards(Colour::WHITE, 0.76))),
+            backgrounds: or_else(
+                &design.card_backgrounds,
+                COLOURS.map(|colour| colour.towards(Colour::WHITE, 0.76)).into_iter().rev(),
+            ),
         };
         for relation in &graph.relations {
             // Every card would share a whole track, so each of its steps stands alone.

@@ -6,6 +6,7 @@ use super::plan::{Form, PITCH, Spot};
 use super::svg::{Px, Svg, fill, outlined, stroke};
 use super::{Colour, Sheet, Style};
 use crate::board::{Point, Site, SiteType, point};
+use crate::ir::Home;
 use crate::structure::pair;
 
 pub(super) const PAPER: Colour = Colour(0xFB_F8_F1);
@@ -57,9 +58,9 @@ impl Sheet<'_> {
                 all.iter().copied().filter(|&link| drawn.insert((relation.is_track, link))).collect();
             if !links.is_empty() {
                 strands.push(Strand { names: vec![relation.name.clone()], links, is_track: relation.is_track });
-            } else if let Some(strand) =
-                strands.iter_mut().find(|strand| all.first().is_some_and(|link| strand.links.contains(link)))
-            {
+            } else if let Some(strand) = strands.iter_mut().find(|strand| {
+                strand.links.len() == all.len() && all.first().is_some_and(|link| strand.links.contains(link))
+            }) {
                 strand.names.push(relation.name.clone());
             }
         }
@@ -91,10 +92,31 @@ impl Sheet<'_> {
                 _ => {}
             }
         }
+        for home in self.homes() {
+            for spot in spots().filter(|spot| home.sites.contains(&spot.place.into())) {
+                // Where two players' regions meet, the second is marked inside the first.
+                let earlier =
+                    self.homes().filter(|other| other.owner < home.owner && other.sites.contains(&spot.place.into()));
+                let share = 0.78_f64.powi(earlier.count() as i32);
+                self.draw_home(svg, home.owner, |svg, paint| match &spot.form {
+                    Form::Face(outline) => {
+                        svg.polygon(
+                            &outline.iter().map(|&p| spot.centre.towards(p, 0.88 * share)).collect::<Vec<_>>(),
+                            paint,
+                        );
+                    }
+                    _ => svg.circle(spot.centre, spot.radius * share * if has_pits { 1.0 } else { 0.5 }, paint),
+                });
+            }
+        }
         for (turn, strand) in strands.iter().enumerate().rev() {
             // A crowd of long lines would hide the board.
             let crowding = strand.links.len() as f64 / spots().count().max(1) as f64;
-            let opacity = if turn == 0 && !strand.is_track { 1.0 } else { (0.9 / crowding).clamp(0.2, 0.6) };
+            let opacity = if turn == 0 && !strand.is_track {
+                1.0
+            } else {
+                (0.9 / crowding).clamp(0.2, if strand.is_track { 0.8 } else { 0.5 })
+            };
             svg.group(format_args!(r#"{} opacity="{}""#, thread(turn), Px(opacity)), |svg| {
                 for &[from, to] in &strand.links {
                     let route = artist.plan.route(setting, from, to);
@@ -105,11 +127,26 @@ impl Sheet<'_> {
         spots().for_each(|spot| self.draw_node(svg, spot, has_pits));
     }
 
+    /// The regions worth marking. A player with several would be hard to make sense of, and one with most of the board
+    /// has nothing to point at.
+    pub(super) fn homes(&self) -> impl Iterator<Item = &Home> {
+        let setting = self.artist.setting;
+        let is_only = |home: &&Home| setting.homes.iter().filter(|other| other.owner == home.owner).count() == 1;
+        let is_clear = self.artist.style != Style::Card && setting.homes.iter().all(|home| is_only(&home));
+        setting.homes.iter().filter(move |home| {
+            is_clear && (1..=setting.layout.default_layer().count() / 2).contains(&home.sites.len())
+        })
+    }
+
+    /// An outline in a player's colour, edged so that white shows too.
+    pub(super) fn draw_home(&self, svg: &mut Svg, owner: i32, outline: impl Fn(&mut Svg, &str)) {
+        outline(svg, &stroke(GRAIN, 4.4));
+        outline(svg, &stroke(self.artist.looks.colour(0, owner), 3.0));
+    }
+
     fn draw_node(&self, svg: &mut Svg, spot: &Spot, is_pit: bool) {
         match &spot.form {
-            Form::Dot if is_pit => {
-                svg.circle(spot.centre, 0.86 * spot.radius, outlined(SHADES[0].towards(WOOD, 0.2), GRAIN, 1.5))
-            }
+            Form::Dot if is_pit => svg.circle(spot.centre, 0.92 * spot.radius, outlined(PAPER, GRAIN, 1.5)),
             Form::Dot => svg.circle(spot.centre, 0.2 * spot.radius, outlined(PAPER, THREADS[0], 1.8)),
             Form::Bar(course) => {
                 svg.line(course, stroke(WOOD.towards(GRAIN, 0.45), 4.0));
@@ -122,14 +159,18 @@ impl Sheet<'_> {
     }
 }
 
-/// A step of a track, a little to the right of its route so that opposite steps both show.
+/// A step of a track, which if straight is drawn a little to the right, so that opposite steps both show.
 fn arrow(svg: &mut Svg, route: &[Point]) {
-    let (last, before) = (route[route.len() - 1], route[route.len() - 2]);
-    let way = (last - route[0]).unit();
+    let last = route[route.len() - 1];
+    let way = (route[route.len() / 2] - route[route.len() / 2 - 1]).unit();
     let right = point(-way.y, way.x);
-    let shifted: Vec<Point> = route.iter().map(|&p| p + right * 4.0).collect();
-    svg.line(&shifted, "");
-    let middle = if route.len() > 2 { route[route.len() / 2] } else { before.towards(last, 0.5) } + right * 4.0;
+    let shifted = [route[0] + (right + way) * 4.0, last + (right - way) * 4.0];
+    if route.len() > 2 {
+        svg.line(route, "");
+    } else {
+        svg.line(&shifted, "");
+    }
+    let middle = if route.len() > 2 { route[route.len() / 2] } else { shifted[0].towards(shifted[1], 0.5) };
     let head = [middle - way * 3.0 + right * 4.0, middle + way * 3.0, middle - way * 3.0 - right * 4.0];
     svg.line(&head, r#"stroke-dasharray="none" stroke-width="2.2""#);
 }

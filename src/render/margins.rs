@@ -2,12 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::ground::{GRAIN, Strand, thread};
+use super::ground::{GRAIN, Strand, WOOD, thread};
 use super::looks::{is_figure, kind_name};
 use super::plan::{Form, Spot};
-use super::svg::{Svg, fill, text_width};
+use super::svg::{Svg, fill, outlined, text_width};
 use super::{Colour, Sheet, cards};
 use crate::board::point;
+use crate::ir::Home;
 use crate::state::Slot;
 
 const KEY_TEXT: f64 = 13.0;
@@ -16,6 +17,8 @@ const KEY_LINE: f64 = 30.0;
 /// Something to explain under the picture.
 enum Sample {
     Piece(Slot),
+    Player(i32),
+    Home(i32),
     Thread(usize),
     Heat(f64),
     None,
@@ -26,6 +29,12 @@ pub(super) fn heat_colour(share: f64) -> Colour {
     Colour(0xFF_F7_D6)
         .towards(Colour::ORANGE, (2.0 * share).min(1.0))
         .towards(Colour(0x7A_1F_00), (2.0 * share - 1.0).max(0.0))
+}
+
+fn home_caption(home: &Home) -> String {
+    // A region that has no name of its own is given one from its owner.
+    let name = if home.name.starts_with("Region") { "region" } else { &home.name };
+    format!("P{}'s {name}", home.owner)
 }
 
 impl Sheet<'_> {
@@ -60,9 +69,13 @@ impl Sheet<'_> {
                 let offset = match spot.form {
                     Form::Card => point(0, 0.82 * cards::REACH.y),
                     Form::Face(_) => point(0, 0),
+                    Form::Dot if self.artist.setting.board.mancala.is_some() => point(-0.85, -0.85) * spot.radius,
                     _ => point(0.48, -0.48) * spot.radius,
                 };
-                svg.text(spot.centre + offset, 10.0, "", &self.artist.names[usize::from(spot.place)]);
+                // A halo keeps lines from running through the letters.
+                let halo = format!(r#"stroke="{WOOD}" stroke-width="3" paint-order="stroke""#);
+                let paint = if matches!(spot.form, Form::Dot) { &halo } else { "" };
+                svg.text(spot.centre + offset, 10.0, paint, &self.artist.names[usize::from(spot.place)]);
             }
         });
     }
@@ -79,8 +92,11 @@ impl Sheet<'_> {
         let figures = || artist.setting.each_piece().filter(|(_, piece)| is_figure(piece));
         for player in 1..=artist.setting.players {
             let own = figures().find(|(_, piece)| piece.owner == player || piece.flips.is_some());
-            entries.extend(own.map(|(what, _)| (sample(what, player), format!("P{player}"))));
+            let is_plain = |what: i32| artist.looks.kinds[what as usize].letters.is_empty();
+            let shown = own.map(|(what, _)| if is_plain(what) { sample(what, player) } else { Sample::Player(player) });
+            entries.extend(shown.map(|shown| (shown, format!("P{player}"))));
         }
+        entries.extend(self.homes().map(|home| (Sample::Home(home.owner), home_caption(home))));
         let mut kinds: Vec<_> = figures().filter(|(_, piece)| named.insert(kind_name(piece))).collect();
         kinds.sort_by_key(|&(what, _)| artist.looks.kinds[what as usize].mobility);
         if kinds.iter().any(|&(what, _)| !artist.looks.kinds[what as usize].letters.is_empty()) {
@@ -96,10 +112,10 @@ impl Sheet<'_> {
         entries
     }
 
-    /// Draws the key from this height down, and gives the height at which it ends.
-    pub(super) fn draw_key(&self, svg: &mut Svg, strands: &[Strand], most_used: Option<u64>, top: f64) -> f64 {
-        let (left, right) = (self.frame.low.x + 12.0, self.frame.high.x - 12.0);
-        let mut at = point(right, top - KEY_LINE / 2.0);
+    /// Draws the key from the origin down, within this width, and gives its height.
+    pub(super) fn draw_key(&self, svg: &mut Svg, strands: &[Strand], most_used: Option<u64>, width: f64) -> f64 {
+        let (left, right) = (12.0, width - 12.0);
+        let mut at = point(right, -KEY_LINE / 2.0);
         for (sample, text) in self.key_entries(strands, most_used) {
             let indent = if matches!(sample, Sample::None) { 0.0 } else { 32.0 };
             let width = (0.9 * text_width(&text, KEY_TEXT)).min(right - left - indent);
@@ -108,10 +124,14 @@ impl Sheet<'_> {
             }
             match sample {
                 Sample::Piece(slot) => self.artist.figure(svg, at + point(14, 0), 14.0, slot),
-                Sample::Thread(turn) => svg.line(&[at, at + point(27, 0)], thread(turn)),
-                Sample::Heat(share) => {
-                    svg.circle(at + point(14, 0), 11.0, super::svg::outlined(heat_colour(share), GRAIN, 1.0))
+                Sample::Player(player) => {
+                    svg.circle(at + point(14, 0), 10.0, outlined(self.artist.looks.colour(0, player), Colour::INK, 1.5))
                 }
+                Sample::Home(player) => {
+                    self.draw_home(svg, player, |svg, paint| svg.circle(at + point(14, 0), 9.0, paint))
+                }
+                Sample::Thread(turn) => svg.line(&[at, at + point(27, 0)], thread(turn)),
+                Sample::Heat(share) => svg.circle(at + point(14, 0), 11.0, outlined(heat_colour(share), GRAIN, 1.0)),
                 Sample::None => {}
             }
             let paint = format!(r#"{} text-anchor="start""#, fill(Colour::INK));

@@ -8,7 +8,7 @@ use super::scene::Token;
 use super::svg::{Px, Svg, around, fill, outlined, stroke, text_width};
 use super::{Artist, Colour, Scene, Shape};
 use crate::board::{Point, Relation, Site, SiteType, point};
-use crate::ir::{Piece, Tile};
+use crate::ir::{Features, Piece};
 use crate::state::Slot;
 
 /// How many levels of a stack, and how many seeds of a pile, are drawn one by one.
@@ -85,6 +85,7 @@ impl Artist<'_> {
         let (side, is_uniform) = (self.side(top.slot), heap.iter().all(|token| token == top));
         let count = heap.iter().fold(0, |sum: i32, token| sum.saturating_add(token.slot.count));
         let colour = self.looks.colour(top.slot.what.into(), side);
+        let has_paths = piece.tile.as_ref().is_some_and(|tile| !tile.paths.is_empty());
         let solidity = scene.solidity.get((side as usize).wrapping_sub(1)).copied().unwrap_or(1.0);
         let opacity = if top.spent { 0.35 } else { 0.25 + 0.75 * solidity };
         svg.group(format_args!(r#"opacity="{}""#, Px(opacity)), |svg| match &spot.form {
@@ -96,8 +97,10 @@ impl Artist<'_> {
                     badge(svg, centre, room, colour, &side.to_string());
                 }
             }
-            Form::Face(outline) if piece.tile.as_ref().is_some_and(|tile| !tile.paths.is_empty()) => {
-                piece.tile.iter().for_each(|tile| self.tile(svg, spot.centre, outline, tile, top.slot));
+            Form::Face(outline) if has_paths => self.tile(svg, centre, outline, piece, top.slot),
+            Form::Tray if has_paths => {
+                let sides = piece.tile.as_ref().map_or(4, |tile| tile.sides.clamp(3, 12) as u8);
+                self.tile(svg, centre, &corners(Shape::Polygon(sides), centre, room, false), piece, top.slot);
             }
             Form::Face(_) if !piece.walks.is_empty() && self.is_literal() => self.large(svg, spot, piece, top.slot),
             _ if side == 0
@@ -108,7 +111,10 @@ impl Artist<'_> {
                 seeds(svg, centre, room, colour, count);
             }
             _ => {
-                let shown = &heap[heap.len().saturating_sub(LEVELS_SHOWN)..];
+                let levels =
+                    |&token: &Token| std::iter::repeat_n(token, (token.slot.count.max(1) as usize).min(LEVELS_SHOWN));
+                let all: Vec<Token> = heap.iter().flat_map(levels).collect();
+                let shown = &all[all.len().saturating_sub(LEVELS_SHOWN)..];
                 let rise = (0.2 * room).min(0.7 * room / shown.len() as f64);
                 let captures = f64::from(scene.captures.get(&spot.place).copied().unwrap_or(0));
                 let radius = (room - rise * (shown.len() - 1) as f64 / 2.5) * (1.0 + 0.4 * captures / (captures + 2.0));
@@ -152,7 +158,7 @@ impl Artist<'_> {
                 &text,
             );
         }
-        if self.setting.has(crate::ir::Features::ROTATION) {
+        if self.setting.has(Features::ROTATION) {
             let headings = self.setting.sites(self.setting.layout.default_layer()).directions(Relation::Adjacent).len();
             let way = Point::polar(radius, TAU * f64::from(slot.rotation) / headings.max(1) as f64 - PI / 2.0);
             svg.circle(at + way * 0.8, 0.16 * radius, outlined(Colour::RED, Colour::WHITE, 1.0));
@@ -184,7 +190,7 @@ impl Artist<'_> {
     }
 
     /// A tile that fills its cell, with its paths between the middles of the sides.
-    fn tile(&self, svg: &mut Svg, centre: Point, outline: &[Point], tile: &Tile, slot: Slot) {
+    fn tile(&self, svg: &mut Svg, centre: Point, outline: &[Point], piece: &Piece, slot: Slot) {
         svg.polygon(outline, outlined(Colour::SKY, Colour::INK, 1.0));
         let mut middles: Vec<Point> = crate::board::cyclic_pairs(outline).map(|(a, b)| a.towards(b, 0.5)).collect();
         let from_north = |p: &Point| ((*p - centre).angle() + PI / 2.0 + 0.01).rem_euclid(TAU);
@@ -192,7 +198,7 @@ impl Artist<'_> {
         let sides = middles.len() as i32;
         let end =
             |side: i32| middles[side.wrapping_add(2 * i32::from(slot.rotation) / sides).rem_euclid(sides) as usize];
-        for path in &tile.paths {
+        for path in piece.tile.iter().flat_map(|tile| &tile.paths) {
             let paint = format!(r#"{} stroke-linecap="butt""#, stroke(self.looks.colour(0, path.colour), 8.0));
             svg.curve([end(path.from), centre, end(path.to)], paint);
         }

@@ -1,8 +1,11 @@
 //! Where each site of the board goes on the page, and what shape it has there.
 
+use std::collections::BTreeMap;
+use std::f64::consts::FRAC_PI_2;
+
 use super::layout::{self, Spring};
 use super::{Layout, Style};
-use crate::board::{Locator, Point, Relation, Site, SiteType, Sites, cyclic_pairs, point};
+use crate::board::{Bounds, Locator, Point, Relation, Site, SiteType, Sites, TrackStop, cyclic_pairs, point};
 use crate::ir::Setting;
 use crate::state::Place;
 use crate::structure::{BoardGraph, pair};
@@ -35,6 +38,8 @@ pub(super) struct Plan {
     pub(super) spots: Vec<Spot>,
     /// The board's own edges, if it is drawn as described.
     pub(super) wires: Vec<Vec<Point>>,
+    /// The steps of tracks that swing round outside the board.
+    pub(super) loops: BTreeMap<[Site; 2], Vec<Point>>,
     projection: Projection,
 }
 
@@ -42,15 +47,25 @@ pub(super) struct Plan {
 #[derive(Clone)]
 struct Projection {
     scale: f64,
-    /// The heights of a board's layers, which are laid side by side this far apart.
-    heights: Vec<f64>,
-    stride: f64,
+    /// The height of each layer of the board, and how far to the right it is moved so that they lie side by side.
+    layers: Vec<(f64, f64)>,
 }
 
 impl Projection {
+    fn new(points: &[Point]) -> Self {
+        let (mut sorted, mut layers, mut right) = (points.to_vec(), Vec::new(), 0.0);
+        sorted.sort_by(|a, b| a.z.total_cmp(&b.z));
+        for layer in sorted.chunk_by(|a, b| b.z - a.z < 1e-3) {
+            let bounds = Bounds::of(layer);
+            layers.push((layer[layer.len() - 1].z, right - bounds.low.x));
+            right += bounds.size().x + 1.5;
+        }
+        Self { scale: 1.0, layers }
+    }
+
     fn flattened(&self, p: Point) -> Point {
-        let layer = self.heights.partition_point(|&height| height < p.z - 1e-3);
-        point(p.x + layer as f64 * self.stride, p.y)
+        let layer = self.layers.iter().find(|&&(height, _)| height >= p.z - 1e-3);
+        point(p.x + layer.map_or(0.0, |&(_, shift)| shift), p.y)
     }
 
     fn on_page(&self, p: Point) -> Point {
@@ -68,14 +83,9 @@ impl Plan {
         let (board, played) = (&setting.board.board, setting.layout.default_layer());
         let sites = setting.sites(played);
         let own = positions(sites);
-        let mut heights: Vec<f64> = own.iter().map(|p| p.z).collect();
-        heights.sort_by(f64::total_cmp);
-        heights.dedup_by(|a, b| (*a - *b).abs() < 1e-3);
-        let stride = crate::board::Bounds::of(&own).size().x + 1.5;
-        let mut projection = Projection { scale: 1.0, heights, stride };
+        let mut projection = Projection::new(&own);
         let own: Vec<Point> = own.into_iter().map(|p| projection.flattened(p)).collect();
         let pitch = layout::pitch(&own);
-        projection.scale = PITCH / pitch;
         let own: Vec<Point> = own.into_iter().map(|p| p * (1.0 / pitch)).collect();
 
         let is_literal = layout == Layout::Board && style != Style::Card;
@@ -88,14 +98,20 @@ impl Plan {
         };
         let step = match style {
             Style::Card => point(1.9, -1.9),
-            Style::Node if !is_literal => point(1.2, -1.2),
+            // The lines and arrows between nodes must show beside the pieces.
+            Style::Node if !is_literal || !setting.board.tracks.is_empty() => point(1.3, -1.3),
+            Style::Node => point(1.12, -1.12),
             _ => point(1, -1),
         };
+        projection.scale = step.x * PITCH / pitch;
         let centres: Vec<Point> = laid.iter().map(|p| point(p.x * step.x, p.y * step.y) * PITCH).collect();
-        let mut plan = Self { spots: Vec::new(), wires: Vec::new(), projection };
+        let mut plan = Self { spots: Vec::new(), wires: Vec::new(), loops: BTreeMap::new(), projection };
         if is_literal {
             let edges = 0..board.graph().count(SiteType::Edge);
             plan.wires = edges.filter_map(|edge| plan.wire(setting, edge, board.graph().ends(edge)[0])).collect();
+        }
+        if is_literal && style == Style::Node && setting.board.mancala.is_none() {
+            plan.loops = loops(setting, &centres);
         }
 
         let faces =
@@ -156,8 +172,24 @@ impl Plan {
         let is_wired = !self.wires.is_empty() && setting.board.default_type == SiteType::Vertex;
         let edge = is_wired.then(|| setting.board.board.graph().find_edge(from, to)).flatten();
         let straight = || [from, to].map(|site| self.spots[site as usize].centre).to_vec();
-        edge.and_then(|edge| self.wire(setting, edge, from)).unwrap_or_else(straight)
+        let wire = edge.and_then(|edge| self.wire(setting, edge, from));
+        wire.or_else(|| self.loops.get(&[from, to]).cloned()).unwrap_or_else(straight)
     }
+}
+
+/// A track that lists a site twice goes from it round three quarters of a circle, about a corner of the board.
+fn loops(setting: &Setting, centres: &[Point]) -> BTreeMap<[Site; 2], Vec<Point>> {
+    let middle = Point::mean(centres.iter().copied());
+    let swing = |stop: &TrackStop| {
+        let (from, to) = (*centres.get(stop.site as usize)?, *centres.get(stop.next as usize)?);
+        let corners = [point(from.x, to.y), point(to.x, from.y)];
+        let corner = corners.into_iter().max_by(|a, b| (*a - middle).length().total_cmp(&(*b - middle).length()))?;
+        let (first, last) = (from - corner, to - corner);
+        let sweep = -3.0 * FRAC_PI_2 * first.cross(last).signum();
+        let course = (0..=36).map(|step| corner + first.rotated(sweep * f64::from(step) / 36.0)).collect();
+        ((first.length() - last.length()).abs() < 1.0).then_some(([stop.site as Site, stop.next as Site], course))
+    };
+    setting.board.tracks.iter().flat_map(|track| &track.stops).filter(|stop| stop.bump > 0).filter_map(swing).collect()
 }
 
 /// The links of the board graph, and weak ties between neighbours that hold its parts together.

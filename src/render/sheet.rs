@@ -3,7 +3,7 @@
 use super::ground::{GRAIN, PAPER, WOOD};
 use super::margins::heat_colour;
 use super::plan::{Form, PITCH, Spot};
-use super::svg::{Px, Svg, around, fill, outlined};
+use super::svg::{Px, Svg, around, fill, outlined, stroke};
 use super::{Artist, Colour, Scene, Style, cards};
 use crate::board::{Bounds, Point, Site, point};
 use crate::ir::ContainerKind;
@@ -41,7 +41,7 @@ impl Spot {
     }
 
     /// The area that counts as this site.
-    fn draw_area(&self, svg: &mut Svg, paint: &str) {
+    pub(super) fn draw_area(&self, svg: &mut Svg, paint: &str) {
         match &self.form {
             Form::Face(outline) => svg.polygon(outline, paint),
             Form::Card => svg.rectangle(around(self.centre, cards::REACH), 7.0, paint),
@@ -72,7 +72,8 @@ impl<'a> Sheet<'a> {
             all.iter().filter(|spot| window.is_none_or(|window| window.contains(spot.centre))).cloned().collect();
         let mut reached: Vec<Point> = spots.iter().flat_map(Spot::extremes).collect();
         if artist.style == Style::Node && window.is_none() {
-            reached.extend(artist.plan.wires.iter().flatten());
+            let lines = artist.plan.wires.iter().chain(artist.plan.loops.values()).flatten();
+            reached.extend(lines.flat_map(|&p| [p - point(12, 12), p + point(12, 12)]));
         }
         let board = Bounds::of(&reached);
         let mut frame = widened(board, MARGIN);
@@ -131,11 +132,16 @@ impl<'a> Sheet<'a> {
                 let paint = fill(heat_colour(share).contrast());
                 svg.fitted(spot.centre, 0.5 * spot.radius, 1.5 * spot.radius, paint, &uses.to_string());
             }
-            if scene.last.contains(&spot.place) {
-                spot.draw_area(
+            match spot.form {
+                _ if !scene.last.contains(&spot.place) => {}
+                // A card's own colours mean something, so they are not painted over.
+                Form::Card => {
+                    svg.rectangle(widened(around(spot.centre, cards::REACH), 5.0), 11.0, stroke(Colour::YELLOW, 5.0))
+                }
+                _ => spot.draw_area(
                     &mut svg,
                     &format!(r#"{} fill-opacity="0.45""#, outlined(Colour::YELLOW, Colour::ORANGE, 2.0)),
-                );
+                ),
             }
             self.artist.draw_heap(&mut svg, spot, scene);
             (spot.place, svg.0)
@@ -183,7 +189,12 @@ impl<'a> Sheet<'a> {
         for (place, markup) in self.contents(scene) {
             body.group(format_args!(r#"class="heap" data-place="{place}""#), |svg| svg.raw(markup));
         }
-        let bottom = self.draw_key(&mut body, &strands, scene.heat.iter().copied().max(), self.frame.high.y) + 6.0;
+        // The key grows with a large board, which will be shown reduced.
+        let (zoom, mut key) = ((self.frame.size().x / 640.0).max(1.0), Svg::default());
+        let height = self.draw_key(&mut key, &strands, scene.heat.iter().copied().max(), self.frame.size().x / zoom);
+        let [left, top] = [self.frame.low.x, self.frame.high.y].map(Px);
+        body.group(format_args!(r#"transform="translate({left} {top}) scale({zoom:.3})""#), |svg| svg.raw(key.0));
+        let bottom = self.frame.high.y + zoom * (height + 6.0);
         overlay(&mut body);
 
         let page = Bounds { high: point(self.frame.high.x, bottom), ..self.frame };

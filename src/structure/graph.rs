@@ -31,6 +31,9 @@ pub(crate) struct BoardGraph {
     pub(crate) sampled: bool,
 }
 
+/// The families of lines that a move may lie along, the likeliest first.
+const WAYS: [Absolute; 3] = [Absolute::Adjacent, Absolute::Rotational, Absolute::All];
+
 pub(crate) fn pair(a: Site, b: Site) -> [Site; 2] {
     [a.min(b), a.max(b)]
 }
@@ -100,7 +103,7 @@ impl BoardGraph {
         }
         graph.add_neighbourhoods(sites, description);
 
-        let lines = straight_lines(sites, Absolute::All);
+        let lines = WAYS.map(|direction| straight_lines(sites, direction)).concat();
         for relation in graph.relations.iter_mut().filter(|relation| relation.chains.is_empty()) {
             relation.string_together(sites, &lines);
         }
@@ -203,10 +206,13 @@ impl SiteRelation {
         let mut covered = HashSet::new();
         let mut loose = Vec::new();
         for &[a, b] in &self.pairs {
-            let way = sites
-                .radials(a, Absolute::All)
-                .filter_map(|radial| Some(&radial[..=radial.iter().position(|&site| site == b)?]));
-            match way.min_by_key(|way| way.len()) {
+            let along = |direction| {
+                let radials = sites.radials(a, direction);
+                radials
+                    .filter_map(|radial| Some(&radial[..=radial.iter().position(|&site| site == b)?]))
+                    .min_by_key(|way| way.len())
+            };
+            match WAYS.into_iter().find_map(along) {
                 Some(way) => covered.extend(links(way)),
                 None => loose.push(vec![a, b]),
             }

@@ -168,8 +168,13 @@ impl Findings {
     /// Takes the moves of one piece in one position. Those that follow a track or go anywhere at all relate no sites.
     fn note(&mut self, m: &Machine, moves: &[Move]) {
         let free = moves.iter().filter(|one| one.kind == Kind::FromTo).count();
-        let is_local = m.setting.board.tracks.is_empty() && 2 * free < m.setting.layout.default_layer().count().min(64);
-        let shifts = moves.iter().filter(|one| is_shift(m, one) && (is_local || one.kind != Kind::FromTo));
+        let has_tracks = !m.setting.board.tracks.is_empty();
+        let is_local = |kind: Kind| match kind {
+            Kind::FromTo => !has_tracks && 2 * free < m.setting.layout.default_layer().count().min(64),
+            Kind::Slide => !has_tracks,
+            _ => true,
+        };
+        let shifts = moves.iter().filter(|one| is_shift(m, one) && is_local(one.kind));
         self.pairs.extend(shifts.map(|one| [one.from.min(one.to) as Site, one.from.max(one.to) as Site]));
     }
 }
