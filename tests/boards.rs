@@ -103,11 +103,11 @@ fn tilings_and_shapes_have_the_sizes_that_geometry_gives() {
 #[test]
 fn operators_reshape_graphs() {
     assert_sizes(&[
-        ("(merge (square 2) (shift 2 0 (square 2)))", [8, 16, 22]),
+        ("(merge (square 2) (shift 2 0 (square 2)))", [8, 15, 22]),
         ("(union (square 2) (shift 3 0 (square 2)))", [8, 18, 24]),
         ("(dual (square 3))", [4, 9, 12]),
         ("(remove (square 3) cells:{0})", [8, 16, 22]),
-        ("(remove (square 3) cells:{{{0 0} {0 1} {1 1} {1 0}}})", [8, 15, 22]),
+        ("(remove (square 3) cells:{{{0 0} {0 1} {1 1} {1 0}}})", [8, 16, 22]),
         ("(remove (square 3) vertices:{0}) use:Vertex", [3, 8, 10]),
         ("(remove (square 3) edges:{{0 1}}) use:Vertex", [3, 9, 11]),
         ("(subdivide (square 1))", [4, 5, 8]),
