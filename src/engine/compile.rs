@@ -47,13 +47,13 @@ pub(super) fn compile(description: Description, settings: &Settings, pass: Pass)
 }
 
 fn program(cx: Lowerer, description: &Description) -> Program {
-    let GameDraft { pass, setting, mut rules, .. } = cx.game;
+    let homes = cx.game.homes();
+    let GameDraft { pass, mut setting, mut rules, .. } = cx.game;
+    setting.homes = homes;
     if pass == Pass::Optimised {
         rules.pace = crate::optimise::pace::plan(&setting, &rules);
     }
     Program { setting, rules, sources: Arc::clone(&description.sources) }
-    let setting = Setting { homes: cx.game.homes(), ..cx.game.setting };
-    Program { setting, rules: cx.game.rules, sources: Arc::clone(&description.sources) }
 }
 
 /// Lowers a game once to find its features, and again to build it.

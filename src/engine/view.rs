@@ -1,9 +1,6 @@
 //! Moves and sites as a caller sees them.
 
-use super::{Move, Position};
-use crate::ir::{ContainerKind, Features, Kind};
-use super::{PlayError, Position};
-use crate::board::SiteType;
+use super::{Move, PlayError, Position};
 use crate::check::Checked;
 use crate::ir::{self, Action, ContainerKind, Features, Kind};
 use crate::state::Place;

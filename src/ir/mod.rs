@@ -30,8 +30,6 @@ pub(crate) use reads::{Reads, Var, Vars};
 pub(crate) use region::{Region, RegionForm, Seat};
 pub(crate) use role::Role;
 pub(crate) use rules::{EndRule, Pace, Phase, PhaseChange, Probe, Procedure, Repetition, Rules, Subjects, Verdict};
-pub(crate) use setting::{Card, Container, ContainerKind, Dice, Features, MAX_PLAYERS, Piece, Setting, Tile, TilePath};
-pub(crate) use rules::{EndRule, Phase, PhaseChange, Probe, Procedure, Repetition, Rules, Subjects, Verdict};
 pub(crate) use setting::{
     Card, Container, ContainerKind, Dice, Features, Home, MAX_PLAYERS, Piece, Setting, Tile, TilePath,
 };

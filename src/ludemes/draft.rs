@@ -5,9 +5,8 @@ use std::rc::Rc;
 use super::Lowerer;
 use crate::board::{BoardSpec, Compass, SiteType, Sites};
 use crate::check::Lowered;
-use crate::ir::{Cond, Features, Reads, Region, Rules, Setting, Var};
+use crate::ir::{Cond, Features, Home, Reads, Region, Rules, Setting, Var};
 use crate::optimise::Sieve;
-use crate::ir::{Features, Home, Reads, Region, Rules, Setting};
 use crate::source::Code;
 use crate::state::{Layer, List, Register};
 

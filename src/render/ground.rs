@@ -140,8 +140,8 @@ impl Sheet<'_> {
 
     /// An outline in a player's colour, edged so that white shows too.
     pub(super) fn draw_home(&self, svg: &mut Svg, owner: i32, outline: impl Fn(&mut Svg, &str)) {
-        outline(svg, &stroke(GRAIN, 4.4));
-        outline(svg, &stroke(self.artist.looks.colour(0, owner), 3.0));
+        outline(svg, &stroke(THREADS[0], 5.0));
+        outline(svg, &stroke(self.artist.looks.colour(0, owner), 3.6));
     }
 
     fn draw_node(&self, svg: &mut Svg, spot: &Spot, is_pit: bool) {

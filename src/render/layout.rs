@@ -92,12 +92,17 @@ pub(super) fn force(own: &[Point], springs: &[Spring]) -> Vec<Point> {
         let mut scatter = || own.iter().map(|_| point(random.random::<f64>(), random.random::<f64>())).collect();
         starts.extend((0..4).map(|_| scatter()));
     }
-    let is_only = starts.len() == 1;
-    let runs = starts.into_iter().map(|start| spread(with_room(relaxed(with_room(start, 1.0), springs), 1.25)));
-    runs.min_by_key(|points| if is_only { 0 } else { crossings(points, springs) }).unwrap_or_default()
+    let run = |start: Vec<Point>, heat: f64| spread(with_room(relaxed(with_room(start, 1.0), springs, heat), 1.25));
+    if starts.len() == 1 {
+        return run(own.to_vec(), 0.4);
+    }
+    // A cool run stays near the board's own drawing, which may have no crossings at all.
+    let runs = starts.into_iter().map(|start| run(start, 0.4)).chain([0.01, 0.002].map(|heat| run(own.to_vec(), heat)));
+    runs.min_by_key(|points| crossings(points, springs)).unwrap_or_default()
 }
 
-fn relaxed(mut points: Vec<Point>, springs: &[Spring]) -> Vec<Point> {
+/// `heat` is the furthest that a point may move in the first round.
+fn relaxed(mut points: Vec<Point>, springs: &[Spring], heat: f64) -> Vec<Point> {
     const RANGE: f64 = 3.0;
     let rounds = (EFFORT / (100 * points.len() + springs.len() + 1)).clamp(5, 300);
     // Dense graphs would otherwise collapse.
@@ -110,7 +115,7 @@ fn relaxed(mut points: Vec<Point>, springs: &[Spring]) -> Vec<Point> {
             pushes[a as usize] = pushes[a as usize] + tug;
             pushes[b as usize] = pushes[b as usize] - tug;
         }
-        let reach = 0.4 * (1.0 - round as f64 / rounds as f64);
+        let reach = heat * (1.0 - round as f64 / rounds as f64);
         points.iter_mut().zip(pushes).for_each(|(p, push)| *p = *p + push.unit() * (0.2 * push.length()).min(reach));
     }
     points

@@ -69,7 +69,7 @@ impl Sheet<'_> {
                 let offset = match spot.form {
                     Form::Card => point(0, 0.82 * cards::REACH.y),
                     Form::Face(_) => point(0, 0),
-                    Form::Dot if self.artist.setting.board.mancala.is_some() => point(-0.85, -0.85) * spot.radius,
+                    Form::Dot if self.artist.setting.board.mancala.is_some() => point(-0.92, -0.98) * spot.radius,
                     _ => point(0.48, -0.48) * spot.radius,
                 };
                 // A halo keeps lines from running through the letters.

@@ -115,7 +115,7 @@ impl Plan {
         }
 
         let faces =
-            (style == Style::Face && !(is_literal && played.on == SiteType::Cell)).then(|| dual_faces(&centres));
+            (style == Style::Face && !(is_literal && played.on == SiteType::Cell)).then(|| dual_faces(sites, &centres));
         for (site, clearance) in (0..).zip(layout::clearances(&centres, PITCH)) {
             let (centre, radius) = (centres[site as usize], (clearance / 2.0).max(0.2 * PITCH));
             let form = match (style, &faces) {
@@ -203,12 +203,20 @@ fn springs(sites: &Sites, graph: &BoardGraph) -> Vec<Spring> {
 }
 
 /// The geometric dual of a drawing: each node's Voronoi cell, cut back where the node has no neighbour.
-fn dual_faces(centres: &[Point]) -> Vec<Vec<Point>> {
+fn dual_faces(sites: &Sites, centres: &[Point]) -> Vec<Vec<Point>> {
     let locator = Locator::new(2.0 * PITCH, centres.iter().copied());
-    let face = |(&centre, clearance): (&Point, f64)| {
-        let reach = (clearance / 2.0).max(0.5 * PITCH) * 1.16;
+    let Bounds { low, high } = Bounds::of(centres);
+    let (low, high) = (low - point(PITCH, PITCH) * 0.55, high + point(PITCH, PITCH) * 0.55);
+    let face = |(site, &centre): (Site, &Point)| {
+        // Far enough to meet the faces of its neighbours, and to fill the corners between them.
+        let gaps = sites
+            .neighbours(site, Relation::Orthogonal)
+            .iter()
+            .map(|&other| (centres[other as usize] - centre).length());
+        let reach = 0.72 * gaps.fold(PITCH, f64::max).min(3.0 * PITCH);
+        let within = |p: Point| point(p.x.clamp(low.x, high.x), p.y.clamp(low.y, high.y));
         let corners = [point(-1, -1), point(1, -1), point(1, 1), point(-1, 1)];
-        let mut outline: Vec<Point> = corners.into_iter().map(|corner| centre + corner * reach).collect();
+        let mut outline: Vec<Point> = corners.into_iter().map(|corner| within(centre + corner * reach)).collect();
         for other in locator.around(centre, 3.0 * reach).map(|other| centres[other as usize]) {
             let beyond = |p: Point| (p - centre.towards(other, 0.5)).dot(other - centre);
             let clipped = |(a, b): (Point, Point)| {
@@ -219,5 +227,5 @@ fn dual_faces(centres: &[Point]) -> Vec<Vec<Point>> {
         }
         outline
     };
-    centres.iter().zip(layout::clearances(centres, 2.0 * PITCH)).map(face).collect()
+    (0..).zip(centres).map(face).collect()
 }
