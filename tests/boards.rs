@@ -260,6 +260,11 @@ fn patterns_and_relations() {
         ("(is Related Diagonal 0 4)", true),
         ("(is Related Orthogonal 0 4)", false),
     ]);
+    Table::bare("(square 3) use:Vertex").conditions(&[
+        ("(is Related Adjacent 1 4)", true),
+        ("(is Related Adjacent 1 0)", true),
+        ("(is Related Adjacent 1 6)", false),
+    ]);
 }
 
 #[test]

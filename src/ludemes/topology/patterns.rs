@@ -89,12 +89,7 @@ ludemes!(
     /// Holds when a site is a neighbour of another, or of any site of a region.
     #[ludeme("is Related", example = "(is Related Adjacent (last To) (sites Corners))")]
     fn is_related(cx: &mut Lowerer, relation: Relation, on: Option<SiteType>, site: Int, others: SiteOrRegion) -> Cond {
-        // Ludii oddity: unless the type is written, a game on vertices asks about the edges with these numbers.
-        let on = on.unwrap_or(if cx.setting().board.default_type == SiteType::Vertex {
-            SiteType::Edge
-        } else {
-            SiteType::Cell
-        });
+        let on = on.unwrap_or(cx.setting().board.default_type);
         let others = others.region();
         Ok(cx.cond(Reads::empty(), move |m| {
             let (sites, others, site) = (m.setting.board.board.sites(on), others.eval(m), site.eval(m));
