@@ -186,6 +186,13 @@ fn people_play_in_the_terminal_with_undo() {
 }
 
 #[test]
+fn a_destination_names_the_only_move_that_goes_there() {
+    let shown = Folder::new().run_with_input(&["play", "chess", "--agents", "human"], "f3\ne4\n").ok();
+    assert!(shown.contains("Which one?\n  G1-F3  F2-F3"), "{shown}");
+    assert!(shown.replace(' ', "").contains("4[.][.][.][.][P1][.][.][.]"), "{shown}");
+}
+
+#[test]
 fn moves_between_the_same_sites_are_told_apart() {
     let game = TRIO.replace(r#"(piece "Disc" Each)"#, r#"(piece "Disc" Each) (piece "Ring" Each)"#).replace(
         "(move Add (to (sites Empty)))",

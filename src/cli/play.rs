@@ -72,7 +72,7 @@ impl Args {
         }
         let session = Session::new(&game, &self.agents, seed)?;
         let artist = Artist::new(&session.position, &design).map_err(Failure::Usage)?;
-        out.line(format_args!("{}. {}", printable(game.name()), artist.text_key()))?;
+        out.text(format_args!("{}\n{}", printable(game.name()), artist.text_key()))?;
         if self.agents.iter().any(|seat| matches!(seat, Seat::Human)) {
             out.line(HELP)?;
         }
@@ -88,7 +88,7 @@ fn converse<'g>(mut artist: Artist<'g>, mut session: Session<'g>, design: &Desig
         }
         if !artist.can_draw(&session.position) {
             artist = Artist::new(&session.position, design).map_err(Failure::Usage)?;
-            out.line(format_args!("The next game of the match. {}", artist.text_key()))?;
+            out.text(format_args!("The next game of the match\n{}", artist.text_key()))?;
         }
         out.line(format_args!("\n{}\n{}", artist.text(&session.scene()?), printable(&session.status())))?;
         if session.is_over() {
@@ -126,7 +126,12 @@ fn take_turn(session: &mut Session, choices: &[Choice], out: &mut Out) -> Outcom
             choices.iter().filter(|choice| squeezed(&choice.text).starts_with(&squeezed(text))).collect::<Vec<_>>()
         };
         let exact = choices.iter().find(|choice| choice.text.to_lowercase() == line);
-        let loose: Vec<&Choice> = choices.iter().filter(|choice| squeezed(&choice.text) == squeezed(&line)).collect();
+        let mut loose: Vec<&Choice> =
+            choices.iter().filter(|choice| squeezed(&choice.text) == squeezed(&line)).collect();
+        if like(&line).is_empty() {
+            // A destination is enough if only one move goes there.
+            loose.extend(choices.iter().filter(|choice| choice.text.to_lowercase().ends_with(&format!("-{line}"))));
+        }
         if let Some(choice) = exact.or(loose.first().copied().filter(|_| loose.len() == 1)) {
             session.play(choice)?;
             return Ok(true);
@@ -140,6 +145,9 @@ fn take_turn(session: &mut Session, choices: &[Choice], out: &mut Out) -> Outcom
             ("undo", _) => out.line("There is nothing to undo.")?,
             ("help" | "?" | "", _) => out.line(HELP)?,
             ("moves", start) => out.text(listing(like(start).into_iter()))?,
+            _ if like(&line).is_empty() && !loose.is_empty() => {
+                out.text(format_args!("Which one?\n{}", listing(loose.into_iter())))?
+            }
             _ if like(&line).is_empty() => {
                 out.line(format_args!("`{}` is not a legal move. {HELP}", printable(&line)))?
             }

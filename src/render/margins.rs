@@ -31,7 +31,7 @@ pub(super) fn heat_colour(share: f64) -> Colour {
         .towards(Colour(0x7A_1F_00), (2.0 * share - 1.0).max(0.0))
 }
 
-fn home_caption(home: &Home) -> String {
+pub(super) fn home_caption(home: &Home) -> String {
     // A region that has no name of its own is given one from its owner.
     let name = if home.name.starts_with("Region") { "region" } else { &home.name };
     format!("P{}'s {name}", home.owner)

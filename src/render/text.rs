@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::looks::{is_figure, kind_name};
+use super::margins::home_caption;
 use super::pieces::face_text;
 use super::plan::{Form, Spot};
 use super::scene::Token;
@@ -99,6 +100,9 @@ impl Artist<'_> {
         let (board, aside): (Vec<&Spot>, Vec<&Spot>) =
             sheet.spots.iter().partition(|spot| played.on_board(spot.place.into()));
         let rulers = sheet.rulers().filter(|_| self.style != Style::Card);
+        // A site that is moved from must show its name even when it is full.
+        let things_move =
+            !self.setting.board.tracks.is_empty() || self.looks.kinds.iter().any(|look| look.mobility > 1);
         let content = |spot: &Spot| {
             let (name, held) = (&self.names[usize::from(spot.place)], self.shorthand(scene.heap(spot.place)));
             match &self.deck {
@@ -106,6 +110,9 @@ impl Artist<'_> {
                     let marks: Vec<String> =
                         deck.marks(Site::from(spot.place)).map(|mark| printable(&mark.1)).collect();
                     format!("{name} {} {}", marks.join(" "), if held.is_empty() { "." } else { &held })
+                }
+                None if !held.is_empty() && rulers.is_none() && things_move => {
+                    format!("{}:{held}", name.to_lowercase())
                 }
                 None if !held.is_empty() => held,
                 None if rulers.is_some() => if self.style == Style::Node { "+" } else { "." }.to_owned(),
@@ -151,7 +158,7 @@ impl Artist<'_> {
         canvas.text() + &held + if held.is_empty() { "" } else { "\n" }
     }
 
-    /// What the characters of [`Self::text`] stand for.
+    /// What the characters of [`Self::text`] stand for, and what it cannot show, in lines.
     pub(crate) fn text_key(&self) -> String {
         let lettered = self.setting.each_piece().filter(|(_, piece)| is_figure(piece));
         let mut key: BTreeSet<String> = BTreeSet::new();
@@ -164,6 +171,13 @@ impl Artist<'_> {
                 letters => _ = key.insert(format!("{letters} = {}", kind_name(piece))),
             }
         }
-        printable(&key.into_iter().chain(self.deck.iter().flat_map(|deck| deck.key())).collect::<Vec<_>>().join(", "))
+        let mut lines = vec![Vec::from_iter(key).join(", ")];
+        lines.extend(self.deck.iter().flat_map(|deck| deck.key()));
+        for home in Sheet::new(self, []).homes() {
+            let sites: Vec<&str> =
+                home.sites.iter().filter_map(|&site| Some(self.names.get(site as usize)?.as_str())).collect();
+            lines.push(format!("{}: {}", home_caption(home), sites.join(" ")));
+        }
+        lines.iter().filter(|line| !line.is_empty()).map(|line| printable(line) + "\n").collect()
     }
 }

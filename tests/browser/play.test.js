@@ -106,6 +106,12 @@ test("fool's mate is played by clicking each piece and then its destination", as
   assert.equal(await page.textContent("#status"), "P2 (human) wins");
 });
 
+test("a piece is placed from the hand with one click", async (t) => {
+  const page = await serve(t, "nine-mens-morris", "--agents", "human");
+  await click(page, [0], 1);
+  assert.equal(await page.locator(".site.target").count(), 23);
+});
+
 test("the page follows the file, shows its errors, and shows its text as text", async (t) => {
   const file = join(folder, "game.lud");
   writeFileSync(file, lineGame("Small", 3));

@@ -65,10 +65,19 @@ function button(choice) {
   return Object.assign(document.createElement("button"), { textContent: choice.text, onclick: () => play(choice) });
 }
 
+/**
+ * The place that every move sets out from, such as a hand, which then needs no click.
+ * @param {Game} game
+ */
+function onlySource({ choices }) {
+  const ends = choices.flatMap((choice) => (choice.ends ? [choice.ends] : []));
+  return ends.length > 0 && ends.every(([from, to]) => from === ends[0][0] && from !== to) ? ends[0][0] : null;
+}
+
 /** @param {View} view */
 function show(view) {
   ({ revision, game } = view);
-  [selected, tied] = [null, []];
+  [selected, tied] = [game && onlySource(game), []];
   element("problem").hidden = view.problem === null;
   element("problem").textContent = view.problem;
   element("game").hidden = game === null;
@@ -149,13 +158,11 @@ function pick(event) {
   const place = site ? Number(site.getAttribute("data-place")) : -1;
   const arriving = game.choices.filter(({ ends }) => ends?.[1] === place);
   const isSource = game.choices.some(({ ends }) => ends?.[0] === place && ends[1] !== place);
-  // With nothing selected, a click on a destination is enough if every move starts from the same place, such as a hand.
-  const origins = new Set(game.choices.flatMap(({ ends }) => (ends ? [ends[0]] : [])));
-  const from = selected ?? (isSource ? -1 : origins.size === 1 ? [...origins][0] : place);
+  const from = selected ?? (isSource ? -1 : place);
   const matches = arriving.filter(({ ends }) => ends?.[0] === from);
   if (matches.length === 1) play(matches[0]);
   else if (matches.length > 1) tied = matches;
-  else [selected, tied] = [isSource && place !== selected ? place : null, []];
+  else [selected, tied] = [isSource && place !== selected ? place : onlySource(game), []];
   showChoices(game);
 }
 
