@@ -27,7 +27,7 @@ pub(crate) use direction::{Absolute, Compass, DirectionSet, Directions, Relation
 pub(crate) use faces::Crossings;
 pub(crate) use geometry::{Bounds, Locator, Point, Polygon, cyclic_pairs, meeting, point};
 pub(crate) use graph::Graph;
-pub(crate) use radials::{Axis, Radials};
+pub(crate) use radials::Axis;
 pub(crate) use sites::Sites;
 pub(crate) use table::Table;
 pub(crate) use track::{Track, TrackPlan, TrackRoute, TrackStop, surakarta_circuits};

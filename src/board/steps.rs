@@ -111,7 +111,7 @@ fn from_cell(graph: &Graph, site: Site, reached: &mut Reached) {
 fn heading(by: Point, winds: usize, flat_below: f64) -> [Absolute; 2] {
     let wind = (20 - by.sector(winds) * (16 / winds)) % 16;
     // Off the level there are only eight winds, and those between count as the nearest diagonal.
-    let octant = if wind % 4 == 0 { wind / 2 } else { wind / 4 * 2 + 1 };
+    let octant = if wind.is_multiple_of(4) { wind / 2 } else { wind / 4 * 2 + 1 };
     let plumb = by.flat().length() < flat_below;
     match by.z {
         rise if rise > flat_below => [if plumb { U } else { RISING[octant] }, Upward],

@@ -9,6 +9,9 @@ use crate::ir::{Action, Features, Kind, Machine, Move};
 use crate::render::place_names;
 use crate::state::{Place, Tally};
 
+/// How many kinds of fact can tell two moves apart.
+const DETAILS: usize = 7;
+
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct Choice {
     /// Among the position's moves.
@@ -82,8 +85,8 @@ impl Spelt {
     }
 
     /// What might tell this move from another between the same sites, the most telling first.
-    fn details(&self, m: &Machine, places: &[String]) -> [String; 7] {
-        let mut details: [Vec<String>; 7] = Default::default();
+    fn details(&self, m: &Machine, places: &[String]) -> [String; DETAILS] {
+        let mut details: [Vec<String>; DETAILS] = Default::default();
         let piece =
             |what: u16| m.setting.pieces.get(usize::from(what)).map_or(String::new(), |piece| piece.name.clone());
         let place = |at: Place| places.get(usize::from(at)).map_or("", String::as_str);
@@ -131,14 +134,14 @@ pub(super) fn choices(position: &mut Position) -> Result<Vec<Choice>, PlayError>
     for (name, group) in namesakes {
         let details: Vec<_> = group.iter().map(|&index| moves[index].details(m, places)).collect();
         let mut texts = vec![name; group.len()];
-        for kind in 0..details[0].len() {
+        for kind in 0..DETAILS {
+            let details: Vec<&str> = details.iter().map(|of_move| of_move[kind].as_str()).collect();
             let earlier = texts.clone();
             let helps = |own: usize| {
-                (0..group.len())
-                    .any(|other| earlier[other] == earlier[own] && details[other][kind] != details[own][kind])
+                (0..group.len()).any(|other| earlier[other] == earlier[own] && details[other] != details[own])
             };
-            for own in (0..group.len()).filter(|&own| !details[own][kind].is_empty() && helps(own)) {
-                texts[own] += &format!(" {}", details[own][kind]);
+            for own in (0..group.len()).filter(|&own| !details[own].is_empty() && helps(own)) {
+                texts[own] += &format!(" {}", details[own]);
             }
         }
         for (own, &index) in group.iter().enumerate() {

@@ -39,9 +39,9 @@ impl fmt::Display for Seat {
 
 /// A move that was made.
 struct Step<'g> {
-    before: Position<'g>,
+    /// Kept only for a person's move, since those are what undo goes back to.
+    before: Option<Position<'g>>,
     mover: i32,
-    by_human: bool,
     text: String,
 }
 
@@ -113,20 +113,21 @@ impl<'g> Session<'g> {
     fn advance(&mut self, index: usize, text: String) -> Result<(), PlayError> {
         let (mover, by_human, mut next) = (self.mover(), self.agent().is_none(), self.position.clone());
         next.advance(index)?;
-        self.steps.push(Step { before: std::mem::replace(&mut self.position, next), mover, by_human, text });
+        let before = Some(std::mem::replace(&mut self.position, next)).filter(|_| by_human);
+        self.steps.push(Step { before, mover, text });
         Ok(())
     }
 
     pub(crate) fn can_undo(&self) -> bool {
-        self.steps.iter().any(|step| step.by_human)
+        self.steps.iter().any(|step| step.before.is_some())
     }
 
     /// Goes back to before the last move that a person made.
     pub(crate) fn undo(&mut self) {
-        if let Some(index) = self.steps.iter().rposition(|step| step.by_human)
-            && let Some(step) = self.steps.drain(index..).next()
+        if let Some(index) = self.steps.iter().rposition(|step| step.before.is_some())
+            && let Some(before) = self.steps.drain(index..).next().and_then(|step| step.before)
         {
-            self.position = step.before;
+            self.position = before;
         }
     }
 

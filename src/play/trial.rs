@@ -1,5 +1,7 @@
 //! A whole game as a page to step through, in which pieces grow as they capture and fade as their side's chances fall.
 
+use std::collections::BTreeMap;
+
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -55,7 +57,8 @@ fn tally_captures(artist: &Artist, before: &Scene, after: &mut Scene, mover: i32
 /// Lets the agents of a new session play it out. A `plain` page draws every piece at its usual size and strength.
 /// Of a match, only the first game is shown.
 pub(crate) fn trial_page(artist: &Artist, mut session: Session, plain: bool, seed: u64) -> Result<String, PlayError> {
-    let (mut scenes, mut positions) = (vec![session.scene()?], vec![session.position.clone()]);
+    let (mut scenes, mut positions) = (vec![session.scene()?], vec![(0, session.position.clone())]);
+    let mut stride = 1;
     let mut captions = vec![format!("Start. {}", session.status())];
     while session.agent().is_some() {
         let mover = session.mover();
@@ -74,20 +77,25 @@ pub(crate) fn trial_page(artist: &Artist, mut session: Session, plain: bool, see
             session.status()
         ));
         scenes.push(scene);
-        positions.push(session.position.clone());
+        if positions.len() >= ESTIMATES {
+            stride *= 2;
+            positions.retain(|&(ply, _)| usize::is_multiple_of(ply, stride));
+        }
+        // The last position is always estimated, since there the result is known.
+        let ply = scenes.len() - 1;
+        if ply.is_multiple_of(stride) || session.is_over() {
+            positions.push((ply, session.position.clone()));
+        }
     }
-    // The last position is always estimated, since there the result is known.
-    let (last, stride) = (positions.len() - 1, positions.len().div_ceil(ESTIMATES));
-    let estimate = |ply: usize| {
-        (ply % stride == 0 || ply == last).then(|| chances(&positions[ply], mix(seed, ply as u64))).transpose()
-    };
-    let estimates: Vec<Option<Vec<f64>>> = (0..=last).into_par_iter().map(estimate).collect::<Result<_, _>>()?;
+    let estimate = |(ply, position): (usize, Position)| Ok((ply, chances(&position, mix(seed, ply as u64))?));
+    let estimates = positions.into_par_iter().map(estimate).collect::<Result<BTreeMap<_, _>, PlayError>>()?;
 
+    let last = scenes.len() - 1;
     let sheet = Sheet::new(artist, &scenes);
     let (title, mut frames, mut shown) = (session.game.name(), Vec::new(), Vec::new());
     let board = sheet.svg(title, &scenes[0]);
     for (ply, (mut scene, caption)) in scenes.into_iter().zip(captions).enumerate() {
-        let chances = estimates[..=ply].iter().flatten().next_back().cloned().unwrap_or_default();
+        let chances = estimates.range(..=ply).next_back().map_or(Vec::new(), |(_, chances)| chances.clone());
         if !plain {
             scene.solidity = chances.iter().map(|chance| (chance * chances.len() as f64).min(1.0)).collect();
         }

@@ -97,7 +97,7 @@ impl Artist<'_> {
                     badge(svg, centre, room, colour, &side.to_string());
                 }
             }
-            Form::Face(outline) if has_paths => self.tile(svg, centre, outline, piece, top.slot),
+            Form::Face(outline) if has_paths && outline.len() > 2 => self.tile(svg, centre, outline, piece, top.slot),
             Form::Tray if has_paths => {
                 let sides = piece.tile.as_ref().map_or(4, |tile| tile.sides.clamp(3, 12) as u8);
                 self.tile(svg, centre, &corners(Shape::Polygon(sides), centre, room, false), piece, top.slot);
