@@ -22,9 +22,10 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) fn run(self) -> Outcome {
-        let text = input::read(&self.game)?.expand(&self.flags.settings()?)?;
+        let source = input::read(&self.game)?;
+        let text = source.expand(&self.flags.settings()?)?;
         match &self.out {
-            Some(path) => output::save(path, text),
+            Some(path) => output::refuse_to_replace(path, &source).and_then(|()| output::save(path, text)),
             None => Out::new().text(text),
         }
     }

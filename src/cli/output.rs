@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::{Failure, Outcome};
-use crate::source::Diagnostics;
+use crate::source::{Diagnostics, Source};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub(super) enum Format {
@@ -160,6 +160,16 @@ impl Draft {
             meanwhile.persist(target).map_err(io::Error::from)
         };
         settle().map_err(|error| unwritable(&path, error))
+    }
+}
+
+/// A slip on the command line must not cost the author their game.
+pub(super) fn refuse_to_replace(path: &Path, source: &Source) -> Outcome {
+    match (path.canonicalize(), source.path().map(Path::canonicalize)) {
+        (Ok(out), Some(Ok(game))) if out == game => {
+            Err(Failure::Usage(format!("{} is the game itself", path.display())))
+        }
+        _ => Ok(()),
     }
 }
 

@@ -85,7 +85,7 @@ impl Args {
         let (source, settings) = (input::read(&self.game)?, self.flags.settings()?);
         let game = Game::compile(&source, &settings)?;
         let mut json = self.out.as_ref().map(|path| trials::Writer::new(path, &source, &settings)).transpose()?;
-        let open = |path: &PathBuf| trials::refuse_to_replace(path, &source).and_then(|()| Draft::new(path));
+        let open = |path: &PathBuf| output::refuse_to_replace(path, &source).and_then(|()| Draft::new(path));
         let mut csv = self.concepts.as_ref().map(open).transpose()?;
         csv.iter_mut().try_for_each(|csv| csv.write(trials::csv_header()))?;
 

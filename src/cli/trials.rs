@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::output::{Draft, csv_row};
+use super::output::{Draft, csv_row, refuse_to_replace};
 use super::{Failure, Outcome, input};
 use crate::engine::{Ply, Trial};
 use crate::expand::Settings;
@@ -97,16 +97,6 @@ impl Writer {
     pub(super) fn finish(mut self) -> Outcome {
         self.draft.write("\n]}\n")?;
         self.draft.finish()
-    }
-}
-
-/// A slip on the command line must not cost the author their game.
-pub(super) fn refuse_to_replace(path: &Path, source: &Source) -> Outcome {
-    match (path.canonicalize(), source.path().map(Path::canonicalize)) {
-        (Ok(out), Some(Ok(game))) if out == game => {
-            Err(Failure::Usage(format!("{} is the game itself", path.display())))
-        }
-        _ => Ok(()),
     }
 }
 

@@ -32,6 +32,8 @@ pub(super) fn concepts(setting: &Setting, described: Concepts) -> Concepts {
         ("TrackOwned", tracks.iter().any(|track| track.owner != 0)),
         ("SowCCW", sows(|area| area > 0.0)),
         ("SowCW", sows(|area| area < 0.0)),
+        ("MancalaBoard", described.contains("Sow")),
+        ("MancalaCircular", described.contains("Sow") && described.contains("CircleTiling")),
         ("Hand", setting.containers.iter().any(|container| container.kind == ContainerKind::Hand)),
         ("Component", true),
         ("Dice", !setting.dice.is_empty()),

@@ -16,7 +16,7 @@ choice!(enum Relief { Diagonals("diagonals": Diagonals), Pyramidal("pyramidal": 
 
 ludemes!(
     /// A board of squares, so many sites to a side. `Limping` adds a column, and `pyramidal:True` piles layers on it.
-    #[ludeme("square", example = "(square 8)", implies = [Tiling, SquareTiling, Shape, RegularShape])]
+    #[ludeme("square", example = "(square 8)", implies = [Tiling, Shape, RegularShape])]
     fn square(
         cx: &mut Lowerer,
         #[default("Square")] shape: SquareFigure,
@@ -45,7 +45,7 @@ ludemes!(
     }
 
     /// A board of squares in rows and columns.
-    #[ludeme("rectangle", example = "(rectangle 6 7)", implies = [Tiling, SquareTiling, Shape, RegularShape])]
+    #[ludeme("rectangle", example = "(rectangle 6 7)", implies = [Tiling, Shape, RegularShape])]
     fn rectangle(
         cx: &mut Lowerer,
         rows: Size,

@@ -11,7 +11,7 @@ use crate::optimise::Sieve;
 
 ludemes!(
     /// Acts on each run of pieces that lies in a line between a site and a friendly piece.
-    #[ludeme("custodial", example = "(custodial (from (last To)) Orthogonal (between (max 1)))", implies = [CustodialCapture])]
+    #[ludeme("custodial", example = "(custodial (from (last To)) Orthogonal (between (max 1)))")]
     fn custodial(
         cx: &mut Lowerer,
         /// By default where the last move went.
@@ -48,7 +48,7 @@ ludemes!(
     }
 
     /// Acts on the pieces on both sides of a site, when it lies in a line between them.
-    #[ludeme("intervene", example = "(intervene (from (last To)) Orthogonal)", implies = [InterveneCapture])]
+    #[ludeme("intervene", example = "(intervene (from (last To)) Orthogonal)")]
     fn intervene(
         cx: &mut Lowerer,
         /// By default where the last move went.
@@ -81,7 +81,7 @@ ludemes!(
     }
 
     /// Acts on each neighbouring piece whose own neighbours are all friendly.
-    #[ludeme("surround", example = "(surround (from (last To)) Orthogonal)", implies = [SurroundCapture])]
+    #[ludeme("surround", example = "(surround (from (last To)) Orthogonal)")]
     fn surround(
         cx: &mut Lowerer,
         from: Option<Origin>,
@@ -127,7 +127,7 @@ ludemes!(
     }
 
     /// Acts on the unbroken run of pieces that lies in a direction from a site.
-    #[ludeme("directional", example = "(directional (from (last To)) N (to (apply (remove (to)))))", implies = [DirectionCapture])]
+    #[ludeme("directional", example = "(directional (from (last To)) N (to (apply (remove (to)))))")]
     fn directional(
         cx: &mut Lowerer,
         /// By default where the last move went.

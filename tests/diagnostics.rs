@@ -1,0 +1,118 @@
+//! Makes the mistake that `gdc explain` shows for each code, and keeps what gdc says about it as a snapshot.
+
+mod common;
+
+use common::Folder;
+use gdc::Code;
+
+/// Holds the corrected half of every example.
+const SOUND: &str = r#"(define "Row" (is Line #1))
+
+(game "Trio"
+    (players 2)
+    (equipment {
+        (board (square <Board:size>))
+        (piece "Disc" Each)
+        (regions "Home" (sites {0..2}))
+    })
+    (rules
+        (start (place "Disc1" coord:"B2"))
+        phases:{
+            (phase "Open"
+                (play (move Add (to (sites "Home"))))
+                (nextPhase "Main")
+            )
+            (phase "Main"
+                (play (move Add (to (sites Empty))))
+            )
+        }
+        (end (if ("Row" 3) (result Mover Win)))
+    )
+)
+
+(option "Size" <Board> args:{<size>} {
+    (item "Small" <3> "Three a side.")
+})
+
+(rulesets {(ruleset "Ruleset/Usual" {"Size/Small"})})
+"#;
+
+fn check(text: &str) -> String {
+    let folder = Folder::new();
+    folder.write("trio.lud", text);
+    folder.run(&["check", "trio.lud", "--play", "10"]).err
+}
+
+#[test]
+fn the_sound_game_draws_no_comment() {
+    assert_eq!(check(SOUND), "");
+}
+
+#[test]
+fn every_code_is_earned_by_its_example() {
+    let mut faults = Vec::new();
+    for code in Code::ALL {
+        let explanation = Folder::new().run(&["explain", code.id()]).ok();
+        let examples: Vec<_> = explanation.lines().filter_map(|line| line.strip_prefix("    ")).collect();
+        let [wrong, right] = examples[..] else { panic!("{explanation}") };
+        assert!(SOUND.contains(right), "{code}: {right}");
+        let said = check(&SOUND.replacen(right, wrong, 1));
+        let errors = said.lines().filter(|line| line.starts_with("error")).count();
+        if !said.contains(&format!("[{code}]")) || errors > 1 {
+            faults.push(format!("for {code}:\n{said}"));
+            continue;
+        }
+        insta::with_settings!({ snapshot_path => "../snapshots/diagnostics", prepend_module_to_snapshot => false, omit_expression => true }, {
+            insta::assert_snapshot!(code.id(), said);
+        });
+    }
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+/// The first hint about a slip in the sound game.
+fn advice(right: &str, wrong: &str) -> String {
+    let found = gdc::Source::new("trio.lud", SOUND.replacen(right, wrong, 1)).check(&gdc::Settings::new());
+    let [only] = &found.messages()[..] else { panic!("{found}") };
+    only.hints.first().cloned().unwrap_or_default()
+}
+
+#[test]
+fn each_kind_of_name_gets_its_nearest() {
+    for (right, wrong) in [
+        ("equipment", "equipmnet"),
+        ("coord:", "cord:"),
+        ("Empty", "Emtpy"),
+        ("Win", "Wim"),
+        ("\"Disc1\"", "\"Dics1\""),
+        ("\"B2\"", "\"BB2\""),
+    ] {
+        assert_eq!(advice(right, wrong), format!("did you mean `{right}`?"));
+    }
+    assert_eq!(advice("(\"Row\" 3", "(\"Roww\" 3"), "did you mean `\"Row\"`?");
+    assert_eq!(advice("(sites \"Home\"", "(sites \"Hone\""), "did you mean `\"Home\"`?");
+    assert_eq!(advice("(nextPhase \"Main\"", "(nextPhase \"Mian\""), "did you mean `\"Main\"`?");
+    let track = "(square 3) (track \"Ring\" {0 1 2})) (map {(pair 1 (trackSite FirstSite \"Rign\"))})";
+    assert_eq!(advice("(square <Board:size>))", track), "did you mean `\"Ring\"`?");
+}
+
+#[test]
+fn placing_off_the_board_is_refused_at_the_site() {
+    for place in ["99", "-3", "{0 99}", "(sites {0 99})"] {
+        let said = check(&SOUND.replace("coord:\"B2\"", place));
+        assert!(said.contains("[E0404]") && said.contains("trio.lud:11:"), "{place}: {said}");
+    }
+}
+
+#[test]
+fn a_fault_in_play_comes_with_a_trial_that_shows_it_again() {
+    let folder = Folder::new();
+    let runaway = "(play (if (< (count Moves) 4) (move Add (to (sites Empty))) (while True (move Pass))))";
+    folder.write("trio.lud", SOUND.replace("(play (move Add (to (sites Empty))))", runaway));
+    folder.run(&["check", "trio.lud"]).ok();
+    let checked = folder.run(&["check", "trio.lud", "--play", "5", "--out", "found"]);
+    assert_eq!(checked.status, 1);
+    let saved = checked.err.split("gdc replay \"").nth(1).and_then(|rest| rest.split('"').next()).unwrap();
+    let replayed = folder.run(&["replay", saved]);
+    assert_eq!(replayed.status, 1);
+    assert!(replayed.out.contains("   4. P2") && replayed.err.contains("trio.lud:18:"), "{replayed:?}");
+}
