@@ -66,7 +66,7 @@ fn a_move_shows_how_it_went_and_whether_it_ended_the_game() {
     assert_eq!(names(after("chess", "G1-F3")), ["LeapDecision", "LeapDecisionToEmpty"].into());
     assert_eq!(names(after("tic-tac-toe", "A1 B1 A2 B2 A3")), ["AddDecision", "End"].into());
     assert!(after("amazons", "D1-D2").contains("MoveAgain"));
-    assert!(after("reversi", "D3").contains("CustodialCapture"));
+    assert!(after("reversi", "E3").contains("CustodialCapture"));
 }
 
 #[test]

@@ -10,16 +10,14 @@ const SOUND: &str = r#"(define "Row" (is Line #1))
 
 (game "Trio"
     (players 2)
-    (equipment {
-        (board (square <Board:size>))
-        (piece "Disc" Each)
+    (equipment {(board (square <Board:size>)) (piece "Disc" Each)
         (regions "Home" (sites {0..2}))
     })
     (rules
         (start (place "Disc1" coord:"B2"))
         phases:{
             (phase "Open"
-                (play (move Add (to (sites "Home"))))
+                (play (move Add (to (difference (sites Empty) (sites "Home")))))
                 (nextPhase "Main")
             )
             (phase "Main"
@@ -37,6 +35,13 @@ const SOUND: &str = r#"(define "Row" (is Line #1))
 (rulesets {(ruleset "Ruleset/Usual" {"Size/Small"})})
 "#;
 
+const MATCH: &str = r#"(match "Rubber"
+    (players 2)
+    (games (subgame "hex"))
+    (end (if (= (matchScore P1) 2) (result P1 Win)))
+)
+"#;
+
 fn check(text: &str) -> String {
     let folder = Folder::new();
     folder.write("trio.lud", text);
@@ -45,7 +50,7 @@ fn check(text: &str) -> String {
 
 #[test]
 fn the_sound_game_draws_no_comment() {
-    assert_eq!(check(SOUND), "");
+    assert_eq!(check(SOUND) + &check(MATCH), "");
 }
 
 #[test]
@@ -55,8 +60,8 @@ fn every_code_is_earned_by_its_example() {
         let explanation = Folder::new().run(&["explain", code.id()]).ok();
         let examples: Vec<_> = explanation.lines().filter_map(|line| line.strip_prefix("    ")).collect();
         let [wrong, right] = examples[..] else { panic!("{explanation}") };
-        assert!(SOUND.contains(right), "{code}: {right}");
-        let said = check(&SOUND.replacen(right, wrong, 1));
+        let sound = [SOUND, MATCH].into_iter().find(|game| game.contains(right)).expect(right);
+        let said = check(&sound.replacen(right, wrong, 1));
         let errors = said.lines().filter(|line| line.starts_with("error")).count();
         if !said.contains(&format!("[{code}]")) || errors > 1 {
             faults.push(format!("for {code}:\n{said}"));
@@ -96,10 +101,10 @@ fn each_kind_of_name_gets_its_nearest() {
 }
 
 #[test]
-fn placing_off_the_board_is_refused_at_the_site() {
-    for place in ["99", "-3", "{0 99}", "(sites {0 99})"] {
+fn placing_off_the_board_is_reported_at_the_site() {
+    for place in ["99", "-3", "{0 99}", "(sites {0 99})", "{\"Z9\"}"] {
         let said = check(&SOUND.replace("coord:\"B2\"", place));
-        assert!(said.contains("[E0404]") && said.contains("trio.lud:11:"), "{place}: {said}");
+        assert!(said.contains("[E0404]") && said.contains("trio.lud:9:"), "{place}: {said}");
     }
 }
 
@@ -114,5 +119,5 @@ fn a_fault_in_play_comes_with_a_trial_that_shows_it_again() {
     let saved = checked.err.split("gdc replay \"").nth(1).and_then(|rest| rest.split('"').next()).unwrap();
     let replayed = folder.run(&["replay", saved]);
     assert_eq!(replayed.status, 1);
-    assert!(replayed.out.contains("   4. P2") && replayed.err.contains("trio.lud:18:"), "{replayed:?}");
+    assert!(replayed.out.contains("   4. P2") && replayed.err.contains("trio.lud:16:"), "{replayed:?}");
 }

@@ -41,7 +41,11 @@ impl Shape {
             Shape::Keywords(set) if set.words.len() <= 3 => set.words.join("|"),
             Shape::List(item) => format!("{{{} ...}}", item.placeholder()),
             Shape::Choice(_) | Shape::Optional(_) | Shape::OneOrMany(_) => alternatives(&self.slots()).join(" | "),
-            _ => format!("<{}>", without_article(&self.noun())),
+            // A clause is best shown by its opening: `(then ...)`.
+            _ => match self.noun().split('`').nth(1) {
+                Some(clause) => clause.replace('…', "..."),
+                None => format!("<{}>", without_article(&self.noun())),
+            },
         }
     }
 }

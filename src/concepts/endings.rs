@@ -24,7 +24,7 @@ const CAUSES: [(&str, &str); 14] = [
 pub(super) fn concepts(cause: Concepts, outcome: &str) -> Concepts {
     let has = |name| cause.contains(name);
     let plain = CAUSES.iter().filter(|(_, sign)| has(sign)).map(|&(stem, _)| stem);
-    let mate = (has("CanNotMove") && has("Threat")).then_some("Checkmate");
+    let mate = ((has("CanNotMove") || has("NoMoves")) && has("Threat")).then_some("Checkmate");
     let wiped_out = has("NoPieceNext") || has("CountPiecesNextComparison") || has("NoPiece") && !has("NoPieceMover");
     let stems = plain.chain(mate).chain(wiped_out.then_some("EliminatePieces"));
     let names = stems.flat_map(|stem| {

@@ -81,7 +81,7 @@ fn stage(
 ) -> Result<Option<Stage>, Diagnostics> {
     let name = &subgame.name;
     let Some(source) = find_subgame(name, beside, settings) else {
-        let error = Diagnostic::error(Code::UnknownName, name.span, format!("there is no game \"{}\"", name.value));
+        let error = Diagnostic::error(Code::MissingSubgame, name.span, format!("there is no game \"{}\"", name.value));
         outer.report(
             error.hint("a match finds its games beside itself, or in the `lud` folder or jar that goes with `--defs`"),
         );

@@ -69,16 +69,20 @@ impl Defines {
 
     /// The first define of a name is the one that counts.
     fn declare(&mut self, cx: &mut Context, parts: &Arc<[Tree]>, span: Span) {
-        let Some(name) = parts.get(1).and_then(Tree::string) else {
+        let name = match parts.get(1).map(|name| &name.term) {
+            Some(Term::Str(name) | Term::Word(name)) => Some(name),
+            _ => None,
+        };
+        if parts.get(1).and_then(Tree::string).is_none() {
             let error = Diagnostic::error(
                 Code::BadDefine,
                 parts.get(1).unwrap_or(&parts[0]).span,
                 "expected the define's name in quotes",
             );
             cx.report(error.did_you_mean(parts.get(1).and_then(Tree::word).map(|word| format!("\"{word}\""))));
-            return;
-        };
-        if !self.known.contains_key(name) {
+        }
+        // A name that only lacks its quotes still counts, so that its calls are not blamed as well.
+        if let Some(name) = name.filter(|name| !self.known.contains_key(*name)) {
             self.known.insert(Arc::clone(name), Define { parts: Arc::clone(parts), span, rank: Some(self.own) });
             self.own += 1;
         }

@@ -1,5 +1,6 @@
 //! Finds what is legal in a game but probably not meant.
 
+mod names;
 mod play;
 mod rules;
 mod text;
@@ -10,7 +11,7 @@ use crate::check::{Arg, check_expanded};
 use crate::engine::Game;
 use crate::expand::{Settings, Wanted, expand};
 use crate::ludemes::{Pass, Root};
-use crate::source::{Diagnostic, Diagnostics, Source};
+use crate::source::{Code, Diagnostic, Diagnostics, Severity, Source};
 
 impl Source {
     /// The errors in a game, and the warnings that can be given without playing it.
@@ -29,18 +30,30 @@ impl Source {
         let game = match description.and_then(|found| Game::from_description(found, settings, Pass::Optimised)) {
             Ok(game) => game,
             // Beside an error, a lint may only be its echo.
-            Err(errors) => return errors,
+            Err(errors) => return errors.regraded(severity),
         };
         match game.start(0) {
             Err(fault) => return fault.diagnostics().cloned().unwrap_or_else(|| game.warnings()),
             Ok(_) if game.is_match() => {}
             Ok(start) => {
+                names::unknown(&game, &mut warn);
                 rules::pieces(&start, &mut warn);
                 rules::lines(&game, &mut warn);
                 rules::phases(&game, &mut warn);
             }
         }
-        game.warnings().and(lints)
+        game.warnings().and(lints).regraded(severity)
+    }
+}
+
+/// Checking asks whether the file is right, and compiling whether it can be played. Twice the answers differ.
+fn severity(diagnostic: &Diagnostic) -> Severity {
+    match diagnostic.code {
+        // Ludii plays on, and so does gdc, but a near miss of a piece's name is never meant.
+        Code::UnknownPiece if diagnostic.fix.is_some() => Severity::Error,
+        // A match may be right although its games are not at hand.
+        Code::MissingSubgame => Severity::Warning,
+        _ => diagnostic.severity,
     }
 }
 

@@ -71,9 +71,10 @@ codes! {
     Outdated = "E0307",
     /// An argument has the right type, but a value that its ludeme cannot work with.
     InvalidArgument = "E0401",
-    /// No piece of this name is declared in the equipment.
+    /// No piece of this name is declared in the equipment. Where Ludii plays on so does gdc, but `gdc check` still
+    /// refuses a name that is close to a declared one.
     UnknownPiece = "E0402",
-    /// No region, track, map, container, phase or subgame has this name.
+    /// No region, track, map, container, phase or variable has this name. Where Ludii plays on, this is a warning.
     UnknownName = "E0403",
     /// The board has no such site or coordinate.
     UnknownSite = "E0404",
@@ -81,6 +82,8 @@ codes! {
     InvalidBoard = "E0405",
     /// The rules need a part that the game lacks, such as a board, a hand, dice or a track.
     MissingPart = "E0406",
+    /// A match names a game whose file is not found. `gdc check` only warns, but the match cannot be played.
+    MissingSubgame = "E0407",
     /// A rule failed while the game was being played.
     RunTime = "E0501",
     /// Some text has no effect: it stands outside the game, or is a label with no value.

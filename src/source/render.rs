@@ -92,8 +92,15 @@ impl Diagnostics {
         String::from_utf8_lossy(buffer.as_slice()).into_owned()
     }
 
-    /// Adds more about the same sources, and puts them all in the order of the text.
-    pub(crate) fn and(mut self, more: Vec<Diagnostic>) -> Diagnostics {
+    pub(crate) fn regraded(mut self, severity: impl Fn(&Diagnostic) -> Severity) -> Diagnostics {
+        self.list.iter_mut().for_each(|diagnostic| diagnostic.severity = severity(diagnostic));
+        self
+    }
+
+    /// Adds what is new among more about the same sources, and puts them all in the order of the text.
+    pub(crate) fn and(mut self, mut more: Vec<Diagnostic>) -> Diagnostics {
+        let place = |each: &Diagnostic| (each.code, each.span.file, each.span.start);
+        more.retain(|new| self.list.iter().all(|old| place(old) != place(new)));
         self.list.extend(more);
         self.list.sort_by_key(|diagnostic| self.sources.in_main_file(diagnostic.span).map(|span| span.start));
         self

@@ -296,7 +296,12 @@ impl Sites {
     fn numbers(self, cx: &mut Lowerer, layer: Layer) -> Lowered<Array> {
         Ok(match self {
             Self::Numbers(sites) => Array::of(sites.into_iter().map(|site| checked_site(cx, layer, site)).collect()),
-            Self::Region(region) => Array::new(region.reads(), move |m| region.eval(m).iter().collect()),
+            Self::Region(region) => {
+                if let Some(stray) = region.constant().and_then(|sites| sites.iter().find(|&site| !layer.has(site))) {
+                    checked_site(cx, layer, Spanned { value: Int::Const(stray), span: cx.span() });
+                }
+                Array::new(region.reads(), move |m| region.eval(m).iter().collect())
+            }
             Self::Labels(labels) => Array::of(
                 labels
                     .iter()
