@@ -96,7 +96,7 @@ fn each_kind_of_name_gets_its_nearest() {
     assert_eq!(advice("(\"Row\" 3", "(\"Roww\" 3"), "did you mean `\"Row\"`?");
     assert_eq!(advice("(sites \"Home\"", "(sites \"Hone\""), "did you mean `\"Home\"`?");
     assert_eq!(advice("(nextPhase \"Main\"", "(nextPhase \"Mian\""), "did you mean `\"Main\"`?");
-    let track = "(square 3) (track \"Ring\" {0 1 2})) (map {(pair 1 (trackSite FirstSite \"Rign\"))})";
+    let track = "(square <Board:size>) (track \"Ring\" {0 1 2})) (map {(pair 1 (trackSite FirstSite \"Rign\"))})";
     assert_eq!(advice("(square <Board:size>))", track), "did you mean `\"Ring\"`?");
 }
 
@@ -105,6 +105,21 @@ fn placing_off_the_board_is_reported_at_the_site() {
     for place in ["99", "-3", "{0 99}", "(sites {0 99})", "{\"Z9\"}"] {
         let said = check(&SOUND.replace("coord:\"B2\"", place));
         assert!(said.contains("[E0404]") && said.contains("trio.lud:9:"), "{place}: {said}");
+    }
+}
+
+#[test]
+fn a_name_that_matches_nothing_is_reported_though_the_game_still_plays() {
+    for (rule, said) in [
+        (r#"(move Add (piece (id "Dics" Mover)) (to (sites Empty)))"#, r#"error[E0402]: no piece is called "Dics""#),
+        (r#"(forEach Piece "King" (move Pass))"#, r#"warning[E0402]: no piece is called "King""#),
+        (r#"(move Add (to (coord "D1")))"#, r#"warning[E0404]: no site is called "D1""#),
+        (r#"(move Add (to (mapEntry "Goal" Mover)))"#, r#"warning[E0403]: no map is called "Goal""#),
+        (r#"(move Add (to (var "Next")))"#, r#"warning[E0403]: no variable is called "Next""#),
+    ] {
+        let text = SOUND.replace("(move Add (to (sites Empty)))", rule);
+        assert!(check(&text).contains(said), "{}", check(&text));
+        Folder::new().run_with_input(&["playout", "-", "--trials", "1"], text).ok();
     }
 }
 

@@ -136,7 +136,9 @@ fn only_game(cx: &mut Context, mut forms: Vec<Expr>, wanted: Wanted) -> Result<E
     for other in forms {
         if is_game(&other) {
             let error = Diagnostic::error(Code::GameCount, other.head_span(), "the file holds a second game");
-            return Err(cx.report(error.related(game.head_span(), "the first is here").hint("give each game a file of its own")));
+            return Err(cx.report(
+                error.related(game.head_span(), "the first is here").hint("give each game a file of its own"),
+            ));
         } else if let Some(head) = other.head() {
             let framing = crate::source::nearest(head, ["define", "option", "rulesets", "metadata", "game"]);
             let message = format!("`({head} ...)` stands outside the game");

@@ -42,19 +42,13 @@ impl Source {
                 rules::phases(&game, &mut warn);
             }
         }
-        game.warnings().and(lints).regraded(severity)
+        game.warnings().and(lints)
     }
 }
 
-/// Checking asks whether the file is right, and compiling whether it can be played. Twice the answers differ.
+/// A match may be right although its games are not at hand, and so it cannot be played.
 fn severity(diagnostic: &Diagnostic) -> Severity {
-    match diagnostic.code {
-        // Ludii plays on, and so does gdc, but a near miss of a piece's name is never meant.
-        Code::UnknownPiece if diagnostic.fix.is_some() => Severity::Error,
-        // A match may be right although its games are not at hand.
-        Code::MissingSubgame => Severity::Warning,
-        _ => diagnostic.severity,
-    }
+    if diagnostic.code == Code::MissingSubgame { Severity::Warning } else { diagnostic.severity }
 }
 
 /// The game under each ruleset, and with each option in turn at each of its other items. With each goes the flag that

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashSet};
 use crate::board::SiteType;
 use crate::check::{Checked, Node, Value};
 use crate::engine::Game;
-use crate::source::{Code, Diagnostic, Span, nearest};
+use crate::source::{Code, Diagnostic, Severity, Span, nearest};
 use crate::syntax::Tree;
 
 /// One kind of name.
@@ -20,7 +20,11 @@ struct Namespace {
     by_part: bool,
 }
 
-const fn namespace(noun: &'static str, declared_by: &'static [&'static str], used_by: &'static [&'static str]) -> Namespace {
+const fn namespace(
+    noun: &'static str,
+    declared_by: &'static [&'static str],
+    used_by: &'static [&'static str],
+) -> Namespace {
     Namespace { noun, code: Code::UnknownName, declared_by, used_by, by_part: false }
 }
 
@@ -54,9 +58,11 @@ fn strings(node: &Node) -> impl Iterator<Item = (&'static str, &str, Span)> {
         if let Value::List(items) = arg.written() { items } else { std::slice::from_ref(arg) }
     }
     let args = node.ludeme.params.iter().zip(&node.args);
-    args.flat_map(|(param, arg)| items(arg).iter().map(|item| (param.name(), item))).filter_map(|(param, item)| match item.written() {
-        Value::Str(text) => Some((param, &**text, item.span)),
-        _ => None,
+    args.flat_map(|(param, arg)| items(arg).iter().map(|item| (param.name(), item))).filter_map(|(param, item)| {
+        match item.written() {
+            Value::Str(text) => Some((param, &**text, item.span)),
+            _ => None,
+        }
     })
 }
 
@@ -93,7 +99,9 @@ impl Namespace {
         let rules = trees.iter().filter(|tree| tree.form("metadata").is_none()).flat_map(Tree::descendants);
         let declarations = rules.filter_map(|tree| {
             // A `(piece "Name")` with no owner or moves only names one.
-            let piece = tree.form("piece").filter(|parts| self.noun == "piece" && parts.get(1).is_some_and(|next| next.word().is_some()));
+            let piece = tree
+                .form("piece")
+                .filter(|parts| self.noun == "piece" && parts.get(1).is_some_and(|next| next.word().is_some()));
             piece.or_else(|| self.declared_by.iter().find_map(|head| tree.form(head.split(' ').next()?)))
         });
         declarations.filter_map(|parts| Some(&**parts.iter().take(2).find_map(Tree::string)?)).collect()
@@ -103,7 +111,9 @@ impl Namespace {
 pub(super) fn unknown(game: &Game, warn: &mut impl FnMut(Diagnostic)) {
     let nodes: Vec<_> = game.description().root.descendants().collect();
     for space in &NAMESPACES {
-        let uses = nodes.iter().flat_map(|node| strings(node).filter(|(param, ..)| space.covers(node, param)));
+        let uses = nodes.iter().flat_map(|node| {
+            strings(node).filter(|(param, ..)| space.covers(node, param)).map(|(_, name, span)| (node.head, name, span))
+        });
         let mut uses = uses.peekable();
         if uses.peek().is_none() {
             continue;
@@ -115,11 +125,17 @@ pub(super) fn unknown(game: &Game, warn: &mut impl FnMut(Diagnostic)) {
             !known.contains(name) && !elsewhere.contains(family) && seen.insert((name, span.file, span.start))
         });
         // Bounded, since each is compared with every known name.
-        for (_, name, span) in doubtful.take(10 * Diagnostic::MAX_REPORTED) {
+        for (head, name, span) in doubtful.take(10 * Diagnostic::MAX_REPORTED) {
             let is_label = space.noun == "site" && known.contains(&name.to_uppercase());
             if !(is_label || space.by_part && known.iter().any(|whole| whole.contains(name))) {
                 let warning = Diagnostic::warning(space.code, span, format!("no {} is called \"{name}\"", space.noun));
-                warn(warning.did_you_mean(nearest(name, &known).map(|near| format!("\"{near}\""))));
+                let near = nearest(name, &known);
+                // These two turn the name into a number that is no piece's, and one letter off is never meant.
+                let is_slip =
+                    matches!(head, "id" | "piece") && near.is_some_and(|near| strsim::osa_distance(name, near) == 1);
+                let found =
+                    Diagnostic { severity: if is_slip { Severity::Error } else { Severity::Warning }, ..warning };
+                warn(found.did_you_mean(near.map(|near| format!("\"{near}\""))));
             }
         }
     }

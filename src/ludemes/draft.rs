@@ -5,10 +5,10 @@ use std::rc::Rc;
 use super::Lowerer;
 use crate::board::{BoardSpec, Compass, SiteType, Sites};
 use crate::check::Lowered;
-use crate::ir::{Cond, Features, Home, Reads, Region, Rules, Setting, Var};
+use crate::ir::{Chance, Cond, Features, Home, Machine, Reads, Region, Rules, Setting, Var};
 use crate::optimise::Sieve;
 use crate::source::Code;
-use crate::state::{Layer, List, Register};
+use crate::state::{Layer, List, Register, SiteSet};
 
 /// What some ludemes do depends on features used anywhere in the game, so a game is lowered twice.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -51,6 +51,7 @@ pub(crate) struct NamedRegion {
     /// A player's or team's number, or 0.
     pub(crate) owner: i32,
     pub(super) parts: Parts,
+    pub(super) before_play: Option<SiteSet>,
 }
 
 #[derive(Clone)]
@@ -159,6 +160,16 @@ impl Lowerer {
         self.game.regions[index].parts = Parts::Done(parts.clone());
         self.also_reads(parts.iter().flatten().map(Region::reads).collect());
         parts
+    }
+
+    /// The sites of `self.game.regions[index]` on an empty board. Any chance in them is drawn only once.
+    pub(crate) fn region_before_play(&mut self, index: usize) -> Lowered<SiteSet> {
+        if let Some(sites) = &self.game.regions[index].before_play {
+            return Ok(sites.clone());
+        }
+        let whole = Region::union(self.region_parts(index)?);
+        let sites = whole.eval(&mut Machine::new(self.setting(), &self.game.rules, Chance::seeded(index as u64)));
+        Ok(self.game.regions[index].before_play.insert(sites).clone())
     }
 }
 

@@ -72,7 +72,7 @@ codes! {
     /// An argument has the right type, but a value that its ludeme cannot work with.
     InvalidArgument = "E0401",
     /// No piece of this name is declared in the equipment. Where Ludii plays on so does gdc, but `gdc check` still
-    /// refuses a name that is close to a declared one.
+    /// refuses a name in `(id ...)` or `(piece ...)` that is one letter from a declared one.
     UnknownPiece = "E0402",
     /// No region, track, map, container, phase or variable has this name. Where Ludii plays on, this is a warning.
     UnknownName = "E0403",

@@ -35,7 +35,10 @@ impl Code {
             Code::UnknownName => (r#"(sites "Hom")"#, r#"(sites "Home")"#),
             Code::UnknownSite => (r#"(place "Disc1" coord:"Z9")"#, PLACE),
             Code::InvalidBoard => ("(board (square 3)) (board (square 4))", "(board (square <Board:size>))"),
-            Code::MissingPart => (r#"(equipment {(piece "Disc" Each)"#, r#"(equipment {(board (square <Board:size>)) (piece "Disc" Each)"#),
+            Code::MissingPart => (
+                r#"(equipment {(piece "Disc" Each)"#,
+                r#"(equipment {(board (square <Board:size>)) (piece "Disc" Each)"#,
+            ),
             Code::MissingSubgame => (r#"(subgame "hexx")"#, r#"(subgame "hex")"#),
             Code::RunTime => ("(play (while True (move Add (to (sites Empty)))))", PLAY),
             Code::Ignored => ("(move Add (to (sites Empty) if:))", "(move Add (to (sites Empty)))"),

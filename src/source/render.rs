@@ -100,7 +100,8 @@ impl Diagnostics {
     /// Adds what is new among more about the same sources, and puts them all in the order of the text.
     pub(crate) fn and(mut self, mut more: Vec<Diagnostic>) -> Diagnostics {
         let place = |each: &Diagnostic| (each.code, each.span.file, each.span.start);
-        more.retain(|new| self.list.iter().all(|old| place(old) != place(new)));
+        more.retain(|new| new.is_error() || self.list.iter().all(|old| place(old) != place(new)));
+        self.list.retain(|old| more.iter().all(|new| place(old) != place(new)));
         self.list.extend(more);
         self.list.sort_by_key(|diagnostic| self.sources.in_main_file(diagnostic.span).map(|span| span.start));
         self

@@ -78,6 +78,7 @@ ludemes!(
             name,
             owner: owner.map_or(0, Role::fixed_number),
             parts: Parts::Waiting(Rc::new(lower)),
+            before_play: None,
         }))
     }
 

@@ -18,14 +18,26 @@ fn is_label(name: &str) -> bool {
 }
 
 /// The union of the declared regions that `wanted` picks.
-fn declared(cx: &mut Lowerer, wanted: impl Fn(&NamedRegion) -> bool) -> Lowered<Region> {
-    let mut parts = Vec::new();
+///
+/// Ludii oddity: their sites are worked out once, before play. Only a test of one site against a player's regions,
+/// which `tested_live` asks for, sees the position as it is.
+fn declared(cx: &mut Lowerer, tested_live: bool, wanted: impl Fn(&NamedRegion) -> bool) -> Lowered<Region> {
+    let (mut parts, mut sites) = (Vec::new(), SiteSet::new());
     for index in 0..cx.game.regions.len() {
         if wanted(&cx.game.regions[index]) {
             parts.extend(cx.region_parts(index)?);
+            sites.union_with(cx.region_before_play(index)?.words());
         }
     }
-    Ok(crate::optimise::fold::region(&cx.game.setting, &cx.game.rules, Region::union(parts)))
+    let (live, span) = (Region::union(parts), cx.span());
+    if !tested_live || live.reads().is_empty() {
+        return Ok(Region::fixed(sites));
+    }
+    Ok(Region::with_test(
+        live.reads(),
+        move |_| sites.clone(),
+        move |m, site| m.nested(span, |m| live.contains(m, site)),
+    ))
 }
 
 /// The part of a track from one site to another, going on from the start if need be.
@@ -104,7 +116,7 @@ ludemes!(
     #[ludeme("sites", example = "(sites Mover)")]
     fn owned(cx: &mut Lowerer, owner: PlayerOrRole, _on: Option<SiteType>, #[default("\"\"")] name: String) -> Region {
         let owner = owner.number(cx);
-        let mut of = |owner: i32| declared(cx, |region| region.owner == owner && region.name.contains(&name));
+        let mut of = |owner: i32| declared(cx, true, |region| region.owner == owner && region.name.contains(&name));
         if let Some(owner) = owner.constant() {
             return of(owner);
         }
@@ -131,6 +143,6 @@ ludemes!(
             let error = Diagnostic::error(Code::UnknownName, name.span, message).did_you_mean(near);
             cx.report(Diagnostic { severity: Severity::Warning, ..error });
         }
-        declared(cx, |region| region.name == *name)
+        declared(cx, false, |region| region.name == *name)
     }
 );
