@@ -92,7 +92,7 @@ fn make(mistake: Mistake, words: &[&str], index: usize, random: &mut Generator) 
             })?;
             (words[opening] == "(" && FIXED_ARITY.contains(&words[opening + 1])).then(String::new)
         }
-        Bracket if "(){}".contains(word) => Some(if random.random() { " ".to_owned() } else { word.repeat(2) }),
+        Bracket if "(){}".contains(word) => Some(if random.random() { String::new() } else { word.repeat(2) }),
         UnknownPiece if ["place", "Stack", "piece", "id"].contains(&before(1)) => {
             let in_rules = words[..index].contains(&"rules");
             name.filter(|_| in_rules).map(|name| format!("\"{}\"", misspelt(name, random)))

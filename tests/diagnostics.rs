@@ -85,6 +85,8 @@ fn advice(right: &str, wrong: &str) -> String {
 fn each_kind_of_name_gets_its_nearest() {
     for (right, wrong) in [
         ("equipment", "equipmnet"),
+        ("define", "defien"),
+        ("option", "optoin"),
         ("coord:", "cord:"),
         ("Empty", "Emtpy"),
         ("Win", "Wim"),
@@ -98,6 +100,19 @@ fn each_kind_of_name_gets_its_nearest() {
     assert_eq!(advice("(nextPhase \"Main\"", "(nextPhase \"Mian\""), "did you mean `\"Main\"`?");
     let track = "(square <Board:size>) (track \"Ring\" {0 1 2})) (map {(pair 1 (trackSite FirstSite \"Rign\"))})";
     assert_eq!(advice("(square <Board:size>))", track), "did you mean `\"Ring\"`?");
+}
+
+#[test]
+fn a_lost_bracket_is_placed_on_its_own_line() {
+    for (right, wrong, line) in [
+        ("(nextPhase", "nextPhase", 13),
+        ("(sites Empty))))\n", "sites Empty))))\n", 16),
+        ("\"Main\")\n", "\"Main\"\n", 13),
+        ("\"B2\"))", "\"B2\")))", 9),
+    ] {
+        let found = gdc::Source::new("trio.lud", SOUND.replacen(right, wrong, 1)).check(&gdc::Settings::new());
+        assert_eq!(found.messages().iter().map(|each| each.line).collect::<Vec<_>>(), [line], "{found}");
+    }
 }
 
 #[test]

@@ -103,6 +103,9 @@ pub(crate) fn expand(source: &Source, settings: &Settings, wanted: Wanted) -> Ex
             cx.diagnostics = errors;
             Reported
         })?;
+        if wanted != Wanted::Fragment {
+            misspelt_frame(cx, &trees)?;
+        }
         let rest;
         (menu, rest) = Menu::read(cx, &trees)?;
         let selection = menu.select(cx, settings)?;
@@ -119,6 +122,18 @@ pub(crate) fn expand(source: &Source, settings: &Settings, wanted: Wanted) -> Ex
     let result: Result<_, Reported> = run(&mut cx);
     let (root, metadata) = result.map_or((None, None), |(root, metadata)| (Some(root), metadata));
     Expanded { sources: cx.sources, trees, menu, options, defines, root, metadata, diagnostics: cx.diagnostics }
+}
+
+/// Stops at a misspelt `define` or the like, since everything that it should have declared would be blamed too.
+fn misspelt_frame(cx: &mut Context, trees: &[Tree]) -> Result<(), Reported> {
+    const FRAMES: [&str; 6] = ["define", "option", "rulesets", "metadata", "game", "match"];
+    let heads = trees.iter().filter_map(|tree| tree.group(syntax::Bracket::Round)?.first());
+    let slips = heads.filter_map(|head| {
+        let word = head.word().filter(|word| !FRAMES.contains(word))?;
+        let error = Diagnostic::error(Code::UnknownLudeme, head.span, format!("no ludeme is called `{word}`"));
+        Some(error.did_you_mean(Some(crate::source::nearest(word, FRAMES)?)).safely())
+    });
+    slips.take(Diagnostic::MAX_REPORTED).fold(Ok(()), |_, slip| Err(cx.report(slip)))
 }
 
 /// Picks the game out of the top-level forms.
@@ -140,12 +155,8 @@ fn only_game(cx: &mut Context, mut forms: Vec<Expr>, wanted: Wanted) -> Result<E
                 error.related(game.head_span(), "the first is here").hint("give each game a file of its own"),
             ));
         } else if let Some(head) = other.head() {
-            let framing = crate::source::nearest(head, ["define", "option", "rulesets", "metadata", "game"]);
-            let message = format!("`({head} ...)` stands outside the game");
-            cx.report(match framing {
-                Some(_) => Diagnostic::error(Code::UnknownLudeme, other.head_span(), message).did_you_mean(framing),
-                None => Diagnostic::warning(Code::Ignored, other.head_span(), message + ", and has no effect"),
-            });
+            let message = format!("`({head} ...)` stands outside the game, and has no effect");
+            cx.report(Diagnostic::warning(Code::Ignored, other.head_span(), message));
         } else if !matches!(other.form, Form::Error) {
             cx.report(Diagnostic::warning(
                 Code::Ignored,

@@ -91,7 +91,9 @@ impl Diagnostic {
     /// Adds this to a list, unless the same text has been blamed for the same thing in another expansion.
     pub(crate) fn add_to(self, list: &mut Vec<Diagnostic>) -> Reported {
         let repeats = |other: &Diagnostic| {
-            (other.span.file, other.span.range(), &other.message) == (self.span.file, self.span.range(), &self.message)
+            let same_fault =
+                other.message == self.message || self.is_error() && other.is_error() && other.code == self.code;
+            (other.span.file, other.span.range()) == (self.span.file, self.span.range()) && same_fault
         };
         let alike = list.iter().filter(|other| other.severity == self.severity).count();
         if alike < Diagnostic::MAX_REPORTED && !list.iter().any(repeats) {

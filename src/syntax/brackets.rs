@@ -20,6 +20,8 @@ enum Kind {
     Open(u8),
     /// Holds the opening bracket that it goes with.
     Close(u8),
+    /// A word in lower case that is no label and follows no `(`, as a ludeme's name does once it has lost its bracket.
+    Bare,
     /// Any other token that starts a line.
     Other,
 }
@@ -114,6 +116,14 @@ struct Scan {
     unclosed: Option<usize>,
 }
 
+fn is_bare(bytes: &[u8], at: usize) -> bool {
+    let starts_word =
+        bytes[at].is_ascii_lowercase() && bytes[..at].last().is_some_and(|byte| b" \n\t:{)".contains(byte));
+    starts_word
+        && !bytes[..at].trim_ascii_end().ends_with(b"(")
+        && bytes[at..].iter().find(|byte| !byte.is_ascii_alphanumeric()) != Some(&b':')
+}
+
 fn scan(bytes: &[u8]) -> Scan {
     let mut scan = Scan { marks: Vec::new(), strings: Vec::new(), unclosed: None };
     let (mut at, mut indent, mut starts_line) = (0, 0, true);
@@ -131,6 +141,7 @@ fn scan(bytes: &[u8]) -> Scan {
                     b'(' | b'{' => Kind::Open(byte),
                     b')' => Kind::Close(b'('),
                     b'}' => Kind::Close(b'{'),
+                    _ if is_bare(bytes, at) => Kind::Bare,
                     _ => Kind::Other,
                 };
                 if starts_line || kind != Kind::Other {
@@ -212,6 +223,7 @@ fn try_change(marks: &[Mark], change: Change, limit: usize) -> Option<(usize, Re
             _ => None,
         };
         mark.starts_line &= added.is_none();
+        cost += 4 * usize::from(mark.kind == Kind::Bare && change != Change::Open(index, b'('));
         for mark in added.into_iter().chain([mark]) {
             if let Kind::Close(bracket) = mark.kind {
                 let (opener, _) = open.pop_if(|(opener, _)| opener.kind == Kind::Open(bracket))?;
@@ -227,7 +239,7 @@ fn try_change(marks: &[Mark], change: Change, limit: usize) -> Option<(usize, Re
                     None => usize::from(mark.indent > 0),
                 };
             }
-            if mark.kind != Kind::Other {
+            if matches!(mark.kind, Kind::Open(_)) {
                 open.push((mark, None));
             }
         }
@@ -246,7 +258,7 @@ fn first_outdented(marks: &[Mark]) -> Option<Mark> {
             (Kind::Close(_), _) => drop(open.pop()),
             (_, Some(opener)) if mark.starts_line && mark.indent <= opener.indent => return Some(*opener),
             (Kind::Open(_), _) => open.push(*mark),
-            (Kind::Other, _) => {}
+            (Kind::Bare | Kind::Other, _) => {}
         }
     }
     None
@@ -260,7 +272,7 @@ pub(crate) fn completed(text: &str) -> String {
         match mark.kind {
             Kind::Open(bracket) => open.push(closing(bracket)),
             Kind::Close(_) => drop(open.pop()),
-            Kind::Other => {}
+            Kind::Bare | Kind::Other => {}
         }
     }
     text.chars().chain(unclosed.map(|_| '"')).chain(['\n']).chain(open.into_iter().rev()).collect()
