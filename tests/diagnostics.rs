@@ -98,7 +98,7 @@ fn each_kind_of_name_gets_its_nearest() {
     assert_eq!(advice("(\"Row\" 3", "(\"Roww\" 3"), "did you mean `\"Row\"`?");
     assert_eq!(advice("(sites \"Home\"", "(sites \"Hone\""), "did you mean `\"Home\"`?");
     assert_eq!(advice("(nextPhase \"Main\"", "(nextPhase \"Mian\""), "did you mean `\"Main\"`?");
-    let track = "(square <Board:size>) (track \"Ring\" {0 1 2})) (map {(pair 1 (trackSite FirstSite \"Rign\"))})";
+    let track = "(square <Board:size>) (track \"Ring\" {0 1 2})) (regions (sites Track \"Rign\"))";
     assert_eq!(advice("(square <Board:size>))", track), "did you mean `\"Ring\"`?");
 }
 

@@ -140,7 +140,9 @@ mod tests {
     fn tic_tac_toe_opens_with_nine_moves_and_eight_replies() {
         let sampling = Sampling { tree_width: 9, tree_size: 1 + 9 + 72, ..Sampling::default() };
         let game = Game::bundled("tic-tac-toe").unwrap();
-        let add = sampling.labelling.play(&mut game.start(0).unwrap(), 0).unwrap();
+        let mut start = game.start(0).unwrap();
+        start.move_count().unwrap();
+        let add = sampling.labelling.play(&mut start, 0).unwrap();
         let first_move = || Tree::new(add.clone(), (0..8).map(|_| Tree::new(add.clone(), [])));
         assert_eq!(opening(&game, &sampling).unwrap().trees, [Tree::new(Label::new(), (0..9).map(|_| first_move()))]);
     }

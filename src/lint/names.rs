@@ -5,6 +5,7 @@ use std::collections::{BTreeSet, HashSet};
 use crate::board::SiteType;
 use crate::check::{Checked, Node, Value};
 use crate::engine::Game;
+use crate::ir::Features;
 use crate::source::{Code, Diagnostic, Severity, Span, nearest};
 use crate::syntax::Tree;
 
@@ -86,8 +87,10 @@ impl Namespace {
             "piece" => setting.each_piece().flat_map(|(_, piece)| [&*piece.name, &*piece.family]).collect(),
             "track" => setting.board.tracks.iter().map(|track| &*track.name).chain(["AllTracks"]).collect(),
             "site" => {
-                let layers = SiteType::VALUES.map(|on| setting.board.board.sites(on));
-                layers.into_iter().flat_map(|sites| (0..sites.count() as u32).map(|site| sites.label(site))).collect()
+                let used = SiteType::VALUES.into_iter().filter(|&on| setting.has(Features::site_type(on)));
+                used.map(|on| setting.board.board.sites(on))
+                    .flat_map(|sites| (0..sites.count() as u32).map(|site| sites.label(site)))
+                    .collect()
             }
             _ => Vec::new(),
         };

@@ -56,7 +56,7 @@ impl Code {
             Code::MoveNeverOffered => {
                 ("(play (or (move Add (to (sites Empty))) (if (> (count Moves) 99) (move Remove 0))))", PLAY)
             }
-            Code::OnlyTurnLimit => ("(play (move Select (from (sites Empty))))", PLAY),
+            Code::OnlyTurnLimit => ("(play (move Pass))", PLAY),
             Code::NoChoice => ("(play (move Add (to (min (array (sites Empty))))))", PLAY),
         }
     }
