@@ -1,0 +1,163 @@
+//! Distances, neighbours and maps, on games whose likeness is known beforehand.
+
+mod common;
+
+use common::{Folder, Ran, TRIO};
+use gdc::distance::Metric;
+use gdc::{Game, Settings, Source};
+use serde_json::json;
+
+fn run(folder: &Folder, arguments: &str) -> Ran {
+    folder.run(&arguments.split(' ').chain(["--cache", "cache", "--trials", "20"]).collect::<Vec<_>>())
+}
+
+fn distance(metric: &str, texts: [&str; 2]) -> f64 {
+    let metric = metric.parse::<Metric>().unwrap().trials(20);
+    let game = |text| Game::compile(&Source::new("test", text), &Settings::new()).unwrap_or_else(|errors| panic!("{errors}"));
+    let [a, b] = texts.map(|text| metric.profile(&game(text)).unwrap());
+    assert_eq!(metric.distance(&a, &b), metric.distance(&b, &a));
+    metric.distance(&a, &b)
+}
+
+const PAWNS: &str = r#"(define "Ahead" (move Step Forward (to if:(is Empty (to)))))
+(game "Pawns" (players {(player N) (player S)})
+    (equipment {
+        (board (square 5))
+        (piece "Pawn" Each (or "Ahead" (move Step (directions {FL FR}) (to if:(is Enemy (who at:(to))) (apply (remove (to)))))))
+        (regions P1 (sites Top)) (regions P2 (sites Bottom))
+    })
+    (rules
+        (start {(place "Pawn1" (sites Bottom)) (place "Pawn2" (sites Top))})
+        (play (forEach Piece))
+        (end {(if (is In (last To) (sites Mover)) (result Mover Win)) (if (no Moves Next) (result Mover Win))})))"#;
+
+/// The same game, with other names, another order, no define, double negations, and one move listed twice.
+const PAWNS_REWORDED: &str = r#"(game "Soldiers" (players {(player N) (player S)})
+    (equipment {
+        (board (rectangle 5 5))
+        (piece "Soldier" Each (or {
+            (move Step (directions {FR FL}) (to if:(not (not (is Enemy (who at:(to)))))))
+            (move Step Forward (to if:(not (is Occupied (to)))))
+            (move Step Forward (to if:(is Empty (to))))
+        }))
+        (regions P1 (sites Top)) (regions P2 (sites Bottom))
+    })
+    (rules
+        (start {(place "Soldier2" (sites Top)) (place "Soldier1" (sites Bottom))})
+        (play (forEach Piece))
+        (end {
+            (if (not (not (no Moves Next))) (result Mover Win))
+            (if (not (not (is In (last To) (sites Mover)))) (result Mover Win))
+        })))"#;
+
+#[test]
+fn rewording_does_not_move_the_default() {
+    assert_eq!(distance("behaviour", [PAWNS, PAWNS_REWORDED]), 0.0);
+    assert!(distance("ludeme-edit", [PAWNS, PAWNS_REWORDED]) > 0.2);
+    assert!(distance("behaviour", [PAWNS, TRIO]) > 0.5);
+}
+
+#[test]
+fn every_metric_is_zero_from_a_game_to_itself_and_more_to_another() {
+    let listed = Folder::new().run(&["metrics", "--format", "json"]).json();
+    assert!(listed.len() > 20);
+    for name in listed.iter().map(|metric| metric["name"].as_str().unwrap()) {
+        assert_eq!(distance(name, [PAWNS, PAWNS]), 0.0, "{name}");
+        let apart = distance(name, [PAWNS, TRIO]);
+        assert!(apart > 0.0 && apart <= 1.0, "{name}: {apart}");
+    }
+}
+
+#[test]
+fn game_concepts_is_the_jaccard_distance_and_combined_weighs_its_parts() {
+    let [a, b] = [PAWNS, TRIO].map(|text| Game::compile(&Source::new("test", text), &Settings::new()).unwrap().concepts());
+    let [concepts, grams, combined] = ["game-concepts", "move-ngrams", "combined"].map(|name| distance(name, [PAWNS, TRIO]));
+    assert!((concepts - (1.0 - (a & b).len() as f64 / (a | b).len() as f64)).abs() < 1e-5);
+    assert!((combined - (0.3 * grams + 0.7 * concepts)).abs() < 1e-5);
+    assert!((distance("move-ngrams=3,game-concepts=1", [PAWNS, TRIO]) - (0.75 * grams + 0.25 * concepts)).abs() < 1e-5);
+}
+
+#[test]
+fn ludeme_edits_are_counted_and_boards_are_compared_as_graphs() {
+    // One word differs among game, players, equipment, board, square, piece, Each, rules, play, move Add, to,
+    // sites Empty, end, if, is Line, result, Mover and Win.
+    let misere = TRIO.replace("Win", "Loss");
+    for metric in ["ludeme-edit", "ludeme-tree"] {
+        assert!((distance(metric, [TRIO, &misere]) - 1.0 / 18.0).abs() < 1e-5, "{metric}");
+    }
+    let on = |board| TRIO.replace("(square 3)", board);
+    assert_eq!(distance("board-graph", [&on("(rectangle 3 7)"), &on("(rectangle 7 3)")]), 0.0);
+}
+
+fn library() -> Folder {
+    let folder = Folder::new();
+    folder.write("games/race/pawns.lud", PAWNS);
+    folder.write("games/race/wide.lud", PAWNS.replace("(square 5)", "(rectangle 5 6)"));
+    folder.write("games/line/trio.lud", TRIO);
+    folder.write("games/line/<four>.lud", TRIO.replace('3', "4"));
+    folder
+}
+
+#[test]
+fn a_pair_is_as_far_apart_whatever_else_is_measured_and_a_bad_file_is_skipped() {
+    let folder = library();
+    folder.write("games/zz.lud", "(game");
+    let ran = run(&folder, "distance games --format json --threads 3");
+    let all = &ran.json()[0];
+    assert_eq!((ran.status, &all["skipped"][0]["path"]), (1, &json!("games/zz.lud")));
+    let pair = run(&folder, "distance games/line/trio.lud games/race/pawns.lud --format json --no-cache --threads 1").json();
+    assert_eq!(all["matrix"][1][2], pair[0]["matrix"][0][1]);
+}
+
+#[test]
+fn the_cache_is_used_follows_the_rules_and_survives_damage() {
+    let folder = library();
+    let entries = || std::fs::read_dir(folder.path("cache/profiles")).unwrap().map(|entry| entry.unwrap().path());
+    let expected = run(&folder, "distance games --format csv").ok();
+    folder.write("games/line/trio.lud", format!("// A comment changes no rule.\n{TRIO}"));
+    assert_eq!((run(&folder, "distance games --format csv").ok(), entries().count()), (expected.clone(), 4));
+    for entry in entries() {
+        std::fs::write(&entry, std::fs::read_to_string(&entry).unwrap().replace("0.", "9.")).unwrap();
+    }
+    assert_eq!(run(&folder, "distance games --format csv").ok(), expected);
+    folder.write("games/line/trio.lud", TRIO.replace("Win", "Loss"));
+    assert_ne!(run(&folder, "distance games --format csv").ok(), expected);
+}
+
+#[test]
+fn nearest_finds_a_reworded_copy_and_shows_where_a_changed_one_differs() {
+    let folder = library();
+    folder.write("copy.lud", PAWNS_REWORDED);
+    let found = &run(&folder, "nearest copy.lud games --format json").json()[0];
+    let (first, moves) = (&found["nearest"][0], &found["nearest"][0]["legal_moves"]);
+    assert_eq!((&first["path"], &found["category"]["folder"]), (&json!("games/race/pawns.lud"), &json!("race")));
+    assert_eq!((&moves["verdict"], &moves["repeats"]), (&json!("identical"), &json!([true, false])));
+
+    folder.write("no-centre.lud", TRIO.replace("(sites Empty)", "(difference (sites Empty) 4)"));
+    let text = run(&folder, "nearest no-centre.lud games --count 1").ok();
+    assert!(text.contains("They first differ at the start, in their legal moves. Only trio allows B2."), "{text}");
+}
+
+#[test]
+fn a_map_groups_the_families_and_keeps_names_as_text() {
+    let folder = library();
+    let map = &run(&folder, "map games --clusters 2 --format json --out m.html --out t.svg --out t.nwk --out d.phy").json()[0];
+    let mut clusters: Vec<Vec<u8>> = serde_json::from_value(map["clusters"].clone()).unwrap();
+    clusters.iter_mut().for_each(|cluster| cluster.sort_unstable());
+    clusters.sort();
+    assert_eq!(clusters, [[0, 1], [2, 3]]);
+    assert!(["m.html", "t.svg"].iter().all(|file| folder.read(file).contains("&lt;four&gt;") && !folder.read(file).contains("<four>")));
+    assert_eq!(folder.read("d.phy").lines().count(), 5);
+    assert_eq!(run(&folder, "map games --out notes.txt").status, 2);
+}
+
+#[test]
+fn each_ruleset_becomes_an_entry() {
+    let folder = Folder::new();
+    let menu = r#"(option "Size" <Size> args:{<n>} {(item "Small" <3> "")* (item "Large" <5> "")})
+        (rulesets {(ruleset "Ruleset/Old" {"Size/Small"})* (ruleset "Ruleset/New" {"Size/Large"}) (ruleset "Ruleset/Lost" {})})"#;
+    folder.write("trio.lud", TRIO.replace("(square 3)", "(square <Size:n>)") + menu);
+    let result = &run(&folder, "distance trio.lud --each-ruleset --format json").json()[0];
+    assert_eq!(result["games"], json!(["trio.lud [Old]", "trio.lud [New]"]));
+    assert!(result["matrix"][0][1].as_f64().unwrap() > 0.0);
+}
