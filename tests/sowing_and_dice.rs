@@ -10,7 +10,8 @@ fn compile(text: String) -> Game {
 
 /// The seeds in a ring of four holes, once the first has been sown.
 fn sown(seeds: [usize; 4], arguments: &str) -> [usize; 4] {
-    let start: String = (0..4).filter(|&hole| seeds[hole] > 0).map(|hole| format!("(set Count {} at:{hole})", seeds[hole])).collect();
+    let start: String =
+        (0..4).filter(|&hole| seeds[hole] > 0).map(|hole| format!("(set Count {} at:{hole})", seeds[hole])).collect();
     let game = compile(format!(
         r#"(game "Ring" (players 2)
             (equipment {{(board (rectangle 1 4) {{(track "Ring" "0,E" loop:True)}}) (piece "Seed" Shared)}})
@@ -18,7 +19,8 @@ fn sown(seeds: [usize; 4], arguments: &str) -> [usize; 4] {
     ));
     let mut position = game.start(0).unwrap();
     position.play(0).unwrap();
-    let count = |hole| position.sites().iter().find(|site| site.id[1..].parse() == Ok(hole)).map_or(0, |site| site.pieces[0].1);
+    let count =
+        |hole| position.sites().iter().find(|site| site.id[1..].parse() == Ok(hole)).map_or(0, |site| site.pieces[0].1);
     [0, 1, 2, 3].map(count)
 }
 

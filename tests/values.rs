@@ -28,7 +28,8 @@ fn value_in(start: &str, expression: &str) -> i32 {
     position.score(1)
 }
 
-const FLAT: &str = r#"(place "Disc1" {0 1}) (place "Disc1" 5 state:2 value:7) (place "Disc2" {12 15}) (place "King2" 10)"#;
+const FLAT: &str =
+    r#"(place "Disc1" {0 1}) (place "Disc1" 5 state:2 value:7) (place "Disc2" {12 15}) (place "King2" 10)"#;
 const STACKED: &str = r#"(place Stack items:{"Disc1" "King2" "Disc2" "Disc2"} 5)"#;
 
 #[track_caller]

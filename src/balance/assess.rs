@@ -92,6 +92,17 @@ fn in_parallel(
 impl Study {
     const DEFAULT_AGENT: &str = "mcts:iterations=100";
 
+    /// Reads the flags from JSON, in which `--max-games` is `max_games`.
+    pub(crate) fn from_fields(fields: &serde_json::Map<String, Value>) -> Result<Self, String> {
+        let flag = |(name, value): (&String, &Value)| {
+            format!("--{}={}", name.replace('_', "-"), value.as_str().map_or_else(|| value.to_string(), str::to_owned))
+        };
+        let flags = fields.iter().filter(|(_, value)| !value.is_null()).map(flag);
+        clap::Parser::try_parse_from(["balance".to_owned()].into_iter().chain(flags)).map_err(|error| {
+            error.to_string().lines().next().unwrap_or_default().trim_start_matches("error: ").to_owned()
+        })
+    }
+
     /// Plays until the question is settled, or the games or the time run out. `finished` hears of each game.
     pub(crate) fn assess(&self, game: &Game, finished: &(dyn Fn() + Sync)) -> Result<Assessment, PlayError> {
         let (start, time) = (Instant::now(), self.seconds.map(Duration::from_secs_f64));

@@ -9,6 +9,7 @@ use serde_json::{Map, Value, json};
 use super::Outcome;
 use super::input::{self, DefsFlag};
 use super::output::Out;
+use crate::balance::Study;
 use crate::board::{Relation, SiteType};
 use crate::engine::{Game, Position};
 use crate::expand::Settings;
@@ -35,6 +36,7 @@ enum Request {
     Moves { dice: Option<Vec<u32>>, draw: Option<u64> },
     Play { r#move: usize },
     Undo,
+    Balance(Map<String, Value>),
 }
 
 #[derive(Deserialize)]
@@ -104,6 +106,9 @@ fn answer<'g>(
             let mut chance = Chance::seeded(seeds.next().unwrap_or_default());
             chance.script = Script { dice: draw.map(|_| Vec::new()), draw };
             Ok(show(position.insert(game.start_with(chance).map_err(text)?)))
+        }
+        (Request::Balance(fields), _) => {
+            Study::from_fields(&fields)?.assess(game, &|| {}).map(|assessment| assessment.json(game)).map_err(text)
         }
         (_, None) => Err("no game has been started".to_owned()),
         (Request::Moves { dice, draw }, Some(position)) => {

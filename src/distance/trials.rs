@@ -17,6 +17,9 @@ const WORK_OF_A_PLY: u64 = 30;
 /// The work allowed for each trial asked for. A game that needs more gets fewer trials.
 const WORK_OF_A_TRIAL: u64 = 6000;
 
+/// Rules that search, or try moves out, also count a unit for so many steps, when that comes to more.
+const STEPS_IN_A_UNIT: u64 = 12;
+
 /// Everything that decides what a profile holds.
 #[derive(Clone, Debug)]
 pub(crate) struct Sampling {
@@ -90,6 +93,7 @@ impl Sampling {
             let seed = mix(self.seed, trials.len() as u64);
             let mut agent = self.agent.as_ref().map(|strategy| strategy.agent(seed));
             let (mut position, mut plies, work_before) = (game.start(seed)?, Vec::new(), work);
+            let mut listed = 0;
             position.watch();
             // No trial may take more than half, so that there are two to compare.
             while !position.is_over() && (plies.len() as u64) < MAX_PLIES && work - work_before < budget / 2 {
@@ -98,7 +102,8 @@ impl Sampling {
                     choice.index = agent.choose(&mut position)?;
                     agent.observe(&mut position, choice.index);
                 }
-                work += WORK_OF_A_PLY + choice.among as u64;
+                listed += WORK_OF_A_PLY + choice.among as u64;
+                work = work_before + listed.max(position.machine().effort / STEPS_IN_A_UNIT);
                 plies.push(play(&mut position, choice)?);
             }
             trials.push(Trial { plies, end: position });

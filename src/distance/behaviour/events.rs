@@ -10,7 +10,7 @@ use crate::ir::Setting;
 use crate::state::{Layer, Place};
 
 /// The way that a piece went from one site of the board to another.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Path {
     /// Such as "steps" or "hops an enemy".
     pub(super) gait: &'static str,
@@ -31,6 +31,10 @@ pub(super) struct Event {
     /// What else it brought about, without repeats.
     pub(super) effects: SmallVec<[&'static str; 4]>,
     pub(super) takes: bool,
+    /// The kind of a piece that it took.
+    pub(super) victim: Option<u16>,
+    /// It ended as far from the mover's home as the board allows.
+    pub(super) is_far: bool,
     pub(super) keeps_turn: bool,
     pub(super) occupancy: f32,
 }
@@ -117,6 +121,7 @@ impl<'g> Observer<'g> {
         } else {
             self.note_changes(ends, &mut event)
         }
+        event.is_far = position.is_over() && self.is_far(ends, mover);
         if position.score(mover) != score {
             event.note("scores");
         }
@@ -132,6 +137,15 @@ impl<'g> Observer<'g> {
 
     fn is_enemy(&self, pile: Pile, event: &Event) -> bool {
         (1..=self.setting.players).contains(&pile.owner.into()) && usize::from(pile.owner) != event.mover
+    }
+
+    fn is_far(&self, Ends { layer, to, .. }: Ends, mover: usize) -> bool {
+        let (sites, Some(&Some(ahead))) = (self.setting.sites(layer), self.ahead.get(mover)) else { return false };
+        let advance = |site: i32| {
+            sites.checked(site).map(|site| sites.position(site)).map(|at| at.x * ahead[0] + at.y * ahead[1])
+        };
+        let furthest = (0..sites.count() as i32).filter_map(advance).fold(f64::MIN, f64::max);
+        advance(to).is_some_and(|advance| advance > furthest - 0.6)
     }
 
     fn is_on_track(&self, layer: Layer, site: i32) -> bool {
@@ -254,6 +268,7 @@ impl<'g> Observer<'g> {
             let is_enemy = self.is_enemy(met, event);
             event.takes =
                 is_enemy && (arrived.size < met.size || arrived.size == met.size && arrived.owner != met.owner);
+            event.victim = event.takes.then_some(met.what);
             match (is_enemy, arrived.size > met.size) {
                 (true, true) => event.note("stacks on an enemy"),
                 (false, true) => event.note("stacks on a friend"),
@@ -275,7 +290,7 @@ impl<'g> Observer<'g> {
             }
             let effect = match after.size.cmp(&before.size) {
                 std::cmp::Ordering::Less if self.is_enemy(before, event) => {
-                    (event.takes, taken) = (true, taken + 1);
+                    (event.takes, event.victim, taken) = (true, Some(before.what), taken + 1);
                     self.manner_of_capture(ends, site, event)
                 }
                 std::cmp::Ordering::Less if usize::from(before.owner) == event.mover => "lifts another friend",

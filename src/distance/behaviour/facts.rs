@@ -37,7 +37,7 @@ static RULES: LazyLock<Concepts> = LazyLock::new(|| {
     branches(&space) | branches(&play) | branches(&captures)
 });
 
-static ENDINGS: LazyLock<Concepts> = LazyLock::new(|| Concepts::branch("End"));
+static ENDINGS: LazyLock<Concepts> = LazyLock::new(|| Concepts::branch("End") - Concepts::named(["End"]));
 
 fn named(game: &Game, wanted: Concepts) -> impl Iterator<Item = (String, f32)> + use<> {
     (game.concepts() & wanted).names().map(|name| (name.to_owned(), 1.0))
@@ -47,8 +47,8 @@ pub(super) fn rules(game: &Game) -> Bag {
     named(game, *RULES).collect()
 }
 
-pub(super) fn endings(game: &Game) -> impl Iterator<Item = (String, f32)> + use<> {
-    named(game, *ENDINGS)
+pub(super) fn goals(game: &Game) -> Bag {
+    named(game, *ENDINGS).collect()
 }
 
 pub(super) fn equipment(game: &Game, start: &Snapshot) -> Bag {

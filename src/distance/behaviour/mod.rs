@@ -17,17 +17,26 @@ use crate::engine::{Game, PlayError};
 use events::{Event, Observer};
 
 /// Each block's name and weight.
-const BLOCKS: [(&str, f64); 6] =
-    [("equipment", 0.2), ("rules", 0.15), ("movement", 0.2), ("effects", 0.2), ("endings", 0.15), ("pace", 0.1)];
+const BLOCKS: [(&str, f64); 8] = [
+    ("equipment", 0.25),
+    ("rules", 0.25),
+    ("goals", 0.15),
+    ("movement", 0.1),
+    ("pieces", 0.05),
+    ("effects", 0.1),
+    ("endings", 0.06),
+    ("pace", 0.04),
+];
 
 fn blocks(game: &Game, start: &board::Snapshot, trials: &[&Trial<Event>]) -> Vec<Bag> {
-    let endings = facts::endings(game).chain(summary::endings(trials, start));
     vec![
         facts::equipment(game, start),
         facts::rules(game),
+        facts::goals(game),
         summary::movement(trials),
+        summary::repertoires(trials),
         summary::effects(trials),
-        endings.collect(),
+        summary::endings(trials, start),
         summary::pace(trials, start),
     ]
 }

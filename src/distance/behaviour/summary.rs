@@ -14,10 +14,20 @@ fn events<'a>(trials: Trials<'a, '_>) -> impl Iterator<Item = &'a Event> {
     trials.iter().flat_map(|trial| &trial.plies)
 }
 
-/// How much a feature that a share of the moves show counts. That it happens at all matters more than how often, but
-/// the weight still falls smoothly to 0, so that seeing a rare event once or never makes little difference.
-fn prominence(share: f32) -> f32 {
-    (share / (share + 0.01)) * share.powf(0.15)
+/// Weighs the things that moves show. That one happens in most trials matters more than how often it does, but the
+/// weight still falls smoothly to 0, so that seeing a rare event once or never makes little difference.
+fn prominence<T: Ord, I: Iterator<Item = T>>(trials: Trials, shown: impl Fn(&Event) -> I) -> Vec<(T, f32)> {
+    let mut counts: BTreeMap<T, [f32; 2]> = BTreeMap::new();
+    for (item, moves) in trials.iter().flat_map(|trial| tally(trial.plies.iter().flat_map(&shown))) {
+        let count = counts.entry(item).or_default();
+        *count = [count[0] + 1.0, count[1] + moves];
+    }
+    let totals = [trials.len() as f32, events(trials).count() as f32];
+    let weight = |counts: [f32; 2]| {
+        let [of_trials, of_moves] = [0, 1].map(|index| counts[index] / totals[index]);
+        of_trials / (of_trials + 0.15) * of_moves.powf(0.1)
+    };
+    counts.into_iter().map(|(item, counts)| (item, weight(counts))).collect()
 }
 
 fn tally<T: Ord>(items: impl Iterator<Item = T>) -> BTreeMap<T, f32> {
@@ -27,22 +37,19 @@ fn tally<T: Ord>(items: impl Iterator<Item = T>) -> BTreeMap<T, f32> {
 }
 
 pub(super) fn movement(trials: Trials) -> Bag {
-    let mut features: Vec<(String, f32)> = Vec::new();
-    for ((deed, path), count) in tally(events(trials).map(|event| (event.deed, event.path.map(|path| path.1)))) {
-        features.push((deed.to_owned(), count));
-        if let Some(Path { gait, line, heading }) = path {
-            features.push((gait.to_owned(), count));
-            features.extend((!line.is_empty()).then(|| (format!("{gait} {line}"), count)));
-            features.extend((!heading.is_empty()).then(|| (format!("goes {heading}"), count)));
-        }
-    }
-    features.extend(repertoires(trials));
-    let total = events(trials).count() as f32;
-    Bag::from_iter(features).reweighted(|_, count| prominence(count / total))
+    let shown = |event: &Event| {
+        let Path { gait, line, heading } = event.path.map(|path| path.1).unwrap_or_default();
+        let details = [[gait, line], ["goes", heading]].into_iter().filter(|words| !words[1].is_empty());
+        [[event.deed, ""], [gait, ""]].into_iter().filter(|words| !words[0].is_empty()).chain(details)
+    };
+    prominence(trials, shown)
+        .into_iter()
+        .map(|(words, weight)| (words.join(" ").trim_end().to_owned(), weight))
+        .collect()
 }
 
-/// Each kind of piece by the lines that it moves on and how far, with the number of its moves.
-fn repertoires(trials: Trials) -> Vec<(String, f32)> {
+/// Each kind of piece by the lines that it moves on and how far, weighted by its share of the moves.
+pub(super) fn repertoires(trials: Trials) -> Bag {
     let paths = tally(events(trials).filter_map(|event| event.path));
     let kinds = tally(events(trials).filter_map(|event| Some(event.path?.0)));
     let describe = |(&kind, &total): (&u16, &f32)| {
@@ -67,36 +74,55 @@ fn repertoires(trials: Trials) -> Vec<(String, f32)> {
             share(&|path| path.heading == "forwards") > 0.2 && share(&|path| path.heading == "backwards") < 0.05;
         (format!("a piece that {}{}", ways.join(" and "), if is_one_way { ", never back" } else { "" }), total)
     };
-    kinds.iter().map(describe).collect()
+    let moves = events(trials).count() as f32;
+    kinds.iter().map(describe).collect::<Bag>().reweighted(|_, count| count / (count + 0.02 * moves))
 }
 
 pub(super) fn effects(trials: Trials) -> Bag {
-    let total = events(trials).count() as f32;
-    let effects = tally(events(trials).flat_map(|event| &event.effects));
-    effects.into_iter().map(|(effect, count)| (effect, prominence(count / total))).collect()
+    let mut features = prominence(trials, |event| event.effects.clone().into_iter());
+    let takers = tally(events(trials).filter(|event| event.takes).map(|event| event.mover));
+    let is_one_sided = takers.len() == 1 && takers.values().sum::<f32>() >= 10.0;
+    features.push(("only one side takes", is_one_sided.into()));
+    features.into_iter().collect()
 }
 
-pub(super) fn endings(trials: Trials, start: &Snapshot) -> impl Iterator<Item = (String, f32)> + use<> {
-    let ending = |trial: &&Trial<Event>| {
-        let (end, last) = (Snapshot::of(&trial.end), trial.plies.last().cloned().unwrap_or_default());
-        let winners: Vec<usize> = trial.end.winners().collect();
-        let is_cleared = |player: usize| end.on_board(player) == 0.0 && start.on_board(player) > 0.0;
-        let losers = || (1..=trial.end.game().players()).filter(|player| !winners.contains(player));
-        let facts = [
-            ("goes on and on", !trial.end.is_over()),
-            ("ends in a draw", trial.end.is_over() && winners.is_empty()),
-            ("the last mover wins", winners.contains(&last.mover)),
-            ("the last mover loses", !winners.is_empty() && !winners.contains(&last.mover)),
-            ("ends with a capture", trial.end.is_over() && last.takes),
-            ("ends with a pass", trial.end.is_over() && last.deed.contains("pass")),
-            ("ends with a full board", trial.end.is_over() && end.occupancy() > 0.9),
-            ("the winner has left the board", winners.iter().any(|&winner| is_cleared(winner))),
-            ("the loser is wiped out", !winners.is_empty() && losers().any(is_cleared)),
-        ];
-        facts.into_iter().filter(|fact| fact.1).map(|fact| fact.0)
+/// What is true of a finished trial.
+fn ending(trial: &Trial<Event>, start: &Snapshot) -> impl Iterator<Item = &'static str> + use<> {
+    let (position, last) = (&trial.end, trial.plies.last().cloned().unwrap_or_default());
+    let (end, winners) = (Snapshot::of(position), position.winners().collect::<Vec<_>>());
+    let Some(&winner) = winners.first() else { return vec!["ends in a draw"].into_iter() };
+    let loser = (1..=position.game().players()).find(|player| !winners.contains(player)).unwrap_or(winner);
+    let is_cleared = |player: usize| end.on_board(player) == 0.0 && start.on_board(player) > 0.0;
+    let kinds = |snapshot: &Snapshot| {
+        tally(snapshot.among(&snapshot.board).filter(|pile| usize::from(pile.owner) == loser).map(|pile| pile.what))
     };
-    let total = trials.len() as f32;
-    tally(trials.iter().flat_map(ending)).into_iter().map(move |(fact, count)| (fact.to_owned(), count / total))
+    let is_lone = last.victim.is_some_and(|what| kinds(start).get(&what) == Some(&1.0) && kinds(start).len() > 1);
+    let facts = [
+        ("the last mover wins", winners.contains(&last.mover)),
+        ("the last mover loses", !winners.contains(&last.mover)),
+        ("is won by a capture", last.takes),
+        ("is won by taking a piece that is one of a kind", is_lone && !kinds(&end).is_empty()),
+        ("is won on the far side", winners.contains(&last.mover) && last.is_far && !last.takes),
+        ("is won by placing a piece", last.deed == "places a piece"),
+        ("ends with a pass", last.deed.contains("pass")),
+        ("ends with a full board", end.occupancy() > 0.9),
+        ("the winner has left the board", is_cleared(winner)),
+        ("the winner has the higher score", position.score(winner) > position.score(loser)),
+        ("the loser is wiped out", is_cleared(loser)),
+        ("the loser cannot move", position.state().turn.stalemated.contains(loser as i32) && !is_cleared(loser)),
+    ];
+    facts.into_iter().filter(|fact| fact.1).map(|fact| fact.0).collect::<Vec<_>>().into_iter()
+}
+
+/// The share of the finished trials that end in each way.
+pub(super) fn endings(trials: Trials, start: &Snapshot) -> Bag {
+    let finished = || trials.iter().filter(|trial| trial.end.is_over());
+    // One or two finished trials are little to go by.
+    let total = finished().count() as f32 + 0.05 * trials.len() as f32;
+    tally(finished().flat_map(|trial| ending(trial, start)))
+        .into_iter()
+        .map(|(fact, count)| (fact, count / total))
+        .collect()
 }
 
 pub(super) fn pace(trials: Trials, start: &Snapshot) -> Bag {

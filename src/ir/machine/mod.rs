@@ -95,6 +95,8 @@ pub(crate) struct Machine<'g> {
     losses_at_once: i32,
     depth: u32,
     fuel: i64,
+    /// The steps spent in all earlier plies, as a measure of work that does not depend on the clock.
+    pub(crate) effort: u64,
     fault: Option<Box<Fault>>,
 }
 
@@ -133,6 +135,7 @@ impl<'g> Machine<'g> {
             losses_at_once: 0,
             depth: 0,
             fuel: FUEL,
+            effort: 0,
             fault: None,
         }
     }
@@ -282,6 +285,7 @@ impl<'g> Machine<'g> {
     /// The first fault since the last call, if there was one. Also refills the allowance of steps.
     #[inline]
     pub(crate) fn take_fault(&mut self) -> Result<(), Box<Fault>> {
+        self.effort += (FUEL - self.fuel) as u64;
         if self.refuel() { Ok(()) } else { self.fault.take().map_or(Ok(()), Err) }
     }
 }
