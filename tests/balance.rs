@@ -46,7 +46,11 @@ fn search_never_loses_tic_tac_toe() {
     let game = Game::bundled("tic-tac-toe").unwrap();
     for (agent, loses) in [("alphabeta:depth=9", false), ("mcts:iterations=5000", false), ("random", true)] {
         for seat in [1, 2] {
-            assert_eq!(can_be_beaten(&mut game.start(0).unwrap(), seat, &agent.parse().unwrap()), loses, "{agent} as P{seat}");
+            assert_eq!(
+                can_be_beaten(&mut game.start(0).unwrap(), seat, &agent.parse().unwrap()),
+                loses,
+                "{agent} as P{seat}"
+            );
         }
     }
 }
@@ -78,7 +82,8 @@ fn search_plays_for_its_own_seat_among_three() {
         let results = json_of(&folder, &format!("tournament three.lud --agents random,{agent} --games 40 --no-cache"));
         let matchups = results[0]["matchups"].as_array().unwrap();
         assert_eq!(matchups.len(), 8);
-        let last_seat = matchups.iter().find(|matchup| matchup["agents"] == json!(["random", "random", agent])).unwrap();
+        let last_seat =
+            matchups.iter().find(|matchup| matchup["agents"] == json!(["random", "random", agent])).unwrap();
         assert!(last_seat["wins"][2].as_u64().unwrap() > 20, "{last_seat}");
     }
 }
@@ -129,9 +134,11 @@ fn the_plies_of_clobber_are_captures_until_a_player_is_stuck() {
 
 #[test]
 fn a_fair_game_is_called_unfair_no_more_often_than_the_error_rate() {
-    let requests = (0..100).map(|seed| json!({"op": "balance", "agent": "random", "seed": seed, "error": 0.1, "skill_games": 0}));
+    let requests =
+        (0..100).map(|seed| json!({"op": "balance", "agent": "random", "seed": seed, "error": 0.1, "skill_games": 0}));
     let lines = [json!({"op": "load", "text": lottery(1, 2)})].into_iter().chain(requests);
-    let replies = Folder::new().run_with_input(&["serve"], lines.map(|line| format!("{line}\n")).collect::<String>()).json();
+    let replies =
+        Folder::new().run_with_input(&["serve"], lines.map(|line| format!("{line}\n")).collect::<String>()).json();
     let count = |verdict: &str| replies[1..].iter().filter(|reply| reply["verdict"] == verdict).count();
     assert!(count("favours") <= 10 && count("fair") >= 85, "{} unfair, {} fair", count("favours"), count("fair"));
 }
@@ -145,16 +152,23 @@ fn a_loaded_die_is_found_out_early_and_within_the_interval() {
     let ran = folder.run(&["balance", "games", "--agent", "random", "--seconds", "1000", "--format", "json"]);
     let [even, loaded] = &ran.json()[..] else { panic!("{ran:?}") };
     assert!(ran.status == 1 && ran.err.contains("broken.lud"));
-    assert_eq!((&even["verdict"], &loaded["verdict"], &loaded["favoured"]), (&json!("fair"), &json!("favours"), &json!(2)));
+    assert_eq!(
+        (&even["verdict"], &loaded["verdict"], &loaded["favoured"]),
+        (&json!("fair"), &json!("favours"), &json!(2))
+    );
     let [low, high] = [0, 1].map(|end| loaded["scores"][1]["interval"][end].as_f64().unwrap());
     assert!(low <= 0.7 && 0.7 <= high && loaded["games"].as_u64().unwrap() <= 200, "{loaded}");
-    assert_eq!([&loaded["mean_plies"], &loaded["choice"], &loaded["coverage"], &loaded["draw_rate"]], [1.0, 0.0, 0.25, 0.0]);
+    assert_eq!(
+        [&loaded["mean_plies"], &loaded["choice"], &loaded["coverage"], &loaded["draw_rate"]],
+        [1.0, 0.0, 0.25, 0.0]
+    );
 }
 
 #[test]
 fn a_sweep_ranks_the_fairest_item_first() {
     let folder = Folder::new();
-    let items = r#"(option "Odds" <Odds> args:{<n>} {(item "Long" <1> "")* (item "Even" <5> "") (item "Short" <7> "")})"#;
+    let items =
+        r#"(option "Odds" <Odds> args:{<n>} {(item "Long" <1> "")* (item "Even" <5> "") (item "Short" <7> "")})"#;
     folder.write("odds.lud", lottery(99, 10).replace("99", "<Odds:n>") + items);
     let ranked = json_of(&folder, "balance odds.lud --sweep --agent random");
     assert_eq!(ranked.iter().map(|item| &item["name"]).collect::<Vec<_>>(), ["Even", "Short", "Long"]);

@@ -13,7 +13,8 @@ fn run(folder: &Folder, arguments: &str) -> Ran {
 
 fn distance(metric: &str, texts: [&str; 2]) -> f64 {
     let metric = metric.parse::<Metric>().unwrap().trials(20);
-    let game = |text| Game::compile(&Source::new("test", text), &Settings::new()).unwrap_or_else(|errors| panic!("{errors}"));
+    let game =
+        |text| Game::compile(&Source::new("test", text), &Settings::new()).unwrap_or_else(|errors| panic!("{errors}"));
     let [a, b] = texts.map(|text| metric.profile(&game(text)).unwrap());
     assert_eq!(metric.distance(&a, &b), metric.distance(&b, &a));
     metric.distance(&a, &b)
@@ -70,8 +71,10 @@ fn every_metric_is_zero_from_a_game_to_itself_and_more_to_another() {
 
 #[test]
 fn game_concepts_is_the_jaccard_distance_and_combined_weighs_its_parts() {
-    let [a, b] = [PAWNS, TRIO].map(|text| Game::compile(&Source::new("test", text), &Settings::new()).unwrap().concepts());
-    let [concepts, grams, combined] = ["game-concepts", "move-ngrams", "combined"].map(|name| distance(name, [PAWNS, TRIO]));
+    let [a, b] =
+        [PAWNS, TRIO].map(|text| Game::compile(&Source::new("test", text), &Settings::new()).unwrap().concepts());
+    let [concepts, grams, combined] =
+        ["game-concepts", "move-ngrams", "combined"].map(|name| distance(name, [PAWNS, TRIO]));
     assert!((concepts - (1.0 - (a & b).len() as f64 / (a | b).len() as f64)).abs() < 1e-5);
     assert!((combined - (0.3 * grams + 0.7 * concepts)).abs() < 1e-5);
     assert!((distance("move-ngrams=3,game-concepts=1", [PAWNS, TRIO]) - (0.75 * grams + 0.25 * concepts)).abs() < 1e-5);
@@ -105,7 +108,8 @@ fn a_pair_is_as_far_apart_whatever_else_is_measured_and_a_bad_file_is_skipped() 
     let ran = run(&folder, "distance games --format json --threads 3");
     let all = &ran.json()[0];
     assert_eq!((ran.status, &all["skipped"][0]["path"]), (1, &json!("games/zz.lud")));
-    let pair = run(&folder, "distance games/line/trio.lud games/race/pawns.lud --format json --no-cache --threads 1").json();
+    let pair =
+        run(&folder, "distance games/line/trio.lud games/race/pawns.lud --format json --no-cache --threads 1").json();
     assert_eq!(all["matrix"][1][2], pair[0]["matrix"][0][1]);
 }
 
@@ -141,12 +145,17 @@ fn nearest_finds_a_reworded_copy_and_shows_where_a_changed_one_differs() {
 #[test]
 fn a_map_groups_the_families_and_keeps_names_as_text() {
     let folder = library();
-    let map = &run(&folder, "map games --clusters 2 --format json --out m.html --out t.svg --out t.nwk --out d.phy").json()[0];
+    let map = &run(&folder, "map games --clusters 2 --format json --out m.html --out t.svg --out t.nwk --out d.phy")
+        .json()[0];
     let mut clusters: Vec<Vec<u8>> = serde_json::from_value(map["clusters"].clone()).unwrap();
     clusters.iter_mut().for_each(|cluster| cluster.sort_unstable());
     clusters.sort();
     assert_eq!(clusters, [[0, 1], [2, 3]]);
-    assert!(["m.html", "t.svg"].iter().all(|file| folder.read(file).contains("&lt;four&gt;") && !folder.read(file).contains("<four>")));
+    assert!(
+        ["m.html", "t.svg"]
+            .iter()
+            .all(|file| folder.read(file).contains("&lt;four&gt;") && !folder.read(file).contains("<four>"))
+    );
     assert_eq!(folder.read("d.phy").lines().count(), 5);
     assert_eq!(run(&folder, "map games --out notes.txt").status, 2);
 }

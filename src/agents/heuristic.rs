@@ -13,6 +13,9 @@ pub(crate) enum Heuristic {
 /// The lead in material at which a player is taken to be half way from even to won.
 const CLEAR_LEAD: f64 = 2.0;
 
+/// What a win is worth, against at most 1 for a guess.
+const RESULT: f64 = 100.0;
+
 fn mean(values: impl Iterator<Item = f64>) -> f64 {
     let (sum, count) = values.fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
     if count > 0.0 { sum / count } else { 0.0 }
@@ -60,9 +63,19 @@ impl Heuristic {
         player: usize,
         scratch: &mut Position<'g>,
     ) -> Result<f64, PlayError> {
-        if !position.is_over() {
-            return self.judge(position, player, scratch);
+        if position.is_over() || position.rank(player) > 0.0 {
+            return Ok((2.0 * position.utility(player) - 1.0) * (RESULT + 1.0 / (1.0 + position.plies() as f64)));
         }
-        Ok((2.0 * position.utility(player) - 1.0) * (100.0 + 1.0 / (1.0 + position.plies() as f64)))
+        Ok(RESULT * outlook(position) + self.judge(position, player, scratch)?)
     }
+}
+
+/// From -1 to 1: the mean worth of the places still open, once some of three or more players have finished.
+fn outlook(position: &Position) -> f64 {
+    let players = position.game().players();
+    if players < 3 {
+        return 0.0;
+    }
+    let finished = || (1..=players).filter(|&player| position.rank(player) > 0.0);
+    -finished().map(|player| 2.0 * position.utility(player) - 1.0).sum::<f64>() / (players - finished().count()) as f64
 }
