@@ -140,7 +140,9 @@ impl Profile {
 impl Part {
     pub(super) fn add_features(&mut self, a: &super::bag::Bag, b: &super::bag::Bag) {
         let ranked = |mut features: Vec<(&str, f32)>| {
-            features.retain(|feature| feature.1 > 0.0);
+            // Sampling leaves traces of features that are not worth a mention.
+            let heaviest = a.iter().chain(b.iter()).map(|feature| feature.1).fold(0.0, f32::max);
+            features.retain(|feature| feature.1 > 0.02 * heaviest);
             features.sort_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(b.0)));
             features.into_iter().map(|(name, _)| name.to_owned()).collect::<Vec<_>>()
         };

@@ -14,7 +14,7 @@ use crate::engine::Game;
 pub(super) const TABLE: &str = include_str!("rarity.txt");
 
 /// The entry that every game has.
-const GAMES: &str = "any game";
+pub(super) const GAMES: &str = "any game";
 
 /// A feature that fewer games have is not listed, and counts as if so many had it.
 const FEWEST: u32 = 5;

@@ -34,7 +34,9 @@ static RULES: LazyLock<Concepts> = LazyLock::new(|| {
     let play = ["Meta", "Sow", "MaxMovesInTurn", "MaxDistance", "MaxCapture", "PromotionDecision", "PromotionEffect"];
     let captures =
         ["HopCapture", "DirectionCapture", "EncloseCapture", "CustodialCapture", "InterveneCapture", "SurroundCapture"];
-    branches(&space) | branches(&play) | branches(&captures)
+    // These only head others, which would then count two or three times.
+    let headings = Concepts::named(["Meta", "OpeningContract", "Repetition", "SowProperties", "SowWithEffect"]);
+    (branches(&space) | branches(&play) | branches(&captures)) - headings
 });
 
 static ENDINGS: LazyLock<Concepts> = LazyLock::new(|| Concepts::branch("End") - Concepts::named(["End"]));

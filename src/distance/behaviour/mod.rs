@@ -11,7 +11,7 @@ mod summary;
 use super::bag::Bag;
 use super::metric::Part;
 use super::print::Print;
-use super::rarity::rarity;
+use super::rarity::{GAMES, rarity};
 use super::trials::{Sampling, Trial};
 use crate::engine::{Game, PlayError};
 use events::{Event, Observer};
@@ -20,12 +20,12 @@ use events::{Event, Observer};
 const BLOCKS: [(&str, f64); 8] = [
     ("equipment", 0.25),
     ("rules", 0.25),
-    ("goals", 0.15),
-    ("movement", 0.1),
-    ("pieces", 0.05),
+    ("goals", 0.13),
+    ("movement", 0.15),
+    ("pieces", 0.02),
     ("effects", 0.1),
-    ("endings", 0.06),
-    ("pace", 0.04),
+    ("endings", 0.08),
+    ("pace", 0.02),
 ];
 
 fn blocks(game: &Game, start: &board::Snapshot, trials: &[&Trial<Event>]) -> Vec<Bag> {
@@ -53,11 +53,16 @@ pub(super) fn unweighted(game: &Game, sampling: &Sampling) -> Result<Vec<Bag>, P
     Ok(blocks(game, &start, &trials.iter().collect::<Vec<_>>()))
 }
 
+/// Every block also gets one feature that all games share, so that a faint feature cannot swing a nearly empty block.
+fn weighted(block: &Bag) -> Bag {
+    block.iter().map(|(name, weight)| (name, weight * rarity(name))).chain([(GAMES, 1.0)]).collect()
+}
+
 pub(super) fn take(game: &Game, sampling: &Sampling) -> Result<Print, PlayError> {
     let (start, trials) = observe(game, sampling)?;
     let print = |first: usize, step: usize| {
         let bags = blocks(game, &start, &trials.iter().skip(first).step_by(step).collect::<Vec<_>>());
-        let bags = bags.iter().map(|bag| bag.reweighted(|name, weight| weight * rarity(name))).collect();
+        let bags = bags.iter().map(weighted).collect();
         Print { bags, ..Print::default() }
     };
     // A small cosine distance goes with the variance, and twice the trials have half of that.
@@ -73,6 +78,7 @@ pub(super) fn parts<'a>(a: &'a Print, b: &'a Print) -> impl Iterator<Item = Part
     BLOCKS.iter().zip(a.bags.iter().zip(&b.bags)).map(|(&(name, weight), (a, b))| {
         let mut part = Part { name, weight, distance: a.cosine_distance(b), ..Part::default() };
         part.add_features(a, b);
+        part.shared.retain(|name| name != GAMES);
         part
     })
 }
