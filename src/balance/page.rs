@@ -1,8 +1,14 @@
 //! The self-contained page of a tournament or a study of balance.
 
+use percent_encoding::{AsciiSet, CONTROLS};
+
 use super::{Assessment, HIDDEN_WARNING, Matchup};
 use crate::engine::Game;
+use crate::render::{Artist, Design, Scene};
 use crate::report::{Table, band_chart, document, escaped};
+
+/// What cannot stand for itself in an address within an attribute.
+const RESERVED: &AsciiSet = &CONTROLS.add(b'"').add(b'#').add(b'%').add(b'&').add(b'<').add(b'>');
 
 /// The results for one game or set-up.
 pub(crate) struct Section<'a> {
@@ -36,8 +42,12 @@ impl Section<'_> {
     }
 }
 
-fn starting_board(_game: &Game) -> Option<String> {
-    None
+/// As an image, so that the styles and names in one picture do not reach the others.
+fn starting_board(game: &Game) -> Option<String> {
+    let start = game.start(0).ok()?;
+    let svg = Artist::new(&start, &Design::default()).ok()?.svg(game.name(), &Scene::of(start.machine(), None));
+    let data = percent_encoding::utf8_percent_encode(&svg, RESERVED);
+    Some(format!("<img alt=\"The starting position\" src=\"data:image/svg+xml,{data}\">"))
 }
 
 pub(crate) fn page(title: &str, summary: Option<&Table>, sections: &[Section]) -> String {

@@ -177,7 +177,7 @@ impl Tournament<'_> {
         finished: impl Fn() + Sync,
         mut inspect: impl FnMut(&Matchup, u64, &Record),
     ) -> Result<Vec<Matchup>, PlayError> {
-        let (players, kinds, rules) = (game.players(), self.agents.len() as u64, game.fingerprint() as u64);
+        let (players, kinds, rules) = (game.players(), self.agents.len() as u64, game.fingerprint());
         let mut matchups = Vec::new();
         for seating in 0..self.matchups(game) {
             let digit = |place: usize| (seating / kinds.pow(place as u32) % kinds) as usize;

@@ -39,13 +39,14 @@ struct Explanation {
     /// The standard deviation of the distance over several seeds.
     sampling_error: f64,
     parts: Vec<Part>,
-    legal_moves: Sameness,
+    /// `None` if either game's rules broke down.
+    legal_moves: Option<Sameness>,
 }
 
 impl Args {
     pub(super) fn run(self) -> Outcome {
         let survey = self.flags.survey(&self.paths)?;
-        if survey.entries.len() + survey.skipped.len() < 2 && survey.skipped.is_empty() {
+        if survey.entries.len() < 2 && survey.skipped.is_empty() {
             return Err(Failure::Usage("a distance needs at least two games".to_owned()));
         }
         let (matrix, mut out) = (survey.matrix(), Out::new());
@@ -78,7 +79,7 @@ impl Args {
         Ok(Explanation {
             sampling_error: (squares / (samples.len() - 1).max(1) as f64).sqrt(),
             parts: survey.metric.parts(&a.profile, &b.profile),
-            legal_moves: compare_moves(&games[0], &games[1], seed)?,
+            legal_moves: compare_moves(&games[0], &games[1], seed).ok(),
         })
     }
 }
@@ -106,7 +107,8 @@ impl Explanation {
                 text += &format!("  {whose}: {}\n", listed(features, 6));
             }
         }
-        format!("{text}\n{}\n", self.legal_moves.sentence([first, second]))
+        text.extend(self.legal_moves.iter().map(|moves| format!("\n{}\n", moves.sentence([first, second]))));
+        text
     }
 }
 
