@@ -94,6 +94,13 @@ fn the_graph_comes_from_the_rules_and_can_lose_a_relation() {
 }
 
 #[test]
+fn a_piece_that_no_rule_moves_has_an_exact_mobility_on_any_board() {
+    let found = structure(&TRIO.replace("square 3", "square 30"));
+    assert_eq!((&found["pieces"][1]["mobility"], &found["pieces"][1]["bound"]), (&json!(1), &json!("exact")));
+    assert_eq!(found["sampled"], false);
+}
+
+#[test]
 fn any_layout_combines_with_any_style() {
     for (game, sites) in [("nine-mens-morris", 24), ("kalah", 14)] {
         for style in ["node", "face", "card"] {

@@ -100,7 +100,10 @@ fn described(structure: &Structure) -> String {
         .for_each(|each| relations.push([printable(&each.name), each.edge_count().to_string()]));
     let relations =
         if structure.graph.relations.is_empty() { "No rule relates two sites.\n".to_owned() } else { relations.text() };
-    let caveat =
-        if structure.graph.sampled { "The board is large, so pieces were tried on only some sites.\n" } else { "" };
+    let caveat = if structure.graph.sampled {
+        "The game is large, so pieces were tried only on the more central sites.\n"
+    } else {
+        ""
+    };
     format!("{text}\n{}\n{relations}{caveat}", pieces.text())
 }

@@ -32,11 +32,16 @@ pub(super) struct Strand {
 }
 
 impl Sheet<'_> {
-    /// Faces show which sites touch, so only tracks are drawn on them. Cards show everything themselves.
+    /// A board's own cells show which sites touch, so only tracks are drawn on them. Cards show everything themselves.
     pub(super) fn strands(&self) -> Vec<Strand> {
         let (artist, mut drawn) = (self.artist, HashSet::new());
         let mut strands: Vec<Strand> = Vec::new();
-        let is_drawn = |is_track: bool| artist.style == Style::Node || (artist.style == Style::Face && is_track);
+        let has_own_faces = artist.is_literal() && artist.setting.board.default_type == SiteType::Cell;
+        let is_drawn = |is_track: bool| match artist.style {
+            Style::Node => true,
+            Style::Face => is_track || !has_own_faces,
+            Style::Card => false,
+        };
         let mut relations: Vec<_> =
             artist.graph.relations.iter().filter(|relation| is_drawn(relation.is_track)).collect();
         // Short steps first, so that they get the plainest line.
@@ -112,7 +117,7 @@ impl Sheet<'_> {
         for (turn, strand) in strands.iter().enumerate().rev() {
             // A crowd of long lines would hide the board.
             let crowding = strand.links.len() as f64 / spots().count().max(1) as f64;
-            let opacity = if turn == 0 && !strand.is_track {
+            let opacity = if turn == 0 && !strand.is_track && artist.style == Style::Node {
                 1.0
             } else {
                 (0.9 / crowding).clamp(0.2, if strand.is_track { 0.8 } else { 0.5 })

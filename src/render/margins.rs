@@ -42,7 +42,8 @@ impl Sheet<'_> {
         self.spots.iter().filter(|spot| self.artist.setting.layout.default_layer().on_board(spot.place.into()))
     }
 
-    /// Where each letter and each number of the coordinates goes, if all that share one lie in line.
+    /// Where each letter and each number of the coordinates goes, if all that share one lie in line and the
+    /// lines are well apart.
     pub(super) fn rulers(&self) -> Option<[BTreeMap<&str, f64>; 2]> {
         let mut rulers = [BTreeMap::new(), BTreeMap::new()];
         for spot in self.played() {
@@ -54,7 +55,12 @@ impl Sheet<'_> {
                 }
             }
         }
-        Some(rulers)
+        let is_legible = |ruler: &BTreeMap<&str, f64>| {
+            let mut places: Vec<f64> = ruler.values().copied().collect();
+            places.sort_by(f64::total_cmp);
+            places.windows(2).all(|pair| pair[1] - pair[0] > 20.0)
+        };
+        rulers.iter().all(is_legible).then_some(rulers)
     }
 
     /// Along two sides of the board where that is clear, and otherwise on each site.

@@ -85,6 +85,8 @@ impl Artist<'_> {
         let (side, is_uniform) = (self.side(top.slot), heap.iter().all(|token| token == top));
         let count = heap.iter().fold(0, |sum: i32, token| sum.saturating_add(token.slot.count));
         let colour = self.looks.colour(top.slot.what.into(), side);
+        let is_anonymous = self.looks.kinds[usize::from(top.slot.what)].letters.is_empty();
+        let is_seed = top.slot.what != 0 && (self.setting.board.mancala.is_some() || (count > 1 && is_anonymous));
         let has_paths = piece.tile.as_ref().is_some_and(|tile| !tile.paths.is_empty());
         let solidity = scene.solidity.get((side as usize).wrapping_sub(1)).copied().unwrap_or(1.0);
         let opacity = if top.spent { 0.35 } else { 0.25 + 0.75 * solidity };
@@ -103,11 +105,7 @@ impl Artist<'_> {
                 self.tile(svg, centre, &corners(Shape::Polygon(sides), centre, room, false), piece, top.slot);
             }
             Form::Face(_) if !piece.walks.is_empty() && self.is_literal() => self.large(svg, spot, piece, top.slot),
-            _ if side == 0
-                && is_uniform
-                && top.slot.what != 0
-                && (count > 1 || self.setting.board.mancala.is_some()) =>
-            {
+            _ if side == 0 && is_uniform && is_seed => {
                 seeds(svg, centre, room, colour, count);
             }
             _ => {

@@ -4,7 +4,6 @@ use serde::Serialize;
 
 use super::reach::Movers;
 use super::survey::Survey;
-use crate::check::Checked;
 use crate::ir::Setting;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -26,8 +25,7 @@ pub(crate) struct PieceMobility {
 }
 
 /// A piece that never moves may occupy one site: its own. So may the blank, which is kind 0.
-pub(super) fn of_pieces(setting: &Setting, description: &Checked, survey: &Survey) -> Vec<PieceMobility> {
-    let movers = Movers::new(description);
+pub(super) fn of_pieces(setting: &Setting, movers: &Movers, survey: &Survey) -> Vec<PieceMobility> {
     let blank = PieceMobility { name: "blank".to_owned(), mobility: 1, bound: Bound::Exact, at_most: Some(1) };
     let pieces = setting.each_piece().map(|(what, piece)| {
         let mobility = survey.kinds[what as usize].most.max(1);

@@ -31,11 +31,12 @@ impl Structure {
         let (setting, rules, description) =
             (position.machine().setting, position.machine().rules, position.description());
         let mut invariants = projections::Candidates::new(setting, description);
-        let survey = survey::Survey::take(setting, rules, seed, |m| invariants.observe(m));
+        let movers = reach::Movers::new(description);
+        let survey = survey::Survey::take(setting, rules, &movers, seed, |m| invariants.observe(m));
         Self {
             piece_attributes: invariants.piece_attributes(),
             invariants: invariants.into_invariants(),
-            pieces: mobility::of_pieces(setting, description, &survey),
+            pieces: mobility::of_pieces(setting, &movers, &survey),
             graph: BoardGraph::derive(setting, description, &survey),
         }
     }

@@ -22,6 +22,11 @@ impl<'a> Movers<'a> {
         movers
     }
 
+    /// Whether no rule moves a piece at all.
+    pub(super) fn is_empty(&self) -> bool {
+        self.geometric.is_empty() && !self.unbounded
+    }
+
     fn collect(&mut self, value: &'a Checked, mut family: Option<&'a str>) {
         let node = match value.written() {
             Value::List(items) => return items.iter().for_each(|item| self.collect(item, family)),

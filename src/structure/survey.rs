@@ -2,15 +2,16 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::board::{Relation, Site};
+use super::reach::Movers;
+use crate::board::{Point, Relation, Site};
 use crate::ir::{Action, Chance, Kind, Machine, Move, Rules, Setting};
 use crate::state::{Slot, State, Tally};
 
 const GAMES: usize = 12;
 const PLIES_PER_GAME: usize = 300;
-/// How many moves are tried to see what they shift, and how many lone pieces are tried, whatever the game's size.
-const MOVES_TRIED: usize = 30_000;
-const PROBES: usize = 40_000;
+/// The [`work`] that watching games and trying lone pieces may take, whatever the game.
+const WATCHING: u64 = 25_000;
+const PROBING: u64 = 300_000;
 /// How many phases each player's pieces are tried in.
 const PHASES: usize = 3;
 
@@ -27,24 +28,36 @@ pub(super) struct Findings {
 pub(super) struct Survey {
     /// By kind of piece.
     pub(super) kinds: Vec<Findings>,
-    /// The board is too large to try each piece on every site.
+    /// It would have taken too long to try each piece on every site.
     pub(super) sampled: bool,
-    moves_tried: usize,
+}
+
+/// The cost of listing so many moves, and of what the machine has done since it was last asked. Unlike time, it is the
+/// same on every run.
+fn work(m: &mut Machine, listed: usize) -> u64 {
+    1 + listed as u64 + std::mem::take(&mut m.effort) / 4
 }
 
 impl Survey {
     /// Shows `observe` every position that is reached in play.
-    pub(super) fn take(setting: &Setting, rules: &Rules, seed: u64, mut observe: impl FnMut(&Machine)) -> Self {
-        let mut survey =
-            Self { kinds: vec![Findings::default(); setting.pieces.len()], sampled: false, moves_tried: 0 };
+    pub(super) fn take(
+        setting: &Setting,
+        rules: &Rules,
+        movers: &Movers,
+        seed: u64,
+        mut observe: impl FnMut(&Machine),
+    ) -> Self {
+        let (mut survey, mut spent) =
+            (Self { kinds: vec![Findings::default(); setting.pieces.len()], sampled: false }, 0);
         // A position for each player and phase.
         let mut stages: BTreeMap<(i32, i32), State> = BTreeMap::new();
         for game in 0..GAMES {
             let mut m = Machine::new(setting, rules, Chance::seeded(seed.wrapping_add(game as u64)));
             m.start();
             observe(&m);
-            for _ in 0..PLIES_PER_GAME {
-                if m.state.turn.over || m.take_fault().is_err() || (game > 0 && survey.moves_tried > MOVES_TRIED) {
+            for ply in 0..PLIES_PER_GAME {
+                let has_begun = game > 0 || ply > setting.players as usize;
+                if m.state.turn.over || m.take_fault().is_err() || (has_begun && spent > WATCHING) {
                     break;
                 }
                 if m.state.turn.prev != m.mover() {
@@ -54,13 +67,16 @@ impl Survey {
                 }
                 m.clear_stacks();
                 let legal = m.list_legal();
+                spent += work(&mut m, legal.len());
                 survey.watch(&mut m, legal.clone());
                 let drawn = m.moves[legal.start + m.chance.uniform(legal.len())];
                 m.play(drawn, 0);
                 observe(&m);
             }
         }
-        survey.probe_all(setting, rules, stages);
+        if !movers.is_empty() {
+            survey.probe_all(setting, rules, stages);
+        }
         survey
     }
 
@@ -70,10 +86,9 @@ impl Survey {
         let mut reached: BTreeMap<i32, BTreeSet<i32>> = BTreeMap::new();
         for index in legal.clone() {
             let listed = m.moves[index];
-            if self.moves_tried > MOVES_TRIED || listed.kind == Kind::Add {
+            if listed.kind == Kind::Add {
                 continue;
             }
-            self.moves_tried += 1;
             let shifts = |_: &mut Machine, performed: &[Action]| {
                 let moving =
                     performed.iter().filter(|action| !matches!(action, Action::Select { .. } | Action::Copy { .. }));
@@ -106,10 +121,11 @@ impl Survey {
         let layer = setting.layout.default_layer();
         let movers = |owner: i32| if (1..=setting.players).contains(&owner) { owner } else { 1 };
         let stages_of = |mover: i32| stages.range((mover, 0)..(mover + 1, 0)).take(PHASES).map(|(_, state)| state);
-        let probes: usize =
-            setting.each_piece().map(|(_, piece)| stages_of(movers(piece.owner)).count() * layer.count()).sum();
-        let stride = probes.div_ceil(PROBES).max(1);
-        self.sampled = stride > 1;
+        let rounds: usize = setting.each_piece().map(|(_, piece)| stages_of(movers(piece.owner)).count()).sum();
+        // Pieces are freest in the middle, so that is tried first.
+        let (sites, mut order) = (setting.sites(layer), Vec::from_iter(0..layer.count() as Site));
+        let middle = Point::mean(order.iter().map(|&site| sites.position(site)));
+        order.sort_by_key(|&site| (1000.0 * (sites.position(site) - middle).length()) as u64);
         for (what, piece) in setting.each_piece().filter(|(_, piece)| piece.faces.is_empty()) {
             let mover = movers(piece.owner);
             let rival =
@@ -120,8 +136,14 @@ impl Survey {
             for stage in stages_of(mover) {
                 let mut m = Machine::with_state(setting, rules, stage.clone(), Chance::seeded(0));
                 clear_board(&mut m);
-                for site in (0..layer.count() as Site).skip(layer.count() / 2 % stride).step_by(stride) {
-                    findings.probe(&mut m, site, specimen, rival.map(|(what, other)| plain(what, other.owner)));
+                let mut spent = 0;
+                for &site in &order {
+                    if spent > PROBING / rounds as u64 {
+                        self.sampled = true;
+                        break;
+                    }
+                    spent +=
+                        findings.probe(&mut m, site, specimen, rival.map(|(what, other)| plain(what, other.owner)));
                 }
             }
         }
@@ -140,29 +162,33 @@ fn clear_board(m: &mut Machine) {
 
 impl Findings {
     /// Tries a piece on a cleared board: alone, and then with rivals on its diagonal or its orthogonal neighbours.
-    fn probe(&mut self, m: &mut Machine, site: Site, piece: Slot, rival: Option<Slot>) {
+    /// Gives the work that it took.
+    fn probe(&mut self, m: &mut Machine, site: Site, piece: Slot, rival: Option<Slot>) -> u64 {
+        let mut spent = 0;
         let layer = m.setting.layout.default_layer();
         let beside = |relation| m.setting.sites(layer).neighbours(site, relation);
         let crowds = [&[][..], beside(Relation::Diagonal), beside(Relation::Orthogonal)];
         for crowd in crowds.into_iter().take(if rival.is_some() { 3 } else { 1 }) {
-            let moves: Vec<Move> = m.trying(|m| {
+            let mut moves: Vec<Move> = m.trying(|m| {
                 m.state.set_top(layer.place(site as i32), piece);
                 crowd
                     .iter()
                     .zip(rival.iter().cycle())
                     .for_each(|(&at, &rival)| m.state.set_top(layer.place(at as i32), rival));
                 let rule = m.play_rule(m.mover());
-                m.list(rule, |m, listed| {
-                    m.moves[listed].iter().copied().filter(|one| one.from as Site == site).collect()
-                })
+                m.list(rule, |m, listed| m.moves[listed].to_vec())
             });
-            if m.take_fault().is_ok() {
+            let is_sound = m.take_fault().is_ok();
+            spent += work(m, moves.len());
+            moves.retain(|one| one.from as Site == site);
+            if is_sound {
                 self.note(m, &moves);
                 // A free move may be allowed only because the piece is the last one, in a game that would be over by then.
                 let bound = moves.iter().filter(|one| one.kind != Kind::FromTo && is_shift(m, one));
                 self.most = self.most.max(bound.map(|one| one.to).collect::<BTreeSet<_>>().len());
             }
         }
+        spent
     }
 
     /// Takes the moves of one piece in one position. Those that follow a track or go anywhere at all relate no sites.
