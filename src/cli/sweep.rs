@@ -14,7 +14,7 @@ pub(super) struct SweepFlag {
 }
 
 pub(super) struct Variant {
-    /// The option's item, or without a sweep the game's name.
+    /// The option's item, or without a sweep the game's name and the options chosen.
     pub(super) title: String,
     pub(super) game: Game,
 }
@@ -24,7 +24,11 @@ impl SweepFlag {
     pub(super) fn variants(&self, path: &Path, settings: &Settings) -> Outcome<Vec<Variant>> {
         let source = input::read(path)?;
         let game = Game::compile(&source, settings)?;
-        let Some(name) = &self.sweep else { return Ok(vec![Variant { title: game.name().to_owned(), game }]) };
+        let Some(name) = &self.sweep else {
+            let title =
+                [game.name()].into_iter().chain(settings.ruleset.iter().chain(&settings.options).map(String::as_str));
+            return Ok(vec![Variant { title: title.collect::<Vec<_>>().join(", "), game }]);
+        };
         let categories = expand(&source, settings, Wanted::Rules).menu.categories;
         let is_meant = |category: &str| category.eq_ignore_ascii_case(name) || name.is_empty() && categories.len() == 1;
         let Some(category) = categories.iter().find(|category| is_meant(&category.name)) else {

@@ -64,7 +64,8 @@ function entry(text, colour, game) {
   const dot = link.appendChild(document.createElement("span"));
   dot.className = "dot";
   dot.style.background = colour;
-  link.append(text);
+  // A long folder may break after any slash.
+  link.append(text.replaceAll("/", "/\u200b"));
   if (game !== undefined) link.dataset.game = String(game);
   return link;
 }
@@ -143,7 +144,8 @@ function refresh() {
   });
   fillPanel("legend", `By ${menu.value} (click to isolate)`, legend);
 
-  const found = everyGame.filter(isShown);
+  // The shortest names match the search best.
+  const found = everyGame.filter(isShown).sort((a, b) => names[a].length - names[b].length);
   const links = found.slice(0, 15).map((game) => entry(names[game], colourOf(game), game));
   fillPanel("found", search.value && `${found.length} found`, links);
   const others = chosen < 0 ? [] : everyGame.filter((game) => game !== chosen);
@@ -180,6 +182,8 @@ document.addEventListener("mousemove", (event) => {
   tip.style.left = `${Math.min(event.clientX + 14, innerWidth - tip.offsetWidth - 20)}px`;
   tip.style.top = `${event.clientY + 14}px`;
 });
+
+document.addEventListener("scroll", () => (tip.hidden = true), { capture: true });
 
 document.addEventListener("click", (event) => {
   const [game] = gamesAt(event);
