@@ -26,6 +26,7 @@ fn kind_of(written: &str) -> &str {
 impl Labelling {
     /// Plays a move, and labels it.
     pub(super) fn play(self, position: &mut Position, index: usize) -> Result<Label, PlayError> {
+        position.move_count()?;
         let listed = position.counted(index);
         let (played, actions) = position.traced(|position| position.advance(index));
         played?;
