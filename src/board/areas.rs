@@ -86,7 +86,7 @@ impl Areas {
                 Area::Horizontal => slope(site) == Some(0),
                 Area::Vertical => slope(site) == Some(4),
                 Area::Angled => matches!(slope(site), Some(1..=3 | 5..)),
-                Area::Slash => matches!(slope(site), Some(1..4)),
+                Area::Slash => matches!(slope(site), Some(1..=3)),
                 Area::Slosh => matches!(slope(site), Some(5..)),
                 Area::Side(side) => place.sides >> side as u32 & 1 != 0,
             }

@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock, PoisonError, RwLock};
 use super::blame::Blame;
 use super::matcher::Matcher;
 use super::{Arg, Checked, Param, Shape};
-use crate::expand::{self, Expanded, Menu, Settings, Wanted};
+use crate::expand::{self, Expanded, Settings, Wanted};
 use crate::source::{Diagnostic, Diagnostics, Source, Sources};
 use crate::syntax::Tree;
 
@@ -17,10 +17,6 @@ pub(crate) struct Description {
     pub(crate) root: Checked,
     /// The whole file as written, with its metadata.
     pub(crate) trees: Vec<Tree>,
-    /// The options and rulesets on offer.
-    pub(crate) menu: Menu,
-    /// The item in force for every option, as `Category/Item`.
-    pub(crate) options: Vec<String>,
     pub(crate) warnings: Vec<Diagnostic>,
 }
 
@@ -31,7 +27,7 @@ pub(crate) fn describe<T: Arg>(source: &Source, settings: &Settings) -> Result<D
 
 /// Checks what has been expanded.
 pub(crate) fn check_expanded(expanded: Expanded, shape: Shape) -> Result<Description, Diagnostics> {
-    let Expanded { sources, trees, menu, options, defines, root, mut diagnostics, .. } = expanded;
+    let Expanded { sources, trees, defines, root, mut diagnostics, .. } = expanded;
     let root = root.and_then(|expr| {
         let mut matcher = Matcher::default();
         let checked = matcher.fit(&expr, shape);
@@ -42,7 +38,7 @@ pub(crate) fn check_expanded(expanded: Expanded, shape: Shape) -> Result<Descrip
         checked
     });
     match root.filter(|_| !diagnostics.iter().any(Diagnostic::is_error)) {
-        Some(root) => Ok(Description { sources: Arc::new(sources), root, trees, menu, options, warnings: diagnostics }),
+        Some(root) => Ok(Description { sources: Arc::new(sources), root, trees, warnings: diagnostics }),
         None => Err(Diagnostics::new(sources, diagnostics)),
     }
 }

@@ -30,10 +30,8 @@ pub(crate) use tree::{Checked, Node, Value};
 
 /// What the declaration macros expand to.
 pub(crate) mod glue {
-    pub(crate) use super::arg::{Arguments, LowerAs, lower_choice, lower_keyword, lower_kind};
+    pub(crate) use super::arg::{LowerAs, lower_choice, lower_keyword, lower_kind};
 }
 
-#[cfg(test)]
-pub(crate) mod testing;
 #[cfg(test)]
 mod tests;

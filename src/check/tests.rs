@@ -1,9 +1,13 @@
 //! Holds every declaration to its word.
 
-use super::describe::default_of;
-use super::testing::fragment;
 use super::*;
+use crate::expand::{Settings, Wanted, expand};
 use crate::ludemes::ROWS;
+use crate::source::{Diagnostics, Source};
+
+fn fragment(text: &str, shape: Shape) -> Result<Description, Diagnostics> {
+    check_expanded(expand(&Source::new("test.lud", text), &Settings::new(), Wanted::Fragment), shape)
+}
 
 #[test]
 fn every_example_checks_and_uses_its_own_row() {

@@ -38,6 +38,7 @@ pub struct Position<'g> {
 }
 
 /// What it takes to go back one move.
+#[expect(clippy::large_enum_variant, reason = "boxing the usual variant would allocate at every move")]
 enum Frame<'g> {
     Logged { checkpoint: Checkpoint, vars: Vars, stacks: Stacks, legal: Range<usize> },
     Copied(Box<Position<'g>>),

@@ -133,7 +133,8 @@ fn misspelt_frame(cx: &mut Context, trees: &[Tree]) -> Result<(), Reported> {
         let error = Diagnostic::error(Code::UnknownLudeme, head.span, format!("no ludeme is called `{word}`"));
         Some(error.did_you_mean(Some(crate::source::nearest(word, FRAMES)?)).safely())
     });
-    slips.take(Diagnostic::MAX_REPORTED).fold(Ok(()), |_, slip| Err(cx.report(slip)))
+    let reported: Vec<_> = slips.take(Diagnostic::MAX_REPORTED).map(|slip| cx.report(slip)).collect();
+    if reported.is_empty() { Ok(()) } else { Err(Reported) }
 }
 
 /// Picks the game out of the top-level forms.

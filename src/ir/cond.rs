@@ -100,11 +100,6 @@ impl Cond {
         Self { run: Arc::new(run), reads, form: Arc::new(form) }
     }
 
-    /// The same condition, computed another way.
-    pub(crate) fn computed_by(&self, run: impl Run<bool>) -> Self {
-        Self { run: Arc::new(run), ..self.clone() }
-    }
-
     /// The same condition, known to have this form.
     pub(crate) fn shaped(self, form: CondForm) -> Self {
         Self { form: Arc::new(form), ..self }

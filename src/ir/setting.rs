@@ -113,6 +113,7 @@ pub(crate) struct Piece {
 pub(crate) struct Card {
     pub(crate) suit: i32,
     pub(crate) rank: i32,
+    #[expect(dead_code, reason = "the language has no ludeme that asks for it")]
     pub(crate) value: i32,
     pub(crate) trump_rank: i32,
     pub(crate) trump_value: i32,

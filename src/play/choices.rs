@@ -134,8 +134,8 @@ pub(super) fn choices(position: &mut Position) -> Result<Vec<Choice>, PlayError>
     for (name, group) in namesakes {
         let details: Vec<_> = group.iter().map(|&index| moves[index].details(m, places)).collect();
         let mut texts = vec![name; group.len()];
-        for kind in 0..DETAILS {
-            let details: Vec<&str> = details.iter().map(|of_move| of_move[kind].as_str()).collect();
+        for details in (0..DETAILS).map(|kind| details.iter().map(|of_move| of_move[kind].as_str()).collect::<Vec<_>>())
+        {
             let earlier = texts.clone();
             let helps = |own: usize| {
                 (0..group.len()).any(|other| earlier[other] == earlier[own] && details[other] != details[own])

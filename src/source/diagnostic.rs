@@ -36,7 +36,7 @@ pub(crate) struct Diagnostic {
     /// Other places that explain the problem.
     pub(crate) related: Vec<(Span, String)>,
     pub(crate) hints: Vec<String>,
-    pub(crate) fix: Option<Fix>,
+    pub(crate) fix: Option<Box<Fix>>,
 }
 
 impl Diagnostic {
@@ -76,7 +76,7 @@ impl Diagnostic {
 
     /// Sets the text to put in place of the diagnostic's span, without a hint.
     pub(crate) fn fixed_by(mut self, replacement: impl Into<String>) -> Diagnostic {
-        self.fix = Some(Fix { span: self.span, replacement: replacement.into(), safe: false });
+        self.fix = Some(Box::new(Fix { span: self.span, replacement: replacement.into(), safe: false }));
         self
     }
 

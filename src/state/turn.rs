@@ -174,7 +174,7 @@ impl Turn {
     }
 
     /// Where the mover's first move of this turn came from; -1 if they have not moved yet.
-    pub(crate) fn from_at_turn_start(&self) -> i32 {
+    pub(crate) fn origin_of_turn(&self) -> i32 {
         if i32::from(self.run.mover) == self.mover { self.run.from.into() } else { -1 }
     }
 

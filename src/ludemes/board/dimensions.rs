@@ -12,7 +12,7 @@ kind!(Dim, "a dimension", from [i32 => Dim]);
 
 /// A [`Dim`] that measures a board, and so is within [`MAX_SIZE`].
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Size(pub(super) i32);
+pub(crate) struct Size(pub(super) i32);
 
 kind!(Size, "a dimension", try_from [Dim => |cx, Dim(size)| Size::new(cx, size)]);
 

@@ -11,7 +11,7 @@ ludemes!(
     #[ludeme("from", example = "(from)")]
     fn from(cx: &mut Lowerer, #[named] at: Option<Moment>) -> Int {
         Ok(match at {
-            Some(Moment::StartOfTurn) => cx.int(Reads::STATE | Reads::MOVER, |m| m.state.turn.from_at_turn_start()),
+            Some(Moment::StartOfTurn) => cx.int(Reads::STATE | Reads::MOVER, |m| m.state.turn.origin_of_turn()),
             _ => Int::Var(Var::From),
         })
     }

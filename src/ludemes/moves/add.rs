@@ -8,7 +8,7 @@ use crate::board::{Absolute, SiteType};
 use crate::check::{Lowered, ludemes};
 use crate::ir::{
     self, Action, Comparison, Cond, CondForm, Features, Field, Headings, Int, Kind, Machine, Marks, Move, Movers,
-    Moves, MovesForm, Placement, Reads, Recipe, RegionForm, Sink, Var,
+    Moves, MovesForm, Placement, Reads, Recipe, RegionForm, Var,
 };
 use crate::ludemes::{Lowerer, PlayerOrRole, SiteOrRegion};
 use crate::optimise::{Course, Sieve, Slider, fold};

@@ -97,7 +97,7 @@ ludemes!(
 
     /// Gives a rule's moves for each team, as `(team)`.
     #[ludeme("forEach Team", example = "(forEach Team (forEach (team) (addScore Player 1)))")]
-    fn for_each_team(cx: &mut Lowerer, moves: Moves, then: Then) -> Moves {
+    fn for_each_team(_: &mut Lowerer, moves: Moves, then: Then) -> Moves {
         let rule = Moves::new(moves.reads().difference(Reads::TEAM), move |m| m.for_each_team(|m| moves.generate(m)));
         Ok(rule.followed_by(then))
     }

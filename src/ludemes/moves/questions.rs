@@ -154,7 +154,7 @@ impl Threat {
             return false;
         }
         m.asking.threat = true;
-        let mut attacked = |m: &mut Machine| {
+        let attacked = |m: &mut Machine| {
             let (seats, vars) = ((m.state.turn.prev, m.state.turn.mover, m.state.turn.next), m.vars);
             let attacked = (1..=m.setting.players).filter(|&enemy| enemy != owner).any(|enemy| {
                 let turn = &mut m.state.turn;

@@ -8,9 +8,7 @@ use super::clauses::{Origin, Target, Then};
 use super::reads_of;
 use crate::board::{Absolute, Site, Sites, Turtle};
 use crate::check::ludemes;
-use crate::ir::{
-    Action, Cond, Features, Headings, Int, Kind, Machine, Marks, Move, Movers, Moves, Reads, Recipe, Sink, Var,
-};
+use crate::ir::{Action, Cond, Features, Headings, Int, Kind, Machine, Marks, Move, Movers, Moves, Reads, Recipe, Var};
 use crate::ludemes::{Lowerer, SiteOrRegion};
 use crate::optimise::{Course, Jump, Jumper, Sieve};
 use crate::state::{Layer, SiteSet};
@@ -185,6 +183,7 @@ pub(super) fn offer_from_level(m: &mut Machine, recipe: &Recipe, from: i32, to: 
 }
 
 /// A set-wise way to list the moves of a ludeme.
+#[expect(clippy::large_enum_variant, reason = "there is one for each rule, and a box would slow every ply")]
 pub(super) enum Quick {
     Jumps(Jumper),
     Slides(crate::optimise::Slider),

@@ -19,6 +19,7 @@ choice!(
     }
 );
 choice!(
+    #[expect(dead_code, reason = "a note is checked, but changes nothing")]
     enum Message {
         Text(String),
         Int(Int),
