@@ -56,7 +56,7 @@ impl Code {
             Code::MoveNeverOffered => {
                 ("(play (or (move Add (to (sites Empty))) (if (> (count Moves) 99) (move Remove 0))))", PLAY)
             }
-            Code::OnlyTurnLimit => ("(play (move Pass))", PLAY),
+            Code::OnlyTurnLimit => ("(play (move Select (from (sites Occupied by:All))))", PLAY),
             Code::NoChoice => ("(play (move Add (to (min (array (sites Empty))))))", PLAY),
         }
     }

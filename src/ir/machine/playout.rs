@@ -64,10 +64,12 @@ impl Machine<'_> {
     #[inline]
     fn make_if_legal(&mut self, drawn: Move) -> bool {
         if self.link(drawn.chain).is_some_and(|link| link.has_guard) || self.filters_moves() {
-            if self.rules.pace.makes_before_testing && self.tracing == 0 && self.is_calm(drawn) {
-                if let (guard, true) = self.guards_of(drawn) {
-                    return self.make_and_test(drawn, guard);
-                }
+            if self.rules.pace.makes_before_testing
+                && self.tracing == 0
+                && self.is_calm(drawn)
+                && let (guard, true) = self.guards_of(drawn)
+            {
+                return self.make_and_test(drawn, guard);
             }
             if !self.is_legal(drawn) {
                 return false;
