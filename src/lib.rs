@@ -1,4 +1,16 @@
 //! A compiler and rules engine for board games written in Ludii's `.lud` language.
+//!
+//! A [`Source`] is the text of a game: read from a file, bundled, or written with [`lud!`]. It compiles to a [`Game`],
+//! which starts any number of [`Position`]s. [`agents`] play them, and [`distance`] compares games.
+//!
+//! ```
+//! let game = gdc::Game::compile(&gdc::Source::bundled("hex").unwrap(), &gdc::Settings::new())?;
+//! let mut position = game.start(7)?;
+//! position.playout()?;
+//! // Hex cannot be drawn.
+//! assert!(position.ranking().unwrap().contains(&1.0));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 pub mod agents;
 mod balance;
