@@ -284,14 +284,17 @@ impl Sites {
         to: Site,
         candidates: &[Absolute],
     ) -> impl Iterator<Item = Absolute> {
-        let row = self.sightlines.get_or_init(|| vec![OnceLock::new(); self.count()]).get(from as usize);
-        let leading = row
-            .and_then(|row| row.get_or_init(|| self.sightlines_from(from)).get(to as usize))
-            .copied()
-            .unwrap_or_default();
+        let leading = self.sightlines(from, to);
         candidates.iter().filter(move |&&heading| leading.contains(heading)).flat_map(move |&heading| {
             self.radials(from, heading).filter(move |radial| radial[1..].contains(&to)).map(move |_| heading)
         })
+    }
+
+    /// The supported headings along which a radial from `from` reaches `to`.
+    #[inline]
+    pub(crate) fn sightlines(&self, from: Site, to: Site) -> DirectionSet {
+        let row = self.sightlines.get_or_init(|| vec![OnceLock::new(); self.count()]).get(from as usize);
+        row.and_then(|row| row.get_or_init(|| self.sightlines_from(from)).get(to as usize)).copied().unwrap_or_default()
     }
 
     /// For each site, the supported headings along which a radial from `from` reaches it.

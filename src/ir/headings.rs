@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Features, Machine, Reads};
+use super::{Cond, Features, Machine, Reads};
 use crate::board::{Absolute, Directions, Relation, Relative, Site};
 use crate::state::Layer;
 
@@ -24,6 +24,8 @@ pub(crate) enum Headings {
     Fixed(Arc<[Absolute]>),
     /// They depend only on how the piece on the site faces, and how it is turned.
     Relative(Arc<[Relative]>, Relation),
+    /// The first where the condition holds, and otherwise the second.
+    Either(Arc<(Cond, Headings, Headings)>),
     Computed(Reads, Resolve),
 }
 
@@ -53,6 +55,7 @@ impl Headings {
                 let (facing, rotation) = view.orientation(m);
                 m.setting.sites(view.layer).resolve(relatives, facing, rotation, *relation, None)
             }
+            Self::Either(choice) => if choice.0.eval(m) { &choice.1 } else { &choice.2 }.seen_from(m, view),
             Self::Computed(_, run) => run(m, view),
         }
     }
@@ -69,6 +72,7 @@ impl Headings {
         match self {
             Self::Fixed(_) => Reads::empty(),
             Self::Relative(..) => Reads::FACING,
+            Self::Either(choice) => choice.0.reads() | choice.1.reads() | choice.2.reads(),
             Self::Computed(reads, _) => *reads,
         }
     }

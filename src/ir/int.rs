@@ -77,8 +77,20 @@ impl Int {
         Self::Count(reads, Arc::new((Arc::new(count), Arc::new(any))))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn eval(&self, m: &mut Machine) -> i32 {
+        if let Self::Computed(_, run) = self {
+            run(m)
+        } else if let Self::Const(value) = self {
+            *value
+        } else if let Self::Var(var) = self {
+            m.vars[*var]
+        } else {
+            self.eval_rarer(m)
+        }
+    }
+
+    fn eval_rarer(&self, m: &mut Machine) -> i32 {
         match self {
             Self::Const(value) => *value,
             Self::Var(var) => m.vars[*var],

@@ -22,10 +22,10 @@ pub(crate) use headings::{Headings, Viewpoint};
 pub(crate) use int::{Array, Field, Int, Ints, Range};
 pub use machine::Played;
 pub(crate) use machine::{
-    Action, Aspect, Chance, Fault, Kind, Link, MOVE_LIMIT, Machine, Marks, Move, Origin, Outcome, Recipe, RecipeId,
-    RuleId, Script, Sink, Stacks, Standing, TURN_LIMIT, Technique,
+    Action, Aspect, Batch, Batches, Chance, Fault, Kind, Link, MOVE_LIMIT, Machine, Marks, Move, Origin, Outcome,
+    Recipe, RecipeId, RuleId, Script, Sink, Stacks, Standing, TURN_LIMIT, Technique,
 };
-pub(crate) use moves::{Movers, Moves, MovesForm, Placement};
+pub(crate) use moves::{Likely, Movers, Moves, MovesForm, Outline, Placement};
 pub(crate) use reads::{Reads, Var, Vars};
 pub(crate) use region::{Region, RegionForm, Seat};
 pub(crate) use role::Role;

@@ -1,5 +1,6 @@
 //! Rules that give moves, and the ways of combining them that the passes see through.
 
+use std::any::Any;
 use std::sync::Arc;
 
 use super::{Code, Cond, Machine, Move, Reads, RuleId, Run, Var};
@@ -14,7 +15,24 @@ pub(crate) struct Moves {
     bulk: Option<Bulk>,
     in_place: Option<Code<()>>,
     reach: Option<Reach>,
+    outline: Arc<Outline>,
+    likely: Option<Likely>,
+    /// It gives no move while the site that this variable names, in the layer played on, has no piece.
+    idle_on_empty: Option<Var>,
 }
+
+/// How a rule is put together, for the passes that take it apart.
+pub(crate) enum Outline {
+    All(Arc<[Moves]>),
+    Followed(Moves, RuleId),
+    Either(Cond, Moves, Moves),
+    /// It moves the piece on `(from)`, in a way that the passes have tables for.
+    Travel(Arc<dyn Any + Send + Sync>),
+    Opaque,
+}
+
+/// Keeps, of some sites of a word, at least those where the rule gives a move with `(site)` on them.
+pub(crate) type Likely = Arc<dyn Fn(&mut Machine, u32, u64) -> u64 + Send + Sync>;
 
 /// What the passes know of a rule's structure.
 pub(crate) enum MovesForm {
@@ -70,11 +88,24 @@ type Reach = Arc<dyn Fn(&mut Machine, u16, u32) -> Option<SiteSet> + Send + Sync
 impl Moves {
     /// `reads` must cover everything that `run` depends on, the expressions that it evaluates included.
     pub(crate) fn new(reads: Reads, run: impl Run<()>) -> Self {
-        Self { run: Arc::new(run), reads, form: Arc::new(MovesForm::Opaque), bulk: None, in_place: None, reach: None }
+        Self {
+            run: Arc::new(run),
+            reads,
+            form: Arc::new(MovesForm::Opaque),
+            bulk: None,
+            in_place: None,
+            reach: None,
+            outline: Arc::new(Outline::Opaque),
+            likely: None,
+            idle_on_empty: None,
+        }
     }
 
     pub(crate) fn nothing() -> Self {
-        Self::new(Reads::POSITION, |_| {}).with_form(MovesForm::Nothing).within_reach_of(&[])
+        Self::new(Reads::POSITION, |_| {})
+            .with_form(MovesForm::Nothing)
+            .within_reach_of(&[])
+            .with_outline(Outline::All(Arc::new([])))
     }
 
     pub(crate) fn also_reading(self, reads: Reads) -> Self {
@@ -83,6 +114,18 @@ impl Moves {
 
     pub(crate) fn with_form(self, form: MovesForm) -> Self {
         Self { form: Arc::new(form), ..self }
+    }
+
+    pub(crate) fn with_outline(self, outline: Outline) -> Self {
+        Self { outline: Arc::new(outline), ..self }
+    }
+
+    pub(crate) fn with_likely(self, likely: Option<Likely>) -> Self {
+        Self { likely, ..self }
+    }
+
+    pub(crate) fn idle_on_empty(self, var: Option<Var>) -> Self {
+        Self { idle_on_empty: var, ..self }
     }
 
     /// Adds a way to list the moves of many pieces at once.
@@ -125,12 +168,10 @@ impl Moves {
         let inner = self.clone();
         let mut whole = Self::new(self.reads, move |m| m.followed_by(then, |m| inner.generate(m)));
         (whole.reach, whole.reads) = (self.reach.clone(), self.reads | Reads::THEN);
-        match self.form() {
-            MovesForm::AtMostOne => whole = whole.with_form(MovesForm::AtMostOne),
-            MovesForm::AfterRoll(roll, rest) => {
-                whole = whole.with_form(MovesForm::AfterRoll(roll.clone(), rest.clone().followed_by(Some(then))));
-            }
-            _ => {}
+        (whole.likely, whole.idle_on_empty) = (self.likely.clone(), self.idle_on_empty);
+        whole = whole.with_outline(Outline::Followed(self.clone(), then));
+        if let MovesForm::AtMostOne = self.form() {
+            whole = whole.with_form(MovesForm::AtMostOne);
         }
         match self.bulk {
             Some(bulk) => whole.with_bulk(move |m, movers| m.followed_by(then, |m| bulk(m, movers))),
@@ -154,7 +195,7 @@ impl Moves {
                 }
             }
         });
-        let whole = whole.within_reach_of(&same);
+        let whole = whole.within_reach_of(&same).with_outline(Outline::All(Arc::clone(&same)));
         if !same.iter().any(Moves::has_bulk) {
             return whole;
         }
@@ -166,6 +207,39 @@ impl Moves {
                 }
             }
         })
+    }
+
+    /// One rule's moves or another's.
+    pub(crate) fn when(cond: Cond, then: Moves, otherwise: Moves) -> Self {
+        if let Some(holds) = cond.constant() {
+            return if holds { then } else { otherwise };
+        }
+        let reads = cond.reads() | then.reads() | otherwise.reads();
+        let outline = Outline::Either(cond.clone(), then.clone(), otherwise.clone());
+        let (test, yes, no) = (cond.clone(), then.clone(), otherwise.clone());
+        if !matches!(otherwise.form(), MovesForm::Nothing) {
+            let rule = Self::new(reads, move |m| if test.eval(m) { yes.generate(m) } else { no.generate(m) });
+            let rule = rule.within_reach_of(&[then.clone(), otherwise.clone()]).with_outline(outline);
+            return rule.with_in_place(move |m| if cond.eval(m) { then.apply_all(m) } else { otherwise.apply_all(m) });
+        }
+        let rule = Self::new(reads, move |m| {
+            if test.eval(m) {
+                yes.generate(m);
+            }
+        });
+        let form = if let MovesForm::Roll = then.form() {
+            MovesForm::Roll
+        } else {
+            MovesForm::When(cond.clone(), then.clone())
+        };
+        let rule = Self { idle_on_empty: then.idle_on_empty.filter(|_| !cond.reads().contains(Reads::IMPURE)), ..rule };
+        rule.with_form(form).with_outline(outline).within_reach_of(std::slice::from_ref(&then)).with_in_place(
+            move |m| {
+                if cond.eval(m) {
+                    then.apply_all(m);
+                }
+            },
+        )
     }
 
     /// Adds the moves to the list under construction. To ask about them from a condition or a region, use
@@ -202,6 +276,25 @@ impl Moves {
             Some(apply) => apply(m),
             None => m.apply_listed(self),
         }
+    }
+
+    /// Whether it is known to give no move with a variable on this site.
+    #[inline(always)]
+    pub(crate) fn is_idle(&self, m: &Machine, var: Var, site: i32) -> bool {
+        self.idle_on_empty == Some(var) && m.state.site(site).what == 0
+    }
+
+    /// Whether two rules are copies of one.
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.run, &other.run)
+    }
+
+    pub(crate) fn outline(&self) -> &Outline {
+        &self.outline
+    }
+
+    pub(crate) fn likely(&self) -> Option<Likely> {
+        self.likely.clone()
     }
 
     pub(crate) fn has_bulk(&self) -> bool {

@@ -88,10 +88,13 @@ bitflags::bitflags! {
         /// Some of those read variables that nothing in them sets.
         const THEN_VARS = 1 << 24;
 
+        /// The position that the game began with.
+        const START = 1 << 25;
+
         /// Every iterator variable, and what is read through them.
         const VARS = (1 << 17) - 1;
         /// The whole position.
-        const POSITION = Self::MOVER.bits() | Self::NEXT.bits() | Self::SITES.bits() | Self::STATE.bits() | Self::FACING.bits();
+        const POSITION = Self::MOVER.bits() | Self::NEXT.bits() | Self::SITES.bits() | Self::STATE.bits() | Self::FACING.bits() | Self::START.bits();
     }
 }
 
@@ -110,6 +113,12 @@ impl Reads {
             Var::Site => Self::AT_SITE,
             _ => Self::var(var) | Self::SITES,
         }
+    }
+
+    /// Whether evaluating it is sure to leave the position alone, even for a moment. Only rules that give moves try any,
+    /// and they read the whole position.
+    pub(crate) fn is_steady(self) -> bool {
+        !self.contains(Self::IMPURE) && !self.contains(Self::POSITION)
     }
 
     /// Whether the value can change with this variable.

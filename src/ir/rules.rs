@@ -52,12 +52,14 @@ type Shortcut = Box<dyn Fn(&mut Machine, &mut Vec<Played>, usize) -> bool + Send
 pub(crate) struct Pace {
     /// By phase, conditions of which one holds if any end rule applies while the next player can move.
     pub(crate) alarms: Vec<Vec<Cond>>,
+    /// The end rules run only if an alarm holds.
+    pub(crate) trusts_alarms: bool,
     /// Whether the next player can move is found by drawing their move, not by asking first.
     pub(crate) presumes_a_move: bool,
     /// A move that may be illegal is made first, and taken back only if it is.
     pub(crate) makes_before_testing: bool,
-    /// By phase, its roll and the moves after that, if it is nothing else.
-    pub(crate) rolling: Vec<Option<(Moves, Moves)>>,
+    /// By phase, the rule to draw from. A roll that begins all of its moves is made at once, and not taken back.
+    pub(crate) candidates: Vec<Moves>,
     pub(crate) shortcut: Option<Shortcut>,
 }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use crate::board::{Absolute, Board, BoardSpec, Graph, Relation, SiteType, Sites, Turtle};
+use crate::board::{Absolute, Board, BoardSpec, Graph, Relation, SiteType, Sites, Table, Turtle};
 use crate::state::{Dimensions, Layer, Layout, Register};
 
 pub(crate) const MAX_PLAYERS: i32 = 16;
@@ -209,6 +209,8 @@ pub(crate) struct Setting {
     pub(crate) hidden: Register,
     /// For each track, the first of the registers that count each kind of piece on each stop.
     pub(crate) track_progress: Vec<Register>,
+    /// For each of those tracks, its stops on each place.
+    pub(crate) track_stops: Vec<Table<u32>>,
     /// The first of the registers that hold the cost of each place, if the start rules set any.
     pub(crate) costs: Option<Register>,
     /// The first of the registers that hold the phase of each place, or -1, if the start rules set any.
@@ -239,6 +241,7 @@ impl Default for Setting {
             registers: Register::standard(2),
             hidden: Register::default(),
             track_progress: Vec::new(),
+            track_stops: Vec::new(),
             costs: None,
             site_phases: None,
         }

@@ -85,9 +85,7 @@ ludemes!(
         Ok(match condition.constant() {
             Some(true) => then,
             Some(false) => otherwise,
-            None => Headings::new(cx.reads(), move |m, view| {
-                if condition.eval(m) { then.seen_from(m, view) } else { otherwise.seen_from(m, view) }
-            }),
+            None => Headings::Either(std::sync::Arc::new((condition, then, otherwise))),
         })
     }
 );

@@ -37,6 +37,8 @@ pub(crate) struct GameDraft {
     pub(crate) piece_reads: Reads,
     /// The way that each player faces, from player 0.
     pub(crate) facings: Vec<Option<Compass>>,
+    /// How many expressions are worked out only once in a loop.
+    pub(crate) loop_invariants: usize,
     pub(crate) regions: Vec<NamedRegion>,
     pub(crate) maps: Vec<NamedMap>,
     pub(crate) variables: Vec<(String, Register)>,

@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use crate::board::{Absolute, Directions, Site, Table};
-use crate::ir::{Features, Headings, Machine, Reads, Setting, Viewpoint};
+use crate::ir::{Cond, Features, Headings, Machine, Reads, Setting, Viewpoint};
 use crate::state::{Layer, SiteSet};
 
 /// One value for each way that a piece can face and, if it matters, each mover.
@@ -52,12 +52,22 @@ pub(crate) struct Course {
     pub(crate) layer: Layer,
     pub(crate) headings: Headings,
     resolved: Option<ByFacing<Table<Absolute>>>,
+    /// If the position chooses between two sets of directions, the course of each.
+    branches: Option<Box<(Cond, [Course; 2])>>,
 }
 
 impl Course {
     pub(crate) fn new(setting: &Setting, layer: Layer, headings: Headings) -> Self {
         let worth_it = !matches!(headings, Headings::Fixed(_));
-        Self { layer, resolved: worth_it.then(|| ByFacing::new(setting, headings.reads())).flatten(), headings }
+        let resolved = worth_it.then(|| ByFacing::new(setting, headings.reads())).flatten();
+        let branches = match &headings {
+            Headings::Either(choice) if resolved.is_none() => Some(Box::new((
+                choice.0.clone(),
+                [&choice.2, &choice.1].map(|branch| Self::new(setting, layer, branch.clone())),
+            ))),
+            _ => None,
+        };
+        Self { layer, resolved, branches, headings }
     }
 
     /// The directions from a site for a piece that faces this way, or north.
@@ -83,16 +93,20 @@ impl Course {
     #[inline]
     pub(crate) fn with_directions(&self, m: &mut Machine, site: Site, visit: impl FnOnce(&mut Machine, &[Absolute])) {
         let computed;
-        let directions = match (&self.headings, &self.resolved) {
+        let mut course = self;
+        while let Some(branches) = &course.branches {
+            course = &branches.1[usize::from(branches.0.eval(m))];
+        }
+        let directions = match (&course.headings, &course.resolved) {
             (Headings::Fixed(directions), _) => directions,
             (_, Some(resolved)) => {
                 let table = resolved.get(m, m.top(self.layer, site as i32).what, |m, facing| {
-                    (0..self.layer.count() as Site).map(|site| self.facing(m, site, facing)).collect()
+                    (0..self.layer.count() as Site).map(|site| course.facing(m, site, facing)).collect()
                 });
                 table.get(site)
             }
             _ => {
-                computed = self.headings.at(m, self.layer, site);
+                computed = course.headings.at(m, self.layer, site);
                 &computed[..]
             }
         };

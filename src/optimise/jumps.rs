@@ -3,10 +3,12 @@
 //! Moves that cover the same distance in site numbers, between the same two words, are one rotation and one mask. So
 //! boards of any size and tiling work, and the more regular their numbering the fewer the operations.
 
+use std::sync::Arc;
+
 use super::{ByFacing, Sieve};
 use crate::board::{Absolute, Site, Table};
-use crate::ir::{Machine, Movers, Origin, Reads, Recipe, Setting, Var};
-use crate::state::bit_count;
+use crate::ir::{Batch, Likely, Machine, Movers, Origin, Reads, Recipe, Setting, Var};
+use crate::state::{bit_count, bits};
 
 /// Where a piece lands from some site, and what it goes over, which for a step or leap is where it lands.
 #[derive(Clone, Copy, Debug)]
@@ -16,17 +18,19 @@ pub(crate) struct Jump {
 }
 
 /// The jumps from one word that all go the same distance into the same words.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Shift {
-    origins: u64,
-    over: Offset,
-    to: Offset,
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Shift {
+    pub(super) origins: u64,
+    pub(super) over: Offset,
+    pub(super) to: Offset,
+    /// Its moves, without their recipe and targets.
+    pub(super) batch: Batch,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Offset {
+pub(super) struct Offset {
     distance: i32,
-    word: u32,
+    pub(super) word: u32,
 }
 
 impl Offset {
@@ -34,26 +38,28 @@ impl Offset {
         Self { distance: to as i32 - from as i32, word: to / 64 }
     }
 
-    #[inline]
-    fn forward(self, bits: u64) -> u64 {
+    #[inline(always)]
+    pub(super) fn forward(self, bits: u64) -> u64 {
         bits.rotate_left(self.distance as u32)
     }
 
-    #[inline]
-    fn backward(self, bits: u64) -> u64 {
+    #[inline(always)]
+    pub(super) fn backward(self, bits: u64) -> u64 {
         bits.rotate_right(self.distance as u32)
     }
 }
 
-struct Tables {
+pub(super) struct Tables {
     /// By word of origin.
-    shifts: Table<Shift>,
+    pub(super) shifts: Table<Shift>,
     /// By site of origin, the words and bits where a step or leap lands.
     landings: Table<(u32, u64)>,
     /// By site of origin, for hops.
-    jumps: Table<Jump>,
+    pub(super) jumps: Table<Jump>,
+    /// On a board of up to four words, for each site a power of two of them: the sites that it lands on or hops over.
+    near: Vec<u64>,
     /// How many shifts cost as much as taking one piece by itself.
-    worth: usize,
+    pub(super) worth: usize,
 }
 
 impl Tables {
@@ -66,12 +72,31 @@ impl Tables {
             // A jump that is listed twice is two moves.
             match shifts.iter_mut().find(|shift| (shift.over, shift.to) == (over, to) && shift.origins & bit == 0) {
                 Some(shift) => shift.origins |= bit,
-                None => shifts.push(Shift { origins: bit, over, to }),
+                None => {
+                    let data = if over == to { -1 } else { (to.distance - over.distance) as i16 };
+                    let (from, word) = ((64 * to.word as i32 - to.distance) as i16, to.word as u8);
+                    shifts.push(Shift {
+                        origins: bit,
+                        over,
+                        to,
+                        batch: Batch { from, data, word, shifted: true, ..Batch::default() },
+                    });
+                }
             }
+        }
+        let words = if jumps.len() <= 256 { jumps.len().div_ceil(64).next_power_of_two() } else { 0 };
+        let mut near = vec![0; jumps.len() * words];
+        for (from, near) in sites.clone().zip(near.chunks_mut(words.max(1))) {
+            jumps.get(from).iter().for_each(|jump| near[jump.over as usize / 64] |= 1 << (jump.over % 64));
         }
         let landings = sites.map(|from| by_word(jumps.get(from).iter().map(|jump| jump.to))).collect();
         let hops = jumps.items().iter().filter(|jump| jump.over != jump.to).count();
-        Self { shifts: shifts.into_iter().collect(), landings, worth: (hops / jumps.len().max(1)).max(1), jumps }
+        Self { shifts: shifts.into_iter().collect(), landings, near, worth: if hops > 0 { 2 } else { 1 }, jumps }
+    }
+
+    #[inline(always)]
+    pub(super) fn near<const N: usize>(&self, from: usize) -> &[u64; N] {
+        &self.near.as_chunks().0[from]
     }
 }
 
@@ -91,14 +116,14 @@ type Geometry = Box<dyn Fn(&mut Machine, Site, Option<Absolute>) -> Vec<Jump> + 
 
 /// A rule that moves a piece straight to a site that passes a test, perhaps over one that passes another.
 pub(crate) struct Jumper {
-    tables: ByFacing<Box<Tables>>,
+    tables: ByFacing<Arc<Tables>>,
     geometry: Geometry,
-    hurdle: Option<Sieve>,
-    landing: Sieve,
+    pub(super) hurdle: Option<Sieve>,
+    pub(super) landing: Sieve,
     /// Its number is, for a hop, how far past the hurdle the piece lands, and otherwise -1.
-    recipe: Recipe,
+    pub(super) recipe: Recipe,
     /// The tests do not ask where the piece comes from.
-    can_shift: bool,
+    pub(super) can_shift: bool,
 }
 
 impl Jumper {
@@ -116,16 +141,49 @@ impl Jumper {
         Some(Self { tables, geometry: Box::new(geometry), hurdle, landing, recipe, can_shift })
     }
 
+    #[inline]
+    pub(super) fn tables(&self, m: &mut Machine, what: u16) -> &Arc<Tables> {
+        self.tables.get(m, what, |m, facing| {
+            let sites = 0..m.setting.layout.default_layer().count() as Site;
+            Arc::new(Tables::new(sites.map(|site| (self.geometry)(m, site, facing)).collect()))
+        })
+    }
+
+    /// Whether the planes tell everything that its tests ask.
+    pub(super) fn is_exact(&self) -> bool {
+        self.hurdle.iter().chain([&self.landing]).all(|sieve| sieve.covers().is_some())
+    }
+
+    /// Keeps those moves of the machine's batches, from `first` on, that pass the rest of its tests.
+    pub(super) fn refine(&self, m: &mut Machine, first: usize) {
+        let mut kept = first;
+        for index in first..m.batches.len() {
+            let batch = m.batches[index];
+            let mut targets = batch.bits & m.wanted(batch.word.into());
+            m.vars[Var::From] = batch.from.into();
+            if let Some(hurdle) = &self.hurdle {
+                for bit in bits(targets) {
+                    let over = (batch.ends(bit as u32).1 - batch.data) as u32;
+                    targets ^= u64::from(hurdle.pass_rest(m, over / 64, 1 << (over % 64)) == 0) << bit;
+                }
+            }
+            let bits = self.landing.pass_rest(m, batch.word.into(), targets);
+            m.batches[kept] = Batch { bits, ..batch };
+            kept += usize::from(bits != 0);
+        }
+        m.batches.truncate(kept);
+    }
+
     /// Lists the moves of some pieces, and leaves `(from)` changed.
     #[inline]
     pub(crate) fn generate(&self, m: &mut Machine, movers: Movers) {
-        let tables = self.tables.get(m, movers.what, |m, facing| {
-            let sites = 0..m.setting.layout.default_layer().count() as Site;
-            Box::new(Tables::new(sites.map(|site| (self.geometry)(m, site, facing)).collect()))
-        });
+        let tables = self.tables(m, movers.what);
         let shifts = tables.shifts.get(movers.word);
         match &self.hurdle {
-            _ if self.can_shift && bit_count(movers.bits) * tables.worth >= shifts.len() => {
+            _ if self.can_shift
+                && !movers.bits.is_power_of_two()
+                && bit_count(movers.bits) * tables.worth >= shifts.len() =>
+            {
                 self.shift(m, shifts, movers.bits)
             }
             None => self.land(m, tables, movers),
@@ -133,11 +191,11 @@ impl Jumper {
         }
     }
 
-    #[inline]
+    #[inline(never)]
     fn shift(&self, m: &mut Machine, shifts: &[Shift], pieces: u64) {
         let landing = self.landing.cover(&m.state);
         let hurdle = self.hurdle.as_ref().map(|hurdle| (hurdle, hurdle.cover(&m.state)));
-        for &Shift { origins, over, to } in shifts {
+        for &Shift { origins, over, to, .. } in shifts {
             let mut able = pieces & origins;
             if let Some((_, cover)) = hurdle {
                 able &= over.backward(cover.word(&m.state, over.word));
@@ -158,7 +216,7 @@ impl Jumper {
         }
     }
 
-    #[inline]
+    #[inline(never)]
     fn land(&self, m: &mut Machine, tables: &Tables, movers: Movers) {
         let landing = self.landing.cover(&m.state);
         for from in movers.sites() {
@@ -173,7 +231,7 @@ impl Jumper {
         }
     }
 
-    #[inline]
+    #[inline(never)]
     fn hop(&self, m: &mut Machine, tables: &Tables, hurdle: &Sieve, movers: Movers) {
         let covers = (hurdle.cover(&m.state), self.landing.cover(&m.state));
         let passes = |sieve: &Sieve, m: &mut Machine, site: Site| sieve.pass_rest(m, site / 64, 1 << (site % 64)) != 0;
@@ -191,4 +249,26 @@ impl Jumper {
             }
         }
     }
+}
+
+/// A filter for the sites from which some line has a site that passes `first`, and then one that passes either test.
+/// `pairs` gives the first two sites of each line of a site.
+pub(crate) fn flanking(
+    sites: usize,
+    first: &Sieve,
+    second: &Sieve,
+    pairs: impl Fn(Site) -> Vec<Jump>,
+) -> Option<Likely> {
+    let (first, second) = (first.covers()?.clone(), second.covers()?.clone());
+    let shifts = Tables::new((0..sites as Site).map(pairs).collect()).shifts;
+    Some(Arc::new(move |m, word, candidates| {
+        let (first, second) = (first.now(&m.state), second.now(&m.state));
+        let words = |word| (first.word(&m.state, word), second.word(&m.state, word));
+        let here = words(word);
+        let found = shifts.get(word).iter().fold(0, |found, Shift { origins, over, to, .. }| {
+            let [near, far] = [over.word, to.word].map(|other| if other == word { here } else { words(other) });
+            found | origins & over.backward(near.0) & to.backward(far.0 | far.1)
+        });
+        candidates & found
+    }))
 }

@@ -7,16 +7,19 @@ pub(crate) mod fold;
 mod jumps;
 pub(crate) mod pace;
 mod placing;
+mod rays;
 mod reach;
 mod sieve;
 mod slides;
+mod sweep;
 mod watch;
 
 pub(crate) use course::{ByFacing, Course};
-pub(crate) use jumps::{Jump, Jumper};
+pub(crate) use jumps::{Jump, Jumper, flanking};
 pub(crate) use reach::Approaches;
 pub(crate) use sieve::Sieve;
 pub(crate) use slides::Slider;
+pub(crate) use sweep::{Sweep, Travel};
 
 #[cfg(test)]
 mod tests;

@@ -1,7 +1,9 @@
 //! Which shortcuts random play may take in a game.
 
 use super::placing::Placer;
-use crate::ir::{Cond, CondForm, EndRule, Features, MovesForm, Pace, Phase, Reads, Rules, Setting, Var};
+use crate::ir::{
+    Cond, CondForm, EndRule, Features, Moves, MovesForm, Outline, Pace, Phase, Reads, Rules, Setting, Var,
+};
 
 /// Features under which more follows a move than the end rules and the next player's turn.
 pub(super) const EVENTFUL: Features = Features::HISTORY
@@ -28,32 +30,52 @@ pub(crate) fn plan(setting: &Setting, rules: &Rules) -> Pace {
     };
     let alarms: Vec<Vec<Cond>> = rules.phases.iter().map(alarms_of).collect();
     let changes = rules.phases.iter().flat_map(|phase| &phase.changes);
-    let is_plain = !setting.has(EVENTFUL)
-        && alarms.iter().flatten().chain(changes.map(|change| &change.when)).all(|test| is_pure(test.reads()));
-
-    let placer =
-        is_plain.then(|| Placer::new(setting, rules, alarms.first()?)).flatten().filter(|_| !setting.has(NOTING));
+    let tests_are_pure =
+        alarms.iter().flatten().chain(changes.map(|change| &change.when)).all(|test| is_pure(test.reads()));
+    let is_plain = !setting.has(EVENTFUL) && tests_are_pure;
+    let placer = (is_plain && !setting.has(NOTING)).then(|| Placer::new(setting, rules, alarms.first()?)).flatten();
     let is_filtered = setting.has(NOTING | Features::PIN | Features::NO_SUICIDE);
-    let rolling = rules.phases.iter().map(|phase| match phase.play.form() {
-        MovesForm::AfterRoll(roll, rest) if !is_filtered && rules.no_repeat.is_none() => {
-            Some((roll.clone(), rest.clone()))
-        }
-        _ => None,
-    });
+    let rolls_first = setting.has(Features::DICE) && !is_filtered && rules.no_repeat.is_none();
+    let candidates = rules.phases.iter().filter(|_| !setting.has(Features::PIN));
+    let presumes_a_move = asks_for_a_move
+        && is_plain
+        && placer.is_none()
+        && !setting.has(Features::CLOCKED)
+        && rules.phases.iter().all(|phase| is_pure(phase.play.reads()));
     Pace {
-        presumes_a_move: asks_for_a_move
-            && is_plain
-            && placer.is_none()
-            && !setting.has(Features::CLOCKED)
-            && rules.phases.iter().all(|phase| is_pure(phase.play.reads())),
+        trusts_alarms: presumes_a_move || (tests_are_pure && !asks_for_a_move),
+        presumes_a_move,
         makes_before_testing: !is_filtered
             && !setting.has(Features::CHANCE | Features::DOOMS | Features::AUTOMOVE | Features::GRAVITY)
             && rules.guards.iter().all(|guard| is_pure(guard.reads())),
-        rolling: if setting.has(Features::DICE) { rolling.collect() } else { Vec::new() },
+        candidates: candidates
+            .map(|phase| rolling_at_once(&phase.play).filter(|_| rolls_first).unwrap_or(phase.play.clone()))
+            .collect(),
         shortcut: placer.map(|placer| {
             Box::new(move |m: &mut crate::ir::Machine, path: &mut _, length| placer.play(m, path, length)) as _
         }),
         alarms,
+    }
+}
+
+/// The rule with the roll that begins its moves made for good, if it has one.
+fn rolling_at_once(rule: &Moves) -> Option<Moves> {
+    if let MovesForm::AfterRoll(roll, rest) = rule.form() {
+        let (roll, rest) = (roll.clone(), rest.clone());
+        return Some(Moves::new(rule.reads(), move |m| {
+            roll.apply_all(m);
+            rest.generate(m);
+        }));
+    }
+    match rule.outline() {
+        Outline::Followed(inner, then) => Some(rolling_at_once(inner)?.followed_by(Some(*then))),
+        Outline::Either(cond, yes, no) => match (rolling_at_once(yes), rolling_at_once(no)) {
+            (None, None) => None,
+            (first, second) => {
+                Some(Moves::when(cond.clone(), first.unwrap_or(yes.clone()), second.unwrap_or(no.clone())))
+            }
+        },
+        _ => None,
     }
 }
 

@@ -1,14 +1,22 @@
 //! Random play of a game in which every move adds a piece to a free site, and nothing else happens.
 //!
-//! The free sites are kept in a list, so no move is ever listed, and the end rules run only when a [`Watch`] says that
-//! they may apply.
+//! The free sites are kept in a list, so no move is ever listed. Where a [`Watch`] stands in for every end rule, the
+//! position is not even written until one of them may apply.
 
 use super::watch::Watch;
-use crate::ir::{Action, Cond, CondForm, Features, Machine, Move, MovesForm, Placement, Played, Rules, Setting};
-use crate::state::Place;
+use crate::ir::{
+    Cond, CondForm, Features, MOVE_LIMIT, Machine, Move, MovesForm, Pattern, Placement, Played, Rules, Setting,
+    TURN_LIMIT,
+};
+use crate::state::{Members, Place, Plane, Slot, accelerated};
+
+/// More than there can be players, and a power of two.
+const SEATS: usize = 32;
 
 pub(super) struct Placer {
     placement: Placement,
+    /// What each mover adds.
+    pieces: [Slot; SEATS],
     /// Each with where its words begin in the machine's scratch space.
     watches: Vec<(Watch, usize)>,
     words: usize,
@@ -16,81 +24,176 @@ pub(super) struct Placer {
     alarms: Vec<Cond>,
 }
 
+/// A site, and in the upper half the level at which its next piece will lie.
+type Cell = u32;
+
 impl Placer {
     pub(super) fn new(setting: &Setting, rules: &Rules, alarms: &[Cond]) -> Option<Self> {
         let ([phase], None) = (&rules.phases[..], rules.no_repeat) else { return None };
         let MovesForm::Placing(placement) = phase.play.form() else { return None };
-        if setting.has(Features::LOOSE_SITES | Features::LARGE_PIECES | Features::HIDDEN | Features::TRACK_PROGRESS) {
+        let bookkeeping = Features::LOOSE_SITES | Features::LARGE_PIECES | Features::HIDDEN | Features::TRACK_PROGRESS;
+        if setting.has(bookkeeping) || placement.height > i16::MAX.into() {
             return None;
         }
-        let (mut patterns, mut unwatched) = (Vec::new(), Vec::new());
-        for alarm in alarms {
-            match needed_pattern(alarm) {
-                Some(pattern) => patterns.push((pattern, alarm)),
-                None => unwatched.push(alarm.clone()),
-            }
+        let mut placer = Self {
+            placement: placement.clone(),
+            pieces: [Slot::EMPTY; SEATS],
+            watches: Vec::new(),
+            words: 0,
+            alarms: Vec::new(),
+        };
+        for mover in 1..=setting.players as usize {
+            let what = placement.pieces[mover];
+            placer.pieces[mover] =
+                Slot { what, who: setting.pieces[usize::from(what)].owner as u8, count: 1, ..Slot::EMPTY };
         }
-        // A watch for a short line also sees every longer one.
-        let (mut watches, mut words) = (Vec::new(), 0);
-        for (index, &(pattern, alarm)) in patterns.iter().enumerate() {
-            let covers = |(other, (wider, _)): (usize, &(&crate::ir::Pattern, _))| {
-                wider.is_implied_by(pattern) && (other < index || !pattern.is_implied_by(wider))
+        // A watch for a short line also sees every longer one, so those come first.
+        let mut alarms: Vec<_> = alarms.iter().map(|alarm| (needed_pattern(alarm), alarm)).collect();
+        alarms.sort_by_key(|(pattern, _)| if let Some(Pattern::Line { length, .. }) = pattern { *length } else { 0 });
+        let mut watched: Vec<&Pattern> = Vec::new();
+        for (pattern, alarm) in alarms {
+            if pattern.is_some_and(|pattern| watched.iter().any(|wider| wider.is_implied_by(pattern))) {
+                continue;
+            }
+            let Some(watch) = pattern.and_then(|pattern| Watch::new(setting, placement, pattern)) else {
+                placer.alarms.push(alarm.clone());
+                continue;
             };
-            match Watch::new(setting, placement, pattern) {
-                Some(_) if patterns.iter().enumerate().any(covers) => {}
-                Some(watch) => {
-                    words += watch.words();
-                    watches.push((watch, words));
-                }
-                None => unwatched.push(alarm.clone()),
-            }
+            let start = placer.words;
+            placer.words += watch.words();
+            placer.watches.push((watch, start));
+            watched.extend(pattern);
         }
-        let watches =
-            watches.into_iter().map(|(watch, end)| (end - watch.words(), watch)).map(|(start, watch)| (watch, start));
-        Some(Self { placement: placement.clone(), watches: watches.collect(), words, alarms: unwatched })
+        Some(placer)
     }
 
     /// Plays on as far as it can, and tells whether it played any move.
     pub(super) fn play(&self, m: &mut Machine, path: &mut Vec<Played>, length: usize) -> bool {
-        let Placement { template, ref sites, height, ref pieces } = self.placement;
+        let Placement { template, ref sites, height, .. } = self.placement;
         let may_swap_later = m.setting.has(Features::SWAP_RULE) && m.state.turn.plies < m.setting.players;
         if may_swap_later || !m.is_calm(template) || !m.state.turn.stalemated.is_empty() {
             return false;
         }
-        let (mut free, mut words) = std::mem::take(&mut m.scratch);
+        let (mut free, mut words, before) =
+            (std::mem::take(&mut m.scratch.cells), std::mem::take(&mut m.scratch.words), path.len());
         free.clear();
-        free.extend(sites.iter().copied().filter(|&site| m.state.top(site).count < height));
-        let any = !free.is_empty();
-        if any {
-            self.catch_up(m, &mut words);
+        if m.state.plane(Plane::OCCUPIED).iter().all(|&word| word == 0) {
+            free.extend(sites.iter().map(|&site| Cell::from(site)));
+        } else {
+            let levels = sites.iter().map(|&site| (site, m.state.top(site).count));
+            free.extend(
+                levels
+                    .filter(|&(_, level)| level < height)
+                    .map(|(site, level)| Cell::from(site) | (level as Cell) << 16),
+            );
         }
-        while !free.is_empty() && path.len() < length {
-            let (index, mover) = (m.chance.uniform(free.len()), m.mover());
-            let (site, what) = (free[index], pieces[mover as usize]);
-            let level = m.state.top(site).count;
-            if level + 1 >= height {
-                free.swap_remove(index);
-            }
-            m.perform(Action::add(site, what));
-            let made =
-                Move { mover: mover as u8, from: site as i16, to: site as i16, levels: [level as i16; 2], ..template };
-            m.record(made);
-            path.push(Played::of(made));
-            let is_seen = self.see(&mut words, site, level, m.setting.pieces[usize::from(what)].owner as u8);
+        self.catch_up(m, &mut words);
+        while !free.is_empty() && path.len() < length && !m.state.turn.over && m.refuel() {
+            let (first, most) = (path.len(), self.longest_run(m).min(length - path.len()));
+            let (free, words) = (&mut free, &mut words[..]);
+            let is_seen = match &self.watches[..] {
+                [(Watch::Lines(lines), _)] => accelerated(
+                    #[inline(always)]
+                    || {
+                        self.choose(
+                            m,
+                            path,
+                            most,
+                            free,
+                            #[inline(always)]
+                            |site, level, owner| lines.see(words, site, level, owner),
+                        )
+                    },
+                ),
+                _ => self.choose(m, path, most, free, |site, level, owner| self.see(words, site, level, owner)),
+            };
+            let last = self.write_down(m, &path[first..]);
             if is_seen || free.is_empty() || m.is_at_limit() || self.alarms.iter().any(|alarm| alarm.eval(m)) {
-                m.conclude(made);
-                if m.state.turn.over {
-                    break;
-                }
+                m.conclude(last);
             } else {
-                m.pass_turn(made);
+                m.pass_turn(last);
             }
-            if !self.alarms.is_empty() && !m.refuel() {
+        }
+        (m.scratch.cells, m.scratch.words) = (free, words);
+        path.len() > before
+    }
+
+    /// How many moves may be chosen before the position has to be written.
+    fn longest_run(&self, m: &Machine) -> usize {
+        let turn = &m.state.turn;
+        let takes_turns = turn.next != turn.mover && turn.next == turn.active.after(turn.mover);
+        let room = (MOVE_LIMIT - turn.plies).min(TURN_LIMIT * m.setting.players - turn.number);
+        if takes_turns && self.alarms.is_empty() { room.max(1) as usize } else { 1 }
+    }
+
+    /// Adds up to `most` moves to the path, and tells whether it stopped because a pattern was seen.
+    #[inline(always)]
+    fn choose(
+        &self,
+        m: &mut Machine,
+        path: &mut Vec<Played>,
+        most: usize,
+        free: &mut Vec<Cell>,
+        mut see: impl FnMut(usize, usize, usize) -> bool,
+    ) -> bool {
+        let (active, mut mover, mut generator) = (m.state.turn.active, m.mover(), m.chance.generator.clone());
+        let (template, full) = (Played::of(self.placement.template), (self.placement.height as Cell) << 16);
+        let (mut left, cells, mut is_seen) = (free.len(), &mut free[..], false);
+        for _ in 0..most {
+            let index = generator.below(left);
+            let cell = cells[index];
+            if cell + (1 << 16) >= full {
+                left -= 1;
+                cells[index] = cells[left];
+            } else {
+                cells[index] += 1 << 16;
+            }
+            path.push(template.at(cell as i16));
+            is_seen = see((cell as Place).into(), cell as usize >> 16, self.pieces[mover as usize % SEATS].who.into());
+            if is_seen || left == 0 {
                 break;
             }
+            mover = active.after(mover);
         }
-        m.scratch = (free, words);
-        any
+        free.truncate(left);
+        m.chance.generator = generator;
+        is_seen
+    }
+
+    /// Makes the moves that were chosen, up to the end rules of the last one, which it gives.
+    fn write_down(&self, m: &mut Machine, chosen: &[Played]) -> Move {
+        let (active, mut mover) = (m.state.turn.active, m.mover());
+        let (skipped, stacking) = (chosen.len().saturating_sub(2), m.setting.has(Features::STACKING));
+        let put = |m: &mut Machine, played: &Played, mover: i32| {
+            let (site, piece) = (played.target() as Place, self.pieces[mover as usize % SEATS]);
+            match m.state.top(site) {
+                top if top == Slot::EMPTY => m.state.occupy(site, piece),
+                top if stacking => m.state.insert(site, top.count, piece),
+                _ => m.perform(crate::ir::Action::add(site, piece.what)),
+            }
+        };
+        for played in &chosen[..skipped] {
+            put(m, played, mover);
+            mover = active.after(mover);
+        }
+        // Only the last two moves leave any other trace than in the counts.
+        let turn = &mut m.state.turn;
+        if skipped > 0 {
+            (turn.mover, turn.next, turn.run.length) = (mover, active.after(mover), 0);
+            (turn.plies, turn.number) = (turn.plies + skipped as i32, turn.number + skipped as i32);
+            turn.counter = turn.counter.wrapping_add(skipped as i32);
+        }
+        let mut made = self.placement.template;
+        for (index, played) in chosen[skipped..].iter().enumerate() {
+            if index > 0 {
+                m.pass_turn(made);
+            }
+            let (site, level) = (played.target(), m.state.top(played.target() as Place).count as i16);
+            made = Move { mover: m.mover() as u8, from: site, to: site, levels: [level; 2], ..made };
+            put(m, played, m.mover());
+            m.record(made);
+        }
+        made
     }
 
     /// Shows the watches the pieces that are already on the board.
@@ -98,16 +201,15 @@ impl Placer {
         words.clear();
         words.resize(self.words, 0);
         let layer = m.setting.layout.default_layer();
-        let occupied = crate::state::Members::of(m.state.plane(crate::state::Plane::OCCUPIED));
-        for site in occupied.take_while(|&site| layer.on_board(site)).map(|site| site as Place) {
-            for (level, piece) in (0..).zip(m.state.stack(site)) {
-                self.see(words, site, level, piece.who);
+        for site in Members::of(m.state.plane(Plane::OCCUPIED)).take_while(|&site| layer.on_board(site)) {
+            for (level, piece) in m.state.stack(site as Place).enumerate() {
+                self.see(words, site as usize, level, piece.who.into());
             }
         }
     }
 
     #[inline]
-    fn see(&self, words: &mut [u64], site: Place, level: i32, owner: u8) -> bool {
+    fn see(&self, words: &mut [u64], site: usize, level: usize, owner: usize) -> bool {
         self.watches
             .iter()
             .fold(false, |seen, (watch, start)| seen | watch.see(&mut words[*start..], site, level, owner))
@@ -115,7 +217,7 @@ impl Placer {
 }
 
 /// A pattern without which a condition cannot hold.
-fn needed_pattern(cond: &Cond) -> Option<&crate::ir::Pattern> {
+fn needed_pattern(cond: &Cond) -> Option<&Pattern> {
     match cond.form() {
         CondForm::Needs(pattern) => Some(pattern),
         CondForm::All(parts) => parts.iter().find_map(needed_pattern),

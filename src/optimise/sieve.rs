@@ -16,8 +16,8 @@ pub(crate) struct Sieve {
     rest: Option<(Test, Cond)>,
     /// The layer whose sites the planes tell about, if any.
     layer: Option<Layer>,
-    /// The covers rule some sites out.
-    is_split: bool,
+    /// How many sites the covers are worth asking about: all of the board, or none if they rule none out.
+    covered: u32,
 }
 
 #[derive(Clone)]
@@ -31,10 +31,12 @@ enum Test {
     Any(Vec<Test>),
     /// A field of the site's top against a number that is the same for every site.
     Field(Field, Comparison, Int),
+    /// Any number of the site's against one that is the same for every site.
+    Against(Int, Comparison, Int),
     Each(Cond),
 }
 
-/// The sites that hold certain kinds of piece, or none: a union of planes, or its complement.
+/// The sites that hold certain kinds of piece, or none: a sum of planes, or its complement.
 #[derive(Clone, Debug)]
 pub(crate) struct Cover {
     /// The offsets of the planes. Two are always read, since few covers have more.
@@ -60,21 +62,52 @@ impl Cover {
                 }
             }
         }
+        Self::of(setting, planes, accepted[0])
+    }
+
+    /// The sites in an odd number of the planes, or with `flip` in an even number.
+    fn of(setting: &Setting, mut planes: Vec<Plane>, flip: bool) -> Self {
         let offset = |plane: Plane| plane.offset(setting.dimensions());
         let first = [planes.pop(), planes.pop()].map(|plane| offset(plane.unwrap_or(Plane::NONE)));
-        Self { first, others: planes.into_iter().map(offset).collect(), flip: if accepted[0] { u64::MAX } else { 0 } }
+        Self { first, others: planes.into_iter().map(offset).collect(), flip: if flip { u64::MAX } else { 0 } }
+    }
+
+    /// `accepted` tells, for each state that has a plane and then for all higher ones, whether it is covered.
+    fn of_states(setting: &Setting, accepted: &[bool]) -> Self {
+        let higher = accepted[Plane::STATES as usize + 1];
+        let states = (0..=Plane::STATES).filter(|&state| accepted[state as usize] != higher);
+        Self::of(setting, states.filter_map(|state| Plane::state(state, setting.dimensions())).collect(), accepted[0])
+    }
+
+    pub(super) fn flat(&self) -> Option<Flat> {
+        self.others.is_empty().then_some(Flat { planes: self.first, flip: self.flip })
     }
 
     /// The covered sites of one word, with junk in the bits that are no site.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn word(&self, state: &State, word: u32) -> u64 {
-        let bits = state.word_at(self.first[0] + word) | state.word_at(self.first[1] + word);
-        (if self.others.is_empty() { bits } else { bits | self.other_planes(state, word) }) ^ self.flip
+        let bits = state.word_at(self.first[0] + word) ^ state.word_at(self.first[1] + word);
+        (if self.others.is_empty() { bits } else { bits ^ self.other_planes(state, word) }) ^ self.flip
     }
 
     #[cold]
     fn other_planes(&self, state: &State, word: u32) -> u64 {
-        self.others.iter().fold(0, |bits, offset| bits | state.word_at(offset + word))
+        self.others.iter().fold(0, |bits, offset| bits ^ state.word_at(offset + word))
+    }
+}
+
+/// A cover of at most two planes.
+#[derive(Clone, Copy)]
+pub(super) struct Flat {
+    planes: [u32; 2],
+    flip: u64,
+}
+
+impl Flat {
+    #[inline(always)]
+    pub(super) fn words<const N: usize>(&self, state: &State) -> [u64; N] {
+        let (first, second) = (state.words_at::<N>(self.planes[0]), state.words_at::<N>(self.planes[1]));
+        std::array::from_fn(|word| first[word] ^ second[word] ^ self.flip)
     }
 }
 
@@ -86,13 +119,13 @@ pub(crate) struct Covers {
 }
 
 impl Covers {
-    fn always(setting: &Setting, accepted: impl Fn(usize) -> bool) -> Self {
+    pub(super) fn always(setting: &Setting, accepted: impl Fn(usize) -> bool) -> Self {
         let accepted: Vec<bool> = (0..setting.pieces.len()).map(accepted).collect();
         Self { covers: [Cover::new(setting, &accepted)].into(), strides: [0, 0] }
     }
 
-    /// Tries the condition on every kind of piece, for everyone who could be to move.
-    fn tabulate(setting: &Setting, rules: &Rules, cond: &Cond, vars: [Var; 2]) -> Option<Self> {
+    /// Tries the condition on every kind of piece, or `by_state` in every state, for everyone who could be to move.
+    fn tabulate(setting: &Setting, rules: &Rules, cond: &Cond, vars: [Var; 2], by_state: bool) -> Option<Self> {
         let seats = |reads| if cond.reads().contains(reads) { setting.everybody() + 1 } else { 1 };
         let (movers, nexts) = (seats(Reads::MOVER), seats(Reads::NEXT));
         let mut m = Machine::new(setting, rules, Chance::seeded(0));
@@ -100,6 +133,14 @@ impl Covers {
         let mut covers = Vec::new();
         for (mover, next) in (0..movers).flat_map(|mover| (0..nexts).map(move |next| (mover, next))) {
             (m.state.turn.mover, m.state.turn.next) = (mover, next);
+            if by_state {
+                let accepted = (0..=Plane::STATES + 1).map(|state| {
+                    m.state.set_top(0, Slot { state, ..Slot::EMPTY });
+                    cond.eval(&mut m)
+                });
+                covers.push(Cover::of_states(setting, &accepted.collect::<Vec<_>>()));
+                continue;
+            }
             let accepted = (0..).zip(&setting.pieces).map(|(what, piece)| {
                 let slot = Slot { what, who: piece.owner as u8, count: 1, ..Slot::EMPTY };
                 m.state.set_top(0, if what == 0 { Slot::EMPTY } else { slot });
@@ -137,6 +178,20 @@ impl Context<'_> {
         by_piece.contains(cond.reads()) && (piece_tells_all || !self.uses_site(cond.reads()))
     }
 
+    /// Whether a condition only compares the state of the site with players and small numbers, which planes can answer.
+    fn goes_by_state(self, cond: &Cond) -> bool {
+        match cond.form() {
+            CondForm::Not(inner) => self.goes_by_state(inner),
+            CondForm::All(parts) | CondForm::Any(parts) => parts.iter().all(|part| self.goes_by_state(part)),
+            CondForm::Compare(
+                _,
+                Int::Top(Field::State, var),
+                Int::Mover | Int::Next | Int::Const(..=Plane::STATES),
+            ) => self.vars.contains(var) && self.setting.has(Features::STATE_PLANES),
+            _ => false,
+        }
+    }
+
     fn covers(self, cond: &Cond) -> Option<Covers> {
         let occupancy = |occupied: bool| Some(Covers::always(self.setting, |what| (what != 0) == occupied));
         let is_site = |var| self.vars.contains(var);
@@ -150,7 +205,8 @@ impl Context<'_> {
                 let is_all_empty = matches!(region.form(), RegionForm::Empty(layer) if layer.is_default());
                 occupancy(false).filter(|_| is_all_empty && self.setting.layout.hand_sites().is_empty())
             }
-            _ if self.goes_by_piece(cond) => Covers::tabulate(self.setting, self.rules, cond, self.vars),
+            _ if self.goes_by_piece(cond) => Covers::tabulate(self.setting, self.rules, cond, self.vars, false),
+            _ if self.goes_by_state(cond) => Covers::tabulate(self.setting, self.rules, cond, self.vars, true),
             _ => None,
         }
     }
@@ -197,6 +253,11 @@ impl Context<'_> {
             {
                 Test::In(Region::single(other.clone()))
             }
+            CondForm::Compare(comparison, own, other @ (Int::Computed(..) | Int::Count(..)))
+                if !self.uses_site(other.reads()) =>
+            {
+                Test::Against(own.clone(), *comparison, other.clone())
+            }
             _ => Test::Each(cond.clone()),
         }
     }
@@ -219,7 +280,13 @@ impl Test {
                 let holds = |bit| comparison.holds(field.of(*m.state.site(64 * word as i32 + bit)), other);
                 bits(candidates).fold(0, |found, bit| found | u64::from(holds(bit)) << bit)
             }
-            Self::Each(cond) => one_by_one(m, cond, vars, word, candidates),
+            Self::Against(own, comparison, other) => {
+                let other = other.eval(m);
+                one_by_one(m, vars, word, candidates, |m| comparison.holds(own.eval(m), other))
+            }
+            Self::Each(cond) => {
+                m.looping(cond.reads().is_steady(), |m| one_by_one(m, vars, word, candidates, |m| cond.eval(m)))
+            }
         }
     }
 
@@ -227,17 +294,17 @@ impl Test {
         match self {
             Self::Not(inner) => inner.is_setwise(),
             Self::All(parts) | Self::Any(parts) => parts.iter().all(Self::is_setwise),
-            Self::Each(_) => false,
+            Self::Each(_) | Self::Against(..) => false,
             _ => true,
         }
     }
 }
 
-fn one_by_one(m: &mut Machine, cond: &Cond, vars: [Var; 2], word: u32, candidates: u64) -> u64 {
+fn one_by_one(m: &mut Machine, vars: [Var; 2], word: u32, candidates: u64, test: impl Fn(&mut Machine) -> bool) -> u64 {
     m.keeping(vars, |m| {
         bits(candidates).fold(0, |found, bit| {
             vars.into_iter().for_each(|var| m.vars[var] = 64 * word as i32 + bit);
-            found | u64::from(cond.eval(m)) << bit
+            found | u64::from(test(m)) << bit
         })
     })
 }
@@ -246,7 +313,7 @@ impl Sieve {
     /// A sieve that only evaluates the condition.
     pub(crate) fn plain(setting: &Setting, cond: Cond, vars: [Var; 2]) -> Self {
         let rest = Some((Test::Each(cond.clone()), cond.clone()));
-        Self { covers: Covers::always(setting, |_| true), rest, cond, vars, layer: None, is_split: false }
+        Self { covers: Covers::always(setting, |_| true), rest, cond, vars, layer: None, covered: 0 }
     }
 
     /// A sieve for sites of `layer`. Name a variable twice if there is only one.
@@ -257,14 +324,21 @@ impl Sieve {
         let context = Context { setting, rules, vars };
         let (covers, rest) = context.split(&cond);
         let (is_split, covers) = (covers.is_some(), covers.unwrap_or_else(|| Covers::always(setting, |_| true)));
-        Self { covers, rest: rest.map(|rest| (context.test(&rest), rest)), cond, vars, layer: Some(layer), is_split }
+        Self {
+            covers,
+            rest: rest.map(|rest| (context.test(&rest), rest)),
+            cond,
+            vars,
+            layer: Some(layer),
+            covered: if is_split { layer.count() as u32 } else { 0 },
+        }
     }
 
     /// Sets the variables to a site, and tests it.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn holds(&self, m: &mut Machine, site: i32) -> bool {
         (m.vars[self.vars[0]], m.vars[self.vars[1]]) = (site, site);
-        if !self.is_split || !self.layer.is_some_and(|layer| layer.on_board(site)) {
+        if site as u32 >= self.covered {
             return self.cond.eval(m);
         }
         self.covers.now(&m.state).word(&m.state, site as u32 / 64) >> (site & 63) & 1 != 0
@@ -298,7 +372,7 @@ impl Sieve {
         match self.layer {
             _ if candidates == 0 => 0,
             Some(layer) if candidates & !layer.site_bits(word) == 0 => self.pass(m, word, candidates),
-            _ => one_by_one(m, &self.cond, self.vars, word, candidates),
+            _ => one_by_one(m, self.vars, word, candidates, |m| self.cond.eval(m)),
         }
     }
 

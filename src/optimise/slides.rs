@@ -6,11 +6,12 @@ use std::sync::Arc;
 use smallvec::{SmallVec, smallvec};
 
 use super::jumps::by_word;
+use super::rays::Stars;
 use super::sieve::{Cover, Covers};
 use super::{ByFacing, Course};
 use crate::board::{Absolute, Site, Table};
 use crate::ir::{Machine, Movers, Origin, Recipe, Setting, Var};
-use crate::state::State;
+use crate::state::{State, accelerated};
 
 /// On larger boards a ray has few sites in each word, and the tables cost more than they save.
 const MAX_SITES: usize = 640;
@@ -31,6 +32,8 @@ struct Tables {
     stretches: Table<Stretch>,
     /// By site, the words and bits that a slide could land on.
     reach: Table<(u32, u64)>,
+    /// The same rays in a quicker form, where they fit it.
+    stars: Option<Arc<Stars>>,
 }
 
 /// A rule that slides a piece over sites that `open` covers, up to one that `stop` covers.
@@ -40,8 +43,8 @@ pub(crate) struct Slider {
     tables: ByFacing<Option<Box<Tables>>>,
     distances: RangeInclusive<usize>,
     open: Covers,
-    stop: Option<Covers>,
-    recipe: Recipe,
+    stop: Covers,
+    pub(super) recipe: Recipe,
     /// The piece stays, and each move is only its target.
     stays: bool,
 }
@@ -56,6 +59,7 @@ impl Slider {
         recipe: Recipe,
     ) -> Option<Self> {
         let tables = ByFacing::new(setting, course.headings.reads()).filter(|_| course.layer.count() <= MAX_SITES)?;
+        let stop = stop.unwrap_or_else(|| Covers::always(setting, |_| false));
         Some(Self { course, tables, distances, open, stop, recipe, stays: false })
     }
 
@@ -66,28 +70,69 @@ impl Slider {
 
     fn tabulate(&self, m: &mut Machine, facing: Option<Absolute>) -> Option<Box<Tables>> {
         let sites = m.setting.sites(self.course.layer);
-        let (mut stretches, mut reach) = (Vec::new(), Vec::new());
+        let (mut stretches, mut reach, mut all_rays) = (Vec::new(), Vec::new(), Vec::new());
+        let near = self.distances.start().saturating_sub(1);
         for from in 0..sites.count() as Site {
             let directions = self.course.facing(m, from, facing);
             let rays = directions.iter().flat_map(|&direction| sites.radials(from, direction));
             let rays = rays.map(|ray| &ray[1..ray.len().min(self.distances.end().saturating_add(1))]);
-            let near = self.distances.start().saturating_sub(1);
             let landings = rays.clone().flat_map(|ray| ray.iter().skip(near).copied());
             let words = by_word(landings.clone());
             if words.iter().map(|(_, bits)| bits.count_ones() as usize).sum::<usize>() != landings.count() {
                 return None;
             }
             reach.push(words);
+            all_rays.push(rays.clone().collect());
             stretches.push(rays.flat_map(|ray| stretches_of(ray, near)).collect::<Vec<_>>());
         }
-        Some(Box::new(Tables { stretches: stretches.into_iter().collect(), reach: reach.into_iter().collect() }))
+        Some(Box::new(Tables {
+            stretches: stretches.into_iter().collect(),
+            reach: reach.into_iter().collect(),
+            stars: Stars::new(&all_rays, near).map(Arc::new),
+        }))
+    }
+
+    pub(super) fn stars(&self, m: &mut Machine, what: u16) -> Option<&Arc<Stars>> {
+        self.tables.get(m, what, |m, facing| self.tabulate(m, facing)).as_ref()?.stars.as_ref()
+    }
+
+    /// The sites that it goes over, and those that it stops on.
+    #[inline]
+    pub(super) fn covers(&self, state: &State) -> (&Cover, &Cover) {
+        (self.open.now(state), self.stop.now(state))
+    }
+
+    #[inline(always)]
+    fn offer(&self, m: &mut Machine, from: i32, word: u32, targets: u64) {
+        m.offer_batch(&self.recipe, if self.stays { Origin::Behind(0) } else { Origin::Site(from) }, word, targets, -1);
     }
 
     /// Lists the moves of some pieces and leaves `(from)` changed, or else tells that it cannot.
-    #[inline]
     pub(crate) fn generate(&self, m: &mut Machine, movers: Movers) -> bool {
         let Some(tables) = self.tables.get(m, movers.what, |m, facing| self.tabulate(m, facing)) else { return false };
-        let (open, stop) = (self.open.now(&m.state), self.stop.as_ref().map(|stop| stop.now(&m.state)));
+        let (open, stop) = self.covers(&m.state);
+        let Some(stars) = &tables.stars else {
+            self.follow_stretches(m, tables, movers);
+            return true;
+        };
+        let [open, stop] = [open, stop].map(|cover| [cover.word(&m.state, 0), cover.word(&m.state, 1)]);
+        for from in movers.sites() {
+            m.vars[Var::From] = from;
+            let reached = accelerated(
+                #[inline(always)]
+                || stars.slide(from as usize, &open, &stop),
+            );
+            (0..).zip(reached).for_each(|(word, targets)| self.offer(m, from, word, targets));
+            if m.has_enough() {
+                break;
+            }
+        }
+        true
+    }
+
+    #[inline(never)]
+    fn follow_stretches(&self, m: &mut Machine, tables: &Tables, movers: Movers) {
+        let (open, stop) = self.covers(&m.state);
         let mut words: SmallVec<[Word; 2]> = smallvec![Word::default(); self.course.layer.count().div_ceil(64)];
         let words = &mut words[..];
         let mut prepared = false;
@@ -103,19 +148,12 @@ impl Slider {
             m.vars[Var::From] = from;
             for &(word, _) in reach {
                 let targets = std::mem::take(&mut words[word as usize].reached);
-                m.offer_batch(
-                    &self.recipe,
-                    if self.stays { Origin::Behind(0) } else { Origin::Site(from) },
-                    word,
-                    targets,
-                    -1,
-                );
+                self.offer(m, from, word, targets);
             }
             if m.has_enough() {
                 break;
             }
         }
-        true
     }
 }
 
@@ -128,8 +166,8 @@ struct Word {
 
 impl Word {
     #[inline]
-    fn new(state: &State, open: &Cover, stop: Option<&Cover>, index: u32) -> Self {
-        Self { open: open.word(state, index), stop: stop.map_or(0, |stop| stop.word(state, index)), reached: 0 }
+    fn new(state: &State, open: &Cover, stop: &Cover, index: u32) -> Self {
+        Self { open: open.word(state, index), stop: stop.word(state, index), reached: 0 }
     }
 }
 

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 
 use crate::board::{Absolute, Site, Sites};
 use crate::ir::{Features, Pattern, Placement, Setting};
-use crate::state::{Place, SiteSet};
+use crate::state::SiteSet;
 
 /// Beyond this many sites times levels, the tables cost more to build than they save.
 const MAX_CELLS: usize = 4096;
@@ -45,31 +45,38 @@ impl Watch {
 
     /// Takes note of a new piece, and tells whether it may complete the pattern.
     #[inline]
-    pub(super) fn see(&self, words: &mut [u64], site: Place, level: i32, owner: u8) -> bool {
+    pub(super) fn see(&self, words: &mut [u64], site: usize, level: usize, owner: usize) -> bool {
         match self {
-            Self::Lines(lines) => lines.see(words, site.into(), level as usize, owner.into()),
-            Self::Chains(chains) => chains.see(words, site.into(), owner.into()),
+            Self::Lines(lines) => lines.see(words, site, level, owner),
+            Self::Chains(chains) => chains.see(words, site, owner),
         }
     }
 }
 
-/// One word for each owner and each straight line, with a bit for each of its cells.
+/// Longer lines are watched for as lines of this length.
+const LONGEST: usize = 5;
+
+/// The cells of a line that can be in a run with one of them.
+const WINDOW: usize = 2 * LONGEST - 1;
+
+/// One word for each owner and each straight line, with a bit for each of its cells after [`LONGEST`] - 1 spare ones.
 pub(super) struct Lines {
-    /// `width` for each level of each site, padded so that the loop over them is predictable.
-    crossings: Vec<Crossing>,
+    /// `width` groups for each level of each site, padded so that the loop over them is predictable.
+    crossings: Vec<[Crossing; 4]>,
     width: usize,
     height: usize,
-    /// Shifts that, one after another, leave a bit where a long enough run begins.
-    shifts: [u32; 3],
+    /// For each window, whether it has a long enough run through its middle.
+    has_run: Box<[bool; 1 << WINDOW]>,
+    /// How many lines there are, with one for the padding.
+    count: usize,
     words: usize,
 }
 
 #[derive(Clone, Copy, Default)]
 struct Crossing {
-    first_word: usize,
+    line: u32,
+    at: u32,
     bit: u64,
-    /// Where a run that includes the bit can begin.
-    starts: u64,
 }
 
 impl Lines {
@@ -101,42 +108,48 @@ impl Lines {
         }
         lines.extend((0..sites.count()).map(|site| (site * height..(site + 1) * height).collect()));
         lines.retain(|line| line.len() >= length);
-        if lines.iter().any(|line| line.len() > 64) {
+        if lines.iter().any(|line| line.len() + LONGEST > 64) {
             return None;
         }
 
-        let (mut by_cell, length) = (vec![Vec::new(); sites.count() * height], length.min(8) as u32);
-        for (index, line) in lines.iter().enumerate() {
-            for (at, &cell) in (0u32..).zip(line) {
-                let starts = (at.saturating_sub(length - 1)..=at).fold(0, |starts, start| starts | 1 << start);
-                by_cell[cell].push(Crossing { first_word: index * owners, bit: 1 << at, starts });
+        let mut by_cell = vec![Vec::new(); sites.count() * height];
+        for (line, cells) in (1..).zip(&lines) {
+            for (at, &cell) in (0..).zip(cells) {
+                by_cell[cell].push(Crossing { line, at, bit: 1 << (at + LONGEST as u32 - 1) });
             }
         }
-        let width = by_cell.iter().map(Vec::len).max().unwrap_or(0);
-        by_cell.iter_mut().for_each(|crossings| crossings.resize(width, Crossing::default()));
-        let second = (length - 2).min(2);
+        let (width, count) = (by_cell.iter().map(Vec::len).max().unwrap_or(0).div_ceil(4), lines.len() + 1);
+        by_cell.iter_mut().for_each(|crossings| crossings.resize(4 * width, Crossing::default()));
+        let run = |window: usize| {
+            (window >> (LONGEST - 1)).trailing_ones() + ((window as u8) << (9 - LONGEST)).leading_ones()
+        };
+        let has_run = Box::new(std::array::from_fn(|window| run(window) as usize >= length.min(LONGEST)));
         Some(Self {
-            crossings: by_cell.concat(),
+            crossings: by_cell.concat().as_chunks().0.to_vec(),
             width,
             height,
-            shifts: [1, second, length - 2 - second],
-            words: lines.len() * owners,
+            has_run,
+            count,
+            words: count * owners,
         })
     }
 
-    #[inline]
-    fn see(&self, words: &mut [u64], site: usize, level: usize, owner: usize) -> bool {
-        // A stack that starts above the limit may carry lines where no table reaches.
+    #[inline(always)]
+    pub(super) fn see(&self, words: &mut [u64], site: usize, level: usize, owner: usize) -> bool {
+        // A stack that starts above the limit has cells that no table has.
         if level >= self.height {
             return true;
         }
-        let first = (site * self.height + level) * self.width;
-        let runs = self.crossings[first..first + self.width].iter().fold(0, |runs, crossing| {
-            let word = &mut words[crossing.first_word + owner];
-            *word |= crossing.bit;
-            runs | self.shifts.iter().fold(*word, |run, shift| run & run >> shift) & crossing.starts
-        });
-        runs != 0
+        let (words, first) = (&mut words[owner * self.count..], (site * self.height + level) * self.width);
+        let mut found = false;
+        for group in &self.crossings[first..first + self.width] {
+            for crossing in group {
+                let word = &mut words[crossing.line as usize];
+                *word |= crossing.bit;
+                found |= self.has_run[(word.wrapping_shr(crossing.at) as usize) % (1 << WINDOW)];
+            }
+        }
+        found
     }
 }
 

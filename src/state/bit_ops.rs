@@ -1,7 +1,7 @@
 //! Counting and finding the bits of a word.
 //!
-//! The processor's own instructions are detected at run time, and written as assembly because the intrinsics cannot be
-//! inlined into code that is built for any processor. Every ply of a playout comes through here.
+//! The processor's own instructions are detected at run time, so that one binary serves every processor. Every ply of
+//! a playout comes through here.
 
 /// The positions of the set bits of one word, ascending.
 #[inline]
@@ -13,16 +13,50 @@ pub(crate) fn bits(mut word: u64) -> impl Iterator<Item = i32> + Clone {
     })
 }
 
-/// How many bits of a word are set.
-#[inline]
-pub(crate) fn bit_count(word: u64) -> usize {
-    #[cfg(target_arch = "x86_64")]
-    if is_x86_feature_detected!("popcnt") {
-        let count: usize;
-        // SAFETY: the processor has the instruction, and it touches only these registers and the flags.
-        unsafe { std::arch::asm!("popcnt {}, {}", lateout(reg) count, in(reg) word, options(pure, nomem, nostack)) };
-        return count;
+/// Runs `body`, compiled for the processor's quicker bit instructions if it has them. It must be `#[inline(always)]`.
+#[inline(always)]
+pub(crate) fn accelerated<T>(body: impl FnOnce() -> T) -> T {
+    #[inline(never)]
+    fn portable<T>(body: impl FnOnce() -> T) -> T {
+        body()
     }
+    #[cfg(target_arch = "x86_64")]
+    {
+        #[target_feature(enable = "popcnt,lzcnt,bmi1,bmi2")]
+        fn quick<T>(body: impl FnOnce() -> T) -> T {
+            body()
+        }
+        if has_quick_instructions() {
+            // SAFETY: the processor has all four.
+            return unsafe { quick(body) };
+        }
+    }
+    portable(body)
+}
+
+#[cfg(target_arch = "x86_64")]
+#[inline(always)]
+fn has_quick_instructions() -> bool {
+    use std::sync::atomic::{AtomicBool, Ordering};
+
+    static FOUND: AtomicBool = AtomicBool::new(false);
+    #[cold]
+    fn look() -> bool {
+        let found = is_x86_feature_detected!("popcnt")
+            && is_x86_feature_detected!("lzcnt")
+            && is_x86_feature_detected!("bmi1")
+            && is_x86_feature_detected!("bmi2");
+        if found {
+            FOUND.store(true, Ordering::Relaxed);
+        }
+        found
+    }
+    FOUND.load(Ordering::Relaxed) || look()
+}
+
+/// How many bits of a word are set.
+#[inline(always)]
+pub(crate) fn bit_count(word: u64) -> usize {
     word.count_ones() as usize
 }
 
@@ -30,9 +64,10 @@ pub(crate) fn bit_count(word: u64) -> usize {
 #[inline]
 pub(crate) fn nth_bit(word: u64, index: u32) -> u32 {
     #[cfg(target_arch = "x86_64")]
-    if is_x86_feature_detected!("bmi2") {
+    if has_quick_instructions() {
         let only: u64;
-        // SAFETY: the processor has the instruction, and it touches only these registers.
+        // SAFETY: the processor has the instruction, and it touches only these registers. Its intrinsic could not be
+        // inlined here.
         unsafe {
             std::arch::asm!(
                 "pdep {}, {}, {}", lateout(reg) only, in(reg) 1u64 << index, in(reg) word, options(pure, nomem, nostack)

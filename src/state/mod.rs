@@ -12,7 +12,7 @@ mod site_set;
 mod sites;
 mod turn;
 
-pub(crate) use bit_ops::{bit_count, bits, nth_bit};
+pub(crate) use bit_ops::{accelerated, bit_count, bits, nth_bit};
 pub(crate) use history::{History, mix};
 pub(crate) use layout::{Layer, Layout, MAX_PLACES, Place};
 pub(crate) use site_set::{Members, SiteSet};
@@ -212,6 +212,11 @@ impl State {
     }
 
     #[inline]
+    pub(crate) fn registers(&self, first: Register, count: usize) -> &[i32] {
+        &self.registers[first.0 as usize..][..count]
+    }
+
+    #[inline(always)]
     pub(crate) fn set_register(&mut self, register: Register, value: i32) {
         let old = std::mem::replace(&mut self.registers[register.0 as usize], value);
         self.note(Undo::Register(register, old));
@@ -320,7 +325,7 @@ impl State {
             .fold(turn.hash ^ pending, |hash, fact| mix(hash, fact as u64))
     }
 
-    #[inline]
+    #[inline(always)]
     fn note(&mut self, undo: Undo) {
         if self.checkpoints > 0 {
             self.log.push(undo);

@@ -3,7 +3,8 @@
 use super::{Dimensions, Layer, Place, SiteSet, State, Undo, mix};
 
 /// A piece on a site.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, Eq)]
+#[repr(C)]
 pub(crate) struct Slot {
     /// The kind of piece; 0 for none.
     pub(crate) what: u16,
@@ -16,17 +17,30 @@ pub(crate) struct Slot {
     pub(crate) value: i32,
 }
 
+impl PartialEq for Slot {
+    #[inline(always)]
+    fn eq(&self, other: &Self) -> bool {
+        self.words() == other.words()
+    }
+}
+
 impl Slot {
     pub(crate) const EMPTY: Self = Self { what: 0, who: 0, rotation: 0, count: 0, state: 0, value: 0 };
+
+    /// All of it, in the order of memory, so that this is two loads.
+    #[inline(always)]
+    fn words(self) -> [u64; 2] {
+        let piece = u64::from(self.what) | u64::from(self.who) << 16 | u64::from(self.rotation) << 24;
+        [piece | u64::from(self.count as u32) << 32, u64::from(self.state as u32) | u64::from(self.value as u32) << 32]
+    }
 
     #[inline]
     fn hash(self, place: Place, level: usize) -> u64 {
         if self == Self::EMPTY {
             return 0;
         }
-        let piece = u64::from(self.what) << 48 | u64::from(self.who) << 40 | u64::from(self.rotation) << 32;
-        let marks = (self.count as u64) << 42 ^ (self.state as u64) << 21 ^ self.value as u64;
-        mix(piece | u64::from(place) << 16 | level as u64 & 0xFFFF, marks)
+        let [piece, marks] = self.words();
+        mix(piece, marks.rotate_left(32) ^ u64::from(place) << 48 ^ (level as u64) << 20)
     }
 }
 
@@ -37,10 +51,13 @@ pub(crate) struct Plane(u32);
 /// Nobody, sixteen players and everybody.
 const OWNERS: u32 = 18;
 
-/// The states from 1 up to this have planes, in a game that asks.
-const STATES: i32 = 16;
+/// Planes that stay empty, so that [`State::words_at`] may read beyond the last.
+const SPARE: usize = 1;
 
 impl Plane {
+    /// The states up to this have planes, in a game that asks.
+    pub(crate) const STATES: i32 = 16;
+
     pub(crate) const OCCUPIED: Self = Self(0);
 
     /// No site, since an empty one has no piece.
@@ -59,7 +76,17 @@ impl Plane {
     }
 
     pub(super) fn count(dimensions: Dimensions) -> usize {
-        1 + OWNERS as usize + dimensions.pieces + if dimensions.state_planes { STATES as usize } else { 0 }
+        1 + OWNERS as usize
+            + dimensions.pieces
+            + if dimensions.state_planes { Self::STATES as usize + 1 } else { 0 }
+            + SPARE
+    }
+
+    /// The sites in a state from 1 to [`Self::STATES`], or for 0 those in any state but 0, if the game keeps them.
+    #[inline]
+    pub(crate) fn state(state: i32, dimensions: Dimensions) -> Option<Self> {
+        (dimensions.state_planes && (0..=Self::STATES).contains(&state))
+            .then(|| Self::piece(dimensions.pieces as i32 + state))
     }
 
     /// Where its words begin, for [`State::word_at`].
@@ -85,14 +112,19 @@ impl State {
     /// The sites in this state, if they are kept.
     #[inline]
     pub(crate) fn state_plane(&self, state: i32) -> Option<Plane> {
-        (self.dimensions.state_planes && (1..=STATES).contains(&state))
-            .then(|| Plane::piece(self.dimensions.pieces as i32 + state - 1))
+        Plane::state(state, self.dimensions).filter(|_| state != 0)
     }
 
     /// A word of a plane, by the sum of its number and the plane's offset.
     #[inline]
     pub(crate) fn word_at(&self, index: u32) -> u64 {
         self.planes.get(index as usize).copied().unwrap_or(0)
+    }
+
+    /// So many words of the plane at an offset, with junk in any beyond its last.
+    #[inline(always)]
+    pub(crate) fn words_at<const N: usize>(&self, offset: u32) -> [u64; N] {
+        self.planes.get(offset as usize..offset as usize + N).and_then(|words| words.try_into().ok()).unwrap_or([0; N])
     }
 
     /// How many levels a place has. A pile is one level.
@@ -176,8 +208,14 @@ impl State {
             }
         }
         if self.dimensions.state_planes && old.state != new.state {
-            for plane in [old, new].map(|slot| self.state_plane(slot.state)).into_iter().flatten() {
-                self.planes[plane.0 as usize * self.words + word] ^= bit;
+            let first = Plane::piece(self.dimensions.pieces as i32).0 as usize * self.words + word;
+            for state in [old.state, new.state] {
+                if state != 0 {
+                    self.planes[first] ^= bit;
+                }
+                if (1..=Plane::STATES).contains(&state) {
+                    self.planes[first + state as usize * self.words] ^= bit;
+                }
             }
         }
         old
@@ -189,22 +227,44 @@ impl State {
         !(self.dimensions.hashing | self.dimensions.state_planes)
     }
 
-    #[inline]
-    fn flip_planes(&mut self, place: Place, piece: Slot) {
-        let (word, bit) = (usize::from(place) / 64, 1 << (place % 64));
+    #[inline(always)]
+    fn flip_planes<const N: usize>(&mut self, places: [Place; N], piece: Slot) {
+        let (planes, words) = (&mut self.planes[..], self.words);
         for plane in [Plane::OCCUPIED, Plane::owner(piece.who.into()), Plane::piece(piece.what.into())] {
-            self.planes[plane.0 as usize * self.words + word] ^= bit;
+            for place in places {
+                planes[plane.0 as usize * words + usize::from(place) / 64] ^= 1 << (place % 64);
+            }
         }
     }
 
+    /// Moves a lone piece to a place that is [`Slot::EMPTY`], and tells whether it was that simple.
+    #[inline(always)]
+    pub(crate) fn relocate(&mut self, from: Place, to: Place) -> bool {
+        let (source, target) = (self.top(from), self.top(to));
+        if source.count != 1
+            || source.what == 0
+            || target != Slot::EMPTY
+            || !self.is_bare()
+            || usize::from(to) >= self.dimensions.places
+        {
+            return false;
+        }
+        (self.tops[usize::from(from)], self.tops[usize::from(to)]) = (Slot::EMPTY, source);
+        self.flip_planes([from, to], source);
+        if self.checkpoints > 0 {
+            self.log.extend([Undo::Top(from, source), Undo::Top(to, Slot::EMPTY)]);
+        }
+        true
+    }
+
     /// Like [`Self::set_top`], for a piece on a place that has none and counts none.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn occupy(&mut self, place: Place, piece: Slot) {
         if !self.is_bare() || usize::from(place) >= self.dimensions.places {
             return self.set_top(place, piece);
         }
         let old = std::mem::replace(&mut self.tops[usize::from(place)], piece);
-        self.flip_planes(place, piece);
+        self.flip_planes([place], piece);
         self.note(Undo::Top(place, old));
     }
 
@@ -215,19 +275,18 @@ impl State {
             return self.set_top(place, Slot::EMPTY);
         }
         let old = std::mem::take(&mut self.tops[usize::from(place)]);
-        self.flip_planes(place, old);
+        self.flip_planes([place], old);
         self.note(Undo::Top(place, old));
     }
 
     /// Changes the top of an occupied place in a way that leaves it occupied by the same piece.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn adjust(&mut self, place: Place, change: impl FnOnce(&mut Slot)) {
-        let mut slot = self.top(place);
-        if !self.is_bare() {
+        if !self.is_bare() || self.checkpoints > 0 {
+            let mut slot = self.top(place);
             change(&mut slot);
             return self.set_top(place, slot);
         }
-        self.note(Undo::Top(place, slot));
         change(&mut self.tops[usize::from(place)]);
     }
 
@@ -239,6 +298,12 @@ impl State {
         }
         if top.count == 0 && top.what == 0 && piece.what != 0 {
             return self.occupy(place, Slot { count: 1, ..piece });
+        }
+        if level == top.count && top.what != 0 && piece.what != 0 && self.is_bare() && self.checkpoints == 0 {
+            self.under[usize::from(place)].push(Slot { count: 1, ..top });
+            self.tops[usize::from(place)] = Slot { count: top.count + 1, ..piece };
+            self.flip_planes([place], top);
+            return self.flip_planes([place], piece);
         }
         let (buried, new_top) = if level == top.count { (top, piece) } else { (piece, top) };
         if top.count > 0 {

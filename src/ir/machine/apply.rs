@@ -35,7 +35,7 @@ impl Machine<'_> {
                     data,
                 );
             }
-            Body::Batch { .. } | Body::Prospects { .. } => {
+            Body::Batch { .. } | Body::Batches { .. } | Body::Prospects { .. } => {
                 unreachable!("a batch is opened before its moves are played")
             }
         }
@@ -47,6 +47,9 @@ impl Machine<'_> {
             });
         }
         let consequences = self.actions.len();
+        if let Body::Deferred { recipe, .. } = listed.body {
+            self.actions.extend(self.rules.recipes[recipe.0 as usize].then.iter().map(|&then| Action::Then(then)));
+        }
         self.for_links(listed.chain, until, |m, link| {
             if let Link::Then(rule) = link {
                 m.actions.push(Action::Then(rule));
@@ -127,6 +130,12 @@ impl Machine<'_> {
         );
     }
 
+    /// Whether anyone is noting the actions performed.
+    #[inline(always)]
+    pub(crate) fn is_traced(&self) -> bool {
+        self.tracing > 0
+    }
+
     /// Starts noting every action performed, outside moves that are only tried.
     pub(crate) fn begin_trace(&mut self) {
         self.tracing += 1;
@@ -163,8 +172,12 @@ impl Machine<'_> {
     }
 
     /// Applies a move as the latest of the game, with its links up to `until`. The turn does not pass.
-    #[inline]
     pub(crate) fn apply(&mut self, listed: Move, until: u32) {
+        self.apply_inline(listed, until);
+    }
+
+    #[inline(always)]
+    pub(super) fn apply_inline(&mut self, listed: Move, until: u32) {
         if let Body::Deferred { recipe, data } = listed.body
             && let recipe = &self.rules.recipes[recipe.0 as usize]
             && recipe.can_act
@@ -175,8 +188,9 @@ impl Machine<'_> {
             (recipe.build)(self, Sink::Act, listed.from.into(), listed.to.into(), data);
             self.end_note(note, true);
             self.record(listed);
-            if listed.chain != until {
+            if listed.chain != until || !recipe.then.is_empty() {
                 let note = self.begin_note();
+                recipe.then.iter().for_each(|&then| self.follow(then));
                 self.follow_links(listed.chain, until);
                 self.end_note(note, false);
             }
@@ -211,7 +225,7 @@ impl Machine<'_> {
     }
 
     /// Makes a move the latest of the game.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn record(&mut self, listed: Move) {
         let (from, to, [level_from, level_to]) = (listed.from.into(), listed.to.into(), listed.levels);
         self.state.turn.record(

@@ -1,33 +1,106 @@
-//! Up to 64 moves in one entry of a list, for whoever only draws a move or asks if there is one.
+//! Many moves in one entry of a list, for whoever only draws a move or asks if there is one.
 
-use super::listing::{Body, Listing};
-use super::{Machine, Move, Recipe, RuleId};
-use crate::state::{bit_count, bits, nth_bit};
+use super::listing::Body;
+use super::{Machine, Move, Recipe, RecipeId, RuleId};
+use crate::state::{bit_count, bits};
 
-impl Move {
-    /// How many moves this entry stands for.
-    #[inline]
-    fn weight(&self) -> usize {
-        match self.body {
-            Body::Batch { bits, .. } | Body::Prospects { bits, .. } => bit_count(bits),
-            _ => 1,
+/// A recipe's moves to some sites of one word.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Batch {
+    pub(crate) bits: u64,
+    pub(crate) recipe: RecipeId,
+    /// Where they come from, or if `shifted` where the move to bit 0 would.
+    pub(crate) from: i16,
+    pub(crate) data: i16,
+    pub(crate) word: u8,
+    pub(crate) shifted: bool,
+}
+
+impl Batch {
+    /// The two sites of the move to one of its bits.
+    #[inline(always)]
+    pub(crate) fn ends(&self, bit: u32) -> (i16, i16) {
+        (self.from + if self.shifted { bit as i16 } else { 0 }, 64 * i16::from(self.word) + bit as i16)
+    }
+}
+
+/// A stack of batches with room beyond its top, so that one can be written before it is known to have any move.
+#[derive(Default)]
+pub(crate) struct Batches {
+    room: Vec<Batch>,
+    len: usize,
+}
+
+/// They last only while a move is drawn.
+impl Clone for Batches {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
+
+pub(crate) struct BatchWriter<'a> {
+    room: &'a mut [Batch],
+    len: usize,
+    total: &'a mut usize,
+}
+
+impl BatchWriter<'_> {
+    /// Keeps a batch if it has any move, without a branch, since that could not be predicted.
+    #[inline(always)]
+    pub(crate) fn add(&mut self, batch: Batch) {
+        if let Some(free) = self.room.get_mut(self.len) {
+            *free = batch;
         }
+        self.len += usize::from(batch.bits != 0);
+    }
+}
+
+impl Drop for BatchWriter<'_> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        *self.total = self.len;
+    }
+}
+
+impl Batches {
+    /// Makes sure that so many more can be added, and gives how many there are.
+    #[inline(always)]
+    pub(crate) fn make_room(&mut self, more: usize) -> usize {
+        if self.room.len() < self.len + more {
+            self.room.resize(self.len + more, Batch::default());
+        }
+        self.len
     }
 
-    /// Takes one of its moves out of an entry, and tells whether any are left.
-    #[inline]
-    fn take(&mut self, index: usize) -> (Move, bool) {
-        let entry = *self;
-        let (Body::Batch { bits, .. } | Body::Prospects { bits, .. }) = &mut self.body else { return (entry, false) };
-        let bit = nth_bit(*bits, index as u32);
-        *bits ^= 1 << bit;
-        let (from, body) = match entry.body {
-            Body::Batch { recipe, data, shifted, .. } => {
-                (entry.from + if shifted { bit as i16 } else { 0 }, Body::Deferred { recipe, data: data.into() })
-            }
-            prospects => (entry.from, prospects),
-        };
-        (Move { from, to: entry.to + bit as i16, body, ..entry }, *bits != 0)
+    #[inline(always)]
+    pub(crate) fn writer(&mut self) -> BatchWriter<'_> {
+        BatchWriter { room: &mut self.room, len: self.len, total: &mut self.len }
+    }
+
+    #[inline(always)]
+    pub(crate) fn len(&self) -> usize {
+        self.len
+    }
+
+    #[inline(always)]
+    pub(crate) fn truncate(&mut self, len: usize) {
+        self.len = len;
+    }
+}
+
+impl std::ops::Deref for Batches {
+    type Target = [Batch];
+
+    #[inline(always)]
+    fn deref(&self) -> &[Batch] {
+        &self.room[..self.len]
+    }
+}
+
+impl std::ops::DerefMut for Batches {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [Batch] {
+        &mut self.room[..self.len]
     }
 }
 
@@ -60,9 +133,46 @@ impl Machine<'_> {
         }
     }
 
+    /// Lists the moves of the machine's batches from `start` on, whose recipes can wait.
+    #[inline(always)]
+    pub(crate) fn offer_batches(&mut self, start: usize) {
+        if !self.listing.sampling {
+            return self.open_batches(start);
+        }
+        let count = self.batches[start..].iter().map(|batch| bit_count(batch.bits)).sum::<usize>() as u32;
+        let body = Body::Batches { start: start as u32, end: self.batches.len() as u32, count };
+        self.moves.push(Move { mover: self.mover() as u8, body, chain: self.listing.chain, ..Move::EFFECT });
+    }
+
+    fn open_batches(&mut self, start: usize) {
+        for index in start..self.batches.len() {
+            let Batch { bits, recipe, from, data, word, shifted } = self.batches[index];
+            let targets = bits & self.wanted(word.into());
+            if targets != 0 && !self.has_enough() {
+                self.offer_each(
+                    &self.rules.recipes[usize::from(recipe.0)],
+                    (from.into(), shifted),
+                    64 * i32::from(word),
+                    targets,
+                    data,
+                );
+            }
+        }
+        self.batches.truncate(start);
+    }
+
     fn offer_each(&mut self, recipe: &Recipe, (from, shifted): (i32, bool), to: i32, targets: u64, data: i16) {
+        let from_of = |bit| from + if shifted { bit } else { 0 };
+        if self.leaves_for_later(recipe) && self.listing.enough == usize::MAX {
+            let body = Body::Deferred { recipe: recipe.id, data: data.into() };
+            let template = Move { mover: self.mover() as u8, body, chain: self.listing.chain, ..recipe.template };
+            self.moves.reserve(64);
+            return bits(targets).for_each(|bit| {
+                self.moves.push(Move { from: from_of(bit) as i16, to: (to + bit) as i16, ..template })
+            });
+        }
         for bit in bits(targets) {
-            self.offer_recipe(recipe, from + if shifted { bit } else { 0 }, to + bit, data.into());
+            self.offer_recipe(recipe, from_of(bit), to + bit, data.into());
             if self.has_enough() {
                 return;
             }
@@ -91,89 +201,5 @@ impl Machine<'_> {
             let (body, chain) = (Body::Prospects { rule, bits: sites }, self.listing.chain);
             self.moves.push(Move { to: 64 * word as i16, body, chain, ..Move::EFFECT });
         }
-    }
-
-    /// The move that a member of an entry stands for, if it has one and that passes its guards up to `until`.
-    #[inline]
-    fn confirm(&mut self, mut drawn: Move, until: u32) -> Option<Move> {
-        if let Body::Prospects { rule, .. } = drawn.body {
-            drawn = self.realise(rule, drawn)?;
-        }
-        self.passes_guards(drawn, until).then_some(drawn)
-    }
-
-    fn realise(&mut self, rule: RuleId, prospect: Move) -> Option<Move> {
-        use crate::ir::Var::{Site, To};
-        let base = self.moves.len();
-        self.keeping([Site, To], |m| {
-            (m.vars[Site], m.vars[To]) = (prospect.to.into(), prospect.to.into());
-            let listing = Listing { chain: prospect.chain, ..Listing::EAGER };
-            m.listing_as(listing, |m| m.rules.consequences[rule.0 as usize].generate(m));
-        });
-        if self.moves.len() > base { self.moves.pop() } else { None }
-    }
-
-    /// Drops unconfirmed moves from the end of the list, down to `base`, until one proves legal so far.
-    pub(super) fn confirm_one(&mut self, base: usize) {
-        while let Some(&last) = self.moves[base..].last() {
-            let guarded = self.link(last.chain).is_some_and(|link| link.has_guard) && last.chain != self.listing.chain;
-            if !guarded && !matches!(last.body, Body::Prospects { .. }) {
-                return;
-            }
-            let mut rest = last;
-            let (member, more) = rest.take(0);
-            if self.confirm(member, self.listing.chain).is_some() {
-                return;
-            }
-            self.moves.pop();
-            self.moves.extend(more.then_some(rest));
-        }
-    }
-
-    /// Draws one of the legal moves, each as likely as any other. Costly conditions are tested only on the move drawn.
-    pub(crate) fn draw_legal(&mut self) -> Move {
-        let base = self.moves.len();
-        self.listing_as(Listing::SAMPLING, Self::generate_candidates);
-        self.draw_from(base, Self::is_legal).unwrap_or_else(|| self.forced_pass())
-    }
-
-    /// Whether a move passes its guards and the meta rules.
-    pub(super) fn is_legal(&mut self, drawn: Move) -> bool {
-        self.passes_guards(drawn, 0) && (!self.filters_moves() || self.is_allowed(drawn))
-    }
-
-    /// Draws from the moves from `base` on, without putting any back, until `accept` takes one.
-    #[inline]
-    pub(super) fn draw_from(&mut self, base: usize, mut accept: impl FnMut(&mut Self, Move) -> bool) -> Option<Move> {
-        let mut total: usize = self.moves[base..].iter().map(Move::weight).sum();
-        while total > 0 {
-            let (mut entry, drawn) = (base, self.chance.uniform(total));
-            let mut index = drawn;
-            if total == self.moves.len() - base {
-                (entry, index) = (base + drawn, 0);
-            } else {
-                // Without a branch, since it could not be predicted.
-                let mut passed = 0;
-                for listed in &self.moves[base..self.moves.len() - 1] {
-                    passed += listed.weight();
-                    (entry, index) = std::hint::select_unpredictable(
-                        passed <= drawn,
-                        (entry + 1, drawn.wrapping_sub(passed)),
-                        (entry, index),
-                    );
-                }
-            }
-            let (member, more) = self.moves[entry].take(index);
-            let member =
-                if let Body::Prospects { rule, .. } = member.body { self.realise(rule, member) } else { Some(member) };
-            if let Some(member) = member.filter(|&member| accept(self, member)) {
-                return Some(member);
-            }
-            if !more {
-                self.moves.swap_remove(entry);
-            }
-            total -= 1;
-        }
-        None
     }
 }

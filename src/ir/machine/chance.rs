@@ -13,20 +13,31 @@ pub(crate) struct Script {
 }
 
 #[derive(Clone, Debug)]
+pub(crate) struct Generator(Xoshiro256PlusPlus);
+
+impl Generator {
+    /// A number below `count`, which is not 0. The bias is under 2⁻³².
+    #[inline(always)]
+    pub(crate) fn below(&mut self, count: usize) -> usize {
+        ((u128::from(self.0.next_u64()) * count as u128) >> 64) as usize
+    }
+}
+
+#[derive(Clone, Debug)]
 pub(crate) struct Chance {
-    generator: Xoshiro256PlusPlus,
+    pub(crate) generator: Generator,
     pub(crate) script: Script,
 }
 
 impl Chance {
     pub(crate) fn seeded(seed: u64) -> Self {
-        Self { generator: Xoshiro256PlusPlus::seed_from_u64(seed), script: Script::default() }
+        Self { generator: Generator(Xoshiro256PlusPlus::seed_from_u64(seed)), script: Script::default() }
     }
 
-    /// A number below `count`, which is not 0, whatever the script says. The bias is under 2⁻³².
-    #[inline]
+    /// A number below `count`, which is not 0, whatever the script says.
+    #[inline(always)]
     pub(crate) fn uniform(&mut self, count: usize) -> usize {
-        ((u128::from(self.generator.next_u64()) * count as u128) >> 64) as usize
+        self.generator.below(count)
     }
 
     /// Chooses among `count` alternatives; 0 if there are none.
@@ -42,7 +53,7 @@ impl Chance {
     pub(crate) fn fraction(&mut self) -> f64 {
         match self.script.draw {
             Some(draw) => ((draw % 1000) as f64 + 0.5) / 1000.0,
-            None => (self.generator.next_u64() >> 11) as f64 / (1u64 << 53) as f64,
+            None => (self.generator.0.next_u64() >> 11) as f64 / (1u64 << 53) as f64,
         }
     }
 

@@ -17,7 +17,7 @@ use crate::source::Span;
 pub(crate) struct RuleId(pub(crate) u32);
 
 /// An index into `Rules::recipes`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct RecipeId(pub(crate) u16);
 
 /// What a move looks like to a player.
@@ -64,6 +64,8 @@ pub(crate) enum Body {
     Deferred { recipe: RecipeId, data: i32 },
     /// A recipe's moves to the sites `to + bit`, from `from`, or if `shifted` from `from + bit`. Only while sampling.
     Batch { recipe: RecipeId, data: i16, shifted: bool, bits: u64 },
+    /// A run of the machine's batches, with `count` moves in all. Only while sampling.
+    Batches { start: u32, end: u32, count: u32 },
     /// The move, if any, that a rule gives at each of the sites `to + bit`. Only while sampling.
     Prospects { rule: RuleId, bits: u64 },
 }
@@ -123,7 +125,7 @@ impl Sink {
     /// Puts the actions of an effect, if there is one, as seen with `(from)` and `(to)` on these sites.
     #[inline]
     pub(crate) fn put_effect(self, m: &mut Machine, effect: &Option<Moves>, from: i32, to: i32) {
-        if let Some(effect) = effect {
+        if let Some(effect) = effect.as_ref().filter(|effect| !effect.is_idle(m, Var::To, to)) {
             m.keeping([Var::From, Var::To], |m| {
                 (m.vars[Var::From], m.vars[Var::To]) = (from, to);
                 if self == Self::Act { effect.apply_all(m) } else { _ = m.push_effect(effect) }
@@ -143,6 +145,10 @@ pub(crate) struct Recipe {
     pub(crate) can_wait: bool,
     /// It looks at the position only before its first action, so it can be given [`Sink::Act`].
     pub(crate) can_act: bool,
+    /// It reads nothing at all.
+    pub(crate) is_constant: bool,
+    /// Consequences that come before those of the move's links.
+    pub(crate) then: Box<[RuleId]>,
     /// Gives the actions, and leaves the variables as they were.
     pub(crate) build: Build,
 }
@@ -226,6 +232,7 @@ impl Machine<'_> {
     #[inline]
     pub(crate) fn clear_stacks(&mut self) {
         self.release(Mark { moves: 0, actions: 0, links: 0 });
+        self.batches.truncate(0);
     }
 
     // For rules that make moves.
@@ -260,13 +267,24 @@ impl Machine<'_> {
     #[inline]
     pub(crate) fn offer_recipe_as(&mut self, template: Move, recipe: &Recipe, data: i32) {
         // Whoever asks only if there is a move never builds it.
-        if (recipe.can_wait && !self.listing.eager) || self.listing.enough != usize::MAX {
+        if self.leaves_for_later(recipe) || self.listing.enough != usize::MAX {
             self.push_move(template, Body::Deferred { recipe: recipe.id, data });
         } else if self.listing.target.is_none_or(|target| target == template.to) {
-            let start = self.actions.len();
-            (recipe.build)(self, Sink::List, template.from.into(), template.to.into(), data);
-            self.offer_built(template, start);
+            self.build_recipe(template, recipe, data);
         }
+    }
+
+    #[inline(always)]
+    pub(super) fn leaves_for_later(&self, recipe: &Recipe) -> bool {
+        if self.listing.eager { recipe.is_constant && !self.listing.ordered } else { recipe.can_wait }
+    }
+
+    fn build_recipe(&mut self, template: Move, recipe: &Recipe, data: i32) {
+        let (start, outer) = (self.actions.len(), self.listing.chain);
+        (recipe.build)(self, Sink::List, template.from.into(), template.to.into(), data);
+        self.listing.chain = recipe.then.iter().rfold(outer, |chain, &then| self.push_link(Link::Then(then), chain));
+        self.offer_built(template, start);
+        self.listing.chain = outer;
     }
 
     #[inline]
@@ -469,6 +487,22 @@ impl Machine<'_> {
         let base = self.moves.len();
         self.listing_as(Listing::EAGER, |m| rule.generate(m));
         base..self.moves.len()
+    }
+
+    /// If the moves of [`Self::aside`] from `first` on are just two with nothing linked, whose actions lie one after
+    /// the other, takes them off the list and gives them with where their actions begin.
+    #[inline]
+    pub(crate) fn take_adjoining_pair(&mut self, first: usize) -> Option<(Move, Move, usize)> {
+        let &[one @ Move { body: Body::Built { start, end: middle }, chain: 0, .. }, other] = &self.moves[first..]
+        else {
+            return None;
+        };
+        let follows =
+            matches!(other.body, Body::Built { start, end } if start == middle && end as usize == self.actions.len());
+        (follows && other.chain == 0).then(|| {
+            self.moves.truncate(first);
+            (one, other, start as usize)
+        })
     }
 
     /// Whether `rule` has a move that the meta rules allow.

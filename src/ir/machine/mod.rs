@@ -8,6 +8,7 @@ mod apply;
 mod batches;
 mod chance;
 mod dominoes;
+mod draw;
 mod ending;
 mod hidden;
 mod listing;
@@ -20,7 +21,7 @@ mod ranking;
 mod tracks;
 
 pub(crate) use action::{Action, Marks, Technique};
-pub(crate) use batches::Origin;
+pub(crate) use batches::{Batch, Batches, Origin};
 pub(crate) use chance::{Chance, Script};
 pub(crate) use hidden::Aspect;
 pub(crate) use listing::{Kind, Link, Move, Recipe, RecipeId, RuleId, Sink, Stacks};
@@ -53,6 +54,13 @@ pub(crate) struct Standing {
     pub(crate) games_played: i32,
 }
 
+#[derive(Clone, Default)]
+pub(crate) struct Scratch {
+    pub(crate) places: Vec<u16>,
+    pub(crate) cells: Vec<u32>,
+    pub(crate) words: Vec<u64>,
+}
+
 /// Questions that are being answered, and must not be asked again from inside.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Asking {
@@ -83,7 +91,8 @@ pub(crate) struct Machine<'g> {
     /// The actions of listed moves, and of those being applied.
     pub(crate) actions: Vec<Action>,
     /// Memory that a shortcut may use while it runs.
-    pub(crate) scratch: (Vec<u16>, Vec<u64>),
+    pub(crate) scratch: Scratch,
+    pub(crate) batches: Batches,
     links: Vec<listing::Chained>,
     listing: listing::Listing,
     /// While `tracing` is not 0, every action performed is added here.
@@ -93,6 +102,11 @@ pub(crate) struct Machine<'g> {
     chose_next: bool,
     /// How many players the end rules being run have already made losers.
     losses_at_once: i32,
+    /// The number of the outermost loop under way in which the position stays as it is; 0 if there is none.
+    steady_loop: u64,
+    loops: u64,
+    /// Values worked out during such a loop, each with its number.
+    known: Vec<(u64, i32)>,
     depth: u32,
     fuel: i64,
     /// The steps spent in all earlier plies, as a measure of work that does not depend on the clock.
@@ -127,12 +141,16 @@ impl<'g> Machine<'g> {
             moves: Vec::new(),
             actions: Vec::new(),
             scratch: Default::default(),
+            batches: Batches::default(),
             links: Vec::new(),
             listing: listing::Listing::LAZY,
             trace: Vec::new(),
             tracing: 0,
             chose_next: false,
             losses_at_once: 0,
+            steady_loop: 0,
+            loops: 0,
+            known: Vec::new(),
             depth: 0,
             fuel: FUEL,
             effort: 0,
@@ -199,6 +217,34 @@ impl<'g> Machine<'g> {
             self.vars[var] = value;
         }
         result
+    }
+
+    /// Runs a loop. If it `is_steady`, nothing in it changes the position, so what reads no variable is worked out once.
+    #[inline]
+    pub(crate) fn looping<T>(&mut self, is_steady: bool, body: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.steady_loop;
+        if is_steady && outer == 0 {
+            self.loops += 1;
+            self.steady_loop = self.loops;
+        }
+        let result = body(self);
+        self.steady_loop = outer;
+        result
+    }
+
+    /// The value of expression number `slot`, which reads no variable.
+    #[inline]
+    pub(crate) fn once_a_loop(&mut self, slot: usize, work_out: impl FnOnce(&mut Self) -> i32) -> i32 {
+        match self.known.get(slot) {
+            _ if self.steady_loop == 0 => work_out(self),
+            Some(&(during, value)) if during == self.steady_loop => value,
+            _ => {
+                let value = work_out(self);
+                self.known.resize(self.known.len().max(slot + 1), (0, 0));
+                self.known[slot] = (self.steady_loop, value);
+                value
+            }
+        }
     }
 
     /// Runs `body`, and then takes back all that it did to the position and the variables.

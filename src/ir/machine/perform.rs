@@ -67,7 +67,9 @@ impl Machine<'_> {
             Action::FinishRoll { all_equal } => {
                 self.state.turn.dice_equal = all_equal;
                 for dice in &self.setting.dice {
-                    let sum = (0..dice.sites.len()).map(|die| self.state.register(dice.values.plus(die))).sum();
+                    let sum = (0..dice.sites.len())
+                        .map(|die| self.state.register(dice.values.plus(die)))
+                        .fold(0, i32::wrapping_add);
                     self.state.set_register(dice.sum, sum);
                 }
             }
@@ -120,19 +122,11 @@ impl Machine<'_> {
     }
 
     /// Moves the top piece as it is, in a game without stacks.
-    #[inline]
+    #[inline(always)]
     fn shift(&mut self, from: Place, to: Place) {
-        let (source, target) = (self.state.top(from), self.state.top(to));
-        if source.count != 1
-            || source.what == 0
-            || target.count != 0
-            || target.what != 0
-            || self.setting.has(BOOKKEEPING | Features::LOOSE_SITES)
-        {
-            return self.move_flat(from, to, Marks::KEEP);
+        if self.setting.has(BOOKKEEPING | Features::LOOSE_SITES) || !self.state.relocate(from, to) {
+            self.move_flat(from, to, Marks::KEEP);
         }
-        self.state.vacate(from);
-        self.state.occupy(to, source);
     }
 
     /// Moves one piece of a pile to each of some places, which keep their marks.
@@ -183,7 +177,6 @@ impl Machine<'_> {
     }
 
     /// Turns the die on a site of a hand to a face.
-    #[inline]
     pub(crate) fn turn_die(&mut self, site: Place, face: i32) {
         if self.state.top(site).what != 0 && self.state.top(site).count != 0 {
             self.state.adjust(site, |die| die.state = face.min(i16::MAX.into()));
@@ -191,6 +184,28 @@ impl Machine<'_> {
             self.mark(site, -1, Marks::new(face, -1, -1));
         }
         self.set_die_value(site.into(), self.face_showing(site.into()));
+    }
+
+    /// Rolls every die. It is [`Action::SetDie`] for each and then [`Action::FinishRoll`], but quicker.
+    pub(crate) fn roll_dice(&mut self) {
+        let (setting, mut index, mut first, mut all_equal) = (self.setting, 0, None, true);
+        for dice in &setting.dice {
+            let mut sum = 0i32;
+            for (die, site) in dice.sites.clone().enumerate() {
+                let faces = &setting.pieces[usize::from(self.state.site(site).what)].faces;
+                let face = self.chance.roll(index, faces.len()) as i32;
+                (index, all_equal) = (index + 1, all_equal & (*first.get_or_insert(face) == face));
+                let Some(&number) = faces.get(face as usize) else {
+                    self.turn_die(site as Place, face);
+                    continue;
+                };
+                self.state.adjust(site as Place, |die| die.state = face);
+                self.state.set_register(dice.values.plus(die), number);
+                sum = sum.wrapping_add(number);
+            }
+            self.state.set_register(dice.sum, sum);
+        }
+        self.state.turn.dice_equal = all_equal;
     }
 
     fn add(&mut self, at: Place, what: u16, count: i32, marks: Marks) {

@@ -5,6 +5,7 @@ use crate::board::SiteType;
 
 /// A move, by the sites that a player would point at.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(align(8))]
 pub struct Move {
     pub(crate) kind: Kind,
     pub(crate) decision: bool,
@@ -17,6 +18,17 @@ impl Move {
     #[inline]
     pub(crate) fn of(listed: super::Move) -> Self {
         Self { kind: listed.kind, decision: listed.decision, on: listed.on, from: listed.from, to: listed.to }
+    }
+
+    /// The same kind of move, on one site.
+    #[inline(always)]
+    pub(crate) fn at(self, site: i16) -> Self {
+        Self { from: site, to: site, ..self }
+    }
+
+    #[inline(always)]
+    pub(crate) fn target(self) -> i16 {
+        self.to
     }
 
     /// The number of the site where it starts, which for a move of one site is that site.

@@ -2,7 +2,8 @@
 
 use super::listing::Listing;
 use super::{Kind, Link, Machine, Move, Played, RuleId};
-use crate::state::Tally;
+use crate::ir::Features;
+use crate::state::accelerated;
 
 /// What passing the turn changes.
 #[derive(Clone, Copy)]
@@ -11,9 +12,20 @@ struct Seating([i32; 7]);
 impl Machine<'_> {
     /// Plays moves drawn evenly from the legal ones until the game ends, a rule fails or `path` is `length` long.
     pub(crate) fn play_at_random(&mut self, path: &mut Vec<Played>, length: usize) {
+        let outer = self.listing;
+        accelerated(
+            #[inline(always)]
+            || self.play_on(path, length),
+        );
+        self.listing = outer;
+        self.clear_stacks();
+    }
+
+    #[inline(always)]
+    fn play_on(&mut self, path: &mut Vec<Played>, length: usize) {
         let pace = &self.rules.pace;
-        // The move before, if the turn passed on the presumption that this player can move.
-        let mut unjudged: Option<(Move, Seating)> = None;
+        // How things stood, if the turn passed on the presumption that this player can move.
+        let mut unjudged: Option<Seating> = None;
         while !self.state.turn.over && path.len() < length && self.refuel() {
             if let Some(shortcut) = &pace.shortcut
                 && self.tracing == 0
@@ -24,44 +36,47 @@ impl Machine<'_> {
             self.clear_stacks();
             let made = match (self.make_random_move(), unjudged.take()) {
                 (Some(made), _) => made,
-                (None, Some((earlier, seating))) => {
+                (None, Some(seating)) => {
                     self.reseat(seating);
-                    self.conclude(earlier);
+                    self.conclude(Move::of(path[path.len() - 1].kind, true));
                     continue;
                 }
                 (None, None) => {
                     let pass = self.forced_pass();
-                    self.make(pass, 0);
+                    self.make_rarely(pass);
                     pass
                 }
             };
             path.push(Played::of(made));
-            if pace.presumes_a_move && path.len() < length && self.is_uneventful() {
-                unjudged = Some((made, self.seating()));
-                self.pass_turn(made);
-            } else {
+            if !(pace.trusts_alarms && path.len() < length && self.is_uneventful()) {
                 self.conclude(made);
+                continue;
+            } else if pace.presumes_a_move {
+                unjudged = Some(self.seating());
+            } else if self.setting.has(Features::HISTORY | Features::VISITED | Features::DICE) {
+                self.keep_records(made);
             }
+            self.pass_turn(made);
         }
-        self.clear_stacks();
     }
 
     /// Draws a legal move and makes it, up to the end rules. `None` if there is none.
-    #[inline]
+    #[inline(always)]
     fn make_random_move(&mut self) -> Option<Move> {
-        let phase = self.state.tally(Tally::Phase, self.mover()) as usize;
-        match self.rules.pace.rolling.get(phase) {
-            // Every move begins with the same roll, so it need not be taken back and made again.
-            Some(Some((roll, rest))) if !self.may_swap() => {
-                roll.apply_all(self);
-                self.listing_as(Listing::SAMPLING, |m| rest.generate(m));
-            }
-            _ => self.listing_as(Listing::SAMPLING, Self::generate_candidates),
+        self.listing = Listing::SAMPLING;
+        match self.rules.pace.candidates.get(self.phase_number(self.mover())) {
+            Some(rule) if !self.may_swap() => rule.generate(self),
+            _ => self.generate_candidates(),
         }
-        self.draw_from(0, Self::make_if_legal)
+        self.listing.sampling = false;
+        self.draw_from(
+            0,
+            #[inline(always)]
+            |m, drawn| m.make_if_legal(drawn),
+        )
     }
 
-    #[inline]
+    #[inline(always)]
     fn make_if_legal(&mut self, drawn: Move) -> bool {
         if self.link(drawn.chain).is_some_and(|link| link.has_guard) || self.filters_moves() {
             if self.rules.pace.makes_before_testing
@@ -77,6 +92,11 @@ impl Machine<'_> {
         }
         self.make(drawn, 0);
         true
+    }
+
+    #[cold]
+    fn make_rarely(&mut self, listed: Move) {
+        self.make(listed, 0);
     }
 
     /// A move's guard and its link, if it has one, and whether the move can be made in two parts around that.
@@ -115,10 +135,10 @@ impl Machine<'_> {
     }
 
     /// Whether nothing follows the last move but the next player's turn, provided that they can move.
-    #[inline]
+    #[inline(always)]
     fn is_uneventful(&mut self) -> bool {
-        let alarms = &self.rules.pace.alarms[self.state.tally(Tally::Phase, self.mover()) as usize];
-        self.state.turn.stalemated.is_empty()
+        let alarms = &self.rules.pace.alarms[self.phase_number(self.mover())];
+        (self.state.turn.stalemated.is_empty() || !self.rules.pace.presumes_a_move)
             && !self.state.turn.last.is_pass
             && !self.is_at_limit()
             && !alarms.iter().any(|alarm| alarm.eval(self))

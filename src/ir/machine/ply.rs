@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::apply::Spelt;
 use super::listing::Listing;
 use super::{Action, Kind, Machine, Move, Outcome};
-use crate::ir::{Features, Moves, Phase};
+use crate::ir::{Features, Moves, Phase, PhaseChange};
 use crate::state::{LastMove, List, Scope, Tally};
 
 /// A game is drawn when each player has had this many turns, or after this many moves.
@@ -51,9 +51,14 @@ impl<'g> Machine<'g> {
         );
     }
 
-    #[inline]
+    #[inline(always)]
+    pub(super) fn phase_number(&self, player: i32) -> usize {
+        if self.rules.phases.len() == 1 { 0 } else { self.state.tally(Tally::Phase, player).max(0) as usize }
+    }
+
+    #[inline(always)]
     fn phase_of(&self, player: i32) -> &'g Phase {
-        &self.rules.phases[self.state.tally(Tally::Phase, player).max(0) as usize]
+        &self.rules.phases[self.phase_number(player)]
     }
 
     /// The rule that gives a player's moves in their present phase.
@@ -124,10 +129,10 @@ impl<'g> Machine<'g> {
     }
 
     /// Everything that a move does before the end rules are tried.
-    #[inline]
+    #[inline(always)]
     pub(super) fn make(&mut self, listed: Move, until: u32) {
         if self.is_calm(listed) {
-            self.apply(listed, until);
+            self.apply_inline(listed, until);
         } else {
             self.reset_and_apply(listed, until);
         }
@@ -138,7 +143,7 @@ impl<'g> Machine<'g> {
     }
 
     /// Whether the move before left nothing that has to be reset when this one is made.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn is_calm(&self, listed: Move) -> bool {
         let turn = &self.state.turn;
         !listed.kind.is_pass()
@@ -204,7 +209,6 @@ impl<'g> Machine<'g> {
     }
 
     /// The end rules, the limits, phase changes and the next mover.
-    #[inline]
     pub(crate) fn conclude(&mut self, listed: Move) {
         let mover = self.mover();
         if let Some(end) = &self.phase_of(mover).end {
@@ -231,7 +235,7 @@ impl<'g> Machine<'g> {
         self.state.turn.number >= TURN_LIMIT * self.setting.players || self.state.turn.plies >= MOVE_LIMIT
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn pass_turn(&mut self, listed: Move) {
         let turn = &mut self.state.turn;
         let mover = turn.mover;
@@ -259,10 +263,15 @@ impl<'g> Machine<'g> {
     }
 
     /// The phase that a player now goes on to, if any.
-    #[inline]
+    #[inline(always)]
     pub(super) fn next_phase(&mut self, player: i32) -> Option<usize> {
+        let changes = &self.phase_of(player).changes;
+        if changes.is_empty() { None } else { self.first_change(player, changes) }
+    }
+
+    fn first_change(&mut self, player: i32, changes: &[PhaseChange]) -> Option<usize> {
         let everybody = self.setting.everybody();
-        self.phase_of(player).changes.iter().find_map(|change| {
+        changes.iter().find_map(|change| {
             let who = change.who.eval(self);
             ((who == everybody || who == player) && change.when.eval(self)).then(|| {
                 // Ludii oddity: when everybody goes on to the next phase, it is the one after the mover's.
@@ -272,7 +281,7 @@ impl<'g> Machine<'g> {
         })
     }
 
-    fn keep_records(&mut self, listed: Move) {
+    pub(super) fn keep_records(&mut self, listed: Move) {
         let setting = self.setting;
         if !setting.has(Features::HISTORY | Features::VISITED) {
             return self.total_dice();
@@ -310,7 +319,11 @@ impl<'g> Machine<'g> {
 
     fn total_dice(&mut self) {
         for dice in &self.setting.dice {
-            self.state.set_register(dice.sum, dice.sites.clone().map(|site| self.face_showing(site)).sum());
+            let mut sum = 0i32;
+            for site in dice.sites.clone() {
+                sum = sum.wrapping_add(self.face_showing(site));
+            }
+            self.state.set_register(dice.sum, sum);
         }
     }
 }

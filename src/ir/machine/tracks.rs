@@ -1,12 +1,7 @@
 //! How far along a track each piece is, for tracks that pass a site more than once.
 
 use super::Machine;
-use crate::board::Track;
 use crate::state::Place;
-
-fn stops_at(track: &Track, site: i32) -> impl Iterator<Item = usize> + Clone {
-    (0..track.stops.len()).filter(move |&stop| track.stops[stop].site == site)
-}
 
 impl<'g> Machine<'g> {
     /// How many pieces of a kind are at a stop of a track. Only games with `Features::TRACK_PROGRESS` keep this.
@@ -15,26 +10,28 @@ impl<'g> Machine<'g> {
         first.map_or(0, |first| self.state.register(first.plus(stop * self.setting.pieces.len() + usize::from(what))))
     }
 
+    /// The stops of a track that are on a place.
+    #[inline]
+    pub(crate) fn stops_at(&self, track: usize, at: Place) -> impl Iterator<Item = usize> + Clone + use<'g> {
+        self.setting.track_stops[track].get(at.into()).iter().map(|&stop| stop as usize)
+    }
+
     fn count_on_track(&mut self, track: usize, what: u16, stop: usize, change: i32) {
         let register = self.setting.track_progress[track].plus(stop * self.setting.pieces.len() + usize::from(what));
         self.state.set_register(register, self.state.register(register).saturating_add(change));
     }
 
-    fn followed_tracks(&self) -> impl Iterator<Item = (usize, &'g Track)> + use<'g> {
-        self.setting.board.tracks.iter().enumerate().take(self.setting.track_progress.len())
-    }
-
     pub(super) fn enter_tracks(&mut self, at: Place, what: u16, count: i32) {
-        for (index, track) in self.followed_tracks() {
-            if let Some(stop) = track.index_of(self.setting.layout.site_at(at).1) {
+        for index in 0..self.setting.track_progress.len() {
+            if let Some(stop) = self.stops_at(index, at).next() {
                 self.count_on_track(index, what, stop, count);
             }
         }
     }
 
     pub(super) fn leave_tracks(&mut self, at: Place, what: u16) {
-        for (index, track) in self.followed_tracks().filter(|_| what != 0) {
-            for stop in stops_at(track, self.setting.layout.site_at(at).1) {
+        for index in (0..self.setting.track_progress.len()).filter(|_| what != 0) {
+            for stop in self.stops_at(index, at) {
                 self.count_on_track(index, what, stop, -1);
             }
         }
@@ -42,8 +39,8 @@ impl<'g> Machine<'g> {
 
     /// A piece goes from its earliest stop on `from` to the next stop on `to`, or failing that the first.
     pub(super) fn advance_on_tracks(&mut self, from: Place, to: Place, what: u16, count: i32) {
-        for (index, track) in self.followed_tracks().filter(|_| what != 0) {
-            let [mut origins, mut targets] = [from, to].map(|at| stops_at(track, self.setting.layout.site_at(at).1));
+        for index in (0..self.setting.track_progress.len()).filter(|_| what != 0) {
+            let [mut origins, mut targets] = [from, to].map(|at| self.stops_at(index, at));
             if origins.clone().next().is_none() {
                 if let Some(target) = targets.next() {
                     self.count_on_track(index, what, target, 1);

@@ -71,18 +71,20 @@ ludemes!(
         let inner = targets.reads().binding(&[Var::From]) | result.reads().binding(&[Var::From, Var::To]);
         Ok(Array::new(origins.reads() | inner, move |m| {
             let (origins, mut results) = (origins.eval(m), Ints::new());
-            m.keeping([Var::From, Var::To], |m| {
-                for origin in origins.iter() {
-                    m.vars[Var::From] = origin;
-                    let targets = targets.eval(m);
-                    if !m.spend(targets.len() as i64, span) {
-                        break;
+            m.looping(inner.is_steady(), |m| {
+                m.keeping([Var::From, Var::To], |m| {
+                    for origin in origins.iter() {
+                        m.vars[Var::From] = origin;
+                        let targets = targets.eval(m);
+                        if !m.spend(targets.len() as i64, span) {
+                            break;
+                        }
+                        for target in targets.iter() {
+                            m.vars[Var::To] = target;
+                            results.push(result.eval(m));
+                        }
                     }
-                    for target in targets.iter() {
-                        m.vars[Var::To] = target;
-                        results.push(result.eval(m));
-                    }
-                }
+                })
             });
             results
         }))

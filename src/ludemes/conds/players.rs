@@ -1,7 +1,7 @@
 //! Conditions on players.
 
 use crate::check::ludemes;
-use crate::ir::{Comparison, Cond, Features, Int, Reads, Role};
+use crate::ir::{Comparison, Cond, Features, Field, Int, Reads, Role};
 use crate::ludemes::{IntOrRole, Lowerer};
 
 fn is_role(cx: &mut Lowerer, player: IntOrRole, role: Role) -> Cond {
@@ -46,6 +46,10 @@ ludemes!(
     #[ludeme("is Enemy", example = "(is Enemy (who at:(last To)))", implies = [IsEnemy])]
     fn is_enemy(cx: &mut Lowerer, player: IntOrRole) -> Cond {
         let player = player.number(cx);
+        if matches!(player, Int::Top(Field::State, _)) && cx.has(Features::STATE_PLANES) && !cx.has(Features::TEAMS) {
+            let differs = |other| Cond::compare(Comparison::NotEqual, player.clone(), other);
+            return Ok(Cond::all(vec![differs(Int::Const(0)), differs(Int::Mover)]));
+        }
         let teams = if cx.has(Features::TEAMS) { Reads::STATE } else { Reads::empty() };
         Ok(cx.cond(Reads::MOVER | teams, move |m| {
             let player = player.eval(m);

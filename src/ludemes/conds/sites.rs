@@ -48,7 +48,7 @@ ludemes!(
         #[named] in_: Option<Region>,
     ) -> Cond {
         let census = Census::new(cx, on, owners, name.as_deref(), in_);
-        Ok(cx.cond(Reads::SITES, move |m| census.is_empty(m)))
+        Ok(census.absence(cx))
     }
 
     /// Holds when a kind of piece is on a site or in a region, by default where the last move went.

@@ -152,6 +152,14 @@ fn make_room(cx: &mut Lowerer) -> Lowered<()> {
             return Err(cx.error(Code::Limit, "the tracks are too long for so many kinds of piece".to_owned()));
         }
         setting.track_progress = sizes.into_iter().map(|size| setting.add_registers(size, 0)).collect();
+        let stops_by_place = |track: &crate::board::Track| {
+            let mut by_site = std::collections::HashMap::<i32, Vec<u32>>::new();
+            (0..).zip(&track.stops).for_each(|(index, stop)| by_site.entry(stop.site).or_default().push(index));
+            (0..=places as u16)
+                .map(|place| by_site.get(&setting.layout.site_at(place).1).cloned().unwrap_or_default())
+                .collect()
+        };
+        setting.track_stops = setting.board.tracks.iter().map(stops_by_place).collect();
     }
     Ok(())
 }

@@ -28,8 +28,14 @@ fn dividing(cx: &Lowerer, a: Int, b: Int, operator: impl Fn(i32, i32) -> i32 + S
     })
 }
 
-fn reducing(cx: &Lowerer, values: Array, if_empty: i32, operator: fn(i32, i32) -> i32) -> Int {
-    cx.int(Reads::empty(), move |m| values.eval(m).iter().copied().reduce(operator).unwrap_or(if_empty))
+fn reducing(cx: &mut Lowerer, values: Array, if_empty: i32, operator: fn(i32, i32) -> i32) -> Int {
+    let reduce = move |m: &mut crate::ir::Machine| values.eval(m).iter().copied().reduce(operator).unwrap_or(if_empty);
+    if !cx.optimises() || cx.reads().intersects(Reads::VARS | Reads::IMPURE) {
+        return cx.int(Reads::empty(), reduce);
+    }
+    let slot = cx.game.loop_invariants;
+    cx.game.loop_invariants += 1;
+    cx.int(Reads::empty(), move |m| m.once_a_loop(slot, &reduce))
 }
 
 /// The item at an index, or -1 if there is none.

@@ -52,7 +52,8 @@ fn onward_heading(m: &Machine, sites: &Sites, onward: Onward) -> Option<Absolute
     let end = |var, last| sites.checked(if m.vars[var] == -1 { last } else { m.vars[var] });
     let (from, to) = (end(Var::From, m.state.turn.last.from)?, end(Var::To, m.state.turn.last.to)?);
     let (from, to) = if onward == Onward::SameDirection { (from, to) } else { (to, from) };
-    sites.headings_between(from, to, sites.directions(Relation::All)).last()
+    let leading = sites.sightlines(from, to);
+    sites.directions(Relation::All).iter().copied().rfind(|&heading| leading.contains(heading))
 }
 
 #[cold]

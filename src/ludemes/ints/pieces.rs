@@ -17,7 +17,8 @@ choice!(
 /// The first piece of an owner whose name contains `name`, or -1.
 pub(super) fn owned_kind(cx: &Lowerer, name: &str, owner: Int) -> Int {
     let kinds = cx.setting().pieces_by_owner(name);
-    Int::new(owner.reads(), move |m| kinds.get(owner.eval(m) as usize).copied().unwrap_or(-1))
+    let kind = Int::new(owner.reads(), move |m| kinds.get(owner.eval(m) as usize).copied().unwrap_or(-1));
+    crate::optimise::fold::int(cx.setting(), &cx.game.rules, kind)
 }
 
 /// Which pieces a count or a test is about.
@@ -96,8 +97,8 @@ impl Census {
     }
 
     /// Whether there is no such piece.
-    #[inline]
-    pub(in crate::ludemes) fn is_empty(&self, m: &mut Machine) -> bool {
+    #[inline(never)]
+    fn is_empty(&self, m: &mut Machine) -> bool {
         let owners = self.owners(m);
         if !self.stacking && self.within.is_none() {
             return (0..self.scope.words().len()).all(|index| self.word(m, owners, index) == 0);
@@ -107,6 +108,21 @@ impl Census {
     }
 
     /// The count where no site holds more than one piece.
+    /// Whether there is none of these pieces, as a condition.
+    pub(in crate::ludemes) fn absence(self, cx: &Lowerer) -> Cond {
+        let owner = match &self.owners {
+            Owners::Role(role @ (Role::Mover | Role::Next | Role::Numbered(_))) => role.number(cx.setting()),
+            _ => return cx.cond(Reads::SITES, move |m| self.is_empty(m)),
+        };
+        let is_plain = cx.optimises() && self.layer.is_default() && self.kinds.is_none() && self.within.is_none();
+        cx.cond(Reads::SITES, move |m| {
+            let owner = owner.eval(m);
+            // A piece on top settles it.
+            let shows = |&plane: &Plane| self.scope.intersects(m.state.plane(plane));
+            !(is_plain && (0..=m.setting.players).contains(&owner) && shows(&Plane::owner(owner))) && self.is_empty(m)
+        })
+    }
+
     fn count_singles(&self, m: &mut Machine) -> i32 {
         let owners = self.owners(m);
         if self.within.is_some() {

@@ -52,8 +52,8 @@ impl Route {
         if piece.what == 0 {
             return first;
         }
-        let has_piece = |&stop: &usize| self.sites[stop] == site && m.on_track(self.track, piece.what, stop) > 0;
-        (first..length).find(has_piece).unwrap_or(length)
+        let has_piece = |&stop: &usize| stop >= first && m.on_track(self.track, piece.what, stop) > 0;
+        m.stops_at(self.track, place).find(has_piece).unwrap_or(length)
     }
 
     #[inline]

@@ -146,6 +146,14 @@ fn adding(cx: &mut Lowerer, piece: Option<Pieces>, to: Target, count: Int, then:
     // Ludii oddity: adding to a region with an effect lists each move twice.
     let doubled = (to.apply.effect.is_some() && matches!(to.sites, SiteOrRegion::Region(_)))
         .then(|| to.apply.cond.clone().unwrap_or(Cond::always(true)));
+    let is_simple = to.level.is_none() && to.cond.is_none() && to.apply.effect.is_none() && after.is_none();
+    if let (SiteOrRegion::Site(site), [kind], Some(1)) = (&to.sites, &kinds[..], count.constant())
+        && is_simple
+        && cx.optimises()
+        && !cx.has(Features::LARGE_PIECES | Features::STACKING)
+    {
+        return adding_one(cx, layer, kind.clone(), state, site.clone()).followed_by(then);
+    }
     let (effect, level, new_state, copies) = (to.apply.rule(), to.level, state.clone(), count.clone());
     let outer = kinds.iter().chain([&count]).map(Int::reads).collect::<Reads>() | to.sites.reads();
     let unbound = (reads_of(&effect) | reads_of(&after)).binding(&[Var::From, Var::To])
@@ -196,6 +204,21 @@ fn adding(cx: &mut Lowerer, piece: Option<Pieces>, to: Target, count: Int, then:
         return rule.with_form(form).followed_by(then);
     }
     cx.rule(outer, &[Var::To], move |m| m.keeping([Var::To], |m| adding.generate(m))).with_form(form)
+}
+
+/// The commonest effect: one piece onto one site.
+fn adding_one(cx: &Lowerer, layer: Layer, kind: Int, state: Option<Int>, site: Int) -> Moves {
+    let (template, span) = (cx.template(Kind::Add, layer), cx.span());
+    cx.rule(kind.reads() | site.reads(), &[Var::To], move |m| {
+        let what = kind.eval(m);
+        let Some(what) = checked_piece(m, what, span) else { return };
+        let site = site.eval(m);
+        let state = state.as_ref().map_or(-1, |state| m.with(Var::To, site, |m| state.eval(m)));
+        m.offer(
+            template.at(layer.on, site),
+            Action::Add { at: layer.place(site), what, count: 1, marks: Marks::new(state, -1, -1) },
+        );
+    })
 }
 
 /// The rule as a placement, if it adds to the empty sites or to the stacks that are below some height.

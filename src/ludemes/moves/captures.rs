@@ -1,13 +1,16 @@
 //! Effects on pieces that a move has trapped in a line or hemmed in.
 
+use std::sync::Arc;
+
 use super::clauses::{Between, Origin, Target, Then, holds_piece};
 use super::remove::capture;
 use super::slide::ANY_DISTANCE;
 use crate::board::{Absolute, Relation, Site};
 use crate::check::ludemes;
-use crate::ir::{Headings, Int, Machine, Moves, Range, Technique, Var};
+use crate::ir::{Headings, Int, Likely, Machine, Moves, Range, Technique, Var};
 use crate::ludemes::Lowerer;
-use crate::optimise::Sieve;
+use crate::optimise::{Jump, Sieve, flanking};
+use crate::state::Layer;
 
 ludemes!(
     /// Acts on each run of pieces that lies in a line between a site and a friendly piece.
@@ -30,6 +33,9 @@ ludemes!(
         let (trapped, closing) = (cx.sieve(layer, trapped, [Var::Between; 2]), cx.sieve(layer, closing, [Var::To; 2]));
         let range = between.range.unwrap_or(Range::constant(0, ANY_DISTANCE));
         let effect = between.apply.rule().unwrap_or_else(|| capture(layer, Var::Between));
+        let likely = matches!(origin, Int::Var(Var::Site))
+            .then(|| could_trap(cx, layer, direction, &trapped, &closing))
+            .flatten();
         let rule = cx.rule(origin.reads() | range.reads(), &[Var::Between, Var::To], move |m| {
             let (from, (min, max)) = (origin.eval(m), range.eval(m));
             let rays = m.setting.sites(layer).radials(from as Site, direction).filter(|_| layer.on_board(from));
@@ -44,7 +50,7 @@ ludemes!(
                 }
             });
         });
-        Ok(rule.followed_by(then))
+        Ok(rule.with_likely(likely).followed_by(then))
     }
 
     /// Acts on the pieces on both sides of a site, when it lies in a line between them.
@@ -161,6 +167,19 @@ ludemes!(
         }))
     }
 );
+
+/// A filter for the sites from which a custodial capture may be possible.
+fn could_trap(cx: &Lowerer, layer: Layer, direction: Absolute, trapped: &Sieve, closing: &Sieve) -> Option<Likely> {
+    let (sites, closes) = (cx.sites(layer), closing.clone());
+    let pairs =
+        |from| sites.radials(from, direction).filter_map(|ray| Some(Jump { over: ray[1], to: *ray.get(2)? })).collect();
+    let within_board = flanking(sites.count(), trapped, closing, pairs)?;
+    Some(Arc::new(
+        move |m, word, sites| {
+            if m.keeping([Var::To], |m| closes.holds(m, -1)) { sites } else { within_board(m, word, sites) }
+        },
+    ))
+}
 
 /// Runs the body of a capture, and restores the variables that it sets.
 #[inline]

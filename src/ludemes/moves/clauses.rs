@@ -2,7 +2,7 @@
 
 use crate::board::SiteType;
 use crate::check::{Lowered, OneOrMany, Spanned, choice, kind, ludemes};
-use crate::ir::{Array, Cond, Features, Int, Machine, Moves, MovesForm, Range, Reads, RuleId, Var};
+use crate::ir::{Array, Cond, Features, Int, Machine, Moves, Range, Reads, RuleId, Var};
 use crate::ludemes::{Lowerer, SiteOrRegion};
 use crate::source::Code;
 use crate::state::{Layer, Players};
@@ -228,37 +228,6 @@ impl Apply {
 
     pub(crate) fn into_moves(self) -> Moves {
         self.rule().unwrap_or_else(Moves::nothing)
-    }
-}
-
-impl Moves {
-    /// One rule's moves or another's.
-    pub(super) fn when(cond: Cond, then: Moves, otherwise: Moves) -> Self {
-        if let Some(holds) = cond.constant() {
-            return if holds { then } else { otherwise };
-        }
-        let reads = cond.reads() | then.reads() | otherwise.reads();
-        let (test, yes, no) = (cond.clone(), then.clone(), otherwise.clone());
-        if !matches!(otherwise.form(), MovesForm::Nothing) {
-            let rule = Self::new(reads, move |m| if test.eval(m) { yes.generate(m) } else { no.generate(m) });
-            let rule = rule.within_reach_of(&[then.clone(), otherwise.clone()]);
-            return rule.with_in_place(move |m| if cond.eval(m) { then.apply_all(m) } else { otherwise.apply_all(m) });
-        }
-        let rule = Self::new(reads, move |m| {
-            if test.eval(m) {
-                yes.generate(m);
-            }
-        });
-        let form = if let MovesForm::Roll = then.form() {
-            MovesForm::Roll
-        } else {
-            MovesForm::When(cond.clone(), then.clone())
-        };
-        rule.with_form(form).within_reach_of(std::slice::from_ref(&then)).with_in_place(move |m| {
-            if cond.eval(m) {
-                then.apply_all(m);
-            }
-        })
     }
 }
 

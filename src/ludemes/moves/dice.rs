@@ -24,7 +24,9 @@ ludemes!(
             throw(m, Sink::List);
             m.offer_built(Move::of(Kind::Roll, false), start);
         });
-        let rule = rule.with_in_place(|m| throw(m, Sink::Act)).with_form(MovesForm::Roll);
+        let rule = rule
+            .with_in_place(|m| if m.is_traced() { throw(m, Sink::Act) } else { m.roll_dice() })
+            .with_form(MovesForm::Roll);
         Ok(rule.followed_by(then))
     }
 
@@ -54,8 +56,8 @@ ludemes!(
         let rule = cx.rule(outer, &[Var::Pips], move |m| {
             let setting = m.setting;
             let Some(dice) = setting.dice.get(set.eval(m) as usize) else { return };
-            let pips: SmallVec<[i32; 8]> =
-                (0..dice.sites.len()).map(|die| m.state.register(dice.values.plus(die))).collect();
+            let pips = SmallVec::<[i32; 8]>::from_slice(m.state.registers(dice.values, dice.sites.len()));
+            let pips = &pips[..];
             let is_double = replay_double.eval(m) && pips.iter().all(|&other| other == pips[0]);
             m.keeping([Var::Pips], |m| {
                 (0..pips.len()).for_each(|die| using.generate(m, dice, &[die], pips[die], Some(is_double)));
@@ -170,7 +172,6 @@ ludemes!(
     }
 );
 
-#[inline(always)]
 fn throw(m: &mut Machine, sink: Sink) {
     let (setting, mut index, mut first, mut all_equal) = (m.setting, 0, None, true);
     for dice in &setting.dice {

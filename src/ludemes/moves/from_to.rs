@@ -48,6 +48,7 @@ ludemes!(
         };
         let effect = Effect { cond: to.apply.cond, rule: to.apply.effect };
         let recipe = shape.recipe(cx, template, layers, stack, effect.clone());
+        let lands_anywhere = to.cond.is_none();
         let landing = cx.sieve(layers[1], to.cond.unwrap_or(Cond::always(true)), [Var::To; 2]);
         let plain = to.rotations.is_none() && mover.is_none() && matches!(shape, Shape::Top(_));
         let in_bulk = cx.moves_in_bulk(layers[1]) && plain && landing.is_free_of(&[]) && recipe.can_wait;
@@ -58,6 +59,7 @@ ludemes!(
             targets: to.sites,
             may_leave,
             landing,
+            lands_anywhere,
             shape,
             stack,
             effect,
@@ -66,6 +68,12 @@ ludemes!(
             recipe,
             in_bulk,
         };
+        if let (SiteOrRegion::Site(origin), true) = (&from.sites, cx.optimises() && moving.is_single(cx)) {
+            let origin = origin.clone();
+            return Ok(cx
+                .rule(outer, &[Var::From, Var::To], move |m| moving.generate_single(m, &origin))
+                .followed_by(then));
+        }
         let rule = cx.rule(outer, &[Var::From, Var::To], move |m| {
             let outer = m.vars[Var::From];
             m.keeping([Var::From, Var::To], |m| from.sites.each(m, |m, site| moving.generate(m, site, outer)));
@@ -107,7 +115,7 @@ ludemes!(
         }
         let second =
             to.map(|to| (to.sites, to.level, cx.sieve(layers[1], to.cond.unwrap_or(Cond::always(true)), [Var::To; 2])));
-        let mover = mover.map(|role| cx.role(role));
+        let (in_bulk, mover) = (cx.moves_in_bulk(layers[1]) && mover.is_none(), mover.map(|role| cx.role(role)));
         let level = |m: &mut Machine, given: &Option<Int>, layer: Layer, site| match given {
             _ if !m.setting.has(Features::STACKING) => 0,
             Some(level) => level.eval(m) as i16,
@@ -126,6 +134,13 @@ ludemes!(
                     match &second {
                         _ if !(can_select(layers[0], origin) && first.holds(m, origin)) => {}
                         None => offer(m, origin, origin, [from_level; 2]),
+                        Some((SiteOrRegion::Region(region), _, test)) if in_bulk && test.is_free_of(&[]) => {
+                            region.each_word(m, |m, word, sites| {
+                                let chosen = test.pass(m, word, sites & selectable(layers[1], word));
+                                m.offer_batch(&recipe, ir::Origin::Site(origin), word, chosen, 0);
+                                !m.has_enough()
+                            });
+                        }
                         Some((sites, to_level, test)) => sites.each(m, |m, target| {
                             let to_level = level(m, to_level, layers[1], target);
                             if can_select(layers[1], target) && test.holds(m, target) {
@@ -159,6 +174,12 @@ impl Shape {
     fn recipe(&self, cx: &mut Lowerer, template: Move, layers: [Layer; 2], stack: bool, effect: Effect) -> Recipe {
         let action = self.action(stack);
         let unbound = effect.reads_before() | reads_of(&effect.rule).binding(&[Var::From, Var::To]);
+        if matches!(self, Self::Top(copy) if copy.constant() == Some(false)) && !stack && effect.cond.is_none() {
+            return cx.recipe(template, unbound, true, move |m, sink, from, to, _| {
+                sink.put_effect(m, &effect.rule, from, to);
+                sink.put(m, Action::shift(layers[0].place(from), layers[1].place(to)));
+            });
+        }
         cx.recipe(template, unbound, true, move |m, sink, from, to, data| {
             if effect.cond.as_ref().is_none_or(|cond| m.with(Var::To, to, |m| cond.eval(m))) {
                 sink.put_effect(m, &effect.rule, from, to);
@@ -208,6 +229,7 @@ struct Moving {
     targets: SiteOrRegion,
     may_leave: Option<Cond>,
     landing: Sieve,
+    lands_anywhere: bool,
     shape: Shape,
     stack: bool,
     effect: Effect,
@@ -218,6 +240,31 @@ struct Moving {
 }
 
 impl Moving {
+    /// Whether it moves the top of a site, or part of a pile, to one other site and nothing more.
+    fn is_single(&self, cx: &Lowerer) -> bool {
+        matches!((&self.targets, &self.shape), (SiteOrRegion::Site(_), Shape::Top(_) | Shape::Many(_)))
+            && (self.may_leave.is_none() && self.rotations.is_none() && self.mover.is_none())
+            && !cx.has(Features::LARGE_PIECES | Features::STACKING)
+    }
+
+    #[inline]
+    fn generate_single(&self, m: &mut Machine, origin: &Int) {
+        let (from, outer) = (origin.eval(m), (m.vars[Var::From], m.vars[Var::To]));
+        let (SiteOrRegion::Site(target), 1..) = (&self.targets, m.top(self.layers[0], from).what) else { return };
+        m.vars[Var::From] = from;
+        let data = match &self.shape {
+            Shape::Many(count) => count.eval(m),
+            Shape::Top(copy) => copy.constant().unwrap_or_else(|| copy.eval(m)).into(),
+            Shape::Levels(..) => 0,
+        };
+        let to = target.eval(m);
+        if self.layers[1].has(to) && (self.lands_anywhere || self.landing.holds(m, to)) {
+            (m.vars[Var::From], m.vars[Var::To]) = (outer.0, to);
+            m.offer_recipe(&self.recipe, from, to, data);
+        }
+        (m.vars[Var::From], m.vars[Var::To]) = outer;
+    }
+
     fn generate(&self, m: &mut Machine, from: i32, outer_from: i32) {
         let top = m.top(self.layers[0], from);
         if top.what == 0 {

@@ -5,13 +5,13 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::clauses::{Between, Origin, Target, Then};
-use super::step::{Quick, Start, journey};
+use super::step::{Start, journey};
 use super::{push_crossings, reads_of};
 use crate::board::Site;
 use crate::check::ludemes;
 use crate::ir::{Cond, Features, Headings, Int, Kind, Machine, Moves, Range, Recipe, Sink, Var};
 use crate::ludemes::{Lowerer, SiteOrRegion};
-use crate::optimise::{Course, Jump, Jumper, Sieve};
+use crate::optimise::{Course, Jump, Jumper, Sieve, Travel};
 use crate::state::Layer;
 
 ludemes!(
@@ -67,7 +67,7 @@ ludemes!(
             hopping.course.headings.reads() | hopping.before.reads() | hopping.length.reads() | hopping.after.reads();
         let (start, quick) = (
             Start::new(cx, layer, origin, from.cond, outer).along(&hopping.course, None),
-            hopping.jumper(cx).map(Quick::Jumps),
+            hopping.jumper(cx).map(Travel::Jumps),
         );
         Ok(start.rule(cx, quick, move |m, from| hopping.generate(m, from)).followed_by(then))
     }

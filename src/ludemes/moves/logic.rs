@@ -64,13 +64,14 @@ ludemes!(
     /// One move that does all the moves of a rule, if it has any.
     #[ludeme("append", example = "(append (remove (sites Top)))")]
     fn append(cx: &mut Lowerer, moves: Moves, then: Then) -> Moves {
+        let likely = moves.likely();
         let rule = cx.moves(move |m| {
             let start = m.actions.len();
             if let Some(first) = m.push_effect(&moves) {
                 m.offer_built(Move { decision: true, mover: 0, ..first }, start);
             }
         });
-        Ok(rule.with_form(MovesForm::AtMostOne).followed_by(then))
+        Ok(rule.with_form(MovesForm::AtMostOne).with_likely(likely).followed_by(then))
     }
 
     /// A move for each way of doing one move of each rule.
@@ -79,11 +80,17 @@ ludemes!(
         let span = cx.span();
         let rule = cx.moves(move |m| {
             let (firsts, seconds) = (m.aside(&first), m.aside(&second));
+            let leading = |first: Move, second: Move| if second.decision && !first.decision { second } else { first };
+            if let Some((first, second, start)) =
+                (firsts.len() == 1).then(|| m.take_adjoining_pair(firsts.start)).flatten()
+            {
+                return m.offer_built(leading(first, second), start);
+            }
             for (first, second) in firsts.clone().flat_map(|first| seconds.clone().map(move |second| (first, second))) {
                 let (first, second) = (m.moves[first], m.moves[second]);
                 let start = m.spell(first, 0).start;
                 m.spell(second, 0);
-                m.offer_built(if second.decision && !first.decision { second } else { first }, start);
+                m.offer_built(leading(first, second), start);
                 if !m.spend(20, span) {
                     break;
                 }

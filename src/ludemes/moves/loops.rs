@@ -243,6 +243,7 @@ fn each_site(cx: &mut Lowerer, sites: Region, moves: Moves, leaks: bool) -> Move
         MovesForm::When(cond, body) if free => (Some(cx.sieve(layer, cond.clone(), VARS)), body.clone()),
         _ => (None, moves.clone()),
     };
+    let likely = body.likely().filter(|_| free);
     let can_wait = free && !body.reads().binding(&VARS).intersects(Reads::VARS) && !cx.has(Features::SIMULTANEOUS);
     let one_each = (can_wait && matches!(body.form(), MovesForm::AtMostOne)).then(|| cx.consequence(body.clone()));
     Moves::new(Reads::POSITION | sites.reads() | moves.reads().binding(&VARS), move |m| {
@@ -251,6 +252,9 @@ fn each_site(cx: &mut Lowerer, sites: Region, moves: Moves, leaks: bool) -> Move
             let mut rule = &moves;
             if let Some(sieve) = sieve.as_ref().filter(|_| members & !layer.site_bits(word) == 0) {
                 (members, rule) = (sieve.pass(m, word, members), &body);
+            }
+            if let Some(likely) = likely.as_ref().filter(|_| members & !layer.board_bits(word) == 0) {
+                members = likely(m, word, members);
             }
             if let Some(body) = one_each.filter(|_| m.is_sampling() && members & !layer.site_bits(word) == 0) {
                 m.offer_prospects(body, word, members);

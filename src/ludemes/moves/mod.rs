@@ -85,7 +85,15 @@ impl Lowerer {
         });
         let can_wait = !unbound.intersects(Reads::VARS | Reads::IMPURE);
         let can_act = can_act && self.optimises() && !unbound.contains(Reads::THEN_VARS);
-        let recipe = Recipe { id: RecipeId(id), template, can_wait, can_act, build: Arc::new(build) };
+        let recipe = Recipe {
+            id: RecipeId(id),
+            template,
+            can_wait,
+            can_act,
+            is_constant: unbound.is_empty(),
+            then: Box::new([]),
+            build: Arc::new(build),
+        };
         self.game.rules.recipes.push(recipe.clone());
         recipe
     }

@@ -7,7 +7,7 @@ use crate::board::SiteType;
 use crate::check::{OneOrMany, choice, ludemes};
 use crate::ir::{Cond, Features, Int, Machine, Movers, Moves, Reads, Role, Var};
 use crate::ludemes::{Lowerer, PlayerOrRole};
-use crate::optimise::Approaches;
+use crate::optimise::{Approaches, Sweep};
 use crate::source::{Code, Span};
 use crate::state::{Layer, Members, Plane};
 
@@ -73,7 +73,7 @@ ludemes!(
             span: cx.span(),
         };
         if each.in_bulk && matches!((&owner, each.container.constant(), &each.layers[..]), (Int::Mover, Some(0), [_])) {
-            return Ok(cx.rule(outer, &[Var::From, Var::Level], move |m| each.generate_for_mover(m)).followed_by(then));
+            return Ok(each.for_mover(cx, outer, then));
         }
         let rule = cx.rule(outer, &[Var::From, Var::Level], move |m| {
             let owner = owner.eval(m);
@@ -106,6 +106,28 @@ struct EachPiece {
 
 impl EachPiece {
     /// The usual case: the mover's pieces on the board, with no stacks.
+    fn for_mover(self, cx: &mut Lowerer, outer: Reads, then: Then) -> Moves {
+        let (game, span) = (&mut cx.game, self.span);
+        let rules = match &self.moves {
+            Some(moves) => vec![Some(moves.clone()); game.setting.pieces.len()],
+            None => game.rules.piece_moves.clone(),
+        };
+        // Inside the moves of a piece, those of the others are not known yet.
+        let sweep =
+            (!rules.is_empty()).then(|| Sweep::new(&game.setting, &mut game.rules, self.kinds.clone(), rules, then));
+        let in_turn = cx.rule(outer, &[Var::From, Var::Level], move |m| self.generate_for_mover(m)).followed_by(then);
+        let Some(sweep) = sweep.flatten() else { return in_turn };
+        Moves::new(in_turn.reads(), move |m| {
+            if !m.order_is_free() || m.state.turn.over {
+                return in_turn.generate(m);
+            }
+            m.keeping([Var::From, Var::Level], |m| {
+                m.vars[Var::Level] = 0;
+                m.nested(span, |m| sweep.generate(m));
+            });
+        })
+    }
+
     #[inline]
     fn generate_for_mover(&self, m: &mut Machine) {
         let Some(kinds) = self.kinds.get(m.mover() as usize).filter(|_| !m.state.turn.over) else { return };
@@ -180,16 +202,18 @@ impl EachPiece {
         let only_top = self.top.eval(m);
         let mut found = SmallVec::<[(u16, i16, i32); 32]>::new();
         for site in sites {
-            let (at, top) = (layer.place(site), m.state.height(layer.place(site)) - 1);
-            let levels = (0..)
-                .zip(m.state.stack(at))
-                .filter(|&(level, slot)| kinds.contains(&slot.what) && (!only_top || level == top));
-            found.extend(levels.map(|(level, slot)| (slot.what, site as i16, level)));
+            let (at, height) = (layer.place(site), m.state.height(layer.place(site)));
+            for level in if only_top { (height - 1).max(0) } else { 0 }..height {
+                let what = m.state.at_level(at, level).what;
+                if kinds.contains(&what) {
+                    found.push((what, site as i16, level));
+                }
+            }
         }
         if !m.order_is_free() {
             found.sort_unstable();
         }
-        for (what, site, level) in found {
+        for &(what, site, level) in &found {
             if let Some(rule) = self.rule(m, what).filter(|_| !m.has_enough()) {
                 (m.vars[Var::From], m.vars[Var::Level]) = (site.into(), level);
                 rule.generate(m);

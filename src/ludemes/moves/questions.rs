@@ -92,7 +92,7 @@ ludemes!(
     fn sites_at_start(cx: &mut Lowerer, piece: Pieces) -> Region {
         cx.require(Features::STARTING);
         let what = piece.numbers(cx).into_iter().next().unwrap_or(Int::Const(-1));
-        let (reads, same) = (Reads::STATE | what.reads(), what.clone());
+        let (reads, same) = (Reads::START | what.reads(), what.clone());
         let all = move |m: &mut Machine| {
             let what = what.eval(m);
             (0..)

@@ -64,6 +64,7 @@ pub(super) fn capture(layer: Layer, var: Var) -> Moves {
 
 fn removal(template: Move, layer: Layer, site: Int, deferred: bool) -> Moves {
     let reads = Reads::POSITION | site.reads();
+    let var = if let (Int::Var(var), true) = (&site, layer.is_default()) { Some(*var) } else { None };
     let action = Arc::new(move |m: &mut Machine| {
         let site = site.eval(m);
         let at = layer.place(site);
@@ -76,7 +77,7 @@ fn removal(template: Move, layer: Layer, site: Int, deferred: bool) -> Moves {
             m.offer(template.at(layer.on, site), action);
         }
     });
-    rule.with_in_place(move |m| {
+    rule.idle_on_empty(var).with_in_place(move |m| {
         if let Some((_, action)) = action(m) {
             m.perform(action);
         }

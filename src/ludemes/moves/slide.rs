@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use super::clauses::{Between, Origin, Target, Then};
 use super::push_crossings;
-use super::step::{Quick, Start, journey, offer_from_level, travelling};
+use super::step::{Start, journey, offer_from_level, travelling};
 use crate::board::{Site, Track};
 use crate::check::ludemes;
 use crate::ir::{Action, Cond, Features, Headings, Int, Kind, Machine, Move, Moves, Range, Recipe, Region, Sink, Var};
 use crate::ludemes::Lowerer;
-use crate::optimise::{Course, Sieve, Slider};
+use crate::optimise::{Course, Sieve, Slider, Travel};
 use crate::source::Span;
 use crate::state::Layer;
 
@@ -75,7 +75,7 @@ ludemes!(
         }
         let (start, quick) = (
             Start::new(cx, layer, origin, from.cond, outer).along(&sliding.course, sliding.range.max.constant()),
-            sliding.slider(cx).map(Quick::Slides),
+            sliding.slider(cx).map(Travel::Slides),
         );
         Ok(start.rule(cx, quick, move |m, from| sliding.generate(m, from)).followed_by(then))
     }

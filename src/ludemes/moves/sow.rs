@@ -1,6 +1,6 @@
 //! Sowing seeds along a track.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::clauses::{Then, last_target};
 use super::track_named;
@@ -9,7 +9,7 @@ use crate::check::ludemes;
 use crate::ir::{Action, Cond, Features, Int, Machine, Marks, Move, Moves, Reads, Technique, Var};
 use crate::ludemes::Lowerer;
 use crate::source::Span;
-use crate::state::Layer;
+use crate::state::{Layer, Place};
 
 /// After this many holes in a row have been skipped, the next gets a seed whatever the rule says.
 const MAX_SKIPS: u32 = 10_000;
@@ -68,7 +68,15 @@ ludemes!(
             let sites = 0..cx.setting().layout.places() as i32;
             Some((index, sites.map(|site| track.index_of(site).unwrap_or(usize::MAX)).collect()))
         });
+        let seats = Reads::MOVER | Reads::NEXT;
+        let is_settled = seats.contains(owner.reads())
+            && skip_if.as_ref().is_none_or(|skip| (seats | Reads::TO).contains(skip.reads()))
+            && origin.constant() == Some(false)
+            && !outer.contains(Reads::IMPURE);
         let sowing = Arc::new(Sowing {
+            laps: (0..if is_settled { (cx.setting().everybody() + 1).pow(2) } else { 0 })
+                .map(|_| OnceLock::new())
+                .collect(),
             layer,
             start,
             count,
@@ -104,7 +112,18 @@ struct Sowing {
     at_origin: Option<Cond>,
     skip: Option<Cond>,
     ending: Option<Ending>,
+    /// By mover and then by next player; empty unless those alone decide where the seeds go.
+    laps: Box<[OnceLock<Option<Lap>>]>,
     span: Span,
+}
+
+/// The holes of a looped track that get seeds, twice round.
+struct Lap {
+    track: usize,
+    holes: Vec<Place>,
+    stops: Vec<usize>,
+    /// For each site of the track, the first of the holes that comes after it.
+    after: Vec<Option<u16>>,
 }
 
 struct Ending {
@@ -185,7 +204,10 @@ impl Sowing {
             m.run(first..m.actions.len());
             return Some(hand);
         }
-        let mut holes = std::mem::take(&mut m.scratch.0);
+        if let Some(hand) = self.scatter_within_a_lap(m) {
+            return Some(hand);
+        }
+        let mut holes = std::mem::take(&mut m.scratch.places);
         holes.clear();
         let hand = self.walk(m, |_, _, hole, left| {
             holes.extend((*left > 0).then(|| self.layer.place(hole)));
@@ -194,8 +216,51 @@ impl Sowing {
         if let Some(hand) = &hand {
             m.sow(self.layer.place(hand.start), &holes);
         }
-        m.scratch.0 = holes;
+        m.scratch.places = holes;
         hand
+    }
+
+    /// Sows straight from a table, if the holes to skip are known and the seeds do not come round to the start.
+    #[inline(always)]
+    fn scatter_within_a_lap<'g>(&self, m: &mut Machine<'g>) -> Option<Hand<'g>> {
+        let seats = m.setting.everybody() as usize + 1;
+        let lap = self
+            .laps
+            .get(m.mover() as usize * seats + m.state.turn.next as usize)?
+            .get_or_init(|| self.lap(m))
+            .as_ref()?;
+        let start = self.start.eval(m);
+        let count = self.count.as_ref().map_or(m.count(self.layer, start), |count| count.eval(m)) as usize;
+        let first = usize::from(
+            lap.after.get(start as usize).copied().flatten().filter(|_| (1..lap.holes.len() / 2).contains(&count))?,
+        );
+        m.sow(self.layer.place(start), &lap.holes[first..first + count]);
+        let (track, stop) = (&m.setting.board.tracks[lap.track], lap.stops[first + count - 1]);
+        (m.vars[Var::To], m.vars[Var::Value]) = (track.stops[stop].site, 1);
+        Some(Hand { track, start, stop })
+    }
+
+    #[cold]
+    fn lap(&self, m: &mut Machine) -> Option<Lap> {
+        let (index, _) = self.tracks.get(self.owner.eval(m).wrapping_add(1) as usize)?.as_ref()?;
+        let (track, sites) = (&m.setting.board.tracks[*index], m.setting.layout.numbered());
+        let count = track.stops.len();
+        let is_ring = track.stops.iter().enumerate().all(|(index, stop)| {
+            let next = (index + 1) % count;
+            (stop.next_index as usize, stop.next) == (next, track.stops[next].site)
+                && track.index_of(stop.site) == Some(index)
+                && (stop.site as usize) < sites
+        });
+        let is_sown = |&stop: &usize| {
+            !self.skip.as_ref().is_some_and(|skip| m.with(Var::To, track.stops[stop].site, |m| skip.eval(m)))
+        };
+        let stops: Vec<usize> = (0..count).filter(is_sown).collect();
+        let mut after = vec![None; sites];
+        for (index, stop) in track.stops.iter().enumerate().filter(|_| is_ring) {
+            after[stop.site as usize] = Some(stops.partition_point(|&sown| sown <= index) as u16);
+        }
+        let holes = stops.iter().map(|&stop| self.layer.place(track.stops[stop].site)).collect::<Vec<_>>().repeat(2);
+        Some(Lap { track: *index, holes, stops: stops.repeat(2), after })
     }
 
     /// Pushes the actions that sow.

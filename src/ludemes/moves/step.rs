@@ -8,9 +8,11 @@ use super::clauses::{Origin, Target, Then};
 use super::reads_of;
 use crate::board::{Absolute, Site, Sites, Turtle};
 use crate::check::ludemes;
-use crate::ir::{Action, Cond, Features, Headings, Int, Kind, Machine, Marks, Move, Movers, Moves, Reads, Recipe, Var};
+use crate::ir::{
+    Action, Cond, Features, Headings, Int, Kind, Machine, Marks, Move, Movers, Moves, Outline, Reads, Recipe, Sink, Var,
+};
 use crate::ludemes::{Lowerer, SiteOrRegion};
-use crate::optimise::{Course, Jump, Jumper, Sieve};
+use crate::optimise::{Course, Jump, Jumper, Sieve, Travel};
 use crate::state::{Layer, SiteSet};
 
 ludemes!(
@@ -140,14 +142,14 @@ fn jumper(
     landing: &Sieve,
     recipe: &Recipe,
     ends: impl Fn(&mut Machine, Site, Option<Absolute>) -> Vec<Site> + Send + Sync + 'static,
-) -> Option<Quick> {
+) -> Option<Travel> {
     if !(cx.moves_in_bulk(layer) && landing.is_free_of(&[])) {
         return None;
     }
     let jumps = move |m: &mut Machine, site, facing| {
         ends(m, site, facing).into_iter().map(|to| Jump { over: to, to }).collect()
     };
-    Jumper::new(cx.setting(), reads, None, landing.clone(), recipe.clone(), jumps).map(Quick::Jumps)
+    Jumper::new(cx.setting(), reads, None, landing.clone(), recipe.clone(), jumps).map(Travel::Jumps)
 }
 
 /// The action that moves a piece, the piece at a level if that is not -1, or the whole stack.
@@ -182,24 +184,6 @@ pub(super) fn offer_from_level(m: &mut Machine, recipe: &Recipe, from: i32, to: 
     m.offer_recipe_as(template, recipe, level);
 }
 
-/// A set-wise way to list the moves of a ludeme.
-#[expect(clippy::large_enum_variant, reason = "there is one for each rule, and a box would slow every ply")]
-pub(super) enum Quick {
-    Jumps(Jumper),
-    Slides(crate::optimise::Slider),
-}
-
-impl Quick {
-    #[inline]
-    fn generate(&self, m: &mut Machine, movers: Movers) -> bool {
-        match self {
-            Self::Jumps(jumper) => jumper.generate(m, movers),
-            Self::Slides(slider) => return slider.generate(m, movers),
-        }
-        true
-    }
-}
-
 /// Where a piece that travels starts, and whether it may.
 pub(super) struct Start {
     layer: Layer,
@@ -229,14 +213,14 @@ impl Start {
     pub(super) fn rule(
         self,
         cx: &Lowerer,
-        quick: Option<Quick>,
+        quick: Option<Travel>,
         plain: impl Fn(&mut Machine, i32) + Send + Sync + 'static,
     ) -> Moves {
         let Self { layer, site, may_leave, outer, reach } = self;
         let iterated = matches!(site, Int::Var(Var::From));
         // Ludii oddity: a step, leap or slide whose piece may not leave keeps `(from)` on it for the rules that follow.
         let leaks = may_leave.is_some() && !iterated && !cx.head().to_lowercase().ends_with("hop");
-        let quick = quick.filter(|_| may_leave.as_ref().is_none_or(|sieve| sieve.is_free_of(&[])));
+        let quick = quick.filter(|_| may_leave.as_ref().is_none_or(|sieve| sieve.is_free_of(&[]))).map(Arc::new);
         let shared = Arc::new((quick, may_leave, plain));
         let same = Arc::clone(&shared);
         let outer = if leaks { outer | Reads::IMPURE } else { outer };
@@ -265,8 +249,12 @@ impl Start {
         if !iterated || same.0.is_none() {
             return rule;
         }
+        let outline = match &*same {
+            (Some(travel), None, _) => Outline::Travel(Arc::clone(travel) as _),
+            _ => Outline::Opaque,
+        };
         let each = rule.clone();
-        rule.with_bulk(move |m, movers| {
+        rule.with_outline(outline).with_bulk(move |m, movers| {
             let (quick, may_leave, _) = &*same;
             let bits = may_leave.as_ref().map_or(movers.bits, |sieve| sieve.pass(m, movers.word, movers.bits));
             if !quick.as_ref().is_some_and(|quick| quick.generate(m, Movers { bits, ..movers })) {

@@ -1,0 +1,136 @@
+//! Drawing one move from a list whose entries may stand for many, not all of them legal.
+
+use std::hint::select_unpredictable;
+
+use super::listing::{Body, Listing};
+use super::{Machine, Move, RuleId};
+use crate::state::{bit_count, nth_bit};
+
+impl Move {
+    /// How many moves this entry stands for.
+    #[inline(always)]
+    fn weight(&self) -> usize {
+        match self.body {
+            Body::Batch { bits, .. } | Body::Prospects { bits, .. } => bit_count(bits),
+            Body::Batches { count, .. } => count as usize,
+            _ => 1,
+        }
+    }
+}
+
+/// Which of some items has number `drawn` when each has so many numbers, and which of its own that is.
+#[inline(always)]
+fn locate<T>(items: &[T], weight: impl Fn(&T) -> usize, drawn: usize) -> (usize, usize) {
+    let (mut item, mut before, mut passed) = (0, 0, 0);
+    for earlier in items.split_last().map_or(&[][..], |(_, earlier)| earlier) {
+        passed += weight(earlier);
+        item += usize::from(passed <= drawn);
+        before = select_unpredictable(passed <= drawn, passed, before);
+    }
+    (item, drawn - before)
+}
+
+impl Machine<'_> {
+    /// Takes one of its moves out of an entry of the list. `None` for a prospect that gives no move.
+    #[inline(always)]
+    fn take(&mut self, entry: usize, index: usize) -> Option<Move> {
+        let listed = &mut self.moves[entry];
+        let take_bit = |bits: &mut u64, index: usize| {
+            let bit = nth_bit(*bits, index as u32);
+            *bits ^= 1 << bit;
+            bit
+        };
+        match &mut listed.body {
+            Body::Batches { start, end, count } => {
+                let batches = &mut self.batches[*start as usize..*end as usize];
+                let (batch, index) = locate(batches, |batch| bit_count(batch.bits), index);
+                let batch = &mut batches[batch];
+                let (bit, recipe) = (take_bit(&mut batch.bits, index), batch.recipe);
+                let ((from, to), body) = (batch.ends(bit), Body::Deferred { recipe, data: batch.data.into() });
+                *count -= 1;
+                Some(Move {
+                    from,
+                    to,
+                    body,
+                    mover: listed.mover,
+                    chain: listed.chain,
+                    ..self.rules.recipes[usize::from(recipe.0)].template
+                })
+            }
+            Body::Batch { recipe, data, shifted, bits } => {
+                let (bit, body) =
+                    (take_bit(bits, index) as i16, Body::Deferred { recipe: *recipe, data: (*data).into() });
+                Some(Move { from: listed.from + if *shifted { bit } else { 0 }, to: listed.to + bit, body, ..*listed })
+            }
+            Body::Prospects { rule, bits } => {
+                let (rule, site, chain) = (*rule, i32::from(listed.to) + take_bit(bits, index) as i32, listed.chain);
+                self.realise(rule, site, chain)
+            }
+            _ => {
+                let taken = *listed;
+                listed.body = Body::Batches { start: 0, end: 0, count: 0 };
+                Some(taken)
+            }
+        }
+    }
+
+    fn realise(&mut self, rule: RuleId, site: i32, chain: u32) -> Option<Move> {
+        use crate::ir::Var::{Site, To};
+        let base = self.moves.len();
+        self.keeping([Site, To], |m| {
+            (m.vars[Site], m.vars[To]) = (site, site);
+            m.listing_as(Listing { chain, ..Listing::EAGER }, |m| m.rules.consequences[rule.0 as usize].generate(m));
+        });
+        if self.moves.len() > base { self.moves.pop() } else { None }
+    }
+
+    /// Drops unconfirmed moves from the end of the list, down to `base`, until one proves legal so far.
+    pub(super) fn confirm_one(&mut self, base: usize) {
+        while let Some(last) = self.moves[base..].last() {
+            let guarded = self.link(last.chain).is_some_and(|link| link.has_guard) && last.chain != self.listing.chain;
+            if !guarded && !matches!(last.body, Body::Prospects { .. }) {
+                return;
+            }
+            let entry = self.moves.len() - 1;
+            let member = self.take(entry, 0).filter(|&member| self.passes_guards(member, self.listing.chain));
+            if self.moves[entry].weight() == 0 {
+                self.moves.pop();
+            }
+            if let Some(member) = member {
+                return self.moves.push(member);
+            }
+        }
+    }
+
+    /// Draws one of the legal moves, each as likely as any other. Costly conditions are tested only on the move drawn.
+    pub(crate) fn draw_legal(&mut self) -> Move {
+        let base = self.moves.len();
+        self.listing_as(Listing::SAMPLING, Self::generate_candidates);
+        self.draw_from(base, Self::is_legal).unwrap_or_else(|| self.forced_pass())
+    }
+
+    /// Whether a move passes its guards and the meta rules.
+    pub(super) fn is_legal(&mut self, drawn: Move) -> bool {
+        self.passes_guards(drawn, 0) && (!self.filters_moves() || self.is_allowed(drawn))
+    }
+
+    /// Draws from the moves from `base` on, without putting any back, until `accept` takes one.
+    #[inline(always)]
+    pub(super) fn draw_from(&mut self, base: usize, mut accept: impl FnMut(&mut Self, Move) -> bool) -> Option<Move> {
+        let mut total: usize = self.moves[base..].iter().map(Move::weight).sum();
+        while total > 0 {
+            let (drawn, entries) = (self.chance.uniform(total), &self.moves[base..]);
+            let (entry, index) = if total == entries.len() { (drawn, 0) } else { locate(entries, Move::weight, drawn) };
+            if let Some(member) = self.take(base + entry, index)
+                && accept(self, member)
+            {
+                return Some(member);
+            }
+            if self.moves[base + entry].weight() == 0 {
+                self.moves.swap_remove(base + entry);
+            }
+            total -= 1;
+        }
+        None
+    }
+}

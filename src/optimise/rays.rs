@@ -1,0 +1,133 @@
+//! The rays of every site of a board of at most two words, for slides that are one bit scan a ray.
+
+use std::ops::{BitAnd, BitOr, BitXor, Not, Shl};
+
+use crate::board::Site;
+
+/// How many rays of rising site numbers, and of falling ones, a site may have.
+const RAYS: usize = 4;
+
+/// The sites of a whole board, as one number.
+pub(super) trait Wide:
+    Copy
+    + Default
+    + BitAnd<Output = Self>
+    + BitOr<Output = Self>
+    + BitXor<Output = Self>
+    + Not<Output = Self>
+    + Shl<u32, Output = Self>
+    + From<u64>
+{
+    fn from_words(words: &[u64]) -> Self;
+    fn word(self, index: usize) -> u64;
+    /// Every bit up to and including the lowest that is set.
+    fn up_to_lowest(self) -> Self;
+    /// Every bit down to and including the highest that is set.
+    fn down_to_highest(self) -> Self;
+}
+
+macro_rules! wide {
+    ($type:ty) => {
+        impl Wide for $type {
+            #[inline(always)]
+            fn from_words(words: &[u64]) -> Self {
+                words
+                    .iter()
+                    .enumerate()
+                    .fold(0, |all, (index, &word)| all | Self::from(word).unbounded_shl(64 * index as u32))
+            }
+
+            #[inline(always)]
+            fn word(self, index: usize) -> u64 {
+                self.unbounded_shr(64 * index as u32) as u64
+            }
+
+            #[inline(always)]
+            fn up_to_lowest(self) -> Self {
+                self ^ self.wrapping_sub(1)
+            }
+
+            #[inline(always)]
+            fn down_to_highest(self) -> Self {
+                Self::MAX << (self | 1).ilog2()
+            }
+        }
+    };
+}
+
+wide!(u64);
+wide!(u128);
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Star<W> {
+    rising: [W; RAYS],
+    falling: [W; RAYS],
+    /// The sites that are far enough along to stop on.
+    landings: W,
+}
+
+impl<W: Wide> Star<W> {
+    /// `None` if a ray turns back in the numbering, or there are too many. The first `near` sites are too near.
+    fn new(mut rays: Vec<&[Site]>, near: usize) -> Option<Self> {
+        let set = |sites: &[Site]| sites.iter().fold(W::default(), |set, &site| set | W::from(1) << site);
+        let (mut star, mut rising, mut falling) = (Self::default(), 0, 0);
+        // The long rays go first, since one of a single site fits either way.
+        rays.sort_by_key(|ray| ray.len() < 2);
+        for ray in rays {
+            if ray.is_sorted() && (ray.len() > 1 || rising < falling) {
+                *star.rising.get_mut(rising)? = set(ray);
+                rising += 1;
+            } else if ray.iter().rev().is_sorted() {
+                *star.falling.get_mut(falling)? = set(ray);
+                falling += 1;
+            } else {
+                return None;
+            }
+            star.landings = star.landings | set(ray.get(near..).unwrap_or(&[]));
+        }
+        Some(star)
+    }
+
+    /// Where a piece can get to over `open` sites, up to the first of `stop`.
+    #[inline(always)]
+    pub(super) fn slide(&self, open: W, stop: W) -> W {
+        let obstacles = !open | stop & self.landings;
+        let up = self.rising.iter().fold(W::default(), |all, &ray| all | ray & (ray & obstacles).up_to_lowest());
+        let all = self.falling.iter().fold(up, |all, &ray| all | ray & (ray & obstacles).down_to_highest());
+        all & self.landings & (open | stop)
+    }
+}
+
+pub(super) enum Stars {
+    OneWord(Box<[Star<u64>]>),
+    TwoWords(Box<[Star<u128>]>),
+}
+
+impl Stars {
+    /// `rays` has the rays of each site, without the site itself.
+    pub(super) fn new(rays: &[Vec<&[Site]>], near: usize) -> Option<Self> {
+        fn each<W: Wide>(rays: &[Vec<&[Site]>], near: usize) -> Option<Box<[Star<W>]>> {
+            rays.iter().map(|rays| Star::new(rays.clone(), near)).collect()
+        }
+        match rays.len() {
+            ..=64 => each(rays, near).map(Self::OneWord),
+            65..=128 => each(rays, near).map(Self::TwoWords),
+            _ => None,
+        }
+    }
+
+    /// The words of where a piece on a site can get to.
+    #[inline(always)]
+    pub(super) fn slide<const N: usize>(&self, from: usize, open: &[u64; N], stop: &[u64; N]) -> [u64; N] {
+        #[inline(always)]
+        fn by<W: Wide, const N: usize>(star: &Star<W>, open: &[u64; N], stop: &[u64; N]) -> [u64; N] {
+            let reached = star.slide(W::from_words(open), W::from_words(stop));
+            std::array::from_fn(|word| reached.word(word))
+        }
+        match self {
+            Self::OneWord(stars) => by(&stars[from], open, stop),
+            Self::TwoWords(stars) if N > 1 => by(&stars[from], open, stop),
+            Self::TwoWords(_) => [0; N],
+        }
+    }
+}

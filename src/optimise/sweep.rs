@@ -1,0 +1,383 @@
+//! The moves of all of a player's pieces, worked out by one loop over tables.
+//!
+//! The rules of the pieces are taken apart into their steps, leaps, hops and slides. For each mover, these become a flat
+//! [`Plan`] with every plane looked up in advance. What does not fit is left to its own rule.
+
+use std::sync::{Arc, OnceLock};
+
+use super::jumps::{self, Jumper};
+use super::rays::Stars;
+use super::sieve::Flat;
+use super::{Approaches, Slider};
+use crate::ir::{
+    Batch, Batches, Cond, Features, Machine, Movers, Moves, Outline, Reads, RecipeId, RuleId, Rules, Setting, Var,
+};
+use crate::state::{Plane, Slot, State, accelerated, bits};
+
+/// The most words that a board may have.
+const MAX_WORDS: usize = 4;
+
+/// A set-wise way to list the moves of one ludeme.
+pub(crate) enum Travel {
+    Jumps(Jumper),
+    Slides(Slider),
+}
+
+impl Travel {
+    /// Lists the moves of some pieces and leaves `(from)` changed, or else tells that it cannot.
+    #[inline]
+    pub(crate) fn generate(&self, m: &mut Machine, movers: Movers) -> bool {
+        match self {
+            Self::Jumps(jumper) => jumper.generate(m, movers),
+            Self::Slides(slider) => return slider.generate(m, movers),
+        }
+        true
+    }
+}
+
+/// One of the rules that a piece's moves are the union of.
+struct Part {
+    /// Conditions on where the piece stands, and how each must come out.
+    tests: Vec<(Cond, bool)>,
+    /// With all of its consequences.
+    rule: Moves,
+    /// Its recipe has those consequences too.
+    travel: Option<(Arc<Travel>, RecipeId)>,
+}
+
+pub(crate) struct Sweep {
+    /// By mover: their kinds of piece, and the parts of each.
+    kinds: Vec<Vec<u16>>,
+    parts: Vec<Vec<Arc<[Part]>>>,
+    /// By mover, and then by next player.
+    plans: Box<[OnceLock<Plan>]>,
+    seats: usize,
+    words: usize,
+    approaches: Approaches,
+    rules: Vec<Option<Moves>>,
+}
+
+struct Plan {
+    groups: Vec<Group>,
+    /// The parts that run as their own rule.
+    others: Vec<(Pieces, Moves)>,
+    /// How many batches the groups can give.
+    most: usize,
+}
+
+/// The pieces that a part applies to.
+struct Pieces {
+    what: u16,
+    plane: u32,
+    sites: [u64; MAX_WORDS],
+    /// Where its kind begins in a row of the approaches.
+    row: usize,
+}
+
+struct Group {
+    pieces: Pieces,
+    shape: Shape,
+    /// The sites that it may land on, or slide over.
+    open: Flat,
+    /// The sites that it may hop over, or stop on.
+    other: Flat,
+    recipe: RecipeId,
+    /// Set if the planes do not tell everything.
+    refiner: Option<Arc<Travel>>,
+}
+
+enum Shape {
+    /// With how many shifts cost as much as one piece, which is 0 if pieces must be taken one by one.
+    Steps(Arc<jumps::Tables>, usize),
+    Hops(Arc<jumps::Tables>, usize),
+    Slides(Arc<Stars>),
+}
+
+impl Sweep {
+    /// `kinds` are by mover, and `piece_rules` by kind. Each move also gets the consequence `then`.
+    pub(crate) fn new(
+        setting: &Setting,
+        rules: &mut Rules,
+        kinds: Vec<Vec<u16>>,
+        piece_rules: Vec<Option<Moves>>,
+        then: Option<RuleId>,
+    ) -> Option<Self> {
+        let words = setting.layout.default_layer().words().len();
+        let approaches = Approaches::new(setting).filter(|_| words <= MAX_WORDS)?;
+        let mut known: Vec<(Moves, Arc<[Part]>)> = Vec::new();
+        let mut parts_of = |what: &u16| {
+            let Some(rule) = &piece_rules[usize::from(*what)] else { return Arc::from([]) };
+            if let Some((_, parts)) = known.iter().find(|(same, _)| same.is(rule)) {
+                return Arc::clone(parts);
+            }
+            let mut parts = Vec::new();
+            take_apart(setting, rules, rule, &[], then.as_slice(), &mut parts);
+            known.push((rule.clone(), parts.into()));
+            Arc::clone(&known[known.len() - 1].1)
+        };
+        let parts = kinds.iter().map(|kinds| kinds.iter().map(&mut parts_of).collect()).collect();
+        let seats = setting.everybody() as usize + 1;
+        Some(Self {
+            kinds,
+            parts,
+            plans: (0..seats * seats).map(|_| OnceLock::new()).collect(),
+            seats,
+            words,
+            approaches,
+            rules: piece_rules,
+        })
+    }
+
+    /// Lists the mover's moves in any order, and leaves `(from)` changed.
+    #[inline]
+    pub(crate) fn generate(&self, m: &mut Machine) {
+        let (mover, next) = (m.mover() as usize, m.state.turn.next as usize);
+        let plan = self.plans[mover * self.seats + next].get_or_init(|| self.plan(m));
+        let scope = match m.target().filter(|&target| m.setting.layout.default_layer().on_board(target)) {
+            Some(target) => self
+                .approaches
+                .to(m, target as u32, &self.kinds[mover], |_, what| self.rules[usize::from(what)].as_ref()),
+            None => &[],
+        };
+        match self.words {
+            1 => accelerated(
+                #[inline(always)]
+                || plan.run::<1>(m, scope),
+            ),
+            2 => accelerated(
+                #[inline(always)]
+                || plan.run::<2>(m, scope),
+            ),
+            _ => accelerated(
+                #[inline(always)]
+                || plan.run::<MAX_WORDS>(m, scope),
+            ),
+        }
+    }
+
+    #[cold]
+    fn plan(&self, m: &mut Machine) -> Plan {
+        let (mover, sites) = (m.mover() as usize, m.setting.layout.default_layer().count());
+        let mut plan = Plan { groups: Vec::new(), others: Vec::new(), most: 0 };
+        for (index, (&what, parts)) in self.kinds[mover].iter().zip(&self.parts[mover]).enumerate() {
+            for part in parts.iter() {
+                let plane = Plane::piece(what.into()).offset(m.setting.dimensions());
+                let pieces = Pieces { what, plane, sites: origins(m, what, &part.tests), row: index * self.words };
+                match part
+                    .travel
+                    .as_ref()
+                    .and_then(|(travel, recipe)| Some((shape_of(m, travel, what)?, travel, *recipe)))
+                {
+                    Some(((shape, open, other), travel, recipe)) => {
+                        plan.most += 1 + sites * MAX_WORDS;
+                        if let Shape::Steps(tables, _) | Shape::Hops(tables, _) = &shape {
+                            plan.most += tables.jumps.items().len();
+                        }
+                        let is_exact = !matches!(&**travel, Travel::Jumps(jumper) if !jumper.is_exact());
+                        plan.groups.push(Group {
+                            pieces,
+                            shape,
+                            open,
+                            other,
+                            recipe,
+                            refiner: (!is_exact).then(|| Arc::clone(travel)),
+                        });
+                    }
+                    None => plan.others.push((pieces, part.rule.clone())),
+                }
+            }
+        }
+        plan
+    }
+}
+
+/// `thens` are the consequences that the rule is inside, innermost first.
+fn take_apart(
+    setting: &Setting,
+    rules: &mut Rules,
+    rule: &Moves,
+    tests: &[(Cond, bool)],
+    thens: &[RuleId],
+    parts: &mut Vec<Part>,
+) {
+    let start = if setting.has(Features::CHANCE) { Reads::empty() } else { Reads::START };
+    let settled = Reads::FROM | Reads::AT_FROM | Reads::MOVER | Reads::NEXT | start;
+    let travel = match rule.outline() {
+        Outline::All(inner) => {
+            return inner.iter().for_each(|inner| take_apart(setting, rules, inner, tests, thens, parts));
+        }
+        Outline::Followed(inner, then) => {
+            return take_apart(setting, rules, inner, tests, &[&[*then], thens].concat(), parts);
+        }
+        Outline::Either(cond, yes, no)
+            if settled.contains(cond.reads()) && !setting.has(Features::LOOSE_SITES) && rule.has_bulk() =>
+        {
+            for (inner, holds) in [(yes, true), (no, false)] {
+                take_apart(setting, rules, inner, &[tests, &[(cond.clone(), holds)]].concat(), thens, parts);
+            }
+            return;
+        }
+        Outline::Travel(travel) => Arc::clone(travel).downcast::<Travel>().ok(),
+        _ => None,
+    };
+    let travel = travel.and_then(|travel| {
+        let (Travel::Jumps(Jumper { recipe, .. }) | Travel::Slides(Slider { recipe, .. })) = &*travel;
+        let id = RecipeId(u16::try_from(rules.recipes.len()).ok().filter(|_| recipe.can_wait)?);
+        rules.recipes.push(crate::ir::Recipe { id, then: thens.into(), ..recipe.clone() });
+        Some((travel, id))
+    });
+    parts.push(Part {
+        tests: tests.to_vec(),
+        rule: thens.iter().fold(rule.clone(), |rule, &then| rule.followed_by(Some(then))),
+        travel,
+    });
+}
+
+/// The sites on which a kind of piece would pass some tests.
+fn origins(m: &mut Machine, what: u16, tests: &[(Cond, bool)]) -> [u64; MAX_WORDS] {
+    let piece = Slot { what, who: m.setting.pieces[usize::from(what)].owner as u8, count: 1, ..Slot::EMPTY };
+    let mut sites = [0; MAX_WORDS];
+    for site in 0..m.setting.layout.default_layer().count() {
+        let passes = |m: &mut Machine| {
+            m.vars[Var::From] = site as i32;
+            m.state.set_top(site as u16, piece);
+            tests.iter().all(|(test, wanted)| test.eval(m) == *wanted)
+        };
+        sites[site / 64] |= u64::from(tests.is_empty() || m.trying(passes)) << (site % 64);
+    }
+    sites
+}
+
+fn shape_of(m: &mut Machine, travel: &Travel, what: u16) -> Option<(Shape, Flat, Flat)> {
+    Some(match travel {
+        Travel::Jumps(jumper) => {
+            let (tables, open) = (Arc::clone(jumper.tables(m, what)), jumper.landing.cover(&m.state).flat()?);
+            let worth = if jumper.can_shift { tables.worth } else { 0 };
+            match &jumper.hurdle {
+                None => (Shape::Steps(tables, worth), open, open),
+                Some(hurdle) => (Shape::Hops(tables, worth), open, hurdle.cover(&m.state).flat()?),
+            }
+        }
+        Travel::Slides(slider) => {
+            let stars = Arc::clone(slider.stars(m, what)?);
+            let (open, stop) = slider.covers(&m.state);
+            (Shape::Slides(stars), open.flat()?, stop.flat()?)
+        }
+    })
+}
+
+impl Pieces {
+    #[inline(always)]
+    fn now<const N: usize>(&self, state: &State, scope: &[u64]) -> [u64; N] {
+        let present = state.words_at::<N>(self.plane);
+        std::array::from_fn(|word| present[word] & self.sites[word] & scope.get(self.row + word).unwrap_or(&u64::MAX))
+    }
+}
+
+impl Plan {
+    /// `scope` has the sites that each kind of piece must be on, or is empty.
+    #[inline(always)]
+    fn run<const N: usize>(&self, m: &mut Machine, scope: &[u64]) {
+        let start = m.batches.make_room(self.most);
+        for group in &self.groups {
+            let pieces = group.pieces.now::<N>(&m.state, scope);
+            if pieces == [0; N] {
+                continue;
+            }
+            let first = m.batches.len();
+            group.run(&m.state, pieces, &mut m.batches);
+            if let Some(Travel::Jumps(jumper)) = group.refiner.as_deref().filter(|_| m.batches.len() > first) {
+                jumper.refine(m, first);
+            }
+            if m.wants_any() && m.batches.len() > start {
+                break;
+            }
+        }
+        if m.batches.len() > start {
+            m.offer_batches(start);
+        }
+        for (pieces, rule) in &self.others {
+            for (word, bits) in (0..).zip(pieces.now::<N>(&m.state, scope)) {
+                if bits != 0 && !m.has_enough() {
+                    rule.generate_for(m, Movers { what: pieces.what, word, bits });
+                }
+            }
+        }
+    }
+}
+
+impl Group {
+    #[inline(always)]
+    fn run<const N: usize>(&self, state: &State, pieces: [u64; N], batches: &mut Batches) {
+        let (open, recipe, mut out) = (self.open.words::<N>(state), self.recipe, batches.writer());
+        let from_site = |from: usize, word: usize, bits| Batch {
+            bits,
+            recipe,
+            from: from as i16,
+            data: -1,
+            word: word as u8,
+            shifted: false,
+        };
+        let each_piece = |word: usize| bits(pieces[word]).map(move |bit| 64 * word + bit as usize);
+        match &self.shape {
+            Shape::Steps(tables, worth) => {
+                for word in (0..N).filter(|&word| pieces[word] != 0) {
+                    let shifts = tables.shifts.get(word as u32);
+                    if pieces[word].count_ones() as usize * worth >= shifts.len() {
+                        for shift in shifts {
+                            let bits =
+                                shift.to.forward(pieces[word] & shift.origins) & open[shift.to.word as usize % N];
+                            out.add(Batch { bits, recipe, ..shift.batch });
+                        }
+                        continue;
+                    }
+                    for from in each_piece(word) {
+                        let near = tables.near::<N>(from);
+                        (0..N).for_each(|word| out.add(from_site(from, word, near[word] & open[word])));
+                    }
+                }
+            }
+            Shape::Hops(tables, worth) => {
+                let hurdles = self.other.words::<N>(state);
+                for word in (0..N).filter(|&word| pieces[word] != 0) {
+                    let shifts = tables.shifts.get(word as u32);
+                    if pieces[word].count_ones() as usize * worth >= shifts.len() {
+                        for shift in shifts {
+                            let able = pieces[word]
+                                & shift.origins
+                                & shift.over.backward(hurdles[shift.over.word as usize % N]);
+                            out.add(Batch {
+                                bits: shift.to.forward(able) & open[shift.to.word as usize % N],
+                                recipe,
+                                ..shift.batch
+                            });
+                        }
+                        continue;
+                    }
+                    let has = |words: &[u64; N], site: u32| words[site as usize / 64 % N] >> (site % 64) & 1;
+                    for from in each_piece(word).filter(|&from| {
+                        (0..N).fold(0, |any, word| any | tables.near::<N>(from)[word] & hurdles[word]) != 0
+                    }) {
+                        for &jumps::Jump { over, to } in tables.jumps.get(from as u32) {
+                            let bits = (has(&hurdles, over) & has(&open, to)) << (to % 64);
+                            out.add(Batch {
+                                data: (to as i32 - over as i32) as i16,
+                                ..from_site(from, to as usize / 64, bits)
+                            });
+                        }
+                    }
+                }
+            }
+            Shape::Slides(stars) if N <= 2 => {
+                let stop = self.other.words::<N>(state);
+                for word in 0..N {
+                    for from in each_piece(word) {
+                        let reached = stars.slide(from, &open, &stop);
+                        (0..N).for_each(|word| out.add(from_site(from, word, reached[word])));
+                    }
+                }
+            }
+            Shape::Slides(_) => {}
+        }
+    }
+}
