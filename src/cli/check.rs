@@ -9,8 +9,8 @@ use serde_json::json;
 
 use super::input::{self, GameFlags};
 use super::output::{self, Format, FormatFlag, Out, counted};
-use super::{Failure, Outcome, trials};
-use crate::engine::Trial;
+use super::{Failure, Outcome, speed, trials};
+use crate::engine::{Game, Trial};
 use crate::expand::Settings;
 use crate::lint;
 use crate::source::{Diagnostics, Message, Severity, Source};
@@ -25,6 +25,10 @@ pub(super) struct Args {
     /// Also check every ruleset, and every item of every option
     #[arg(long)]
     all_options: bool,
+
+    /// Also say which rules run set-wise, and what keeps the others from it
+    #[arg(long)]
+    explain_speed: bool,
 
     /// Make the fixes that are certain, in place
     #[arg(long)]
@@ -61,7 +65,7 @@ impl Args {
         for batch in games.chunks(64) {
             let results: Vec<_> = batch.par_iter().map(|game| self.check(game, &settings)).collect();
             for (game, result) in batch.iter().zip(results) {
-                let found = match result {
+                let (found, compiled) = match result {
                     Ok(found) => found,
                     Err(failure) => {
                         status = status.max(failure.show());
@@ -76,8 +80,17 @@ impl Args {
                 warnings += messages.iter().filter(|each| each.severity == Severity::Warning).count();
                 let path = game.to_string_lossy();
                 match self.format.format {
-                    Format::Text => found.iter().for_each(output::diagnostics),
-                    Format::Json => out.json(&json!({ "path": path, "ok": !has_errors, "diagnostics": messages }))?,
+                    Format::Text => {
+                        found.iter().for_each(output::diagnostics);
+                        compiled.iter().try_for_each(|game| speed::print(&mut out, &path, game))?;
+                    }
+                    Format::Json => {
+                        let mut report = json!({ "path": path, "ok": !has_errors, "diagnostics": messages });
+                        if let Some(game) = &compiled {
+                            report["speed"] = speed::as_json(game);
+                        }
+                        out.json(&report)?;
+                    }
                     Format::Csv => messages.iter().try_for_each(|message| row(&mut out, &path, message))?,
                 }
             }
@@ -93,8 +106,8 @@ impl Args {
         if status == 0 { Ok(()) } else { Err(Failure::Shown(status)) }
     }
 
-    /// What each variant of a game adds to those before it.
-    fn check(&self, game: &Path, settings: &Settings) -> Outcome<Vec<Diagnostics>> {
+    /// What each variant of a game adds to those before it, and the game if its speed is to be explained.
+    fn check(&self, game: &Path, settings: &Settings) -> Outcome<(Vec<Diagnostics>, Option<Game>)> {
         let mut source = input::read(game)?;
         if self.fix {
             source = fix(&source, settings)?;
@@ -118,7 +131,7 @@ impl Args {
                 None => each,
             }));
         }
-        Ok(found)
+        Ok((found, self.explain_speed.then(|| Game::compile(&source, settings).ok()).flatten()))
     }
 
     /// Saves a trial if there is a folder for it, and says how to see it.

@@ -27,6 +27,7 @@ mod reference;
 mod render;
 mod replay;
 mod serve;
+mod speed;
 mod structure;
 mod survey;
 mod sweep;

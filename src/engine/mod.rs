@@ -8,6 +8,7 @@ mod inspect;
 mod perft;
 mod position;
 mod series;
+mod speed;
 mod trial;
 mod view;
 

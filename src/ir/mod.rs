@@ -29,7 +29,9 @@ pub(crate) use moves::{Likely, Movers, Moves, MovesForm, Outline, Placement};
 pub(crate) use reads::{Reads, Var, Vars};
 pub(crate) use region::{Region, RegionForm, Seat};
 pub(crate) use role::Role;
-pub(crate) use rules::{EndRule, Pace, Phase, PhaseChange, Probe, Procedure, Repetition, Rules, Subjects, Verdict};
+pub(crate) use rules::{
+    EndRule, Pace, Phase, PhaseChange, Probe, Procedure, Repetition, Rules, SpeedNote, Subjects, Verdict,
+};
 pub(crate) use setting::{
     Card, Container, ContainerKind, Dice, Features, Home, MAX_PLAYERS, Piece, Setting, Tile, TilePath,
 };

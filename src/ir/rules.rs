@@ -27,6 +27,7 @@ pub(crate) struct Rules {
     pub(crate) guards: Vec<Cond>,
     pub(crate) recipes: Vec<Recipe>,
     pub(crate) pace: Pace,
+    pub(crate) speed_notes: Vec<SpeedNote>,
     /// Empty unless the game was compiled to have them.
     pub(crate) probes: Vec<Probe>,
 }
@@ -44,6 +45,14 @@ impl Probe {
     }
 }
 
+/// How a ludeme that can run set-wise does run.
+pub(crate) struct SpeedNote {
+    pub(crate) span: Span,
+    pub(crate) head: &'static str,
+    /// What keeps it from running set-wise.
+    pub(crate) obstacle: Option<&'static str>,
+}
+
 /// Plays random moves in some quicker way until a path has some length, and tells whether it played any.
 type Shortcut = Box<dyn Fn(&mut Machine, &mut Vec<Played>, usize) -> bool + Send + Sync>;
 
@@ -56,6 +65,8 @@ pub(crate) struct Pace {
     pub(crate) trusts_alarms: bool,
     /// Whether the next player can move is found by drawing their move, not by asking first.
     pub(crate) presumes_a_move: bool,
+    /// No meta rule filters or follows a move.
+    pub(crate) is_unfiltered: bool,
     /// A move that may be illegal is made first, and taken back only if it is.
     pub(crate) makes_before_testing: bool,
     /// By phase, the rule to draw from. A roll that begins all of its moves is made at once, and not taken back.

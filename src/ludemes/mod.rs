@@ -16,6 +16,7 @@ mod probe;
 mod regions;
 mod roles;
 mod rules;
+mod speed;
 mod topology;
 
 pub(crate) use board::Float;

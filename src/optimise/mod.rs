@@ -22,4 +22,6 @@ pub(crate) use slides::Slider;
 pub(crate) use sweep::{Sweep, Travel};
 
 #[cfg(test)]
+mod generated;
+#[cfg(test)]
 mod tests;

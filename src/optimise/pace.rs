@@ -45,6 +45,8 @@ pub(crate) fn plan(setting: &Setting, rules: &Rules) -> Pace {
     Pace {
         trusts_alarms: presumes_a_move || (tests_are_pure && !asks_for_a_move),
         presumes_a_move,
+        is_unfiltered: rules.no_repeat.is_none()
+            && !setting.has(Features::NO_SUICIDE | Features::AUTOMOVE | Features::GRAVITY),
         makes_before_testing: !is_filtered
             && !setting.has(Features::CHANCE | Features::DOOMS | Features::AUTOMOVE | Features::GRAVITY)
             && rules.guards.iter().all(|guard| is_pure(guard.reads())),

@@ -71,7 +71,7 @@ impl Placer {
     pub(super) fn play(&self, m: &mut Machine, path: &mut Vec<Played>, length: usize) -> bool {
         let Placement { template, ref sites, height, .. } = self.placement;
         let may_swap_later = m.setting.has(Features::SWAP_RULE) && m.state.turn.plies < m.setting.players;
-        if may_swap_later || !m.is_calm(template) || !m.state.turn.stalemated.is_empty() {
+        if may_swap_later || !m.is_calm(template.kind) || !m.state.turn.stalemated.is_empty() {
             return false;
         }
         let (mut free, mut words, before) =
@@ -107,7 +107,8 @@ impl Placer {
                 ),
                 _ => self.choose(m, path, most, free, |site, level, owner| self.see(words, site, level, owner)),
             };
-            let last = self.write_down(m, &path[first..]);
+            self.write_down(m, &path[first..]);
+            let last = path[path.len() - 1];
             if is_seen || free.is_empty() || m.is_at_limit() || self.alarms.iter().any(|alarm| alarm.eval(m)) {
                 m.conclude(last);
             } else {
@@ -160,40 +161,30 @@ impl Placer {
         is_seen
     }
 
-    /// Makes the moves that were chosen, up to the end rules of the last one, which it gives.
-    fn write_down(&self, m: &mut Machine, chosen: &[Played]) -> Move {
-        let (active, mut mover) = (m.state.turn.active, m.mover());
-        let (skipped, stacking) = (chosen.len().saturating_sub(2), m.setting.has(Features::STACKING));
-        let put = |m: &mut Machine, played: &Played, mover: i32| {
-            let (site, piece) = (played.target() as Place, self.pieces[mover as usize % SEATS]);
-            match m.state.top(site) {
-                top if top == Slot::EMPTY => m.state.occupy(site, piece),
-                top if stacking => m.state.insert(site, top.count, piece),
-                _ => m.perform(crate::ir::Action::add(site, piece.what)),
-            }
-        };
-        for played in &chosen[..skipped] {
-            put(m, played, mover);
-            mover = active.after(mover);
-        }
-        // Only the last two moves leave any other trace than in the counts.
+    /// Makes the moves that were chosen, up to the end rules of the last one.
+    fn write_down(&self, m: &mut Machine, chosen: &[Played]) {
+        let Some((last, earlier)) = chosen.split_last() else { return };
+        let (active, mut mover, mut previous) = (m.state.turn.active, m.mover(), 0);
+        let additions = chosen.iter().map(|played| {
+            let piece = self.pieces[mover as usize % SEATS];
+            (previous, mover) = (mover, active.after(mover));
+            (played.target() as Place, piece)
+        });
+        m.state.add_all(additions);
         let turn = &mut m.state.turn;
-        if skipped > 0 {
-            (turn.mover, turn.next, turn.run.length) = (mover, active.after(mover), 0);
-            (turn.plies, turn.number) = (turn.plies + skipped as i32, turn.number + skipped as i32);
-            turn.counter = turn.counter.wrapping_add(skipped as i32);
+        // The earlier moves leave no trace but in the counts, and in who moved before the last.
+        if let Some(before) =
+            active.iter().find(|&player| active.after(player) == previous).filter(|_| !earlier.is_empty())
+        {
+            let count = earlier.len() as i32;
+            (turn.prev, turn.mover, turn.next) = (before, previous, mover);
+            (turn.plies, turn.number, turn.counter) =
+                (turn.plies + count, turn.number + count, turn.counter.wrapping_add(count));
+            (turn.moves_this_turn, turn.consecutive_passes) = (0, 0);
+            (turn.run.mover, turn.run.length, turn.run.began_with_pass) = (before as u8, 1, false);
         }
-        let mut made = self.placement.template;
-        for (index, played) in chosen[skipped..].iter().enumerate() {
-            if index > 0 {
-                m.pass_turn(made);
-            }
-            let (site, level) = (played.target(), m.state.top(played.target() as Place).count as i16);
-            made = Move { mover: m.mover() as u8, from: site, to: site, levels: [level; 2], ..made };
-            put(m, played, m.mover());
-            m.record(made);
-        }
-        made
+        let (site, level) = (last.target(), m.state.top(last.target() as Place).count as i16 - 1);
+        m.record(Move { mover: previous as u8, from: site, to: site, levels: [level; 2], ..self.placement.template });
     }
 
     /// Shows the watches the pieces that are already on the board.

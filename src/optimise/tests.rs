@@ -108,6 +108,11 @@ fn bundled_games_play_alike_with_and_without_optimisation() {
 }
 
 #[test]
+fn generated_games_play_alike_with_and_without_optimisation() {
+    assert_alike(&(0..200).map(super::generated::game).collect::<Vec<_>>(), 1, 50);
+}
+
+#[test]
 #[ignore = "needs a folder of games in GDC_LIBRARY"]
 fn a_library_plays_alike_with_and_without_optimisation() {
     let folder = std::env::var_os("GDC_LIBRARY").expect("GDC_LIBRARY names a folder");

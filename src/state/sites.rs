@@ -268,6 +268,49 @@ impl State {
         self.note(Undo::Top(place, old));
     }
 
+    /// Puts each piece on a place that is unoccupied, where it takes over any marks, or on top of a stack.
+    #[inline]
+    pub(crate) fn add_all(&mut self, additions: impl Iterator<Item = (Place, Slot)>) {
+        let is_bare = self.is_bare() && self.checkpoints == 0;
+        for (place, piece) in additions {
+            let top = self.top(place);
+            if is_bare && top == Slot::EMPTY {
+                self.tops[usize::from(place)] = piece;
+                self.flip_planes([place], piece);
+            } else if is_bare && top.what != 0 && top.count > 0 {
+                self.under[usize::from(place)].push(Slot { count: 1, ..top });
+                self.tops[usize::from(place)] = Slot { count: top.count + 1, ..piece };
+                self.flip_planes([place], top);
+                self.flip_planes([place], piece);
+            } else if self.dimensions.stacking {
+                self.insert(place, top.count, piece);
+            } else {
+                self.set_top(place, Slot { what: piece.what, who: piece.who, count: 1, ..top });
+            }
+        }
+    }
+
+    /// Adds one piece to the pile on each of some places, as long as that is only counting, and gives those that are left.
+    #[inline(always)]
+    pub(crate) fn pile_up<'a>(&mut self, mut places: &'a [Place], piece: Slot, except: Place) -> &'a [Place] {
+        if !self.is_bare() || self.checkpoints > 0 {
+            return places;
+        }
+        while let Some((&place, rest)) = places.split_first().filter(|(place, _)| **place != except) {
+            let Some(top) = self.tops[..self.dimensions.places].get_mut(usize::from(place)) else { break };
+            if top.what == piece.what && (1..i32::MAX).contains(&top.count) {
+                top.count += 1;
+            } else if *top == Slot::EMPTY {
+                *top = piece;
+                self.flip_planes([place], piece);
+            } else {
+                break;
+            }
+            places = rest;
+        }
+        places
+    }
+
     /// Empties a place that has a piece and counts some.
     #[inline]
     pub(crate) fn vacate(&mut self, place: Place) {
@@ -298,12 +341,6 @@ impl State {
         }
         if top.count == 0 && top.what == 0 && piece.what != 0 {
             return self.occupy(place, Slot { count: 1, ..piece });
-        }
-        if level == top.count && top.what != 0 && piece.what != 0 && self.is_bare() && self.checkpoints == 0 {
-            self.under[usize::from(place)].push(Slot { count: 1, ..top });
-            self.tops[usize::from(place)] = Slot { count: top.count + 1, ..piece };
-            self.flip_planes([place], top);
-            return self.flip_planes([place], piece);
         }
         let (buried, new_top) = if level == top.count { (top, piece) } else { (piece, top) };
         if top.count > 0 {

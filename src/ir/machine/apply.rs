@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::listing::Body;
-use super::{Action, Link, Machine, Move, RuleId, Sink};
+use super::{Action, Link, Machine, Move, Recipe, RuleId, Sink};
 use crate::ir::{Features, Moves, Reads};
 use crate::state::{LastMove, List};
 
@@ -173,30 +173,31 @@ impl Machine<'_> {
 
     /// Applies a move as the latest of the game, with its links up to `until`. The turn does not pass.
     pub(crate) fn apply(&mut self, listed: Move, until: u32) {
-        self.apply_inline(listed, until);
-    }
-
-    #[inline(always)]
-    pub(super) fn apply_inline(&mut self, listed: Move, until: u32) {
         if let Body::Deferred { recipe, data } = listed.body
             && let recipe = &self.rules.recipes[recipe.0 as usize]
             && recipe.can_act
             && !self.link(listed.chain).is_some_and(|link| link.has_actions)
         {
-            self.chose_next = false;
-            let note = self.begin_note();
-            (recipe.build)(self, Sink::Act, listed.from.into(), listed.to.into(), data);
-            self.end_note(note, true);
-            self.record(listed);
-            if listed.chain != until || !recipe.then.is_empty() {
-                let note = self.begin_note();
-                recipe.then.iter().for_each(|&then| self.follow(then));
-                self.follow_links(listed.chain, until);
-                self.end_note(note, false);
-            }
-            return self.finish_applying();
+            return self.act(recipe, data, listed, until);
         }
         self.spell_and_apply(listed, until);
+    }
+
+    /// Applies a move whose recipe can act, and whose links have no actions, without listing its own.
+    #[inline(always)]
+    pub(super) fn act(&mut self, recipe: &Recipe, data: i32, listed: Move, until: u32) {
+        self.chose_next = false;
+        let note = self.begin_note();
+        (recipe.build)(self, Sink::Act, listed.from.into(), listed.to.into(), data);
+        self.end_note(note, true);
+        self.record(listed);
+        if listed.chain != until || !recipe.then.is_empty() {
+            let note = self.begin_note();
+            recipe.then.iter().for_each(|&then| self.follow(then));
+            self.follow_links(listed.chain, until);
+            self.end_note(note, false);
+        }
+        self.finish_applying();
     }
 
     fn spell_and_apply(&mut self, listed: Move, until: u32) {

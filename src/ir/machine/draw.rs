@@ -18,9 +18,17 @@ impl Move {
     }
 }
 
+/// A move that has been drawn: which entry it is in, which of that entry's it is, and how many there were in all.
+#[derive(Clone, Copy)]
+pub(super) struct Draw {
+    pub(super) entry: usize,
+    pub(super) index: usize,
+    total: usize,
+}
+
 /// Which of some items has number `drawn` when each has so many numbers, and which of its own that is.
 #[inline(always)]
-fn locate<T>(items: &[T], weight: impl Fn(&T) -> usize, drawn: usize) -> (usize, usize) {
+pub(super) fn locate<T>(items: &[T], weight: impl Fn(&T) -> usize, drawn: usize) -> (usize, usize) {
     let (mut item, mut before, mut passed) = (0, 0, 0);
     for earlier in items.split_last().map_or(&[][..], |(_, earlier)| earlier) {
         passed += weight(earlier);
@@ -106,7 +114,9 @@ impl Machine<'_> {
     pub(crate) fn draw_legal(&mut self) -> Move {
         let base = self.moves.len();
         self.listing_as(Listing::SAMPLING, Self::generate_candidates);
-        self.draw_from(base, Self::is_legal).unwrap_or_else(|| self.forced_pass())
+        self.first_draw(base)
+            .and_then(|first| self.draw_on(base, first, Self::is_legal))
+            .unwrap_or_else(|| self.forced_pass())
     }
 
     /// Whether a move passes its guards and the meta rules.
@@ -114,23 +124,43 @@ impl Machine<'_> {
         self.passes_guards(drawn, 0) && (!self.filters_moves() || self.is_allowed(drawn))
     }
 
-    /// Draws from the moves from `base` on, without putting any back, until `accept` takes one.
+    /// Draws one of the moves from `base` on, if there is any.
     #[inline(always)]
-    pub(super) fn draw_from(&mut self, base: usize, mut accept: impl FnMut(&mut Self, Move) -> bool) -> Option<Move> {
-        let mut total: usize = self.moves[base..].iter().map(Move::weight).sum();
-        while total > 0 {
-            let (drawn, entries) = (self.chance.uniform(total), &self.moves[base..]);
-            let (entry, index) = if total == entries.len() { (drawn, 0) } else { locate(entries, Move::weight, drawn) };
-            if let Some(member) = self.take(base + entry, index)
+    pub(super) fn first_draw(&mut self, base: usize) -> Option<Draw> {
+        match &self.moves[base..] {
+            [only] => {
+                let total = only.weight();
+                Some(Draw { entry: base, index: self.chance.uniform(total), total })
+            }
+            entries => self.draw_among(base, entries.iter().map(Move::weight).sum()),
+        }
+    }
+
+    #[inline(always)]
+    fn draw_among(&mut self, base: usize, total: usize) -> Option<Draw> {
+        let (drawn, entries) = ((total > 0).then(|| self.chance.uniform(total))?, &self.moves[base..]);
+        let (entry, index) = if total == entries.len() { (drawn, 0) } else { locate(entries, Move::weight, drawn) };
+        Some(Draw { entry: base + entry, index, total })
+    }
+
+    /// Goes on drawing, without putting any move back, until `accept` takes one.
+    #[inline(always)]
+    pub(super) fn draw_on(
+        &mut self,
+        base: usize,
+        mut draw: Draw,
+        mut accept: impl FnMut(&mut Self, Move) -> bool,
+    ) -> Option<Move> {
+        loop {
+            if let Some(member) = self.take(draw.entry, draw.index)
                 && accept(self, member)
             {
                 return Some(member);
             }
-            if self.moves[base + entry].weight() == 0 {
-                self.moves.swap_remove(base + entry);
+            if self.moves[draw.entry].weight() == 0 {
+                self.moves.swap_remove(draw.entry);
             }
-            total -= 1;
+            draw = self.draw_among(base, draw.total - 1)?;
         }
-        None
     }
 }

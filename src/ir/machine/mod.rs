@@ -7,6 +7,7 @@ mod action;
 mod apply;
 mod batches;
 mod chance;
+mod dice;
 mod dominoes;
 mod draw;
 mod ending;

@@ -152,8 +152,10 @@ impl Machine<'_> {
             self.run(first..self.actions.len());
             return self.actions.truncate(first);
         }
-        let (mut left, fresh) = (source.count, self.fresh(source.what));
-        for &to in holes {
+        let fresh = self.fresh(source.what);
+        let rest = if self.tracing == 0 { self.state.pile_up(holes, fresh, from) } else { holes };
+        let mut left = source.count - (holes.len() - rest.len()) as i32;
+        for &to in rest {
             let hole = self.state.top(to);
             if self.tracing > 0 {
                 self.trace.push(seed(self, to));
@@ -174,38 +176,6 @@ impl Machine<'_> {
             0 => self.state.vacate(from),
             _ => self.state.adjust(from, |source| source.count = left),
         }
-    }
-
-    /// Turns the die on a site of a hand to a face.
-    pub(crate) fn turn_die(&mut self, site: Place, face: i32) {
-        if self.state.top(site).what != 0 && self.state.top(site).count != 0 {
-            self.state.adjust(site, |die| die.state = face.min(i16::MAX.into()));
-        } else {
-            self.mark(site, -1, Marks::new(face, -1, -1));
-        }
-        self.set_die_value(site.into(), self.face_showing(site.into()));
-    }
-
-    /// Rolls every die. It is [`Action::SetDie`] for each and then [`Action::FinishRoll`], but quicker.
-    pub(crate) fn roll_dice(&mut self) {
-        let (setting, mut index, mut first, mut all_equal) = (self.setting, 0, None, true);
-        for dice in &setting.dice {
-            let mut sum = 0i32;
-            for (die, site) in dice.sites.clone().enumerate() {
-                let faces = &setting.pieces[usize::from(self.state.site(site).what)].faces;
-                let face = self.chance.roll(index, faces.len()) as i32;
-                (index, all_equal) = (index + 1, all_equal & (*first.get_or_insert(face) == face));
-                let Some(&number) = faces.get(face as usize) else {
-                    self.turn_die(site as Place, face);
-                    continue;
-                };
-                self.state.adjust(site as Place, |die| die.state = face);
-                self.state.set_register(dice.values.plus(die), number);
-                sum = sum.wrapping_add(number);
-            }
-            self.state.set_register(dice.sum, sum);
-        }
-        self.state.turn.dice_equal = all_equal;
     }
 
     fn add(&mut self, at: Place, what: u16, count: i32, marks: Marks) {
@@ -348,7 +318,7 @@ impl Machine<'_> {
         }
     }
 
-    fn mark(&mut self, at: Place, level: i16, marks: Marks) {
+    pub(super) fn mark(&mut self, at: Place, level: i16, marks: Marks) {
         let top = self.state.top(at);
         if !self.stacking() || (top.count > 0 && (level < 0 || i32::from(level) == top.count - 1)) {
             self.state.set_top(at, top.marked(marks));
@@ -377,20 +347,6 @@ impl Machine<'_> {
         }
         if covered && setting.has(Features::LINE_OF_PLAY) && !footprint.is_empty() {
             self.redraw_line_of_play();
-        }
-    }
-
-    /// The number on top of the die at a site.
-    #[inline]
-    pub(crate) fn face_showing(&self, site: i32) -> i32 {
-        let die = self.state.site(site);
-        self.setting.pieces[usize::from(die.what)].faces.get(die.state as usize).copied().unwrap_or(0)
-    }
-
-    #[inline]
-    pub(super) fn set_die_value(&mut self, site: i32, value: i32) {
-        if let Some(dice) = self.setting.dice.iter().find(|dice| dice.sites.contains(&site)) {
-            self.state.set_register(dice.values.plus((site - dice.sites.start) as usize), value);
         }
     }
 

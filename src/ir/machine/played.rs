@@ -26,6 +26,10 @@ impl Move {
         Self { from: site, to: site, ..self }
     }
 
+    pub(super) fn ends(self) -> [i16; 2] {
+        [self.from, self.to]
+    }
+
     #[inline(always)]
     pub(crate) fn target(self) -> i16 {
         self.to

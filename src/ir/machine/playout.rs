@@ -1,9 +1,10 @@
 //! Random play, with the shortcuts that a game's [`Pace`](crate::ir::Pace) allows.
 
-use super::listing::Listing;
-use super::{Kind, Link, Machine, Move, Played, RuleId};
+use super::draw::{Draw, locate};
+use super::listing::{Body, Listing};
+use super::{Kind, Link, Machine, Move, Played, RecipeId, RuleId};
 use crate::ir::Features;
-use crate::state::accelerated;
+use crate::state::{accelerated, bit_count, nth_bit};
 
 /// What passing the turn changes.
 #[derive(Clone, Copy)]
@@ -38,16 +39,12 @@ impl Machine<'_> {
                 (Some(made), _) => made,
                 (None, Some(seating)) => {
                     self.reseat(seating);
-                    self.conclude(Move::of(path[path.len() - 1].kind, true));
+                    self.conclude(path[path.len() - 1]);
                     continue;
                 }
-                (None, None) => {
-                    let pass = self.forced_pass();
-                    self.make_rarely(pass);
-                    pass
-                }
+                (None, None) => self.make_forced_pass(),
             };
-            path.push(Played::of(made));
+            path.push(made);
             if !(pace.trusts_alarms && path.len() < length && self.is_uneventful()) {
                 self.conclude(made);
                 continue;
@@ -62,17 +59,64 @@ impl Machine<'_> {
 
     /// Draws a legal move and makes it, up to the end rules. `None` if there is none.
     #[inline(always)]
-    fn make_random_move(&mut self) -> Option<Move> {
+    fn make_random_move(&mut self) -> Option<Played> {
         self.listing = Listing::SAMPLING;
         match self.rules.pace.candidates.get(self.phase_number(self.mover())) {
             Some(rule) if !self.may_swap() => rule.generate(self),
             _ => self.generate_candidates(),
         }
         self.listing.sampling = false;
-        self.draw_from(
-            0,
+        let first = self.first_draw(0)?;
+        self.make_at_once(first.entry, first.index).or_else(|| self.make_with_care(first))
+    }
+
+    /// Makes a move of an entry of the list, if it is sure to be legal and its recipe can act.
+    #[inline(always)]
+    fn make_at_once(&mut self, entry: usize, index: usize) -> Option<Played> {
+        let (rules, listed) = (self.rules, &self.moves[entry]);
+        let is_linked = self.link(listed.chain).is_some_and(|link| link.has_guard | link.has_actions);
+        if is_linked || !rules.pace.is_unfiltered || !self.is_calm(listed.kind) {
+            return None;
+        }
+        let recipe_of = |id: RecipeId| Some(&rules.recipes[usize::from(id.0)]).filter(|recipe| recipe.can_act);
+        let (recipe, template, (from, to), data) = match listed.body {
+            Body::Batches { start, end, .. } => {
+                let batches = &self.batches[start as usize..end as usize];
+                let (batch, index) = locate(batches, |batch| bit_count(batch.bits), index);
+                let (batch, recipe) = (&batches[batch], recipe_of(batches[batch].recipe)?);
+                (recipe, &recipe.template, batch.ends(nth_bit(batch.bits, index as u32)), batch.data.into())
+            }
+            Body::Batch { recipe, data, shifted, bits } => {
+                let bit = nth_bit(bits, index as u32) as i16;
+                (
+                    recipe_of(recipe)?,
+                    listed,
+                    (listed.from + if shifted { bit } else { 0 }, listed.to + bit),
+                    data.into(),
+                )
+            }
+            Body::Deferred { recipe, data } => (recipe_of(recipe)?, listed, (listed.from, listed.to), data),
+            _ => return None,
+        };
+        let &Move { kind, decision, on, levels, .. } = template;
+        let made = Move { from, to, on, levels, mover: listed.mover, chain: listed.chain, ..Move::of(kind, decision) };
+        self.act(recipe, data, made, 0);
+        Some(Played::of(made))
+    }
+
+    #[inline(never)]
+    fn make_with_care(&mut self, first: Draw) -> Option<Played> {
+        accelerated(
             #[inline(always)]
-            |m, drawn| m.make_if_legal(drawn),
+            || {
+                self.draw_on(
+                    0,
+                    first,
+                    #[inline(always)]
+                    |m, drawn| m.make_if_legal(drawn),
+                )
+                .map(Played::of)
+            },
         )
     }
 
@@ -81,7 +125,7 @@ impl Machine<'_> {
         if self.link(drawn.chain).is_some_and(|link| link.has_guard) || self.filters_moves() {
             if self.rules.pace.makes_before_testing
                 && self.tracing == 0
-                && self.is_calm(drawn)
+                && self.is_calm(drawn.kind)
                 && let (guard, true) = self.guards_of(drawn)
             {
                 return self.make_and_test(drawn, guard);
@@ -95,8 +139,10 @@ impl Machine<'_> {
     }
 
     #[cold]
-    fn make_rarely(&mut self, listed: Move) {
-        self.make(listed, 0);
+    fn make_forced_pass(&mut self) -> Played {
+        let pass = self.forced_pass();
+        self.make(pass, 0);
+        Played::of(pass)
     }
 
     /// A move's guard and its link, if it has one, and whether the move can be made in two parts around that.

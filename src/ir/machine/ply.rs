@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::apply::Spelt;
 use super::listing::Listing;
-use super::{Action, Kind, Machine, Move, Outcome};
+use super::{Action, Kind, Machine, Move, Outcome, Played};
 use crate::ir::{Features, Moves, Phase, PhaseChange};
 use crate::state::{LastMove, List, Scope, Tally};
 
@@ -125,14 +125,14 @@ impl<'g> Machine<'g> {
     /// Plays a listed move, with its links up to `until` (0 for all), through to the next player's turn to move.
     pub(crate) fn play(&mut self, listed: Move, until: u32) {
         self.make(listed, until);
-        self.conclude(listed);
+        self.conclude(Played::of(listed));
     }
 
     /// Everything that a move does before the end rules are tried.
-    #[inline(always)]
+    #[inline]
     pub(super) fn make(&mut self, listed: Move, until: u32) {
-        if self.is_calm(listed) {
-            self.apply_inline(listed, until);
+        if self.is_calm(listed.kind) {
+            self.apply(listed, until);
         } else {
             self.reset_and_apply(listed, until);
         }
@@ -144,9 +144,9 @@ impl<'g> Machine<'g> {
 
     /// Whether the move before left nothing that has to be reset when this one is made.
     #[inline(always)]
-    pub(crate) fn is_calm(&self, listed: Move) -> bool {
+    pub(crate) fn is_calm(&self, kind: Kind) -> bool {
         let turn = &self.state.turn;
-        !listed.kind.is_pass()
+        !kind.is_pass()
             && turn.decided == -1
             && !turn.stalemated.contains(turn.mover)
             && self.state.list(List::PENDING).is_empty()
@@ -202,14 +202,14 @@ impl<'g> Machine<'g> {
         self.state.clear(List::PENDING);
         self.apply_spelt(together, Spelt { start, consequences, end: self.actions.len() });
         self.actions.truncate(start);
-        self.conclude(together);
+        self.conclude(Played::of(together));
         if kind == Kind::Pass && !self.state.turn.over && !self.setting.has(Features::PASSING_ALLOWED) {
             self.decide(self.setting.everybody(), Outcome::Draw);
         }
     }
 
     /// The end rules, the limits, phase changes and the next mover.
-    pub(crate) fn conclude(&mut self, listed: Move) {
+    pub(crate) fn conclude(&mut self, listed: Played) {
         let mover = self.mover();
         if let Some(end) = &self.phase_of(mover).end {
             self.run_end_rules(end);
@@ -236,7 +236,7 @@ impl<'g> Machine<'g> {
     }
 
     #[inline(always)]
-    pub(crate) fn pass_turn(&mut self, listed: Move) {
+    pub(crate) fn pass_turn(&mut self, listed: Played) {
         let turn = &mut self.state.turn;
         let mover = turn.mover;
         (turn.prev, turn.counter) = (mover, turn.counter.wrapping_add(1));
@@ -281,7 +281,7 @@ impl<'g> Machine<'g> {
         })
     }
 
-    pub(super) fn keep_records(&mut self, listed: Move) {
+    pub(super) fn keep_records(&mut self, listed: Played) {
         let setting = self.setting;
         if !setting.has(Features::HISTORY | Features::VISITED) {
             return self.total_dice();
@@ -305,7 +305,7 @@ impl<'g> Machine<'g> {
         }
         if setting.has(Features::VISITED) && !turn.active.is_empty() {
             if turn.mover == turn.next {
-                for site in [listed.from, listed.to].into_iter().filter(|&site| site >= 0) {
+                for site in listed.ends().into_iter().filter(|&site| site >= 0) {
                     self.state.include(List::VISITED, site.into());
                 }
             } else {

@@ -10,7 +10,7 @@ use crate::ir::{
     self, Action, Comparison, Cond, CondForm, Features, Field, Headings, Int, Kind, Machine, Marks, Move, Movers,
     Moves, MovesForm, Placement, Reads, Recipe, RegionForm, Var,
 };
-use crate::ludemes::{Lowerer, PlayerOrRole, SiteOrRegion};
+use crate::ludemes::{Lowerer, PlayerOrRole, SiteOrRegion, speed};
 use crate::optimise::{Course, Sieve, Slider, fold};
 use crate::source::Span;
 use crate::state::{Layer, SiteSet};
@@ -190,6 +190,13 @@ fn adding(cx: &mut Lowerer, piece: Option<Pieces>, to: Target, count: Int, then:
         .map_or(MovesForm::Opaque, MovesForm::Placing);
     let test = cx.sieve(layer, to.cond.unwrap_or(Cond::always(true)), [Var::To; 2]);
     let in_bulk = cx.moves_in_bulk(layer) && test.is_free_of(&[]) && doubled.is_none() && count.reads().is_empty();
+    if let SiteOrRegion::Region(_) = to.sites {
+        let shape = speed::first([
+            (doubled.is_some(), "it has an effect"),
+            (!count.reads().is_empty(), "its count depends on the position"),
+        ]);
+        cx.note_speed(cx.obstacle_on(layer).or(shape).or(speed::obstacle_in_test(&test)));
+    }
     let adding = Adding { layer, kinds, state, count, sites: to.sites, test, doubled, recipe, in_bulk, then, span };
     if let (true, [kind], SiteOrRegion::Region(region), Some(1..)) =
         (in_bulk && !cx.has(Features::LARGE_PIECES), &adding.kinds[..], &adding.sites, adding.count.constant())

@@ -6,6 +6,7 @@ use crate::check::ludemes;
 use crate::ir::{
     self, Action, Array, Cond, Features, Int, Kind, Machine, Marks, Move, Moves, Reads, Recipe, Role, Sink, Var,
 };
+use crate::ludemes::speed::{self, obstacle_in_effect, obstacle_in_test};
 use crate::ludemes::{Lowerer, SiteOrRegion};
 use crate::optimise::Sieve;
 use crate::state::{Layer, List, SiteSet};
@@ -52,6 +53,12 @@ ludemes!(
         let landing = cx.sieve(layers[1], to.cond.unwrap_or(Cond::always(true)), [Var::To; 2]);
         let plain = to.rotations.is_none() && mover.is_none() && matches!(shape, Shape::Top(_));
         let in_bulk = cx.moves_in_bulk(layers[1]) && plain && landing.is_free_of(&[]) && recipe.can_wait;
+        if let SiteOrRegion::Region(_) = to.sites {
+            let shape = speed::first([(!plain, "it names levels, a count, rotations or a mover")]);
+            cx.note_speed(
+                cx.obstacle_on(layers[1]).or(shape).or(obstacle_in_test(&landing)).or(obstacle_in_effect(&recipe)),
+            );
+        }
         let outer = from.sites.reads() | to.sites.reads().binding(&[Var::From]) | effect.reads_before();
         let (mover, may_leave, rotations) = (mover.map(|role| cx.role(role)), from.cond, to.rotations);
         let moving = Moving {
@@ -103,15 +110,22 @@ ludemes!(
             && cx.moves_in_bulk(layers[0])
             && first.is_free_of(&[])
         {
-            let region = region.clone();
-            let rule = cx.rule(outer, &[Var::From, Var::To], move |m| {
-                region.each_word(m, |m, word, sites| {
-                    let chosen = first.pass(m, word, sites & selectable(layers[0], word));
-                    m.offer_batch(&recipe, ir::Origin::Behind(0), word, chosen, 0);
-                    !m.has_enough()
-                });
-            });
-            return Ok(rule.followed_by(then));
+            cx.note_speed(obstacle_in_test(&first));
+            let (region, recipe) = (region.clone(), cx.recipe_followed_by(recipe, then));
+            let words: Vec<u64> = (0..cx.setting().layout.numbered().div_ceil(64) as u32)
+                .map(|word| selectable(layers[0], word))
+                .collect();
+            return Ok(cx.rule(outer, &[Var::From, Var::To], move |m| {
+                region.each_word(
+                    m,
+                    #[inline(always)]
+                    |m, word, sites| {
+                        let chosen = first.pass(m, word, sites & words.get(word as usize).unwrap_or(&0));
+                        m.offer_batch(&recipe, ir::Origin::Behind(0), word, chosen, 0);
+                        !m.has_enough()
+                    },
+                );
+            }));
         }
         let second =
             to.map(|to| (to.sites, to.level, cx.sieve(layers[1], to.cond.unwrap_or(Cond::always(true)), [Var::To; 2])));

@@ -5,11 +5,12 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::clauses::{Between, Origin, Target, Then};
-use super::step::{Start, journey};
+use super::step::{CHANGING, Start, journey, note_travel};
 use super::{push_crossings, reads_of};
 use crate::board::Site;
 use crate::check::ludemes;
 use crate::ir::{Cond, Features, Headings, Int, Kind, Machine, Moves, Range, Recipe, Sink, Var};
+use crate::ludemes::speed;
 use crate::ludemes::{Lowerer, SiteOrRegion};
 use crate::optimise::{Course, Jump, Jumper, Sieve, Travel};
 use crate::state::Layer;
@@ -69,6 +70,11 @@ ludemes!(
             Start::new(cx, layer, origin, from.cond, outer).along(&hopping.course, None),
             hopping.jumper(cx).map(Travel::Jumps),
         );
+        let shape = speed::first([
+            (!hopping.course.is_fixed(), CHANGING),
+            (quick.is_none(), "it may go further than over one site, or its two conditions depend on each other"),
+        ]);
+        note_travel(cx, layer, &[&hopping.hurdle, &hopping.open], &hopping.recipe, shape);
         Ok(start.rule(cx, quick, move |m, from| hopping.generate(m, from)).followed_by(then))
     }
 );

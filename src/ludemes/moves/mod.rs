@@ -98,6 +98,13 @@ impl Lowerer {
         recipe
     }
 
+    /// The same way to build moves, each with a consequence.
+    fn recipe_followed_by(&mut self, recipe: Recipe, then: Option<RuleId>) -> Recipe {
+        let recipe = Recipe { then: then.into_iter().collect(), ..recipe };
+        self.game.rules.recipes[usize::from(recipe.id.0)] = recipe.clone();
+        recipe
+    }
+
     fn consequence(&mut self, rule: Moves) -> RuleId {
         self.game.rules.consequences.push(rule);
         RuleId(self.game.rules.consequences.len() as u32 - 1)
@@ -105,7 +112,7 @@ impl Lowerer {
 
     /// Whether pieces on this layer can be moved as sets of bits.
     fn moves_in_bulk(&self, layer: Layer) -> bool {
-        self.optimises() && layer.is_default() && !self.has(Features::STACKING | Features::CROSSED)
+        self.optimises() && self.obstacle_on(layer).is_none()
     }
 }
 

@@ -6,7 +6,7 @@ use super::clauses::Then;
 use crate::board::SiteType;
 use crate::check::{OneOrMany, choice, ludemes};
 use crate::ir::{Cond, Features, Int, Machine, Movers, Moves, Reads, Role, Var};
-use crate::ludemes::{Lowerer, PlayerOrRole};
+use crate::ludemes::{Lowerer, PlayerOrRole, speed};
 use crate::optimise::{Approaches, Sweep};
 use crate::source::{Code, Span};
 use crate::state::{Layer, Members, Plane};
@@ -72,6 +72,10 @@ ludemes!(
             top: top.unwrap_or(Cond::always(false)),
             span: cx.span(),
         };
+        cx.note_speed(cx.obstacle_on(layer).or(speed::first([
+            (!each.in_bulk, "a piece's moves draw on chance or have a side effect"),
+            (each.container.constant() != Some(0), "the pieces are not on the board"),
+        ])));
         if each.in_bulk && matches!((&owner, each.container.constant(), &each.layers[..]), (Int::Mover, Some(0), [_])) {
             return Ok(each.for_mover(cx, outer, then));
         }

@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use super::clauses::{Between, Origin, Target, Then};
 use super::push_crossings;
-use super::step::{Start, journey, offer_from_level, travelling};
+use super::step::{CHANGING, Start, journey, note_travel, offer_from_level, travelling};
 use crate::board::{Site, Track};
 use crate::check::ludemes;
 use crate::ir::{Action, Cond, Features, Headings, Int, Kind, Machine, Move, Moves, Range, Recipe, Region, Sink, Var};
 use crate::ludemes::Lowerer;
+use crate::ludemes::speed;
 use crate::optimise::{Course, Sieve, Slider, Travel};
 use crate::source::Span;
 use crate::state::Layer;
@@ -77,6 +78,15 @@ ludemes!(
             Start::new(cx, layer, origin, from.cond, outer).along(&sliding.course, sliding.range.max.constant()),
             sliding.slider(cx).map(Travel::Slides),
         );
+        let shape = speed::first([
+            (!sliding.plain, "it acts on the sites that it goes over"),
+            (!sliding.course.is_fixed(), CHANGING),
+            (
+                quick.is_none(),
+                "its conditions or its length ask more than which piece is on a site, or the board is very large",
+            ),
+        ]);
+        note_travel(cx, layer, &[], &sliding.recipe, shape);
         Ok(start.rule(cx, quick, move |m, from| sliding.generate(m, from)).followed_by(then))
     }
 );

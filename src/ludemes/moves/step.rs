@@ -11,7 +11,7 @@ use crate::check::ludemes;
 use crate::ir::{
     Action, Cond, Features, Headings, Int, Kind, Machine, Marks, Move, Movers, Moves, Outline, Reads, Recipe, Sink, Var,
 };
-use crate::ludemes::{Lowerer, SiteOrRegion};
+use crate::ludemes::{Lowerer, SiteOrRegion, speed};
 use crate::optimise::{Course, Jump, Jumper, Sieve, Travel};
 use crate::state::{Layer, SiteSet};
 
@@ -42,6 +42,8 @@ ludemes!(
         });
         let (level, outer) = (from.level, course.headings.reads());
         let jumper = jumper.filter(|_| level.is_none());
+        let shape = speed::first([(level.is_some(), "it names a level"), (jumper.is_none(), CHANGING)]);
+        note_travel(cx, layer, &[&landing], &recipe, shape);
         let outer = outer | level.as_ref().map_or(Reads::empty(), Int::reads);
         let start = Start::new(cx, layer, origin, from.cond, outer).along(&course, Some(1));
         let rule = start.rule(cx, jumper, move |m, from| {
@@ -98,6 +100,7 @@ ludemes!(
         let jumper = jumper(cx, layer, reads, &landing, &recipe, move |m, site, facing| {
             geometry(m, site, facing).iter().map(|end| end as Site).collect()
         });
+        note_travel(cx, layer, &[&landing], &recipe, speed::first([(jumper.is_none(), CHANGING)]));
         let rule = start.rule(cx, jumper, move |m, from| {
             m.vars[Var::From] = from;
             for to in ends(m, from as Site, m.setting.pieces[usize::from(m.top(layer, from).what)].facing).iter() {
@@ -109,6 +112,14 @@ ludemes!(
         Ok(rule.followed_by(then))
     }
 );
+
+pub(super) const CHANGING: &str = "its directions depend on the position, or on how the piece is turned";
+
+/// Notes how a step, leap, hop or slide runs. `shape` is what else is in the way.
+pub(super) fn note_travel(cx: &mut Lowerer, layer: Layer, tests: &[&Sieve], recipe: &Recipe, shape: speed::Obstacle) {
+    let test = tests.iter().find_map(|test| speed::obstacle_in_test(test));
+    cx.note_speed(cx.obstacle_on(layer).or(test).or(speed::obstacle_in_effect(recipe)).or(shape));
+}
 
 /// The sites one step away, without repeats.
 #[inline]

@@ -3,7 +3,7 @@
 use crate::board::{Absolute, Axis, Site, SiteType, Sites, Table};
 use crate::check::{choice, ludemes};
 use crate::ir::{Cond, CondForm, Features, Int, Ints, Machine, Pattern, Reads, Region, Role, Var};
-use crate::ludemes::Lowerer;
+use crate::ludemes::{Lowerer, speed};
 use crate::state::{Layer, Plane};
 
 choice!(enum Anchor { Site("through": Int), Region("throughAny": Region) });
@@ -64,6 +64,14 @@ impl Line {
             .constant()
             .filter(|&length| length > 1 && has_one_owner && is_straight && self.layer.is_default())?;
         Some(Pattern::Line { direction: self.direction, length: length as usize, by_level: stacking })
+    }
+
+    /// Whether one plane has all the sites that can belong to it.
+    fn is_plain(&self, cx: &Lowerer) -> bool {
+        self.contiguous.constant() == Some(true)
+            && self.test.constant() == Some(true)
+            && !matches!(&self.material, Material::Kinds(kinds) if kinds.len() != 1)
+            && !cx.has(Features::LOOSE_SITES)
     }
 
     fn passes(&self, m: &mut Machine, site: i32) -> bool {
@@ -208,11 +216,7 @@ impl Finder {
 
 /// The test for a line through one site of a game without stacks.
 fn through_site(cx: &Lowerer, line: Line, site: Int, reads: Reads) -> Cond {
-    let plain = line.contiguous.constant() == Some(true)
-        && line.test.constant() == Some(true)
-        && !matches!(&line.material, Material::Kinds(kinds) if kinds.len() != 1)
-        && !cx.has(Features::LOOSE_SITES)
-        && cx.optimises();
+    let plain = line.is_plain(cx) && cx.optimises();
     let (Some(length @ 2..), Some(exact), true) = (line.length.constant(), line.exact.constant(), plain) else {
         return Cond::new(reads, move |m| {
             let pivot = site.eval(m);
@@ -289,6 +293,14 @@ ludemes!(
             _ => Int::LastTo,
         };
         let reads = cx.reads() | site.reads() | Reads::SITES;
+        let is_fixed = line.length.constant().is_some() && line.exact.constant().is_some();
+        cx.note_speed(speed::first([
+            (stacking, "the game has stacks"),
+            (
+                !line.is_plain(cx) || !is_fixed,
+                "it has a condition, gaps, several kinds of piece or a length that can change",
+            ),
+        ]));
         let pattern = line.pattern(stacking).filter(|_| matches!(site, Int::LastTo) && !reads.contains(Reads::IMPURE));
         let cond = if stacking {
             Cond::new(reads, move |m| {
