@@ -81,7 +81,7 @@ ludemes!(
 
     /// One set of directions or another.
     #[ludeme("if", example = "(if (is Mover P1) N S)", implies = [ConditionalStatement])]
-    fn conditional(cx: &mut Lowerer, condition: Cond, then: Headings, otherwise: Headings) -> Headings {
+    fn conditional(_cx: &mut Lowerer, condition: Cond, then: Headings, otherwise: Headings) -> Headings {
         Ok(match condition.constant() {
             Some(true) => then,
             Some(false) => otherwise,

@@ -18,6 +18,7 @@ use crate::state::{Plane, Slot, State, accelerated, bits};
 const MAX_WORDS: usize = 4;
 
 /// A set-wise way to list the moves of one ludeme.
+#[expect(clippy::large_enum_variant, reason = "there is one for each rule, and a box would slow every ply")]
 pub(crate) enum Travel {
     Jumps(Jumper),
     Slides(Slider),

@@ -9,7 +9,7 @@ use super::reads_of;
 use crate::board::{Absolute, Site, Sites, Turtle};
 use crate::check::ludemes;
 use crate::ir::{
-    Action, Cond, Features, Headings, Int, Kind, Machine, Marks, Move, Movers, Moves, Outline, Reads, Recipe, Sink, Var,
+    Action, Cond, Features, Headings, Int, Kind, Machine, Marks, Move, Movers, Moves, Outline, Reads, Recipe, Var,
 };
 use crate::ludemes::{Lowerer, SiteOrRegion, speed};
 use crate::optimise::{Course, Jump, Jumper, Sieve, Travel};
