@@ -244,3 +244,22 @@ fn the_server_answers_only_its_own_page() {
     assert!(host.starts_with("127.0.0.1:"));
     assert_eq!(statuses, ["403", "403", "403", "404", "400", "200"]);
 }
+
+#[test]
+fn a_single_row_of_stacks_is_seen_from_the_side() {
+    let start = r#"(rules (start (place Stack items:{"Disc1" "Disc1" "Disc1"} 0))"#;
+    let gaps = |board: &str| {
+        let game = TRIO.replace("(square 3)", board).replace("(rules", start);
+        let text = Folder::new().run_with_input(&["render", "-"], game).ok();
+        let svg = Document::parse(&text).unwrap();
+        let span = |points: &str| {
+            let heights = points.split(' ').map(|corner| corner.split_once(',').unwrap().1.parse::<f64>().unwrap());
+            (heights.clone().fold(f64::MAX, f64::min), heights.fold(f64::MIN, f64::max))
+        };
+        let pieces: Vec<_> =
+            heap(&svg, 0).descendants().filter_map(|node| node.attribute("points")).map(span).collect();
+        pieces.windows(2).map(|pair| pair[0].0 > pair[1].1).collect::<Vec<_>>()
+    };
+    assert_eq!(gaps("(rectangle 1 7)"), [true, true], "no piece covers another");
+    assert_eq!(gaps("(square 3)"), [false, false]);
+}

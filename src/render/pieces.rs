@@ -3,7 +3,7 @@
 use std::f64::consts::{PI, TAU};
 
 use super::looks::kind_name;
-use super::plan::{Form, Spot};
+use super::plan::{Form, PITCH, Spot};
 use super::scene::Token;
 use super::svg::{Px, Svg, around, fill, outlined, stroke, text_width};
 use super::{Artist, Colour, Scene, Shape};
@@ -105,6 +105,14 @@ impl Artist<'_> {
                 self.tile(svg, centre, &corners(Shape::Polygon(sides), centre, room, false), piece, top.slot);
             }
             Form::Face(_) if !piece.walks.is_empty() && self.is_literal() => self.large(svg, spot, piece, top.slot),
+            Form::Face(_) if self.plan.upright_levels.is_some() => {
+                // A stack that outgrows its column closes up.
+                let headroom = self.plan.upright_levels.unwrap_or(1) - 1;
+                let rise = PITCH * (headroom as f64 / (heap.len() - 1).max(1) as f64).min(1.0);
+                for (level, token) in heap.iter().enumerate() {
+                    self.figure(svg, centre - point(0, rise * level as f64), room, token.slot);
+                }
+            }
             _ if side == 0 && is_uniform && is_seed => {
                 seeds(svg, centre, room, colour, count);
             }

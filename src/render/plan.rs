@@ -6,7 +6,7 @@ use std::f64::consts::FRAC_PI_2;
 use super::layout::{self, Spring};
 use super::{Layout, Style};
 use crate::board::{Bounds, Locator, Point, Relation, Site, SiteType, Sites, TrackStop, cyclic_pairs, point};
-use crate::ir::Setting;
+use crate::ir::{Features, Setting};
 use crate::state::Place;
 use crate::structure::{BoardGraph, pair};
 
@@ -40,6 +40,8 @@ pub(super) struct Plan {
     pub(super) wires: Vec<Vec<Point>>,
     /// The steps of tracks that swing round outside the board.
     pub(super) loops: BTreeMap<[Site; 2], Vec<Point>>,
+    /// How many pieces each site has room for, one above another, if the board is seen from the side.
+    pub(super) upright_levels: Option<usize>,
     projection: Projection,
 }
 
@@ -105,7 +107,8 @@ impl Plan {
         };
         projection.scale = step.x * PITCH / pitch;
         let centres: Vec<Point> = laid.iter().map(|p| point(p.x * step.x, p.y * step.y) * PITCH).collect();
-        let mut plan = Self { spots: Vec::new(), wires: Vec::new(), loops: BTreeMap::new(), projection };
+        let mut plan =
+            Self { spots: Vec::new(), wires: Vec::new(), loops: BTreeMap::new(), upright_levels: None, projection };
         if is_literal {
             let edges = 0..board.graph().count(SiteType::Edge);
             plan.wires = edges.filter_map(|edge| plan.wire(setting, edge, board.graph().ends(edge)[0])).collect();
@@ -127,6 +130,9 @@ impl Plan {
             };
             plan.spots.push(Spot { place: site as Place, centre, radius, form });
         }
+        if is_literal && setting.has(Features::STACKING) && setting.board.tracks.is_empty() {
+            plan.stand_upright();
+        }
         let others = SiteType::VALUES.map(|on| setting.layout.layer(on));
         for layer in others.into_iter().filter(|layer| layer.on != played.on && layer.has(0)) {
             for site in 0..layer.count() as Site {
@@ -144,6 +150,21 @@ impl Plan {
             }
         }
         plan
+    }
+
+    /// Stretches a single row of faces into columns. Its stacks are then the second dimension, and lines across them show.
+    fn stand_upright(&mut self) {
+        let Some(row) = self.spots.first().map(|spot| spot.centre.y) else { return };
+        if !self.spots.iter().all(|spot| matches!(spot.form, Form::Face(_)) && (spot.centre.y - row).abs() < 1.0) {
+            return;
+        }
+        let levels = self.spots.len().clamp(6, 12);
+        for spot in &mut self.spots {
+            if let Form::Face(outline) = &mut spot.form {
+                outline.iter_mut().filter(|p| p.y < row).for_each(|p| p.y -= PITCH * (levels - 1) as f64);
+            }
+        }
+        self.upright_levels = Some(levels);
     }
 
     /// An edge of the board as it runs from one end, unless it leads to another layer.
