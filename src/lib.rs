@@ -24,6 +24,7 @@ mod embed;
 mod engine;
 mod expand;
 mod ir;
+mod learn;
 mod lint;
 mod lsp;
 mod ludemes;

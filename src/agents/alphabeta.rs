@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use rand::Rng;
 use rand::seq::SliceRandom;
 
-use super::{Agent, Heuristic, Random};
+use super::{Agent, Heuristic, Judge, Random};
 use crate::engine::{PlayError, Position};
 use crate::state::mix;
 
@@ -26,17 +26,19 @@ struct Entry {
     at_most: f64,
 }
 
-pub(crate) struct AlphaBeta {
+pub(crate) struct AlphaBeta<J = Heuristic> {
     depth: u32,
     time: Option<Duration>,
-    heuristic: Heuristic,
+    judge: J,
     random: Random,
     table: Vec<Entry>,
+    /// A power of two.
+    table_size: usize,
 }
 
 /// One search from one position.
-struct Search<'a, 'g> {
-    agent: &'a mut AlphaBeta,
+struct Search<'a, 'g, J> {
+    agent: &'a mut AlphaBeta<J>,
     player: usize,
     /// Tells this player's entries of the table from those of another for whom the agent has searched.
     salt: u64,
@@ -51,12 +53,17 @@ struct Search<'a, 'g> {
     trail: Option<Vec<(u32, usize)>>,
 }
 
-impl AlphaBeta {
-    pub(crate) fn new(depth: u32, time: Option<Duration>, heuristic: Heuristic, random: Random) -> Self {
-        Self { depth, time, heuristic, random, table: Vec::new() }
+impl<J: Judge> AlphaBeta<J> {
+    pub(crate) fn new(depth: u32, time: Option<Duration>, judge: J, random: Random) -> Self {
+        Self { depth, time, judge, random, table: Vec::new(), table_size: TABLE_SIZE }
     }
 
-    fn begin<'g>(&mut self, position: &Position<'g>) -> Search<'_, 'g> {
+    /// With a table to suit its depth, since clearing a full one takes as long as a whole game of shallow searches.
+    pub(crate) fn light(depth: u32, judge: J, random: Random) -> Self {
+        Self { table_size: TABLE_SIZE.min(16 << (2 * depth.min(8))), ..Self::new(depth, None, judge, random) }
+    }
+
+    fn begin<'g>(&mut self, position: &Position<'g>) -> Search<'_, 'g, J> {
         let player = position.mover();
         let (salt, scratch) = (mix(player as u64, 0), position.clone());
         let (guessed, out_of_time) = (false, false);
@@ -74,8 +81,8 @@ impl AlphaBeta {
     }
 
     /// The best move and its value for the mover.
-    fn search(&mut self, position: &mut Position) -> Result<(usize, f64), PlayError> {
-        self.table.resize(TABLE_SIZE, Entry::default());
+    pub(crate) fn search(&mut self, position: &mut Position) -> Result<(usize, f64), PlayError> {
+        self.table.resize(self.table_size, Entry::default());
         // The first of equally good moves is kept, so shuffling breaks ties evenly.
         let mut order: Vec<usize> = (0..position.move_count()?).collect();
         order.shuffle(&mut self.random);
@@ -103,6 +110,22 @@ impl AlphaBeta {
         Ok((order[0], value))
     }
 
+    /// The move that it would choose, and then every other that is worth as much.
+    pub(crate) fn best_moves(&mut self, position: &mut Position) -> Result<Vec<usize>, PlayError> {
+        let count = position.move_count()?;
+        if count <= 1 {
+            return Ok(vec![0]);
+        }
+        let ((chosen, value), depth) = (self.search(position)?, self.depth);
+        let (mut best, mut search) = (vec![chosen], self.begin(position));
+        for index in (0..count).filter(|&index| index != chosen) {
+            if search.after(position, index, depth - 1, value.next_down(), value)? >= value {
+                best.push(index);
+            }
+        }
+        Ok(best)
+    }
+
     /// The moves that a plain search to the full depth visits, in order, each with its depth from 0.
     pub(crate) fn visits(mut self, position: &mut Position) -> Result<Vec<(u32, usize)>, PlayError> {
         let depth = self.depth;
@@ -112,7 +135,11 @@ impl AlphaBeta {
     }
 }
 
-impl<'g> Search<'_, 'g> {
+impl<'g, J: Judge> Search<'_, 'g, J> {
+    fn slot(&mut self, key: u64) -> &mut Entry {
+        &mut self.agent.table[key as usize & (self.agent.table_size - 1)]
+    }
+
     /// The value of playing a move.
     fn after(
         &mut self,
@@ -146,11 +173,11 @@ impl<'g> Search<'_, 'g> {
         self.out_of_time |= depth > 0 && self.deadline.is_some_and(|deadline| Instant::now() > deadline);
         if position.is_over() || depth == 0 || self.out_of_time {
             self.guessed |= !position.is_over();
-            return self.agent.heuristic.value(position, self.player, &mut self.scratch);
+            return self.agent.judge.value(position, self.player, &mut self.scratch);
         }
         // The moves of a position with dice are not the same twice.
         let key = (!self.agent.table.is_empty() && !position.game().is_uncertain()).then(|| position.key() ^ self.salt);
-        let known = key.map(|key| self.agent.table[key as usize % TABLE_SIZE]).filter(|entry| Some(entry.key) == key);
+        let known = key.map(|key| *self.slot(key)).filter(|entry| Some(entry.key) == key);
         if let Some(entry) = known.filter(|entry| entry.depth >= depth) {
             let is_exact = entry.at_least == entry.at_most;
             if is_exact || entry.at_least >= beta || entry.at_most <= alpha {
@@ -175,7 +202,7 @@ impl<'g> Search<'_, 'g> {
             }
         }
         if let Some(key) = key.filter(|_| !self.out_of_time) {
-            self.agent.table[key as usize % TABLE_SIZE] = Entry {
+            *self.slot(key) = Entry {
                 key,
                 depth: if self.guessed { depth } else { u32::MAX },
                 best: best.0 as u32,
@@ -188,7 +215,7 @@ impl<'g> Search<'_, 'g> {
     }
 }
 
-impl Agent for AlphaBeta {
+impl<J: Judge> Agent for AlphaBeta<J> {
     fn choose(&mut self, position: &mut Position) -> Result<usize, PlayError> {
         if position.move_count()? <= 1 { Ok(0) } else { Ok(self.search(position)?.0) }
     }
@@ -212,6 +239,28 @@ mod tests {
             minimax(&mut next, player, depth - 1)
         });
         values.reduce(if position.mover() == player { f64::max } else { f64::min }).unwrap()
+    }
+
+    #[test]
+    fn its_best_moves_are_those_of_plain_minimax() {
+        for name in ["awale", "kalah"] {
+            let game = Game::bundled(name).unwrap();
+            let (mut position, mut agent) =
+                (game.start(3).unwrap(), AlphaBeta::light(3, Heuristic::Material, seeded(1)));
+            while !position.is_over() && position.plies() < 60 {
+                let value_after = |index| {
+                    let mut next = position.clone();
+                    next.advance(index).unwrap();
+                    minimax(&mut next, position.mover(), 2)
+                };
+                let values: Vec<f64> = (0..position.clone().move_count().unwrap()).map(value_after).collect();
+                let is_best = |&index: &usize| values.iter().all(|&value| value <= values[index]);
+                let mut found = agent.best_moves(&mut position).unwrap();
+                found.sort_unstable();
+                assert_eq!(found, (0..values.len()).filter(is_best).collect::<Vec<_>>(), "{name}");
+                position.play_random().unwrap();
+            }
+        }
     }
 
     #[test]

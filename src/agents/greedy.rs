@@ -2,7 +2,7 @@
 
 use rand::Rng;
 
-use super::{Agent, Heuristic, Random, best_of};
+use super::{Agent, Heuristic, Judge, Random, best_of};
 use crate::engine::{PlayError, Position};
 
 pub(super) struct Greedy {

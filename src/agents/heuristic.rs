@@ -21,16 +21,24 @@ fn mean(values: impl Iterator<Item = f64>) -> f64 {
     if count > 0.0 { sum / count } else { 0.0 }
 }
 
-impl Heuristic {
+/// What a search asks about the positions where it stops.
+pub(crate) trait Judge: Send {
     /// From -1 for lost to 1 for won. `scratch` is any position of the same game.
-    pub(super) fn judge<'g>(
-        self,
-        position: &Position<'g>,
-        player: usize,
-        scratch: &mut Position<'g>,
-    ) -> Result<f64, PlayError> {
+    fn judge<'g>(&self, position: &Position<'g>, player: usize, scratch: &mut Position<'g>) -> Result<f64, PlayError>;
+
+    /// Like [`Self::judge`], but a result outweighs any guess, and a quick win or a slow loss is better.
+    fn value<'g>(&self, position: &Position<'g>, player: usize, scratch: &mut Position<'g>) -> Result<f64, PlayError> {
+        if position.is_over() || position.rank(player) > 0.0 {
+            return Ok((2.0 * position.utility(player) - 1.0) * (RESULT + 1.0 / (1.0 + position.plies() as f64)));
+        }
+        Ok(RESULT * outlook(position) + self.judge(position, player, scratch)?)
+    }
+}
+
+impl Judge for Heuristic {
+    fn judge<'g>(&self, position: &Position<'g>, player: usize, scratch: &mut Position<'g>) -> Result<f64, PlayError> {
         let pieces = |owner| f64::from(position.piece_count(owner));
-        if self == Self::Material {
+        if *self == Self::Material {
             let material = |owner| pieces(owner) + f64::from(position.score(owner));
             let lead = mean(position.allies(player).map(material)) - mean(position.rivals(player).map(material));
             return Ok(lead / (lead.abs() + CLEAR_LEAD));
@@ -54,19 +62,6 @@ impl Heuristic {
         };
         let mobility = 0.1 * (own.moves as f64 - rival_moves / rivals.max(1.0));
         Ok(0.5 * ratio.clamp(-1.0, 1.0) + 0.3 * captures + 0.2 * mobility.clamp(-1.0, 1.0))
-    }
-
-    /// Like [`Self::judge`], but a result outweighs any guess, and a quick win or a slow loss is better.
-    pub(super) fn value<'g>(
-        self,
-        position: &Position<'g>,
-        player: usize,
-        scratch: &mut Position<'g>,
-    ) -> Result<f64, PlayError> {
-        if position.is_over() || position.rank(player) > 0.0 {
-            return Ok((2.0 * position.utility(player) - 1.0) * (RESULT + 1.0 / (1.0 + position.plies() as f64)));
-        }
-        Ok(RESULT * outlook(position) + self.judge(position, player, scratch)?)
     }
 }
 

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use rand::Rng;
 use smallvec::SmallVec;
 
-use super::{Agent, Heuristic, Random, best_of};
+use super::{Agent, Heuristic, Judge, Random, best_of};
 use crate::engine::{PlayError, Position};
 use crate::ir::Features;
 

@@ -1,4 +1,4 @@
-//! Players for any game: random, greedy, alpha-beta and Monte Carlo tree search.
+//! Players for any game: random, greedy, alpha-beta, Monte Carlo tree search, and models from `gdc train`.
 //!
 //! They cope with turns of several moves, chance and any number of players. They see the whole position, hidden
 //! pieces included, but draw their own dice when they look ahead.
@@ -29,8 +29,9 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
 pub(crate) use alphabeta::AlphaBeta;
-pub(crate) use heuristic::Heuristic;
+pub(crate) use heuristic::{Heuristic, Judge};
 pub(crate) use mcts::{Mcts, SearchNode};
+pub(crate) use strategy::MAX_DEPTH;
 pub use strategy::{Strategy, StrategyError};
 
 use crate::engine::{PlayError, Position};
@@ -42,6 +43,11 @@ pub trait Agent: Send {
 
     /// Learns of each move, anyone's, just before it is played.
     fn observe(&mut self, _position: &mut Position, _chosen: usize) {}
+
+    /// How often it has set aside the choice of its own search, if it is a player that counts that, as a `cbr` model is.
+    fn overrides(&self) -> Option<u32> {
+        None
+    }
 }
 
 /// The generator behind every choice, named so that results do not change with the `rand` crate's default.

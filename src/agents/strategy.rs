@@ -1,34 +1,42 @@
-//! The names and settings of the built-in agents.
+//! The names and settings of agents.
 
 use std::fmt;
 use std::ops::RangeInclusive;
+use std::path::Path;
 use std::str::FromStr;
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::greedy::Greedy;
 use super::{Agent, AlphaBeta, Heuristic, Mcts, Uniform, seeded};
+use crate::engine::Game;
+use crate::learn::{Model, Player};
 use crate::source::nearest;
 
-const MAX_DEPTH: u32 = 64;
+pub(crate) const MAX_DEPTH: u32 = 64;
 const MAX_ITERATIONS: u64 = 1_000_000_000;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 enum Method {
     Random,
     Osla,
     AlphaBeta,
     Mcts,
+    Learnt(Arc<Model>),
 }
 
-const METHODS: [(&str, Method, &[&str]); 4] = [
+static METHODS: [(&str, Method, &[&str]); 4] = [
     ("random", Method::Random, &[]),
     ("osla", Method::Osla, &["heuristic"]),
     ("alphabeta", Method::AlphaBeta, &["depth", "seconds", "heuristic"]),
     ("mcts", Method::Mcts, &["iterations", "seconds", "exploration", "rollout", "heuristic"]),
 ];
 
-/// A built-in agent with its settings, written as `random`, `osla`, `alphabeta:depth=4` or `mcts:iterations=1000`.
-/// It displays as it was written.
+/// The names of four strengths of `alphabeta`, with their depths.
+const LEVELS: [(&str, u32); 4] = [("initiation", 2), ("beginner", 4), ("amateur", 6), ("grandmaster", 8)];
+
+/// An agent with its settings, written as `random`, `osla`, `alphabeta:depth=4`, `mcts:iterations=1000`, a level such
+/// as `amateur`, or the path of a model from `gdc train`, which parsing reads. It displays as it was written.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Strategy {
     written: String,
@@ -50,7 +58,7 @@ impl Strategy {
     pub fn agent(&self, seed: u64) -> Box<dyn Agent> {
         let (random, timed) = (seeded(seed), self.time.is_some());
         let heuristic = self.heuristic.unwrap_or(Heuristic::Material);
-        match self.method {
+        match &self.method {
             Method::Random => Box::new(Uniform(random)),
             Method::Osla => Box::new(Greedy { heuristic: self.heuristic.unwrap_or(Heuristic::Tactical), random }),
             Method::AlphaBeta => {
@@ -63,7 +71,58 @@ impl Strategy {
                 let exploration = self.exploration.unwrap_or(plain.exploration);
                 Box::new(Mcts { time: self.time, exploration, cutoff, ..plain })
             }
+            Method::Learnt(model) => Box::new(Player::new(&self.written, model, self.depth, random)),
         }
+    }
+
+    /// Fails if it is a model that was trained on other rules, whose agent would refuse every move.
+    pub fn check(&self, game: &Game) -> Result<(), StrategyError> {
+        let Method::Learnt(model) = &self.method else { return Ok(()) };
+        model.mind(game).map(drop).map_err(|why| StrategyError(format!("{} {why}", self.written)))
+    }
+
+    fn plain(written: &str, method: Method) -> Self {
+        Self {
+            written: written.to_owned(),
+            method,
+            depth: None,
+            iterations: None,
+            time: None,
+            exploration: None,
+            rollout: None,
+            heuristic: None,
+        }
+    }
+
+    /// `None` if the text does not look like a path. A path may itself hold colons.
+    fn of_model(text: &str) -> Option<Result<Self, StrategyError>> {
+        let is_file = |path: &str| Path::new(path).is_file();
+        let (path, setting) = match text.rsplit_once(':') {
+            Some((path, setting)) if !is_file(text) && (is_file(path) || setting.contains('=')) => {
+                (path, Some(setting))
+            }
+            _ => (text, None),
+        };
+        (is_file(path) || path.contains(['/', '\\']) || Path::new(path).extension().is_some()).then(|| {
+            let model = Model::read(Path::new(path)).map_err(StrategyError)?;
+            Self::plain(text, Method::Learnt(Arc::new(model))).with("a model", &["depth"], setting.into_iter())
+        })
+    }
+
+    fn with<'a>(
+        mut self,
+        name: &str,
+        known: &[&str],
+        settings: impl Iterator<Item = &'a str>,
+    ) -> Result<Self, StrategyError> {
+        for setting in settings {
+            let (key, value) = setting.split_once('=').unwrap_or((setting, ""));
+            if !known.contains(&key) {
+                return Err(unknown(&format!("setting of {name}"), key, known));
+            }
+            self.set(key, value)?;
+        }
+        Ok(self)
     }
 
     /// Whether it is a tree search, and so a fair judge of how much skill counts.
@@ -115,27 +174,16 @@ impl FromStr for Strategy {
     fn from_str(text: &str) -> Result<Self, StrategyError> {
         let mut parts = text.split(':').map(str::trim);
         let name = parts.next().unwrap_or_default();
-        let Some(&(_, method, known)) = METHODS.iter().find(|method| method.0 == name) else {
-            return Err(unknown("agent", name, &METHODS.map(|method| method.0)));
-        };
-        let mut strategy = Self {
-            written: text.to_owned(),
-            method,
-            depth: None,
-            iterations: None,
-            time: None,
-            exploration: None,
-            rollout: None,
-            heuristic: None,
-        };
-        for setting in parts {
-            let (key, value) = setting.split_once('=').unwrap_or((setting, ""));
-            if !known.contains(&key) {
-                return Err(unknown(&format!("setting of {name}"), key, known));
-            }
-            strategy.set(key, value)?;
+        if let Some((_, method, known)) = METHODS.iter().find(|method| method.0 == name) {
+            return Self::plain(text, method.clone()).with(name, known, parts);
         }
-        Ok(strategy)
+        if let Some(&(_, depth)) = LEVELS.iter().find(|level| level.0 == name) {
+            return Self { depth: Some(depth), ..Self::plain(text, Method::AlphaBeta) }.with(name, &[], parts);
+        }
+        Self::of_model(text).unwrap_or_else(|| {
+            let names: Vec<&str> = METHODS.iter().map(|method| method.0).chain(LEVELS.map(|level| level.0)).collect();
+            Err(unknown("agent", name, &names))
+        })
     }
 }
 

@@ -7,10 +7,14 @@ const Z: f64 = 1.959_964;
 
 /// Wilson's 95% interval for a rate.
 pub(crate) fn rate_interval(successes: u64, trials: u64) -> [f64; 2] {
-    if trials == 0 {
+    share_interval(successes as f64, trials as f64)
+}
+
+/// The same where a trial may succeed in part, as in a drawn game. It is then wider than it need be.
+pub(crate) fn share_interval(successes: f64, trials: f64) -> [f64; 2] {
+    if trials == 0.0 {
         return [0.0, 1.0];
     }
-    let (successes, trials) = (successes as f64, trials as f64);
     let spread = Z * (successes * (trials - successes) / trials + Z * Z / 4.0).sqrt();
     [-spread, spread].map(|spread| ((successes + Z * Z / 2.0 + spread) / (trials + Z * Z)).clamp(0.0, 1.0))
 }
@@ -39,8 +43,16 @@ impl Mean {
 
     /// Half the width of the 95% interval, by the normal approximation.
     pub(crate) fn margin(self) -> f64 {
-        let variance = (self.sum_of_squares - self.sum * self.sum / self.count) / (self.count - 1.0);
-        if self.count > 1.0 { Z * (variance.max(0.0) / self.count).sqrt() } else { 0.0 }
+        if self.count > 1.0 { Z * (self.variance() / self.count).sqrt() } else { 0.0 }
+    }
+
+    /// The standard deviation of the sample.
+    pub(crate) fn deviation(self) -> f64 {
+        if self.count > 1.0 { self.variance().sqrt() } else { 0.0 }
+    }
+
+    fn variance(self) -> f64 {
+        ((self.sum_of_squares - self.sum * self.sum / self.count) / (self.count - 1.0)).max(0.0)
     }
 }
 

@@ -81,6 +81,7 @@ impl Args {
         for path in &paths {
             let assess = |variant: Variant| {
                 bar.set_message(variant.title.clone());
+                self.study.agent.check(&variant.game)?;
                 let assessment = self.study.assess(&variant.game, &finished)?;
                 Ok(Finding { path: path.display().to_string(), variant, assessment, suggestion: None })
             };

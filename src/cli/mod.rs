@@ -8,6 +8,7 @@ mod completions;
 mod concepts;
 mod design;
 mod distance;
+mod evaluate;
 mod expand;
 mod explain;
 mod fmt;
@@ -17,6 +18,7 @@ mod lsp;
 mod map;
 mod matrix;
 mod metrics;
+mod model;
 mod nearest;
 mod new;
 mod output;
@@ -32,6 +34,7 @@ mod structure;
 mod survey;
 mod sweep;
 mod tournament;
+mod train;
 mod trials;
 
 use std::io;
@@ -39,6 +42,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
+use crate::agents::StrategyError;
 use crate::engine::PlayError;
 use crate::source::Diagnostics;
 
@@ -74,6 +78,9 @@ enum Command {
     Metrics(metrics::Args),
     Tournament(tournament::Args),
     Balance(balance::Args),
+    Train(train::Args),
+    Evaluate(evaluate::Args),
+    Model(model::Args),
     Serve(serve::Args),
     Structure(structure::Args),
     Render(render::Args),
@@ -102,6 +109,9 @@ impl Command {
             Command::Metrics(args) => args.run(),
             Command::Nearest(args) => args.run(),
             Command::Tournament(args) => args.run(),
+            Command::Train(args) => args.run(),
+            Command::Evaluate(args) => args.run(),
+            Command::Model(args) => args.run(),
             Command::Serve(args) => args.run(),
             Command::Structure(args) => args.run(),
             Command::Render(args) => args.run(),
@@ -158,6 +168,12 @@ impl From<Diagnostics> for Failure {
 impl From<PlayError> for Failure {
     fn from(error: PlayError) -> Failure {
         error.diagnostics().cloned().map_or_else(|| Failure::Condition(error.to_string()), Failure::Game)
+    }
+}
+
+impl From<StrategyError> for Failure {
+    fn from(error: StrategyError) -> Failure {
+        Failure::Usage(error.to_string())
     }
 }
 

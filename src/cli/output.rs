@@ -182,3 +182,12 @@ fn unwritable(path: &Path, error: io::Error) -> Failure {
         _ => Failure::Usage(format!("cannot write {}: {error}", path.display())),
     }
 }
+
+/// The same for two spellings of one file, whether or not it exists yet.
+pub(super) fn resolved(path: &Path) -> PathBuf {
+    let in_folder = || {
+        let whole = std::path::absolute(path).ok()?;
+        Some(whole.parent()?.canonicalize().ok()?.join(whole.file_name()?))
+    };
+    path.canonicalize().ok().or_else(in_folder).unwrap_or_else(|| path.to_owned())
+}

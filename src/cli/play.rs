@@ -70,6 +70,11 @@ impl Args {
                 self.agents.len()
             )));
         }
+        for seat in &self.agents {
+            if let Seat::Agent(strategy) = seat {
+                strategy.check(&game)?;
+            }
+        }
         let session = Session::new(&game, &self.agents, seed)?;
         let artist = Artist::new(&session.position, &design).map_err(Failure::Usage)?;
         out.text(format_args!("{}\n{}", printable(game.name()), artist.text_key()))?;

@@ -63,6 +63,7 @@ fn artist<'g>(session: &Session<'g>, design: &Design) -> Outcome<Artist<'g>> {
 impl Args {
     pub(super) fn run(self) -> Outcome {
         let game = self.flags.compile(&self.game)?;
+        self.agents.iter().try_for_each(|agent| agent.check(&game))?;
         let design = Design::from(self.design);
         let seats: Vec<Seat> = self.agents.iter().cloned().map(Seat::Agent).collect();
         let mut session = Session::new(&game, &seats, self.seed)?;

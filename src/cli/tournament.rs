@@ -21,7 +21,7 @@ pub(super) struct Args {
     #[arg(value_name = "GAME", help = "The game to play")]
     game: PathBuf,
 
-    /// As in random,osla,alphabeta:depth=4,mcts:iterations=1000
+    /// As in random,osla,alphabeta:depth=4,mcts:iterations=1000,model.json
     #[arg(long, value_delimiter = ',', default_value = "random,osla,mcts:iterations=200", value_name = "A,B")]
     agents: Vec<Strategy>,
 
@@ -68,6 +68,9 @@ fn ply_rows(title: &str, matchup: &Matchup, number: u64, record: &Record) -> Str
 impl Args {
     pub(super) fn run(self) -> Outcome {
         let variants = self.sweep.variants(&self.game, &self.flags.settings()?)?;
+        for variant in &variants {
+            self.agents.iter().try_for_each(|agent| agent.check(&variant.game))?;
+        }
         self.out.iter().chain(&self.plies).try_for_each(|path| output::check_writable(path))?;
         let journal = self.journal(&variants);
         let tournament = Tournament { agents: &self.agents, games: self.games, seed: self.seed, journal: &journal };

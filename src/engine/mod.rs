@@ -7,6 +7,7 @@ mod game;
 mod inspect;
 mod perft;
 mod position;
+mod refusal;
 mod series;
 mod speed;
 mod trial;

@@ -1,4 +1,4 @@
-//! Lines with confidence bands, against the percentage of a game that has been played.
+//! Lines with confidence bands.
 
 use std::fmt::Write;
 
@@ -10,11 +10,20 @@ const TOP: f64 = 10.0;
 const WIDTH: f64 = 300.0;
 const HEIGHT: f64 = 170.0;
 
-/// A mean and the half-width of its interval, at evenly spaced points from the start of a game to its end.
+/// A mean and the half-width of its interval, at evenly spaced points from one end of a chart to the other.
 #[derive(Clone, Debug)]
 pub(crate) struct Band {
     pub(crate) name: String,
     pub(crate) points: Vec<(f64, f64)>,
+}
+
+pub(crate) struct Axes<'a> {
+    pub(crate) across: &'a str,
+    /// Each label of that axis, with how far along it is, from 0 to 1.
+    pub(crate) labels: Vec<(f64, String)>,
+    pub(crate) up: &'a str,
+    /// No band is drawn higher.
+    pub(crate) ceiling: f64,
 }
 
 /// The smallest of 1, 2, 5, 10, 20 and so on that reaches `highest` in at most six steps.
@@ -23,30 +32,38 @@ fn tick_step(highest: f64) -> f64 {
     steps.find(|step| 6.0 * step >= highest).unwrap_or(highest)
 }
 
+/// Against the percentage of a game that has been played.
 pub(crate) fn band_chart(bands: &[Band], measure: &str) -> String {
+    let labels = [0, 25, 50, 75, 100].map(|percent| (f64::from(percent) / 100.0, percent.to_string())).into();
+    chart(bands, &Axes { across: "percent of the game", labels, up: measure, ceiling: f64::INFINITY })
+}
+
+pub(crate) fn chart(bands: &[Band], axes: &Axes) -> String {
     let highest = bands.iter().flat_map(|band| &band.points).map(|(mean, margin)| mean + margin).fold(1.0, f64::max);
+    let highest = highest.min(axes.ceiling);
     let step = tick_step(highest);
     let ticks = (highest / step).ceil();
-    let y = |value: f64| TOP + HEIGHT * (1.0 - value.max(0.0) / (ticks * step));
+    let y = |value: f64| TOP + HEIGHT * (1.0 - value.clamp(0.0, axes.ceiling) / (ticks * step));
     let (bottom, middle) = (TOP + HEIGHT, LEFT + WIDTH / 2.0);
 
     let mut svg = format!(
         "<svg viewBox=\"0 0 360 {}\" font-size=\"11\" role=\"img\">\
-         <text x=\"{middle}\" y=\"{}\" text-anchor=\"middle\">percent of the game</text>\
+         <text x=\"{middle}\" y=\"{}\" text-anchor=\"middle\">{}</text>\
          <text transform=\"translate(12 {}) rotate(-90)\" text-anchor=\"middle\">{}</text>",
         bottom + 38.0 + 15.0 * bands.len() as f64,
         bottom + 30.0,
+        escaped(axes.across),
         TOP + HEIGHT / 2.0,
-        escaped(measure),
+        escaped(axes.up),
     );
     for value in (0..=ticks as u32).map(|tick| f64::from(tick) * step) {
         let y = y(value);
         _ = write!(svg, "<path d=\"M{LEFT} {y:.1}h{WIDTH}\" stroke=\"#dde\"/>");
         _ = write!(svg, "<text x=\"{}\" y=\"{y:.1}\" dy=\"4\" text-anchor=\"end\">{value}</text>", LEFT - 5.0);
     }
-    for percent in [0.0, 25.0, 50.0, 75.0, 100.0] {
-        let x = LEFT + WIDTH * percent / 100.0;
-        _ = write!(svg, "<text x=\"{x}\" y=\"{}\" text-anchor=\"middle\">{percent}</text>", bottom + 15.0);
+    for (along, label) in &axes.labels {
+        let (x, label) = (LEFT + WIDTH * along, escaped(label));
+        _ = write!(svg, "<text x=\"{x}\" y=\"{}\" text-anchor=\"middle\">{label}</text>", bottom + 15.0);
     }
     for (index, band) in bands.iter().enumerate() {
         let x = |point: usize| LEFT + WIDTH * point as f64 / band.points.len().saturating_sub(1).max(1) as f64;

@@ -2,7 +2,7 @@
 
 mod chart;
 
-pub(crate) use chart::{Band, band_chart};
+pub(crate) use chart::{Axes, Band, band_chart, chart};
 
 /// Text as it must be written within HTML or SVG, in an element or a quoted attribute.
 pub(crate) fn escaped(text: &str) -> String {

@@ -1,0 +1,141 @@
+//! Games between two players, in pairs that share a random opening and exchange seats.
+
+use rand::RngExt;
+use rayon::prelude::*;
+
+use super::Rows;
+use crate::agents::{Agent, seeded};
+use crate::balance::{Mean, share_interval};
+use crate::engine::{Game, PlayError, Position};
+use crate::state::mix;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Duel<'a> {
+    pub(crate) game: &'a Game,
+    /// If it is a sowing game, for counting seeds.
+    pub(crate) rows: Option<&'a Rows>,
+    /// How many plies are played at random.
+    pub(crate) opening: u32,
+    /// A game still going after so many plies is a draw.
+    pub(crate) limit: usize,
+    pub(crate) seed: u64,
+}
+
+/// One game, from the side of the first of the two players.
+pub(super) struct Bout {
+    /// 1 for a win and a half for a draw.
+    pub(super) points: f64,
+    plies: usize,
+    /// By each of the two.
+    pub(super) captured: Option<[i32; 2]>,
+    overrides: Option<u32>,
+}
+
+/// Many games, from the same side.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Results {
+    pub(crate) wins: u64,
+    pub(crate) draws: u64,
+    pub(crate) losses: u64,
+    pub(crate) plies: Mean,
+    pub(crate) captured: [Mean; 2],
+    pub(crate) overrides: Mean,
+}
+
+impl Results {
+    fn add(&mut self, bout: &Bout) {
+        self.wins += u64::from(bout.points > 0.5);
+        self.draws += u64::from(bout.points == 0.5);
+        self.losses += u64::from(bout.points < 0.5);
+        self.plies.add(bout.plies as f64);
+        let captured = self.captured.iter_mut().zip(bout.captured.into_iter().flatten());
+        captured.for_each(|(mean, seeds)| mean.add(seeds.into()));
+        bout.overrides.into_iter().for_each(|overrides| self.overrides.add(overrides.into()));
+    }
+
+    pub(crate) fn games(&self) -> u64 {
+        self.wins + self.draws + self.losses
+    }
+
+    fn points(&self) -> f64 {
+        self.wins as f64 + self.draws as f64 / 2.0
+    }
+
+    /// The share of the points.
+    pub(crate) fn score(&self) -> f64 {
+        self.points() / self.games().max(1) as f64
+    }
+
+    pub(crate) fn interval(&self) -> [f64; 2] {
+        share_interval(self.points(), self.games() as f64)
+    }
+}
+
+impl<'a> Duel<'a> {
+    /// Plays games in parallel. `players` makes the two from a seed for each, and `finished` hears of every game.
+    pub(crate) fn run(
+        &self,
+        games: u64,
+        players: &(dyn Fn([u64; 2]) -> [Box<dyn Agent>; 2] + Sync),
+        finished: &(dyn Fn() + Sync),
+    ) -> Result<Results, PlayError> {
+        let play = |number| self.play(number, players).inspect(|_| finished());
+        let mut results = Results::default();
+        for bout in in_parallel(games, &play)? {
+            results.add(&bout);
+        }
+        Ok(results)
+    }
+
+    pub(super) fn play(
+        &self,
+        number: u64,
+        players: &dyn Fn([u64; 2]) -> [Box<dyn Agent>; 2],
+    ) -> Result<Bout, PlayError> {
+        let (pair, first) = (mix(self.seed, number / 2), 1 + number as usize % 2);
+        let mut agents = players([1, 2].map(|player| mix(mix(pair, first as u64), player)));
+        let mut position = self.open(pair)?;
+        while !position.is_over() && position.plies() < self.limit {
+            let chosen = agents[usize::from(position.mover() != first)].choose(&mut position)?;
+            agents.iter_mut().for_each(|agent| agent.observe(&mut position, chosen));
+            position.advance(chosen)?;
+        }
+        Ok(Bout {
+            points: position.utility(first),
+            plies: position.plies(),
+            captured: self.rows.map(|rows| rows.pits(&position, first).captured),
+            overrides: agents[0].overrides(),
+        })
+    }
+
+    /// The opening stops short of a move that would end the game.
+    fn open(&self, seed: u64) -> Result<Position<'a>, PlayError> {
+        let (mut position, mut random) = (self.game.start(seed)?, seeded(mix(seed, 0)));
+        for _ in 0..self.opening {
+            let mut next = position.clone();
+            if !next.is_over() {
+                let count = next.move_count()?;
+                next.advance(random.random_range(0..count))?;
+            }
+            if next.is_over() {
+                break;
+            }
+            position = next;
+        }
+        Ok(position)
+    }
+}
+
+/// The results of so many jobs, in order. Of several faults, the first is reported, however many threads there are.
+pub(super) fn in_parallel<T: Send>(
+    jobs: u64,
+    job: &(dyn Fn(u64) -> Result<T, PlayError> + Sync),
+) -> Result<Vec<T>, PlayError> {
+    (0..jobs as usize)
+        .into_par_iter()
+        .with_max_len(1)
+        .map(|number| job(number as u64))
+        .collect::<Vec<_>>()
+        .into_iter()
+        .collect()
+}

@@ -1,0 +1,177 @@
+//! The methods, and the settings that decide a training run.
+
+use std::fmt;
+
+use clap::ValueEnum;
+use serde::{Deserialize, Serialize};
+
+use super::{Rows, td};
+use crate::agents::MAX_DEPTH;
+use crate::engine::Game;
+use crate::render::printable;
+use crate::state::mix;
+
+/// A supervised method keeps every position that it sees.
+const MAX_EXAMPLE_GAMES: u32 = 20_000;
+
+/// With fewer in a round, a fold of the cross-validation or a member of the population might get none.
+const MIN_ROUND: u32 = 32;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Method {
+    /// Refines minimax by a rule of safety and mobility
+    Brp,
+    /// Refines minimax by a perceptron
+    Priority,
+    /// Refines minimax by a perceptron and remembered cases
+    Casing,
+    /// Overrides minimax by remembered cases
+    Cbr,
+    /// Guides minimax by Fisher's linear discriminant
+    Lda,
+    /// Evolves the weights of six features, by play within a population
+    Coevolution,
+    /// Evolves the weights of twelve features, by play against plain minimax
+    Genetic,
+    /// Learns by self-play, on features of any two-player game; the others need two rows of pits
+    Td,
+}
+
+impl Method {
+    /// Whether it learns from labelled positions.
+    pub(crate) fn is_supervised(self) -> bool {
+        !matches!(self, Self::Coevolution | Self::Genetic | Self::Td)
+    }
+
+    pub(super) fn rows(self, game: &Game) -> Result<Rows, String> {
+        Rows::of(game).map_err(|why| format!("`{self}` needs a two-row sowing game, but {why}; `td` needs no sowing"))
+    }
+}
+
+impl fmt::Display for Method {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.to_possible_value().map_or(Ok(()), |value| f.write_str(value.get_name()))
+    }
+}
+
+/// What the user asks for.
+#[derive(Clone, Debug, clap::Args)]
+pub(crate) struct Wishes {
+    /// How to learn
+    #[arg(long, value_enum, default_value = "td")]
+    method: Method,
+
+    /// How many plies the model searches when it plays
+    #[arg(long, default_value_t = 4, value_name = "D", value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_DEPTH)))]
+    depth: u32,
+
+    /// The seed of every choice and every roll
+    #[arg(long, default_value_t = 0, value_name = "N")]
+    seed: u64,
+
+    /// About how many games to learn from [default: by the method, and for td by the size of the game]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=10_000_000))]
+    games: Option<u32>,
+
+    /// How many rounds or generations those are divided into, each followed by a checkpoint [default: by the method]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=10_000))]
+    rounds: Option<u32>,
+
+    /// How many plies those games search [default: the depth, but at most 4 for a supervised method and else 2]
+    #[arg(long, value_name = "D", value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_DEPTH)))]
+    practice_depth: Option<u32>,
+
+    /// For cbr: the most seeds that a move's cases may say the opponent will gain [default: 1]
+    #[arg(long, value_name = "SEEDS", allow_negative_numbers = true)]
+    alpha: Option<f32>,
+
+    /// For cbr and casing: the least correlation at which a case is recalled [default: 0.7]
+    #[arg(long, value_name = "R", allow_negative_numbers = true)]
+    beta: Option<f32>,
+}
+
+/// Everything but the game that decides what a run learns.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Plan {
+    pub(crate) method: Method,
+    pub(crate) depth: u32,
+    pub(crate) seed: u64,
+    pub(crate) rounds: u32,
+    pub(crate) games_per_round: u32,
+    pub(crate) practice_depth: u32,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) alpha: Option<f32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) beta: Option<f32>,
+}
+
+impl Wishes {
+    /// Fills in the defaults. Fails if the settings do not suit the method, or the game is not for two.
+    pub(crate) fn plan(&self, game: &Game) -> Result<Plan, String> {
+        let Self { method, depth, seed, .. } = *self;
+        if game.players() != 2 {
+            let (name, players) = (printable(game.name()), game.players());
+            return Err(format!("`{method}` needs a game for two players, but {name} is for {players}"));
+        }
+        let practice_depth = self.practice_depth.unwrap_or(depth.min(if method.is_supervised() { 4 } else { 2 }));
+        let games = self.games.unwrap_or_else(|| match method {
+            Method::Brp => 320,
+            Method::Priority | Method::Casing | Method::Cbr | Method::Lda => 1000,
+            Method::Coevolution | Method::Genetic => 5120,
+            Method::Td => td::affordable_games(game, practice_depth),
+        });
+        if method.is_supervised() && games > MAX_EXAMPLE_GAMES {
+            return Err(format!("`{method}` keeps every game in memory, so --games is at most {MAX_EXAMPLE_GAMES}"));
+        }
+        let least = if method == Method::Td { 8 } else { MIN_ROUND };
+        let rounds = self.rounds.unwrap_or(if method.is_supervised() { 10 } else { 20 }).min(games.div_ceil(least));
+        let plan = Plan {
+            method,
+            depth,
+            seed,
+            rounds,
+            games_per_round: games.div_ceil(rounds).max(least),
+            practice_depth,
+            alpha: self.alpha.or((method == Method::Cbr).then_some(1.0)),
+            beta: self.beta.or(matches!(method, Method::Cbr | Method::Casing).then_some(0.7)),
+        };
+        plan.check().map(|()| plan)
+    }
+}
+
+impl Plan {
+    pub(super) fn check(&self) -> Result<(), String> {
+        let method = self.method;
+        let thresholds = [
+            ("alpha", self.alpha, method == Method::Cbr, 1000.0),
+            ("beta", self.beta, matches!(method, Method::Cbr | Method::Casing), 1.0),
+        ];
+        for (name, value, is_needed, limit) in thresholds {
+            match value {
+                None if is_needed => return Err(format!("`{method}` needs {name}")),
+                Some(_) if !is_needed => return Err(format!("`{method}` has no use for {name}")),
+                Some(value) if !(-limit..=limit).contains(&value) => {
+                    return Err(format!("{name} must be from -{limit} to {limit}, not {value}"));
+                }
+                _ => {}
+            }
+        }
+        if !(1..=MAX_DEPTH).contains(&self.depth) {
+            return Err(format!("the depth must be from 1 to {MAX_DEPTH}, not {}", self.depth));
+        }
+        Ok(())
+    }
+
+    /// The seed of one game or round. Each purpose has a stream of its own, which no other command draws from.
+    pub(super) fn seed_for(&self, purpose: Purpose, number: u64) -> u64 {
+        mix(mix(self.seed, u64::from_be_bytes(*b"training") + purpose as u64), number)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Purpose {
+    Practice,
+    Learning,
+    Test,
+}
