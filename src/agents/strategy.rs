@@ -181,8 +181,8 @@ impl FromStr for Strategy {
             return Self { depth: Some(depth), ..Self::plain(text, Method::AlphaBeta) }.with(name, &[], parts);
         }
         Self::of_model(text).unwrap_or_else(|| {
-            let names: Vec<&str> = METHODS.iter().map(|method| method.0).chain(LEVELS.map(|level| level.0)).collect();
-            Err(unknown("agent", name, &names))
+            let names = METHODS.iter().map(|method| method.0).chain(LEVELS.map(|level| level.0));
+            Err(unknown("agent", name, &names.chain(["or the path of a model"]).collect::<Vec<_>>()))
         })
     }
 }

@@ -45,7 +45,8 @@ impl Rows {
         let (setting, name) = (game.setting(), printable(game.name()));
         let fault = match setting.board.mancala {
             _ if game.is_match() => Some("is a match of several games".to_owned()),
-            _ if !game.concepts().contains("Sow") => Some("has no sowing".to_owned()),
+            // Some descriptions sow seed by seed, without the ludeme, and then only their board tells.
+            None if !game.concepts().contains("Sow") => Some("has no sowing".to_owned()),
             _ if game.players() != 2 => Some("is not for two players".to_owned()),
             Some(board) if board.rows != 2 => Some(format!("has {} rows", board.rows)),
             _ => None,

@@ -84,12 +84,12 @@ impl<'a> Teacher<'a> {
         let label = |(ply, pits): (usize, Pits)| {
             let for_first = match self.plan.method {
                 Method::Lda => 2.0 * position.utility(1) as f32 - 1.0,
-                _ => *gains.get(ply + self.plan.depth as usize - 1)?,
+                _ => gains.get(ply + self.plan.depth as usize - 1).copied().unwrap_or(0.0),
             };
             let value = sign(pits.player == 1) * for_first;
-            Some(self.example(pits, value))
+            self.example(pits, value)
         };
-        Ok(seen.into_iter().enumerate().skip(OPENING.min(moves.len() / 2)).filter_map(label).collect())
+        Ok(seen.into_iter().enumerate().skip(OPENING.min(moves.len() / 2)).map(label).collect())
     }
 }
 

@@ -14,6 +14,9 @@ const MAX_EPOCHS: usize = 8;
 /// The pull of a single site's weight towards 0. It leaves to material all that a piece is worth wherever it stands.
 const LOCAL_PULL: f32 = 0.01;
 
+/// A feature of the whole board is seen in every position, so it can bear so many times the step.
+const GENERAL_HASTE: f32 = 3.0;
+
 /// How slowly the mean and the mean square of a gradient forget.
 const MEMORY: [f32; 2] = [0.9, 0.99];
 
@@ -47,8 +50,9 @@ pub(super) fn descend(
         means[feature] += share * f64::from(value);
         squares[feature] += share * f64::from(value).powi(2);
     }
+    let haste = |feature| if is_local(feature) { 1.0 } else { GENERAL_HASTE };
     // A feature with large values, such as a score, takes small steps.
-    let steps: Vec<f32> = squares.iter().map(|square| step / square.sqrt().max(1.0) as f32).collect();
+    let steps: Vec<f32> = (0..size).map(|at| step * haste(at) / squares[at].sqrt().max(1.0) as f32).collect();
 
     let (mut gradient, mut drift, mut power) = (vec![0.0; size], vec![0.0; size], vec![0.0; size]);
     let mut unfilled = [1.0; 2];

@@ -24,7 +24,7 @@ use crate::agents::{AlphaBeta, Heuristic, seeded};
 use crate::engine::{Game, PlayError};
 use crate::state::mix;
 
-const LAMBDA: f32 = 0.8;
+const LAMBDA: f32 = 0.7;
 
 /// The first plies of a game are random, and so is this share of the rest.
 const OPENING: usize = 2;
@@ -163,6 +163,6 @@ mod tests {
     fn a_result_flows_back_as_far_as_the_last_random_move() {
         let steps = [(0.5, false), (-0.5, true), (0.0, false), (0.5, false)];
         let found = returns(&steps.map(|(estimate, strayed)| Step { estimate, strayed }), 1.0);
-        assert!(found.iter().zip([-0.3, -0.5, 0.72, 0.9]).all(|(found, wanted)| (found - wanted).abs() < 1e-6));
+        assert!(found.iter().zip([-0.2, -0.5, 0.595, 0.85]).all(|(found, wanted)| (found - wanted).abs() < 1e-6));
     }
 }
