@@ -39,7 +39,7 @@ impl Family {
         Self { leaves, forks: forks.collect() }
     }
 
-    /// Saitou and Nei's method, rooted on its last branch. It recovers any tree whose paths add up to the distances.
+    /// Saitou and Nei's method, rooted at its midpoint. It recovers any tree whose paths add up to the distances.
     pub(crate) fn neighbour_joining(matrix: &Matrix) -> Self {
         let leaves = matrix.len();
         // Row `i` holds the distances to the rows before it.
@@ -69,7 +69,55 @@ impl Family {
             nodes.swap_remove(high);
             totals.swap_remove(high);
         }
-        Self { leaves, forks }
+        Self { leaves, forks }.rooted_at_midpoint()
+    }
+
+    /// The same tree, with its root halfway between the two games furthest apart. The last join would be an arbitrary
+    /// root, which can split a close family and make one of its games look like the ancestor of all.
+    fn rooted_at_midpoint(self) -> Self {
+        let Some((&[(left, to_left), (right, to_right)], inner)) = self.forks.split_last() else { return self };
+        let branches =
+            inner.iter().zip(self.leaves..).flat_map(|(fork, node)| fork.map(|(child, length)| (node, child, length)));
+        let mut links = vec![Vec::new(); self.nodes()];
+        for (a, b, length) in branches.chain([(left, right, to_left + to_right)]) {
+            links[a].push((b, length));
+            links[b].push((a, length));
+        }
+        let onward = |node: usize, from: usize| links[node].iter().copied().filter(move |link| link.0 != from);
+        // Each node with the one before it, outwards from some such pairs.
+        let spread = |mut reached: Vec<(usize, usize)>| {
+            let mut next = 0;
+            while let Some(&(node, from)) = reached.get(next) {
+                reached.extend(onward(node, from).map(|link| (link.0, node)));
+                next += 1;
+            }
+            reached
+        };
+        let furthest = |start: usize| {
+            let mut trail = vec![(start, 0.0f64); self.nodes()];
+            for (node, from) in spread(vec![(start, start)]) {
+                onward(node, from).for_each(|(next, length)| trail[next] = (node, trail[node].1 + length));
+            }
+            let others = (0..self.leaves).filter(|&leaf| leaf != start);
+            (others.max_by(|&a, &b| trail[a].1.total_cmp(&trail[b].1)).unwrap_or(start), trail)
+        };
+        let (mut outer, trail) = furthest(furthest(0).0);
+        let half = trail[outer].1 / 2.0;
+        while trail[trail[outer].0].1 > half {
+            outer = trail[outer].0;
+        }
+        let nearer = trail[outer].0;
+
+        let (mut numbers, mut forks): (Vec<usize>, _) = ((0..self.nodes()).collect(), Vec::new());
+        for (node, from) in spread(vec![(outer, nearer), (nearer, outer)]).into_iter().rev() {
+            let children: Vec<_> = onward(node, from).map(|(child, length)| (numbers[child], length)).collect();
+            if let [first, second] = children[..] {
+                numbers[node] = self.leaves + forks.len();
+                forks.push([first, second]);
+            }
+        }
+        forks.push([(numbers[nearer], half - trail[nearer].1), (numbers[outer], trail[outer].1 - half)]);
+        Self { leaves: self.leaves, forks }
     }
 
     fn nodes(&self) -> usize {
@@ -141,7 +189,7 @@ impl Family {
         let mut svg = format!(
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width:.0}\" height=\"{height}\" \
              font-family=\"sans-serif\" font-size=\"12\">\n<rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n\
-             <path d=\"{lines}\" fill=\"none\" stroke=\"#667\"/>\n<text x=\"10\" y=\"13\">0.1</text>\n"
+             <path d=\"{lines}\" fill=\"none\" stroke=\"#667\"/>\n<text x=\"10\" y=\"13\">distance 0.1</text>\n"
         );
         for leaf in order {
             let (x, y, name) = (x[leaf], y[leaf], escaped(&names[leaf]));

@@ -79,7 +79,9 @@ function fillPanel(id, title, entries) {
 
 const circles = everyGame.map((game) => shape("circle", { "data-game": game, r: names.length > 200 ? 4 : 6 }));
 const labels = shape("g", {});
-map.append(...circles, labels);
+// The chosen game's own point may lie under others.
+const ring = shape("ellipse", { id: "ring", rx: 7, ry: 7, visibility: "hidden" });
+map.append(...circles, ring, labels);
 
 /** Places the points, and labels those whose names have room. */
 function drawMap() {
@@ -92,10 +94,15 @@ function drawMap() {
     const y = height / 2 + (points[game][1] - view.y) * view.scale;
     circles[game].setAttribute("cx", String(x));
     circles[game].setAttribute("cy", String(y));
+    if (game === chosen) {
+      ring.setAttribute("transform", `translate(${x} ${y})`);
+      ring.setAttribute("visibility", "visible");
+    }
     const right = x + 14 + 6 * names[game].length;
     const margin = names.length > 200 ? 30 : 12;
     const hasRoom = x > 0 && right < width && y > 0 && y < height;
-    if (hasRoom && isShown(game) && !taken.some(([x0, x1, y0]) => x < x1 && x0 < right && Math.abs(y - y0) < margin)) {
+    const isNamed = game === chosen || isShown(game);
+    if (hasRoom && isNamed && !taken.some(([x0, x1, y0]) => x < x1 && x0 < right && Math.abs(y - y0) < margin)) {
       taken.push([x, right, y]);
       labels.appendChild(shape("text", { x: x + 8, y: y + 4 })).textContent = names[game];
     }
@@ -110,21 +117,27 @@ function showAll() {
   drawMap();
 }
 
+/** The distances never change, so they are painted once. */
 function drawHeat() {
   heat.width = heat.height = names.length + BAND;
-  const context = heat.getContext("2d");
-  if (!context) return;
-  const image = context.createImageData(names.length, names.length);
+  const image = new ImageData(names.length, names.length);
   order.forEach((a, row) => {
     order.forEach((b, column) => {
       const far = distance(a, b);
       image.data.set([10 + 245 * far ** 1.6, 30 + 225 * far, 90 + 150 * far, 255], 4 * (row * names.length + column));
     });
-    context.fillStyle = isShown(a) ? colourOf(a) : "#fff";
-    context.fillRect(0, BAND + row, 0.8 * BAND, 1);
-    context.fillRect(BAND + row, 0, 1, 0.8 * BAND);
   });
-  context.putImageData(image, BAND, BAND);
+  heat.getContext("2d")?.putImageData(image, BAND, BAND);
+}
+
+function drawHeatEdges() {
+  const context = heat.getContext("2d");
+  if (!context) return;
+  order.forEach((game, row) => {
+    context.fillStyle = isShown(game) ? colourOf(game) : "#fff";
+    context.fillRect(0, BAND + row, Math.ceil(0.7 * BAND), 1);
+    context.fillRect(BAND + row, 0, 1, Math.ceil(0.7 * BAND));
+  });
 }
 
 function refresh() {
@@ -147,7 +160,8 @@ function refresh() {
   // The shortest names match the search best.
   const found = everyGame.filter(isShown).sort((a, b) => names[a].length - names[b].length);
   const links = found.slice(0, 15).map((game) => entry(names[game], colourOf(game), game));
-  fillPanel("found", search.value && `${found.length} found`, links);
+  const cut = found.length > links.length ? `, the first ${links.length} shown` : "";
+  fillPanel("found", search.value && `${found.length} found${cut}`, links);
   const others = chosen < 0 ? [] : everyGame.filter((game) => game !== chosen);
   const nearest = others.sort((a, b) => distance(chosen, a) - distance(chosen, b)).slice(0, 10);
   const rows = nearest.map((game) => entry(`${distance(chosen, game).toFixed(3)} ${names[game]}`, colourOf(game), game));
@@ -160,7 +174,7 @@ function refresh() {
     (mark.querySelector("circle") ?? mark).setAttribute("fill", colourOf(game));
   }
   drawMap();
-  drawHeat();
+  drawHeatEdges();
 }
 
 /** The games under the pointer: one, or on the heat map a row and a column. @param {MouseEvent} event */
@@ -201,7 +215,7 @@ map.addEventListener("dblclick", (event) => {
   const box = map.getBoundingClientRect();
   view.x += (event.clientX - box.left - box.width / 2) / view.scale;
   view.y += (event.clientY - box.top - box.height / 2) / view.scale;
-  view.scale *= 2.5;
+  view.scale *= event.shiftKey ? 0.4 : 2.5;
   drawMap();
 });
 
@@ -219,5 +233,6 @@ menu.addEventListener("change", () => {
 search.addEventListener("input", refresh);
 element("reset", HTMLButtonElement).addEventListener("click", showAll);
 addEventListener("resize", showAll);
+drawHeat();
 refresh();
 showAll();

@@ -41,7 +41,7 @@ impl Page<'_> {
 <label>Search <input id="search" type="search" placeholder="part of a name"></label>
 <label>Colour by <select id="colouring">{options}</select></label></header>
 <main><p>Distances are by the metric <code>{metric}</code>, from 0 for the same game to 1. Click a game anywhere for its nearest neighbours.</p>
-<h2>Map</h2><p>Classical scaling. The two axes hold {percent:.0}% of the variance, so games that touch here may still differ. Double-click to zoom in, and drag to move. <button id="reset">Show all</button></p>
+<h2>Map</h2><p>Classical scaling. The two axes hold {percent:.0}% of the variance, so games that touch here may still differ. Double-click to zoom in, with Shift to zoom out, and drag to move. <button id="reset">Show all</button></p>
 <svg id="map" role="img" aria-label="Map of the games"></svg>
 <h2>Heat map</h2><p>Dark is near. Rows and columns are in the order of the UPGMA tree, and the edges show the colouring.</p>
 <canvas id="heat" role="img" aria-label="Heat map of the distances"></canvas>
