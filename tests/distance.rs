@@ -59,6 +59,63 @@ fn rewording_does_not_move_the_default() {
 }
 
 #[test]
+fn a_goal_is_the_same_goal_however_it_is_put() {
+    let ending = |rule: &str| PAWNS.replace("(if (is In (last To) (sites Mover)) (result Mover Win))", rule);
+    let plain = ending("(if (no Pieces Next) (result Mover Win))");
+    for rule in [
+        "(if (= 0 (count Pieces Next)) (result Next Loss))",
+        "(if (not (ge (count Sites in:(sites Occupied by:Next)) 1)) (result Mover Win))",
+        "(if (not (or (no Pieces Mover) (< 0 (count Pieces Next)))) (result Mover Win))",
+    ] {
+        assert_eq!(distance("behaviour", [&plain, &ending(rule)]), 0.0, "{rule}");
+    }
+    assert!(distance("behaviour", [&plain, &ending("(if (no Pieces Next) (result Next Win))")]) > 0.1);
+
+    let flagged = TRIO
+        .replace("(is Line 3)", r#"(= 1 (var "Done"))"#)
+        .replace("(to (sites Empty))", r#"(to (sites Empty)) (then (if (is Line 3) (set Var "Done" 1)))"#);
+    assert!(flagged.contains("(set Var") && flagged.contains("(var"));
+    assert_eq!(distance("behaviour", [TRIO, &flagged]), 0.0);
+}
+
+/// The features that a bundled game clearly has.
+fn features(name: &str) -> Vec<String> {
+    let profile = json!(Metric::default().trials(20).profile(&Game::bundled(name).unwrap()).unwrap());
+    let weighted = profile[0]["bags"].as_array().unwrap().iter().flat_map(|block| block.as_object().unwrap());
+    weighted.filter(|(_, weight)| weight.as_f64().unwrap() > 0.3).map(|(name, _)| name.clone()).collect()
+}
+
+#[test]
+fn the_default_sees_what_the_rule_books_say() {
+    let pawn = "a piece that steps orthogonally forwards and goes two sites orthogonally forwards \
+                and steps diagonally forwards to take";
+    let queen = "promotes to a piece that slides orthogonally and slides diagonally";
+    // Each game, what is true of it, and what is not.
+    let games: [(&str, &[&str], &str); 10] = [
+        ("chess", &["played for checkmate", pawn, queen, "a piece that leaps 2 by 1"], "slanting lines"),
+        ("hex", &["played for a connection", "places on any empty site", "slanting lines"], "a plain grid"),
+        ("tic-tac-toe", &["the winner has the longest line", "9 sites with 12 links"], "played for points"),
+        ("reversi", &["played for points", "the winner holds more sites"], "places on any empty site"),
+        ("amazons", &["played to leave the enemy no move"], "removes an enemy from play"),
+        ("breakthrough", &["played to reach a place", "takes diagonally"], "takes orthogonally"),
+        ("halma", &["played to gather pieces in a region"], "played to reach a place"),
+        ("lines-of-action", &["played for groups"], "played for a line"),
+        ("english-draughts", &["has to hop to take", "played to wipe out the enemy"], "hops to take by choice"),
+        (
+            "backgammon",
+            &["played to be rid of one's pieces", "the players travel opposite ways", "2 dice"],
+            "removes an enemy from play",
+        ),
+    ];
+    for (game, truths, falsehood) in games {
+        let seen = features(game);
+        let has = |feature: &str| seen.iter().any(|name| name == feature);
+        truths.iter().for_each(|truth| assert!(has(truth), "{game} lacks `{truth}`: {seen:?}"));
+        assert!(!has(falsehood), "{game} has `{falsehood}`");
+    }
+}
+
+#[test]
 fn every_metric_is_zero_from_a_game_to_itself_and_more_to_another() {
     let listed = Folder::new().run(&["metrics", "--format", "json"]).json();
     assert!(listed.len() > 20);
@@ -158,6 +215,15 @@ fn a_map_groups_the_families_and_keeps_names_as_text() {
     );
     assert_eq!(folder.read("d.phy").lines().count(), 5);
     assert_eq!(run(&folder, "map games --out notes.txt").status, 2);
+}
+
+#[test]
+fn the_joined_tree_has_its_root_between_the_families() {
+    let map = &run(&library(), "map games --tree nj --format json").json()[0];
+    let newick = map["newick"].as_str().unwrap();
+    let sides: Vec<&str> = newick.split(",(").collect();
+    assert!(newick.starts_with("((") && sides.len() == 2, "{newick}");
+    assert!(sides.iter().all(|side| side.contains("pawns") == side.contains("wide")), "{newick}");
 }
 
 #[test]

@@ -14,7 +14,7 @@ use crate::expand::{Settings, Wanted, expand};
 use crate::source::Source;
 
 /// Raise it whenever a measure, or the way that trials are played, changes.
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 pub(crate) struct Cache {
     folder: PathBuf,

@@ -43,7 +43,7 @@ pub(crate) fn count_features(games: impl ParallelIterator<Item = Game>) -> Strin
         *counts.entry(name).or_insert(0u32) += 1;
     }
     let lines = counts.iter().filter(|entry| *entry.1 > FEWEST).map(|(name, count)| format!("{count} {name}\n"));
-    "# Version 1. How many games of a library have each feature. Written by `gdc metrics --count-features PATH`.\n"
+    "# Version 2. How many games of a library have each feature. Written by `gdc metrics --count-features PATH`.\n"
         .to_owned()
         + &lines.collect::<String>()
 }

@@ -3,10 +3,10 @@
 use smallvec::SmallVec;
 
 use super::board::{Pile, Snapshot};
-use crate::board::{Absolute, Site, Sites};
+use crate::board::{Absolute, Relation, Site, Sites};
 use crate::distance::trials::Choice;
 use crate::engine::{PlayError, Position};
-use crate::ir::Setting;
+use crate::ir::{self, Setting};
 use crate::state::{Layer, Place};
 
 /// The way that a piece went from one site of the board to another.
@@ -18,6 +18,8 @@ pub(super) struct Path {
     pub(super) line: &'static str,
     /// Such as "forwards", or empty if the player has no home.
     pub(super) heading: &'static str,
+    /// How many sites it went along a line, and 0; or for a leap, the rows and columns crossed, the greater first.
+    pub(super) span: [u8; 2],
 }
 
 #[derive(Clone, Debug, Default)]
@@ -33,11 +35,24 @@ pub(super) struct Event {
     pub(super) takes: bool,
     /// The kind of a piece that it took.
     pub(super) victim: Option<u16>,
+    /// The kind that a piece turned into.
+    pub(super) promotion: Option<u16>,
+    /// For a piece that was placed, which of [`SURROUNDINGS`] held.
+    pub(super) surroundings: Option<[bool; 5]>,
     /// It ended as far from the mover's home as the board allows.
     pub(super) is_far: bool,
     pub(super) keeps_turn: bool,
     pub(super) occupancy: f32,
 }
+
+/// What is said of a game where something is always true of a placement, and of one where it never is.
+pub(super) const SURROUNDINGS: [[&str; 2]; 5] = [
+    ["places on any empty site", "places on only some empty sites"],
+    ["always places beside a friend", "never places beside a friend"],
+    ["always places beside an enemy", "never places beside an enemy"],
+    ["always places beside a piece", "never places beside a piece"],
+    ["places pieces of its own", "places pieces that are not its own"],
+];
 
 pub(super) struct Observer<'g> {
     setting: &'g Setting,
@@ -95,6 +110,8 @@ impl<'g> Observer<'g> {
         if position.plies() == 0 {
             self.begin(position);
         }
+        let [had_own, had_rivals] = Self::material(position, mover);
+        let has_other_moves = self.is_hop(listed) && self.has_other_moves(position)?;
         std::mem::swap(&mut self.before, &mut self.after);
         position.advance(choice.index)?;
         if !std::ptr::eq(self.setting, position.machine().setting) {
@@ -121,6 +138,21 @@ impl<'g> Observer<'g> {
         } else {
             self.note_changes(ends, &mut event)
         }
+        if event.deed == "places a piece" {
+            event.surroundings = self.surroundings(ends, &event);
+        }
+        let [own, rivals] = Self::material(position, mover);
+        if own < had_own {
+            event.note("gives up a piece");
+        }
+        if rivals < had_rivals {
+            event.note("removes an enemy from play");
+        } else if event.takes && !sown {
+            event.note("takes an enemy that stays in play");
+        }
+        if event.effects.contains(&"takes by hopping") {
+            event.note(if has_other_moves { "hops to take by choice" } else { "has to hop to take" });
+        }
         event.is_far = position.is_over() && self.is_far(ends, mover);
         if position.score(mover) != score {
             event.note("scores");
@@ -129,6 +161,42 @@ impl<'g> Observer<'g> {
             event.note(if event.takes { "takes and moves again" } else { "moves again" });
         }
         Ok(event)
+    }
+
+    /// The pieces that the mover has on the board and in hand, and those that the others have.
+    fn material(position: &Position, mover: usize) -> [u64; 2] {
+        let count = |player| u64::from(position.piece_count(player));
+        [count(mover), (1..=position.game().players()).filter(|&player| player != mover).map(count).sum()]
+    }
+
+    /// Whether a move that is about to be played passes over a piece.
+    fn is_hop(&self, listed: ir::Move) -> bool {
+        let layer = self.setting.layout.layer(listed.on[1]);
+        let sites = self.setting.sites(layer);
+        let ends = sites.checked(listed.from.into()).zip(sites.checked(listed.to.into()));
+        let line = ends.filter(|(from, to)| from != to).and_then(|(from, to)| Self::line(sites, from, to));
+        line.is_some_and(|(between, _)| between.iter().any(|&site| self.after.at(layer.place(site as i32)).size > 0))
+    }
+
+    /// Whether the mover could do something other than hop.
+    fn has_other_moves(&self, position: &mut Position) -> Result<bool, PlayError> {
+        Ok(position.listed()?.iter().any(|&listed| !listed.kind.is_pass() && !self.is_hop(listed)))
+    }
+
+    /// Nothing is told by the first few pieces, which have no neighbours to keep to or away from.
+    fn surroundings(&self, Ends { layer, to, .. }: Ends, event: &Event) -> Option<[bool; 5]> {
+        let (sites, occupied) = (self.setting.sites(layer), self.before.among(&self.before.board).count());
+        let site = sites.checked(to).filter(|_| layer.is_default() && occupied >= 3)?;
+        let neighbours = sites.neighbours(site, Relation::Orthogonal).iter();
+        let around = neighbours.map(|&other| self.piles(layer, other as i32).0).filter(|pile| pile.size > 0);
+        let is_own = |pile: Pile| usize::from(pile.owner) == event.mover;
+        Some([
+            event.choices + occupied >= sites.count(),
+            around.clone().any(is_own),
+            around.clone().any(|pile| self.is_enemy(pile, event)),
+            around.count() > 0,
+            is_own(self.piles(layer, to).1),
+        ])
     }
 
     fn piles(&self, layer: Layer, site: i32) -> (Pile, Pile) {
@@ -215,7 +283,8 @@ impl<'g> Observer<'g> {
         let Some((between, is_orthogonal)) = Self::line(sites, from, to) else {
             let span = [sites.row(from).abs_diff(sites.row(to)), sites.column(from).abs_diff(sites.column(to))];
             let gait = if matches!(span, [1, 2] | [2, 1]) { "leaps like a knight" } else { "leaps" };
-            return Some(Path { gait, line: "", heading });
+            let span = [span[0].max(span[1]), span[0].min(span[1])].map(|length| length.min(255) as u8);
+            return Some(Path { gait, line: "", heading, span });
         };
         let mut hurdles =
             between.iter().map(|&site| self.before.at(layer.place(site as i32))).filter(|pile| pile.size > 0);
@@ -233,7 +302,7 @@ impl<'g> Observer<'g> {
             (true, false) => "along a slanting line",
             (false, _) => "diagonally",
         };
-        Some(Path { gait, line, heading })
+        Some(Path { gait, line, heading, span: [(between.len() + 1).min(255) as u8, 0] })
     }
 
     fn note_sowing(&self, Ends { layer, from, .. }: Ends, event: &mut Event) {
@@ -281,6 +350,7 @@ impl<'g> Observer<'g> {
         let is_same_side = left.size > 0 && arrived.size > 0 && left.owner == arrived.owner;
         if is_same_side && arrived.what != left.what && arrived.size <= met.size + left.size && met != arrived {
             event.note("promotes");
+            event.promotion = Some(arrived.what);
         }
         let mut taken = 0;
         for site in (0..layer.count() as i32).filter(|&site| site != from && site != to) {
