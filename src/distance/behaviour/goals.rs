@@ -117,6 +117,16 @@ fn is_about_winner(term: &Term, award: Award) -> bool {
         && (side(subject.head) == side(role)) == wins
 }
 
+/// Whether an `(all Sites …)` asks for a piece on every site of a fixed region.
+fn is_filled(all: &Term) -> bool {
+    let [region, first] = &all.parts[..] else { return false };
+    let (mut test, mut holds) = (first, true);
+    while let ("not", [inner]) = (test.head, &test.parts[..]) {
+        (test, holds) = (inner, !holds);
+    }
+    region.mentions.contains(Mentions::FIXED_REGION) && test.head == if holds { "is Occupied" } else { "is Empty" }
+}
+
 fn store(term: &Term) -> Option<Store> {
     let reader = match term.head {
         "var" | "set Var" => return Some(("var", term.arg("name").and_then(|name| name.text.clone()))),
@@ -210,6 +220,7 @@ impl Reader {
             ("no Moves", true) if is_about_winner(term, award) => Goals::BE_BLOCKED,
             ("no Moves", true) | ("can Move", false) => Goals::BLOCK,
             ("no Moves" | "can Move", _) => Goals::empty(),
+            ("all Sites", true) if is_filled(term) => Goals::GATHER,
             ("no Pieces" | "all Sites", true) => self.subject(term, award, Wanted::Few),
             ("no Pieces" | "all Sites", false) => self.subject(term, award, Wanted::Any),
             _ => self.subject(term, award, Wanted::Many),
