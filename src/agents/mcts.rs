@@ -145,6 +145,10 @@ impl Mcts {
                     .collect();
             }
         }
+        if let Some(ending) = position.foresee() {
+            let worth = |&doubled: &i32| position.game().worth_of(f64::from(doubled) / 2.0) as f32;
+            return Ok(ending.doubled_ranks.iter().map(worth).collect());
+        }
         position.play_randomly(usize::MAX)?;
         Ok(players.map(|player| position.utility(player) as f32).collect())
     }

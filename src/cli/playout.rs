@@ -10,7 +10,8 @@ use serde_json::json;
 use super::input::{self, GameFlags};
 use super::output::{self, Draft, Format, FormatFlag, Out, counted};
 use super::{Outcome, trials};
-use crate::engine::{Game, PlayError, Position, Trial, stream};
+use crate::engine::{Game, PlayError, Playouts, Trial, stream};
+use crate::ir::Ending;
 
 /// Play uniformly random games, and report who wins and how fast it went
 #[derive(clap::Args)]
@@ -60,17 +61,14 @@ struct Results {
 
 impl Results {
     #[inline]
-    fn note(&mut self, last: &Position) {
-        self.playouts += 1;
-        self.plies += last.plies() as u64;
-        if last.is_draw() {
-            self.draws += 1;
-            return;
-        }
+    fn note(&mut self, Ending { plies, doubled_ranks: ranks }: Ending) {
         // Players who share the first place all win. A rank of 0 is a lone player's loss.
-        let players = 1..=last.game().players();
-        let best = players.clone().map(|player| last.rank(player)).filter(|&rank| rank > 0.0).fold(f64::MAX, f64::min);
-        players.for_each(|player| self.wins[player - 1] += u64::from(last.rank(player) == best));
+        let best = ranks.iter().map(|&rank| if rank > 0 { rank } else { i32::MAX }).fold(i32::MAX, i32::min);
+        let is_draw = ranks.iter().fold(ranks.len() > 1, |alike, &rank| alike & (rank == ranks[0]));
+        self.playouts += 1;
+        self.plies += plies as u64;
+        self.draws += u64::from(is_draw);
+        self.wins.iter_mut().zip(ranks).for_each(|(wins, &rank)| *wins += u64::from(!is_draw & (rank == best)));
     }
 
     fn add(&mut self, more: &Results) {
@@ -99,7 +97,8 @@ impl Args {
             for (trial, last) in played {
                 json.iter_mut().try_for_each(|json| json.add(&trial))?;
                 csv.iter_mut().try_for_each(|csv| csv.write(trials::csv_rows(trial.number, &trial.plies)))?;
-                results.note(&last?);
+                let last = last?;
+                results.note(Ending { plies: last.plies(), doubled_ranks: &last.doubled_ranks().collect::<Vec<_>>() });
             }
             Ok(())
         });
@@ -133,17 +132,9 @@ impl Args {
         let share = (numbers.end - numbers.start).div_ceil(4 * rayon::current_num_threads() as u64);
         let firsts: Vec<_> = numbers.clone().step_by(share as usize).collect();
         let parts = firsts.into_par_iter().map(|first| {
-            let (start, mut part, has_chance) = (game.start(0)?, Results::default(), game.has_chance());
-            let mut position = start.clone();
-            for seed in (first..numbers.end.min(first + share)).map(|number| stream(self.seed, number)) {
-                if has_chance {
-                    position = game.start(seed)?;
-                } else {
-                    position.clone_from(&start);
-                    position.reseed(seed);
-                }
-                position.playout()?;
-                part.note(&position);
+            let (mut playouts, mut part) = (Playouts::new(game)?, Results::default());
+            for number in first..numbers.end.min(first + share) {
+                part.note(playouts.play(stream(self.seed, number))?);
             }
             Ok(part)
         });

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::check::{Arg, Description, describe, find_subgame};
 use crate::expand::Settings;
-use crate::ir::{Int, Rules, Setting};
+use crate::ir::{Features, Int, Rules, Setting, Teams};
 use crate::ludemes::{GameDraft, Lowerer, Pass, Root, Subgame};
 use crate::source::{Code, Diagnostic, Diagnostics, Source, Sources};
 
@@ -66,8 +66,10 @@ fn lower(description: &Description, pass: Pass) -> Result<(Lowerer, Root), Diagn
             _ => Err(Diagnostics::new(Arc::clone(&description.sources), cx.diagnostics)),
         }
     };
-    let GameDraft { required, board, piece_reads, .. } = run(GameDraft::default())?.0.game;
-    let setting = Setting { features: required, ..Setting::default() };
+    let GameDraft { required, board, piece_reads, teams, setting, .. } = run(GameDraft::default())?.0.game;
+    let stay = pass == Pass::Optimised && !teams.is_empty() && !required.contains(Features::CHANGING_TEAMS);
+    let fixed_teams = stay.then(|| Teams::new(setting.players, &teams));
+    let setting = Setting { features: required, fixed_teams, ..Setting::default() };
     run(GameDraft { pass, setting, board, piece_reads, ..GameDraft::default() })
 }
 

@@ -44,6 +44,16 @@ impl Game {
         self.setting().layout.default_layer().count()
     }
 
+    /// What a place in the ranking is worth, from 0 for the last to 1 for the first.
+    #[inline]
+    pub(crate) fn worth_of(&self, rank: f64) -> f64 {
+        match (self.players() as f64, rank) {
+            (1.0, rank) => f64::from(rank == 1.0),
+            (_, 0.0) => 0.5,
+            (players, rank) => ((players - rank) / (players - 1.0)).clamp(0.0, 1.0),
+        }
+    }
+
     pub(crate) fn hides_information(&self) -> bool {
         self.has(Features::HIDDEN)
     }
@@ -121,11 +131,7 @@ impl<'g> Position<'g> {
     /// What a finished game is worth to a player, from 0 for last place to 1 for first.
     #[inline]
     pub(crate) fn utility(&self, player: usize) -> f64 {
-        match (self.game.players() as f64, self.rank(player)) {
-            (1.0, rank) => f64::from(rank == 1.0),
-            (_, 0.0) => 0.5,
-            (players, rank) => ((players - rank) / (players - 1.0)).clamp(0.0, 1.0),
-        }
+        self.game.worth_of(self.rank(player))
     }
 
     /// Whether the game was stopped for its length.

@@ -6,6 +6,7 @@ mod error;
 mod game;
 mod inspect;
 mod perft;
+mod playouts;
 mod position;
 mod refusal;
 mod series;
@@ -15,6 +16,7 @@ mod view;
 
 pub use error::PlayError;
 pub use game::Game;
+pub(crate) use playouts::Playouts;
 pub use position::Position;
 pub(crate) use trial::{Divergence, Ply, Trial, stream};
 pub use view::Site;

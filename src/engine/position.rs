@@ -130,11 +130,21 @@ impl<'g> Position<'g> {
     /// A player's place, or 0 while it is undecided.
     #[inline]
     pub(crate) fn rank(&self, player: usize) -> f64 {
-        let doubled = match &self.series {
+        f64::from(self.doubled_rank(player)) / 2.0
+    }
+
+    /// Twice each player's place, which is a whole number.
+    #[inline]
+    pub(crate) fn doubled_ranks(&self) -> impl Iterator<Item = i32> {
+        (0..self.game.players()).map(|index| self.doubled_rank(index + 1))
+    }
+
+    #[inline]
+    fn doubled_rank(&self, player: usize) -> i32 {
+        match &self.series {
             Some(series) => series.doubled_ranks.get(player).copied().unwrap_or(0),
             None => self.machine.state.tally(Tally::DoubledRank, player as i32),
-        };
-        f64::from(doubled) / 2.0
+        }
     }
 
     /// A player's score, in a match that of the match; 0 for a number that is no player's.

@@ -7,6 +7,7 @@ use crate::concepts::Concepts;
 use crate::ir::Chance;
 
 /// The seed of one of the many random streams that derive from a seed.
+#[inline]
 pub(crate) fn stream(seed: u64, number: u64) -> u64 {
     // SplitMix64's output function, so that neighbouring seeds share no streams.
     let mix = |mut bits: u64| {

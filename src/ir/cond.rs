@@ -28,7 +28,7 @@ pub(crate) enum CondForm {
     /// The next player would have no move.
     NextIsStuck,
     /// It holds only if the piece where the last move went is part of this pattern.
-    Needs(Pattern),
+    Needs(Pattern, Fit),
     Opaque,
 }
 
@@ -49,6 +49,16 @@ pub(crate) enum Pattern {
     Line { direction: Absolute, length: usize, by_level: bool },
     /// A chain of the mover's that touches all of their goals, which are listed by owner.
     Chain { directions: Arc<[Absolute]>, goals: Vec<Vec<SiteSet>> },
+}
+
+/// Whether a pattern of the mover's settles a condition, on a board where each player has one kind of piece.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Fit {
+    /// The condition asks for more.
+    Loosely,
+    AtLeast,
+    /// It does, unless the line is longer.
+    Exactly,
 }
 
 impl Pattern {
@@ -103,6 +113,11 @@ impl Cond {
     /// The same condition, known to have this form.
     pub(crate) fn shaped(self, form: CondForm) -> Self {
         Self { form: Arc::new(form), ..self }
+    }
+
+    /// The same condition, tested another way.
+    pub(crate) fn tested_by(self, run: impl Run<bool>) -> Self {
+        Self { run: Arc::new(run), ..self }
     }
 
     pub(crate) fn always(holds: bool) -> Self {

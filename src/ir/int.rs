@@ -5,7 +5,7 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::{Code, Machine, Reads, Run, Var};
-use crate::state::{Layer, Register, Slot};
+use crate::state::{Layer, List, Register, Slot};
 
 /// An expression that gives a number. The commonest need no call.
 #[derive(Clone)]
@@ -85,6 +85,8 @@ impl Int {
             *value
         } else if let Self::Var(var) = self {
             m.vars[*var]
+        } else if let Self::Mover = self {
+            m.mover()
         } else {
             self.eval_rarer(m)
         }
@@ -155,15 +157,35 @@ pub(crate) type Ints = SmallVec<[i32; 16]>;
 pub(crate) struct Array {
     reads: Reads,
     run: Code<Ints>,
+    form: ArrayForm,
+}
+
+/// Where an array's numbers can be had without building it.
+#[derive(Clone)]
+pub(crate) enum ArrayForm {
+    Single(Int),
+    Kept(List),
+    Opaque,
 }
 
 impl Array {
     pub(crate) fn new(reads: Reads, run: impl Run<Ints>) -> Self {
-        Self { reads, run: Arc::new(run) }
+        Self { reads, run: Arc::new(run), form: ArrayForm::Opaque }
+    }
+
+    /// One of the lists that the state keeps.
+    pub(crate) fn kept(list: List) -> Self {
+        Self { form: ArrayForm::Kept(list), ..Self::new(Reads::STATE, move |m| Ints::from_slice(m.state.list(list))) }
+    }
+
+    pub(crate) fn form(&self) -> &ArrayForm {
+        &self.form
     }
 
     pub(crate) fn of(items: Vec<Int>) -> Self {
-        Self::new(items.iter().map(Int::reads).collect(), move |m| items.iter().map(|item| item.eval(m)).collect())
+        let form = if let [only] = &items[..] { ArrayForm::Single(only.clone()) } else { ArrayForm::Opaque };
+        let reads = items.iter().map(Int::reads).collect();
+        Self { form, ..Self::new(reads, move |m| items.iter().map(|item| item.eval(m)).collect()) }
     }
 
     #[inline]

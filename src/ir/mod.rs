@@ -17,23 +17,24 @@ mod role;
 mod rules;
 mod setting;
 
-pub(crate) use cond::{Comparison, Cond, CondForm, Pattern};
+pub(crate) use cond::{Comparison, Cond, CondForm, Fit, Pattern};
 pub(crate) use headings::{Headings, Viewpoint};
-pub(crate) use int::{Array, Field, Int, Ints, Range};
+pub(crate) use int::{Array, ArrayForm, Field, Int, Ints, Range};
 pub use machine::Played;
 pub(crate) use machine::{
-    Action, Aspect, Batch, Batches, Chance, Fault, Kind, Link, MOVE_LIMIT, Machine, Marks, Move, Origin, Outcome,
-    Recipe, RecipeId, RuleId, Script, Sink, Stacks, Standing, TURN_LIMIT, Technique,
+    Action, Aspect, BOOKKEEPING, Batch, Batches, Chance, Fault, Generator, Gist, Kind, Link, MOVE_LIMIT, Machine,
+    Marks, Move, Origin, Outcome, Recipe, RecipeId, RuleId, Script, Sink, Stacks, Standing, TURN_LIMIT, Technique,
 };
 pub(crate) use moves::{Likely, Movers, Moves, MovesForm, Outline, Placement};
 pub(crate) use reads::{Reads, Var, Vars};
 pub(crate) use region::{Region, RegionForm, Seat};
 pub(crate) use role::Role;
 pub(crate) use rules::{
-    EndRule, Pace, Phase, PhaseChange, Probe, Procedure, Repetition, Rules, SpeedNote, Subjects, Verdict,
+    EndRule, Ending, Pace, Phase, PhaseChange, Probe, Procedure, Repetition, Rules, Shortcut, SpeedNote, Subjects,
+    Verdict,
 };
 pub(crate) use setting::{
-    Card, Container, ContainerKind, Dice, Features, Home, MAX_PLAYERS, Piece, Setting, Tile, TilePath,
+    Card, Container, ContainerKind, Dice, Features, Home, MAX_PLAYERS, Piece, Setting, Teams, Tile, TilePath,
 };
 
 /// The code of an expression that gives a `T`.

@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use super::{Code, Cond, Machine, Move, Reads, RuleId, Run, Var};
+use super::{Code, Cond, Machine, Move, Reads, RuleId, Run, Setting, Var};
 use crate::state::{Place, SiteSet, bits};
 
 /// An expression that adds moves to the machine's list.
@@ -14,6 +14,7 @@ pub(crate) struct Moves {
     form: Arc<MovesForm>,
     bulk: Option<Bulk>,
     in_place: Option<Code<()>>,
+    pushing: Option<Code<()>>,
     reach: Option<Reach>,
     outline: Arc<Outline>,
     likely: Option<Likely>,
@@ -28,6 +29,8 @@ pub(crate) enum Outline {
     Either(Cond, Moves, Moves),
     /// It moves the piece on `(from)`, in a way that the passes have tables for.
     Travel(Arc<dyn Any + Send + Sync>),
+    /// It gives the moves of all of the mover's pieces, in such a way.
+    Sweep(Arc<dyn Any + Send + Sync>),
     Opaque,
 }
 
@@ -57,6 +60,13 @@ pub(crate) struct Placement {
     pub(crate) height: i32,
     /// By mover, from 0.
     pub(crate) pieces: Vec<u16>,
+}
+
+impl Placement {
+    /// Whether each mover owns the piece that they add.
+    pub(crate) fn is_of_own_pieces(&self, setting: &Setting) -> bool {
+        (1..=setting.players).all(|mover| setting.pieces[usize::from(self.pieces[mover as usize])].owner == mover)
+    }
 }
 
 /// Pieces of one kind on the board, among 64 consecutive sites.
@@ -94,6 +104,7 @@ impl Moves {
             form: Arc::new(MovesForm::Opaque),
             bulk: None,
             in_place: None,
+            pushing: None,
             reach: None,
             outline: Arc::new(Outline::Opaque),
             likely: None,
@@ -104,6 +115,7 @@ impl Moves {
     pub(crate) fn nothing() -> Self {
         Self::new(Reads::POSITION, |_| {})
             .with_form(MovesForm::Nothing)
+            .with_pushing(|_| {})
             .within_reach_of(&[])
             .with_outline(Outline::All(Arc::new([])))
     }
@@ -136,6 +148,11 @@ impl Moves {
     /// Adds a way to apply all of its moves, as a consequence does, without listing them.
     pub(crate) fn with_in_place(self, apply: impl Run<()>) -> Self {
         Self { in_place: Some(Arc::new(apply)), ..self }
+    }
+
+    /// Adds a way to push the actions of all of its moves without listing them.
+    pub(crate) fn with_pushing(self, push: impl Run<()>) -> Self {
+        Self { pushing: Some(Arc::new(push)), ..self }
     }
 
     /// Adds a bound on where it moves the piece on `(from)`, which depends on no part of the position but the mover.
@@ -197,6 +214,10 @@ impl Moves {
         });
         let whole = whole.within_reach_of(&same).with_outline(Outline::All(Arc::clone(&same)));
         if !same.iter().any(Moves::has_bulk) {
+            let whole = match same.iter().filter(|part| part.pushing.is_none()).count() {
+                0 | 1 => whole.with_pushing(move |m| same.iter().for_each(|part| part.push_actions(m))),
+                _ => whole,
+            };
             return whole;
         }
         whole.with_bulk(move |m, movers| {
@@ -217,9 +238,12 @@ impl Moves {
         let reads = cond.reads() | then.reads() | otherwise.reads();
         let outline = Outline::Either(cond.clone(), then.clone(), otherwise.clone());
         let (test, yes, no) = (cond.clone(), then.clone(), otherwise.clone());
+        let push = move |m: &mut Machine| if test.eval(m) { &yes } else { &no }.push_actions(m);
+        let (test, yes, no) = (cond.clone(), then.clone(), otherwise.clone());
         if !matches!(otherwise.form(), MovesForm::Nothing) {
             let rule = Self::new(reads, move |m| if test.eval(m) { yes.generate(m) } else { no.generate(m) });
-            let rule = rule.within_reach_of(&[then.clone(), otherwise.clone()]).with_outline(outline);
+            let rule =
+                rule.within_reach_of(&[then.clone(), otherwise.clone()]).with_outline(outline).with_pushing(push);
             return rule.with_in_place(move |m| if cond.eval(m) { then.apply_all(m) } else { otherwise.apply_all(m) });
         }
         let rule = Self::new(reads, move |m| {
@@ -233,13 +257,15 @@ impl Moves {
             MovesForm::When(cond.clone(), then.clone())
         };
         let rule = Self { idle_on_empty: then.idle_on_empty.filter(|_| !cond.reads().contains(Reads::IMPURE)), ..rule };
-        rule.with_form(form).with_outline(outline).within_reach_of(std::slice::from_ref(&then)).with_in_place(
-            move |m| {
+        rule.with_pushing(push)
+            .with_form(form)
+            .with_outline(outline)
+            .within_reach_of(std::slice::from_ref(&then))
+            .with_in_place(move |m| {
                 if cond.eval(m) {
                     then.apply_all(m);
                 }
-            },
-        )
+            })
     }
 
     /// Adds the moves to the list under construction. To ask about them from a condition or a region, use
@@ -276,6 +302,20 @@ impl Moves {
             Some(apply) => apply(m),
             None => m.apply_listed(self),
         }
+    }
+
+    /// Pushes the actions of all of its moves, one move after another, each with its consequences.
+    #[inline]
+    pub(crate) fn push_actions(&self, m: &mut Machine) {
+        match &self.pushing {
+            Some(push) => push(m),
+            None => _ = m.push_effect(self),
+        }
+    }
+
+    /// Whether it is known to give no move while the site that a variable names is empty.
+    pub(crate) fn is_idle_on_empty(&self, var: Var) -> bool {
+        self.idle_on_empty == Some(var)
     }
 
     /// Whether it is known to give no move with a variable on this site.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Code, Cond, Int, Machine, Reads, Run};
-use crate::state::{Layer, Plane, SiteSet, bit_count, bits};
+use crate::state::{Layer, List, Plane, SiteSet, bit_count, bits};
 
 /// An expression that gives a set of sites.
 #[derive(Clone)]
@@ -43,10 +43,20 @@ pub(crate) enum RegionForm {
     Filtered(Region, Cond, Among),
     /// The board sites of a layer with nothing on them.
     Empty(Layer),
+    Single(Int),
+    Kept(List),
+    /// The second where the condition holds, and otherwise the first.
+    Either(Cond, [Region; 2]),
     Union(Vec<Region>),
     Intersection(Vec<Region>),
     Difference(Region, Region),
     Computed(Code<SiteSet>, Option<Test>),
+}
+
+/// A site's bit, if it lies in word number `word`.
+#[inline(always)]
+fn bit_in(word: u32, site: i32) -> u64 {
+    u64::from(site as u32 / 64 == word) << (site & 63)
 }
 
 impl Region {
@@ -76,7 +86,7 @@ impl Region {
                 parts.iter().try_fold(0, |most, part| Some(part.width?.max(most)))
             }
             RegionForm::Difference(kept, removed) => removed.width.and(kept.width),
-            RegionForm::Computed(..) => None,
+            RegionForm::Single(_) | RegionForm::Kept(_) | RegionForm::Either(..) | RegionForm::Computed(..) => None,
         };
         Self { reads, width, form: Arc::new(form) }
     }
@@ -101,12 +111,12 @@ impl Region {
 
     /// One site, or none if the number is negative.
     pub(crate) fn single(site: Int) -> Self {
-        let same = site.clone();
-        Self::with_test(
-            site.reads(),
-            move |m| SiteSet::from_iter([site.eval(m)]),
-            move |m, asked| asked >= 0 && same.eval(m) == asked,
-        )
+        Self::with_form(site.reads(), RegionForm::Single(site))
+    }
+
+    /// The numbers in one of the lists that the state keeps.
+    pub(crate) fn kept(list: List) -> Self {
+        Self::with_form(Reads::STATE, RegionForm::Kept(list))
     }
 
     pub(crate) fn union(parts: Vec<Region>) -> Self {
@@ -152,6 +162,9 @@ impl Region {
                 sites.subtract(removed.eval(m).words());
                 sites
             }
+            RegionForm::Single(site) => SiteSet::from_iter([site.eval(m)]),
+            RegionForm::Kept(list) => m.state.list(*list).iter().copied().collect(),
+            RegionForm::Either(cond, branches) => branches[usize::from(cond.eval(m))].eval(m),
             RegionForm::Computed(run, _) => run(m),
         }
     }
@@ -170,6 +183,9 @@ impl Region {
             RegionForm::Union(parts) => parts.iter().any(|part| part.contains(m, site)),
             RegionForm::Intersection(parts) => parts.iter().all(|part| part.contains(m, site)),
             RegionForm::Difference(kept, removed) => kept.contains(m, site) && !removed.contains(m, site),
+            RegionForm::Single(only) => site >= 0 && only.eval(m) == site,
+            RegionForm::Kept(list) => site >= 0 && m.state.list(*list).contains(&site),
+            RegionForm::Either(cond, branches) => branches[usize::from(cond.eval(m))].contains(m, site),
             RegionForm::Computed(_, Some(test)) => test(m, site),
             RegionForm::Computed(run, None) => run(m).contains(site),
         }
@@ -203,6 +219,14 @@ impl Region {
                 let kept = kept.among(m, word, candidates);
                 kept & !removed.among(m, word, kept)
             }
+            RegionForm::Single(site) => candidates & bit_in(word, site.eval(m)),
+            RegionForm::Kept(list) => {
+                candidates & m.state.list(*list).iter().fold(0, |all, &site| all | bit_in(word, site))
+            }
+            RegionForm::Either(cond, branches) if !cond.reads().contains(Reads::IMPURE) => {
+                branches[usize::from(cond.eval(m))].among(m, word, candidates)
+            }
+            RegionForm::Either(..) => candidates & self.eval(m).word(word as usize),
             RegionForm::Computed(_, Some(test)) if bit_count(candidates) <= FEW => {
                 bits(candidates).filter(|bit| test(m, 64 * word as i32 + bit)).fold(0, |found, bit| found | 1 << bit)
             }
@@ -213,21 +237,26 @@ impl Region {
     /// Calls `visit` with the number and the bits of each word that has sites, until it returns false.
     #[inline]
     pub(crate) fn each_word(&self, m: &mut Machine, mut visit: impl FnMut(&mut Machine, u32, u64) -> bool) {
-        let (only, computed);
-        let words = match self.form() {
+        let (only, computed, mut region, mut first) = (&mut [0], &mut None, self, 0);
+        while let RegionForm::Either(cond, branches) = region.form() {
+            region = &branches[usize::from(cond.eval(m))];
+        }
+        let words = match region.form() {
+            RegionForm::Single(site) => {
+                let site = site.eval(m);
+                (first, only[0]) = (site as u32 / 64, u64::from(SiteSet::can_hold(site)) << (site & 63));
+                only
+            }
             RegionForm::Fixed(sites) => sites.words(),
             RegionForm::BySeat(seat, sets) => sets.get(seat.of(m)).map_or(&[][..], SiteSet::words),
-            _ if self.width == Some(1) => {
-                only = [self.among(m, 0, u64::MAX)];
-                &only
+            _ if region.width == Some(1) => {
+                only[0] = region.among(m, 0, u64::MAX);
+                only
             }
             // The visitor may change the variables, so all the words are worked out first.
-            _ => {
-                computed = self.eval(m);
-                computed.words()
-            }
+            _ => computed.insert(region.eval(m)).words(),
         };
-        for (word, &bits) in (0..).zip(words) {
+        for (word, &bits) in (first..).zip(words) {
             if bits != 0 && !visit(m, word, bits) {
                 return;
             }

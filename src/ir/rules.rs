@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::{Code, Cond, Int, Machine, Moves, Outcome, Played, Recipe, RuleId};
+use super::{Code, Cond, Generator, Int, Machine, Moves, Outcome, Played, Recipe, RecipeId, RuleId};
 use crate::source::Span;
 use crate::state::Scope;
 
@@ -32,6 +32,15 @@ pub(crate) struct Rules {
     pub(crate) probes: Vec<Probe>,
 }
 
+impl Rules {
+    /// Registers a recipe under a new number, if any is left.
+    pub(crate) fn add_recipe(&mut self, recipe: Recipe) -> Option<Recipe> {
+        let recipe = Recipe { id: RecipeId(u16::try_from(self.recipes.len()).ok()?), ..recipe };
+        self.recipes.push(recipe.clone());
+        Some(recipe)
+    }
+}
+
 /// Notes whether a decision has ever given a move, or an end rule has ever held.
 pub(crate) struct Probe {
     pub(crate) span: Span,
@@ -53,14 +62,34 @@ pub(crate) struct SpeedNote {
     pub(crate) obstacle: Option<&'static str>,
 }
 
-/// Plays random moves in some quicker way until a path has some length, and tells whether it played any.
-type Shortcut = Box<dyn Fn(&mut Machine, &mut Vec<Played>, usize) -> bool + Send + Sync>;
+/// A quicker way to play a game at random.
+pub(crate) trait Shortcut: Send + Sync {
+    /// Plays until the path has this length or it can go no further, and tells whether it played any move.
+    fn play(&self, m: &mut Machine, path: &mut Vec<Played>, length: usize) -> bool;
+
+    /// Notes the little of a position that [`Self::finish`] needs, or tells that it cannot.
+    fn sketch(&self, m: &Machine, sketch: &mut Vec<u64>) -> bool;
+
+    /// Uses up a sketch of the position, and gives the result that a playout with this generator would have.
+    fn finish(&self, m: &Machine, sketch: &mut [u64], generator: Generator) -> Option<Ending<'_>>;
+}
+
+/// The result of a playout.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Ending<'a> {
+    /// How many moves the playout made.
+    pub(crate) plies: usize,
+    /// Twice each player's place, from the first player.
+    pub(crate) doubled_ranks: &'a [i32],
+}
 
 /// The shortcuts that random play may take. None changes how likely any game is.
 #[derive(Default)]
 pub(crate) struct Pace {
     /// By phase, conditions of which one holds if any end rule applies while the next player can move.
     pub(crate) alarms: Vec<Vec<Cond>>,
+    /// By phase, whether the players who are in it can only leave it together.
+    pub(crate) changes_for_all: Vec<bool>,
     /// The end rules run only if an alarm holds.
     pub(crate) trusts_alarms: bool,
     /// Whether the next player can move is found by drawing their move, not by asking first.
@@ -71,7 +100,7 @@ pub(crate) struct Pace {
     pub(crate) makes_before_testing: bool,
     /// By phase, the rule to draw from. A roll that begins all of its moves is made at once, and not taken back.
     pub(crate) candidates: Vec<Moves>,
-    pub(crate) shortcut: Option<Shortcut>,
+    pub(crate) shortcut: Option<Box<dyn Shortcut>>,
 }
 
 pub(crate) struct Phase {

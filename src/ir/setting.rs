@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
+use super::Reads;
 use crate::board::{Absolute, Board, BoardSpec, Graph, Relation, SiteType, Sites, Table, Turtle};
-use crate::state::{Dimensions, Layer, Layout, Register};
+use crate::state::{Dimensions, Layer, Layout, Players, Register};
 
 pub(crate) const MAX_PLAYERS: i32 = 16;
 
@@ -68,6 +69,10 @@ bitflags::bitflags! {
         const DOOMS = 1 << 36;
         /// Some rule asks for all the sites in a state.
         const STATE_PLANES = 1 << 37;
+        /// A move may change the teams, or the start rules work them out.
+        const CHANGING_TEAMS = 1 << 38;
+        /// Some end rule sets `(track)`.
+        const TRACK_LOOP = 1 << 39;
         /// Some rule asks which layer a site is in, so rows and columns follow the ground plan.
         const LAYERS = 1 << 40;
         /// The relations by which rules measure distance.
@@ -189,9 +194,28 @@ pub(crate) struct Dice {
     pub(crate) sum: Register,
 }
 
+/// Teams that stay as the start rules make them.
+#[derive(Clone, Debug)]
+pub(crate) struct Teams {
+    /// By player, from nobody to everybody.
+    pub(crate) numbers: Vec<i32>,
+    /// By number.
+    pub(crate) members: Vec<Players>,
+}
+
+impl Teams {
+    /// `assigned` has players and their numbers, in the order of the start rules.
+    pub(crate) fn new(players: i32, assigned: &[(i32, i32)]) -> Self {
+        let number = |player| assigned.iter().rfind(|pair| pair.0 == player).map_or(player, |pair| pair.1);
+        let members = |team| (1..=players).filter(|&player| number(player) == team).collect();
+        Self { numbers: (0..=players + 1).map(number).collect(), members: (0..=MAX_PLAYERS).map(members).collect() }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Setting {
     pub(crate) players: i32,
+    pub(crate) fixed_teams: Option<Teams>,
     pub(crate) board: BoardSpec,
     pub(crate) layout: Layout,
     /// Piece 0 stands for an empty site.
@@ -230,6 +254,7 @@ impl Default for Setting {
         };
         Self {
             players: 2,
+            fixed_teams: None,
             board,
             layout: Layout::default(),
             pieces: vec![Piece::default()],
@@ -253,6 +278,11 @@ impl Setting {
     #[inline]
     pub(crate) fn has(&self, features: Features) -> bool {
         self.features.intersects(features)
+    }
+
+    /// What asking about teams depends on.
+    pub(crate) fn team_reads(&self) -> Reads {
+        if self.has(Features::TEAMS) && self.fixed_teams.is_none() { Reads::STATE } else { Reads::empty() }
     }
 
     /// The owner's number of shared things.

@@ -35,6 +35,8 @@ pub(crate) struct GameDraft {
     pub(crate) board: Option<BoardSpec>,
     /// What the moves that pieces are declared with read.
     pub(crate) piece_reads: Reads,
+    /// The players whom the start rules put in teams, each with the team's number.
+    pub(crate) teams: Vec<(i32, i32)>,
     /// The way that each player faces, from player 0.
     pub(crate) facings: Vec<Option<Compass>>,
     /// How many expressions are worked out only once in a loop.

@@ -4,14 +4,15 @@ use super::Lowerer;
 use crate::board::{Absolute, Compass, Relation, Relative, SiteType, Turtle};
 use crate::check::{choice, keywords, kind};
 use crate::ir::{Array, Cond, Headings, Int, Moves, Range, Reads, Region, Run};
-use crate::optimise::fold;
+use crate::optimise::{fold, tabulate};
 use crate::state::SiteSet;
 
 /// Folds an expression, and has the ludeme around it read what it reads.
 macro_rules! finished {
-    ($fold:path) => {
+    ($fold:path $(, $tabulate:path)?) => {
         |cx, lowered| {
             let folded = $fold(&cx.game.setting, &cx.game.rules, lowered);
+            $(let folded = if cx.optimises() { $tabulate(&cx.game.setting, &cx.game.rules, folded) } else { folded };)?
             cx.reads = folded.reads();
             folded
         }
@@ -24,8 +25,8 @@ macro_rules! finished {
     };
 }
 
-kind!(Int, "an integer", from [i32 => Int::Const], around = finished!(fold::int));
-kind!(Cond, "a condition", from [bool => Cond::always], around = finished!(fold::cond));
+kind!(Int, "an integer", from [i32 => Int::Const], around = finished!(fold::int, tabulate::int));
+kind!(Cond, "a condition", from [bool => Cond::always], around = finished!(fold::cond, tabulate::cond));
 kind!(Region, "a region", around = finished!(fold::region));
 kind!(Array, "an array of integers", from [Vec<Int> => Array::of], around = finished!(fold::array));
 kind!(Range, "a range", around = finished!());
@@ -61,6 +62,7 @@ keywords!(enum StackEnd "an end of a stack" { FromBottom, FromTop });
 
 choice!(
     /// One site or a region, without a label.
+    #[derive(Clone)]
     enum SiteOrRegion {
         Site(Int),
         Region(Region),

@@ -75,10 +75,9 @@ impl Course {
         self.headings.seen_from(m, Viewpoint { layer: self.layer, site, facing: facing.or(Some(Absolute::N)) })
     }
 
-    /// The sites within so many steps along the lines of a kind of piece on a site.
-    pub(crate) fn reach(&self, m: &mut Machine, what: u16, site: Site, steps: usize) -> SiteSet {
-        let (sites, directions) =
-            (m.setting.sites(self.layer), self.facing(m, site, m.setting.pieces[usize::from(what)].facing));
+    /// The sites within so many steps along the lines of a piece on a site.
+    pub(crate) fn reach(&self, m: &mut Machine, site: Site, facing: Option<Absolute>, steps: usize) -> SiteSet {
+        let (sites, directions) = (m.setting.sites(self.layer), self.facing(m, site, facing));
         let rays = directions.iter().flat_map(|&direction| sites.radials(site, direction));
         let near = directions.iter().flat_map(|&direction| sites.steps(site, direction));
         rays.flat_map(|ray| ray[1..].iter().take(steps)).chain(near).map(|&site| site as i32).collect()

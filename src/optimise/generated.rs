@@ -20,6 +20,8 @@ const GRAMMAR: &[(&str, &[&str])] = &[
         "(and (is Empty (to)) (not (is In (to) (sites Corners))))", "(and (not (is Mover (who at:(to)))) (!= (to) (last From)))",
         "(<= (state at:(to)) (state at:(from)))", "(or (is Empty (to)) (= (what at:(to)) (id \"Pawn\" Next)))",
         "(is In (to) (difference (sites Empty) (sites Around (last To))))",
+        "(and (is Empty (to)) (is Even (+ (row of:(to)) (mover))))", "(is Empty (ahead (to) SameDirection))",
+        "(and (is Empty (to)) (< (count Sites in:(sites Around (to) Own)) 3))",
     ]),
     ("taking", &["", "(apply (remove (to)))", "(apply (if (is Enemy (who at:(to))) (remove (to) (then (addScore Mover 1)))))"]),
     ("hurdle", &[
@@ -38,6 +40,7 @@ const GRAMMAR: &[(&str, &[&str])] = &[
         "(move Step $heading (to if:$landing $taking) $then)", "(move Step $heading (to if:$landing $taking) $then)",
         "(move Slide $heading $then)", "(move Slide $heading (between (range 2 3)) (to if:(is Enemy (who at:(to))) $taking) $then)",
         "(move Hop $heading (between if:$hurdle $jumping) (to if:$landing) $then)",
+        "(move Hop $heading (between before:3 (range 1 2) after:2 if:$hurdle $jumping) (to if:$landing) $then)",
         "(move Leap {{F F R F} {F F L F}} (to if:$landing $taking) $then)",
         "(or $move $move $then)", "(if (is In (from) (sites Start (piece (what at:(from))))) $move $move)", "(if (is Pending) $move)",
     ]),
@@ -45,6 +48,7 @@ const GRAMMAR: &[(&str, &[&str])] = &[
     ("play", &[
         "(forEach Piece)", "(forEach Piece $then)", "$adding", "$adding", "(or (forEach Piece) $adding)",
         "(priority (forEach Piece \"Pawn\" $move) (forEach Piece))",
+        "(or (forEach Piece \"Pawn\" $move $then) (forEach Piece))",
         "(do (or (forEach Piece) $adding) ifAfterwards:(not (is Threatened (id \"King\" Mover) (forEach Piece))) $then)",
         "(do $adding ifAfterwards:(> (count Liberties $way) 0))", "(max Moves (forEach Piece))",
     ]),
@@ -55,10 +59,50 @@ const GRAMMAR: &[(&str, &[&str])] = &[
     ]),
     ("outcome", &["Win", "Loss"]),
     ("third", &["", "", "(player E)"]),
+    ("teams", &["", "", "(set Team 1 {P1 P3})"]),
+    ("line", &["(is Line 3)", "(is Line 4)", "(is Line 4 exact:True)", "(is Line 5 Mover)", "(is Line 6)"]),
+    ("chain", &[
+        "(is Connected {(sites Left) (sites Right)})", "(is Connected 3 {(sites Left) (sites Right) (sites Bottom)})",
+    ]),
+    ("verdict", &["(result Mover Win)", "(result Mover Loss)", "(result Next Win)", "(result All Draw)"]),
+    ("filling", &[
+        "(play (move Add (to (sites Empty)))) (end (if $line $verdict))",
+        "(play (move Add (to (sites Empty)))) (end {(if $line $verdict) (if $line $verdict)})",
+        "(play (move Add (to (sites Empty)))) (end (if $chain $verdict))",
+        "(play (move Add (to (forEach (sites Bottom) if:(< (size Stack at:(site)) 5))) stack:True))
+            (end (if (is Line 4 byLevel:True) $verdict))",
+    ]),
+    ("small", &["$board", "(square 3)", "(square 4)"]),
+    ("placing", &["(game \"Placing\" (players {(player N) (player S) $third})
+        (equipment {(board $small) (piece \"Disc\" Each)}) (rules $meta $filling))"]),
+    ("seeds", &["", "numPerHole:2"]),
+    ("relay", &["(sites Mover)", "(if (is Prev Mover) (sites {(last To afterConsequence:True)}) (sites Mover))"]),
+    ("harvest", &[
+        "(if (< 1 (count at:(to))) (moveAgain))", "(fromTo (from (- 11 (to))) (to (handSite Mover)) count:(count at:(- 11 (to))))",
+        "(if (= 2 (count at:(to))) (and (remove (to)) (set State at:(from) (mover))))",
+    ]),
+    ("skipping", &["", "includeSelf:False", "skipIf:(= (to) (next))", "backtracking:True"]),
+    ("sowing", &["(game \"Sowing\" (players 2)
+        (equipment {(mancalaBoard 2 6 store:None (track \"Track\" \"0,E,N,W\" loop:True)) (piece \"Seed\" Shared)
+            (regions P1 (sites Bottom)) (regions P2 (sites Top)) (hand Each)})
+        (rules $meta (start (set Count 5 to:(sites Track)))
+            (play (move Select (from $relay if:(is Occupied (from))) (then (sow $seeds apply:$harvest $skipping))))
+            (end (if (no Moves Mover) (byScore)))))"]),
+    ("runner", &["(from)", "(from (from) level:(level))"]),
+    ("running", &[
+        "(move $runner (to (trackSite Move steps:(count Pips)) if:$landing $taking))",
+        "(forEach Die if:(!= (pips) 0) (move $runner (to (trackSite Move steps:(pips))))
+            (then (if (not (all DiceUsed)) (moveAgain))))",
+    ]),
+    ("racing", &["(game \"Racing\" (players 2)
+        (equipment {(board (square 4) (track \"Track\" \"0,E,N,W,S\" loop:True)) (dice d:3 num:2) (piece \"Pawn\" Each $running)})
+        (rules (start {(place Stack \"Pawn1\" 0 count:3) (place Stack \"Pawn2\" 15 count:3)})
+            (play (do (if (not (is Prev Mover)) (roll)) next:(forEach Piece)))
+            (end (if (or (no Moves Mover) (no Pieces Next)) (result Mover $outcome)))))"]),
     ("game", &["(game \"Generated\" (players {(player N) (player S) $third})
         (equipment {(board $board) (piece \"Pawn\" Each $move) (piece \"King\" Each $move)})
         (rules $meta
-            (start {(place \"King1\" 0) (place \"King2\" (centrePoint)) (place \"Pawn1\" (sites Bottom)) (place \"Pawn2\" (sites Top))})
+            (start {$teams (place \"King1\" 0) (place \"King2\" (centrePoint)) (place \"Pawn1\" (sites Bottom)) (place \"Pawn2\" (sites Top))})
             (play $play)
             (end {(if $ending (result Mover $outcome)) (if $ending (result Mover $outcome))})))"]),
 ];
@@ -78,8 +122,9 @@ fn write(name: &str, depth: u32, random: &mut Xoshiro256PlusPlus) -> String {
     text
 }
 
-pub(super) fn game(seed: u64) -> Source {
+/// A game of one of the kinds that the grammar names.
+pub(super) fn generated(kind: &str, seed: u64) -> Source {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
-    let text = write("game", random.random_range(0..2), &mut random);
+    let text = write(kind, random.random_range(0..2), &mut random);
     Source::new(text.split_whitespace().collect::<Vec<_>>().join(" "), text)
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::{ByFacing, Sieve};
 use crate::board::{Absolute, Site, Table};
-use crate::ir::{Batch, Likely, Machine, Movers, Origin, Reads, Recipe, Setting, Var};
+use crate::ir::{Batch, Cond, Likely, Machine, Movers, Origin, Reads, Recipe, Setting, Var};
 use crate::state::{bit_count, bits};
 
 /// Where a piece lands from some site, and what it goes over, which for a step or leap is where it lands.
@@ -152,6 +152,12 @@ impl Jumper {
     /// Whether the planes tell everything that its tests ask.
     pub(super) fn is_exact(&self) -> bool {
         self.hurdle.iter().chain([&self.landing]).all(|sieve| sieve.covers().is_some())
+    }
+
+    /// What the planes do not tell, if it can be tested from the two ends of a move.
+    pub(super) fn proviso(&self) -> Option<Cond> {
+        let hurdle_is_exact = self.hurdle.iter().all(|hurdle| hurdle.covers().is_some());
+        self.landing.proviso(&[Var::From, Var::To]).filter(|_| hurdle_is_exact)
     }
 
     /// Keeps those moves of the machine's batches, from `first` on, that pass the rest of its tests.

@@ -12,10 +12,11 @@ mod reach;
 mod sieve;
 mod slides;
 mod sweep;
-mod watch;
+pub(crate) mod tabulate;
 
 pub(crate) use course::{ByFacing, Course};
 pub(crate) use jumps::{Jump, Jumper, flanking};
+pub(crate) use rays::Stars;
 pub(crate) use reach::Approaches;
 pub(crate) use sieve::Sieve;
 pub(crate) use slides::Slider;

@@ -45,6 +45,9 @@ pub(crate) fn plan(setting: &Setting, rules: &Rules) -> Pace {
     Pace {
         trusts_alarms: presumes_a_move || (tests_are_pure && !asks_for_a_move),
         presumes_a_move,
+        changes_for_all: (rules.phases.iter())
+            .map(|phase| phase.changes.iter().all(|change| change.who.constant() == Some(setting.everybody())))
+            .collect(),
         is_unfiltered: rules.no_repeat.is_none()
             && !setting.has(Features::NO_SUICIDE | Features::AUTOMOVE | Features::GRAVITY),
         makes_before_testing: !is_filtered
@@ -53,9 +56,7 @@ pub(crate) fn plan(setting: &Setting, rules: &Rules) -> Pace {
         candidates: candidates
             .map(|phase| rolling_at_once(&phase.play).filter(|_| rolls_first).unwrap_or(phase.play.clone()))
             .collect(),
-        shortcut: placer.map(|placer| {
-            Box::new(move |m: &mut crate::ir::Machine, path: &mut _, length| placer.play(m, path, length)) as _
-        }),
+        shortcut: placer.map(|placer| Box::new(placer) as _),
         alarms,
     }
 }

@@ -1,16 +1,20 @@
 //! The rays of every site of a board of at most two words, for slides that are one bit scan a ray.
 
+use std::hint::select_unpredictable;
 use std::ops::{BitAnd, BitOr, BitXor, Not, Shl};
 
+use super::sieve::Covers;
 use crate::board::Site;
+use crate::state::{State, accelerated};
 
 /// How many rays of rising site numbers, and of falling ones, a site may have.
 const RAYS: usize = 4;
 
 /// The sites of a whole board, as one number.
-pub(super) trait Wide:
+pub(crate) trait Wide:
     Copy
     + Default
+    + PartialEq
     + BitAnd<Output = Self>
     + BitOr<Output = Self>
     + BitXor<Output = Self>
@@ -59,7 +63,7 @@ wide!(u64);
 wide!(u128);
 
 #[derive(Clone, Copy, Default)]
-pub(super) struct Star<W> {
+pub(crate) struct Star<W> {
     rising: [W; RAYS],
     falling: [W; RAYS],
     /// The sites that are far enough along to stop on.
@@ -96,16 +100,26 @@ impl<W: Wide> Star<W> {
         let all = self.falling.iter().fold(up, |all, &ray| all | ray & (ray & obstacles).down_to_highest());
         all & self.landings & (open | stop)
     }
+
+    /// The unbroken runs of `inner` sites along its rays that end at one of `closing`, or at the edge.
+    #[inline(always)]
+    fn flanked(&self, inner: W, closing: W) -> W {
+        let run = |ray: W, span: W| {
+            select_unpredictable(ray & span & !inner & !closing == W::default(), ray & span, W::default())
+        };
+        let up = self.rising.iter().fold(W::default(), |all, &ray| all | run(ray, (ray & !inner).up_to_lowest()));
+        self.falling.iter().fold(up, |all, &ray| all | run(ray, (ray & !inner).down_to_highest())) & inner
+    }
 }
 
-pub(super) enum Stars {
+pub(crate) enum Stars {
     OneWord(Box<[Star<u64>]>),
     TwoWords(Box<[Star<u128>]>),
 }
 
 impl Stars {
     /// `rays` has the rays of each site, without the site itself.
-    pub(super) fn new(rays: &[Vec<&[Site]>], near: usize) -> Option<Self> {
+    pub(crate) fn new(rays: &[Vec<&[Site]>], near: usize) -> Option<Self> {
         fn each<W: Wide>(rays: &[Vec<&[Site]>], near: usize) -> Option<Box<[Star<W>]>> {
             rays.iter().map(|rays| Star::new(rays.clone(), near)).collect()
         }
@@ -114,6 +128,24 @@ impl Stars {
             65..=128 => each(rays, near).map(Self::TwoWords),
             _ => None,
         }
+    }
+
+    /// The sites that a custodial capture from a site could take. `None` if a site may be both trapped and closing.
+    pub(crate) fn flanked(&self, from: usize, state: &State, trapped: &Covers, closing: &Covers) -> Option<u128> {
+        #[inline(always)]
+        fn by<W: Wide, const N: usize>(star: &Star<W>, state: &State, covers: [&Covers; 2]) -> Option<W> {
+            let words =
+                |covers: &Covers| std::array::from_fn::<_, N, _>(|word| covers.now(state).word(state, word as u32));
+            let (inner, closing) = (W::from_words(&words(covers[0])), W::from_words(&words(covers[1])));
+            (inner & closing & star.landings == W::default()).then(|| star.flanked(inner, closing))
+        }
+        accelerated(
+            #[inline(always)]
+            || match self {
+                Self::OneWord(stars) => by::<_, 1>(&stars[from], state, [trapped, closing]).map(u128::from),
+                Self::TwoWords(stars) => by::<_, 2>(&stars[from], state, [trapped, closing]),
+            },
+        )
     }
 
     /// The words of where a piece on a site can get to.

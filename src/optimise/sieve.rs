@@ -18,6 +18,8 @@ pub(crate) struct Sieve {
     layer: Option<Layer>,
     /// How many sites the covers are worth asking about: all of the board, or none if they rule none out.
     covered: u32,
+    /// The bits of the first word that are sites of that layer.
+    first_sites: u64,
 }
 
 #[derive(Clone)]
@@ -234,6 +236,9 @@ impl Context<'_> {
             (Some(covers), Some(rest)) => return Test::All(vec![Test::Pieces(covers), self.test(&rest)]),
             _ => cond,
         };
+        if let Some(sites) = super::tabulate::sites(self.setting, self.rules, cond, self.vars) {
+            return Test::In(sites);
+        }
         let each = |parts: &[Cond]| parts.iter().map(|part| self.test(part)).collect();
         match cond.form() {
             _ if !self.uses_site(cond.reads()) => Test::Once(cond.clone()),
@@ -277,8 +282,11 @@ impl Test {
             }
             Self::Field(field, comparison, other) => {
                 let other = other.eval(m);
-                let holds = |bit| comparison.holds(field.of(*m.state.site(64 * word as i32 + bit)), other);
-                bits(candidates).fold(0, |found, bit| found | u64::from(holds(bit)) << bit)
+                match field {
+                    Field::Count => by_field(&m.state, word, candidates, |top| comparison.holds(top.count, other)),
+                    Field::State => by_field(&m.state, word, candidates, |top| comparison.holds(top.state, other)),
+                    _ => by_field(&m.state, word, candidates, |top| comparison.holds(field.of(*top), other)),
+                }
             }
             Self::Against(own, comparison, other) => {
                 let other = other.eval(m);
@@ -300,6 +308,11 @@ impl Test {
     }
 }
 
+#[inline(always)]
+fn by_field(state: &State, word: u32, candidates: u64, test: impl Fn(&Slot) -> bool) -> u64 {
+    bits(candidates).fold(0, |found, bit| found | u64::from(test(state.site(64 * word as i32 + bit))) << bit)
+}
+
 fn one_by_one(m: &mut Machine, vars: [Var; 2], word: u32, candidates: u64, test: impl Fn(&mut Machine) -> bool) -> u64 {
     m.keeping(vars, |m| {
         bits(candidates).fold(0, |found, bit| {
@@ -313,7 +326,7 @@ impl Sieve {
     /// A sieve that only evaluates the condition.
     pub(crate) fn plain(setting: &Setting, cond: Cond, vars: [Var; 2]) -> Self {
         let rest = Some((Test::Each(cond.clone()), cond.clone()));
-        Self { covers: Covers::always(setting, |_| true), rest, cond, vars, layer: None, covered: 0 }
+        Self { covers: Covers::always(setting, |_| true), rest, cond, vars, layer: None, covered: 0, first_sites: 0 }
     }
 
     /// A sieve for sites of `layer`. Name a variable twice if there is only one.
@@ -330,6 +343,7 @@ impl Sieve {
             cond,
             vars,
             layer: Some(layer),
+            first_sites: layer.site_bits(0),
             covered: if is_split { layer.count() as u32 } else { 0 },
         }
     }
@@ -346,10 +360,9 @@ impl Sieve {
     }
 
     /// Those of `candidates`, which are sites in word number `word`, that pass. The variables stay as they are.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn pass(&self, m: &mut Machine, word: u32, candidates: u64) -> u64 {
-        let likely = candidates & self.cover(&m.state).word(&m.state, word);
-        self.pass_rest(m, word, likely)
+        self.pass_rest(m, word, self.likely(&m.state, word, candidates))
     }
 
     /// The sites that may pass, which [`Self::pass_rest`] then decides about.
@@ -371,7 +384,9 @@ impl Sieve {
     pub(crate) fn sift(&self, m: &mut Machine, word: u32, candidates: u64) -> u64 {
         match self.layer {
             _ if candidates == 0 => 0,
-            Some(layer) if candidates & !layer.site_bits(word) == 0 => self.pass(m, word, candidates),
+            Some(layer) if candidates & !(if word == 0 { self.first_sites } else { layer.site_bits(word) }) == 0 => {
+                self.pass(m, word, candidates)
+            }
             _ => one_by_one(m, self.vars, word, candidates, |m| self.cond.eval(m)),
         }
     }
@@ -384,6 +399,19 @@ impl Sieve {
     /// Whether no part of it evaluates an expression for each site.
     pub(crate) fn is_setwise(&self) -> bool {
         self.rest.as_ref().is_none_or(|(test, _)| test.is_setwise())
+    }
+
+    /// What [`Self::likely`] leaves untested, if that is slow, and needs no variable but those among `known`.
+    pub(crate) fn proviso(&self, known: &[Var]) -> Option<Cond> {
+        let (_, rest) = self.rest.as_ref().filter(|_| self.layer.is_some())?;
+        let is_slow = !self.is_setwise() || (rest.reads().uses(Var::From) && !self.vars.contains(&Var::From));
+        (is_slow && !rest.reads().binding(known).intersects(Reads::VARS | Reads::IMPURE)).then(|| rest.clone())
+    }
+
+    /// Those of `candidates` that the planes do not rule out.
+    #[inline]
+    pub(crate) fn likely(&self, state: &State, word: u32, candidates: u64) -> u64 {
+        candidates & self.cover(state).word(state, word)
     }
 
     pub(crate) fn reads(&self) -> Reads {

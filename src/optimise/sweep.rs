@@ -10,9 +10,11 @@ use super::rays::Stars;
 use super::sieve::Flat;
 use super::{Approaches, Slider};
 use crate::ir::{
-    Batch, Batches, Cond, Features, Machine, Movers, Moves, Outline, Reads, RecipeId, RuleId, Rules, Setting, Var,
+    Batch, Batches, Cond, Features, Machine, Movers, Moves, Outline, Reads, Recipe, RecipeId, RuleId, Rules, Setting,
+    Var,
 };
-use crate::state::{Plane, Slot, State, accelerated, bits};
+use crate::source::Span;
+use crate::state::{Layer, Plane, Slot, State, accelerated, bits};
 
 /// The most words that a board may have.
 const MAX_WORDS: usize = 4;
@@ -44,6 +46,8 @@ struct Part {
     rule: Moves,
     /// Its recipe has those consequences too.
     travel: Option<(Arc<Travel>, RecipeId)>,
+    /// The same recipe with a proviso, if what the planes do not tell can wait until a move is drawn.
+    guess: Option<RecipeId>,
 }
 
 pub(crate) struct Sweep {
@@ -55,7 +59,11 @@ pub(crate) struct Sweep {
     seats: usize,
     words: usize,
     approaches: Approaches,
+    /// By kind; empty in a union, which is never asked about a target.
     rules: Vec<Option<Moves>>,
+    /// The words of other types of site, where there must be no piece.
+    elsewhere: Vec<usize>,
+    span: Span,
 }
 
 struct Plan {
@@ -64,6 +72,8 @@ struct Plan {
     others: Vec<(Pieces, Moves)>,
     /// How many batches the groups can give.
     most: usize,
+    /// It is all tables, so it evaluates no expression.
+    is_closed: bool,
 }
 
 /// The pieces that a part applies to.
@@ -85,6 +95,7 @@ struct Group {
     recipe: RecipeId,
     /// Set if the planes do not tell everything.
     refiner: Option<Arc<Travel>>,
+    guess: Option<RecipeId>,
 }
 
 enum Shape {
@@ -95,13 +106,16 @@ enum Shape {
 }
 
 impl Sweep {
-    /// `kinds` are by mover, and `piece_rules` by kind. Each move also gets the consequence `then`.
+    /// `kinds` are by mover, and `piece_rules` by kind. Each move also gets the consequence `then`. Pieces on the
+    /// layers `elsewhere` would have moves too.
     pub(crate) fn new(
         setting: &Setting,
         rules: &mut Rules,
         kinds: Vec<Vec<u16>>,
         piece_rules: Vec<Option<Moves>>,
         then: Option<RuleId>,
+        elsewhere: &[Layer],
+        span: Span,
     ) -> Option<Self> {
         let words = setting.layout.default_layer().words().len();
         let approaches = Approaches::new(setting).filter(|_| words <= MAX_WORDS)?;
@@ -126,12 +140,73 @@ impl Sweep {
             words,
             approaches,
             rules: piece_rules,
+            elsewhere: elsewhere.iter().flat_map(|layer| layer.words()).collect(),
+            span,
         })
     }
 
-    /// Lists the mover's moves in any order, and leaves `(from)` changed.
-    #[inline]
-    pub(crate) fn generate(&self, m: &mut Machine) {
+    /// A rule that sweeps where it can, and is otherwise `plain`, which must give the same moves.
+    ///
+    /// Saved trials tell moves that look alike apart by their order, so where `plain` has always given the list that
+    /// players see, it still does.
+    pub(crate) fn or_else(self, plain: Moves) -> Moves {
+        let (may_be_seen, sweep) = (self.elsewhere.is_empty() && !self.rules.is_empty(), Arc::new(self));
+        let (outline, is_union) = (Outline::Sweep(Arc::clone(&sweep) as _), sweep.rules.is_empty());
+        let rule = Moves::new(plain.reads(), move |m| {
+            let is_stray = |&word: &usize| m.state.plane_word(Plane::OCCUPIED, word) != 0;
+            let is_fit = may_be_seen
+                || ((m.is_unseen() || (!is_union && m.target().is_some())) && !sweep.elsewhere.iter().any(is_stray));
+            if is_fit && m.order_is_free() && !m.state.turn.over { sweep.generate(m) } else { plain.generate(m) }
+        });
+        rule.with_outline(outline)
+    }
+
+    /// The moves of all the rules, in one sweep if each is one.
+    pub(crate) fn union(setting: &Setting, rules: Vec<Moves>) -> Moves {
+        let sweep_of = |rule: &Moves| match rule.outline() {
+            Outline::Sweep(sweep) => Arc::clone(sweep).downcast::<Self>().ok(),
+            _ => None,
+        };
+        let (sweeps, plain) = (rules.iter().map(sweep_of).collect::<Option<Vec<_>>>(), Moves::all(rules));
+        let (Some(sweeps @ [first, _, ..]), Some(approaches)) = (sweeps.as_deref(), Approaches::new(setting)) else {
+            return plain;
+        };
+        let movers = 0..first.kinds.len();
+        let union = Self {
+            kinds: movers
+                .clone()
+                .map(|mover| sweeps.iter().flat_map(|one| one.kinds[mover].clone()).collect())
+                .collect(),
+            parts: movers.map(|mover| sweeps.iter().flat_map(|one| one.parts[mover].clone()).collect()).collect(),
+            plans: first.plans.iter().map(|_| OnceLock::new()).collect(),
+            approaches,
+            rules: Vec::new(),
+            elsewhere: sweeps.iter().flat_map(|one| one.elsewhere.clone()).collect(),
+            ..**first
+        };
+        union.or_else(plain)
+    }
+
+    /// Lists the mover's moves in any order.
+    #[inline(always)]
+    fn generate(&self, m: &mut Machine) {
+        let (mover, next) = (m.mover() as usize, m.state.turn.next as usize);
+        match self.plans[mover * self.seats + next].get() {
+            Some(plan) if plan.is_closed && m.is_unseen() => self.run(m, plan, &[]),
+            _ => self.generate_with_variables(m),
+        }
+    }
+
+    #[inline(never)]
+    fn generate_with_variables(&self, m: &mut Machine) {
+        m.keeping([Var::From, Var::Level], |m| {
+            m.vars[Var::Level] = 0;
+            m.nested(self.span, |m| self.generate_in_scope(m));
+        });
+    }
+
+    #[inline(always)]
+    fn generate_in_scope(&self, m: &mut Machine) {
         let (mover, next) = (m.mover() as usize, m.state.turn.next as usize);
         let plan = self.plans[mover * self.seats + next].get_or_init(|| self.plan(m));
         let scope = match m.target().filter(|&target| m.setting.layout.default_layer().on_board(target)) {
@@ -140,6 +215,11 @@ impl Sweep {
                 .to(m, target as u32, &self.kinds[mover], |_, what| self.rules[usize::from(what)].as_ref()),
             None => &[],
         };
+        self.run(m, plan, scope);
+    }
+
+    #[inline(always)]
+    fn run(&self, m: &mut Machine, plan: &Plan, scope: &[u64]) {
         match self.words {
             1 => accelerated(
                 #[inline(always)]
@@ -159,7 +239,7 @@ impl Sweep {
     #[cold]
     fn plan(&self, m: &mut Machine) -> Plan {
         let (mover, sites) = (m.mover() as usize, m.setting.layout.default_layer().count());
-        let mut plan = Plan { groups: Vec::new(), others: Vec::new(), most: 0 };
+        let mut plan = Plan { groups: Vec::new(), others: Vec::new(), most: 0, is_closed: false };
         for (index, (&what, parts)) in self.kinds[mover].iter().zip(&self.parts[mover]).enumerate() {
             for part in parts.iter() {
                 let plane = Plane::piece(what.into()).offset(m.setting.dimensions());
@@ -182,12 +262,14 @@ impl Sweep {
                             other,
                             recipe,
                             refiner: (!is_exact).then(|| Arc::clone(travel)),
+                            guess: part.guess,
                         });
                     }
                     None => plan.others.push((pieces, part.rule.clone())),
                 }
             }
         }
+        plan.is_closed = plan.others.is_empty() && plan.groups.iter().all(|group| group.refiner.is_none());
         plan
     }
 }
@@ -223,11 +305,16 @@ fn take_apart(
     };
     let travel = travel.and_then(|travel| {
         let (Travel::Jumps(Jumper { recipe, .. }) | Travel::Slides(Slider { recipe, .. })) = &*travel;
-        let id = RecipeId(u16::try_from(rules.recipes.len()).ok().filter(|_| recipe.can_wait)?);
-        rules.recipes.push(crate::ir::Recipe { id, then: thens.into(), ..recipe.clone() });
+        let id = rules.add_recipe(recipe.can_wait.then(|| Recipe { then: thens.into(), ..recipe.clone() })?)?.id;
         Some((travel, id))
     });
+    let guess = travel.as_ref().and_then(|(travel, id)| {
+        let Travel::Jumps(jumper) = &**travel else { return None };
+        let proviso = Some(jumper.proviso()?);
+        Some(rules.add_recipe(Recipe { proviso, ..rules.recipes[usize::from(id.0)].clone() })?.id)
+    });
     parts.push(Part {
+        guess,
         tests: tests.to_vec(),
         rule: thens.iter().fold(rule.clone(), |rule, &then| rule.followed_by(Some(then))),
         travel,
@@ -285,9 +372,12 @@ impl Plan {
             if pieces == [0; N] {
                 continue;
             }
-            let first = m.batches.len();
-            group.run(&m.state, pieces, &mut m.batches);
-            if let Some(Travel::Jumps(jumper)) = group.refiner.as_deref().filter(|_| m.batches.len() > first) {
+            let (first, guess) = (m.batches.len(), group.guess.filter(|_| m.may_guess()));
+            group.run(&m.state, pieces, guess.unwrap_or(group.recipe), &mut m.batches);
+            if let Some(Travel::Jumps(jumper)) = group.refiner.as_deref()
+                && guess.is_none()
+                && m.batches.len() > first
+            {
                 jumper.refine(m, first);
             }
             if m.wants_any() && m.batches.len() > start {
@@ -309,8 +399,8 @@ impl Plan {
 
 impl Group {
     #[inline(always)]
-    fn run<const N: usize>(&self, state: &State, pieces: [u64; N], batches: &mut Batches) {
-        let (open, recipe, mut out) = (self.open.words::<N>(state), self.recipe, batches.writer());
+    fn run<const N: usize>(&self, state: &State, pieces: [u64; N], recipe: RecipeId, batches: &mut Batches) {
+        let (open, mut out) = (self.open.words::<N>(state), batches.writer());
         let from_site = |from: usize, word: usize, bits| Batch {
             bits,
             recipe,

@@ -4,6 +4,8 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 use rayon::prelude::*;
 
+use super::generated::generated;
+use crate::engine::Playouts;
 use crate::ir::Script;
 use crate::source::files_under;
 use crate::{Game, Move, Position, Settings, Source};
@@ -21,6 +23,10 @@ fn sorted(moves: &[Move]) -> Vec<String> {
     names
 }
 
+fn script(random: &mut Xoshiro256PlusPlus) -> Script {
+    Script { dice: Some((0..16).map(|_| random.random_range(0..720)).collect()), draw: Some(random.random()) }
+}
+
 /// Every position that a move of this look leads to.
 fn successors<'g>(position: &mut Position<'g>, look: Move) -> Vec<Position<'g>> {
     let alike = position.moves().unwrap_or_default().into_iter().enumerate().filter(|&(_, listed)| listed == look);
@@ -36,8 +42,7 @@ fn compare_plies([quick, plain]: &[Game; 2], seed: u64, most: usize) -> Verdict 
     let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
     let (Ok(mut quick), Ok(mut plain)) = (quick.start(seed), plain.start(seed)) else { return Ok(()) };
     while !plain.is_over() && plain.plies() < most {
-        let script =
-            Script { dice: Some((0..16).map(|_| random.random_range(0..720)).collect()), draw: Some(random.random()) };
+        let script = script(&mut random);
         quick.fix_chance(script.clone());
         plain.fix_chance(script);
         let Ok(moves) = plain.moves() else { return Ok(()) };
@@ -55,40 +60,67 @@ fn compare_plies([quick, plain]: &[Game; 2], seed: u64, most: usize) -> Verdict 
     Ok(())
 }
 
-/// Replays a playout, with all of its shortcuts, under the plain rules.
+/// Replays a playout, with all of its shortcuts, under the plain rules. Chance is fixed afresh every few plies.
 fn replay_playout([quick, plain]: &[Game; 2], seed: u64, most: usize) -> Verdict {
     /// Moves that look alike may lead to too many positions to follow.
     const MOST_POSITIONS: usize = 40;
     let (Ok(mut quick), Ok(start)) = (quick.start(seed), plain.start(seed)) else { return Ok(()) };
-    if quick.play_randomly(most).is_err() || plain.has_chance() || plain.is_match() {
-        return Ok(());
-    }
-    let mut possible = vec![start];
-    for (ply, &played) in quick.history().iter().enumerate() {
-        let mut distinct: Vec<Position> = Vec::new();
-        for next in possible.iter_mut().flat_map(|position| successors(position, played)) {
-            if plain.has(crate::ir::Features::SIMULTANEOUS)
-                || !distinct.iter().any(|known| known.state().is_same(next.state()))
-            {
-                distinct.push(next);
-            }
+    let (mut random, mut possible) = (Xoshiro256PlusPlus::seed_from_u64(seed), vec![start]);
+    while !quick.is_over() && quick.plies() < most && !plain.is_match() {
+        let first = quick.plies();
+        if plain.has_chance() {
+            let script = script(&mut random);
+            possible.iter_mut().chain([&mut quick]).for_each(|position| position.fix_chance(script.clone()));
         }
-        possible = distinct;
-        if possible.is_empty() {
-            return Err(format!("seed {seed}: a playout made the illegal move {played:?} at ply {ply}"));
-        } else if possible.len() > MOST_POSITIONS {
+        if quick.play_randomly(if plain.has_chance() { 3 } else { most }).is_err() {
             return Ok(());
         }
+        for (ply, &played) in quick.history().iter().enumerate().skip(first) {
+            let mut distinct: Vec<Position> = Vec::new();
+            for next in possible.iter_mut().flat_map(|position| successors(position, played)) {
+                if plain.has(crate::ir::Features::SIMULTANEOUS)
+                    || !distinct.iter().any(|known| known.state().is_same(next.state()))
+                {
+                    distinct.push(next);
+                }
+            }
+            possible = distinct;
+            if possible.is_empty() {
+                return Err(format!("seed {seed}: a playout made the illegal move {played:?} at ply {ply}"));
+            } else if possible.len() > MOST_POSITIONS {
+                return Ok(());
+            }
+        }
+        possible.retain(|position| position.state().is_same(quick.state()));
+        if possible.is_empty() {
+            return Err(format!("seed {seed}: a playout of {} plies ended elsewhere", quick.plies()));
+        }
     }
-    let agrees = possible.iter().any(|position| position.state().is_same(quick.state()));
-    agrees.then_some(()).ok_or_else(|| format!("seed {seed}: a playout of {} plies ended elsewhere", quick.plies()))
+    Ok(())
+}
+
+/// Compares the results that are found without a position with those of whole playouts, from the start and from later.
+fn compare_endings(game: &Game) -> Verdict {
+    let Some(mut playouts) = Playouts::new(game).ok().filter(Playouts::is_sketched) else { return Ok(()) };
+    for (seed, opening) in (0..60).zip((0..6).cycle()) {
+        let mut position = game.start(seed).unwrap();
+        position.play_randomly(opening).unwrap();
+        let foreseen = if opening == 0 { playouts.play(seed).ok() } else { position.foresee() };
+        position.playout().unwrap();
+        let ranks: Vec<i32> = position.doubled_ranks().collect();
+        if foreseen.is_some_and(|ending| (opening + ending.plies, ending.doubled_ranks) != (position.plies(), &ranks)) {
+            return Err(format!("seed {seed}: {foreseen:?} was foreseen, not {ranks:?} at ply {}", position.plies()));
+        }
+    }
+    Ok(())
 }
 
 fn assert_alike(sources: &[Source], seeds: u64, most: usize) {
     let check = |source: &Source| {
         let games = both(source)?;
         let verdict = (0..seeds)
-            .try_for_each(|seed| compare_plies(&games, seed, most).and_then(|()| replay_playout(&games, seed, most)));
+            .try_for_each(|seed| compare_plies(&games, seed, most).and_then(|()| replay_playout(&games, seed, most)))
+            .and_then(|()| compare_endings(&games[0]));
         Some(verdict.map_err(|difference| format!("{}: {difference}", source.name())))
     };
     let pool = rayon::ThreadPoolBuilder::new().stack_size(32 << 20).build().unwrap();
@@ -109,7 +141,34 @@ fn bundled_games_play_alike_with_and_without_optimisation() {
 
 #[test]
 fn generated_games_play_alike_with_and_without_optimisation() {
-    assert_alike(&(0..200).map(super::generated::game).collect::<Vec<_>>(), 1, 50);
+    assert_alike(&(0..200).map(|seed| generated("game", seed)).collect::<Vec<_>>(), 1, 50);
+}
+
+#[test]
+fn generated_games_of_placing_end_as_foreseen() {
+    let sources: Vec<Source> = (0..80).map(|seed| generated("placing", seed)).collect();
+    let is_sketched = |source: &&Source| Playouts::new(&both(source).unwrap()[0]).unwrap().is_sketched();
+    assert!(sources.iter().filter(is_sketched).count() >= 30);
+    assert_alike(&sources, 1, 200);
+}
+
+#[test]
+fn generated_games_of_sowing_and_racing_play_alike() {
+    let sources = (0..40).flat_map(|seed| [generated("sowing", seed), generated("racing", seed)]);
+    assert_alike(&sources.collect::<Vec<_>>(), 1, 60);
+}
+
+#[test]
+fn a_blocked_roll_is_not_having_no_moves_in_a_playout() {
+    let text = r#"(game "Blocked" (players 2) (equipment {(board (square 2)) (dice num:1) (piece "Disc" Each)})
+        (rules (play (do (roll) next:(if (= (count Pips) 6) (move Add (to (sites Empty))))))
+            (end {(if (no Moves Mover) (result Mover Loss)) (if (or (is Full) (all Passed)) (result All Draw))})))"#;
+    let game = Game::compile(&Source::new("blocked", text), &Settings::new()).unwrap();
+    for seed in 0..20 {
+        let mut position = game.start(seed).unwrap();
+        position.playout().unwrap();
+        assert_eq!(position.ranking(), Some(vec![1.5, 1.5]));
+    }
 }
 
 #[test]

@@ -170,13 +170,17 @@ impl State {
 
     /// Becomes a copy of another position of the same game, with nothing to undo, reusing this one's memory.
     pub(crate) fn copy_from(&mut self, other: &Self) {
+        if self.dimensions.stacking {
+            for word in 0..self.words {
+                for place in bits(self.planes[word] | other.planes[word]).map(|bit| 64 * word + bit as usize) {
+                    self.under[place].clone_from(&other.under[place]);
+                }
+            }
+        }
         self.turn = other.turn;
         self.tops.copy_from_slice(&other.tops);
         self.planes.copy_from_slice(&other.planes);
         self.registers.copy_from_slice(&other.registers);
-        if self.dimensions.stacking {
-            self.under.clone_from(&other.under);
-        }
         if !(self.lists.is_empty() && other.lists.is_empty()) {
             self.lists.resize(self.lists.len().max(other.lists.len()), Vec::new());
             for (index, list) in self.lists.iter_mut().enumerate() {

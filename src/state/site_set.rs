@@ -99,10 +99,16 @@ impl SiteSet {
         self.word(site as u32 as usize / 64) >> (site & 63) & 1 != 0
     }
 
+    /// Whether a number could be a site of some board.
+    #[inline]
+    pub(crate) fn can_hold(site: i32) -> bool {
+        (site as u32) < SITE_LIMIT
+    }
+
     /// Adds a site, and tells whether it is new. A negative number, which stands for no site, is ignored.
     #[inline]
     pub(crate) fn insert(&mut self, site: i32) -> bool {
-        if site as u32 >= SITE_LIMIT {
+        if !Self::can_hold(site) {
             return false;
         }
         let index = site as usize / 64;
@@ -192,8 +198,15 @@ impl Extend<i32> for SiteSet {
 impl FromIterator<i32> for SiteSet {
     #[inline]
     fn from_iter<I: IntoIterator<Item = i32>>(sites: I) -> Self {
-        let mut set = Self::new();
-        set.extend(sites);
+        // Most sets fit in one word, which then stays in a register.
+        let (mut set, mut low) = (Self::new(), 0);
+        for site in sites {
+            if (site as u32) < 64 { low |= 1 << site } else { _ = set.insert(site) }
+        }
+        if low != 0 {
+            set.0.grow_to(1);
+            set.0[0] |= low;
+        }
         set
     }
 }

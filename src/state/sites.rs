@@ -1,6 +1,8 @@
 //! The contents of sites: single pieces, piles of one kind, and stacks.
 
-use super::{Dimensions, Layer, Place, SiteSet, State, Undo, mix};
+use std::hint::select_unpredictable;
+
+use super::{Dimensions, Layer, Place, Register, SiteSet, State, Undo, mix};
 
 /// A piece on a site.
 #[derive(Clone, Copy, Debug, Default, Eq)]
@@ -228,13 +230,16 @@ impl State {
     }
 
     #[inline(always)]
-    fn flip_planes<const N: usize>(&mut self, places: [Place; N], piece: Slot) {
+    fn flip_word(&mut self, word: usize, bits: u64, piece: Slot) {
         let (planes, words) = (&mut self.planes[..], self.words);
         for plane in [Plane::OCCUPIED, Plane::owner(piece.who.into()), Plane::piece(piece.what.into())] {
-            for place in places {
-                planes[plane.0 as usize * words + usize::from(place) / 64] ^= 1 << (place % 64);
-            }
+            planes[plane.0 as usize * words + word] ^= bits;
         }
+    }
+
+    #[inline(always)]
+    fn flip_planes(&mut self, place: Place, piece: Slot) {
+        self.flip_word(usize::from(place) / 64, 1 << (place % 64), piece);
     }
 
     /// Moves a lone piece to a place that is [`Slot::EMPTY`], and tells whether it was that simple.
@@ -250,7 +255,12 @@ impl State {
             return false;
         }
         (self.tops[usize::from(from)], self.tops[usize::from(to)]) = (Slot::EMPTY, source);
-        self.flip_planes([from, to], source);
+        if self.words == 1 {
+            self.flip_word(0, 1 << (from % 64) | 1 << (to % 64), source);
+        } else {
+            self.flip_planes(from, source);
+            self.flip_planes(to, source);
+        }
         if self.checkpoints > 0 {
             self.log.extend([Undo::Top(from, source), Undo::Top(to, Slot::EMPTY)]);
         }
@@ -264,7 +274,7 @@ impl State {
             return self.set_top(place, piece);
         }
         let old = std::mem::replace(&mut self.tops[usize::from(place)], piece);
-        self.flip_planes([place], piece);
+        self.flip_planes(place, piece);
         self.note(Undo::Top(place, old));
     }
 
@@ -276,12 +286,12 @@ impl State {
             let top = self.top(place);
             if is_bare && top == Slot::EMPTY {
                 self.tops[usize::from(place)] = piece;
-                self.flip_planes([place], piece);
+                self.flip_planes(place, piece);
             } else if is_bare && top.what != 0 && top.count > 0 {
                 self.under[usize::from(place)].push(Slot { count: 1, ..top });
                 self.tops[usize::from(place)] = Slot { count: top.count + 1, ..piece };
-                self.flip_planes([place], top);
-                self.flip_planes([place], piece);
+                self.flip_planes(place, top);
+                self.flip_planes(place, piece);
             } else if self.dimensions.stacking {
                 self.insert(place, top.count, piece);
             } else {
@@ -290,35 +300,64 @@ impl State {
         }
     }
 
-    /// Adds one piece to the pile on each of some places, as long as that is only counting, and gives those that are left.
+    /// Adds one piece to the pile on each of some places, if that is only counting, and tells whether it was. They all
+    /// lie `among` these bits of the first word.
     #[inline(always)]
-    pub(crate) fn pile_up<'a>(&mut self, mut places: &'a [Place], piece: Slot, except: Place) -> &'a [Place] {
+    pub(crate) fn pile_up(&mut self, places: &[Place], among: u64, piece: Slot) -> bool {
+        let (alike, occupied) = (self.plane_word(Plane::piece(piece.what.into()), 0), self.planes[0]);
+        let any_kind =
+            (1..self.dimensions.pieces as i32).fold(0, |all, what| all | self.plane_word(Plane::piece(what), 0));
+        let beyond = u64::MAX.unbounded_shl(self.dimensions.places as u32);
+        if self.dimensions.hashing || ((alike ^ occupied) | (alike ^ any_kind) | beyond) & among != 0 {
+            return false;
+        }
+        if self.checkpoints > 0 {
+            self.log.extend(places.iter().map(|&place| Undo::Top(place, self.tops[usize::from(place)])));
+        }
+        let (tops, mut reached) = (&mut self.tops[..], 0);
+        for &place in places {
+            // Without a branch, since which holes are empty cannot be predicted.
+            let top = &mut tops[usize::from(place)];
+            (top.what, top.who) = (piece.what, select_unpredictable(top.count == 0, piece.who, top.who));
+            top.count = top.count.saturating_add(1);
+            reached |= 1 << (place % 64);
+        }
+        self.flip_word(0, reached & !occupied, piece);
+        true
+    }
+
+    /// Has `roll` give the face and the number of each of a row of dice from its kind, and keeps the numbers from
+    /// `values` on. Tells whether it could be done so simply.
+    #[inline(always)]
+    pub(crate) fn turn_dice(
+        &mut self,
+        places: std::ops::Range<usize>,
+        values: Register,
+        mut roll: impl FnMut(u16) -> (i32, i32),
+    ) -> bool {
         if !self.is_bare() || self.checkpoints > 0 {
-            return places;
+            return false;
         }
-        while let Some((&place, rest)) = places.split_first().filter(|(place, _)| **place != except) {
-            let Some(top) = self.tops[..self.dimensions.places].get_mut(usize::from(place)) else { break };
-            if top.what == piece.what && (1..i32::MAX).contains(&top.count) {
-                top.count += 1;
-            } else if *top == Slot::EMPTY {
-                *top = piece;
-                self.flip_planes([place], piece);
-            } else {
-                break;
-            }
-            places = rest;
+        for (die, value) in self.tops[places].iter_mut().zip(&mut self.registers[values.0 as usize..]) {
+            (die.state, *value) = roll(die.what);
         }
-        places
+        true
+    }
+
+    /// The tops of a row of sites, such as a set of dice.
+    #[inline]
+    pub(crate) fn row(&self, sites: std::ops::Range<i32>) -> &[Slot] {
+        self.tops.get(sites.start as usize..sites.end as usize).unwrap_or(&[])
     }
 
     /// Empties a place that has a piece and counts some.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn vacate(&mut self, place: Place) {
         if !self.is_bare() {
             return self.set_top(place, Slot::EMPTY);
         }
         let old = std::mem::take(&mut self.tops[usize::from(place)]);
-        self.flip_planes([place], old);
+        self.flip_planes(place, old);
         self.note(Undo::Top(place, old));
     }
 
@@ -389,7 +428,6 @@ impl State {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::state::Register;
 
     fn piece(what: u16) -> Slot {
         Slot { what, who: what as u8, count: 1, ..Slot::EMPTY }

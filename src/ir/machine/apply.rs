@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::listing::Body;
-use super::{Action, Link, Machine, Move, Recipe, RuleId, Sink};
+use super::{Action, Gist, Link, Machine, Move, Recipe, RuleId, Sink};
 use crate::ir::{Features, Moves, Reads};
-use crate::state::{LastMove, List};
+use crate::state::{LastMove, List, Place};
 
 /// Where a move's actions lie on the machine's stack. Those from `consequences` on are all [`Action::Then`].
 #[derive(Clone, Copy, Debug)]
@@ -67,7 +67,7 @@ impl Machine<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn for_links(&mut self, mut chain: u32, until: u32, mut visit: impl FnMut(&mut Self, Link)) {
         while let Some(chained) = self.link(chain).filter(|_| chain != until) {
             visit(self, chained.link);
@@ -91,7 +91,7 @@ impl Machine<'_> {
     /// Lists the moves of a rule, and then applies them all.
     pub(crate) fn apply_listed(&mut self, rule: &Moves) {
         let start = self.actions.len();
-        self.push_effect(rule);
+        rule.push_actions(self);
         self.run(start..self.actions.len());
         self.actions.truncate(start);
     }
@@ -103,9 +103,9 @@ impl Machine<'_> {
         inspect: impl FnOnce(&mut Self, &[Action]) -> T,
     ) -> T {
         let base = self.trace.len();
-        self.tracing += 1;
+        (self.tracing, self.followers) = (self.tracing + 1, self.followers + 1);
         body(self);
-        self.tracing -= 1;
+        (self.tracing, self.followers) = (self.tracing - 1, self.followers - 1);
         let mut trace = std::mem::take(&mut self.trace);
         let result = inspect(self, &trace[base..]);
         if self.tracing == 0 {
@@ -136,13 +136,19 @@ impl Machine<'_> {
         self.tracing > 0
     }
 
+    /// Whether the trace must have more than the last of a run of actions.
+    #[inline(always)]
+    pub(super) fn needs_every_action(&self) -> bool {
+        self.followers > 0 || self.setting.has(Features::TOUCHED | Features::CROSSED)
+    }
+
     /// Starts noting every action performed, outside moves that are only tried.
     pub(crate) fn begin_trace(&mut self) {
-        self.tracing += 1;
+        (self.tracing, self.followers) = (self.tracing + 1, self.followers + 1);
     }
 
     pub(crate) fn end_trace(&mut self) -> Vec<Action> {
-        self.tracing = 0;
+        (self.tracing, self.followers) = (0, 0);
         std::mem::take(&mut self.trace)
     }
 
@@ -150,7 +156,7 @@ impl Machine<'_> {
     /// only move made.
     pub(crate) fn push_settled_effect(&mut self, rule: &Moves) {
         let start = self.actions.len();
-        self.push_effect(rule);
+        rule.push_actions(self);
         if !rule.reads().contains(Reads::THEN)
             || !self.actions[start..].iter().any(|action| matches!(action, Action::Then(_)))
         {
@@ -188,7 +194,15 @@ impl Machine<'_> {
     pub(super) fn act(&mut self, recipe: &Recipe, data: i32, listed: Move, until: u32) {
         self.chose_next = false;
         let note = self.begin_note();
-        (recipe.build)(self, Sink::Act, listed.from.into(), listed.to.into(), data);
+        let is_done = self.tracing == 0
+            && match recipe.gist {
+                Gist::Journey => self.state.relocate(listed.from as Place, listed.to as Place),
+                Gist::Choice => true,
+                Gist::Other => false,
+            };
+        if !is_done {
+            (recipe.build)(self, Sink::Act, listed.from.into(), listed.to.into(), data);
+        }
         self.end_note(note, true);
         self.record(listed);
         if listed.chain != until || !recipe.then.is_empty() {
@@ -236,7 +250,7 @@ impl Machine<'_> {
         self.state.turn.plies += 1;
     }
 
-    #[inline]
+    #[inline(always)]
     fn finish_applying(&mut self) {
         if self.setting.has(Features::DOOMS) && !self.chose_next && !self.state.list(List::DOOMED).is_empty() {
             self.remove_doomed();
@@ -276,6 +290,8 @@ impl Machine<'_> {
             });
         if afresh {
             state.turn.touched = [-1; 4];
+        }
+        if afresh && setting.has(Features::TOUCHED | Features::CROSSED) {
             state.clear(List::TOUCHED);
             state.clear(List::CROSSED);
         }
@@ -293,6 +309,7 @@ impl Machine<'_> {
     }
 
     /// Ludii oddity: a stack loses one piece for each time it was marked, from the bottom.
+    #[inline(never)]
     fn remove_doomed(&mut self) {
         let layer = self.setting.layout.default_layer();
         for index in 0..self.state.list(List::DOOMED).len() {

@@ -12,10 +12,15 @@ pub(crate) struct Script {
     pub(crate) draw: Option<u64>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Generator(Xoshiro256PlusPlus);
 
 impl Generator {
+    #[inline]
+    pub(crate) fn seeded(seed: u64) -> Self {
+        Self(Xoshiro256PlusPlus::seed_from_u64(seed))
+    }
+
     /// A number below `count`, which is not 0. The bias is under 2⁻³².
     #[inline(always)]
     pub(crate) fn below(&mut self, count: usize) -> usize {
@@ -31,7 +36,7 @@ pub(crate) struct Chance {
 
 impl Chance {
     pub(crate) fn seeded(seed: u64) -> Self {
-        Self { generator: Generator(Xoshiro256PlusPlus::seed_from_u64(seed)), script: Script::default() }
+        Self { generator: Generator::seeded(seed), script: Script::default() }
     }
 
     /// A number below `count`, which is not 0, whatever the script says.

@@ -1,7 +1,7 @@
 //! Dice: each is a piece in a hand, whose state is the face that shows.
 
 use super::{Machine, Marks};
-use crate::state::Place;
+use crate::state::{Place, Slot};
 
 impl Machine<'_> {
     /// Turns the die on a site of a hand to a face.
@@ -14,32 +14,35 @@ impl Machine<'_> {
         self.set_die_value(site.into(), self.face_showing(site.into()));
     }
 
-    /// Rolls every die. It is `SetDie` for each and then `FinishRoll`, but quicker.
-    pub(crate) fn roll_dice(&mut self) {
-        let (setting, mut index, mut first, mut all_equal) = (self.setting, 0, None, true);
-        for dice in &setting.dice {
-            let mut sum = 0i32;
-            for (die, site) in dice.sites.clone().enumerate() {
-                let faces = &setting.pieces[usize::from(self.state.site(site).what)].faces;
-                let face = self.chance.roll(index, faces.len()) as i32;
-                (index, all_equal) = (index + 1, all_equal & (*first.get_or_insert(face) == face));
-                let Some(&number) = faces.get(face as usize) else {
-                    self.turn_die(site as Place, face);
-                    continue;
-                };
-                self.state.adjust(site as Place, |die| die.state = face);
-                self.state.set_register(dice.values.plus(die), number);
-                sum = sum.wrapping_add(number);
-            }
+    /// Rolls every die, and tells whether that could be done without actions.
+    pub(crate) fn roll_dice(&mut self) -> bool {
+        let (setting, [dice]) = (self.setting, &self.setting.dice[..]) else { return false };
+        let faces = |what: u16| &setting.pieces[usize::from(what)].faces;
+        let row = self.state.row(dice.sites.clone());
+        if self.is_traced() || self.chance.script.dice.is_some() || row.iter().any(|die| faces(die.what).is_empty()) {
+            return false;
+        }
+        let (mut generator, mut sum, mut in_all, mut in_any) = (self.chance.generator.clone(), 0i32, !0, 0);
+        let is_rolled = self.state.turn_dice(dice.sites.start as usize..dice.sites.end as usize, dice.values, |what| {
+            let face = generator.below(faces(what).len());
+            (sum, in_all, in_any) = (sum.wrapping_add(faces(what)[face]), in_all & face, in_any | face);
+            (face as i32, faces(what)[face])
+        });
+        if is_rolled {
+            (self.chance.generator, self.state.turn.dice_equal) = (generator, in_any & !in_all == 0);
             self.state.set_register(dice.sum, sum);
         }
-        self.state.turn.dice_equal = all_equal;
+        is_rolled
     }
 
     /// The number on top of the die at a site.
     #[inline]
     pub(crate) fn face_showing(&self, site: i32) -> i32 {
-        let die = self.state.site(site);
+        self.number_on(self.state.site(site))
+    }
+
+    #[inline]
+    pub(super) fn number_on(&self, die: &Slot) -> i32 {
         self.setting.pieces[usize::from(die.what)].faces.get(die.state as usize).copied().unwrap_or(0)
     }
 

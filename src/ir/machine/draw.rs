@@ -4,6 +4,7 @@ use std::hint::select_unpredictable;
 
 use super::listing::{Body, Listing};
 use super::{Machine, Move, RuleId};
+use crate::ir::Var;
 use crate::state::{bit_count, nth_bit};
 
 impl Move {
@@ -39,9 +40,22 @@ pub(super) fn locate<T>(items: &[T], weight: impl Fn(&T) -> usize, drawn: usize)
 }
 
 impl Machine<'_> {
-    /// Takes one of its moves out of an entry of the list. `None` for a prospect that gives no move.
+    /// Takes one of its moves out of an entry of the list. `None` if that proves to be no move.
     #[inline(always)]
     fn take(&mut self, entry: usize, index: usize) -> Option<Move> {
+        self.take_unchecked(entry, index).filter(|taken| {
+            let Body::Deferred { recipe, .. } = taken.body else { return true };
+            self.rules.recipes[usize::from(recipe.0)].proviso.as_ref().is_none_or(|proviso| {
+                self.keeping([Var::From, Var::To], |m| {
+                    (m.vars[Var::From], m.vars[Var::To]) = (taken.from.into(), taken.to.into());
+                    proviso.eval(m)
+                })
+            })
+        })
+    }
+
+    #[inline(always)]
+    fn take_unchecked(&mut self, entry: usize, index: usize) -> Option<Move> {
         let listed = &mut self.moves[entry];
         let take_bit = |bits: &mut u64, index: usize| {
             let bit = nth_bit(*bits, index as u32);
@@ -83,7 +97,7 @@ impl Machine<'_> {
     }
 
     fn realise(&mut self, rule: RuleId, site: i32, chain: u32) -> Option<Move> {
-        use crate::ir::Var::{Site, To};
+        use Var::{Site, To};
         let base = self.moves.len();
         self.keeping([Site, To], |m| {
             (m.vars[Site], m.vars[To]) = (site, site);

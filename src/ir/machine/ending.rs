@@ -7,7 +7,7 @@ use crate::state::Players;
 impl Machine<'_> {
     /// Runs every rule, even once the game is over, and then draws the game if everyone has passed.
     #[inline]
-    pub(super) fn run_end_rules(&mut self, rules: &[EndRule]) {
+    pub(crate) fn run_end_rules(&mut self, rules: &[EndRule]) {
         self.losses_at_once = 0;
         for rule in rules {
             self.try_end_rule(rule, &mut Self::give);

@@ -5,11 +5,10 @@
 //! result) is a chain of [`Link`]s, which all the moves made under those ludemes share.
 
 use std::ops::Range;
-use std::sync::Arc;
 
-use super::{Action, Machine, Technique};
+use super::{Action, Machine, Recipe, Sink, Technique};
 use crate::board::SiteType;
-use crate::ir::{Features, Moves, Var};
+use crate::ir::{Features, Moves};
 use crate::source::Span;
 
 /// An index into `Rules::consequences` or `Rules::guards`.
@@ -107,52 +106,6 @@ impl Move {
     }
 }
 
-/// Where a recipe's actions go.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Sink {
-    /// Onto the machine's actions.
-    List,
-    /// They are performed at once.
-    Act,
-}
-
-impl Sink {
-    #[inline(always)]
-    pub(crate) fn put(self, m: &mut Machine, action: Action) {
-        if self == Self::Act { m.perform(action) } else { m.actions.push(action) }
-    }
-
-    /// Puts the actions of an effect, if there is one, as seen with `(from)` and `(to)` on these sites.
-    #[inline]
-    pub(crate) fn put_effect(self, m: &mut Machine, effect: &Option<Moves>, from: i32, to: i32) {
-        if let Some(effect) = effect.as_ref().filter(|effect| !effect.is_idle(m, Var::To, to)) {
-            m.keeping([Var::From, Var::To], |m| {
-                (m.vars[Var::From], m.vars[Var::To]) = (from, to);
-                if self == Self::Act { effect.apply_all(m) } else { _ = m.push_effect(effect) }
-            });
-        }
-    }
-}
-
-type Build = Arc<dyn Fn(&mut Machine, Sink, i32, i32, i32) + Send + Sync>;
-
-/// How one ludeme makes the actions of a move from its two sites and a number.
-#[derive(Clone)]
-pub(crate) struct Recipe {
-    pub(crate) id: RecipeId,
-    pub(crate) template: Move,
-    /// It reads nothing but the position and what it is given, so it can wait until the move is played.
-    pub(crate) can_wait: bool,
-    /// It looks at the position only before its first action, so it can be given [`Sink::Act`].
-    pub(crate) can_act: bool,
-    /// It reads nothing at all.
-    pub(crate) is_constant: bool,
-    /// Consequences that come before those of the move's links.
-    pub(crate) then: Box<[RuleId]>,
-    /// Gives the actions, and leaves the variables as they were.
-    pub(crate) build: Build,
-}
-
 /// Something that an enclosing ludeme adds to the moves made inside it.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Link {
@@ -161,6 +114,8 @@ pub(crate) enum Link {
     After(u32, u32),
     /// A condition on the result of the move as it stands at this link, which has not been tested yet.
     Guard(RuleId),
+    /// The move follows a roll that has already been made.
+    Rolled,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -183,6 +138,8 @@ pub(super) struct Listing {
     pub(super) ordered: bool,
     /// Guards may be left untested, for the one who draws a move to test.
     pub(super) sampling: bool,
+    /// So may provisos, since nobody needs to know whether there is any move before one is drawn.
+    pub(super) guessing: bool,
     /// Rules may stop once the machine has this many moves.
     pub(super) enough: usize,
     /// Only moves to this site are of interest.
@@ -190,9 +147,16 @@ pub(super) struct Listing {
 }
 
 impl Listing {
-    pub(super) const LAZY: Self =
-        Self { chain: 0, eager: false, ordered: false, sampling: false, enough: usize::MAX, target: None };
-    pub(super) const SAMPLING: Self = Self { sampling: true, ..Self::LAZY };
+    pub(super) const LAZY: Self = Self {
+        chain: 0,
+        eager: false,
+        ordered: false,
+        sampling: false,
+        guessing: false,
+        enough: usize::MAX,
+        target: None,
+    };
+    pub(super) const SAMPLING: Self = Self { sampling: true, guessing: true, ..Self::LAZY };
     pub(super) const EAGER: Self = Self { eager: true, ordered: true, ..Self::LAZY };
 }
 
@@ -257,6 +221,12 @@ impl Machine<'_> {
         self.offer_built(template, start);
     }
 
+    /// Lists again the moves from `first` on, this many times over.
+    pub(crate) fn offer_again(&mut self, first: usize, times: usize) {
+        let listed = first..self.moves.len();
+        (0..times).for_each(|_| self.moves.extend_from_within(listed.clone()));
+    }
+
     /// Lists a move that a recipe makes.
     #[inline]
     pub(crate) fn offer_recipe(&mut self, recipe: &Recipe, from: i32, to: i32, data: i32) {
@@ -311,6 +281,18 @@ impl Machine<'_> {
     #[inline]
     pub(crate) fn target(&self) -> Option<i32> {
         self.listing.target.map(i32::from)
+    }
+
+    /// Whether moves may be listed by a recipe with a proviso.
+    #[inline]
+    pub(crate) fn may_guess(&self) -> bool {
+        self.listing.guessing & self.listing.sampling
+    }
+
+    /// Whether nobody will look at the list itself, but only draw from it or ask if it is empty.
+    #[inline]
+    pub(crate) fn is_unseen(&self) -> bool {
+        self.listing.sampling | self.wants_any()
     }
 
     /// Whether moves may be listed in any order.
@@ -420,7 +402,9 @@ impl Machine<'_> {
             });
             return any;
         }
+        let guessing = std::mem::take(&mut self.listing.guessing);
         rule(self);
+        self.listing.guessing = guessing;
         // One legal move settles it, and the others can stay untested.
         if self.listing.sampling {
             self.confirm_one(base);

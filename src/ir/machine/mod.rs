@@ -19,16 +19,20 @@ mod played;
 mod playout;
 mod ply;
 mod ranking;
+mod recipe;
+mod sowing;
 mod tracks;
 
 pub(crate) use action::{Action, Marks, Technique};
 pub(crate) use batches::{Batch, Batches, Origin};
-pub(crate) use chance::{Chance, Script};
+pub(crate) use chance::{Chance, Generator, Script};
 pub(crate) use hidden::Aspect;
-pub(crate) use listing::{Kind, Link, Move, Recipe, RecipeId, RuleId, Sink, Stacks};
+pub(crate) use listing::{Kind, Link, Move, RecipeId, RuleId, Stacks};
+pub(crate) use perform::BOOKKEEPING;
 pub use played::Move as Played;
 pub(crate) use ply::{MOVE_LIMIT, TURN_LIMIT};
 pub(crate) use ranking::Outcome;
+pub(crate) use recipe::{Gist, Recipe, Sink};
 
 use super::{Features, Rules, Setting, Var, Vars};
 use crate::source::Span;
@@ -58,7 +62,6 @@ pub(crate) struct Standing {
 #[derive(Clone, Default)]
 pub(crate) struct Scratch {
     pub(crate) places: Vec<u16>,
-    pub(crate) cells: Vec<u32>,
     pub(crate) words: Vec<u64>,
 }
 
@@ -99,6 +102,8 @@ pub(crate) struct Machine<'g> {
     /// While `tracing` is not 0, every action performed is added here.
     trace: Vec<Action>,
     tracing: u32,
+    /// How many of those who trace look at every action, and not only at where the last one went.
+    followers: u32,
     /// The move being applied has chosen the next mover.
     chose_next: bool,
     /// How many players the end rules being run have already made losers.
@@ -147,6 +152,7 @@ impl<'g> Machine<'g> {
             listing: listing::Listing::LAZY,
             trace: Vec::new(),
             tracing: 0,
+            followers: 0,
             chose_next: false,
             losses_at_once: 0,
             steady_loop: 0,
@@ -260,11 +266,13 @@ impl<'g> Machine<'g> {
     }
 
     /// The members of a team. In a game without teams, each player is the team of their own number.
+    #[inline]
     pub(crate) fn team(&self, number: i32) -> Players {
-        if !self.setting.has(Features::TEAMS) {
-            return Players::only(number);
+        match &self.setting.fixed_teams {
+            _ if !self.setting.has(Features::TEAMS) => Players::only(number),
+            Some(teams) => teams.members.get(number as usize).copied().unwrap_or_default(),
+            None => (1..self.setting.everybody()).filter(|&player| self.team_of(player) == number).collect(),
         }
-        (1..=self.setting.players).filter(|&player| self.state.tally(Tally::Team, player) == number).collect()
     }
 
     /// Runs `body` with `(team)` on each team that has members.
@@ -282,10 +290,15 @@ impl<'g> Machine<'g> {
     /// A player and their team-mates.
     #[inline]
     pub(crate) fn side_of(&self, player: i32) -> Players {
-        if self.setting.has(Features::TEAMS) {
-            self.team(self.state.tally(Tally::Team, player))
-        } else {
-            Players::only(player)
+        if self.setting.has(Features::TEAMS) { self.team(self.team_of(player)) } else { Players::only(player) }
+    }
+
+    /// The number of a player's team; -1 if there is no such player.
+    #[inline]
+    pub(crate) fn team_of(&self, player: i32) -> i32 {
+        match &self.setting.fixed_teams {
+            Some(teams) => teams.numbers.get(player as usize).copied().unwrap_or(-1),
+            None => self.state.tally(Tally::Team, player),
         }
     }
 

@@ -19,7 +19,7 @@ impl Slot {
 }
 
 /// Features under which adding or moving a piece does more than change two slots.
-const BOOKKEEPING: Features = Features::LARGE_PIECES.union(Features::HIDDEN).union(Features::TRACK_PROGRESS);
+pub(crate) const BOOKKEEPING: Features = Features::LARGE_PIECES.union(Features::HIDDEN).union(Features::TRACK_PROGRESS);
 
 impl Machine<'_> {
     #[inline(always)]
@@ -102,7 +102,7 @@ impl Machine<'_> {
 
     /// One unmarked piece of this kind.
     #[inline]
-    fn fresh(&self, what: u16) -> Slot {
+    pub(super) fn fresh(&self, what: u16) -> Slot {
         Slot { what, who: self.setting.pieces[usize::from(what)].owner as u8, count: 1, ..Slot::EMPTY }
     }
 
@@ -126,55 +126,6 @@ impl Machine<'_> {
     fn shift(&mut self, from: Place, to: Place) {
         if self.setting.has(BOOKKEEPING | Features::LOOSE_SITES) || !self.state.relocate(from, to) {
             self.move_flat(from, to, Marks::KEEP);
-        }
-    }
-
-    /// Moves one piece of a pile to each of some places, which keep their marks.
-    pub(crate) fn sow(&mut self, from: Place, holes: &[Place]) {
-        let source = self.state.top(from);
-        let seed = |m: &Self, to| {
-            let hole = m.state.top(to);
-            Action::Move {
-                from,
-                to,
-                from_level: -1,
-                to_level: -1,
-                marks: Marks::new(hole.state, hole.rotation.into(), hole.value),
-            }
-        };
-        if source.count < holes.len() as i32
-            || source.what == 0
-            || self.setting.has(BOOKKEEPING | Features::STACKING)
-            || holes.last() == Some(&from)
-        {
-            let first = self.actions.len();
-            holes.iter().for_each(|&to| self.actions.push(seed(self, to)));
-            self.run(first..self.actions.len());
-            return self.actions.truncate(first);
-        }
-        let fresh = self.fresh(source.what);
-        let rest = if self.tracing == 0 { self.state.pile_up(holes, fresh, from) } else { holes };
-        let mut left = source.count - (holes.len() - rest.len()) as i32;
-        for &to in rest {
-            let hole = self.state.top(to);
-            if self.tracing > 0 {
-                self.trace.push(seed(self, to));
-            }
-            if to == from {
-                continue;
-            } else if hole.what == source.what && hole.count > 0 {
-                self.state.adjust(to, |hole| hole.count = hole.count.saturating_add(1));
-            } else if hole.what == 0 && hole.count == 0 {
-                self.state.occupy(to, Slot { what: fresh.what, who: fresh.who, count: 1, ..hole });
-            } else {
-                self.state.set_top(to, Slot { what: fresh.what, who: fresh.who, count: 1, ..hole });
-            }
-            left -= 1;
-        }
-        match left {
-            _ if left == source.count => {}
-            0 => self.state.vacate(from),
-            _ => self.state.adjust(from, |source| source.count = left),
         }
     }
 

@@ -4,7 +4,16 @@ use super::draw::{Draw, locate};
 use super::listing::{Body, Listing};
 use super::{Kind, Link, Machine, Move, Played, RecipeId, RuleId};
 use crate::ir::Features;
-use crate::state::{accelerated, bit_count, nth_bit};
+use crate::state::{List, accelerated, bit_count, nth_bit};
+
+/// Features under which even a forced pass does more than count as a move.
+const EVENTFUL_PASS: Features = Features::AUTOMOVE
+    .union(Features::GRAVITY)
+    .union(Features::PIN)
+    .union(Features::DOOMS)
+    .union(Features::TOUCHED)
+    .union(Features::LAST_TOUCHED)
+    .union(Features::CROSSED);
 
 /// What passing the turn changes.
 #[derive(Clone, Copy)]
@@ -30,7 +39,7 @@ impl Machine<'_> {
         while !self.state.turn.over && path.len() < length && self.refuel() {
             if let Some(shortcut) = &pace.shortcut
                 && self.tracing == 0
-                && shortcut(self, path, length)
+                && shortcut.play(self, path, length)
             {
                 continue;
             }
@@ -78,7 +87,9 @@ impl Machine<'_> {
         if is_linked || !rules.pace.is_unfiltered || !self.is_calm(listed.kind) {
             return None;
         }
-        let recipe_of = |id: RecipeId| Some(&rules.recipes[usize::from(id.0)]).filter(|recipe| recipe.can_act);
+        let recipe_of = |id: RecipeId| {
+            Some(&rules.recipes[usize::from(id.0)]).filter(|recipe| recipe.can_act & recipe.proviso.is_none())
+        };
         let (recipe, template, (from, to), data) = match listed.body {
             Body::Batches { start, end, .. } => {
                 let batches = &self.batches[start as usize..end as usize];
@@ -138,10 +149,18 @@ impl Machine<'_> {
         true
     }
 
-    #[cold]
+    #[inline(never)]
     fn make_forced_pass(&mut self) -> Played {
         let pass = self.forced_pass();
-        self.make(pass, 0);
+        if self.setting.has(EVENTFUL_PASS)
+            || self.state.turn.decided != -1
+            || !self.state.list(List::PENDING).is_empty()
+        {
+            self.make(pass, 0);
+        } else {
+            self.state.turn.stalemated.set(self.mover(), true);
+            self.record(pass);
+        }
         Played::of(pass)
     }
 
@@ -188,8 +207,16 @@ impl Machine<'_> {
             && !self.state.turn.last.is_pass
             && !self.is_at_limit()
             && !alarms.iter().any(|alarm| alarm.eval(self))
-            && (self.rules.phases.len() == 1
-                || (1..=self.setting.players).all(|player| self.next_phase(player).is_none()))
+            && (self.rules.phases.len() == 1 || self.phases_stay())
+    }
+
+    fn phases_stay(&mut self) -> bool {
+        let mut asked = usize::MAX;
+        (1..self.setting.everybody()).all(|player| {
+            let phase = self.phase_number(player);
+            let is_known = std::mem::replace(&mut asked, phase) == phase && self.rules.pace.changes_for_all[phase];
+            is_known || self.next_phase(player).is_none()
+        })
     }
 
     #[inline]

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::apply::Spelt;
 use super::listing::Listing;
-use super::{Action, Kind, Machine, Move, Outcome, Played};
+use super::{Action, Kind, Link, Machine, Move, Outcome, Played};
 use crate::ir::{Features, Moves, Phase, PhaseChange};
 use crate::state::{LastMove, List, Scope, Tally};
 
@@ -162,6 +162,7 @@ impl<'g> Machine<'g> {
             Kind::ForcedPass if listed.chain == 0 && !self.setting.has(Features::PIN) => {
                 self.state.turn.stalemated.set(mover, true)
             }
+            Kind::ForcedPass if self.link(listed.chain).is_some_and(|last| matches!(last.link, Link::Rolled)) => {}
             Kind::ForcedPass | Kind::Pass => self.judge_stalemate(),
             _ => {}
         }
@@ -319,10 +320,8 @@ impl<'g> Machine<'g> {
 
     fn total_dice(&mut self) {
         for dice in &self.setting.dice {
-            let mut sum = 0i32;
-            for site in dice.sites.clone() {
-                sum = sum.wrapping_add(self.face_showing(site));
-            }
+            let shown = self.state.row(dice.sites.clone()).iter().map(|die| self.number_on(die));
+            let sum = shown.fold(0, i32::wrapping_add);
             self.state.set_register(dice.sum, sum);
         }
     }

@@ -2,9 +2,10 @@
 
 use crate::board::{Absolute, Relation, SiteType};
 use crate::check::{OneOrMany, choice, ludemes};
-use crate::ir::{Array, Cond, Features, Int, Ints, Reads, Region, Var};
+use crate::ir::{Array, Cond, Features, Int, Ints, Reads, Region, RegionForm, Var};
 use crate::ludemes::{Lowerer, SiteOrRegion};
 use crate::source::Code;
+use crate::state::SiteSet;
 
 choice!(
     enum Removed {
@@ -59,8 +60,7 @@ ludemes!(
     /// The numbers that `(remember Value …)` has kept under a name, or under none, oldest first.
     #[ludeme("values Remembered", example = "(values Remembered \"Throws\")")]
     fn remembered(cx: &mut Lowerer, name: Option<String>) -> Array {
-        let list = cx.memory(name.as_deref());
-        Ok(cx.array(Reads::STATE, move |m| Ints::from_slice(m.state.list(list))))
+        Ok(Array::kept(cx.memory(name.as_deref())))
     }
 
     /// A number for each pair of a `(from)` and a `(to)`. The second sites may depend on the first.
@@ -75,6 +75,14 @@ ludemes!(
                 m.keeping([Var::From, Var::To], |m| {
                     for origin in origins.iter() {
                         m.vars[Var::From] = origin;
+                        if let RegionForm::Single(target) = targets.form() {
+                            let target = target.eval(m);
+                            if SiteSet::can_hold(target) && m.spend(1, span) {
+                                m.vars[Var::To] = target;
+                                results.push(result.eval(m));
+                            }
+                            continue;
+                        }
                         let targets = targets.eval(m);
                         if !m.spend(targets.len() as i64, span) {
                             break;

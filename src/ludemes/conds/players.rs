@@ -32,7 +32,8 @@ ludemes!(
     fn is_friend(cx: &mut Lowerer, player: IntOrRole) -> Cond {
         let player = player.number(cx);
         if cx.has(Features::TEAMS) {
-            return Ok(cx.cond(Reads::MOVER | Reads::STATE, move |m| m.side_of(m.mover()).contains(player.eval(m))));
+            let reads = Reads::MOVER | cx.setting().team_reads();
+            return Ok(cx.cond(reads, move |m| m.side_of(m.mover()).contains(player.eval(m))));
         }
         let is_mover = Cond::compare(Comparison::Equal, player, Int::Mover);
         if !cx.has(Features::SIMULTANEOUS) {
@@ -50,7 +51,7 @@ ludemes!(
             let differs = |other| Cond::compare(Comparison::NotEqual, player.clone(), other);
             return Ok(Cond::all(vec![differs(Int::Const(0)), differs(Int::Mover)]));
         }
-        let teams = if cx.has(Features::TEAMS) { Reads::STATE } else { Reads::empty() };
+        let teams = cx.setting().team_reads();
         Ok(cx.cond(Reads::MOVER | teams, move |m| {
             let player = player.eval(m);
             player != 0 && !m.side_of(m.mover()).contains(player)

@@ -5,6 +5,7 @@ use crate::board::{Absolute, Area, Relation, Site, SiteType, Sites};
 use crate::check::{choice, keywords, ludemes};
 use crate::ir::{Headings, Int, Machine, Reads, Var};
 use crate::ludemes::Lowerer;
+use crate::optimise::tabulate;
 use crate::source::{Code, Span};
 
 keywords!(enum Onward "a direction" { SameDirection, OppositeDirection });
@@ -169,7 +170,9 @@ ludemes!(
     ) -> Int {
         let (layer, span) = (cx.layer(on), cx.span());
         let own = if let Course::Onward(_) = course { Reads::FROM | Reads::TO | Reads::STATE } else { Reads::empty() };
-        Ok(cx.int(own, move |m| {
+        let is_of_ends =
+            matches!((&site, &steps, &course), (Int::Var(Var::From | Var::To), Int::Const(_), Course::Onward(_)));
+        let plain = cx.int(own, move |m| {
             let (site, steps, sites) = (site.eval(m), steps.eval(m), m.setting.sites(layer));
             let Some(origin) = sites.checked(site) else {
                 return if site < 0 { -1 } else { off_the_board(m, span, site) };
@@ -180,7 +183,8 @@ ludemes!(
             };
             let reached = |heading| sites.radials(origin, heading).find_map(|radial| radial.get(steps as usize));
             heading.and_then(reached).map_or(site, |&site| site as i32)
-        }))
+        });
+        Ok(if is_of_ends && cx.optimises() { tabulate::by_ends(layer, plain) } else { plain })
     }
 
     /// How many rows the board has.

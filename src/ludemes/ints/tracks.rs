@@ -45,6 +45,7 @@ impl Route {
     }
 
     /// The stop that a player's piece on a site has reached, on a track that may pass that site more than once.
+    #[inline(never)]
     fn stop_reached(&self, m: &Machine, layer: Layer, site: i32, player: i32) -> usize {
         let place = layer.place(site);
         let piece = m.state.stack(place).find(|piece| i32::from(piece.who) == player).unwrap_or(m.state.top(place));
@@ -134,7 +135,7 @@ impl Routes {
         self.has_progress && !route.looped
     }
 
-    #[inline]
+    #[inline(always)]
     fn stop_of(&self, m: &Machine, route: &Route, site: i32, player: i32) -> usize {
         if self.follows_pieces(route) {
             route.stop_reached(m, self.layer, site, player)
@@ -156,6 +157,16 @@ ludemes!(
         #[named] steps: Int,
     ) -> Int {
         let routes = Routes::for_moving(cx, whose, true);
+        if let (Int::Mover, &Int::Var(var), false) = (&routes.player, &from, routes.has_progress) {
+            let by_mover = routes.by_player;
+            return Ok(cx.int(Reads::empty(), move |m| {
+                let Some(Some(route)) = by_mover.get(m.mover() as usize) else { return -1 };
+                let stop = route.first_stop(m.vars[var]);
+                let steps =
+                    if let Int::Register(register) = steps { m.state.register(register) } else { steps.eval(m) };
+                route.site_at(stop + steps.max(0) as usize)
+            }));
+        }
         Ok(cx.int(Reads::empty(), move |m| {
             let Some((route, player)) = routes.eval(m) else { return -1 };
             let from = from.eval(m);

@@ -3,15 +3,15 @@
 use std::sync::Arc;
 
 use super::clauses::{Between, Origin, PieceKinds, Pieces, Target, Then, last_target};
-use super::{push_crossings, reads_of};
+use super::{Screen, push_crossings, reads_of, single_action};
 use crate::board::{Absolute, SiteType};
 use crate::check::{Lowered, ludemes};
 use crate::ir::{
     self, Action, Comparison, Cond, CondForm, Features, Field, Headings, Int, Kind, Machine, Marks, Move, Movers,
-    Moves, MovesForm, Placement, Reads, Recipe, RegionForm, Var,
+    Moves, MovesForm, Placement, Reads, RegionForm, Var,
 };
 use crate::ludemes::{Lowerer, PlayerOrRole, SiteOrRegion, speed};
-use crate::optimise::{Course, Sieve, Slider, fold};
+use crate::optimise::{Course, Slider, fold};
 use crate::source::Span;
 use crate::state::{Layer, SiteSet};
 
@@ -130,10 +130,9 @@ struct Adding {
     state: Option<Int>,
     count: Int,
     sites: SiteOrRegion,
-    test: Sieve,
+    screen: Screen,
     /// Where this holds, each move is listed twice.
     doubled: Option<Cond>,
-    recipe: Recipe,
     in_bulk: bool,
     then: Then,
     span: Span,
@@ -197,7 +196,8 @@ fn adding(cx: &mut Lowerer, piece: Option<Pieces>, to: Target, count: Int, then:
         ]);
         cx.note_speed(cx.obstacle_on(layer).or(shape).or(speed::obstacle_in_test(&test)));
     }
-    let adding = Adding { layer, kinds, state, count, sites: to.sites, test, doubled, recipe, in_bulk, then, span };
+    let screen = cx.screen(test, recipe, &[Var::To]);
+    let adding = Adding { layer, kinds, state, count, sites: to.sites, screen, doubled, in_bulk, then, span };
     if let (true, [kind], SiteOrRegion::Region(region), Some(1..)) =
         (in_bulk && !cx.has(Features::LARGE_PIECES), &adding.kinds[..], &adding.sites, adding.count.constant())
     {
@@ -216,15 +216,11 @@ fn adding(cx: &mut Lowerer, piece: Option<Pieces>, to: Target, count: Int, then:
 /// The commonest effect: one piece onto one site.
 fn adding_one(cx: &Lowerer, layer: Layer, kind: Int, state: Option<Int>, site: Int) -> Moves {
     let (template, span) = (cx.template(Kind::Add, layer), cx.span());
-    cx.rule(kind.reads() | site.reads(), &[Var::To], move |m| {
+    single_action(Reads::POSITION | kind.reads() | site.reads() | cx.reads().binding(&[Var::To]), move |m| {
         let what = kind.eval(m);
-        let Some(what) = checked_piece(m, what, span) else { return };
-        let site = site.eval(m);
-        let state = state.as_ref().map_or(-1, |state| m.with(Var::To, site, |m| state.eval(m)));
-        m.offer(
-            template.at(layer.on, site),
-            Action::Add { at: layer.place(site), what, count: 1, marks: Marks::new(state, -1, -1) },
-        );
+        let (what, site) = (checked_piece(m, what, span)?, site.eval(m));
+        let marks = Marks::new(state.as_ref().map_or(-1, |state| m.with(Var::To, site, |m| state.eval(m))), -1, -1);
+        Some((template.at(layer.on, site), Action::Add { at: layer.place(site), what, count: 1, marks }))
     })
 }
 
@@ -290,24 +286,24 @@ impl Adding {
     #[inline]
     fn offer_region(&self, m: &mut Machine, region: &ir::Region, what: u16) {
         region.each_word(m, |m, word, sites| {
-            let targets = self.test.pass(m, word, sites & self.layer.site_bits(word));
+            let (Screen { test, recipe, .. }, sites) = (&self.screen, sites & self.layer.site_bits(word));
             if m.order_is_free() {
-                m.offer_batch(&self.recipe, ir::Origin::Behind(0), word, targets, what as i16);
+                self.screen.offer(m, ir::Origin::Behind(0), word, sites, what as i16);
             } else {
-                let sites = Movers { what, word, bits: targets }.sites();
-                sites.for_each(|site| m.offer_recipe(&self.recipe, site, site, what.into()));
+                let sites = Movers { what, word, bits: test.pass(m, word, sites) }.sites();
+                sites.for_each(|site| m.offer_recipe(recipe, site, site, what.into()));
             }
             !m.has_enough()
         });
     }
 
     fn offer(&self, m: &mut Machine, site: i32, what: u16) -> bool {
-        let passes = self.test.holds(m, site);
+        let passes = self.screen.test.holds(m, site);
         if passes && (self.layer.has(site) || matches!(self.sites, SiteOrRegion::Site(_))) {
             let stacked = if m.setting.has(Features::STACKING) { m.state.height(self.layer.place(site)) } else { 0 };
-            let template = Move { levels: [stacked as i16; 2], ..self.recipe.template.at(self.layer.on, site) };
+            let template = Move { levels: [stacked as i16; 2], ..self.screen.recipe.template.at(self.layer.on, site) };
             for _ in 0..=u8::from(self.doubled.as_ref().is_some_and(|cond| cond.eval(m))) {
-                m.offer_recipe_as(template, &self.recipe, what.into());
+                m.offer_recipe_as(template, &self.screen.recipe, what.into());
             }
         }
         passes
@@ -322,7 +318,7 @@ impl Adding {
             let cells = piece.footprint(setting.sites(layer), site, state);
             if !cells.is_empty() && cells.iter().all(|&cell| m.top(layer, cell).count == 0) {
                 let action = Action::Add { at: layer.place(site), what, count: 1, marks: Marks::new(state, -1, -1) };
-                m.offer(self.recipe.template.at(layer.on, site), action);
+                m.offer(self.screen.recipe.template.at(layer.on, site), action);
             }
         }
     }

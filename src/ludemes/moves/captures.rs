@@ -1,6 +1,6 @@
 //! Effects on pieces that a move has trapped in a line or hemmed in.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::clauses::{Between, Origin, Target, Then, holds_piece};
 use super::remove::capture;
@@ -9,7 +9,7 @@ use crate::board::{Absolute, Relation, Site};
 use crate::check::ludemes;
 use crate::ir::{Headings, Int, Likely, Machine, Moves, Range, Technique, Var};
 use crate::ludemes::Lowerer;
-use crate::optimise::{Jump, Sieve, flanking};
+use crate::optimise::{Jump, Sieve, Stars, flanking};
 use crate::state::Layer;
 
 ludemes!(
@@ -36,9 +36,20 @@ ludemes!(
         let likely = matches!(origin, Int::Var(Var::Site))
             .then(|| could_trap(cx, layer, direction, &trapped, &closing))
             .flatten();
+        let stars = OnceLock::new();
         let rule = cx.rule(origin.reads() | range.reads(), &[Var::Between, Var::To], move |m| {
-            let (from, (min, max)) = (origin.eval(m), range.eval(m));
-            let rays = m.setting.sites(layer).radials(from as Site, direction).filter(|_| layer.on_board(from));
+            let (from, (min, max), sites) = (origin.eval(m), range.eval(m), m.setting.sites(layer));
+            let suspects = trapped.covers().zip(closing.covers()).filter(|_| layer.on_board(from)).and_then(|covers| {
+                let rays = |site| sites.radials(site, direction).map(|ray| &ray[1..]).collect();
+                let all = || (0..sites.count() as Site).map(rays).collect::<Vec<_>>();
+                let stars = stars.get_or_init(|| (sites.count() <= 128).then(|| Stars::new(&all(), 0)).flatten());
+                stars.as_ref()?.flanked(from as usize, &m.state, covers.0, covers.1)
+            });
+            if suspects == Some(0) {
+                return;
+            }
+            let rays = sites.radials(from as Site, direction).filter(|_| layer.on_board(from));
+            let rays = rays.filter(|ray| suspects.is_none_or(|suspects| suspects >> (ray[1] % 128) & 1 != 0));
             acting(m, Technique::Custodial, |m| {
                 for ray in rays.filter(|ray| max > 1 || ray.len() > 2) {
                     let run = run_along(m, &trapped, ray, max);

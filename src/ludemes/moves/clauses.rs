@@ -2,11 +2,12 @@
 
 use crate::board::SiteType;
 use crate::check::{Lowered, OneOrMany, Spanned, choice, kind, ludemes};
-use crate::ir::{Array, Cond, Features, Int, Machine, Moves, Range, Reads, RuleId, Var};
+use crate::ir::{Array, Cond, Int, Machine, Moves, Range, Reads, RuleId, Var};
 use crate::ludemes::{Lowerer, SiteOrRegion};
 use crate::source::Code;
 use crate::state::{Layer, Players};
 
+#[derive(Clone)]
 pub(crate) struct Origin {
     pub(super) on: Option<SiteType>,
     pub(super) sites: SiteOrRegion,
@@ -14,6 +15,7 @@ pub(crate) struct Origin {
     pub(super) cond: Option<Cond>,
 }
 
+#[derive(Clone)]
 pub(crate) struct Target {
     pub(super) on: Option<SiteType>,
     pub(super) sites: SiteOrRegion,
@@ -244,7 +246,7 @@ impl Pieces {
 /// Whether the site that a variable names holds a piece of the mover's side, or else of another player.
 pub(super) fn holds_piece(cx: &Lowerer, layer: Layer, var: Var, friendly: bool) -> Cond {
     let at = if layer.is_default() { Reads::piece_at(var) } else { Reads::var(var) | Reads::SITES };
-    let teams = if cx.has(Features::TEAMS) { Reads::STATE } else { Reads::empty() };
+    let teams = cx.setting().team_reads();
     Cond::new(at | Reads::MOVER | teams, move |m| {
         let (who, side) = (m.top(layer, m.vars[var]).who.into(), m.side_of(m.mover()));
         if friendly {

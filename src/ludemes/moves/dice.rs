@@ -25,7 +25,11 @@ ludemes!(
             m.offer_built(Move::of(Kind::Roll, false), start);
         });
         let rule = rule
-            .with_in_place(|m| if m.is_traced() { throw(m, Sink::Act) } else { m.roll_dice() })
+            .with_in_place(|m| {
+                if !m.roll_dice() {
+                    throw(m, Sink::Act);
+                }
+            })
             .with_form(MovesForm::Roll);
         Ok(rule.followed_by(then))
     }

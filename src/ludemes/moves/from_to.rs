@@ -1,14 +1,15 @@
 //! Moves between any two sites, and the choice of sites that moves nothing.
 
+use std::sync::Arc;
+
 use super::clauses::{Origin, Target, Then};
-use super::reads_of;
+use super::{Screen, reads_of};
 use crate::check::ludemes;
 use crate::ir::{
-    self, Action, Array, Cond, Features, Int, Kind, Machine, Marks, Move, Moves, Reads, Recipe, Role, Sink, Var,
+    self, Action, Array, Cond, Features, Gist, Int, Kind, Machine, Marks, Move, Moves, Reads, Recipe, Role, Sink, Var,
 };
 use crate::ludemes::speed::{self, obstacle_in_effect, obstacle_in_test};
 use crate::ludemes::{Lowerer, SiteOrRegion};
-use crate::optimise::Sieve;
 use crate::state::{Layer, List, SiteSet};
 
 ludemes!(
@@ -61,25 +62,22 @@ ludemes!(
         }
         let outer = from.sites.reads() | to.sites.reads().binding(&[Var::From]) | effect.reads_before();
         let (mover, may_leave, rotations) = (mover.map(|role| cx.role(role)), from.cond, to.rotations);
+        let screen = cx.screen(landing, recipe, &[Var::From, Var::To]);
         let moving = Moving {
             layers,
             targets: to.sites,
             may_leave,
-            landing,
+            screen,
             lands_anywhere,
             shape,
             stack,
             effect,
             rotations,
             mover,
-            recipe,
             in_bulk,
         };
         if let (SiteOrRegion::Site(origin), true) = (&from.sites, cx.optimises() && moving.is_single(cx)) {
-            let origin = origin.clone();
-            return Ok(cx
-                .rule(outer, &[Var::From, Var::To], move |m| moving.generate_single(m, &origin))
-                .followed_by(then));
+            return Ok(moving.single(cx, outer, origin.clone()).followed_by(then));
         }
         let rule = cx.rule(outer, &[Var::From, Var::To], move |m| {
             let outer = m.vars[Var::From];
@@ -104,6 +102,7 @@ ludemes!(
             let (from, to) = (layers[0].place(from), layers[1].place(to));
             sink.put(m, Action::Select { from, to, from_level: levels as i16, to_level: (levels >> 16) as i16 });
         });
+        let recipe = cx.revised(Recipe { gist: Gist::Choice, ..recipe });
         let first = cx.sieve(layers[0], from.cond.unwrap_or(Cond::always(true)), [Var::From, Var::To]);
         let outer = from.sites.reads();
         if let (SiteOrRegion::Region(region), None, None) = (&from.sites, &to, mover)
@@ -111,7 +110,8 @@ ludemes!(
             && first.is_free_of(&[])
         {
             cx.note_speed(obstacle_in_test(&first));
-            let (region, recipe) = (region.clone(), cx.recipe_followed_by(recipe, then));
+            let recipe = cx.revised(Recipe { then: then.into_iter().collect(), ..recipe });
+            let (region, screen) = (region.clone(), cx.screen(first, recipe, &[Var::From, Var::To]));
             let words: Vec<u64> = (0..cx.setting().layout.numbered().div_ceil(64) as u32)
                 .map(|word| selectable(layers[0], word))
                 .collect();
@@ -120,15 +120,16 @@ ludemes!(
                     m,
                     #[inline(always)]
                     |m, word, sites| {
-                        let chosen = first.pass(m, word, sites & words.get(word as usize).unwrap_or(&0));
-                        m.offer_batch(&recipe, ir::Origin::Behind(0), word, chosen, 0);
+                        screen.offer(m, ir::Origin::Behind(0), word, sites & words.get(word as usize).unwrap_or(&0), 0);
                         !m.has_enough()
                     },
                 );
             }));
         }
-        let second =
-            to.map(|to| (to.sites, to.level, cx.sieve(layers[1], to.cond.unwrap_or(Cond::always(true)), [Var::To; 2])));
+        let second = to.map(|to| {
+            let test = cx.sieve(layers[1], to.cond.unwrap_or(Cond::always(true)), [Var::To; 2]);
+            (to.sites, to.level, cx.screen(test, recipe.clone(), &[Var::From, Var::To]))
+        });
         let (in_bulk, mover) = (cx.moves_in_bulk(layers[1]) && mover.is_none(), mover.map(|role| cx.role(role)));
         let level = |m: &mut Machine, given: &Option<Int>, layer: Layer, site| match given {
             _ if !m.setting.has(Features::STACKING) => 0,
@@ -148,14 +149,13 @@ ludemes!(
                     match &second {
                         _ if !(can_select(layers[0], origin) && first.holds(m, origin)) => {}
                         None => offer(m, origin, origin, [from_level; 2]),
-                        Some((SiteOrRegion::Region(region), _, test)) if in_bulk && test.is_free_of(&[]) => {
+                        Some((SiteOrRegion::Region(region), _, screen)) if in_bulk && screen.test.is_free_of(&[]) => {
                             region.each_word(m, |m, word, sites| {
-                                let chosen = test.pass(m, word, sites & selectable(layers[1], word));
-                                m.offer_batch(&recipe, ir::Origin::Site(origin), word, chosen, 0);
+                                screen.offer(m, ir::Origin::Site(origin), word, sites & selectable(layers[1], word), 0);
                                 !m.has_enough()
                             });
                         }
-                        Some((sites, to_level, test)) => sites.each(m, |m, target| {
+                        Some((sites, to_level, Screen { test, .. })) => sites.each(m, |m, target| {
                             let to_level = level(m, to_level, layers[1], target);
                             if can_select(layers[1], target) && test.holds(m, target) {
                                 offer(m, origin, target, [from_level, to_level]);
@@ -242,14 +242,13 @@ struct Moving {
     layers: [Layer; 2],
     targets: SiteOrRegion,
     may_leave: Option<Cond>,
-    landing: Sieve,
+    screen: Screen,
     lands_anywhere: bool,
     shape: Shape,
     stack: bool,
     effect: Effect,
     rotations: Option<Array>,
     mover: Option<Int>,
-    recipe: Recipe,
     in_bulk: bool,
 }
 
@@ -261,8 +260,36 @@ impl Moving {
             && !cx.has(Features::LARGE_PIECES | Features::STACKING)
     }
 
-    #[inline]
-    fn generate_single(&self, m: &mut Machine, origin: &Int) {
+    fn single(self, cx: &Lowerer, outer: Reads, origin: Int) -> Moves {
+        let can_act = self.screen.recipe.can_act;
+        let listed = Arc::new((self, origin));
+        let (pushed, applied) = (Arc::clone(&listed), Arc::clone(&listed));
+        let rule = cx.rule(outer, &[Var::From, Var::To], move |m| {
+            listed.0.with_single(m, &listed.1, |m, recipe, from, to, data| m.offer_recipe(recipe, from, to, data))
+        });
+        let rule = rule.with_pushing(move |m| {
+            pushed
+                .0
+                .with_single(m, &pushed.1, |m, recipe, from, to, data| (recipe.build)(m, Sink::List, from, to, data));
+        });
+        if !can_act {
+            return rule;
+        }
+        rule.with_in_place(move |m| {
+            applied
+                .0
+                .with_single(m, &applied.1, |m, recipe, from, to, data| (recipe.build)(m, Sink::Act, from, to, data));
+        })
+    }
+
+    /// Gives `make` the one move, if there is one.
+    #[inline(always)]
+    fn with_single<'g>(
+        &self,
+        m: &mut Machine<'g>,
+        origin: &Int,
+        make: impl FnOnce(&mut Machine<'g>, &Recipe, i32, i32, i32),
+    ) {
         let (from, outer) = (origin.eval(m), (m.vars[Var::From], m.vars[Var::To]));
         let (SiteOrRegion::Site(target), 1..) = (&self.targets, m.top(self.layers[0], from).what) else { return };
         m.vars[Var::From] = from;
@@ -272,9 +299,9 @@ impl Moving {
             Shape::Levels(..) => 0,
         };
         let to = target.eval(m);
-        if self.layers[1].has(to) && (self.lands_anywhere || self.landing.holds(m, to)) {
+        if self.layers[1].has(to) && (self.lands_anywhere || self.screen.test.holds(m, to)) {
             (m.vars[Var::From], m.vars[Var::To]) = (outer.0, to);
-            m.offer_recipe(&self.recipe, from, to, data);
+            make(m, &self.screen.recipe, from, to, data);
         }
         (m.vars[Var::From], m.vars[Var::To]) = outer;
     }
@@ -289,7 +316,7 @@ impl Moving {
             return;
         }
         let data = match &self.shape {
-            Shape::Top(copy) => copy.eval(m).into(),
+            Shape::Top(copy) => copy.constant().unwrap_or_else(|| copy.eval(m)).into(),
             Shape::Many(count) => count.eval(m),
             Shape::Levels(..) => 0,
         };
@@ -299,8 +326,8 @@ impl Moving {
             }
             SiteOrRegion::Region(region) if self.in_bulk && m.order_is_free() => {
                 region.each_word(m, |m, word, sites| {
-                    let targets = self.landing.pass(m, word, sites & self.layers[1].site_bits(word) & m.wanted(word));
-                    m.offer_batch(&self.recipe, ir::Origin::Site(from), word, targets, data as i16);
+                    let sites = sites & self.layers[1].site_bits(word) & m.wanted(word);
+                    self.screen.offer(m, ir::Origin::Site(from), word, sites, data as i16);
                     !m.has_enough()
                 })
             }
@@ -322,19 +349,19 @@ impl Moving {
             _ => [if self.stack { 0 } else { heights[0] - 1 }, 0],
         };
         m.vars[Var::From] = from;
-        if !self.layers[1].has(to) || !self.landing.holds(m, to) {
+        if !self.layers[1].has(to) || !(self.lands_anywhere || self.screen.test.holds(m, to)) {
             return;
         }
-        m.vars[Var::From] = outer_from;
+        (m.vars[Var::From], m.vars[Var::To]) = (outer_from, to);
         let mover = self.mover.as_ref().map_or(0, |mover| mover.eval(m) as u8);
         let template = Move {
             from: from as i16,
             to: to as i16,
             levels: levels.map(|level| level as i16),
             mover,
-            ..self.recipe.template
+            ..self.screen.recipe.template
         };
-        let Some(rotations) = &self.rotations else { return m.offer_recipe_as(template, &self.recipe, data) };
+        let Some(rotations) = &self.rotations else { return m.offer_recipe_as(template, &self.screen.recipe, data) };
         let (from, at) = (self.layers[0].place(from), self.layers[1].place(to));
         for rotation in rotations.eval(m) {
             let turn = Action::Mark { at, level: -1, marks: Marks::new(-1, rotation, -1) };
@@ -371,7 +398,7 @@ impl Moving {
                     to_level: -1,
                     marks,
                 });
-                m.offer_built(Move { from: from as i16, to: to as i16, ..self.recipe.template }, start);
+                m.offer_built(Move { from: from as i16, to: to as i16, ..self.screen.recipe.template }, start);
             }
         }
     }

@@ -9,10 +9,10 @@ use super::step::{CHANGING, Start, journey, note_travel};
 use super::{push_crossings, reads_of};
 use crate::board::Site;
 use crate::check::ludemes;
-use crate::ir::{Cond, Features, Headings, Int, Kind, Machine, Moves, Range, Recipe, Sink, Var};
+use crate::ir::{Cond, Features, Headings, Int, Kind, Machine, Moves, Range, Reads, Recipe, Sink, Var};
 use crate::ludemes::speed;
 use crate::ludemes::{Lowerer, SiteOrRegion};
-use crate::optimise::{Course, Jump, Jumper, Sieve, Travel};
+use crate::optimise::{ByFacing, Course, Jump, Jumper, Sieve, Travel};
 use crate::state::Layer;
 
 ludemes!(
@@ -46,7 +46,8 @@ ludemes!(
         let unbound = if effects.on_hurdle.is_some() { unbound.binding(&[Var::Between]) } else { unbound };
         let can_act = (effects.on_hurdle.is_none() || effects.on_landing.is_none()) && !cx.has(Features::CROSSED);
         let built = Arc::clone(&effects);
-        let hopping = Hopping {
+        let mut hopping = Hopping {
+            vicinities: None,
             course: Arc::new(Course::new(cx.setting(), layer, directions)),
             before: between.before.unwrap_or(Int::Const(0)),
             length: between.range.unwrap_or(Range::constant(1, 1)),
@@ -64,6 +65,7 @@ ludemes!(
             ),
             effects,
         };
+        hopping.vicinities = hopping.vicinities(cx);
         let outer =
             hopping.course.headings.reads() | hopping.before.reads() | hopping.length.reads() | hopping.after.reads();
         let (start, quick) = (
@@ -116,6 +118,8 @@ struct Hopping {
     effects: Arc<Effects>,
     /// For a hurdle of one site. Its number is how far past that the piece lands.
     recipe: Recipe,
+    /// For each site, where its nearest hurdles could be.
+    vicinities: Option<ByFacing<Box<[[u64; 2]]>>>,
 }
 
 impl Hopping {
@@ -137,7 +141,35 @@ impl Hopping {
         Jumper::new(cx.setting(), reads, hurdle, self.open.clone(), self.recipe.clone(), jumps)
     }
 
+    fn vicinities(&self, cx: &Lowerer) -> Option<ByFacing<Box<[[u64; 2]]>>> {
+        let (layer, others) = (self.course.layer, self.length.reads() | self.after.reads() | self.open.reads());
+        let needs_hurdle = self.before.constant().is_some() && self.length.min.constant() > Some(0);
+        let is_pure = self.hurdle.is_free_of(&[Var::To]) && !others.contains(Reads::IMPURE);
+        (cx.optimises() && layer.is_default() && layer.count() <= 128 && needs_hurdle && is_pure)
+            .then(|| ByFacing::new(cx.setting(), self.course.headings.reads()))?
+    }
+
+    /// False only if there is no hurdle in range, which is much quicker to find than by walking each line.
+    #[inline]
+    fn may_find_hurdle(&self, m: &mut Machine, from: i32) -> bool {
+        let (Some(vicinities), Some(before)) = (&self.vicinities, self.before.constant()) else { return true };
+        let table = vicinities.get(m, m.state.site(from).what, |m, facing| {
+            let near = |site| self.course.reach(m, site, facing, before.max(0) as usize + 1);
+            (0..self.course.layer.count() as Site).map(near).map(|near| [near.word(0), near.word(1)]).collect()
+        });
+        m.with(Var::From, from, |m| {
+            (0..).zip(table[from as usize]).any(|(word, near)| match near {
+                0 => false,
+                _ if self.hurdle.is_setwise() => self.hurdle.pass(m, word, near) != 0,
+                _ => self.hurdle.likely(&m.state, word, near) != 0,
+            })
+        })
+    }
+
     fn generate(&self, m: &mut Machine, from: i32) {
+        if !self.may_find_hurdle(m, from) {
+            return;
+        }
         let (before, (min, max), after) = (self.before.eval(m), self.length.eval(m), self.after.eval(m));
         let sites = m.setting.sites(self.course.layer);
         self.course.with_directions(m, from as Site, |m, directions| {

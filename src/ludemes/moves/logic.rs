@@ -4,6 +4,7 @@ use super::clauses::Then;
 use crate::check::ludemes;
 use crate::ir::{Cond, Move, Movers, Moves, MovesForm, Var};
 use crate::ludemes::Lowerer;
+use crate::optimise::Sweep;
 
 /// A `while` that has gone round this often is taken never to stop.
 const MAX_ROUNDS: u32 = 10_000;
@@ -11,35 +12,20 @@ const MAX_ROUNDS: u32 = 10_000;
 ludemes!(
     /// The moves of both rules. As a choice a player picks one; as an effect all are applied.
     #[ludeme("or" | "and", example = "(or (move Pass) (move Add (to (sites Empty))))")]
-    fn both(_: &mut Lowerer, first: Moves, second: Moves, then: Then) -> Moves {
-        Ok(Moves::all(vec![first, second]).followed_by(then))
+    fn both(cx: &mut Lowerer, first: Moves, second: Moves, then: Then) -> Moves {
+        all(cx, vec![first, second], then)
     }
 
     /// The moves of all the rules. As a choice a player picks one; as an effect all are applied.
     #[ludeme("or" | "and", example = "(and {(addScore Mover 1) (moveAgain)})")]
-    fn all(_: &mut Lowerer, rules: Vec<Moves>, then: Then) -> Moves {
-        Ok(Moves::all(rules).followed_by(then))
+    fn all(cx: &mut Lowerer, rules: Vec<Moves>, then: Then) -> Moves {
+        Ok(Sweep::union(cx.setting(), rules).followed_by(then))
     }
 
     /// One rule's moves or another's.
     #[ludeme("if", example = "(if (is Mover P1) (move Pass))", implies = [ConditionalStatement])]
     fn conditional(cx: &mut Lowerer, cond: Cond, moves: Moves, otherwise: Option<Moves>, then: Then) -> Moves {
-        let otherwise = otherwise.unwrap_or_else(Moves::nothing);
-        let rule = Moves::when(cond.clone(), moves.clone(), otherwise.clone());
-        if !(moves.has_bulk() || otherwise.has_bulk()) || cond.constant().is_some() {
-            return Ok(rule.followed_by(then));
-        }
-        let layer = cx.layer(None);
-        let sieve = cx.sieve(layer, cond, [Var::From; 2]);
-        let rule = rule.with_bulk(move |m, movers| {
-            let chosen = sieve.pass(m, movers.word, movers.bits);
-            for (rule, bits) in [(&moves, chosen), (&otherwise, movers.bits & !chosen)] {
-                if bits != 0 && !matches!(rule.form(), MovesForm::Nothing) && !m.has_enough() {
-                    rule.generate_for(m, Movers { bits, ..movers });
-                }
-            }
-        });
-        Ok(rule.followed_by(then))
+        Ok(branching(cx, cond, moves, otherwise.unwrap_or_else(Moves::nothing)).followed_by(then))
     }
 
     /// The moves of the first rule that has any.
@@ -143,3 +129,21 @@ ludemes!(
         Ok(rule.followed_by(then))
     }
 );
+
+/// One rule's moves or another's, for many pieces at once where either can be.
+pub(super) fn branching(cx: &mut Lowerer, cond: Cond, moves: Moves, otherwise: Moves) -> Moves {
+    let rule = Moves::when(cond.clone(), moves.clone(), otherwise.clone());
+    if !(moves.has_bulk() || otherwise.has_bulk()) || cond.constant().is_some() {
+        return rule;
+    }
+    let layer = cx.layer(None);
+    let sieve = cx.sieve(layer, cond, [Var::From; 2]);
+    rule.with_bulk(move |m, movers| {
+        let chosen = sieve.pass(m, movers.word, movers.bits);
+        for (rule, bits) in [(&moves, chosen), (&otherwise, movers.bits & !chosen)] {
+            if bits != 0 && !matches!(rule.form(), MovesForm::Nothing) && !m.has_enough() {
+                rule.generate_for(m, Movers { bits, ..movers });
+            }
+        }
+    })
+}

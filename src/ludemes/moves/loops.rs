@@ -8,6 +8,7 @@ use crate::check::{choice, ludemes};
 use crate::ir::{
     Array, Cond, Features, Headings, Int, Machine, Moves, MovesForm, Range, Reads, Region, Var, Viewpoint,
 };
+use crate::ludemes::topology::Adjacency;
 use crate::ludemes::{Lowerer, StackEnd};
 use crate::optimise::Course;
 use crate::source::Span;
@@ -141,12 +142,36 @@ ludemes!(
         let joins = if_.unwrap_or_else(|| {
             Cond::new(Reads::TO | Reads::POSITION, move |m| i32::from(m.top(layer, m.vars[Var::To]).who) == m.mover())
         });
+        // If it does not matter where a group began, all the sites that may join can be found at once.
+        let is_set = cx.optimises()
+            && layer.is_default()
+            && !joins.reads().intersects(Reads::IMPURE)
+            && !joins.reads().uses(Var::From);
+        let table = match &directions {
+            Headings::Fixed(fixed)
+                if is_set && !moves.reads().uses(Var::To) && !moves.reads().contains(Reads::IMPURE) =>
+            {
+                Some(Adjacency::of(cx.sites(layer), fixed))
+            }
+            _ => None,
+        };
         let (joins, course) = (cx.sieve(layer, joins, [Var::To; 2]), Course::new(cx.setting(), layer, directions));
         let reads = Reads::POSITION | cx.reads().binding(&[Var::From, Var::To]).difference(Reads::GROUP);
         let rule = Moves::new(reads, move |m| {
             let (sites, outer, mut grouped) = (m.setting.sites(layer), std::mem::take(&mut m.group), SiteSet::new());
             m.keeping([Var::From, Var::To], |m| {
-                for seed in m.state.board_sites(Plane::OCCUPIED, layer).iter() {
+                let mut seeds = m.state.board_sites(Plane::OCCUPIED, layer);
+                if let Some(table) = &table {
+                    let words = 0..layer.words().len() as u32;
+                    let members = SiteSet::from_words(words.map(|word| joins.pass(m, word, layer.board_bits(word))));
+                    seeds.intersect_with(members.words());
+                    while let Some(seed) = seeds.pop_first() {
+                        (m.vars[Var::From], m.group) = (seed, table.flood(seed as Site, members.words()));
+                        seeds.subtract(m.group.words());
+                        moves.generate(m);
+                    }
+                }
+                for seed in seeds.iter() {
                     m.vars[Var::From] = seed;
                     if grouped.contains(seed) || !joins.holds(m, seed) {
                         continue;

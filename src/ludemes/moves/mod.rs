@@ -30,9 +30,12 @@ pub(crate) use set::{HiddenSites, Hiding};
 
 use super::Lowerer;
 use crate::board::Track;
-use crate::ir::{Action, Features, Kind, Machine, Move, Moves, Reads, Recipe, RecipeId, RuleId, Run, Sink, Var};
+use crate::ir::{
+    self, Action, Features, Gist, Kind, Machine, Move, Moves, Reads, Recipe, RecipeId, RuleId, Run, Sink, Var,
+};
+use crate::optimise::Sieve;
 use crate::source::Code;
-use crate::state::Layer;
+use crate::state::{Layer, bit_count};
 
 crate::check::topics! {
     clauses, add, remove, step, slide, hop, from_to, sow, captures, enclose, rearrange, set, turn, dice, pieces, loops,
@@ -56,18 +59,7 @@ impl Lowerer {
 
     /// A rule that gives one move of one action, or none.
     fn effect(&self, action: impl Run<Option<Action>>) -> Moves {
-        let action = Arc::new(action);
-        let listed = Arc::clone(&action);
-        let rule = self.moves(move |m| {
-            if let Some(action) = listed(m) {
-                m.offer(Move::EFFECT, action);
-            }
-        });
-        rule.with_in_place(move |m| {
-            if let Some(action) = action(m) {
-                m.perform(action);
-            }
-        })
+        single_action(Reads::POSITION | self.reads(), move |m| action(m).map(|action| (Move::EFFECT, action)))
     }
 
     /// Registers a way to build moves. `unbound` is what it reads, apart from the variables that it sets itself.
@@ -91,6 +83,8 @@ impl Lowerer {
             can_wait,
             can_act,
             is_constant: unbound.is_empty(),
+            gist: Gist::Other,
+            proviso: None,
             then: Box::new([]),
             build: Arc::new(build),
         };
@@ -98,11 +92,18 @@ impl Lowerer {
         recipe
     }
 
-    /// The same way to build moves, each with a consequence.
-    fn recipe_followed_by(&mut self, recipe: Recipe, then: Option<RuleId>) -> Recipe {
-        let recipe = Recipe { then: then.into_iter().collect(), ..recipe };
+    /// Registers a changed recipe in place of the one that it was made from.
+    fn revised(&mut self, recipe: Recipe) -> Recipe {
         self.game.rules.recipes[usize::from(recipe.id.0)] = recipe.clone();
         recipe
+    }
+
+    /// `known` are the variables that the test sees on the two ends of the move.
+    fn screen(&mut self, test: Sieve, recipe: Recipe, known: &[Var]) -> Screen {
+        let proviso = test.proviso(known).filter(|_| recipe.can_wait);
+        let guess =
+            proviso.and_then(|proviso| self.game.rules.add_recipe(Recipe { proviso: Some(proviso), ..recipe.clone() }));
+        Screen { test, recipe, guess }
     }
 
     fn consequence(&mut self, rule: Moves) -> RuleId {
@@ -113,6 +114,49 @@ impl Lowerer {
     /// Whether pieces on this layer can be moved as sets of bits.
     fn moves_in_bulk(&self, layer: Layer) -> bool {
         self.optimises() && self.obstacle_on(layer).is_none()
+    }
+}
+
+/// A rule that gives at most one move, of one action.
+fn single_action(reads: Reads, action: impl Run<Option<(Move, Action)>>) -> Moves {
+    let action = Arc::new(action);
+    let (listed, pushed) = (Arc::clone(&action), Arc::clone(&action));
+    let rule = Moves::new(reads, move |m| {
+        if let Some((template, action)) = listed(m) {
+            m.offer(template, action);
+        }
+    });
+    let rule = rule.with_pushing(move |m| {
+        if let Some((_, action)) = pushed(m) {
+            m.actions.push(action);
+        }
+    });
+    rule.with_in_place(move |m| {
+        if let Some((_, action)) = action(m) {
+            m.perform(action);
+        }
+    })
+}
+
+/// A test of a move's target, part of which may be left until a move is drawn.
+struct Screen {
+    test: Sieve,
+    recipe: Recipe,
+    /// The same recipe, with that part as its proviso.
+    guess: Option<Recipe>,
+}
+
+impl Screen {
+    /// Lists the moves to those of some sites of a word that pass.
+    #[inline(always)]
+    fn offer(&self, m: &mut Machine, origin: ir::Origin, word: u32, sites: u64, data: i16) {
+        /// Drawing again costs as much as testing a few sites.
+        const FEW: usize = 3;
+        let (recipe, targets) = match &self.guess {
+            Some(guess) if m.may_guess() && bit_count(sites) > FEW => (guess, self.test.likely(&m.state, word, sites)),
+            _ => (&self.recipe, self.test.pass(m, word, sites)),
+        };
+        m.offer_batch(recipe, origin, word, targets, data);
     }
 }
 

@@ -1,5 +1,7 @@
 //! The moves of each piece.
 
+use std::ops::Range;
+
 use smallvec::SmallVec;
 
 use super::clauses::Then;
@@ -9,7 +11,7 @@ use crate::ir::{Cond, Features, Int, Machine, Movers, Moves, Reads, Role, Var};
 use crate::ludemes::{Lowerer, PlayerOrRole, speed};
 use crate::optimise::{Approaches, Sweep};
 use crate::source::{Code, Span};
-use crate::state::{Layer, Members, Plane};
+use crate::state::{Layer, Place, Plane, bits};
 
 choice!(enum Container { Number("container": Int), Name(String) });
 
@@ -61,12 +63,14 @@ ludemes!(
             .into_iter()
             .filter(|&other| on.is_none() && other != layer.on && cx.has(Features::site_type(other)));
         let inner = moves.as_ref().map_or(cx.game.piece_reads, Moves::reads);
+        let ignores_level = cx.optimises() && !inner.intersects(Reads::LEVEL | Reads::IMPURE);
         let outer = owner.reads() | container.reads() | inner.binding(&[Var::From, Var::Level]);
         let each = EachPiece {
             layers: std::iter::once(layer).chain(others.map(|other| setting.layout.layer(other))).collect(),
             kinds: kinds.collect(),
             in_bulk: cx.moves_in_bulk(layer) && !inner.contains(Reads::IMPURE),
             approaches: Approaches::new(setting).filter(|_| cx.moves_in_bulk(layer) && !inner.contains(Reads::IMPURE)),
+            ignores_level,
             container,
             moves,
             top: top.unwrap_or(Cond::always(false)),
@@ -76,7 +80,7 @@ ludemes!(
             (!each.in_bulk, "a piece's moves draw on chance or have a side effect"),
             (each.container.constant() != Some(0), "the pieces are not on the board"),
         ])));
-        if each.in_bulk && matches!((&owner, each.container.constant(), &each.layers[..]), (Int::Mover, Some(0), [_])) {
+        if each.in_bulk && matches!((&owner, each.container.constant()), (Int::Mover, Some(0))) {
             return Ok(each.for_mover(cx, outer, then));
         }
         let rule = cx.rule(outer, &[Var::From, Var::Level], move |m| {
@@ -104,6 +108,8 @@ struct EachPiece {
     moves: Option<Moves>,
     top: Cond,
     in_bulk: bool,
+    /// Pieces of one kind in one stack all have the same moves.
+    ignores_level: bool,
     approaches: Option<Approaches>,
     span: Span,
 }
@@ -117,19 +123,17 @@ impl EachPiece {
             None => game.rules.piece_moves.clone(),
         };
         // Inside the moves of a piece, those of the others are not known yet.
-        let sweep =
-            (!rules.is_empty()).then(|| Sweep::new(&game.setting, &mut game.rules, self.kinds.clone(), rules, then));
-        let in_turn = cx.rule(outer, &[Var::From, Var::Level], move |m| self.generate_for_mover(m)).followed_by(then);
-        let Some(sweep) = sweep.flatten() else { return in_turn };
-        Moves::new(in_turn.reads(), move |m| {
-            if !m.order_is_free() || m.state.turn.over {
-                return in_turn.generate(m);
-            }
-            m.keeping([Var::From, Var::Level], |m| {
-                m.vars[Var::Level] = 0;
-                m.nested(span, |m| sweep.generate(m));
-            });
-        })
+        let (kinds, elsewhere) = (self.kinds.clone(), &self.layers[1..]);
+        let sweep = (!rules.is_empty())
+            .then(|| Sweep::new(&game.setting, &mut game.rules, kinds, rules, then, elsewhere, span));
+        let in_turn = match elsewhere {
+            [] => cx.rule(outer, &[Var::From, Var::Level], move |m| self.generate_for_mover(m)),
+            _ => cx.rule(outer, &[Var::From, Var::Level], move |m| self.generate(m, m.mover())),
+        };
+        match sweep.flatten() {
+            Some(sweep) => sweep.or_else(in_turn.followed_by(then)),
+            None => in_turn.followed_by(then),
+        }
     }
 
     #[inline]
@@ -158,13 +162,7 @@ impl EachPiece {
             }
             for &layer in &self.layers {
                 if m.setting.has(Features::STACKING) {
-                    let occupied = m.state.board_sites(Plane::OCCUPIED, layer);
-                    self.in_stacks(
-                        m,
-                        kinds,
-                        layer,
-                        Members::of(occupied.words()).filter(|&site| self.layers[0].on_board(site)),
-                    );
+                    self.in_stacks(m, kinds, layer, 0..layer.count().min(self.layers[0].count()) as i32);
                 } else {
                     self.on_board(m, kinds, layer, |_, word| self.layers[0].board_bits(word));
                 }
@@ -202,25 +200,35 @@ impl EachPiece {
         }
     }
 
-    fn in_stacks(&self, m: &mut Machine, kinds: &[u16], layer: Layer, sites: impl Iterator<Item = i32>) {
-        let only_top = self.top.eval(m);
-        let mut found = SmallVec::<[(u16, i16, i32); 32]>::new();
-        for site in sites {
-            let (at, height) = (layer.place(site), m.state.height(layer.place(site)));
-            for level in if only_top { (height - 1).max(0) } else { 0 }..height {
-                let what = m.state.at_level(at, level).what;
-                if kinds.contains(&what) {
-                    found.push((what, site as i16, level));
+    fn in_stacks(&self, m: &mut Machine, kinds: &[u16], layer: Layer, sites: Range<i32>) {
+        let only_top = self.top.constant().unwrap_or_else(|| self.top.eval(m));
+        // Each with its site, its level, and how many more like it lie straight above.
+        let mut found = SmallVec::<[(u16, i16, i32, u32); 16]>::new();
+        let first = u32::from(layer.place(sites.start));
+        let end = if sites.is_empty() || !layer.has(sites.start) { first } else { first + sites.len() as u32 };
+        for word in first / 64..end.div_ceil(64) {
+            let places = bits(m.state.plane(Plane::OCCUPIED).get(word as usize).copied().unwrap_or(0));
+            for at in places.map(|bit| 64 * word + bit as u32).filter(|at| (first..end).contains(at)) {
+                let (site, height) = ((sites.start as u32 + at - first) as i16, m.state.height(at as Place));
+                for level in if only_top { (height - 1).max(0) } else { 0 }..height {
+                    let what = m.state.at_level(at as Place, level).what;
+                    match found.last_mut() {
+                        Some(last) if self.ignores_level && (last.0, last.1) == (what, site) => last.3 += 1,
+                        _ if kinds.contains(&what) => found.push((what, site, level, 0)),
+                        _ => {}
+                    }
                 }
             }
         }
         if !m.order_is_free() {
             found.sort_unstable();
         }
-        for &(what, site, level) in &found {
+        for &(what, site, level, more) in &found {
             if let Some(rule) = self.rule(m, what).filter(|_| !m.has_enough()) {
                 (m.vars[Var::From], m.vars[Var::Level]) = (site.into(), level);
+                let first = m.moves.len();
                 rule.generate(m);
+                m.offer_again(first, more as usize);
             }
         }
     }

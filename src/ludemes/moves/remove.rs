@@ -1,11 +1,10 @@
 //! Taking pieces off the board.
 
-use std::sync::Arc;
-
 use super::clauses::Then;
+use super::single_action;
 use crate::board::SiteType;
 use crate::check::{keywords, ludemes};
-use crate::ir::{Action, Features, Int, Kind, Machine, Move, Moves, Reads, Var};
+use crate::ir::{Action, Features, Int, Kind, Move, Moves, Reads, Var};
 use crate::ludemes::{Lowerer, SiteOrRegion};
 use crate::state::Layer;
 
@@ -65,21 +64,11 @@ pub(super) fn capture(layer: Layer, var: Var) -> Moves {
 fn removal(template: Move, layer: Layer, site: Int, deferred: bool) -> Moves {
     let reads = Reads::POSITION | site.reads();
     let var = if let (Int::Var(var), true) = (&site, layer.is_default()) { Some(*var) } else { None };
-    let action = Arc::new(move |m: &mut Machine| {
+    let rule = single_action(reads, move |m| {
         let site = site.eval(m);
         let at = layer.place(site);
-        (m.state.top(at).what != 0)
-            .then_some((site, if deferred { Action::Doom { at } } else { Action::Remove { at, level: -1 } }))
+        let action = if deferred { Action::Doom { at } } else { Action::Remove { at, level: -1 } };
+        (m.state.top(at).what != 0).then_some((template.at(layer.on, site), action))
     });
-    let listed = Arc::clone(&action);
-    let rule = Moves::new(reads, move |m| {
-        if let Some((site, action)) = listed(m) {
-            m.offer(template.at(layer.on, site), action);
-        }
-    });
-    rule.idle_on_empty(var).with_in_place(move |m| {
-        if let Some((_, action)) = action(m) {
-            m.perform(action);
-        }
-    })
+    rule.idle_on_empty(var)
 }

@@ -22,7 +22,11 @@ ludemes!(
         let rule = match next {
             Some(next) if matches!(first.form(), MovesForm::Roll) => {
                 let rolled = next.clone();
-                let rest = cx.moves(move |m| or_forced_pass(m, &rolled));
+                let rest = cx.moves(move |m| {
+                    if is_blocked(m, &rolled) {
+                        m.linked(Link::Rolled, offer_forced_pass);
+                    }
+                });
                 let form = MovesForm::AfterRoll(first.clone(), rest);
                 cx.moves(move |m| after_effect(m, &first, &next)).with_form(form)
             }
@@ -150,19 +154,27 @@ fn after_effect(m: &mut Machine, first: &Moves, next: &Moves) {
         return next.generate(m);
     }
     let start = m.actions.len();
-    m.push_effect(first);
+    first.push_actions(m);
     m.trying(|m| {
         m.run_and_settle(start);
-        m.linked(Link::Before(start as u32, m.actions.len() as u32), |m| m.eagerly(|m| or_forced_pass(m, next)));
+        m.linked(Link::Before(start as u32, m.actions.len() as u32), |m| {
+            m.eagerly(|m| {
+                if is_blocked(m, next) {
+                    offer_forced_pass(m);
+                }
+            });
+        });
     });
 }
 
-/// In a game with dice, the roll stands even when it allows no move.
+/// Lists a rule's moves, and tells whether a pass is due: in a game with dice, a roll stands even if it allows none.
 #[inline]
-fn or_forced_pass(m: &mut Machine, rule: &Moves) {
-    if !m.generate_any(|m| rule.generate(m)) && m.setting.has(Features::DICE) {
-        m.offer_all(Move::of(Kind::ForcedPass, true), []);
-    }
+fn is_blocked(m: &mut Machine, rule: &Moves) -> bool {
+    !m.generate_any(|m| rule.generate(m)) && m.setting.has(Features::DICE)
+}
+
+fn offer_forced_pass(m: &mut Machine) {
+    m.offer_all(Move::of(Kind::ForcedPass, true), []);
 }
 
 /// Lists those moves of a rule that measure the most.

@@ -1,9 +1,10 @@
 //! Effects that set a number: of a site, of a player or of the game.
 
 use super::clauses::Then;
+use super::single_action;
 use crate::board::SiteType;
 use crate::check::{OneOrMany, choice, keywords, ludemes};
-use crate::ir::{Action, Aspect, Cond, Features, Int, Machine, Marks, Move, Moves, Region, Role};
+use crate::ir::{Action, Aspect, Cond, Features, Int, Machine, Marks, Move, Moves, Reads, Region, Role};
 use crate::ludemes::{IntOrRole, Lowerer, PlayerOrRole, SiteOrRegion};
 use crate::state::{Layer, Players, Register, Tally};
 
@@ -49,15 +50,11 @@ ludemes!(
         then: Then,
     ) -> Moves {
         let (layer, is_state) = (cx.layer(on), cx.head() == "set State");
-        let rule = cx.moves(move |m| {
+        let rule = single_action(Reads::POSITION | cx.reads(), move |m| {
             let (number, level, site) = (number.eval(m), level.eval(m), at.eval(m));
-            if number >= 0 && level >= -1 && layer.has(site) {
-                let marks = if is_state { Marks::new(number, -1, -1) } else { Marks::new(-1, -1, number) };
-                m.offer(
-                    Move::EFFECT.at(layer.on, site),
-                    Action::Mark { at: layer.place(site), level: level as i16, marks },
-                );
-            }
+            let marks = if is_state { Marks::new(number, -1, -1) } else { Marks::new(-1, -1, number) };
+            let action = Action::Mark { at: layer.place(site), level: level as i16, marks };
+            (number >= 0 && level >= -1 && layer.has(site)).then_some((Move::EFFECT.at(layer.on, site), action))
         });
         Ok(rule.followed_by(then))
     }
@@ -120,7 +117,7 @@ ludemes!(
     /// Puts players in a team.
     #[ludeme("set Team", example = "(set Team 1 {P1 P2})", implies = [Team])]
     fn set_team(cx: &mut Lowerer, team: Int, members: Vec<Role>, then: Then) -> Moves {
-        cx.require(Features::TEAMS);
+        cx.require(Features::TEAMS | Features::CHANGING_TEAMS);
         let members: Vec<Int> = members.into_iter().map(|role| cx.role(role)).collect();
         let rule = cx.moves(move |m| {
             let (start, team) = (m.actions.len(), team.eval(m));

@@ -121,6 +121,8 @@ struct Sowing {
 struct Lap {
     track: usize,
     holes: Vec<Place>,
+    /// The holes as bits, if they all lie in the first word.
+    among: Option<u64>,
     stops: Vec<usize>,
     /// For each site of the track, the first of the holes that comes after it.
     after: Vec<Option<u16>>,
@@ -156,6 +158,10 @@ impl Hand<'_> {
         self.stop = stop.previous_index as usize;
         stop.previous
     }
+}
+
+fn as_bits(places: &[Place]) -> Option<u64> {
+    places.iter().try_fold(0, |bits, &place| Some(bits | 1u64.checked_shl(place.into())?))
 }
 
 impl Sowing {
@@ -198,23 +204,26 @@ impl Sowing {
     /// Sows, and leaves `(to)` on the last hole. `None` if there is no move.
     #[inline]
     fn scatter<'g>(&self, m: &mut Machine<'g>) -> Option<Hand<'g>> {
-        if self.at_each_hole.is_some() || self.per_hole.constant() != Some(1) || m.watched {
+        let Some(per_hole) = self.per_hole.constant().filter(|_| self.at_each_hole.is_none() && !m.watched) else {
             let first = m.actions.len();
             let hand = self.push_seeds(m)?;
             m.run(first..m.actions.len());
             return Some(hand);
-        }
-        if let Some(hand) = self.scatter_within_a_lap(m) {
+        };
+        if let Some(hand) = (per_hole == 1).then(|| self.scatter_within_a_lap(m)).flatten() {
             return Some(hand);
         }
         let mut holes = std::mem::take(&mut m.scratch.places);
         holes.clear();
         let hand = self.walk(m, |_, _, hole, left| {
-            holes.extend((*left > 0).then(|| self.layer.place(hole)));
-            *left -= i32::from(*left > 0);
+            for _ in 0..per_hole.min(*left) {
+                holes.push(self.layer.place(hole));
+                *left -= 1;
+            }
         });
         if let Some(hand) = &hand {
-            m.sow(self.layer.place(hand.start), &holes);
+            let from = self.layer.place(hand.start);
+            m.sow(from, &holes, as_bits(&holes).filter(|among| among.unbounded_shr(from.into()) & 1 == 0));
         }
         m.scratch.places = holes;
         hand
@@ -234,7 +243,7 @@ impl Sowing {
         let first = usize::from(
             lap.after.get(start as usize).copied().flatten().filter(|_| (1..lap.holes.len() / 2).contains(&count))?,
         );
-        m.sow(self.layer.place(start), &lap.holes[first..first + count]);
+        m.sow(self.layer.place(start), &lap.holes[first..first + count], lap.among);
         let (track, stop) = (&m.setting.board.tracks[lap.track], lap.stops[first + count - 1]);
         (m.vars[Var::To], m.vars[Var::Value]) = (track.stops[stop].site, 1);
         Some(Hand { track, start, stop })
@@ -260,7 +269,7 @@ impl Sowing {
             after[stop.site as usize] = Some(stops.partition_point(|&sown| sown <= index) as u16);
         }
         let holes = stops.iter().map(|&stop| self.layer.place(track.stops[stop].site)).collect::<Vec<_>>().repeat(2);
-        Some(Lap { track: *index, holes, stops: stops.repeat(2), after })
+        Some(Lap { track: *index, among: as_bits(&holes), holes, stops: stops.repeat(2), after })
     }
 
     /// Pushes the actions that sow.
@@ -319,7 +328,7 @@ impl Sowing {
     fn drop_seeds(&self, m: &mut Machine, start: i32, hole: i32, left: &mut i32) {
         let seeds = self.per_hole.eval(m).clamp(0, (*left).max(0));
         if let Some(effect) = &self.at_each_hole {
-            m.push_effect(effect);
+            effect.push_actions(m);
         }
         // The hole keeps its own marks.
         let (from, to, marked) = (self.layer.place(start), self.layer.place(hole), m.top(self.layer, hole));

@@ -5,11 +5,13 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::clauses::{Origin, Target, Then};
+use super::logic::branching;
 use super::reads_of;
 use crate::board::{Absolute, Site, Sites, Turtle};
 use crate::check::ludemes;
 use crate::ir::{
-    Action, Cond, Features, Headings, Int, Kind, Machine, Marks, Move, Movers, Moves, Outline, Reads, Recipe, Var,
+    Action, BOOKKEEPING, Cond, Features, Gist, Headings, Int, Kind, Machine, Marks, Move, Movers, Moves, Outline,
+    Reads, Recipe, Var,
 };
 use crate::ludemes::{Lowerer, SiteOrRegion, speed};
 use crate::optimise::{Course, Jump, Jumper, Sieve, Travel};
@@ -30,6 +32,16 @@ ludemes!(
         then: Then,
     ) -> Moves {
         let from = from.unwrap_or_else(Origin::iterated);
+        if let (Headings::Either(choice), SiteOrRegion::Site(Int::Var(Var::From))) = (&directions, &from.sites)
+            && cx.optimises()
+            && !cx.reads().contains(Reads::IMPURE)
+            && !(Reads::FACING | Reads::MOVER).contains(directions.reads())
+        {
+            // Each of the two sets of directions can have tables, where their choice cannot.
+            let yes = step(cx, Some(from.clone()), choice.1.clone(), to.clone(), stack, None)?;
+            let no = step(cx, Some(from), choice.2.clone(), to, stack, None)?;
+            return Ok(branching(cx, choice.0.clone(), yes, no).followed_by(then));
+        }
         // Ludii oddity: a step from a region gives no moves.
         let SiteOrRegion::Site(origin) = from.sites else { return Ok(Moves::nothing()) };
         let layer = cx.layer(from.on);
@@ -178,15 +190,17 @@ pub(super) fn travelling(cx: &mut Lowerer, kind: Kind, layer: Layer, effect: Opt
     if stack {
         cx.require(Features::STACKING);
     }
-    cx.recipe(
-        cx.template(kind, layer),
-        reads_of(&effect).binding(&[Var::From, Var::To]),
-        true,
-        move |m, sink, from, to, level| {
-            sink.put_effect(m, &effect, from, to);
-            sink.put(m, journey(layer, from, to, level, stack));
-        },
-    )
+    let is_journey = layer.is_default()
+        && !cx.has(BOOKKEEPING | Features::STACKING | Features::LOOSE_SITES)
+        && effect.as_ref().is_none_or(|effect| effect.is_idle_on_empty(Var::To));
+    let unbound = reads_of(&effect).binding(&[Var::From, Var::To]);
+    let recipe = cx.recipe(cx.template(kind, layer), unbound, true, move |m, sink, from, to, level| {
+        sink.put_effect(m, &effect, from, to);
+        sink.put(m, journey(layer, from, to, level, stack));
+    });
+    // A slide along a track may end on a number that is no site.
+    let gist = if is_journey && cx.setting().board.tracks.is_empty() { Gist::Journey } else { Gist::Other };
+    cx.revised(Recipe { gist, ..recipe })
 }
 
 #[inline]
@@ -216,7 +230,8 @@ impl Start {
     /// Notes that the piece goes at most so many steps along these lines.
     pub(super) fn along(self, course: &Arc<Course>, steps: Option<i32>) -> Self {
         let (lines, steps) = (Arc::clone(course), steps.map_or(usize::MAX, |steps| steps.max(0) as usize));
-        let reach: Reach = Box::new(move |m, what, site| lines.reach(m, what, site, steps));
+        let reach: Reach =
+            Box::new(move |m, what, site| lines.reach(m, site, m.setting.pieces[usize::from(what)].facing, steps));
         Self { reach: course.is_fixed().then_some(reach), ..self }
     }
 

@@ -45,12 +45,7 @@ ludemes!(
         if let Some(holds) = condition.constant() {
             return Ok(branches[usize::from(holds)].clone());
         }
-        let (same_condition, same_branches) = (condition.clone(), branches.clone());
-        Ok(Region::with_test(
-            cx.reads(),
-            move |m| branches[usize::from(condition.eval(m))].eval(m),
-            move |m, site| same_branches[usize::from(same_condition.eval(m))].contains(m, site),
-        ))
+        Ok(Region::with_form(cx.reads(), RegionForm::Either(condition, branches)))
     }
 
     /// The sites of a region that pass a test, in which `(site)` is each in turn.

@@ -3,7 +3,7 @@
 use super::fixed::labelled;
 use crate::board::{SiteType, Track};
 use crate::check::{Lowered, Spanned, ludemes};
-use crate::ir::{ContainerKind, Int, Reads, Region, Role, Var};
+use crate::ir::{ContainerKind, Features, Int, Reads, Region, Role, Var};
 use crate::ludemes::draft::NamedRegion;
 use crate::ludemes::{Lowerer, PlayerOrRole};
 use crate::source::{Code, Diagnostic, Severity, nearest};
@@ -44,14 +44,9 @@ fn declared(cx: &mut Lowerer, tested_live: bool, wanted: impl Fn(&NamedRegion) -
 fn stretch(track: &Track, from: i32, to: i32) -> SiteSet {
     let Some(start) = (if from == -1 { Some(0) } else { track.index_of(from) }) else { return SiteSet::new() };
     let (before, after) = track.stops.split_at(start);
-    let mut sites = SiteSet::new();
-    for stop in after.iter().chain(before) {
-        sites.insert(stop.site);
-        if stop.site == to {
-            break;
-        }
-    }
-    sites
+    let mut has_arrived = false;
+    let sites = after.iter().chain(before).map(|stop| stop.site);
+    sites.take_while(|&site| !std::mem::replace(&mut has_arrived, site == to)).collect()
 }
 
 ludemes!(
@@ -93,7 +88,8 @@ ludemes!(
         let by_owner: Vec<Option<usize>> = (0..=cx.setting().everybody() as u32).map(first_for).collect();
         let whole = from.constant() == Some(-1) && to.constant() == Some(-1);
         let wholes: Vec<SiteSet> = tracks.iter().filter(|_| whole).map(|track| stretch(track, -1, -1)).collect();
-        Ok(cx.region(Reads::TRACK, move |m| {
+        let is_never_set = cx.optimises() && !cx.has(Features::TRACK_LOOP);
+        Ok(cx.region(if is_never_set { Reads::empty() } else { Reads::TRACK }, move |m| {
             let index = match m.vars[Var::Track] {
                 -1 => *by_owner.get(owner.eval(m) as usize).unwrap_or(&by_owner[0]),
                 index => Some(index as usize),

@@ -2,7 +2,7 @@
 
 use crate::board::{Area, Compass, Site, SiteType, Sites, Table};
 use crate::check::{Lowered, choice, ludemes};
-use crate::ir::{Array, Int, Reads, Region, Role};
+use crate::ir::{Array, ArrayForm, Int, Reads, Region, Role};
 use crate::ludemes::{Lowerer, PlayerOrRole};
 use crate::state::{Layer, SiteSet};
 
@@ -161,7 +161,11 @@ ludemes!(
     /// The sites with these numbers. Negative numbers are left out.
     #[ludeme("sites", example = "(sites {0 4 8})")]
     fn by_number(cx: &mut Lowerer, numbers: Array) -> Region {
-        Ok(cx.region(Reads::empty(), move |m| numbers.eval(m).into_iter().collect()))
+        Ok(match numbers.form() {
+            ArrayForm::Single(site) => Region::single(site.clone()),
+            ArrayForm::Kept(list) => Region::kept(*list),
+            ArrayForm::Opaque => cx.region(Reads::empty(), move |m| numbers.eval(m).iter().copied().collect()),
+        })
     }
 
     /// The clue's sites in a deduction puzzle.

@@ -17,14 +17,6 @@ pub(crate) fn touched(cx: &mut Lowerer, end: usize) -> Region {
     })
 }
 
-fn listed(list: List) -> Region {
-    Region::with_test(
-        Reads::STATE,
-        move |m| m.state.list(list).iter().copied().collect(),
-        move |m, site| site >= 0 && m.state.list(list).contains(&site),
-    )
-}
-
 /// Where the moves go that would win at once for the mover.
 fn winning_sites(m: &mut Machine, moves: &Moves) -> SiteSet {
     let mover = m.mover();
@@ -99,12 +91,12 @@ ludemes!(
     /// The sites that the last move marked with `(set Pending …)`.
     #[ludeme("sites Pending", example = "(sites Pending)")]
     fn pending(_: &mut Lowerer, _on: Option<SiteType>) -> Region {
-        Ok(listed(List::PENDING))
+        Ok(Region::kept(List::PENDING))
     }
 
     /// The sites whose pieces are to be removed when the turn ends.
     #[ludeme("sites ToClear", example = "(sites ToClear)", implies = [CaptureSequence])]
     fn to_clear(_: &mut Lowerer, _on: Option<SiteType>) -> Region {
-        Ok(listed(List::DOOMED))
+        Ok(Region::kept(List::DOOMED))
     }
 );

@@ -45,12 +45,15 @@ ludemes!(
 
     /// Gives a result for each player still in the game, as `(player)`, or each track, for whom a condition holds.
     #[ludeme("forEach", example = "(forEach NonMover if:(no Pieces Player) (result Player Loss))")]
-    fn for_each(_: &mut Lowerer, among: Option<Among>, #[named] if_: Cond, result: Verdict) -> EndRule {
+    fn for_each(cx: &mut Lowerer, among: Option<Among>, #[named] if_: Cond, result: Verdict) -> EndRule {
         let subjects = match among {
             Some(Among::Tracks(Tracks::Track)) => Subjects::Tracks,
             Some(Among::Players(Role::NonMover)) => Subjects::OtherPlayers,
             _ => Subjects::Players,
         };
+        if let Subjects::Tracks = subjects {
+            cx.require(Features::TRACK_LOOP);
+        }
         Ok(EndRule::ForEach { subjects, test: if_, verdict: result })
     }
 

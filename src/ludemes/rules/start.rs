@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use crate::board::SiteType;
 use crate::check::{OneOrMany, choice, kind, ludemes};
-use crate::ir::{Action, Array, Aspect, Cond, Features, Int, Machine, Marks, Procedure, Region, Role, Run, Var};
+use crate::ir::{
+    Action, Array, Aspect, Cond, Features, Int, MAX_PLAYERS, Machine, Marks, Procedure, Region, Role, Run, Var,
+};
 use crate::ludemes::moves::{Dealable, HiddenSites, Hiding, deck, hands};
 use crate::ludemes::{Lowerer, PlayerOrRole, SiteOrRegion};
 use crate::source::Span;
@@ -69,7 +71,16 @@ ludemes!(
     #[ludeme("set Team", example = "(set Team 1 {P1 P2})", implies = [Team])]
     fn set_team(cx: &mut Lowerer, team: Int, members: Vec<Role>) -> StartRule {
         cx.require(Features::TEAMS);
-        let members = Array::of(members.into_iter().map(|role| cx.role(role)).collect());
+        let members: Vec<Int> = members.into_iter().map(|role| cx.role(role)).collect();
+        for member in &members {
+            match (member.constant(), team.constant()) {
+                (Some(member), Some(team @ 0..=MAX_PLAYERS)) if (1..=cx.setting().players).contains(&member) => {
+                    cx.game.teams.push((member, team));
+                }
+                _ => cx.require(Features::CHANGING_TEAMS),
+            }
+        }
+        let members = Array::of(members);
         Ok(StartRule::new(move |m| {
             let (team, players) = (team.eval(m), 1..=m.setting.players);
             for member in members.eval(m).into_iter().filter(|member| players.contains(member)) {

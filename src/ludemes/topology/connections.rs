@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use super::search::{Links, held_by, holding};
 use crate::board::SiteType;
 use crate::check::{Lowered, choice, ludemes};
-use crate::ir::{Cond, CondForm, Headings, Int, Machine, Pattern, Reads, Region, Role};
+use crate::ir::{Cond, CondForm, Fit, Headings, Int, Machine, Pattern, Reads, Region, Role};
 use crate::ludemes::Lowerer;
 use crate::ludemes::regions::{PresetRegion, preset};
 use crate::state::{Plane, Players, SiteSet};
@@ -97,11 +97,13 @@ ludemes!(
             (None, Some(shared)) => Some(vec![shared[0].clone(); cx.setting().everybody() as usize + 1]),
             _ => None,
         };
+        let asks_for = |goals: &Vec<SiteSet>| number.as_ref().is_none_or(|n| n.constant() == Some(goals.len() as i32));
+        let fit = if by_owner.iter().flatten().all(asks_for) { Fit::AtLeast } else { Fit::Loosely };
         let form = match (by_owner, &directions, &at) {
             (Some(goals), Headings::Fixed(directions), Int::LastTo)
                 if layer.is_default() && goals.iter().all(|goals| needs_all(goals)) =>
             {
-                CondForm::Needs(Pattern::Chain { directions: directions.clone(), goals })
+                CondForm::Needs(Pattern::Chain { directions: directions.clone(), goals }, fit)
             }
             _ => CondForm::Opaque,
         };

@@ -2,11 +2,13 @@
 
 use smallvec::SmallVec;
 
+use super::Adjacency;
 use crate::board::{Absolute, Relation, Site, SiteType};
 use crate::check::{kind, ludemes};
 use crate::ir::{Cond, Features, Headings, Int, Machine, Range, Reads, Region, Var, Viewpoint};
 use crate::ludemes::moves::{Origin, Target, Then};
 use crate::ludemes::{Lowerer, SiteOrRegion};
+use crate::optimise::Sieve;
 use crate::source::Span;
 use crate::state::{Layer, SiteSet};
 
@@ -42,9 +44,52 @@ struct Walker {
     stride: Stride,
     /// The piece's rotation at each further site, from the last, which is `(value)`.
     new_rotation: Option<Int>,
+    /// The steps and the test of where they lead, if neither depends on how a site was reached.
+    rings: Option<(Adjacency, Sieve)>,
 }
 
 impl Walker {
+    fn new(cx: &Lowerer, layer: Layer, stride: Stride, new_rotation: Option<Int>) -> Self {
+        let sieve = cx.sieve(layer, stride.allowed.clone(), [Var::To; 2]);
+        let rings = match &stride.directions {
+            Headings::Fixed(fixed)
+                if new_rotation.is_none() && sieve.is_setwise() && sieve.is_free_of(&[Var::From]) =>
+            {
+                Some((Adjacency::of(cx.sites(layer), fixed), sieve))
+            }
+            _ => None,
+        };
+        Self { layer, span: cx.span(), stride, new_rotation, rings }
+    }
+
+    /// How many strides lead from a site to the nearest of some others.
+    fn distance(&self, m: &mut Machine, start: Site, goals: &SiteSet) -> i32 {
+        let mut distance = UNREACHABLE;
+        let Some((adjacency, allowed)) = &self.rings else {
+            self.search(m, start, |strides, reached| {
+                if reached.iter().any(|&site| goals.contains(site as i32)) {
+                    distance = strides;
+                }
+                distance == UNREACHABLE
+            });
+            return distance;
+        };
+        let words = 0..self.layer.words().len() as u32;
+        let mut open = SiteSet::from_words(words.map(|word| allowed.pass(m, word, self.layer.board_bits(word))));
+        let mut ring = SiteSet::from(&[start][..]);
+        for strides in 1.. {
+            open.subtract(ring.words());
+            ring = adjacency.around(&ring);
+            ring.intersect_with(open.words());
+            if ring.is_empty() || !m.spend(ring.len() as i64, self.span) {
+                break;
+            } else if ring.intersects(goals.words()) {
+                return strides;
+            }
+        }
+        distance
+    }
+
     fn reads(&self) -> Reads {
         let turning =
             self.new_rotation.as_ref().map_or(Reads::empty(), |rotation| rotation.reads().binding(&[Var::Value]));
@@ -127,9 +172,9 @@ ludemes!(
                 goals.iter().filter_map(|goal| distances.get(goal as usize)).min().map_or(0, |&steps| steps as i32)
             }));
         };
-        let walker = Walker { layer, span: cx.span(), stride, new_rotation };
+        let walker = Walker::new(cx, layer, stride, new_rotation);
         Ok(Int::new(from.reads() | goals.reads() | walker.reads() | Reads::SITES, move |m| {
-            let (from, goals, mut distance) = (from.eval(m), goals.eval(m), UNREACHABLE);
+            let (from, goals) = (from.eval(m), goals.eval(m));
             if from < 0 || goals.is_empty() {
                 return 0;
             } else if !layer.on_board(from) {
@@ -137,13 +182,7 @@ ludemes!(
             } else if goals.contains(from) {
                 return 0;
             }
-            walker.search(m, from as Site, |strides, reached| {
-                if reached.iter().any(|&site| goals.contains(site as i32)) {
-                    distance = strides;
-                }
-                distance == UNREACHABLE
-            });
-            distance
+            walker.distance(m, from as Site, &goals)
         }))
     }
 
@@ -175,7 +214,7 @@ ludemes!(
                 (0..).zip(distances).filter(|&(site, &steps)| fits(site, steps as i32)).map(|(site, _)| site).collect()
             }));
         };
-        let walker = Walker { layer, span: cx.span(), stride, new_rotation };
+        let walker = Walker::new(cx, layer, stride, new_rotation);
         Ok(Region::new(from.reads() | distance.reads() | walker.reads() | Reads::SITES, move |m| {
             let (from, (least, most), mut found) = (from.eval(m), distance.eval(m), SiteSet::new());
             if layer.on_board(from) && least >= 0 {

@@ -2,7 +2,7 @@
 
 use crate::board::{Absolute, Axis, Site, SiteType, Sites, Table};
 use crate::check::{choice, ludemes};
-use crate::ir::{Cond, CondForm, Features, Int, Ints, Machine, Pattern, Reads, Region, Role, Var};
+use crate::ir::{Cond, CondForm, Features, Fit, Int, Ints, Machine, Pattern, Reads, Region, Role, Var};
 use crate::ludemes::{Lowerer, speed};
 use crate::state::{Layer, Plane};
 
@@ -64,6 +64,15 @@ impl Line {
             .constant()
             .filter(|&length| length > 1 && has_one_owner && is_straight && self.layer.is_default())?;
         Some(Pattern::Line { direction: self.direction, length: length as usize, by_level: stacking })
+    }
+
+    fn fit(&self, stacking: bool) -> Fit {
+        let is_own = matches!(self.material, Material::Same | Material::Owner(Int::Mover));
+        match self.exact.constant().filter(|_| is_own && self.test.constant() == Some(true)) {
+            Some(false) => Fit::AtLeast,
+            Some(true) if !stacking => Fit::Exactly,
+            _ => Fit::Loosely,
+        }
     }
 
     /// Whether one plane has all the sites that can belong to it.
@@ -302,6 +311,7 @@ ludemes!(
             ),
         ]));
         let pattern = line.pattern(stacking).filter(|_| matches!(site, Int::LastTo) && !reads.contains(Reads::IMPURE));
+        let form = pattern.map_or(CondForm::Opaque, |pattern| CondForm::Needs(pattern, line.fit(stacking)));
         let cond = if stacking {
             Cond::new(reads, move |m| {
                 let pivot = site.eval(m);
@@ -310,6 +320,6 @@ ludemes!(
         } else {
             through_site(cx, line, site, reads)
         };
-        Ok(cond.shaped(pattern.map_or(CondForm::Opaque, CondForm::Needs)))
+        Ok(cond.shaped(form))
     }
 );
