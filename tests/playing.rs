@@ -126,3 +126,13 @@ fn serve_answers_each_bad_request_with_an_error_and_goes_on() {
     let failed: Vec<_> = replies.iter().map(|reply| u8::from(reply.get("error").is_some())).collect();
     assert_eq!(failed, [1, 1, 1, 1, 0, 1, 0, 1, 1, 1, 0]);
 }
+
+/// The files were written by earlier releases, and must never be made afresh.
+#[test]
+fn trials_saved_by_earlier_releases_still_replay() {
+    let stored = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored");
+    for game in ["backgammon", "english-draughts", "kalah", "yavalath"] {
+        let ran = Folder::new().run(&["replay", stored.join(format!("trials-1-{game}.json")).to_str().unwrap()]);
+        assert_eq!(ran.status, 0, "{game}: {}", ran.err);
+    }
+}

@@ -23,7 +23,8 @@ pub(crate) use int::{Array, ArrayForm, Field, Int, Ints, Range};
 pub use machine::Played;
 pub(crate) use machine::{
     Action, Aspect, BOOKKEEPING, Batch, Batches, Chance, Fault, Generator, Gist, Kind, Link, MOVE_LIMIT, Machine,
-    Marks, Move, Origin, Outcome, Recipe, RecipeId, RuleId, Script, Sink, Stacks, Standing, TURN_LIMIT, Technique,
+    Marks, Move, Origin, Outcome, Pick, Recipe, RecipeId, RuleId, Script, Sink, Stacks, Standing, TURN_LIMIT,
+    Technique,
 };
 pub(crate) use moves::{Likely, Movers, Moves, MovesForm, Outline, Placement};
 pub(crate) use reads::{Reads, Var, Vars};

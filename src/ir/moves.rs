@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use super::{Code, Cond, Machine, Move, Reads, RuleId, Run, Setting, Var};
+use super::{Code, Cond, Link, Machine, Move, Pick, Reads, RuleId, Run, Setting, Var};
 use crate::state::{Place, SiteSet, bits};
 
 /// An expression that adds moves to the machine's list.
@@ -15,6 +15,7 @@ pub(crate) struct Moves {
     bulk: Option<Bulk>,
     in_place: Option<Code<()>>,
     pushing: Option<Code<()>>,
+    picking: Option<Code<Option<Pick>>>,
     reach: Option<Reach>,
     outline: Arc<Outline>,
     likely: Option<Likely>,
@@ -105,6 +106,7 @@ impl Moves {
             bulk: None,
             in_place: None,
             pushing: None,
+            picking: None,
             reach: None,
             outline: Arc::new(Outline::Opaque),
             likely: None,
@@ -155,6 +157,11 @@ impl Moves {
         Self { pushing: Some(Arc::new(push)), ..self }
     }
 
+    /// Adds a way to do what [`Self::pick`] does without always listing.
+    pub(crate) fn with_picking(self, pick: impl Run<Option<Pick>>) -> Self {
+        Self { picking: Some(Arc::new(pick)), ..self }
+    }
+
     /// Adds a bound on where it moves the piece on `(from)`, which depends on no part of the position but the mover.
     pub(crate) fn with_reach(self, reach: impl Fn(&mut Machine, u16, u32) -> SiteSet + Send + Sync + 'static) -> Self {
         Self { reach: Some(Arc::new(move |m, what, from| Some(reach(m, what, from)))), ..self }
@@ -189,6 +196,9 @@ impl Moves {
         whole = whole.with_outline(Outline::Followed(self.clone(), then));
         if let MovesForm::AtMostOne = self.form() {
             whole = whole.with_form(MovesForm::AtMostOne);
+        }
+        if let Some(pick) = self.picking {
+            whole = whole.with_picking(move |m| m.linked(Link::Then(then), |m| pick(m)));
         }
         match self.bulk {
             Some(bulk) => whole.with_bulk(move |m, movers| m.followed_by(then, |m| bulk(m, movers))),
@@ -240,10 +250,15 @@ impl Moves {
         let (test, yes, no) = (cond.clone(), then.clone(), otherwise.clone());
         let push = move |m: &mut Machine| if test.eval(m) { &yes } else { &no }.push_actions(m);
         let (test, yes, no) = (cond.clone(), then.clone(), otherwise.clone());
+        let pick = move |m: &mut Machine| if test.eval(m) { &yes } else { &no }.pick(m);
+        let (test, yes, no) = (cond.clone(), then.clone(), otherwise.clone());
         if !matches!(otherwise.form(), MovesForm::Nothing) {
             let rule = Self::new(reads, move |m| if test.eval(m) { yes.generate(m) } else { no.generate(m) });
-            let rule =
-                rule.within_reach_of(&[then.clone(), otherwise.clone()]).with_outline(outline).with_pushing(push);
+            let rule = rule
+                .within_reach_of(&[then.clone(), otherwise.clone()])
+                .with_outline(outline)
+                .with_pushing(push)
+                .with_picking(pick);
             return rule.with_in_place(move |m| if cond.eval(m) { then.apply_all(m) } else { otherwise.apply_all(m) });
         }
         let rule = Self::new(reads, move |m| {
@@ -258,6 +273,7 @@ impl Moves {
         };
         let rule = Self { idle_on_empty: then.idle_on_empty.filter(|_| !cond.reads().contains(Reads::IMPURE)), ..rule };
         rule.with_pushing(push)
+            .with_picking(pick)
             .with_form(form)
             .with_outline(outline)
             .within_reach_of(std::slice::from_ref(&then))
@@ -301,6 +317,18 @@ impl Moves {
         match &self.in_place {
             Some(apply) => apply(m),
             None => m.apply_listed(self),
+        }
+    }
+
+    /// Draws one of its moves, each as likely as any other, or else adds them all to the list to be drawn from.
+    #[inline(always)]
+    pub(crate) fn pick(&self, m: &mut Machine) -> Option<Pick> {
+        match &self.picking {
+            Some(pick) => pick(m),
+            None => {
+                self.generate(m);
+                None
+            }
         }
     }
 

@@ -234,10 +234,28 @@ impl Region {
         }
     }
 
+    /// Its sites below 64, as bits.
+    #[inline(always)]
+    pub(crate) fn first_word(&self, m: &mut Machine) -> u64 {
+        match self.form() {
+            RegionForm::BySeat(seat, sets) => sets.get(seat.of(m)).map_or(0, |set| set.word(0)),
+            _ => self.first_word_of_any_form(m),
+        }
+    }
+
+    fn first_word_of_any_form(&self, m: &mut Machine) -> u64 {
+        match self.form() {
+            RegionForm::Either(cond, branches) => branches[usize::from(cond.eval(m))].first_word(m),
+            RegionForm::Single(site) => bit_in(0, site.eval(m)),
+            _ if self.width.is_some() || matches!(self.form(), RegionForm::Kept(_)) => self.among(m, 0, u64::MAX),
+            _ => self.eval(m).word(0),
+        }
+    }
+
     /// Calls `visit` with the number and the bits of each word that has sites, until it returns false.
     #[inline]
     pub(crate) fn each_word(&self, m: &mut Machine, mut visit: impl FnMut(&mut Machine, u32, u64) -> bool) {
-        let (only, computed, mut region, mut first) = (&mut [0], &mut None, self, 0);
+        let (only, computed, mut region, mut first) = (&mut [0; 2], &mut None, self, 0);
         while let RegionForm::Either(cond, branches) = region.form() {
             region = &branches[usize::from(cond.eval(m))];
         }
@@ -245,12 +263,16 @@ impl Region {
             RegionForm::Single(site) => {
                 let site = site.eval(m);
                 (first, only[0]) = (site as u32 / 64, u64::from(SiteSet::can_hold(site)) << (site & 63));
-                only
+                &only[..1]
             }
             RegionForm::Fixed(sites) => sites.words(),
             RegionForm::BySeat(seat, sets) => sets.get(seat.of(m)).map_or(&[][..], SiteSet::words),
             _ if region.width == Some(1) => {
                 only[0] = region.among(m, 0, u64::MAX);
+                &only[..1]
+            }
+            _ if region.width == Some(2) => {
+                *only = [region.among(m, 0, u64::MAX), region.among(m, 1, u64::MAX)];
                 only
             }
             // The visitor may change the variables, so all the words are worked out first.

@@ -7,6 +7,7 @@ pub(crate) mod fold;
 mod jumps;
 pub(crate) mod pace;
 mod placing;
+mod plan;
 mod rays;
 mod reach;
 mod sieve;

@@ -5,19 +5,15 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::jumps::{self, Jumper};
-use super::rays::Stars;
+use super::jumps::Jumper;
+use super::plan::{Group, MAX_WORDS, Pieces, Plan, Shape};
 use super::sieve::Flat;
 use super::{Approaches, Slider};
 use crate::ir::{
-    Batch, Batches, Cond, Features, Machine, Movers, Moves, Outline, Reads, Recipe, RecipeId, RuleId, Rules, Setting,
-    Var,
+    Cond, Features, Machine, Movers, Moves, Outline, Pick, Reads, Recipe, RecipeId, RuleId, Rules, Setting, Var,
 };
 use crate::source::Span;
-use crate::state::{Layer, Plane, Slot, State, accelerated, bits};
-
-/// The most words that a board may have.
-const MAX_WORDS: usize = 4;
+use crate::state::{Layer, Plane, Slot, accelerated};
 
 /// A set-wise way to list the moves of one ludeme.
 #[expect(clippy::large_enum_variant, reason = "there is one for each rule, and a box would slow every ply")]
@@ -64,45 +60,6 @@ pub(crate) struct Sweep {
     /// The words of other types of site, where there must be no piece.
     elsewhere: Vec<usize>,
     span: Span,
-}
-
-struct Plan {
-    groups: Vec<Group>,
-    /// The parts that run as their own rule.
-    others: Vec<(Pieces, Moves)>,
-    /// How many batches the groups can give.
-    most: usize,
-    /// It is all tables, so it evaluates no expression.
-    is_closed: bool,
-}
-
-/// The pieces that a part applies to.
-struct Pieces {
-    what: u16,
-    plane: u32,
-    sites: [u64; MAX_WORDS],
-    /// Where its kind begins in a row of the approaches.
-    row: usize,
-}
-
-struct Group {
-    pieces: Pieces,
-    shape: Shape,
-    /// The sites that it may land on, or slide over.
-    open: Flat,
-    /// The sites that it may hop over, or stop on.
-    other: Flat,
-    recipe: RecipeId,
-    /// Set if the planes do not tell everything.
-    refiner: Option<Arc<Travel>>,
-    guess: Option<RecipeId>,
-}
-
-enum Shape {
-    /// With how many shifts cost as much as one piece, which is 0 if pieces must be taken one by one.
-    Steps(Arc<jumps::Tables>, usize),
-    Hops(Arc<jumps::Tables>, usize),
-    Slides(Arc<Stars>),
 }
 
 impl Sweep {
@@ -152,13 +109,48 @@ impl Sweep {
     pub(crate) fn or_else(self, plain: Moves) -> Moves {
         let (may_be_seen, sweep) = (self.elsewhere.is_empty() && !self.rules.is_empty(), Arc::new(self));
         let (outline, is_union) = (Outline::Sweep(Arc::clone(&sweep) as _), sweep.rules.is_empty());
+        let same = Arc::clone(&sweep);
         let rule = Moves::new(plain.reads(), move |m| {
-            let is_stray = |&word: &usize| m.state.plane_word(Plane::OCCUPIED, word) != 0;
-            let is_fit = may_be_seen
-                || ((m.is_unseen() || (!is_union && m.target().is_some())) && !sweep.elsewhere.iter().any(is_stray));
+            let is_fit = may_be_seen || ((m.is_unseen() || (!is_union && m.target().is_some())) && sweep.sees_all(m));
             if is_fit && m.order_is_free() && !m.state.turn.over { sweep.generate(m) } else { plain.generate(m) }
         });
+        let listed = rule.clone();
+        let rule = match same.words {
+            1 => rule.with_picking(move |m| {
+                accelerated(
+                    #[inline(always)]
+                    || same.pick::<1>(m, &listed),
+                )
+            }),
+            2 => rule.with_picking(move |m| {
+                accelerated(
+                    #[inline(always)]
+                    || same.pick::<2>(m, &listed),
+                )
+            }),
+            _ => rule,
+        };
         rule.with_outline(outline)
+    }
+
+    #[inline(always)]
+    fn sees_all(&self, m: &Machine) -> bool {
+        self.elsewhere.iter().all(|&word| m.state.plane_word(Plane::OCCUPIED, word) == 0)
+    }
+
+    #[inline(always)]
+    fn plan_now(&self, m: &Machine) -> &OnceLock<Plan> {
+        &self.plans[m.mover() as usize * self.seats + m.state.turn.next as usize]
+    }
+
+    /// Draws a move straight from the tables if they tell everything, and otherwise lists the moves of `rule`.
+    #[inline(always)]
+    fn pick<const N: usize>(&self, m: &mut Machine, rule: &Moves) -> Option<Pick> {
+        let Some(plan) = self.plan_now(m).get().filter(|plan| plan.is_closed && self.sees_all(m)) else {
+            rule.generate(m);
+            return None;
+        };
+        plan.pick::<N>(m)
     }
 
     /// The moves of all the rules, in one sweep if each is one.
@@ -190,8 +182,7 @@ impl Sweep {
     /// Lists the mover's moves in any order.
     #[inline(always)]
     fn generate(&self, m: &mut Machine) {
-        let (mover, next) = (m.mover() as usize, m.state.turn.next as usize);
-        match self.plans[mover * self.seats + next].get() {
+        match self.plan_now(m).get() {
             Some(plan) if plan.is_closed && m.is_unseen() => self.run(m, plan, &[]),
             _ => self.generate_with_variables(m),
         }
@@ -207,8 +198,7 @@ impl Sweep {
 
     #[inline(always)]
     fn generate_in_scope(&self, m: &mut Machine) {
-        let (mover, next) = (m.mover() as usize, m.state.turn.next as usize);
-        let plan = self.plans[mover * self.seats + next].get_or_init(|| self.plan(m));
+        let (mover, plan) = (m.mover() as usize, self.plan_now(m).get_or_init(|| self.plan(m)));
         let scope = match m.target().filter(|&target| m.setting.layout.default_layer().on_board(target)) {
             Some(target) => self
                 .approaches
@@ -352,123 +342,4 @@ fn shape_of(m: &mut Machine, travel: &Travel, what: u16) -> Option<(Shape, Flat,
             (Shape::Slides(stars), open.flat()?, stop.flat()?)
         }
     })
-}
-
-impl Pieces {
-    #[inline(always)]
-    fn now<const N: usize>(&self, state: &State, scope: &[u64]) -> [u64; N] {
-        let present = state.words_at::<N>(self.plane);
-        std::array::from_fn(|word| present[word] & self.sites[word] & scope.get(self.row + word).unwrap_or(&u64::MAX))
-    }
-}
-
-impl Plan {
-    /// `scope` has the sites that each kind of piece must be on, or is empty.
-    #[inline(always)]
-    fn run<const N: usize>(&self, m: &mut Machine, scope: &[u64]) {
-        let start = m.batches.make_room(self.most);
-        for group in &self.groups {
-            let pieces = group.pieces.now::<N>(&m.state, scope);
-            if pieces == [0; N] {
-                continue;
-            }
-            let (first, guess) = (m.batches.len(), group.guess.filter(|_| m.may_guess()));
-            group.run(&m.state, pieces, guess.unwrap_or(group.recipe), &mut m.batches);
-            if let Some(Travel::Jumps(jumper)) = group.refiner.as_deref()
-                && guess.is_none()
-                && m.batches.len() > first
-            {
-                jumper.refine(m, first);
-            }
-            if m.wants_any() && m.batches.len() > start {
-                break;
-            }
-        }
-        if m.batches.len() > start {
-            m.offer_batches(start);
-        }
-        for (pieces, rule) in &self.others {
-            for (word, bits) in (0..).zip(pieces.now::<N>(&m.state, scope)) {
-                if bits != 0 && !m.has_enough() {
-                    rule.generate_for(m, Movers { what: pieces.what, word, bits });
-                }
-            }
-        }
-    }
-}
-
-impl Group {
-    #[inline(always)]
-    fn run<const N: usize>(&self, state: &State, pieces: [u64; N], recipe: RecipeId, batches: &mut Batches) {
-        let (open, mut out) = (self.open.words::<N>(state), batches.writer());
-        let from_site = |from: usize, word: usize, bits| Batch {
-            bits,
-            recipe,
-            from: from as i16,
-            data: -1,
-            word: word as u8,
-            shifted: false,
-        };
-        let each_piece = |word: usize| bits(pieces[word]).map(move |bit| 64 * word + bit as usize);
-        match &self.shape {
-            Shape::Steps(tables, worth) => {
-                for word in (0..N).filter(|&word| pieces[word] != 0) {
-                    let shifts = tables.shifts.get(word as u32);
-                    if pieces[word].count_ones() as usize * worth >= shifts.len() {
-                        for shift in shifts {
-                            let bits =
-                                shift.to.forward(pieces[word] & shift.origins) & open[shift.to.word as usize % N];
-                            out.add(Batch { bits, recipe, ..shift.batch });
-                        }
-                        continue;
-                    }
-                    for from in each_piece(word) {
-                        let near = tables.near::<N>(from);
-                        (0..N).for_each(|word| out.add(from_site(from, word, near[word] & open[word])));
-                    }
-                }
-            }
-            Shape::Hops(tables, worth) => {
-                let hurdles = self.other.words::<N>(state);
-                for word in (0..N).filter(|&word| pieces[word] != 0) {
-                    let shifts = tables.shifts.get(word as u32);
-                    if pieces[word].count_ones() as usize * worth >= shifts.len() {
-                        for shift in shifts {
-                            let able = pieces[word]
-                                & shift.origins
-                                & shift.over.backward(hurdles[shift.over.word as usize % N]);
-                            out.add(Batch {
-                                bits: shift.to.forward(able) & open[shift.to.word as usize % N],
-                                recipe,
-                                ..shift.batch
-                            });
-                        }
-                        continue;
-                    }
-                    let has = |words: &[u64; N], site: u32| words[site as usize / 64 % N] >> (site % 64) & 1;
-                    for from in each_piece(word).filter(|&from| {
-                        (0..N).fold(0, |any, word| any | tables.near::<N>(from)[word] & hurdles[word]) != 0
-                    }) {
-                        for &jumps::Jump { over, to } in tables.jumps.get(from as u32) {
-                            let bits = (has(&hurdles, over) & has(&open, to)) << (to % 64);
-                            out.add(Batch {
-                                data: (to as i32 - over as i32) as i16,
-                                ..from_site(from, to as usize / 64, bits)
-                            });
-                        }
-                    }
-                }
-            }
-            Shape::Slides(stars) if N <= 2 => {
-                let stop = self.other.words::<N>(state);
-                for word in 0..N {
-                    for from in each_piece(word) {
-                        let reached = stars.slide(from, &open, &stop);
-                        (0..N).for_each(|word| out.add(from_site(from, word, reached[word])));
-                    }
-                }
-            }
-            Shape::Slides(_) => {}
-        }
-    }
 }

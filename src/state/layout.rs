@@ -71,6 +71,9 @@ impl Layer {
     /// The bits of word number `word` that are sites, on the board or in a hand.
     #[inline]
     pub(crate) fn site_bits(self, word: u32) -> u64 {
+        if self.hands.1 <= self.contiguous {
+            return below(self.contiguous.into(), word);
+        }
         below(self.contiguous.into(), word) | below(self.hands.1.into(), word) & !below(self.hands.0.into(), word)
     }
 
@@ -84,7 +87,7 @@ impl Layer {
 
 /// The bits of word number `word` that stand for numbers below `limit`.
 #[inline]
-fn below(limit: u32, word: u32) -> u64 {
+pub(crate) fn below(limit: u32, word: u32) -> u64 {
     u64::MAX.checked_shr((64 * (word + 1)).saturating_sub(limit)).unwrap_or(0)
 }
 

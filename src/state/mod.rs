@@ -5,6 +5,7 @@
 //! Invariant: knows no rule. It imports only `board::SiteType`.
 
 mod bit_ops;
+mod bulk;
 mod history;
 mod keys;
 mod layout;
@@ -14,7 +15,7 @@ mod turn;
 
 pub(crate) use bit_ops::{accelerated, bit_count, bits, nth_bit};
 pub(crate) use history::{History, mix};
-pub(crate) use layout::{Layer, Layout, MAX_PLACES, Place};
+pub(crate) use layout::{Layer, Layout, MAX_PLACES, Place, below};
 pub(crate) use site_set::{Members, SiteSet};
 pub(crate) use sites::{Plane, Slot};
 pub(crate) use turn::{LastMove, Players, Turn};

@@ -1,8 +1,6 @@
 //! The contents of sites: single pieces, piles of one kind, and stacks.
 
-use std::hint::select_unpredictable;
-
-use super::{Dimensions, Layer, Place, Register, SiteSet, State, Undo, mix};
+use super::{Dimensions, Layer, Place, SiteSet, State, Undo, mix};
 
 /// A piece on a site.
 #[derive(Clone, Copy, Debug, Default, Eq)]
@@ -48,7 +46,7 @@ impl Slot {
 
 /// A set of places that the state keeps up to date, as bits. Each is about the top of a site.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Plane(u32);
+pub(crate) struct Plane(pub(super) u32);
 
 /// Nobody, sixteen players and everybody.
 const OWNERS: u32 = 18;
@@ -225,12 +223,12 @@ impl State {
 
     /// Whether writes need no more than the slots and the planes of pieces.
     #[inline]
-    fn is_bare(&self) -> bool {
+    pub(super) fn is_bare(&self) -> bool {
         !(self.dimensions.hashing | self.dimensions.state_planes)
     }
 
     #[inline(always)]
-    fn flip_word(&mut self, word: usize, bits: u64, piece: Slot) {
+    pub(super) fn flip_word(&mut self, word: usize, bits: u64, piece: Slot) {
         let (planes, words) = (&mut self.planes[..], self.words);
         for plane in [Plane::OCCUPIED, Plane::owner(piece.who.into()), Plane::piece(piece.what.into())] {
             planes[plane.0 as usize * words + word] ^= bits;
@@ -238,7 +236,7 @@ impl State {
     }
 
     #[inline(always)]
-    fn flip_planes(&mut self, place: Place, piece: Slot) {
+    pub(super) fn flip_planes(&mut self, place: Place, piece: Slot) {
         self.flip_word(usize::from(place) / 64, 1 << (place % 64), piece);
     }
 
@@ -276,72 +274,6 @@ impl State {
         let old = std::mem::replace(&mut self.tops[usize::from(place)], piece);
         self.flip_planes(place, piece);
         self.note(Undo::Top(place, old));
-    }
-
-    /// Puts each piece on a place that is unoccupied, where it takes over any marks, or on top of a stack.
-    #[inline]
-    pub(crate) fn add_all(&mut self, additions: impl Iterator<Item = (Place, Slot)>) {
-        let is_bare = self.is_bare() && self.checkpoints == 0;
-        for (place, piece) in additions {
-            let top = self.top(place);
-            if is_bare && top == Slot::EMPTY {
-                self.tops[usize::from(place)] = piece;
-                self.flip_planes(place, piece);
-            } else if is_bare && top.what != 0 && top.count > 0 {
-                self.under[usize::from(place)].push(Slot { count: 1, ..top });
-                self.tops[usize::from(place)] = Slot { count: top.count + 1, ..piece };
-                self.flip_planes(place, top);
-                self.flip_planes(place, piece);
-            } else if self.dimensions.stacking {
-                self.insert(place, top.count, piece);
-            } else {
-                self.set_top(place, Slot { what: piece.what, who: piece.who, count: 1, ..top });
-            }
-        }
-    }
-
-    /// Adds one piece to the pile on each of some places, if that is only counting, and tells whether it was. They all
-    /// lie `among` these bits of the first word.
-    #[inline(always)]
-    pub(crate) fn pile_up(&mut self, places: &[Place], among: u64, piece: Slot) -> bool {
-        let (alike, occupied) = (self.plane_word(Plane::piece(piece.what.into()), 0), self.planes[0]);
-        let any_kind =
-            (1..self.dimensions.pieces as i32).fold(0, |all, what| all | self.plane_word(Plane::piece(what), 0));
-        let beyond = u64::MAX.unbounded_shl(self.dimensions.places as u32);
-        if self.dimensions.hashing || ((alike ^ occupied) | (alike ^ any_kind) | beyond) & among != 0 {
-            return false;
-        }
-        if self.checkpoints > 0 {
-            self.log.extend(places.iter().map(|&place| Undo::Top(place, self.tops[usize::from(place)])));
-        }
-        let (tops, mut reached) = (&mut self.tops[..], 0);
-        for &place in places {
-            // Without a branch, since which holes are empty cannot be predicted.
-            let top = &mut tops[usize::from(place)];
-            (top.what, top.who) = (piece.what, select_unpredictable(top.count == 0, piece.who, top.who));
-            top.count = top.count.saturating_add(1);
-            reached |= 1 << (place % 64);
-        }
-        self.flip_word(0, reached & !occupied, piece);
-        true
-    }
-
-    /// Has `roll` give the face and the number of each of a row of dice from its kind, and keeps the numbers from
-    /// `values` on. Tells whether it could be done so simply.
-    #[inline(always)]
-    pub(crate) fn turn_dice(
-        &mut self,
-        places: std::ops::Range<usize>,
-        values: Register,
-        mut roll: impl FnMut(u16) -> (i32, i32),
-    ) -> bool {
-        if !self.is_bare() || self.checkpoints > 0 {
-            return false;
-        }
-        for (die, value) in self.tops[places].iter_mut().zip(&mut self.registers[values.0 as usize..]) {
-            (die.state, *value) = roll(die.what);
-        }
-        true
     }
 
     /// The tops of a row of sites, such as a set of dice.
@@ -428,6 +360,7 @@ impl State {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::state::Register;
 
     fn piece(what: u16) -> Slot {
         Slot { what, who: what as u8, count: 1, ..Slot::EMPTY }

@@ -3,7 +3,7 @@
 use std::hint::select_unpredictable;
 
 use super::listing::{Body, Listing};
-use super::{Machine, Move, RuleId};
+use super::{Batch, Chance, Machine, Move, RecipeId, RuleId};
 use crate::ir::Var;
 use crate::state::{bit_count, nth_bit};
 
@@ -27,6 +27,16 @@ pub(super) struct Draw {
     total: usize,
 }
 
+/// A legal move that a rule has drawn without listing any.
+#[derive(Clone, Copy)]
+pub(crate) struct Pick {
+    pub(super) recipe: RecipeId,
+    pub(super) from: i16,
+    pub(super) to: i16,
+    pub(super) data: i16,
+    pub(super) chain: u32,
+}
+
 /// Which of some items has number `drawn` when each has so many numbers, and which of its own that is.
 #[inline(always)]
 pub(super) fn locate<T>(items: &[T], weight: impl Fn(&T) -> usize, drawn: usize) -> (usize, usize) {
@@ -39,7 +49,33 @@ pub(super) fn locate<T>(items: &[T], weight: impl Fn(&T) -> usize, drawn: usize)
     (item, drawn - before)
 }
 
+#[inline(always)]
+fn pick(batches: &[Batch], chance: &mut Chance, chain: u32) -> Option<Pick> {
+    let mut total = 0;
+    for batch in batches {
+        total += bit_count(batch.bits);
+    }
+    let (batch, index) = locate(batches, |batch| bit_count(batch.bits), (total > 0).then(|| chance.uniform(total))?);
+    let batch = &batches[batch];
+    let (from, to) = batch.ends(nth_bit(batch.bits, index as u32));
+    Some(Pick { recipe: batch.recipe, from, to, data: batch.data, chain })
+}
+
 impl Machine<'_> {
+    /// Draws one of the moves of some batches. `None` if they have none.
+    #[inline(always)]
+    pub(crate) fn pick_among(&mut self, batches: &[Batch]) -> Option<Pick> {
+        pick(batches, &mut self.chance, self.listing.chain)
+    }
+
+    /// Draws one of the moves of the machine's batches from `start` on, and forgets them.
+    #[inline(always)]
+    pub(crate) fn pick_from_batches(&mut self, start: usize) -> Option<Pick> {
+        let picked = pick(&self.batches[start..], &mut self.chance, self.listing.chain);
+        self.batches.truncate(start);
+        picked
+    }
+
     /// Takes one of its moves out of an entry of the list. `None` if that proves to be no move.
     #[inline(always)]
     fn take(&mut self, entry: usize, index: usize) -> Option<Move> {

@@ -308,11 +308,15 @@ impl Machine<'_> {
 
     /// Adds `link` to every move that `body` lists.
     #[inline]
-    pub(crate) fn linked(&mut self, link: Link, body: impl FnOnce(&mut Self)) {
+    pub(crate) fn linked<T>(&mut self, link: Link, body: impl FnOnce(&mut Self) -> T) -> T {
         let outer = self.listing.chain;
-        self.listing.chain = self.push_link(link, outer);
-        body(self);
+        // Whoever asks only if there is a move never plays it.
+        if self.listing.enough == usize::MAX {
+            self.listing.chain = self.push_link(link, outer);
+        }
+        let result = body(self);
         self.listing.chain = outer;
+        result
     }
 
     /// Adds a consequence to every move that `body` lists.
@@ -406,7 +410,7 @@ impl Machine<'_> {
         rule(self);
         self.listing.guessing = guessing;
         // One legal move settles it, and the others can stay untested.
-        if self.listing.sampling {
+        if self.listing.sampling && self.moves.len() > base {
             self.confirm_one(base);
         }
         self.moves.len() > base

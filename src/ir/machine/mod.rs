@@ -26,6 +26,7 @@ mod tracks;
 pub(crate) use action::{Action, Marks, Technique};
 pub(crate) use batches::{Batch, Batches, Origin};
 pub(crate) use chance::{Chance, Generator, Script};
+pub(crate) use draw::Pick;
 pub(crate) use hidden::Aspect;
 pub(crate) use listing::{Kind, Link, Move, RecipeId, RuleId, Stacks};
 pub(crate) use perform::BOOKKEEPING;

@@ -1,6 +1,6 @@
 //! Random play, with the shortcuts that a game's [`Pace`](crate::ir::Pace) allows.
 
-use super::draw::{Draw, locate};
+use super::draw::{Draw, Pick, locate};
 use super::listing::{Body, Listing};
 use super::{Kind, Link, Machine, Move, Played, RecipeId, RuleId};
 use crate::ir::Features;
@@ -36,6 +36,8 @@ impl Machine<'_> {
         let pace = &self.rules.pace;
         // How things stood, if the turn passed on the presumption that this player can move.
         let mut unjudged: Option<Seating> = None;
+        // Once everyone is in a phase with no way out, that is for good.
+        let mut is_settled = self.rules.phases.len() == 1;
         while !self.state.turn.over && path.len() < length && self.refuel() {
             if let Some(shortcut) = &pace.shortcut
                 && self.tracing == 0
@@ -54,7 +56,11 @@ impl Machine<'_> {
                 (None, None) => self.make_forced_pass(),
             };
             path.push(made);
-            if !(pace.trusts_alarms && path.len() < length && self.is_uneventful()) {
+            if !(pace.trusts_alarms
+                && path.len() < length
+                && self.is_uneventful()
+                && (is_settled || self.phases_stay(&mut is_settled)))
+            {
                 self.conclude(made);
                 continue;
             } else if pace.presumes_a_move {
@@ -70,13 +76,39 @@ impl Machine<'_> {
     #[inline(always)]
     fn make_random_move(&mut self) -> Option<Played> {
         self.listing = Listing::SAMPLING;
-        match self.rules.pace.candidates.get(self.phase_number(self.mover())) {
-            Some(rule) if !self.may_swap() => rule.generate(self),
-            _ => self.generate_candidates(),
+        let pace = &self.rules.pace;
+        match pace.candidates.get(self.phase_number(self.mover())).filter(|_| !self.may_swap()) {
+            Some(rule) if pace.is_unfiltered => {
+                if let Some(picked) = rule.pick(self) {
+                    self.listing.sampling = false;
+                    return Some(self.make_picked(picked));
+                }
+            }
+            Some(rule) => rule.generate(self),
+            None => self.generate_candidates(),
         }
         self.listing.sampling = false;
         let first = self.first_draw(0)?;
         self.make_at_once(first.entry, first.index).or_else(|| self.make_with_care(first))
+    }
+
+    #[inline(always)]
+    fn make_picked(&mut self, Pick { recipe: id, from, to, data, chain }: Pick) -> Played {
+        let recipe = &self.rules.recipes[usize::from(id.0)];
+        let made =
+            || Move { from, to, chain, body: Body::Deferred { recipe: id, data: data.into() }, ..recipe.template };
+        let mover = self.mover() as u8;
+        if recipe.can_act && self.is_calm(Kind::Step) {
+            self.act(recipe, data.into(), Move { mover, ..made() }, 0);
+        } else {
+            self.make_slowly(Move { mover, ..made() });
+        }
+        Played::of(made())
+    }
+
+    #[cold]
+    fn make_slowly(&mut self, drawn: Move) {
+        self.make(drawn, 0);
     }
 
     /// Makes a move of an entry of the list, if it is sure to be legal and its recipe can act.
@@ -199,7 +231,7 @@ impl Machine<'_> {
         is_legal
     }
 
-    /// Whether nothing follows the last move but the next player's turn, provided that they can move.
+    /// Whether no end rule applies after the last move, provided that the next player can move.
     #[inline(always)]
     fn is_uneventful(&mut self) -> bool {
         let alarms = &self.rules.pace.alarms[self.phase_number(self.mover())];
@@ -207,13 +239,15 @@ impl Machine<'_> {
             && !self.state.turn.last.is_pass
             && !self.is_at_limit()
             && !alarms.iter().any(|alarm| alarm.eval(self))
-            && (self.rules.phases.len() == 1 || self.phases_stay())
     }
 
-    fn phases_stay(&mut self) -> bool {
+    fn phases_stay(&mut self, for_good: &mut bool) -> bool {
         let mut asked = usize::MAX;
+        *for_good = true;
+        // The first player who may change phase leaves this false, so those who are not asked do not matter.
         (1..self.setting.everybody()).all(|player| {
             let phase = self.phase_number(player);
+            *for_good &= self.rules.phases[phase].changes.is_empty();
             let is_known = std::mem::replace(&mut asked, phase) == phase && self.rules.pace.changes_for_all[phase];
             is_known || self.next_phase(player).is_none()
         })

@@ -33,6 +33,19 @@ impl Machine<'_> {
         }
     }
 
+    /// Like [`Self::sow`] for a whole pile, by [`State::deal_out`](crate::state::State::deal_out), which may refuse.
+    #[inline(always)]
+    pub(crate) fn sow_plainly(&mut self, from: Place, holes: &[Place], seed: Slot) -> bool {
+        if self.tracing == 0 {
+            return self.state.deal_out(from, holes, seed);
+        }
+        let is_sown = !self.needs_every_action() && self.state.deal_out(from, holes, seed);
+        if let Some(&last) = holes.last().filter(|_| is_sown) {
+            self.trace.push(self.seed(from, last));
+        }
+        is_sown
+    }
+
     fn seed(&self, from: Place, to: Place) -> Action {
         let hole = self.state.top(to);
         let marks = Marks::new(hole.state, hole.rotation.into(), hole.value);

@@ -2,7 +2,7 @@
 
 use super::clauses::Then;
 use crate::check::ludemes;
-use crate::ir::{Cond, Move, Movers, Moves, MovesForm, Var};
+use crate::ir::{Cond, Machine, Move, Movers, Moves, MovesForm, Var};
 use crate::ludemes::Lowerer;
 use crate::optimise::Sweep;
 
@@ -31,6 +31,12 @@ ludemes!(
     /// The moves of the first rule that has any.
     #[ludeme("priority", example = "(priority {(move Remove (sites Top)) (move Pass)})", implies = [Priority])]
     fn priority(cx: &mut Lowerer, rules: Vec<Moves>, then: Then) -> Moves {
+        let same = rules.clone();
+        let pick = move |m: &mut Machine| {
+            let ((last, earlier), mut picked) = (same.split_last()?, None);
+            let is_settled = earlier.iter().any(|rule| m.generate_any(|m| picked = rule.pick(m)) || picked.is_some());
+            if is_settled { picked } else { last.pick(m) }
+        };
         let rule = cx.moves(move |m| {
             if let Some((last, earlier)) = rules.split_last()
                 && !earlier.iter().any(|rule| m.generate_any(|m| rule.generate(m)))
@@ -38,7 +44,7 @@ ludemes!(
                 last.generate(m);
             }
         });
-        Ok(rule.followed_by(then))
+        Ok(rule.with_picking(pick).followed_by(then))
     }
 
     /// The moves of the first rule, or if it has none of the second.

@@ -16,6 +16,7 @@ mod questions;
 mod rearrange;
 mod remove;
 mod requirements;
+mod select;
 mod set;
 mod slide;
 mod sow;
@@ -38,7 +39,7 @@ use crate::source::Code;
 use crate::state::{Layer, bit_count};
 
 crate::check::topics! {
-    clauses, add, remove, step, slide, hop, from_to, sow, captures, enclose, rearrange, set, turn, dice, pieces, loops,
+    clauses, add, remove, step, slide, hop, from_to, select, sow, captures, enclose, rearrange, set, turn, dice, pieces, loops,
     logic, requirements, questions,
 }
 

@@ -11,7 +11,7 @@ use crate::ir::{Cond, Features, Int, Machine, Movers, Moves, Reads, Role, Var};
 use crate::ludemes::{Lowerer, PlayerOrRole, speed};
 use crate::optimise::{Approaches, Sweep};
 use crate::source::{Code, Span};
-use crate::state::{Layer, Place, Plane, bits};
+use crate::state::{Layer, Place, Plane, below, bits};
 
 choice!(enum Container { Number("container": Int), Name(String) });
 
@@ -154,6 +154,9 @@ impl EachPiece {
     fn generate(&self, m: &mut Machine, owner: i32) {
         let Some(kinds) = self.kinds.get(owner as usize).filter(|_| !m.state.turn.over) else { return };
         let container = self.container.eval(m);
+        if self.in_bulk && container == 0 && self.layers.len() == 1 && owner == m.mover() {
+            return self.generate_for_mover(m);
+        }
         let outer = (m.vars[Var::From], m.vars[Var::Level]);
         m.nested(self.span, |m| {
             if container != 0 {
@@ -202,34 +205,63 @@ impl EachPiece {
 
     fn in_stacks(&self, m: &mut Machine, kinds: &[u16], layer: Layer, sites: Range<i32>) {
         let only_top = self.top.constant().unwrap_or_else(|| self.top.eval(m));
-        // Each with its site, its level, and how many more like it lie straight above.
-        let mut found = SmallVec::<[(u16, i16, i32, u32); 16]>::new();
+        if !m.order_is_free() {
+            let mut found = SmallVec::<[Pile; 16]>::new();
+            self.each_pile(m, kinds, layer, sites, only_top, |_, pile| found.push(pile));
+            found.sort_unstable();
+            return found.into_iter().for_each(|pile| self.generate_for_pile(m, pile));
+        }
+        self.each_pile(m, kinds, layer, sites, only_top, |m, pile| self.generate_for_pile(m, pile));
+    }
+
+    #[inline(always)]
+    fn each_pile(
+        &self,
+        m: &mut Machine,
+        kinds: &[u16],
+        layer: Layer,
+        sites: Range<i32>,
+        only_top: bool,
+        mut visit: impl FnMut(&mut Machine, Pile),
+    ) {
         let first = u32::from(layer.place(sites.start));
-        let end = if sites.is_empty() || !layer.has(sites.start) { first } else { first + sites.len() as u32 };
+        let end = if layer.has(sites.start) { first + sites.len() as u32 } else { first };
         for word in first / 64..end.div_ceil(64) {
-            let places = bits(m.state.plane(Plane::OCCUPIED).get(word as usize).copied().unwrap_or(0));
-            for at in places.map(|bit| 64 * word + bit as u32).filter(|at| (first..end).contains(at)) {
-                let (site, height) = ((sites.start as u32 + at - first) as i16, m.state.height(at as Place));
-                for level in if only_top { (height - 1).max(0) } else { 0 }..height {
-                    let what = m.state.at_level(at as Place, level).what;
-                    match found.last_mut() {
-                        Some(last) if self.ignores_level && (last.0, last.1) == (what, site) => last.3 += 1,
-                        _ if kinds.contains(&what) => found.push((what, site, level, 0)),
-                        _ => {}
+            let occupied = m.state.plane(Plane::OCCUPIED).get(word as usize).copied().unwrap_or(0);
+            for at in bits(occupied & below(end, word) & !below(first, word)).map(|bit| 64 * word + bit as u32) {
+                let (site, height) = (sites.start + (at - first) as i32, m.state.height(at as Place));
+                let mut level = if only_top { (height - 1).max(0) } else { 0 };
+                while level < height {
+                    let kind_at = |level| m.state.at_level(at as Place, level).what;
+                    let (what, above) = (kind_at(level), level + 1..if self.ignores_level { height } else { 0 });
+                    let more = above.take_while(|&level| kind_at(level) == what).count();
+                    if kinds.iter().rfind(|&&kind| kind == what).is_some() {
+                        visit(m, Pile { what, site, level, more });
                     }
+                    level += 1 + more as i32;
                 }
             }
         }
-        if !m.order_is_free() {
-            found.sort_unstable();
-        }
-        for &(what, site, level, more) in &found {
-            if let Some(rule) = self.rule(m, what).filter(|_| !m.has_enough()) {
-                (m.vars[Var::From], m.vars[Var::Level]) = (site.into(), level);
-                let first = m.moves.len();
-                rule.generate(m);
-                m.offer_again(first, more as usize);
+    }
+
+    #[inline(always)]
+    fn generate_for_pile(&self, m: &mut Machine, Pile { what, site, level, more }: Pile) {
+        if let Some(rule) = self.rule(m, what).filter(|_| !m.has_enough()) {
+            (m.vars[Var::From], m.vars[Var::Level]) = (site, level);
+            let first = m.moves.len();
+            rule.generate(m);
+            if more > 0 {
+                m.offer_again(first, more);
             }
         }
     }
+}
+
+/// A piece in a stack, and how many more straight above it have the same moves.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Pile {
+    what: u16,
+    site: i32,
+    level: i32,
+    more: usize,
 }

@@ -6,10 +6,12 @@ use super::clauses::{Then, last_target};
 use super::track_named;
 use crate::board::{SiteType, Track};
 use crate::check::ludemes;
-use crate::ir::{Action, Cond, Features, Int, Machine, Marks, Move, Moves, Reads, Technique, Var};
+use crate::ir::{
+    Action, BOOKKEEPING, Cond, Features, Int, Machine, Marks, Move, Moves, Reads, Setting, Technique, Var,
+};
 use crate::ludemes::Lowerer;
 use crate::source::Span;
-use crate::state::{Layer, Place};
+use crate::state::{Layer, Place, Slot};
 
 /// After this many holes in a row have been skipped, the next gets a seed whatever the rule says.
 const MAX_SKIPS: u32 = 10_000;
@@ -95,7 +97,11 @@ ludemes!(
         });
         let same = Arc::clone(&sowing);
         let rule = cx.rule(outer, &[Var::To, Var::Value], move |m| same.generate(m)).followed_by(then);
-        Ok(if cx.optimises() { rule.with_in_place(move |m| sowing.apply(m, then)) } else { rule })
+        Ok(match sowing.plain_seed(cx.setting()) {
+            _ if !cx.optimises() => rule,
+            Some(seed) => rule.with_in_place(move |m| sowing.apply_plainly(m, seed, then)),
+            None => rule.with_in_place(move |m| sowing.apply(m, then)),
+        })
     }
 );
 
@@ -126,6 +132,15 @@ struct Lap {
     stops: Vec<usize>,
     /// For each site of the track, the first of the holes that comes after it.
     after: Vec<Option<u16>>,
+}
+
+impl Lap {
+    /// The holes that so many seeds from a site go to, unless they would come round to it.
+    #[inline(always)]
+    fn holes_after(&self, site: i32, seeds: usize) -> Option<&[Place]> {
+        let first = usize::from((*self.after.get(site as usize)?)?);
+        self.holes.get(first..first.wrapping_add(seeds)).filter(|_| (1..self.holes.len() / 2).contains(&seeds))
+    }
 }
 
 struct Ending {
@@ -179,7 +194,36 @@ impl Sowing {
         });
     }
 
+    /// The game's only kind of piece, if this sows all that are where the last move went, one to a hole.
+    fn plain_seed(&self, setting: &Setting) -> Option<Slot> {
+        let [_, seed] = &setting.pieces[..] else { return None };
+        let is_plain = matches!((&self.start, &self.count, &self.per_hole), (Int::LastTo, None, Int::Const(1)))
+            && (self.at_each_hole.is_none() && !self.laps.is_empty() && self.layer.is_default())
+            && self.ending.as_ref().is_none_or(|ending| ending.is_simple)
+            && (setting.layout.places() <= 64 && !setting.has(BOOKKEEPING | Features::STACKING));
+        is_plain.then_some(Slot { what: 1, who: seed.owner as u8, count: 1, ..Slot::EMPTY })
+    }
+
+    /// The commonest case of [`Self::apply`], with all else left out.
+    #[inline(always)]
+    fn apply_plainly(&self, m: &mut Machine, seed: Slot, then: Then) {
+        let (start, seats) = (m.state.turn.last.to, m.setting.everybody() as usize + 1);
+        let last = self.laps[m.mover() as usize * seats + m.state.turn.next as usize].get().and_then(|lap| {
+            let holes = lap.as_ref()?.holes_after(start, m.state.site(start).count as usize)?;
+            (!m.watched && m.sow_plainly(start as Place, holes, seed)).then(|| holes[holes.len() - 1])
+        });
+        let Some(last) = last else { return self.apply(m, then) };
+        if let Some(ending) = &self.ending {
+            m.keeping([Var::From, Var::To, Var::Value], |m| {
+                (m.vars[Var::To], m.vars[Var::Value]) = (last.into(), 1);
+                ending.apply(m, start);
+            });
+        }
+        then.into_iter().for_each(|then| m.follow(then));
+    }
+
     /// Sows once, rather than once to see where it ends and once for real.
+    #[inline(never)]
     fn apply(&self, m: &mut Machine, then: Then) {
         let first = m.actions.len();
         let has_sown = m.keeping([Var::From, Var::To, Var::Value], |m| {

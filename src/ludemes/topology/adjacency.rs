@@ -80,6 +80,17 @@ impl Adjacency {
         by_size!(self.flood_in(start, within), self.flood_by_lists(start, within))
     }
 
+    /// Like [`Self::flood`], on a board of one word.
+    #[inline]
+    pub(crate) fn flood_word(&self, start: Site, within: u64) -> u64 {
+        let (mut reached, mut fringe) = (1 << start, 1u64 << start);
+        while fringe != 0 {
+            let new = self.masks[fringe.trailing_zeros() as usize] & within & !reached;
+            (reached, fringe) = (reached | new, fringe & (fringe - 1) | new);
+        }
+        reached
+    }
+
     #[inline]
     fn flood_in<const N: usize>(&self, start: Site, within: &[u64]) -> SiteSet {
         let (masks, _) = self.masks.as_chunks::<N>();

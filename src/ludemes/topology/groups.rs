@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::search::{Links, Owners, held_by, holding, passing};
 use crate::board::{Absolute, SiteType};
 use crate::check::{choice, ludemes};
-use crate::ir::{Array, Cond, Features, Headings, Int, Ints, Machine, Reads, Region, Role, Var};
+use crate::ir::{Array, Cond, Features, Headings, Int, Ints, Machine, Reads, Region, RegionForm, Role, Var};
 use crate::ludemes::{Lowerer, PlayerOrRole, SiteOrRegion};
 use crate::state::{Layer, Plane, Players, SiteSet};
 
@@ -70,6 +70,20 @@ ludemes!(
         let two_way = directions.single().is_some_and(|direction| direction.relation().is_some());
         let alike = two_way && if_.as_ref().is_none_or(|test| !test.reads().uses(Var::From));
         let links = Links::new(cx, layer, directions);
+        if let (RegionForm::Single(origin), None, true) = (origins.form(), &if_, links.table.is_some())
+            && (cx.optimises() && layer.is_default() && layer.count() <= 64 && !reads.contains(Reads::IMPURE))
+        {
+            let origin = origin.clone();
+            return Ok(Region::wordwise(reads, layer.count(), move |m, _, candidates| {
+                let start = origin.eval(m);
+                match (&links.table, m.state.site(start).what) {
+                    (Some(table), what @ 1..) if layer.on_board(start) => {
+                        candidates & table.flood_word(start as u32, m.state.plane_word(Plane::piece(what.into()), 0))
+                    }
+                    _ => candidates & group_at(m, &links, start, None).word(0),
+                }
+            }));
+        }
         Ok(Region::new(reads, move |m| {
             let mut all = SiteSet::new();
             for origin in origins.eval(m).iter() {

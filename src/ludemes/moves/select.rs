@@ -1,0 +1,120 @@
+//! The choice of a site or two, which moves nothing.
+
+use super::Screen;
+use super::clauses::{Origin, Target, Then};
+use crate::board::SiteType;
+use crate::check::ludemes;
+use crate::ir::{
+    self, Action, Batch, Cond, Features, Gist, Int, Kind, Machine, Move, Moves, Reads, Recipe, Region, Role, Var,
+};
+use crate::ludemes::speed::obstacle_in_test;
+use crate::ludemes::{Lowerer, SiteOrRegion};
+use crate::state::{Layer, accelerated};
+
+ludemes!(
+    /// Chooses a site, or two, and changes nothing. The consequence finds them as `(last From)` and `(last To)`.
+    #[ludeme("move Select" | "select", example = "(move Select (from (sites Occupied by:Mover)))")]
+    fn select(
+        cx: &mut Lowerer,
+        from: Origin,
+        to: Option<Target>,
+        /// Whose move it is, when players move at once.
+        mover: Option<Role>,
+        then: Then,
+    ) -> Moves {
+        let layers = [cx.layer(from.on), cx.layer(to.as_ref().map_or(from.on, |to| to.on))];
+        let template = Move { on: layers.map(|layer| layer.on), ..cx.siteless(Kind::Select) };
+        let recipe = cx.recipe(template, Reads::empty(), true, move |m, sink, from, to, levels| {
+            let (from, to) = (layers[0].place(from), layers[1].place(to));
+            sink.put(m, Action::Select { from, to, from_level: levels as i16, to_level: (levels >> 16) as i16 });
+        });
+        let recipe = cx.revised(Recipe { gist: Gist::Choice, ..recipe });
+        let first = cx.sieve(layers[0], from.cond.unwrap_or(Cond::always(true)), [Var::From, Var::To]);
+        let outer = from.sites.reads();
+        if let (SiteOrRegion::Region(region), None, None) = (&from.sites, &to, mover)
+            && cx.moves_in_bulk(layers[0])
+            && first.is_free_of(&[])
+        {
+            cx.note_speed(obstacle_in_test(&first));
+            let recipe = cx.revised(Recipe { then: then.into_iter().collect(), ..recipe });
+            let screen = cx.screen(first, recipe, &[Var::From, Var::To]);
+            return Ok(one_of(cx, layers[0], region.clone(), screen));
+        }
+        let second = to.map(|to| {
+            let test = cx.sieve(layers[1], to.cond.unwrap_or(Cond::always(true)), [Var::To; 2]);
+            (to.sites, to.level, cx.screen(test, recipe.clone(), &[Var::From, Var::To]))
+        });
+        let (in_bulk, mover) = (cx.moves_in_bulk(layers[1]) && mover.is_none(), mover.map(|role| cx.role(role)));
+        let level = |m: &mut Machine, given: &Option<Int>, layer: Layer, site| match given {
+            _ if !m.setting.has(Features::STACKING) => 0,
+            Some(level) => level.eval(m) as i16,
+            None => m.state.height(layer.place(site)) as i16 - 1,
+        };
+        let can_select = |layer: Layer, site| layer.on_board(site) || (layer.on == SiteType::Cell && layer.has(site));
+        let rule = cx.rule(outer, &[Var::From, Var::To], move |m| {
+            let mover = mover.as_ref().map_or(0, |mover| mover.eval(m) as u8);
+            let offer = |m: &mut Machine, from: i32, to: i32, levels: [i16; 2]| {
+                let template = Move { from: from as i16, to: to as i16, levels, mover, ..recipe.template };
+                m.offer_recipe_as(template, &recipe, i32::from(levels[0] as u16) | i32::from(levels[1]) << 16);
+            };
+            m.keeping([Var::From, Var::To], |m| {
+                from.sites.each(m, |m, origin| {
+                    let from_level = level(m, &from.level, layers[0], origin);
+                    match &second {
+                        _ if !(can_select(layers[0], origin) && first.holds(m, origin)) => {}
+                        None => offer(m, origin, origin, [from_level; 2]),
+                        Some((SiteOrRegion::Region(region), _, screen)) if in_bulk && screen.test.is_free_of(&[]) => {
+                            region.each_word(m, |m, word, sites| {
+                                screen.offer(m, ir::Origin::Site(origin), word, sites & selectable(layers[1], word), 0);
+                                !m.has_enough()
+                            });
+                        }
+                        Some((sites, to_level, Screen { test, .. })) => sites.each(m, |m, target| {
+                            let to_level = level(m, to_level, layers[1], target);
+                            if can_select(layers[1], target) && test.holds(m, target) {
+                                offer(m, origin, target, [from_level, to_level]);
+                            }
+                        }),
+                    }
+                });
+            });
+        });
+        Ok(rule.followed_by(then))
+    }
+);
+
+/// The choice of one site of a region, all tested at once.
+fn one_of(cx: &Lowerer, layer: Layer, region: Region, screen: Screen) -> Moves {
+    let words: Vec<u64> =
+        (0..cx.setting().layout.numbered().div_ceil(64) as u32).map(|word| selectable(layer, word)).collect();
+    let (outer, sites) = (region.reads(), words.first().copied().unwrap_or(0));
+    let quick =
+        (words.len() == 1 && screen.guess.is_none()).then(|| (region.clone(), screen.test.clone(), screen.recipe.id));
+    let rule = cx.rule(outer, &[Var::From, Var::To], move |m| match words.len() {
+        1 => {
+            let members = region.first_word(m);
+            screen.offer(m, ir::Origin::Behind(0), 0, members & sites, 0);
+        }
+        _ => region.each_word(m, |m, word, members| {
+            screen.offer(m, ir::Origin::Behind(0), word, members & words.get(word as usize).unwrap_or(&0), 0);
+            !m.has_enough()
+        }),
+    });
+    let Some((region, test, recipe)) = quick else { return rule };
+    rule.with_picking(move |m| {
+        accelerated(
+            #[inline(always)]
+            || {
+                let members = region.first_word(m);
+                let bits = test.pass(m, 0, members & sites);
+                m.pick_among(&[Batch { bits, recipe, shifted: true, ..Batch::default() }])
+            },
+        )
+    })
+}
+
+/// Sites in hands count only as cells.
+#[inline]
+fn selectable(layer: Layer, word: u32) -> u64 {
+    if layer.on == SiteType::Cell { layer.site_bits(word) } else { layer.board_bits(word) }
+}

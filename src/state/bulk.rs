@@ -1,0 +1,94 @@
+//! Writes to many sites at once.
+
+use super::{Place, Plane, Register, Slot, State, Undo};
+
+/// Gives the places as bits of a word. Without a branch, since which of them are empty cannot be predicted.
+#[inline(always)]
+fn add_one_to_each(tops: &mut [Slot], places: &[Place], piece: Slot) -> u64 {
+    places.iter().fold(0, |reached, &place| {
+        let top = &mut tops[usize::from(place)];
+        top.who ^= (top.who ^ piece.who) & ((top.count.wrapping_sub(1) >> 31) as u8);
+        (top.what, top.count) = (piece.what, top.count.saturating_add(1));
+        reached | 1 << (place % 64)
+    })
+}
+
+impl State {
+    /// Puts each piece on a place that is unoccupied, where it takes over any marks, or on top of a stack.
+    #[inline]
+    pub(crate) fn add_all(&mut self, additions: impl Iterator<Item = (Place, Slot)>) {
+        let is_bare = self.is_bare() && self.checkpoints == 0;
+        for (place, piece) in additions {
+            let top = self.top(place);
+            if is_bare && top == Slot::EMPTY {
+                self.tops[usize::from(place)] = piece;
+                self.flip_planes(place, piece);
+            } else if is_bare && top.what != 0 && top.count > 0 {
+                self.under[usize::from(place)].push(Slot { count: 1, ..top });
+                self.tops[usize::from(place)] = Slot { count: top.count + 1, ..piece };
+                self.flip_planes(place, top);
+                self.flip_planes(place, piece);
+            } else if self.dimensions.stacking {
+                self.insert(place, top.count, piece);
+            } else {
+                self.set_top(place, Slot { what: piece.what, who: piece.who, count: 1, ..top });
+            }
+        }
+    }
+
+    /// Adds one piece to the pile on each of some places, if that is only counting, and tells whether it was. They all
+    /// lie `among` these bits of the first word.
+    #[inline(always)]
+    pub(crate) fn pile_up(&mut self, places: &[Place], among: u64, piece: Slot) -> bool {
+        let (alike, occupied) = (self.plane_word(Plane::piece(piece.what.into()), 0), self.planes[0]);
+        let any_kind =
+            (1..self.dimensions.pieces as i32).fold(0, |all, what| all | self.plane_word(Plane::piece(what), 0));
+        let beyond = u64::MAX.unbounded_shl(self.dimensions.places as u32);
+        if self.dimensions.hashing || ((alike ^ occupied) | (alike ^ any_kind) | beyond) & among != 0 {
+            return false;
+        }
+        if self.checkpoints > 0 {
+            self.log.extend(places.iter().map(|&place| Undo::Top(place, self.tops[usize::from(place)])));
+        }
+        let reached = add_one_to_each(&mut self.tops, places, piece);
+        self.flip_word(0, reached & !occupied, piece);
+        true
+    }
+
+    /// Empties a pile by dropping one of its pieces on each of some other places, if the game allows that to be only
+    /// counting: it must have one word, one kind of piece and no stacks. Tells whether the position does too.
+    #[inline(always)]
+    pub(crate) fn deal_out(&mut self, from: Place, places: &[Place], piece: Slot) -> bool {
+        const ONLY_KIND: usize = Plane::NONE.0 as usize + 1;
+        let is_plain = self.is_bare() & (self.checkpoints == 0);
+        let Some(planes) = self.planes.first_chunk_mut::<{ ONLY_KIND + 1 }>() else { return false };
+        if !is_plain || planes[0] != planes[ONLY_KIND] {
+            return false;
+        }
+        let (source, left) = (std::mem::take(&mut self.tops[usize::from(from)]), 1 << (from % 64));
+        let filled = add_one_to_each(&mut self.tops, places, piece) & !planes[0];
+        planes[0] ^= filled | left;
+        planes[ONLY_KIND] = planes[0];
+        planes[Plane::owner(source.who.into()).0 as usize] ^= left;
+        planes[Plane::owner(piece.who.into()).0 as usize] ^= filled;
+        true
+    }
+
+    /// Has `roll` give the face and the number of each of a row of dice from its kind, and keeps the numbers from
+    /// `values` on. Tells whether it could be done so simply.
+    #[inline(always)]
+    pub(crate) fn turn_dice(
+        &mut self,
+        places: std::ops::Range<usize>,
+        values: Register,
+        mut roll: impl FnMut(u16) -> (i32, i32),
+    ) -> bool {
+        if !self.is_bare() || self.checkpoints > 0 {
+            return false;
+        }
+        for (die, value) in self.tops[places].iter_mut().zip(&mut self.registers[values.0 as usize..]) {
+            (die.state, *value) = roll(die.what);
+        }
+        true
+    }
+}
