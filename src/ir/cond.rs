@@ -27,6 +27,8 @@ pub(crate) enum CondForm {
     Vacant(Var),
     /// The next player would have no move.
     NextIsStuck,
+    /// The mover was last found to have no move.
+    MoverWasStuck,
     /// It holds only if the piece where the last move went is part of this pattern.
     Needs(Pattern, Fit),
     Opaque,

@@ -21,6 +21,8 @@ pub(crate) struct Moves {
     likely: Option<Likely>,
     /// It gives no move while the site that this variable names, in the layer played on, has no piece.
     idle_on_empty: Option<Var>,
+    /// It never gives more than one move.
+    is_single: bool,
 }
 
 /// How a rule is put together, for the passes that take it apart.
@@ -111,6 +113,7 @@ impl Moves {
             outline: Arc::new(Outline::Opaque),
             likely: None,
             idle_on_empty: None,
+            is_single: false,
         }
     }
 
@@ -118,6 +121,7 @@ impl Moves {
         Self::new(Reads::POSITION, |_| {})
             .with_form(MovesForm::Nothing)
             .with_pushing(|_| {})
+            .single(true)
             .within_reach_of(&[])
             .with_outline(Outline::All(Arc::new([])))
     }
@@ -140,6 +144,11 @@ impl Moves {
 
     pub(crate) fn idle_on_empty(self, var: Option<Var>) -> Self {
         Self { idle_on_empty: var, ..self }
+    }
+
+    /// Notes whether it never gives more than one move.
+    pub(crate) fn single(self, is_single: bool) -> Self {
+        Self { is_single, ..self }
     }
 
     /// Adds a way to list the moves of many pieces at once.
@@ -193,7 +202,7 @@ impl Moves {
         let mut whole = Self::new(self.reads, move |m| m.followed_by(then, |m| inner.generate(m)));
         (whole.reach, whole.reads) = (self.reach.clone(), self.reads | Reads::THEN);
         (whole.likely, whole.idle_on_empty) = (self.likely.clone(), self.idle_on_empty);
-        whole = whole.with_outline(Outline::Followed(self.clone(), then));
+        whole = whole.with_outline(Outline::Followed(self.clone(), then)).single(self.is_single);
         if let MovesForm::AtMostOne = self.form() {
             whole = whole.with_form(MovesForm::AtMostOne);
         }
@@ -246,42 +255,26 @@ impl Moves {
             return if holds { then } else { otherwise };
         }
         let reads = cond.reads() | then.reads() | otherwise.reads();
-        let outline = Outline::Either(cond.clone(), then.clone(), otherwise.clone());
-        let (test, yes, no) = (cond.clone(), then.clone(), otherwise.clone());
-        let push = move |m: &mut Machine| if test.eval(m) { &yes } else { &no }.push_actions(m);
-        let (test, yes, no) = (cond.clone(), then.clone(), otherwise.clone());
-        let pick = move |m: &mut Machine| if test.eval(m) { &yes } else { &no }.pick(m);
-        let (test, yes, no) = (cond.clone(), then.clone(), otherwise.clone());
-        if !matches!(otherwise.form(), MovesForm::Nothing) {
-            let rule = Self::new(reads, move |m| if test.eval(m) { yes.generate(m) } else { no.generate(m) });
-            let rule = rule
-                .within_reach_of(&[then.clone(), otherwise.clone()])
-                .with_outline(outline)
-                .with_pushing(push)
-                .with_picking(pick);
-            return rule.with_in_place(move |m| if cond.eval(m) { then.apply_all(m) } else { otherwise.apply_all(m) });
-        }
-        let rule = Self::new(reads, move |m| {
-            if test.eval(m) {
-                yes.generate(m);
-            }
-        });
-        let form = if let MovesForm::Roll = then.form() {
-            MovesForm::Roll
-        } else {
-            MovesForm::When(cond.clone(), then.clone())
-        };
-        let rule = Self { idle_on_empty: then.idle_on_empty.filter(|_| !cond.reads().contains(Reads::IMPURE)), ..rule };
-        rule.with_pushing(push)
-            .with_picking(pick)
-            .with_form(form)
-            .with_outline(outline)
-            .within_reach_of(std::slice::from_ref(&then))
-            .with_in_place(move |m| {
-                if cond.eval(m) {
-                    then.apply_all(m);
+        let parts = || (cond.clone(), then.clone(), otherwise.clone());
+        let rule = if let MovesForm::Nothing = otherwise.form() {
+            let (test, yes, _) = parts();
+            let rule = Self::new(reads, move |m| {
+                if test.eval(m) {
+                    yes.generate(m);
                 }
-            })
+            });
+            let is_roll = matches!(then.form(), MovesForm::Roll);
+            let form = if is_roll { MovesForm::Roll } else { MovesForm::When(cond.clone(), then.clone()) };
+            rule.with_form(form).idle_on_empty(then.idle_on_empty.filter(|_| !cond.reads().contains(Reads::IMPURE)))
+        } else {
+            Self::new(reads, either(parts(), Self::generate))
+        };
+        rule.with_in_place(either(parts(), Self::apply_all))
+            .with_pushing(either(parts(), Self::push_actions))
+            .with_picking(either(parts(), Self::pick))
+            .single(then.is_single && otherwise.is_single)
+            .within_reach_of(&[then.clone(), otherwise.clone()])
+            .with_outline(Outline::Either(cond, then, otherwise))
     }
 
     /// Adds the moves to the list under construction. To ask about them from a condition or a region, use
@@ -365,6 +358,10 @@ impl Moves {
         self.likely.clone()
     }
 
+    pub(crate) fn is_single(&self) -> bool {
+        self.is_single
+    }
+
     pub(crate) fn has_bulk(&self) -> bool {
         self.bulk.is_some()
     }
@@ -375,5 +372,16 @@ impl Moves {
 
     pub(crate) fn form(&self) -> &MovesForm {
         &self.form
+    }
+}
+
+/// Uses one rule or the other in some way. One that gives nothing is not even called.
+fn either<T: Default>(
+    (test, yes, no): (Cond, Moves, Moves),
+    use_: impl Fn(&Moves, &mut Machine) -> T + Send + Sync + 'static,
+) -> impl Run<T> {
+    let no = Some(no).filter(|no| !matches!(no.form(), MovesForm::Nothing));
+    move |m: &mut Machine| {
+        if test.eval(m) { use_(&yes, m) } else { no.as_ref().map_or_else(T::default, |no| use_(no, m)) }
     }
 }

@@ -86,7 +86,7 @@ pub(crate) struct Ending<'a> {
 /// The shortcuts that random play may take. None changes how likely any game is.
 #[derive(Default)]
 pub(crate) struct Pace {
-    /// By phase, conditions of which one holds if any end rule applies while the next player can move.
+    /// By phase, conditions of which one holds if any end rule applies while the mover and the next player can move.
     pub(crate) alarms: Vec<Vec<Cond>>,
     /// By phase, whether the players who are in it can only leave it together.
     pub(crate) changes_for_all: Vec<bool>,

@@ -14,6 +14,7 @@ mod sieve;
 mod slides;
 mod sweep;
 pub(crate) mod tabulate;
+mod vicinity;
 
 pub(crate) use course::{ByFacing, Course};
 pub(crate) use jumps::{Jump, Jumper, flanking};
@@ -22,6 +23,7 @@ pub(crate) use reach::Approaches;
 pub(crate) use sieve::Sieve;
 pub(crate) use slides::Slider;
 pub(crate) use sweep::{Sweep, Travel};
+pub(crate) use vicinity::Vicinity;
 
 #[cfg(test)]
 mod generated;

@@ -82,7 +82,7 @@ fn rolling_at_once(rule: &Moves) -> Option<Moves> {
     }
 }
 
-/// A condition that holds if an end rule may apply, supposing that the next player can move.
+/// A condition that holds if an end rule may apply, supposing that the mover could move and the next player can.
 fn alarm(rule: &EndRule, asks_for_a_move: &mut bool) -> Cond {
     match rule {
         EndRule::When { test, .. } => supposing_a_move(test, asks_for_a_move),
@@ -107,6 +107,7 @@ fn supposing_a_move(cond: &Cond, asks_for_a_move: &mut bool) -> Cond {
             *asks_for_a_move = true;
             Cond::always(false)
         }
+        CondForm::MoverWasStuck => Cond::always(false),
         _ => cond.clone(),
     }
 }

@@ -5,12 +5,14 @@ use super::{Place, Plane, Register, Slot, State, Undo};
 /// Gives the places as bits of a word. Without a branch, since which of them are empty cannot be predicted.
 #[inline(always)]
 fn add_one_to_each(tops: &mut [Slot], places: &[Place], piece: Slot) -> u64 {
-    places.iter().fold(0, |reached, &place| {
+    let mut reached = 0;
+    for &place in places {
         let top = &mut tops[usize::from(place)];
         top.who ^= (top.who ^ piece.who) & ((top.count.wrapping_sub(1) >> 31) as u8);
         (top.what, top.count) = (piece.what, top.count.saturating_add(1));
-        reached | 1 << (place % 64)
-    })
+        reached |= 1 << (place % 64);
+    }
+    reached
 }
 
 impl State {

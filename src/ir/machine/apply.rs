@@ -35,7 +35,7 @@ impl Machine<'_> {
                     data,
                 );
             }
-            Body::Batch { .. } | Body::Batches { .. } | Body::Prospects { .. } => {
+            Body::Batch { .. } | Body::Batches { .. } | Body::Prospects { .. } | Body::Prospect { .. } => {
                 unreachable!("a batch is opened before its moves are played")
             }
         }

@@ -2,6 +2,7 @@
 
 use super::listing::Body;
 use super::{Machine, Move, Recipe, RecipeId, RuleId};
+use crate::ir::Var;
 use crate::state::{bit_count, bits};
 
 /// A recipe's moves to some sites of one word.
@@ -192,6 +193,14 @@ impl Machine<'_> {
     #[inline]
     pub(crate) fn is_sampling(&self) -> bool {
         self.listing.sampling
+    }
+
+    /// Lists the one move that a rule may give for the present piece and die. It is run only if it is drawn.
+    #[inline]
+    pub(crate) fn offer_prospect(&mut self, rule: RuleId) {
+        let body = Body::Prospect { rule, level: self.vars[Var::Level], pips: self.vars[Var::Pips] };
+        let from = i16::try_from(self.vars[Var::From]).unwrap_or(-1);
+        self.moves.push(Move { from, body, chain: self.listing.chain, ..Move::EFFECT });
     }
 
     /// Lists sites at which a rule may or may not give one move. It is run only for a site that is drawn.

@@ -17,17 +17,22 @@ impl Machine<'_> {
     /// Rolls every die, and tells whether that could be done without actions.
     pub(crate) fn roll_dice(&mut self) -> bool {
         let (setting, [dice]) = (self.setting, &self.setting.dice[..]) else { return false };
-        let faces = |what: u16| &setting.pieces[usize::from(what)].faces;
-        let row = self.state.row(dice.sites.clone());
-        if self.is_traced() || self.chance.script.dice.is_some() || row.iter().any(|die| faces(die.what).is_empty()) {
+        if self.is_traced() || self.chance.script.dice.is_some() {
             return false;
         }
         let (mut generator, mut sum, mut in_all, mut in_any) = (self.chance.generator.clone(), 0i32, !0, 0);
-        let is_rolled = self.state.turn_dice(dice.sites.start as usize..dice.sites.end as usize, dice.values, |what| {
-            let face = generator.below(faces(what).len());
-            (sum, in_all, in_any) = (sum.wrapping_add(faces(what)[face]), in_all & face, in_any | face);
-            (face as i32, faces(what)[face])
-        });
+        let is_rolled = self.state.turn_dice(
+            dice.sites.start as usize..dice.sites.end as usize,
+            dice.values,
+            #[inline(always)]
+            |what| {
+                let faces = &setting.pieces[usize::from(what)].faces;
+                let face = generator.below(faces.len());
+                let number = faces.get(face).copied().unwrap_or(0);
+                (sum, in_all, in_any) = (sum.wrapping_add(number), in_all & face, in_any | face);
+                (face as i32, number)
+            },
+        );
         if is_rolled {
             (self.chance.generator, self.state.turn.dice_equal) = (generator, in_any & !in_all == 0);
             self.state.set_register(dice.sum, sum);

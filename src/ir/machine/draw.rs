@@ -1,9 +1,10 @@
 //! Drawing one move from a list whose entries may stand for many, not all of them legal.
 
 use std::hint::select_unpredictable;
+use std::num::NonZeroU64;
 
 use super::listing::{Body, Listing};
-use super::{Batch, Chance, Machine, Move, RecipeId, RuleId};
+use super::{Batch, Chance, Machine, Move, Recipe, RuleId};
 use crate::ir::Var;
 use crate::state::{bit_count, nth_bit};
 
@@ -27,14 +28,23 @@ pub(super) struct Draw {
     total: usize,
 }
 
-/// A legal move that a rule has drawn without listing any.
+/// A legal move that a rule has drawn without listing any. It is two words, so as to be returned in registers.
 #[derive(Clone, Copy)]
 pub(crate) struct Pick {
-    pub(super) recipe: RecipeId,
-    pub(super) from: i16,
-    pub(super) to: i16,
-    pub(super) data: i16,
-    pub(super) chain: u32,
+    /// One more than its innermost link.
+    links: NonZeroU64,
+    numbers: u64,
+}
+
+impl Pick {
+    /// The move, with no mover yet.
+    #[inline(always)]
+    pub(super) fn open(self, recipes: &[Recipe]) -> (&Recipe, i32, Move) {
+        let [id, from, to, data] = [0, 16, 32, 48].map(|shift| (self.numbers >> shift) as i16);
+        let (recipe, chain) = (&recipes[usize::from(id as u16)], self.links.get() as u32 - 1);
+        let body = Body::Deferred { recipe: recipe.id, data: data.into() };
+        (recipe, data.into(), Move { from, to, chain, body, ..recipe.template })
+    }
 }
 
 /// Which of some items has number `drawn` when each has so many numbers, and which of its own that is.
@@ -58,7 +68,8 @@ fn pick(batches: &[Batch], chance: &mut Chance, chain: u32) -> Option<Pick> {
     let (batch, index) = locate(batches, |batch| bit_count(batch.bits), (total > 0).then(|| chance.uniform(total))?);
     let batch = &batches[batch];
     let (from, to) = batch.ends(nth_bit(batch.bits, index as u32));
-    Some(Pick { recipe: batch.recipe, from, to, data: batch.data, chain })
+    let [id, from, to, data] = [batch.recipe.0, from as u16, to as u16, batch.data as u16].map(u64::from);
+    Some(Pick { links: NonZeroU64::MIN.saturating_add(chain.into()), numbers: id | from << 16 | to << 32 | data << 48 })
 }
 
 impl Machine<'_> {
@@ -122,22 +133,24 @@ impl Machine<'_> {
             }
             Body::Prospects { rule, bits } => {
                 let (rule, site, chain) = (*rule, i32::from(listed.to) + take_bit(bits, index) as i32, listed.chain);
-                self.realise(rule, site, chain)
+                self.realise(rule, [(Var::Site, site), (Var::To, site)], Listing { chain, ..Listing::EAGER })
             }
             _ => {
                 let taken = *listed;
                 listed.body = Body::Batches { start: 0, end: 0, count: 0 };
-                Some(taken)
+                let Body::Prospect { rule, level, pips } = taken.body else { return Some(taken) };
+                let vars = [(Var::From, taken.from.into()), (Var::Level, level), (Var::Pips, pips)];
+                self.realise(rule, vars, Listing { chain: taken.chain, ..Listing::LAZY })
             }
         }
     }
 
-    fn realise(&mut self, rule: RuleId, site: i32, chain: u32) -> Option<Move> {
-        use Var::{Site, To};
+    #[inline(never)]
+    fn realise<const N: usize>(&mut self, rule: RuleId, vars: [(Var, i32); N], listing: Listing) -> Option<Move> {
         let base = self.moves.len();
-        self.keeping([Site, To], |m| {
-            (m.vars[Site], m.vars[To]) = (site, site);
-            m.listing_as(Listing { chain, ..Listing::EAGER }, |m| m.rules.consequences[rule.0 as usize].generate(m));
+        self.keeping(vars.map(|(var, _)| var), |m| {
+            vars.into_iter().for_each(|(var, value)| m.vars[var] = value);
+            m.listing_as(listing, |m| m.rules.consequences[rule.0 as usize].generate(m));
         });
         if self.moves.len() > base { self.moves.pop() } else { None }
     }
@@ -146,7 +159,7 @@ impl Machine<'_> {
     pub(super) fn confirm_one(&mut self, base: usize) {
         while let Some(last) = self.moves[base..].last() {
             let guarded = self.link(last.chain).is_some_and(|link| link.has_guard) && last.chain != self.listing.chain;
-            if !guarded && !matches!(last.body, Body::Prospects { .. }) {
+            if !guarded && !matches!(last.body, Body::Prospects { .. } | Body::Prospect { .. }) {
                 return;
             }
             let entry = self.moves.len() - 1;

@@ -67,6 +67,8 @@ pub(crate) enum Body {
     Batches { start: u32, end: u32, count: u32 },
     /// The move, if any, that a rule gives at each of the sites `to + bit`. Only while sampling.
     Prospects { rule: RuleId, bits: u64 },
+    /// The move, if any, that a rule gives with `(from)`, `(level)` and `(pips)` set so. Only while sampling.
+    Prospect { rule: RuleId, level: i32, pips: i32 },
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -93,22 +93,19 @@ impl Machine<'_> {
     }
 
     #[inline(always)]
-    fn make_picked(&mut self, Pick { recipe: id, from, to, data, chain }: Pick) -> Played {
-        let recipe = &self.rules.recipes[usize::from(id.0)];
-        let made =
-            || Move { from, to, chain, body: Body::Deferred { recipe: id, data: data.into() }, ..recipe.template };
-        let mover = self.mover() as u8;
+    fn make_picked(&mut self, picked: Pick) -> Played {
+        let (recipe, data, made) = picked.open(&self.rules.recipes);
         if recipe.can_act && self.is_calm(Kind::Step) {
-            self.act(recipe, data.into(), Move { mover, ..made() }, 0);
+            self.act(recipe, data, Move { mover: self.mover() as u8, ..made }, 0);
         } else {
-            self.make_slowly(Move { mover, ..made() });
+            self.make_slowly(picked);
         }
-        Played::of(made())
+        Played::of(made)
     }
 
     #[cold]
-    fn make_slowly(&mut self, drawn: Move) {
-        self.make(drawn, 0);
+    fn make_slowly(&mut self, picked: Pick) {
+        self.make(Move { mover: self.mover() as u8, ..picked.open(&self.rules.recipes).2 }, 0);
     }
 
     /// Makes a move of an entry of the list, if it is sure to be legal and its recipe can act.
@@ -231,11 +228,13 @@ impl Machine<'_> {
         is_legal
     }
 
-    /// Whether no end rule applies after the last move, provided that the next player can move.
+    /// Whether no end rule applies after the last move, provided that the next player can move. The alarms take it that
+    /// the mover could.
     #[inline(always)]
     fn is_uneventful(&mut self) -> bool {
         let alarms = &self.rules.pace.alarms[self.phase_number(self.mover())];
-        (self.state.turn.stalemated.is_empty() || !self.rules.pace.presumes_a_move)
+        let stalemated = self.state.turn.stalemated;
+        (stalemated.is_empty() || !(self.rules.pace.presumes_a_move || stalemated.contains(self.mover())))
             && !self.state.turn.last.is_pass
             && !self.is_at_limit()
             && !alarms.iter().any(|alarm| alarm.eval(self))

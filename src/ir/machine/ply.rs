@@ -320,8 +320,10 @@ impl<'g> Machine<'g> {
 
     fn total_dice(&mut self) {
         for dice in &self.setting.dice {
-            let shown = self.state.row(dice.sites.clone()).iter().map(|die| self.number_on(die));
-            let sum = shown.fold(0, i32::wrapping_add);
+            let mut sum = 0i32;
+            for die in self.state.row(dice.sites.clone()) {
+                sum = sum.wrapping_add(self.number_on(die));
+            }
             self.state.set_register(dice.sum, sum);
         }
     }

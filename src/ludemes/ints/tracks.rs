@@ -47,8 +47,9 @@ impl Route {
     /// The stop that a player's piece on a site has reached, on a track that may pass that site more than once.
     #[inline(never)]
     fn stop_reached(&self, m: &Machine, layer: Layer, site: i32, player: i32) -> usize {
-        let place = layer.place(site);
-        let piece = m.state.stack(place).find(|piece| i32::from(piece.who) == player).unwrap_or(m.state.top(place));
+        let (place, top) = (layer.place(site), m.top(layer, site));
+        let own = (top.count > 1).then(|| m.state.stack(place).find(|piece| i32::from(piece.who) == player));
+        let piece = own.flatten().unwrap_or(top);
         let (first, length) = (if site < 0 { self.sites.len() } else { self.first_stop(site) }, self.sites.len());
         if piece.what == 0 {
             return first;

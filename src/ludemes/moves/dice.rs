@@ -6,7 +6,7 @@ use super::clauses::Then;
 use crate::check::{keywords, ludemes};
 use crate::ir::{
     Action, Cond, ContainerKind, Dice, Features, Int, Kind, Link, Machine, Marks, Move, Moves, MovesForm, Reads,
-    Setting, Sink, Var,
+    RuleId, Setting, Sink, Var,
 };
 use crate::ludemes::{Float, Lowerer};
 use crate::source::Span;
@@ -56,7 +56,9 @@ ludemes!(
         then: Then,
     ) -> Moves {
         let outer = set.reads() | replay_double.reads();
-        let using = Using { test: if_, moves };
+        let unbound = moves.reads().binding(&[Var::From, Var::Level, Var::Pips]);
+        let can_wait = cx.optimises() && moves.is_single() && !unbound.intersects(Reads::VARS | Reads::IMPURE);
+        let using = Using { test: if_, waiting: can_wait.then(|| cx.consequence(moves.clone())), moves };
         let rule = cx.rule(outer, &[Var::Pips], move |m| {
             let setting = m.setting;
             let Some(dice) = setting.dice.get(set.eval(m) as usize) else { return };
@@ -191,6 +193,8 @@ fn throw(m: &mut Machine, sink: Sink) {
 struct Using {
     test: Cond,
     moves: Moves,
+    /// The same rule, if it can be left until it is drawn.
+    waiting: Option<RuleId>,
 }
 
 impl Using {
@@ -215,7 +219,10 @@ impl Using {
             }
             _ => {}
         }
-        m.linked(Link::After(start as u32, m.actions.len() as u32), |m| self.moves.generate(m));
+        m.linked(Link::After(start as u32, m.actions.len() as u32), |m| match self.waiting {
+            Some(rule) if m.is_sampling() => m.offer_prospect(rule),
+            _ => self.moves.generate(m),
+        });
     }
 }
 

@@ -76,14 +76,16 @@ ludemes!(
             mover,
             in_bulk,
         };
+        let is_single = matches!((&from.sites, &moving.targets), (SiteOrRegion::Site(_), SiteOrRegion::Site(_)))
+            && (moving.rotations.is_none() && !cx.has(Features::LARGE_PIECES));
         if let (SiteOrRegion::Site(origin), true) = (&from.sites, cx.optimises() && moving.is_single(cx)) {
-            return Ok(moving.single(cx, outer, origin.clone()).followed_by(then));
+            return Ok(moving.single(cx, outer, origin.clone()).single(true).followed_by(then));
         }
         let rule = cx.rule(outer, &[Var::From, Var::To], move |m| {
             let outer = m.vars[Var::From];
             m.keeping([Var::From, Var::To], |m| from.sites.each(m, |m, site| moving.generate(m, site, outer)));
         });
-        Ok(rule.followed_by(then))
+        Ok(rule.single(is_single).followed_by(then))
     }
 );
 

@@ -12,7 +12,7 @@ use crate::check::ludemes;
 use crate::ir::{Cond, Features, Headings, Int, Kind, Machine, Moves, Range, Reads, Recipe, Sink, Var};
 use crate::ludemes::speed;
 use crate::ludemes::{Lowerer, SiteOrRegion};
-use crate::optimise::{ByFacing, Course, Jump, Jumper, Sieve, Travel};
+use crate::optimise::{ByFacing, Course, Jump, Jumper, Sieve, Travel, Vicinity};
 use crate::state::Layer;
 
 ludemes!(
@@ -118,8 +118,7 @@ struct Hopping {
     effects: Arc<Effects>,
     /// For a hurdle of one site. Its number is how far past that the piece lands.
     recipe: Recipe,
-    /// For each site, where its nearest hurdles could be.
-    vicinities: Option<ByFacing<Box<[[u64; 2]]>>>,
+    vicinities: Option<ByFacing<Vicinity>>,
 }
 
 impl Hopping {
@@ -141,9 +140,9 @@ impl Hopping {
         Jumper::new(cx.setting(), reads, hurdle, self.open.clone(), self.recipe.clone(), jumps)
     }
 
-    fn vicinities(&self, cx: &Lowerer) -> Option<ByFacing<Box<[[u64; 2]]>>> {
+    fn vicinities(&self, cx: &Lowerer) -> Option<ByFacing<Vicinity>> {
         let (layer, others) = (self.course.layer, self.length.reads() | self.after.reads() | self.open.reads());
-        let needs_hurdle = self.before.constant().is_some() && self.length.min.constant() > Some(0);
+        let needs_hurdle = self.before.constant().is_some() && self.length.min.constant().is_some_and(|min| min != 0);
         let is_pure = self.hurdle.is_free_of(&[Var::To]) && !others.contains(Reads::IMPURE);
         (cx.optimises() && layer.is_default() && layer.count() <= 128 && needs_hurdle && is_pure)
             .then(|| ByFacing::new(cx.setting(), self.course.headings.reads()))?
@@ -153,17 +152,10 @@ impl Hopping {
     #[inline]
     fn may_find_hurdle(&self, m: &mut Machine, from: i32) -> bool {
         let (Some(vicinities), Some(before)) = (&self.vicinities, self.before.constant()) else { return true };
-        let table = vicinities.get(m, m.state.site(from).what, |m, facing| {
-            let near = |site| self.course.reach(m, site, facing, before.max(0) as usize + 1);
-            (0..self.course.layer.count() as Site).map(near).map(|near| [near.word(0), near.word(1)]).collect()
+        let vicinity = vicinities.get(m, m.state.site(from).what, |m, facing| {
+            Vicinity::new(m, &self.course, facing, before.max(0) as usize + 1)
         });
-        m.with(Var::From, from, |m| {
-            (0..).zip(table[from as usize]).any(|(word, near)| match near {
-                0 => false,
-                _ if self.hurdle.is_setwise() => self.hurdle.pass(m, word, near) != 0,
-                _ => self.hurdle.likely(&m.state, word, near) != 0,
-            })
-        })
+        m.with(Var::From, from, |m| vicinity.may_have_hurdle(m, from as usize, &self.open, &self.hurdle))
     }
 
     fn generate(&self, m: &mut Machine, from: i32) {

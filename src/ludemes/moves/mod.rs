@@ -132,7 +132,7 @@ fn single_action(reads: Reads, action: impl Run<Option<(Move, Action)>>) -> Move
             m.actions.push(action);
         }
     });
-    rule.with_in_place(move |m| {
+    rule.single(true).with_in_place(move |m| {
         if let Some((_, action)) = action(m) {
             m.perform(action);
         }

@@ -229,13 +229,18 @@ impl EachPiece {
         for word in first / 64..end.div_ceil(64) {
             let occupied = m.state.plane(Plane::OCCUPIED).get(word as usize).copied().unwrap_or(0);
             for at in bits(occupied & below(end, word) & !below(first, word)).map(|bit| 64 * word + bit as u32) {
+                let (top, is_wanted) =
+                    (m.state.top(at as Place), |what| kinds.iter().rfind(|&&kind| kind == what).is_some());
+                if top.count == 1 && !is_wanted(top.what) {
+                    continue;
+                }
                 let (site, height) = (sites.start + (at - first) as i32, m.state.height(at as Place));
                 let mut level = if only_top { (height - 1).max(0) } else { 0 };
                 while level < height {
                     let kind_at = |level| m.state.at_level(at as Place, level).what;
                     let (what, above) = (kind_at(level), level + 1..if self.ignores_level { height } else { 0 });
                     let more = above.take_while(|&level| kind_at(level) == what).count();
-                    if kinds.iter().rfind(|&&kind| kind == what).is_some() {
+                    if is_wanted(what) {
                         visit(m, Pile { what, site, level, more });
                     }
                     level += 1 + more as i32;

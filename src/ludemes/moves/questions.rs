@@ -35,8 +35,9 @@ ludemes!(
             let cond = cx.cond(Reads::POSITION | Reads::IMPURE, move |m| m.nested(span, Machine::next_is_stalemated));
             return Ok(cond.shaped(CondForm::NextIsStuck));
         }
+        let form = if player == Role::Mover { CondForm::MoverWasStuck } else { CondForm::Opaque };
         let player = cx.role(player);
-        Ok(cx.cond(Reads::STATE, move |m| {
+        Ok(Cond::with_form(form, Reads::STATE | cx.reads(), move |m| {
             let player = player.eval(m);
             m.state.turn.stalemated.contains(player)
         }))

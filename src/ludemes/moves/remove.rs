@@ -36,6 +36,7 @@ ludemes!(
         if let (SiteOrRegion::Site(site), None, Some(1)) = (&sites, &level, count.constant()) {
             return Ok(removal(template, layer, site.clone(), deferred).followed_by(then));
         }
+        let is_single = matches!(sites, SiteOrRegion::Site(_));
         let rule = cx.moves(move |m| {
             let count = count.eval(m).max(1);
             sites.each(m, |m, site| {
@@ -52,7 +53,7 @@ ludemes!(
                 );
             });
         });
-        Ok(rule.followed_by(then))
+        Ok(rule.single(is_single).followed_by(then))
     }
 );
 
