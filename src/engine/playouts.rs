@@ -48,7 +48,7 @@ impl<'g> Playouts<'g> {
         Ok(Ending { plies: self.position.plies(), doubled_ranks: &self.doubled_ranks })
     }
 
-    #[cfg(test)]
+    /// Whether games are played without a position.
     pub(crate) fn is_sketched(&self) -> bool {
         self.sketch.is_some()
     }

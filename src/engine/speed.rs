@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::Game;
+use super::{Game, Playouts};
 
 /// How one rule runs.
 #[derive(Serialize, PartialEq, Eq, PartialOrd, Ord)]
@@ -40,6 +40,10 @@ impl Game {
         let is_tested = !rules.guards.is_empty() || rules.no_repeat.is_some();
         let all = [
             (rules.pace.shortcut.is_some(), "moves are drawn from a list of the free sites"),
+            (
+                Playouts::new(self).is_ok_and(|playouts| playouts.is_sketched()),
+                "the result is found from tables of lines and connections, without writing the position",
+            ),
             (rules.pace.presumes_a_move, "whether the next player can move is found by drawing their move"),
             (is_tested, "only the move that is drawn is tested for check or repetition"),
             (

@@ -98,6 +98,8 @@ pub(crate) struct Pace {
     pub(crate) is_unfiltered: bool,
     /// A move that may be illegal is made first, and taken back only if it is.
     pub(crate) makes_before_testing: bool,
+    /// Where a meta rule filters moves, whether there is any is found without testing them all.
+    pub(crate) stops_at_a_legal_move: bool,
     /// By phase, the rule to draw from. A roll that begins all of its moves is made at once, and not taken back.
     pub(crate) candidates: Vec<Moves>,
     pub(crate) shortcut: Option<Box<dyn Shortcut>>,

@@ -53,6 +53,7 @@ pub(crate) fn plan(setting: &Setting, rules: &Rules) -> Pace {
         makes_before_testing: !is_filtered
             && !setting.has(Features::CHANCE | Features::DOOMS | Features::AUTOMOVE | Features::GRAVITY)
             && rules.guards.iter().all(|guard| is_pure(guard.reads())),
+        stops_at_a_legal_move: !setting.has(Features::CHANCE),
         candidates: candidates
             .map(|phase| rolling_at_once(&phase.play).filter(|_| rolls_first).unwrap_or(phase.play.clone()))
             .collect(),

@@ -180,15 +180,21 @@ fn a_library_plays_alike_with_and_without_optimisation() {
 }
 
 /// Whether the moves that playouts draw here fit an even spread over the legal ones, by a chi-squared test that a fair
-/// sampler fails less than once in a million.
+/// sampler fails less than once in a million. The dice fall the same way each time.
 fn draws_evenly(position: &Position) -> bool {
-    let moves = position.clone().moves().unwrap();
+    let script = script(&mut Xoshiro256PlusPlus::seed_from_u64(position.plies() as u64));
+    let with_seed = |seed| {
+        let mut trial = position.clone();
+        trial.reseed(seed);
+        trial.fix_chance(script.clone());
+        trial
+    };
+    let moves = with_seed(0).moves().unwrap();
     let draws = 40 * moves.len();
     let mut counts = std::collections::HashMap::<Move, (f64, f64)>::new();
     moves.iter().for_each(|&listed| counts.entry(listed).or_default().0 += 40.0);
     for seed in 0..draws {
-        let mut trial = position.clone();
-        trial.reseed(seed as u64);
+        let mut trial = with_seed(seed as u64);
         trial.play_randomly(2).unwrap();
         counts.entry(trial.history()[position.plies()]).or_default().1 += 1.0;
     }
@@ -200,11 +206,9 @@ fn draws_evenly(position: &Position) -> bool {
 
 #[test]
 fn playouts_draw_evenly_from_the_legal_moves() {
-    for game in bundled()
-        .iter()
-        .map(|source| Game::compile(source, &Settings::new()).unwrap())
-        .filter(|game| !game.has_chance())
-    {
+    // The races have stacks of like pieces, each of which must be as likely to go as a lone one.
+    let sources = bundled().into_iter().chain((0..12).map(|seed| generated("racing", seed)));
+    for game in sources.map(|source| Game::compile(&source, &Settings::new()).unwrap()) {
         let mut position = game.start(5).unwrap();
         for plies in [3, 25, 60] {
             position.play_randomly(plies).unwrap();

@@ -198,7 +198,7 @@ impl Machine<'_> {
     /// Lists the one move that a rule may give for the present piece and die. It is run only if it is drawn.
     #[inline]
     pub(crate) fn offer_prospect(&mut self, rule: RuleId) {
-        let body = Body::Prospect { rule, level: self.vars[Var::Level], pips: self.vars[Var::Pips] };
+        let body = Body::Prospect { rule, level: self.vars[Var::Level], pips: self.vars[Var::Pips], copies: 1 };
         let from = i16::try_from(self.vars[Var::From]).unwrap_or(-1);
         self.moves.push(Move { from, body, chain: self.listing.chain, ..Move::EFFECT });
     }

@@ -4,9 +4,12 @@ use std::hint::select_unpredictable;
 use std::num::NonZeroU64;
 
 use super::listing::{Body, Listing};
-use super::{Batch, Chance, Machine, Move, Recipe, RuleId};
+use super::{Batch, Chance, Link, Machine, Move, Recipe, RuleId};
 use crate::ir::Var;
 use crate::state::{bit_count, nth_bit};
+
+/// An entry that has no moves left.
+const SPENT: Body = Body::Batches { start: 0, end: 0, count: 0 };
 
 impl Move {
     /// How many moves this entry stands for.
@@ -15,6 +18,7 @@ impl Move {
         match self.body {
             Body::Batch { bits, .. } | Body::Prospects { bits, .. } => bit_count(bits),
             Body::Batches { count, .. } => count as usize,
+            Body::Prospect { copies, .. } => copies.into(),
             _ => 1,
         }
     }
@@ -135,12 +139,21 @@ impl Machine<'_> {
                 let (rule, site, chain) = (*rule, i32::from(listed.to) + take_bit(bits, index) as i32, listed.chain);
                 self.realise(rule, [(Var::Site, site), (Var::To, site)], Listing { chain, ..Listing::EAGER })
             }
+            Body::Prospect { rule, level, pips, copies } => {
+                let (rule, chain) = (*rule, listed.chain);
+                let vars = [(Var::From, listed.from.into()), (Var::Level, *level), (Var::Pips, *pips)];
+                *copies -= 1;
+                let realised = self.realise(rule, vars, Listing { chain, ..Listing::LAZY });
+                // If one of some like pieces cannot go, none can.
+                if realised.is_none() {
+                    self.moves[entry].body = SPENT;
+                }
+                realised
+            }
             _ => {
                 let taken = *listed;
-                listed.body = Body::Batches { start: 0, end: 0, count: 0 };
-                let Body::Prospect { rule, level, pips } = taken.body else { return Some(taken) };
-                let vars = [(Var::From, taken.from.into()), (Var::Level, level), (Var::Pips, pips)];
-                self.realise(rule, vars, Listing { chain: taken.chain, ..Listing::LAZY })
+                listed.body = SPENT;
+                Some(taken)
             }
         }
     }
@@ -162,15 +175,44 @@ impl Machine<'_> {
             if !guarded && !matches!(last.body, Body::Prospects { .. } | Body::Prospect { .. }) {
                 return;
             }
-            let entry = self.moves.len() - 1;
-            let member = self.take(entry, 0).filter(|&member| self.passes_guards(member, self.listing.chain));
-            if self.moves[entry].weight() == 0 {
-                self.moves.pop();
-            }
-            if let Some(member) = member {
+            if let Some(member) = self.take_last().filter(|&member| self.passes_guards(member, self.listing.chain)) {
                 return self.moves.push(member);
             }
         }
+    }
+
+    /// Takes a move out of the last entry of the list, and drops the entry if that leaves it none.
+    #[inline(always)]
+    fn take_last(&mut self) -> Option<Move> {
+        let entry = self.moves.len() - 1;
+        let member = self.take(entry, 0);
+        if self.moves[entry].weight() == 0 {
+            self.moves.pop();
+        }
+        member
+    }
+
+    /// One of the moves of `rule` that `accept` takes, found without testing the guards of the rest. Their links do not
+    /// last, so it must not be played.
+    pub(super) fn find_move(
+        &mut self,
+        rule: impl FnOnce(&mut Self),
+        accept: impl Fn(&mut Self, Move) -> bool,
+    ) -> Option<Move> {
+        let (mark, batches, mut found) = (self.mark_stacks(), self.batches.len(), None);
+        self.listing_as(Listing::SAMPLING, rule);
+        while found.is_none() && self.moves.len() > mark.moves {
+            found = self.take_last().filter(|&member| accept(self, member));
+        }
+        self.release(mark);
+        self.batches.truncate(batches);
+        found
+    }
+
+    /// For whoever asks only if there is a move: lists one of `rule`'s after which a guard holds, if there is any.
+    pub(crate) fn offer_any_guarded(&mut self, guard: RuleId, rule: impl FnOnce(&mut Self)) {
+        let found = self.find_move(|m| m.linked(Link::Guard(guard), rule), |m, member| m.passes_guards(member, 0));
+        self.moves.extend(found.map(|found| Move { body: Move::EFFECT.body, chain: 0, ..found }));
     }
 
     /// Draws one of the legal moves, each as likely as any other. Costly conditions are tested only on the move drawn.
@@ -215,15 +257,17 @@ impl Machine<'_> {
         mut accept: impl FnMut(&mut Self, Move) -> bool,
     ) -> Option<Move> {
         loop {
+            let others = draw.total - self.moves[draw.entry].weight();
             if let Some(member) = self.take(draw.entry, draw.index)
                 && accept(self, member)
             {
                 return Some(member);
             }
-            if self.moves[draw.entry].weight() == 0 {
+            let left = self.moves[draw.entry].weight();
+            if left == 0 {
                 self.moves.swap_remove(draw.entry);
             }
-            draw = self.draw_among(base, draw.total - 1)?;
+            draw = self.draw_among(base, others + left)?;
         }
     }
 }

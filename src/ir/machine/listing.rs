@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use super::{Action, Machine, Recipe, Sink, Technique};
 use crate::board::SiteType;
-use crate::ir::{Features, Moves};
+use crate::ir::{Features, Moves, Reads};
 use crate::source::Span;
 
 /// An index into `Rules::consequences` or `Rules::guards`.
@@ -67,8 +67,9 @@ pub(crate) enum Body {
     Batches { start: u32, end: u32, count: u32 },
     /// The move, if any, that a rule gives at each of the sites `to + bit`. Only while sampling.
     Prospects { rule: RuleId, bits: u64 },
-    /// The move, if any, that a rule gives with `(from)`, `(level)` and `(pips)` set so. Only while sampling.
-    Prospect { rule: RuleId, level: i32, pips: i32 },
+    /// The move, if any, that a rule gives with `(from)`, `(level)` and `(pips)` set so, once for each of some like
+    /// pieces. Only while sampling.
+    Prospect { rule: RuleId, level: i32, pips: i32, copies: u16 },
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -226,6 +227,15 @@ impl Machine<'_> {
     /// Lists again the moves from `first` on, this many times over.
     pub(crate) fn offer_again(&mut self, first: usize, times: usize) {
         let listed = first..self.moves.len();
+        let is_single_prospect = |entry: &Move| matches!(entry.body, Body::Prospect { copies: 1, .. });
+        if let (Ok(all), true) = (u16::try_from(times + 1), self.moves[first..].iter().all(is_single_prospect)) {
+            for entry in &mut self.moves[first..] {
+                if let Body::Prospect { copies, .. } = &mut entry.body {
+                    *copies = all;
+                }
+            }
+            return;
+        }
         (0..times).for_each(|_| self.moves.extend_from_within(listed.clone()));
     }
 
@@ -498,6 +508,9 @@ impl Machine<'_> {
     /// Whether `rule` has a move that the meta rules allow.
     pub(crate) fn can_move(&mut self, rule: &Moves) -> bool {
         if self.filters_moves() {
+            if self.rules.pace.stops_at_a_legal_move && !rule.reads().contains(Reads::IMPURE) {
+                return self.find_move(|m| rule.generate(m), Self::is_legal).is_some();
+            }
             return self.list(rule, |m, mut listed| listed.any(|index| m.is_allowed(m.moves[index])));
         }
         self.list_as(Listing { enough: self.moves.len() + 1, ..Listing::LAZY }, rule, |_, listed| !listed.is_empty())

@@ -1,9 +1,11 @@
 //! The moves of a rule for each site, value, player, level, group or direction.
 
+use std::sync::OnceLock;
+
 use smallvec::SmallVec;
 
 use super::clauses::{Between, Origin, Target, Then};
-use crate::board::{Relation, Site, SiteType};
+use crate::board::{Absolute, Relation, Site, SiteType};
 use crate::check::{choice, ludemes};
 use crate::ir::{
     Array, Cond, Features, Headings, Int, Machine, Moves, MovesForm, Range, Reads, Region, Var, Viewpoint,
@@ -218,6 +220,9 @@ ludemes!(
             AtEachEnd::Moves(moves) => (None, moves),
         };
         let reachable = cx.sieve(layer, reachable.unwrap_or(Cond::always(true)), [Var::To; 2]);
+        let goes_by_facing =
+            cx.optimises() && matches!(directions, Headings::Relative(..)) && !cx.has(Features::ROTATION);
+        let by_facing = vec![OnceLock::new(); if goes_by_facing { Absolute::VALUES.len() } else { 0 }];
         let rule = cx.rule(Reads::FROM | Reads::TO, &[Var::Between], move |m| {
             let (sites, (min, max), piece_at, came_to) =
                 (m.setting.sites(layer), range.eval(m), m.vars[Var::From], m.vars[Var::To]);
@@ -225,8 +230,12 @@ ludemes!(
             let leads = |heading: &&_| sites.steps(piece_at as Site, **heading).contains(&(came_to as Site));
             let travelled = sites.directions(Relation::All).iter().filter(|_| came_to != -1).rfind(leads).copied();
             let facing = travelled.or(m.setting.pieces[usize::from(m.top(layer, piece_at).what)].facing);
-            let headings =
-                directions.seen_from(m, Viewpoint { layer, site, facing: facing.or(Some(crate::board::Absolute::N)) });
+            let facing = facing.unwrap_or(Absolute::N);
+            let mut resolve = || directions.seen_from(m, Viewpoint { layer, site, facing: Some(facing) });
+            let headings = match by_facing.get(facing as usize) {
+                Some(known) => known.get_or_init(resolve),
+                None => &resolve(),
+            };
             m.keeping([Var::To], |m| {
                 for ray in headings.iter().flat_map(|&heading| sites.radials(site, heading)) {
                     for (distance, to) in (1..=max).zip(ray[1..].iter().map(|&to| to as i32)) {

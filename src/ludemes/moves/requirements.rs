@@ -38,9 +38,16 @@ ludemes!(
             return Ok(rule.followed_by(then));
         };
         let (id, can_wait) = (RuleId(cx.game.rules.guards.len() as u32), !guard.reads().intersects(Reads::VARS));
+        let any_will_do = can_wait && cx.optimises() && !(guard.reads() | rule.reads()).contains(Reads::IMPURE);
         cx.game.rules.guards.push(guard);
         let same = rule.clone();
-        let mut guarded = cx.moves(move |m| m.guarded(id, can_wait, |m| rule.generate(m)));
+        let mut guarded = cx.moves(move |m| {
+            if any_will_do && m.wants_any() {
+                m.offer_any_guarded(id, |m| rule.generate(m));
+            } else {
+                m.guarded(id, can_wait, |m| rule.generate(m));
+            }
+        });
         guarded = guarded.within_reach_of(std::slice::from_ref(&same));
         if can_wait && same.has_bulk() {
             guarded = guarded.with_bulk(move |m, movers| m.guarded(id, true, |m| same.generate_for(m, movers)));
