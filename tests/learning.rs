@@ -275,3 +275,15 @@ fn a_level_is_alphabeta_at_its_depth() {
         assert_eq!(named, spelt);
     }
 }
+
+/// The files are of version 1, and must never be made afresh. All but 40 of the cases were cut from one.
+#[test]
+fn models_saved_by_earlier_releases_still_play_well() {
+    let stored = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored");
+    let folder = Folder::new();
+    for method in ["casing", "coevolution", "genetic", "lda", "td"] {
+        folder.write("model.json", std::fs::read(stored.join(format!("model-1-{method}.json"))).unwrap());
+        let table = json_of(&folder, "evaluate awale model.json --against random --games 4");
+        assert_eq!(table["results"][0]["wins"], 4, "{method}");
+    }
+}

@@ -30,6 +30,25 @@ fn the_seed_decides_the_results_whatever_the_threads() {
 }
 
 #[test]
+fn a_timed_run_plays_the_first_trials_and_at_least_one() {
+    for seconds in ["0.000001", "0.05"] {
+        let timed = playout(&["kalah", "--seconds", seconds, "--threads", "3"]);
+        assert_eq!(timed, playout(&["kalah", "--trials", &timed["playouts"].to_string(), "--threads", "1"]));
+    }
+}
+
+#[test]
+fn a_fault_stops_every_thread_and_is_the_same_on_any_number() {
+    let folder = Folder::new();
+    let adding = "(move Add (to (sites Empty)))";
+    let faulty = |site| format!("(if (= (last To) {site}) (move Add (piece (+ 90 (last To))) (to (sites Empty))))");
+    folder.write("trio.lud", TRIO.replace(adding, &format!("(or {{{} {} {adding}}})", faulty(0), faulty(8))));
+    let run = |threads| folder.run(&["playout", "trio.lud", "--seconds", "1000", "--threads", threads]);
+    let (alone, together) = (run("1"), run("4"));
+    assert_eq!((alone.status, together.status, &alone.err), (1, 1, &together.err));
+}
+
+#[test]
 fn saved_trials_of_every_bundled_game_replay() {
     let folder = Folder::new();
     for (_, game) in gdc::Source::bundled_games() {

@@ -25,6 +25,7 @@ mod output;
 mod perft;
 mod play;
 mod playout;
+mod quota;
 mod reference;
 mod render;
 mod replay;
@@ -183,10 +184,11 @@ impl From<io::Error> for Failure {
     }
 }
 
+/// Room on each thread for rules that nest to the limit. Only the pages that are used cost memory.
+const STACK_BYTES: usize = 32 << 20;
+
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
-    /// Room for rules that nest to the limit. Only the pages that are used cost memory.
-    const STACK_BYTES: usize = 32 << 20;
     let cli = Cli::parse();
     let threads = cli.threads.map_or(0, usize::from);
     let outcome = match rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).build() {

@@ -1,7 +1,9 @@
 //! `gdc playout`
 
-use std::ops::Range;
+use std::io;
+use std::panic::resume_unwind;
 use std::path::PathBuf;
+use std::thread::{self, ScopedJoinHandle};
 use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
@@ -9,7 +11,8 @@ use serde_json::json;
 
 use super::input::{self, GameFlags};
 use super::output::{self, Draft, Format, FormatFlag, Out, counted};
-use super::{Outcome, trials};
+use super::quota::Quota;
+use super::{Failure, Outcome, STACK_BYTES, trials};
 use crate::engine::{Game, PlayError, Playouts, Trial, stream};
 use crate::ir::Ending;
 
@@ -87,59 +90,65 @@ impl Args {
         let mut csv = self.concepts.as_ref().map(open).transpose()?;
         csv.iter_mut().try_for_each(|csv| csv.write(trials::csv_header()))?;
 
-        let began = Instant::now();
-        let results = self.in_rounds(|numbers, results| {
-            if json.is_none() && csv.is_none() {
-                return Ok(self.play(&game, numbers, results)?);
-            }
-            let played: Vec<_> =
-                numbers.into_par_iter().map(|number| Trial::random(&game, self.seed, number)).collect();
-            for (trial, last) in played {
-                json.iter_mut().try_for_each(|json| json.add(&trial))?;
-                csv.iter_mut().try_for_each(|csv| csv.write(trials::csv_rows(trial.number, &trial.plies)))?;
-                let last = last?;
-                results.note(Ending { plies: last.plies(), doubled_ranks: &last.doubled_ranks().collect::<Vec<_>>() });
-            }
-            Ok(())
-        });
+        let (began, quota) = (Instant::now(), Quota::new(self.trials, self.seconds));
+        let results = if json.is_none() && csv.is_none() {
+            self.play(&game, &quota)
+        } else {
+            let mut results = Results::default();
+            let outcome = quota.work(rayon::current_num_threads() as u64, |numbers| {
+                let played: Vec<_> =
+                    numbers.into_par_iter().map(|number| Trial::random(&game, self.seed, number)).collect();
+                for (trial, last) in played {
+                    json.iter_mut().try_for_each(|json| json.add(&trial))?;
+                    csv.iter_mut().try_for_each(|csv| csv.write(trials::csv_rows(trial.number, &trial.plies)))?;
+                    let last = last?;
+                    let ranks: Vec<i32> = last.doubled_ranks().collect();
+                    results.note(Ending { plies: last.plies(), doubled_ranks: &ranks });
+                }
+                Ok(())
+            });
+            outcome.map(|()| results)
+        };
+        drop(quota);
         let elapsed = began.elapsed();
         // The trial that ran into a fault is the one most worth keeping.
-        if matches!(results, Ok(_) | Err(super::Failure::Game(_))) {
+        if matches!(results, Ok(_) | Err(Failure::Game(_))) {
             json.map(trials::Writer::finish).transpose()?;
             csv.map(Draft::finish).transpose()?;
         }
         self.print(&game, &results?, elapsed)
     }
 
-    /// Has trials played a batch at a time, each just long enough that watching the clock costs nothing.
-    fn in_rounds(&self, mut play: impl FnMut(Range<u64>, &mut Results) -> Outcome) -> Outcome<Results> {
-        const ROUND: Duration = Duration::from_millis(40);
-        let wanted = if self.seconds.is_some() { u64::MAX } else { self.trials };
-        let bar = output::progress(self.seconds.map_or(wanted, |limit| limit.as_secs()), "Playing");
-        let (began, mut results, mut size) = (Instant::now(), Results::default(), rayon::current_num_threads() as u64);
-        loop {
-            let round = Instant::now();
-            play(results.playouts..wanted.min(results.playouts.saturating_add(size)), &mut results)?;
-            if results.playouts == wanted || self.seconds.is_some_and(|limit| began.elapsed() >= limit) {
-                return Ok(results);
-            }
-            size *= if round.elapsed() < ROUND / 2 { 2 } else { 1 };
-            bar.set_position(self.seconds.map_or(results.playouts, |_| began.elapsed().as_secs()));
-        }
+    /// Plays on new threads rather than the pool's. One of those compiled the game, so its position would be allocated
+    /// among the rules, and each write to it would take them out of the other cores' caches.
+    fn play(&self, game: &Game, quota: &Quota) -> Outcome<Results> {
+        let parts = thread::scope(|scope| {
+            let spawn =
+                |_| thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || self.play_part(game, quota));
+            let workers: Vec<_> = (0..rayon::current_num_threads()).map(spawn).collect::<Result<_, _>>()?;
+            let join = |worker: ScopedJoinHandle<_>| worker.join().unwrap_or_else(|panic| resume_unwind(panic));
+            Ok(workers.into_iter().map(join).collect::<Vec<_>>())
+        });
+        let mut parts =
+            parts.map_err(|error: io::Error| Failure::Usage(format!("cannot start the threads: {error}")))?;
+        // The fault reported is the first, however many threads there are.
+        parts.sort_by_key(|part| part.as_ref().err().map(|(number, _)| *number));
+        parts.into_iter().try_fold(Results::default(), |mut results, part| {
+            results.add(&part.map_err(|(_, fault)| fault)?);
+            Ok(results)
+        })
     }
 
-    fn play(&self, game: &Game, numbers: Range<u64>, results: &mut Results) -> Result<(), PlayError> {
-        let share = (numbers.end - numbers.start).div_ceil(4 * rayon::current_num_threads() as u64);
-        let firsts: Vec<_> = numbers.clone().step_by(share as usize).collect();
-        let parts = firsts.into_par_iter().map(|first| {
-            let (mut playouts, mut part) = (Playouts::new(game)?, Results::default());
-            for number in first..numbers.end.min(first + share) {
-                part.note(playouts.play(stream(self.seed, number))?);
+    /// One thread's share. A fault comes with the number of its trial.
+    fn play_part(&self, game: &Game, quota: &Quota) -> Result<Results, (u64, PlayError)> {
+        let (mut playouts, mut part) = (Playouts::new(game).map_err(|fault| (0, fault))?, Results::default());
+        let outcome = quota.work(1, |numbers| {
+            for number in numbers {
+                part.note(playouts.play(stream(self.seed, number)).map_err(|fault| (number, fault))?);
             }
-            Ok(part)
+            Ok(())
         });
-        // In order, so that the fault reported is the first, however many threads there are.
-        parts.collect::<Vec<_>>().into_iter().try_for_each(|part| part.map(|part| results.add(&part)))
+        outcome.map(|()| part)
     }
 
     fn print(&self, game: &Game, results: &Results, elapsed: Duration) -> Outcome {
