@@ -28,6 +28,7 @@ const GRAMMAR: &[(&str, &[&str])] = &[
         "(is Occupied (between))", "(is Enemy (who at:(between)))",
         "(and (is Enemy (who at:(between))) (not (is In (between) (sites ToClear))))",
     ]),
+    ("barred", &["(union (sites Centre) (sites Corners))", "(sites Row (mover))"]),
     ("jumping", &["", "(apply (remove (between)))", "(apply (remove (between) at:EndOfTurn))"]),
     ("then", &[
         "", "", "", "(then (if (is In (last To) (sites Top)) (promote (last To) (piece \"King\") Mover)))",
@@ -39,6 +40,7 @@ const GRAMMAR: &[(&str, &[&str])] = &[
     ("move", &[
         "(move Step $heading (to if:$landing $taking) $then)", "(move Step $heading (to if:$landing $taking) $then)",
         "(move Slide $heading $then)", "(move Slide $heading (between (range 2 3)) (to if:(is Enemy (who at:(to))) $taking) $then)",
+        "(move Slide $heading (between if:(and (is Empty (between)) (not (is In (between) $barred)))) $then)",
         "(move Hop $heading (between if:$hurdle $jumping) (to if:$landing) $then)",
         "(move Hop $heading (between before:3 (range 1 2) after:2 if:$hurdle $jumping) (to if:$landing) $then)",
         "(move Leap {{F F R F} {F F L F}} (to if:$landing $taking) $then)",
@@ -94,10 +96,16 @@ const GRAMMAR: &[(&str, &[&str])] = &[
         "(forEach Die if:(!= (pips) 0) (move $runner (to (trackSite Move steps:(pips))))
             (then (if (not (all DiceUsed)) (moveAgain))))",
     ]),
+    ("throwing", &[
+        "(forEach Piece)", "(forEach Piece)",
+        "(forEach Die if:(!= (pips) 0)
+            (forEach Site (sites Occupied by:Mover) (move (from (site)) (to (trackSite Move from:(site) steps:(pips)) if:$landing)))
+            (then (if (not (all DiceUsed)) (moveAgain))))",
+    ]),
     ("racing", &["(game \"Racing\" (players 2)
         (equipment {(board (square 4) (track \"Track\" \"0,E,N,W,S\" loop:True)) (dice d:3 num:2) (piece \"Pawn\" Each $running)})
         (rules (start {(place Stack \"Pawn1\" 0 count:3) (place Stack \"Pawn2\" 15 count:3)})
-            (play (do (if (not (is Prev Mover)) (roll)) next:(forEach Piece)))
+            (play (do (if (not (is Prev Mover)) (roll)) next:$throwing))
             (end (if (or (no Moves Mover) (no Pieces Next)) (result Mover $outcome)))))"]),
     ("game", &["(game \"Generated\" (players {(player N) (player S) $third})
         (equipment {(board $board) (piece \"Pawn\" Each $move) (piece \"King\" Each $move)})

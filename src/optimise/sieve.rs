@@ -396,6 +396,14 @@ impl Sieve {
         self.rest.is_none().then_some(&self.covers)
     }
 
+    /// The test as planes and a region that depends at most on the mover, if it is both of those and no more.
+    pub(crate) fn covers_within(&self) -> Option<(&Covers, &Region)> {
+        match &self.rest {
+            Some((Test::In(region), _)) if Reads::MOVER.contains(region.reads()) => Some((&self.covers, region)),
+            _ => None,
+        }
+    }
+
     /// Whether no part of it evaluates an expression for each site.
     pub(crate) fn is_setwise(&self) -> bool {
         self.rest.as_ref().is_none_or(|(test, _)| test.is_setwise())

@@ -10,7 +10,7 @@ use super::rays::Stars;
 use super::sieve::{Cover, Covers};
 use super::{ByFacing, Course};
 use crate::board::{Absolute, Site, Table};
-use crate::ir::{Machine, Movers, Origin, Recipe, Setting, Var};
+use crate::ir::{Machine, Movers, Origin, Recipe, Region, Setting, Var};
 use crate::state::{State, accelerated};
 
 /// On larger boards a ray has few sites in each word, and the tables cost more than they save.
@@ -44,6 +44,8 @@ pub(crate) struct Slider {
     distances: RangeInclusive<usize>,
     open: Covers,
     stop: Covers,
+    /// The only sites that it may cross or land on, where the rays are cut short.
+    terrain: Option<Region>,
     pub(super) recipe: Recipe,
     /// The piece stays, and each move is only its target.
     stays: bool,
@@ -60,7 +62,13 @@ impl Slider {
     ) -> Option<Self> {
         let tables = ByFacing::new(setting, course.headings.reads()).filter(|_| course.layer.count() <= MAX_SITES)?;
         let stop = stop.unwrap_or_else(|| Covers::always(setting, |_| false));
-        Some(Self { course, tables, distances, open, stop, recipe, stays: false })
+        Some(Self { course, tables, distances, open, stop, terrain: None, recipe, stays: false })
+    }
+
+    /// Keeps a slide that stops on nothing to some sites, which depend at most on the mover.
+    pub(crate) fn within(self, setting: &Setting, terrain: Region) -> Option<Self> {
+        let tables = ByFacing::new(setting, self.course.headings.reads() | terrain.reads())?;
+        Some(Self { tables, terrain: Some(terrain), ..self })
     }
 
     /// For a shot, whose move starts where it ends.
@@ -72,10 +80,13 @@ impl Slider {
         let sites = m.setting.sites(self.course.layer);
         let (mut stretches, mut reach, mut all_rays) = (Vec::new(), Vec::new(), Vec::new());
         let near = self.distances.start().saturating_sub(1);
+        let terrain = self.terrain.as_ref().map(|terrain| terrain.eval(m));
+        let is_passable = |site: &&Site| terrain.as_ref().is_none_or(|terrain| terrain.contains(**site as i32));
         for from in 0..sites.count() as Site {
             let directions = self.course.facing(m, from, facing);
             let rays = directions.iter().flat_map(|&direction| sites.radials(from, direction));
             let rays = rays.map(|ray| &ray[1..ray.len().min(self.distances.end().saturating_add(1))]);
+            let rays = rays.map(|ray| &ray[..ray.iter().take_while(is_passable).count()]);
             let landings = rays.clone().flat_map(|ray| ray.iter().skip(near).copied());
             let words = by_word(landings.clone());
             if words.iter().map(|(_, bits)| bits.count_ones() as usize).sum::<usize>() != landings.count() {

@@ -203,12 +203,15 @@ impl Machine<'_> {
         self.moves.push(Move { from, body, chain: self.listing.chain, ..Move::EFFECT });
     }
 
-    /// Lists sites at which a rule may or may not give one move. It is run only for a site that is drawn.
+    /// Lists sites at which a rule may or may not give one move. It is run only for a site that is drawn. Tells
+    /// whether they could be listed so.
     #[inline]
-    pub(crate) fn offer_prospects(&mut self, rule: RuleId, word: u32, sites: u64) {
+    pub(crate) fn offer_prospects(&mut self, rule: RuleId, word: u32, sites: u64) -> bool {
+        let Ok(pips) = i16::try_from(self.vars[Var::Pips]) else { return false };
         if sites != 0 {
-            let (body, chain) = (Body::Prospects { rule, bits: sites }, self.listing.chain);
+            let (body, chain) = (Body::Prospects { rule, pips, bits: sites }, self.listing.chain);
             self.moves.push(Move { to: 64 * word as i16, body, chain, ..Move::EFFECT });
         }
+        true
     }
 }

@@ -135,9 +135,10 @@ impl Machine<'_> {
                     (take_bit(bits, index) as i16, Body::Deferred { recipe: *recipe, data: (*data).into() });
                 Some(Move { from: listed.from + if *shifted { bit } else { 0 }, to: listed.to + bit, body, ..*listed })
             }
-            Body::Prospects { rule, bits } => {
+            Body::Prospects { rule, pips, bits } => {
                 let (rule, site, chain) = (*rule, i32::from(listed.to) + take_bit(bits, index) as i32, listed.chain);
-                self.realise(rule, [(Var::Site, site), (Var::To, site)], Listing { chain, ..Listing::EAGER })
+                let vars = [(Var::Site, site), (Var::To, site), (Var::Pips, (*pips).into())];
+                self.realise(rule, vars, Listing { chain, ..Listing::EAGER })
             }
             Body::Prospect { rule, level, pips, copies } => {
                 let (rule, chain) = (*rule, listed.chain);

@@ -65,8 +65,8 @@ pub(crate) enum Body {
     Batch { recipe: RecipeId, data: i16, shifted: bool, bits: u64 },
     /// A run of the machine's batches, with `count` moves in all. Only while sampling.
     Batches { start: u32, end: u32, count: u32 },
-    /// The move, if any, that a rule gives at each of the sites `to + bit`. Only while sampling.
-    Prospects { rule: RuleId, bits: u64 },
+    /// The move, if any, that a rule gives at each of the sites `to + bit`, with these `(pips)`. Only while sampling.
+    Prospects { rule: RuleId, pips: i16, bits: u64 },
     /// The move, if any, that a rule gives with `(from)`, `(level)` and `(pips)` set so, once for each of some like
     /// pieces. Only while sampling.
     Prospect { rule: RuleId, level: i32, pips: i32, copies: u16 },

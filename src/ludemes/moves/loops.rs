@@ -278,8 +278,10 @@ fn each_site(cx: &mut Lowerer, sites: Region, moves: Moves, leaks: bool) -> Move
         _ => (None, moves.clone()),
     };
     let likely = body.likely().filter(|_| free);
-    let can_wait = free && !body.reads().binding(&VARS).intersects(Reads::VARS) && !cx.has(Features::SIMULTANEOUS);
-    let one_each = (can_wait && matches!(body.form(), MovesForm::AtMostOne)).then(|| cx.consequence(body.clone()));
+    let unbound = body.reads().binding(&[Var::Site, Var::To, Var::Pips]);
+    let can_wait = free && !unbound.intersects(Reads::VARS) && !cx.has(Features::SIMULTANEOUS);
+    let is_single = body.is_single() || matches!(body.form(), MovesForm::AtMostOne);
+    let one_each = (can_wait && is_single).then(|| cx.consequence(body.clone()));
     Moves::new(Reads::POSITION | sites.reads() | moves.reads().binding(&VARS), move |m| {
         let outer = VARS.map(|var| m.vars[var]);
         sites.each_word(m, |m, word, mut members| {
@@ -290,8 +292,9 @@ fn each_site(cx: &mut Lowerer, sites: Region, moves: Moves, leaks: bool) -> Move
             if let Some(likely) = likely.as_ref().filter(|_| members & !layer.board_bits(word) == 0) {
                 members = likely(m, word, members);
             }
-            if let Some(body) = one_each.filter(|_| m.is_sampling() && members & !layer.site_bits(word) == 0) {
-                m.offer_prospects(body, word, members);
+            if let Some(body) = one_each.filter(|_| m.is_sampling() && members & !layer.site_bits(word) == 0)
+                && m.offer_prospects(body, word, members)
+            {
                 return true;
             }
             bits(members).map(|bit| 64 * word as i32 + bit).all(|site| {

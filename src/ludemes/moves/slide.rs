@@ -122,14 +122,16 @@ impl Sliding {
             None => None,
         };
         let distances = self.range.min.constant()?.max(1) as usize..=self.range.max.constant()?.max(0) as usize;
-        Slider::new(
-            cx.setting(),
-            Arc::clone(&self.course),
-            distances,
-            self.open.covers()?.clone(),
-            stop,
-            self.recipe.clone(),
-        )
+        let (open, terrain) = match self.open.covers_within().filter(|_| stop.is_none()) {
+            Some((open, terrain)) => (open, Some(terrain.clone())),
+            None => (self.open.covers()?, None),
+        };
+        let slider =
+            Slider::new(cx.setting(), Arc::clone(&self.course), distances, open.clone(), stop, self.recipe.clone())?;
+        match terrain {
+            Some(terrain) => slider.within(cx.setting(), terrain),
+            None => Some(slider),
+        }
     }
 
     fn generate(&self, m: &mut Machine, from: i32) {

@@ -7,14 +7,14 @@ use smallvec::SmallVec;
 use super::clauses::{Origin, Target, Then};
 use super::logic::branching;
 use super::reads_of;
-use crate::board::{Absolute, Site, Sites, Turtle};
+use crate::board::{Absolute, Site, Sites, Table, Turtle};
 use crate::check::ludemes;
 use crate::ir::{
     Action, BOOKKEEPING, Cond, Features, Gist, Headings, Int, Kind, Machine, Marks, Move, Movers, Moves, Outline,
     Reads, Recipe, Var,
 };
 use crate::ludemes::{Lowerer, SiteOrRegion, speed};
-use crate::optimise::{Course, Jump, Jumper, Sieve, Travel};
+use crate::optimise::{ByFacing, Course, Jump, Jumper, Sieve, Travel};
 use crate::state::{Layer, SiteSet};
 
 ludemes!(
@@ -58,20 +58,33 @@ ludemes!(
         note_travel(cx, layer, &[&landing], &recipe, shape);
         let outer = outer | level.as_ref().map_or(Reads::empty(), Int::reads);
         let start = Start::new(cx, layer, origin, from.cond, outer).along(&course, Some(1));
+        let known =
+            cx.optimises().then(|| ByFacing::<Table<Site>>::new(cx.setting(), course.headings.reads())).flatten();
         let rule = start.rule(cx, jumper, move |m, from| {
             let level = match level.as_ref().map_or(-1, |level| level.eval(m)) {
                 ..-1 => return,
                 -1 if m.setting.has(Features::STACKING) && !stack => m.state.height(layer.place(from)) - 1,
                 level => level,
             };
-            course.with_directions(m, from as Site, |m, directions| {
+            let offer = |m: &mut Machine, targets: &[Site]| {
                 m.vars[Var::From] = from;
-                for to in neighbours(m.setting.sites(layer), from as Site, directions) {
+                for &to in targets {
                     if landing.holds(m, to as i32) {
                         offer_from_level(m, &recipe, from, to as i32, level);
                     }
                 }
+            };
+            let sites = m.setting.sites(layer);
+            let Some(known) = &known else {
+                return course
+                    .with_directions(m, from as Site, |m, ways| offer(m, &neighbours(sites, from as Site, ways)));
+            };
+            let table = known.get(m, m.top(layer, from).what, |m, facing| {
+                (0..layer.count() as Site)
+                    .map(|site| neighbours(sites, site, &course.facing(m, site, facing)))
+                    .collect()
             });
+            offer(m, table.get(from as Site));
         });
         Ok(rule.followed_by(then))
     }
