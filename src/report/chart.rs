@@ -40,7 +40,8 @@ pub(crate) fn band_chart(bands: &[Band], measure: &str) -> String {
 
 pub(crate) fn chart(bands: &[Band], axes: &Axes) -> String {
     let highest = bands.iter().flat_map(|band| &band.points).map(|(mean, margin)| mean + margin).fold(1.0, f64::max);
-    let highest = highest.min(axes.ceiling);
+    // A band that only grazes the top line must not change the scale, or like charts would get unlike axes.
+    let highest = (0.99 * highest).min(axes.ceiling);
     let step = tick_step(highest);
     let ticks = (highest / step).ceil();
     let y = |value: f64| TOP + HEIGHT * (1.0 - value.clamp(0.0, axes.ceiling) / (ticks * step));
