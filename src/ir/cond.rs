@@ -20,6 +20,8 @@ pub(crate) enum CondForm {
     Not(Cond),
     All(Vec<Cond>),
     Any(Vec<Cond>),
+    /// The second where the first holds, and otherwise the third.
+    Either(Cond, Cond, Cond),
     In(Int, Region),
     /// If one side is constant or is the top of a site, it is the right or the left.
     Compare(Comparison, Int, Int),
@@ -75,14 +77,43 @@ impl Pattern {
     }
 }
 
+/// The numbers from one on, which wrap round from the greatest to the least.
+#[derive(Clone, Copy)]
+pub(crate) struct Interval {
+    first: i32,
+    count: u64,
+}
+
+impl Interval {
+    #[inline(always)]
+    pub(crate) fn contains(self, number: i32) -> bool {
+        u64::from(number.wrapping_sub(self.first) as u32) < self.count
+    }
+}
+
 impl Comparison {
+    /// The left sides for which it holds.
+    #[inline]
+    pub(crate) fn against(self, right: i32) -> Interval {
+        let (less, greater) = (u64::from(right.abs_diff(i32::MIN)), u64::from(right.abs_diff(i32::MAX)));
+        let (first, count) = match self {
+            Self::Less => (i32::MIN, less),
+            Self::LessOrEqual => (i32::MIN, less + 1),
+            Self::Equal => (right, 1),
+            Self::GreaterOrEqual => (right, greater + 1),
+            Self::Greater => (right.wrapping_add(1), greater),
+            Self::NotEqual => (right.wrapping_add(1), less + greater),
+        };
+        Interval { first, count }
+    }
+
     /// Without a branch, so that one closure serves for every comparison.
     #[inline]
     pub(crate) fn holds(self, a: i32, b: i32) -> bool {
         self as u8 >> (u8::from(a >= b) + u8::from(a > b)) & 1 != 0
     }
 
-    fn mirrored(self) -> Self {
+    pub(crate) fn mirrored(self) -> Self {
         match self {
             Self::Less => Self::Greater,
             Self::LessOrEqual => Self::GreaterOrEqual,
@@ -110,6 +141,15 @@ impl Cond {
 
     pub(crate) fn with_form(form: CondForm, reads: Reads, run: impl Run<bool>) -> Self {
         Self { run: Arc::new(run), reads, form: Arc::new(form) }
+    }
+
+    /// A test of a number.
+    pub(crate) fn about(
+        number: Int,
+        own: Reads,
+        test: impl Fn(&mut Machine, i32) -> bool + Send + Sync + 'static,
+    ) -> Self {
+        Self { reads: own | number.reads(), run: number.then(test), form: Arc::new(CondForm::Opaque) }
     }
 
     /// The same condition, known to have this form.
@@ -201,15 +241,20 @@ impl Cond {
                 let (any, of_some) = (Arc::clone(&runs.1), comparison.holds(1, b));
                 Self::with_form(form, reads, move |m| any(m) == of_some)
             }
-            (Int::Computed(_, a), Int::Const(b)) => test!(|m| a(m), b),
             (Int::Top(Field::Count, var), Int::Const(b)) => test!(|m| m.state.site(m.vars[var]).count, b),
             (Int::Top(Field::What, var), Int::Const(b)) => test!(|m| m.state.site(m.vars[var]).what.into(), b),
+            (Int::Top(Field::State, var), Int::Const(b)) => test!(|m| m.state.site(m.vars[var]).state, b),
+            (Int::Top(Field::Who, var), Int::Mover) => test!(|m| m.state.site(m.vars[var]).who.into(), m.mover()),
             (Int::Top(Field::State, var), b) => test!(|m| m.state.site(m.vars[var]).state, b.eval(m)),
             (Int::Prev, Int::Mover) | (Int::Mover, Int::Prev) if comparison == Comparison::Equal => {
                 Self::with_form(form, reads, |m| m.state.turn.prev == m.mover())
             }
+            (a, Int::Const(b)) => {
+                let accepted = comparison.against(b);
+                Self::about(a, reads, move |_, a| accepted.contains(a)).shaped(form)
+            }
+            (a, Int::Mover) => Self::about(a, reads, move |m, a| comparison.holds(a, m.mover())).shaped(form),
             (Int::Var(var), b) => test!(|m| m.vars[var], b.eval(m)),
-            (a, Int::Const(b)) => test!(|m| a.eval(m), b),
             (a, b) => test!(|m| a.eval(m), b.eval(m)),
         }
     }
@@ -220,7 +265,7 @@ impl Cond {
         match region.form() {
             RegionForm::Fixed(sites) => {
                 let sites = sites.clone();
-                Self::with_form(form, reads, move |m| sites.contains(site.eval(m)))
+                Self::about(site, reads, move |_, site| sites.contains(site)).shaped(form)
             }
             RegionForm::BySeat(seat, sets) => {
                 let (seat, sets) = (*seat, sets.clone());
@@ -229,10 +274,11 @@ impl Cond {
                     sets.get(seat.of(m)).is_some_and(|sites| sites.contains(site))
                 })
             }
-            _ => Self::with_form(form, reads, move |m| {
-                let site = site.eval(m);
-                region.contains(m, site)
-            }),
+            RegionForm::Wordwise(..) | RegionForm::Empty(_) | RegionForm::Remembered(..) => {
+                let has = move |m: &mut Machine, site: i32| region.among(m, site as u32 / 64, 1 << (site & 63)) != 0;
+                Self::about(site, reads, has).shaped(form)
+            }
+            _ => Self::about(site, reads, move |m, site| region.contains(m, site)).shaped(form),
         }
     }
 
@@ -245,10 +291,7 @@ impl Cond {
                     layer.has(site) && m.top(layer, site).count == 0
                 })
             }
-            _ => Self::new(site.reads() | Reads::SITES, move |m| {
-                let site = site.eval(m);
-                layer.has(site) && m.top(layer, site).count == 0
-            }),
+            _ => Self::about(site, Reads::SITES, move |m, site| layer.has(site) && m.top(layer, site).count == 0),
         }
     }
 
@@ -268,5 +311,20 @@ impl Cond {
     /// The value, if it is a literal or has been folded to one.
     pub(crate) fn constant(&self) -> Option<bool> {
         if let CondForm::Const(holds) = self.form() { Some(*holds) } else { None }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Comparison::*;
+
+    #[test]
+    fn an_interval_has_the_numbers_that_compare_so() {
+        let numbers = [i32::MIN, i32::MIN + 1, -1, 0, 1, 7, i32::MAX - 1, i32::MAX];
+        for (a, b) in numbers.into_iter().flat_map(|a| numbers.map(|b| (a, b))) {
+            let found =
+                [Less, LessOrEqual, Equal, NotEqual, GreaterOrEqual, Greater].map(|it| it.against(b).contains(a));
+            assert_eq!(found, [a < b, a <= b, a == b, a != b, a >= b, a > b], "{a} and {b}");
+        }
     }
 }

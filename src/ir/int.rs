@@ -18,6 +18,8 @@ pub(crate) enum Int {
     LastTo,
     LastFrom,
     Register(Register),
+    /// The register with the sum of the first set of dice.
+    Roll(Register),
     /// A field of the top piece of the site that a variable names, in the layer played on.
     Top(Field, Var),
     Computed(Reads, Code<i32>),
@@ -61,14 +63,45 @@ impl Int {
     pub(crate) fn at(field: Field, layer: Layer, site: Int) -> Self {
         match site {
             Int::Var(var) if layer.is_default() => Self::Top(field, var),
-            _ if layer.is_default() => Self::new(site.reads() | Reads::SITES, move |m| {
-                let site = site.eval(m);
-                field.of(*m.state.site(site))
-            }),
+            _ if layer.is_default() => {
+                let reads = site.reads() | Reads::SITES;
+                match field {
+                    Field::What => Self::on_top(reads, site, |top| top.what.into()),
+                    Field::Who => Self::on_top(reads, site, |top| top.who.into()),
+                    Field::State => Self::on_top(reads, site, |top| top.state),
+                    Field::Count => Self::on_top(reads, site, |top| top.count),
+                    _ => Self::on_top(reads, site, move |top| field.of(*top)),
+                }
+            }
             _ => Self::new(site.reads() | Reads::SITES, move |m| {
                 let site = site.eval(m);
                 field.of(m.top(layer, site))
             }),
+        }
+    }
+
+    fn on_top(reads: Reads, site: Int, read: impl Fn(&Slot) -> i32 + Send + Sync + 'static) -> Self {
+        Self::Computed(reads, site.then(move |m, site| read(m.state.site(site))))
+    }
+
+    /// Code that passes its value on, with no test of its form left for run time.
+    pub(crate) fn then<T>(self, next: impl Fn(&mut Machine, i32) -> T + Send + Sync + 'static) -> Code<T> {
+        macro_rules! passing {
+            (|$m:ident| $value:expr) => {
+                Arc::new(move |$m| {
+                    let value = $value;
+                    next($m, value)
+                })
+            };
+        }
+        match self {
+            Self::Computed(_, run) => passing!(|m| run(m)),
+            Self::Const(value) => passing!(|m| value),
+            Self::Var(var) => passing!(|m| m.vars[var]),
+            Self::LastTo => passing!(|m| m.state.turn.last.to),
+            Self::Register(register) | Self::Roll(register) => passing!(|m| m.state.register(register)),
+            Self::Count(_, runs) => Self::Computed(Reads::empty(), Arc::clone(&runs.0)).then(next),
+            other => passing!(|m| other.eval_rarer(m)),
         }
     }
 
@@ -101,7 +134,7 @@ impl Int {
             Self::Prev => m.state.turn.prev,
             Self::LastTo => m.state.turn.last.to,
             Self::LastFrom => m.state.turn.last.from,
-            Self::Register(register) => m.state.register(*register),
+            Self::Register(register) | Self::Roll(register) => m.state.register(*register),
             Self::Top(field, var) => field.of(*m.state.site(m.vars[*var])),
             Self::Computed(_, run) => run(m),
             Self::Count(_, runs) => runs.0(m),
@@ -115,6 +148,7 @@ impl Int {
             Self::Mover => Reads::MOVER,
             Self::Next => Reads::NEXT,
             Self::Prev | Self::LastTo | Self::LastFrom | Self::Register(_) => Reads::STATE,
+            Self::Roll(_) => Reads::ROLL,
             Self::Top(Field::What | Field::Who, var) => Reads::piece_at(*var),
             Self::Top(_, var) => Reads::var(*var) | Reads::SITES,
             Self::Computed(reads, _) | Self::Count(reads, _) => *reads,
@@ -165,12 +199,17 @@ pub(crate) struct Array {
 pub(crate) enum ArrayForm {
     Single(Int),
     Kept(List),
+    Fixed(Ints),
     Opaque,
 }
 
 impl Array {
     pub(crate) fn new(reads: Reads, run: impl Run<Ints>) -> Self {
         Self { reads, run: Arc::new(run), form: ArrayForm::Opaque }
+    }
+
+    pub(crate) fn fixed(values: Ints) -> Self {
+        Self { form: ArrayForm::Fixed(values.clone()), ..Self::new(Reads::empty(), move |_| values.clone()) }
     }
 
     /// One of the lists that the state keeps.

@@ -10,12 +10,14 @@ mod cond;
 mod headings;
 mod int;
 mod machine;
+mod memo;
 mod moves;
 mod reads;
 mod region;
 mod role;
 mod rules;
 mod setting;
+mod sifting;
 
 pub(crate) use cond::{Comparison, Cond, CondForm, Fit, Pattern};
 pub(crate) use headings::{Headings, Viewpoint};
@@ -26,17 +28,19 @@ pub(crate) use machine::{
     Marks, Move, Origin, Outcome, Pick, Recipe, RecipeId, RuleId, Script, Sink, Stacks, Standing, TURN_LIMIT,
     Technique,
 };
+pub(crate) use memo::{ByVariable, Key};
 pub(crate) use moves::{Likely, Movers, Moves, MovesForm, Outline, Placement};
 pub(crate) use reads::{Reads, Var, Vars};
 pub(crate) use region::{Region, RegionForm, Seat};
 pub(crate) use role::Role;
 pub(crate) use rules::{
-    EndRule, Ending, Pace, Phase, PhaseChange, Probe, Procedure, Repetition, Rules, Shortcut, SpeedNote, Subjects,
-    Verdict,
+    Attack, EndRule, Ending, Pace, Phase, PhaseChange, Probe, Procedure, Repetition, Rules, Shortcut, SpeedNote,
+    Subjects, Verdict,
 };
 pub(crate) use setting::{
     Card, Container, ContainerKind, Dice, Features, Home, MAX_PLAYERS, Piece, Setting, Teams, Tile, TilePath,
 };
+pub(crate) use sifting::Among;
 
 /// The code of an expression that gives a `T`.
 pub(crate) type Code<T> = std::sync::Arc<dyn Fn(&mut Machine) -> T + Send + Sync>;

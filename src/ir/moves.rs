@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use super::{Code, Cond, Link, Machine, Move, Pick, Reads, RuleId, Run, Setting, Var};
+use super::{Action, Code, Cond, Link, Machine, Move, Pick, Reads, RuleId, Run, Setting, Var};
 use crate::state::{Place, SiteSet, bits};
 
 /// An expression that adds moves to the machine's list.
@@ -13,8 +13,11 @@ pub(crate) struct Moves {
     reads: Reads,
     form: Arc<MovesForm>,
     bulk: Option<Bulk>,
-    in_place: Option<Code<()>>,
-    pushing: Option<Code<()>>,
+    /// These two tell whether there was any move.
+    in_place: Option<Code<bool>>,
+    pushing: Option<Code<bool>>,
+    /// No part of it has to be listed in order to push its actions.
+    pushes_directly: bool,
     picking: Option<Code<Option<Pick>>>,
     reach: Option<Reach>,
     outline: Arc<Outline>,
@@ -30,6 +33,8 @@ pub(crate) enum Outline {
     All(Arc<[Moves]>),
     Followed(Moves, RuleId),
     Either(Cond, Moves, Moves),
+    /// It gives some of the moves of this rule.
+    Guarded(Moves),
     /// It moves the piece on `(from)`, in a way that the passes have tables for.
     Travel(Arc<dyn Any + Send + Sync>),
     /// It gives the moves of all of the mover's pieces, in such a way.
@@ -108,6 +113,7 @@ impl Moves {
             bulk: None,
             in_place: None,
             pushing: None,
+            pushes_directly: false,
             picking: None,
             reach: None,
             outline: Arc::new(Outline::Opaque),
@@ -120,7 +126,7 @@ impl Moves {
     pub(crate) fn nothing() -> Self {
         Self::new(Reads::POSITION, |_| {})
             .with_form(MovesForm::Nothing)
-            .with_pushing(|_| {})
+            .with_pushing(|_| false)
             .single(true)
             .within_reach_of(&[])
             .with_outline(Outline::All(Arc::new([])))
@@ -157,13 +163,18 @@ impl Moves {
     }
 
     /// Adds a way to apply all of its moves, as a consequence does, without listing them.
-    pub(crate) fn with_in_place(self, apply: impl Run<()>) -> Self {
+    pub(crate) fn with_in_place(self, apply: impl Run<bool>) -> Self {
         Self { in_place: Some(Arc::new(apply)), ..self }
     }
 
     /// Adds a way to push the actions of all of its moves without listing them.
-    pub(crate) fn with_pushing(self, push: impl Run<()>) -> Self {
-        Self { pushing: Some(Arc::new(push)), ..self }
+    pub(crate) fn with_pushing(self, push: impl Run<bool>) -> Self {
+        Self { pushing: Some(Arc::new(push)), pushes_directly: true, ..self }
+    }
+
+    /// The same rule, listed another way.
+    pub(crate) fn listed_by(self, run: impl Run<()>) -> Self {
+        Self { run: Arc::new(run), ..self }
     }
 
     /// Adds a way to do what [`Self::pick`] does without always listing.
@@ -206,6 +217,14 @@ impl Moves {
         if let MovesForm::AtMostOne = self.form() {
             whole = whole.with_form(MovesForm::AtMostOne);
         }
+        // The consequence of a lone move simply comes after it.
+        if self.is_single {
+            let (applied, pushed) = (self.clone(), self.clone());
+            whole = whole.with_in_place(move |m| applied.apply_all(m).then(|| m.follow(then)).is_some());
+            whole = whole
+                .with_pushing(move |m| pushed.push_actions(m).then(|| m.actions.push(Action::Then(then))).is_some());
+            whole.pushes_directly = self.pushes_directly;
+        }
         if let Some(pick) = self.picking {
             whole = whole.with_picking(move |m| m.linked(Link::Then(then), |m| pick(m)));
         }
@@ -233,11 +252,7 @@ impl Moves {
         });
         let whole = whole.within_reach_of(&same).with_outline(Outline::All(Arc::clone(&same)));
         if !same.iter().any(Moves::has_bulk) {
-            let whole = match same.iter().filter(|part| part.pushing.is_none()).count() {
-                0 | 1 => whole.with_pushing(move |m| same.iter().for_each(|part| part.push_actions(m))),
-                _ => whole,
-            };
-            return whole;
+            return whole.with_effects_of(same);
         }
         whole.with_bulk(move |m, movers| {
             for part in same.iter() {
@@ -247,6 +262,31 @@ impl Moves {
                 }
             }
         })
+    }
+
+    /// Adds ways to carry out the parts of a union without listing them all.
+    fn with_effects_of(mut self, parts: Arc<[Moves]>) -> Self {
+        let push = |parts: &[Moves], m: &mut Machine| parts.iter().fold(false, |any, part| part.push_actions(m) | any);
+        let are_direct = |parts: &[Moves]| parts.iter().filter(|part| part.pushing.is_none()).count() <= 1;
+        if parts[0].in_place.is_some() && are_direct(&parts[1..]) && !self.reads.contains(Reads::IMPURE) {
+            let parts = Arc::clone(&parts);
+            // All are worked out in the position before any is applied, so the first can be left until last.
+            self = self.with_in_place(move |m| {
+                let start = m.actions.len();
+                let (any, end) = (push(&parts[1..], m), m.actions.len());
+                let any = parts[0].apply_all(m) | any;
+                if any {
+                    m.run(start..end);
+                    m.actions.truncate(start);
+                }
+                any
+            });
+        }
+        if !are_direct(&parts) {
+            return self;
+        }
+        let pushes_directly = parts.iter().all(Moves::pushes_directly);
+        Self { pushes_directly, ..self.with_pushing(move |m| push(&parts, m)) }
     }
 
     /// One rule's moves or another's.
@@ -269,8 +309,9 @@ impl Moves {
         } else {
             Self::new(reads, either(parts(), Self::generate))
         };
-        rule.with_in_place(either(parts(), Self::apply_all))
-            .with_pushing(either(parts(), Self::push_actions))
+        let rule = rule.with_pushing(either(parts(), Self::push_actions));
+        Self { pushes_directly: then.pushes_directly && otherwise.pushes_directly, ..rule }
+            .with_in_place(either(parts(), Self::apply_all))
             .with_picking(either(parts(), Self::pick))
             .single(then.is_single && otherwise.is_single)
             .within_reach_of(&[then.clone(), otherwise.clone()])
@@ -304,9 +345,9 @@ impl Moves {
         }
     }
 
-    /// Evaluates the rule, and then applies every move that it gives.
+    /// Evaluates the rule, and then applies every move that it gives. Tells whether there was any.
     #[inline]
-    pub(crate) fn apply_all(&self, m: &mut Machine) {
+    pub(crate) fn apply_all(&self, m: &mut Machine) -> bool {
         match &self.in_place {
             Some(apply) => apply(m),
             None => m.apply_listed(self),
@@ -325,12 +366,13 @@ impl Moves {
         }
     }
 
-    /// Pushes the actions of all of its moves, one move after another, each with its consequences.
+    /// Pushes the actions of all of its moves, one move after another, each with its consequences. Tells whether there
+    /// was any.
     #[inline]
-    pub(crate) fn push_actions(&self, m: &mut Machine) {
+    pub(crate) fn push_actions(&self, m: &mut Machine) -> bool {
         match &self.pushing {
             Some(push) => push(m),
-            None => _ = m.push_effect(self),
+            None => m.push_effect(self).is_some(),
         }
     }
 
@@ -360,6 +402,10 @@ impl Moves {
 
     pub(crate) fn is_single(&self) -> bool {
         self.is_single
+    }
+
+    pub(crate) fn pushes_directly(&self) -> bool {
+        self.pushes_directly
     }
 
     pub(crate) fn has_bulk(&self) -> bool {

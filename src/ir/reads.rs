@@ -91,10 +91,16 @@ bitflags::bitflags! {
         /// The position that the game began with.
         const START = 1 << 25;
 
+        /// The sum of the first set of dice.
+        const ROLL = 1 << 26;
+
         /// Every iterator variable, and what is read through them.
         const VARS = (1 << 17) - 1;
+        /// The variables that a move can be left to be worked out from, once it is drawn.
+        const PROSPECT = Self::FROM.bits() | Self::AT_FROM.bits() | Self::SITE.bits() | Self::AT_SITE.bits()
+            | Self::LEVEL.bits() | Self::PIPS.bits() | Self::VALUE.bits();
         /// The whole position.
-        const POSITION = Self::MOVER.bits() | Self::NEXT.bits() | Self::SITES.bits() | Self::STATE.bits() | Self::FACING.bits() | Self::START.bits();
+        const POSITION = Self::MOVER.bits() | Self::NEXT.bits() | Self::SITES.bits() | Self::STATE.bits() | Self::FACING.bits() | Self::START.bits() | Self::ROLL.bits();
     }
 }
 

@@ -2,22 +2,24 @@
 
 use std::sync::Arc;
 
-use super::{Code, Cond, Int, Machine, Reads, Run};
-use crate::state::{Layer, List, Plane, SiteSet, bit_count, bits};
+use super::sifting::{self, Among, bit_in};
+use super::{ByVariable, Code, Cond, Int, Machine, Reads, Run};
+use crate::state::{Layer, List, SiteSet, bit_count, bits};
 
 /// An expression that gives a set of sites.
 #[derive(Clone)]
 pub(crate) struct Region {
     reads: Reads,
-    /// How many words its sites lie in, if that is known and it can be worked out word by word.
+    /// Asking about one word does not build the whole set.
+    is_wordwise: bool,
+    /// How many words its sites lie in, if that is known and it is wordwise.
     width: Option<u32>,
+    among: Among,
     form: Arc<RegionForm>,
 }
 
 /// Tells whether a site is in a region, without building the region.
-type Test = Box<dyn Fn(&mut Machine, i32) -> bool + Send + Sync>;
-
-pub(crate) type Among = Box<dyn Fn(&mut Machine, u32, u64) -> u64 + Send + Sync>;
+type Test = Arc<dyn Fn(&mut Machine, i32) -> bool + Send + Sync>;
 
 /// One of the two players whom a table can depend on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,6 +39,10 @@ pub(crate) enum RegionForm {
     Fixed(SiteSet),
     /// A fixed set for each player, from 0, who may be in a seat.
     BySeat(Seat, Vec<SiteSet>),
+    /// The fixed set that has this number, if any has.
+    Chosen(Int, Arc<[SiteSet]>),
+    /// A region whose values are remembered.
+    Remembered(Region, Arc<ByVariable<SiteSet>>),
     /// Gives those of some sites of a word that are members, among so many words.
     Wordwise(u32, Among),
     /// The sites of a region that pass a condition on `(site)`, which the function tests.
@@ -53,12 +59,6 @@ pub(crate) enum RegionForm {
     Computed(Code<SiteSet>, Option<Test>),
 }
 
-/// A site's bit, if it lies in word number `word`.
-#[inline(always)]
-fn bit_in(word: u32, site: i32) -> u64 {
-    u64::from(site as u32 / 64 == word) << (site & 63)
-}
-
 impl Region {
     /// `reads` must cover everything that `run` depends on, the expressions that it evaluates included.
     pub(crate) fn new(reads: Reads, run: impl Run<SiteSet>) -> Self {
@@ -71,24 +71,39 @@ impl Region {
         run: impl Run<SiteSet>,
         test: impl Fn(&mut Machine, i32) -> bool + Send + Sync + 'static,
     ) -> Self {
-        Self::with_form(reads, RegionForm::Computed(Arc::new(run), Some(Box::new(test))))
+        Self::with_form(reads, RegionForm::Computed(Arc::new(run), Some(Arc::new(test))))
     }
 
     pub(crate) fn with_form(reads: Reads, form: RegionForm) -> Self {
-        let width = match &form {
-            _ if reads.contains(Reads::IMPURE) => None,
-            RegionForm::Fixed(sites) => Some(sites.words().len() as u32),
-            RegionForm::BySeat(_, sets) => sets.iter().map(|sites| sites.words().len() as u32).max(),
-            RegionForm::Empty(layer) => Some(layer.count().div_ceil(64) as u32),
-            RegionForm::Wordwise(width, _) => Some(*width),
-            RegionForm::Filtered(all, ..) => all.width,
-            RegionForm::Union(parts) | RegionForm::Intersection(parts) => {
-                parts.iter().try_fold(0, |most, part| Some(part.width?.max(most)))
-            }
-            RegionForm::Difference(kept, removed) => removed.width.and(kept.width),
-            RegionForm::Single(_) | RegionForm::Kept(_) | RegionForm::Either(..) | RegionForm::Computed(..) => None,
+        let most = |sets: &[SiteSet]| sets.iter().map(|sites| sites.words().len() as u32).max();
+        let widest = |parts: &[Region]| parts.iter().try_fold(0, |most, part| Some(part.width?.max(most)));
+        let are_wordwise = |parts: &[Region]| parts.iter().all(|part| part.is_wordwise);
+        let (is_wordwise, width) = match &form {
+            _ if reads.contains(Reads::IMPURE) => (false, None),
+            RegionForm::Fixed(sites) => (true, Some(sites.words().len() as u32)),
+            RegionForm::BySeat(_, sets) => (true, most(sets)),
+            RegionForm::Chosen(_, sets) => (true, most(sets)),
+            RegionForm::Empty(layer) => (true, Some(layer.count().div_ceil(64) as u32)),
+            RegionForm::Wordwise(width, _) => (true, Some(*width)),
+            RegionForm::Filtered(all, ..) => (all.is_wordwise, all.width),
+            RegionForm::Union(parts) => (are_wordwise(parts), widest(parts)),
+            RegionForm::Intersection(parts) => (are_wordwise(parts), parts.iter().filter_map(|part| part.width).min()),
+            RegionForm::Difference(kept, removed) => (kept.is_wordwise && removed.is_wordwise, kept.width),
+            // A condition that looks at the board is too slow to test again for each word.
+            RegionForm::Either(cond, parts) => (
+                are_wordwise(parts) && (widest(parts) == Some(1) || !cond.reads().contains(Reads::SITES)),
+                widest(parts),
+            ),
+            RegionForm::Single(_) | RegionForm::Kept(_) | RegionForm::Remembered(..) => (true, None),
+            RegionForm::Computed(..) => (false, None),
         };
-        Self { reads, width, form: Arc::new(form) }
+        let (width, among) = (width.filter(|_| is_wordwise), sifting::compile(&form));
+        Self { reads, is_wordwise, width, among, form: Arc::new(form) }
+    }
+
+    /// One of some sets by its number, or no site.
+    pub(crate) fn chosen(number: Int, sets: Vec<SiteSet>) -> Self {
+        Self::with_form(number.reads(), RegionForm::Chosen(number, sets.into()))
     }
 
     /// A region within the first `sites` numbers, given by which of some sites of a word are in it. It must be pure.
@@ -97,7 +112,7 @@ impl Region {
         sites: usize,
         among: impl Fn(&mut Machine, u32, u64) -> u64 + Send + Sync + 'static,
     ) -> Self {
-        Self::with_form(reads, RegionForm::Wordwise(sites.div_ceil(64) as u32, Box::new(among)))
+        Self::with_form(reads, RegionForm::Wordwise(sites.div_ceil(64) as u32, Arc::new(among)))
     }
 
     pub(crate) fn fixed(sites: impl Into<SiteSet>) -> Self {
@@ -146,6 +161,11 @@ impl Region {
             RegionForm::Fixed(_) | RegionForm::BySeat(..) | RegionForm::Empty(_) | RegionForm::Wordwise(..) => {
                 SiteSet::new()
             }
+            RegionForm::Chosen(number, sets) => sets.get(number.eval(m) as usize).cloned().unwrap_or_default(),
+            RegionForm::Remembered(region, known) => match known.get(m, |m| region.eval(m)) {
+                Some(sites) => sites.clone(),
+                None => region.eval(m),
+            },
             RegionForm::Filtered(all, _, among) => {
                 SiteSet::from_words((0..).zip(all.eval(m).words()).map(|(word, &sites)| among(m, word, sites)))
             }
@@ -173,6 +193,8 @@ impl Region {
         match self.form() {
             RegionForm::Fixed(sites) => sites.contains(site),
             RegionForm::BySeat(seat, sets) => sets.get(seat.of(m)).is_some_and(|sites| sites.contains(site)),
+            RegionForm::Chosen(number, sets) => sets.get(number.eval(m) as usize).is_some_and(|set| set.contains(site)),
+            RegionForm::Remembered(..) => site >= 0 && self.among(m, site as u32 / 64, 1 << (site & 63)) != 0,
             RegionForm::Wordwise(width, among) => {
                 site as u32 / 64 < *width && among(m, site as u32 / 64, 1 << (site & 63)) != 0
             }
@@ -192,111 +214,106 @@ impl Region {
     }
 
     /// Those of `candidates`, which are bits of word number `word`, that are in the region.
+    #[inline(always)]
     pub(crate) fn among(&self, m: &mut Machine, word: u32, candidates: u64) -> u64 {
-        /// Up to this many sites are quicker tested one by one.
-        const FEW: usize = 4;
-        match self.form() {
-            _ if candidates == 0 => 0,
-            RegionForm::Fixed(sites) => candidates & sites.word(word as usize),
-            RegionForm::BySeat(seat, sets) => {
-                sets.get(seat.of(m)).map_or(0, |set| candidates & set.word(word as usize))
-            }
-            RegionForm::Wordwise(width, among) if word < *width => among(m, word, candidates),
-            RegionForm::Wordwise(..) => 0,
-            RegionForm::Filtered(all, _, among) => {
-                let candidates = all.among(m, word, candidates);
-                among(m, word, candidates)
-            }
-            RegionForm::Empty(layer) => {
-                let occupied = m.state.plane(Plane::OCCUPIED).get(layer.words().start + word as usize);
-                candidates & layer.board_bits(word) & !occupied.unwrap_or(&0)
-            }
-            RegionForm::Union(parts) => {
-                parts.iter().fold(0, |found, part| found | part.among(m, word, candidates & !found))
-            }
-            RegionForm::Intersection(parts) => parts.iter().fold(candidates, |left, part| part.among(m, word, left)),
-            RegionForm::Difference(kept, removed) => {
-                let kept = kept.among(m, word, candidates);
-                kept & !removed.among(m, word, kept)
-            }
-            RegionForm::Single(site) => candidates & bit_in(word, site.eval(m)),
-            RegionForm::Kept(list) => {
-                candidates & m.state.list(*list).iter().fold(0, |all, &site| all | bit_in(word, site))
-            }
-            RegionForm::Either(cond, branches) if !cond.reads().contains(Reads::IMPURE) => {
-                branches[usize::from(cond.eval(m))].among(m, word, candidates)
-            }
-            RegionForm::Either(..) => candidates & self.eval(m).word(word as usize),
-            RegionForm::Computed(_, Some(test)) if bit_count(candidates) <= FEW => {
-                bits(candidates).filter(|bit| test(m, 64 * word as i32 + bit)).fold(0, |found, bit| found | 1 << bit)
-            }
-            RegionForm::Computed(run, _) => candidates & run(m).word(word as usize),
-        }
+        if candidates == 0 { 0 } else { (self.among)(m, word, candidates) }
     }
 
     /// Its sites below 64, as bits.
     #[inline(always)]
     pub(crate) fn first_word(&self, m: &mut Machine) -> u64 {
-        match self.form() {
-            RegionForm::BySeat(seat, sets) => sets.get(seat.of(m)).map_or(0, |set| set.word(0)),
-            _ => self.first_word_of_any_form(m),
-        }
+        if self.is_wordwise { (self.among)(m, 0, u64::MAX) } else { self.first_word_of_whole(m) }
     }
 
-    fn first_word_of_any_form(&self, m: &mut Machine) -> u64 {
+    fn first_word_of_whole(&self, m: &mut Machine) -> u64 {
         match self.form() {
             RegionForm::Either(cond, branches) => branches[usize::from(cond.eval(m))].first_word(m),
-            RegionForm::Single(site) => bit_in(0, site.eval(m)),
-            _ if self.width.is_some() || matches!(self.form(), RegionForm::Kept(_)) => self.among(m, 0, u64::MAX),
             _ => self.eval(m).word(0),
         }
     }
 
-    /// Calls `visit` with the number and the bits of each word that has sites, until it returns false.
-    #[inline]
-    pub(crate) fn each_word(&self, m: &mut Machine, mut visit: impl FnMut(&mut Machine, u32, u64) -> bool) {
-        let (only, computed, mut region, mut first) = (&mut [0; 2], &mut None, self, 0);
-        while let RegionForm::Either(cond, branches) = region.form() {
-            region = &branches[usize::from(cond.eval(m))];
-        }
-        let words = match region.form() {
-            RegionForm::Single(site) => {
-                let site = site.eval(m);
-                (first, only[0]) = (site as u32 / 64, u64::from(SiteSet::can_hold(site)) << (site & 63));
-                &only[..1]
-            }
-            RegionForm::Fixed(sites) => sites.words(),
-            RegionForm::BySeat(seat, sets) => sets.get(seat.of(m)).map_or(&[][..], SiteSet::words),
-            _ if region.width == Some(1) => {
-                only[0] = region.among(m, 0, u64::MAX);
-                &only[..1]
-            }
-            _ if region.width == Some(2) => {
-                *only = [region.among(m, 0, u64::MAX), region.among(m, 1, u64::MAX)];
-                only
-            }
-            // The visitor may change the variables, so all the words are worked out first.
-            _ => computed.insert(region.eval(m)).words(),
+    /// Calls `visit` with the number and the bits of each word that has sites, until it returns false. Tells whether
+    /// it never did.
+    #[inline(always)]
+    pub(crate) fn each_word(&self, m: &mut Machine, mut visit: impl FnMut(&mut Machine, u32, u64) -> bool) -> bool {
+        // The visitor may change the variables, so all the words are worked out first.
+        let (few, computed) = (&mut [0; 2], &mut None);
+        let (first, words) = if self.width == Some(1) {
+            few[0] = (self.among)(m, 0, u64::MAX);
+            (0, &few[..1])
+        } else {
+            self.words(m, few, computed)
         };
         for (word, &bits) in (first..).zip(words) {
             if bits != 0 && !visit(m, word, bits) {
-                return;
+                return false;
             }
         }
+        true
     }
 
+    /// The number of a word, and the words from there on, outside which it has no site.
+    fn words<'a>(&'a self, m: &mut Machine, few: &'a mut [u64; 2], all: &'a mut Option<SiteSet>) -> (u32, &'a [u64]) {
+        let words = match (self.form(), self.width) {
+            (RegionForm::Either(cond, branches), _) => return branches[usize::from(cond.eval(m))].words(m, few, all),
+            (RegionForm::Single(site), _) => {
+                let site = site.eval(m);
+                few[0] = if SiteSet::can_hold(site) { bit_in(site as u32 / 64, site) } else { 0 };
+                return (site as u32 / 64, &few[..1]);
+            }
+            (RegionForm::Fixed(sites), _) => sites.words(),
+            (RegionForm::BySeat(seat, sets), _) => sets.get(seat.of(m)).map_or(&[][..], SiteSet::words),
+            (RegionForm::Remembered(region, known), _) => match known.get(m, |m| region.eval(m)) {
+                Some(sites) => sites.words(),
+                None => all.insert(region.eval(m)).words(),
+            },
+            (_, Some(width @ ..=2)) => {
+                (0..width).for_each(|word| few[word as usize] = (self.among)(m, word, u64::MAX));
+                &few[..width as usize]
+            }
+            _ => all.insert(self.eval(m)).words(),
+        };
+        (0, words)
+    }
+
+    /// Whether `holds` for every site, asking in ascending order up to the first for which it does not.
+    #[inline(always)]
+    pub(crate) fn all(&self, m: &mut Machine, mut holds: impl FnMut(&mut Machine, i32) -> bool) -> bool {
+        self.each_word(m, |m, word, sites| bits(sites).all(|bit| holds(m, 64 * word as i32 + bit)))
+    }
+
+    /// The sum of a number for each site.
+    #[inline(always)]
+    pub(crate) fn sum(&self, m: &mut Machine, mut measure: impl FnMut(&mut Machine, i32) -> i32) -> i32 {
+        let mut sum = 0i32;
+        self.all(m, |m, site| {
+            sum = sum.wrapping_add(measure(m, site));
+            true
+        });
+        sum
+    }
+
+    #[inline]
     pub(crate) fn len(&self, m: &mut Machine) -> usize {
-        match self.width {
-            Some(width) => (0..width).map(|word| bit_count(self.among(m, word, u64::MAX))).sum(),
-            None => self.eval(m).len(),
-        }
+        let mut count = 0;
+        self.each_word(m, |_, _, sites| {
+            count += bit_count(sites);
+            true
+        });
+        count
     }
 
+    #[inline]
     pub(crate) fn is_empty(&self, m: &mut Machine) -> bool {
         match self.width {
-            Some(width) => (0..width).all(|word| self.among(m, word, u64::MAX) == 0),
-            None => self.eval(m).is_empty(),
+            Some(width) => (0..width).all(|word| (self.among)(m, word, u64::MAX) == 0),
+            None => self.each_word(m, |_, _, _| false),
         }
+    }
+
+    /// Whether [`Self::among`] costs much less than [`Self::eval`].
+    pub(crate) fn is_wordwise(&self) -> bool {
+        self.is_wordwise
     }
 
     pub(crate) fn reads(&self) -> Reads {

@@ -10,6 +10,9 @@ use crate::state::Scope;
 /// A rule that acts on the position directly, such as a start rule.
 pub(crate) type Procedure = Code<()>;
 
+/// Tells whether a rule has a move to a site.
+pub(crate) type Attack = Arc<dyn Fn(&mut Machine, i32) -> bool + Send + Sync>;
+
 #[derive(Default)]
 pub(crate) struct Rules {
     pub(crate) start: Vec<Procedure>,
@@ -86,10 +89,15 @@ pub(crate) struct Ending<'a> {
 /// The shortcuts that random play may take. None changes how likely any game is.
 #[derive(Default)]
 pub(crate) struct Pace {
-    /// By phase, conditions of which one holds if any end rule applies while the mover and the next player can move.
+    /// By phase, conditions of which one holds if any end rule applies while the mover and the next player can move, or
+    /// if anyone leaves the phase.
     pub(crate) alarms: Vec<Vec<Cond>>,
-    /// By phase, whether the players who are in it can only leave it together.
-    pub(crate) changes_for_all: Vec<bool>,
+    /// By phase, a condition that holds if a player other than the mover leaves it; empty if none ever does.
+    pub(crate) others_leave: Vec<Option<Cond>>,
+    /// By phase, whether a player who had a pass among their moves is sure to be found able to move when they make it.
+    pub(crate) can_always_pass: Vec<bool>,
+    /// By phase, the test of whether the mover has a move to a site.
+    pub(crate) attacks: Vec<Attack>,
     /// The end rules run only if an alarm holds.
     pub(crate) trusts_alarms: bool,
     /// Whether the next player can move is found by drawing their move, not by asking first.

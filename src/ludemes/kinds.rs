@@ -27,7 +27,7 @@ macro_rules! finished {
 
 kind!(Int, "an integer", from [i32 => Int::Const], around = finished!(fold::int, tabulate::int));
 kind!(Cond, "a condition", from [bool => Cond::always], around = finished!(fold::cond, tabulate::cond));
-kind!(Region, "a region", around = finished!(fold::region));
+kind!(Region, "a region", around = finished!(fold::region, tabulate::region));
 kind!(Array, "an array of integers", from [Vec<Int> => Array::of], around = finished!(fold::array));
 kind!(Range, "a range", around = finished!());
 kind!(Moves, "a rule that gives moves", from [super::moves::Apply => super::moves::Apply::into_moves], around = |cx, lowered: Moves| {

@@ -73,10 +73,7 @@ pub(crate) fn region(setting: &Setting, rules: &Rules, region: Region) -> Region
 
 pub(crate) fn array(setting: &Setting, rules: &Rules, array: Array) -> Array {
     match values(setting, rules, array.reads(), |m| array.eval(m)) {
-        Some(mut values) if values.len() == 1 => {
-            let only = values.swap_remove(0);
-            Array::new(Reads::empty(), move |_| only.clone())
-        }
+        Some(mut values) if values.len() == 1 => Array::fixed(values.swap_remove(0)),
         _ => array,
     }
 }

@@ -237,6 +237,17 @@ impl Jumper {
         }
     }
 
+    /// Lists the steps of the piece at a level of a stack, for a list that nobody sees, and leaves `(from)` changed.
+    #[inline]
+    pub(crate) fn land_from_level(&self, m: &mut Machine, from: i32, level: i16) {
+        let tables = self.tables(m, m.state.site(from).what);
+        m.vars[Var::From] = from;
+        for &(word, reach) in tables.landings.get(from as Site) {
+            let targets = self.landing.pass(m, word, reach);
+            m.offer_batch_from_level(&self.recipe, from, word, targets, level);
+        }
+    }
+
     #[inline(never)]
     fn hop(&self, m: &mut Machine, tables: &Tables, hurdle: &Sieve, movers: Movers) {
         let covers = (hurdle.cover(&m.state), self.landing.cover(&m.state));

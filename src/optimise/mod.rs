@@ -2,7 +2,9 @@
 //!
 //! Invariant: sees only the IR, never a ludeme or a game's name.
 
+mod attack;
 mod course;
+mod cover;
 pub(crate) mod fold;
 mod jumps;
 pub(crate) mod pace;
@@ -12,16 +14,19 @@ mod rays;
 mod reach;
 mod sieve;
 mod slides;
+mod stock;
 mod sweep;
 pub(crate) mod tabulate;
 mod vicinity;
 
+pub(crate) use attack::attack;
 pub(crate) use course::{ByFacing, Course};
 pub(crate) use jumps::{Jump, Jumper, flanking};
 pub(crate) use rays::Stars;
 pub(crate) use reach::Approaches;
 pub(crate) use sieve::Sieve;
 pub(crate) use slides::Slider;
+pub(crate) use stock::Stock;
 pub(crate) use sweep::{Sweep, Travel};
 pub(crate) use vicinity::Vicinity;
 

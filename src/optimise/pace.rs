@@ -2,7 +2,7 @@
 
 use super::placing::Placer;
 use crate::ir::{
-    Cond, CondForm, EndRule, Features, Moves, MovesForm, Outline, Pace, Phase, Reads, Rules, Setting, Var,
+    Cond, CondForm, EndRule, Features, Int, Moves, MovesForm, Outline, Pace, Phase, Reads, Rules, Setting, Var,
 };
 
 /// Features under which more follows a move than the end rules and the next player's turn.
@@ -28,7 +28,7 @@ pub(crate) fn plan(setting: &Setting, rules: &Rules) -> Pace {
             .filter(|alarm| alarm.constant() != Some(false))
             .collect()
     };
-    let alarms: Vec<Vec<Cond>> = rules.phases.iter().map(alarms_of).collect();
+    let mut alarms: Vec<Vec<Cond>> = rules.phases.iter().map(alarms_of).collect();
     let changes = rules.phases.iter().flat_map(|phase| &phase.changes);
     let tests_are_pure =
         alarms.iter().flatten().chain(changes.map(|change| &change.when)).all(|test| is_pure(test.reads()));
@@ -42,14 +42,18 @@ pub(crate) fn plan(setting: &Setting, rules: &Rules) -> Pace {
         && placer.is_none()
         && !setting.has(Features::CLOCKED)
         && rules.phases.iter().all(|phase| is_pure(phase.play.reads()));
+    let is_unfiltered =
+        rules.no_repeat.is_none() && !setting.has(Features::NO_SUICIDE | Features::AUTOMOVE | Features::GRAVITY);
+    let others_leave: Vec<_> =
+        rules.phases.iter().map(|phase| leaving(rules, phase, |who| !matches!(who, Int::Mover))).collect();
+    alarms.iter_mut().zip(&rules.phases).for_each(|(alarms, phase)| alarms.extend(leaving(rules, phase, |_| true)));
     Pace {
         trusts_alarms: presumes_a_move || (tests_are_pure && !asks_for_a_move),
         presumes_a_move,
-        changes_for_all: (rules.phases.iter())
-            .map(|phase| phase.changes.iter().all(|change| change.who.constant() == Some(setting.everybody())))
-            .collect(),
-        is_unfiltered: rules.no_repeat.is_none()
-            && !setting.has(Features::NO_SUICIDE | Features::AUTOMOVE | Features::GRAVITY),
+        others_leave: if others_leave.iter().any(Option::is_some) { others_leave } else { Vec::new() },
+        can_always_pass: rules.phases.iter().map(|phase| is_unfiltered && gives_again(setting, &phase.play)).collect(),
+        attacks: rules.phases.iter().map(|phase| super::attack(&phase.play)).collect(),
+        is_unfiltered,
         makes_before_testing: !is_filtered
             && !setting.has(Features::CHANCE | Features::DOOMS | Features::AUTOMOVE | Features::GRAVITY)
             && rules.guards.iter().all(|guard| is_pure(guard.reads())),
@@ -62,13 +66,34 @@ pub(crate) fn plan(setting: &Setting, rules: &Rules) -> Pace {
     }
 }
 
+/// A condition that holds if one of some of a phase's changes applies.
+fn leaving(rules: &Rules, phase: &Phase, is_wanted: impl Fn(&Int) -> bool) -> Option<Cond> {
+    let changes = phase.changes.iter().filter(|change| rules.phases.len() > 1 && is_wanted(&change.who));
+    Some(Cond::any(changes.map(|change| change.when.clone()).collect())).filter(|cond| cond.constant() != Some(false))
+}
+
+/// Whether a rule that has given a move is sure to give one again in the same position, and to do nothing else.
+fn gives_again(setting: &Setting, rule: &Moves) -> bool {
+    match (rule.form(), rule.outline()) {
+        _ if setting.has(Features::PIN) => false,
+        // A roll that allows no move gives a pass.
+        (MovesForm::AfterRoll(..), _) => setting.has(Features::DICE),
+        (_, Outline::Followed(inner, _)) => gives_again(setting, inner),
+        _ => !rule.reads().contains(Reads::IMPURE),
+    }
+}
+
 /// The rule with the roll that begins its moves made for good, if it has one.
 fn rolling_at_once(rule: &Moves) -> Option<Moves> {
     if let MovesForm::AfterRoll(roll, rest) = rule.form() {
-        let (roll, rest) = (roll.clone(), rest.clone());
-        return Some(Moves::new(rule.reads(), move |m| {
+        let [(roll, rest), same] = [(); 2].map(|()| (roll.clone(), rest.clone()));
+        let rolling = Moves::new(rule.reads(), move |m| {
             roll.apply_all(m);
             rest.generate(m);
+        });
+        return Some(rolling.with_picking(move |m| {
+            same.0.apply_all(m);
+            same.1.pick(m)
         }));
     }
     match rule.outline() {

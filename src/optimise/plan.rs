@@ -1,10 +1,12 @@
 //! One mover's steps, leaps, hops and slides as a flat list of tables, and the loop over it.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
+use super::attack::Aim;
+use super::cover::Flat;
 use super::rays::Stars;
-use super::sieve::Flat;
 use super::{Travel, jumps};
+use crate::board::Table;
 use crate::ir::{Batch, Batches, Machine, Movers, Moves, Pick, RecipeId};
 use crate::state::{State, bits};
 
@@ -19,6 +21,8 @@ pub(super) struct Plan {
     pub(super) most: usize,
     /// It is all tables, so it evaluates no expression.
     pub(super) is_closed: bool,
+    /// By target.
+    pub(super) aims: OnceLock<Table<Aim>>,
 }
 
 /// The pieces that a part applies to.
@@ -38,6 +42,7 @@ pub(super) struct Group {
     /// The sites that it may hop over, or stop on.
     pub(super) other: Flat,
     pub(super) recipe: RecipeId,
+    pub(super) rule: Moves,
     /// Set if the planes do not tell everything.
     pub(super) refiner: Option<Arc<Travel>>,
     pub(super) guess: Option<RecipeId>,

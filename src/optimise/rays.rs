@@ -3,7 +3,7 @@
 use std::hint::select_unpredictable;
 use std::ops::{BitAnd, BitOr, BitXor, Not, Shl};
 
-use super::sieve::Covers;
+use super::cover::Covers;
 use crate::board::Site;
 use crate::state::{State, accelerated};
 

@@ -1,7 +1,10 @@
 //! Conditions on one site, compiled to test 64 sites at a time.
 
+use std::sync::Arc;
+
+use super::cover::{Basis, Cover, Covers};
 use crate::ir::{
-    Chance, Comparison, Cond, CondForm, Features, Field, Int, Machine, Reads, Region, RegionForm, Rules, Setting, Var,
+    Among, Comparison, Cond, CondForm, Features, Field, Int, Machine, Reads, Region, RegionForm, Rules, Setting, Var,
 };
 use crate::state::{Layer, Plane, Slot, State, bits};
 
@@ -12,14 +15,29 @@ pub(crate) struct Sieve {
     vars: [Var; 2],
     /// The part that asks only which piece is on the site.
     covers: Covers,
-    /// The other parts, both compiled and as they were.
-    rest: Option<(Test, Cond)>,
+    rest: Option<Rest>,
     /// The layer whose sites the planes tell about, if any.
     layer: Option<Layer>,
     /// How many sites the covers are worth asking about: all of the board, or none if they rule none out.
     covered: u32,
     /// The bits of the first word that are sites of that layer.
     first_sites: u64,
+}
+
+/// The parts of a condition that its covers leave open.
+#[derive(Clone)]
+struct Rest {
+    cond: Cond,
+    test: Test,
+    pass: Among,
+    /// The test costs as much for many sites as for one.
+    is_flat: bool,
+}
+
+impl Rest {
+    fn new(cond: Cond, test: Test, vars: [Var; 2]) -> Self {
+        Self { pass: test.compile(vars), is_flat: test.is_flat(), cond, test }
+    }
 }
 
 #[derive(Clone)]
@@ -31,133 +49,13 @@ enum Test {
     Not(Box<Test>),
     All(Vec<Test>),
     Any(Vec<Test>),
+    /// The second where the first passes, and otherwise the third.
+    Either(Box<[Test; 3]>),
     /// A field of the site's top against a number that is the same for every site.
     Field(Field, Comparison, Int),
     /// Any number of the site's against one that is the same for every site.
     Against(Int, Comparison, Int),
     Each(Cond),
-}
-
-/// The sites that hold certain kinds of piece, or none: a sum of planes, or its complement.
-#[derive(Clone, Debug)]
-pub(crate) struct Cover {
-    /// The offsets of the planes. Two are always read, since few covers have more.
-    first: [u32; 2],
-    others: Box<[u32]>,
-    flip: u64,
-}
-
-impl Cover {
-    /// `accepted` tells, for each kind of piece from 0, whether a site that holds it is covered.
-    fn new(setting: &Setting, accepted: &[bool]) -> Self {
-        let differs = |what: i32| accepted[what as usize] != accepted[0];
-        let mut planes = Vec::new();
-        if setting.each_piece().all(|(what, _)| differs(what)) {
-            planes.push(Plane::OCCUPIED);
-        } else {
-            for owner in 0..=setting.everybody() {
-                let owned = setting.each_piece().filter(|(_, piece)| piece.owner == owner).map(|(what, _)| what);
-                if owned.clone().next().is_some() && owned.clone().all(differs) {
-                    planes.push(Plane::owner(owner));
-                } else {
-                    planes.extend(owned.filter(|&what| differs(what)).map(Plane::piece));
-                }
-            }
-        }
-        Self::of(setting, planes, accepted[0])
-    }
-
-    /// The sites in an odd number of the planes, or with `flip` in an even number.
-    fn of(setting: &Setting, mut planes: Vec<Plane>, flip: bool) -> Self {
-        let offset = |plane: Plane| plane.offset(setting.dimensions());
-        let first = [planes.pop(), planes.pop()].map(|plane| offset(plane.unwrap_or(Plane::NONE)));
-        Self { first, others: planes.into_iter().map(offset).collect(), flip: if flip { u64::MAX } else { 0 } }
-    }
-
-    /// `accepted` tells, for each state that has a plane and then for all higher ones, whether it is covered.
-    fn of_states(setting: &Setting, accepted: &[bool]) -> Self {
-        let higher = accepted[Plane::STATES as usize + 1];
-        let states = (0..=Plane::STATES).filter(|&state| accepted[state as usize] != higher);
-        Self::of(setting, states.filter_map(|state| Plane::state(state, setting.dimensions())).collect(), accepted[0])
-    }
-
-    pub(super) fn flat(&self) -> Option<Flat> {
-        self.others.is_empty().then_some(Flat { planes: self.first, flip: self.flip })
-    }
-
-    /// The covered sites of one word, with junk in the bits that are no site.
-    #[inline(always)]
-    pub(crate) fn word(&self, state: &State, word: u32) -> u64 {
-        let bits = state.word_at(self.first[0] + word) ^ state.word_at(self.first[1] + word);
-        (if self.others.is_empty() { bits } else { bits ^ self.other_planes(state, word) }) ^ self.flip
-    }
-
-    #[cold]
-    fn other_planes(&self, state: &State, word: u32) -> u64 {
-        self.others.iter().fold(0, |bits, offset| bits ^ state.word_at(offset + word))
-    }
-}
-
-/// A cover of at most two planes.
-#[derive(Clone, Copy)]
-pub(super) struct Flat {
-    planes: [u32; 2],
-    flip: u64,
-}
-
-impl Flat {
-    #[inline(always)]
-    pub(super) fn words<const N: usize>(&self, state: &State) -> [u64; N] {
-        let (first, second) = (state.words_at::<N>(self.planes[0]), state.words_at::<N>(self.planes[1]));
-        std::array::from_fn(|word| first[word] ^ second[word] ^ self.flip)
-    }
-}
-
-/// A cover for each mover and, if it matters, each next player.
-#[derive(Clone, Debug)]
-pub(crate) struct Covers {
-    covers: Box<[Cover]>,
-    strides: [usize; 2],
-}
-
-impl Covers {
-    pub(super) fn always(setting: &Setting, accepted: impl Fn(usize) -> bool) -> Self {
-        let accepted: Vec<bool> = (0..setting.pieces.len()).map(accepted).collect();
-        Self { covers: [Cover::new(setting, &accepted)].into(), strides: [0, 0] }
-    }
-
-    /// Tries the condition on every kind of piece, or `by_state` in every state, for everyone who could be to move.
-    fn tabulate(setting: &Setting, rules: &Rules, cond: &Cond, vars: [Var; 2], by_state: bool) -> Option<Self> {
-        let seats = |reads| if cond.reads().contains(reads) { setting.everybody() + 1 } else { 1 };
-        let (movers, nexts) = (seats(Reads::MOVER), seats(Reads::NEXT));
-        let mut m = Machine::new(setting, rules, Chance::seeded(0));
-        vars.into_iter().for_each(|var| m.vars[var] = 0);
-        let mut covers = Vec::new();
-        for (mover, next) in (0..movers).flat_map(|mover| (0..nexts).map(move |next| (mover, next))) {
-            (m.state.turn.mover, m.state.turn.next) = (mover, next);
-            if by_state {
-                let accepted = (0..=Plane::STATES + 1).map(|state| {
-                    m.state.set_top(0, Slot { state, ..Slot::EMPTY });
-                    cond.eval(&mut m)
-                });
-                covers.push(Cover::of_states(setting, &accepted.collect::<Vec<_>>()));
-                continue;
-            }
-            let accepted = (0..).zip(&setting.pieces).map(|(what, piece)| {
-                let slot = Slot { what, who: piece.owner as u8, count: 1, ..Slot::EMPTY };
-                m.state.set_top(0, if what == 0 { Slot::EMPTY } else { slot });
-                cond.eval(&mut m)
-            });
-            covers.push(Cover::new(setting, &accepted.collect::<Vec<_>>()));
-        }
-        let strides = [if movers > 1 { nexts as usize } else { 0 }, (nexts > 1).into()];
-        m.take_fault().is_ok().then(|| Self { covers: covers.into(), strides })
-    }
-
-    #[inline]
-    pub(crate) fn now(&self, state: &State) -> &Cover {
-        &self.covers[state.turn.mover as usize * self.strides[0] + state.turn.next as usize * self.strides[1]]
-    }
 }
 
 /// What conditions are compiled for.
@@ -178,6 +76,18 @@ impl Context<'_> {
         let by_piece = self.vars.iter().fold(Reads::MOVER | Reads::NEXT, |all, &var| all | Reads::piece_at(var));
         let piece_tells_all = !self.setting.has(Features::LOOSE_SITES | Features::LARGE_PIECES);
         by_piece.contains(cond.reads()) && (piece_tells_all || !self.uses_site(cond.reads()))
+    }
+
+    /// Whether a condition only compares the kind of piece on the site with numbers that go by whose turn it is.
+    fn goes_by_kind(self, cond: &Cond) -> bool {
+        match cond.form() {
+            CondForm::Not(inner) => self.goes_by_kind(inner),
+            CondForm::All(parts) | CondForm::Any(parts) => parts.iter().all(|part| self.goes_by_kind(part)),
+            CondForm::Compare(_, Int::Top(Field::What, var), other) => {
+                self.vars.contains(var) && (Reads::MOVER | Reads::NEXT).contains(other.reads())
+            }
+            _ => false,
+        }
     }
 
     /// Whether a condition only compares the state of the site with players and small numbers, which planes can answer.
@@ -207,8 +117,9 @@ impl Context<'_> {
                 let is_all_empty = matches!(region.form(), RegionForm::Empty(layer) if layer.is_default());
                 occupancy(false).filter(|_| is_all_empty && self.setting.layout.hand_sites().is_empty())
             }
-            _ if self.goes_by_piece(cond) => Covers::tabulate(self.setting, self.rules, cond, self.vars, false),
-            _ if self.goes_by_state(cond) => Covers::tabulate(self.setting, self.rules, cond, self.vars, true),
+            _ if self.goes_by_piece(cond) => Covers::tabulate(self.setting, self.rules, cond, self.vars, Basis::Piece),
+            _ if self.goes_by_kind(cond) => Covers::tabulate(self.setting, self.rules, cond, self.vars, Basis::Kind),
+            _ if self.goes_by_state(cond) => Covers::tabulate(self.setting, self.rules, cond, self.vars, Basis::State),
             _ => None,
         }
     }
@@ -225,6 +136,10 @@ impl Context<'_> {
                 Some(simple).filter(|simple| !simple.is_empty()).and_then(|simple| self.covers(&Cond::all(simple)))
             {
                 return (Some(covers), Some(Cond::all(rest)));
+            }
+            if let Some((index, covers)) = (0..).zip(parts).find_map(|(index, part)| Some((index, self.covers(part)?)))
+            {
+                return (Some(covers), Some(Cond::all([&parts[..index], &parts[index + 1..]].concat())));
             }
         }
         (None, Some(cond.clone()))
@@ -245,6 +160,7 @@ impl Context<'_> {
             CondForm::Not(inner) => Test::Not(Box::new(self.test(inner))),
             CondForm::All(parts) => Test::All(each(parts)),
             CondForm::Any(parts) => Test::Any(each(parts)),
+            CondForm::Either(test, yes, no) => Test::Either(Box::new([test, yes, no].map(|part| self.test(part)))),
             CondForm::In(Int::Var(var), region) if self.vars.contains(var) && !self.uses_site(region.reads()) => {
                 Test::In(region.clone())
             }
@@ -253,15 +169,22 @@ impl Context<'_> {
             {
                 Test::Field(*field, *comparison, other.clone())
             }
-            CondForm::Compare(Comparison::Equal, Int::Var(var), other)
+            CondForm::Compare(comparison @ (Comparison::Equal | Comparison::NotEqual), Int::Var(var), other)
+            | CondForm::Compare(comparison @ (Comparison::Equal | Comparison::NotEqual), other, Int::Var(var))
                 if self.vars.contains(var) && !self.uses_site(other.reads()) =>
             {
-                Test::In(Region::single(other.clone()))
+                let is_there = Test::In(Region::single(other.clone()));
+                if *comparison == Comparison::Equal { is_there } else { Test::Not(Box::new(is_there)) }
             }
             CondForm::Compare(comparison, own, other @ (Int::Computed(..) | Int::Count(..)))
                 if !self.uses_site(other.reads()) =>
             {
                 Test::Against(own.clone(), *comparison, other.clone())
+            }
+            CondForm::Compare(comparison, other @ (Int::Computed(..) | Int::Count(..)), own)
+                if !self.uses_site(other.reads()) =>
+            {
+                Test::Against(own.clone(), comparison.mirrored(), other.clone())
             }
             _ => Test::Each(cond.clone()),
         }
@@ -269,48 +192,94 @@ impl Context<'_> {
 }
 
 impl Test {
-    fn pass(&self, m: &mut Machine, vars: [Var; 2], word: u32, candidates: u64) -> u64 {
-        match self {
-            _ if candidates == 0 => 0,
-            Self::Pieces(covers) => candidates & covers.now(&m.state).word(&m.state, word),
-            Self::In(region) => region.among(m, word, candidates),
-            Self::Once(cond) => candidates * u64::from(cond.eval(m)),
-            Self::Not(inner) => candidates & !inner.pass(m, vars, word, candidates),
-            Self::All(parts) => parts.iter().fold(candidates, |left, part| part.pass(m, vars, word, left)),
+    /// The code, which must be given at least one site.
+    fn compile(&self, vars: [Var; 2]) -> Among {
+        let each = |parts: &[Test]| parts.iter().map(|part| part.compile(vars)).collect::<Vec<_>>();
+        let run = |part: &Among, m: &mut Machine, word, sites| if sites == 0 { 0 } else { part(m, word, sites) };
+        match self.clone() {
+            Self::Pieces(covers) => Arc::new(move |m, word, sites| sites & covers.now(&m.state).word(&m.state, word)),
+            Self::In(region) => Arc::new(move |m, word, sites| region.among(m, word, sites)),
+            Self::Once(cond) => Arc::new(move |m, _, sites| sites * u64::from(cond.eval(m))),
+            Self::Not(inner) => {
+                let inner = inner.compile(vars);
+                Arc::new(move |m, word, sites| sites & !inner(m, word, sites))
+            }
+            Self::All(parts) => {
+                let parts = each(&parts);
+                Arc::new(move |m, word, sites| parts.iter().fold(sites, |left, part| run(part, m, word, left)))
+            }
             Self::Any(parts) => {
-                parts.iter().fold(0, |found, part| found | part.pass(m, vars, word, candidates & !found))
+                let parts = each(&parts);
+                Arc::new(move |m, word, sites| {
+                    parts.iter().fold(0, |found, part| found | run(part, m, word, sites & !found))
+                })
             }
-            Self::Field(field, comparison, other) => {
-                let other = other.eval(m);
-                match field {
-                    Field::Count => by_field(&m.state, word, candidates, |top| comparison.holds(top.count, other)),
-                    Field::State => by_field(&m.state, word, candidates, |top| comparison.holds(top.state, other)),
-                    _ => by_field(&m.state, word, candidates, |top| comparison.holds(field.of(*top), other)),
-                }
+            Self::Either(parts) => {
+                let [test, yes, no] = parts.map(|part| part.compile(vars));
+                Arc::new(move |m, word, sites| {
+                    let chosen = test(m, word, sites);
+                    run(&yes, m, word, chosen) | run(&no, m, word, sites & !chosen)
+                })
             }
-            Self::Against(own, comparison, other) => {
-                let other = other.eval(m);
-                one_by_one(m, vars, word, candidates, |m| comparison.holds(own.eval(m), other))
-            }
-            Self::Each(cond) => {
-                m.looping(cond.reads().is_steady(), |m| one_by_one(m, vars, word, candidates, |m| cond.eval(m)))
-            }
+            Self::Field(Field::Count, comparison, other) => Arc::new(move |m, word, sites| {
+                let (accepted, occupied) = (comparison.against(other.eval(m)), m.state.word_at(word));
+                let vacant = if accepted.contains(0) { sites & !occupied } else { 0 };
+                vacant | by_field(&m.state, word, sites & occupied, |top| accepted.contains(top.count))
+            }),
+            Self::Field(Field::State, comparison, other) => Arc::new(move |m, word, sites| {
+                let accepted = comparison.against(other.eval(m));
+                by_field(&m.state, word, sites, |top| accepted.contains(top.state))
+            }),
+            Self::Field(field, comparison, other) => Arc::new(move |m, word, sites| {
+                let accepted = comparison.against(other.eval(m));
+                by_field(&m.state, word, sites, |top| accepted.contains(field.of(*top)))
+            }),
+            Self::Against(own, comparison, other) => Arc::new(move |m, word, sites| {
+                let accepted = comparison.against(other.eval(m));
+                one_by_one(m, vars, word, sites, |m| accepted.contains(own.eval(m)))
+            }),
+            Self::Each(cond) => Arc::new(move |m, word, sites| {
+                m.looping(cond.reads().is_steady(), |m| one_by_one(m, vars, word, sites, |m| cond.eval(m)))
+            }),
+        }
+    }
+
+    fn all_parts(&self, holds: &impl Fn(&Self) -> bool) -> bool {
+        match self {
+            Self::Not(inner) => inner.all_parts(holds),
+            Self::All(parts) | Self::Any(parts) => parts.iter().all(|part| part.all_parts(holds)),
+            Self::Either(parts) => parts.iter().all(|part| part.all_parts(holds)),
+            _ => holds(self),
         }
     }
 
     fn is_setwise(&self) -> bool {
-        match self {
-            Self::Not(inner) => inner.is_setwise(),
-            Self::All(parts) | Self::Any(parts) => parts.iter().all(Self::is_setwise),
-            Self::Each(_) | Self::Against(..) => false,
-            _ => true,
-        }
+        self.all_parts(&|part| !matches!(part, Self::Each(_) | Self::Against(..)))
+    }
+
+    /// Whether testing sites one by one would repeat work, or at least not save any.
+    fn is_flat(&self) -> bool {
+        let is_shared = |part: &Self| match part {
+            Self::In(region) => !region.is_wordwise(),
+            Self::Once(cond) => cond.reads().contains(Reads::SITES),
+            Self::Field(_, _, other) | Self::Against(_, _, other) => other.reads().contains(Reads::SITES),
+            _ => false,
+        };
+        self.all_parts(&|part| matches!(part, Self::Pieces(_) | Self::In(_) | Self::Once(_)))
+            || (self.is_setwise() && !self.all_parts(&|part| !is_shared(part)))
     }
 }
 
 #[inline(always)]
 fn by_field(state: &State, word: u32, candidates: u64, test: impl Fn(&Slot) -> bool) -> u64 {
-    bits(candidates).fold(0, |found, bit| found | u64::from(test(state.site(64 * word as i32 + bit))) << bit)
+    let (tops, mut left, mut found) = (state.tops_of_word(word), candidates, 0);
+    while left != 0 {
+        let lowest = left & left.wrapping_neg();
+        let passes = tops.get(left.trailing_zeros() as usize).is_some_and(&test);
+        found |= std::hint::select_unpredictable(passes, lowest, 0);
+        left ^= lowest;
+    }
+    found
 }
 
 fn one_by_one(m: &mut Machine, vars: [Var; 2], word: u32, candidates: u64, test: impl Fn(&mut Machine) -> bool) -> u64 {
@@ -325,7 +294,7 @@ fn one_by_one(m: &mut Machine, vars: [Var; 2], word: u32, candidates: u64, test:
 impl Sieve {
     /// A sieve that only evaluates the condition.
     pub(crate) fn plain(setting: &Setting, cond: Cond, vars: [Var; 2]) -> Self {
-        let rest = Some((Test::Each(cond.clone()), cond.clone()));
+        let rest = Some(Rest::new(cond.clone(), Test::Each(cond.clone()), vars));
         Self { covers: Covers::always(setting, |_| true), rest, cond, vars, layer: None, covered: 0, first_sites: 0 }
     }
 
@@ -339,7 +308,7 @@ impl Sieve {
         let (is_split, covers) = (covers.is_some(), covers.unwrap_or_else(|| Covers::always(setting, |_| true)));
         Self {
             covers,
-            rest: rest.map(|rest| (context.test(&rest), rest)),
+            rest: rest.map(|rest| Rest::new(rest.clone(), context.test(&rest), vars)),
             cond,
             vars,
             layer: Some(layer),
@@ -356,7 +325,7 @@ impl Sieve {
             return self.cond.eval(m);
         }
         self.covers.now(&m.state).word(&m.state, site as u32 / 64) >> (site & 63) & 1 != 0
-            && self.rest.as_ref().is_none_or(|(_, rest)| rest.eval(m))
+            && self.rest.as_ref().is_none_or(|rest| rest.cond.eval(m))
     }
 
     /// Those of `candidates`, which are sites in word number `word`, that pass. The variables stay as they are.
@@ -374,21 +343,48 @@ impl Sieve {
     #[inline]
     pub(super) fn pass_rest(&self, m: &mut Machine, word: u32, likely: u64) -> u64 {
         match &self.rest {
-            Some((test, _)) if likely != 0 => test.pass(m, self.vars, word, likely),
+            Some(rest) if likely != 0 => (rest.pass)(m, word, likely),
             _ => likely,
         }
+    }
+
+    /// Whether these numbers are all sites that the planes tell about.
+    #[inline(always)]
+    fn knows(&self, word: u32, numbers: u64) -> bool {
+        numbers & !(if word == 0 { self.first_sites } else { self.layer.map_or(0, |layer| layer.site_bits(word)) }) == 0
     }
 
     /// Like [`Self::pass`], for numbers that need not be sites.
     #[inline]
     pub(crate) fn sift(&self, m: &mut Machine, word: u32, candidates: u64) -> u64 {
-        match self.layer {
-            _ if candidates == 0 => 0,
-            Some(layer) if candidates & !(if word == 0 { self.first_sites } else { layer.site_bits(word) }) == 0 => {
-                self.pass(m, word, candidates)
-            }
-            _ => one_by_one(m, self.vars, word, candidates, |m| self.cond.eval(m)),
+        if self.knows(word, candidates) {
+            self.pass(m, word, candidates)
+        } else {
+            self.sift_numbers(m, word, candidates)
         }
+    }
+
+    #[inline(never)]
+    fn sift_numbers(&self, m: &mut Machine, word: u32, numbers: u64) -> u64 {
+        one_by_one(m, self.vars, word, numbers, |m| self.cond.eval(m))
+    }
+
+    /// Whether all of some numbers pass, which is known at the first that does not.
+    #[inline(always)]
+    pub(crate) fn passes_all(&self, m: &mut Machine, word: u32, numbers: u64) -> bool {
+        let cond = match &self.rest {
+            _ if !self.knows(word, numbers) => &self.cond,
+            _ if self.likely(&m.state, word, numbers) != numbers => return false,
+            Some(rest) if rest.is_flat => return (rest.pass)(m, word, numbers) == numbers,
+            Some(rest) => &rest.cond,
+            None => return true,
+        };
+        m.keeping(self.vars, |m| {
+            bits(numbers).all(|bit| {
+                self.vars.into_iter().for_each(|var| m.vars[var] = 64 * word as i32 + bit);
+                cond.eval(m)
+            })
+        })
     }
 
     /// The test as planes, if it asks only which piece is on the site.
@@ -399,19 +395,21 @@ impl Sieve {
     /// The test as planes and a region that depends at most on the mover, if it is both of those and no more.
     pub(crate) fn covers_within(&self) -> Option<(&Covers, &Region)> {
         match &self.rest {
-            Some((Test::In(region), _)) if Reads::MOVER.contains(region.reads()) => Some((&self.covers, region)),
+            Some(Rest { test: Test::In(region), .. }) if Reads::MOVER.contains(region.reads()) => {
+                Some((&self.covers, region))
+            }
             _ => None,
         }
     }
 
     /// Whether no part of it evaluates an expression for each site.
     pub(crate) fn is_setwise(&self) -> bool {
-        self.rest.as_ref().is_none_or(|(test, _)| test.is_setwise())
+        self.rest.as_ref().is_none_or(|rest| rest.test.is_setwise())
     }
 
     /// What [`Self::likely`] leaves untested, if that is slow, and needs no variable but those among `known`.
     pub(crate) fn proviso(&self, known: &[Var]) -> Option<Cond> {
-        let (_, rest) = self.rest.as_ref().filter(|_| self.layer.is_some())?;
+        let rest = &self.rest.as_ref().filter(|_| self.layer.is_some())?.cond;
         let is_slow = !self.is_setwise() || (rest.reads().uses(Var::From) && !self.vars.contains(&Var::From));
         (is_slow && !rest.reads().binding(known).intersects(Reads::VARS | Reads::IMPURE)).then(|| rest.clone())
     }

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use smallvec::{SmallVec, smallvec};
 
+use super::cover::{Cover, Covers};
 use super::jumps::by_word;
 use super::rays::Stars;
-use super::sieve::{Cover, Covers};
 use super::{ByFacing, Course};
 use crate::board::{Absolute, Site, Table};
 use crate::ir::{Machine, Movers, Origin, Recipe, Region, Setting, Var};

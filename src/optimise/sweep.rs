@@ -5,9 +5,9 @@
 
 use std::sync::{Arc, OnceLock};
 
+use super::cover::Flat;
 use super::jumps::Jumper;
 use super::plan::{Group, MAX_WORDS, Pieces, Plan, Shape};
-use super::sieve::Flat;
 use super::{Approaches, Slider};
 use crate::ir::{
     Cond, Features, Machine, Movers, Moves, Outline, Pick, Reads, Recipe, RecipeId, RuleId, Rules, Setting, Var,
@@ -153,6 +153,13 @@ impl Sweep {
         plan.pick::<N>(m)
     }
 
+    /// Whether the mover has a move to a site, if the tables can tell.
+    #[inline(always)]
+    pub(super) fn attacks(&self, m: &mut Machine, site: i32) -> Option<bool> {
+        let is_fit = m.setting.layout.default_layer().on_board(site) && self.sees_all(m) && !m.state.turn.over;
+        is_fit.then(|| self.plan_now(m).get_or_init(|| self.plan(m)).attacks(m, site as u32, self.span))
+    }
+
     /// The moves of all the rules, in one sweep if each is one.
     pub(crate) fn union(setting: &Setting, rules: Vec<Moves>) -> Moves {
         let sweep_of = |rule: &Moves| match rule.outline() {
@@ -229,7 +236,8 @@ impl Sweep {
     #[cold]
     fn plan(&self, m: &mut Machine) -> Plan {
         let (mover, sites) = (m.mover() as usize, m.setting.layout.default_layer().count());
-        let mut plan = Plan { groups: Vec::new(), others: Vec::new(), most: 0, is_closed: false };
+        let mut plan =
+            Plan { groups: Vec::new(), others: Vec::new(), most: 0, is_closed: false, aims: OnceLock::new() };
         for (index, (&what, parts)) in self.kinds[mover].iter().zip(&self.parts[mover]).enumerate() {
             for part in parts.iter() {
                 let plane = Plane::piece(what.into()).offset(m.setting.dimensions());
@@ -251,6 +259,7 @@ impl Sweep {
                             open,
                             other,
                             recipe,
+                            rule: part.rule.clone(),
                             refiner: (!is_exact).then(|| Arc::clone(travel)),
                             guess: part.guess,
                         });

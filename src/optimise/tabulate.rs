@@ -1,9 +1,9 @@
-//! Tables for whatever depends only on one variable, such as a site, and on who is to move or who is next.
+//! Tables for whatever depends only on one variable, such as a site, on who is to move or who is next, and on a throw.
 
-use std::sync::OnceLock;
-use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
+use std::sync::atomic::{AtomicI16, AtomicI32, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
 
-use crate::ir::{Chance, Cond, Int, Machine, Reads, Region, RegionForm, Rules, Seat, Setting, Var};
+use crate::ir::{ByVariable, Chance, Cond, Int, Key, Machine, Reads, Region, RegionForm, Rules, Seat, Setting, Var};
 use crate::state::{Layer, SiteSet};
 
 /// Larger tables would slow compiling, and not stay in the cache.
@@ -50,8 +50,46 @@ impl<T: Copy> Table<T> {
     }
 }
 
+/// A table that also goes by a throw. Few of its entries are ever wanted, so each is worked out when it is.
+struct ByThrow {
+    key: Key,
+    values: OnceLock<Box<[AtomicI16]>>,
+}
+
+impl ByThrow {
+    const UNKNOWN: i16 = i16::MIN;
+
+    /// Where only the throw is read, the expression is hardly slower than a table.
+    fn new(setting: &Setting, reads: Reads) -> Option<Self> {
+        let key = Key::new(setting, reads).filter(|key| key.has_throw() && reads.bits().count_ones() > 1)?;
+        Some(Self { key, values: OnceLock::new() })
+    }
+
+    #[inline(always)]
+    fn get(&self, m: &mut Machine, eval: impl Fn(&mut Machine) -> i32) -> i32 {
+        let entry = self.key.now(m).and_then(|index| self.values.get()?.get(index));
+        match entry.map(|entry| entry.load(Relaxed)) {
+            None | Some(Self::UNKNOWN) => self.learn(m, eval),
+            Some(value) => value.into(),
+        }
+    }
+
+    #[inline(never)]
+    fn learn(&self, m: &mut Machine, eval: impl Fn(&mut Machine) -> i32) -> i32 {
+        let Some((index, value)) = self.key.now(m).and_then(|index| Some((index, m.tabulating(&eval)?))) else {
+            return eval(m);
+        };
+        let values = self.values.get_or_init(|| (0..self.key.count()).map(|_| Self::UNKNOWN.into()).collect());
+        values[index].store(value.try_into().unwrap_or(Self::UNKNOWN), Relaxed);
+        value
+    }
+}
+
 pub(crate) fn int(setting: &Setting, rules: &Rules, int: Int) -> Int {
     let (Int::Computed(reads, _) | Int::Count(reads, _)) = int else { return int };
+    if let Some(table) = ByThrow::new(setting, reads) {
+        return Int::new(reads, move |m| table.get(m, |m| int.eval(m)));
+    }
     match Table::new(setting, rules, reads, |m| int.eval(m)) {
         Some(table) => Int::new(reads, move |m| table.get(m).unwrap_or_else(|| int.eval(m))),
         None => int,
@@ -59,9 +97,21 @@ pub(crate) fn int(setting: &Setting, rules: &Rules, int: Int) -> Int {
 }
 
 pub(crate) fn cond(setting: &Setting, rules: &Rules, cond: Cond) -> Cond {
+    if let Some(table) = ByThrow::new(setting, cond.reads()) {
+        return cond.clone().tested_by(move |m| table.get(m, |m| cond.eval(m).into()) != 0);
+    }
     match Table::new(setting, rules, cond.reads(), |m| cond.eval(m)) {
         Some(table) => cond.clone().tested_by(move |m| table.get(m).unwrap_or_else(|| cond.eval(m))),
         None => cond,
+    }
+}
+
+pub(crate) fn region(setting: &Setting, _: &Rules, region: Region) -> Region {
+    // A region with a test of its own may hold sites that it does not list.
+    let is_slow = !region.is_wordwise() && !matches!(region.form(), RegionForm::Computed(_, Some(_)));
+    match Key::new(setting, region.reads()).filter(|key| is_slow && key.count() <= 4 * MAX_ENTRIES) {
+        Some(key) => Region::with_form(region.reads(), RegionForm::Remembered(region, Arc::new(ByVariable::new(key)))),
+        None => region,
     }
 }
 

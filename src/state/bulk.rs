@@ -26,7 +26,7 @@ impl State {
                 self.tops[usize::from(place)] = piece;
                 self.flip_planes(place, piece);
             } else if is_bare && top.what != 0 && top.count > 0 {
-                self.under[usize::from(place)].push(Slot { count: 1, ..top });
+                self.bury(place, top.count as usize - 1, Slot { count: 1, ..top });
                 self.tops[usize::from(place)] = Slot { count: top.count + 1, ..piece };
                 self.flip_planes(place, top);
                 self.flip_planes(place, piece);

@@ -11,6 +11,7 @@ mod keys;
 mod layout;
 mod site_set;
 mod sites;
+mod stacks;
 mod turn;
 
 pub(crate) use bit_ops::{accelerated, bit_count, bits, nth_bit};
@@ -216,11 +217,6 @@ impl State {
         self.registers[register.0 as usize]
     }
 
-    #[inline]
-    pub(crate) fn registers(&self, first: Register, count: usize) -> &[i32] {
-        &self.registers[first.0 as usize..][..count]
-    }
-
     #[inline(always)]
     pub(crate) fn set_register(&mut self, register: Register, value: i32) {
         let old = std::mem::replace(&mut self.registers[register.0 as usize], value);
@@ -337,11 +333,20 @@ impl State {
         }
     }
 
-    /// Starts logging writes. Every checkpoint must be rolled back, the latest first.
+    /// Starts logging writes. Every checkpoint must be rolled back or committed, the latest first.
     #[inline]
     pub(crate) fn checkpoint(&mut self) -> Checkpoint {
         self.checkpoints += 1;
         Checkpoint { turn: self.turn, log: self.log.len() }
+    }
+
+    /// Closes the latest checkpoint, and keeps what was written since.
+    #[inline]
+    pub(crate) fn commit(&mut self) {
+        self.checkpoints -= 1;
+        if self.checkpoints == 0 {
+            self.log.clear();
+        }
     }
 
     #[inline]
@@ -350,8 +355,8 @@ impl State {
             let Some(undo) = self.log.pop() else { break };
             match undo {
                 Undo::Top(place, slot) => _ = self.swap_top(place, slot),
-                Undo::Buried(place, level) => _ = self.under[usize::from(place)].remove(level as usize),
-                Undo::Unearthed(place, level, slot) => self.under[usize::from(place)].insert(level as usize, slot),
+                Undo::Buried(place, level) => _ = self.unearth(place, level as usize),
+                Undo::Unearthed(place, level, slot) => self.bury(place, level as usize, slot),
                 Undo::Register(register, value) => self.registers[register.0 as usize] = value,
                 Undo::Appended(list) => _ = self.lists[usize::from(list.0)].pop(),
                 Undo::Removed(list, index, value) => self.lists[usize::from(list.0)].insert(index as usize, value),

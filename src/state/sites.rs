@@ -35,7 +35,7 @@ impl Slot {
     }
 
     #[inline]
-    fn hash(self, place: Place, level: usize) -> u64 {
+    pub(super) fn hash(self, place: Place, level: usize) -> u64 {
         if self == Self::EMPTY {
             return 0;
         }
@@ -44,7 +44,8 @@ impl Slot {
     }
 }
 
-/// A set of places that the state keeps up to date, as bits. Each is about the top of a site.
+/// A set of places that the state keeps up to date, as bits. Each is about the top of a site, unless
+/// it is [`Plane::buried`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Plane(pub(super) u32);
 
@@ -75,10 +76,20 @@ impl Plane {
         Self(1 + OWNERS + what as u32)
     }
 
+    /// The same owner's or kind's plane for the pieces that lie under a top. Only stacking games have these.
+    #[inline]
+    pub(crate) fn buried(self, dimensions: Dimensions) -> Self {
+        Self(self.0 + Self::of_tops(dimensions) as u32)
+    }
+
+    #[inline]
+    fn of_tops(dimensions: Dimensions) -> usize {
+        1 + OWNERS as usize + dimensions.pieces + if dimensions.state_planes { Self::STATES as usize + 1 } else { 0 }
+    }
+
     pub(super) fn count(dimensions: Dimensions) -> usize {
-        1 + OWNERS as usize
-            + dimensions.pieces
-            + if dimensions.state_planes { Self::STATES as usize + 1 } else { 0 }
+        Self::of_tops(dimensions)
+            + if dimensions.stacking { 1 + OWNERS as usize + dimensions.pieces } else { 0 }
             + SPARE
     }
 
@@ -148,8 +159,7 @@ impl State {
     #[inline]
     pub(crate) fn stack(&self, place: Place) -> impl DoubleEndedIterator<Item = Slot> + Clone {
         let top = self.top(place);
-        let under = self.under.get(usize::from(place)).map_or(&[][..], Vec::as_slice);
-        under.iter().copied().chain((top.count != 0).then_some(top))
+        self.under(place).iter().copied().chain((top.count != 0).then_some(top))
     }
 
     /// The words of a plane, over all places. In the layer played on, hands included, bit `n` is site `n`.
@@ -180,6 +190,12 @@ impl State {
         super::Members::of(self.plane(plane).get(layer.words())?).next().filter(|&site| layer.on_board(site))
     }
 
+    /// The tops of the 64 places of a word, or of as many as there are.
+    #[inline(always)]
+    pub(crate) fn tops_of_word(&self, word: u32) -> &[Slot] {
+        self.tops.get(64 * word as usize..).unwrap_or(&[])
+    }
+
     /// Replaces the top of a place. In a stacking game, `slot.count` must stay the height.
     pub(crate) fn set_top(&mut self, place: Place, slot: Slot) {
         if usize::from(place) >= self.dimensions.places {
@@ -192,7 +208,7 @@ impl State {
         self.note(Undo::Top(place, old));
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn swap_top(&mut self, place: Place, new: Slot) -> Slot {
         let old = std::mem::replace(&mut self.tops[usize::from(place)], new);
         let (word, bit) = (usize::from(place) / 64, 1 << (place % 64));
@@ -302,107 +318,5 @@ impl State {
             return self.set_top(place, slot);
         }
         change(&mut self.tops[usize::from(place)]);
-    }
-
-    /// Puts a piece into a stack at `level`, lifting those above. A level beyond the top does nothing.
-    pub(crate) fn insert(&mut self, place: Place, level: i32, piece: Slot) {
-        let top = self.top(place);
-        if usize::from(place) >= self.dimensions.places || !(0..=top.count).contains(&level) {
-            return;
-        }
-        if top.count == 0 && top.what == 0 && piece.what != 0 {
-            return self.occupy(place, Slot { count: 1, ..piece });
-        }
-        let (buried, new_top) = if level == top.count { (top, piece) } else { (piece, top) };
-        if top.count > 0 {
-            let level = level.min(top.count - 1) as usize;
-            self.rehashing_under(place, level, |under| under.insert(level, Slot { count: 1, ..buried }));
-            self.note(Undo::Buried(place, level as u32));
-        }
-        self.set_top(place, Slot { count: top.count + 1, ..new_top });
-    }
-
-    /// Takes the piece at `level` out of a stack, and returns it; an empty slot if there is no such level.
-    pub(crate) fn extract(&mut self, place: Place, level: i32) -> Slot {
-        let top = self.top(place);
-        if !(0..top.count).contains(&level) {
-            return Slot::EMPTY;
-        }
-        if top.count == 1 {
-            self.set_top(place, Slot::EMPTY);
-            return top;
-        }
-        let index = level.min(top.count - 2) as usize;
-        let unearthed = self.rehashing_under(place, index, |under| under.remove(index));
-        self.note(Undo::Unearthed(place, index as u32, unearthed));
-        let (taken, new_top) = if level == top.count - 1 { (top, unearthed) } else { (unearthed, top) };
-        self.set_top(place, Slot { count: top.count - 1, ..new_top });
-        Slot { count: 1, ..taken }
-    }
-
-    /// Changes what lies under a top from `level` upwards, keeping the hash in step.
-    #[inline]
-    fn rehashing_under<T>(&mut self, place: Place, level: usize, change: impl FnOnce(&mut Vec<Slot>) -> T) -> T {
-        let under = &mut self.under[usize::from(place)];
-        if !self.dimensions.hashing {
-            return change(under);
-        }
-        let hash = |under: &[Slot]| {
-            under.iter().enumerate().skip(level).fold(0, |hash, (level, slot)| hash ^ slot.hash(place, level + 1))
-        };
-        let before = hash(under);
-        let result = change(under);
-        self.turn.hash ^= before ^ hash(under);
-        result
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::state::Register;
-
-    fn piece(what: u16) -> Slot {
-        Slot { what, who: what as u8, count: 1, ..Slot::EMPTY }
-    }
-
-    fn stacking_state() -> State {
-        let dimensions =
-            Dimensions { players: 2, places: 4, pieces: 4, stacking: true, hashing: true, ..Default::default() };
-        State::new(dimensions, &Register::standard(2))
-    }
-
-    fn kinds(state: &State, place: Place) -> Vec<u16> {
-        state.stack(place).map(|slot| slot.what).collect()
-    }
-
-    #[test]
-    fn a_stack_keeps_its_order_and_its_top_in_the_planes() {
-        let mut state = stacking_state();
-        state.insert(2, 0, piece(1));
-        state.insert(2, 1, piece(2));
-        state.insert(2, 0, piece(3));
-        assert_eq!(kinds(&state, 2), [3, 1, 2]);
-        assert_eq!(state.plane(Plane::piece(2)), [0b100]);
-        assert_eq!(state.extract(2, 2).what, 2);
-        assert_eq!(state.plane(Plane::piece(2)), [0]);
-        assert_eq!(state.plane(Plane::owner(1)), [0b100]);
-    }
-
-    #[test]
-    fn equal_stacks_hash_alike_however_they_were_built_and_rollback_restores_them() {
-        let (mut upward, mut downward) = (stacking_state(), stacking_state());
-        for what in 1..=3 {
-            upward.insert(0, i32::from(what) - 1, piece(what));
-            downward.insert(0, 0, piece(4 - what));
-        }
-        assert_eq!(upward.turn.hash, downward.turn.hash);
-
-        let checkpoint = upward.checkpoint();
-        upward.extract(0, 1);
-        upward.extract(0, 1);
-        assert_ne!(upward.turn.hash, downward.turn.hash);
-        upward.rollback(&checkpoint);
-        assert_eq!((kinds(&upward, 0), upward.turn.hash), (vec![1, 2, 3], downward.turn.hash));
     }
 }

@@ -154,6 +154,7 @@ impl Action {
     }
 
     /// The places that it goes from and to, and their levels, if it has any.
+    #[inline]
     pub(crate) fn ends(self) -> Option<[(Place, i16); 2]> {
         Some(match self {
             Self::Move { from, to, from_level, to_level, .. } | Self::Select { from, to, from_level, to_level } => {

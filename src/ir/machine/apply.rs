@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::listing::Body;
+use super::handle::Body;
 use super::{Action, Gist, Link, Machine, Move, Recipe, RuleId, Sink};
 use crate::ir::{Features, Moves, Reads};
 use crate::state::{LastMove, List, Place};
@@ -59,7 +59,7 @@ impl Machine<'_> {
     }
 
     fn spell_before(&mut self, chain: u32, until: u32) {
-        if let Some(chained) = self.link(chain).filter(|chained| chain != until && chained.has_actions) {
+        if let Some(chained) = self.link(chain).filter(|chained| chain != until && chained.has_before) {
             self.spell_before(chained.outer, until);
             if let Link::Before(start, end) = chained.link {
                 self.actions.extend_from_within(start as usize..end as usize);
@@ -88,12 +88,28 @@ impl Machine<'_> {
         self.rules.consequences[rule.0 as usize].apply_all(self);
     }
 
-    /// Lists the moves of a rule, and then applies them all.
-    pub(crate) fn apply_listed(&mut self, rule: &Moves) {
-        let start = self.actions.len();
-        rule.push_actions(self);
-        self.run(start..self.actions.len());
-        self.actions.truncate(start);
+    /// Lists the moves of a rule, and then applies them all. Tells whether there was any.
+    pub(crate) fn apply_listed(&mut self, rule: &Moves) -> bool {
+        let (start, any) = (self.actions.len(), rule.push_actions(self));
+        if any {
+            self.run(start..self.actions.len());
+            self.actions.truncate(start);
+        }
+        any
+    }
+
+    /// Runs `body`, and takes back all that it did unless it succeeds.
+    #[inline]
+    pub(crate) fn attempting(&mut self, body: impl FnOnce(&mut Self) -> bool) -> bool {
+        let (checkpoint, traced, chose_next) = (self.state.checkpoint(), self.trace.len(), self.chose_next);
+        if body(self) {
+            self.state.commit();
+            return true;
+        }
+        self.state.rollback(&checkpoint);
+        self.trace.truncate(traced);
+        self.chose_next = chose_next;
+        false
     }
 
     /// Runs `body`, and gives `inspect` the actions that it performed, consequences spelt out.
@@ -182,14 +198,14 @@ impl Machine<'_> {
         if let Body::Deferred { recipe, data } = listed.body
             && let recipe = &self.rules.recipes[recipe.0 as usize]
             && recipe.can_act
-            && !self.link(listed.chain).is_some_and(|link| link.has_actions)
+            && !self.link(listed.chain).is_some_and(|link| link.has_before)
         {
             return self.act(recipe, data, listed, until);
         }
         self.spell_and_apply(listed, until);
     }
 
-    /// Applies a move whose recipe can act, and whose links have no actions, without listing its own.
+    /// Applies a move whose recipe can act, and whose links have no actions before it, without listing its own.
     #[inline(always)]
     pub(super) fn act(&mut self, recipe: &Recipe, data: i32, listed: Move, until: u32) {
         self.chose_next = false;
@@ -203,6 +219,9 @@ impl Machine<'_> {
         if !is_done {
             (recipe.build)(self, Sink::Act, listed.from.into(), listed.to.into(), data);
         }
+        if listed.chain != until && self.link(listed.chain).is_some_and(|link| link.has_actions) {
+            self.run_actions_after(listed.chain, until);
+        }
         self.end_note(note, true);
         self.record(listed);
         if listed.chain != until || !recipe.then.is_empty() {
@@ -212,6 +231,14 @@ impl Machine<'_> {
             self.end_note(note, false);
         }
         self.finish_applying();
+    }
+
+    fn run_actions_after(&mut self, chain: u32, until: u32) {
+        self.for_links(chain, until, |m, link| {
+            if let Link::After(start, end) = link {
+                m.run(start as usize..end as usize);
+            }
+        });
     }
 
     fn spell_and_apply(&mut self, listed: Move, until: u32) {
@@ -276,8 +303,26 @@ impl Machine<'_> {
 
     #[inline]
     fn end_note(&mut self, start: Option<usize>, afresh: bool) {
-        if let Some(start) = start {
-            self.note_trace(start, afresh);
+        match start {
+            Some(start) if self.setting.has(Features::TOUCHED | Features::CROSSED) => self.note_trace(start, afresh),
+            Some(start) => self.note_last_touch(start, afresh),
+            None => {}
+        }
+    }
+
+    /// All that [`Self::note_trace`] comes to in a game that asks only where the last action went.
+    fn note_last_touch(&mut self, start: usize, afresh: bool) {
+        match self.trace[start..].iter().rev().find_map(|action| action.ends()) {
+            Some([(from, from_level), (to, to_level)]) => {
+                let site = |place| self.setting.layout.site_at(place).1 as i16;
+                self.state.turn.touched = [site(from), site(to), from_level, to_level];
+            }
+            None if afresh => self.state.turn.touched = [-1; 4],
+            None => {}
+        }
+        self.tracing -= 1;
+        if self.tracing == 0 {
+            self.trace.truncate(start);
         }
     }
 

@@ -1,6 +1,6 @@
 //! Many moves in one entry of a list, for whoever only draws a move or asks if there is one.
 
-use super::listing::Body;
+use super::handle::Body;
 use super::{Machine, Move, Recipe, RecipeId, RuleId};
 use crate::ir::Var;
 use crate::state::{bit_count, bits};
@@ -134,6 +134,14 @@ impl Machine<'_> {
         }
     }
 
+    /// Like [`Self::offer_batch`] from a level of a stack, for a list that nobody sees.
+    #[inline]
+    pub(crate) fn offer_batch_from_level(&mut self, recipe: &Recipe, from: i32, word: u32, targets: u64, level: i16) {
+        let first = self.moves.len();
+        self.offer_batch(recipe, Origin::Site(from), word, targets, level);
+        self.moves[first..].iter_mut().for_each(|listed| listed.levels[0] = level.max(0));
+    }
+
     /// Lists the moves of the machine's batches from `start` on, whose recipes can wait.
     #[inline(always)]
     pub(crate) fn offer_batches(&mut self, start: usize) {
@@ -195,12 +203,18 @@ impl Machine<'_> {
         self.listing.sampling
     }
 
-    /// Lists the one move that a rule may give for the present piece and die. It is run only if it is drawn.
-    #[inline]
-    pub(crate) fn offer_prospect(&mut self, rule: RuleId) {
-        let body = Body::Prospect { rule, level: self.vars[Var::Level], pips: self.vars[Var::Pips], copies: 1 };
-        let from = i16::try_from(self.vars[Var::From]).unwrap_or(-1);
-        self.moves.push(Move { from, body, chain: self.listing.chain, ..Move::EFFECT });
+    /// Lists the one move that a rule may give with the variables as they are, of which it reads only those in
+    /// [`Reads::PROSPECT`](crate::ir::Reads::PROSPECT). It is run only if it is drawn. Tells whether it could be listed so.
+    #[inline(always)]
+    pub(crate) fn offer_prospect(&mut self, rule: RuleId) -> bool {
+        let numbers = [Var::From, Var::Site, Var::Level, Var::Pips].map(|var| self.vars[var]);
+        let fit = numbers.iter().fold(0, |all, number| all | number.wrapping_add(1)) as u32 <= i16::MAX as u32;
+        if self.listing.sampling && fit {
+            let [from, to, level, pips] = numbers.map(|number| number as i16);
+            let body = Body::Prospect { rule, level, pips, value: self.vars[Var::Value] };
+            self.moves.push(Move { from, to, body, chain: self.listing.chain, ..Move::EFFECT });
+        }
+        self.listing.sampling && fit
     }
 
     /// Lists sites at which a rule may or may not give one move. It is run only for a site that is drawn. Tells

@@ -1,5 +1,6 @@
 //! Dice: each is a piece in a hand, whose state is the face that shows.
 
+use super::chance::Fraction;
 use super::{Machine, Marks};
 use crate::state::{Place, Slot};
 
@@ -20,21 +21,22 @@ impl Machine<'_> {
         if self.is_traced() || self.chance.script.dice.is_some() {
             return false;
         }
-        let (mut generator, mut sum, mut in_all, mut in_any) = (self.chance.generator.clone(), 0i32, !0, 0);
+        let (mut fraction, mut sum, mut in_all, mut in_any) = (Fraction::SPENT, 0i32, !0, 0);
+        let generator = &mut self.chance.generator;
         let is_rolled = self.state.turn_dice(
             dice.sites.start as usize..dice.sites.end as usize,
             dice.values,
             #[inline(always)]
             |what| {
                 let faces = &setting.pieces[usize::from(what)].faces;
-                let face = generator.below(faces.len());
+                let face = fraction.below(faces.len(), generator);
                 let number = faces.get(face).copied().unwrap_or(0);
                 (sum, in_all, in_any) = (sum.wrapping_add(number), in_all & face, in_any | face);
                 (face as i32, number)
             },
         );
         if is_rolled {
-            (self.chance.generator, self.state.turn.dice_equal) = (generator, in_any & !in_all == 0);
+            self.state.turn.dice_equal = in_any & !in_all == 0;
             self.state.set_register(dice.sum, sum);
         }
         is_rolled

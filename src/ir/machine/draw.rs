@@ -3,10 +3,11 @@
 use std::hint::select_unpredictable;
 use std::num::NonZeroU64;
 
-use super::listing::{Body, Listing};
+use super::handle::Body;
+use super::listing::Listing;
 use super::{Batch, Chance, Link, Machine, Move, Recipe, RuleId};
-use crate::ir::Var;
-use crate::state::{bit_count, nth_bit};
+use crate::ir::{Moves, Var};
+use crate::state::{accelerated, bit_count, nth_bit};
 
 /// An entry that has no moves left.
 const SPENT: Body = Body::Batches { start: 0, end: 0, count: 0 };
@@ -15,10 +16,15 @@ impl Move {
     /// How many moves this entry stands for.
     #[inline(always)]
     fn weight(&self) -> usize {
+        self.variety() * usize::from(self.copies)
+    }
+
+    /// How many of those are different.
+    #[inline(always)]
+    fn variety(&self) -> usize {
         match self.body {
             Body::Batch { bits, .. } | Body::Prospects { bits, .. } => bit_count(bits),
             Body::Batches { count, .. } => count as usize,
-            Body::Prospect { copies, .. } => copies.into(),
             _ => 1,
         }
     }
@@ -91,7 +97,8 @@ impl Machine<'_> {
         picked
     }
 
-    /// Takes one of its moves out of an entry of the list. `None` if that proves to be no move.
+    /// Takes one of its moves out of an entry of the list, with all its copies: if one fails, so would the others.
+    /// `None` if it proves to be no move.
     #[inline(always)]
     fn take(&mut self, entry: usize, index: usize) -> Option<Move> {
         self.take_unchecked(entry, index).filter(|taken| {
@@ -108,6 +115,7 @@ impl Machine<'_> {
     #[inline(always)]
     fn take_unchecked(&mut self, entry: usize, index: usize) -> Option<Move> {
         let listed = &mut self.moves[entry];
+        let index = if listed.copies == 1 { index } else { index / usize::from(listed.copies) };
         let take_bit = |bits: &mut u64, index: usize| {
             let bit = nth_bit(*bits, index as u32);
             *bits ^= 1 << bit;
@@ -138,18 +146,15 @@ impl Machine<'_> {
             Body::Prospects { rule, pips, bits } => {
                 let (rule, site, chain) = (*rule, i32::from(listed.to) + take_bit(bits, index) as i32, listed.chain);
                 let vars = [(Var::Site, site), (Var::To, site), (Var::Pips, (*pips).into())];
-                self.realise(rule, vars, Listing { chain, ..Listing::EAGER })
+                self.realise(rule, vars, chain)
             }
-            Body::Prospect { rule, level, pips, copies } => {
-                let (rule, chain) = (*rule, listed.chain);
-                let vars = [(Var::From, listed.from.into()), (Var::Level, *level), (Var::Pips, *pips)];
-                *copies -= 1;
-                let realised = self.realise(rule, vars, Listing { chain, ..Listing::LAZY });
-                // If one of some like pieces cannot go, none can.
-                if realised.is_none() {
-                    self.moves[entry].body = SPENT;
-                }
-                realised
+            &mut Body::Prospect { rule, level, pips, value } => {
+                let [from, site, level, pips] = [listed.from, listed.to, level, pips].map(i32::from);
+                let vars =
+                    [(Var::From, from), (Var::Site, site), (Var::Level, level), (Var::Pips, pips), (Var::Value, value)];
+                let chain = listed.chain;
+                listed.body = SPENT;
+                self.realise(rule, vars, chain)
             }
             _ => {
                 let taken = *listed;
@@ -160,8 +165,8 @@ impl Machine<'_> {
     }
 
     #[inline(never)]
-    fn realise<const N: usize>(&mut self, rule: RuleId, vars: [(Var, i32); N], listing: Listing) -> Option<Move> {
-        let base = self.moves.len();
+    fn realise<const N: usize>(&mut self, rule: RuleId, vars: [(Var, i32); N], chain: u32) -> Option<Move> {
+        let (base, listing) = (self.moves.len(), Listing { chain, ..Listing::LAZY });
         self.keeping(vars.map(|(var, _)| var), |m| {
             vars.into_iter().for_each(|(var, value)| m.vars[var] = value);
             m.listing_as(listing, |m| m.rules.consequences[rule.0 as usize].generate(m));
@@ -171,15 +176,67 @@ impl Machine<'_> {
 
     /// Drops unconfirmed moves from the end of the list, down to `base`, until one proves legal so far.
     pub(super) fn confirm_one(&mut self, base: usize) {
-        while let Some(last) = self.moves[base..].last() {
-            let guarded = self.link(last.chain).is_some_and(|link| link.has_guard) && last.chain != self.listing.chain;
-            if !guarded && !matches!(last.body, Body::Prospects { .. } | Body::Prospect { .. }) {
-                return;
-            }
+        while self.moves[base..].last().is_some_and(|last| self.is_in_doubt(last)) {
+            let copies = self.moves[self.moves.len() - 1].copies;
             if let Some(member) = self.take_last().filter(|&member| self.passes_guards(member, self.listing.chain)) {
-                return self.moves.push(member);
+                return self.moves.push(Move { copies, ..member });
             }
         }
+    }
+
+    #[inline(always)]
+    fn is_in_doubt(&self, entry: &Move) -> bool {
+        let guarded = self.link(entry.chain).is_some_and(|link| link.has_guard) && entry.chain != self.listing.chain;
+        guarded || matches!(entry.body, Body::Prospects { .. } | Body::Prospect { .. })
+    }
+
+    /// For a rule whose moves are all that will be drawn from: picks as the rule does, and tells whether it has any
+    /// legal move. Where that is in doubt, the move is drawn now, so that it is not tested twice.
+    #[inline(always)]
+    pub(crate) fn pick_if_any(&mut self, rule: &Moves) -> (Option<Pick>, bool) {
+        let guessing = std::mem::take(&mut self.listing.guessing);
+        let picked = rule.pick(self);
+        self.listing.guessing = guessing;
+        if picked.is_none() && self.moves.last().is_some_and(|last| self.is_in_doubt(last)) {
+            self.draw_now();
+        }
+        (picked, picked.is_some() || !self.moves.is_empty())
+    }
+
+    /// For such a rule, in a position that will not last: leaves the list with one of its legal moves, built, or empty.
+    pub(crate) fn pick_built(&mut self, rule: &Moves) -> bool {
+        let drawn = match rule.pick(self) {
+            Some(picked) => Some(Move { mover: self.mover() as u8, ..picked.open(&self.rules.recipes).2 }),
+            None => {
+                self.draw_now();
+                self.moves.pop()
+            }
+        };
+        match drawn {
+            Some(drawn @ Move { body: Body::Deferred { recipe, data }, chain, .. }) => {
+                let recipe = &self.rules.recipes[usize::from(recipe.0)];
+                self.listing_as(Listing { chain, ..Listing::EAGER }, |m| m.build_recipe(drawn, recipe, data));
+            }
+            built => self.moves.extend(built),
+        }
+        self.is_drawn = drawn.is_some();
+        self.is_drawn
+    }
+
+    /// Leaves the list with one of its legal moves, or empty.
+    #[inline(never)]
+    fn draw_now(&mut self) {
+        if self.is_drawn {
+            return;
+        }
+        let (until, sampling) = (self.listing.chain, std::mem::take(&mut self.listing.sampling));
+        let drawn = accelerated(
+            #[inline(always)]
+            || self.first_draw(0).and_then(|first| self.draw_on(0, first, |m, drawn| m.passes_guards(drawn, until))),
+        );
+        (self.listing.sampling, self.is_drawn) = (sampling, drawn.is_some());
+        self.moves.clear();
+        self.moves.extend(drawn);
     }
 
     /// Takes a move out of the last entry of the list, and drops the entry if that leaves it none.
@@ -187,7 +244,7 @@ impl Machine<'_> {
     fn take_last(&mut self) -> Option<Move> {
         let entry = self.moves.len() - 1;
         let member = self.take(entry, 0);
-        if self.moves[entry].weight() == 0 {
+        if self.moves[entry].variety() == 0 {
             self.moves.pop();
         }
         member
@@ -213,7 +270,7 @@ impl Machine<'_> {
     /// For whoever asks only if there is a move: lists one of `rule`'s after which a guard holds, if there is any.
     pub(crate) fn offer_any_guarded(&mut self, guard: RuleId, rule: impl FnOnce(&mut Self)) {
         let found = self.find_move(|m| m.linked(Link::Guard(guard), rule), |m, member| m.passes_guards(member, 0));
-        self.moves.extend(found.map(|found| Move { body: Move::EFFECT.body, chain: 0, ..found }));
+        self.moves.extend(found.map(|found| Move { body: Move::EFFECT.body, chain: 0, copies: 1, ..found }));
     }
 
     /// Draws one of the legal moves, each as likely as any other. Costly conditions are tested only on the move drawn.

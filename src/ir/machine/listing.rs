@@ -1,135 +1,12 @@
 //! Lists of moves, and how rules add to them.
-//!
-//! A listed move is a small handle. Where it is safe, its actions are only a [`Recipe`], which is followed when the move
-//! is played. What enclosing ludemes add to it (consequences, a roll before it, a die used after it, a condition on its
-//! result) is a chain of [`Link`]s, which all the moves made under those ludemes share.
 
 use std::ops::Range;
 
-use super::{Action, Machine, Recipe, Sink, Technique};
-use crate::board::SiteType;
+use super::handle::{Body, Chained};
+use super::{Action, Gist, Link, Machine, Marks, Move, Recipe, RuleId, Sink, Technique};
 use crate::ir::{Features, Moves, Reads};
 use crate::source::Span;
-
-/// An index into `Rules::consequences` or `Rules::guards`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct RuleId(pub(crate) u32);
-
-/// An index into `Rules::recipes`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct RecipeId(pub(crate) u16);
-
-/// What a move looks like to a player.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Kind {
-    Add,
-    Step,
-    Slide,
-    Hop,
-    Leap,
-    FromTo,
-    Shoot,
-    Remove,
-    Promote,
-    Select,
-    Rotate,
-    SwapPieces,
-    SwapPlayers,
-    Pass,
-    /// The pass of a player who has no move.
-    ForcedPass,
-    Bet,
-    Propose,
-    Vote,
-    ChooseNext,
-    ChooseTrumps,
-    Roll,
-    /// A change that no player would call a move, such as setting a variable.
-    Effect,
-}
-
-impl Kind {
-    #[inline]
-    pub(crate) fn is_pass(self) -> bool {
-        matches!(self, Self::Pass | Self::ForcedPass)
-    }
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Body {
-    /// A run of the machine's actions.
-    Built { start: u32, end: u32 },
-    /// A recipe, with a number of its own.
-    Deferred { recipe: RecipeId, data: i32 },
-    /// A recipe's moves to the sites `to + bit`, from `from`, or if `shifted` from `from + bit`. Only while sampling.
-    Batch { recipe: RecipeId, data: i16, shifted: bool, bits: u64 },
-    /// A run of the machine's batches, with `count` moves in all. Only while sampling.
-    Batches { start: u32, end: u32, count: u32 },
-    /// The move, if any, that a rule gives at each of the sites `to + bit`, with these `(pips)`. Only while sampling.
-    Prospects { rule: RuleId, pips: i16, bits: u64 },
-    /// The move, if any, that a rule gives with `(from)`, `(level)` and `(pips)` set so, once for each of some like
-    /// pieces. Only while sampling.
-    Prospect { rule: RuleId, level: i32, pips: i32, copies: u16 },
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Move {
-    pub(crate) kind: Kind,
-    /// It was written with `(move …)`: a player chooses it, and its sites are shown.
-    pub(crate) decision: bool,
-    pub(crate) mover: u8,
-    pub(crate) on: [SiteType; 2],
-    /// What `(last From)` and `(last To)` will be; -1 for none.
-    pub(crate) from: i16,
-    pub(crate) to: i16,
-    pub(crate) levels: [i16; 2],
-    pub(crate) body: Body,
-    /// The innermost link; 0 for none, and otherwise one more than its index.
-    pub(crate) chain: u32,
-}
-
-impl Move {
-    /// A move with no sites and no actions yet.
-    #[inline]
-    pub(crate) const fn of(kind: Kind, decision: bool) -> Self {
-        let body = Body::Built { start: 0, end: 0 };
-        Self { kind, decision, mover: 0, on: [SiteType::Cell; 2], from: -1, to: -1, levels: [0; 2], body, chain: 0 }
-    }
-
-    pub(crate) const EFFECT: Self = Self::of(Kind::Effect, false);
-
-    #[inline]
-    pub(crate) fn between(self, on: SiteType, from: i32, to: i32) -> Self {
-        Self { on: [on; 2], from: from as i16, to: to as i16, ..self }
-    }
-
-    #[inline]
-    pub(crate) fn at(self, on: SiteType, site: i32) -> Self {
-        self.between(on, site, site)
-    }
-}
-
-/// Something that an enclosing ludeme adds to the moves made inside it.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Link {
-    Then(RuleId),
-    Before(u32, u32),
-    After(u32, u32),
-    /// A condition on the result of the move as it stands at this link, which has not been tested yet.
-    Guard(RuleId),
-    /// The move follows a roll that has already been made.
-    Rolled,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Chained {
-    pub(super) link: Link,
-    /// The link of the next ludeme out.
-    pub(super) outer: u32,
-    /// Whether this or any outer link has actions of its own.
-    pub(super) has_actions: bool,
-    pub(super) has_guard: bool,
-}
+use crate::state::Place;
 
 /// How the list under construction is wanted.
 #[derive(Clone, Copy, Debug)]
@@ -227,14 +104,9 @@ impl Machine<'_> {
     /// Lists again the moves from `first` on, this many times over.
     pub(crate) fn offer_again(&mut self, first: usize, times: usize) {
         let listed = first..self.moves.len();
-        let is_single_prospect = |entry: &Move| matches!(entry.body, Body::Prospect { copies: 1, .. });
-        if let (Ok(all), true) = (u16::try_from(times + 1), self.moves[first..].iter().all(is_single_prospect)) {
-            for entry in &mut self.moves[first..] {
-                if let Body::Prospect { copies, .. } = &mut entry.body {
-                    *copies = all;
-                }
-            }
-            return;
+        let all = |entry: &Move| u16::try_from(usize::from(entry.copies) * (times + 1));
+        if self.listing.sampling && self.moves[first..].iter().all(|entry| all(entry).is_ok()) {
+            return self.moves[first..].iter_mut().for_each(|entry| entry.copies *= times as u16 + 1);
         }
         (0..times).for_each(|_| self.moves.extend_from_within(listed.clone()));
     }
@@ -261,9 +133,14 @@ impl Machine<'_> {
         if self.listing.eager { recipe.is_constant && !self.listing.ordered } else { recipe.can_wait }
     }
 
-    fn build_recipe(&mut self, template: Move, recipe: &Recipe, data: i32) {
+    pub(super) fn build_recipe(&mut self, template: Move, recipe: &Recipe, data: i32) {
         let (start, outer) = (self.actions.len(), self.listing.chain);
-        (recipe.build)(self, Sink::List, template.from.into(), template.to.into(), data);
+        if recipe.gist == Gist::Journey && self.state.site(template.to.into()).what == 0 {
+            let (from, to) = (template.from as Place, template.to as Place);
+            self.actions.push(Action::Move { from, to, from_level: data as i16, to_level: -1, marks: Marks::KEEP });
+        } else {
+            (recipe.build)(self, Sink::List, template.from.into(), template.to.into(), data);
+        }
         self.listing.chain = recipe.then.iter().rfold(outer, |chain, &then| self.push_link(Link::Then(then), chain));
         self.offer_built(template, start);
         self.listing.chain = outer;
@@ -365,9 +242,15 @@ impl Machine<'_> {
 
     #[inline]
     fn push_link(&mut self, link: Link, outer: u32) -> u32 {
-        let (actions, guard) = self.link(outer).map_or((false, false), |outer| (outer.has_actions, outer.has_guard));
-        let has_actions = actions || matches!(link, Link::Before(..) | Link::After(..));
-        self.links.push(Chained { link, outer, has_actions, has_guard: guard || matches!(link, Link::Guard(_)) });
+        let [actions, before, guard] =
+            self.link(outer).map_or([false; 3], |outer| [outer.has_actions, outer.has_before, outer.has_guard]);
+        self.links.push(Chained {
+            link,
+            outer,
+            has_actions: actions || matches!(link, Link::Before(..) | Link::After(..)),
+            has_before: before || matches!(link, Link::Before(..)),
+            has_guard: guard || matches!(link, Link::Guard(_)),
+        });
         self.links.len() as u32
     }
 
@@ -392,8 +275,8 @@ impl Machine<'_> {
 
     /// Has `body` build actions at once, because it runs in a position that will not last.
     #[inline]
-    pub(crate) fn eagerly(&mut self, body: impl FnOnce(&mut Self)) {
-        self.listing_as(Listing { eager: true, sampling: false, ..self.listing }, body);
+    pub(crate) fn eagerly<T>(&mut self, body: impl FnOnce(&mut Self) -> T) -> T {
+        self.listing_as(Listing { eager: true, sampling: false, ..self.listing }, body)
     }
 
     /// Has `body` list every move with every guard tested, because it goes on to look at them.
@@ -518,8 +401,16 @@ impl Machine<'_> {
 
     /// Whether `rule` has a move to this site.
     pub(crate) fn can_reach(&mut self, rule: &Moves, site: i32) -> bool {
-        let listing = Listing { enough: self.moves.len() + 1, target: Some(site as i16), ..Listing::LAZY };
-        self.list_as(listing, rule, |_, listed| !listed.is_empty())
+        self.lists_a_move_to(site, |m| rule.generate(m))
+    }
+
+    #[inline]
+    pub(crate) fn lists_a_move_to(&mut self, site: i32, rule: impl FnOnce(&mut Self)) -> bool {
+        let mark = self.mark_stacks();
+        self.listing_as(Listing { enough: mark.moves + 1, target: Some(site as i16), ..Listing::LAZY }, rule);
+        let any = self.moves.len() > mark.moves;
+        self.release(mark);
+        any
     }
 
     /// Pushes the actions of all the moves of `rule`, one move after another, each with its consequences. Returns the
@@ -550,10 +441,16 @@ impl Machine<'_> {
     /// Pays for a list that may grow without bound, and tells whether it may go on.
     #[inline]
     pub(crate) fn has_room(&mut self, span: Span) -> bool {
+        self.has_room_for_actions(span) && !self.has_enough()
+    }
+
+    /// The same for actions that are pushed, whatever list is under construction.
+    #[inline]
+    pub(crate) fn has_room_for_actions(&mut self, span: Span) -> bool {
         const MAX_LISTED: usize = 4_000_000;
         if self.moves.len().max(self.actions.len()) > MAX_LISTED {
             self.fail(span, "this rule gives too many moves");
         }
-        self.spend(1, span) && !self.has_enough()
+        self.spend(1, span)
     }
 }

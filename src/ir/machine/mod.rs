@@ -11,6 +11,7 @@ mod dice;
 mod dominoes;
 mod draw;
 mod ending;
+mod handle;
 mod hidden;
 mod listing;
 mod meta;
@@ -27,8 +28,9 @@ pub(crate) use action::{Action, Marks, Technique};
 pub(crate) use batches::{Batch, Batches, Origin};
 pub(crate) use chance::{Chance, Generator, Script};
 pub(crate) use draw::Pick;
+pub(crate) use handle::{Kind, Link, Move, RecipeId, RuleId};
 pub(crate) use hidden::Aspect;
-pub(crate) use listing::{Kind, Link, Move, RecipeId, RuleId, Stacks};
+pub(crate) use listing::Stacks;
 pub(crate) use perform::BOOKKEEPING;
 pub use played::Move as Played;
 pub(crate) use ply::{MOVE_LIMIT, TURN_LIMIT};
@@ -71,6 +73,7 @@ pub(crate) struct Scratch {
 pub(crate) struct Asking {
     pub(crate) next_can_move: bool,
     pub(crate) threat: bool,
+    for_a_table: bool,
     /// `(max Moves …)` is measuring a turn, by value or not.
     pub(crate) turn_length: Option<bool>,
 }
@@ -98,13 +101,15 @@ pub(crate) struct Machine<'g> {
     /// Memory that a shortcut may use while it runs.
     pub(crate) scratch: Scratch,
     pub(crate) batches: Batches,
-    links: Vec<listing::Chained>,
+    links: Vec<handle::Chained>,
     listing: listing::Listing,
     /// While `tracing` is not 0, every action performed is added here.
     trace: Vec<Action>,
     tracing: u32,
     /// How many of those who trace look at every action, and not only at where the last one went.
     followers: u32,
+    /// A rule that was asked to pick has drawn the one move of the list, and found it legal.
+    is_drawn: bool,
     /// The move being applied has chosen the next mover.
     chose_next: bool,
     /// How many players the end rules being run have already made losers.
@@ -154,6 +159,7 @@ impl<'g> Machine<'g> {
             trace: Vec::new(),
             tracing: 0,
             followers: 0,
+            is_drawn: false,
             chose_next: false,
             losses_at_once: 0,
             steady_loop: 0,
@@ -253,6 +259,20 @@ impl<'g> Machine<'g> {
                 value
             }
         }
+    }
+
+    /// Works out a value for a table. `None` if that fails, or if it is only part of what is being tabulated. It costs no
+    /// steps, so that the steps of a ply do not depend on which plies came before.
+    pub(crate) fn tabulating<T>(&mut self, work_out: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        if std::mem::replace(&mut self.asking.for_a_table, true) {
+            return None;
+        }
+        let (fuel, value) = (self.fuel, work_out(self));
+        self.asking.for_a_table = false;
+        self.fault.is_none().then(|| {
+            self.fuel = fuel;
+            value
+        })
     }
 
     /// Runs `body`, and then takes back all that it did to the position and the variables.

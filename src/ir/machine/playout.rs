@@ -1,7 +1,8 @@
 //! Random play, with the shortcuts that a game's [`Pace`](crate::ir::Pace) allows.
 
 use super::draw::{Draw, Pick, locate};
-use super::listing::{Body, Listing};
+use super::handle::Body;
+use super::listing::Listing;
 use super::{Kind, Link, Machine, Move, Played, RecipeId, RuleId};
 use crate::ir::Features;
 use crate::state::{List, accelerated, bit_count, nth_bit};
@@ -36,8 +37,6 @@ impl Machine<'_> {
         let pace = &self.rules.pace;
         // How things stood, if the turn passed on the presumption that this player can move.
         let mut unjudged: Option<Seating> = None;
-        // Once everyone is in a phase with no way out, that is for good.
-        let mut is_settled = self.rules.phases.len() == 1;
         while !self.state.turn.over && path.len() < length && self.refuel() {
             if let Some(shortcut) = &pace.shortcut
                 && self.tracing == 0
@@ -59,7 +58,7 @@ impl Machine<'_> {
             if !(pace.trusts_alarms
                 && path.len() < length
                 && self.is_uneventful()
-                && (is_settled || self.phases_stay(&mut is_settled)))
+                && (pace.others_leave.is_empty() || self.others_stay()))
             {
                 self.conclude(made);
                 continue;
@@ -88,6 +87,9 @@ impl Machine<'_> {
             None => self.generate_candidates(),
         }
         self.listing.sampling = false;
+        if std::mem::take(&mut self.is_drawn) {
+            return Some(self.make_drawn());
+        }
         let first = self.first_draw(0)?;
         self.make_at_once(first.entry, first.index).or_else(|| self.make_with_care(first))
     }
@@ -103,6 +105,13 @@ impl Machine<'_> {
         Played::of(made)
     }
 
+    #[inline(never)]
+    fn make_drawn(&mut self) -> Played {
+        let drawn = self.moves[0];
+        self.make_legal(drawn);
+        Played::of(drawn)
+    }
+
     #[cold]
     fn make_slowly(&mut self, picked: Pick) {
         self.make(Move { mover: self.mover() as u8, ..picked.open(&self.rules.recipes).2 }, 0);
@@ -112,8 +121,8 @@ impl Machine<'_> {
     #[inline(always)]
     fn make_at_once(&mut self, entry: usize, index: usize) -> Option<Played> {
         let (rules, listed) = (self.rules, &self.moves[entry]);
-        let is_linked = self.link(listed.chain).is_some_and(|link| link.has_guard | link.has_actions);
-        if is_linked || !rules.pace.is_unfiltered || !self.is_calm(listed.kind) {
+        let is_linked = self.link(listed.chain).is_some_and(|link| link.has_guard | link.has_before);
+        if is_linked || listed.copies != 1 || !rules.pace.is_unfiltered || !self.is_calm(listed.kind) {
             return None;
         }
         let recipe_of = |id: RecipeId| {
@@ -174,8 +183,23 @@ impl Machine<'_> {
                 return false;
             }
         }
-        self.make(drawn, 0);
+        self.make_legal(drawn);
         true
+    }
+
+    /// Makes one of the mover's legal moves.
+    #[inline(always)]
+    fn make_legal(&mut self, drawn: Move) {
+        // Whether a player who passes could move is asked again, but in the same position it has the same answer.
+        if drawn.kind.is_pass()
+            && (drawn.kind == Kind::Pass || drawn.chain != 0)
+            && self.rules.pace.can_always_pass.get(self.phase_number(self.mover())) == Some(&true)
+            && self.is_calm(Kind::Step)
+        {
+            self.apply(drawn, 0);
+        } else {
+            self.make(drawn, 0);
+        }
     }
 
     #[inline(never)]
@@ -228,27 +252,25 @@ impl Machine<'_> {
         is_legal
     }
 
-    /// Whether no end rule applies after the last move, provided that the next player can move. The alarms take it that
+    /// Whether no end rule or change of the mover's phase applies after the last move, provided that the next player can move. The alarms take it that
     /// the mover could.
     #[inline(always)]
     fn is_uneventful(&mut self) -> bool {
         let alarms = &self.rules.pace.alarms[self.phase_number(self.mover())];
         let stalemated = self.state.turn.stalemated;
         (stalemated.is_empty() || !(self.rules.pace.presumes_a_move || stalemated.contains(self.mover())))
-            && !self.state.turn.last.is_pass
+            && (!self.state.turn.all_passed(self.setting.players) || self.setting.has(Features::PASSING_ALLOWED))
             && !self.is_at_limit()
             && !alarms.iter().any(|alarm| alarm.eval(self))
     }
 
-    fn phases_stay(&mut self, for_good: &mut bool) -> bool {
-        let mut asked = usize::MAX;
-        *for_good = true;
-        // The first player who may change phase leaves this false, so those who are not asked do not matter.
+    /// Whether no player but the mover changes phase. The alarms tell about all who are in the mover's.
+    #[inline(always)]
+    fn others_stay(&mut self) -> bool {
+        let (leave, own) = (&self.rules.pace.others_leave, self.phase_number(self.mover()));
         (1..self.setting.everybody()).all(|player| {
             let phase = self.phase_number(player);
-            *for_good &= self.rules.phases[phase].changes.is_empty();
-            let is_known = std::mem::replace(&mut asked, phase) == phase && self.rules.pace.changes_for_all[phase];
-            is_known || self.next_phase(player).is_none()
+            phase == own || leave[phase].as_ref().is_none_or(|leaves| !leaves.eval(self))
         })
     }
 

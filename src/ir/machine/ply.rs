@@ -67,6 +67,15 @@ impl<'g> Machine<'g> {
         &self.phase_of(player).play
     }
 
+    /// Whether the rule of the mover's phase has a move to a site.
+    #[inline]
+    pub(crate) fn attacks(&mut self, site: i32) -> bool {
+        match self.rules.pace.attacks.get(self.phase_number(self.mover())) {
+            Some(attack) => attack(self, site),
+            None => self.can_reach(self.play_rule(self.mover()), site),
+        }
+    }
+
     /// Adds the mover's legal moves to the machine's, and tells where they are. There is at least a forced pass.
     pub(crate) fn list_legal(&mut self) -> Range<usize> {
         let base = self.moves.len();
@@ -265,7 +274,7 @@ impl<'g> Machine<'g> {
 
     /// The phase that a player now goes on to, if any.
     #[inline(always)]
-    pub(super) fn next_phase(&mut self, player: i32) -> Option<usize> {
+    fn next_phase(&mut self, player: i32) -> Option<usize> {
         let changes = &self.phase_of(player).changes;
         if changes.is_empty() { None } else { self.first_change(player, changes) }
     }

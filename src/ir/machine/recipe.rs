@@ -26,7 +26,11 @@ impl Sink {
         if let Some(effect) = effect.as_ref().filter(|effect| !effect.is_idle(m, Var::To, to)) {
             m.keeping([Var::From, Var::To], |m| {
                 (m.vars[Var::From], m.vars[Var::To]) = (from, to);
-                if self == Self::Act { effect.apply_all(m) } else { effect.push_actions(m) }
+                if self == Self::Act {
+                    effect.apply_all(m)
+                } else {
+                    effect.push_actions(m)
+                };
             });
         }
     }

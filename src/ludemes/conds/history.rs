@@ -2,7 +2,7 @@
 
 use crate::board::SiteType;
 use crate::check::{keywords, ludemes};
-use crate::ir::{Cond, Dice, Features, Int, Machine, Reads, Repetition};
+use crate::ir::{Cond, Dice, Features, Int, Machine, Reads, Region, Repetition};
 use crate::ludemes::Lowerer;
 use crate::state::{List, Scope};
 
@@ -66,10 +66,7 @@ ludemes!(
     #[ludeme("is Visited", example = "(is Visited (last From))")]
     fn is_visited(cx: &mut Lowerer, site: Int) -> Cond {
         cx.require(Features::VISITED);
-        Ok(cx.cond(Reads::STATE, move |m| {
-            let site = site.eval(m);
-            m.state.list(List::VISITED).contains(&site)
-        }))
+        Ok(Cond::is_in(site, Region::kept(List::VISITED)))
     }
 
     /// Holds when the position has occurred before, in the game or in this turn. A situation includes whose turn it is.

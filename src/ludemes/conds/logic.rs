@@ -1,7 +1,7 @@
 //! Logic and comparison.
 
 use crate::check::{OneOrMany, ludemes};
-use crate::ir::{Array, Comparison, Cond, Int, Reads, Region, Var};
+use crate::ir::{Array, ArrayForm, Comparison, Cond, CondForm, Int, Reads, Region, Var};
 use crate::ludemes::{Float, IntOrRole, Lowerer};
 
 fn same_sites(cx: &Lowerer, a: Region, b: Region) -> Cond {
@@ -55,7 +55,10 @@ ludemes!(
             (_, _, Some(true)) => Cond::any(vec![test.negated(), then]),
             (_, Some(true), _) => Cond::any(vec![test, otherwise]),
             (_, Some(false), _) => Cond::all(vec![test.negated(), otherwise]),
-            _ => cx.cond(Reads::empty(), move |m| if test.eval(m) { then.eval(m) } else { otherwise.eval(m) }),
+            _ => {
+                let form = CondForm::Either(test.clone(), then.clone(), otherwise.clone());
+                Cond::with_form(form, cx.reads(), move |m| if test.eval(m) { then.eval(m) } else { otherwise.eval(m) })
+            }
         })
     }
 
@@ -140,6 +143,15 @@ ludemes!(
     /// Holds when a number, or each of several, is in an array.
     #[ludeme("is In", example = "(is In 6 (values Remembered))", implies = [Contains])]
     fn is_in_array(cx: &mut Lowerer, #[default("(to)")] numbers: OneOrMany<Int>, array: Array) -> Cond {
+        if let [number] = &numbers[..] {
+            if let &ArrayForm::Kept(list) = array.form() {
+                return Ok(Cond::about(number.clone(), cx.reads(), move |m, number| {
+                    m.state.list(list).contains(&number)
+                }));
+            } else if let ArrayForm::Fixed(values) = array.form().clone() {
+                return Ok(Cond::about(number.clone(), cx.reads(), move |_, number| values.contains(&number)));
+            }
+        }
         Ok(cx.cond(Reads::empty(), move |m| {
             let values = array.eval(m);
             numbers.iter().all(|number| values.contains(&number.eval(m)))

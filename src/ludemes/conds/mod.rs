@@ -7,6 +7,8 @@ mod puzzles;
 mod sites;
 mod tiles;
 
+pub(super) use sites::throughout;
+
 pub(super) use history::Recurrence;
 
 crate::check::topics!(logic, players, sites, history, tiles, puzzles);

@@ -1,7 +1,7 @@
 //! Conditions on players.
 
 use crate::check::ludemes;
-use crate::ir::{Comparison, Cond, Features, Field, Int, Reads, Role};
+use crate::ir::{Comparison, Cond, Features, Field, Int, Machine, Reads, Role};
 use crate::ludemes::{IntOrRole, Lowerer};
 
 fn is_role(cx: &mut Lowerer, player: IntOrRole, role: Role) -> Cond {
@@ -50,6 +50,15 @@ ludemes!(
         if matches!(player, Int::Top(Field::State, _)) && cx.has(Features::STATE_PLANES) && !cx.has(Features::TEAMS) {
             let differs = |other| Cond::compare(Comparison::NotEqual, player.clone(), other);
             return Ok(Cond::all(vec![differs(Int::Const(0)), differs(Int::Mover)]));
+        }
+        if !cx.has(Features::TEAMS) {
+            let is_hostile = |m: &Machine, player| player != 0 && player != m.mover();
+            return Ok(match player {
+                Int::Top(Field::Who, var) => {
+                    cx.cond(Reads::MOVER, move |m| is_hostile(m, m.state.site(m.vars[var]).who.into()))
+                }
+                _ => Cond::about(player, Reads::MOVER, move |m, player| is_hostile(m, player)),
+            });
         }
         let teams = cx.setting().team_reads();
         Ok(cx.cond(Reads::MOVER | teams, move |m| {

@@ -2,12 +2,12 @@
 
 use crate::board::{Absolute, SiteType};
 use crate::check::{OneOrMany, choice, keywords, ludemes};
-use crate::ir::{Aspect, Comparison, Cond, Features, Field, Int, Ints, Reads, Region, Var};
+use crate::ir::{Aspect, Comparison, Cond, Features, Field, Int, Ints, Reads, Region, RegionForm, Var};
 use crate::ludemes::ints::Extent;
 use crate::ludemes::ints::pieces::{Census, Owners};
 use crate::ludemes::{Lowerer, PlayerOrRole};
 use crate::source::Code;
-use crate::state::Plane;
+use crate::state::bits;
 
 keywords!(enum Fact "a fact about a piece" { What, Who, State, Count, Rotation, Value });
 choice!(
@@ -16,6 +16,26 @@ choice!(
         Name(String),
     }
 );
+
+/// Whether a condition holds with `(site)` on each site of a region.
+pub(in crate::ludemes) fn throughout(cx: &Lowerer, region: Region, test: Cond) -> Cond {
+    let reads = region.reads() | test.reads().binding(&[Var::Site]);
+    // A sieve looks at the planes, which what is folded must not.
+    if !cx.optimises() || !reads.contains(Reads::SITES) || reads.contains(Reads::IMPURE) {
+        return Cond::new(reads, move |m| region.all(m, |m, site| m.with(Var::Site, site, |m| test.eval(m))));
+    }
+    if let RegionForm::Filtered(all, filter, _) = region.form() {
+        // The filter need then not be tried beyond the first site that fails.
+        return throughout(cx, all.clone(), Cond::any(vec![filter.clone().negated(), test]));
+    }
+    if test.constant() == Some(false) {
+        return Cond::new(reads, move |m| region.is_empty(m));
+    }
+    let (sieve, span) = (cx.sieve(cx.setting().layout.default_layer(), test, [Var::Site; 2]), cx.span());
+    Cond::new(reads, move |m| {
+        region.each_word(m, |m, word, sites| m.spend(16, span) && sieve.passes_all(m, word, sites))
+    })
+}
 
 ludemes!(
     /// Holds for a site, on the board or in a hand, with nothing on it.
@@ -34,7 +54,8 @@ ludemes!(
     #[ludeme("is Full", example = "(is Full)")]
     fn is_full(cx: &mut Lowerer) -> Cond {
         let layer = cx.layer(None);
-        Ok(cx.cond(Reads::SITES, move |m| m.state.board_sites(Plane::OCCUPIED, layer).len() == layer.count()))
+        let vacancies = Region::empty_sites(layer);
+        Ok(cx.cond(Reads::SITES, move |m| vacancies.is_empty(m)))
     }
 
     /// Holds when there is no piece, by default of any owner and kind, on the board or in a hand.
@@ -55,36 +76,25 @@ ludemes!(
     #[ludeme("is Within", example = "(is Within (id \"Disc1\") in:(sites Top))")]
     fn is_within(cx: &mut Lowerer, what: Int, on: Option<SiteType>, extent: Option<Extent>) -> Cond {
         let (layer, region) = (cx.layer(on), Extent::or_last_move(extent, cx).region());
+        let is_planar = cx.optimises() && layer.is_default();
         Ok(cx.cond(Reads::SITES, move |m| {
-            let (what, sites) = (what.eval(m), region.eval(m));
-            sites.iter().any(|site| m.state.stack(layer.place(site)).any(|piece| i32::from(piece.what) == what))
+            let what = what.eval(m);
+            let has_planes = is_planar && m.setting.piece(what).is_some();
+            !region.each_word(m, |m, word, mut sites| {
+                if has_planes {
+                    let numbered = layer.site_bits(word);
+                    sites &= if numbered == 0 { 0 } else { m.state.holding(what as u16, word as usize) };
+                }
+                let mut places = bits(sites).map(|bit| layer.place(64 * word as i32 + bit));
+                !places.any(|place| m.state.stack(place).any(|piece| i32::from(piece.what) == what))
+            })
         }))
     }
 
     /// Holds when a condition does for each site of a region, as `(site)`.
     #[ludeme("all Sites", example = "(all Sites (sites Top) if:(is Empty (site)))")]
     fn all_sites(cx: &mut Lowerer, region: Region, #[named] if_: Cond) -> Cond {
-        let reads = region.reads() | if_.reads().binding(&[Var::Site]);
-        let sieve = cx.sieve(cx.setting().layout.default_layer(), if_.clone(), [Var::Site; 2]);
-        if sieve.is_setwise() && reads.contains(Reads::SITES) {
-            return Ok(Cond::new(reads, move |m| {
-                let mut holds = true;
-                region.each_word(m, |m, word, sites| {
-                    holds = sieve.sift(m, word, sites) == sites;
-                    holds
-                });
-                holds
-            }));
-        }
-        Ok(Cond::new(reads, move |m| {
-            let sites = region.eval(m);
-            m.keeping([Var::Site], |m| {
-                sites.iter().all(|site| {
-                    m.vars[Var::Site] = site;
-                    if_.eval(m)
-                })
-            })
-        }))
+        Ok(throughout(cx, region, if_))
     }
 
     /// Holds when a condition does for each site of a region, and no two of them hold the same kind of piece.

@@ -96,7 +96,9 @@ impl Equipped {
             };
             let rule = match written {
                 Some(_) if index > 0 && same(&self.moves[index - 1]) => rules[index].clone(),
-                Some(written) => written.lower(cx).map_err(|reported| outcome = Err(reported)).ok(),
+                Some(written) => {
+                    written.lower(cx).map(|rule| cx.deferring(rule)).map_err(|reported| outcome = Err(reported)).ok()
+                }
                 None => None,
             };
             rules.push(rule);

@@ -1,13 +1,13 @@
 //! Arithmetic. It wraps round at 32 bits.
 
 use crate::check::ludemes;
-use crate::ir::{Array, Cond, Int, Reads, Region};
+use crate::ir::{Array, ArrayForm, Cond, Int, Reads, Region};
 use crate::ludemes::{Float, Lowerer};
 
 /// Applies an operator, with no call for an operand that is a constant.
 fn binary(cx: &Lowerer, a: Int, b: Int, operator: impl Fn(i32, i32) -> i32 + Send + Sync + 'static) -> Int {
     match (a, b) {
-        (Int::Computed(_, a), Int::Const(b)) => cx.int(Reads::empty(), move |m| operator(a(m), b)),
+        (a, Int::Const(b)) => Int::Computed(cx.reads(), a.then(move |_, a| operator(a, b))),
         (Int::Const(a), Int::Computed(_, b)) => cx.int(Reads::empty(), move |m| operator(a, b(m))),
         (a, b) => cx.int(Reads::empty(), move |m| operator(a.eval(m), b.eval(m))),
     }
@@ -162,7 +162,10 @@ ludemes!(
     /// The length of an array.
     #[ludeme("size Array", example = "(size Array (values Remembered))")]
     fn size_array(cx: &mut Lowerer, values: Array) -> Int {
-        Ok(cx.int(Reads::empty(), move |m| values.eval(m).len() as i32))
+        Ok(match *values.form() {
+            ArrayForm::Kept(list) => cx.int(Reads::empty(), move |m| m.state.list(list).len() as i32),
+            _ => cx.int(Reads::empty(), move |m| values.eval(m).len() as i32),
+        })
     }
 
     /// How often a number occurs in an array.

@@ -6,7 +6,7 @@ use super::Extent;
 use super::pieces::{Owners, owned_kind};
 use crate::board::SiteType;
 use crate::check::{choice, keywords, ludemes};
-use crate::ir::{ContainerKind, Features, Int, Reads, Region, Role, Var};
+use crate::ir::{Cond, ContainerKind, Features, Int, Machine, Reads, Region, Role, Var};
 use crate::ludemes::{IntOrRole, Lowerer};
 use crate::source::Code;
 use crate::state::Register;
@@ -77,7 +77,7 @@ ludemes!(
         let key = key.number(cx);
         let maps = cx.game.maps.iter().filter(|map| name.as_ref().is_none_or(|name| *name == map.name));
         let lookup = Lookup::new(maps.flat_map(|map| map.entries.iter().copied()));
-        Ok(cx.int(Reads::empty(), move |m| lookup.get(key.eval(m))))
+        Ok(Int::Computed(cx.reads(), key.then(move |_, key| lookup.get(key))))
     }
 
     /// How many sites a region has, or a container that is given by number (`at:`) or by name.
@@ -87,8 +87,8 @@ ludemes!(
         Ok(match counted {
             None => Extent::or_last_move(None, cx).total(cx, Reads::empty(), |_, _| 1),
             Some(Counted::Region(region)) => {
-                let same = region.clone();
-                Int::counting(region.reads(), move |m| region.len(m) as i32, move |m| !same.is_empty(m))
+                let none = crate::ludemes::conds::throughout(cx, region.clone(), Cond::always(false));
+                Int::counting(region.reads(), move |m| region.len(m) as i32, move |m| !none.eval(m))
             }
             Some(Counted::Container(index)) => cx.int(Reads::empty(), move |m| {
                 let index = index.eval(m);
@@ -128,7 +128,7 @@ ludemes!(
         let sum_of = |owner| sets().find(|(set, _)| set.owner == owner).map(|(_, dice)| dice.sum);
         let sums: Vec<Option<Register>> = (0..=setting.everybody()).map(sum_of).collect();
         if let Some(&Some(sum)) = owner.constant().and_then(|owner| sums.get(owner as usize)) {
-            return Ok(Int::Register(sum));
+            return Ok(if sum == setting.dice[0].sum { Int::Roll(sum) } else { Int::Register(sum) });
         }
         Ok(cx.int(Reads::STATE, move |m| {
             sums.get(owner.eval(m) as usize).copied().flatten().map_or(0, |sum| m.state.register(sum))
@@ -138,12 +138,12 @@ ludemes!(
     /// The number that the die on a site shows; -1 if no die is there.
     #[ludeme("face", example = "(face 9)")]
     fn face(cx: &mut Lowerer, site: Int) -> Int {
-        let layer = cx.layer(None);
-        Ok(cx.int(Reads::SITES, move |m| {
-            let site = site.eval(m);
-            let die = m.top(layer, site);
+        let showing = |m: &mut Machine, site| {
+            let die = m.state.site(site);
             m.setting.pieces[usize::from(die.what)].faces.get(die.state as usize).copied().unwrap_or(-1)
-        }))
+        };
+        cx.layer(None);
+        Ok(Int::Computed(cx.reads() | Reads::SITES, site.then(showing)))
     }
 
     /// The suit that is trumps.

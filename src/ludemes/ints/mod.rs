@@ -35,6 +35,7 @@ impl Extent {
     fn pieces(self, cx: &Lowerer, layer: Layer) -> Int {
         match self {
             Self::Site(site) => Int::at(Field::Count, layer, site),
+            region if layer.is_default() => region.total(cx, Reads::SITES, |m, site| m.state.site(site).count),
             region => region.total(cx, Reads::SITES, move |m, site| m.top(layer, site).count),
         }
     }
@@ -53,9 +54,7 @@ impl Extent {
                 let site = site.eval(m);
                 if site < 0 { 0 } else { measure(m, site) }
             }),
-            Self::Region(region) => {
-                cx.int(own, move |m| region.eval(m).iter().fold(0, |sum, site| sum.wrapping_add(measure(m, site))))
-            }
+            Self::Region(region) => cx.int(own, move |m| region.sum(m, |m, site| measure(m, site))),
         }
     }
 }

@@ -4,7 +4,8 @@ use crate::board::SiteType;
 use crate::check::{choice, ludemes};
 use crate::ir::{Cond, Features, Int, Machine, Reads, Region, Role, Var};
 use crate::ludemes::{IntOrRole, Lowerer};
-use crate::state::{Layer, List, Members, Plane, Players, SiteSet, Slot};
+use crate::optimise::Stock;
+use crate::state::{Layer, List, Members, Place, Plane, Players, SiteSet, Slot};
 
 choice!(
     /// `Mover`, or `of:2`.
@@ -110,17 +111,64 @@ impl Census {
     /// The count where no site holds more than one piece.
     /// Whether there is none of these pieces, as a condition.
     pub(in crate::ludemes) fn absence(self, cx: &Lowerer) -> Cond {
-        let owner = match &self.owners {
-            Owners::Role(role @ (Role::Mover | Role::Next | Role::Numbered(_))) => role.number(cx.setting()),
-            _ => return cx.cond(Reads::SITES, move |m| self.is_empty(m)),
+        match (self.stock(cx), self.within.clone()) {
+            (None, _) => cx.cond(Reads::SITES, move |m| self.is_empty(m)),
+            (Some(stock), None) => cx.cond(Reads::SITES, move |m| stock.is_empty(m)),
+            (Some(stock), Some(_)) => {
+                let sites = self.region(cx, stock);
+                cx.cond(Reads::SITES, move |m| sites.all(m, |m, site| m.state.site(site).count == 0))
+            }
+        }
+    }
+
+    /// The sites with any of the pieces at any level, if the planes tell.
+    fn stock(&self, cx: &Lowerer) -> Option<Stock> {
+        if !cx.optimises() || !self.layer.is_default() || self.reads(cx).contains(Reads::IMPURE) {
+            return None;
+        }
+        let (role, player) = match &self.owners {
+            Owners::Role(role) => (Some(*role), role.number(cx.setting())),
+            Owners::Player(number) => (None, number.clone()),
         };
-        let is_plain = cx.optimises() && self.layer.is_default() && self.kinds.is_none() && self.within.is_none();
-        cx.cond(Reads::SITES, move |m| {
-            let owner = owner.eval(m);
-            // A piece on top settles it.
-            let shows = |&plane: &Plane| self.scope.intersects(m.state.plane(plane));
-            !(is_plain && (0..=m.setting.players).contains(&owner) && shows(&Plane::owner(owner))) && self.is_empty(m)
-        })
+        Stock::new((cx.setting(), &cx.game.rules), (role, &player), self.kinds.as_deref(), &self.scope, true)
+    }
+
+    fn region(&self, cx: &Lowerer, stock: Stock) -> Region {
+        Region::intersection(self.within.iter().cloned().chain([stock.region(self.reads(cx))]).collect())
+    }
+
+    /// How many of the pieces there are.
+    fn total(self, cx: &Lowerer, reads: Reads) -> Int {
+        let are_single = !cx.has(Features::STACKING | Features::COUNT | Features::LOOSE_SITES);
+        let Some(stock) = self.stock(cx) else {
+            return Int::new(reads, move |m| if are_single { self.count_singles(m) } else { self.count_if(m, None) });
+        };
+        let sites = self.region(cx, stock.clone());
+        if self.stacking {
+            Int::new(reads, move |m| {
+                let owners = stock.owners(m);
+                sites.sum(m, |m, site| self.count_plainly(m, owners, site))
+            })
+        } else if !are_single {
+            Int::new(reads, move |m| sites.sum(m, |m, site| m.state.site(site).count))
+        } else if self.within.is_some() {
+            Int::new(reads, move |m| sites.len(m) as i32)
+        } else {
+            let same = stock.clone();
+            Int::counting(reads, move |m| stock.len(m) as i32, move |m| !same.is_empty(m))
+        }
+    }
+
+    /// Like [`Self::count_in_stack`] with no test, for a site that has at least one of the pieces.
+    #[inline]
+    fn count_plainly(&self, m: &Machine, owners: Players, site: i32) -> i32 {
+        if m.state.site(site).count == 1 {
+            return 1;
+        }
+        let (count, present) = m.state.stack(site as Place).fold((0, 0), |(count, present), piece| {
+            (count + i32::from(self.includes(owners, piece)), present | Players::only(piece.who.into()).0)
+        });
+        count * Players(present & owners.0).len()
     }
 
     fn count_singles(&self, m: &mut Machine) -> i32 {
@@ -164,6 +212,17 @@ impl Census {
 /// The first site of the board with a kind of piece, in a state unless that is -1.
 fn site_of(cx: &Lowerer, layer: Layer, what: Int, state: Int) -> Int {
     let stacking = cx.has(Features::STACKING);
+    if cx.optimises() && layer.is_default() && state.constant() == Some(-1) {
+        let board: Box<[u64]> = SiteSet::first(layer.count()).words().into();
+        let first_with = move |m: &mut Machine, what: i32| {
+            let words = board.iter().enumerate().filter(|_| m.setting.piece(what).is_some());
+            let mut found = words.map(|(word, board)| (word, board & m.state.holding(what as u16, word)));
+            found
+                .find(|&(_, sites)| sites != 0)
+                .map_or(-1, |(word, sites)| 64 * word as i32 + sites.trailing_zeros() as i32)
+        };
+        return Int::Computed(cx.reads() | Reads::SITES, what.then(first_with));
+    }
     if !stacking && state.constant() == Some(-1) {
         return cx.int(Reads::SITES, move |m| {
             let what = what.eval(m);
@@ -202,10 +261,9 @@ ludemes!(
         let census = Census::new(cx, on, owners, name.as_deref(), in_);
         let bound: &[Var] = if census.stacking { &[Var::Site, Var::Level] } else { &[Var::Site] };
         let reads = census.reads(cx) | if_.iter().map(|test| test.reads().binding(bound)).collect();
-        Ok(if if_.is_none() && !cx.has(Features::STACKING | Features::COUNT | Features::LOOSE_SITES) {
-            Int::new(reads, move |m| census.count_singles(m))
-        } else {
-            Int::new(reads, move |m| census.count_if(m, if_.as_ref()))
+        Ok(match if_ {
+            None => census.total(cx, reads),
+            Some(test) => Int::new(reads, move |m| census.count_if(m, Some(&test))),
         })
     }
 

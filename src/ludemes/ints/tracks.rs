@@ -163,9 +163,7 @@ ludemes!(
             return Ok(cx.int(Reads::empty(), move |m| {
                 let Some(Some(route)) = by_mover.get(m.mover() as usize) else { return -1 };
                 let stop = route.first_stop(m.vars[var]);
-                let steps =
-                    if let Int::Register(register) = steps { m.state.register(register) } else { steps.eval(m) };
-                route.site_at(stop + steps.max(0) as usize)
+                route.site_at(stop + steps.eval(m).max(0) as usize)
             }));
         }
         Ok(cx.int(Reads::empty(), move |m| {

@@ -208,12 +208,12 @@ impl SiteOrRegion {
                     visit(m, site);
                 }
             }
-            Self::Region(region) => region.each_word(m, |m, word, sites| {
-                crate::state::bits(sites).all(|bit| {
-                    visit(m, 64 * word as i32 + bit);
+            Self::Region(region) => {
+                region.all(m, |m, site| {
+                    visit(m, site);
                     !m.has_enough()
-                })
-            }),
+                });
+            }
         }
     }
 }

@@ -6,7 +6,7 @@ use super::clauses::Then;
 use crate::check::{keywords, ludemes};
 use crate::ir::{
     Action, Cond, ContainerKind, Dice, Features, Int, Kind, Link, Machine, Marks, Move, Moves, MovesForm, Reads,
-    RuleId, Setting, Sink, Var,
+    Setting, Sink, Var,
 };
 use crate::ludemes::{Float, Lowerer};
 use crate::source::Span;
@@ -29,6 +29,7 @@ ludemes!(
                 if !m.roll_dice() {
                     throw(m, Sink::Act);
                 }
+                true
             })
             .with_form(MovesForm::Roll);
         Ok(rule.followed_by(then))
@@ -56,25 +57,31 @@ ludemes!(
         then: Then,
     ) -> Moves {
         let outer = set.reads() | replay_double.reads();
-        let unbound = moves.reads().binding(&[Var::From, Var::Level, Var::Pips]);
-        let can_wait = cx.optimises() && moves.is_single() && !unbound.intersects(Reads::VARS | Reads::IMPURE);
-        let using = Using { test: if_, waiting: can_wait.then(|| cx.consequence(moves.clone())), moves };
+        let using = Using { test: if_, moves: cx.deferring(moves) };
         let rule = cx.rule(outer, &[Var::Pips], move |m| {
             let setting = m.setting;
             let Some(dice) = setting.dice.get(set.eval(m) as usize) else { return };
-            let pips = SmallVec::<[i32; 8]>::from_slice(m.state.registers(dice.values, dice.sites.len()));
-            let pips = &pips[..];
-            let is_double = replay_double.eval(m) && pips.iter().all(|&other| other == pips[0]);
+            let (count, pips) = (dice.sites.len(), |m: &Machine, die| m.state.register(dice.values.plus(die)));
+            let holds = |cond: &Cond, m: &mut Machine| cond.constant().unwrap_or_else(|| cond.eval(m));
+            let is_double = holds(&replay_double, m) && (1..count).all(|die| pips(m, die) == pips(m, 0));
             m.keeping([Var::Pips], |m| {
-                (0..pips.len()).for_each(|die| using.generate(m, dice, &[die], pips[die], Some(is_double)));
-                let sums: &[&[usize]] = match pips.len() {
-                    _ if !combined.eval(m) => &[],
+                (0..count).for_each(|die| using.generate(m, dice, &[die], pips(m, die), Some(is_double)));
+                let sums: &[&[usize]] = match count {
+                    _ if !holds(&combined, m) => &[],
                     2 => &[&[0, 1]],
                     3 => &[&[0, 1, 2], &[0, 1], &[0, 2], &[1, 2]],
                     _ => &[],
                 };
-                for used in sums.iter().filter(|used| used.iter().all(|&die| pips[die] != 0)) {
-                    using.generate(m, dice, used, used.iter().fold(0, |sum, &die| pips[die].wrapping_add(sum)), None);
+                for used in sums {
+                    if used.iter().all(|&die| pips(m, die) != 0) {
+                        using.generate(
+                            m,
+                            dice,
+                            used,
+                            used.iter().fold(0, |sum, &die| pips(m, die).wrapping_add(sum)),
+                            None,
+                        );
+                    }
                 }
             });
         });
@@ -193,12 +200,11 @@ fn throw(m: &mut Machine, sink: Sink) {
 struct Using {
     test: Cond,
     moves: Moves,
-    /// The same rule, if it can be left until it is drawn.
-    waiting: Option<RuleId>,
 }
 
 impl Using {
     /// Lists the moves that use some dice. For a single die, `is_double` tells whether it is to be played again.
+    #[inline(always)]
     fn generate(&self, m: &mut Machine, dice: &Dice, used: &[usize], pips: i32, is_double: Option<bool>) {
         m.vars[Var::Pips] = pips;
         if m.has_enough() || !self.test.eval(m) {
@@ -206,7 +212,7 @@ impl Using {
         }
         // The unnamed variable holds the number of a double whose second half is still to come.
         let (start, to_replay) = (m.actions.len(), m.state.register(Register::UNNAMED));
-        m.actions.extend(used.iter().map(|&die| Action::UseDie { site: dice.sites.start as Place + die as Place }));
+        used.iter().for_each(|&die| m.actions.push(Action::UseDie { site: dice.sites.start as Place + die as Place }));
         match is_double {
             Some(true) => m.actions.push(Action::Set(Register::UNNAMED, if to_replay == -1 { pips } else { -1 })),
             Some(false) if to_replay != -1 => {
@@ -219,10 +225,7 @@ impl Using {
             }
             _ => {}
         }
-        m.linked(Link::After(start as u32, m.actions.len() as u32), |m| match self.waiting {
-            Some(rule) if m.is_sampling() => m.offer_prospect(rule),
-            _ => self.moves.generate(m),
-        });
+        m.linked(Link::After(start as u32, m.actions.len() as u32), |m| self.moves.generate(m));
     }
 }
 

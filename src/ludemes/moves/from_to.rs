@@ -167,24 +167,28 @@ struct Moving {
 }
 
 impl Moving {
-    /// Whether it moves the top of a site, or part of a pile, to one other site and nothing more.
+    /// Whether it makes one move at most, to one site.
     fn is_single(&self, cx: &Lowerer) -> bool {
-        matches!((&self.targets, &self.shape), (SiteOrRegion::Site(_), Shape::Top(_) | Shape::Many(_)))
-            && (self.may_leave.is_none() && self.rotations.is_none() && self.mover.is_none())
-            && !cx.has(Features::LARGE_PIECES | Features::STACKING)
+        matches!(self.targets, SiteOrRegion::Site(_))
+            && (self.rotations.is_none() && self.mover.is_none())
+            && !cx.has(Features::LARGE_PIECES)
     }
 
     fn single(self, cx: &Lowerer, outer: Reads, origin: Int) -> Moves {
         let can_act = self.screen.recipe.can_act;
+        let var = if let (Int::Var(var), true) = (&origin, self.layers[0].is_default()) { Some(*var) } else { None };
         let listed = Arc::new((self, origin));
         let (pushed, applied) = (Arc::clone(&listed), Arc::clone(&listed));
         let rule = cx.rule(outer, &[Var::From, Var::To], move |m| {
-            listed.0.with_single(m, &listed.1, |m, recipe, from, to, data| m.offer_recipe(recipe, from, to, data))
+            listed.0.with_single(m, &listed.1, |m, recipe, from, to, data| {
+                let levels = listed.0.levels(m, from, to, data);
+                m.offer_recipe_as(Move { from: from as i16, to: to as i16, levels, ..recipe.template }, recipe, data);
+            });
         });
-        let rule = rule.with_pushing(move |m| {
+        let rule = rule.idle_on_empty(var).with_pushing(move |m| {
             pushed
                 .0
-                .with_single(m, &pushed.1, |m, recipe, from, to, data| (recipe.build)(m, Sink::List, from, to, data));
+                .with_single(m, &pushed.1, |m, recipe, from, to, data| (recipe.build)(m, Sink::List, from, to, data))
         });
         if !can_act {
             return rule;
@@ -192,32 +196,69 @@ impl Moving {
         rule.with_in_place(move |m| {
             applied
                 .0
-                .with_single(m, &applied.1, |m, recipe, from, to, data| (recipe.build)(m, Sink::Act, from, to, data));
+                .with_single(m, &applied.1, |m, recipe, from, to, data| (recipe.build)(m, Sink::Act, from, to, data))
         })
     }
 
-    /// Gives `make` the one move, if there is one.
+    /// Gives `make` the one move, and tells whether there is one.
     #[inline(always)]
     fn with_single<'g>(
         &self,
         m: &mut Machine<'g>,
         origin: &Int,
         make: impl FnOnce(&mut Machine<'g>, &Recipe, i32, i32, i32),
-    ) {
+    ) -> bool {
         let (from, outer) = (origin.eval(m), (m.vars[Var::From], m.vars[Var::To]));
-        let (SiteOrRegion::Site(target), 1..) = (&self.targets, m.top(self.layers[0], from).what) else { return };
+        let (SiteOrRegion::Site(target), 1..) = (&self.targets, m.top(self.layers[0], from).what) else { return false };
         m.vars[Var::From] = from;
-        let data = match &self.shape {
-            Shape::Many(count) => count.eval(m),
-            Shape::Top(copy) => copy.constant().unwrap_or_else(|| copy.eval(m)).into(),
-            Shape::Levels(..) => 0,
-        };
-        let to = target.eval(m);
-        if self.layers[1].has(to) && (self.lands_anywhere || self.screen.test.holds(m, to)) {
-            (m.vars[Var::From], m.vars[Var::To]) = (outer.0, to);
-            make(m, &self.screen.recipe, from, to, data);
+        let mut is_made = self.may_leave.as_ref().is_none_or(|cond| cond.eval(m));
+        if is_made {
+            let (data, to) = (self.data(m), target.eval(m));
+            let data = if to < 0 { data } else { self.named_levels(m, from, outer.0).unwrap_or(data) };
+            is_made = self.layers[1].has(to) && (self.lands_anywhere || self.screen.test.holds(m, to));
+            if is_made {
+                (m.vars[Var::From], m.vars[Var::To]) = (outer.0, to);
+                make(m, &self.screen.recipe, from, to, data);
+            }
         }
         (m.vars[Var::From], m.vars[Var::To]) = outer;
+        is_made
+    }
+
+    /// The recipe's number, unless that is the levels.
+    #[inline(always)]
+    fn data(&self, m: &mut Machine) -> i32 {
+        match &self.shape {
+            Shape::Top(copy) => copy.constant().unwrap_or_else(|| copy.eval(m)).into(),
+            Shape::Many(count) => count.eval(m),
+            Shape::Levels(..) => 0,
+        }
+    }
+
+    /// The recipe's number, if it is the levels. They see the enclosing `(from)`, not the move's.
+    #[inline(always)]
+    fn named_levels(&self, m: &mut Machine, from: i32, outer_from: i32) -> Option<i32> {
+        let Shape::Levels(from_level, to_level) = &self.shape else { return None };
+        m.vars[Var::From] = outer_from;
+        let mut given = |level: &Option<Int>| level.as_ref().map_or(-1, |level| level.eval(m).max(-1) as i16);
+        let levels = i32::from(given(from_level) as u16) | i32::from(given(to_level)) << 16;
+        m.vars[Var::From] = from;
+        Some(levels)
+    }
+
+    /// What `(last LevelFrom)` and `(last LevelTo)` will be.
+    #[inline(always)]
+    fn levels(&self, m: &Machine, from: i32, to: i32, data: i32) -> [i16; 2] {
+        let height = |end: usize, site| m.state.height(self.layers[end].place(site));
+        match &self.shape {
+            Shape::Levels(..) => [
+                if (data as i16) < 0 { (height(0, from) - 1) as i16 } else { data as i16 },
+                ((data >> 16) as i16).max(0),
+            ],
+            _ if !m.setting.has(Features::STACKING) => [0; 2],
+            Shape::Many(_) => [height(0, from).saturating_sub(data) as i16, height(1, to) as i16],
+            _ => [if self.stack { 0 } else { (height(0, from) - 1) as i16 }, 0],
+        }
     }
 
     fn generate(&self, m: &mut Machine, from: i32, outer_from: i32) {
@@ -229,11 +270,7 @@ impl Moving {
         if self.may_leave.as_ref().is_some_and(|cond| !cond.eval(m)) {
             return;
         }
-        let data = match &self.shape {
-            Shape::Top(copy) => copy.constant().unwrap_or_else(|| copy.eval(m)).into(),
-            Shape::Many(count) => count.eval(m),
-            Shape::Levels(..) => 0,
-        };
+        let data = self.data(m);
         match &self.targets {
             _ if m.setting.has(Features::LARGE_PIECES) && !m.setting.pieces[usize::from(top.what)].walks.is_empty() => {
                 self.move_large(m, from);
@@ -243,38 +280,22 @@ impl Moving {
                     let sites = sites & self.layers[1].site_bits(word) & m.wanted(word);
                     self.screen.offer(m, ir::Origin::Site(from), word, sites, data as i16);
                     !m.has_enough()
-                })
+                });
             }
             targets => targets.each(m, |m, to| self.offer(m, from, to, data, outer_from)),
         }
     }
 
-    fn offer(&self, m: &mut Machine, from: i32, to: i32, mut data: i32, outer_from: i32) {
-        let heights = [(0, from), (1, to)].map(|(end, site)| m.state.height(self.layers[end].place(site)));
-        let levels = match &self.shape {
-            Shape::Levels(from_level, to_level) => {
-                m.vars[Var::From] = outer_from;
-                let given =
-                    [from_level, to_level].map(|level| level.as_ref().map_or(-1, |level| level.eval(m).max(-1) as i16));
-                data = i32::from(given[0] as u16) | i32::from(given[1]) << 16;
-                [if given[0] < 0 { heights[0] - 1 } else { given[0].into() }, given[1].max(0).into()]
-            }
-            Shape::Many(_) if m.setting.has(Features::STACKING) => [heights[0].saturating_sub(data), heights[1]],
-            _ => [if self.stack { 0 } else { heights[0] - 1 }, 0],
-        };
+    fn offer(&self, m: &mut Machine, from: i32, to: i32, data: i32, outer_from: i32) {
+        let data = self.named_levels(m, from, outer_from).unwrap_or(data);
+        let levels = self.levels(m, from, to, data);
         m.vars[Var::From] = from;
         if !self.layers[1].has(to) || !(self.lands_anywhere || self.screen.test.holds(m, to)) {
             return;
         }
         (m.vars[Var::From], m.vars[Var::To]) = (outer_from, to);
         let mover = self.mover.as_ref().map_or(0, |mover| mover.eval(m) as u8);
-        let template = Move {
-            from: from as i16,
-            to: to as i16,
-            levels: levels.map(|level| level as i16),
-            mover,
-            ..self.screen.recipe.template
-        };
+        let template = Move { from: from as i16, to: to as i16, levels, mover, ..self.screen.recipe.template };
         let Some(rotations) = &self.rotations else { return m.offer_recipe_as(template, &self.screen.recipe, data) };
         let (from, at) = (self.layers[0].place(from), self.layers[1].place(to));
         for rotation in rotations.eval(m) {

@@ -126,7 +126,10 @@ impl Hopping {
         let shape = [&self.before, &self.length.min, &self.length.max, &self.after].map(Int::constant);
         let separable =
             self.hurdle.is_free_of(&[Var::To]) && self.open.is_free_of(&[Var::Between]) && self.recipe.can_wait;
-        if !(cx.moves_in_bulk(self.course.layer) && shape == [0, 1, 1, 0].map(Some) && self.stop.is_none() && separable)
+        if !(cx.travels_by_tables(self.course.layer)
+            && shape == [0, 1, 1, 0].map(Some)
+            && self.stop.is_none()
+            && separable)
         {
             return None;
         }

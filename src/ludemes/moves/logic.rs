@@ -33,9 +33,13 @@ ludemes!(
     fn priority(cx: &mut Lowerer, rules: Vec<Moves>, then: Then) -> Moves {
         let same = rules.clone();
         let pick = move |m: &mut Machine| {
-            let ((last, earlier), mut picked) = (same.split_last()?, None);
-            let is_settled = earlier.iter().any(|rule| m.generate_any(|m| picked = rule.pick(m)) || picked.is_some());
-            if is_settled { picked } else { last.pick(m) }
+            let (last, earlier) = same.split_last()?;
+            for rule in earlier {
+                if let (picked, true) = m.pick_if_any(rule) {
+                    return picked;
+                }
+            }
+            last.pick(m)
         };
         let rule = cx.moves(move |m| {
             if let Some((last, earlier)) = rules.split_last()

@@ -1,6 +1,6 @@
 //! The moves of a rule for each site, value, player, level, group or direction.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use smallvec::SmallVec;
 
@@ -8,13 +8,13 @@ use super::clauses::{Between, Origin, Target, Then};
 use crate::board::{Absolute, Relation, Site, SiteType};
 use crate::check::{choice, ludemes};
 use crate::ir::{
-    Array, Cond, Features, Headings, Int, Machine, Moves, MovesForm, Range, Reads, Region, Var, Viewpoint,
+    Array, Cond, Features, Headings, Int, Likely, Machine, Moves, MovesForm, Range, Reads, Region, Run, Var, Viewpoint,
 };
 use crate::ludemes::topology::Adjacency;
 use crate::ludemes::{Lowerer, StackEnd};
-use crate::optimise::Course;
+use crate::optimise::{Course, Sieve};
 use crate::source::Span;
-use crate::state::{Plane, SiteSet, bits};
+use crate::state::{Layer, Plane, SiteSet, bits};
 
 choice!(
     enum AtEachEnd {
@@ -51,22 +51,14 @@ ludemes!(
     /// Gives a rule's moves for each of some numbers, as `(value)`.
     #[ludeme("forEach Value", example = "(forEach Value (array {1 3}) (remove (value)))")]
     fn for_each_value(cx: &mut Lowerer, values: Array, moves: Moves, then: Then) -> Moves {
-        let span = cx.span();
-        let rule = cx.rule(values.reads(), &[Var::Value], move |m| {
-            let values = values.eval(m);
-            each(m, Var::Value, values, &moves, span);
-        });
+        let rule = over_values(cx, values.reads(), moves, move |m| values.eval(m));
         Ok(rule.followed_by(then))
     }
 
     /// Gives a rule's moves for each number of a range, as `(value)`.
     #[ludeme("forEach Value", example = "(forEach Value min:1 max:3 (remove (value)))")]
     fn for_each_in_range(cx: &mut Lowerer, #[named] min: Int, #[named] max: Int, moves: Moves, then: Then) -> Moves {
-        let span = cx.span();
-        let rule = cx.rule(min.reads() | max.reads(), &[Var::Value], move |m| {
-            let values = min.eval(m)..=max.eval(m);
-            each(m, Var::Value, values, &moves, span);
-        });
+        let rule = over_values(cx, min.reads() | max.reads(), moves, move |m| min.eval(m)..=max.eval(m));
         Ok(rule.followed_by(then))
     }
 
@@ -268,6 +260,37 @@ fn each(m: &mut Machine, var: Var, values: impl IntoIterator<Item = i32>, moves:
     });
 }
 
+/// The loop over numbers, as `(value)`.
+fn over_values<Values: IntoIterator<Item = i32>>(
+    cx: &mut Lowerer,
+    outer: Reads,
+    moves: Moves,
+    values: impl Run<Values>,
+) -> Moves {
+    let (span, values, listed) = (cx.span(), Arc::new(values), cx.deferring(moves.clone()));
+    let same = Arc::clone(&values);
+    let rule = cx.rule(outer, &[Var::Value], move |m| {
+        let values = values(m);
+        each(m, Var::Value, values, &listed, span);
+    });
+    if !cx.optimises() || !moves.pushes_directly() {
+        return rule;
+    }
+    rule.with_pushing(move |m| {
+        m.keeping([Var::Value], |m| {
+            let mut any = false;
+            for value in same(m) {
+                if !m.has_room_for_actions(span) {
+                    break;
+                }
+                m.vars[Var::Value] = value;
+                any |= moves.push_actions(m);
+            }
+            any
+        })
+    })
+}
+
 /// The loop over sites. If it `leaks`, it leaves its variables on the last site.
 fn each_site(cx: &mut Lowerer, sites: Region, moves: Moves, leaks: bool) -> Moves {
     const VARS: [Var; 2] = [Var::Site, Var::To];
@@ -282,16 +305,15 @@ fn each_site(cx: &mut Lowerer, sites: Region, moves: Moves, leaks: bool) -> Move
     let can_wait = free && !unbound.intersects(Reads::VARS) && !cx.has(Features::SIMULTANEOUS);
     let is_single = body.is_single() || matches!(body.form(), MovesForm::AtMostOne);
     let one_each = (can_wait && is_single).then(|| cx.consequence(body.clone()));
-    Moves::new(Reads::POSITION | sites.reads() | moves.reads().binding(&VARS), move |m| {
+    let (reads, pushes) =
+        (Reads::POSITION | sites.reads() | moves.reads().binding(&VARS), free && moves.pushes_directly());
+    let [moves, body] = [moves, body].map(|rule| if one_each.is_some() || !free { rule } else { cx.deferring(rule) });
+    let listed = Arc::new(EachSite { layer, sites, moves, sieve, body, likely });
+    let pushed = Arc::clone(&listed);
+    let rule = Moves::new(reads, move |m| {
         let outer = VARS.map(|var| m.vars[var]);
-        sites.each_word(m, |m, word, mut members| {
-            let mut rule = &moves;
-            if let Some(sieve) = sieve.as_ref().filter(|_| members & !layer.site_bits(word) == 0) {
-                (members, rule) = (sieve.pass(m, word, members), &body);
-            }
-            if let Some(likely) = likely.as_ref().filter(|_| members & !layer.board_bits(word) == 0) {
-                members = likely(m, word, members);
-            }
+        listed.sites.each_word(m, |m, word, members| {
+            let (members, rule) = listed.narrow(m, word, members);
             if let Some(body) = one_each.filter(|_| m.is_sampling() && members & !layer.site_bits(word) == 0)
                 && m.offer_prospects(body, word, members)
             {
@@ -306,5 +328,46 @@ fn each_site(cx: &mut Lowerer, sites: Region, moves: Moves, leaks: bool) -> Move
         if !leaks {
             [m.vars[Var::Site], m.vars[Var::To]] = outer;
         }
+    });
+    if !pushes {
+        return rule;
+    }
+    rule.with_pushing(move |m| {
+        let (outer, mut any) = (VARS.map(|var| m.vars[var]), false);
+        pushed.sites.each_word(m, |m, word, members| {
+            let (members, rule) = pushed.narrow(m, word, members);
+            bits(members).map(|bit| 64 * word as i32 + bit).all(|site| {
+                (m.vars[Var::Site], m.vars[Var::To]) = (site, site);
+                any |= rule.push_actions(m);
+                m.has_room_for_actions(span)
+            })
+        });
+        [m.vars[Var::Site], m.vars[Var::To]] = outer;
+        any
     })
+}
+
+struct EachSite {
+    layer: Layer,
+    sites: Region,
+    moves: Moves,
+    /// If the rule begins with a condition: that, and the rest of it.
+    sieve: Option<Sieve>,
+    body: Moves,
+    likely: Option<Likely>,
+}
+
+impl EachSite {
+    /// Those of some sites that may have moves, and the rule that then gives them.
+    #[inline(always)]
+    fn narrow(&self, m: &mut Machine, word: u32, mut members: u64) -> (u64, &Moves) {
+        let mut rule = &self.moves;
+        if let Some(sieve) = self.sieve.as_ref().filter(|_| members & !self.layer.site_bits(word) == 0) {
+            (members, rule) = (sieve.pass(m, word, members), &self.body);
+        }
+        if let Some(likely) = self.likely.as_ref().filter(|_| members & !self.layer.board_bits(word) == 0) {
+            members = likely(m, word, members);
+        }
+        (members, rule)
+    }
 }

@@ -12,6 +12,7 @@ mod hop;
 mod logic;
 mod loops;
 mod pieces;
+mod prelude;
 mod questions;
 mod rearrange;
 mod remove;
@@ -32,7 +33,8 @@ pub(crate) use set::{HiddenSites, Hiding};
 use super::Lowerer;
 use crate::board::Track;
 use crate::ir::{
-    self, Action, Features, Gist, Kind, Machine, Move, Moves, Reads, Recipe, RecipeId, RuleId, Run, Sink, Var,
+    self, Action, Features, Gist, Kind, Machine, Move, Moves, MovesForm, Outline, Reads, Recipe, RecipeId, RuleId, Run,
+    Sink, Var,
 };
 use crate::optimise::Sieve;
 use crate::source::Code;
@@ -112,6 +114,41 @@ impl Lowerer {
         RuleId(self.game.rules.consequences.len() as u32 - 1)
     }
 
+    /// The same rule, for the body of a loop. While a move is being drawn, each part of it that gives at most one is
+    /// listed as a prospect, and worked out only if it is drawn.
+    pub(super) fn deferring(&mut self, rule: Moves) -> Moves {
+        if !self.optimises() || rule.has_bulk() || self.has(Features::SIMULTANEOUS) {
+            return rule;
+        }
+        let can_wait = !rule.reads().difference(Reads::PROSPECT).intersects(Reads::VARS | Reads::IMPURE);
+        // A test that does not look at the board is quick, and spares drawing in vain.
+        let is_gated = matches!(rule.form(), MovesForm::When(cond, _) if !cond.reads().contains(Reads::SITES));
+        let lazy = match rule.outline() {
+            _ if matches!(rule.form(), MovesForm::Nothing) => return rule,
+            _ if rule.is_single() && can_wait && !is_gated => {
+                let (id, same) = (self.consequence(rule.clone()), rule.clone());
+                return rule.with_outline(Outline::Opaque).listed_by(move |m| {
+                    if !m.offer_prospect(id) {
+                        same.generate(m);
+                    }
+                });
+            }
+            _ if rule.reads().contains(Reads::IMPURE) => return rule,
+            Outline::All(parts) => Moves::all(parts.iter().map(|part| self.deferring(part.clone())).collect()),
+            Outline::Followed(inner, then) => self.deferring(inner.clone()).followed_by(Some(*then)),
+            Outline::Either(cond, yes, no) => {
+                Moves::when(cond.clone(), self.deferring(yes.clone()), self.deferring(no.clone()))
+            }
+            _ => return rule,
+        };
+        lazy.also_reading(rule.reads())
+    }
+
+    /// Whether at least one piece at a time can go to sets of bits.
+    fn travels_by_tables(&self, layer: Layer) -> bool {
+        self.optimises() && layer.is_default() && !self.has(Features::CROSSED)
+    }
+
     /// Whether pieces on this layer can be moved as sets of bits.
     fn moves_in_bulk(&self, layer: Layer) -> bool {
         self.optimises() && self.obstacle_on(layer).is_none()
@@ -127,16 +164,9 @@ fn single_action(reads: Reads, action: impl Run<Option<(Move, Action)>>) -> Move
             m.offer(template, action);
         }
     });
-    let rule = rule.with_pushing(move |m| {
-        if let Some((_, action)) = pushed(m) {
-            m.actions.push(action);
-        }
-    });
-    rule.single(true).with_in_place(move |m| {
-        if let Some((_, action)) = action(m) {
-            m.perform(action);
-        }
-    })
+    rule.single(true)
+        .with_pushing(move |m| pushed(m).map(|(_, action)| m.actions.push(action)).is_some())
+        .with_in_place(move |m| action(m).map(|(_, action)| m.perform(action)).is_some())
 }
 
 /// A test of a move's target, part of which may be left until a move is drawn.

@@ -72,10 +72,11 @@ ludemes!(
             approaches: Approaches::new(setting).filter(|_| cx.moves_in_bulk(layer) && !inner.contains(Reads::IMPURE)),
             ignores_level,
             container,
-            moves,
+            moves: None,
             top: top.unwrap_or(Cond::always(false)),
             span: cx.span(),
         };
+        let each = EachPiece { moves: moves.map(|moves| cx.deferring(moves)), ..each };
         cx.note_speed(cx.obstacle_on(layer).or(speed::first([
             (!each.in_bulk, "a piece's moves draw on chance or have a side effect"),
             (each.container.constant() != Some(0), "the pieces are not on the board"),
@@ -227,20 +228,18 @@ impl EachPiece {
         let first = u32::from(layer.place(sites.start));
         let end = if layer.has(sites.start) { first + sites.len() as u32 } else { first };
         for word in first / 64..end.div_ceil(64) {
-            let occupied = m.state.plane(Plane::OCCUPIED).get(word as usize).copied().unwrap_or(0);
-            for at in bits(occupied & below(end, word) & !below(first, word)).map(|bit| 64 * word + bit as u32) {
-                let (top, is_wanted) =
-                    (m.state.top(at as Place), |what| kinds.iter().rfind(|&&kind| kind == what).is_some());
-                if top.count == 1 && !is_wanted(top.what) {
-                    continue;
-                }
+            let held = kinds.iter().fold(0, |held, &what| held | m.state.holding(what, word as usize));
+            for at in bits(held & below(end, word) & !below(first, word)).map(|bit| 64 * word + bit as u32) {
+                let top = m.state.top(at as Place);
+                let is_wanted = |what| kinds.iter().rfind(|&&kind| kind == what).is_some();
                 let (site, height) = (sites.start + (at - first) as i32, m.state.height(at as Place));
                 let mut level = if only_top { (height - 1).max(0) } else { 0 };
                 while level < height {
-                    let kind_at = |level| m.state.at_level(at as Place, level).what;
-                    let (what, above) = (kind_at(level), level + 1..if self.ignores_level { height } else { 0 });
-                    let more = above.take_while(|&level| kind_at(level) == what).count();
-                    if is_wanted(what) {
+                    let above = m.state.under(at as Place).get(level as usize..).unwrap_or(&[]);
+                    let what = above.first().unwrap_or(&top).what;
+                    let alike = above.iter().take_while(|piece| self.ignores_level && piece.what == what).count();
+                    let more = if alike == above.len() && what == top.what { alike } else { alike.saturating_sub(1) };
+                    if height == 1 || is_wanted(what) {
                         visit(m, Pile { what, site, level, more });
                     }
                     level += 1 + more as i32;

@@ -1,10 +1,13 @@
 //! Conditions, numbers and regions that ask what moves there are or were.
 
+use std::sync::Arc;
+
 use super::clauses::Pieces;
 use crate::board::SiteType;
 use crate::check::{choice, ludemes};
-use crate::ir::{Cond, CondForm, Features, Int, Machine, Moves, Reads, Region, Role};
+use crate::ir::{Attack, Cond, CondForm, Features, Int, Machine, Moves, Reads, Region, Role};
 use crate::ludemes::Lowerer;
+use crate::optimise;
 use crate::source::Span;
 use crate::state::{Layer, List, Plane, SiteSet, Slot};
 
@@ -57,7 +60,11 @@ ludemes!(
     ) -> Cond {
         let (layer, span) = (cx.layer(on), cx.span());
         let types = SiteType::VALUES.into_iter().filter(|&on| cx.has(Features::site_type(on))).count();
-        let threat = Threat { layer, moves, can_suppose: types == 1, span };
+        let attack = moves.map(|moves| match cx.optimises() {
+            true => optimise::attack(&moves),
+            false => Arc::new(move |m: &mut Machine, site| m.can_reach(&moves, site)),
+        });
+        let threat = Threat { layer, attack, can_suppose: types == 1, span };
         Ok(cx.cond(Reads::POSITION, move |m| {
             let what = what.as_ref().map(|what| what.eval(m));
             if m.asking.threat || what.is_some_and(|what| m.setting.piece(what).is_none()) {
@@ -138,7 +145,8 @@ fn first_site_of(m: &Machine, layer: Layer, what: i32) -> Option<i32> {
 
 struct Threat {
     layer: Layer,
-    moves: Option<Moves>,
+    /// By default by the moves of the attacker's phase.
+    attack: Option<Attack>,
     /// Ludii oddity: in a game with sites of several types, the piece is not put on the site that is asked about.
     can_suppose: bool,
     span: Span,
@@ -146,7 +154,8 @@ struct Threat {
 
 impl Threat {
     fn holds(&self, m: &mut Machine, site: i32, supposed: Option<i32>) -> bool {
-        let (at, top) = (self.layer.place(site), m.top(self.layer, site));
+        let at = self.layer.place(site);
+        let top = m.state.top(at);
         let what = supposed.unwrap_or(top.what.into());
         let Some(owner) = m.setting.piece(what).map(|piece| piece.owner).filter(|_| self.layer.has(site)) else {
             return false;
@@ -157,12 +166,19 @@ impl Threat {
         m.asking.threat = true;
         let attacked = |m: &mut Machine| {
             let (seats, vars) = ((m.state.turn.prev, m.state.turn.mover, m.state.turn.next), m.vars);
-            let attacked = (1..=m.setting.players).filter(|&enemy| enemy != owner).any(|enemy| {
-                let turn = &mut m.state.turn;
-                (turn.prev, turn.mover, turn.next) = (owner, enemy, if supposed.is_some() { turn.next } else { owner });
-                let rule = self.moves.as_ref().unwrap_or_else(|| m.play_rule(enemy));
-                m.nested(self.span, |m| m.can_reach(rule, site))
-            });
+            let (mut attacked, mut enemy) = (false, 1);
+            while !attacked && enemy <= m.setting.players {
+                if enemy != owner {
+                    let turn = &mut m.state.turn;
+                    (turn.prev, turn.mover, turn.next) =
+                        (owner, enemy, if supposed.is_some() { turn.next } else { owner });
+                    attacked = m.nested(self.span, |m| match &self.attack {
+                        Some(attack) => attack(m, site),
+                        None => m.attacks(site),
+                    });
+                }
+                enemy += 1;
+            }
             ((m.state.turn.prev, m.state.turn.mover, m.state.turn.next), m.vars) = (seats, vars);
             attacked
         };

@@ -3,7 +3,7 @@
 use super::clauses::Then;
 use super::track_named;
 use crate::check::ludemes;
-use crate::ir::{Action, Cond, Features, Int, Kind, Link, Machine, Move, Moves, MovesForm, Reads, Role, RuleId, Var};
+use crate::ir::{Action, Cond, Features, Int, Machine, Move, Moves, Outline, Reads, Role, RuleId, Var};
 use crate::ludemes::Lowerer;
 use crate::source::Span;
 use crate::state::Register;
@@ -20,17 +20,7 @@ ludemes!(
         then: Then,
     ) -> Moves {
         let rule = match next {
-            Some(next) if matches!(first.form(), MovesForm::Roll) => {
-                let rolled = next.clone();
-                let rest = cx.moves(move |m| {
-                    if is_blocked(m, &rolled) {
-                        m.linked(Link::Rolled, offer_forced_pass);
-                    }
-                });
-                let form = MovesForm::AfterRoll(first.clone(), rest);
-                cx.moves(move |m| after_effect(m, &first, &next)).with_form(form)
-            }
-            Some(next) => cx.moves(move |m| after_effect(m, &first, &next)),
+            Some(next) => super::prelude::after(cx, first, next),
             None if if_afterwards.is_some() => first,
             None => Moves::nothing(),
         };
@@ -48,7 +38,7 @@ ludemes!(
                 m.guarded(id, can_wait, |m| rule.generate(m));
             }
         });
-        guarded = guarded.within_reach_of(std::slice::from_ref(&same));
+        guarded = guarded.within_reach_of(std::slice::from_ref(&same)).with_outline(Outline::Guarded(same.clone()));
         if can_wait && same.has_bulk() {
             guarded = guarded.with_bulk(move |m, movers| m.guarded(id, true, |m| same.generate_for(m, movers)));
         }
@@ -154,35 +144,6 @@ ludemes!(
         }))
     }
 );
-
-fn after_effect(m: &mut Machine, first: &Moves, next: &Moves) {
-    // Ludii oddity: a test for threats ignores the effect.
-    if m.target().is_some() {
-        return next.generate(m);
-    }
-    let start = m.actions.len();
-    first.push_actions(m);
-    m.trying(|m| {
-        m.run_and_settle(start);
-        m.linked(Link::Before(start as u32, m.actions.len() as u32), |m| {
-            m.eagerly(|m| {
-                if is_blocked(m, next) {
-                    offer_forced_pass(m);
-                }
-            });
-        });
-    });
-}
-
-/// Lists a rule's moves, and tells whether a pass is due: in a game with dice, a roll stands even if it allows none.
-#[inline]
-fn is_blocked(m: &mut Machine, rule: &Moves) -> bool {
-    !m.generate_any(|m| rule.generate(m)) && m.setting.has(Features::DICE)
-}
-
-fn offer_forced_pass(m: &mut Machine) {
-    m.offer_all(Move::of(Kind::ForcedPass, true), []);
-}
 
 /// Lists those moves of a rule that measure the most.
 fn keep_best(m: &mut Machine, rule: &Moves, mut measure: impl FnMut(&mut Machine, Move) -> i32) {

@@ -95,10 +95,12 @@ fn one_of(cx: &Lowerer, layer: Layer, region: Region, screen: Screen) -> Moves {
             let members = region.first_word(m);
             screen.offer(m, ir::Origin::Behind(0), 0, members & sites, 0);
         }
-        _ => region.each_word(m, |m, word, members| {
-            screen.offer(m, ir::Origin::Behind(0), word, members & words.get(word as usize).unwrap_or(&0), 0);
-            !m.has_enough()
-        }),
+        _ => {
+            _ = region.each_word(m, |m, word, members| {
+                screen.offer(m, ir::Origin::Behind(0), word, members & words.get(word as usize).unwrap_or(&0), 0);
+                !m.has_enough()
+            })
+        }
     });
     let Some((region, test, recipe)) = quick else { return rule };
     rule.with_picking(move |m| {

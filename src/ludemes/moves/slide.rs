@@ -111,9 +111,10 @@ struct Sliding {
 
 impl Sliding {
     fn slider(&self, cx: &Lowerer) -> Option<Slider> {
-        if !(cx.moves_in_bulk(self.layer) && self.plain && self.recipe.can_wait)
+        if !(cx.travels_by_tables(self.layer) && self.plain && self.recipe.can_wait)
             || self.allowed.is_some()
             || self.level.is_some()
+            || (self.stack && self.effect.is_some())
         {
             return None;
         }

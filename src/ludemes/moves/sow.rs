@@ -96,12 +96,13 @@ ludemes!(
             span: cx.span(),
         });
         let same = Arc::clone(&sowing);
-        let rule = cx.rule(outer, &[Var::To, Var::Value], move |m| same.generate(m)).followed_by(then);
-        Ok(match sowing.plain_seed(cx.setting()) {
+        let rule = cx.rule(outer, &[Var::To, Var::Value], move |m| same.generate(m));
+        let rule = match sowing.plain_seed(cx.setting()) {
             _ if !cx.optimises() => rule,
-            Some(seed) => rule.with_in_place(move |m| sowing.apply_plainly(m, seed, then)),
-            None => rule.with_in_place(move |m| sowing.apply(m, then)),
-        })
+            Some(seed) => rule.single(true).with_in_place(move |m| sowing.apply_plainly(m, seed)),
+            None => rule.single(true).with_in_place(move |m| sowing.apply(m)),
+        };
+        Ok(rule.followed_by(then))
     }
 );
 
@@ -206,25 +207,25 @@ impl Sowing {
 
     /// The commonest case of [`Self::apply`], with all else left out.
     #[inline(always)]
-    fn apply_plainly(&self, m: &mut Machine, seed: Slot, then: Then) {
+    fn apply_plainly(&self, m: &mut Machine, seed: Slot) -> bool {
         let (start, seats) = (m.state.turn.last.to, m.setting.everybody() as usize + 1);
         let last = self.laps[m.mover() as usize * seats + m.state.turn.next as usize].get().and_then(|lap| {
             let holes = lap.as_ref()?.holes_after(start, m.state.site(start).count as usize)?;
             (!m.watched && m.sow_plainly(start as Place, holes, seed)).then(|| holes[holes.len() - 1])
         });
-        let Some(last) = last else { return self.apply(m, then) };
+        let Some(last) = last else { return self.apply(m) };
         if let Some(ending) = &self.ending {
             m.keeping([Var::From, Var::To, Var::Value], |m| {
                 (m.vars[Var::To], m.vars[Var::Value]) = (last.into(), 1);
                 ending.apply(m, start);
             });
         }
-        then.into_iter().for_each(|then| m.follow(then));
+        true
     }
 
     /// Sows once, rather than once to see where it ends and once for real.
     #[inline(never)]
-    fn apply(&self, m: &mut Machine, then: Then) {
+    fn apply(&self, m: &mut Machine) -> bool {
         let first = m.actions.len();
         let has_sown = m.keeping([Var::From, Var::To, Var::Value], |m| {
             let Some(hand) = self.scatter(m) else { return false };
@@ -240,9 +241,7 @@ impl Sowing {
             m.run(first..m.actions.len());
         }
         m.actions.truncate(first);
-        if let Some(then) = then.filter(|_| has_sown) {
-            m.follow(then);
-        }
+        has_sown
     }
 
     /// Sows, and leaves `(to)` on the last hole. `None` if there is no move.

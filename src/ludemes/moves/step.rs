@@ -53,6 +53,8 @@ ludemes!(
             neighbours(m.setting.sites(layer), site, &geometry.facing(m, site, facing)).into_vec()
         });
         let (level, outer) = (from.level, course.headings.reads());
+        // Among stacks a step has a level, so it goes piece by piece.
+        let (jumper, stacked) = if cx.has(Features::STACKING) { (None, jumper) } else { (jumper, None) };
         let jumper = jumper.filter(|_| level.is_none());
         let shape = speed::first([(level.is_some(), "it names a level"), (jumper.is_none(), CHANGING)]);
         note_travel(cx, layer, &[&landing], &recipe, shape);
@@ -66,6 +68,9 @@ ludemes!(
                 -1 if m.setting.has(Features::STACKING) && !stack => m.state.height(layer.place(from)) - 1,
                 level => level,
             };
+            if let (Some(Travel::Jumps(jumper)), Ok(level), true) = (&stacked, i16::try_from(level), m.is_unseen()) {
+                return jumper.land_from_level(m, from, level);
+            }
             let offer = |m: &mut Machine, targets: &[Site]| {
                 m.vars[Var::From] = from;
                 for &to in targets {
@@ -179,7 +184,7 @@ fn jumper(
     recipe: &Recipe,
     ends: impl Fn(&mut Machine, Site, Option<Absolute>) -> Vec<Site> + Send + Sync + 'static,
 ) -> Option<Travel> {
-    if !(cx.moves_in_bulk(layer) && landing.is_free_of(&[])) {
+    if !(cx.travels_by_tables(layer) && landing.is_free_of(&[])) {
         return None;
     }
     let jumps = move |m: &mut Machine, site, facing| {
@@ -260,6 +265,7 @@ impl Start {
         // Ludii oddity: a step, leap or slide whose piece may not leave keeps `(from)` on it for the rules that follow.
         let leaks = may_leave.is_some() && !iterated && !cx.head().to_lowercase().ends_with("hop");
         let quick = quick.filter(|_| may_leave.as_ref().is_none_or(|sieve| sieve.is_free_of(&[]))).map(Arc::new);
+        let is_stacking = cx.has(Features::STACKING);
         let shared = Arc::new((quick, may_leave, plain));
         let same = Arc::clone(&shared);
         let outer = if leaks { outer | Reads::IMPURE } else { outer };
@@ -276,7 +282,8 @@ impl Start {
             m.vars[Var::From] = outer;
             m.keeping([Var::From, Var::To, Var::Between], |m| {
                 let movers = Movers::one(m.top(layer, from).what, from as Site);
-                if !(m.order_is_free() && quick.as_ref().is_some_and(|quick| quick.generate(m, movers))) {
+                let is_free = if is_stacking { m.is_unseen() } else { m.order_is_free() };
+                if !(is_free && quick.as_ref().is_some_and(|quick| quick.generate(m, movers))) {
                     plain(m, from);
                 }
             });
@@ -285,7 +292,7 @@ impl Start {
             Some(reach) => rule.with_reach(reach),
             None => rule,
         };
-        if !iterated || same.0.is_none() {
+        if !iterated || same.0.is_none() || is_stacking {
             return rule;
         }
         let outline = match &*same {

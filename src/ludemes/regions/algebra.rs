@@ -58,7 +58,7 @@ ludemes!(
             let sieve = cx.sieve(layer, if_.clone(), [Var::Site; 2]);
             let among =
                 move |m: &mut Machine, word, sites| if m.spend(16, span) { sieve.sift(m, word, sites) } else { 0 };
-            return Ok(Region::with_form(reads, RegionForm::Filtered(region, if_, Box::new(among))));
+            return Ok(Region::with_form(reads, RegionForm::Filtered(region, if_, std::sync::Arc::new(among))));
         }
         Ok(Region::new(reads, move |m| {
             let sites = region.eval(m);

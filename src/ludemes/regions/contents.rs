@@ -7,6 +7,7 @@ use crate::check::{Lowered, OneOrMany, choice, keywords, ludemes};
 use crate::ir::{Aspect, ContainerKind, Features, Int, Machine, Reads, Region, Role, Setting};
 use crate::ludemes::topology::Adjacency;
 use crate::ludemes::{Lowerer, PlayerOrRole};
+use crate::optimise::Stock;
 use crate::source::Code;
 use crate::state::{Layer, List, Plane, Players, SiteSet};
 
@@ -72,6 +73,20 @@ struct Search<'a> {
 }
 
 impl Occupied {
+    /// The answer as planes that are known in advance, if it is that simple.
+    fn stock(&self, cx: &Lowerer) -> Option<Stock> {
+        let scope = self.scopes.get(self.container.constant()?.wrapping_add(1) as usize)?;
+        let kinds: Option<Vec<u16>> = match &self.kinds {
+            Kinds::Any => None,
+            Kinds::One(what) => Some(vec![what.constant().filter(|&what| cx.setting().piece(what).is_some())? as u16]),
+            Kinds::Listed(kinds) => Some(kinds.iter().map(|&what| what as u16).collect()),
+        };
+        if !cx.optimises() || !self.layer.is_default() || (self.must_own_top && !self.flat) {
+            return None;
+        }
+        Stock::new((cx.setting(), &cx.game.rules), (self.role, &self.player), kinds.as_deref(), scope, !self.flat)
+    }
+
     #[inline]
     fn search(&self, m: &mut Machine) -> Option<Search<'_>> {
         let owners = match self.role {
@@ -110,18 +125,6 @@ impl Occupied {
         let scope = self.container.constant().and_then(|container| self.scopes.get(container.wrapping_add(1) as usize));
         let sites =
             scope.map_or(setting.layout.numbered(), |scope| scope.iter().last().map_or(0, |last| last as usize + 1));
-        let is_one = self.role.is_none_or(|role| {
-            matches!(role, Role::Mover | Role::Next | Role::Numbered(_) | Role::Player | Role::Neutral)
-        });
-        if let (Some(scope), Kinds::Any, true) = (scope.cloned(), &self.kinds, is_one) {
-            let (player, everybody) = (self.player.clone(), setting.everybody());
-            return Region::wordwise(reads, sites, move |m, word, candidates| match player.eval(m) {
-                owner if (0..=everybody).contains(&owner) => {
-                    candidates & scope.word(word as usize) & m.state.plane_word(Plane::owner(owner), word as usize)
-                }
-                _ => 0,
-            });
-        }
         Region::wordwise(reads, sites, move |m, word, candidates| {
             let Some(search) = self.search(m) else { return 0 };
             let add = |sites, plane| sites | m.state.plane_word(plane, word as usize);
@@ -258,7 +261,9 @@ ludemes!(
         let question =
             std::sync::Arc::new(Occupied { layer, role, player, container, scopes, kinds, flat, must_own_top: top });
         let same = question.clone();
-        if cx.has(Features::LARGE_PIECES) {
+        if let Some(stock) = question.stock(cx) {
+            return Ok(stock.region(cx.reads() | Reads::SITES));
+        } else if cx.has(Features::LARGE_PIECES) {
             return Ok(cx.region(Reads::SITES, move |m| question.sites(m)));
         } else if cx.optimises() && flat && layer.is_default() && !cx.reads().contains(Reads::IMPURE) {
             return Ok(question.wordwise(cx));

@@ -49,6 +49,38 @@ fn stretch(track: &Track, from: i32, to: i32) -> SiteSet {
     sites.take_while(|&site| !std::mem::replace(&mut has_arrived, site == to)).collect()
 }
 
+/// A track that passes no site twice, laid out so that any stretch of it takes two look-ups.
+struct Way {
+    /// By site, its stop; empty if the track does pass a site twice.
+    stops: Vec<Option<u16>>,
+    /// By stop, the sites before it, and last of all every site.
+    before: Vec<u128>,
+}
+
+impl Way {
+    fn new(track: &Track, sites: usize) -> Self {
+        let mut way = Self { stops: vec![None; sites], before: vec![0] };
+        for (index, stop) in track.stops.iter().enumerate() {
+            let (passed, bit) = (way.before[index], 1u128.unbounded_shl(stop.site as u32));
+            way.before.push(passed | bit);
+            if passed & bit != 0 {
+                way.stops.clear();
+            } else if let Some(known) = way.stops.get_mut(stop.site as usize) {
+                *known = Some(index as u16);
+            }
+        }
+        way
+    }
+
+    /// What [`stretch`] gives, if both sites are on the track.
+    #[inline]
+    fn stretch(&self, from: i32, to: i32) -> Option<u128> {
+        let (first, last) = ((*self.stops.get(from as usize)?)?, (*self.stops.get(to as usize)?)?);
+        let between = self.before[usize::from(first)] ^ self.before[usize::from(last) + 1];
+        Some(if first <= last { between } else { between ^ self.before[self.before.len() - 1] })
+    }
+}
+
 ludemes!(
     /// The sites of a player's hand.
     #[ludeme("sites Hand", example = "(sites Hand Mover)")]
@@ -89,6 +121,22 @@ ludemes!(
         let whole = from.constant() == Some(-1) && to.constant() == Some(-1);
         let wholes: Vec<SiteSet> = tracks.iter().filter(|_| whole).map(|track| stretch(track, -1, -1)).collect();
         let is_never_set = cx.optimises() && !cx.has(Features::TRACK_LOOP);
+        let numbered = cx.setting().layout.numbered();
+        let is_on_sites = |track: &Track| track.stops.iter().all(|stop| stop.site < numbered as i32);
+        if is_never_set
+            && !whole
+            && numbered <= 128
+            && !cx.reads().contains(Reads::IMPURE)
+            && tracks.iter().all(is_on_sites)
+        {
+            let ways: Vec<Way> = tracks.iter().map(|track| Way::new(track, numbered)).collect();
+            return Ok(Region::wordwise(cx.reads(), numbered, move |m, word, sites| {
+                let Some(index) = *by_owner.get(owner.eval(m) as usize).unwrap_or(&by_owner[0]) else { return 0 };
+                let (from, to) = (from.eval(m), to.eval(m));
+                let found = ways[index].stretch(from, to).map(|found| (found >> (64 * word)) as u64);
+                sites & found.unwrap_or_else(|| stretch(&m.setting.board.tracks[index], from, to).word(word as usize))
+            }));
+        }
         Ok(cx.region(if is_never_set { Reads::empty() } else { Reads::TRACK }, move |m| {
             let index = match m.vars[Var::Track] {
                 -1 => *by_owner.get(owner.eval(m) as usize).unwrap_or(&by_owner[0]),
@@ -117,6 +165,9 @@ ludemes!(
             return of(owner);
         }
         let regions = (0..=crate::ir::MAX_PLAYERS).map(of).collect::<Lowered<Vec<Region>>>()?;
+        if let Some(sets) = regions.iter().map(|region| region.constant().cloned()).collect() {
+            return Ok(Region::chosen(owner, sets));
+        }
         let (same_owner, same_regions) = (owner.clone(), regions.clone());
         Ok(Region::with_test(
             cx.reads(),

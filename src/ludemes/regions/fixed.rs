@@ -31,16 +31,6 @@ fn named_area(cx: &Lowerer, layer: Layer) -> Lowered<Region> {
     Ok(Region::fixed(cx.sites(layer).area(area)))
 }
 
-/// One of several fixed sets, by number; no sites for a number that has none.
-fn one_of(sets: Vec<SiteSet>, index: Int) -> Region {
-    let (same_sets, same_index) = (sets.clone(), index.clone());
-    Region::with_test(
-        index.reads(),
-        move |m| sets.get(index.eval(m) as usize).cloned().unwrap_or_default(),
-        move |m, site| same_sets.get(same_index.eval(m) as usize).is_some_and(|set| set.contains(site)),
-    )
-}
-
 pub(super) fn sets_of(table: &Table<Site>) -> Vec<SiteSet> {
     (0..table.len() as u32).map(|index| table.get(index).into()).collect()
 }
@@ -117,7 +107,7 @@ ludemes!(
         };
         Ok(match index.constant() {
             Some(index) => Region::fixed(bands.get(index as u32)),
-            None => one_of(sets_of(bands), index),
+            None => Region::chosen(index, sets_of(bands)),
         })
     }
 
@@ -146,7 +136,7 @@ ludemes!(
             Some(Side::Of(player)) => {
                 let faced = |facing: &Option<Compass>| facing.map(side).unwrap_or_default();
                 let sides = cx.game.facings.iter().map(faced).collect();
-                one_of(sides, player.number(cx))
+                Region::chosen(player.number(cx), sides)
             }
         })
     }
@@ -164,7 +154,9 @@ ludemes!(
         Ok(match numbers.form() {
             ArrayForm::Single(site) => Region::single(site.clone()),
             ArrayForm::Kept(list) => Region::kept(*list),
-            ArrayForm::Opaque => cx.region(Reads::empty(), move |m| numbers.eval(m).iter().copied().collect()),
+            ArrayForm::Fixed(_) | ArrayForm::Opaque => {
+                cx.region(Reads::empty(), move |m| numbers.eval(m).iter().copied().collect())
+            }
         })
     }
 
