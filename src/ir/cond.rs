@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Code, Field, Int, Machine, Reads, Region, RegionForm, Run, Var};
+use super::{Code, Field, Int, Machine, Reads, Region, RegionForm, Run, Var, code};
 use crate::board::Absolute;
 use crate::state::{Layer, SiteSet};
 
@@ -113,6 +113,17 @@ impl Comparison {
         self as u8 >> (u8::from(a >= b) + u8::from(a > b)) & 1 != 0
     }
 
+    fn opposite(self) -> Self {
+        match self {
+            Self::Less => Self::GreaterOrEqual,
+            Self::LessOrEqual => Self::Greater,
+            Self::Equal => Self::NotEqual,
+            Self::NotEqual => Self::Equal,
+            Self::GreaterOrEqual => Self::Less,
+            Self::Greater => Self::LessOrEqual,
+        }
+    }
+
     pub(crate) fn mirrored(self) -> Self {
         match self {
             Self::Less => Self::Greater,
@@ -140,7 +151,7 @@ impl Cond {
     }
 
     pub(crate) fn with_form(form: CondForm, reads: Reads, run: impl Run<bool>) -> Self {
-        Self { run: Arc::new(run), reads, form: Arc::new(form) }
+        Self { run: code(run), reads, form: Arc::new(form) }
     }
 
     /// A test of a number.
@@ -159,7 +170,7 @@ impl Cond {
 
     /// The same condition, tested another way.
     pub(crate) fn tested_by(self, run: impl Run<bool>) -> Self {
-        Self { run: Arc::new(run), ..self }
+        Self { run: code(run), ..self }
     }
 
     pub(crate) fn always(holds: bool) -> Self {
@@ -170,6 +181,9 @@ impl Cond {
         match self.form() {
             CondForm::Const(holds) => Self::always(!holds),
             CondForm::Not(inner) => inner.clone(),
+            CondForm::Compare(comparison, a, b) => {
+                Self::compare(comparison.opposite(), a.clone(), b.clone()).shaped(CondForm::Not(self.clone()))
+            }
             _ => Self::with_form(CondForm::Not(self.clone()), self.reads, move |m| !self.eval(m)),
         }
     }
@@ -232,23 +246,29 @@ impl Cond {
         }
         let form = CondForm::Compare(comparison, a.clone(), b.clone());
         macro_rules! test {
+            (|$m:ident| $a:expr, const $b:expr) => {{
+                let accepted = comparison.against($b);
+                Self::with_form(form, reads, move |$m| accepted.contains($a))
+            }};
             (|$m:ident| $a:expr, $b:expr) => {
                 Self::with_form(form, reads, move |$m| comparison.holds($a, $b))
             };
         }
         match (a, b) {
-            (Int::Count(_, runs), Int::Const(b)) if comparison.tests_for_any(b).is_some() => {
-                let (any, of_some) = (Arc::clone(&runs.1), comparison.holds(1, b));
-                Self::with_form(form, reads, move |m| any(m) == of_some)
+            (Int::Count(_, runs), Int::Const(b)) if b < i32::MAX => {
+                let (up_to, accepted) = (runs.1.clone(), comparison.against(b));
+                Self::with_form(form, reads, move |m| accepted.contains(up_to(m, b + 1)))
             }
-            (Int::Top(Field::Count, var), Int::Const(b)) => test!(|m| m.state.site(m.vars[var]).count, b),
-            (Int::Top(Field::What, var), Int::Const(b)) => test!(|m| m.state.site(m.vars[var]).what.into(), b),
-            (Int::Top(Field::State, var), Int::Const(b)) => test!(|m| m.state.site(m.vars[var]).state, b),
+            (Int::Top(Field::Count, var), Int::Const(b)) => test!(|m| m.state.site(m.vars[var]).count, const b),
+            (Int::Top(Field::What, var), Int::Const(b)) => test!(|m| m.state.site(m.vars[var]).what.into(), const b),
+            (Int::Top(Field::State, var), Int::Const(b)) => test!(|m| m.state.site(m.vars[var]).state, const b),
             (Int::Top(Field::Who, var), Int::Mover) => test!(|m| m.state.site(m.vars[var]).who.into(), m.mover()),
             (Int::Top(Field::State, var), b) => test!(|m| m.state.site(m.vars[var]).state, b.eval(m)),
-            (Int::Prev, Int::Mover) | (Int::Mover, Int::Prev) if comparison == Comparison::Equal => {
+            (Int::Prev, Int::Mover) if comparison == Comparison::Equal => {
                 Self::with_form(form, reads, |m| m.state.turn.prev == m.mover())
             }
+            (Int::Prev, Int::Mover) => test!(|m| m.state.turn.prev, m.mover()),
+            (Int::Mover, Int::Prev) => Self::compare(comparison.mirrored(), Int::Prev, Int::Mover),
             (a, Int::Const(b)) => {
                 let accepted = comparison.against(b);
                 Self::about(a, reads, move |_, a| accepted.contains(a)).shaped(form)

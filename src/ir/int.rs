@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::{Code, Machine, Reads, Run, Var};
+use super::{Code, CodeOf, Machine, Reads, Run, Var, code, code_of};
 use crate::state::{Layer, List, Register, Slot};
 
 /// An expression that gives a number. The commonest need no call.
@@ -23,8 +23,8 @@ pub(crate) enum Int {
     /// A field of the top piece of the site that a variable names, in the layer played on.
     Top(Field, Var),
     Computed(Reads, Code<i32>),
-    /// A count, with a quicker way to tell whether it is more than 0.
-    Count(Reads, Arc<(Code<i32>, Code<bool>)>),
+    /// A count, with a quicker way to tell whether it reaches some number.
+    Count(Reads, Arc<(Code<i32>, CodeOf<i32>)>),
 }
 
 /// Something that can be asked about a piece on a site.
@@ -56,7 +56,7 @@ impl Field {
 impl Int {
     /// `reads` must cover everything that `run` depends on, the expressions that it evaluates included.
     pub(crate) fn new(reads: Reads, run: impl Run<i32>) -> Self {
-        Self::Computed(reads, Arc::new(run))
+        Self::Computed(reads, code(run))
     }
 
     /// A field of the top piece of a site; 0 for a number that is no site.
@@ -88,7 +88,7 @@ impl Int {
     pub(crate) fn then<T>(self, next: impl Fn(&mut Machine, i32) -> T + Send + Sync + 'static) -> Code<T> {
         macro_rules! passing {
             (|$m:ident| $value:expr) => {
-                Arc::new(move |$m| {
+                code(move |$m| {
                     let value = $value;
                     next($m, value)
                 })
@@ -98,18 +98,25 @@ impl Int {
             Self::Computed(_, run) => passing!(|m| run(m)),
             Self::Const(value) => passing!(|m| value),
             Self::Var(var) => passing!(|m| m.vars[var]),
+            Self::Mover => passing!(|m| m.mover()),
             Self::LastTo => passing!(|m| m.state.turn.last.to),
             Self::Register(register) | Self::Roll(register) => passing!(|m| m.state.register(register)),
-            Self::Count(_, runs) => Self::Computed(Reads::empty(), Arc::clone(&runs.0)).then(next),
+            Self::Count(_, runs) => Self::Computed(Reads::empty(), runs.0.clone()).then(next),
             other => passing!(|m| other.eval_rarer(m)),
         }
     }
 
-    /// `any` must tell whether `count`, which is never negative, gives more than 0.
-    pub(crate) fn counting(reads: Reads, count: impl Run<i32>, any: impl Run<bool>) -> Self {
-        Self::Count(reads, Arc::new((Arc::new(count), Arc::new(any))))
+    /// `up_to` must give what `count` does, which is never negative. If that is at least the number that it is passed,
+    /// it may give any other that is.
+    pub(crate) fn counting(
+        reads: Reads,
+        count: impl Run<i32>,
+        up_to: impl Fn(&mut Machine, i32) -> i32 + Send + Sync + 'static,
+    ) -> Self {
+        Self::Count(reads, Arc::new((code(count), code_of(up_to))))
     }
 
+    /// Three cases are told apart by tests, where more would take an indirect jump.
     #[inline(always)]
     pub(crate) fn eval(&self, m: &mut Machine) -> i32 {
         if let Self::Computed(_, run) = self {
@@ -118,13 +125,12 @@ impl Int {
             *value
         } else if let Self::Var(var) = self {
             m.vars[*var]
-        } else if let Self::Mover = self {
-            m.mover()
         } else {
             self.eval_rarer(m)
         }
     }
 
+    #[inline(never)]
     fn eval_rarer(&self, m: &mut Machine) -> i32 {
         match self {
             Self::Const(value) => *value,
@@ -147,7 +153,8 @@ impl Int {
             Self::Var(var) => Reads::var(*var),
             Self::Mover => Reads::MOVER,
             Self::Next => Reads::NEXT,
-            Self::Prev | Self::LastTo | Self::LastFrom | Self::Register(_) => Reads::STATE,
+            Self::LastTo => Reads::LAST_TO,
+            Self::Prev | Self::LastFrom | Self::Register(_) => Reads::STATE,
             Self::Roll(_) => Reads::ROLL,
             Self::Top(Field::What | Field::Who, var) => Reads::piece_at(*var),
             Self::Top(_, var) => Reads::var(*var) | Reads::SITES,
@@ -205,7 +212,7 @@ pub(crate) enum ArrayForm {
 
 impl Array {
     pub(crate) fn new(reads: Reads, run: impl Run<Ints>) -> Self {
-        Self { reads, run: Arc::new(run), form: ArrayForm::Opaque }
+        Self { reads, run: code(run), form: ArrayForm::Opaque }
     }
 
     pub(crate) fn fixed(values: Ints) -> Self {

@@ -12,10 +12,11 @@ const MAX_ENTRIES: usize = 1 << 14;
 const THROWS: usize = 32;
 
 /// Numbers the situations that an expression can tell apart, if it reads no more than one variable that names a site or
-/// a player, one seat, and one small number such as a throw.
+/// a player (or else where the last move went), one seat, and one small number such as a throw.
 #[derive(Clone, Copy)]
 pub(crate) struct Key {
-    var: Var,
+    /// `None` for where the last move went.
+    var: Option<Var>,
     seat: Seat,
     throw: Throw,
     /// For the variable, the seat and the throw: all bits if it is read and none if not, and how many values it has.
@@ -41,11 +42,12 @@ impl Key {
             .filter(|_| reads.contains(Reads::ROLL))
             .map(|dice| (Throw::Sum(dice.sum), Reads::ROLL));
         let throw = sum.or(read(&[Var::Pips, Var::Value]).map(|var| (Throw::Var(var), Reads::var(var))));
-        let covered = [var.map(Reads::var), seat.map(|seat| seat.1), throw.map(|throw| throw.1)];
+        let last = Some(Reads::LAST_TO).filter(|&last| reads.contains(last));
+        let covered = [var.map(Reads::var).or(last), seat.map(|seat| seat.1), throw.map(|throw| throw.1)];
         let seats = setting.everybody() as usize + 1;
         let counts = [if var == Some(Var::Player) { seats } else { setting.layout.numbered() }, seats, THROWS];
         let key = Self {
-            var: var.unwrap_or(Var::From),
+            var,
             seat: seat.map_or(Seat::Mover, |seat| seat.0),
             throw: throw.map_or(Throw::Var(Var::Pips), |throw| throw.0),
             masks: covered.map(|reads| if reads.is_some() { u32::MAX } else { 0 }),
@@ -70,7 +72,7 @@ impl Key {
             Throw::Sum(register) => m.state.register(register),
         };
         let [site, seat, throw] = [
-            m.vars[self.var] as u32 & self.masks[0],
+            self.var.map_or(m.state.turn.last.to, |var| m.vars[var]) as u32 & self.masks[0],
             self.seat.of(m) as u32 & self.masks[1],
             throw as u32 & self.masks[2],
         ];

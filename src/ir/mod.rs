@@ -6,6 +6,7 @@
 //!
 //! Invariant: depends on `board` and `state`, and on `source` only for the positions of run-time faults.
 
+mod code;
 mod cond;
 mod headings;
 mod int;
@@ -19,6 +20,7 @@ mod rules;
 mod setting;
 mod sifting;
 
+pub(crate) use code::{Among, Code, CodeOf, Run, Shared, code, code_of, sifter};
 pub(crate) use cond::{Comparison, Cond, CondForm, Fit, Pattern};
 pub(crate) use headings::{Headings, Viewpoint};
 pub(crate) use int::{Array, ArrayForm, Field, Int, Ints, Range};
@@ -40,12 +42,3 @@ pub(crate) use rules::{
 pub(crate) use setting::{
     Card, Container, ContainerKind, Dice, Features, Home, MAX_PLAYERS, Piece, Setting, Teams, Tile, TilePath,
 };
-pub(crate) use sifting::Among;
-
-/// The code of an expression that gives a `T`.
-pub(crate) type Code<T> = std::sync::Arc<dyn Fn(&mut Machine) -> T + Send + Sync>;
-
-/// The closures that can be [`Code`].
-pub(crate) trait Run<T>: Fn(&mut Machine) -> T + Send + Sync + 'static {}
-
-impl<T, F: Fn(&mut Machine) -> T + Send + Sync + 'static> Run<T> for F {}

@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use super::{Action, Code, Cond, Link, Machine, Move, Pick, Reads, RuleId, Run, Setting, Var};
+use super::{Action, Code, Cond, Link, Machine, Move, Pick, Reads, RuleId, Run, Setting, Shared, Var, code};
 use crate::state::{Place, SiteSet, bits};
 
 /// An expression that adds moves to the machine's list.
@@ -26,9 +26,12 @@ pub(crate) struct Moves {
     idle_on_empty: Option<Var>,
     /// It never gives more than one move.
     is_single: bool,
+    /// Each of its moves ends within so many steps of `(to)`.
+    strays: Option<u32>,
 }
 
 /// How a rule is put together, for the passes that take it apart.
+#[expect(clippy::large_enum_variant, reason = "only the passes read it")]
 pub(crate) enum Outline {
     All(Arc<[Moves]>),
     Followed(Moves, RuleId),
@@ -98,7 +101,7 @@ impl Movers {
 }
 
 /// Lists, in any order, what the rule gives with `(from)` on each of the pieces. It may leave `(from)` changed.
-type Bulk = Arc<dyn Fn(&mut Machine, Movers) + Send + Sync>;
+type Bulk = Shared<dyn Fn(&mut Machine, Movers) + Send + Sync>;
 
 /// Every site of the board that a kind of piece of the mover's could go to from a site, in any position.
 type Reach = Arc<dyn Fn(&mut Machine, u16, u32) -> Option<SiteSet> + Send + Sync>;
@@ -107,7 +110,7 @@ impl Moves {
     /// `reads` must cover everything that `run` depends on, the expressions that it evaluates included.
     pub(crate) fn new(reads: Reads, run: impl Run<()>) -> Self {
         Self {
-            run: Arc::new(run),
+            run: code(run),
             reads,
             form: Arc::new(MovesForm::Opaque),
             bulk: None,
@@ -120,6 +123,7 @@ impl Moves {
             likely: None,
             idle_on_empty: None,
             is_single: false,
+            strays: None,
         }
     }
 
@@ -152,6 +156,10 @@ impl Moves {
         Self { idle_on_empty: var, ..self }
     }
 
+    pub(crate) fn straying(self, strays: Option<u32>) -> Self {
+        Self { strays, ..self }
+    }
+
     /// Notes whether it never gives more than one move.
     pub(crate) fn single(self, is_single: bool) -> Self {
         Self { is_single, ..self }
@@ -159,27 +167,27 @@ impl Moves {
 
     /// Adds a way to list the moves of many pieces at once.
     pub(crate) fn with_bulk(self, bulk: impl Fn(&mut Machine, Movers) + Send + Sync + 'static) -> Self {
-        Self { bulk: Some(Arc::new(bulk)), ..self }
+        Self { bulk: Some(Shared::new(Arc::new(bulk))), ..self }
     }
 
     /// Adds a way to apply all of its moves, as a consequence does, without listing them.
     pub(crate) fn with_in_place(self, apply: impl Run<bool>) -> Self {
-        Self { in_place: Some(Arc::new(apply)), ..self }
+        Self { in_place: Some(code(apply)), ..self }
     }
 
     /// Adds a way to push the actions of all of its moves without listing them.
     pub(crate) fn with_pushing(self, push: impl Run<bool>) -> Self {
-        Self { pushing: Some(Arc::new(push)), pushes_directly: true, ..self }
+        Self { pushing: Some(code(push)), pushes_directly: true, ..self }
     }
 
     /// The same rule, listed another way.
     pub(crate) fn listed_by(self, run: impl Run<()>) -> Self {
-        Self { run: Arc::new(run), ..self }
+        Self { run: code(run), ..self }
     }
 
     /// Adds a way to do what [`Self::pick`] does without always listing.
     pub(crate) fn with_picking(self, pick: impl Run<Option<Pick>>) -> Self {
-        Self { picking: Some(Arc::new(pick)), ..self }
+        Self { picking: Some(code(pick)), ..self }
     }
 
     /// Adds a bound on where it moves the piece on `(from)`, which depends on no part of the position but the mover.
@@ -189,8 +197,9 @@ impl Moves {
 
     /// Notes that every move that it gives is a move of one of these rules.
     pub(crate) fn within_reach_of(self, parts: &[Moves]) -> Self {
+        let strays = parts.iter().try_fold(0, |most, part| Some(part.strays?.max(most)));
         let Some(parts) = parts.iter().map(|part| part.reach.clone()).collect::<Option<Vec<Reach>>>() else {
-            return self;
+            return self.straying(strays);
         };
         let reach = move |m: &mut Machine, what, from| {
             parts.iter().try_fold(SiteSet::new(), |mut all, part| {
@@ -198,7 +207,7 @@ impl Moves {
                 Some(all)
             })
         };
-        Self { reach: Some(Arc::new(reach)), ..self }
+        Self { reach: Some(Arc::new(reach)), strays, ..self }
     }
 
     /// Where it could ever move a piece from a site; `None` for anywhere.
@@ -212,6 +221,7 @@ impl Moves {
         let inner = self.clone();
         let mut whole = Self::new(self.reads, move |m| m.followed_by(then, |m| inner.generate(m)));
         (whole.reach, whole.reads) = (self.reach.clone(), self.reads | Reads::THEN);
+        whole.strays = self.strays;
         (whole.likely, whole.idle_on_empty) = (self.likely.clone(), self.idle_on_empty);
         whole = whole.with_outline(Outline::Followed(self.clone(), then)).single(self.is_single);
         if let MovesForm::AtMostOne = self.form() {
@@ -389,7 +399,7 @@ impl Moves {
 
     /// Whether two rules are copies of one.
     pub(crate) fn is(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.run, &other.run)
+        self.run.is(&other.run)
     }
 
     pub(crate) fn outline(&self) -> &Outline {
@@ -398,6 +408,10 @@ impl Moves {
 
     pub(crate) fn likely(&self) -> Option<Likely> {
         self.likely.clone()
+    }
+
+    pub(crate) fn strays(&self) -> Option<u32> {
+        self.strays
     }
 
     pub(crate) fn is_single(&self) -> bool {

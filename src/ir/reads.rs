@@ -76,7 +76,7 @@ bitflags::bitflags! {
         const NEXT = 1 << 18;
         /// The contents of any site.
         const SITES = 1 << 19;
-        /// Any other part of the state: scores, variables, the last move and so on.
+        /// Any other part of the state: scores, variables, the rest of the last move and so on.
         const STATE = 1 << 20;
         /// It draws on chance, writes to the state or leaves a variable set, so it must run exactly when asked.
         const IMPURE = 1 << 21;
@@ -93,14 +93,18 @@ bitflags::bitflags! {
 
         /// The sum of the first set of dice.
         const ROLL = 1 << 26;
+        /// Where the last move went.
+        const LAST_TO = 1 << 27;
 
+        /// The contents of sites, with no more of the state than whose turn it is and where the last move went.
+        const BOARD = Self::SITES.bits() | Self::MOVER.bits() | Self::NEXT.bits() | Self::LAST_TO.bits();
         /// Every iterator variable, and what is read through them.
         const VARS = (1 << 17) - 1;
         /// The variables that a move can be left to be worked out from, once it is drawn.
         const PROSPECT = Self::FROM.bits() | Self::AT_FROM.bits() | Self::SITE.bits() | Self::AT_SITE.bits()
             | Self::LEVEL.bits() | Self::PIPS.bits() | Self::VALUE.bits();
         /// The whole position.
-        const POSITION = Self::MOVER.bits() | Self::NEXT.bits() | Self::SITES.bits() | Self::STATE.bits() | Self::FACING.bits() | Self::START.bits() | Self::ROLL.bits();
+        const POSITION = Self::MOVER.bits() | Self::NEXT.bits() | Self::SITES.bits() | Self::STATE.bits() | Self::FACING.bits() | Self::START.bits() | Self::ROLL.bits() | Self::LAST_TO.bits();
     }
 }
 

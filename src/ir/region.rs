@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::sifting::{self, Among, bit_in};
-use super::{ByVariable, Code, Cond, Int, Machine, Reads, Run};
-use crate::state::{Layer, List, SiteSet, bit_count, bits};
+use super::sifting::{self, bit_in};
+use super::{Among, ByVariable, Code, CodeOf, Cond, Int, Machine, Reads, Run, code, code_of, sifter};
+use crate::state::{Layer, List, SiteSet, bits, count_bits};
 
 /// An expression that gives a set of sites.
 #[derive(Clone)]
@@ -19,7 +19,7 @@ pub(crate) struct Region {
 }
 
 /// Tells whether a site is in a region, without building the region.
-type Test = Arc<dyn Fn(&mut Machine, i32) -> bool + Send + Sync>;
+type Test = CodeOf<bool>;
 
 /// One of the two players whom a table can depend on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,7 +62,7 @@ pub(crate) enum RegionForm {
 impl Region {
     /// `reads` must cover everything that `run` depends on, the expressions that it evaluates included.
     pub(crate) fn new(reads: Reads, run: impl Run<SiteSet>) -> Self {
-        Self::with_form(reads, RegionForm::Computed(Arc::new(run), None))
+        Self::with_form(reads, RegionForm::Computed(code(run), None))
     }
 
     /// Like [`Self::new`], with a quicker way to test one site, which must agree with `run`.
@@ -71,7 +71,7 @@ impl Region {
         run: impl Run<SiteSet>,
         test: impl Fn(&mut Machine, i32) -> bool + Send + Sync + 'static,
     ) -> Self {
-        Self::with_form(reads, RegionForm::Computed(Arc::new(run), Some(Arc::new(test))))
+        Self::with_form(reads, RegionForm::Computed(code(run), Some(code_of(test))))
     }
 
     pub(crate) fn with_form(reads: Reads, form: RegionForm) -> Self {
@@ -112,7 +112,9 @@ impl Region {
         sites: usize,
         among: impl Fn(&mut Machine, u32, u64) -> u64 + Send + Sync + 'static,
     ) -> Self {
-        Self::with_form(reads, RegionForm::Wordwise(sites.div_ceil(64) as u32, Arc::new(among)))
+        let width = sites.div_ceil(64) as u32;
+        let among = sifter(move |m, word, sites| if word < width { among(m, word, sites) } else { 0 });
+        Self::with_form(reads, RegionForm::Wordwise(width, among))
     }
 
     pub(crate) fn fixed(sites: impl Into<SiteSet>) -> Self {
@@ -236,24 +238,24 @@ impl Region {
     /// it never did.
     #[inline(always)]
     pub(crate) fn each_word(&self, m: &mut Machine, mut visit: impl FnMut(&mut Machine, u32, u64) -> bool) -> bool {
-        // The visitor may change the variables, so all the words are worked out first.
-        let (few, computed) = (&mut [0; 2], &mut None);
-        let (first, words) = if self.width == Some(1) {
-            few[0] = (self.among)(m, 0, u64::MAX);
-            (0, &few[..1])
-        } else {
-            self.words(m, few, computed)
-        };
-        for (word, &bits) in (first..).zip(words) {
-            if bits != 0 && !visit(m, word, bits) {
-                return false;
-            }
+        // Apart from the loop, since the compiler would spend more on preparing for that than one word takes.
+        if self.width == Some(1) {
+            let sites = (self.among)(m, 0, u64::MAX);
+            return sites == 0 || visit(m, 0, sites);
         }
-        true
+        self.each_of_many_words(m, visit)
+    }
+
+    #[inline(never)]
+    fn each_of_many_words(&self, m: &mut Machine, mut visit: impl FnMut(&mut Machine, u32, u64) -> bool) -> bool {
+        // The visitor may change the variables, so all the words are worked out first.
+        let (few, computed) = (&mut [0; 6], &mut None);
+        let (first, words) = self.words(m, few, computed);
+        (first..).zip(words).all(|(word, &sites)| sites == 0 || visit(m, word, sites))
     }
 
     /// The number of a word, and the words from there on, outside which it has no site.
-    fn words<'a>(&'a self, m: &mut Machine, few: &'a mut [u64; 2], all: &'a mut Option<SiteSet>) -> (u32, &'a [u64]) {
+    fn words<'a>(&'a self, m: &mut Machine, few: &'a mut [u64; 6], all: &'a mut Option<SiteSet>) -> (u32, &'a [u64]) {
         let words = match (self.form(), self.width) {
             (RegionForm::Either(cond, branches), _) => return branches[usize::from(cond.eval(m))].words(m, few, all),
             (RegionForm::Single(site), _) => {
@@ -267,7 +269,7 @@ impl Region {
                 Some(sites) => sites.words(),
                 None => all.insert(region.eval(m)).words(),
             },
-            (_, Some(width @ ..=2)) => {
+            (_, Some(width @ ..=6)) => {
                 (0..width).for_each(|word| few[word as usize] = (self.among)(m, word, u64::MAX));
                 &few[..width as usize]
             }
@@ -279,7 +281,11 @@ impl Region {
     /// Whether `holds` for every site, asking in ascending order up to the first for which it does not.
     #[inline(always)]
     pub(crate) fn all(&self, m: &mut Machine, mut holds: impl FnMut(&mut Machine, i32) -> bool) -> bool {
-        self.each_word(m, |m, word, sites| bits(sites).all(|bit| holds(m, 64 * word as i32 + bit)))
+        self.each_word(
+            m,
+            #[inline(always)]
+            move |m, word, sites| bits(sites).all(|bit| holds(m, 64 * word as i32 + bit)),
+        )
     }
 
     /// The sum of a number for each site.
@@ -295,9 +301,12 @@ impl Region {
 
     #[inline]
     pub(crate) fn len(&self, m: &mut Machine) -> usize {
+        if let Some(width) = self.width {
+            return (0..width).map(|word| count_bits((self.among)(m, word, u64::MAX))).sum();
+        }
         let mut count = 0;
-        self.each_word(m, |_, _, sites| {
-            count += bit_count(sites);
+        self.each_of_many_words(m, |_, _, sites| {
+            count += count_bits(sites);
             true
         });
         count

@@ -3,15 +3,15 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::{Code, Cond, Generator, Int, Machine, Moves, Outcome, Played, Recipe, RecipeId, RuleId};
+use super::{CodeOf, Cond, Generator, Int, Machine, Moves, Outcome, Played, Recipe, RecipeId, RuleId};
 use crate::source::Span;
 use crate::state::Scope;
 
 /// A rule that acts on the position directly, such as a start rule.
-pub(crate) type Procedure = Code<()>;
+pub(crate) type Procedure = Arc<dyn Fn(&mut Machine) + Send + Sync>;
 
 /// Tells whether a rule has a move to a site.
-pub(crate) type Attack = Arc<dyn Fn(&mut Machine, i32) -> bool + Send + Sync>;
+pub(crate) type Attack = CodeOf<bool>;
 
 #[derive(Default)]
 pub(crate) struct Rules {
@@ -89,11 +89,12 @@ pub(crate) struct Ending<'a> {
 /// The shortcuts that random play may take. None changes how likely any game is.
 #[derive(Default)]
 pub(crate) struct Pace {
-    /// By phase, conditions of which one holds if any end rule applies while the mover and the next player can move, or
-    /// if anyone leaves the phase.
+    /// By phase, conditions of which one holds if any end rule applies while the mover and the next player can move.
     pub(crate) alarms: Vec<Vec<Cond>>,
-    /// By phase, a condition that holds if a player other than the mover leaves it; empty if none ever does.
-    pub(crate) others_leave: Vec<Option<Cond>>,
+    /// By phase, a condition that holds if anyone leaves it, and one for anyone but the mover. Empty if there is one phase.
+    pub(crate) leaving: Vec<[Option<Cond>; 2]>,
+    /// The faces of the dice and the kinds of piece that they are, if there is one set and its dice are alike.
+    pub(crate) like_dice: Option<(Box<[i32]>, std::ops::Range<u16>)>,
     /// By phase, whether a player who had a pass among their moves is sure to be found able to move when they make it.
     pub(crate) can_always_pass: Vec<bool>,
     /// By phase, the test of whether the mover has a move to a site.

@@ -2,13 +2,8 @@
 //!
 //! A closure for each form costs far less than one function that tells the forms apart on every call.
 
-use std::sync::Arc;
-
-use super::{Int, Machine, Reads, RegionForm};
+use super::{Among, Int, Reads, RegionForm, sifter};
 use crate::state::{Plane, bit_count, bits};
-
-/// Gives those of some sites, which are bits of the word of this number, that pass a test.
-pub(crate) type Among = Arc<dyn Fn(&mut Machine, u32, u64) -> u64 + Send + Sync>;
 
 /// A site's bit, if it lies in word number `word`.
 #[inline(always)]
@@ -22,7 +17,7 @@ pub(super) fn compile(form: &RegionForm) -> Among {
     macro_rules! with {
         ($($part:ident),* => $code:expr) => {{
             $(let $part = $part.to_owned();)*
-            Arc::new($code)
+            sifter($code)
         }};
     }
     match form {
@@ -39,16 +34,14 @@ pub(super) fn compile(form: &RegionForm) -> Among {
                 None => region.among(m, word, sites),
             }
         }),
-        RegionForm::Wordwise(width, among) => {
-            with!(width, among => move |m, word, sites| if word < width { among(m, word, sites) } else { 0 })
-        }
+        RegionForm::Wordwise(_, among) => among.clone(),
         RegionForm::Filtered(all, _, among) => with!(all, among => move |m, word, sites| {
             let sites = all.among(m, word, sites);
             among(m, word, sites)
         }),
         RegionForm::Empty(layer) if layer.is_default() && (1..=64).contains(&layer.count()) => {
             let board = layer.board_bits(0);
-            Arc::new(move |m, word, sites| if word == 0 { sites & board & !m.state.word_at(0) } else { 0 })
+            sifter(move |m, word, sites| if word == 0 { sites & board & !m.state.word_at(0) } else { 0 })
         }
         RegionForm::Empty(layer) => with!(layer => move |m, word, sites| {
             let occupied = m.state.plane(Plane::OCCUPIED).get(layer.words().start + word as usize);
@@ -65,7 +58,7 @@ pub(super) fn compile(form: &RegionForm) -> Among {
             kept & !removed.among(m, word, kept)
         }),
         &RegionForm::Single(Int::Register(register)) => {
-            Arc::new(move |m, word, sites| sites & bit_in(word, m.state.register(register)))
+            sifter(move |m, word, sites| sites & bit_in(word, m.state.register(register)))
         }
         RegionForm::Single(site) => with!(site => move |m, word, sites| sites & bit_in(word, site.eval(m))),
         RegionForm::Kept(list) => with!(list => move |m, word, sites| {

@@ -41,6 +41,8 @@ pub(crate) struct GameDraft {
     pub(crate) facings: Vec<Option<Compass>>,
     /// How many expressions are worked out only once in a loop.
     pub(crate) loop_invariants: usize,
+    /// How many questions about the board have their answers kept.
+    pub(crate) answers: usize,
     pub(crate) regions: Vec<NamedRegion>,
     pub(crate) maps: Vec<NamedMap>,
     pub(crate) variables: Vec<(String, Register)>,

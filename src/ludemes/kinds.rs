@@ -80,6 +80,26 @@ impl SiteOrRegion {
 
 /// Each of these builds an expression that reads `own`, and whatever the arguments lowered so far read.
 impl Lowerer {
+    /// Where to keep the answer to a slow question about the board, if it will be asked again in the same position.
+    fn answer_slot(&mut self, reads: Reads) -> Option<usize> {
+        (self.optimises() && self.in_loop && reads.contains(Reads::SITES) && Reads::BOARD.contains(reads)).then(|| {
+            self.game.answers += 1;
+            self.game.answers - 1
+        })
+    }
+
+    /// A slow number, which a loop works out only once.
+    pub(crate) fn slow_int(&mut self, int: Int) -> Int {
+        let Some(slot) = self.answer_slot(int.reads()) else { return int };
+        Int::new(int.reads(), move |m| m.once_a_position(slot, |m| int.eval(m)))
+    }
+
+    /// The same for a condition.
+    pub(crate) fn slow_cond(&mut self, cond: Cond) -> Cond {
+        let Some(slot) = self.answer_slot(cond.reads()) else { return cond };
+        cond.clone().tested_by(move |m| m.once_a_position(slot, |m| cond.eval(m).into()) != 0)
+    }
+
     pub(crate) fn int(&self, own: Reads, run: impl Run<i32>) -> Int {
         Int::new(own | self.reads, run)
     }

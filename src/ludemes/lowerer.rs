@@ -11,6 +11,8 @@ pub(crate) struct Lowerer {
     pub(crate) diagnostics: Vec<Diagnostic>,
     span: Span,
     head: &'static str,
+    /// The ludeme being lowered is likely to be run many times in one position.
+    pub(crate) in_loop: bool,
     /// What the arguments of the ludeme being lowered read.
     pub(super) reads: Reads,
 }
@@ -54,9 +56,12 @@ impl Lowerer {
     }
 
     pub(crate) fn within<T>(&mut self, head: &'static str, body: impl FnOnce(&mut Lowerer) -> T) -> T {
-        let outer = std::mem::replace(&mut self.head, head);
+        let (outer, in_loop) = (std::mem::replace(&mut self.head, head), self.in_loop);
+        let repeats =
+            outer.starts_with("forEach") || matches!(outer, "from" | "to" | "between" | "all Sites" | "results");
+        self.in_loop = head != "then" && (in_loop || repeats);
         let result = body(self);
-        self.head = outer;
+        (self.head, self.in_loop) = (outer, in_loop);
         result
     }
 

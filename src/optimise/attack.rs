@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Sweep;
 use super::plan::{Group, Plan, Shape};
 use crate::board::{Site, Table};
-use crate::ir::{Attack, Machine, Movers, Moves, MovesForm, Outline, Reads, Var};
+use crate::ir::{Attack, Machine, Movers, Moves, MovesForm, Outline, Reads, Var, code_of};
 use crate::source::Span;
 use crate::state::{SiteSet, accelerated, bits};
 
@@ -16,28 +16,28 @@ pub(crate) fn attack(rule: &Moves) -> Attack {
         _ if rule.reads().contains(Reads::IMPURE) => {}
         Outline::All(parts) => {
             let parts: Vec<Attack> = parts.iter().map(attack).collect();
-            return Arc::new(move |m, site| parts.iter().any(|part| part(m, site)));
+            return code_of(move |m, site| parts.iter().any(|part| part(m, site)));
         }
         Outline::Followed(inner, _) => return attack(inner),
         Outline::Either(cond, yes, no) => {
             let no = (!matches!(no.form(), MovesForm::Nothing)).then(|| attack(no));
             let (cond, yes) = (cond.clone(), attack(yes));
-            return Arc::new(
+            return code_of(
                 move |m, site| if cond.eval(m) { yes(m, site) } else { no.as_ref().is_some_and(|no| no(m, site)) },
             );
         }
         Outline::Guarded(inner) => {
             let inner = attack(inner);
-            return Arc::new(move |m, site| inner(m, site) && m.can_reach(&whole, site));
+            return code_of(move |m, site| inner(m, site) && m.can_reach(&whole, site));
         }
         Outline::Sweep(sweep) => {
             if let Ok(sweep) = Arc::clone(sweep).downcast::<Sweep>() {
-                return Arc::new(move |m, site| sweep.attacks(m, site).unwrap_or_else(|| m.can_reach(&whole, site)));
+                return code_of(move |m, site| sweep.attacks(m, site).unwrap_or_else(|| m.can_reach(&whole, site)));
             }
         }
         Outline::Travel(_) | Outline::Opaque => {}
     }
-    Arc::new(move |m, site| m.can_reach(&whole, site))
+    code_of(move |m, site| m.can_reach(&whole, site))
 }
 
 /// Where, in one word, the pieces of one part of a plan could come to some site from.

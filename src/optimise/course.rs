@@ -6,6 +6,9 @@ use crate::board::{Absolute, Directions, Site, Table};
 use crate::ir::{Cond, Features, Headings, Machine, Reads, Setting, Viewpoint};
 use crate::state::{Layer, SiteSet};
 
+/// Directions are remembered for pieces that are turned by fewer notches than this.
+const NOTCHES: usize = 16;
+
 /// One value for each way that a piece can face and, if it matters, each mover.
 pub(crate) struct ByFacing<T> {
     /// For each kind of piece, where its values begin.
@@ -52,6 +55,8 @@ pub(crate) struct Course {
     pub(crate) layer: Layer,
     pub(crate) headings: Headings,
     resolved: Option<ByFacing<Table<Absolute>>>,
+    /// For directions relative to a piece that can be turned: by kind, and then by how far it is.
+    turned: Box<[OnceLock<Directions>]>,
     /// If the position chooses between two sets of directions, the course of each.
     branches: Option<Box<(Cond, [Course; 2])>>,
 }
@@ -67,7 +72,9 @@ impl Course {
             ))),
             _ => None,
         };
-        Self { layer, resolved, branches, headings }
+        let turns = resolved.is_none() && matches!(headings, Headings::Relative(..));
+        let turned = (0..if turns { setting.pieces.len() * NOTCHES } else { 0 }).map(|_| OnceLock::new()).collect();
+        Self { layer, resolved, turned, branches, headings }
     }
 
     /// The directions from a site for a piece that faces this way, or north.
@@ -105,8 +112,14 @@ impl Course {
                 table.get(site)
             }
             _ => {
-                computed = course.headings.at(m, self.layer, site);
-                &computed[..]
+                let top = m.top(self.layer, site as i32);
+                let known = course.turned.get(usize::from(top.what) * NOTCHES + usize::from(top.rotation));
+                if let Some(known) = known.filter(|_| usize::from(top.rotation) < NOTCHES) {
+                    &known.get_or_init(|| course.headings.at(m, self.layer, site))[..]
+                } else {
+                    computed = course.headings.at(m, self.layer, site);
+                    &computed[..]
+                }
             }
         };
         visit(m, directions);

@@ -142,6 +142,10 @@ impl Covers {
         m.take_fault().is_ok().then(|| Self { covers: covers.into(), strides })
     }
 
+    pub(super) fn are_flat(&self) -> bool {
+        self.covers.iter().all(|cover| cover.flat().is_some())
+    }
+
     #[inline]
     pub(crate) fn now(&self, state: &State) -> &Cover {
         &self.covers[state.turn.mover as usize * self.strides[0] + state.turn.next as usize * self.strides[1]]

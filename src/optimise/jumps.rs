@@ -101,7 +101,7 @@ impl Tables {
 }
 
 /// Sites as words and their bits.
-pub(super) fn by_word(sites: impl Iterator<Item = Site>) -> Vec<(u32, u64)> {
+pub(crate) fn by_word(sites: impl Iterator<Item = Site>) -> Vec<(u32, u64)> {
     let mut words: Vec<(u32, u64)> = Vec::new();
     for site in sites {
         match words.iter_mut().find(|(word, _)| *word == site / 64) {
@@ -119,9 +119,11 @@ pub(crate) struct Jumper {
     tables: ByFacing<Arc<Tables>>,
     geometry: Geometry,
     pub(super) hurdle: Option<Sieve>,
-    pub(super) landing: Sieve,
-    /// Its number is, for a hop, how far past the hurdle the piece lands, and otherwise -1.
+    pub(crate) landing: Sieve,
+    /// Its number is, for a hop, how far past the hurdle the piece lands, and otherwise the level.
     pub(super) recipe: Recipe,
+    /// The number of a step or leap: the level that it is from, or -1 for the top.
+    level: i16,
     /// The tests do not ask where the piece comes from.
     pub(super) can_shift: bool,
 }
@@ -138,7 +140,12 @@ impl Jumper {
     ) -> Option<Self> {
         let tables = ByFacing::new(setting, geometry_reads)?;
         let can_shift = hurdle.iter().chain([&landing]).all(|sieve| sieve.is_free_of(&[Var::From]));
-        Some(Self { tables, geometry: Box::new(geometry), hurdle, landing, recipe, can_shift })
+        Some(Self { tables, geometry: Box::new(geometry), hurdle, landing, recipe, level: -1, can_shift })
+    }
+
+    /// For steps that name their level, and are listed set-wise only for lone pieces.
+    pub(crate) fn at_ground_level(self) -> Self {
+        Self { level: 0, ..self }
     }
 
     #[inline]
@@ -206,7 +213,7 @@ impl Jumper {
             if let Some((_, cover)) = hurdle {
                 able &= over.backward(cover.word(&m.state, over.word));
             }
-            let (mut targets, mut data) = (to.forward(able) & landing.word(&m.state, to.word), -1);
+            let (mut targets, mut data) = (to.forward(able) & landing.word(&m.state, to.word), self.level);
             if targets == 0 {
                 continue;
             }
@@ -229,7 +236,7 @@ impl Jumper {
             m.vars[Var::From] = from;
             for &(word, reach) in tables.landings.get(from as Site) {
                 let targets = self.landing.pass_rest(m, word, reach & m.wanted(word) & landing.word(&m.state, word));
-                m.offer_batch(&self.recipe, Origin::Site(from), word, targets, -1);
+                m.offer_batch(&self.recipe, Origin::Site(from), word, targets, self.level);
             }
             if m.has_enough() {
                 return;
@@ -242,10 +249,14 @@ impl Jumper {
     pub(crate) fn land_from_level(&self, m: &mut Machine, from: i32, level: i16) {
         let tables = self.tables(m, m.state.site(from).what);
         m.vars[Var::From] = from;
-        for &(word, reach) in tables.landings.get(from as Site) {
+        let offer = |m: &mut Machine, &(word, reach): &(u32, u64)| {
             let targets = self.landing.pass(m, word, reach);
-            m.offer_batch_from_level(&self.recipe, from, word, targets, level);
-        }
+            m.offer_batch(&self.recipe, Origin::Site(from), word, targets, level);
+        };
+        m.at_level(level, |m| match tables.landings.get(from as Site) {
+            [only] => offer(m, only),
+            words => words.iter().for_each(|word| offer(m, word)),
+        });
     }
 
     #[inline(never)]

@@ -6,6 +6,7 @@ mod attack;
 mod course;
 mod cover;
 pub(crate) mod fold;
+mod footprints;
 mod jumps;
 pub(crate) mod pace;
 mod placing;
@@ -21,7 +22,8 @@ mod vicinity;
 
 pub(crate) use attack::attack;
 pub(crate) use course::{ByFacing, Course};
-pub(crate) use jumps::{Jump, Jumper, flanking};
+pub(crate) use footprints::Footprints;
+pub(crate) use jumps::{Jump, Jumper, by_word, flanking};
 pub(crate) use rays::Stars;
 pub(crate) use reach::Approaches;
 pub(crate) use sieve::Sieve;

@@ -28,7 +28,7 @@ pub(crate) fn plan(setting: &Setting, rules: &Rules) -> Pace {
             .filter(|alarm| alarm.constant() != Some(false))
             .collect()
     };
-    let mut alarms: Vec<Vec<Cond>> = rules.phases.iter().map(alarms_of).collect();
+    let alarms: Vec<Vec<Cond>> = rules.phases.iter().map(alarms_of).collect();
     let changes = rules.phases.iter().flat_map(|phase| &phase.changes);
     let tests_are_pure =
         alarms.iter().flatten().chain(changes.map(|change| &change.when)).all(|test| is_pure(test.reads()));
@@ -44,13 +44,12 @@ pub(crate) fn plan(setting: &Setting, rules: &Rules) -> Pace {
         && rules.phases.iter().all(|phase| is_pure(phase.play.reads()));
     let is_unfiltered =
         rules.no_repeat.is_none() && !setting.has(Features::NO_SUICIDE | Features::AUTOMOVE | Features::GRAVITY);
-    let others_leave: Vec<_> =
-        rules.phases.iter().map(|phase| leaving(rules, phase, |who| !matches!(who, Int::Mover))).collect();
-    alarms.iter_mut().zip(&rules.phases).for_each(|(alarms, phase)| alarms.extend(leaving(rules, phase, |_| true)));
+    let leaving = |phase| [leaving(phase, |_| true), leaving(phase, |who| !matches!(who, Int::Mover))];
     Pace {
         trusts_alarms: presumes_a_move || (tests_are_pure && !asks_for_a_move),
         presumes_a_move,
-        others_leave: if others_leave.iter().any(Option::is_some) { others_leave } else { Vec::new() },
+        leaving: rules.phases.iter().filter(|_| rules.phases.len() > 1).map(leaving).collect(),
+        like_dice: like_dice(setting),
         can_always_pass: rules.phases.iter().map(|phase| is_unfiltered && gives_again(setting, &phase.play)).collect(),
         attacks: rules.phases.iter().map(|phase| super::attack(&phase.play)).collect(),
         is_unfiltered,
@@ -66,9 +65,17 @@ pub(crate) fn plan(setting: &Setting, rules: &Rules) -> Pace {
     }
 }
 
+fn like_dice(setting: &Setting) -> Option<(Box<[i32]>, std::ops::Range<u16>)> {
+    let (first, die) = setting.each_piece().find(|(_, piece)| !piece.faces.is_empty())?;
+    let alike = setting.pieces[first as usize..].iter().take_while(|other| other.faces == die.faces).count();
+    let outcomes = u32::try_from(die.faces.len()).ok()?.checked_pow(alike as u32);
+    (matches!(&setting.dice[..], [set] if set.sites.len() == alike) && outcomes.is_some())
+        .then(|| (die.faces[..].into(), first as u16..first as u16 + alike as u16))
+}
+
 /// A condition that holds if one of some of a phase's changes applies.
-fn leaving(rules: &Rules, phase: &Phase, is_wanted: impl Fn(&Int) -> bool) -> Option<Cond> {
-    let changes = phase.changes.iter().filter(|change| rules.phases.len() > 1 && is_wanted(&change.who));
+fn leaving(phase: &Phase, is_wanted: impl Fn(&Int) -> bool) -> Option<Cond> {
+    let changes = phase.changes.iter().filter(|change| is_wanted(&change.who));
     Some(Cond::any(changes.map(|change| change.when.clone()).collect())).filter(|cond| cond.constant() != Some(false))
 }
 

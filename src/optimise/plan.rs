@@ -17,6 +17,8 @@ pub(super) struct Plan {
     pub(super) groups: Vec<Group>,
     /// The parts that run as their own rule.
     pub(super) others: Vec<(Pieces, Moves)>,
+    /// The same with the groups that come late, in the order of a list that players see.
+    pub(super) others_if_seen: Vec<(Pieces, Moves)>,
     /// How many batches the groups can give.
     pub(super) most: usize,
     /// It is all tables, so it evaluates no expression.
@@ -26,6 +28,7 @@ pub(super) struct Plan {
 }
 
 /// The pieces that a part applies to.
+#[derive(Clone, Copy)]
 pub(super) struct Pieces {
     pub(super) what: u16,
     pub(super) plane: u32,
@@ -43,6 +46,7 @@ pub(super) struct Group {
     pub(super) other: Flat,
     pub(super) recipe: RecipeId,
     pub(super) rule: Moves,
+    pub(super) comes_late: bool,
     /// Set if the planes do not tell everything.
     pub(super) refiner: Option<Arc<Travel>>,
     pub(super) guess: Option<RecipeId>,
@@ -83,7 +87,7 @@ impl Plan {
         let start = m.batches.make_room(self.most);
         for group in &self.groups {
             let pieces = group.pieces.now::<N>(&m.state, scope);
-            if pieces == [0; N] {
+            if pieces == [0; N] || (group.comes_late && !m.is_unseen()) {
                 continue;
             }
             let (first, guess) = (m.batches.len(), group.guess.filter(|_| m.may_guess()));
@@ -101,7 +105,7 @@ impl Plan {
         if m.batches.len() > start {
             m.offer_batches(start);
         }
-        for (pieces, rule) in &self.others {
+        for (pieces, rule) in if m.is_unseen() { &self.others } else { &self.others_if_seen } {
             for (word, bits) in (0..).zip(pieces.now::<N>(&m.state, scope)) {
                 if bits != 0 && !m.has_enough() {
                     rule.generate_for(m, Movers { what: pieces.what, word, bits });

@@ -5,7 +5,7 @@ use std::ops::{BitAnd, BitOr, BitXor, Not, Shl};
 
 use super::cover::Covers;
 use crate::board::Site;
-use crate::state::{State, accelerated};
+use crate::state::{SiteSet, State, accelerated};
 
 /// How many rays of rising site numbers, and of falling ones, a site may have.
 const RAYS: usize = 4;
@@ -68,6 +68,11 @@ pub(crate) struct Star<W> {
     falling: [W; RAYS],
     /// The sites that are far enough along to stop on.
     landings: W,
+    /// The only sites that it may go over, and the only ones that a move may end on.
+    passable: W,
+    allowed: W,
+    /// It has at most half as many rays as it could, each way.
+    is_sparse: bool,
 }
 
 impl<W: Wide> Star<W> {
@@ -89,16 +94,20 @@ impl<W: Wide> Star<W> {
             }
             star.landings = star.landings | set(ray.get(near..).unwrap_or(&[]));
         }
-        Some(star)
+        Some(Self { passable: !W::default(), allowed: !W::default(), ..star })
     }
 
     /// Where a piece can get to over `open` sites, up to the first of `stop`.
     #[inline(always)]
     pub(super) fn slide(&self, open: W, stop: W) -> W {
+        let open = open & self.passable;
         let obstacles = !open | stop & self.landings;
-        let up = self.rising.iter().fold(W::default(), |all, &ray| all | ray & (ray & obstacles).up_to_lowest());
-        let all = self.falling.iter().fold(up, |all, &ray| all | ray & (ray & obstacles).down_to_highest());
-        all & self.landings & (open | stop)
+        let along = |index: usize| {
+            let (up, down) = (self.rising[index], self.falling[index]);
+            up & (up & obstacles).up_to_lowest() | down & (down & obstacles).down_to_highest()
+        };
+        let all = along(0) | along(1) | if self.is_sparse { W::default() } else { along(2) | along(3) };
+        all & self.landings & self.allowed & (open | stop)
     }
 
     /// The unbroken runs of `inner` sites along its rays that end at one of `closing`, or at the edge.
@@ -121,13 +130,31 @@ impl Stars {
     /// `rays` has the rays of each site, without the site itself.
     pub(crate) fn new(rays: &[Vec<&[Site]>], near: usize) -> Option<Self> {
         fn each<W: Wide>(rays: &[Vec<&[Site]>], near: usize) -> Option<Box<[Star<W>]>> {
-            rays.iter().map(|rays| Star::new(rays.clone(), near)).collect()
+            let mut stars: Box<[Star<W>]> =
+                rays.iter().map(|rays| Star::new(rays.clone(), near)).collect::<Option<_>>()?;
+            // It is the same for all, so that it can be predicted.
+            let is_sparse = stars.iter().all(|star| star.rising[RAYS / 2] | star.falling[RAYS / 2] == W::default());
+            stars.iter_mut().for_each(|star| star.is_sparse = is_sparse);
+            Some(stars)
         }
         match rays.len() {
             ..=64 => each(rays, near).map(Self::OneWord),
             65..=128 => each(rays, near).map(Self::TwoWords),
             _ => None,
         }
+    }
+
+    /// Has slides go over only `passable` sites, and end only on `allowed` ones.
+    pub(crate) fn confined(mut self, passable: &SiteSet, allowed: &SiteSet) -> Self {
+        fn each<W: Wide>(stars: &mut [Star<W>], sets: [&SiteSet; 2]) {
+            let [passable, allowed] = sets.map(|set| W::from_words(set.words()));
+            stars.iter_mut().for_each(|star| (star.passable, star.allowed) = (passable, allowed));
+        }
+        match &mut self {
+            Self::OneWord(stars) => each(stars, [passable, allowed]),
+            Self::TwoWords(stars) => each(stars, [passable, allowed]),
+        }
+        self
     }
 
     /// The sites that a custodial capture from a site could take. `None` if a site may be both trapped and closing.

@@ -1,12 +1,11 @@
 //! Conditions on one site, compiled to test 64 sites at a time.
 
-use std::sync::Arc;
-
 use super::cover::{Basis, Cover, Covers};
 use crate::ir::{
     Among, Comparison, Cond, CondForm, Features, Field, Int, Machine, Reads, Region, RegionForm, Rules, Setting, Var,
+    sifter,
 };
-use crate::state::{Layer, Plane, Slot, State, bits};
+use crate::state::{Layer, Plane, SiteSet, Slot, State, bits};
 
 /// A condition in which some variables all name the site under test.
 #[derive(Clone)]
@@ -22,6 +21,8 @@ pub(crate) struct Sieve {
     covered: u32,
     /// The bits of the first word that are sites of that layer.
     first_sites: u64,
+    /// It has covers, although no part of it asks only which piece is on the site.
+    pub(crate) is_split_further: bool,
 }
 
 /// The parts of a condition that its covers leave open.
@@ -30,13 +31,12 @@ struct Rest {
     cond: Cond,
     test: Test,
     pass: Among,
-    /// The test costs as much for many sites as for one.
-    is_flat: bool,
+    is_setwise: bool,
 }
 
 impl Rest {
     fn new(cond: Cond, test: Test, vars: [Var; 2]) -> Self {
-        Self { pass: test.compile(vars), is_flat: test.is_flat(), cond, test }
+        Self { pass: test.compile(vars), is_setwise: test.is_setwise(), cond, test }
     }
 }
 
@@ -118,7 +118,6 @@ impl Context<'_> {
                 occupancy(false).filter(|_| is_all_empty && self.setting.layout.hand_sites().is_empty())
             }
             _ if self.goes_by_piece(cond) => Covers::tabulate(self.setting, self.rules, cond, self.vars, Basis::Piece),
-            _ if self.goes_by_kind(cond) => Covers::tabulate(self.setting, self.rules, cond, self.vars, Basis::Kind),
             _ if self.goes_by_state(cond) => Covers::tabulate(self.setting, self.rules, cond, self.vars, Basis::State),
             _ => None,
         }
@@ -137,18 +136,45 @@ impl Context<'_> {
             {
                 return (Some(covers), Some(Cond::all(rest)));
             }
-            if let Some((index, covers)) = (0..).zip(parts).find_map(|(index, part)| Some((index, self.covers(part)?)))
-            {
-                return (Some(covers), Some(Cond::all([&parts[..index], &parts[index + 1..]].concat())));
-            }
         }
         (None, Some(cond.clone()))
     }
 
+    /// Another way to split a condition, for one that [`Self::split`] leaves whole.
+    fn split_further(self, cond: &Cond) -> Option<(Covers, Option<Cond>)> {
+        let found = match cond.form() {
+            _ if self.goes_by_kind(cond) => {
+                (Covers::tabulate(self.setting, self.rules, cond, self.vars, Basis::Kind)?, None)
+            }
+            CondForm::In(site @ Int::Var(var), region) if self.vars.contains(var) => {
+                let &RegionForm::Empty(layer) = region.form() else { return None };
+                let on_board = Cond::is_in(site.clone(), Region::fixed(SiteSet::first(layer.count())));
+                (self.covers(&Cond::is_empty(layer, site.clone()))?, Some(on_board))
+            }
+            CondForm::All(parts) => (0..).zip(parts).find_map(|(index, part)| {
+                let (covers, rest) =
+                    self.covers(part).map(|covers| (covers, None)).or_else(|| self.split_further(part))?;
+                let others = parts[..index].iter().chain(&rest).chain(&parts[index + 1..]);
+                Some((covers, Some(Cond::all(others.cloned().collect()))))
+            })?,
+            _ => return None,
+        };
+        found.0.are_flat().then_some(found)
+    }
+
+    /// Splits a condition either way, and tells whether it took the second.
+    fn split_fully(self, cond: &Cond) -> (Option<Covers>, Option<Cond>, bool) {
+        let (covers, rest) = self.split(cond);
+        match covers.is_none().then(|| self.split_further(cond)).flatten() {
+            Some((covers, rest)) => (Some(covers), rest, true),
+            None => (covers, rest, false),
+        }
+    }
+
     fn test(self, cond: &Cond) -> Test {
-        let cond = match self.split(cond) {
-            (Some(covers), None) => return Test::Pieces(covers),
-            (Some(covers), Some(rest)) => return Test::All(vec![Test::Pieces(covers), self.test(&rest)]),
+        let cond = match self.split_fully(cond) {
+            (Some(covers), None, _) => return Test::Pieces(covers),
+            (Some(covers), Some(rest), _) => return Test::All(vec![Test::Pieces(covers), self.test(&rest)]),
             _ => cond,
         };
         if let Some(sites) = super::tabulate::sites(self.setting, self.rules, cond, self.vars) {
@@ -197,48 +223,48 @@ impl Test {
         let each = |parts: &[Test]| parts.iter().map(|part| part.compile(vars)).collect::<Vec<_>>();
         let run = |part: &Among, m: &mut Machine, word, sites| if sites == 0 { 0 } else { part(m, word, sites) };
         match self.clone() {
-            Self::Pieces(covers) => Arc::new(move |m, word, sites| sites & covers.now(&m.state).word(&m.state, word)),
-            Self::In(region) => Arc::new(move |m, word, sites| region.among(m, word, sites)),
-            Self::Once(cond) => Arc::new(move |m, _, sites| sites * u64::from(cond.eval(m))),
+            Self::Pieces(covers) => sifter(move |m, word, sites| sites & covers.now(&m.state).word(&m.state, word)),
+            Self::In(region) => sifter(move |m, word, sites| region.among(m, word, sites)),
+            Self::Once(cond) => sifter(move |m, _, sites| sites * u64::from(cond.eval(m))),
             Self::Not(inner) => {
                 let inner = inner.compile(vars);
-                Arc::new(move |m, word, sites| sites & !inner(m, word, sites))
+                sifter(move |m, word, sites| sites & !inner(m, word, sites))
             }
             Self::All(parts) => {
                 let parts = each(&parts);
-                Arc::new(move |m, word, sites| parts.iter().fold(sites, |left, part| run(part, m, word, left)))
+                sifter(move |m, word, sites| parts.iter().fold(sites, |left, part| run(part, m, word, left)))
             }
             Self::Any(parts) => {
                 let parts = each(&parts);
-                Arc::new(move |m, word, sites| {
+                sifter(move |m, word, sites| {
                     parts.iter().fold(0, |found, part| found | run(part, m, word, sites & !found))
                 })
             }
             Self::Either(parts) => {
                 let [test, yes, no] = parts.map(|part| part.compile(vars));
-                Arc::new(move |m, word, sites| {
+                sifter(move |m, word, sites| {
                     let chosen = test(m, word, sites);
                     run(&yes, m, word, chosen) | run(&no, m, word, sites & !chosen)
                 })
             }
-            Self::Field(Field::Count, comparison, other) => Arc::new(move |m, word, sites| {
+            Self::Field(Field::Count, comparison, other) => sifter(move |m, word, sites| {
                 let (accepted, occupied) = (comparison.against(other.eval(m)), m.state.word_at(word));
                 let vacant = if accepted.contains(0) { sites & !occupied } else { 0 };
                 vacant | by_field(&m.state, word, sites & occupied, |top| accepted.contains(top.count))
             }),
-            Self::Field(Field::State, comparison, other) => Arc::new(move |m, word, sites| {
+            Self::Field(Field::State, comparison, other) => sifter(move |m, word, sites| {
                 let accepted = comparison.against(other.eval(m));
                 by_field(&m.state, word, sites, |top| accepted.contains(top.state))
             }),
-            Self::Field(field, comparison, other) => Arc::new(move |m, word, sites| {
+            Self::Field(field, comparison, other) => sifter(move |m, word, sites| {
                 let accepted = comparison.against(other.eval(m));
                 by_field(&m.state, word, sites, |top| accepted.contains(field.of(*top)))
             }),
-            Self::Against(own, comparison, other) => Arc::new(move |m, word, sites| {
+            Self::Against(own, comparison, other) => sifter(move |m, word, sites| {
                 let accepted = comparison.against(other.eval(m));
                 one_by_one(m, vars, word, sites, |m| accepted.contains(own.eval(m)))
             }),
-            Self::Each(cond) => Arc::new(move |m, word, sites| {
+            Self::Each(cond) => sifter(move |m, word, sites| {
                 m.looping(cond.reads().is_steady(), |m| one_by_one(m, vars, word, sites, |m| cond.eval(m)))
             }),
         }
@@ -257,16 +283,9 @@ impl Test {
         self.all_parts(&|part| !matches!(part, Self::Each(_) | Self::Against(..)))
     }
 
-    /// Whether testing sites one by one would repeat work, or at least not save any.
-    fn is_flat(&self) -> bool {
-        let is_shared = |part: &Self| match part {
-            Self::In(region) => !region.is_wordwise(),
-            Self::Once(cond) => cond.reads().contains(Reads::SITES),
-            Self::Field(_, _, other) | Self::Against(_, _, other) => other.reads().contains(Reads::SITES),
-            _ => false,
-        };
-        self.all_parts(&|part| matches!(part, Self::Pieces(_) | Self::In(_) | Self::Once(_)))
-            || (self.is_setwise() && !self.all_parts(&|part| !is_shared(part)))
+    /// Whether some part that is the same for every site takes a look at the board.
+    fn shares_work(&self) -> bool {
+        !self.all_parts(&|part| !matches!(part, Self::Once(cond) if cond.reads().contains(Reads::SITES)))
     }
 }
 
@@ -295,7 +314,16 @@ impl Sieve {
     /// A sieve that only evaluates the condition.
     pub(crate) fn plain(setting: &Setting, cond: Cond, vars: [Var; 2]) -> Self {
         let rest = Some(Rest::new(cond.clone(), Test::Each(cond.clone()), vars));
-        Self { covers: Covers::always(setting, |_| true), rest, cond, vars, layer: None, covered: 0, first_sites: 0 }
+        Self {
+            covers: Covers::always(setting, |_| true),
+            rest,
+            cond,
+            vars,
+            layer: None,
+            covered: 0,
+            is_split_further: false,
+            first_sites: 0,
+        }
     }
 
     /// A sieve for sites of `layer`. Name a variable twice if there is only one.
@@ -304,7 +332,7 @@ impl Sieve {
             return Self::plain(setting, cond, vars);
         }
         let context = Context { setting, rules, vars };
-        let (covers, rest) = context.split(&cond);
+        let (covers, rest, is_split_further) = context.split_fully(&cond);
         let (is_split, covers) = (covers.is_some(), covers.unwrap_or_else(|| Covers::always(setting, |_| true)));
         Self {
             covers,
@@ -312,9 +340,18 @@ impl Sieve {
             cond,
             vars,
             layer: Some(layer),
+            is_split_further,
             first_sites: layer.site_bits(0),
             covered: if is_split { layer.count() as u32 } else { 0 },
         }
+    }
+
+    /// The same sieve, for whoever passes it only sites of the board.
+    pub(crate) fn on_board(self) -> Self {
+        let spans_board = |sites: &SiteSet| (0..self.covered as i32).all(|site| sites.contains(site));
+        let is_idle =
+            |rest: &Rest| matches!(&rest.test, Test::In(region) if region.constant().is_some_and(spans_board));
+        Self { rest: self.rest.clone().filter(|rest| self.covered == 0 || !is_idle(rest)), ..self }
     }
 
     /// Sets the variables to a site, and tests it.
@@ -375,7 +412,12 @@ impl Sieve {
         let cond = match &self.rest {
             _ if !self.knows(word, numbers) => &self.cond,
             _ if self.likely(&m.state, word, numbers) != numbers => return false,
-            Some(rest) if rest.is_flat => return (rest.pass)(m, word, numbers) == numbers,
+            &Some(Rest { test: Test::Field(field, comparison, Int::Const(other)), .. }) => {
+                let (accepted, tops) = (comparison.against(other), m.state.tops_of_word(word));
+                let read = |top: &Slot| if field == Field::Count { top.count } else { field.of(*top) };
+                return bits(numbers).all(|bit| accepted.contains(read(&tops[bit as usize])));
+            }
+            Some(rest) if rest.is_setwise => return (rest.pass)(m, word, numbers) == numbers,
             Some(rest) => &rest.cond,
             None => return true,
         };
@@ -392,6 +434,11 @@ impl Sieve {
         self.rest.is_none().then_some(&self.covers)
     }
 
+    /// The sites that pass, if nothing but the mover decides that.
+    pub(crate) fn terrain(&self) -> Option<Region> {
+        self.covers_within().filter(|_| self.covered == 0).map(|(_, region)| region.clone())
+    }
+
     /// The test as planes and a region that depends at most on the mover, if it is both of those and no more.
     pub(crate) fn covers_within(&self) -> Option<(&Covers, &Region)> {
         match &self.rest {
@@ -404,12 +451,12 @@ impl Sieve {
 
     /// Whether no part of it evaluates an expression for each site.
     pub(crate) fn is_setwise(&self) -> bool {
-        self.rest.as_ref().is_none_or(|rest| rest.test.is_setwise())
+        self.rest.as_ref().is_none_or(|rest| rest.is_setwise)
     }
 
     /// What [`Self::likely`] leaves untested, if that is slow, and needs no variable but those among `known`.
     pub(crate) fn proviso(&self, known: &[Var]) -> Option<Cond> {
-        let rest = &self.rest.as_ref().filter(|_| self.layer.is_some())?.cond;
+        let rest = &self.rest.as_ref().filter(|rest| self.layer.is_some() && !rest.test.shares_work())?.cond;
         let is_slow = !self.is_setwise() || (rest.reads().uses(Var::From) && !self.vars.contains(&Var::From));
         (is_slow && !rest.reads().binding(known).intersects(Reads::VARS | Reads::IMPURE)).then(|| rest.clone())
     }

@@ -11,7 +11,7 @@ use super::rays::Stars;
 use super::{ByFacing, Course};
 use crate::board::{Absolute, Site, Table};
 use crate::ir::{Machine, Movers, Origin, Recipe, Region, Setting, Var};
-use crate::state::{State, accelerated};
+use crate::state::{SiteSet, State, accelerated};
 
 /// On larger boards a ray has few sites in each word, and the tables cost more than they save.
 const MAX_SITES: usize = 640;
@@ -34,6 +34,8 @@ struct Tables {
     reach: Table<(u32, u64)>,
     /// The same rays in a quicker form, where they fit it.
     stars: Option<Arc<Stars>>,
+    passable: SiteSet,
+    allowed: SiteSet,
 }
 
 /// A rule that slides a piece over sites that `open` covers, up to one that `stop` covers.
@@ -44,11 +46,13 @@ pub(crate) struct Slider {
     distances: RangeInclusive<usize>,
     open: Covers,
     stop: Covers,
-    /// The only sites that it may cross or land on, where the rays are cut short.
-    terrain: Option<Region>,
+    /// The only sites that it may go over, and the only ones that a move may end on.
+    bounds: [Option<Region>; 2],
     pub(super) recipe: Recipe,
     /// The piece stays, and each move is only its target.
     stays: bool,
+    /// In a list that players see, its moves come among those of the rules that have no tables.
+    pub(super) comes_late: bool,
 }
 
 impl Slider {
@@ -62,13 +66,27 @@ impl Slider {
     ) -> Option<Self> {
         let tables = ByFacing::new(setting, course.headings.reads()).filter(|_| course.layer.count() <= MAX_SITES)?;
         let stop = stop.unwrap_or_else(|| Covers::always(setting, |_| false));
-        Some(Self { course, tables, distances, open, stop, terrain: None, recipe, stays: false })
+        Some(Self {
+            course,
+            tables,
+            distances,
+            open,
+            stop,
+            bounds: [None, None],
+            recipe,
+            stays: false,
+            comes_late: false,
+        })
     }
 
-    /// Keeps a slide that stops on nothing to some sites, which depend at most on the mover.
-    pub(crate) fn within(self, setting: &Setting, terrain: Region) -> Option<Self> {
-        let tables = ByFacing::new(setting, self.course.headings.reads() | terrain.reads())?;
-        Some(Self { tables, terrain: Some(terrain), ..self })
+    /// Keeps it to going over some sites and ending on some, which depend at most on the mover.
+    pub(crate) fn within(self, setting: &Setting, bounds: [Option<Region>; 2]) -> Option<Self> {
+        let reads = self.course.headings.reads() | bounds.iter().flatten().map(Region::reads).collect();
+        Some(Self { tables: ByFacing::new(setting, reads)?, bounds, ..self })
+    }
+
+    pub(crate) fn coming_late(self, comes_late: bool) -> Self {
+        Self { comes_late, ..self }
     }
 
     /// For a shot, whose move starts where it ends.
@@ -80,13 +98,14 @@ impl Slider {
         let sites = m.setting.sites(self.course.layer);
         let (mut stretches, mut reach, mut all_rays) = (Vec::new(), Vec::new(), Vec::new());
         let near = self.distances.start().saturating_sub(1);
-        let terrain = self.terrain.as_ref().map(|terrain| terrain.eval(m));
-        let is_passable = |site: &&Site| terrain.as_ref().is_none_or(|terrain| terrain.contains(**site as i32));
+        let [passable, allowed] = self
+            .bounds
+            .each_ref()
+            .map(|bound| bound.as_ref().map_or(SiteSet::first(sites.count()), |bound| bound.eval(m)));
         for from in 0..sites.count() as Site {
             let directions = self.course.facing(m, from, facing);
             let rays = directions.iter().flat_map(|&direction| sites.radials(from, direction));
             let rays = rays.map(|ray| &ray[1..ray.len().min(self.distances.end().saturating_add(1))]);
-            let rays = rays.map(|ray| &ray[..ray.iter().take_while(is_passable).count()]);
             let landings = rays.clone().flat_map(|ray| ray.iter().skip(near).copied());
             let words = by_word(landings.clone());
             if words.iter().map(|(_, bits)| bits.count_ones() as usize).sum::<usize>() != landings.count() {
@@ -99,7 +118,9 @@ impl Slider {
         Some(Box::new(Tables {
             stretches: stretches.into_iter().collect(),
             reach: reach.into_iter().collect(),
-            stars: Stars::new(&all_rays, near).map(Arc::new),
+            stars: Stars::new(&all_rays, near).map(|stars| Arc::new(stars.confined(&passable, &allowed))),
+            passable,
+            allowed,
         }))
     }
 
@@ -153,12 +174,15 @@ impl Slider {
                 continue;
             }
             if !std::mem::replace(&mut prepared, true) {
-                (0..).zip(words.iter_mut()).for_each(|(index, word)| *word = Word::new(&m.state, open, stop, index));
+                for (index, word) in (0..).zip(words.iter_mut()) {
+                    *word = Word::new(&m.state, open, stop, index);
+                    word.open &= tables.passable.word(index as usize);
+                }
             }
             travel(tables.stretches.get(from as Site), words);
             m.vars[Var::From] = from;
             for &(word, _) in reach {
-                let targets = std::mem::take(&mut words[word as usize].reached);
+                let targets = std::mem::take(&mut words[word as usize].reached) & tables.allowed.word(word as usize);
                 self.offer(m, from, word, targets);
             }
             if m.has_enough() {

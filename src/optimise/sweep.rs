@@ -236,8 +236,14 @@ impl Sweep {
     #[cold]
     fn plan(&self, m: &mut Machine) -> Plan {
         let (mover, sites) = (m.mover() as usize, m.setting.layout.default_layer().count());
-        let mut plan =
-            Plan { groups: Vec::new(), others: Vec::new(), most: 0, is_closed: false, aims: OnceLock::new() };
+        let mut plan = Plan {
+            groups: Vec::new(),
+            others: Vec::new(),
+            others_if_seen: Vec::new(),
+            most: 0,
+            is_closed: false,
+            aims: OnceLock::new(),
+        };
         for (index, (&what, parts)) in self.kinds[mover].iter().zip(&self.parts[mover]).enumerate() {
             for part in parts.iter() {
                 let plane = Plane::piece(what.into()).offset(m.setting.dimensions());
@@ -253,7 +259,10 @@ impl Sweep {
                             plan.most += tables.jumps.items().len();
                         }
                         let is_exact = !matches!(&**travel, Travel::Jumps(jumper) if !jumper.is_exact());
+                        let comes_late = matches!(&**travel, Travel::Slides(slider) if slider.comes_late);
+                        plan.others_if_seen.extend(comes_late.then(|| (pieces, part.rule.clone())));
                         plan.groups.push(Group {
+                            comes_late,
                             pieces,
                             shape,
                             open,
@@ -264,7 +273,10 @@ impl Sweep {
                             guess: part.guess,
                         });
                     }
-                    None => plan.others.push((pieces, part.rule.clone())),
+                    None => {
+                        plan.others.push((pieces, part.rule.clone()));
+                        plan.others_if_seen.push((pieces, part.rule.clone()));
+                    }
                 }
             }
         }

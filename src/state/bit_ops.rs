@@ -60,6 +60,19 @@ pub(crate) fn bit_count(word: u64) -> usize {
     word.count_ones() as usize
 }
 
+/// Like [`bit_count`], for code that is not [`accelerated`].
+#[inline(always)]
+pub(crate) fn count_bits(word: u64) -> usize {
+    #[cfg(target_arch = "x86_64")]
+    if has_quick_instructions() {
+        let count: usize;
+        // SAFETY: the processor has the instruction, and it touches only these registers and the flags.
+        unsafe { std::arch::asm!("popcnt {}, {}", lateout(reg) count, in(reg) word, options(pure, nomem, nostack)) };
+        return count;
+    }
+    bit_count(word)
+}
+
 /// The position of a word's set bit number `index`, counting from 0.
 #[inline]
 pub(crate) fn nth_bit(word: u64, index: u32) -> u32 {
@@ -86,6 +99,7 @@ mod tests {
     fn the_quick_instructions_agree_with_listing_the_bits() {
         for word in [1, 0b1011_0000, u64::MAX, 1 << 63, 0xF0F0_0000_1234_8001] {
             assert_eq!(bit_count(word), (0..64).filter(|bit| word >> bit & 1 != 0).count());
+            assert_eq!(count_bits(word), bit_count(word));
             assert!(bits(word).zip(0..).all(|(bit, index)| nth_bit(word, index) == bit as u32));
         }
     }

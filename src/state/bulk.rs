@@ -15,6 +15,15 @@ fn add_one_to_each(tops: &mut [Slot], places: &[Place], piece: Slot) -> u64 {
     reached
 }
 
+/// Where seeds go, from hole number `first` on.
+#[derive(Clone, Copy)]
+pub(crate) struct Round<'a> {
+    pub(crate) holes: &'a [Place],
+    pub(crate) first: usize,
+    pub(crate) among: u64,
+    pub(crate) barred: u64,
+}
+
 impl State {
     /// Puts each piece on a place that is unoccupied, where it takes over any marks, or on top of a stack.
     #[inline]
@@ -57,23 +66,49 @@ impl State {
         true
     }
 
-    /// Empties a pile by dropping one of its pieces on each of some other places, if the game allows that to be only
-    /// counting: it must have one word, one kind of piece and no stacks. Tells whether the position does too.
+    /// Moves `seeds` pieces of a pile, one to each of some holes in turn, if that is only counting. Gives the index of
+    /// the last hole. The holes, which go twice round, all lie `among` these bits of the first word, and not all of
+    /// them are `barred`.
     #[inline(always)]
-    pub(crate) fn deal_out(&mut self, from: Place, places: &[Place], piece: Slot) -> bool {
-        const ONLY_KIND: usize = Plane::NONE.0 as usize + 1;
-        let is_plain = self.is_bare() & (self.checkpoints == 0);
-        let Some(planes) = self.planes.first_chunk_mut::<{ ONLY_KIND + 1 }>() else { return false };
-        if !is_plain || planes[0] != planes[ONLY_KIND] {
-            return false;
+    pub(crate) fn deal_round(&mut self, from: Place, seeds: usize, seed: Slot, round: Round) -> Option<usize> {
+        let (source, occupied) = (self.top(from), self.planes[0]);
+        let mut unlike = occupied ^ self.plane_word(Plane::piece(seed.what.into()), 0);
+        if self.dimensions.pieces > 2 {
+            let others = (1..self.dimensions.pieces as i32).filter(|&what| what != i32::from(seed.what));
+            unlike |= others.fold(0, |all, what| all | self.plane_word(Plane::piece(what), 0));
         }
-        let (source, left) = (std::mem::take(&mut self.tops[usize::from(from)]), 1 << (from % 64));
-        let filled = add_one_to_each(&mut self.tops, places, piece) & !planes[0];
-        planes[0] ^= filled | left;
-        planes[ONLY_KIND] = planes[0];
-        planes[Plane::owner(source.who.into()).0 as usize] ^= left;
-        planes[Plane::owner(piece.who.into()).0 as usize] ^= filled;
-        true
+        if unlike & round.among != 0 || source.who != seed.who || seeds > source.count as usize {
+            return None;
+        }
+        let (reached, last) = match round.holes.get(round.first..round.first + seeds) {
+            Some(holes) if seeds < round.holes.len() / 2 && round.barred == 0 && self.checkpoints == 0 => {
+                (add_one_to_each(&mut self.tops, holes, seed), round.first + seeds - 1)
+            }
+            _ => self.deal_one_by_one(seeds, seed, round),
+        };
+        self.flip_word(0, reached & !occupied, seed);
+        match self.top(from).count - seeds as i32 {
+            0 => self.vacate(from),
+            left => self.adjust(from, |source| source.count = left),
+        }
+        Some(last)
+    }
+
+    #[inline(never)]
+    fn deal_one_by_one(&mut self, seeds: usize, seed: Slot, round: Round) -> (u64, usize) {
+        let (mut reached, mut next, mut left) = (0, round.first, seeds);
+        loop {
+            let hole = round.holes[next];
+            if round.barred >> (hole % 64) & 1 == 0 {
+                self.note(Undo::Top(hole, self.top(hole)));
+                reached |= add_one_to_each(&mut self.tops, &[hole], seed);
+                left -= 1;
+                if left == 0 {
+                    return (reached, next);
+                }
+            }
+            next = if next + 1 == round.holes.len() { 0 } else { next + 1 };
+        }
     }
 
     /// Has `roll` give the face and the number of each of a row of dice from its kind, and keeps the numbers from

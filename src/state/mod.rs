@@ -12,9 +12,11 @@ mod layout;
 mod site_set;
 mod sites;
 mod stacks;
+mod tops;
 mod turn;
 
-pub(crate) use bit_ops::{accelerated, bit_count, bits, nth_bit};
+pub(crate) use bit_ops::{accelerated, bit_count, bits, count_bits, nth_bit};
+pub(crate) use bulk::Round;
 pub(crate) use history::{History, mix};
 pub(crate) use layout::{Layer, Layout, MAX_PLACES, Place, below};
 pub(crate) use site_set::{Members, SiteSet};
@@ -118,7 +120,7 @@ pub(crate) struct State {
     pub(crate) turn: Turn,
     dimensions: Dimensions,
     /// The top of each place, and one more that stays empty.
-    tops: Vec<Slot>,
+    tops: tops::Tops,
     /// What lies under each top, bottom first. Only stacking games have these.
     under: Vec<Vec<Slot>>,
     planes: Vec<u64>,
@@ -158,7 +160,7 @@ impl State {
         Self {
             turn: Turn::first(dimensions.players),
             dimensions,
-            tops: vec![Slot::EMPTY; dimensions.places + 1],
+            tops: tops::Tops::new(dimensions.places + 1),
             under: vec![Vec::new(); if dimensions.stacking { dimensions.places + 1 } else { 0 }],
             planes: vec![0; words * Plane::count(dimensions)],
             words,
@@ -200,9 +202,15 @@ impl State {
     #[cfg(test)]
     pub(crate) fn is_same(&self, other: &Self) -> bool {
         let lists = 0..self.lists.len().max(other.lists.len()) as u16;
-        (self.turn, &self.tops, &self.under, &self.planes) == (other.turn, &other.tops, &other.under, &other.planes)
+        (self.turn, &*self.tops, &self.under, &self.planes) == (other.turn, &*other.tops, &other.under, &other.planes)
             && self.registers == other.registers
             && lists.map(List).all(|list| self.list(list) == other.list(list))
+    }
+
+    /// A number, never 0, that stays the same only while the contents of the sites do.
+    #[inline(always)]
+    pub(crate) fn edition(&self) -> u64 {
+        self.tops.edition
     }
 
     /// Drops every open checkpoint.

@@ -57,6 +57,27 @@ impl State {
         Slot { count: 1, ..taken }
     }
 
+    /// Takes the top piece off a place that has one, and puts `piece` on top of another. Tells whether it could be
+    /// done with no more than that, as it can in play that is never taken back.
+    #[inline(always)]
+    pub(crate) fn restack(&mut self, from: Place, to: Place, piece: Slot) -> bool {
+        let (source, target) = (self.top(from), self.top(to));
+        let is_odd = usize::from(to) >= self.dimensions.places || (target.what == 0) != (target.count == 0);
+        if !self.is_bare() || self.checkpoints > 0 || is_odd {
+            return false;
+        }
+        let uncovered = match source.count {
+            1 => Slot::EMPTY,
+            height => Slot { count: height - 1, ..self.unearth(from, height as usize - 2) },
+        };
+        if target.count > 0 {
+            self.bury(to, target.count as usize - 1, Slot { count: 1, ..target });
+        }
+        self.swap_top(from, uncovered);
+        self.swap_top(to, Slot { count: target.count + 1, ..piece });
+        true
+    }
+
     /// Like [`Self::set_top`], and quicker where the place stays occupied by a like piece.
     #[inline(always)]
     fn replace_top(&mut self, place: Place, old: Slot, new: Slot) {
@@ -69,7 +90,12 @@ impl State {
 
     #[inline(always)]
     pub(super) fn bury(&mut self, place: Place, level: usize, piece: Slot) {
-        self.under[usize::from(place)].insert(level, piece);
+        let under = &mut self.under[usize::from(place)];
+        if level == under.len() {
+            under.push(piece)
+        } else {
+            under.insert(level, piece)
+        }
         for plane in [Plane::owner(piece.who.into()), Plane::piece(piece.what.into())] {
             *self.buried_word(plane, place) |= 1 << (place % 64);
         }

@@ -153,13 +153,22 @@ impl Turn {
         let run = &mut self.run;
         if run.mover == mover && run.length > 0 {
             run.length = run.length.saturating_add(1);
+        } else if !run.began_with_pass {
+            let (began_with_pass, from, after) = (last.is_pass, last.from as i16, run.mover as i8);
+            *run = Run { mover, length: 1, began_with_pass, passes_before: 0, from, after };
         } else {
-            let passed = run.began_with_pass && run.length <= 2;
+            let passed = run.length <= 2;
             let passes_before = if passed { run.passes_before.saturating_add(1) } else { 0 };
             let after = if run.length > 0 { run.mover as i8 } else { -1 };
             *run =
                 Run { mover, length: 1, began_with_pass: last.is_pass, passes_before, from: last.from as i16, after };
         }
+    }
+
+    /// Whether the mover was last found to have no move.
+    #[inline(always)]
+    pub(crate) fn mover_is_stalemated(&self) -> bool {
+        self.stalemated.0 >> (self.mover & 31) & 1 != 0
     }
 
     /// Whether the mover has just passed, and so did the players of the turns before, once round the table.

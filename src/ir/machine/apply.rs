@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::handle::Body;
+use super::handle::{Body, Has};
 use super::{Action, Gist, Link, Machine, Move, Recipe, RuleId, Sink};
 use crate::ir::{Features, Moves, Reads};
 use crate::state::{LastMove, List, Place};
@@ -20,20 +20,24 @@ impl Machine<'_> {
     #[inline]
     pub(crate) fn spell(&mut self, listed: Move, until: u32) -> Spelt {
         let start = self.actions.len();
-        let has_actions = self.link(listed.chain).is_some_and(|link| link.has_actions);
+        let has_actions = self.chain_has(listed.chain, Has::ACTIONS);
         if has_actions {
             self.spell_before(listed.chain, until);
         }
         match listed.body {
             Body::Built { start, end } => self.actions.extend_from_within(start as usize..end as usize),
             Body::Deferred { recipe, data } => {
-                (self.rules.recipes[recipe.0 as usize].build)(
-                    self,
-                    Sink::List,
-                    listed.from.into(),
-                    listed.to.into(),
-                    data,
-                );
+                let recipe = &self.rules.recipes[recipe.0 as usize];
+                let build = |m: &mut Self| (recipe.build)(m, Sink::List, listed.from.into(), listed.to.into(), data);
+                if self.actions.len() == start || recipe.is_constant {
+                    build(self);
+                } else {
+                    // It was listed in the position after the actions before it.
+                    self.trying(|m| {
+                        m.run(start..m.actions.len());
+                        build(m);
+                    });
+                }
             }
             Body::Batch { .. } | Body::Batches { .. } | Body::Prospects { .. } | Body::Prospect { .. } => {
                 unreachable!("a batch is opened before its moves are played")
@@ -59,7 +63,8 @@ impl Machine<'_> {
     }
 
     fn spell_before(&mut self, chain: u32, until: u32) {
-        if let Some(chained) = self.link(chain).filter(|chained| chain != until && chained.has_before) {
+        if let Some(chained) = self.link(chain).filter(|chained| chain != until && chained.has.intersects(Has::BEFORE))
+        {
             self.spell_before(chained.outer, until);
             if let Link::Before(start, end) = chained.link {
                 self.actions.extend_from_within(start as usize..end as usize);
@@ -198,7 +203,7 @@ impl Machine<'_> {
         if let Body::Deferred { recipe, data } = listed.body
             && let recipe = &self.rules.recipes[recipe.0 as usize]
             && recipe.can_act
-            && !self.link(listed.chain).is_some_and(|link| link.has_before)
+            && !self.chain_has(listed.chain, Has::BEFORE)
         {
             return self.act(recipe, data, listed, until);
         }
@@ -219,7 +224,7 @@ impl Machine<'_> {
         if !is_done {
             (recipe.build)(self, Sink::Act, listed.from.into(), listed.to.into(), data);
         }
-        if listed.chain != until && self.link(listed.chain).is_some_and(|link| link.has_actions) {
+        if listed.chain != until && self.chain_has(listed.chain, Has::ACTIONS) {
             self.run_actions_after(listed.chain, until);
         }
         self.end_note(note, true);
@@ -387,7 +392,9 @@ impl Machine<'_> {
     #[inline]
     pub(super) fn passes_guards(&mut self, listed: Move, until: u32) -> bool {
         let mut chain = listed.chain;
-        while let Some(chained) = self.link(chain).filter(|chained| chain != until && chained.has_guard) {
+        while let Some(chained) =
+            self.link(chain).filter(|chained| chain != until && chained.has.intersects(Has::GUARD))
+        {
             if let Link::Guard(guard) = chained.link
                 && !self.guard_holds(guard, listed, chain)
             {

@@ -115,7 +115,7 @@ pub(crate) enum Origin {
 
 impl Machine<'_> {
     /// Lists a recipe's move to each site of `targets`, which are bits of word number `word`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn offer_batch(&mut self, recipe: &Recipe, origin: Origin, word: u32, targets: u64, data: i16) {
         if targets == 0 {
             return;
@@ -127,19 +127,21 @@ impl Machine<'_> {
         };
         if self.listing.sampling && recipe.can_wait {
             let body = Body::Batch { recipe: recipe.id, bits: targets, data, shifted };
-            let (mover, chain) = (self.mover() as u8, self.listing.chain);
-            self.moves.push(Move { from: from as i16, to: to as i16, mover, body, chain, ..recipe.template });
+            let entry = self.push_entry(&recipe.template, body);
+            (entry.from, entry.to) = (from as i16, to as i16);
         } else {
             self.offer_each(recipe, (from, shifted), to, targets & self.wanted(word), data);
         }
     }
 
-    /// Like [`Self::offer_batch`] from a level of a stack, for a list that nobody sees.
-    #[inline]
-    pub(crate) fn offer_batch_from_level(&mut self, recipe: &Recipe, from: i32, word: u32, targets: u64, level: i16) {
+    /// Has the moves that `body` lists start from a level of a stack. Nobody must see the list.
+    #[inline(always)]
+    pub(crate) fn at_level(&mut self, level: i16, body: impl FnOnce(&mut Self)) {
         let first = self.moves.len();
-        self.offer_batch(recipe, Origin::Site(from), word, targets, level);
-        self.moves[first..].iter_mut().for_each(|listed| listed.levels[0] = level.max(0));
+        body(self);
+        if level > 0 {
+            self.moves[first..].iter_mut().for_each(|listed| listed.levels[0] = level);
+        }
     }
 
     /// Lists the moves of the machine's batches from `start` on, whose recipes can wait.
@@ -197,24 +199,18 @@ impl Machine<'_> {
         }
     }
 
-    /// Whether a move will be drawn from the list under construction, so that it may hold [`Self::offer_prospects`].
-    #[inline]
-    pub(crate) fn is_sampling(&self) -> bool {
-        self.listing.sampling
-    }
-
     /// Lists the one move that a rule may give with the variables as they are, of which it reads only those in
     /// [`Reads::PROSPECT`](crate::ir::Reads::PROSPECT). It is run only if it is drawn. Tells whether it could be listed so.
     #[inline(always)]
     pub(crate) fn offer_prospect(&mut self, rule: RuleId) -> bool {
         let numbers = [Var::From, Var::Site, Var::Level, Var::Pips].map(|var| self.vars[var]);
         let fit = numbers.iter().fold(0, |all, number| all | number.wrapping_add(1)) as u32 <= i16::MAX as u32;
-        if self.listing.sampling && fit {
+        if self.may_put_off() && fit {
             let [from, to, level, pips] = numbers.map(|number| number as i16);
             let body = Body::Prospect { rule, level, pips, value: self.vars[Var::Value] };
             self.moves.push(Move { from, to, body, chain: self.listing.chain, ..Move::EFFECT });
         }
-        self.listing.sampling && fit
+        self.may_put_off() && fit
     }
 
     /// Lists sites at which a rule may or may not give one move. It is run only for a site that is drawn. Tells

@@ -21,6 +21,11 @@ impl Generator {
         Self(Xoshiro256PlusPlus::seed_from_u64(seed))
     }
 
+    #[inline(always)]
+    pub(super) fn fraction(&mut self) -> Fraction {
+        Fraction(self.0.next_u64())
+    }
+
     /// A number below `count`, which is not 0. The bias is under 2⁻³².
     #[inline(always)]
     pub(crate) fn below(&mut self, count: usize) -> usize {
@@ -29,25 +34,14 @@ impl Generator {
 }
 
 /// What is left of one random word, from which several small numbers can be drawn.
-pub(super) struct Fraction {
-    word: u64,
-    /// How many outcomes those drawn so far have between them.
-    outcomes: u64,
-}
+pub(super) struct Fraction(u64);
 
 impl Fraction {
-    pub(super) const SPENT: Self = Self { word: 0, outcomes: u32::MAX as u64 + 1 };
-
-    /// Like [`Generator::below`], with the same bound on the bias of all the numbers together.
+    /// Like [`Generator::below`], and as little biased while the product of the counts fits in 32 bits.
     #[inline(always)]
-    pub(super) fn below(&mut self, count: usize, generator: &mut Generator) -> usize {
-        let count = u64::from(count as u32);
-        self.outcomes *= count.max(1);
-        if self.outcomes > u32::MAX.into() {
-            *self = Self { word: generator.0.next_u64(), outcomes: count.max(1) };
-        }
-        let scaled = u128::from(self.word) * u128::from(count);
-        self.word = scaled as u64;
+    pub(super) fn below(&mut self, count: usize) -> usize {
+        let scaled = u128::from(self.0) * count as u128;
+        self.0 = scaled as u64;
         (scaled >> 64) as usize
     }
 }

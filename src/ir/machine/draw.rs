@@ -3,7 +3,7 @@
 use std::hint::select_unpredictable;
 use std::num::NonZeroU64;
 
-use super::handle::Body;
+use super::handle::{Body, Has};
 use super::listing::Listing;
 use super::{Batch, Chance, Link, Machine, Move, Recipe, RuleId};
 use crate::ir::{Moves, Var};
@@ -186,7 +186,7 @@ impl Machine<'_> {
 
     #[inline(always)]
     fn is_in_doubt(&self, entry: &Move) -> bool {
-        let guarded = self.link(entry.chain).is_some_and(|link| link.has_guard) && entry.chain != self.listing.chain;
+        let guarded = self.chain_has(entry.chain, Has::GUARD) && entry.chain != self.listing.chain;
         guarded || matches!(entry.body, Body::Prospects { .. } | Body::Prospect { .. })
     }
 
@@ -203,23 +203,15 @@ impl Machine<'_> {
         (picked, picked.is_some() || !self.moves.is_empty())
     }
 
-    /// For such a rule, in a position that will not last: leaves the list with one of its legal moves, built, or empty.
-    pub(crate) fn pick_built(&mut self, rule: &Moves) -> bool {
-        let drawn = match rule.pick(self) {
-            Some(picked) => Some(Move { mover: self.mover() as u8, ..picked.open(&self.rules.recipes).2 }),
-            None => {
-                self.draw_now();
-                self.moves.pop()
+    /// For such a rule, in a position that will not last: leaves the list with one of its legal moves, or empty.
+    pub(crate) fn pick_now(&mut self, rule: &Moves) -> bool {
+        match rule.pick(self) {
+            Some(picked) => {
+                self.moves.push(Move { mover: self.mover() as u8, ..picked.open(&self.rules.recipes).2 });
+                self.is_drawn = true;
             }
-        };
-        match drawn {
-            Some(drawn @ Move { body: Body::Deferred { recipe, data }, chain, .. }) => {
-                let recipe = &self.rules.recipes[usize::from(recipe.0)];
-                self.listing_as(Listing { chain, ..Listing::EAGER }, |m| m.build_recipe(drawn, recipe, data));
-            }
-            built => self.moves.extend(built),
+            None => self.draw_now(),
         }
-        self.is_drawn = drawn.is_some();
         self.is_drawn
     }
 
@@ -259,6 +251,14 @@ impl Machine<'_> {
     ) -> Option<Move> {
         let (mark, batches, mut found) = (self.mark_stacks(), self.batches.len(), None);
         self.listing_as(Listing::SAMPLING, rule);
+        let (listed, likeliest) = (&mut self.moves[mark.moves..], self.asking.last_threatened);
+        let mut tried_first = listed.len();
+        for index in (0..listed.len()).rev() {
+            if i32::from(listed[index].from) == likeliest {
+                tried_first -= 1;
+                listed.swap(index, tried_first);
+            }
+        }
         while found.is_none() && self.moves.len() > mark.moves {
             found = self.take_last().filter(|&member| accept(self, member));
         }

@@ -134,8 +134,16 @@ pub(super) struct Chained {
     pub(super) link: Link,
     /// The link of the next ludeme out.
     pub(super) outer: u32,
-    /// Whether this or any outer link has actions of its own.
-    pub(super) has_actions: bool,
-    pub(super) has_before: bool,
-    pub(super) has_guard: bool,
+    /// What this link and those outside it come to.
+    pub(super) has: Has,
+}
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy, Debug, Default)]
+    pub(super) struct Has: u8 {
+        const BEFORE = 1;
+        const AFTER = 1 << 1;
+        const GUARD = 1 << 2;
+        const ACTIONS = Self::BEFORE.bits() | Self::AFTER.bits();
+    }
 }

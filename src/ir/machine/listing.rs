@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::handle::{Body, Chained};
+use super::handle::{Body, Chained, Has};
 use super::{Action, Gist, Link, Machine, Marks, Move, Recipe, RuleId, Sink, Technique};
 use crate::ir::{Features, Moves, Reads};
 use crate::source::Span;
@@ -20,6 +20,8 @@ pub(super) struct Listing {
     pub(super) sampling: bool,
     /// So may provisos, since nobody needs to know whether there is any move before one is drawn.
     pub(super) guessing: bool,
+    /// The position will not last, so no test can be left until a move is drawn.
+    pub(super) fleeting: bool,
     /// Rules may stop once the machine has this many moves.
     pub(super) enough: usize,
     /// Only moves to this site are of interest.
@@ -33,6 +35,7 @@ impl Listing {
         ordered: false,
         sampling: false,
         guessing: false,
+        fleeting: false,
         enough: usize::MAX,
         target: None,
     };
@@ -133,7 +136,7 @@ impl Machine<'_> {
         if self.listing.eager { recipe.is_constant && !self.listing.ordered } else { recipe.can_wait }
     }
 
-    pub(super) fn build_recipe(&mut self, template: Move, recipe: &Recipe, data: i32) {
+    fn build_recipe(&mut self, template: Move, recipe: &Recipe, data: i32) {
         let (start, outer) = (self.actions.len(), self.listing.chain);
         if recipe.gist == Gist::Journey && self.state.site(template.to.into()).what == 0 {
             let (from, to) = (template.from as Place, template.to as Place);
@@ -150,8 +153,18 @@ impl Machine<'_> {
     fn push_move(&mut self, template: Move, body: Body) {
         if self.listing.target.is_none_or(|target| target == template.to) {
             let mover = if template.mover == 0 { self.mover() as u8 } else { template.mover };
-            self.moves.push(Move { mover, body, chain: self.listing.chain, ..template });
+            self.push_entry(&template, body).mover = mover;
         }
+    }
+
+    /// Adds an entry with the enclosing links. Copying all of the template is quicker than taking it field by field.
+    #[inline(always)]
+    pub(super) fn push_entry(&mut self, template: &Move, body: Body) -> &mut Move {
+        let (index, chain, mover) = (self.moves.len(), self.listing.chain, self.mover() as u8);
+        self.moves.push(*template);
+        let entry = &mut self.moves[index];
+        (entry.body, entry.chain, entry.mover) = (body, chain, mover);
+        entry
     }
 
     /// Whether whoever asked for this list needs no more moves.
@@ -172,10 +185,22 @@ impl Machine<'_> {
         self.listing.target.map(i32::from)
     }
 
+    /// Whether the tests of a move may be left until it is drawn.
+    #[inline]
+    pub(crate) fn may_put_off(&self) -> bool {
+        self.listing.sampling & !self.listing.fleeting
+    }
+
+    /// Has `body` leave no test for later, because it runs after actions that are linked before its moves.
+    #[inline]
+    pub(crate) fn fleetingly<T>(&mut self, body: impl FnOnce(&mut Self) -> T) -> T {
+        self.listing_as(Listing { fleeting: true, ..self.listing }, body)
+    }
+
     /// Whether moves may be listed by a recipe with a proviso.
     #[inline]
     pub(crate) fn may_guess(&self) -> bool {
-        self.listing.guessing & self.listing.sampling
+        self.listing.guessing & self.may_put_off()
     }
 
     /// Whether nobody will look at the list itself, but only draw from it or ask if it is empty.
@@ -240,23 +265,32 @@ impl Machine<'_> {
         self.listing.chain = outer;
     }
 
-    #[inline]
+    #[inline(always)]
     fn push_link(&mut self, link: Link, outer: u32) -> u32 {
-        let [actions, before, guard] =
-            self.link(outer).map_or([false; 3], |outer| [outer.has_actions, outer.has_before, outer.has_guard]);
-        self.links.push(Chained {
-            link,
-            outer,
-            has_actions: actions || matches!(link, Link::Before(..) | Link::After(..)),
-            has_before: before || matches!(link, Link::Before(..)),
-            has_guard: guard || matches!(link, Link::Guard(_)),
-        });
+        let own = match link {
+            Link::Before(..) => Has::BEFORE,
+            Link::After(..) => Has::AFTER,
+            Link::Guard(_) => Has::GUARD,
+            Link::Then(_) | Link::Rolled => Has::empty(),
+        };
+        self.links.push(Chained { link, outer, has: own | self.links_from(outer) });
         self.links.len() as u32
     }
 
     #[inline]
     pub(super) fn link(&self, chain: u32) -> Option<Chained> {
         self.links.get((chain as usize).wrapping_sub(1)).copied()
+    }
+
+    #[inline(always)]
+    fn links_from(&self, chain: u32) -> Has {
+        self.links.get((chain as usize).wrapping_sub(1)).map_or(Has::empty(), |chained| chained.has)
+    }
+
+    /// Whether a link or one outside it has any of these.
+    #[inline(always)]
+    pub(super) fn chain_has(&self, chain: u32, any: Has) -> bool {
+        self.links_from(chain).intersects(any)
     }
 
     /// The links that moves listed now would get. A move tried "up to" them is tried as its own rule made it.
@@ -313,7 +347,7 @@ impl Machine<'_> {
 
     /// Lists those moves of `rule` after which a guard holds. `can_wait` says that it reads no variable.
     pub(crate) fn guarded(&mut self, guard: RuleId, can_wait: bool, rule: impl FnOnce(&mut Self)) {
-        if self.listing.sampling && can_wait {
+        if self.may_put_off() && can_wait {
             return self.linked(Link::Guard(guard), rule);
         }
         let (base, enough, outer) = (self.moves.len(), self.listing.enough, self.listing.chain);

@@ -73,6 +73,8 @@ pub(crate) struct Scratch {
 pub(crate) struct Asking {
     pub(crate) next_can_move: bool,
     pub(crate) threat: bool,
+    /// Where a threat was last found. If any move gets a player out of it, one from there is likeliest to.
+    pub(crate) last_threatened: i32,
     for_a_table: bool,
     /// `(max Moves …)` is measuring a turn, by value or not.
     pub(crate) turn_length: Option<bool>,
@@ -119,6 +121,8 @@ pub(crate) struct Machine<'g> {
     loops: u64,
     /// Values worked out during such a loop, each with its number.
     known: Vec<(u64, i32)>,
+    /// The latest answers to questions about the board, each with the edition and the turn that it is for.
+    answers: Vec<([u64; 2], i32)>,
     depth: u32,
     fuel: i64,
     /// The steps spent in all earlier plies, as a measure of work that does not depend on the clock.
@@ -165,6 +169,7 @@ impl<'g> Machine<'g> {
             steady_loop: 0,
             loops: 0,
             known: Vec::new(),
+            answers: Vec::new(),
             depth: 0,
             fuel: FUEL,
             effort: 0,
@@ -176,7 +181,7 @@ impl<'g> Machine<'g> {
     #[inline]
     pub(crate) fn copy_from(&mut self, other: &Self) {
         self.state.copy_from(&other.state);
-        (self.vars, self.watched) = (other.vars, other.watched);
+        (self.vars, self.watched, self.asking) = (other.vars, other.watched, other.asking);
         self.chance.clone_from(&other.chance);
         self.clear_stacks();
         if !other.moves.is_empty() {
@@ -190,6 +195,7 @@ impl<'g> Machine<'g> {
     pub(crate) fn begin_anew(&mut self, setting: &'g Setting, rules: &'g Rules) {
         (self.setting, self.rules, self.vars) = (setting, rules, Vars::default());
         self.state = State::new(setting.dimensions(), &setting.registers);
+        self.answers.clear();
         let tracing = std::mem::take(&mut self.tracing);
         self.start();
         self.tracing = tracing;
@@ -256,6 +262,24 @@ impl<'g> Machine<'g> {
                 let value = work_out(self);
                 self.known.resize(self.known.len().max(slot + 1), (0, 0));
                 self.known[slot] = (self.steady_loop, value);
+                value
+            }
+        }
+    }
+
+    /// The value of question number `slot`, which reads only what [`Reads::BOARD`](super::Reads::BOARD) covers.
+    #[inline(always)]
+    pub(crate) fn once_a_position(&mut self, slot: usize, work_out: impl FnOnce(&mut Self) -> i32) -> i32 {
+        let turn = &self.state.turn;
+        let now = [self.state.edition(), u64::from(turn.last.to as u32) << 32 | (turn.mover << 8 | turn.next) as u64];
+        match self.answers.get(slot) {
+            Some(&(when, value)) if when == now => value,
+            _ => {
+                let value = work_out(self);
+                if self.answers.len() <= slot {
+                    self.answers.resize(slot + 1, ([0; 2], 0));
+                }
+                self.answers[slot] = (now, value);
                 value
             }
         }

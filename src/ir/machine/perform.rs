@@ -32,6 +32,10 @@ impl Machine<'_> {
             Action::Add { at, what, count, marks } => self.add(at, what, count, marks),
             Action::Move { from, to, marks: Marks::KEEP, .. } if !self.stacking() => self.shift(from, to),
             Action::Move { from, to, marks, .. } if !self.stacking() => self.move_flat(from, to, marks),
+            Action::Move { from, to, from_level, to_level, marks } if from != to => {
+                self.move_stacked(from, to, from_level, to_level, marks);
+            }
+            Action::Set(register, value) if register != Register::UNNAMED => self.state.set_register(register, value),
             Action::Remove { at, level } => self.remove(at, level),
             Action::SetNext(player) => (self.state.turn.next, self.chose_next) = (player, true),
             Action::Then(rule) => self.follow(rule),
@@ -46,9 +50,6 @@ impl Machine<'_> {
             Action::Insert { at, level, what, state } if self.stacking() => {
                 self.state.insert(at, level.into(), self.fresh(what).marked(Marks::new(state, -1, -1)));
                 self.enter_tracks(at, what, 1);
-            }
-            Action::Move { from, to, from_level, to_level, marks } if from != to => {
-                self.move_stacked(from, to, from_level, to_level, marks);
             }
             Action::MoveStack { from, to, to_level } if from != to => self.move_stack(from, to, to_level),
             Action::MoveMany { from, to, count } => self.move_many(from, to, count),
@@ -74,8 +75,7 @@ impl Machine<'_> {
                 }
             }
             Action::SetCounter(value) => self.state.turn.counter = value,
-            Action::Set(Register::UNNAMED, value) => self.state.set_hashed_register(Register::UNNAMED, value),
-            Action::Set(register, value) => self.state.set_register(register, value),
+            Action::Set(register, value) => self.state.set_hashed_register(register, value),
             Action::SetTally(tally, player, value) => self.state.set_tally(tally, player, value),
             Action::AddScore(player, points) => {
                 self.state.set_tally(Tally::Score, player, self.state.tally(Tally::Score, player).wrapping_add(points));
@@ -176,7 +176,15 @@ impl Machine<'_> {
 
     /// Ludii oddity: a piece keeps its state, rotation and value only if the move names its level and not the target's.
     fn move_stacked(&mut self, from: Place, to: Place, from_level: i16, to_level: i16, marks: Marks) {
-        let level = if from_level < 0 { self.state.height(from) - 1 } else { from_level.into() };
+        let top = self.state.top(from);
+        if top.what != 0 && top.count > 0 && to_level < 0 && (from_level < 0 || i32::from(from_level) == top.count - 1)
+        {
+            let piece = if from_level < 0 { self.fresh(top.what) } else { top.marked(marks) };
+            if self.state.restack(from, to, piece) {
+                return self.advance_on_tracks(from, to, top.what, 1);
+            }
+        }
+        let level = if from_level < 0 { top.count - 1 } else { from_level.into() };
         let taken = self.state.extract(from, level);
         if taken.what == 0 {
             return;

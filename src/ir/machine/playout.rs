@@ -1,11 +1,11 @@
 //! Random play, with the shortcuts that a game's [`Pace`](crate::ir::Pace) allows.
 
 use super::draw::{Draw, Pick, locate};
-use super::handle::Body;
+use super::handle::{Body, Has};
 use super::listing::Listing;
 use super::{Kind, Link, Machine, Move, Played, RecipeId, RuleId};
-use crate::ir::Features;
-use crate::state::{List, accelerated, bit_count, nth_bit};
+use crate::ir::{Cond, Features};
+use crate::state::{List, Tally, accelerated, bit_count, nth_bit};
 
 /// Features under which even a forced pass does more than count as a move.
 const EVENTFUL_PASS: Features = Features::AUTOMOVE
@@ -45,7 +45,8 @@ impl Machine<'_> {
                 continue;
             }
             self.clear_stacks();
-            let made = match (self.make_random_move(), unjudged.take()) {
+            let phase = self.phase_number(self.mover());
+            let made = match (self.make_random_move(phase), unjudged.take()) {
                 (Some(made), _) => made,
                 (None, Some(seating)) => {
                     self.reseat(seating);
@@ -55,11 +56,7 @@ impl Machine<'_> {
                 (None, None) => self.make_forced_pass(),
             };
             path.push(made);
-            if !(pace.trusts_alarms
-                && path.len() < length
-                && self.is_uneventful()
-                && (pace.others_leave.is_empty() || self.others_stay()))
-            {
+            if !(pace.trusts_alarms && path.len() < length && self.is_uneventful(phase) && self.settle_phases(phase)) {
                 self.conclude(made);
                 continue;
             } else if pace.presumes_a_move {
@@ -73,10 +70,10 @@ impl Machine<'_> {
 
     /// Draws a legal move and makes it, up to the end rules. `None` if there is none.
     #[inline(always)]
-    fn make_random_move(&mut self) -> Option<Played> {
+    fn make_random_move(&mut self, phase: usize) -> Option<Played> {
         self.listing = Listing::SAMPLING;
         let pace = &self.rules.pace;
-        match pace.candidates.get(self.phase_number(self.mover())).filter(|_| !self.may_swap()) {
+        match pace.candidates.get(phase).filter(|_| !self.may_swap()) {
             Some(rule) if pace.is_unfiltered => {
                 if let Some(picked) = rule.pick(self) {
                     self.listing.sampling = false;
@@ -121,7 +118,7 @@ impl Machine<'_> {
     #[inline(always)]
     fn make_at_once(&mut self, entry: usize, index: usize) -> Option<Played> {
         let (rules, listed) = (self.rules, &self.moves[entry]);
-        let is_linked = self.link(listed.chain).is_some_and(|link| link.has_guard | link.has_before);
+        let is_linked = self.chain_has(listed.chain, Has::GUARD | Has::BEFORE);
         if is_linked || listed.copies != 1 || !rules.pace.is_unfiltered || !self.is_calm(listed.kind) {
             return None;
         }
@@ -171,7 +168,7 @@ impl Machine<'_> {
 
     #[inline(always)]
     fn make_if_legal(&mut self, drawn: Move) -> bool {
-        if self.link(drawn.chain).is_some_and(|link| link.has_guard) || self.filters_moves() {
+        if self.chain_has(drawn.chain, Has::GUARD) || self.filters_moves() {
             if self.rules.pace.makes_before_testing
                 && self.tracing == 0
                 && self.is_calm(drawn.kind)
@@ -221,9 +218,9 @@ impl Machine<'_> {
     #[inline]
     fn guards_of(&self, drawn: Move) -> (Option<(RuleId, u32)>, bool) {
         let mut chain = drawn.chain;
-        while let Some(chained) = self.link(chain).filter(|chained| chained.has_guard) {
+        while let Some(chained) = self.link(chain).filter(|chained| chained.has.intersects(Has::GUARD)) {
             if let Link::Guard(guard) = chained.link {
-                let is_last = !self.link(chained.outer).is_some_and(|outer| outer.has_guard || outer.has_actions);
+                let is_last = !self.chain_has(chained.outer, Has::GUARD | Has::ACTIONS);
                 return (Some((guard, chain)), is_last);
             }
             chain = chained.outer;
@@ -252,26 +249,33 @@ impl Machine<'_> {
         is_legal
     }
 
-    /// Whether no end rule or change of the mover's phase applies after the last move, provided that the next player can move. The alarms take it that
+    /// Whether no end rule applies after the last move, provided that the next player can move. The alarms take it that
     /// the mover could.
     #[inline(always)]
-    fn is_uneventful(&mut self) -> bool {
-        let alarms = &self.rules.pace.alarms[self.phase_number(self.mover())];
+    fn is_uneventful(&mut self, phase: usize) -> bool {
+        let alarms = &self.rules.pace.alarms[phase];
         let stalemated = self.state.turn.stalemated;
-        (stalemated.is_empty() || !(self.rules.pace.presumes_a_move || stalemated.contains(self.mover())))
+        (stalemated.is_empty() || !(self.rules.pace.presumes_a_move || self.state.turn.mover_is_stalemated()))
             && (!self.state.turn.all_passed(self.setting.players) || self.setting.has(Features::PASSING_ALLOWED))
             && !self.is_at_limit()
             && !alarms.iter().any(|alarm| alarm.eval(self))
     }
 
-    /// Whether no player but the mover changes phase. The alarms tell about all who are in the mover's.
+    /// Makes any changes of phase, unless the end rules might still have to be run before them, and tells whether it did.
     #[inline(always)]
-    fn others_stay(&mut self) -> bool {
-        let (leave, own) = (&self.rules.pace.others_leave, self.phase_number(self.mover()));
-        (1..self.setting.everybody()).all(|player| {
-            let phase = self.phase_number(player);
-            phase == own || leave[phase].as_ref().is_none_or(|leaves| !leaves.eval(self))
-        })
+    fn settle_phases(&mut self, own: usize) -> bool {
+        let pace = &self.rules.pace;
+        let Some([leaves, _]) = pace.leaving.get(own) else { return true };
+        let stay = |cond: &Option<Cond>, m: &mut Self| cond.as_ref().is_none_or(|leaves| !leaves.eval(m));
+        let all_stay = stay(leaves, self)
+            && (1..self.setting.everybody()).all(|player| {
+                let phase = self.state.tally(Tally::Phase, player) as usize;
+                phase == own || pace.leaving.get(phase).is_none_or(|[_, leaves]| stay(leaves, self))
+            });
+        if !all_stay && !pace.presumes_a_move {
+            self.change_phases();
+        }
+        all_stay || !pace.presumes_a_move
     }
 
     #[inline]

@@ -157,7 +157,7 @@ impl<'g> Machine<'g> {
         let turn = &self.state.turn;
         !kind.is_pass()
             && turn.decided == -1
-            && !turn.stalemated.contains(turn.mover)
+            && !turn.mover_is_stalemated()
             && self.state.list(List::PENDING).is_empty()
     }
 
@@ -264,7 +264,7 @@ impl<'g> Machine<'g> {
         turn.consecutive_passes = if listed.kind.is_pass() { turn.consecutive_passes + 1 } else { 0 };
     }
 
-    fn change_phases(&mut self) {
+    pub(super) fn change_phases(&mut self) {
         for player in 1..=self.setting.players {
             if let Some(next) = self.next_phase(player) {
                 self.state.set_tally(Tally::Phase, player, next as i32);
@@ -324,16 +324,6 @@ impl<'g> Machine<'g> {
         }
         if setting.has(Features::DICE) {
             self.total_dice();
-        }
-    }
-
-    fn total_dice(&mut self) {
-        for dice in &self.setting.dice {
-            let mut sum = 0i32;
-            for die in self.state.row(dice.sites.clone()) {
-                sum = sum.wrapping_add(self.number_on(die));
-            }
-            self.state.set_register(dice.sum, sum);
         }
     }
 }

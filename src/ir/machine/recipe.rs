@@ -1,9 +1,7 @@
 //! How a move's actions are made from its sites, so that they need not be built until it is played.
 
-use std::sync::Arc;
-
 use super::{Action, Machine, Move, RecipeId, RuleId};
-use crate::ir::{Cond, Moves, Var};
+use crate::ir::{Cond, Moves, Shared, Var};
 
 /// Where a recipe's actions go.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -36,7 +34,7 @@ impl Sink {
     }
 }
 
-type Build = Arc<dyn Fn(&mut Machine, Sink, i32, i32, i32) + Send + Sync>;
+type Build = Shared<dyn Fn(&mut Machine, Sink, i32, i32, i32) + Send + Sync>;
 
 /// How one ludeme makes the actions of a move from its two sites and a number.
 #[derive(Clone)]

@@ -3,7 +3,7 @@
 use super::perform::BOOKKEEPING;
 use super::{Action, Machine, Marks};
 use crate::ir::Features;
-use crate::state::{Place, Slot};
+use crate::state::{Place, Round, Slot};
 
 impl Machine<'_> {
     /// Moves one piece of a pile to each of some places, which keep their marks. If they are known to be other places
@@ -33,17 +33,18 @@ impl Machine<'_> {
         }
     }
 
-    /// Like [`Self::sow`] for a whole pile, by [`State::deal_out`](crate::state::State::deal_out), which may refuse.
+    /// Like [`Self::sow`], by [`State::deal_round`](crate::state::State::deal_round), which may refuse.
     #[inline(always)]
-    pub(crate) fn sow_plainly(&mut self, from: Place, holes: &[Place], seed: Slot) -> bool {
-        if self.tracing == 0 {
-            return self.state.deal_out(from, holes, seed);
+    pub(crate) fn sow_round(&mut self, from: Place, seeds: usize, round: Round) -> Option<usize> {
+        let what = self.state.top(from).what;
+        if what == 0 || self.watched || (self.tracing > 0 && self.needs_every_action()) {
+            return None;
         }
-        let is_sown = !self.needs_every_action() && self.state.deal_out(from, holes, seed);
-        if let Some(&last) = holes.last().filter(|_| is_sown) {
-            self.trace.push(self.seed(from, last));
+        let last = self.state.deal_round(from, seeds, self.fresh(what), round)?;
+        if self.tracing > 0 {
+            self.trace.push(self.seed(from, round.holes[last]));
         }
-        is_sown
+        Some(last)
     }
 
     fn seed(&self, from: Place, to: Place) -> Action {

@@ -38,7 +38,14 @@ impl<'g> Machine<'g> {
     }
 
     /// A piece goes from its earliest stop on `from` to the next stop on `to`, or failing that the first.
+    #[inline(always)]
     pub(super) fn advance_on_tracks(&mut self, from: Place, to: Place, what: u16, count: i32) {
+        if !self.setting.track_progress.is_empty() {
+            self.advance_on_each_track(from, to, what, count);
+        }
+    }
+
+    fn advance_on_each_track(&mut self, from: Place, to: Place, what: u16, count: i32) {
         for index in (0..self.setting.track_progress.len()).filter(|_| what != 0) {
             let [mut origins, mut targets] = [from, to].map(|at| self.stops_at(index, at));
             if origins.clone().next().is_none() {

@@ -1,9 +1,7 @@
 //! Numbers with fractions, in single precision as in Ludii.
 
-use std::sync::Arc;
-
 use crate::check::{Lowered, choice, kind, ludemes};
-use crate::ir::{self, Cond, Int, Machine, Reads};
+use crate::ir::{self, Cond, Int, Machine, Reads, code};
 use crate::ludemes::Lowerer;
 use crate::source::Code;
 
@@ -52,7 +50,7 @@ fn binary(cx: &mut Lowerer, a: Float, b: Float, operation: Operation) -> Lowered
             0.0
         })
     };
-    Ok(Float::Computed(reads, Arc::new(run)))
+    Ok(Float::Computed(reads, code(run)))
 }
 
 /// The operation sees `value` first.
@@ -99,7 +97,7 @@ ludemes!(
         let run = move |m: &mut Machine| {
             numbers.iter().fold(neutral, |all, next| operation(all, next.eval(m)).unwrap_or(all))
         };
-        Ok(Float::Computed(reads, Arc::new(run)))
+        Ok(Float::Computed(reads, code(run)))
     }
 
     /// One number less another.
@@ -165,10 +163,10 @@ ludemes!(
     fn to_float(_: &mut Lowerer, value: Whole) -> Float {
         Ok(match value {
             Whole::Int(Int::Const(value)) => Float::Const(value as f32),
-            Whole::Int(value) => Float::Computed(value.reads(), Arc::new(move |m| value.eval(m) as f32)),
+            Whole::Int(value) => Float::Computed(value.reads(), code(move |m| value.eval(m) as f32)),
             Whole::Cond(test) => match test.constant() {
                 Some(holds) => Float::Const(holds.into()),
-                None => Float::Computed(test.reads(), Arc::new(move |m| test.eval(m).into())),
+                None => Float::Computed(test.reads(), code(move |m| test.eval(m).into())),
             },
         })
     }

@@ -94,7 +94,8 @@ ludemes!(
     /// Holds when a condition does for each site of a region, as `(site)`.
     #[ludeme("all Sites", example = "(all Sites (sites Top) if:(is Empty (site)))")]
     fn all_sites(cx: &mut Lowerer, region: Region, #[named] if_: Cond) -> Cond {
-        Ok(throughout(cx, region, if_))
+        let holds = throughout(cx, region, if_);
+        Ok(cx.slow_cond(holds))
     }
 
     /// Holds when a condition does for each site of a region, and no two of them hold the same kind of piece.

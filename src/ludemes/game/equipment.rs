@@ -97,7 +97,14 @@ impl Equipped {
             let rule = match written {
                 Some(_) if index > 0 && same(&self.moves[index - 1]) => rules[index].clone(),
                 Some(written) => {
-                    written.lower(cx).map(|rule| cx.deferring(rule)).map_err(|reported| outcome = Err(reported)).ok()
+                    cx.in_loop = true;
+                    let rule = written
+                        .lower(cx)
+                        .map(|rule| cx.deferring(rule))
+                        .map_err(|reported| outcome = Err(reported))
+                        .ok();
+                    cx.in_loop = false;
+                    rule
                 }
                 None => None,
             };

@@ -88,7 +88,13 @@ ludemes!(
             None => Extent::or_last_move(None, cx).total(cx, Reads::empty(), |_, _| 1),
             Some(Counted::Region(region)) => {
                 let none = crate::ludemes::conds::throughout(cx, region.clone(), Cond::always(false));
-                Int::counting(region.reads(), move |m| region.len(m) as i32, move |m| !none.eval(m))
+                let (none, same) = (cx.slow_cond(none), region.clone());
+                let all = cx.slow_int(Int::new(region.reads(), move |m| same.len(m) as i32));
+                let same = all.clone();
+                let up_to = move |m: &mut Machine, enough| {
+                    if enough == 1 { (!none.eval(m)).into() } else { same.eval(m) }
+                };
+                Int::counting(region.reads(), move |m| all.eval(m), up_to)
             }
             Some(Counted::Container(index)) => cx.int(Reads::empty(), move |m| {
                 let index = index.eval(m);

@@ -11,9 +11,9 @@ mod turn;
 mod variables;
 
 use crate::check::{choice, topics};
-use crate::ir::{Field, Int, Machine, Reads, Region};
+use crate::ir::{Code, Field, Int, Machine, Reads, Region, code};
 use crate::ludemes::Lowerer;
-use crate::state::Layer;
+use crate::state::{Layer, SiteSet, count_bits};
 
 topics!(arithmetic, variables, turn, contents, stacks, pieces, equipment, geometry, tracks);
 
@@ -35,7 +35,12 @@ impl Extent {
     fn pieces(self, cx: &Lowerer, layer: Layer) -> Int {
         match self {
             Self::Site(site) => Int::at(Field::Count, layer, site),
-            region if layer.is_default() => region.total(cx, Reads::SITES, |m, site| m.state.site(site).count),
+            Self::Region(region) if cx.optimises() && layer.is_default() && region.is_wordwise() => {
+                let same = region.clone();
+                let count = code(move |m| same.sum(m, |m, site| m.state.site(site).count));
+                let sites = Region::fixed(SiteSet::first(cx.setting().layout.numbered()));
+                at_least_one_a_site(cx.reads() | Reads::SITES, Region::intersection(vec![region, sites]), count)
+            }
             region => region.total(cx, Reads::SITES, move |m, site| m.top(layer, site).count),
         }
     }
@@ -61,6 +66,20 @@ impl Extent {
 
 /// `(last To)`, as the default of an argument.
 pub(super) fn last_to(cx: &mut Lowerer) -> Int {
-    cx.also_reads(Reads::STATE);
+    cx.also_reads(Reads::LAST_TO);
     Int::LastTo
+}
+
+/// A count of pieces in which each occupied site of a region has a part. So enough of those may settle a comparison.
+fn at_least_one_a_site(reads: Reads, sites: Region, count: Code<i32>) -> Int {
+    let same = count.clone();
+    let up_to = move |m: &mut Machine, enough: i32| {
+        let mut occupied = 0;
+        sites.each_word(m, |m, word, sites| {
+            occupied += count_bits(sites & m.state.word_at(word)) as i32;
+            true
+        });
+        if occupied >= enough || occupied == 0 { occupied } else { same(m) }
+    };
+    Int::counting(reads, move |m| count(m), up_to)
 }

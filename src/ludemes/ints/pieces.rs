@@ -2,7 +2,7 @@
 
 use crate::board::SiteType;
 use crate::check::{choice, ludemes};
-use crate::ir::{Cond, Features, Int, Machine, Reads, Region, Role, Var};
+use crate::ir::{Cond, Features, Int, Machine, Reads, Region, Role, Var, code};
 use crate::ludemes::{IntOrRole, Lowerer};
 use crate::optimise::Stock;
 use crate::state::{Layer, List, Members, Place, Plane, Players, SiteSet, Slot};
@@ -130,7 +130,9 @@ impl Census {
             Owners::Role(role) => (Some(*role), role.number(cx.setting())),
             Owners::Player(number) => (None, number.clone()),
         };
-        Stock::new((cx.setting(), &cx.game.rules), (role, &player), self.kinds.as_deref(), &self.scope, true)
+        let kinds: Option<Vec<Int>> =
+            self.kinds.as_ref().map(|kinds| kinds.iter().map(|&what| Int::Const(what.into())).collect());
+        Stock::new((cx.setting(), &cx.game.rules), (role, &player), kinds.as_deref(), &self.scope, true)
     }
 
     fn region(&self, cx: &Lowerer, stock: Stock) -> Region {
@@ -144,19 +146,21 @@ impl Census {
             return Int::new(reads, move |m| if are_single { self.count_singles(m) } else { self.count_if(m, None) });
         };
         let sites = self.region(cx, stock.clone());
-        if self.stacking {
-            Int::new(reads, move |m| {
+        if are_single && self.within.is_some() {
+            return Int::new(reads, move |m| sites.len(m) as i32);
+        } else if are_single {
+            return Int::new(reads, move |m| stock.len(m) as i32);
+        }
+        let (same, piles) = (sites.clone(), !self.stacking);
+        let count = if piles {
+            code(move |m| sites.sum(m, |m, site| m.state.site(site).count))
+        } else {
+            code(move |m| {
                 let owners = stock.owners(m);
                 sites.sum(m, |m, site| self.count_plainly(m, owners, site))
             })
-        } else if !are_single {
-            Int::new(reads, move |m| sites.sum(m, |m, site| m.state.site(site).count))
-        } else if self.within.is_some() {
-            Int::new(reads, move |m| sites.len(m) as i32)
-        } else {
-            let same = stock.clone();
-            Int::counting(reads, move |m| stock.len(m) as i32, move |m| !same.is_empty(m))
-        }
+        };
+        super::at_least_one_a_site(reads, same, count)
     }
 
     /// Like [`Self::count_in_stack`] with no test, for a site that has at least one of the pieces.
@@ -261,10 +265,11 @@ ludemes!(
         let census = Census::new(cx, on, owners, name.as_deref(), in_);
         let bound: &[Var] = if census.stacking { &[Var::Site, Var::Level] } else { &[Var::Site] };
         let reads = census.reads(cx) | if_.iter().map(|test| test.reads().binding(bound)).collect();
-        Ok(match if_ {
+        let count = match if_ {
             None => census.total(cx, reads),
             Some(test) => Int::new(reads, move |m| census.count_if(m, Some(&test))),
-        })
+        };
+        Ok(cx.slow_int(count))
     }
 
     /// The first site of the board that holds a player's piece with this name; -1 if there is none.

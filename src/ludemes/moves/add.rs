@@ -11,7 +11,7 @@ use crate::ir::{
     Moves, MovesForm, Placement, Reads, RegionForm, Var,
 };
 use crate::ludemes::{Lowerer, PlayerOrRole, SiteOrRegion, speed};
-use crate::optimise::{Course, Slider, fold};
+use crate::optimise::{Course, Footprints, Slider, fold};
 use crate::source::Span;
 use crate::state::{Layer, SiteSet};
 
@@ -134,6 +134,10 @@ struct Adding {
     /// Where this holds, each move is listed twice.
     doubled: Option<Cond>,
     in_bulk: bool,
+    lands_anywhere: bool,
+    /// Every number of its region is known to be a site.
+    is_on_sites: bool,
+    footprints: Footprints,
     then: Then,
     span: Span,
 }
@@ -187,6 +191,8 @@ fn adding(cx: &mut Lowerer, piece: Option<Pieces>, to: Target, count: Int, then:
         .then(|| placement(cx, layer, template, &kinds, &to.sites))
         .flatten()
         .map_or(MovesForm::Opaque, MovesForm::Placing);
+    let is_on_sites = matches!(&to.sites, SiteOrRegion::Region(region) if matches!(region.form(), RegionForm::Empty(empty) if *empty == layer));
+    let lands_anywhere = to.cond.is_none();
     let test = cx.sieve(layer, to.cond.unwrap_or(Cond::always(true)), [Var::To; 2]);
     let in_bulk = cx.moves_in_bulk(layer) && test.is_free_of(&[]) && doubled.is_none() && count.reads().is_empty();
     if let SiteOrRegion::Region(_) = to.sites {
@@ -197,7 +203,22 @@ fn adding(cx: &mut Lowerer, piece: Option<Pieces>, to: Target, count: Int, then:
         cx.note_speed(cx.obstacle_on(layer).or(shape).or(speed::obstacle_in_test(&test)));
     }
     let screen = cx.screen(test, recipe, &[Var::To]);
-    let adding = Adding { layer, kinds, state, count, sites: to.sites, screen, doubled, in_bulk, then, span };
+    let footprints = Footprints::new(cx.setting());
+    let adding = Adding {
+        footprints,
+        lands_anywhere,
+        is_on_sites,
+        layer,
+        kinds,
+        state,
+        count,
+        sites: to.sites,
+        screen,
+        doubled,
+        in_bulk,
+        then,
+        span,
+    };
     if let (true, [kind], SiteOrRegion::Region(region), Some(1..)) =
         (in_bulk && !cx.has(Features::LARGE_PIECES), &adding.kinds[..], &adding.sites, adding.count.constant())
     {
@@ -285,14 +306,29 @@ impl Adding {
 
     #[inline]
     fn offer_region(&self, m: &mut Machine, region: &ir::Region, what: u16) {
+        if !m.order_is_free() {
+            return self.offer_in_order(m, region, what);
+        }
+        region.each_word(
+            m,
+            #[inline(always)]
+            |m, word, sites| {
+                let sites = if self.is_on_sites { sites } else { sites & self.layer.site_bits(word) };
+                if self.lands_anywhere {
+                    m.offer_batch(&self.screen.recipe, ir::Origin::Behind(0), word, sites, what as i16);
+                } else {
+                    self.screen.offer(m, ir::Origin::Behind(0), word, sites, what as i16);
+                }
+                !m.has_enough()
+            },
+        );
+    }
+
+    #[inline(never)]
+    fn offer_in_order(&self, m: &mut Machine, region: &ir::Region, what: u16) {
         region.each_word(m, |m, word, sites| {
-            let (Screen { test, recipe, .. }, sites) = (&self.screen, sites & self.layer.site_bits(word));
-            if m.order_is_free() {
-                self.screen.offer(m, ir::Origin::Behind(0), word, sites, what as i16);
-            } else {
-                let sites = Movers { what, word, bits: test.pass(m, word, sites) }.sites();
-                sites.for_each(|site| m.offer_recipe(recipe, site, site, what.into()));
-            }
+            let sites = Movers { what, word, bits: self.screen.test.pass(m, word, sites & self.layer.site_bits(word)) };
+            sites.sites().for_each(|site| m.offer_recipe(&self.screen.recipe, site, site, what.into()));
             !m.has_enough()
         });
     }
@@ -315,7 +351,7 @@ impl Adding {
         let (piece, wanted) =
             (&setting.pieces[usize::from(what)], self.state.as_ref().map_or(-1, |state| state.eval(m)));
         for state in (0..4 * piece.walks.len() as i32).filter(|&state| wanted == -1 || wanted == state) {
-            let cells = piece.footprint(setting.sites(layer), site, state);
+            let cells = self.footprints.of(setting, layer, what, site, state);
             if !cells.is_empty() && cells.iter().all(|&cell| m.top(layer, cell).count == 0) {
                 let action = Action::Add { at: layer.place(site), what, count: 1, marks: Marks::new(state, -1, -1) };
                 m.offer(self.screen.recipe.template.at(layer.on, site), action);

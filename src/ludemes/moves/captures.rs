@@ -5,11 +5,11 @@ use std::sync::{Arc, OnceLock};
 use super::clauses::{Between, Origin, Target, Then, holds_piece};
 use super::remove::capture;
 use super::slide::ANY_DISTANCE;
-use crate::board::{Absolute, Relation, Site};
+use crate::board::{Absolute, Relation, Site, Table};
 use crate::check::ludemes;
 use crate::ir::{Headings, Int, Likely, Machine, Moves, Range, Technique, Var};
 use crate::ludemes::Lowerer;
-use crate::optimise::{Jump, Sieve, Stars, flanking};
+use crate::optimise::{Jump, Sieve, Stars, by_word, flanking};
 use crate::state::Layer;
 
 ludemes!(
@@ -36,9 +36,12 @@ ludemes!(
         let likely = matches!(origin, Int::Var(Var::Site))
             .then(|| could_trap(cx, layer, direction, &trapped, &closing))
             .flatten();
-        let stars = OnceLock::new();
+        let (stars, near) = (OnceLock::new(), Neighbours::new(cx, layer, direction));
         let rule = cx.rule(origin.reads() | range.reads(), &[Var::Between, Var::To], move |m| {
             let (from, (min, max), sites) = (origin.eval(m), range.eval(m), m.setting.sites(layer));
+            if near.lack(m, from, &trapped) {
+                return;
+            }
             let suspects = trapped.covers().zip(closing.covers()).filter(|_| layer.on_board(from)).and_then(|covers| {
                 let rays = |site| sites.radials(site, direction).map(|ray| &ray[1..]).collect();
                 let all = || (0..sites.count() as Site).map(rays).collect::<Vec<_>>();
@@ -82,8 +85,12 @@ ludemes!(
         let victim = cx.sieve(layer, to.cond.unwrap_or_else(|| holds_piece(cx, layer, Var::To, false)), [Var::To; 2]);
         let range = between.and_then(|between| between.range).unwrap_or(Range::constant(1, 1));
         let effect = to.apply.rule().unwrap_or_else(|| capture(layer, Var::To));
+        let near = Neighbours::new(cx, layer, direction);
         let rule = cx.rule(origin.reads() | range.reads(), &[Var::To], move |m| {
             let (from, (min, max)) = (origin.eval(m), range.eval(m));
+            if min > 0 && near.lack(m, from, &victim) {
+                return;
+            }
             let axes = m.setting.sites(layer).axes(from as Site, direction).filter(|_| layer.on_board(from));
             acting(m, Technique::Intervene, |m| {
                 for (ray, opposite) in axes.filter_map(|axis| Some((axis.ray, axis.opposite?))) {
@@ -124,9 +131,13 @@ ludemes!(
         let (victim, guard) = (cx.sieve(layer, victim, [Var::Between; 2]), cx.sieve(layer, guard, [Var::To; 2]));
         let effect = between.apply.rule().unwrap_or_else(|| capture(layer, Var::Between));
         let leader = with.and_then(|piece| piece.numbers(cx).pop()).unwrap_or(Int::Const(-1));
+        let near = Neighbours::new(cx, layer, relation.into());
         Ok(cx.rule(origin.reads() | except.reads() | leader.reads(), &[Var::Between, Var::To], move |m| {
             let (from, except, leader, sites) =
                 (origin.eval(m), except.eval(m), leader.eval(m), m.setting.sites(layer));
+            if near.lack(m, from, &victim) {
+                return;
+            }
             let around = |site: Site| sites.radials(site, relation.into()).map(|ray| ray[1]);
             acting(m, Technique::Surround, |m| {
                 for site in around(from as Site).filter(|_| layer.on_board(from)) {
@@ -178,6 +189,32 @@ ludemes!(
         }))
     }
 );
+
+/// The first site of each line from each site, worked out when they are first wanted.
+struct Neighbours {
+    direction: Absolute,
+    /// `None` where the planes tell nothing.
+    by_site: Option<OnceLock<Table<(u32, u64)>>>,
+}
+
+impl Neighbours {
+    fn new(cx: &Lowerer, layer: Layer, direction: Absolute) -> Self {
+        Self { direction, by_site: (cx.optimises() && layer.is_default()).then(OnceLock::new) }
+    }
+
+    /// Whether it is plain that no neighbour of a site passes a test, as is so after most moves.
+    #[inline(always)]
+    fn lack(&self, m: &Machine, site: i32, test: &Sieve) -> bool {
+        self.by_site.as_ref().is_some_and(|by_site| {
+            let by_site = by_site.get_or_init(|| {
+                let sites = m.setting.sites(m.setting.layout.default_layer());
+                let firsts = |site| by_word(sites.radials(site, self.direction).map(|ray| ray[1]));
+                (0..sites.count() as Site).map(firsts).collect()
+            });
+            by_site.get(site as Site).iter().all(|&(word, near)| test.likely(&m.state, word, near) == 0)
+        })
+    }
+}
 
 /// A filter for the sites from which a custodial capture may be possible.
 fn could_trap(cx: &Lowerer, layer: Layer, direction: Absolute, trapped: &Sieve, closing: &Sieve) -> Option<Likely> {

@@ -6,7 +6,7 @@ use super::clauses::Then;
 use crate::check::{keywords, ludemes};
 use crate::ir::{
     Action, Cond, ContainerKind, Dice, Features, Int, Kind, Link, Machine, Marks, Move, Moves, MovesForm, Reads,
-    Setting, Sink, Var,
+    RuleId, Setting, Sink, Var,
 };
 use crate::ludemes::{Float, Lowerer};
 use crate::source::Span;
@@ -57,7 +57,8 @@ ludemes!(
         then: Then,
     ) -> Moves {
         let outer = set.reads() | replay_double.reads();
-        let using = Using { test: if_, moves: cx.deferring(moves) };
+        let waiting = waiting_by_die(cx, &set, &moves);
+        let using = Using { test: if_, moves: cx.deferring(moves), waiting };
         let rule = cx.rule(outer, &[Var::Pips], move |m| {
             let setting = m.setting;
             let Some(dice) = setting.dice.get(set.eval(m) as usize) else { return };
@@ -200,6 +201,23 @@ fn throw(m: &mut Machine, sink: Sink) {
 struct Using {
     test: Cond,
     moves: Moves,
+    /// The rule for one die that is played once and for one that is played twice, if it can wait until it is drawn.
+    waiting: Option<[RuleId; 2]>,
+}
+
+/// Rules that give the one move of a die, whose number in its set they are given as `(pips)`.
+fn waiting_by_die(cx: &mut Lowerer, set: &Int, moves: &Moves) -> Option<[RuleId; 2]> {
+    let dice = cx.setting().dice.get(set.constant()? as usize)?.clone();
+    cx.can_be_prospect(moves).then(|| {
+        [false, true].map(|is_double| {
+            let (dice, moves) = (dice.clone(), moves.clone());
+            cx.consequence(Moves::new(moves.reads(), move |m| {
+                let die = m.vars[Var::Pips] as usize;
+                m.vars[Var::Pips] = m.state.register(dice.values.plus(die));
+                using_up(m, &dice, &[die], Some(is_double), &moves);
+            }))
+        })
+    })
 }
 
 impl Using {
@@ -210,23 +228,34 @@ impl Using {
         if m.has_enough() || !self.test.eval(m) {
             return;
         }
-        // The unnamed variable holds the number of a double whose second half is still to come.
-        let (start, to_replay) = (m.actions.len(), m.state.register(Register::UNNAMED));
-        used.iter().for_each(|&die| m.actions.push(Action::UseDie { site: dice.sites.start as Place + die as Place }));
-        match is_double {
-            Some(true) => m.actions.push(Action::Set(Register::UNNAMED, if to_replay == -1 { pips } else { -1 })),
-            Some(false) if to_replay != -1 => {
-                for site in m.setting.dice.iter().flat_map(|dice| dice.sites.clone()).map(|site| site as Place) {
-                    let faces = m.setting.pieces[usize::from(m.state.top(site).what)].faces.len() as i32;
-                    m.actions.extend(
-                        (to_replay <= faces).then_some(Action::SetDie { site, face: to_replay.wrapping_sub(1) }),
-                    );
-                }
-            }
-            _ => {}
+        if let (Some(waiting), &[die], Some(is_double)) = (self.waiting, used, is_double)
+            && m.with(Var::Pips, die as i32, |m| m.offer_prospect(waiting[usize::from(is_double)]))
+        {
+            return;
         }
-        m.linked(Link::After(start as u32, m.actions.len() as u32), |m| self.moves.generate(m));
+        using_up(m, dice, used, is_double, &self.moves);
     }
+}
+
+/// Lists the moves of a rule, each of which uses up some dice.
+#[inline(never)]
+fn using_up(m: &mut Machine, dice: &Dice, used: &[usize], is_double: Option<bool>, moves: &Moves) {
+    let pips = m.vars[Var::Pips];
+    // The unnamed variable holds the number of a double whose second half is still to come.
+    let (start, to_replay) = (m.actions.len(), m.state.register(Register::UNNAMED));
+    used.iter().for_each(|&die| m.actions.push(Action::UseDie { site: dice.sites.start as Place + die as Place }));
+    match is_double {
+        Some(true) => m.actions.push(Action::Set(Register::UNNAMED, if to_replay == -1 { pips } else { -1 })),
+        Some(false) if to_replay != -1 => {
+            for site in m.setting.dice.iter().flat_map(|dice| dice.sites.clone()).map(|site| site as Place) {
+                let faces = m.setting.pieces[usize::from(m.state.top(site).what)].faces.len() as i32;
+                m.actions
+                    .extend((to_replay <= faces).then_some(Action::SetDie { site, face: to_replay.wrapping_sub(1) }));
+            }
+        }
+        _ => {}
+    }
+    m.linked(Link::After(start as u32, m.actions.len() as u32), |m| moves.generate(m));
 }
 
 /// The first site of each player's hand, if there is exactly one hand each.

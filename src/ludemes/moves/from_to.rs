@@ -6,10 +6,11 @@ use super::clauses::{Origin, Target, Then};
 use super::{Screen, reads_of};
 use crate::check::ludemes;
 use crate::ir::{
-    self, Action, Array, Cond, Features, Int, Kind, Machine, Marks, Move, Moves, Reads, Recipe, Role, Sink, Var,
+    self, Action, Array, Cond, Features, Int, Kind, Machine, Marks, Move, Moves, Reads, Recipe, Region, Role, Sink, Var,
 };
 use crate::ludemes::speed::{self, obstacle_in_effect, obstacle_in_test};
 use crate::ludemes::{Lowerer, SiteOrRegion};
+use crate::optimise::Footprints;
 use crate::state::{Layer, List, SiteSet};
 
 ludemes!(
@@ -53,7 +54,11 @@ ludemes!(
         let lands_anywhere = to.cond.is_none();
         let landing = cx.sieve(layers[1], to.cond.unwrap_or(Cond::always(true)), [Var::To; 2]);
         let plain = to.rotations.is_none() && mover.is_none() && matches!(shape, Shape::Top(_));
-        let in_bulk = cx.moves_in_bulk(layers[1]) && plain && landing.is_free_of(&[]) && recipe.can_wait;
+        let by_tables = cx.travels_by_tables(layers[1]) && landing.is_free_of(&[]) && recipe.can_wait;
+        let in_bulk = by_tables && plain && cx.moves_in_bulk(layers[1]);
+        let has_one_level =
+            matches!(shape, Shape::Top(_)) || (matches!(shape, Shape::Many(_)) && !cx.has(Features::STACKING));
+        let unseen_in_bulk = by_tables && has_one_level && to.rotations.is_none() && mover.is_none();
         if let SiteOrRegion::Region(_) = to.sites {
             let shape = speed::first([(!plain, "it names levels, a count, rotations or a mover")]);
             cx.note_speed(
@@ -75,16 +80,26 @@ ludemes!(
             rotations,
             mover,
             in_bulk,
+            unseen_in_bulk,
+            footprints: Footprints::new(cx.setting()),
+            first_sites: layers[1].site_bits(0),
         };
         let is_single = matches!((&from.sites, &moving.targets), (SiteOrRegion::Site(_), SiteOrRegion::Site(_)))
             && (moving.rotations.is_none() && !cx.has(Features::LARGE_PIECES));
         if let (SiteOrRegion::Site(origin), true) = (&from.sites, cx.optimises() && moving.is_single(cx)) {
-            return Ok(moving.single(cx, outer, origin.clone()).single(true).followed_by(then));
+            let strays = matches!(moving.targets, SiteOrRegion::Site(Int::Var(Var::To))).then_some(0);
+            return Ok(moving.single(cx, outer, origin.clone()).single(true).straying(strays).followed_by(then));
         }
-        let rule = cx.rule(outer, &[Var::From, Var::To], move |m| {
-            let outer = m.vars[Var::From];
-            m.keeping([Var::From, Var::To], |m| from.sites.each(m, |m, site| moving.generate(m, site, outer)));
-        });
+        let rule = match from.sites {
+            SiteOrRegion::Site(origin) => cx.rule(outer, &[Var::From, Var::To], move |m| {
+                let (site, outer) = (origin.eval(m), m.vars[Var::From]);
+                m.keeping([Var::From, Var::To], |m| moving.generate(m, site, outer));
+            }),
+            origins => cx.rule(outer, &[Var::From, Var::To], move |m| {
+                let outer = m.vars[Var::From];
+                m.keeping([Var::From, Var::To], |m| origins.each(m, |m, site| moving.generate_apart(m, site, outer)));
+            }),
+        };
         Ok(rule.single(is_single).followed_by(then))
     }
 );
@@ -164,6 +179,11 @@ struct Moving {
     rotations: Option<Array>,
     mover: Option<Int>,
     in_bulk: bool,
+    /// Its moves from one site can be a set of bits, at least in a list that nobody sees.
+    unseen_in_bulk: bool,
+    /// The bits of the first word that it can move to.
+    first_sites: u64,
+    footprints: Footprints,
 }
 
 impl Moving {
@@ -261,6 +281,12 @@ impl Moving {
         }
     }
 
+    #[inline(never)]
+    fn generate_apart(&self, m: &mut Machine, from: i32, outer_from: i32) {
+        self.generate(m, from, outer_from);
+    }
+
+    #[inline(always)]
     fn generate(&self, m: &mut Machine, from: i32, outer_from: i32) {
         let top = m.top(self.layers[0], from);
         if top.what == 0 {
@@ -276,14 +302,57 @@ impl Moving {
                 self.move_large(m, from);
             }
             SiteOrRegion::Region(region) if self.in_bulk && m.order_is_free() => {
-                region.each_word(m, |m, word, sites| {
-                    let sites = sites & self.layers[1].site_bits(word) & m.wanted(word);
-                    self.screen.offer(m, ir::Origin::Site(from), word, sites, data as i16);
-                    !m.has_enough()
-                });
+                self.offer_region(m, region, from, data)
             }
-            targets => targets.each(m, |m, to| self.offer(m, from, to, data, outer_from)),
+            SiteOrRegion::Region(region) if self.unseen_in_bulk && m.is_unseen() && i16::try_from(data).is_ok() => {
+                self.offer_region_from_top(m, region, from, data);
+            }
+            _ => self.offer_each(m, from, data, outer_from),
         }
+    }
+
+    #[inline(always)]
+    fn offer_region(&self, m: &mut Machine, region: &Region, from: i32, data: i32) {
+        if let Some(target) = m.target().filter(|_| region.is_wordwise()) {
+            return self.offer_target(m, region, from, target, data);
+        }
+        region.each_word(
+            m,
+            #[inline(always)]
+            |m, word, sites| {
+                let sites = sites & if word == 0 { self.first_sites } else { self.layers[1].site_bits(word) };
+                if self.lands_anywhere {
+                    m.offer_batch(&self.screen.recipe, ir::Origin::Site(from), word, sites, data as i16);
+                } else {
+                    self.offer_screened(m, from, word, sites, data);
+                }
+                !m.has_enough()
+            },
+        );
+    }
+
+    #[inline(never)]
+    fn offer_screened(&self, m: &mut Machine, from: i32, word: u32, sites: u64, data: i32) {
+        self.screen.offer(m, ir::Origin::Site(from), word, sites & m.wanted(word), data as i16);
+    }
+
+    /// Where only one site is of interest, the rest of the region is not worked out.
+    #[inline(never)]
+    fn offer_target(&self, m: &mut Machine, region: &Region, from: i32, target: i32, data: i32) {
+        if self.layers[1].has(target) {
+            let sites = region.among(m, target as u32 / 64, 1 << (target & 63));
+            self.offer_screened(m, from, target as u32 / 64, sites, data);
+        }
+    }
+
+    #[inline(never)]
+    fn offer_region_from_top(&self, m: &mut Machine, region: &Region, from: i32, data: i32) {
+        m.at_level(self.levels(m, from, -1, data)[0], |m| self.offer_region(m, region, from, data));
+    }
+
+    #[inline(never)]
+    fn offer_each(&self, m: &mut Machine, from: i32, data: i32, outer_from: i32) {
+        self.targets.each(m, |m, to| self.offer(m, from, to, data, outer_from));
     }
 
     fn offer(&self, m: &mut Machine, from: i32, to: i32, data: i32, outer_from: i32) {
@@ -305,6 +374,7 @@ impl Moving {
     }
 
     /// Offers each way in which a large piece fits on the targets and the cells that it leaves.
+    #[inline(never)]
     fn move_large(&self, m: &mut Machine, from: i32) {
         let (setting, [source, layer], top) = (m.setting, self.layers, m.top(self.layers[0], from));
         let (piece, cells) = (&setting.pieces[usize::from(top.what)], setting.sites(layer));
@@ -319,7 +389,7 @@ impl Moving {
         for (to, state) in
             anchors.into_iter().flat_map(|to| (0..4 * piece.walks.len() as i32).map(move |state| (to, state)))
         {
-            let covered = piece.footprint(cells, to, state);
+            let covered = self.footprints.of(setting, layer, top.what, to, state);
             if !covered.is_empty()
                 && covered.iter().all(|&cell| room.contains(cell))
                 && (to, state) != (from, top.state)

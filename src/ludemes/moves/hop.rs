@@ -52,8 +52,8 @@ ludemes!(
             before: between.before.unwrap_or(Int::Const(0)),
             length: between.range.unwrap_or(Range::constant(1, 1)),
             after: between.after.unwrap_or(Int::Const(0)),
-            hurdle: cx.sieve(layer, between.cond.unwrap_or(Cond::always(false)), [Var::Between; 2]),
-            open: cx.sieve(layer, to.cond.unwrap_or(Cond::always(true)), [Var::To; 2]),
+            hurdle: cx.sieve(layer, between.cond.unwrap_or(Cond::always(false)), [Var::Between; 2]).on_board(),
+            open: cx.sieve(layer, to.cond.unwrap_or(Cond::always(true)), [Var::To; 2]).on_board(),
             stop: to.apply.cond,
             recipe: cx.recipe(
                 cx.template(Kind::Hop, layer),

@@ -8,6 +8,7 @@ mod clauses;
 mod dice;
 mod enclose;
 mod from_to;
+mod headings;
 mod hop;
 mod logic;
 mod loops;
@@ -38,10 +39,10 @@ use crate::ir::{
 };
 use crate::optimise::Sieve;
 use crate::source::Code;
-use crate::state::{Layer, bit_count};
+use crate::state::{Layer, count_bits};
 
 crate::check::topics! {
-    clauses, add, remove, step, slide, hop, from_to, select, sow, captures, enclose, rearrange, set, turn, dice, pieces, loops,
+    clauses, add, remove, step, slide, hop, from_to, select, sow, captures, enclose, rearrange, set, turn, dice, pieces, loops, headings,
     logic, requirements, questions,
 }
 
@@ -89,7 +90,7 @@ impl Lowerer {
             gist: Gist::Other,
             proviso: None,
             then: Box::new([]),
-            build: Arc::new(build),
+            build: ir::Shared::new(Arc::new(build)),
         };
         self.game.rules.recipes.push(recipe.clone());
         recipe
@@ -117,15 +118,14 @@ impl Lowerer {
     /// The same rule, for the body of a loop. While a move is being drawn, each part of it that gives at most one is
     /// listed as a prospect, and worked out only if it is drawn.
     pub(super) fn deferring(&mut self, rule: Moves) -> Moves {
-        if !self.optimises() || rule.has_bulk() || self.has(Features::SIMULTANEOUS) {
+        if !self.optimises() || rule.has_bulk() {
             return rule;
         }
-        let can_wait = !rule.reads().difference(Reads::PROSPECT).intersects(Reads::VARS | Reads::IMPURE);
         // A test that does not look at the board is quick, and spares drawing in vain.
         let is_gated = matches!(rule.form(), MovesForm::When(cond, _) if !cond.reads().contains(Reads::SITES));
         let lazy = match rule.outline() {
             _ if matches!(rule.form(), MovesForm::Nothing) => return rule,
-            _ if rule.is_single() && can_wait && !is_gated => {
+            _ if self.can_be_prospect(&rule) && !is_gated => {
                 let (id, same) = (self.consequence(rule.clone()), rule.clone());
                 return rule.with_outline(Outline::Opaque).listed_by(move |m| {
                     if !m.offer_prospect(id) {
@@ -142,6 +142,11 @@ impl Lowerer {
             _ => return rule,
         };
         lazy.also_reading(rule.reads())
+    }
+
+    fn can_be_prospect(&self, rule: &Moves) -> bool {
+        let can_wait = !rule.reads().difference(Reads::PROSPECT).intersects(Reads::VARS | Reads::IMPURE);
+        self.optimises() && rule.is_single() && can_wait && !self.has(Features::SIMULTANEOUS)
     }
 
     /// Whether at least one piece at a time can go to sets of bits.
@@ -184,7 +189,7 @@ impl Screen {
         /// Drawing again costs as much as testing a few sites.
         const FEW: usize = 3;
         let (recipe, targets) = match &self.guess {
-            Some(guess) if m.may_guess() && bit_count(sites) > FEW => (guess, self.test.likely(&m.state, word, sites)),
+            Some(guess) if m.may_guess() && count_bits(sites) > FEW => (guess, self.test.likely(&m.state, word, sites)),
             _ => (&self.recipe, self.test.pass(m, word, sites)),
         };
         m.offer_batch(recipe, origin, word, targets, data);

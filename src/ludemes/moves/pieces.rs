@@ -70,6 +70,7 @@ ludemes!(
             kinds: kinds.collect(),
             in_bulk: cx.moves_in_bulk(layer) && !inner.contains(Reads::IMPURE),
             approaches: Approaches::new(setting).filter(|_| cx.moves_in_bulk(layer) && !inner.contains(Reads::IMPURE)),
+            lone_in_bulk: cx.travels_by_tables(layer) && cx.has(Features::STACKING) && !inner.contains(Reads::IMPURE),
             ignores_level,
             container,
             moves: None,
@@ -109,6 +110,8 @@ struct EachPiece {
     moves: Option<Moves>,
     top: Cond,
     in_bulk: bool,
+    /// In a game with stacks, pieces that are alone on their site can go together, in a list that nobody sees.
+    lone_in_bulk: bool,
     /// Pieces of one kind in one stack all have the same moves.
     ignores_level: bool,
     approaches: Option<Approaches>,
@@ -165,7 +168,9 @@ impl EachPiece {
                 return self.in_stacks(m, kinds, self.layers[0], sites);
             }
             for &layer in &self.layers {
-                if m.setting.has(Features::STACKING) {
+                if self.lone_in_bulk && layer.is_default() && m.is_unseen() {
+                    self.lone_and_stacked(m, kinds, layer);
+                } else if m.setting.has(Features::STACKING) {
                     self.in_stacks(m, kinds, layer, 0..layer.count().min(self.layers[0].count()) as i32);
                 } else {
                     self.on_board(m, kinds, layer, |_, word| self.layers[0].board_bits(word));
@@ -230,20 +235,53 @@ impl EachPiece {
         for word in first / 64..end.div_ceil(64) {
             let held = kinds.iter().fold(0, |held, &what| held | m.state.holding(what, word as usize));
             for at in bits(held & below(end, word) & !below(first, word)).map(|bit| 64 * word + bit as u32) {
-                let top = m.state.top(at as Place);
-                let is_wanted = |what| kinds.iter().rfind(|&&kind| kind == what).is_some();
-                let (site, height) = (sites.start + (at - first) as i32, m.state.height(at as Place));
-                let mut level = if only_top { (height - 1).max(0) } else { 0 };
-                while level < height {
-                    let above = m.state.under(at as Place).get(level as usize..).unwrap_or(&[]);
-                    let what = above.first().unwrap_or(&top).what;
-                    let alike = above.iter().take_while(|piece| self.ignores_level && piece.what == what).count();
-                    let more = if alike == above.len() && what == top.what { alike } else { alike.saturating_sub(1) };
-                    if height == 1 || is_wanted(what) {
-                        visit(m, Pile { what, site, level, more });
-                    }
-                    level += 1 + more as i32;
+                self.each_pile_at(m, kinds, at as Place, sites.start + (at - first) as i32, only_top, &mut visit);
+            }
+        }
+    }
+
+    /// For a place that has a piece of one of the kinds.
+    #[inline(always)]
+    fn each_pile_at(
+        &self,
+        m: &mut Machine,
+        kinds: &[u16],
+        at: Place,
+        site: i32,
+        only_top: bool,
+        mut visit: impl FnMut(&mut Machine, Pile),
+    ) {
+        let (top, height) = (m.state.top(at).what, m.state.height(at));
+        let mut level = if only_top { (height - 1).max(0) } else { 0 };
+        while level < height {
+            let above = m.state.under(at).get(level as usize..).unwrap_or(&[]);
+            let what = above.first().map_or(top, |piece| piece.what);
+            let alike = above.iter().take_while(|piece| self.ignores_level && piece.what == what).count();
+            let more = if alike == above.len() && what == top { alike } else { alike.saturating_sub(1) };
+            if height == 1 || kinds.iter().rfind(|&&kind| kind == what).is_some() {
+                visit(m, Pile { what, site, level, more });
+            }
+            level += 1 + more as i32;
+        }
+    }
+
+    /// Like [`Self::in_stacks`] on the board, with the lone pieces of each kind taken together.
+    fn lone_and_stacked(&self, m: &mut Machine, kinds: &[u16], layer: Layer) {
+        let only_top = self.top.constant().unwrap_or_else(|| self.top.eval(m));
+        for word in 0..layer.words().len() as u32 {
+            let (board, mut stacked) = (layer.board_bits(word), 0);
+            for &what in kinds {
+                let held = m.state.holding(what, word as usize) & board;
+                let is_lone = |bit: &i32| m.state.tops_of_word(word)[*bit as usize].count == 1;
+                let lone = bits(held).filter(is_lone).fold(0, |lone, bit| lone | 1 << bit);
+                stacked |= held ^ lone;
+                if let Some(rule) = self.rule(m, what).filter(|_| lone != 0 && !m.has_enough()) {
+                    m.vars[Var::Level] = 0;
+                    rule.generate_for(m, Movers { what, word, bits: lone });
                 }
+            }
+            for site in bits(stacked).map(|bit| 64 * word as i32 + bit) {
+                self.each_pile_at(m, kinds, site as Place, site, only_top, |m, pile| self.generate_for_pile(m, pile));
             }
         }
     }

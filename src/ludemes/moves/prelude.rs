@@ -71,10 +71,13 @@ impl Prelude {
             }
             return;
         }
-        Self::in_position_after(m, start, |m| m.eagerly(|m| m.generate_any(|m| self.next.generate(m))));
+        Self::in_position_after(m, start, |m| {
+            let list = |m: &mut Machine| m.generate_any(|m| self.next.generate(m));
+            if self.is_pure { m.fleetingly(list) } else { m.eagerly(list) }
+        });
     }
 
-    /// Builds only the move that is drawn.
+    /// Works out only as much as drawing a move takes.
     fn pick(&self, m: &mut Machine) -> Option<Pick> {
         let start = m.actions.len();
         self.first.push_actions(m);
@@ -85,7 +88,7 @@ impl Prelude {
             }
             return picked;
         }
-        Self::in_position_after(m, start, |m| m.pick_built(&self.next));
+        Self::in_position_after(m, start, |m| m.pick_now(&self.next));
         None
     }
 

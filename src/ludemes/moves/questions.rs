@@ -1,11 +1,9 @@
 //! Conditions, numbers and regions that ask what moves there are or were.
 
-use std::sync::Arc;
-
 use super::clauses::Pieces;
 use crate::board::SiteType;
 use crate::check::{choice, ludemes};
-use crate::ir::{Attack, Cond, CondForm, Features, Int, Machine, Moves, Reads, Region, Role};
+use crate::ir::{Attack, Cond, CondForm, Features, Int, Machine, Moves, Reads, Region, Role, code_of};
 use crate::ludemes::Lowerer;
 use crate::optimise;
 use crate::source::Span;
@@ -62,9 +60,18 @@ ludemes!(
         let types = SiteType::VALUES.into_iter().filter(|&on| cx.has(Features::site_type(on))).count();
         let attack = moves.map(|moves| match cx.optimises() {
             true => optimise::attack(&moves),
-            false => Arc::new(move |m: &mut Machine, site| m.can_reach(&moves, site)),
+            false => code_of(move |m, site| m.can_reach(&moves, site)),
         });
         let threat = Threat { layer, attack, can_suppose: types == 1, span };
+        if let (None, Some(what), true) =
+            (&sites, &what, cx.optimises() && layer.is_default() && !cx.has(Features::STACKING))
+        {
+            return Ok(Cond::about(what.clone(), cx.reads() | Reads::POSITION, move |m, what| {
+                let piece = m.setting.piece(what).filter(|_| !m.asking.threat);
+                let found = piece.and_then(|piece| Some((m.state.first_site(Plane::piece(what), layer)?, piece.owner)));
+                found.is_some_and(|(site, owner)| threat.attacks(m, site, owner, true))
+            }));
+        }
         Ok(cx.cond(Reads::POSITION, move |m| {
             let what = what.as_ref().map(|what| what.eval(m));
             if m.asking.threat || what.is_some_and(|what| m.setting.piece(what).is_none()) {
@@ -160,37 +167,40 @@ impl Threat {
         let Some(owner) = m.setting.piece(what).map(|piece| piece.owner).filter(|_| self.layer.has(site)) else {
             return false;
         };
-        if !(1..=m.setting.players).contains(&owner) {
+        if !self.can_suppose || what == i32::from(top.what) {
+            return self.attacks(m, site, owner, supposed.is_some());
+        }
+        m.trying(|m| {
+            m.state.set_top(at, Slot { what: what as u16, who: owner as u8, count: top.count.max(1), ..top });
+            self.attacks(m, site, owner, supposed.is_some())
+        })
+    }
+
+    /// Whether any player but `owner` has a move to a site. Unless the piece `is_named`, they see `owner` as next.
+    #[inline(always)]
+    fn attacks(&self, m: &mut Machine, site: i32, owner: i32, is_named: bool) -> bool {
+        let players = m.setting.players;
+        if !(1..=players).contains(&owner) {
             return false;
         }
+        let (turn, vars) = (&mut m.state.turn, m.vars);
+        let seats = (turn.prev, turn.mover, turn.next);
+        (turn.prev, turn.next) = (owner, if is_named { turn.next } else { owner });
         m.asking.threat = true;
-        let attacked = |m: &mut Machine| {
-            let (seats, vars) = ((m.state.turn.prev, m.state.turn.mover, m.state.turn.next), m.vars);
-            let (mut attacked, mut enemy) = (false, 1);
-            while !attacked && enemy <= m.setting.players {
-                if enemy != owner {
-                    let turn = &mut m.state.turn;
-                    (turn.prev, turn.mover, turn.next) =
-                        (owner, enemy, if supposed.is_some() { turn.next } else { owner });
-                    attacked = m.nested(self.span, |m| match &self.attack {
-                        Some(attack) => attack(m, site),
-                        None => m.attacks(site),
-                    });
-                }
-                enemy += 1;
-            }
-            ((m.state.turn.prev, m.state.turn.mover, m.state.turn.next), m.vars) = (seats, vars);
-            attacked
-        };
-        let attacked = if self.can_suppose && what != i32::from(top.what) {
-            m.trying(|m| {
-                m.state.set_top(at, Slot { what: what as u16, who: owner as u8, count: top.count.max(1), ..top });
-                attacked(m)
+        let by = |m: &mut Machine, enemy| {
+            m.state.turn.mover = enemy;
+            m.nested(self.span, |m| match &self.attack {
+                Some(attack) => attack(m, site),
+                None => m.attacks(site),
             })
-        } else {
-            attacked(m)
         };
+        let attacked =
+            if players == 2 { by(m, 3 - owner) } else { (1..=players).any(|enemy| enemy != owner && by(m, enemy)) };
+        ((m.state.turn.prev, m.state.turn.mover, m.state.turn.next), m.vars) = (seats, vars);
         m.asking.threat = false;
+        if attacked {
+            m.asking.last_threatened = site;
+        }
         attacked
     }
 }

@@ -40,6 +40,10 @@ ludemes!(
             let screen = cx.screen(first, recipe, &[Var::From, Var::To]);
             return Ok(one_of(cx, layers[0], region.clone(), screen));
         }
+        let is_single = matches!(
+            (&from.sites, to.as_ref().map(|to| &to.sites)),
+            (SiteOrRegion::Site(_), None | Some(SiteOrRegion::Site(_)))
+        );
         let second = to.map(|to| {
             let test = cx.sieve(layers[1], to.cond.unwrap_or(Cond::always(true)), [Var::To; 2]);
             (to.sites, to.level, cx.screen(test, recipe.clone(), &[Var::From, Var::To]))
@@ -79,7 +83,7 @@ ludemes!(
                 });
             });
         });
-        Ok(rule.followed_by(then))
+        Ok(rule.single(is_single).followed_by(then))
     }
 );
 

@@ -44,15 +44,20 @@ ludemes!(
         let empty = Region::empty_sites(cx.layer(None));
         let open = between.cond.unwrap_or_else(|| Cond::is_in(Int::Var(Var::Between), empty));
         let plain = between.trail.is_none() && between.apply.effect.is_none();
+        let recipe = travelling(cx, Kind::Slide, layer, to.apply.effect.clone(), stack);
+        let sieve = |cond, vars| {
+            let sieve = cx.sieve(layer, cond, vars);
+            if track.is_some() { sieve } else { sieve.on_board() }
+        };
         let sliding = Sliding {
             layer,
             course: Arc::new(Course::new(cx.setting(), layer, directions)),
             range: between.range.unwrap_or(Range::constant(-1, ANY_DISTANCE)),
             level: from.level,
-            open: cx.sieve(layer, open, [Var::Between, Var::To]),
-            stop: to.cond.map(|cond| cx.sieve(layer, cond, [Var::To; 2])),
+            open: sieve(open, [Var::Between, Var::To]),
+            stop: to.cond.map(|cond| sieve(cond, [Var::To; 2])),
             allowed: to.apply.cond,
-            recipe: travelling(cx, Kind::Slide, layer, to.apply.effect.clone(), stack),
+            recipe,
             effect: to.apply.effect,
             in_passing: between.apply.rule(),
             trail: between.trail,
@@ -112,7 +117,6 @@ struct Sliding {
 impl Sliding {
     fn slider(&self, cx: &Lowerer) -> Option<Slider> {
         if !(cx.travels_by_tables(self.layer) && self.plain && self.recipe.can_wait)
-            || self.allowed.is_some()
             || self.level.is_some()
             || (self.stack && self.effect.is_some())
         {
@@ -123,16 +127,21 @@ impl Sliding {
             None => None,
         };
         let distances = self.range.min.constant()?.max(1) as usize..=self.range.max.constant()?.max(0) as usize;
-        let (open, terrain) = match self.open.covers_within().filter(|_| stop.is_none()) {
+        let (open, passable) = match self.open.covers_within() {
             Some((open, terrain)) => (open, Some(terrain.clone())),
             None => (self.open.covers()?, None),
         };
+        let allowed = match &self.allowed {
+            Some(allowed) => Some(cx.sieve(self.layer, allowed.clone(), [Var::To; 2]).terrain()?),
+            None => None,
+        };
         let slider =
             Slider::new(cx.setting(), Arc::clone(&self.course), distances, open.clone(), stop, self.recipe.clone())?;
-        match terrain {
-            Some(terrain) => slider.within(cx.setting(), terrain),
-            None => Some(slider),
-        }
+        // Saved trials tell moves that look alike apart by their order, and in that these slides come late.
+        let comes_late = allowed.is_some()
+            || (passable.is_some() && self.stop.is_some())
+            || self.stop.iter().chain([&self.open]).any(|test| test.is_split_further);
+        slider.coming_late(comes_late).within(cx.setting(), [passable, allowed])
     }
 
     fn generate(&self, m: &mut Machine, from: i32) {

@@ -6,15 +6,17 @@ use super::clauses::{Then, last_target};
 use super::track_named;
 use crate::board::{SiteType, Track};
 use crate::check::ludemes;
-use crate::ir::{
-    Action, BOOKKEEPING, Cond, Features, Int, Machine, Marks, Move, Moves, Reads, Setting, Technique, Var,
-};
+use crate::ir::{Action, BOOKKEEPING, Cond, Features, Int, Machine, Marks, Move, Moves, Reads, Technique, Var};
 use crate::ludemes::Lowerer;
+use crate::optimise::Sieve;
 use crate::source::Span;
-use crate::state::{Layer, Place, Slot};
+use crate::state::{Layer, Place, Round, count_bits};
 
 /// After this many holes in a row have been skipped, the next gets a seed whatever the rule says.
 const MAX_SKIPS: u32 = 10_000;
+
+/// Larger piles are sown by the loop that pays for its steps.
+const MAX_DEALT: i32 = 1000;
 
 ludemes!(
     /// Takes the seeds of a hole and drops them one by one along a track.
@@ -71,14 +73,19 @@ ludemes!(
             Some((index, sites.map(|site| track.index_of(site).unwrap_or(usize::MAX)).collect()))
         });
         let seats = Reads::MOVER | Reads::NEXT;
-        let is_settled = seats.contains(owner.reads())
-            && skip_if.as_ref().is_none_or(|skip| (seats | Reads::TO).contains(skip.reads()))
-            && origin.constant() == Some(false)
-            && !outer.contains(Reads::IMPURE);
+        let is_fixed = |skip: &&Cond| (seats | Reads::TO).contains(skip.reads());
+        let barring =
+            skip_if.as_ref().filter(|skip| !is_fixed(skip)).map(|skip| cx.sieve(layer, skip.clone(), [Var::To; 2]));
+        let has_laps = seats.contains(owner.reads())
+            && (num_per_hole.constant() == Some(1) && sow_effect.is_none() && layer.is_default())
+            && barring.as_ref().is_none_or(|skip| skip.is_setwise() && skip.is_free_of(&[Var::Value]))
+            && !(outer | origin.reads() | if_.reads()).contains(Reads::IMPURE)
+            && !cx.has(BOOKKEEPING | Features::STACKING | Features::HISTORY | Features::STORED_POSITION);
+        let seats = cx.setting().everybody() as usize + 1;
         let sowing = Arc::new(Sowing {
-            laps: (0..if is_settled { (cx.setting().everybody() + 1).pow(2) } else { 0 })
-                .map(|_| OnceLock::new())
-                .collect(),
+            laps: (0..if has_laps { seats * seats } else { 0 }).map(|_| OnceLock::new()).collect(),
+            seats,
+            barring,
             layer,
             start,
             count,
@@ -97,11 +104,8 @@ ludemes!(
         });
         let same = Arc::clone(&sowing);
         let rule = cx.rule(outer, &[Var::To, Var::Value], move |m| same.generate(m));
-        let rule = match sowing.plain_seed(cx.setting()) {
-            _ if !cx.optimises() => rule,
-            Some(seed) => rule.single(true).with_in_place(move |m| sowing.apply_plainly(m, seed)),
-            None => rule.single(true).with_in_place(move |m| sowing.apply(m)),
-        };
+        let apply = move |m: &mut Machine| sowing.apply_by_lap(m).is_some() || sowing.apply(m);
+        let rule = if cx.optimises() { rule.single(true).with_in_place(apply) } else { rule };
         Ok(rule.followed_by(then))
     }
 );
@@ -119,8 +123,11 @@ struct Sowing {
     at_origin: Option<Cond>,
     skip: Option<Cond>,
     ending: Option<Ending>,
-    /// By mover and then by next player; empty unless those alone decide where the seeds go.
+    /// By mover and then by next player; empty unless sowing is only counting.
     laps: Box<[OnceLock<Option<Lap>>]>,
+    seats: usize,
+    /// The holes to skip, if the position has a say in that. Otherwise the laps leave them out.
+    barring: Option<Sieve>,
     span: Span,
 }
 
@@ -128,20 +135,11 @@ struct Sowing {
 struct Lap {
     track: usize,
     holes: Vec<Place>,
-    /// The holes as bits, if they all lie in the first word.
-    among: Option<u64>,
+    /// The holes as bits of the first word.
+    among: u64,
     stops: Vec<usize>,
     /// For each site of the track, the first of the holes that comes after it.
     after: Vec<Option<u16>>,
-}
-
-impl Lap {
-    /// The holes that so many seeds from a site go to, unless they would come round to it.
-    #[inline(always)]
-    fn holes_after(&self, site: i32, seeds: usize) -> Option<&[Place]> {
-        let first = usize::from((*self.after.get(site as usize)?)?);
-        self.holes.get(first..first.wrapping_add(seeds)).filter(|_| (1..self.holes.len() / 2).contains(&seeds))
-    }
 }
 
 struct Ending {
@@ -195,32 +193,53 @@ impl Sowing {
         });
     }
 
-    /// The game's only kind of piece, if this sows all that are where the last move went, one to a hole.
-    fn plain_seed(&self, setting: &Setting) -> Option<Slot> {
-        let [_, seed] = &setting.pieces[..] else { return None };
-        let is_plain = matches!((&self.start, &self.count, &self.per_hole), (Int::LastTo, None, Int::Const(1)))
-            && (self.at_each_hole.is_none() && !self.laps.is_empty() && self.layer.is_default())
-            && self.ending.as_ref().is_none_or(|ending| ending.is_simple)
-            && (setting.layout.places() <= 64 && !setting.has(BOOKKEEPING | Features::STACKING));
-        is_plain.then_some(Slot { what: 1, who: seed.owner as u8, count: 1, ..Slot::EMPTY })
+    /// The commonest cases of [`Self::apply`], straight from a table. `None`, with nothing done, for any other.
+    #[inline(always)]
+    fn apply_by_lap(&self, m: &mut Machine) -> Option<()> {
+        let lap = self.laps.get(m.mover() as usize * self.seats + m.state.turn.next as usize)?;
+        let lap = lap.get_or_init(|| self.lap(m)).as_ref()?;
+        let start = if let Int::LastTo = self.start { m.state.turn.last.to } else { self.start.eval(m) };
+        let first = usize::from((*lap.after.get(start as usize)?)?);
+        let count = self.count.as_ref().map_or(m.state.site(start).count, |count| count.eval(m));
+        let stay = self.at_origin.as_ref().is_some_and(|at_origin| m.with(Var::From, start, |m| at_origin.eval(m)));
+        if count <= stay.into() || count > MAX_DEALT.min(m.state.site(start).count) {
+            return None;
+        }
+        let seeds = (count - i32::from(stay)) as usize;
+        let barred = self.barred(m, lap, start, seeds)?;
+        let last = m.sow_round(start as Place, seeds, Round { holes: &lap.holes, first, among: lap.among, barred })?;
+        let Some(ending) = &self.ending else { return Some(()) };
+        // Ludii oddity: `(to)` stays on the starting hole when that is passed over.
+        let has_passed_start = !self.include_self && seeds > 1 && lap.holes[last] == lap.holes[first];
+        let pushed = m.actions.len();
+        m.keeping([Var::From, Var::To, Var::Value], |m| {
+            m.vars[Var::To] = if has_passed_start { start } else { lap.holes[last].into() };
+            m.vars[Var::Value] = 1 + i32::from(stay);
+            if ending.is_simple {
+                ending.apply(m, start);
+                m.actions.truncate(pushed);
+            } else if ending.when.eval(m) {
+                ending.push(m, Hand { track: &m.setting.board.tracks[lap.track], start, stop: lap.stops[last] });
+            }
+        });
+        if m.actions.len() > pushed {
+            m.run(pushed..m.actions.len());
+            m.actions.truncate(pushed);
+        }
+        Some(())
     }
 
-    /// The commonest case of [`Self::apply`], with all else left out.
+    /// The holes of a lap that get no seed, unless that takes more than a set to tell.
     #[inline(always)]
-    fn apply_plainly(&self, m: &mut Machine, seed: Slot) -> bool {
-        let (start, seats) = (m.state.turn.last.to, m.setting.everybody() as usize + 1);
-        let last = self.laps[m.mover() as usize * seats + m.state.turn.next as usize].get().and_then(|lap| {
-            let holes = lap.as_ref()?.holes_after(start, m.state.site(start).count as usize)?;
-            (!m.watched && m.sow_plainly(start as Place, holes, seed)).then(|| holes[holes.len() - 1])
-        });
-        let Some(last) = last else { return self.apply(m) };
-        if let Some(ending) = &self.ending {
-            m.keeping([Var::From, Var::To, Var::Value], |m| {
-                (m.vars[Var::To], m.vars[Var::Value]) = (last.into(), 1);
-                ending.apply(m, start);
-            });
+    fn barred(&self, m: &mut Machine, lap: &Lap, start: i32, seeds: usize) -> Option<u64> {
+        let own = 1 << (start & 63);
+        if self.skip.is_none() {
+            let comes_round = seeds >= lap.holes.len() / 2;
+            return Some(if comes_round && !self.include_self { own } else { 0 });
         }
-        true
+        let skipped = self.barring.as_ref().map_or(0, |skip| skip.pass(m, 0, lap.among));
+        let others = count_bits(lap.among & !skipped & !own);
+        (others > 0 && (self.include_self || seeds <= others)).then_some(skipped)
     }
 
     /// Sows once, rather than once to see where it ends and once for real.
@@ -253,9 +272,6 @@ impl Sowing {
             m.run(first..m.actions.len());
             return Some(hand);
         };
-        if let Some(hand) = (per_hole == 1).then(|| self.scatter_within_a_lap(m)).flatten() {
-            return Some(hand);
-        }
         let mut holes = std::mem::take(&mut m.scratch.places);
         holes.clear();
         let hand = self.walk(m, |_, _, hole, left| {
@@ -272,26 +288,6 @@ impl Sowing {
         hand
     }
 
-    /// Sows straight from a table, if the holes to skip are known and the seeds do not come round to the start.
-    #[inline(always)]
-    fn scatter_within_a_lap<'g>(&self, m: &mut Machine<'g>) -> Option<Hand<'g>> {
-        let seats = m.setting.everybody() as usize + 1;
-        let lap = self
-            .laps
-            .get(m.mover() as usize * seats + m.state.turn.next as usize)?
-            .get_or_init(|| self.lap(m))
-            .as_ref()?;
-        let start = self.start.eval(m);
-        let count = self.count.as_ref().map_or(m.count(self.layer, start), |count| count.eval(m)) as usize;
-        let first = usize::from(
-            lap.after.get(start as usize).copied().flatten().filter(|_| (1..lap.holes.len() / 2).contains(&count))?,
-        );
-        m.sow(self.layer.place(start), &lap.holes[first..first + count], lap.among);
-        let (track, stop) = (&m.setting.board.tracks[lap.track], lap.stops[first + count - 1]);
-        (m.vars[Var::To], m.vars[Var::Value]) = (track.stops[stop].site, 1);
-        Some(Hand { track, start, stop })
-    }
-
     #[cold]
     fn lap(&self, m: &mut Machine) -> Option<Lap> {
         let (index, _) = self.tracks.get(self.owner.eval(m).wrapping_add(1) as usize)?.as_ref()?;
@@ -304,7 +300,11 @@ impl Sowing {
                 && (stop.site as usize) < sites
         });
         let is_sown = |&stop: &usize| {
-            !self.skip.as_ref().is_some_and(|skip| m.with(Var::To, track.stops[stop].site, |m| skip.eval(m)))
+            !self
+                .skip
+                .as_ref()
+                .filter(|_| self.barring.is_none())
+                .is_some_and(|skip| m.with(Var::To, track.stops[stop].site, |m| skip.eval(m)))
         };
         let stops: Vec<usize> = (0..count).filter(is_sown).collect();
         let mut after = vec![None; sites];
@@ -312,7 +312,8 @@ impl Sowing {
             after[stop.site as usize] = Some(stops.partition_point(|&sown| sown <= index) as u16);
         }
         let holes = stops.iter().map(|&stop| self.layer.place(track.stops[stop].site)).collect::<Vec<_>>().repeat(2);
-        Some(Lap { track: *index, among: as_bits(&holes), holes, stops: stops.repeat(2), after })
+        let is_fit = is_ring && stops.len() > 1 && track.stops.iter().all(|stop| stop.site < 64);
+        Some(Lap { track: *index, among: as_bits(&holes).filter(|_| is_fit)?, holes, stops: stops.repeat(2), after })
     }
 
     /// Pushes the actions that sow.

@@ -10,8 +10,8 @@ use super::reads_of;
 use crate::board::{Absolute, Site, Sites, Table, Turtle};
 use crate::check::ludemes;
 use crate::ir::{
-    Action, BOOKKEEPING, Cond, Features, Gist, Headings, Int, Kind, Machine, Marks, Move, Movers, Moves, Outline,
-    Reads, Recipe, Var,
+    Action, BOOKKEEPING, Cond, CondForm, Features, Gist, Headings, Int, Kind, Machine, Marks, Move, Movers, Moves,
+    Outline, Reads, Recipe, Var,
 };
 use crate::ludemes::{Lowerer, SiteOrRegion, speed};
 use crate::optimise::{ByFacing, Course, Jump, Jumper, Sieve, Travel};
@@ -46,18 +46,27 @@ ludemes!(
         let SiteOrRegion::Site(origin) = from.sites else { return Ok(Moves::nothing()) };
         let layer = cx.layer(from.on);
         let course = Arc::new(Course::new(cx.setting(), layer, directions));
-        let landing = cx.sieve(layer, to.cond.unwrap_or(Cond::always(true)), [Var::To; 2]);
+        let cond = to.cond.unwrap_or(Cond::always(true));
+        let landing = cx.sieve(layer, cond.clone(), [Var::To; 2]).on_board();
         let recipe = travelling(cx, Kind::Step, layer, to.apply.rule(), stack);
         let geometry = Arc::clone(&course);
-        let jumper = jumper(cx, layer, course.headings.reads(), &landing, &recipe, move |m, site, facing| {
+        let jumper = jumper(cx, layer, course.headings.reads(), &cond, &recipe, move |m, site, facing| {
             neighbours(m.setting.sites(layer), site, &geometry.facing(m, site, facing)).into_vec()
         });
         let (level, outer) = (from.level, course.headings.reads());
-        // Among stacks a step has a level, so it goes piece by piece.
-        let (jumper, stacked) = if cx.has(Features::STACKING) { (None, jumper) } else { (jumper, None) };
+        // Among stacks a step has a level, so only lone pieces can go together.
+        let (jumper, stacked) = match jumper {
+            Some(Travel::Jumps(jumper)) if cx.has(Features::STACKING) => {
+                (None, Some(Arc::new(if stack && level.is_none() { jumper } else { jumper.at_ground_level() })))
+            }
+            jumper => (jumper, None),
+        };
+        let is_iterated =
+            matches!((&origin, &from.cond, &level), (Int::Var(Var::From), None, None | Some(Int::Var(Var::Level))));
+        let lone = stacked.clone().filter(|_| is_iterated);
         let jumper = jumper.filter(|_| level.is_none());
         let shape = speed::first([(level.is_some(), "it names a level"), (jumper.is_none(), CHANGING)]);
-        note_travel(cx, layer, &[&landing], &recipe, shape);
+        note_travel(cx, layer, &[left_to_test(&jumper, &landing)], &recipe, shape);
         let outer = outer | level.as_ref().map_or(Reads::empty(), Int::reads);
         let start = Start::new(cx, layer, origin, from.cond, outer).along(&course, Some(1));
         let known =
@@ -68,7 +77,7 @@ ludemes!(
                 -1 if m.setting.has(Features::STACKING) && !stack => m.state.height(layer.place(from)) - 1,
                 level => level,
             };
-            if let (Some(Travel::Jumps(jumper)), Ok(level), true) = (&stacked, i16::try_from(level), m.is_unseen()) {
+            if let (Some(jumper), Ok(level), true) = (&stacked, i16::try_from(level), m.is_unseen()) {
                 return jumper.land_from_level(m, from, level);
             }
             let offer = |m: &mut Machine, targets: &[Site]| {
@@ -91,6 +100,8 @@ ludemes!(
             });
             offer(m, table.get(from as Site));
         });
+        let rule =
+            lone.into_iter().fold(rule, |rule, jumper| rule.with_bulk(move |m, movers| jumper.generate(m, movers)));
         Ok(rule.followed_by(then))
     }
 
@@ -113,7 +124,8 @@ ludemes!(
     ) -> Moves {
         let from = from.unwrap_or_else(Origin::iterated);
         let (layer, origin) = (cx.layer(from.on), from.site(cx)?);
-        let landing = cx.sieve(layer, to.cond.unwrap_or(Cond::always(true)), [Var::To; 2]);
+        let cond = to.cond.unwrap_or(Cond::always(true));
+        let landing = cx.sieve(layer, cond.clone(), [Var::To; 2]).on_board();
         let recipe = travelling(cx, Kind::Leap, layer, to.apply.rule(), false);
         let turns = if forward.constant() == Some(false) { Reads::empty() } else { Reads::FACING };
         let (reads, start) =
@@ -127,10 +139,16 @@ ludemes!(
         let (geometry, bound) = (Arc::clone(&ends), Arc::clone(&ends));
         let reach: Reach = Box::new(move |m, what, site| bound(m, site, m.setting.pieces[usize::from(what)].facing));
         let start = Start { reach: (Reads::FACING | Reads::MOVER).contains(reads).then_some(reach), ..start };
-        let jumper = jumper(cx, layer, reads, &landing, &recipe, move |m, site, facing| {
+        let jumper = jumper(cx, layer, reads, &cond, &recipe, move |m, site, facing| {
             geometry(m, site, facing).iter().map(|end| end as Site).collect()
         });
-        note_travel(cx, layer, &[&landing], &recipe, speed::first([(jumper.is_none(), CHANGING)]));
+        note_travel(
+            cx,
+            layer,
+            &[left_to_test(&jumper, &landing)],
+            &recipe,
+            speed::first([(jumper.is_none(), CHANGING)]),
+        );
         let rule = start.rule(cx, jumper, move |m, from| {
             m.vars[Var::From] = from;
             for to in ends(m, from as Site, m.setting.pieces[usize::from(m.top(layer, from).what)].facing).iter() {
@@ -180,17 +198,45 @@ fn jumper(
     cx: &Lowerer,
     layer: Layer,
     reads: Reads,
-    landing: &Sieve,
+    landing: &Cond,
     recipe: &Recipe,
     ends: impl Fn(&mut Machine, Site, Option<Absolute>) -> Vec<Site> + Send + Sync + 'static,
 ) -> Option<Travel> {
-    if !(cx.travels_by_tables(layer) && landing.is_free_of(&[])) {
+    if !cx.travels_by_tables(layer) || landing.reads().contains(Reads::IMPURE) {
         return None;
     }
-    let jumps = move |m: &mut Machine, site, facing| {
-        ends(m, site, facing).into_iter().map(|to| Jump { over: to, to }).collect()
+    // The parts of the test that only the two ends decide are built into the tables.
+    let parts = if let CondForm::All(parts) = landing.form() { &parts[..] } else { std::slice::from_ref(landing) };
+    let is_fixed =
+        |part: &Cond| (Reads::FROM | Reads::TO | Reads::MOVER).contains(part.reads()) && cannot_fail(cx, layer, part);
+    let (fixed, rest): (Vec<Cond>, Vec<Cond>) = parts.iter().cloned().partition(is_fixed);
+    let (fixed, landing) = (Cond::all(fixed), cx.sieve(layer, Cond::all(rest), [Var::To; 2]).on_board());
+    let reads = reads | (fixed.reads() & Reads::MOVER);
+    let jumps = move |m: &mut Machine, from: Site, facing| {
+        let mut ends = ends(m, from, facing);
+        m.keeping([Var::From, Var::To], |m| {
+            m.vars[Var::From] = from as i32;
+            ends.retain(|&to| m.with(Var::To, to as i32, |m| fixed.eval(m)));
+        });
+        ends.into_iter().map(|to| Jump { over: to, to }).collect()
     };
-    Jumper::new(cx.setting(), reads, None, landing.clone(), recipe.clone(), jumps).map(Travel::Jumps)
+    Jumper::new(cx.setting(), reads, None, landing, recipe.clone(), jumps).map(Travel::Jumps)
+}
+
+/// What is tested in play, once the tables are built.
+fn left_to_test<'a>(quick: &'a Option<Travel>, whole: &'a Sieve) -> &'a Sieve {
+    if let Some(Travel::Jumps(jumper)) = quick { &jumper.landing } else { whole }
+}
+
+/// Whether a test of a jump's two ends is sure to run, so that it may be tried on jumps that are never made.
+fn cannot_fail(cx: &Lowerer, layer: Layer, test: &Cond) -> bool {
+    let is_plain = |number: &Int| !matches!(number, Int::Computed(..) | Int::Count(..));
+    match test.form() {
+        CondForm::Not(inner) => cannot_fail(cx, layer, inner),
+        CondForm::All(parts) | CondForm::Any(parts) => parts.iter().all(|part| cannot_fail(cx, layer, part)),
+        CondForm::Compare(_, a, b) if is_plain(a) && is_plain(b) => true,
+        _ => [Var::From, Var::To].into_iter().any(|var| cx.sieve(layer, test.clone(), [var; 2]).terrain().is_some()),
+    }
 }
 
 /// The action that moves a piece, the piece at a level if that is not -1, or the whole stack.
@@ -292,7 +338,7 @@ impl Start {
             Some(reach) => rule.with_reach(reach),
             None => rule,
         };
-        if !iterated || same.0.is_none() || is_stacking {
+        if !iterated || same.0.is_none() {
             return rule;
         }
         let outline = match &*same {

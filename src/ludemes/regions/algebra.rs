@@ -2,7 +2,7 @@
 
 use crate::board::SiteType;
 use crate::check::ludemes;
-use crate::ir::{Array, Cond, Int, Machine, Reads, Region, RegionForm, Var};
+use crate::ir::{Array, Cond, Int, Machine, Reads, Region, RegionForm, Var, sifter};
 use crate::ludemes::topology::passing;
 use crate::ludemes::{Lowerer, SiteOrRegion, StackEnd};
 use crate::state::{SiteSet, Tally};
@@ -58,7 +58,7 @@ ludemes!(
             let sieve = cx.sieve(layer, if_.clone(), [Var::Site; 2]);
             let among =
                 move |m: &mut Machine, word, sites| if m.spend(16, span) { sieve.sift(m, word, sites) } else { 0 };
-            return Ok(Region::with_form(reads, RegionForm::Filtered(region, if_, std::sync::Arc::new(among))));
+            return Ok(Region::with_form(reads, RegionForm::Filtered(region, if_, sifter(among))));
         }
         Ok(Region::new(reads, move |m| {
             let sites = region.eval(m);

@@ -76,10 +76,10 @@ impl Occupied {
     /// The answer as planes that are known in advance, if it is that simple.
     fn stock(&self, cx: &Lowerer) -> Option<Stock> {
         let scope = self.scopes.get(self.container.constant()?.wrapping_add(1) as usize)?;
-        let kinds: Option<Vec<u16>> = match &self.kinds {
+        let kinds: Option<Vec<Int>> = match &self.kinds {
             Kinds::Any => None,
-            Kinds::One(what) => Some(vec![what.constant().filter(|&what| cx.setting().piece(what).is_some())? as u16]),
-            Kinds::Listed(kinds) => Some(kinds.iter().map(|&what| what as u16).collect()),
+            Kinds::One(what) => Some(vec![what.clone()]),
+            Kinds::Listed(kinds) => Some(kinds.iter().copied().map(Int::Const).collect()),
         };
         if !cx.optimises() || !self.layer.is_default() || (self.must_own_top && !self.flat) {
             return None;

@@ -17,6 +17,12 @@ choice!(enum Seed { Region(Region), Site("origin": Int) });
 choice!(enum Owner { Player("owner": PlayerNumber), Role(Role) });
 
 impl Holding {
+    /// As a condition on `(to)`, in the layer played on.
+    fn as_test(self, cx: &Lowerer) -> Cond {
+        let layer = cx.setting().layout.default_layer();
+        Cond::new(Reads::AT_TO | Role::Enemy.reads(cx.setting()), move |m| self.fits(m, layer, m.vars[Var::To]))
+    }
+
     #[inline]
     fn fits(self, m: &Machine, layer: Layer, site: i32) -> bool {
         let Some(piece) = m.setting.piece(m.top(layer, site).what.into()) else { return self == Self::Empty };
@@ -59,9 +65,7 @@ fn around_one(
     holding: Option<Holding>,
 ) -> Region {
     let layer = cx.setting().layout.default_layer();
-    let holding = holding.map(|holding| {
-        Cond::new(Reads::AT_TO | Role::Enemy.reads(cx.setting()), move |m| holding.fits(m, layer, m.vars[Var::To]))
-    });
+    let holding = holding.map(|holding| holding.as_test(cx));
     let test = Cond::all(test.into_iter().chain(holding).collect());
     // A sieve looks at the planes, which what is folded must not.
     let sieve = match test.constant() {
@@ -117,13 +121,20 @@ ludemes!(
             }
             (_, table) => table,
         };
+        let sieve = (is_quick && table.is_some() && reads.contains(Reads::SITES)).then(|| {
+            let holds = holding.map(|holding| holding.as_test(cx));
+            cx.sieve(layer, Cond::all(if_.iter().cloned().chain(holds).collect()), [Var::To; 2])
+        });
         Ok(Region::new(reads, move |m| {
             let (distance, origins) = (distance.eval(m) as usize, origins.eval(m));
             let mut found = SiteSet::new();
             if let Some(table) = &table {
                 found = table.around(&origins);
                 found.subtract(origins.words());
-                if let Some(test) = if_.as_ref().filter(|_| m.spend(found.len() as i64, span)) {
+                if let Some(sieve) = sieve.as_ref().filter(|_| m.spend(16, span)) {
+                    found =
+                        SiteSet::from_words((0..).zip(found.words()).map(|(word, &near)| sieve.pass(m, word, near)));
+                } else if let Some(test) = if_.as_ref().filter(|_| m.spend(found.len() as i64, span)) {
                     found = passing(m, Var::To, test, found);
                 }
             } else {
@@ -140,7 +151,7 @@ ludemes!(
                 });
                 found.subtract(origins.words());
             }
-            if let Some(holding) = holding {
+            if let Some(holding) = holding.filter(|_| sieve.is_none()) {
                 found.retain(|site| holding.fits(m, layer, site));
             }
             if include_self.eval(m) {

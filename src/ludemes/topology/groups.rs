@@ -69,7 +69,7 @@ ludemes!(
         // A group is the same from any of its sites if the steps go both ways and the test ignores the origin.
         let two_way = directions.single().is_some_and(|direction| direction.relation().is_some());
         let alike = two_way && if_.as_ref().is_none_or(|test| !test.reads().uses(Var::From));
-        let links = Links::new(cx, layer, directions);
+        let links = Links::new(cx, layer, directions).testing(cx, if_.as_ref());
         if let (RegionForm::Single(origin), None, true) = (origins.form(), &if_, links.table.is_some())
             && (cx.optimises() && layer.is_default() && layer.count() <= 64 && !reads.contains(Reads::IMPURE))
         {
@@ -107,7 +107,7 @@ ludemes!(
         if_: Option<Cond>,
     ) -> Int {
         let (layer, reads) = (cx.layer(on), at.reads() | search_reads(&directions, if_.as_ref()));
-        let links = Links::new(cx, layer, directions);
+        let links = Links::new(cx, layer, directions).testing(cx, if_.as_ref());
         Ok(Int::new(reads, move |m| {
             let start = at.eval(m);
             group_at(m, &links, start, if_.as_ref()).len() as i32
@@ -128,7 +128,7 @@ ludemes!(
         if_: Option<Cond>,
     ) -> Int {
         let (layer, reads) = (cx.layer(on), at.reads() | search_reads(&directions, if_.as_ref()));
-        let links = Arc::new(Links::new(cx, layer, directions));
+        let links = Arc::new(Links::new(cx, layer, directions).testing(cx, if_.as_ref()));
         let is_plain = cx.optimises() && layer.is_default() && !cx.has(Features::LARGE_PIECES | Features::LOOSE_SITES);
         let (quick, site) =
             ((is_plain && if_.is_none() && !reads.contains(Reads::IMPURE)).then(|| Arc::clone(&links)), at.clone());
@@ -140,8 +140,12 @@ ludemes!(
             let group = match &if_ {
                 _ if !layer.on_board(start) || !passes(m, start) => return 0,
                 None => group_at(m, &links, start, None),
-                Some(_) => m.with(Var::From, start, |m| {
-                    links.flood_where(m, start, |m, site| m.top(layer, site).what == what && passes(m, site))
+                Some(_) => m.with(Var::From, start, |m| match links.members(m) {
+                    Some(mut members) => {
+                        members.intersect_with(holding(m, layer, what).words());
+                        links.flood(m, start, members.words())
+                    }
+                    None => links.flood_where(m, start, |m, site| m.top(layer, site).what == what && passes(m, site)),
                 }),
             };
             let mut beside = links.around(m, &group);
@@ -154,23 +158,25 @@ ludemes!(
             beside.len() as i32
         });
         let (Some(links), same) = (quick, count.clone()) else { return Ok(count) };
+        let whole = same.clone();
+        let any = move |m: &mut Machine| {
+            let start = site.eval(m);
+            match (&links.table, m.top(layer, start).what) {
+                (Some(table), what @ 1..) if layer.on_board(start) => {
+                    let word = |plane, word: u32| m.state.plane_word(plane, word as usize);
+                    table.escapes(
+                        start as u32,
+                        |at| word(Plane::piece(what.into()), at),
+                        |at| !word(Plane::OCCUPIED, at),
+                    )
+                }
+                _ => count.eval(m) > 0,
+            }
+        };
         Ok(Int::counting(
             reads,
             move |m| same.eval(m),
-            move |m| {
-                let start = site.eval(m);
-                match (&links.table, m.top(layer, start).what) {
-                    (Some(table), what @ 1..) if layer.on_board(start) => {
-                        let word = |plane, word: u32| m.state.plane_word(plane, word as usize);
-                        table.escapes(
-                            start as u32,
-                            |at| word(Plane::piece(what.into()), at),
-                            |at| !word(Plane::OCCUPIED, at),
-                        )
-                    }
-                    _ => count.eval(m) > 0,
-                }
-            },
+            move |m, enough| if enough == 1 { any(m).into() } else { whole.eval(m) },
         ))
     }
 
@@ -191,22 +197,25 @@ ludemes!(
         let layer = cx.layer(on);
         let test_reads = if_.as_ref().map_or(Reads::empty(), |test| test.reads().binding(&[Var::To]));
         let reads = Reads::SITES | directions.reads() | test_reads | min.reads();
-        let (links, span) = (Links::new(cx, layer, directions), cx.span());
-        Ok(Int::new(reads, move |m| {
+        let (links, span) = (Links::new(cx, layer, directions).testing(cx, if_.as_ref()), cx.span());
+        let count = move |m: &mut Machine, enough: i32| {
             let (least, mut count) = (min.eval(m), 0);
             let members = match &if_ {
                 Some(test) if m.spend(layer.count() as i64, span) => {
-                    passing(m, Var::To, test, SiteSet::first(layer.count()))
+                    links.members(m).unwrap_or_else(|| passing(m, Var::To, test, SiteSet::first(layer.count())))
                 }
                 _ => m.state.board_sites(Plane::OCCUPIED, layer),
             };
             each_group(members.clone(), |seed| {
                 let group = links.flood(m, seed, members.words());
                 count += i32::from(least <= 1 || group.len() as i32 >= least);
-                Some(group)
+                (count < enough).then_some(group)
             });
             count
-        }))
+        };
+        let count = Arc::new(count);
+        let same = Arc::clone(&count);
+        Ok(cx.slow_int(Int::counting(reads, move |m| count(m, i32::MAX), move |m, enough| same(m, enough))))
     }
 
     /// The sizes of a player's groups; by default, of the groups that all pieces make together.
@@ -229,7 +238,7 @@ ludemes!(
             // Ludii oddity: with a test, groups grow only from shared pieces.
             Some(Members::Passing(test)) => (Some(cx.role(Role::Shared)), Some(test)),
         };
-        let links = Links::new(cx, layer, directions);
+        let links = Links::new(cx, layer, directions).testing(cx, test.as_ref());
         Ok(cx.array(Reads::SITES, move |m| {
             let (least, mut sizes) = (min.eval(m), Ints::new());
             let owner = owner.as_ref().map(|owner| Players::only(owner.eval(m)));
@@ -264,7 +273,7 @@ ludemes!(
         let reads = Reads::MOVER
             | search_reads(&directions, of.as_ref())
             | search_reads(&directions, Some(&if_)).difference(Reads::GROUP);
-        let links = Links::new(cx, layer, directions);
+        let links = Links::new(cx, layer, directions).testing(cx, of.as_ref());
         Ok(Cond::new(reads | of.as_ref().map_or(Reads::empty(), |of| of.reads() & Reads::GROUP), move |m| {
             let seeds = held_by(m, layer, if of.is_some() { Role::All } else { Role::Mover }.owners(m));
             let outer = std::mem::take(&mut m.group);

@@ -200,16 +200,14 @@ impl Finder {
 
     /// `pivot` is a site of the board, and in the plane.
     #[inline]
-    fn finds(&self, m: &Machine, layer: Layer, plane: Plane, pivot: Site) -> bool {
-        let first = layer.words().start;
+    fn finds(&self, m: &Machine, layer: Layer, members: impl Fn(usize) -> u64, pivot: Site) -> bool {
         match self {
             Self::Windows(windows) => {
-                let word = m.state.plane_word(plane, first);
+                let word = members(0);
                 windows.get(pivot).iter().fold(false, |found, &[asked, wanted]| found | (word & asked == wanted))
             }
             Self::Probes { probes, direction, length, exact } => {
-                let words = &m.state.plane(plane)[first..];
-                let has = |site: usize| words[site / 64] >> (site % 64) & 1 != 0;
+                let has = |site: usize| members(site / 64) >> (site % 64) & 1 != 0;
                 probes.get(pivot).iter().any(|&[near, far, axis]| {
                     has(near.into()) & has(far.into())
                         && m.setting.sites(layer).axes(pivot, *direction).nth(axis.into()).is_some_and(|axis| {
@@ -223,18 +221,64 @@ impl Finder {
     }
 }
 
+/// A quick test, by the planes alone, that a line which asks for more than they tell cannot be there.
+struct Sketch {
+    layer: Layer,
+    length: i32,
+    /// `None` if it rules nothing out.
+    finder: Option<Finder>,
+    /// Every site of a line is in one of these, or if there are none, in the plane of the pivot's kind.
+    planes: Vec<Plane>,
+}
+
+impl Sketch {
+    fn new(cx: &Lowerer, line: &Line) -> Self {
+        let (setting, layer) = (cx.setting(), line.layer);
+        let piece = |what: i32| setting.piece(what).map(|_| Plane::piece(what));
+        let planes = match &line.material {
+            _ if cx.has(Features::STACKING) => Some(vec![Plane::OCCUPIED]),
+            Material::Same => Some(Vec::new()),
+            Material::Kinds(kinds) => kinds.iter().map(|what| piece(what.constant()?)).collect(),
+            Material::Owner(owner) => {
+                let owned =
+                    setting.each_piece().filter(|(_, piece)| owner.constant().is_none_or(|it| it == piece.owner));
+                owned.map(|(what, _)| piece(what)).collect()
+            }
+        };
+        let is_fit = cx.optimises() && layer.is_default() && !cx.reads().contains(Reads::IMPURE);
+        let length = line.length.constant().filter(|&length| {
+            is_fit && (2..=64).contains(&length) && line.contiguous.constant() == Some(true) && planes.is_some()
+        });
+        let finder = length.map(|length| Finder::new(cx.sites(layer), line.direction, length as usize, false));
+        Self { layer, length: length.unwrap_or(0), finder, planes: planes.unwrap_or_default() }
+    }
+
+    #[inline]
+    fn rules_out(&self, m: &Machine, pivot: i32) -> bool {
+        let (Some(finder), true) = (&self.finder, self.layer.on_board(pivot)) else { return false };
+        let (top, own) = (m.state.site(pivot), [Plane::piece(m.state.site(pivot).what.into())]);
+        // A line may also be of empty sites, or run down a stack.
+        if (self.planes.is_empty() && top.what == 0) || top.count >= self.length {
+            return false;
+        }
+        let planes = if self.planes.is_empty() { &own } else { &self.planes[..] };
+        let members = |word| planes.iter().fold(0, |all, &plane| all | m.state.plane_word(plane, word));
+        members(pivot as usize / 64) >> (pivot & 63) & 1 == 0 || !finder.finds(m, self.layer, members, pivot as Site)
+    }
+}
+
 /// The test for a line through one site of a game without stacks.
 fn through_site(cx: &Lowerer, line: Line, site: Int, reads: Reads) -> Cond {
     let plain = line.is_plain(cx) && cx.optimises();
     let (Some(length @ 2..), Some(exact), true) = (line.length.constant(), line.exact.constant(), plain) else {
-        return Cond::new(reads, move |m| {
-            let pivot = site.eval(m);
-            line.through(m, pivot) == Some(true)
+        let sketch = Sketch::new(cx, &line);
+        return Cond::about(site, reads, move |m, pivot| {
+            !sketch.rules_out(m, pivot) && line.through(m, pivot) == Some(true)
         });
     };
     let (layer, finder) = (line.layer, Finder::new(cx.sites(line.layer), line.direction, length as usize, exact));
-    Cond::new(reads, move |m| {
-        let pivot = site.eval(m);
+    let first_word = layer.words().start;
+    Cond::about(site, reads, move |m, pivot| {
         let top = m.top(layer, pivot);
         if top.what == 0 || !layer.on_board(pivot) {
             return line.through(m, pivot) == Some(true);
@@ -245,7 +289,8 @@ fn through_site(cx: &Lowerer, line: Line, site: Int, reads: Reads) -> Cond {
             Material::Owner(owner) if owner.eval(m) == i32::from(top.who) => Plane::owner(top.who.into()),
             _ => return false,
         };
-        finder.finds(m, layer, plane, pivot as Site)
+        let words = &m.state.plane(plane)[first_word..];
+        finder.finds(m, layer, |word| words[word], pivot as Site)
     })
 }
 
@@ -295,8 +340,15 @@ ludemes!(
             Some(Anchor::Site(site)) => site,
             // Ludii oddity: among stacks, `throughAny:` is ignored.
             Some(Anchor::Region(region)) if !stacking => {
+                let (sketch, has_no_test) = (Sketch::new(cx, &line), line.test.constant() == Some(true));
                 return Ok(cx.cond(Reads::SITES, move |m| {
-                    region.eval(m).iter().map_while(|pivot| line.through(m, pivot)).any(|found| found)
+                    let pivots = region.eval(m);
+                    let through = |pivot| {
+                        // A pivot that fails the test ends the search, so that must not be missed.
+                        let goes_on = sketch.rules_out(m, pivot) && (has_no_test || line.passes(m, pivot));
+                        if goes_on { Some(false) } else { line.through(m, pivot) }
+                    };
+                    pivots.iter().map_while(through).any(|found| found)
                 }));
             }
             _ => Int::LastTo,
@@ -313,10 +365,8 @@ ludemes!(
         let pattern = line.pattern(stacking).filter(|_| matches!(site, Int::LastTo) && !reads.contains(Reads::IMPURE));
         let form = pattern.map_or(CondForm::Opaque, |pattern| CondForm::Needs(pattern, line.fit(stacking)));
         let cond = if stacking {
-            Cond::new(reads, move |m| {
-                let pivot = site.eval(m);
-                line.through_stack(m, pivot)
-            })
+            let sketch = Sketch::new(cx, &line);
+            Cond::about(site, reads, move |m, pivot| !sketch.rules_out(m, pivot) && line.through_stack(m, pivot))
         } else {
             through_site(cx, line, site, reads)
         };

@@ -4,6 +4,7 @@ use super::Adjacency;
 use crate::board::Site;
 use crate::ir::{Cond, Features, Headings, Int, Machine, Reads, Role, Var};
 use crate::ludemes::{Lowerer, PlayerOrRole};
+use crate::optimise::Sieve;
 use crate::source::Span;
 use crate::state::{Layer, Plane, Players, SiteSet};
 
@@ -105,13 +106,28 @@ pub(super) struct Links {
     directions: Headings,
     /// If the directions are the same everywhere.
     pub(super) table: Option<Adjacency>,
+    /// The test on `(to)` that sites must pass to be entered, if it can be put to all of them at once.
+    members: Option<Sieve>,
 }
 
 impl Links {
     pub(super) fn new(cx: &Lowerer, layer: Layer, directions: Headings) -> Self {
         let table =
             if let Headings::Fixed(fixed) = &directions { Some(Adjacency::of(cx.sites(layer), fixed)) } else { None };
-        Self { layer, span: cx.span(), directions, table }
+        Self { layer, span: cx.span(), directions, table, members: None }
+    }
+
+    /// The same links, knowing which test [`Self::members`] and [`Self::flood_passing`] will be given.
+    pub(super) fn testing(self, cx: &Lowerer, test: Option<&Cond>) -> Self {
+        let members = test.map(|test| cx.sieve(self.layer, test.clone(), [Var::To; 2]));
+        Self { members: members.filter(Sieve::is_setwise), ..self }
+    }
+
+    /// The sites of the board that pass the test, if they can all be found at once.
+    #[inline]
+    pub(super) fn members(&self, m: &mut Machine) -> Option<SiteSet> {
+        let (sieve, words) = (self.members.as_ref()?, 0..self.layer.words().len() as u32);
+        Some(SiteSet::from_words(words.map(|word| sieve.pass(m, word, self.layer.board_bits(word)))))
     }
 
     #[inline]
@@ -169,6 +185,9 @@ impl Links {
 
     /// Like [`Self::flood`], through the sites for which `test` holds as `(to)`.
     pub(super) fn flood_passing(&self, m: &mut Machine, start: i32, test: &Cond) -> SiteSet {
-        self.flood_where(m, start, |m, site| m.with(Var::To, site, |m| test.eval(m)))
+        match self.members(m) {
+            Some(members) => self.flood(m, start, members.words()),
+            None => self.flood_where(m, start, |m, site| m.with(Var::To, site, |m| test.eval(m))),
+        }
     }
 }
