@@ -77,6 +77,11 @@ pub(super) struct Flat {
 }
 
 impl Flat {
+    /// Whether it never covers a site.
+    pub(super) fn is_empty(&self) -> bool {
+        self.planes[0] == self.planes[1] && self.flip == 0
+    }
+
     #[inline(always)]
     pub(super) fn has(&self, state: &State, site: u32) -> bool {
         let [first, second] = self.planes.map(|plane| state.word_at(plane + site / 64));

@@ -83,12 +83,21 @@ const GRAMMAR: &[(&str, &[&str])] = &[
         "(if (< 1 (count at:(to))) (moveAgain))", "(fromTo (from (- 11 (to))) (to (handSite Mover)) count:(count at:(- 11 (to))))",
         "(if (= 2 (count at:(to))) (and (remove (to)) (set State at:(from) (mover))))",
     ]),
-    ("skipping", &["", "includeSelf:False", "skipIf:(= (to) (next))", "backtracking:True"]),
+    ("skipping", &[
+        "", "includeSelf:False", "skipIf:(= (to) (next))", "backtracking:True", "origin:True", "skipIf:(= 3 (count at:(to)))",
+        "includeSelf:False skipIf:(and (is In (to) (sites Next)) (< 7 (count at:(to))))",
+    ]),
+    ("sown", &["5", "5", "13", "30"]),
+    ("choosing", &[
+        "(move Select (from $relay if:(is Occupied (from))) (then (sow $seeds apply:$harvest $skipping)))",
+        "(move Select (from $relay if:(is Occupied (from))) (then (sow $seeds apply:$harvest $skipping)))",
+        "(do (set Var (count Moves)) next:$choosing)", "(do $choosing ifAfterwards:(< 0 (count in:(sites Next))))",
+    ]),
     ("sowing", &["(game \"Sowing\" (players 2)
         (equipment {(mancalaBoard 2 6 store:None (track \"Track\" \"0,E,N,W\" loop:True)) (piece \"Seed\" Shared)
             (regions P1 (sites Bottom)) (regions P2 (sites Top)) (hand Each)})
-        (rules $meta (start (set Count 5 to:(sites Track)))
-            (play (move Select (from $relay if:(is Occupied (from))) (then (sow $seeds apply:$harvest $skipping))))
+        (rules $meta (start (set Count $sown to:(sites Track)))
+            (play $choosing)
             (end (if (no Moves Mover) (byScore)))))"]),
     ("runner", &["(from)", "(from (from) level:(level))"]),
     ("running", &[
@@ -107,6 +116,34 @@ const GRAMMAR: &[(&str, &[&str])] = &[
         (rules (start {(place Stack \"Pawn1\" 0 count:3) (place Stack \"Pawn2\" 15 count:3)})
             (play (do (if (not (is Prev Mover)) (roll)) next:$throwing))
             (end (if (or (no Moves Mover) (no Pieces Next)) (result Mover $outcome)))))"]),
+    ("climbing", &[
+        "(move Step $way (to if:(is Empty (to))))", "(move Step $heading (to if:(not (is Enemy (who at:(to))))))",
+        "(move Hop $way (between if:(is Enemy (who at:(between))) (apply (remove (between)))) (to if:(is Empty (to))))",
+        "(move Step $way (to if:(< (size Stack at:(to)) 3)) stack:True)", "(move Slide $way)", "(or $climbing $climbing)",
+    ]),
+    ("climbers", &["(forEach Piece)", "(forEach Piece top:True)", "(priority (forEach Piece \"King\") (forEach Piece))"]),
+    ("stacking", &["(game \"Stacking\" (players {(player N) (player S)})
+        (equipment {(board $board) (piece \"Pawn\" Each $climbing) (piece \"King\" Each $climbing)})
+        (rules (start {(place \"Pawn1\" (sites Bottom)) (place \"Pawn2\" (sites Top))
+                (place Stack items:{\"Pawn1\" \"King2\" \"Pawn2\" \"King1\"} (centrePoint))})
+            (play $climbers) (end (if (or (no Moves Next) (no Pieces Next)) (result Mover $outcome)))))"]),
+    ("ranging", &[
+        "(move Slide $heading (to if:(is Enemy (who at:(to))) $taking))", "(move Slide $way)",
+        "(move Step $way (to if:(not (is Friend (who at:(to)))) $taking))", "(move Leap {{F F R F} {F F L F}} (to if:(is Empty (to))))",
+        "(move Slide $way (to if:(is Enemy (who at:(to))) (apply if:(!= (what at:(to)) (id \"King\" Next)) (remove (to)))))",
+        "(move Slide $way (between (max 3)))", "(or $ranging $ranging)",
+        "(or (move Step $way (to if:(is Empty (to)))) (move Hop $way (between if:$hurdle $jumping) (to if:(is Empty (to)))))",
+        "(forEach Direction $way (to if:(is Empty (to)) (apply (move (from) (to)))))",
+        "(forEach Direction $way (between (exact 2)) (to if:(not (is Friend (who at:(to)))) (apply (move (from) (to)))))",
+    ]),
+    ("guarding", &[
+        "(forEach Piece)", "(forEach Piece)",
+        "(do (forEach Piece) ifAfterwards:(not (is Threatened (id \"King\" Mover) (forEach Piece))))",
+    ]),
+    ("army", &["(game \"Army\" (players {(player N) (player S)})
+        (equipment {(board $board) (piece \"Pawn\" Each $ranging) (piece \"King\" Each $ranging)})
+        (rules (start {(place \"Pawn1\" (expand (sites Bottom))) (place \"Pawn2\" (sites Top)) (place \"King1\" 0) (place \"King2\" (centrePoint))})
+            (play $guarding) (end (if (no Moves Next) (result Mover $outcome)))))"]),
     ("game", &["(game \"Generated\" (players {(player N) (player S) $third})
         (equipment {(board $board) (piece \"Pawn\" Each $move) (piece \"King\" Each $move)})
         (rules $meta

@@ -5,6 +5,7 @@
 mod attack;
 mod course;
 mod cover;
+mod darts;
 pub(crate) mod fold;
 mod footprints;
 mod jumps;

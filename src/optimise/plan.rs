@@ -4,6 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::attack::Aim;
 use super::cover::Flat;
+use super::darts::Darts;
 use super::rays::Stars;
 use super::{Travel, jumps};
 use crate::board::Table;
@@ -23,6 +24,8 @@ pub(super) struct Plan {
     pub(super) most: usize,
     /// It is all tables, so it evaluates no expression.
     pub(super) is_closed: bool,
+    /// By group; empty unless a move may be drawn by guessing.
+    pub(super) darts: Vec<Darts>,
     /// By target.
     pub(super) aims: OnceLock<Table<Aim>>,
 }
@@ -61,7 +64,7 @@ pub(super) enum Shape {
 
 impl Pieces {
     #[inline(always)]
-    fn now<const N: usize>(&self, state: &State, scope: &[u64]) -> [u64; N] {
+    pub(super) fn now<const N: usize>(&self, state: &State, scope: &[u64]) -> [u64; N] {
         let present = state.words_at::<N>(self.plane);
         std::array::from_fn(|word| present[word] & self.sites[word] & scope.get(self.row + word).unwrap_or(&u64::MAX))
     }
@@ -71,6 +74,11 @@ impl Plan {
     /// Draws one of the moves of a plan that is closed.
     #[inline(always)]
     pub(super) fn pick<const N: usize>(&self, m: &mut Machine) -> Option<Pick> {
+        if !self.darts.is_empty()
+            && let Some(picked) = self.guess::<N>(m)
+        {
+            return Some(picked);
+        }
         let start = m.batches.make_room(self.most);
         for group in &self.groups {
             let pieces = group.pieces.now::<N>(&m.state, &[]);

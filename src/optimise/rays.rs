@@ -110,6 +110,22 @@ impl<W: Wide> Star<W> {
         all & self.landings & self.allowed & (open | stop)
     }
 
+    /// The sites that each slide on an empty board goes over, and where it ends. `None` if it `can_stop` on a piece
+    /// where it could not land on an empty site.
+    fn ways(&self, can_stop: bool) -> Option<Vec<(u128, Site)>> {
+        let wide = |set: W| u128::from(set.word(0)) | u128::from(set.word(1)) << 64;
+        let (rays, reached) =
+            ([self.rising, self.falling].map(|rays| rays.map(wide)), wide(self.slide(!W::default(), W::default())));
+        let every_ray = rays.iter().flatten().fold(0, |all, ray| all | ray);
+        let way_to = |to: Site| {
+            let (has_it, lower) = (|ray: &u128| ray >> to & 1 != 0, (1u128 << to) - 1);
+            let up = rays[0].into_iter().find(has_it).map(|ray| ray & lower);
+            Some((up.or(rays[1].into_iter().find(has_it).map(|ray| ray & !lower & !(1 << to)))?, to))
+        };
+        let is_plain = !can_stop || every_ray & !wide(self.passable) == 0;
+        (0..128).filter(|to| reached >> to & 1 != 0).map(way_to).collect::<Option<_>>().filter(|_| is_plain)
+    }
+
     /// The unbroken runs of `inner` sites along its rays that end at one of `closing`, or at the edge.
     #[inline(always)]
     fn flanked(&self, inner: W, closing: W) -> W {
@@ -155,6 +171,14 @@ impl Stars {
             Self::TwoWords(stars) => each(stars, [passable, allowed]),
         }
         self
+    }
+
+    /// See [`Star::ways`].
+    pub(super) fn ways(&self, from: usize, can_stop: bool) -> Option<Vec<(u128, Site)>> {
+        match self {
+            Self::OneWord(stars) => stars[from].ways(can_stop),
+            Self::TwoWords(stars) => stars[from].ways(can_stop),
+        }
     }
 
     /// The sites that a custodial capture from a site could take. `None` if a site may be both trapped and closing.

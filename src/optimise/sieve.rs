@@ -454,6 +454,12 @@ impl Sieve {
         self.rest.as_ref().is_none_or(|rest| rest.is_setwise)
     }
 
+    /// Whether it takes no longer for a whole word than for one site.
+    pub(crate) fn is_flat(&self) -> bool {
+        let is_flat = |part: &Test| matches!(part, Test::Pieces(_)) || matches!(part, Test::In(it) if it.is_wordwise());
+        self.rest.as_ref().is_none_or(|rest| rest.test.all_parts(&is_flat))
+    }
+
     /// What [`Self::likely`] leaves untested, if that is slow, and needs no variable but those among `known`.
     pub(crate) fn proviso(&self, known: &[Var]) -> Option<Cond> {
         let rest = &self.rest.as_ref().filter(|rest| self.layer.is_some() && !rest.test.shares_work())?.cond;

@@ -46,6 +46,7 @@ pub(crate) struct Slider {
     distances: RangeInclusive<usize>,
     open: Covers,
     stop: Covers,
+    can_stop: bool,
     /// The only sites that it may go over, and the only ones that a move may end on.
     bounds: [Option<Region>; 2],
     pub(super) recipe: Recipe,
@@ -65,6 +66,7 @@ impl Slider {
         recipe: Recipe,
     ) -> Option<Self> {
         let tables = ByFacing::new(setting, course.headings.reads()).filter(|_| course.layer.count() <= MAX_SITES)?;
+        let can_stop = stop.is_some();
         let stop = stop.unwrap_or_else(|| Covers::always(setting, |_| false));
         Some(Self {
             course,
@@ -72,6 +74,7 @@ impl Slider {
             distances,
             open,
             stop,
+            can_stop,
             bounds: [None, None],
             recipe,
             stays: false,
@@ -106,6 +109,9 @@ impl Slider {
             let directions = self.course.facing(m, from, facing);
             let rays = directions.iter().flat_map(|&direction| sites.radials(from, direction));
             let rays = rays.map(|ray| &ray[1..ray.len().min(self.distances.end().saturating_add(1))]);
+            // A site that cannot be gone over may still be stopped on.
+            let open_length = |ray: &[Site]| ray.iter().take_while(|&&site| passable.contains(site as i32)).count();
+            let rays = rays.map(|ray| &ray[..ray.len().min(open_length(ray) + usize::from(self.can_stop))]);
             let landings = rays.clone().flat_map(|ray| ray.iter().skip(near).copied());
             let words = by_word(landings.clone());
             if words.iter().map(|(_, bits)| bits.count_ones() as usize).sum::<usize>() != landings.count() {

@@ -146,7 +146,8 @@ impl Sweep {
     /// Draws a move straight from the tables if they tell everything, and otherwise lists the moves of `rule`.
     #[inline(always)]
     fn pick<const N: usize>(&self, m: &mut Machine, rule: &Moves) -> Option<Pick> {
-        let Some(plan) = self.plan_now(m).get().filter(|plan| plan.is_closed && self.sees_all(m)) else {
+        let plan = Some(self.plan_now(m).get_or_init(|| self.plan(m)));
+        let Some(plan) = plan.filter(|plan| plan.is_closed && self.sees_all(m)) else {
             rule.generate(m);
             return None;
         };
@@ -242,6 +243,7 @@ impl Sweep {
             others_if_seen: Vec::new(),
             most: 0,
             is_closed: false,
+            darts: Vec::new(),
             aims: OnceLock::new(),
         };
         for (index, (&what, parts)) in self.kinds[mover].iter().zip(&self.parts[mover]).enumerate() {
@@ -281,6 +283,7 @@ impl Sweep {
             }
         }
         plan.is_closed = plan.others.is_empty() && plan.groups.iter().all(|group| group.refiner.is_none());
+        plan.prepare_darts(sites);
         plan
     }
 }

@@ -159,6 +159,12 @@ fn generated_games_of_sowing_and_racing_play_alike() {
 }
 
 #[test]
+fn generated_games_of_stacks_and_armies_play_alike() {
+    let sources = (0..40).flat_map(|seed| [generated("stacking", seed), generated("army", seed)]);
+    assert_alike(&sources.collect::<Vec<_>>(), 1, 50);
+}
+
+#[test]
 fn a_blocked_roll_is_not_having_no_moves_in_a_playout() {
     let text = r#"(game "Blocked" (players 2) (equipment {(board (square 2)) (dice num:1) (piece "Disc" Each)})
         (rules (play (do (roll) next:(if (= (count Pips) 6) (move Add (to (sites Empty))))))
@@ -207,7 +213,9 @@ fn draws_evenly(position: &Position) -> bool {
 #[test]
 fn playouts_draw_evenly_from_the_legal_moves() {
     // The races have stacks of like pieces, each of which must be as likely to go as a lone one.
-    let sources = bundled().into_iter().chain((0..12).map(|seed| generated("racing", seed)));
+    // The armies have so many moves that one is guessed rather than counted out.
+    let kinds = ["racing", "stacking", "army"];
+    let sources = bundled().into_iter().chain((0..12).flat_map(|seed| kinds.map(|kind| generated(kind, seed))));
     for game in sources.map(|source| Game::compile(&source, &Settings::new()).unwrap()) {
         let mut position = game.start(5).unwrap();
         for plies in [3, 25, 60] {

@@ -15,6 +15,9 @@ fn add_one_to_each(tops: &mut [Slot], places: &[Place], piece: Slot) -> u64 {
     reached
 }
 
+/// The plane of the first kind of piece.
+const ONLY_KIND: usize = Plane::NONE.0 as usize + 1;
+
 /// Where seeds go, from hole number `first` on.
 #[derive(Clone, Copy)]
 pub(crate) struct Round<'a> {
@@ -71,6 +74,27 @@ impl State {
     /// them are `barred`.
     #[inline(always)]
     pub(crate) fn deal_round(&mut self, from: Place, seeds: usize, seed: Slot, round: Round) -> Option<usize> {
+        let (source, occupied) = (self.top(from), self.planes[0]);
+        let is_plain = round.barred == 0 && self.checkpoints == 0 && self.is_bare() && seeds < round.holes.len() / 2;
+        if let (true, 1, 2, Some(planes)) =
+            (is_plain, self.words, self.dimensions.pieces, self.planes.first_chunk_mut::<{ ONLY_KIND + 1 }>())
+            && (planes[ONLY_KIND], source.count as usize) == (occupied, seeds)
+        {
+            // With one kind of piece and one word, where each plane lies is known.
+            let (tops, left) = (&mut *self.tops, 1 << (from % 64));
+            let filled = add_one_to_each(tops, &round.holes[round.first..][..seeds], seed) & !occupied;
+            tops[usize::from(from)] = Slot::EMPTY;
+            planes[0] ^= filled | left;
+            planes[ONLY_KIND] = planes[0];
+            planes[Plane::owner(source.who.into()).0 as usize % ONLY_KIND] ^= left;
+            planes[Plane::owner(seed.who.into()).0 as usize % ONLY_KIND] ^= filled;
+            return Some(round.first + seeds - 1);
+        }
+        self.deal_any_round(from, seeds, seed, round)
+    }
+
+    #[inline(never)]
+    fn deal_any_round(&mut self, from: Place, seeds: usize, seed: Slot, round: Round) -> Option<usize> {
         let (source, occupied) = (self.top(from), self.planes[0]);
         let mut unlike = occupied ^ self.plane_word(Plane::piece(seed.what.into()), 0);
         if self.dimensions.pieces > 2 {

@@ -76,7 +76,7 @@ impl Plane {
         Self(1 + OWNERS + what as u32)
     }
 
-    /// The same owner's or kind's plane for the pieces that lie under a top. Only stacking games have these.
+    /// The same plane, of an owner, a kind or any piece, for the pieces that lie under a top. Only stacking games have these.
     #[inline]
     pub(crate) fn buried(self, dimensions: Dimensions) -> Self {
         Self(self.0 + Self::of_tops(dimensions) as u32)

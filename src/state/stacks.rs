@@ -17,6 +17,12 @@ impl State {
         self.plane_word(plane, word) | buried
     }
 
+    /// One word of the places that have more than one level, in a game with stacks.
+    #[inline]
+    pub(crate) fn stacked(&self, word: usize) -> u64 {
+        self.plane_word(Plane::OCCUPIED.buried(self.dimensions), word)
+    }
+
     /// Puts a piece into a stack at `level`, lifting those above. A level beyond the top does nothing.
     pub(crate) fn insert(&mut self, place: Place, level: i32, piece: Slot) {
         let top = self.top(place);
@@ -96,7 +102,7 @@ impl State {
         } else {
             under.insert(level, piece)
         }
-        for plane in [Plane::owner(piece.who.into()), Plane::piece(piece.what.into())] {
+        for plane in [Plane::OCCUPIED, Plane::owner(piece.who.into()), Plane::piece(piece.what.into())] {
             *self.buried_word(plane, place) |= 1 << (place % 64);
         }
     }
@@ -105,12 +111,18 @@ impl State {
     pub(super) fn unearth(&mut self, place: Place, level: usize) -> Slot {
         let under = &mut self.under[usize::from(place)];
         let piece = if level + 1 == under.len() { under.swap_remove(level) } else { under.remove(level) };
-        let has_owner = under.iter().rev().any(|other| other.who == piece.who);
-        if !under.iter().rev().any(|other| other.what == piece.what) {
+        if under.last().is_some_and(|next| (next.what, next.who) == (piece.what, piece.who)) {
+            return piece;
+        }
+        let (has_owner, has_any) = (under.iter().any(|other| other.who == piece.who), !under.is_empty());
+        if !under.iter().any(|other| other.what == piece.what) {
             *self.buried_word(Plane::piece(piece.what.into()), place) &= !(1 << (place % 64));
         }
         if !has_owner {
             *self.buried_word(Plane::owner(piece.who.into()), place) &= !(1 << (place % 64));
+        }
+        if !has_any {
+            *self.buried_word(Plane::OCCUPIED, place) &= !(1 << (place % 64));
         }
         piece
     }

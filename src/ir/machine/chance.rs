@@ -22,7 +22,7 @@ impl Generator {
     }
 
     #[inline(always)]
-    pub(super) fn fraction(&mut self) -> Fraction {
+    pub(crate) fn fraction(&mut self) -> Fraction {
         Fraction(self.0.next_u64())
     }
 
@@ -34,12 +34,12 @@ impl Generator {
 }
 
 /// What is left of one random word, from which several small numbers can be drawn.
-pub(super) struct Fraction(u64);
+pub(crate) struct Fraction(u64);
 
 impl Fraction {
     /// Like [`Generator::below`], and as little biased while the product of the counts fits in 32 bits.
     #[inline(always)]
-    pub(super) fn below(&mut self, count: usize) -> usize {
+    pub(crate) fn below(&mut self, count: usize) -> usize {
         let scaled = u128::from(self.0) * count as u128;
         self.0 = scaled as u64;
         (scaled >> 64) as usize

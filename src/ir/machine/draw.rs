@@ -5,7 +5,7 @@ use std::num::NonZeroU64;
 
 use super::handle::{Body, Has};
 use super::listing::Listing;
-use super::{Batch, Chance, Link, Machine, Move, Recipe, RuleId};
+use super::{Batch, Chance, Link, Machine, Move, Recipe, RecipeId, RuleId};
 use crate::ir::{Moves, Var};
 use crate::state::{accelerated, bit_count, nth_bit};
 
@@ -47,6 +47,12 @@ pub(crate) struct Pick {
 }
 
 impl Pick {
+    #[inline(always)]
+    fn new(chain: u32, recipe: RecipeId, from: i16, to: i16, data: i16) -> Self {
+        let [id, from, to, data] = [recipe.0, from as u16, to as u16, data as u16].map(u64::from);
+        Self { links: NonZeroU64::MIN.saturating_add(chain.into()), numbers: id | from << 16 | to << 32 | data << 48 }
+    }
+
     /// The move, with no mover yet.
     #[inline(always)]
     pub(super) fn open(self, recipes: &[Recipe]) -> (&Recipe, i32, Move) {
@@ -78,11 +84,16 @@ fn pick(batches: &[Batch], chance: &mut Chance, chain: u32) -> Option<Pick> {
     let (batch, index) = locate(batches, |batch| bit_count(batch.bits), (total > 0).then(|| chance.uniform(total))?);
     let batch = &batches[batch];
     let (from, to) = batch.ends(nth_bit(batch.bits, index as u32));
-    let [id, from, to, data] = [batch.recipe.0, from as u16, to as u16, batch.data as u16].map(u64::from);
-    Some(Pick { links: NonZeroU64::MIN.saturating_add(chain.into()), numbers: id | from << 16 | to << 32 | data << 48 })
+    Some(Pick::new(chain, batch.recipe, from, to, batch.data))
 }
 
 impl Machine<'_> {
+    /// A recipe's move that a rule has drawn by itself.
+    #[inline(always)]
+    pub(crate) fn picked(&self, recipe: RecipeId, from: i16, to: i16, data: i16) -> Pick {
+        Pick::new(self.listing.chain, recipe, from, to, data)
+    }
+
     /// Draws one of the moves of some batches. `None` if they have none.
     #[inline(always)]
     pub(crate) fn pick_among(&mut self, batches: &[Batch]) -> Option<Pick> {

@@ -105,12 +105,20 @@ impl Machine<'_> {
     }
 
     /// Lists again the moves from `first` on, this many times over.
+    #[inline(always)]
     pub(crate) fn offer_again(&mut self, first: usize, times: usize) {
-        let listed = first..self.moves.len();
-        let all = |entry: &Move| u16::try_from(usize::from(entry.copies) * (times + 1));
-        if self.listing.sampling && self.moves[first..].iter().all(|entry| all(entry).is_ok()) {
-            return self.moves[first..].iter_mut().for_each(|entry| entry.copies *= times as u16 + 1);
+        const MAX_COPIES: usize = u16::MAX as usize;
+        match &mut self.moves[first..] {
+            [] => {}
+            entries if self.listing.sampling && times < MAX_COPIES && entries.iter().all(|entry| entry.copies == 1) => {
+                entries.iter_mut().for_each(|entry| entry.copies = times as u16 + 1);
+            }
+            _ => self.list_again(first..self.moves.len(), times),
         }
+    }
+
+    #[inline(never)]
+    fn list_again(&mut self, listed: Range<usize>, times: usize) {
         (0..times).for_each(|_| self.moves.extend_from_within(listed.clone()));
     }
 

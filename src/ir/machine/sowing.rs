@@ -47,6 +47,7 @@ impl Machine<'_> {
         Some(last)
     }
 
+    #[inline]
     fn seed(&self, from: Place, to: Place) -> Action {
         let hole = self.state.top(to);
         let marks = Marks::new(hole.state, hole.rotation.into(), hole.value);

@@ -61,10 +61,7 @@ ludemes!(
             });
         }
         let teams = cx.setting().team_reads();
-        Ok(cx.cond(Reads::MOVER | teams, move |m| {
-            let player = player.eval(m);
-            player != 0 && !m.side_of(m.mover()).contains(player)
-        }))
+        Ok(Cond::about(player, Reads::MOVER | teams, |m, player| player != 0 && !m.side_of(m.mover()).contains(player)))
     }
 
     /// Holds while a player is still in the game.

@@ -48,6 +48,7 @@ ludemes!(
         let built = Arc::clone(&effects);
         let mut hopping = Hopping {
             vicinities: None,
+            is_by_planes: false,
             course: Arc::new(Course::new(cx.setting(), layer, directions)),
             before: between.before.unwrap_or(Int::Const(0)),
             length: between.range.unwrap_or(Range::constant(1, 1)),
@@ -65,7 +66,7 @@ ludemes!(
             ),
             effects,
         };
-        hopping.vicinities = hopping.vicinities(cx);
+        (hopping.vicinities, hopping.is_by_planes) = (hopping.vicinities(cx), hopping.goes_by_planes(cx));
         let outer =
             hopping.course.headings.reads() | hopping.before.reads() | hopping.length.reads() | hopping.after.reads();
         let (start, quick) = (
@@ -119,6 +120,8 @@ struct Hopping {
     /// For a hurdle of one site. Its number is how far past that the piece lands.
     recipe: Recipe,
     vicinities: Option<ByFacing<Vicinity>>,
+    /// Both tests are put to the whole board before any line is followed.
+    is_by_planes: bool,
 }
 
 impl Hopping {
@@ -151,6 +154,15 @@ impl Hopping {
             .then(|| ByFacing::new(cx.setting(), self.course.headings.reads()))?
     }
 
+    /// Whether the tests are quick for a whole board, and nothing needs the variables that they would leave set.
+    fn goes_by_planes(&self, cx: &Lowerer) -> bool {
+        let stop_reads = self.stop.as_ref().map_or(Reads::empty(), Cond::reads);
+        (cx.optimises() && self.course.layer.is_default() && self.course.layer.count() <= 128)
+            && [&self.hurdle, &self.open].iter().all(|test| test.is_flat())
+            && (self.hurdle.is_free_of(&[Var::To]) && self.open.is_free_of(&[Var::Between]))
+            && (self.recipe.can_wait && !stop_reads.uses(Var::Between))
+    }
+
     /// False only if there is no hurdle in range, which is much quicker to find than by walking each line.
     #[inline]
     fn may_find_hurdle(&self, m: &mut Machine, from: i32) -> bool {
@@ -166,6 +178,23 @@ impl Hopping {
             return;
         }
         let (before, (min, max), after) = (self.before.eval(m), self.length.eval(m), self.after.eval(m));
+        if self.is_by_planes {
+            let [hurdles, open] = m.with(Var::From, from, |m| {
+                [&self.hurdle, &self.open].map(|test| {
+                    let mut word = |word| u128::from(test.pass(m, word, self.course.layer.board_bits(word)));
+                    word(0) | word(1) << 64
+                })
+            });
+            let has = |sites: u128| move |_: &mut Machine, site: Site| sites >> (site % 128) & 1 != 0;
+            return self.walk(m, from, [before, min, max, after], (has(hurdles), has(open)));
+        }
+        let is_hurdle = |m: &mut Machine, site: Site| self.hurdle.holds(m, site as i32);
+        let is_open = |m: &mut Machine, site: Site| self.open.holds(m, site as i32);
+        self.walk(m, from, [before, min, max, after], (is_hurdle, is_open));
+    }
+
+    #[inline(never)]
+    fn walk(&self, m: &mut Machine, from: i32, [before, min, max, after]: [i32; 4], tests: (impl Test, impl Test)) {
         let sites = m.setting.sites(self.course.layer);
         self.course.with_directions(m, from as Site, |m, directions| {
             m.vars[Var::From] = from;
@@ -174,8 +203,8 @@ impl Hopping {
             }
             for &direction in directions.iter().filter(|_| max > 0) {
                 for ray in sites.radials(from as Site, direction) {
-                    if let Some(start) = self.find_hurdle(m, ray, before) {
-                        self.clear_hurdle(m, ray, start, (min.max(0) as usize, max as usize), after);
+                    if let Some(start) = find_hurdle(m, ray, before, tests) {
+                        self.clear_hurdle(m, ray, start, (min.max(0) as usize, max as usize), after, tests);
                     }
                 }
                 if m.has_enough() {
@@ -199,29 +228,23 @@ impl Hopping {
         }
     }
 
-    #[inline]
-    fn find_hurdle(&self, m: &mut Machine, ray: &[Site], before: i32) -> Option<usize> {
-        for (index, &site) in ray.iter().enumerate().skip(1) {
-            if self.hurdle.holds(m, site as i32) {
-                return Some(index);
-            }
-            m.vars[Var::To] = site as i32;
-            if index as i32 > before || !self.open.holds(m, site as i32) {
-                break;
-            }
-        }
-        None
-    }
-
     /// Offers the landings beyond each length of hurdle that the sites from `ray[start]` make.
-    fn clear_hurdle(&self, m: &mut Machine, ray: &[Site], start: usize, (min, max): (usize, usize), after: i32) {
-        let longest =
-            1 + ray[start + 1..].iter().take(max - 1).take_while(|&&site| self.hurdle.holds(m, site as i32)).count();
+    fn clear_hurdle(
+        &self,
+        m: &mut Machine,
+        ray: &[Site],
+        start: usize,
+        (min, max): (usize, usize),
+        after: i32,
+        (is_hurdle, is_open): (impl Test, impl Test),
+    ) {
+        let longest = 1 + ray[start + 1..].iter().take(max - 1).take_while(|&&site| is_hurdle(m, site)).count();
         let from = ray[0] as i32;
         for length in min..=longest {
             let hurdle = &ray[start..start + length];
             for (gap, to) in (0..).zip(ray[start + length..].iter().map(|&to| to as i32)) {
-                if !self.open.holds(m, to) {
+                if !is_open(m, to as Site) {
+                    m.vars[Var::To] = to;
                     if self.stop.as_ref().is_some_and(|stop| stop.eval(m)) {
                         self.land_on_piece(m, from, to, &ray[start..start + longest]);
                     }
@@ -251,4 +274,29 @@ impl Hopping {
         push_crossings(m, hurdle);
         m.offer_built(self.recipe.template.between(layer.on, from, to), start);
     }
+}
+
+/// A test of a site of the board.
+trait Test: Fn(&mut Machine, Site) -> bool + Copy {}
+
+impl<F: Fn(&mut Machine, Site) -> bool + Copy> Test for F {}
+
+/// The place on a ray of the first hurdle, if at most `before` open sites lead to it.
+#[inline(always)]
+fn find_hurdle(
+    m: &mut Machine,
+    ray: &[Site],
+    before: i32,
+    (is_hurdle, is_open): (impl Test, impl Test),
+) -> Option<usize> {
+    for (index, &site) in ray.iter().enumerate().skip(1) {
+        if is_hurdle(m, site) {
+            return Some(index);
+        }
+        m.vars[Var::To] = site as i32;
+        if index as i32 > before || !is_open(m, site) {
+            break;
+        }
+    }
+    None
 }

@@ -34,8 +34,8 @@ pub(crate) use set::{HiddenSites, Hiding};
 use super::Lowerer;
 use crate::board::Track;
 use crate::ir::{
-    self, Action, Features, Gist, Kind, Machine, Move, Moves, MovesForm, Outline, Reads, Recipe, RecipeId, RuleId, Run,
-    Sink, Var,
+    self, Action, Cond, CondForm, Features, Gist, Int, Kind, Machine, Move, Moves, MovesForm, Outline, Reads, Recipe,
+    RecipeId, RuleId, Run, Sink, Var,
 };
 use crate::optimise::Sieve;
 use crate::source::Code;
@@ -121,11 +121,9 @@ impl Lowerer {
         if !self.optimises() || rule.has_bulk() {
             return rule;
         }
-        // A test that does not look at the board is quick, and spares drawing in vain.
-        let is_gated = matches!(rule.form(), MovesForm::When(cond, _) if !cond.reads().contains(Reads::SITES));
         let lazy = match rule.outline() {
             _ if matches!(rule.form(), MovesForm::Nothing) => return rule,
-            _ if self.can_be_prospect(&rule) && !is_gated => {
+            _ if self.can_be_prospect(&rule) && !is_gated(&rule) => {
                 let (id, same) = (self.consequence(rule.clone()), rule.clone());
                 return rule.with_outline(Outline::Opaque).listed_by(move |m| {
                     if !m.offer_prospect(id) {
@@ -157,6 +155,25 @@ impl Lowerer {
     /// Whether pieces on this layer can be moved as sets of bits.
     fn moves_in_bulk(&self, layer: Layer) -> bool {
         self.optimises() && self.obstacle_on(layer).is_none()
+    }
+}
+
+/// Whether a quick test may show that a rule has no move, which spares drawing it in vain.
+fn is_gated(rule: &Moves) -> bool {
+    fn is_quick(cond: &Cond) -> bool {
+        let is_at_hand = |number: &Int| matches!(number, Int::Top(..)) || !number.reads().contains(Reads::SITES);
+        match cond.form() {
+            _ if !cond.reads().contains(Reads::SITES) => true,
+            CondForm::Not(inner) => is_quick(inner),
+            CondForm::All(parts) | CondForm::Any(parts) => parts.iter().all(is_quick),
+            CondForm::Compare(_, a, b) => is_at_hand(a) && is_at_hand(b),
+            _ => false,
+        }
+    }
+    match rule.outline() {
+        Outline::Followed(inner, _) => is_gated(inner),
+        Outline::Either(cond, yes, no) => is_quick(cond) && (is_gated(yes) || is_gated(no)),
+        _ => matches!(rule.form(), MovesForm::Nothing),
     }
 }
 

@@ -161,11 +161,15 @@ impl EachPiece {
         if self.in_bulk && container == 0 && self.layers.len() == 1 && owner == m.mover() {
             return self.generate_for_mover(m);
         }
+        let hand = m.setting.containers.get(container as usize).map_or(0..0, |hand| hand.sites.clone());
+        if container != 0 && m.state.row(hand.clone()).iter().all(|top| top.count == 0) && self.top.constant().is_some()
+        {
+            return;
+        }
         let outer = (m.vars[Var::From], m.vars[Var::Level]);
         m.nested(self.span, |m| {
             if container != 0 {
-                let sites = m.setting.containers.get(container as usize).map_or(0..0, |hand| hand.sites.clone());
-                return self.in_stacks(m, kinds, self.layers[0], sites);
+                return self.in_stacks(m, kinds, self.layers[0], hand);
             }
             for &layer in &self.layers {
                 if self.lone_in_bulk && layer.is_default() && m.is_unseen() {
@@ -212,12 +216,17 @@ impl EachPiece {
     fn in_stacks(&self, m: &mut Machine, kinds: &[u16], layer: Layer, sites: Range<i32>) {
         let only_top = self.top.constant().unwrap_or_else(|| self.top.eval(m));
         if !m.order_is_free() {
-            let mut found = SmallVec::<[Pile; 16]>::new();
-            self.each_pile(m, kinds, layer, sites, only_top, |_, pile| found.push(pile));
-            found.sort_unstable();
-            return found.into_iter().for_each(|pile| self.generate_for_pile(m, pile));
+            return self.in_order(m, kinds, layer, sites, only_top);
         }
         self.each_pile(m, kinds, layer, sites, only_top, |m, pile| self.generate_for_pile(m, pile));
+    }
+
+    #[inline(never)]
+    fn in_order(&self, m: &mut Machine, kinds: &[u16], layer: Layer, sites: Range<i32>, only_top: bool) {
+        let mut found = SmallVec::<[Pile; 16]>::new();
+        self.each_pile(m, kinds, layer, sites, only_top, |_, pile| found.push(pile));
+        found.sort_unstable();
+        found.into_iter().for_each(|pile| self.generate_for_pile(m, pile));
     }
 
     #[inline(always)]
@@ -269,11 +278,10 @@ impl EachPiece {
     fn lone_and_stacked(&self, m: &mut Machine, kinds: &[u16], layer: Layer) {
         let only_top = self.top.constant().unwrap_or_else(|| self.top.eval(m));
         for word in 0..layer.words().len() as u32 {
-            let (board, mut stacked) = (layer.board_bits(word), 0);
+            let (board, tall, mut stacked) = (layer.board_bits(word), m.state.stacked(word as usize), 0);
             for &what in kinds {
                 let held = m.state.holding(what, word as usize) & board;
-                let is_lone = |bit: &i32| m.state.tops_of_word(word)[*bit as usize].count == 1;
-                let lone = bits(held).filter(is_lone).fold(0, |lone, bit| lone | 1 << bit);
+                let lone = held & !tall;
                 stacked |= held ^ lone;
                 if let Some(rule) = self.rule(m, what).filter(|_| lone != 0 && !m.has_enough()) {
                     m.vars[Var::Level] = 0;
@@ -281,8 +289,20 @@ impl EachPiece {
                 }
             }
             for site in bits(stacked).map(|bit| 64 * word as i32 + bit) {
-                self.each_pile_at(m, kinds, site as Place, site, only_top, |m, pile| self.generate_for_pile(m, pile));
+                self.generate_for_stack(m, kinds, site, only_top);
             }
+        }
+    }
+
+    #[inline(never)]
+    fn generate_for_stack(&self, m: &mut Machine, kinds: &[u16], site: i32, only_top: bool) {
+        let top = *m.state.site(site);
+        let is_whole =
+            self.ignores_level && !only_top && m.state.under(site as Place).iter().all(|piece| piece.what == top.what);
+        if is_whole {
+            self.generate_for_pile(m, Pile { what: top.what, site, level: 0, more: top.count as usize - 1 });
+        } else {
+            self.each_pile_at(m, kinds, site as Place, site, only_top, |m, pile| self.generate_for_pile(m, pile));
         }
     }
 

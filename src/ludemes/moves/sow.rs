@@ -200,9 +200,10 @@ impl Sowing {
         let lap = lap.get_or_init(|| self.lap(m)).as_ref()?;
         let start = if let Int::LastTo = self.start { m.state.turn.last.to } else { self.start.eval(m) };
         let first = usize::from((*lap.after.get(start as usize)?)?);
-        let count = self.count.as_ref().map_or(m.state.site(start).count, |count| count.eval(m));
+        let pile = m.state.site(start).count;
+        let count = self.count.as_ref().map_or(pile, |count| count.eval(m));
         let stay = self.at_origin.as_ref().is_some_and(|at_origin| m.with(Var::From, start, |m| at_origin.eval(m)));
-        if count <= stay.into() || count > MAX_DEALT.min(m.state.site(start).count) {
+        if count <= stay.into() || count > MAX_DEALT.min(pile) {
             return None;
         }
         let seeds = (count - i32::from(stay)) as usize;
@@ -211,17 +212,20 @@ impl Sowing {
         let Some(ending) = &self.ending else { return Some(()) };
         // Ludii oddity: `(to)` stays on the starting hole when that is passed over.
         let has_passed_start = !self.include_self && seeds > 1 && lap.holes[last] == lap.holes[first];
+        let outer = [Var::From, Var::To, Var::Value].map(|var| m.vars[var]);
+        m.vars[Var::To] = if has_passed_start { start } else { lap.holes[last].into() };
+        m.vars[Var::Value] = 1 + i32::from(stay);
         let pushed = m.actions.len();
-        m.keeping([Var::From, Var::To, Var::Value], |m| {
-            m.vars[Var::To] = if has_passed_start { start } else { lap.holes[last].into() };
-            m.vars[Var::Value] = 1 + i32::from(stay);
+        if ending.when.constant().unwrap_or_else(|| ending.when.eval(m)) {
             if ending.is_simple {
-                ending.apply(m, start);
+                m.vars[Var::From] = start;
+                ending.effect.apply_all(m);
                 m.actions.truncate(pushed);
-            } else if ending.when.eval(m) {
+            } else {
                 ending.push(m, Hand { track: &m.setting.board.tracks[lap.track], start, stop: lap.stops[last] });
             }
-        });
+        }
+        [m.vars[Var::From], m.vars[Var::To], m.vars[Var::Value]] = outer;
         if m.actions.len() > pushed {
             m.run(pushed..m.actions.len());
             m.actions.truncate(pushed);

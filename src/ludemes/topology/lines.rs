@@ -88,6 +88,7 @@ impl Line {
     }
 
     /// `None` if the pivot fails the test, which in Ludii ends the whole search.
+    #[inline(never)]
     fn through(&self, m: &mut Machine, pivot: i32) -> Option<bool> {
         let kinds = self.kinds(m, pivot);
         let fits = |m: &Machine, site: i32| kinds.contains(&m.top(self.layer, site).what.into());
@@ -167,6 +168,11 @@ enum Finder {
     Probes { probes: Table<[u16; 3]>, direction: Absolute, length: i32, exact: bool },
 }
 
+#[inline(always)]
+fn has_window(windows: &[[u64; 2]], members: u64) -> bool {
+    windows.iter().any(|&[asked, wanted]| members & asked == wanted)
+}
+
 impl Finder {
     /// `length` is at least 2.
     fn new(sites: &Sites, direction: Absolute, length: usize, exact: bool) -> Self {
@@ -202,10 +208,7 @@ impl Finder {
     #[inline]
     fn finds(&self, m: &Machine, layer: Layer, members: impl Fn(usize) -> u64, pivot: Site) -> bool {
         match self {
-            Self::Windows(windows) => {
-                let word = members(0);
-                windows.get(pivot).iter().fold(false, |found, &[asked, wanted]| found | (word & asked == wanted))
-            }
+            Self::Windows(windows) => has_window(windows.get(pivot), members(0)),
             Self::Probes { probes, direction, length, exact } => {
                 let has = |site: usize| members(site / 64) >> (site % 64) & 1 != 0;
                 probes.get(pivot).iter().any(|&[near, far, axis]| {
@@ -263,7 +266,10 @@ impl Sketch {
         }
         let planes = if self.planes.is_empty() { &own } else { &self.planes[..] };
         let members = |word| planes.iter().fold(0, |all, &plane| all | m.state.plane_word(plane, word));
-        members(pivot as usize / 64) >> (pivot & 63) & 1 == 0 || !finder.finds(m, self.layer, members, pivot as Site)
+        let home = pivot as usize / 64;
+        let near = members(home);
+        near >> (pivot & 63) & 1 == 0
+            || !finder.finds(m, self.layer, |word| if word == home { near } else { members(word) }, pivot as Site)
     }
 }
 
@@ -277,6 +283,15 @@ fn through_site(cx: &Lowerer, line: Line, site: Int, reads: Reads) -> Cond {
         });
     };
     let (layer, finder) = (line.layer, Finder::new(cx.sites(line.layer), line.direction, length as usize, exact));
+    if let (Finder::Windows(windows), Material::Same, true) = (&finder, &line.material, layer.is_default()) {
+        let (windows, sites) = (windows.clone(), layer.count() as u32);
+        return Cond::about(site, reads, move |m, pivot| match m.state.site(pivot).what {
+            what @ 1.. if (pivot as u32) < sites => {
+                has_window(windows.get(pivot as Site), m.state.plane_word(Plane::piece(what.into()), 0))
+            }
+            _ => line.through(m, pivot) == Some(true),
+        });
+    }
     let first_word = layer.words().start;
     Cond::about(site, reads, move |m, pivot| {
         let top = m.top(layer, pivot);
