@@ -1,4 +1,4 @@
-//! Drawing a move of a plan by guessing, where finding all of its moves would take longer.
+//! Drawing a move of a plan by guessing, where counting all of its slides would take longer.
 //!
 //! Each piece has the same number of slots, of which some hold a way that it could go on an empty board. A slot is drawn
 //! evenly from those of all the pieces, and its way is taken if it is clear. Every legal move has one slot, so they are
@@ -7,11 +7,13 @@
 use super::plan::{Group, Plan, Shape};
 use crate::board::Site;
 use crate::ir::{Machine, Pick, RecipeId};
-use crate::state::{bit_count, nth_bit};
+use crate::state::{bit_count, nth_bit_of};
 
-/// Roughly how many instructions a guess takes, and how many counting must take for guessing to be tried.
-const GUESS_COST: usize = 32;
-const WORTH_GUESSING: usize = 260;
+/// How many guesses take as long as counting the slides of one piece on one word.
+const GUESSES_A_SLIDER: usize = 2;
+
+/// With time for fewer guesses than this, it is quicker to count.
+const WORTH_GUESSING: usize = 4;
 
 /// Guessing is for positions in which at most this many groups have pieces.
 const MAX_GROUPS: usize = 4;
@@ -22,9 +24,6 @@ pub(super) struct Darts {
     width: usize,
     /// By site and slot: the words of the sites gone over, and then a [`Landing`].
     slots: Box<[u64]>,
-    /// Roughly how many instructions counting its moves takes for each piece, and at most.
-    piece_cost: usize,
-    most_cost: usize,
 }
 
 /// From the lowest bits up: the target, the recipe's number, and 1 unless the slot is empty.
@@ -69,12 +68,7 @@ impl Darts {
             let (over, Landing(landing)) = slot.copied().unwrap_or((0, Landing(0)));
             slots.extend((0..words).map(|word| (over >> (64 * word)) as u64).chain([landing]));
         }
-        let (piece_cost, most_cost) = match &group.shape {
-            Shape::Steps(tables, 1..) => (26 * words, 24 * tables.shifts.items().len()),
-            Shape::Hops(tables, 1..) => (16 + 4 * width, 20 * tables.shifts.items().len()),
-            _ => (70 * words * words, usize::MAX),
-        };
-        Some(Self { width, slots: slots.into(), piece_cost, most_cost })
+        Some(Self { width, slots: slots.into() })
     }
 }
 
@@ -93,19 +87,18 @@ struct Throwers<'a, const N: usize> {
 impl Plan {
     /// Gives each group its ways, if guessing could ever be quicker than counting.
     pub(super) fn prepare_darts(&mut self, sites: usize) {
-        // Hops are seldom possible, so they are guessed only along with other moves.
-        let has_likely_moves = self.groups.iter().any(|group| !matches!(group.shape, Shape::Hops(..)));
-        let darts = (self.is_closed && has_likely_moves)
+        // Steps and hops are quick to count, so they are guessed only along with slides.
+        let has_slides = self.groups.iter().any(|group| matches!(group.shape, Shape::Slides(_)));
+        let darts = (self.is_closed && has_slides)
             .then(|| self.groups.iter().map(|group| Darts::new(group, sites)).collect::<Option<Vec<_>>>());
-        let most_cost = |darts: &Vec<Darts>| darts.iter().fold(0, |cost, darts| darts.most_cost.saturating_add(cost));
-        self.darts = darts.flatten().filter(|darts| most_cost(darts) >= WORTH_GUESSING).unwrap_or_default();
+        self.darts = darts.flatten().unwrap_or_default();
     }
 
     /// A legal move, unless guessing is not worth while here or has no luck.
     #[inline(always)]
     pub(super) fn guess<const N: usize>(&self, m: &mut Machine) -> Option<Pick> {
         let (mut throwers, mut ends) = ([None::<Throwers<N>>; MAX_GROUPS], [usize::MAX; MAX_GROUPS]);
-        let (mut present, mut slots, mut cost) = (0, 0, 0);
+        let (mut present, mut slots, mut guesses) = (0, 0, 0);
         for (group, darts) in self.groups.iter().zip(&self.darts) {
             let pieces = group.pieces.now::<N>(&m.state, &[]);
             let count: usize = pieces.iter().map(|&word| bit_count(word)).sum();
@@ -119,22 +112,23 @@ impl Plan {
                 _ => (other, open),
             };
             *throwers.get_mut(present)? = Some(Throwers { darts, recipe: group.recipe, pieces, count, over, onto });
-            (slots, cost) = (slots + count * darts.width, cost + (count * darts.piece_cost).min(darts.most_cost));
+            slots += count * darts.width;
+            guesses += if matches!(group.shape, Shape::Slides(_)) { count * N * N * GUESSES_A_SLIDER } else { 0 };
             ends[present] = slots;
             present += 1;
         }
-        if cost < WORTH_GUESSING / 2 {
+        if guesses < WORTH_GUESSING {
             return None;
         }
         let mut generator = m.chance.generator.clone();
-        let found = (0..cost / GUESS_COST).find_map(
+        let found = (0..guesses).find_map(
             #[inline(always)]
             |_| {
                 let mut fraction = generator.fraction();
                 let drawn = fraction.below(slots);
                 let passed = ends[..MAX_GROUPS - 1].iter().filter(|&&end| end <= drawn).count();
                 let group = throwers[passed].as_ref()?;
-                let from = nth_site(&group.pieces, fraction.below(group.count));
+                let from = nth_bit_of(&group.pieces, fraction.below(group.count));
                 let slot = (from * group.darts.width + fraction.below(group.darts.width)) * (N + 1);
                 let way = group.darts.slots.get(slot..slot + N + 1)?;
                 let is_clear = (0..N).fold(0, |blocked, word| blocked | way[word] & !group.over[word]) == 0;
@@ -144,11 +138,4 @@ impl Plan {
         m.chance.generator = generator;
         found.map(|(recipe, from, landing)| m.picked(recipe, from as i16, landing as i16, (landing >> 16) as i16))
     }
-}
-
-#[inline(always)]
-fn nth_site<const N: usize>(sites: &[u64; N], index: usize) -> usize {
-    let below = bit_count(sites[0]);
-    let word = usize::from(N > 1 && index >= below);
-    64 * word + nth_bit(sites[word], (index - word * below) as u32) as usize
 }

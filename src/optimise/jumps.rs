@@ -5,6 +5,7 @@
 
 use std::sync::Arc;
 
+use super::lots::Fans;
 use super::{ByFacing, Sieve};
 use crate::board::{Absolute, Site, Table};
 use crate::ir::{Batch, Cond, Likely, Machine, Movers, Origin, Reads, Recipe, Setting, Var};
@@ -58,6 +59,8 @@ pub(super) struct Tables {
     pub(super) jumps: Table<Jump>,
     /// On a board of up to four words, for each site a power of two of them: the sites that it lands on or hops over.
     near: Vec<u64>,
+    /// On a board of up to two words, the hops again.
+    pub(super) fans: Vec<Fans>,
     /// How many shifts cost as much as taking one piece by itself.
     pub(super) worth: usize,
 }
@@ -91,7 +94,13 @@ impl Tables {
         }
         let landings = sites.map(|from| by_word(jumps.get(from).iter().map(|jump| jump.to))).collect();
         let hops = jumps.items().iter().filter(|jump| jump.over != jump.to).count();
-        Self { shifts: shifts.into_iter().collect(), landings, near, worth: if hops > 0 { 2 } else { 1 }, jumps }
+        let fans = if hops > 0 && jumps.len() <= 128 { Fans::of(&jumps) } else { Vec::new() };
+        Self { shifts: shifts.into_iter().collect(), landings, near, fans, worth: if hops > 0 { 2 } else { 1 }, jumps }
+    }
+
+    #[inline(always)]
+    pub(super) fn shifts_of<const N: usize>(&self, word: usize) -> &[Shift] {
+        if N == 1 { self.shifts.items() } else { self.shifts.get(word as u32) }
     }
 
     #[inline(always)]
@@ -159,6 +168,20 @@ impl Jumper {
     /// Whether the planes tell everything that its tests ask.
     pub(super) fn is_exact(&self) -> bool {
         self.hurdle.iter().chain([&self.landing]).all(|sieve| sieve.covers().is_some())
+    }
+
+    /// Whether its tests can be put to the whole board at once, before any piece is looked at.
+    pub(super) fn is_flat(&self) -> bool {
+        let is_flat = |sieve: &Sieve| sieve.is_flat() && sieve.is_free_of(&[Var::From, Var::Level]);
+        self.hurdle.iter().chain([&self.landing]).all(is_flat)
+    }
+
+    /// Of the sites of a word that the planes allow it to land on and to go over, those that pass the rest of its tests.
+    #[inline(never)]
+    pub(super) fn narrow(&self, m: &mut Machine, word: u32, [open, hurdles]: [u64; 2]) -> [u64; 2] {
+        let board = m.setting.layout.default_layer().board_bits(word);
+        let hurdles = self.hurdle.as_ref().map_or(0, |hurdle| hurdle.pass_rest(m, word, hurdles & board));
+        [self.landing.pass_rest(m, word, open & board), hurdles]
     }
 
     /// What the planes do not tell, if it can be tested from the two ends of a move.

@@ -9,6 +9,7 @@ mod darts;
 pub(crate) mod fold;
 mod footprints;
 mod jumps;
+mod lots;
 pub(crate) mod pace;
 mod placing;
 mod plan;

@@ -6,7 +6,7 @@ use super::attack::Aim;
 use super::cover::Flat;
 use super::darts::Darts;
 use super::rays::Stars;
-use super::{Travel, jumps};
+use super::{Sieve, Travel, jumps};
 use crate::board::Table;
 use crate::ir::{Batch, Batches, Machine, Movers, Moves, Pick, RecipeId};
 use crate::state::{State, bits};
@@ -24,6 +24,8 @@ pub(super) struct Plan {
     pub(super) most: usize,
     /// It is all tables, so it evaluates no expression.
     pub(super) is_closed: bool,
+    /// The pieces whose moves cannot be counted from tables, each with a test that they must pass to have any.
+    pub(super) uncounted: Vec<(Pieces, Option<Arc<Sieve>>)>,
     /// By group; empty unless a move may be drawn by guessing.
     pub(super) darts: Vec<Darts>,
     /// By target.
@@ -71,7 +73,7 @@ impl Pieces {
 }
 
 impl Plan {
-    /// Draws one of the moves of a plan that is closed.
+    /// Draws one of the moves of a plan that [`Self::can_count`].
     #[inline(always)]
     pub(super) fn pick<const N: usize>(&self, m: &mut Machine) -> Option<Pick> {
         if !self.darts.is_empty()
@@ -79,14 +81,7 @@ impl Plan {
         {
             return Some(picked);
         }
-        let start = m.batches.make_room(self.most);
-        for group in &self.groups {
-            let pieces = group.pieces.now::<N>(&m.state, &[]);
-            if pieces != [0; N] {
-                group.run(&m.state, pieces, group.recipe, &mut m.batches);
-            }
-        }
-        m.pick_from_batches(start)
+        self.count_out::<N>(m)
     }
 
     /// `scope` has the sites that each kind of piece must be on, or is empty.
@@ -139,7 +134,7 @@ impl Group {
         match &self.shape {
             Shape::Steps(tables, worth) => {
                 for word in (0..N).filter(|&word| pieces[word] != 0) {
-                    let shifts = if N == 1 { tables.shifts.items() } else { tables.shifts.get(word as u32) };
+                    let shifts = tables.shifts_of::<N>(word);
                     if pieces[word].count_ones() as usize * worth >= shifts.len() {
                         for shift in shifts {
                             let bits =
@@ -157,7 +152,7 @@ impl Group {
             Shape::Hops(tables, worth) => {
                 let hurdles = self.other.words::<N>(state);
                 for word in (0..N).filter(|&word| pieces[word] != 0) {
-                    let shifts = if N == 1 { tables.shifts.items() } else { tables.shifts.get(word as u32) };
+                    let shifts = tables.shifts_of::<N>(word);
                     if pieces[word].count_ones() as usize * worth >= shifts.len() {
                         for shift in shifts {
                             let able = pieces[word]

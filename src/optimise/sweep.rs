@@ -8,9 +8,10 @@ use std::sync::{Arc, OnceLock};
 use super::cover::Flat;
 use super::jumps::Jumper;
 use super::plan::{Group, MAX_WORDS, Pieces, Plan, Shape};
-use super::{Approaches, Slider};
+use super::{Approaches, Sieve, Slider};
 use crate::ir::{
-    Cond, Features, Machine, Movers, Moves, Outline, Pick, Reads, Recipe, RecipeId, RuleId, Rules, Setting, Var,
+    Cond, Features, Machine, Movers, Moves, MovesForm, Outline, Pick, Reads, Recipe, RecipeId, RuleId, Rules, Setting,
+    Var,
 };
 use crate::source::Span;
 use crate::state::{Layer, Plane, Slot, accelerated};
@@ -44,6 +45,8 @@ struct Part {
     travel: Option<(Arc<Travel>, RecipeId)>,
     /// The same recipe with a proviso, if what the planes do not tell can wait until a move is drawn.
     guess: Option<RecipeId>,
+    /// A quick test that a piece must pass to have any of these moves.
+    gate: Option<Arc<Sieve>>,
 }
 
 pub(crate) struct Sweep {
@@ -147,7 +150,7 @@ impl Sweep {
     #[inline(always)]
     fn pick<const N: usize>(&self, m: &mut Machine, rule: &Moves) -> Option<Pick> {
         let plan = Some(self.plan_now(m).get_or_init(|| self.plan(m)));
-        let Some(plan) = plan.filter(|plan| plan.is_closed && self.sees_all(m)) else {
+        let Some(plan) = plan.filter(|plan| self.sees_all(m) && plan.can_count::<N>(m)) else {
             rule.generate(m);
             return None;
         };
@@ -243,6 +246,7 @@ impl Sweep {
             others_if_seen: Vec::new(),
             most: 0,
             is_closed: false,
+            uncounted: Vec::new(),
             darts: Vec::new(),
             aims: OnceLock::new(),
         };
@@ -261,6 +265,9 @@ impl Sweep {
                             plan.most += tables.jumps.items().len();
                         }
                         let is_exact = !matches!(&**travel, Travel::Jumps(jumper) if !jumper.is_exact());
+                        if matches!(&**travel, Travel::Jumps(jumper) if !is_exact && !jumper.is_flat()) {
+                            plan.uncounted.push((pieces, None));
+                        }
                         let comes_late = matches!(&**travel, Travel::Slides(slider) if slider.comes_late);
                         plan.others_if_seen.extend(comes_late.then(|| (pieces, part.rule.clone())));
                         plan.groups.push(Group {
@@ -276,6 +283,7 @@ impl Sweep {
                         });
                     }
                     None => {
+                        plan.uncounted.push((pieces, part.gate.clone()));
                         plan.others.push((pieces, part.rule.clone()));
                         plan.others_if_seen.push((pieces, part.rule.clone()));
                     }
@@ -327,8 +335,15 @@ fn take_apart(
         let proviso = Some(jumper.proviso()?);
         Some(rules.add_recipe(Recipe { proviso, ..rules.recipes[usize::from(id.0)].clone() })?.id)
     });
+    let gate = match rule.form() {
+        MovesForm::When(cond, _) if !cond.reads().binding(&[Var::From]).intersects(Reads::VARS | Reads::IMPURE) => {
+            Some(Sieve::new(setting, rules, setting.layout.default_layer(), cond.clone(), [Var::From; 2]))
+        }
+        _ => None,
+    };
     parts.push(Part {
         guess,
+        gate: gate.filter(Sieve::is_setwise).map(Arc::new),
         tests: tests.to_vec(),
         rule: thens.iter().fold(rule.clone(), |rule, &then| rule.followed_by(Some(then))),
         travel,

@@ -15,7 +15,7 @@ mod stacks;
 mod tops;
 mod turn;
 
-pub(crate) use bit_ops::{accelerated, bit_count, bits, count_bits, nth_bit};
+pub(crate) use bit_ops::{Gatherer, accelerated, bit_count, bits, count_bits, nth_bit, nth_bit_of};
 pub(crate) use bulk::Round;
 pub(crate) use history::{History, mix};
 pub(crate) use layout::{Layer, Layout, MAX_PLACES, Place, below};

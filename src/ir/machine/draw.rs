@@ -100,14 +100,6 @@ impl Machine<'_> {
         pick(batches, &mut self.chance, self.listing.chain)
     }
 
-    /// Draws one of the moves of the machine's batches from `start` on, and forgets them.
-    #[inline(always)]
-    pub(crate) fn pick_from_batches(&mut self, start: usize) -> Option<Pick> {
-        let picked = pick(&self.batches[start..], &mut self.chance, self.listing.chain);
-        self.batches.truncate(start);
-        picked
-    }
-
     /// Takes one of its moves out of an entry of the list, with all its copies: if one fails, so would the others.
     /// `None` if it proves to be no move.
     #[inline(always)]
