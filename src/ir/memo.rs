@@ -5,14 +5,14 @@ use std::sync::OnceLock;
 use super::{Machine, Reads, Seat, Setting, Var};
 use crate::state::Register;
 
-/// Larger tables would not stay in the cache.
-const MAX_ENTRIES: usize = 1 << 14;
+/// Play touches few entries of a table, but a larger one would take too long to clear.
+const MAX_ENTRIES: usize = 1 << 16;
 
 /// Throws and other small numbers that tables are kept for are below this.
 const THROWS: usize = 32;
 
 /// Numbers the situations that an expression can tell apart, if it reads no more than one variable that names a site or
-/// a player (or else where the last move went), one seat, and one small number such as a throw.
+/// a player (or else where the last move went), one seat, and a throw or a second site.
 #[derive(Clone, Copy)]
 pub(crate) struct Key {
     /// `None` for where the last move went.
@@ -34,6 +34,7 @@ impl Key {
     pub(crate) fn new(setting: &Setting, reads: Reads) -> Option<Self> {
         let read = |vars: &[Var]| vars.iter().copied().find(|&var| reads.contains(Reads::var(var)));
         let var = read(&[Var::From, Var::To, Var::Between, Var::Site, Var::Player]);
+        let second = read(&[Var::Site, Var::Between, Var::To]).filter(|&second| Some(second) != var);
         let seat =
             [(Seat::Mover, Reads::MOVER), (Seat::Next, Reads::NEXT)].into_iter().find(|seat| reads.contains(seat.1));
         let sum = setting
@@ -41,11 +42,16 @@ impl Key {
             .first()
             .filter(|_| reads.contains(Reads::ROLL))
             .map(|dice| (Throw::Sum(dice.sum), Reads::ROLL));
-        let throw = sum.or(read(&[Var::Pips, Var::Value]).map(|var| (Throw::Var(var), Reads::var(var))));
+        let throw = sum.or(second.or(read(&[Var::Pips, Var::Value])).map(|var| (Throw::Var(var), Reads::var(var))));
         let last = Some(Reads::LAST_TO).filter(|&last| reads.contains(last));
         let covered = [var.map(Reads::var).or(last), seat.map(|seat| seat.1), throw.map(|throw| throw.1)];
         let seats = setting.everybody() as usize + 1;
-        let counts = [if var == Some(Var::Player) { seats } else { setting.layout.numbered() }, seats, THROWS];
+        let sites = setting.layout.numbered();
+        let counts = [
+            if var == Some(Var::Player) { seats } else { sites },
+            seats,
+            if second.is_some() { sites } else { THROWS },
+        ];
         let key = Self {
             var,
             seat: seat.map_or(Seat::Mover, |seat| seat.0),
@@ -56,6 +62,7 @@ impl Key {
         (reads == covered.into_iter().flatten().collect() && key.count() <= MAX_ENTRIES).then_some(key)
     }
 
+    /// Whether it goes by a throw or a second site.
     pub(crate) fn has_throw(&self) -> bool {
         self.masks[2] != 0
     }
@@ -76,9 +83,8 @@ impl Key {
             self.seat.of(m) as u32 & self.masks[1],
             throw as u32 & self.masks[2],
         ];
-        let [sites, seats, _] = self.counts;
-        (site < sites && seat < seats && throw < THROWS as u32)
-            .then(|| ((throw * seats + seat) * sites + site) as usize)
+        let [sites, seats, throws] = self.counts;
+        (site < sites && seat < seats && throw < throws).then(|| ((throw * seats + seat) * sites + site) as usize)
     }
 }
 

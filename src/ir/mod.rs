@@ -42,3 +42,4 @@ pub(crate) use rules::{
 pub(crate) use setting::{
     Card, Container, ContainerKind, Dice, Features, Home, MAX_PLAYERS, Piece, Setting, Teams, Tile, TilePath,
 };
+pub(crate) use sifting::bit_in;

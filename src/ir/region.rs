@@ -227,6 +227,22 @@ impl Region {
         if self.is_wordwise { (self.among)(m, 0, u64::MAX) } else { self.first_word_of_whole(m) }
     }
 
+    /// Its sites below 128.
+    #[inline(always)]
+    pub(crate) fn first_words(&self, m: &mut Machine) -> [u64; 2] {
+        match self.form() {
+            RegionForm::Single(site) => {
+                let site = site.eval(m);
+                [0, 1].map(|word| bit_in(word, site))
+            }
+            _ if self.width == Some(1) => [self.first_word(m), 0],
+            _ => {
+                let sites = self.eval(m);
+                [sites.word(0), sites.word(1)]
+            }
+        }
+    }
+
     fn first_word_of_whole(&self, m: &mut Machine) -> u64 {
         match self.form() {
             RegionForm::Either(cond, branches) => branches[usize::from(cond.eval(m))].first_word(m),

@@ -7,7 +7,7 @@ use crate::state::{Plane, bit_count, bits};
 
 /// A site's bit, if it lies in word number `word`.
 #[inline(always)]
-pub(super) fn bit_in(word: u32, site: i32) -> u64 {
+pub(crate) fn bit_in(word: u32, site: i32) -> u64 {
     u64::from(site as u32 / 64 == word) << (site & 63)
 }
 

@@ -9,6 +9,9 @@ use crate::state::{Layer, SiteSet};
 /// Directions are remembered for pieces that are turned by fewer notches than this.
 const NOTCHES: usize = 16;
 
+/// On a larger board, a table of rays for each rule would not stay in the cache.
+const MAX_LINED: usize = 256;
+
 /// One value for each way that a piece can face and, if it matters, each mover.
 pub(crate) struct ByFacing<T> {
     /// For each kind of piece, where its values begin.
@@ -55,6 +58,8 @@ pub(crate) struct Course {
     pub(crate) layer: Layer,
     pub(crate) headings: Headings,
     resolved: Option<ByFacing<Table<Absolute>>>,
+    /// By site, each of its rays with its length before it, if the directions are resolved and the board is small.
+    lines: Option<ByFacing<Table<Site>>>,
     /// For directions relative to a piece that can be turned: by kind, and then by how far it is.
     turned: Box<[OnceLock<Directions>]>,
     /// If the position chooses between two sets of directions, the course of each.
@@ -74,7 +79,8 @@ impl Course {
         };
         let turns = resolved.is_none() && matches!(headings, Headings::Relative(..));
         let turned = (0..if turns { setting.pieces.len() * NOTCHES } else { 0 }).map(|_| OnceLock::new()).collect();
-        Self { layer, resolved, turned, branches, headings }
+        let lines = ByFacing::new(setting, headings.reads()).filter(|_| layer.count() <= MAX_LINED);
+        Self { layer, lines, resolved, turned, branches, headings }
     }
 
     /// The directions from a site for a piece that faces this way, or north.
@@ -128,6 +134,30 @@ impl Course {
     /// Calls `visit` with each straight path of the piece on a site, until the list has enough moves.
     #[inline]
     pub(crate) fn each_ray(&self, m: &mut Machine, site: Site, mut visit: impl FnMut(&mut Machine, &[Site])) {
+        let Some(lines) = &self.lines else { return self.each_ray_by_direction(m, site, &mut visit) };
+        let table = lines.get(m, m.top(self.layer, site as i32).what, |m, facing| self.tabulate_lines(m, facing));
+        let mut rest = table.get(site);
+        while let Some((ray, others)) =
+            rest.split_first().and_then(|(&length, rest)| rest.split_at_checked(length as usize))
+        {
+            visit(m, ray);
+            rest = if m.has_enough() { &[] } else { others };
+        }
+    }
+
+    #[cold]
+    fn tabulate_lines(&self, m: &mut Machine, facing: Option<Absolute>) -> Table<Site> {
+        let sites = m.setting.sites(self.layer);
+        let from = |site| {
+            let rays =
+                self.facing(m, site, facing).into_iter().flat_map(move |direction| sites.radials(site, direction));
+            rays.flat_map(|ray| std::iter::once(ray.len() as Site).chain(ray.iter().copied()))
+        };
+        (0..self.layer.count() as Site).map(from).collect()
+    }
+
+    #[inline(never)]
+    fn each_ray_by_direction(&self, m: &mut Machine, site: Site, visit: &mut impl FnMut(&mut Machine, &[Site])) {
         let sites = m.setting.sites(self.layer);
         self.with_directions(m, site, |m, directions| {
             for &direction in directions {

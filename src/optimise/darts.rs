@@ -121,20 +121,22 @@ impl Plan {
             return None;
         }
         let mut generator = m.chance.generator.clone();
-        let found = (0..guesses).find_map(
-            #[inline(always)]
-            |_| {
-                let mut fraction = generator.fraction();
-                let drawn = fraction.below(slots);
-                let passed = ends[..MAX_GROUPS - 1].iter().filter(|&&end| end <= drawn).count();
-                let group = throwers[passed].as_ref()?;
-                let from = nth_bit_of(&group.pieces, fraction.below(group.count));
-                let slot = (from * group.darts.width + fraction.below(group.darts.width)) * (N + 1);
-                let way = group.darts.slots.get(slot..slot + N + 1)?;
-                let is_clear = (0..N).fold(0, |blocked, word| blocked | way[word] & !group.over[word]) == 0;
-                (is_clear & Landing(way[N]).is_among(&group.onto)).then_some((group.recipe, from, way[N]))
-            },
-        );
+        let mut found = None;
+        // A plain loop, since an iterator's own would be compiled without the quick bit instructions.
+        for _ in 0..guesses {
+            let mut fraction = generator.fraction();
+            let drawn = fraction.below(slots);
+            let passed = ends[..MAX_GROUPS - 1].iter().filter(|&&end| end <= drawn).count();
+            let Some(group) = &throwers[passed] else { continue };
+            let from = nth_bit_of(&group.pieces, fraction.below(group.count));
+            let slot = (from * group.darts.width + fraction.below(group.darts.width)) * (N + 1);
+            let Some(way) = group.darts.slots.get(slot..slot + N + 1) else { continue };
+            let is_clear = (0..N).fold(0, |blocked, word| blocked | way[word] & !group.over[word]) == 0;
+            if is_clear & Landing(way[N]).is_among(&group.onto) {
+                found = Some((group.recipe, from, way[N]));
+                break;
+            }
+        }
         m.chance.generator = generator;
         found.map(|(recipe, from, landing)| m.picked(recipe, from as i16, landing as i16, (landing >> 16) as i16))
     }

@@ -144,6 +144,38 @@ const GRAMMAR: &[(&str, &[&str])] = &[
         (equipment {(board $board) (piece \"Pawn\" Each $ranging) (piece \"King\" Each $ranging)})
         (rules (start {(place \"Pawn1\" (expand (sites Bottom))) (place \"Pawn2\" (sites Top)) (place \"King1\" 0) (place \"King2\" (centrePoint))})
             (play $guarding) (end (if (no Moves Next) (result Mover $outcome)))))"]),
+    ("sighted", &["Empty", "Farthest", "Piece"]),
+    ("bearing", &[
+        "(= 3 (count Steps Orthogonal (from) (site)))", "(< (row of:(from)) (+ (mover) (column of:(site))))",
+        "(= (site) (ahead (from) steps:2 N))", "(and $bearing (not (is Friend (who at:(site)))))",
+    ]),
+    ("view", &[
+        "(sites LineOfSight $sighted at:(from) $way)", "(sites LineOfSight $sighted at:(from) $way)",
+        "(sites Direction from:(from) $way stop:(is Occupied (to)) stopIncluded:True distance:3)",
+        "(sites Direction from:(sites Occupied by:Mover) $way stop:(is Enemy (who at:(to))))",
+        "(sites Distance (step $way (to if:(is Empty (to)))) from:(from) (range 2 3))",
+        "(forEach (sites Board) if:$bearing)", "(forEach (sites Empty) if:$bearing)",
+    ]),
+    ("looking", &[
+        "(move (from) (to $view $taking))", "(move (from) (to $view $taking))", "(or $looking $looking)",
+        "(move (from) (to $view if:(= 0 (count Sites in:(intersection (sites Occupied by:Next) (sites Between from:(from) to:(to)))))))",
+        "(move Hop $way (between if:(is Occupied (between))) (to if:(is Empty (to)) (apply (remove (between)))))",
+    ]),
+    ("sighting", &["(game \"Sighting\" (players 2) (equipment {(board $board) (hand Each) (piece \"Pawn\" Each $looking)})
+        (rules (start {(place \"Pawn1\" (sites Bottom)) (place \"Pawn2\" (sites Top))})
+            (play (forEach Piece)) (end (if (no Moves Next) (result Mover $outcome)))))"]),
+    ("field", &["(square 5)", "(rectangle 7 11)", "(square 12)", "(remove (square 6) cells:{8 21})"]),
+    ("shape", &["{F}", "{F R F}", "{{F F L F} {F F R F}}"]),
+    ("laying", &[
+        "(move Add (piece (mover)) (to (sites Empty)))", "(move Add (piece (mover) state:(mover)) (to (sites Empty)))",
+        "(or $laying (move (from (sites Occupied by:Mover)) (to (sites Empty))))",
+    ]),
+    ("tiling", &["(game \"Tiling\" (players 2) (equipment {(board $field) (tile \"Tile\" Each $shape numSides:4)})
+        (rules (play $laying) (end (if (no Moves Next) (result Mover $outcome)))))"]),
+    ("walling", &["(game \"Walling\" (players 2) (equipment {(board $small) (piece \"Disc\" Each)})
+        (rules (play (move Add (to (sites Empty)) (then (enclose (from (last To)) Orthogonal
+                (between if:(or (is Enemy (who at:(between))) (is Empty (between))) (apply (set State at:(between) (mover))))))))
+            (end (if (is Full) (result Mover $outcome)))))"]),
     ("game", &["(game \"Generated\" (players {(player N) (player S) $third})
         (equipment {(board $board) (piece \"Pawn\" Each $move) (piece \"King\" Each $move)})
         (rules $meta

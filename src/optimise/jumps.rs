@@ -135,6 +135,8 @@ pub(crate) struct Jumper {
     level: i16,
     /// The tests do not ask where the piece comes from.
     pub(super) can_shift: bool,
+    /// In a list that players see, its moves come among those of the rules that have no tables.
+    pub(super) comes_late: bool,
 }
 
 impl Jumper {
@@ -149,7 +151,20 @@ impl Jumper {
     ) -> Option<Self> {
         let tables = ByFacing::new(setting, geometry_reads)?;
         let can_shift = hurdle.iter().chain([&landing]).all(|sieve| sieve.is_free_of(&[Var::From]));
-        Some(Self { tables, geometry: Box::new(geometry), hurdle, landing, recipe, level: -1, can_shift })
+        Some(Self {
+            tables,
+            geometry: Box::new(geometry),
+            hurdle,
+            landing,
+            recipe,
+            level: -1,
+            can_shift,
+            comes_late: false,
+        })
+    }
+
+    pub(crate) fn coming_late(self, comes_late: bool) -> Self {
+        Self { comes_late, ..self }
     }
 
     /// For steps that name their level, and are listed set-wise only for lone pieces.

@@ -3,6 +3,7 @@
 //! Invariant: sees only the IR, never a ludeme or a game's name.
 
 mod attack;
+mod bearings;
 mod course;
 mod cover;
 mod darts;
@@ -16,6 +17,7 @@ mod plan;
 mod rays;
 mod reach;
 mod sieve;
+mod sight;
 mod slides;
 mod stock;
 mod sweep;
@@ -29,6 +31,7 @@ pub(crate) use jumps::{Jump, Jumper, by_word, flanking};
 pub(crate) use rays::Stars;
 pub(crate) use reach::Approaches;
 pub(crate) use sieve::Sieve;
+pub(crate) use sight::Sight;
 pub(crate) use slides::Slider;
 pub(crate) use stock::Stock;
 pub(crate) use sweep::{Sweep, Travel};

@@ -126,6 +126,13 @@ impl<W: Wide> Star<W> {
         (0..128).filter(|to| reached >> to & 1 != 0).map(way_to).collect::<Option<_>>().filter(|_| is_plain)
     }
 
+    /// The last of some sites along each of its rays.
+    #[inline(always)]
+    fn farthest(&self, sites: W) -> W {
+        let up = self.rising.iter().fold(W::default(), |all, &ray| all | ray & sites & (ray & sites).down_to_highest());
+        self.falling.iter().fold(up, |all, &ray| all | ray & sites & (ray & sites).up_to_lowest())
+    }
+
     /// The unbroken runs of `inner` sites along its rays that end at one of `closing`, or at the edge.
     #[inline(always)]
     fn flanked(&self, inner: W, closing: W) -> W {
@@ -179,6 +186,20 @@ impl Stars {
             Self::OneWord(stars) => stars[from].ways(can_stop),
             Self::TwoWords(stars) => stars[from].ways(can_stop),
         }
+    }
+
+    /// See [`Star::farthest`].
+    pub(super) fn farthest(&self, from: usize, sites: [u64; 2]) -> [u64; 2] {
+        accelerated(
+            #[inline(always)]
+            || match self {
+                Self::OneWord(stars) => [stars[from].farthest(sites[0]), 0],
+                Self::TwoWords(stars) => {
+                    let found = stars[from].farthest(Wide::from_words(&sites));
+                    [found.word(0), found.word(1)]
+                }
+            },
+        )
     }
 
     /// The sites that a custodial capture from a site could take. `None` if a site may be both trapped and closing.

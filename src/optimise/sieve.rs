@@ -1,5 +1,8 @@
 //! Conditions on one site, compiled to test 64 sites at a time.
 
+use std::sync::Arc;
+
+use super::bearings::Bearings;
 use super::cover::{Basis, Cover, Covers};
 use crate::ir::{
     Among, Comparison, Cond, CondForm, Features, Field, Int, Machine, Reads, Region, RegionForm, Rules, Setting, Var,
@@ -44,6 +47,8 @@ impl Rest {
 enum Test {
     Pieces(Covers),
     In(Region),
+    /// It asks only how the site lies to another, or about a throw.
+    Bearing(Arc<Bearings>),
     /// It is the same for every site.
     Once(Cond),
     Not(Box<Test>),
@@ -180,6 +185,9 @@ impl Context<'_> {
         if let Some(sites) = super::tabulate::sites(self.setting, self.rules, cond, self.vars) {
             return Test::In(sites);
         }
+        if let Some(bearings) = Bearings::new(self.setting, cond, self.vars) {
+            return Test::Bearing(Arc::new(bearings));
+        }
         let each = |parts: &[Cond]| parts.iter().map(|part| self.test(part)).collect();
         match cond.form() {
             _ if !self.uses_site(cond.reads()) => Test::Once(cond.clone()),
@@ -225,6 +233,7 @@ impl Test {
         match self.clone() {
             Self::Pieces(covers) => sifter(move |m, word, sites| sites & covers.now(&m.state).word(&m.state, word)),
             Self::In(region) => sifter(move |m, word, sites| region.among(m, word, sites)),
+            Self::Bearing(bearings) => sifter(move |m, word, sites| bearings.pass(m, word, sites)),
             Self::Once(cond) => sifter(move |m, _, sites| sites * u64::from(cond.eval(m))),
             Self::Not(inner) => {
                 let inner = inner.compile(vars);
@@ -301,7 +310,13 @@ fn by_field(state: &State, word: u32, candidates: u64, test: impl Fn(&Slot) -> b
     found
 }
 
-fn one_by_one(m: &mut Machine, vars: [Var; 2], word: u32, candidates: u64, test: impl Fn(&mut Machine) -> bool) -> u64 {
+pub(super) fn one_by_one(
+    m: &mut Machine,
+    vars: [Var; 2],
+    word: u32,
+    candidates: u64,
+    test: impl Fn(&mut Machine) -> bool,
+) -> u64 {
     m.keeping(vars, |m| {
         bits(candidates).fold(0, |found, bit| {
             vars.into_iter().for_each(|var| m.vars[var] = 64 * word as i32 + bit);
@@ -456,7 +471,9 @@ impl Sieve {
 
     /// Whether it takes no longer for a whole word than for one site.
     pub(crate) fn is_flat(&self) -> bool {
-        let is_flat = |part: &Test| matches!(part, Test::Pieces(_)) || matches!(part, Test::In(it) if it.is_wordwise());
+        let is_flat = |part: &Test| {
+            matches!(part, Test::Pieces(_) | Test::Bearing(_)) || matches!(part, Test::In(it) if it.is_wordwise())
+        };
         self.rest.as_ref().is_none_or(|rest| rest.test.all_parts(&is_flat))
     }
 

@@ -268,7 +268,8 @@ impl Sweep {
                         if matches!(&**travel, Travel::Jumps(jumper) if !is_exact && !jumper.is_flat()) {
                             plan.uncounted.push((pieces, None));
                         }
-                        let comes_late = matches!(&**travel, Travel::Slides(slider) if slider.comes_late);
+                        let (Travel::Jumps(Jumper { comes_late, .. }) | Travel::Slides(Slider { comes_late, .. })) =
+                            **travel;
                         plan.others_if_seen.extend(comes_late.then(|| (pieces, part.rule.clone())));
                         plan.groups.push(Group {
                             comes_late,

@@ -1,9 +1,12 @@
-//! Tables for whatever depends only on one variable, such as a site, on who is to move or who is next, and on a throw.
+//! Tables for whatever depends only on one variable, such as a site, on who is to move or who is next, and on a throw
+//! or a second site.
 
 use std::sync::atomic::{AtomicI16, AtomicI32, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
-use crate::ir::{ByVariable, Chance, Cond, Int, Key, Machine, Reads, Region, RegionForm, Rules, Seat, Setting, Var};
+use crate::ir::{
+    ByVariable, Chance, Cond, CondForm, Int, Key, Machine, Reads, Region, RegionForm, Rules, Seat, Setting, Var,
+};
 use crate::state::{Layer, SiteSet};
 
 /// Larger tables would slow compiling, and not stay in the cache.
@@ -22,6 +25,19 @@ struct Table<T> {
 impl<T: Copy> Table<T> {
     /// `None` if the expression reads more, or fails: a fault belongs to the moment when the rule is reached.
     fn new(setting: &Setting, rules: &Rules, reads: Reads, eval: impl Fn(&mut Machine) -> T) -> Option<Self> {
+        // Questions about geometry fail on the sites of a hand.
+        let (all, board) = (setting.layout.numbered(), setting.layout.default_layer().count());
+        Self::up_to(all, setting, rules, reads, &eval)
+            .or_else(|| (board < all).then(|| Self::up_to(board, setting, rules, reads, &eval))?)
+    }
+
+    fn up_to(
+        width: usize,
+        setting: &Setting,
+        rules: &Rules,
+        reads: Reads,
+        eval: impl Fn(&mut Machine) -> T,
+    ) -> Option<Self> {
         let var = [Var::From, Var::To, Var::Between, Var::Site].into_iter().find(|&var| reads.uses(var))?;
         let others = reads ^ Reads::var(var);
         let (seat, rows) = match others {
@@ -30,7 +46,6 @@ impl<T: Copy> Table<T> {
             _ if others.is_empty() => (Seat::Mover, 1),
             _ => return None,
         };
-        let width = setting.layout.numbered();
         if width * rows as usize > MAX_ENTRIES {
             return None;
         }
@@ -50,7 +65,7 @@ impl<T: Copy> Table<T> {
     }
 }
 
-/// A table that also goes by a throw. Few of its entries are ever wanted, so each is worked out when it is.
+/// A table that also goes by a throw or a second site. Few of its entries are ever wanted, so each is worked out when it is.
 struct ByThrow {
     key: Key,
     values: OnceLock<Box<[AtomicI16]>>,
@@ -97,7 +112,8 @@ pub(crate) fn int(setting: &Setting, rules: &Rules, int: Int) -> Int {
 }
 
 pub(crate) fn cond(setting: &Setting, rules: &Rules, cond: Cond) -> Cond {
-    if let Some(table) = ByThrow::new(setting, cond.reads()) {
+    let is_at_hand = matches!(cond.form(), CondForm::Compare(_, Int::Var(_), Int::Var(_)));
+    if let Some(table) = ByThrow::new(setting, cond.reads()).filter(|_| !is_at_hand) {
         return cond.clone().tested_by(move |m| table.get(m, |m| cond.eval(m).into()) != 0);
     }
     match Table::new(setting, rules, cond.reads(), |m| cond.eval(m)) {
@@ -109,7 +125,7 @@ pub(crate) fn cond(setting: &Setting, rules: &Rules, cond: Cond) -> Cond {
 pub(crate) fn region(setting: &Setting, _: &Rules, region: Region) -> Region {
     // A region with a test of its own may hold sites that it does not list.
     let is_slow = !region.is_wordwise() && !matches!(region.form(), RegionForm::Computed(_, Some(_)));
-    match Key::new(setting, region.reads()).filter(|key| is_slow && key.count() <= 4 * MAX_ENTRIES) {
+    match Key::new(setting, region.reads()).filter(|key| is_slow && key.count() <= 8 * MAX_ENTRIES) {
         Some(key) => Region::with_form(region.reads(), RegionForm::Remembered(region, Arc::new(ByVariable::new(key)))),
         None => region,
     }
@@ -117,7 +133,8 @@ pub(crate) fn region(setting: &Setting, _: &Rules, region: Region) -> Region {
 
 /// The sites for which a condition holds when one of these variables names them, if nothing else on the board matters.
 pub(super) fn sites(setting: &Setting, rules: &Rules, cond: &Cond, vars: [Var; 2]) -> Option<Region> {
-    let table = Table::new(setting, rules, cond.reads(), |m| cond.eval(m)).filter(|table| vars.contains(&table.var))?;
+    let table = Table::up_to(setting.layout.numbered(), setting, rules, cond.reads(), |m| cond.eval(m))
+        .filter(|table| vars.contains(&table.var))?;
     let holding = |row: &[bool]| (0..).zip(row).filter(|(_, holds)| **holds).map(|(site, _)| site).collect();
     let mut rows: Vec<SiteSet> = table.values.chunks(table.width.max(1)).map(holding).collect();
     let form = if table.stride == 0 { RegionForm::Fixed(rows.pop()?) } else { RegionForm::BySeat(table.seat, rows) };

@@ -165,6 +165,13 @@ fn generated_games_of_stacks_and_armies_play_alike() {
 }
 
 #[test]
+fn generated_games_of_lines_of_sight_tiles_and_walls_play_alike() {
+    let kinds = ["sighting", "sighting", "sighting", "tiling", "walling"];
+    let sources = (0..80).zip(kinds.into_iter().cycle()).map(|(seed, kind)| generated(kind, seed));
+    assert_alike(&sources.collect::<Vec<_>>(), 1, 30);
+}
+
+#[test]
 fn a_blocked_roll_is_not_having_no_moves_in_a_playout() {
     let text = r#"(game "Blocked" (players 2) (equipment {(board (square 2)) (dice num:1) (piece "Disc" Each)})
         (rules (play (do (roll) next:(if (= (count Pips) 6) (move Add (to (sites Empty))))))
@@ -214,7 +221,7 @@ fn draws_evenly(position: &Position) -> bool {
 fn playouts_draw_evenly_from_the_legal_moves() {
     // The races have stacks of like pieces, each of which must be as likely to go as a lone one.
     // The armies have so many moves that one is guessed rather than counted out.
-    let kinds = ["racing", "stacking", "army"];
+    let kinds = ["racing", "stacking", "army", "tiling"];
     let sources = bundled().into_iter().chain((0..12).flat_map(|seed| kinds.map(|kind| generated(kind, seed))));
     for game in sources.map(|source| Game::compile(&source, &Settings::new()).unwrap()) {
         let mut position = game.start(5).unwrap();

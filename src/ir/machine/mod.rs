@@ -299,6 +299,14 @@ impl<'g> Machine<'g> {
         })
     }
 
+    /// The value of a pure expression, or `None` with no fault left behind.
+    pub(crate) fn unless_it_fails<T>(&mut self, work_out: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        let (earlier, fuel) = (self.fault.take(), self.fuel);
+        let value = work_out(self);
+        self.fuel = fuel;
+        std::mem::replace(&mut self.fault, earlier).is_none().then_some(value)
+    }
+
     /// Runs `body`, and then takes back all that it did to the position and the variables.
     #[inline]
     pub(crate) fn trying<T>(&mut self, body: impl FnOnce(&mut Self) -> T) -> T {

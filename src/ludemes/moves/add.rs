@@ -8,12 +8,12 @@ use crate::board::{Absolute, SiteType};
 use crate::check::{Lowered, ludemes};
 use crate::ir::{
     self, Action, Comparison, Cond, CondForm, Features, Field, Headings, Int, Kind, Machine, Marks, Move, Movers,
-    Moves, MovesForm, Placement, Reads, RegionForm, Var,
+    Moves, MovesForm, Placement, Reads, Recipe, RegionForm, Var,
 };
 use crate::ludemes::{Lowerer, PlayerOrRole, SiteOrRegion, speed};
 use crate::optimise::{Course, Footprints, Slider, fold};
 use crate::source::Span;
-use crate::state::{Layer, SiteSet};
+use crate::state::{Layer, Plane, SiteSet};
 
 ludemes!(
     /// Puts a piece on a site.
@@ -138,6 +138,8 @@ struct Adding {
     /// Every number of its region is known to be a site.
     is_on_sites: bool,
     footprints: Footprints,
+    /// By kind, for a large piece in the state that is the recipe's number. Empty if they go one by one.
+    large: Vec<Option<Recipe>>,
     then: Then,
     span: Span,
 }
@@ -204,7 +206,18 @@ fn adding(cx: &mut Lowerer, piece: Option<Pieces>, to: Target, count: Int, then:
     }
     let screen = cx.screen(test, recipe, &[Var::To]);
     let footprints = Footprints::new(cx.setting());
+    let is_by_state = cx.travels_by_tables(layer)
+        && cx.has(Features::LARGE_PIECES)
+        && state.as_ref().is_none_or(|state| !state.reads().contains(Reads::IMPURE));
+    let large = (0..if is_by_state { cx.setting().pieces.len() as u16 } else { 0 }).map(|what| {
+        (Footprints::states(cx.setting(), what) > 0).then(|| {
+            cx.recipe(template, Reads::empty(), true, move |m, sink, _, to, state| {
+                sink.put(m, Action::Add { at: layer.place(to), what, count: 1, marks: Marks::new(state, -1, -1) })
+            })
+        })
+    });
     let adding = Adding {
+        large: large.collect(),
         footprints,
         lands_anywhere,
         is_on_sites,
@@ -281,7 +294,9 @@ impl Adding {
             let Some(what) = checked_piece(m, what, self.span) else { continue };
             // Ludii oddity: a large piece ignores the condition, the effect and the consequence.
             if !m.setting.pieces[usize::from(what)].walks.is_empty() {
-                self.sites.each(m, |m, site| self.offer_large(m, site, what));
+                if !self.offer_large_in_bulk(m, what) {
+                    self.sites.each(m, |m, site| self.offer_large(m, site, what));
+                }
                 continue;
             }
             let mut settled = false;
@@ -345,12 +360,27 @@ impl Adding {
         passes
     }
 
+    /// Like [`Self::offer_large`] on all the sites, for a list that nobody sees. Tells whether it could be done.
+    fn offer_large_in_bulk(&self, m: &mut Machine, what: u16) -> bool {
+        let recipe = self.large.get(usize::from(what)).filter(|_| m.is_unseen());
+        let (Some(Some(recipe)), SiteOrRegion::Region(region)) = (recipe, &self.sites) else { return false };
+        let (wanted, layer) = (self.state.as_ref().map_or(-1, |state| state.eval(m)), self.layer);
+        let room = SiteSet::from_words(m.state.plane(Plane::OCCUPIED).iter().map(|word| !word));
+        region.each_word(m, |m, word, sites| {
+            for state in (0..Footprints::states(m.setting, what)).filter(|&state| wanted == -1 || wanted == state) {
+                let fitting = self.footprints.fitting(m.setting, layer, (what, state), room.words(), word);
+                m.offer_batch(recipe, ir::Origin::Behind(0), word, sites & fitting, state as i16);
+            }
+            !m.has_enough()
+        });
+        true
+    }
+
     /// Offers a large piece in each state in which it fits on empty cells.
     fn offer_large(&self, m: &mut Machine, site: i32, what: u16) {
         let (setting, layer) = (m.setting, self.layer);
-        let (piece, wanted) =
-            (&setting.pieces[usize::from(what)], self.state.as_ref().map_or(-1, |state| state.eval(m)));
-        for state in (0..4 * piece.walks.len() as i32).filter(|&state| wanted == -1 || wanted == state) {
+        let wanted = self.state.as_ref().map_or(-1, |state| state.eval(m));
+        for state in (0..Footprints::states(setting, what)).filter(|&state| wanted == -1 || wanted == state) {
             let cells = self.footprints.of(setting, layer, what, site, state);
             if !cells.is_empty() && cells.iter().all(|&cell| m.top(layer, cell).count == 0) {
                 let action = Action::Add { at: layer.place(site), what, count: 1, marks: Marks::new(state, -1, -1) };

@@ -109,6 +109,7 @@ impl Enclosing {
         let mut explored = SiteSet::new();
         self.all_around(m, from, |m, seed| {
             if !explored.contains(seed as i32)
+                && !(gaps <= 0 && self.needs_wall && self.lacks_only_a_wall(m, seed, &mut explored))
                 && (self.member.holds(m, seed as i32) || (gaps > 0 && self.is_vacant(m, seed)))
                 && let Some(group) = self.sealed_group(m, seed, gaps, &mut explored)
                 && (!self.needs_wall || self.is_walled(m, &group))
@@ -146,23 +147,45 @@ impl Enclosing {
         Some(group)
     }
 
-    /// Whether the sites round a group can be walked in one chain, always taking the first step that is left.
+    /// A quick test, by the planes, that the group of a site is sealed but not walled in. It then counts as explored.
+    fn lacks_only_a_wall(&self, m: &Machine, seed: Site, explored: &mut SiteSet) -> bool {
+        let (Some(adjacency), Some(members)) = (&self.adjacency, self.member.covers()) else { return false };
+        let (members, words) = (members.now(&m.state), 0..self.course.layer.words().len() as u32);
+        let members = SiteSet::from_words(words.map(|word| members.word(&m.state, word)));
+        let beside = adjacency.beside(seed as i32).iter().find(|&&site| !members.contains(site as i32));
+        let Some(&first) = beside.filter(|_| members.contains(seed as i32)) else { return false };
+        let group = adjacency.flood(seed, members.words());
+        let mut wall = SiteSet::first(self.course.layer.count());
+        wall.subtract(members.words());
+        wall.intersect_with(adjacency.around(&group).words());
+        let lacks = !wall.iter().any(|site| self.is_vacant(m, site as Site)) && !self.is_chain(m, first, wall);
+        explored.union_with(if lacks { group.words() } else { &[] });
+        lacks
+    }
+
     fn is_walled(&self, m: &mut Machine, group: &[Site]) -> bool {
-        let mut wall = Group::new();
+        let (inside, mut wall, mut first) = (SiteSet::from(group), SiteSet::new(), None);
         for &site in group {
             self.all_around(m, site, |_, next| {
-                wall.extend((!group.contains(&next) && !wall.contains(&next)).then_some(next));
+                if !inside.contains(next as i32) {
+                    wall.insert(next as i32);
+                    first.get_or_insert(next);
+                }
                 true
             });
         }
-        let (sites, Some(mut here)) = (m.setting.sites(self.course.layer), wall.first().copied()) else { return false };
-        while wall.len() > 1 {
-            let Some(&next) = sites.steps(here, Absolute::All).iter().find(|next| wall.contains(next)) else {
-                return false;
-            };
-            wall.retain(|site| *site != here);
-            here = next;
+        first.is_some_and(|first| self.is_chain(m, first, wall))
+    }
+
+    /// Whether some sites can be walked in one chain from one of them, always taking the first step that is left.
+    fn is_chain(&self, m: &Machine, mut here: Site, mut left: SiteSet) -> bool {
+        let sites = m.setting.sites(self.course.layer);
+        loop {
+            left.remove(here as i32);
+            match sites.steps(here, Absolute::All).iter().find(|&&next| left.contains(next as i32)) {
+                Some(&next) => here = next,
+                None => return left.is_empty(),
+            }
         }
-        true
     }
 }

@@ -68,7 +68,14 @@ ludemes!(
         let outer = from.sites.reads() | to.sites.reads().binding(&[Var::From]) | effect.reads_before();
         let (mover, may_leave, rotations) = (mover.map(|role| cx.role(role)), from.cond, to.rotations);
         let screen = cx.screen(landing, recipe, &[Var::From, Var::To]);
+        let by_state = cx.travels_by_tables(layers[1]) && cx.has(Features::LARGE_PIECES) && effect.rule.is_none();
+        let large = by_state.then(|| {
+            cx.recipe(template, Reads::empty(), true, move |m, sink, from, to, state| {
+                sink.put(m, turning(layers, from, to, state));
+            })
+        });
         let moving = Moving {
+            large,
             layers,
             targets: to.sites,
             may_leave,
@@ -184,6 +191,13 @@ struct Moving {
     /// The bits of the first word that it can move to.
     first_sites: u64,
     footprints: Footprints,
+    /// Puts a large piece down in the state that is its number, if no effect goes with that.
+    large: Option<Recipe>,
+}
+
+fn turning([source, target]: [Layer; 2], from: i32, to: i32, state: i32) -> Action {
+    let marks = Marks::new(state, -1, -1);
+    Action::Move { from: source.place(from), to: target.place(to), from_level: -1, to_level: -1, marks }
 }
 
 impl Moving {
@@ -376,33 +390,47 @@ impl Moving {
     /// Offers each way in which a large piece fits on the targets and the cells that it leaves.
     #[inline(never)]
     fn move_large(&self, m: &mut Machine, from: i32) {
-        let (setting, [source, layer], top) = (m.setting, self.layers, m.top(self.layers[0], from));
-        let (piece, cells) = (&setting.pieces[usize::from(top.what)], setting.sites(layer));
-        let mut anchors = Vec::new();
-        self.targets.each(m, |_, to| anchors.push(to));
-        anchors.extend(piece.footprint(cells, from, top.state).into_iter().skip(1));
+        let (setting, layer, top) = (m.setting, self.layers[1], m.top(self.layers[0], from));
+        let piece = &setting.pieces[usize::from(top.what)];
+        let targets = match &self.targets {
+            SiteOrRegion::Site(site) => SiteSet::from_iter([site.eval(m)]),
+            SiteOrRegion::Region(region) => region.eval(m),
+        };
+        let under = piece.footprint(setting.sites(layer), from, top.state);
+        let under = under.get(1..).unwrap_or(&[]);
         let room: SiteSet = match piece.domino {
             Some(_) if m.state.turn.plies == 0 => SiteSet::first(layer.count()),
             Some(_) => m.state.list(List::LINE_OF_PLAY).iter().copied().collect(),
-            None => anchors.iter().copied().chain([from]).collect(),
+            None => {
+                let mut room = targets.clone();
+                room.extend(under.iter().copied().chain([from]));
+                room
+            }
         };
-        for (to, state) in
-            anchors.into_iter().flat_map(|to| (0..4 * piece.walks.len() as i32).map(move |state| (to, state)))
-        {
+        let states = 0..Footprints::states(setting, top.what);
+        if let Some(recipe) = self.large.as_ref().filter(|_| m.is_unseen()) {
+            // A cell that is in both sets is two moves.
+            for anchors in [&targets, &under.iter().copied().collect()] {
+                for (word, &sites) in (0..).zip(anchors.words()).filter(|(_, sites)| **sites != 0) {
+                    for state in states.clone() {
+                        let unmoved = u64::from(state == top.state && from as u32 / 64 == word) << (from & 63);
+                        let fitting = self.footprints.fitting(setting, layer, (top.what, state), room.words(), word);
+                        m.offer_batch(recipe, ir::Origin::Site(from), word, sites & fitting & !unmoved, state as i16);
+                    }
+                }
+            }
+            return;
+        }
+        let anchors = targets.iter().chain(under.iter().copied());
+        for (to, state) in anchors.flat_map(|to| states.clone().map(move |state| (to, state))) {
             let covered = self.footprints.of(setting, layer, top.what, to, state);
             if !covered.is_empty()
                 && covered.iter().all(|&cell| room.contains(cell))
                 && (to, state) != (from, top.state)
             {
-                let (start, marks) = (m.actions.len(), Marks::new(state, -1, -1));
+                let start = m.actions.len();
                 Sink::List.put_effect(m, &self.effect.rule, from, to);
-                m.actions.push(Action::Move {
-                    from: source.place(from),
-                    to: layer.place(to),
-                    from_level: -1,
-                    to_level: -1,
-                    marks,
-                });
+                m.actions.push(turning(self.layers, from, to, state));
                 m.offer_built(Move { from: from as i16, to: to as i16, ..self.screen.recipe.template }, start);
             }
         }

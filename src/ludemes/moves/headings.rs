@@ -3,11 +3,11 @@
 use std::sync::OnceLock;
 
 use super::clauses::{Between, Origin, Target, Then};
-use crate::board::{Absolute, Relation, Site, Sites};
+use crate::board::{Absolute, Directions, Relation, Site, Sites, Table};
 use crate::check::{choice, ludemes};
-use crate::ir::{Cond, Features, Headings, Int, Moves, Range, Reads, Var, Viewpoint};
+use crate::ir::{Features, Headings, Int, Machine, Moves, Range, Reads, Var, Viewpoint};
 use crate::ludemes::Lowerer;
-use crate::state::SiteSet;
+use crate::state::{Layer, SiteSet};
 
 choice!(
     enum AtEachEnd {
@@ -36,41 +36,32 @@ ludemes!(
             AtEachEnd::Target(to) => (to.cond, to.apply.effect.unwrap_or_else(Moves::nothing)),
             AtEachEnd::Moves(moves) => (None, moves),
         };
-        let reachable = cx.sieve(layer, reachable.unwrap_or(Cond::always(true)), [Var::To; 2]);
-        let goes_by_facing =
-            cx.optimises() && matches!(directions, Headings::Relative(..)) && !cx.has(Features::ROTATION);
-        let by_facing = vec![OnceLock::new(); if goes_by_facing { Absolute::VALUES.len() } else { 0 }];
+        let reachable = reachable.filter(|cond| cond.constant() != Some(true));
+        let reachable = reachable.map(|cond| cx.sieve(layer, cond, [Var::To; 2]).on_board());
+        let compass = Compass::new(cx, layer, directions);
         let strays =
             range.max.constant().zip(moves.strays()).map(|(steps, more)| more.saturating_add(steps.max(0) as u32));
         let strays = strays.filter(|_| layer.is_default() && !moves.reads().contains(Reads::IMPURE));
         let start = if let Int::Var(var) = origin { Some(var) } else { None };
         let rule = cx.rule(Reads::FROM | Reads::TO, &[Var::Between], move |m| {
-            let (sites, (min, max), piece_at, came_to) =
-                (m.setting.sites(layer), range.eval(m), m.vars[Var::From], m.vars[Var::To]);
-            let Some(site) = sites.checked(origin.eval(m)) else { return };
-            let leads = |heading: &&_| sites.steps(piece_at as Site, **heading).contains(&(came_to as Site));
-            let travelled = sites.directions(Relation::All).iter().filter(|_| came_to != -1).rfind(leads).copied();
-            let facing = travelled.or(m.setting.pieces[usize::from(m.top(layer, piece_at).what)].facing);
-            let facing = facing.unwrap_or(Absolute::N);
-            let mut resolve = || directions.seen_from(m, Viewpoint { layer, site, facing: Some(facing) });
-            let headings = match by_facing.get(facing as usize) {
-                Some(known) => known.get_or_init(resolve),
-                None => &resolve(),
-            };
-            m.keeping([Var::To], |m| {
-                for ray in headings.iter().flat_map(|&heading| sites.radials(site, heading)) {
-                    for (distance, to) in (1..=max).zip(ray[1..].iter().map(|&to| to as i32)) {
-                        let on_the_way = between.cond.as_ref().filter(|_| distance < min);
-                        if on_the_way.is_some_and(|open| !m.with(Var::Between, to, |m| open.eval(m)))
-                            || !reachable.holds(m, to)
-                        {
-                            break;
-                        } else if distance >= min && !m.has_enough() {
-                            moves.generate(m);
-                        }
+            let (min, max) = range.eval(m);
+            let Some(site) = m.setting.sites(layer).checked(origin.eval(m)) else { return };
+            let outer = m.vars[Var::To];
+            compass.each_ray(m, site, max, |m, ray| {
+                for (distance, to) in (1..).zip(ray.iter().map(|&to| to as i32)) {
+                    let on_the_way = between.cond.as_ref().filter(|_| distance < min);
+                    if on_the_way.is_some_and(|open| !m.with(Var::Between, to, |m| open.eval(m))) {
+                        break;
+                    }
+                    m.vars[Var::To] = to;
+                    if reachable.as_ref().is_some_and(|reachable| !reachable.holds(m, to)) {
+                        break;
+                    } else if distance >= min && !m.has_enough() {
+                        moves.generate(m);
                     }
                 }
             });
+            m.vars[Var::To] = outer;
         });
         let rule = match (start, strays) {
             (Some(Var::To), _) => rule.straying(strays),
@@ -82,6 +73,62 @@ ludemes!(
         Ok(rule.followed_by(then))
     }
 );
+
+/// The lines that a loop follows.
+struct Compass {
+    layer: Layer,
+    directions: Headings,
+    /// By the way that is forward; empty unless nothing else decides the directions.
+    by_facing: Vec<OnceLock<Directions>>,
+    /// By site, its neighbours and the direction of each, with the one that counts for a neighbour first.
+    bearings: OnceLock<Table<(Site, Absolute)>>,
+}
+
+impl Compass {
+    fn new(cx: &Lowerer, layer: Layer, directions: Headings) -> Self {
+        let goes_by_facing =
+            cx.optimises() && matches!(directions, Headings::Relative(..)) && !cx.has(Features::ROTATION);
+        let by_facing = vec![OnceLock::new(); if goes_by_facing { Absolute::VALUES.len() } else { 0 }];
+        Self { layer, directions, by_facing, bearings: OnceLock::new() }
+    }
+
+    /// The way from `(from)` to `(to)`, if they are neighbours, and otherwise the way that the piece faces.
+    #[inline]
+    fn forward(&self, m: &Machine, sites: &Sites) -> Absolute {
+        let bearings = self.bearings.get_or_init(|| {
+            let ways = sites.directions(Relation::All).iter().rev();
+            let from =
+                |site| ways.clone().flat_map(move |&way| sites.steps(site, way).iter().map(move |&to| (to, way)));
+            (0..sites.count() as Site).map(from).collect()
+        });
+        let (from, to) = (m.vars[Var::From], m.vars[Var::To] as Site);
+        let travelled = bearings.get(from as Site).iter().find(|bearing| bearing.0 == to).map(|bearing| bearing.1);
+        travelled.or(m.setting.pieces[usize::from(m.top(self.layer, from).what)].facing).unwrap_or(Absolute::N)
+    }
+
+    /// Calls `visit` with up to so many sites of each line from a site, without that site.
+    #[inline(always)]
+    fn each_ray(&self, m: &mut Machine, site: Site, most: i32, mut visit: impl FnMut(&mut Machine, &[Site])) {
+        let (sites, computed) = (m.setting.sites(self.layer), &mut None);
+        let headings: &[Absolute] = match &self.directions {
+            Headings::Fixed(headings) => headings,
+            directions => {
+                let facing = self.forward(m, sites);
+                let mut resolve =
+                    || directions.seen_from(m, Viewpoint { layer: self.layer, site, facing: Some(facing) });
+                match self.by_facing.get(facing as usize) {
+                    Some(known) => known.get_or_init(resolve),
+                    None => computed.insert(resolve()),
+                }
+            }
+        };
+        for &heading in headings {
+            for ray in sites.radials(site, heading) {
+                visit(m, &ray[1..ray.len().min(most.max(0) as usize + 1)]);
+            }
+        }
+    }
+}
 
 /// The sites that so many steps in any directions can reach.
 fn within(sites: &Sites, from: Site, steps: u32) -> SiteSet {

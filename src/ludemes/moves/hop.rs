@@ -41,9 +41,15 @@ ludemes!(
         }
         // Ludii oddity: a `between` without a condition finds no hurdle.
         let between = between.unwrap_or(Between { cond: Some(Cond::always(true)), ..Between::default() });
-        let effects = Arc::new(Effects { layer, on_hurdle: between.apply.rule(), on_landing: to.apply.effect, stack });
+        let (on_hurdle, on_landing) = (between.apply.rule(), to.apply.effect);
+        // A hop over one site leaves `(between)` on that, so an effect that reads it need not be built at once.
+        let names_hurdle = cx.optimises()
+            && (on_hurdle.is_none() && between.range.is_none() && to.apply.cond.is_none())
+            && reads_of(&on_landing).uses(Var::Between)
+            && !cx.reads().contains(Reads::IMPURE);
+        let effects = Arc::new(Effects { layer, on_hurdle, on_landing, stack, names_hurdle });
         let unbound = (reads_of(&effects.on_hurdle) | reads_of(&effects.on_landing)).binding(&[Var::From, Var::To]);
-        let unbound = if effects.on_hurdle.is_some() { unbound.binding(&[Var::Between]) } else { unbound };
+        let unbound = if effects.sets_between() { unbound.binding(&[Var::Between]) } else { unbound };
         let can_act = (effects.on_hurdle.is_none() || effects.on_landing.is_none()) && !cx.has(Features::CROSSED);
         let built = Arc::clone(&effects);
         let mut hopping = Hopping {
@@ -87,12 +93,19 @@ struct Effects {
     on_hurdle: Option<Moves>,
     on_landing: Option<Moves>,
     stack: bool,
+    /// The effect on landing sees `(between)` on the hurdle, although there is no effect on that.
+    names_hurdle: bool,
 }
 
 impl Effects {
     #[inline]
+    fn sets_between(&self) -> bool {
+        self.on_hurdle.is_some() || self.names_hurdle
+    }
+
+    #[inline]
     fn put(&self, m: &mut Machine, sink: Sink, from: i32, to: i32, hurdle: &[Site]) {
-        if self.on_hurdle.is_some() {
+        if self.sets_between() {
             m.keeping([Var::Between], |m| {
                 for &site in hurdle.iter().rev() {
                     m.vars[Var::Between] = site as i32;
@@ -144,6 +157,7 @@ impl Hopping {
         };
         let (hurdle, reads) = (Some(self.hurdle.clone()), self.course.headings.reads());
         Jumper::new(cx.setting(), reads, hurdle, self.open.clone(), self.recipe.clone(), jumps)
+            .map(|jumper| jumper.coming_late(self.effects.names_hurdle))
     }
 
     fn vicinities(&self, cx: &Lowerer) -> Option<ByFacing<Vicinity>> {
@@ -195,6 +209,14 @@ impl Hopping {
 
     #[inline(never)]
     fn walk(&self, m: &mut Machine, from: i32, [before, min, max, after]: [i32; 4], tests: (impl Test, impl Test)) {
+        if min > 0 && max > 0 && self.course.is_fixed() {
+            m.vars[Var::From] = from;
+            return self.course.each_ray(m, from as Site, |m, ray| {
+                if let Some(start) = find_hurdle(m, ray, before, tests) {
+                    self.clear_hurdle(m, ray, start, (min as usize, max as usize), after, tests);
+                }
+            });
+        }
         let sites = m.setting.sites(self.course.layer);
         self.course.with_directions(m, from as Site, |m, directions| {
             m.vars[Var::From] = from;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::clauses::{Between, Origin, Target, Then};
 use super::push_crossings;
 use super::step::{CHANGING, Start, journey, note_travel, offer_from_level, travelling};
-use crate::board::{Site, Track};
+use crate::board::{Site, Table, Track};
 use crate::check::ludemes;
 use crate::ir::{Action, Cond, Features, Headings, Int, Kind, Machine, Move, Moves, Range, Recipe, Region, Sink, Var};
 use crate::ludemes::Lowerer;
@@ -67,13 +67,17 @@ ludemes!(
         };
         let outer = sliding.range.min.reads();
         if let Some(name) = track {
+            let must_loop = name == LOOPED_TRACKS;
+            let tracks =
+                cx.setting().board.tracks.iter().enumerate().filter(|(_, track)| must_loop || track.name == name);
+            let starts = starts_by_site(tracks, cx.setting().layout.places());
             let rule = cx.rule(outer | origin.reads(), &[Var::From, Var::To, Var::Between], move |m| {
                 m.keeping([Var::From, Var::To, Var::Between], |m| {
                     m.vars[Var::From] = origin.eval(m);
                     if from.cond.as_ref().is_none_or(|cond| cond.eval(m)) {
-                        let tracks =
-                            m.setting.board.tracks.iter().filter(|track| name == LOOPED_TRACKS || track.name == name);
-                        tracks.for_each(|track| sliding.along(m, track, name == LOOPED_TRACKS));
+                        for &(track, stop) in starts.get(m.vars[Var::From] as u32) {
+                            sliding.along(m, &m.setting.board.tracks[track], stop, must_loop);
+                        }
                     }
                 });
             });
@@ -205,30 +209,43 @@ impl Sliding {
         }
     }
 
-    fn along(&self, m: &mut Machine, track: &Track, must_loop: bool) {
+    fn along(&self, m: &mut Machine, track: &Track, first: usize, must_loop: bool) {
         let (from, (min, max), stops) = (m.vars[Var::From], self.range.eval(m), &track.stops);
-        for first in stops.iter().filter(|stop| stop.site == from) {
-            let (mut here, mut looped) = (first, first.bump > 0);
-            for distance in (1..stops.len() as i32).take_while(|&distance| distance <= max) {
-                let (to, Some(next)) = (here.next, stops.get(here.next_index as usize)) else { break };
-                m.vars[Var::To] = to;
-                if (looped || !must_loop) && min <= distance {
-                    if self.stop.as_ref().is_some_and(|stop| stop.holds(m, to)) {
-                        m.offer_recipe(&self.recipe, from, to, -1);
-                        break;
-                    } else if self.allowed.as_ref().is_none_or(|allowed| allowed.eval(m)) {
-                        // Ludii oddity: on a track, a piece may stop on the site that blocks it.
-                        m.offer(
-                            self.recipe.template.between(self.layer.on, from, to),
-                            journey(self.layer, from, to, -1, false),
-                        );
-                    }
-                }
-                if !self.open.holds(m, to) {
+        let (mut here, mut looped) = (&stops[first], stops[first].bump > 0);
+        for distance in 1..(stops.len() as i32).min(max.saturating_add(1)) {
+            let (to, Some(next)) = (here.next, stops.get(here.next_index as usize)) else { break };
+            m.vars[Var::To] = to;
+            if (looped || !must_loop) && min <= distance {
+                if self.stop.as_ref().is_some_and(|stop| stop.holds(m, to)) {
+                    m.offer_recipe(&self.recipe, from, to, -1);
                     break;
+                } else if self
+                    .allowed
+                    .as_ref()
+                    .is_none_or(|allowed| allowed.constant().unwrap_or_else(|| allowed.eval(m)))
+                {
+                    // Ludii oddity: on a track, a piece may stop on the site that blocks it.
+                    m.offer(
+                        self.recipe.template.between(self.layer.on, from, to),
+                        journey(self.layer, from, to, -1, false),
+                    );
                 }
-                (here, looped) = (next, looped || next.bump > 0);
             }
+            if !self.open.holds(m, to) {
+                break;
+            }
+            (here, looped) = (next, looped || next.bump > 0);
         }
     }
+}
+
+/// For each site, the numbers of the tracks that pass it, each with a stop where it does.
+fn starts_by_site<'a>(tracks: impl Iterator<Item = (usize, &'a Track)>, sites: usize) -> Table<(usize, usize)> {
+    let mut starts = vec![Vec::new(); sites];
+    for (number, track) in tracks {
+        for (index, stop) in track.stops.iter().enumerate() {
+            starts.get_mut(stop.site as usize).into_iter().for_each(|starts| starts.push((number, index)));
+        }
+    }
+    starts.into_iter().collect()
 }

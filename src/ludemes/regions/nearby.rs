@@ -1,14 +1,17 @@
 //! Regions found by setting out from a site: its neighbours, its lines, and where walks from it end.
 
 use super::contents::{Holder, is_board};
-use crate::board::{Absolute, Site, SiteType, Turtle};
+use crate::board::{Absolute, Board, Site, SiteType, Turtle};
 use crate::check::{choice, keywords, ludemes};
 use crate::ir::Role;
-use crate::ir::{Cond, Features, Headings, Int, Machine, Reads, Region, Var};
+use crate::ir::{Cond, Features, Headings, Int, Machine, Reads, Region, Var, bit_in};
 use crate::ludemes::topology::{Adjacency, passing};
 use crate::ludemes::{Lowerer, PlayerNumber, SiteOrRegion};
-use crate::optimise::Sieve;
-use crate::state::{Layer, SiteSet};
+use crate::optimise::{Sieve, Sight};
+use crate::state::{Layer, Plane, SiteSet};
+
+/// With more sites than this, a table of what each touches would slow compiling.
+const MAX_TABULATED: usize = 384;
 
 keywords!(enum Holding "a kind of contents" { Empty, NotEmpty, Own, NotOwn, Enemy, NotEnemy });
 keywords!(enum Sighted "something in sight" { Empty, Farthest, Piece });
@@ -50,9 +53,20 @@ fn on_the_way(reads: Reads) -> Reads {
 fn each_ray(m: &mut Machine, layer: Layer, from: i32, along: &Headings, mut visit: impl FnMut(&mut Machine, &[Site])) {
     let sites = m.setting.sites(layer);
     let Some(from) = sites.checked(from) else { return };
-    for direction in along.at(m, layer, from) {
+    let computed = &mut None;
+    let directions: &[Absolute] = match along {
+        Headings::Fixed(directions) => directions,
+        _ => computed.insert(along.at(m, layer, from)),
+    };
+    for &direction in directions {
         sites.radials(from, direction).for_each(|radial| visit(m, &radial[1..]));
     }
+}
+
+/// Lines as sets of bits, for a region that `reads` the board. Any other goes into a table.
+fn sight(cx: &Lowerer, layer: Layer, reads: Reads, directions: &Headings, reach: i32) -> Option<Sight> {
+    let is_fit = cx.optimises() && layer.is_default() && reads.contains(Reads::SITES) && !reads.contains(Reads::IMPURE);
+    is_fit.then(|| Sight::new(cx.sites(layer), directions, reach.max(0) as usize))?
 }
 
 /// The neighbours of one site of the layer played on, a word at a time.
@@ -268,7 +282,19 @@ ludemes!(
     ) -> Region {
         let (layer, span, origins) = (cx.layer(on), cx.span(), from.region());
         let outer = origins.reads() | directions.reads() | included.reads() | distance.reads();
-        Ok(Region::new(outer | (stop.reads() | stop_included.reads()).binding(&[Var::To]), move |m| {
+        let reads = outer | (stop.reads() | stop_included.reads()).binding(&[Var::To]);
+        if let (Some(false), Some(with_stop), Some(reach)) =
+            (included.constant(), stop_included.constant(), distance.constant())
+            && let Some(sight) = sight(cx, layer, reads, &directions, reach)
+            && let Some(stop) = Some(cx.sieve(layer, stop.clone(), [Var::To; 2]).on_board()).filter(Sieve::is_flat)
+        {
+            return Ok(sight.region(reads, move |m, sight| {
+                let obstacles = [0, 1].map(|word| stop.pass(m, word, layer.board_bits(word)));
+                let seen = sight.seen(origins.first_words(m), obstacles);
+                if with_stop { seen } else { [seen[0] & !obstacles[0], seen[1] & !obstacles[1]] }
+            }));
+        }
+        Ok(Region::new(reads, move |m| {
             let (origins, reach, mut found) = (origins.eval(m), distance.eval(m).max(0) as usize, SiteSet::new());
             for origin in origins.iter() {
                 if !m.spend(1, span) {
@@ -304,6 +330,21 @@ ludemes!(
     ) -> Region {
         // Ludii oddity: the type of site is ignored.
         let layer = cx.layer(None);
+        let reads = cx.reads() | at.reads() | Reads::SITES;
+        let is_by_planes = !cx.has(Features::LOOSE_SITES | Features::LARGE_PIECES);
+        if let Some(sight) = is_by_planes.then(|| sight(cx, layer, reads, &directions, i32::MAX)).flatten() {
+            return Ok(sight.region(reads, move |m, sight| {
+                let (from, pieces) =
+                    (at.eval(m), m.state.words_at::<2>(Plane::OCCUPIED.offset(m.setting.dimensions())));
+                let seen = sight.seen([0, 1].map(|word| bit_in(word, from)), pieces);
+                let empty = [seen[0] & !pieces[0], seen[1] & !pieces[1]];
+                match wanted {
+                    Sighted::Empty => empty,
+                    Sighted::Farthest => sight.farthest(from, empty),
+                    Sighted::Piece => [seen[0] & pieces[0], seen[1] & pieces[1]],
+                }
+            }));
+        }
         Ok(cx.region(Reads::SITES, move |m| {
             let (from, mut found) = (at.eval(m), SiteSet::new());
             each_ray(m, layer, from, &directions, |m, ray| {
@@ -335,8 +376,7 @@ ludemes!(
             Owner::Player(number) => number.0,
             Owner::Role(role) => cx.role(role),
         });
-        Ok(cx.region(if owner.is_some() { Reads::SITES } else { Reads::empty() }, move |m| {
-            let (board, site) = (&m.setting.board.board, at.eval(m) as Site);
+        let touching = move |board: &Board, site: Site| {
             let mut found = SiteSet::new();
             if wanted == of {
                 let via = if of == SiteType::Edge { SiteType::Vertex } else { SiteType::Edge };
@@ -349,6 +389,15 @@ ludemes!(
             } else {
                 found = board.sites(of).incident(site, wanted).into();
             }
+            found
+        };
+        let origins = cx.setting().layout.layer(of).count();
+        if cx.optimises() && owner.is_none() && origins <= MAX_TABULATED && !at.reads().contains(Reads::IMPURE) {
+            let sets = (0..origins as Site).map(|site| touching(&cx.setting().board.board, site));
+            return Ok(Region::chosen(at, sets.collect()));
+        }
+        Ok(cx.region(if owner.is_some() { Reads::SITES } else { Reads::empty() }, move |m| {
+            let mut found = touching(&m.setting.board.board, at.eval(m) as Site);
             if let Some(owner) = owner.as_ref().map(|owner| owner.eval(m)) {
                 let anyone = owner == m.setting.everybody();
                 found.retain(|site| {

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::Adjacency;
 use crate::board::{Absolute, Relation, Site, SiteType};
 use crate::check::{kind, ludemes};
-use crate::ir::{Cond, Features, Headings, Int, Machine, Range, Reads, Region, Var, Viewpoint};
+use crate::ir::{Cond, Features, Headings, Int, Machine, Range, Reads, Region, RegionForm, Var, Viewpoint};
 use crate::ludemes::moves::{Origin, Target, Then};
 use crate::ludemes::{Lowerer, SiteOrRegion};
 use crate::optimise::Sieve;
@@ -65,7 +65,7 @@ impl Walker {
     /// How many strides lead from a site to the nearest of some others.
     fn distance(&self, m: &mut Machine, start: Site, goals: &SiteSet) -> i32 {
         let mut distance = UNREACHABLE;
-        let Some((adjacency, allowed)) = &self.rings else {
+        let Some(rings) = &self.rings else {
             self.search(m, start, |strides, reached| {
                 if reached.iter().any(|&site| goals.contains(site as i32)) {
                     distance = strides;
@@ -74,6 +74,24 @@ impl Walker {
             });
             return distance;
         };
+        self.spread(m, rings, start, |strides, ring| {
+            if ring.intersects(goals.words()) {
+                distance = strides;
+            }
+            distance == UNREACHABLE
+        });
+        distance
+    }
+
+    /// Like [`Self::search`], a whole ring at a time.
+    #[inline]
+    fn spread(
+        &self,
+        m: &mut Machine,
+        (adjacency, allowed): &(Adjacency, Sieve),
+        start: Site,
+        mut visit: impl FnMut(i32, &SiteSet) -> bool,
+    ) {
         let words = 0..self.layer.words().len() as u32;
         let mut open = SiteSet::from_words(words.map(|word| allowed.pass(m, word, self.layer.board_bits(word))));
         let mut ring = SiteSet::from(&[start][..]);
@@ -81,13 +99,10 @@ impl Walker {
             open.subtract(ring.words());
             ring = adjacency.around(&ring);
             ring.intersect_with(open.words());
-            if ring.is_empty() || !m.spend(ring.len() as i64, self.span) {
-                break;
-            } else if ring.intersects(goals.words()) {
-                return strides;
+            if ring.is_empty() || !m.spend(ring.len() as i64, self.span) || !visit(strides, &ring) {
+                return;
             }
         }
-        distance
     }
 
     fn reads(&self) -> Reads {
@@ -166,6 +181,15 @@ ludemes!(
         let (layer, goals) = (cx.layer(on), to.region());
         let Some(stride) = step else {
             let relation = measured_by(cx, relation);
+            if let RegionForm::Single(goal) = goals.form() {
+                let goal = goal.clone();
+                return Ok(cx.int(Reads::empty(), move |m| {
+                    let (sites, from, goal) = (m.setting.sites(layer), from.eval(m), goal.eval(m));
+                    let steps =
+                        sites.checked(from).and_then(|from| sites.distances_from(from, relation).get(goal as usize));
+                    steps.map_or(0, |&steps| steps as i32)
+                }));
+            }
             return Ok(cx.int(Reads::empty(), move |m| {
                 let (sites, from, goals) = (m.setting.sites(layer), from.eval(m), goals.eval(m));
                 let distances = sites.checked(from).map_or(&[][..], |from| sites.distances_from(from, relation));
@@ -217,11 +241,16 @@ ludemes!(
         let walker = Walker::new(cx, layer, stride, new_rotation);
         Ok(Region::new(from.reads() | distance.reads() | walker.reads() | Reads::SITES, move |m| {
             let (from, (least, most), mut found) = (from.eval(m), distance.eval(m), SiteSet::new());
-            if layer.on_board(from) && least >= 0 {
-                walker.search(m, from as Site, |strides, reached| {
+            match &walker.rings {
+                _ if !layer.on_board(from) || least < 0 => {}
+                Some(rings) => walker.spread(m, rings, from as Site, |strides, ring| {
+                    found.union_with(if strides >= least { ring.words() } else { &[] });
+                    strides < most
+                }),
+                None => walker.search(m, from as Site, |strides, reached| {
                     found.extend(reached.iter().filter(|_| strides >= least).map(|&site| site as i32));
                     strides < most
-                });
+                }),
             }
             found
         }))

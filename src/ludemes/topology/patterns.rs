@@ -1,6 +1,8 @@
 //! Figures traced by a walk, and how sites lie to each other.
 
-use crate::board::{Relation, Site, SiteType, Turtle};
+use std::sync::OnceLock;
+
+use crate::board::{Relation, Site, SiteType, Sites, Table, Turtle};
 use crate::check::{choice, ludemes};
 use crate::ir::{Cond, Int, Ints, Machine, Reads, Region, Var};
 use crate::ludemes::topology::passing;
@@ -15,6 +17,8 @@ struct Pattern {
     from: Int,
     /// What the sites of the walk must hold in turn; if empty, the same as the first.
     kinds: Vec<Int>,
+    /// By site and then by facing, the sites of the walk from the first on; none if it leaves the board.
+    paths: OnceLock<Table<Site>>,
 }
 
 impl Pattern {
@@ -24,7 +28,16 @@ impl Pattern {
             Some(Sequence::One(what)) => vec![what],
             Some(Sequence::Many(kinds)) => kinds,
         };
-        Self { layer: cx.layer(on), walk, from, kinds }
+        Self { layer: cx.layer(on), walk, from, kinds, paths: OnceLock::new() }
+    }
+
+    fn trace(&self, sites: &Sites) -> Table<Site> {
+        let path = |from, facing| {
+            let mut path = vec![from];
+            sites.walk(from, facing, &self.walk, |site| path.push(site)).map(|_| path).unwrap_or_default()
+        };
+        let facings = sites.directions(Relation::Orthogonal);
+        (0..sites.count() as Site).flat_map(|from| facings.iter().map(move |&facing| path(from, facing))).collect()
     }
 
     /// The sites of every turn of the pattern that fits.
@@ -34,14 +47,11 @@ impl Pattern {
         let what_at = |site: Site| i32::from(m.top(self.layer, site as i32).what);
         let Some(from) = sites.checked(from) else { return found };
         kinds.extend(kinds.is_empty().then(|| what_at(from)));
-        for &facing in sites.directions(Relation::Orthogonal).iter().filter(|_| what_at(from) == kinds[0]) {
-            let (mut path, mut wanted, mut fits) = (SiteSet::from(&[from][..]), kinds.iter().cycle().skip(1), true);
-            let end = sites.walk(from, facing, &self.walk, |site| {
-                fits &= wanted.next() == Some(&what_at(site));
-                path.insert(site as i32);
-            });
-            if fits && end.is_some() {
-                found.union_with(path.words());
+        let (paths, facings) =
+            (self.paths.get_or_init(|| self.trace(sites)), sites.directions(Relation::Orthogonal).len() as u32);
+        for path in (0..facings).map(|facing| paths.get(from * facings + facing)) {
+            if path.iter().zip(kinds.iter().cycle()).all(|(&site, &what)| what_at(site) == what) {
+                found.extend(path.iter().map(|&site| site as i32));
             }
         }
         found
