@@ -108,8 +108,9 @@ impl Enclosing {
         }
         let mut explored = SiteSet::new();
         self.all_around(m, from, |m, seed| {
-            if !explored.contains(seed as i32)
-                && !(gaps <= 0 && self.needs_wall && self.lacks_only_a_wall(m, seed, &mut explored))
+            let is_settled = explored.contains(seed as i32)
+                || (gaps <= 0 && self.needs_wall && self.lacks_only_a_wall(m, seed, &mut explored));
+            if !is_settled
                 && (self.member.holds(m, seed as i32) || (gaps > 0 && self.is_vacant(m, seed)))
                 && let Some(group) = self.sealed_group(m, seed, gaps, &mut explored)
                 && (!self.needs_wall || self.is_walled(m, &group))
