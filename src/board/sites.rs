@@ -29,6 +29,7 @@ pub(crate) struct Sites {
     supported: PerRelation<Supported>,
     distances: PerRelation<DistanceRows>,
     sightlines: OnceLock<Vec<OnceLock<Box<[DirectionSet]>>>>,
+    ways: OnceLock<Vec<OnceLock<Table<Absolute>>>>,
     incident: [OnceLock<Table<Site>>; 3],
     coordinates: OnceLock<Coordinates>,
     areas: OnceLock<Areas>,
@@ -58,6 +59,7 @@ impl Sites {
             supported: unbuilt(),
             distances: unbuilt(),
             sightlines: OnceLock::new(),
+            ways: OnceLock::new(),
             incident: unbuilt(),
             coordinates: OnceLock::new(),
             areas: OnceLock::new(),
@@ -278,16 +280,19 @@ impl Sites {
     }
 
     /// Those of `candidates`, which are supported headings, along which a radial from `from` reaches `to`, once for each such radial.
-    pub(crate) fn headings_between(
-        &self,
-        from: Site,
-        to: Site,
-        candidates: &[Absolute],
-    ) -> impl Iterator<Item = Absolute> {
+    fn headings_between(&self, from: Site, to: Site, candidates: &[Absolute]) -> impl Iterator<Item = Absolute> {
         let leading = self.sightlines(from, to);
         candidates.iter().filter(move |&&heading| leading.contains(heading)).flat_map(move |&heading| {
             self.radials(from, heading).filter(move |radial| radial[1..].contains(&to)).map(move |_| heading)
         })
+    }
+
+    /// [`Self::headings_between`] two sites of the board, among all of its headings.
+    #[inline]
+    pub(crate) fn ways_between(&self, from: Site, to: Site) -> &[Absolute] {
+        let rows = self.ways.get_or_init(|| (0..self.count()).map(|_| OnceLock::new()).collect());
+        let ways_to = |to| self.headings_between(from, to, self.directions(Relation::All));
+        rows[from as usize].get_or_init(|| (0..self.count() as Site).map(ways_to).collect()).get(to)
     }
 
     /// The supported headings along which a radial from `from` reaches `to`.

@@ -6,6 +6,9 @@ use super::sifting::{self, bit_in};
 use super::{Among, ByVariable, Code, CodeOf, Cond, Int, Machine, Reads, Run, code, code_of, sifter};
 use crate::state::{Layer, List, SiteSet, bits, count_bits};
 
+/// How many words of a region are worked out on the stack. The edges of a 16x16 board fit.
+const FEW_WORDS: usize = 10;
+
 /// An expression that gives a set of sites.
 #[derive(Clone)]
 pub(crate) struct Region {
@@ -144,7 +147,11 @@ impl Region {
     }
 
     /// The intersection of no regions is empty.
-    pub(crate) fn intersection(parts: Vec<Region>) -> Self {
+    pub(crate) fn intersection(mut parts: Vec<Region>) -> Self {
+        // Tables go first, since each part is asked only about the sites that those before it have.
+        if parts.iter().all(|part| !part.reads.contains(Reads::IMPURE)) {
+            parts.sort_by_key(|part| !part.is_wordwise || part.reads.contains(Reads::SITES));
+        }
         match parts.len() {
             0 | 1 => Self::union(parts),
             _ => Self::with_form(parts.iter().map(Region::reads).collect(), RegionForm::Intersection(parts)),
@@ -265,13 +272,18 @@ impl Region {
     #[inline(never)]
     fn each_of_many_words(&self, m: &mut Machine, mut visit: impl FnMut(&mut Machine, u32, u64) -> bool) -> bool {
         // The visitor may change the variables, so all the words are worked out first.
-        let (few, computed) = (&mut [0; 6], &mut None);
+        let (few, computed) = (&mut [0; FEW_WORDS], &mut None);
         let (first, words) = self.words(m, few, computed);
         (first..).zip(words).all(|(word, &sites)| sites == 0 || visit(m, word, sites))
     }
 
     /// The number of a word, and the words from there on, outside which it has no site.
-    fn words<'a>(&'a self, m: &mut Machine, few: &'a mut [u64; 6], all: &'a mut Option<SiteSet>) -> (u32, &'a [u64]) {
+    fn words<'a>(
+        &'a self,
+        m: &mut Machine,
+        few: &'a mut [u64; FEW_WORDS],
+        all: &'a mut Option<SiteSet>,
+    ) -> (u32, &'a [u64]) {
         let words = match (self.form(), self.width) {
             (RegionForm::Either(cond, branches), _) => return branches[usize::from(cond.eval(m))].words(m, few, all),
             (RegionForm::Single(site), _) => {
@@ -285,7 +297,7 @@ impl Region {
                 Some(sites) => sites.words(),
                 None => all.insert(region.eval(m)).words(),
             },
-            (_, Some(width @ ..=6)) => {
+            (_, Some(width)) if width as usize <= FEW_WORDS => {
                 (0..width).for_each(|word| few[word as usize] = (self.among)(m, word, u64::MAX));
                 &few[..width as usize]
             }

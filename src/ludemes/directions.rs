@@ -38,7 +38,7 @@ ludemes!(
             let Some((from, to)) = sites.checked(from.eval(m)).zip(sites.checked(to.eval(m))) else {
                 return Directions::new();
             };
-            sites.headings_between(from, to, sites.directions(Relation::All)).collect()
+            Directions::from_slice(sites.ways_between(from, to))
         }))
     }
 

@@ -131,6 +131,8 @@ const GRAMMAR: &[(&str, &[&str])] = &[
         "(move Slide $heading (to if:(is Enemy (who at:(to))) $taking))", "(move Slide $way)",
         "(move Step $way (to if:(not (is Friend (who at:(to)))) $taking))", "(move Leap {{F F R F} {F F L F}} (to if:(is Empty (to))))",
         "(move Slide $way (to if:(is Enemy (who at:(to))) (apply if:(!= (what at:(to)) (id \"King\" Next)) (remove (to)))))",
+        "(move Slide $way (to if:(and (is Enemy (who at:(to))) (< (to) (+ (from) 9))) (apply if:(!= (to) (+ (from) 2)) (remove (to)))))",
+        "(move (from) (to (sites To (slide $way (between (min 2)) (to if:(is Enemy (who at:(to))))))))",
         "(move Slide $way (between (max 3)))", "(or $ranging $ranging)",
         "(or (move Step $way (to if:(is Empty (to)))) (move Hop $way (between if:$hurdle $jumping) (to if:(is Empty (to)))))",
         "(forEach Direction $way (to if:(is Empty (to)) (apply (move (from) (to)))))",
@@ -154,6 +156,8 @@ const GRAMMAR: &[(&str, &[&str])] = &[
         "(sites Direction from:(from) $way stop:(is Occupied (to)) stopIncluded:True distance:3)",
         "(sites Direction from:(sites Occupied by:Mover) $way stop:(is Enemy (who at:(to))))",
         "(sites Distance (step $way (to if:(is Empty (to)))) from:(from) (range 2 3))",
+        "(sites Direction from:(from) (directions Cell from:(last From) to:(last To)) distance:(+ 1 (mover)))",
+        "(sites Direction from:(from) $way stop:(is Friend (who at:(to))) distance:(+ 1 (mover)))",
         "(forEach (sites Board) if:$bearing)", "(forEach (sites Empty) if:$bearing)",
     ]),
     ("looking", &[
@@ -164,6 +168,17 @@ const GRAMMAR: &[(&str, &[&str])] = &[
     ("sighting", &["(game \"Sighting\" (players 2) (equipment {(board $board) (hand Each) (piece \"Pawn\" Each $looking)})
         (rules (start {(place \"Pawn1\" (sites Bottom)) (place \"Pawn2\" (sites Top))})
             (play (forEach Piece)) (end (if (no Moves Next) (result Mover $outcome)))))"]),
+    ("trim", &["Edge", "Vertex"]),
+    ("bordering", &[
+        "(move Add (to Edge (sites Empty Edge)))", "(move Add (to Vertex (sites Empty Vertex) if:(is Even (to))))",
+        "(move Add (to Edge (difference (sites Board Edge) (sites Occupied by:All on:Edge)) if:(is Empty Edge (to))))",
+        "(move Add (to (sites Empty) if:(< (count Sites in:(intersection (sites Occupied by:Next on:$trim)
+            (sites Incident $trim of:Cell at:(to)))) 2)))",
+        "(or $bordering $bordering)", "(or $bordering $bordering)",
+    ]),
+    ("fencing", &["(game \"Fencing\" (players 2) (equipment {(board $small) (piece \"Disc\" Each)})
+        (rules (play (or $bordering $bordering))
+            (end (if (or (no Moves Next) (< 9 (count Sites in:(sites Occupied by:Mover on:$trim)))) (result Mover $outcome)))))"]),
     ("field", &["(square 5)", "(rectangle 7 11)", "(square 12)", "(remove (square 6) cells:{8 21})"]),
     ("shape", &["{F}", "{F R F}", "{{F F L F} {F F R F}}"]),
     ("laying", &[

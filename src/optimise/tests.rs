@@ -172,6 +172,11 @@ fn generated_games_of_lines_of_sight_tiles_and_walls_play_alike() {
 }
 
 #[test]
+fn generated_games_on_edges_and_vertices_play_alike() {
+    assert_alike(&(0..30).map(|seed| generated("fencing", seed)).collect::<Vec<_>>(), 1, 30);
+}
+
+#[test]
 fn a_blocked_roll_is_not_having_no_moves_in_a_playout() {
     let text = r#"(game "Blocked" (players 2) (equipment {(board (square 2)) (dice num:1) (piece "Disc" Each)})
         (rules (play (do (roll) next:(if (= (count Pips) 6) (move Add (to (sites Empty))))))

@@ -196,13 +196,16 @@ fn adding(cx: &mut Lowerer, piece: Option<Pieces>, to: Target, count: Int, then:
     let is_on_sites = matches!(&to.sites, SiteOrRegion::Region(region) if matches!(region.form(), RegionForm::Empty(empty) if *empty == layer));
     let lands_anywhere = to.cond.is_none();
     let test = cx.sieve(layer, to.cond.unwrap_or(Cond::always(true)), [Var::To; 2]);
-    let in_bulk = cx.moves_in_bulk(layer) && test.is_free_of(&[]) && doubled.is_none() && count.reads().is_empty();
+    // Adding reads no table of moves, so it is set-wise on every type of site.
+    let obstacle = cx.obstacle_on(cx.setting().layout.default_layer());
+    let in_bulk =
+        cx.optimises() && obstacle.is_none() && test.is_free_of(&[]) && doubled.is_none() && count.reads().is_empty();
     if let SiteOrRegion::Region(_) = to.sites {
         let shape = speed::first([
             (doubled.is_some(), "it has an effect"),
             (!count.reads().is_empty(), "its count depends on the position"),
         ]);
-        cx.note_speed(cx.obstacle_on(layer).or(shape).or(speed::obstacle_in_test(&test)));
+        cx.note_speed(obstacle.or(shape).or(speed::obstacle_in_test(&test)));
     }
     let screen = cx.screen(test, recipe, &[Var::To]);
     let footprints = Footprints::new(cx.setting());

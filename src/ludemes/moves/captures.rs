@@ -177,7 +177,7 @@ ludemes!(
             let Some(from) = sites.checked(origin.eval(m)) else { return };
             let directions = match (&directions, sites.checked(last.from).zip(sites.checked(last.to))) {
                 (Some(directions), _) => directions.at(m, layer, from),
-                (None, Some((from, to))) => sites.headings_between(from, to, sites.directions(Relation::All)).collect(),
+                (None, Some((from, to))) => sites.ways_between(from, to).into(),
                 (None, None) => return,
             };
             acting(m, Technique::Directional, |m| {

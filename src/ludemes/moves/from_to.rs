@@ -327,7 +327,7 @@ impl Moving {
 
     #[inline(always)]
     fn offer_region(&self, m: &mut Machine, region: &Region, from: i32, data: i32) {
-        if let Some(target) = m.target().filter(|_| region.is_wordwise()) {
+        if let Some(target) = m.target().filter(|_| !region.reads().contains(Reads::IMPURE)) {
             return self.offer_target(m, region, from, target, data);
         }
         region.each_word(

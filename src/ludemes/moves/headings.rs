@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use super::clauses::{Between, Origin, Target, Then};
 use crate::board::{Absolute, Directions, Relation, Site, Sites, Table};
 use crate::check::{choice, ludemes};
-use crate::ir::{Features, Headings, Int, Machine, Moves, Range, Reads, Var, Viewpoint};
+use crate::ir::{Cond, Features, Headings, Int, Machine, Moves, Range, Reads, Var, Viewpoint};
 use crate::ludemes::Lowerer;
 use crate::state::{Layer, SiteSet};
 
@@ -38,12 +38,18 @@ ludemes!(
         };
         let reachable = reachable.filter(|cond| cond.constant() != Some(true));
         let reachable = reachable.map(|cond| cx.sieve(layer, cond, [Var::To; 2]).on_board());
+        // The enclosing `(to)` tells which way is forward, so fixed directions need it only if a clause reads it.
+        let before = origin.reads() | range.min.reads() | range.max.reads();
+        let on_the_way = between.cond.as_ref().map_or(Reads::empty(), Cond::reads);
+        let needs_to = !matches!(directions, Headings::Fixed(_)) || (before | on_the_way).uses(Var::To);
+        let bound: &[Var] = if needs_to { &[Var::Between] } else { &[Var::Between, Var::To] };
+        let outer = if needs_to { Reads::FROM | Reads::TO } else { Reads::FROM };
         let compass = Compass::new(cx, layer, directions);
         let strays =
             range.max.constant().zip(moves.strays()).map(|(steps, more)| more.saturating_add(steps.max(0) as u32));
         let strays = strays.filter(|_| layer.is_default() && !moves.reads().contains(Reads::IMPURE));
         let start = if let Int::Var(var) = origin { Some(var) } else { None };
-        let rule = cx.rule(Reads::FROM | Reads::TO, &[Var::Between], move |m| {
+        let rule = cx.rule(outer, bound, move |m| {
             let (min, max) = range.eval(m);
             let Some(site) = m.setting.sites(layer).checked(origin.eval(m)) else { return };
             let outer = m.vars[Var::To];

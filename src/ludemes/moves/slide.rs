@@ -7,7 +7,9 @@ use super::push_crossings;
 use super::step::{CHANGING, Start, journey, note_travel, offer_from_level, travelling};
 use crate::board::{Site, Table, Track};
 use crate::check::ludemes;
-use crate::ir::{Action, Cond, Features, Headings, Int, Kind, Machine, Move, Moves, Range, Recipe, Region, Sink, Var};
+use crate::ir::{
+    Action, Cond, Features, Headings, Int, Kind, Machine, Move, Moves, Range, Reads, Recipe, Region, Sink, Var,
+};
 use crate::ludemes::Lowerer;
 use crate::ludemes::speed;
 use crate::optimise::{Course, Sieve, Slider, Travel};
@@ -62,6 +64,7 @@ ludemes!(
             in_passing: between.apply.rule(),
             trail: between.trail,
             plain: plain && !cx.has(Features::CROSSED),
+            may_skip: cx.optimises() && !cx.reads().contains(Reads::IMPURE),
             stack,
             span: cx.span(),
         };
@@ -114,6 +117,8 @@ struct Sliding {
     recipe: Recipe,
     /// Nothing happens on the way, so the recipe makes the whole move.
     plain: bool,
+    /// Testing a site changes nothing, so the sites that nobody asks about can be left out.
+    may_skip: bool,
     stack: bool,
     span: Span,
 }
@@ -155,14 +160,18 @@ impl Sliding {
         if level < -1 {
             return;
         }
+        let target = m.target().filter(|_| self.may_skip && self.plain);
         self.course.each_ray(m, from as Site, |m, ray| {
+            if target.is_some_and(|target| !ray.contains(&(target as Site))) {
+                return;
+            }
             m.vars[Var::Between] = outer;
             for (distance, &to) in (1..=max).zip(&ray[1..]) {
                 let stops = self.stop.as_ref().is_some_and(|stop| stop.holds(m, to as i32)) && min <= distance;
                 if !stops && !self.open.holds(m, to as i32) {
                     break;
                 }
-                if min <= distance {
+                if min <= distance && target.is_none_or(|target| target == to as i32) {
                     self.offer(m, &ray[..=distance as usize], level, stops);
                 }
                 if stops {

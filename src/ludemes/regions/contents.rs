@@ -9,7 +9,7 @@ use crate::ludemes::topology::Adjacency;
 use crate::ludemes::{Lowerer, PlayerOrRole};
 use crate::optimise::Stock;
 use crate::source::Code;
-use crate::state::{Layer, List, Plane, Players, SiteSet};
+use crate::state::{Layer, List, Plane, Players, SiteSet, bits};
 
 choice!(
     enum Holder {
@@ -117,6 +117,17 @@ impl Occupied {
             return fits(top);
         }
         (!self.must_own_top || search.owners.contains(top.who.into())) && m.state.stack(place).any(fits)
+    }
+
+    /// The same sites, on another layer than the one played on. Only those that are asked about are looked at.
+    fn sitewise(self: std::sync::Arc<Self>, cx: &Lowerer) -> Region {
+        let end = self.scopes.iter().filter_map(|scope| scope.iter().last()).max().map_or(0, |last| last as usize + 1);
+        Region::wordwise(cx.reads() | Reads::SITES, end, move |m, word, candidates| {
+            let Some(search) = self.search(m) else { return 0 };
+            bits(candidates & search.scope.word(word as usize))
+                .filter(|bit| self.holds_at(m, &search, 64 * word as i32 + bit))
+                .fold(0, |found, bit| found | 1 << bit)
+        })
     }
 
     /// The same sites, straight from the planes.
@@ -267,6 +278,8 @@ ludemes!(
             return Ok(cx.region(Reads::SITES, move |m| question.sites(m)));
         } else if cx.optimises() && flat && layer.is_default() && !cx.reads().contains(Reads::IMPURE) {
             return Ok(question.wordwise(cx));
+        } else if cx.optimises() && !layer.is_default() && !cx.reads().contains(Reads::IMPURE) {
+            return Ok(question.sitewise(cx));
         }
         Ok(Region::with_test(
             cx.reads() | Reads::SITES,
@@ -288,7 +301,7 @@ ludemes!(
                 let has_state = |bit: &i32| m.state.site(64 * word as i32 + bit).state == state;
                 match m.state.state_plane(state) {
                     Some(plane) => candidates & m.state.plane_word(plane, word as usize),
-                    None => crate::state::bits(candidates).filter(has_state).fold(0, |found, bit| found | 1 << bit),
+                    None => bits(candidates).filter(has_state).fold(0, |found, bit| found | 1 << bit),
                 }
             }));
         }

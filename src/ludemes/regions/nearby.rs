@@ -4,7 +4,7 @@ use super::contents::{Holder, is_board};
 use crate::board::{Absolute, Board, Site, SiteType, Turtle};
 use crate::check::{choice, keywords, ludemes};
 use crate::ir::Role;
-use crate::ir::{Cond, Features, Headings, Int, Machine, Reads, Region, Var, bit_in};
+use crate::ir::{Cond, Features, Headings, Int, Machine, Reads, Region, RegionForm, Var, bit_in};
 use crate::ludemes::topology::{Adjacency, passing};
 use crate::ludemes::{Lowerer, PlayerNumber, SiteOrRegion};
 use crate::optimise::{Sieve, Sight};
@@ -92,6 +92,38 @@ fn around_one(
         let itself = u64::from(origin as u32 / 64 == word) << (origin & 63);
         let near = candidates & table.word_beside(origin, word) & !itself;
         sieve.as_ref().map_or(near, |sieve| sieve.sift(m, word, near))
+    })
+}
+
+/// The lines from one site of a board of one word, each up to a distance or to before a site that stops it.
+fn along_one_word(
+    cx: &Lowerer,
+    reads: Reads,
+    layer: Layer,
+    (origin, directions): (Int, Headings),
+    distance: Int,
+    stop: Cond,
+) -> Region {
+    let (stop, span) = (Some(stop).filter(|stop| stop.constant() != Some(false)), cx.span());
+    Region::wordwise(reads, layer.count(), move |m, _, candidates| {
+        if !m.spend(1, span) {
+            return 0;
+        }
+        let (origin, reach, mut found) = (origin.eval(m), distance.eval(m).max(0) as usize, 0);
+        m.keeping([Var::To], |m| {
+            each_ray(m, layer, origin, &directions, |m, ray| {
+                for &site in ray.iter().take(reach) {
+                    if let Some(stop) = &stop {
+                        m.vars[Var::To] = site as i32;
+                        if stop.eval(m) {
+                            break;
+                        }
+                    }
+                    found |= 1 << site;
+                }
+            });
+        });
+        candidates & found
     })
 }
 
@@ -293,6 +325,15 @@ ludemes!(
                 let seen = sight.seen(origins.first_words(m), obstacles);
                 if with_stop { seen } else { [seen[0] & !obstacles[0], seen[1] & !obstacles[1]] }
             }));
+        }
+        if let (RegionForm::Single(origin), Some(false), Some(false), ..=64, true) = (
+            origins.form(),
+            included.constant(),
+            stop_included.constant(),
+            layer.count(),
+            cx.optimises() && reads.contains(Reads::SITES) && !reads.contains(Reads::IMPURE),
+        ) {
+            return Ok(along_one_word(cx, reads, layer, (origin.clone(), directions), distance, stop));
         }
         Ok(Region::new(reads, move |m| {
             let (origins, reach, mut found) = (origins.eval(m), distance.eval(m).max(0) as usize, SiteSet::new());
