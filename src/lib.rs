@@ -18,6 +18,7 @@ mod board;
 mod check;
 #[doc(hidden)]
 pub mod cli;
+mod commit;
 mod concepts;
 pub mod distance;
 mod embed;

@@ -223,16 +223,13 @@ fn a_damaged_model_is_refused_with_the_cause() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn a_tournament_resumes_only_while_its_model_is_unchanged() {
     let folder = Folder::new();
     let tournament = "tournament awale --agents m.json,random --games 4 --cache cache --format json";
     folder.write("m.json", written_by_hand(1.0));
     // A page that cannot be saved fails the run at its very end, and so leaves the journal.
-    folder.write("page.html", "");
-    let mut permissions = std::fs::metadata(folder.path("page.html")).unwrap().permissions();
-    permissions.set_readonly(true);
-    std::fs::set_permissions(folder.path("page.html"), permissions).unwrap();
-    assert_refused(&folder, &format!("{tournament} --out page.html"), "read-only");
+    assert_refused(&folder, &format!("{tournament} --out /dev/full"), "cannot write /dev/full");
 
     let wins = |ran: &Ran| ran.json()[0]["matchups"][1]["wins"].clone();
     folder.write("m.json", written_by_hand(-1.0));

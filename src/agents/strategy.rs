@@ -94,15 +94,14 @@ impl Strategy {
         }
     }
 
-    /// `None` if the text does not look like a path. A path may itself hold colons.
+    /// The file that it was read from, if it is a model.
+    pub(crate) fn model_path(&self) -> Option<&Path> {
+        matches!(self.method, Method::Learnt(_)).then(|| Path::new(path_and_setting(&self.written).0))
+    }
+
+    /// `None` if the text does not look like a path.
     fn of_model(text: &str) -> Option<Result<Self, StrategyError>> {
-        let is_file = |path: &str| Path::new(path).is_file();
-        let (path, setting) = match text.rsplit_once(':') {
-            Some((path, setting)) if !is_file(text) && (is_file(path) || setting.contains('=')) => {
-                (path, Some(setting))
-            }
-            _ => (text, None),
-        };
+        let (path, setting) = path_and_setting(text);
         (is_file(path) || path.contains(['/', '\\']) || Path::new(path).extension().is_some()).then(|| {
             let model = Model::read(Path::new(path)).map_err(StrategyError)?;
             Self::plain(text, Method::Learnt(Arc::new(model))).with("a model", &["depth"], setting.into_iter())
@@ -146,6 +145,18 @@ impl Strategy {
             }
         }
         Ok(())
+    }
+}
+
+fn is_file(path: &str) -> bool {
+    Path::new(path).is_file()
+}
+
+/// A path may itself hold colons.
+fn path_and_setting(text: &str) -> (&str, Option<&str>) {
+    match text.rsplit_once(':') {
+        Some((path, setting)) if !is_file(text) && (is_file(path) || setting.contains('=')) => (path, Some(setting)),
+        _ => (text, None),
     }
 }
 

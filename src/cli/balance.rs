@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
+use super::files::{Files, Kind, Target};
 use super::input::{self, GameFlags};
 use super::output::{self, Format, FormatFlag, Out};
 use super::sweep::{SweepFlag, Variant};
@@ -54,8 +55,12 @@ struct Finding {
     suggestion: Option<(Vec<String>, PathBuf)>,
 }
 
-fn is_game_file(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension == "lud")
+/// A name for the suggested game that no file has yet.
+fn unused_name(game: &Path) -> PathBuf {
+    let stem = game.file_stem().unwrap_or_default().display();
+    let numbered = (2..).map(|number| format!("{stem}-balanced-{number}.lud"));
+    let mut names = [format!("{stem}-balanced.lud")].into_iter().chain(numbered).map(PathBuf::from);
+    names.find(|name| name.symlink_metadata().is_err()).unwrap_or_default()
 }
 
 impl Args {
@@ -68,12 +73,12 @@ impl Args {
             self.study.seconds.get_or_insert(SECONDS_IN_A_FOLDER);
         }
         if self.suggest == Some(None) {
-            self.suggest = Some(self.out.take_if(|path| is_game_file(path)));
+            let named = self.out.take_if(|path| Kind::Game.fits(path));
+            self.suggest = Some(named.or_else(|| Some(unused_name(&paths[0]))));
         }
-        if self.out.as_deref().is_some_and(is_game_file) {
-            return Err(Failure::Usage("--out writes a page, so its name should not end in .lud".to_owned()));
-        }
-        self.out.iter().chain(self.suggest.iter().flatten()).try_for_each(|path| output::check_writable(path))?;
+        let mut files = Files::for_games(&paths, &settings).with_agents([&self.study.agent]);
+        let new_game = files.claim_if(self.suggest.clone().flatten().as_deref(), Kind::Game)?;
+        let page_file = files.claim_if(self.out.as_deref(), Kind::Html)?;
 
         let (mut findings, mut status) = (Vec::new(), 0);
         let bar = output::spinner("Games played:");
@@ -98,10 +103,10 @@ impl Args {
                 }),
             }
         }
-        if self.suggest.is_some()
+        if let Some(new_game) = &new_game
             && findings.iter().all(|found| !matches!(found.assessment.verdict(), Verdict::Fair | Verdict::Solo))
         {
-            findings.push(self.suggestion(&findings[0], &settings, &bar)?);
+            findings.push(self.suggestion(&findings[0], &settings, new_game, &bar)?);
         } else if self.suggest.is_some() {
             bar.suspend(|| output::note("The game needs no change, so none is written."));
         }
@@ -111,11 +116,17 @@ impl Args {
                 b.assessment.balance().unwrap_or(-1.0).total_cmp(&a.assessment.balance().unwrap_or(-1.0))
             });
         }
-        self.report(&findings)?;
+        self.report(&findings, page_file)?;
         if status == 0 { Ok(()) } else { Err(Failure::Shown(status)) }
     }
 
-    fn suggestion(&self, before: &Finding, settings: &Settings, bar: &indicatif::ProgressBar) -> Outcome<Finding> {
+    fn suggestion(
+        &self,
+        before: &Finding,
+        settings: &Settings,
+        file: &Target,
+        bar: &indicatif::ProgressBar,
+    ) -> Outcome<Finding> {
         let source = before.variant.game.source();
         let text = expand(source, settings, Wanted::Rules).root.map(|root| root.pretty()).unwrap_or_default();
         let tell = |change: &str, shares: &[f64]| {
@@ -126,21 +137,10 @@ impl Args {
             SuggestError::Play(error) => error.into(),
             SuggestError::Unsuited(why) => Failure::Condition(format!("cannot suggest a start for this game: {why}")),
         })?;
-        let stem = Path::new(&before.path).file_stem().unwrap_or_default().display().to_string();
-        // A name that the user did not choose must not replace a file of theirs.
-        let mut names = (1..).map(|number| {
-            PathBuf::from(format!(
-                "{stem}-balanced{}.lud",
-                if number > 1 { format!("-{number}") } else { String::new() }
-            ))
-        });
-        let path = self.suggest.clone().flatten().or_else(|| names.find(|name| !name.exists())).unwrap_or_default();
+        let path = file.path().to_owned();
         let notes = found.changes.iter().cloned().chain([found.assessment.sentence()]);
         let comment: String = notes.map(|line| format!("// {}\n", line.replace(['\n', '\r'], " "))).collect();
-        output::save(
-            &path,
-            format!("// The start was changed by `gdc balance --suggest`:\n{comment}\n{}", found.text),
-        )?;
+        file.save(format!("// The start was changed by `gdc balance --suggest`:\n{comment}\n{}", found.text))?;
         let variant = Variant { title: format!("{}, changed", before.variant.title), game: found.game };
         Ok(Finding {
             path: path.display().to_string(),
@@ -150,7 +150,7 @@ impl Args {
         })
     }
 
-    fn report(&self, findings: &[Finding]) -> Outcome {
+    fn report(&self, findings: &[Finding], page_file: Option<Target>) -> Outcome {
         let heading = if self.sweep.sweep.is_some() { "item" } else { "game" };
         let entries = findings.iter().map(|found| (found.variant.title.as_str(), &found.assessment));
         let (summary, mut out) =
@@ -172,14 +172,14 @@ impl Args {
         for found in findings.iter().filter(|found| found.variant.game.hides_information()) {
             output::note(format_args!("{}: {HIDDEN_WARNING}", found.variant.title));
         }
-        let Some(path) = &self.out else { return Ok(()) };
+        let Some(file) = page_file else { return Ok(()) };
         let sections = findings.iter().map(|Finding { variant, assessment, .. }| Section {
             title: &variant.title,
             game: &variant.game,
             assessment: Some(assessment),
             matchups: std::slice::from_ref(&assessment.self_play),
         });
-        output::save(path, page("Is it fair?", summary.as_ref(), &sections.collect::<Vec<_>>()))
+        file.save(page("Is it fair?", summary.as_ref(), &sections.collect::<Vec<_>>()))
     }
 }
 

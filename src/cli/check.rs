@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 use serde_json::json;
 
+use super::files::{Files, Kind, Target};
 use super::input::{self, GameFlags};
 use super::output::{self, Format, FormatFlag, Out, counted};
 use super::{Failure, Outcome, speed, trials};
@@ -56,14 +57,17 @@ pub(super) struct Args {
 impl Args {
     pub(super) fn run(self) -> Outcome {
         let (settings, games) = (self.flags.settings()?, input::games_in(&self.paths)?);
-        let mut out = Out::new();
+        if let Some(folder) = self.out.as_ref().filter(|folder| folder.exists() && !folder.is_dir()) {
+            return Err(Failure::Usage(format!("--out takes a folder, and {} is a file", folder.display())));
+        }
+        let (files, mut out) = (Files::for_games(&games, &settings), Out::new());
         if self.format.format == Format::Csv {
             out.csv(["path", "severity", "code", "line", "column", "message"])?;
         }
         let (mut status, mut failed, mut warnings) = (0, 0, 0);
         // In batches, so that results appear as they come and stay in order.
         for batch in games.chunks(64) {
-            let results: Vec<_> = batch.par_iter().map(|game| self.check(game, &settings)).collect();
+            let results: Vec<_> = batch.par_iter().map(|game| self.check(game, &settings, &files)).collect();
             for (game, result) in batch.iter().zip(results) {
                 let (found, compiled) = match result {
                     Ok(found) => found,
@@ -107,7 +111,7 @@ impl Args {
     }
 
     /// What each variant of a game adds to those before it, and the game if its speed is to be explained.
-    fn check(&self, game: &Path, settings: &Settings) -> Outcome<(Vec<Diagnostics>, Option<Game>)> {
+    fn check(&self, game: &Path, settings: &Settings, files: &Files) -> Outcome<(Vec<Diagnostics>, Option<Game>)> {
         let mut source = input::read(game)?;
         if self.fix {
             source = fix(&source, settings)?;
@@ -123,7 +127,7 @@ impl Args {
             if let Some(finding) = playouts.and_then(|playouts| lint::play(&source, &variant, playouts, self.seed)) {
                 let played = finding.diagnostics.without_repeats(&mut seen);
                 if !played.is_empty() {
-                    news.push(played.with_hint(&self.keep(&finding.trial, &source, &variant)?));
+                    news.push(played.with_hint(&self.keep(&finding.trial, &source, &variant, files)?));
                 }
             }
             found.extend(news.into_iter().map(|each| match &flag {
@@ -135,7 +139,7 @@ impl Args {
     }
 
     /// Saves a trial if there is a folder for it, and says how to see it.
-    fn keep(&self, trial: &Trial, source: &Source, settings: &Settings) -> Outcome<String> {
+    fn keep(&self, trial: &Trial, source: &Source, settings: &Settings, files: &Files) -> Outcome<String> {
         let Some(folder) = &self.out else { return Ok("add `--out DIR` to save a trial that shows this".to_owned()) };
         std::fs::create_dir_all(folder)
             .map_err(|error| Failure::Usage(format!("cannot create {}: {error}", folder.display())))?;
@@ -144,7 +148,7 @@ impl Args {
         (source.name(), &settings.options, &settings.ruleset).hash(&mut hasher);
         let stem = Path::new(source.name()).file_stem().unwrap_or_default().to_string_lossy();
         let path = folder.join(format!("{stem}-{:08x}.json", hasher.finish() as u32));
-        let mut file = trials::Writer::new(&path, source, settings)?;
+        let mut file = trials::Writer::new(&files.clone().claim(&path, Kind::Json)?, source, settings)?;
         file.add(trial)?;
         file.finish()?;
         Ok(format!("`gdc replay \"{}\"` shows it", path.display()))
@@ -158,7 +162,7 @@ fn fix(source: &Source, settings: &Settings) -> Outcome<Source> {
     };
     let (fixed, count) = lint::fixed(source, settings);
     if count > 0 {
-        output::save(path, source.as_saved(fixed.text()))?;
+        Target::in_place(path)?.save(source.as_saved(fixed.text()))?;
         output::note(format_args!("Fixed {} in {}", counted(count, "mistake"), path.display()));
     }
     Ok(fixed)

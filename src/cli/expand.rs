@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 
 use super::Outcome;
+use super::files::{Files, Kind};
 use super::input::{self, GameFlags};
-use super::output::{self, Out};
+use super::output::Out;
 
 /// Print a game with its options and defines written out, as a file that stands alone
 #[derive(clap::Args)]
@@ -22,10 +23,11 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) fn run(self) -> Outcome {
-        let source = input::read(&self.game)?;
-        let text = source.expand(&self.flags.settings()?)?;
-        match &self.out {
-            Some(path) => output::refuse_to_replace(path, &source).and_then(|()| output::save(path, text)),
+        let settings = self.flags.settings()?;
+        let out = Files::for_games([&self.game], &settings).claim_if(self.out.as_deref(), Kind::Game)?;
+        let text = input::read(&self.game)?.expand(&settings)?;
+        match out {
+            Some(file) => file.save(text),
             None => Out::new().text(text),
         }
     }

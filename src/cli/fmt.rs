@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::output::{self, Out};
+use super::files::Target;
+use super::output::Out;
 use super::{Failure, Outcome, input};
 
 /// Lay out .lud files in place, keeping their comments and line breaks
@@ -35,7 +36,7 @@ impl Args {
         match source.path() {
             None if !self.check => Out::new().text(source.as_saved(&text)),
             _ if text == source.text() => Ok(()),
-            Some(path) if !self.check => output::save(path, source.as_saved(&text)),
+            Some(path) if !self.check => Target::in_place(path)?.save(source.as_saved(&text)),
             _ => Out::new().line(game.display()).and(Err(Failure::Shown(1))),
         }
     }

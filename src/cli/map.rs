@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
+use super::files::Kind;
 use super::matrix::{csv_lines, phylip_lines};
 use super::output::{self, Format, FormatFlag, Out, counted};
 use super::survey::{Entry, SurveyFlags};
@@ -48,25 +49,10 @@ enum Method {
     Upgma,
 }
 
-#[derive(Clone, Copy)]
-enum Kind {
-    Page,
-    Drawing,
-    Newick,
-    Csv,
-    Phylip,
-}
-
-fn file_and_kind(text: &str) -> Result<(PathBuf, Kind), String> {
-    let kind = match Path::new(text).extension().and_then(|end| end.to_str()).map(str::to_lowercase).as_deref() {
-        Some("html" | "htm") => Kind::Page,
-        Some("svg") => Kind::Drawing,
-        Some("nwk" | "newick") => Kind::Newick,
-        Some("csv") => Kind::Csv,
-        Some("phy" | "phylip") => Kind::Phylip,
-        _ => return Err("the name must end in .html, .svg, .nwk, .csv or .phy".to_owned()),
-    };
-    Ok((text.into(), kind))
+fn file_and_kind(text: &str) -> Result<(PathBuf, Kind), &'static str> {
+    let kinds = [Kind::Html, Kind::Svg, Kind::Newick, Kind::Csv, Kind::Phylip];
+    let kind = kinds.into_iter().find(|kind| kind.fits(Path::new(text)));
+    Ok((text.into(), kind.ok_or("the name must end in .html, .svg, .nwk, .csv or .phy")?))
 }
 
 /// The text of an entry of the metadata, up to its first comma, so that "Ghana, 1900" and "Ghana, 1950" go together.
@@ -84,7 +70,8 @@ fn field(entry: &Entry, name: &str) -> String {
 
 impl Args {
     pub(super) fn run(self) -> Outcome {
-        self.out.iter().try_for_each(|(path, _)| output::check_writable(path))?;
+        let mut files = self.flags.files(&self.paths)?;
+        let targets = self.out.iter().map(|(path, kind)| files.claim(path, *kind)).collect::<Outcome<Vec<_>>>()?;
         let survey = self.flags.survey(&self.paths)?;
         let entries = &survey.entries;
         if entries.len() < 2 {
@@ -104,9 +91,9 @@ impl Args {
             .iter()
             .for_each(|cluster| cluster.iter().for_each(|&game| leaders[game].clone_from(&names[cluster[0]])));
 
-        for (path, kind) in &self.out {
+        for ((path, kind), target) in self.out.iter().zip(targets) {
             let contents = match kind {
-                Kind::Page => Page {
+                Kind::Html => Page {
                     metric: &survey.metric.to_string(),
                     names: &names,
                     matrix: &matrix,
@@ -119,12 +106,12 @@ impl Args {
                     skipped: &survey.skipped,
                 }
                 .html(),
-                Kind::Drawing => tree(self.tree).svg(&names),
+                Kind::Svg => tree(self.tree).svg(&names),
                 Kind::Newick => tree(self.tree).newick(&names),
                 Kind::Csv => csv_lines(&labels, &matrix).collect(),
-                Kind::Phylip => phylip_lines(&names, &matrix).collect(),
+                _ => phylip_lines(&names, &matrix).collect(),
             };
-            output::save(path, contents)?;
+            target.save(contents)?;
             output::note(format_args!("Wrote {}", path.display()));
         }
 

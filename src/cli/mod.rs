@@ -11,6 +11,7 @@ mod distance;
 mod evaluate;
 mod expand;
 mod explain;
+mod files;
 mod fmt;
 mod games;
 mod input;

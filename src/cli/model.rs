@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use super::output::{self, Format, FormatFlag, Out, counted};
+use super::files::{Files, Kind};
+use super::output::{Format, FormatFlag, Out, counted};
 use super::{Failure, Outcome};
 use crate::balance::{percent, percent_range};
 use crate::learn::{Model, Plan, Point, Weight, learning_curve};
@@ -40,12 +41,11 @@ pub(super) enum Listed {
 
 impl Args {
     pub(super) fn run(self) -> Outcome {
+        let plot =
+            Files::default().reading("the model itself", [&self.model]).claim_if(self.plot.as_deref(), Kind::Svg)?;
         let model = Model::read(&self.model).map_err(Failure::Usage)?;
-        if let Some(path) = &self.plot {
-            if output::resolved(path) == output::resolved(&self.model) {
-                return Err(Failure::Usage(format!("{} is the model itself", path.display())));
-            }
-            output::save(path, learning_curve(&model))?;
+        if let Some(plot) = plot {
+            plot.save(learning_curve(&model))?;
         }
         print(&self.model, &model, self.format.format, if self.all { Listed::All } else { Listed::Weightiest })
     }

@@ -1,9 +1,8 @@
 //! `gdc new`
 
-use std::fs::File;
-use std::io::{ErrorKind, Write};
 use std::path::PathBuf;
 
+use super::files::{Files, Kind};
 use super::output::{self, Out};
 use super::{Failure, Outcome};
 use crate::source::{FileId, Source, nearest};
@@ -31,16 +30,11 @@ impl Args {
             return Out::new().text(renamed(&template, "Untitled"));
         }
         let mut path = self.path.clone();
-        if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("lud")) {
+        if !Kind::Game.fits(&path) {
             path.as_mut_os_string().push(".lud");
         }
         let text = renamed(&template, &title(&path.file_stem().unwrap_or_default().to_string_lossy()));
-        File::create_new(&path).and_then(|mut file| file.write_all(text.as_bytes())).map_err(|error| {
-            Failure::Usage(match error.kind() {
-                ErrorKind::AlreadyExists => format!("{} exists already, and was left as it is", path.display()),
-                _ => format!("cannot create {}: {error}", path.display()),
-            })
-        })?;
+        Files::default().claim(&path, Kind::Game)?.save(text)?;
         output::note(format_args!("Created {}", path.display()));
         Ok(())
     }

@@ -9,8 +9,9 @@ use std::time::{Duration, Instant};
 use rayon::prelude::*;
 use serde_json::json;
 
+use super::files::{Draft, Files, Kind, Target};
 use super::input::{self, GameFlags};
-use super::output::{self, Draft, Format, FormatFlag, Out, counted};
+use super::output::{Format, FormatFlag, Out, counted};
 use super::quota::Quota;
 use super::{Failure, Outcome, STACK_BYTES, trials};
 use crate::engine::{Game, PlayError, Playouts, Trial, stream};
@@ -84,10 +85,12 @@ impl Results {
 impl Args {
     pub(super) fn run(self) -> Outcome {
         let (source, settings) = (input::read(&self.game)?, self.flags.settings()?);
+        let mut files = Files::for_games([&self.game], &settings);
+        let json = files.claim_if(self.out.as_deref(), Kind::Json)?;
+        let csv = files.claim_if(self.concepts.as_deref(), Kind::Csv)?;
         let game = Game::compile(&source, &settings)?;
-        let mut json = self.out.as_ref().map(|path| trials::Writer::new(path, &source, &settings)).transpose()?;
-        let open = |path: &PathBuf| output::refuse_to_replace(path, &source).and_then(|()| Draft::new(path));
-        let mut csv = self.concepts.as_ref().map(open).transpose()?;
+        let mut json = json.map(|file| trials::Writer::new(&file, &source, &settings)).transpose()?;
+        let mut csv = csv.as_ref().map(Target::draft).transpose()?;
         csv.iter_mut().try_for_each(|csv| csv.write(trials::csv_header()))?;
 
         let (began, quota) = (Instant::now(), Quota::new(self.trials, self.seconds));

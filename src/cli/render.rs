@@ -3,10 +3,12 @@
 use std::path::PathBuf;
 
 use super::design::DesignFlags;
+use super::files::{Files, Kind};
 use super::input::GameFlags;
-use super::output::{self, Out};
-use super::{Failure, Outcome};
+use super::output::Out;
+use super::{Failure, Outcome, input};
 use crate::agents::Strategy;
+use crate::engine::Game;
 use crate::play::{Seat, Session, heat_map, trial_page};
 use crate::render::{Artist, Design};
 use crate::structure::Structure;
@@ -62,7 +64,17 @@ fn artist<'g>(session: &Session<'g>, design: &Design) -> Outcome<Artist<'g>> {
 
 impl Args {
     pub(super) fn run(self) -> Outcome {
-        let game = self.flags.compile(&self.game)?;
+        let settings = self.flags.settings()?;
+        let kind = if self.dot {
+            Kind::Dot
+        } else if self.trial {
+            Kind::Html
+        } else {
+            Kind::Svg
+        };
+        let mut files = Files::for_games([&self.game], &settings).with_agents(&self.agents);
+        let out = files.claim_if(self.out.as_deref(), kind)?;
+        let game = Game::compile(&input::read(&self.game)?, &settings)?;
         self.agents.iter().try_for_each(|agent| agent.check(&game))?;
         let design = Design::from(self.design);
         let seats: Vec<Seat> = self.agents.iter().cloned().map(Seat::Agent).collect();
@@ -80,8 +92,8 @@ impl Args {
             let scene = session.scene()?;
             artist(&session, &design)?.svg(game.name(), &scene)
         };
-        match &self.out {
-            Some(path) => output::save(path, picture),
+        match out {
+            Some(file) => file.save(picture),
             None => Out::new().text(picture),
         }
     }

@@ -6,6 +6,7 @@ use std::sync::Once;
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
+use super::files::Files;
 use super::input::{self, CacheFlags, GameFlags};
 use super::output::{self, counted};
 use super::{Failure, Outcome};
@@ -101,6 +102,11 @@ impl SurveyFlags {
             metric.reweigh(&self.weights).map_err(|error| Failure::Usage(error.to_string()))?;
         }
         Ok(metric)
+    }
+
+    /// What a survey of these paths reads.
+    pub(super) fn files(&self, paths: &[PathBuf]) -> Outcome<Files> {
+        Ok(Files::for_games(input::games_in(paths)?, &self.game.settings()?).with_agents(&self.agent))
     }
 
     /// Profiles each game in parallel. Those that fail are named on standard error.

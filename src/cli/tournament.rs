@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use serde_json::{Value, json};
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::files::{Files, Kind};
 use super::input::{CacheFlags, GameFlags};
 use super::output::{self, Format, FormatFlag, Out, counted, csv_row};
 use super::sweep::{SweepFlag, Variant};
@@ -67,11 +68,14 @@ fn ply_rows(title: &str, matchup: &Matchup, number: u64, record: &Record) -> Str
 
 impl Args {
     pub(super) fn run(self) -> Outcome {
-        let variants = self.sweep.variants(&self.game, &self.flags.settings()?)?;
+        let settings = self.flags.settings()?;
+        let mut files = Files::for_games([&self.game], &settings).with_agents(&self.agents);
+        let page_file = files.claim_if(self.out.as_deref(), Kind::Html)?;
+        let plies_file = files.claim_if(self.plies.as_deref(), Kind::Csv)?;
+        let variants = self.sweep.variants(&self.game, &settings)?;
         for variant in &variants {
             self.agents.iter().try_for_each(|agent| agent.check(&variant.game))?;
         }
-        self.out.iter().chain(&self.plies).try_for_each(|path| output::check_writable(path))?;
         let journal = self.journal(&variants);
         let tournament = Tournament { agents: &self.agents, games: self.games, seed: self.seed, journal: &journal };
         let matchups = variants.iter().map(|variant| tournament.matchups(&variant.game)).fold(0, u64::saturating_add);
@@ -94,10 +98,10 @@ impl Args {
         bar.finish_and_clear();
 
         self.print(&variants, &results)?;
-        if let Some(path) = &self.plies {
-            output::save(path, plies)?;
+        if let Some(file) = plies_file {
+            file.save(plies)?;
         }
-        if let Some(path) = &self.out {
+        if let Some(file) = page_file {
             let sections = variants.iter().zip(&results);
             let sections = sections.map(|(each, matchups)| Section {
                 title: &each.title,
@@ -105,10 +109,11 @@ impl Args {
                 assessment: None,
                 matchups,
             });
-            output::save(
-                path,
-                page(&format!("A tournament of {}", variants[0].game.name()), None, &sections.collect::<Vec<_>>()),
-            )?;
+            file.save(page(
+                &format!("A tournament of {}", variants[0].game.name()),
+                None,
+                &sections.collect::<Vec<_>>(),
+            ))?;
         }
         journal.discard();
         Ok(())

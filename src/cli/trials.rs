@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::output::{Draft, csv_row, refuse_to_replace};
+use super::files::{Draft, Target};
+use super::output::csv_row;
 use super::{Failure, Outcome, input};
 use crate::engine::{Ply, Trial};
 use crate::expand::Settings;
@@ -73,8 +74,7 @@ pub(super) struct Writer {
 }
 
 impl Writer {
-    pub(super) fn new(path: &Path, source: &Source, settings: &Settings) -> Outcome<Writer> {
-        refuse_to_replace(path, source)?;
+    pub(super) fn new(file: &Target, source: &Source, settings: &Settings) -> Outcome<Writer> {
         let header = Header {
             format: FORMAT.to_owned(),
             version: VERSION,
@@ -83,7 +83,7 @@ impl Writer {
             options: settings.options.clone(),
             ruleset: settings.ruleset.clone(),
         };
-        let mut draft = Draft::new(path)?;
+        let mut draft = file.draft()?;
         let header = serde_json::to_string(&header).map_err(std::io::Error::from)?;
         draft.write(format!("{},\"trials\":[", &header[..header.len() - 1]))?;
         Ok(Writer { draft, separator: "\n" })
