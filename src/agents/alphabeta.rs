@@ -1,20 +1,27 @@
 //! Alpha-beta search, with iterative deepening and a transposition table.
 //!
-//! Every rival is taken to play against the searcher. A move that leads to chance is worth the mean of a few draws.
+//! Every rival is taken to play against the searcher. A move that leads to chance is worth its expected value:
+//! over every outcome while the tree is small enough, and otherwise over a few draws.
 
 use std::time::{Duration, Instant};
 
 use rand::Rng;
 use rand::seq::SliceRandom;
 
-use super::{Agent, Heuristic, Judge, Random};
-use crate::engine::{PlayError, Position};
+use super::{Agent, Heuristic, Judge, Random, Searcher};
+use crate::engine::{Budget, PlayError, Position};
 use crate::state::mix;
 
 const TABLE_SIZE: usize = 1 << 16;
 
-/// How many draws stand for a roll.
+/// Chance is followed to every outcome in a tree of up to about so many leaves.
+const EXACT_LEAVES: usize = 50_000;
+
+/// How many draws stand for a roll in a larger tree.
 const DRAWS: u64 = 3;
+
+/// The window that cuts nothing off.
+const ANY_VALUE: [f64; 2] = [f64::NEG_INFINITY, f64::INFINITY];
 
 /// What an earlier search found in a position.
 #[derive(Clone, Copy, Default)]
@@ -34,48 +41,50 @@ pub(crate) struct AlphaBeta<J = Heuristic> {
     table: Vec<Entry>,
     /// A power of two.
     table_size: usize,
+    exact_leaves: usize,
 }
 
 /// One search from one position.
 struct Search<'a, 'g, J> {
     agent: &'a mut AlphaBeta<J>,
-    player: usize,
-    /// Tells this player's entries of the table from those of another for whom the agent has searched.
+    seat: usize,
+    /// Tells this seat's entries of the table from those of another for whom the agent has searched.
     salt: u64,
-    deadline: Option<Instant>,
+    /// While chance is followed exactly: how many ways there are to where the search stands, if all lines are as broad.
+    breadth: Option<usize>,
     /// Positions to reuse, so that a node allocates nothing.
     spare: Vec<Position<'g>>,
     scratch: Position<'g>,
     /// Some line was cut off by the depth, so a deeper search may know more.
     guessed: bool,
-    out_of_time: bool,
+    /// The tree has proved too broad to follow chance exactly, so the pass is being given up.
+    is_too_broad: bool,
     /// If wanted, the depth left and the index of each move searched, in order.
     trail: Option<Vec<(u32, usize)>>,
 }
 
 impl<J: Judge> AlphaBeta<J> {
     pub(crate) fn new(depth: u32, time: Option<Duration>, judge: J, random: Random) -> Self {
-        Self { depth, time, judge, random, table: Vec::new(), table_size: TABLE_SIZE }
+        Self { depth, time, judge, random, table: Vec::new(), table_size: TABLE_SIZE, exact_leaves: EXACT_LEAVES }
     }
 
     /// With a table to suit its depth, since clearing a full one takes as long as a whole game of shallow searches.
     pub(crate) fn light(depth: u32, judge: J, random: Random) -> Self {
-        Self { table_size: TABLE_SIZE.min(16 << (2 * depth.min(8))), ..Self::new(depth, None, judge, random) }
+        let table_size = TABLE_SIZE.min(16 << (2 * depth.min(8)));
+        Self { table_size, exact_leaves: EXACT_LEAVES / 25, ..Self::new(depth, None, judge, random) }
     }
 
     fn begin<'g>(&mut self, position: &Position<'g>) -> Search<'_, 'g, J> {
-        let player = position.mover();
-        let (salt, scratch) = (mix(player as u64, 0), position.clone());
-        let (guessed, out_of_time) = (false, false);
+        let (seat, game) = (position.seat_to_move(), position.game());
         Search {
             agent: self,
-            player,
-            salt,
-            deadline: None,
+            seat,
+            salt: mix(seat as u64, 0),
+            breadth: (game.has_chance() && !game.is_simultaneous()).then_some(1),
             spare: Vec::new(),
-            scratch,
-            guessed,
-            out_of_time,
+            scratch: position.clone(),
+            guessed: false,
+            is_too_broad: false,
             trail: None,
         }
     }
@@ -87,20 +96,16 @@ impl<J: Judge> AlphaBeta<J> {
         let mut order: Vec<usize> = (0..position.move_count()?).collect();
         order.shuffle(&mut self.random);
         let (limit, deadline) = (self.depth, self.time.map(|time| Instant::now() + time));
-        let (mut search, mut value) = (self.begin(position), 0.0);
+        let mut timed = deadline.map(|_| position.clone());
+        timed.iter_mut().for_each(|timed| timed.set_budget(Some(Budget::new(deadline, None, position.budget()))));
+        let (mut search, mut value, root) = (self.begin(position), 0.0, timed.as_ref().unwrap_or(position));
         for depth in 1..=limit {
-            // The first pass always finishes, so that there is a move to give.
-            (search.guessed, search.deadline) = (false, deadline.filter(|_| depth > 1));
-            let mut best = (0, f64::NEG_INFINITY);
-            for (place, &index) in order.iter().enumerate() {
-                let found = search.after(position, index, depth - 1, best.1, f64::INFINITY)?;
-                if found > best.1 {
-                    best = (place, found);
+            let best = match search.pass(root, &order, depth) {
+                Err(error) if error.is_timeout() && deadline.is_some_and(|deadline| Instant::now() >= deadline) => {
+                    break;
                 }
-            }
-            if search.out_of_time {
-                break;
-            }
+                best => best?,
+            };
             order[..=best.0].rotate_right(1);
             value = best.1;
             if !search.guessed {
@@ -117,7 +122,7 @@ impl<J: Judge> AlphaBeta<J> {
             return Ok(vec![0]);
         }
         let ((chosen, value), depth) = (self.search(position)?, self.depth);
-        let (mut best, mut search) = (vec![chosen], self.begin(position));
+        let (mut best, mut search) = (vec![chosen], Search { breadth: None, ..self.begin(position) });
         for index in (0..count).filter(|&index| index != chosen) {
             if search.after(position, index, depth - 1, value.next_down(), value)? >= value {
                 best.push(index);
@@ -129,7 +134,7 @@ impl<J: Judge> AlphaBeta<J> {
     /// The moves that a plain search to the full depth visits, in order, each with its depth from 0.
     pub(crate) fn visits(mut self, position: &mut Position) -> Result<Vec<(u32, usize)>, PlayError> {
         let depth = self.depth;
-        let mut search = Search { trail: Some(Vec::new()), ..self.begin(position) };
+        let mut search = Search { trail: Some(Vec::new()), breadth: None, ..self.begin(position) };
         search.value(position, depth, f64::NEG_INFINITY, f64::INFINITY)?;
         Ok(search.trail.unwrap_or_default().into_iter().map(|(left, index)| (depth - 1 - left, index)).collect())
     }
@@ -138,6 +143,22 @@ impl<J: Judge> AlphaBeta<J> {
 impl<'g, J: Judge> Search<'_, 'g, J> {
     fn slot(&mut self, key: u64) -> &mut Entry {
         &mut self.agent.table[key as usize & (self.agent.table_size - 1)]
+    }
+
+    /// Searches the moves in this order to one depth, and gives the place of the best and its value.
+    fn pass(&mut self, root: &Position<'g>, order: &[usize], depth: u32) -> Result<(usize, f64), PlayError> {
+        (self.guessed, self.breadth) = (false, self.breadth.map(|_| order.len()));
+        let mut best = (0, f64::NEG_INFINITY);
+        for (place, &index) in order.iter().enumerate() {
+            let found = self.after(root, index, depth - 1, best.1, f64::INFINITY)?;
+            if std::mem::take(&mut self.is_too_broad) {
+                self.breadth = None;
+                return self.pass(root, order, depth);
+            } else if found > best.1 {
+                best = (place, found);
+            }
+        }
+        Ok(best)
     }
 
     /// The value of playing a move.
@@ -149,20 +170,38 @@ impl<'g, J: Judge> Search<'_, 'g, J> {
         alpha: f64,
         beta: f64,
     ) -> Result<f64, PlayError> {
-        let mut next = self.spare.pop().unwrap_or_else(|| position.clone());
-        let has_chance = position.game().is_uncertain() && self.trail.is_none();
-        let (draws, alpha, beta) =
-            if has_chance { (DRAWS, f64::NEG_INFINITY, f64::INFINITY) } else { (1, alpha, beta) };
         self.trail.iter_mut().for_each(|trail| trail.push((depth, index)));
-        let mut total = 0.0;
-        for _ in 0..draws {
-            if has_chance {
-                next.imagine(position, self.agent.random.next_u64());
-            } else {
-                next.clone_from(position);
+        // The roll before the next move is part of the same step, unless the search stops short of it.
+        let step =
+            |next: &mut Position| next.advance(index).and_then(|()| if depth > 0 { next.move_count() } else { Ok(1) });
+        if let Some(breadth) = self.breadth {
+            let ways = position.each_way(self.agent.exact_leaves / breadth, |next| step(next).map(drop))?;
+            self.is_too_broad |= ways.is_none();
+            let (ways, mut total) = (ways.unwrap_or_default(), 0.0);
+            let (count, [alpha, beta]) = (ways.len(), if ways.len() == 1 { [alpha, beta] } else { ANY_VALUE });
+            for (probability, mut next) in ways {
+                self.breadth = Some(breadth * count * if depth > 0 { next.move_count()?.max(1) } else { 1 });
+                total +=
+                    if self.is_too_broad { 0.0 } else { probability * self.value(&mut next, depth, alpha, beta)? };
             }
-            next.advance(index)?;
-            total += self.value(&mut next, depth, alpha, beta)?;
+            self.breadth = Some(breadth);
+            return Ok(total);
+        }
+        let mut next = self.spare.pop().unwrap_or_else(|| position.clone());
+        let (mut total, mut draws) = (0.0, 0);
+        while draws < DRAWS {
+            let seed = (position.game().is_uncertain() && self.trail.is_none()).then(|| self.agent.random.next_u64());
+            match seed {
+                Some(seed) => next.imagine(position, seed),
+                None => next.copy_untracked(position),
+            }
+            if seed.is_some() { step(&mut next).map(drop) } else { next.advance(index) }?;
+            let is_sure = draws == 0 && seed.is_none_or(|seed| !next.has_drawn_since(seed));
+            let [alpha, beta] = if is_sure { [alpha, beta] } else { ANY_VALUE };
+            (total, draws) = (total + self.value(&mut next, depth, alpha, beta)?, draws + 1);
+            if is_sure {
+                break;
+            }
         }
         self.spare.push(next);
         Ok(total / draws as f64)
@@ -170,10 +209,10 @@ impl<'g, J: Judge> Search<'_, 'g, J> {
 
     /// Exact if it lies between `alpha` and `beta`, and otherwise a bound.
     fn value(&mut self, position: &mut Position<'g>, depth: u32, alpha: f64, beta: f64) -> Result<f64, PlayError> {
-        self.out_of_time |= depth > 0 && self.deadline.is_some_and(|deadline| Instant::now() > deadline);
-        if position.is_over() || depth == 0 || self.out_of_time {
+        let player = position.player_in(self.seat);
+        if position.is_over() || depth == 0 {
             self.guessed |= !position.is_over();
-            return self.agent.judge.value(position, self.player, &mut self.scratch);
+            return self.agent.judge.value(position, player, &mut self.scratch);
         }
         // The moves of a position with dice are not the same twice.
         let key = (!self.agent.table.is_empty() && !position.game().is_uncertain()).then(|| position.key() ^ self.salt);
@@ -188,7 +227,7 @@ impl<'g, J: Judge> Search<'_, 'g, J> {
 
         let count = position.move_count()?;
         let first = known.map_or(0, |entry| entry.best as usize % count);
-        let sign = if position.allies(self.player).any(|ally| ally == position.mover()) { 1.0 } else { -1.0 };
+        let sign = if position.allies(player).any(|ally| ally == position.mover()) { 1.0 } else { -1.0 };
         let guessed_before = std::mem::take(&mut self.guessed);
         let (mut low, mut high, mut best) = (alpha, beta, (first, -sign * f64::INFINITY));
         for index in std::iter::once(first).chain((0..count).filter(|&index| index != first)) {
@@ -197,11 +236,11 @@ impl<'g, J: Judge> Search<'_, 'g, J> {
                 best = (index, found);
             }
             (low, high) = if sign > 0.0 { (low.max(found), high) } else { (low, high.min(found)) };
-            if low >= high {
+            if low >= high || self.is_too_broad {
                 break;
             }
         }
-        if let Some(key) = key.filter(|_| !self.out_of_time) {
+        if let Some(key) = key {
             *self.slot(key) = Entry {
                 key,
                 depth: if self.guessed { depth } else { u32::MAX },
@@ -214,6 +253,8 @@ impl<'g, J: Judge> Search<'_, 'g, J> {
         Ok(best.1)
     }
 }
+
+impl<J: Judge> Searcher for AlphaBeta<J> {}
 
 impl<J: Judge> Agent for AlphaBeta<J> {
     fn choose(&mut self, position: &mut Position) -> Result<usize, PlayError> {

@@ -2,13 +2,15 @@
 
 use rand::Rng;
 
-use super::{Agent, Heuristic, Judge, Random, best_of};
+use super::{Agent, Heuristic, Judge, Random, Searcher, best_of};
 use crate::engine::{PlayError, Position};
 
 pub(super) struct Greedy {
     pub(super) heuristic: Heuristic,
     pub(super) random: Random,
 }
+
+impl Searcher for Greedy {}
 
 impl Agent for Greedy {
     fn choose(&mut self, position: &mut Position) -> Result<usize, PlayError> {
@@ -23,7 +25,7 @@ impl Agent for Greedy {
         for index in 0..count {
             after.imagine(position, dice);
             after.advance(index)?;
-            values.push(self.heuristic.value(&after, position.mover(), &mut scratch)?);
+            values.push(self.heuristic.value(&after, after.player_in(position.seat_to_move()), &mut scratch)?);
         }
         Ok(best_of(values.into_iter(), &mut self.random))
     }

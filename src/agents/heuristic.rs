@@ -28,7 +28,10 @@ pub(crate) trait Judge: Send {
 
     /// Like [`Self::judge`], but a result outweighs any guess, and a quick win or a slow loss is better.
     fn value<'g>(&self, position: &Position<'g>, player: usize, scratch: &mut Position<'g>) -> Result<f64, PlayError> {
-        if position.is_over() || position.rank(player) > 0.0 {
+        // Payoffs are averaged over chance, so nothing may be added to them.
+        if position.is_over() && position.game().has_payoffs() {
+            return Ok(RESULT * position.value(player));
+        } else if position.is_over() || position.rank(player) > 0.0 {
             return Ok((2.0 * position.utility(player) - 1.0) * (RESULT + 1.0 / (1.0 + position.plies() as f64)));
         }
         Ok(RESULT * outlook(position) + self.judge(position, player, scratch)?)

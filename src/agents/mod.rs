@@ -1,7 +1,7 @@
 //! Players for any game: random, greedy, alpha-beta, Monte Carlo tree search, and models from `gdc train`.
 //!
-//! They cope with turns of several moves, chance and any number of players. They see the whole position, hidden
-//! pieces included, but draw their own dice when they look ahead.
+//! They cope with turns of several moves, chance and any number of players. They draw their own dice when they look
+//! ahead, and in a game with secrets they search only [worlds](Position::world). A [`Table`] holds any agent to that.
 //!
 //! ```
 //! use gdc::Game;
@@ -20,19 +20,23 @@
 //! ```
 
 mod alphabeta;
+mod blind;
 mod greedy;
 mod heuristic;
 mod mcts;
 mod strategy;
+mod table;
 
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
 pub(crate) use alphabeta::AlphaBeta;
+pub(crate) use blind::{Blind, Searcher, choose_unseeing};
 pub(crate) use heuristic::{Heuristic, Judge};
 pub(crate) use mcts::{Mcts, SearchNode};
 pub(crate) use strategy::MAX_DEPTH;
 pub use strategy::{Strategy, StrategyError};
+pub use table::Table;
 
 use crate::engine::{PlayError, Position};
 

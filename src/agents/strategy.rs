@@ -8,7 +8,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::greedy::Greedy;
-use super::{Agent, AlphaBeta, Heuristic, Mcts, Uniform, seeded};
+use super::{Agent, AlphaBeta, Blind, Heuristic, Mcts, Uniform, seeded};
 use crate::engine::Game;
 use crate::learn::{Model, Player};
 use crate::source::nearest;
@@ -57,21 +57,27 @@ impl Strategy {
     /// A player for one game. The same seed gives the same choices, unless it searches by the clock.
     pub fn agent(&self, seed: u64) -> Box<dyn Agent> {
         let (random, timed) = (seeded(seed), self.time.is_some());
+        let guesses = seeded(!seed);
         let heuristic = self.heuristic.unwrap_or(Heuristic::Material);
         match &self.method {
             Method::Random => Box::new(Uniform(random)),
-            Method::Osla => Box::new(Greedy { heuristic: self.heuristic.unwrap_or(Heuristic::Tactical), random }),
+            Method::Osla => {
+                let heuristic = self.heuristic.unwrap_or(Heuristic::Tactical);
+                Box::new(Blind::new(Greedy { heuristic, random }, guesses))
+            }
             Method::AlphaBeta => {
                 let depth = self.depth.unwrap_or(if timed { MAX_DEPTH } else { 4 });
-                Box::new(AlphaBeta::new(depth, self.time, heuristic, random))
+                Box::new(Blind::new(AlphaBeta::new(depth, self.time, heuristic, random), guesses))
             }
             Method::Mcts => {
                 let plain = Mcts::new(self.iterations.unwrap_or(if timed { MAX_ITERATIONS } else { 1000 }), random);
                 let cutoff = self.rollout.or(self.heuristic.map(|_| 10)).map(|moves| (moves, heuristic));
                 let exploration = self.exploration.unwrap_or(plain.exploration);
-                Box::new(Mcts { time: self.time, exploration, cutoff, ..plain })
+                Box::new(Blind::new(Mcts { time: self.time, exploration, cutoff, ..plain }, guesses))
             }
-            Method::Learnt(model) => Box::new(Player::new(&self.written, model, self.depth, random)),
+            Method::Learnt(model) => {
+                Box::new(Blind::new(Player::new(&self.written, model, self.depth, random), guesses))
+            }
         }
     }
 

@@ -4,14 +4,16 @@ use std::sync::Arc;
 
 use crate::check::{Arg, Description, describe, find_subgame};
 use crate::expand::Settings;
-use crate::ir::{Features, Int, Rules, Setting, Teams};
+use crate::ir::{Features, Int, Reads, Rules, Setting, Teams};
 use crate::ludemes::{GameDraft, Lowerer, Pass, Root, Subgame};
 use crate::source::{Code, Diagnostic, Diagnostics, Source, Sources};
+use crate::state::Memory;
 
 /// The setting and rules of one game, or those of a match, which has only players and end rules.
 pub(super) struct Program {
     pub(super) setting: Setting,
     pub(super) rules: Rules,
+    pub(super) memory: Memory,
     /// What its faults point into.
     pub(super) sources: Arc<Sources>,
 }
@@ -53,7 +55,12 @@ fn program(cx: Lowerer, description: &Description) -> Program {
     if pass == Pass::Optimised {
         rules.pace = crate::optimise::pace::plan(&setting, &rules);
     }
-    Program { setting, rules, sources: Arc::clone(&description.sources) }
+    let recent = Reads::STATE | Reads::LAST_TO | Reads::IMPURE;
+    let memory = Memory {
+        last_move: rules.phases.iter().any(|phase| phase.play.reads().intersects(recent)),
+        clock: setting.has(Features::COUNTS_PLIES),
+    };
+    Program { setting, rules, memory, sources: Arc::clone(&description.sources) }
 }
 
 /// Lowers a game once to find its features, and again to build it.

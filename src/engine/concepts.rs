@@ -48,8 +48,7 @@ impl Position<'_> {
             self.watch();
         }
         let played = self.listed()?.get(index).copied();
-        let Machine { setting, rules, .. } = self.machine;
-        let before = Machine::with_state(setting, rules, self.state().clone(), Chance::seeded(0));
+        let before = self.machine.frozen();
         let (outcome, performed) = self.traced(|position| position.advance(index));
         outcome?;
         let shown = played.map(|played| concepts::of_move(before, played, &performed)).unwrap_or_default();

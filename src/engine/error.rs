@@ -15,7 +15,7 @@ pub struct PlayError(Box<Cause>);
 
 #[derive(Clone, Debug)]
 enum Cause {
-    Fault(Diagnostics),
+    Fault { diagnostics: Diagnostics, is_timeout: bool },
     NoSuchMove { index: usize, count: usize },
 }
 
@@ -29,12 +29,18 @@ impl PlayError {
             count => format!("this happened at move {count}, after: ... {}", moves[count - SHOWN..].join(" ")),
         };
         let error = Diagnostic::error(Code::RunTime, fault.span, fault.message).hint(when);
-        Self(Box::new(Cause::Fault(Diagnostics::new(Arc::clone(sources), vec![error]))))
+        let diagnostics = Diagnostics::new(Arc::clone(sources), vec![error]);
+        Self(Box::new(Cause::Fault { diagnostics, is_timeout: fault.is_timeout }))
     }
 
     #[cold]
     pub(super) fn no_such_move(index: usize, count: usize) -> Self {
         Self(Box::new(Cause::NoSuchMove { index, count }))
+    }
+
+    /// Whether nothing went wrong but that the position's time or work ran out.
+    pub(crate) fn is_timeout(&self) -> bool {
+        matches!(*self.0, Cause::Fault { is_timeout: true, .. })
     }
 
     /// In one line.
@@ -44,14 +50,14 @@ impl PlayError {
 
     /// The rule at fault, with the moves that led there; `None` if the mistake was the caller's.
     pub fn diagnostics(&self) -> Option<&Diagnostics> {
-        if let Cause::Fault(diagnostics) = &*self.0 { Some(diagnostics) } else { None }
+        if let Cause::Fault { diagnostics, .. } = &*self.0 { Some(diagnostics) } else { None }
     }
 }
 
 impl fmt::Display for PlayError {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match &*self.0 {
-            Cause::Fault(diagnostics) => diagnostics.fmt(f),
+            Cause::Fault { diagnostics, .. } => diagnostics.fmt(f),
             Cause::NoSuchMove { count: 0, .. } => f.write_str("the game is over"),
             Cause::NoSuchMove { index, count } => {
                 write!(f, "there is no move {index}; the moves go from 0 to {}", count - 1)

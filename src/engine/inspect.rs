@@ -2,10 +2,10 @@
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Game, Move, PlayError, Position};
+use super::{Game, PlayError, Position};
 use crate::check::{Checked, Value};
 use crate::expand::Settings;
-use crate::ir::{self, Action, Features, MOVE_LIMIT, Machine, TURN_LIMIT};
+use crate::ir::{self, Action, Features, Machine};
 use crate::source::Source;
 use crate::state::{List, Place, Plane, SiteSet, bits, mix};
 
@@ -26,32 +26,20 @@ impl Game {
         self.description().sources.main()
     }
 
-    /// The same for the same rules, however they are laid out or divided into defines.
+    /// The same for the same rules, however they are laid out or divided into defines. Models hold it, so it must not
+    /// change. Of a match it covers only the match's own file.
     pub(crate) fn fingerprint(&self) -> u64 {
-        fn key(checked: &Checked) -> u64 {
-            let (written, parts) = match checked.written() {
-                Value::List(items) => (String::new(), &items[..]),
-                Value::Node(node) => (node.head.to_owned(), &node.args[..]),
-                token => (format!("{token:?}"), &[][..]),
-            };
-            parts.iter().map(key).fold(xxh3_64(written.as_bytes()), mix)
-        }
-        key(&self.description().root)
+        fingerprint(&self.description().root)
+    }
+
+    /// Like [`Self::fingerprint`], and the same but for a match, of which it covers every game. Caches are keyed on it.
+    pub(crate) fn digest(&self) -> u64 {
+        self.0.stages.iter().map(|stage| fingerprint(&stage.description.root)).fold(self.fingerprint(), mix)
     }
 
     /// How many sites of the type played on the board has.
     pub(crate) fn site_count(&self) -> usize {
         self.setting().layout.default_layer().count()
-    }
-
-    /// What a place in the ranking is worth, from 0 for the last to 1 for the first.
-    #[inline]
-    pub(crate) fn worth_of(&self, rank: f64) -> f64 {
-        match (self.players() as f64, rank) {
-            (1.0, rank) => f64::from(rank == 1.0),
-            (_, 0.0) => 0.5,
-            (players, rank) => ((players - rank) / (players - 1.0)).clamp(0.0, 1.0),
-        }
     }
 
     pub(crate) fn hides_information(&self) -> bool {
@@ -62,6 +50,24 @@ impl Game {
     pub(crate) fn is_uncertain(&self) -> bool {
         self.has_chance() || self.has(Features::SIMULTANEOUS)
     }
+
+    /// Whether a position holds anything that its mover may not know, such as the rolls to come.
+    pub(crate) fn has_unknowns(&self) -> bool {
+        self.is_uncertain() || self.hides_information()
+    }
+
+    pub(crate) fn is_simultaneous(&self) -> bool {
+        self.has(Features::SIMULTANEOUS)
+    }
+}
+
+fn fingerprint(checked: &Checked) -> u64 {
+    let (written, parts) = match checked.written() {
+        Value::List(items) => (String::new(), &items[..]),
+        Value::Node(node) => (node.head.to_owned(), &node.args[..]),
+        token => (format!("{token:?}"), &[][..]),
+    };
+    parts.iter().map(fingerprint).fold(xxh3_64(written.as_bytes()), mix)
 }
 
 impl<'g> Position<'g> {
@@ -80,7 +86,7 @@ impl<'g> Position<'g> {
     }
 
     pub(crate) fn move_text(&self, index: usize) -> String {
-        self.describe(Move::of(self.counted(index)))
+        self.describe(self.shown(index))
     }
 
     /// The sites of the board that hold a piece.
@@ -120,26 +126,6 @@ impl<'g> Position<'g> {
         (1..=self.game.players()).filter(move |&other| !side.contains(other as i32))
     }
 
-    /// Those who share the best place in a finished game; nobody if everybody does.
-    pub(crate) fn winners(&self) -> impl Iterator<Item = usize> {
-        let utilities = || (1..=self.game.players()).map(|player| self.utility(player));
-        let (best, worst) = (utilities().fold(0.0, f64::max), utilities().fold(1.0, f64::min));
-        let is_decided = self.is_over() && (best > worst || self.game.players() == 1 && best == 1.0);
-        (1..=self.game.players()).filter(move |&player| is_decided && self.utility(player) == best)
-    }
-
-    /// What a finished game is worth to a player, from 0 for last place to 1 for first.
-    #[inline]
-    pub(crate) fn utility(&self, player: usize) -> f64 {
-        self.game.worth_of(self.rank(player))
-    }
-
-    /// Whether the game was stopped for its length.
-    pub(crate) fn reached_limit(&self) -> bool {
-        let turn = &self.state().turn;
-        turn.number >= TURN_LIMIT * self.machine.setting.players || turn.plies >= MOVE_LIMIT
-    }
-
     /// A hash of who has how much on each site, which does not depend on the order that pieces are declared in.
     pub(crate) fn owners_key(&self) -> u64 {
         let state = self.state();
@@ -161,9 +147,20 @@ impl<'g> Position<'g> {
         self.state().key()
     }
 
+    /// A hash of all that can decide the game from here, for searches that must be exact. It leaves out a roll that
+    /// listing the moves has made, and how near the limit on length is (see [`Self::plies`] and [`Self::reached_limit`]).
+    /// Other orders of the same moves give the same key unless the rules can tell them apart, so a search can meet cycles.
+    pub(crate) fn exact_key(&self) -> u64 {
+        let (m, stage) = (&self.machine, self.series.as_ref().map(|series| series.stage));
+        let program = stage.map_or(&self.game.0.program, |stage| &self.game.0.stages[stage].program);
+        let of_match = m.standing.iter().flat_map(|standing| standing.scores.iter().chain([&standing.games_played]));
+        let numbers = m.vars.values().iter().chain(of_match).map(|&number| number as u64);
+        numbers.chain(stage.map(|stage| stage as u64)).fold(m.state.exact_key(program.memory), mix)
+    }
+
     /// Lists a player's moves on `scratch`, which is any position of the same game.
     pub(crate) fn prospects(&self, player: usize, scratch: &mut Self) -> Result<Prospects, PlayError> {
-        scratch.clone_from(self);
+        scratch.copy_untracked(self);
         if player != self.mover() {
             let turn = &mut scratch.machine.state.turn;
             // Nobody has just moved, so that no turn seems to be under way.
@@ -172,7 +169,7 @@ impl<'g> Position<'g> {
         }
         let count = match scratch.move_count() {
             // The rules need not make sense out of turn.
-            Err(_) if player != self.mover() => 0,
+            Err(error) if player != self.mover() && !error.is_timeout() => 0,
             count => count?,
         };
         let mut prospects = Prospects::default();

@@ -9,6 +9,7 @@ impl Position<'_> {
     /// in a row are one turn.
     pub fn perft(&self, depth: usize) -> Result<Vec<u64>, PlayError> {
         let mut root = self.clone();
+        root.stop_tracking();
         let branches = (0..if depth == 0 { 0 } else { root.move_count()? }).into_par_iter().map(|index| {
             let mut nodes = vec![0; depth];
             root.clone().count_after(index, &mut nodes).map(|()| nodes)

@@ -17,7 +17,8 @@ pub(crate) struct Playouts<'g> {
 
 impl<'g> Playouts<'g> {
     pub(crate) fn new(game: &'g Game) -> Result<Self, PlayError> {
-        let (start, mut words) = (game.start(0)?, Vec::new());
+        let (mut start, mut words) = (game.start(0)?, Vec::new());
+        start.stop_tracking();
         let is_dealt = start.machine.chance.generator != Generator::seeded(0);
         let shortcut = start.shortcut().filter(|shortcut| !is_dealt && shortcut.sketch(&start.machine, &mut words));
         let sketch = shortcut.map(|shortcut| (shortcut, words.clone()));

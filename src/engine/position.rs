@@ -1,10 +1,14 @@
 //! A game in progress.
 
+use std::collections::HashMap;
 use std::ops::Range;
+use std::sync::Arc;
+use std::time::Instant;
 
+use super::secrets::Knowledge;
 use super::series::Series;
 use super::{Game, Move, PlayError};
-use crate::ir::{self, Action, Chance, Features, Machine, Script, Stacks, Vars};
+use crate::ir::{self, Action, Budget, Chance, Features, Machine, Script, Stacks, Vars};
 use crate::state::{Checkpoint, State, Tally};
 
 /// A game in progress: what is on the board, who is to move, and the generator for its dice.
@@ -29,10 +33,11 @@ pub struct Position<'g> {
     /// Where the legal moves are among the machine's, once they are listed.
     pub(super) legal: Option<Range<usize>>,
     /// The choices already made in a round of simultaneous moves.
-    chosen: Vec<ir::Move>,
+    pub(super) chosen: Vec<ir::Move>,
     pub(super) series: Option<Box<Series>>,
     /// Every move since the start, for error messages.
     pub(super) path: Vec<Move>,
+    pub(super) knowledge: Knowledge,
     undo: Vec<Frame<'g>>,
     spare: Vec<Stacks>,
 }
@@ -49,6 +54,7 @@ impl Clone for Position<'_> {
     fn clone(&self) -> Self {
         let mut machine = self.machine.clone();
         machine.state.forget();
+        machine.audit_soon();
         let (chosen, series, path) = (self.chosen.clone(), self.series.clone(), self.path.clone());
         Self {
             game: self.game,
@@ -57,6 +63,7 @@ impl Clone for Position<'_> {
             chosen,
             series,
             path,
+            knowledge: self.knowledge.clone(),
             undo: Vec::new(),
             spare: Vec::new(),
         }
@@ -65,14 +72,10 @@ impl Clone for Position<'_> {
     /// Reuses this position's memory, which makes it the quick way to start many playouts.
     #[inline]
     fn clone_from(&mut self, other: &Self) {
-        if !std::ptr::eq(self.machine.rules, other.machine.rules) || other.is_unusual() {
-            *self = other.clone();
-            return;
+        self.copy_untracked(other);
+        if !matches!(other.knowledge, Knowledge::Untracked) {
+            self.knowledge = other.knowledge.clone();
         }
-        self.machine.copy_from(&other.machine);
-        self.legal.clone_from(&other.legal);
-        self.path.clone_from(&other.path);
-        self.undo.clear();
     }
 }
 
@@ -81,10 +84,25 @@ impl<'g> Position<'g> {
         let mut machine = Machine::new(game.setting(), game.rules(), chance);
         let series = game.is_match().then(|| Series::begin(&mut machine));
         machine.start();
-        let (chosen, path, undo, spare) = Default::default();
-        let mut position = Self { game, machine, legal: None, chosen, series, path, undo, spare };
+        let (chosen, path, knowledge, undo, spare) = Default::default();
+        let mut position = Self { game, machine, legal: None, chosen, series, path, knowledge, undo, spare };
         position.checked()?;
+        position.knowledge = Knowledge::at_start(&position);
         Ok(position)
+    }
+
+    /// Becomes a copy of another position, but for what its players know.
+    #[inline]
+    pub(crate) fn copy_untracked(&mut self, other: &Self) {
+        if !std::ptr::eq(self.machine.rules, other.machine.rules) || other.series.is_some() || other.is_simultaneous() {
+            *self = other.clone();
+        } else {
+            self.machine.copy_from(&other.machine);
+            self.legal.clone_from(&other.legal);
+            self.path.clone_from(&other.path);
+            self.undo.clear();
+        }
+        self.stop_tracking();
     }
 
     /// The game that this is a position of.
@@ -162,9 +180,18 @@ impl<'g> Position<'g> {
         self.list().map(|legal| legal.len())
     }
 
-    /// The legal moves. Two may look alike and still do different things, as promotions do.
+    /// The legal moves, no two of them equal. Asking again gives the same list, under the same roll.
     pub fn moves(&mut self) -> Result<Vec<Move>, PlayError> {
-        Ok(self.listed()?.iter().map(|&listed| Move::of(listed)).collect())
+        let mut earlier: HashMap<Move, usize> = HashMap::new();
+        let numbered = |plain: Move| plain.with_variant(*earlier.entry(plain).and_modify(|nth| *nth += 1).or_default());
+        Ok(self.listed()?.iter().map(|&listed| Move::of(listed)).map(numbered).collect())
+    }
+
+    /// One of the moves that [`Self::move_count`] has just counted, as [`Self::moves`] gives it.
+    #[inline]
+    pub(super) fn shown(&self, index: usize) -> Move {
+        let plain = Move::of(self.counted(index));
+        plain.with_variant((0..index).filter(|&earlier| Move::of(self.counted(earlier)) == plain).count())
     }
 
     /// Plays the legal move with this index, so that [`Self::undo`] can take it back.
@@ -172,10 +199,10 @@ impl<'g> Position<'g> {
         let (listed, legal) = self.choose(index)?;
         if self.is_unusual() {
             self.undo.push(Frame::Copied(Box::new(self.clone())));
-            return self.carry_out(listed);
+            return self.make(index);
         }
         let (checkpoint, vars) = (self.machine.state.checkpoint(), self.machine.vars);
-        self.path.push(Move::of(listed));
+        self.path.push(self.shown(index));
         self.machine.play(listed, 0);
         let stacks = self.machine.swap_stacks(self.spare.pop().unwrap_or_default());
         self.undo.push(Frame::Logged { checkpoint, vars, stacks, legal });
@@ -205,16 +232,24 @@ impl<'g> Position<'g> {
     /// Like [`Self::play`] but quicker, since neither this move nor any before it can then be undone.
     #[inline]
     pub fn advance(&mut self, index: usize) -> Result<(), PlayError> {
-        let (listed, _) = self.choose(index)?;
+        self.choose(index)?;
         self.forget_undo();
-        self.carry_out(listed)
+        self.make(index)
     }
 
     /// Advances by a move drawn evenly from the legal ones.
     pub fn play_random(&mut self) -> Result<Move, PlayError> {
         self.forget_undo();
-        let drawn = self.draw()?;
-        self.carry_out(drawn).map(|()| Move::of(drawn))
+        if self.legal.is_none() && !self.is_simultaneous() && !self.is_over() && !self.is_tracked() {
+            let drawn = self.machine.draw_legal();
+            self.stop_tracking();
+            return self.carry_out(drawn, Move::of(drawn)).map(|()| Move::of(drawn));
+        }
+        let count = self.move_count()?;
+        let index = self.machine.chance.uniform(count);
+        self.choose(index)?;
+        let shown = self.shown(index);
+        self.make(index).map(|()| shown)
     }
 
     /// Advances by random moves to the end of the game.
@@ -225,6 +260,7 @@ impl<'g> Position<'g> {
     /// Advances by random moves until the game ends or this many have been played.
     pub(crate) fn play_randomly(&mut self, most: usize) -> Result<(), PlayError> {
         self.forget_undo();
+        self.stop_tracking();
         let last = self.path.len().saturating_add(most);
         while (self.legal.is_some() || self.is_unusual()) && !self.is_over() && self.path.len() < last {
             self.play_random()?;
@@ -238,24 +274,54 @@ impl<'g> Position<'g> {
         self.machine.chance = Chance::seeded(seed);
     }
 
-    /// Becomes a copy of a position in which what the mover cannot know is drawn afresh: the rolls to come, and what
-    /// others have chosen in a round of simultaneous moves.
+    /// Whether any chance has been drawn since the position was given this seed.
+    pub(crate) fn has_drawn_since(&self, seed: u64) -> bool {
+        self.machine.chance.generator != Chance::seeded(seed).generator
+    }
+
+    /// Once this time has passed, whatever is done to the position or a copy fails with a
+    /// [timeout](PlayError::is_timeout), even in the middle of a ply. It is then fit only to be overwritten.
+    pub(crate) fn set_deadline(&mut self, deadline: Option<Instant>) {
+        self.set_budget(deadline.map(|deadline| Budget::new(Some(deadline), None, None)));
+    }
+
+    /// Like [`Self::set_deadline`], for a limit that may also be on work. All copies draw on the one budget.
+    pub(crate) fn set_budget(&mut self, budget: Option<Arc<Budget>>) {
+        self.machine.budget = budget;
+        self.machine.audit_soon();
+    }
+
+    pub(crate) fn budget(&self) -> Option<Arc<Budget>> {
+        self.machine.budget.clone()
+    }
+
+    /// Becomes a copy of a position with fresh rolls to come, and fresh choices for the others in a round of
+    /// simultaneous moves. Hidden pieces stay where they are, so in a game with those `other` should be a world.
     #[inline]
     pub(crate) fn imagine(&mut self, other: &Self, seed: u64) {
-        self.clone_from(other);
+        self.copy_untracked(other);
         self.reseed(seed);
         self.machine.watched = false;
         for index in 0..self.chosen.len() {
             let legal = self.machine.list_simultaneous(self.chosen[index].mover.into());
             let drawn = legal.start + self.machine.chance.uniform(legal.len());
             self.chosen[index] = self.machine.moves[drawn];
+            let ply = self.path.len() - self.chosen.len() + index;
+            self.path[ply] = Move::of(self.chosen[index]);
         }
     }
 
-    /// Lays down chance from here on, and has the moves listed afresh.
+    /// Lays down chance from here on. If that fixes anything, the moves are listed afresh under it.
     pub(crate) fn fix_chance(&mut self, script: Script) {
+        if script != Script::default() {
+            self.unlist();
+        }
         self.machine.chance.script = script;
-        self.unlist();
+    }
+
+    /// Whether some but not all have chosen in a round of simultaneous moves.
+    pub(crate) fn is_mid_round(&self) -> bool {
+        !self.chosen.is_empty()
     }
 
     /// Has moves listed from now on say by which technique they act, in the actions that [`Self::traced`] gives.
@@ -302,7 +368,7 @@ impl<'g> Position<'g> {
     }
 
     #[inline]
-    fn unlist(&mut self) {
+    pub(super) fn unlist(&mut self) {
         self.legal = None;
         if self.chosen.is_empty() {
             self.machine.clear_stacks();
@@ -316,18 +382,19 @@ impl<'g> Position<'g> {
         listed.map(|listed| (listed, legal.clone())).ok_or_else(|| PlayError::no_such_move(index, legal.len()))
     }
 
-    fn draw(&mut self) -> Result<ir::Move, PlayError> {
-        if self.legal.is_none() && !self.is_simultaneous() && !self.is_over() {
-            return Ok(self.machine.draw_legal());
+    /// Plays one of the moves that are listed.
+    #[inline]
+    fn make(&mut self, index: usize) -> Result<(), PlayError> {
+        let (listed, shown) = (self.counted(index), self.shown(index));
+        match self.knowledge {
+            Knowledge::Untracked => self.carry_out(listed, shown),
+            _ => self.witnessed(index, |position| position.carry_out(listed, shown)),
         }
-        let count = self.move_count()?;
-        let index = self.machine.chance.uniform(count);
-        self.choose(index).map(|(listed, _)| listed)
     }
 
     #[inline]
-    fn carry_out(&mut self, listed: ir::Move) -> Result<(), PlayError> {
-        self.path.push(Move::of(listed));
+    fn carry_out(&mut self, listed: ir::Move, shown: Move) -> Result<(), PlayError> {
+        self.path.push(shown);
         if self.is_simultaneous() {
             self.chosen.push(listed);
             if self.chooser().is_none() {
@@ -357,7 +424,11 @@ impl<'g> Position<'g> {
     /// Whether the position is more than its machine.
     #[inline]
     fn is_unusual(&self) -> bool {
-        self.series.is_some() || self.is_simultaneous()
+        self.series.is_some() || self.is_simultaneous() || !matches!(self.knowledge, Knowledge::Untracked)
+    }
+
+    fn is_tracked(&self) -> bool {
+        matches!(self.knowledge, Knowledge::Tracked(_))
     }
 
     /// Who has still to choose in this round of simultaneous moves.
@@ -375,7 +446,7 @@ impl<'g> Position<'g> {
     pub(super) fn blame(&self, fault: ir::Fault, is_in_match: bool) -> PlayError {
         let stage =
             self.series.as_ref().filter(|_| !is_in_match).map(|series| &self.game.0.stages[series.stage].program);
-        let moves: Vec<String> = self.path.iter().map(|&played| self.describe(played)).collect();
+        let moves: Vec<String> = self.path.iter().map(|&played| self.short_text(played)).collect();
         PlayError::fault(fault, &stage.unwrap_or(&self.game.0.program).sources, &moves)
     }
 }

@@ -7,6 +7,6 @@ use crate::source::Span;
 impl Position<'_> {
     /// An error that no rule is to blame for.
     pub(crate) fn refusal(&self, message: String) -> PlayError {
-        self.blame(Fault { span: Span::NONE, message }, true)
+        self.blame(Fault { span: Span::NONE, message, is_timeout: false }, true)
     }
 }

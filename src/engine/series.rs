@@ -39,7 +39,9 @@ impl Position<'_> {
                 None if players == 2 => 2 - doubled_rank / 2,
                 None => won.into(),
             };
-            standing.scores[player as usize] = standing.scores[player as usize].saturating_add(points);
+            // After a swap, the points go to whoever took over this side.
+            let seat = (1..=players).find(|&seat| m.state.tally(Tally::Seat, seat) == player).unwrap_or(player);
+            standing.scores[seat as usize] = standing.scores[seat as usize].saturating_add(points);
         }
         standing.games_played += 1;
 

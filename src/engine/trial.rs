@@ -72,8 +72,8 @@ impl Trial {
                 let mut moves: Vec<_> = position.moves()?.into_iter().enumerate().collect();
                 moves.sort_by_key(|(_, each)| (each.from(), each.to(), each.kind as u8));
                 let drawn = chooser.uniform(moves.len());
-                let (index, text) = (moves[drawn].0, position.describe(moves[drawn].1));
-                let nth = moves.iter().filter(|(at, each)| *at < index && position.describe(*each) == text).count();
+                let (index, text) = (moves[drawn].0, position.short_text(moves[drawn].1));
+                let nth = moves.iter().filter(|(at, each)| *at < index && position.short_text(*each) == text).count();
                 let (player, legal) = (position.mover(), moves.len());
                 let shown = position.play_watched(index);
                 trial.plies.push(Ply { player, text, nth, legal, concepts: shown.clone().unwrap_or_default() });
@@ -93,7 +93,7 @@ impl Trial {
             let differs = |what: String| Err(Divergence::Differs(format!("at move {}, {what}", at + 1)));
             position.reseed(self.stream_of_ply(at));
             let moves = position.moves()?;
-            let mut alike = (0..moves.len()).filter(|&index| position.describe(moves[index]) == ply.text);
+            let mut alike = (0..moves.len()).filter(|&index| position.short_text(moves[index]) == ply.text);
             match alike.nth(ply.nth) {
                 _ if position.is_over() => return differs("the game is already over".to_owned()),
                 _ if position.mover() != ply.player => {

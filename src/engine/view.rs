@@ -1,8 +1,8 @@
 //! Moves and sites as a caller sees them.
 
-use super::{Move, PlayError, Position};
+use super::{PlayError, Position};
 use crate::check::Checked;
-use crate::ir::{self, Action, ContainerKind, Features, Kind};
+use crate::ir::{self, Action, ContainerKind, Features, Kind, Machine};
 use crate::state::Place;
 
 /// An occupied site, on the board or in a hand.
@@ -56,23 +56,23 @@ impl<'g> Position<'g> {
         self.checked().map(|()| (listed, actions))
     }
 
-    /// A move in words, such as `E2-E4`, `C3` or `pass`.
-    pub fn describe(&self, chosen: Move) -> String {
-        let label = |end: usize, site: usize| {
-            let sites = self.machine.setting.board.board.sites(chosen.on[end]);
-            match sites.checked(site as i32).map(|site| sites.label(site)) {
-                Some(label) if !label.is_empty() => label.to_owned(),
-                Some(_) => site.to_string(),
-                None => format!("H{site}"),
-            }
-        };
-        match (chosen.from(), chosen.to(), chosen.kind) {
-            (_, _, Kind::Pass | Kind::ForcedPass) => "pass".to_owned(),
-            (Some(from), Some(to), _) if from != to => format!("{}-{}", label(0, from), label(1, to)),
-            (_, Some(site), _) | (Some(site), _, _) => label(1, site),
-            (_, _, Kind::SwapPlayers) => "swap".to_owned(),
-            (_, _, Kind::ChooseNext | Kind::ChooseTrumps) => "choose".to_owned(),
-            (_, _, kind) => format!("{kind:?}").to_lowercase(),
+    /// The position once any roll that comes before the next move is made.
+    pub(crate) fn after_roll(&mut self) -> Result<Machine<'g>, PlayError> {
+        let first = self.listed()?.first().copied().filter(|first| first.kind != Kind::Roll);
+        let mut m = self.machine.clone();
+        let start =
+            first.filter(|_| m.setting.has(Features::DICE)).map_or(m.actions.len(), |first| m.spell(first, 0).start);
+        let dice = m.actions[start..].iter().take_while(|action| matches!(action, Action::SetDie { .. })).count();
+        if let Some(Action::FinishRoll { .. }) = m.actions.get(start + dice) {
+            m.run(start..start + dice + 1);
         }
+        Ok(m)
+    }
+
+    /// The number that each die shows. A roll that comes before the move is made when the moves are first listed, and
+    /// this lists them.
+    pub fn dice(&mut self) -> Result<Vec<i32>, PlayError> {
+        let m = self.after_roll()?;
+        Ok(m.setting.dice.iter().flat_map(|dice| dice.sites.clone()).map(|site| m.face_showing(site)).collect())
     }
 }

@@ -27,9 +27,9 @@ pub(crate) use headings::{Headings, Viewpoint};
 pub(crate) use int::{Array, ArrayForm, Field, Int, Ints, Range};
 pub use machine::Played;
 pub(crate) use machine::{
-    Action, Aspect, BOOKKEEPING, Batch, Batches, Chance, Fault, Generator, Gist, Kind, Link, MOVE_LIMIT, Machine,
-    Marks, Move, Origin, Outcome, Pick, Recipe, RecipeId, RuleId, Script, Sink, Stacks, Standing, TURN_LIMIT,
-    Technique,
+    Action, Aspect, BOOKKEEPING, Batch, Batches, Budget, Chance, Fault, Generator, Gist, Kind, Link, MOVE_LIMIT,
+    Machine, Marks, Move, Origin, Outcome, Pick, Recipe, RecipeId, RuleId, Script, Sink, Stacks, Standing, TURN_LIMIT,
+    Tape, Technique,
 };
 pub(crate) use memo::{ByVariable, Key};
 pub(crate) use moves::{Likely, Movers, Moves, MovesForm, Outline, Placement};

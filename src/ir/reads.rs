@@ -22,6 +22,12 @@ pub(crate) enum Var {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Vars([i32; 11]);
 
+impl Vars {
+    pub(crate) fn values(&self) -> &[i32] {
+        &self.0
+    }
+}
+
 impl Default for Vars {
     fn default() -> Self {
         Self([-1; 11])

@@ -161,6 +161,8 @@ pub(crate) enum Verdict {
         who: Int,
         is_team: bool,
         outcome: Outcome,
+        /// It names a player by a number beyond the last, which may still be taken for everybody.
+        names_nobody: bool,
     },
     /// Ends the game, and ranks everyone.
     Ranked(Procedure),

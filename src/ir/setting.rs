@@ -80,6 +80,8 @@ bitflags::bitflags! {
         const ANY_DISTANCE = 1 << 42;
         const OFF_DIAGONAL_DISTANCE = 1 << 43;
         const DIAGONAL_DISTANCE = 1 << 44;
+        /// Some rule reads how many moves or turns there have been.
+        const COUNTS_PLIES = 1 << 45;
 
         const HISTORY = Self::POSITIONS.bits() | Self::POSITIONS_IN_TURN.bits() | Self::SITUATIONS.bits()
             | Self::SITUATIONS_IN_TURN.bits() | Self::CYCLES.bits();
@@ -239,6 +241,8 @@ pub(crate) struct Setting {
     pub(crate) costs: Option<Register>,
     /// The first of the registers that hold the phase of each place, or -1, if the start rules set any.
     pub(crate) site_phases: Option<Register>,
+    /// The first of the registers that hold the bits of each player's payoff, if any rule pays.
+    pub(crate) payoffs: Option<Register>,
 }
 
 impl Default for Setting {
@@ -269,6 +273,7 @@ impl Default for Setting {
             track_stops: Vec::new(),
             costs: None,
             site_phases: None,
+            payoffs: None,
         }
     }
 }

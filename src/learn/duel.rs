@@ -4,7 +4,7 @@ use rand::RngExt;
 use rayon::prelude::*;
 
 use super::Rows;
-use crate::agents::{Agent, seeded};
+use crate::agents::{Agent, Table, seeded};
 use crate::balance::{Mean, share_interval};
 use crate::engine::{Game, PlayError, Position};
 use crate::state::mix;
@@ -94,17 +94,17 @@ impl<'a> Duel<'a> {
     ) -> Result<Bout, PlayError> {
         let (pair, first) = (mix(self.seed, number / 2), 1 + number as usize % 2);
         let mut agents = players([1, 2].map(|player| mix(mix(pair, first as u64), player)));
-        let mut position = self.open(pair)?;
+        agents.rotate_left(first - 1);
+        let (mut table, mut position) = (Table::new(agents.into(), mix(pair, first as u64)), self.open(pair)?);
         while !position.is_over() && position.plies() < self.limit {
-            let chosen = agents[usize::from(position.mover() != first)].choose(&mut position)?;
-            agents.iter_mut().for_each(|agent| agent.observe(&mut position, chosen));
-            position.advance(chosen)?;
+            table.play(&mut position)?;
         }
+        let player = position.player_in(first);
         Ok(Bout {
-            points: position.utility(first),
+            points: position.utility(player),
             plies: position.plies(),
-            captured: self.rows.map(|rows| rows.pits(&position, first).captured),
-            overrides: agents[0].overrides(),
+            captured: self.rows.map(|rows| rows.pits(&position, player).captured),
+            overrides: table.agent(first).overrides(),
         })
     }
 

@@ -8,7 +8,7 @@ use super::sowing::Feature;
 use super::supervised::Refinement;
 use super::td::Survey;
 use super::{Method, Model, Plan, Rows};
-use crate::agents::{Agent, AlphaBeta, Random};
+use crate::agents::{Agent, AlphaBeta, Random, Searcher};
 use crate::engine::{Game, PlayError, Position};
 use crate::render::printable;
 
@@ -82,6 +82,8 @@ impl Player {
         Ok(Seat { search: AlphaBeta::light(self.depth, mind.guide.clone(), self.random.clone()), game, mind })
     }
 }
+
+impl Searcher for Player {}
 
 impl Agent for Player {
     fn choose(&mut self, position: &mut Position) -> Result<usize, PlayError> {

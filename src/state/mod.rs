@@ -18,10 +18,11 @@ mod turn;
 pub(crate) use bit_ops::{Gatherer, accelerated, bit_count, bits, count_bits, nth_bit, nth_bit_of};
 pub(crate) use bulk::Round;
 pub(crate) use history::{History, mix};
+pub(crate) use keys::Memory;
 pub(crate) use layout::{Layer, Layout, MAX_PLACES, Place, below};
 pub(crate) use site_set::{Members, SiteSet};
 pub(crate) use sites::{Plane, Slot};
-pub(crate) use turn::{LastMove, Players, Turn};
+pub(crate) use turn::{EndCause, LastMove, Players, Turn, VoidResult};
 
 /// A number that the rules keep, such as a variable or a die.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -56,7 +57,7 @@ pub(crate) enum Tally {
     Value,
     Phase,
     Team,
-    /// Who sits in this player's seat, after swaps.
+    /// The player whose pieces the seat of this number has, after swaps.
     Seat,
     /// Twice the final rank, so that a shared rank is whole; 0 while undecided.
     DoubledRank,
@@ -211,6 +212,12 @@ impl State {
     #[inline(always)]
     pub(crate) fn edition(&self) -> u64 {
         self.tops.edition
+    }
+
+    /// The height of the tallest stack, and how many buried pieces and items of lists there are.
+    pub(crate) fn bulk(&self) -> (usize, usize) {
+        let (heights, lengths) = (self.under.iter().map(Vec::len), self.lists.iter().map(Vec::len));
+        (heights.clone().max().unwrap_or(0), heights.chain(lengths).sum())
     }
 
     /// Drops every open checkpoint.

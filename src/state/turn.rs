@@ -85,6 +85,25 @@ pub(crate) struct Run {
     pub(crate) after: i8,
 }
 
+/// What ended a game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum EndCause {
+    Rule,
+    /// No rule did, but every player passed in turn, which is a draw.
+    AllPassed,
+    /// No rule did, but it reached the limit on turns or moves, which is a draw.
+    Limit,
+}
+
+/// Why an end rule that applied did not give the result that it names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum VoidResult {
+    /// It is for a player or a team that is not in the game.
+    NoSuchPlayer,
+    /// It is a team's loss or draw, which Ludii ignores.
+    TeamLossOrDraw,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Turn {
     pub(crate) mover: i32,
@@ -115,6 +134,9 @@ pub(crate) struct Turn {
     pub(crate) run: Run,
     pub(crate) dice_equal: bool,
     pub(crate) over: bool,
+    /// Meaningful once it is over.
+    pub(crate) end_cause: EndCause,
+    pub(crate) void_result: Option<VoidResult>,
     /// Of the pieces, teams and the unnamed variable; kept only for games that compare positions.
     pub(crate) hash: u64,
 }
@@ -142,6 +164,8 @@ impl Turn {
             touched: [-1; 4],
             dice_equal: false,
             over: false,
+            end_cause: EndCause::Rule,
+            void_result: None,
             hash: 0,
         }
     }

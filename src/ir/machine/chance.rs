@@ -46,15 +46,55 @@ impl Fraction {
     }
 }
 
+/// One of all the ways that some draws can fall. Running the same rules again after each [`Self::turn`] visits them all.
+#[derive(Clone, Debug)]
+pub(crate) struct Tape {
+    /// Each draw, and among how many it is.
+    draws: Vec<(usize, usize)>,
+    read: usize,
+    /// Of the draws that have been read.
+    pub(crate) probability: f64,
+}
+
+impl Tape {
+    pub(crate) fn first() -> Self {
+        Self { draws: Vec::new(), read: 0, probability: 1.0 }
+    }
+
+    /// At least how many ways there are, if the other ways draw as often as this one.
+    pub(crate) fn breadth(&self) -> usize {
+        self.draws.iter().fold(1, |ways, &(_, count)| ways.saturating_mul(count))
+    }
+
+    /// The next way, as on an odometer.
+    pub(crate) fn turn(mut self) -> Option<Self> {
+        let last = self.draws.iter().rposition(|&(drawn, count)| drawn + 1 < count)?;
+        self.draws.truncate(last + 1);
+        self.draws[last].0 += 1;
+        Some(Self { read: 0, probability: 1.0, ..self })
+    }
+
+    fn draw(&mut self, count: usize, probability: impl FnOnce(usize) -> f64) -> usize {
+        if self.read == self.draws.len() {
+            self.draws.push((0, count));
+        }
+        let drawn = self.draws[self.read].0.min(count - 1);
+        (self.read, self.probability) = (self.read + 1, self.probability * probability(drawn));
+        drawn
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Chance {
     pub(crate) generator: Generator,
     pub(crate) script: Script,
+    /// If there is one, it decides all that the rules draw.
+    pub(crate) tape: Option<Box<Tape>>,
 }
 
 impl Chance {
     pub(crate) fn seeded(seed: u64) -> Self {
-        Self { generator: Generator::seeded(seed), script: Script::default() }
+        Self { generator: Generator::seeded(seed), script: Script::default(), tape: None }
     }
 
     /// A number below `count`, which is not 0, whatever the script says.
@@ -65,25 +105,39 @@ impl Chance {
 
     /// Chooses among `count` alternatives; 0 if there are none.
     pub(crate) fn choose(&mut self, count: usize) -> usize {
-        match self.script.draw {
+        match (&mut self.tape, self.script.draw) {
             _ if count == 0 => 0,
-            Some(draw) => (draw % count as u64) as usize,
-            None => self.uniform(count),
+            (Some(tape), _) => tape.draw(count, |_| 1.0 / count as f64),
+            (None, Some(draw)) => (draw % count as u64) as usize,
+            (None, None) => self.uniform(count),
         }
     }
 
-    /// A fraction from 0 up to 1.
-    pub(crate) fn fraction(&mut self) -> f64 {
-        match self.script.draw {
-            Some(draw) => ((draw % 1000) as f64 + 0.5) / 1000.0,
-            None => (self.generator.0.next_u64() >> 11) as f64 / (1u64 << 53) as f64,
-        }
+    /// Chooses among alternatives in proportion to their weights.
+    pub(crate) fn choose_weighted(&mut self, weights: &[f64]) -> Option<usize> {
+        let (last, total) = (weights.len().checked_sub(1)?, weights.iter().sum::<f64>());
+        let fraction = match (&mut self.tape, self.script.draw) {
+            (Some(tape), _) if total > 0.0 && weights.iter().all(|&weight| weight >= 0.0) => {
+                return Some(tape.draw(weights.len(), |drawn| weights[drawn] / total));
+            }
+            // Weights that are not a distribution still give one, in steps too many to follow.
+            (Some(tape), _) => tape.draw(usize::MAX, |_| 0.0) as f64,
+            (None, Some(draw)) => ((draw % 1000) as f64 + 0.5) / 1000.0,
+            (None, None) => (self.generator.0.next_u64() >> 11) as f64 / (1u64 << 53) as f64,
+        };
+        let mut left = fraction * total;
+        let drawn = weights.iter().position(|weight| {
+            left -= weight;
+            left <= 0.0
+        });
+        Some(drawn.unwrap_or(last))
     }
 
     /// The face that die number `die` of the game lands on.
     #[inline]
     pub(crate) fn roll(&mut self, die: usize, faces: usize) -> usize {
         match &self.script.dice {
+            _ if self.tape.is_some() => self.choose(faces),
             Some(dice) => dice.get(die).map_or(0, |&face| face as usize % faces.max(1)),
             None => self.uniform(faces.max(1)),
         }

@@ -19,7 +19,7 @@ impl Machine<'_> {
     /// Rolls every die, and tells whether that could be done without actions.
     pub(crate) fn roll_dice(&mut self) -> bool {
         let (setting, [dice]) = (self.setting, &self.setting.dice[..]) else { return false };
-        if self.is_traced() || self.chance.script.dice.is_some() {
+        if self.is_traced() || self.chance.script.dice.is_some() || self.chance.tape.is_some() {
             return false;
         }
         let (sites, generator) = (dice.sites.start as usize..dice.sites.end as usize, &mut self.chance.generator);

@@ -2,7 +2,7 @@
 
 use super::{Machine, Outcome};
 use crate::ir::{EndRule, Features, Subjects, Var, Verdict};
-use crate::state::Players;
+use crate::state::{EndCause, Players, VoidResult};
 
 impl Machine<'_> {
     /// Runs every rule, even once the game is over, and then draws the game if everyone has passed.
@@ -14,7 +14,7 @@ impl Machine<'_> {
         }
         let turn = &self.state.turn;
         if turn.all_passed(self.setting.players) && !turn.over && !self.setting.has(Features::PASSING_ALLOWED) {
-            self.decide(self.setting.everybody(), Outcome::Draw);
+            self.call_off(EndCause::AllPassed);
         }
     }
 
@@ -23,7 +23,7 @@ impl Machine<'_> {
         let mut winners = Players::default();
         for rule in self.rules.end.iter().flatten() {
             self.try_end_rule(rule, &mut |m, verdict| match verdict {
-                Verdict::Given { who, is_team: false, outcome: Outcome::Win } => winners.set(who.eval(m), true),
+                Verdict::Given { who, is_team: false, outcome: Outcome::Win, .. } => winners.set(who.eval(m), true),
                 // Ludii oddity: a loss does not end a match.
                 Verdict::Given { outcome: Outcome::Loss, .. } => {}
                 _ if winners.is_empty() => m.give(verdict),
@@ -62,6 +62,9 @@ impl Machine<'_> {
         let Some(verdict) = verdict.filter(|_| !is_settled) else { return };
         if let Verdict::Given { who, .. } = verdict {
             let who = who.eval(self);
+            if !(1..=self.setting.everybody()).contains(&who) {
+                self.state.turn.void_result = Some(VoidResult::NoSuchPlayer);
+            }
             if who != self.setting.everybody() && !self.state.turn.active.contains(who) {
                 return;
             }
@@ -90,8 +93,11 @@ impl Machine<'_> {
 
     fn give(&mut self, verdict: &Verdict) {
         match verdict {
-            Verdict::Given { who, is_team, outcome } => {
+            Verdict::Given { who, is_team, outcome, names_nobody } => {
                 let who = who.eval(self);
+                if *names_nobody || !(1..=self.setting.everybody()).contains(&who) {
+                    self.state.turn.void_result = Some(VoidResult::NoSuchPlayer);
+                }
                 if *is_team { self.decide_for_team(who, *outcome) } else { self.decide(who, *outcome) }
             }
             Verdict::Ranked(rank) => rank(self),

@@ -19,6 +19,8 @@ pub(crate) enum Aspect {
 
 impl Aspect {
     pub(crate) const COUNT: usize = 7;
+    pub(crate) const ALL: [Self; Self::COUNT] =
+        [Self::Presence, Self::What, Self::Who, Self::State, Self::Count, Self::Rotation, Self::Value];
 }
 
 /// Few games hide anything above the ground, so those facts are a list of keys.
@@ -40,7 +42,7 @@ impl Machine<'_> {
         register.is_some_and(|register| Players(self.state.register(register) as u32).contains(player))
     }
 
-    pub(super) fn set_hidden(&mut self, at: Place, level: i32, player: i32, aspect: Aspect, hidden: bool) {
+    pub(crate) fn set_hidden(&mut self, at: Place, level: i32, player: i32, aspect: Aspect, hidden: bool) {
         if level > 0 && self.setting.has(Features::STACKING) {
             let key = key(at, level, player, aspect);
             if hidden {

@@ -6,6 +6,7 @@
 mod action;
 mod apply;
 mod batches;
+mod budget;
 mod chance;
 mod dice;
 mod dominoes;
@@ -26,7 +27,8 @@ mod tracks;
 
 pub(crate) use action::{Action, Marks, Technique};
 pub(crate) use batches::{Batch, Batches, Origin};
-pub(crate) use chance::{Chance, Generator, Script};
+pub(crate) use budget::Budget;
+pub(crate) use chance::{Chance, Generator, Script, Tape};
 pub(crate) use draw::Pick;
 pub(crate) use handle::{Kind, Link, Move, RecipeId, RuleId};
 pub(crate) use hidden::Aspect;
@@ -37,6 +39,10 @@ pub(crate) use ply::{MOVE_LIMIT, TURN_LIMIT};
 pub(crate) use ranking::Outcome;
 pub(crate) use recipe::{Gist, Recipe, Sink};
 
+use std::sync::Arc;
+
+use budget::FUEL;
+
 use super::{Features, Rules, Setting, Var, Vars};
 use crate::source::Span;
 use crate::state::{Dimensions, Layer, Players, SiteSet, Slot, State, Tally};
@@ -44,14 +50,13 @@ use crate::state::{Dimensions, Layer, Players, SiteSet, Slot, State, Tally};
 /// How deeply rules may call each other through `(forEach Piece)`, `(can Move …)` and the like.
 const MAX_DEPTH: u32 = 120;
 
-/// How many steps of unbounded loops and searches one ply may take.
-const FUEL: i64 = 50_000_000;
-
 /// A rule could not be carried out.
 #[derive(Clone, Debug)]
 pub(crate) struct Fault {
     pub(crate) span: Span,
     pub(crate) message: String,
+    /// The rule did nothing wrong, but the [`Budget`] ran out.
+    pub(crate) is_timeout: bool,
 }
 
 /// The state of a match between its games.
@@ -125,6 +130,10 @@ pub(crate) struct Machine<'g> {
     answers: Vec<([u64; 2], i32)>,
     depth: u32,
     fuel: i64,
+    /// The fuel at which the limits are next looked at, and how many steps that is after the last time.
+    audit_at: i64,
+    audit_period: i64,
+    pub(crate) budget: Option<Arc<Budget>>,
     /// The steps spent in all earlier plies, as a measure of work that does not depend on the clock.
     pub(crate) effort: u64,
     fault: Option<Box<Fault>>,
@@ -172,9 +181,17 @@ impl<'g> Machine<'g> {
             answers: Vec::new(),
             depth: 0,
             fuel: FUEL,
+            audit_at: FUEL,
+            audit_period: 0,
+            budget: None,
             effort: 0,
             fault: None,
         }
+    }
+
+    /// A copy of the position alone, to look at later.
+    pub(crate) fn frozen(&self) -> Self {
+        Self::with_state(self.setting, self.rules, self.state.clone(), Chance::seeded(0))
     }
 
     /// Becomes a copy of another machine of the same game, with its listed moves and nothing to undo.
@@ -183,6 +200,9 @@ impl<'g> Machine<'g> {
         self.state.copy_from(&other.state);
         (self.vars, self.watched, self.asking) = (other.vars, other.watched, other.asking);
         self.chance.clone_from(&other.chance);
+        if self.budget.as_ref().map(Arc::as_ptr) != other.budget.as_ref().map(Arc::as_ptr) {
+            self.budget.clone_from(&other.budget);
+        }
         self.clear_stacks();
         if !other.moves.is_empty() {
             self.moves.clone_from(&other.moves);
@@ -210,13 +230,6 @@ impl<'g> Machine<'g> {
     #[inline]
     pub(crate) fn top(&self, layer: Layer, site: i32) -> Slot {
         self.state.top(layer.place(site))
-    }
-
-    /// What `(count at:…)` reads: the size of a pile. Ludii oddity: a stack counts 1, or 0 if its top is neutral.
-    #[inline]
-    pub(crate) fn count(&self, layer: Layer, site: i32) -> i32 {
-        let top = self.top(layer, site);
-        if self.setting.has(Features::STACKING) { (top.who != 0).into() } else { top.count }
     }
 
     /// Runs `body` with a variable set, and then restores it.
@@ -291,19 +304,19 @@ impl<'g> Machine<'g> {
         if std::mem::replace(&mut self.asking.for_a_table, true) {
             return None;
         }
-        let (fuel, value) = (self.fuel, work_out(self));
+        let (meter, value) = ((self.fuel, self.audit_at, self.audit_period), work_out(self));
         self.asking.for_a_table = false;
         self.fault.is_none().then(|| {
-            self.fuel = fuel;
+            (self.fuel, self.audit_at, self.audit_period) = meter;
             value
         })
     }
 
     /// The value of a pure expression, or `None` with no fault left behind.
     pub(crate) fn unless_it_fails<T>(&mut self, work_out: impl FnOnce(&mut Self) -> T) -> Option<T> {
-        let (earlier, fuel) = (self.fault.take(), self.fuel);
+        let (earlier, meter) = (self.fault.take(), (self.fuel, self.audit_at, self.audit_period));
         let value = work_out(self);
-        self.fuel = fuel;
+        (self.fuel, self.audit_at, self.audit_period) = meter;
         std::mem::replace(&mut self.fault, earlier).is_none().then_some(value)
     }
 
@@ -359,18 +372,8 @@ impl<'g> Machine<'g> {
     /// stop; the ply then fails with the first fault.
     #[cold]
     pub(crate) fn fail(&mut self, span: Span, message: impl Into<String>) {
-        self.fault.get_or_insert_with(|| Box::new(Fault { span, message: message.into() }));
+        self.fault.get_or_insert_with(|| Box::new(Fault { span, message: message.into(), is_timeout: false }));
         self.fuel = 0;
-    }
-
-    /// Pays for `steps` of a loop whose length the author controls, and tells whether it may go on.
-    #[inline]
-    pub(crate) fn spend(&mut self, steps: i64, span: Span) -> bool {
-        self.fuel -= steps.max(0);
-        if self.fuel <= 0 {
-            self.fail(span, "this rule takes too many steps; it may never finish");
-        }
-        self.fuel > 0
     }
 
     /// Runs a rule that may lead back to itself, unless that has gone too deep.
@@ -386,19 +389,5 @@ impl<'g> Machine<'g> {
         let result = body(self);
         self.depth -= 1;
         result
-    }
-
-    /// Refills the allowance of steps, and tells whether no rule has failed.
-    #[inline]
-    pub(crate) fn refuel(&mut self) -> bool {
-        self.fuel = FUEL;
-        self.fault.is_none()
-    }
-
-    /// The first fault since the last call, if there was one. Also refills the allowance of steps.
-    #[inline]
-    pub(crate) fn take_fault(&mut self) -> Result<(), Box<Fault>> {
-        self.effort += (FUEL - self.fuel) as u64;
-        if self.refuel() { Ok(()) } else { self.fault.take().map_or(Ok(()), Err) }
     }
 }

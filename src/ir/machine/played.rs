@@ -5,25 +5,37 @@ use crate::board::SiteType;
 
 /// A move, by the sites that a player would point at.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[repr(align(8))]
 pub struct Move {
     pub(crate) kind: Kind,
     pub(crate) decision: bool,
     pub(crate) on: [SiteType; 2],
     from: i16,
     to: i16,
+    /// Which of the legal moves that are alike in all the above, from 0.
+    pub(crate) variant: u32,
 }
 
 impl Move {
     #[inline]
     pub(crate) fn of(listed: super::Move) -> Self {
-        Self { kind: listed.kind, decision: listed.decision, on: listed.on, from: listed.from, to: listed.to }
+        Self {
+            kind: listed.kind,
+            decision: listed.decision,
+            on: listed.on,
+            from: listed.from,
+            to: listed.to,
+            variant: 0,
+        }
     }
 
     /// The same kind of move, on one site.
     #[inline(always)]
     pub(crate) fn at(self, site: i16) -> Self {
         Self { from: site, to: site, ..self }
+    }
+
+    pub(crate) fn with_variant(self, variant: usize) -> Self {
+        Self { variant: variant as u32, ..self }
     }
 
     pub(super) fn ends(self) -> [i16; 2] {

@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use super::apply::Spelt;
 use super::listing::Listing;
-use super::{Action, Kind, Link, Machine, Move, Outcome, Played};
+use super::{Action, Kind, Link, Machine, Move, Played};
 use crate::ir::{Features, Moves, Phase, PhaseChange};
-use crate::state::{LastMove, List, Scope, Tally};
+use crate::state::{EndCause, LastMove, List, Scope, Tally};
 
 /// A game is drawn when each player has had this many turns, or after this many moves.
 pub(crate) const TURN_LIMIT: i32 = 1250;
@@ -214,7 +214,7 @@ impl<'g> Machine<'g> {
         self.actions.truncate(start);
         self.conclude(Played::of(together));
         if kind == Kind::Pass && !self.state.turn.over && !self.setting.has(Features::PASSING_ALLOWED) {
-            self.decide(self.setting.everybody(), Outcome::Draw);
+            self.call_off(EndCause::AllPassed);
         }
     }
 
@@ -228,7 +228,7 @@ impl<'g> Machine<'g> {
             self.run_end_rules(end);
         }
         if self.is_at_limit() && !self.state.turn.active.is_empty() {
-            self.decide(self.setting.everybody(), Outcome::Draw);
+            self.call_off(EndCause::Limit);
         }
         if self.rules.phases.len() > 1 && !self.state.turn.active.is_empty() {
             self.change_phases();

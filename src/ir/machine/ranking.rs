@@ -3,7 +3,7 @@
 //! Ranks are kept doubled, so that two players who share first place both have 3.
 
 use super::Machine;
-use crate::state::{Players, Tally};
+use crate::state::{EndCause, Players, Tally, VoidResult};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Outcome {
@@ -51,6 +51,26 @@ impl Machine<'_> {
             Outcome::Draw => self.finish_sharing(turn.active.len() + 1 + 2 * turn.winners.len()),
             Outcome::Unranked => self.finish(),
         }
+    }
+
+    /// Draws a game that no rule has ended.
+    pub(crate) fn call_off(&mut self, cause: EndCause) {
+        self.state.turn.end_cause = cause;
+        self.decide(self.setting.everybody(), Outcome::Draw);
+    }
+
+    /// Notes what each player is paid, or with `None` that the result is not one of payoffs.
+    pub(crate) fn pay(&mut self, payoff: impl Fn(i32) -> Option<f32>) {
+        let Some(first) = self.setting.payoffs else { return };
+        for player in 1..=self.setting.players {
+            let bits = payoff(player).unwrap_or(f32::NAN).to_bits();
+            self.state.set_register(first.plus(player as usize - 1), bits as i32);
+        }
+    }
+
+    pub(crate) fn payoff(&self, player: i32) -> Option<f32> {
+        let bits = self.state.register(self.setting.payoffs?.plus(player as usize - 1));
+        Some(f32::from_bits(bits as u32)).filter(|payoff| payoff.is_finite())
     }
 
     /// The best rank that no winner has yet taken.
@@ -106,10 +126,13 @@ impl Machine<'_> {
     pub(crate) fn decide_for_team(&mut self, team: i32, outcome: Outcome) {
         match outcome {
             Outcome::Win => {}
-            Outcome::Loss | Outcome::Draw => return,
+            Outcome::Loss | Outcome::Draw => return self.state.turn.void_result = Some(VoidResult::TeamLossOrDraw),
             Outcome::Unranked => return self.finish(),
         }
         let (players, members) = (self.setting.players, self.team(team));
+        if !members.iter().any(|member| (1..=players).contains(&member)) {
+            self.state.turn.void_result = Some(VoidResult::NoSuchPlayer);
+        }
         let taken = |rank: &i32| (1..=players).any(|player| self.rank(player) == 2 * rank);
         let rank = (1..=players).find(|rank| !taken(rank)).unwrap_or(players + 1);
         for member in members.iter() {

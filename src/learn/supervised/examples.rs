@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rand::RngExt;
 
-use crate::agents::{Agent, AlphaBeta, seeded};
+use crate::agents::{Agent, AlphaBeta, Blind, seeded};
 use crate::engine::{Game, PlayError};
 use crate::learn::guide::{Guide, sign};
 use crate::learn::plan::Purpose;
@@ -55,7 +55,8 @@ impl<'a> Teacher<'a> {
         let seed = self.plan.seed_for(Purpose::Practice, number);
         let (mut position, mut random, mut moves) = (self.game.start(seed)?, seeded(mix(seed, 1)), Vec::new());
         let guide = Guide::Captures(Arc::clone(&self.rows));
-        let mut minimax = AlphaBeta::light(self.plan.practice_depth, guide, seeded(mix(seed, 2)));
+        let minimax = AlphaBeta::light(self.plan.practice_depth, guide, seeded(mix(seed, 2)));
+        let mut minimax = Blind::new(minimax, seeded(mix(seed, 3)));
         while !position.is_over() && moves.len() < MAX_PLIES {
             let count = position.move_count()?;
             let chosen =

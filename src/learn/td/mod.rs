@@ -20,8 +20,8 @@ use super::model::{Knowledge, weights_for};
 use super::plan::Purpose;
 use super::training::{Learner, MAX_PLIES, Progress};
 use super::{Plan, Weight};
-use crate::agents::{AlphaBeta, Heuristic, seeded};
-use crate::engine::{Game, PlayError};
+use crate::agents::{AlphaBeta, Heuristic, choose_unseeing, seeded};
+use crate::engine::{Belief, Game, PlayError, Position};
 use crate::state::mix;
 
 const LAMBDA: f32 = 0.7;
@@ -81,11 +81,21 @@ impl<'a> Td<'a> {
         let (mut position, mut random) = (self.game.start(seed)?, seeded(mix(seed, 1)));
         let mut search = AlphaBeta::light(self.plan.practice_depth, guide.clone(), seeded(mix(seed, 2)));
         let (mut scratch, mut samples, mut steps) = (position.clone(), Vec::new(), Vec::new());
+        let mut beliefs: [Belief; 2] = Default::default();
         while !position.is_over() && position.plies() < MAX_PLIES {
-            let mut features = Vec::new();
-            self.survey.visit(&position, &mut scratch, |feature, value| features.push((feature, value)))?;
+            let (mut features, mut value) = (Vec::new(), 0.0);
+            let mut think = |position: &mut Position<'a>| {
+                self.survey.visit(position, &mut scratch, |feature, value| features.push((feature, value)))?;
+                search.search(position).inspect(|found| value = found.1).map(|found| found.0)
+            };
+            let best = match self.game.hides_information() {
+                true => {
+                    let belief = std::slice::from_mut(&mut beliefs[usize::from(position.mover() != 1)]);
+                    choose_unseeing(&mut position, belief, &mut random, |worlds| think(&mut worlds[0]))?
+                }
+                false => think(&mut position)?,
+            };
             samples.push(Sample::new(features));
-            let (best, value) = search.search(&mut position)?;
             let explores = position.plies() < OPENING || random.random_bool(EXPLORATION);
             let chosen = if explores { random.random_range(0..position.move_count()?) } else { best };
             steps

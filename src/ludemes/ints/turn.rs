@@ -80,13 +80,14 @@ ludemes!(
     /// A count that starts at -1 and goes up with each move, until `(set Counter)` resets it.
     #[ludeme("counter", example = "(counter)")]
     fn counter(cx: &mut Lowerer) -> Int {
-        cx.require(Features::CLOCKED);
+        cx.require(Features::CLOCKED | Features::COUNTS_PLIES);
         Ok(cx.int(Reads::STATE, |m| m.state.turn.counter))
     }
 
     /// How many moves have been played.
     #[ludeme("count Moves", example = "(count Moves)")]
     fn count_moves(cx: &mut Lowerer, _on: Option<SiteType>) -> Int {
+        cx.require(Features::COUNTS_PLIES);
         Ok(cx.int(Reads::STATE, |m| m.state.turn.plies))
     }
 
@@ -100,7 +101,7 @@ ludemes!(
     /// The number of this turn, counting from 1.
     #[ludeme("count Turns", example = "(count Turns)")]
     fn count_turns(cx: &mut Lowerer, _on: Option<SiteType>) -> Int {
-        cx.require(Features::CLOCKED);
+        cx.require(Features::CLOCKED | Features::COUNTS_PLIES);
         Ok(cx.int(Reads::STATE, |m| m.state.turn.number))
     }
 

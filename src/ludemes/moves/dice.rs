@@ -96,12 +96,7 @@ ludemes!(
         Ok(cx.rule(Reads::IMPURE, &[], move |m| {
             let weights: SmallVec<[f64; 8]> =
                 weights.iter().take(rules.len()).map(|weight| weight.eval(m).into()).collect();
-            let mut left = m.chance.fraction() * weights.iter().sum::<f64>();
-            let drawn = weights.iter().position(|weight| {
-                left -= weight;
-                left <= 0.0
-            });
-            if let Some(drawn) = drawn.or(weights.len().checked_sub(1)) {
+            if let Some(drawn) = m.chance.choose_weighted(&weights) {
                 rules[drawn].generate(m);
             }
         }))

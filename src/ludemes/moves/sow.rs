@@ -375,7 +375,7 @@ impl Sowing {
         mut drop: impl FnMut(&mut Machine<'g>, i32, i32, &mut i32),
     ) -> Option<Hand<'g>> {
         let start = self.start.eval(m);
-        let count = self.count.as_ref().map_or(m.count(self.layer, start), |count| count.eval(m));
+        let count = self.count.as_ref().map_or(m.top(self.layer, start).count, |count| count.eval(m));
         let (track, stops) = self.tracks.get(self.owner.eval(m).wrapping_add(1) as usize)?.as_ref()?;
         let stop = stops.get(start as usize).copied().unwrap_or(usize::MAX);
         let (mut hand, mut left) = (Hand { track: &m.setting.board.tracks[*track], start, stop }, count);

@@ -6,7 +6,7 @@ use crate::check::{OneOrMany, choice, keywords, kind, ludemes};
 use crate::ir::{Cond, EndRule, Features, Int, Machine, Outcome, Role, Subjects, Verdict};
 use crate::ludemes::{Float, Lowerer};
 use crate::source::Code;
-use crate::state::Tally;
+use crate::state::{Tally, VoidResult};
 
 pub(crate) struct End(pub(crate) Vec<EndRule>);
 pub(crate) struct FinalScore(Int, Int);
@@ -60,7 +60,8 @@ ludemes!(
     /// A win, loss or draw. With more than two players, the others play on for the places that are left.
     #[ludeme("result", example = "(result Mover Win)")]
     fn result(cx: &mut Lowerer, who: Role, outcome: Outcome) -> Verdict {
-        Ok(Verdict::Given { who: cx.role(who), is_team: who.is_team(), outcome })
+        let names_nobody = matches!(who, Role::Numbered(number) if i32::from(number) > cx.setting().players);
+        Ok(Verdict::Given { who: cx.role(who), is_team: who.is_team(), outcome, names_nobody })
     }
 
     /// Ends the game, and ranks the players by their scores.
@@ -81,6 +82,7 @@ ludemes!(
                 let (player, score) = (player.eval(m), score.eval(m));
                 m.state.set_tally(Tally::Score, player, score);
             }
+            m.pay(|_| None);
             m.rank_by(|m, player| sign * f64::from(m.state.tally(Tally::Score, player)));
         })))
     }
@@ -93,15 +95,22 @@ ludemes!(
 
     /// Ends the game, and ranks the players by what each is paid. A lone player wins with more than 0.
     #[ludeme("payoffs", example = "(payoffs {(payoff P1 0.5) (payoff P2 -0.5)})")]
-    fn payoffs(_: &mut Lowerer, payoffs: Vec<Payoff>) -> Verdict {
+    fn payoffs(cx: &mut Lowerer, payoffs: Vec<Payoff>) -> Verdict {
+        let setting = &mut cx.game.setting;
+        if setting.payoffs.is_none() {
+            setting.payoffs = Some(setting.add_registers(setting.players as usize, f32::NAN.to_bits() as i32));
+        }
         Ok(Verdict::Ranked(Arc::new(move |m: &mut Machine| {
             let paid: Vec<_> = payoffs.iter().map(|Payoff(player, amount)| (player.eval(m), amount.eval(m))).collect();
-            let paid_to =
-                |player| paid.iter().rfind(|(who, _)| *who == player).map_or(0.0, |&(_, amount)| amount.into());
+            let paid_to = |player| paid.iter().rfind(|(who, _)| *who == player).map_or(0.0, |&(_, amount)| amount);
+            if paid.iter().any(|(who, _)| !(1..=m.setting.players).contains(who)) {
+                m.state.turn.void_result = Some(VoidResult::NoSuchPlayer);
+            }
+            m.pay(|player| Some(paid_to(player)));
             if m.setting.players == 1 && paid_to(1) <= 0.0 {
                 return m.decide(1, Outcome::Loss);
             }
-            m.rank_by(|_, player| paid_to(player));
+            m.rank_by(|_, player| paid_to(player).into());
         })))
     }
 

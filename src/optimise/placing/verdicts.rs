@@ -34,7 +34,7 @@ impl Verdicts {
             let mut supposed = (0..).zip(own.iter().chain(&shared)).map(|(index, &(_, who, outcome))| EndRule::When {
                 test: Cond::always(applying >> index & 1 != 0),
                 inner: Vec::new(),
-                verdict: Some(Verdict::Given { who: who.clone(), is_team: false, outcome }),
+                verdict: Some(Verdict::Given { who: who.clone(), is_team: false, outcome, names_nobody: false }),
             });
             for count in [own.len(), shared.len()] {
                 if !m.state.turn.over {
@@ -66,7 +66,12 @@ impl Verdicts {
 }
 
 fn plain_rule(rule: &EndRule) -> Option<(Run, &Int, Outcome)> {
-    let EndRule::When { test, inner, verdict: Some(Verdict::Given { who, is_team: false, outcome }) } = rule else {
+    let EndRule::When {
+        test,
+        inner,
+        verdict: Some(Verdict::Given { who, is_team: false, outcome, names_nobody: false }),
+    } = rule
+    else {
         return None;
     };
     let CondForm::Needs(pattern, fit @ (Fit::AtLeast | Fit::Exactly)) = test.form() else { return None };
