@@ -100,6 +100,50 @@ fn tilings_and_shapes_have_the_sizes_that_geometry_gives() {
     ]);
 }
 
+/// The cells, vertices and edges of a connected plane graph, the last by Euler's formula.
+fn planar(cells: i32, vertices: i32) -> [i32; 3] {
+    [cells, vertices, cells + vertices - 1]
+}
+
+#[test]
+fn a_celtic_knot_has_its_squares_their_gaps_and_a_loop_for_each_tip() {
+    for (rows, columns) in [(1, 1), (1, 4), (2, 2), (3, 4), (7, 5)] {
+        let cells = rows * columns + (rows - 1) * (columns - 1) + 2 * (rows + columns);
+        // Only the loops in the four corners of the board have a vertex of their own.
+        let vertices = rows * (columns + 1) + columns * (rows + 1) + 4;
+        assert_sizes(&[(&format!("(celtic {rows} {columns})"), planar(cells, vertices))]);
+    }
+}
+
+#[test]
+fn a_quadhex_in_thirds_is_three_half_boards_three_gaps_and_a_triangle() {
+    for size in [2, 3, 4, 9] {
+        let expected = planar(3 * 2 * size * size + 3 + 1, 3 * (2 * size + 1) * (size + 1));
+        assert_sizes(&[(&format!("(quadhex {size} thirds:True)"), expected)]);
+    }
+    // The lowest back edge is numbered first. The flanks rise half as fast as the middle line, so four vertices of the
+    // next rank and one of the third come before the one above its middle.
+    Table::bare("(quadhex 2 thirds:True) use:Vertex")
+        .regions(&[("(sites Bottom)", &[0, 1, 2, 3, 4]), ("(sites Around 2 Orthogonal)", &[1, 3, 10])]);
+    let errors = Table::bare("(quadhex 1 thirds:True)").try_compile("(move Pass)").unwrap_err();
+    assert!(errors.to_string().contains("at least 2"), "{errors}");
+}
+
+#[test]
+fn a_spiral_is_one_path_if_its_sites_fit_its_turns() {
+    // Beside the centre, three turns take a multiple of 1 + 2 sites and five of 1 + 2 + 4 + 4. The rest end within 4 + 4.
+    for (turns, sites) in [(3, 4), (3, 6), (5, 12), (5, 19), (5, 88)] {
+        assert_sizes(&[(&format!("(spiral turns:{turns} sites:{sites}) use:Vertex"), planar(0, sites))]);
+    }
+    Table::bare("(spiral turns:4 sites:30) use:Vertex")
+        .regions(&[("(sites Around 0)", &[1]), ("(sites Around 17)", &[16, 18])]);
+    for (turns, sites) in [(2, 50), (3, 3), (5, 11), (5, 20)] {
+        let graph = format!("(spiral turns:{turns} sites:{sites}) use:Vertex");
+        let errors = Table::bare(&graph).try_compile("(move Pass)").unwrap_err();
+        assert!(errors.to_string().contains(&format!("{sites} sites cannot be spread over {turns} turns")), "{errors}");
+    }
+}
+
 #[test]
 fn operators_reshape_graphs() {
     assert_sizes(&[

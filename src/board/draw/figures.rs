@@ -1,4 +1,4 @@
-//! Boards that are not tilings: polygons, wedges, spirals, repeated patterns, mancala rows, and plain lists.
+//! Boards that are not tilings: polygons, wedges, repeated patterns, mancala rows, and plain lists.
 
 use std::f64::consts::{FRAC_PI_2, FRAC_PI_4, TAU};
 
@@ -53,37 +53,6 @@ pub(crate) fn wedge(rows: i32, columns: i32) -> Built<Graph> {
             graph.add_edge(vertex - 1, vertex)?;
         }
     }
-    Ok(graph)
-}
-
-/// A single path that winds out from the centre.
-pub(crate) fn spiral(turns: i32, sites: i32, clockwise: bool) -> Built<Graph> {
-    // The second lap holds twice the sites of the first, and every later one four times.
-    let share = |lap: i32| 1 << (lap - 1).min(2);
-    let shares: i32 = (1..turns).map(share).sum();
-    let unit = if shares > 1 { (sites - 1) / shares } else { 0 };
-
-    let mut angles = vec![0.0];
-    for lap in 1..=turns + 1 {
-        let pitch = TAU / f64::from(unit * share(lap));
-        let first = TAU * f64::from(lap) - if lap <= 2 || lap % 2 == 1 { pitch / 2.0 } else { 0.0 };
-        angles
-            .extend(std::iter::successors(Some(first), |angle| Some(angle + pitch)).take((unit * share(lap)) as usize));
-    }
-    let sites = sites.max(1) as usize;
-    require!(angles.len() > sites.max(2), "{sites} sites cannot be spread over {turns} turns");
-    for n in (2..sites).chain(2..sites) {
-        angles[n] = (angles[n - 1] + angles[n + 1]) / 2.0;
-    }
-    angles[1] -= 0.5 * (angles[2] - angles[1]);
-
-    let place = |&angle: &f64| {
-        let at = Point::polar(angle, angle);
-        if clockwise { point(0.0 - at.x, at.y) } else { at }
-    };
-    let mut graph = dots(angles[..sites].iter().map(place))?;
-    (1..sites as Site).try_for_each(|vertex| graph.add_arc(vertex - 1, vertex))?;
-    graph.all(SiteType::Vertex).for_each(|vertex| graph.set_pivot(vertex, 0));
     Ok(graph)
 }
 

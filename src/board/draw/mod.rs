@@ -11,16 +11,18 @@ mod lattice;
 mod quadhex;
 mod semiregular;
 mod sixfold;
+mod spiral;
 mod square;
 
 pub(crate) use bricks::{BrickFigure, bricks};
 pub(crate) use celtic::{celtic, celtic_within};
 pub(crate) use concentric::{Spokes, nested_polygons, rings, target};
-pub(crate) use figures::{listed, mancala, regular, repeat, spiral, wedge};
+pub(crate) use figures::{listed, mancala, regular, repeat, wedge};
 pub(crate) use lattice::Border;
 pub(crate) use quadhex::{quadhex, quadhex_thirds};
 pub(crate) use semiregular::{Tiling, tiling, tiling_within};
 pub(crate) use sixfold::{Figure, hex, hex_within, tri, tri_within};
+pub(crate) use spiral::spiral;
 pub(crate) use square::{Diagonals, pyramid, rectangle, square_diamond, square_within};
 
 /// The longest side, or most rings, that a board may be asked for.

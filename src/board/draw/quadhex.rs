@@ -2,9 +2,9 @@
 
 use std::f64::consts::{PI, TAU};
 
-use super::lattice::{ROOT_3, block};
+use super::lattice::{ROOT_3, block, dots, window};
 use crate::board::geometry::point;
-use crate::board::{Built, Crossings, Graph, Point, SiteType, require};
+use crate::board::{Built, Crossings, Graph, Point, Site, require};
 
 /// The four corners of each piece of a quadrilateral cut `size` ways in both directions, and whether it is in the last
 /// strip. The quadrilateral lies between two rails; `adjust` moves the ends of each cut.
@@ -47,39 +47,42 @@ pub(crate) fn quadhex(size: i32) -> Built<Graph> {
     finish(graph)
 }
 
-/// Three half boards, held apart and joined at their corners and middles.
+/// Three half chessboards of `2 * size` files and `size` ranks, a third of a turn apart in a regular hexagon of side
+/// `size` round the origin. The back edge of the first is the hexagon's level bottom side.
+///
+/// A board's middle line runs from the middle of its back edge towards the centre, and its flanks along the hexagon's
+/// next sides towards their middles. All stop half a rank short, so the boards do not touch. Their innermost points
+/// are joined in a triangle, and each front corner to the one that faces it, which makes cells of the triangle and of
+/// the three gaps. Sites are numbered by position.
 pub(crate) fn quadhex_thirds(size: i32) -> Built<Graph> {
-    require!(size >= 1, "a board in thirds needs at least one layer");
+    require!(size >= 2, "a quadhex in thirds needs a size of at least 2, not {size}");
     let side = f64::from(size);
-    let (corner, foot) = (point(-side / 2.0, -side * ROOT_3 / 2.0), point(0, -side * ROOT_3 / 2.0));
-    let depth = side / (side + 0.5);
-    let rails = [[corner, foot], [corner.towards(point(-side, 0), depth / 2.0), foot.towards(point(0, 0), depth)]];
+    // On the first board, with files counted from its middle line and ranks from its back edge.
+    let crossing = |file: i32, rank: i32| {
+        let advance = f64::from(rank) / (side + 0.5);
+        let middle = point(0, (advance - 1.0) * side * ROOT_3 / 2.0);
+        let flank = point(0.5 + advance / 4.0, (advance / 2.0 - 1.0) * ROOT_3 / 2.0) * side;
+        let at = middle.towards(flank, f64::from(file.abs()) / side);
+        point(at.x * f64::from(file.signum()), at.y)
+    };
+    let crossings = || window(0..=size, -size..=size);
+    let on_board =
+        |board: i32| crossings().map(move |(rank, file)| crossing(file, rank).rotated(f64::from(board) * TAU / 3.0));
+    let mut graph = dots((0..3).flat_map(on_board))?;
 
-    let mut third = Graph::default();
-    for ([near, far], _) in patches(size, rails, |at| at) {
-        for mirror in [1.0, -1.0] {
-            let mut corners = [0; 4];
-            for (corner, at) in corners.iter_mut().zip([near[0], near[1], far[0], far[1]]) {
-                *corner = third.vertex_at(point(mirror * at.x, at.y))?;
+    let vertex =
+        |board: i32, file: i32, rank: i32| ((board % 3 * (size + 1) + rank) * (2 * size + 1) + file + size) as Site;
+    for board in 0..3 {
+        for (rank, file) in crossings() {
+            if file < size {
+                graph.add_edge(vertex(board, file, rank), vertex(board, file + 1, rank))?;
             }
-            for (a, b) in [(0, 1), (2, 3), (0, 2), (1, 3)] {
-                third.join(corners[a], corners[b])?;
+            if rank < size {
+                graph.add_edge(vertex(board, file, rank), vertex(board, file, rank + 1))?;
             }
         }
-    }
-
-    let mut graph = Graph::default();
-    for _ in 0..3 {
-        graph.append(&third)?;
-        third.displace(|at| at.rotated(TAU / 3.0))?;
-    }
-    let (size, stride) = (size as u32, third.count(SiteType::Vertex));
-    let (left, right, apex) = (4 * size, 4 * size + 2, size * (2 * size + 3));
-    require!(right < stride, "a board in thirds needs at least two layers");
-    for (from, to) in [(apex, apex), (right, left)] {
-        for n in 0..3 {
-            graph.join(n * stride + from, (n + 1) % 3 * stride + to)?;
-        }
+        graph.add_edge(vertex(board, 0, size), vertex(board + 1, 0, size))?;
+        graph.add_edge(vertex(board, size, size), vertex(board + 1, -size, size))?;
     }
     finish(graph)
 }
