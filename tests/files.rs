@@ -48,7 +48,7 @@ fn damage_from_a_word_processor_is_named() {
 fn fix_mends_what_is_certain_and_keeps_the_line_breaks() {
     let folder = Folder::new();
     let old = TRIO.replace("(move Add (to (sites Empty)))", "(to (empty))").replace("is Line", "line");
-    folder.write("old.lud", old.replace("\"Disc\"", "“Disc”").replace("Mover", "Movr").replace('\n', "\r\n"));
+    folder.write("old.lud", old.replace("\"Disc\"", "“Disc”").replace("Mover", "mover").replace('\n', "\r\n"));
     folder.run(&["check", "--fix", "old.lud"]).ok();
     assert_eq!(folder.read("old.lud"), TRIO.replace('\n', "\r\n"));
 }

@@ -84,7 +84,11 @@ impl Matchup {
     pub(super) fn bands(&self) -> Vec<Band> {
         let band = |(seat, course): (usize, &[Mean; STAGES + 1])| Band {
             name: format!("P{}: {}", seat + 1, self.agents[seat]),
-            points: course.iter().map(|mean| (mean.value().unwrap_or(0.0), mean.margin())).collect(),
+            points: course
+                .iter()
+                .map(|mean| (mean.value().unwrap_or(0.0), mean.margin()))
+                .map(|(value, margin)| (value, [value - margin, value + margin]))
+                .collect(),
         };
         self.course.iter().enumerate().map(band).collect()
     }

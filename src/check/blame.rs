@@ -21,6 +21,15 @@ pub(super) struct Blame<'a> {
 /// Heads from early Ludii, as papers print them: what each is today, and whether that wraps it or replaces it.
 const OUTDATED: [(&str, &str, bool); 2] = [("to", "move Add", true), ("mode", "players", false)];
 
+/// Ludemes that early Ludii wrote as one word. Any other word that is half of a head only suggests the head.
+const SHORTENED: [(&str, &str); 2] = [("line", "is Line"), ("empty", "sites Empty")];
+
+/// Whether `written` differs from one of the words, and only one, in nothing but the case of its letters.
+fn is_miscased<'a>(written: &str, words: impl IntoIterator<Item = &'a str>) -> bool {
+    let mut alike = words.into_iter().filter(|word| word.eq_ignore_ascii_case(written));
+    alike.next().is_some_and(|first| alike.all(|other| other == first))
+}
+
 /// Defines are named in upper camel case by custom.
 fn looks_like_a_define(name: &str) -> bool {
     name.starts_with(char::is_uppercase) && name.len() > 3 && !name.contains(' ')
@@ -120,7 +129,13 @@ impl<'a> Blame<'a> {
         } else {
             error(expr.head_span()).hint(format!("today it is written `({new} ...)`")).fixed_by(new)
         };
-        self.report(error.safely(), None);
+        // Otherwise it may be today's form in the wrong place, such as the `(to ...)` of a step.
+        let is_early = match &expr.items()[1..] {
+            [.., last] if wraps => last.head() == Some("empty"),
+            [only] => matches!(only.form, Form::Int(_)),
+            _ => false,
+        };
+        self.report(error.certain_if(is_early), None);
         true
     }
 
@@ -145,8 +160,9 @@ impl<'a> Blame<'a> {
             return self.report(error(format!("`{name}:` is given twice, or out of place, in `({head} ...)`")), within);
         }
         let error = error(format!("`({head} ...)` has no label `{name}:`"));
-        let near = nearest(name, slot.label.as_deref()).or_else(|| nearest(name, labels));
-        self.report(error.did_you_mean(near.map(|label| format!("{label}:"))).safely(), within);
+        let near = nearest(name, slot.label.as_deref()).or_else(|| nearest(name, labels.iter().copied()));
+        let is_certain = is_miscased(name, near) && is_miscased(name, labels);
+        self.report(error.did_you_mean(near.map(|label| format!("{label}:"))).certain_if(is_certain), within);
     }
 
     fn call(&mut self, expr: &Expr, kind: &Kind, slots: &[Slot], within: Option<&Reading>) {
@@ -166,12 +182,17 @@ impl<'a> Blame<'a> {
         };
         match reading.head {
             Head::Right => {}
-            Head::Misspelt(at) => self.report(unknown(at).did_you_mean(Some(words[at])).safely(), None),
+            Head::Misspelt(at) => {
+                let is_certain = is_miscased(items[at].word().unwrap_or_default(), [words[at]]);
+                self.report(unknown(at).did_you_mean(Some(words[at])).certain_if(is_certain), None);
+            }
             Head::Outdated => {
                 let head = reading.opening.head;
                 let error = Diagnostic { code: Code::Outdated, ..unknown(0) }
                     .hint(format!("today it is written `({head} ...)`"));
-                self.report(error.fixed_by(head).safely(), None);
+                let written = expr.head().unwrap_or_default();
+                let is_certain = is_miscased(written, [&*words.concat()]) || SHORTENED.contains(&(written, head));
+                self.report(error.fixed_by(head).certain_if(is_certain), None);
             }
             Head::Wrong(at) => {
                 let alike = LANGUAGE.starting_with(words[0]).iter().filter(|other| other.row.returns.is(kind));
@@ -254,7 +275,12 @@ impl<'a> Blame<'a> {
             .flat_map(|slot| words_of(slot.shape))
             .collect();
         let error = if let Some(near) = nearest(word, &words) {
-            error.did_you_mean(Some(*near)).safely()
+            // Where a string or a ludeme would do, the word may instead have lost its quotes or its brackets.
+            let is_ludeme = !LANGUAGE.starting_with(word).is_empty();
+            let has_rival =
+                |slot: &Slot| matches!(slot.shape, Shape::Str) || is_ludeme && matches!(slot.shape, Shape::Kind(_));
+            let is_certain = is_miscased(word, words.iter().copied()) && !slots.iter().any(has_rival);
+            error.did_you_mean(Some(*near)).certain_if(is_certain)
         } else if word.starts_with('#') || word == "~" {
             error.hint(format!("`{word}` has a meaning only in a define, or in a call of one"))
         } else if !LANGUAGE.starting_with(word).is_empty() {

@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 use serde_json::json;
 
-use super::files::{Files, Kind, Target};
+use super::files::{Files, Kind};
 use super::input::{self, GameFlags};
 use super::output::{self, Format, FormatFlag, Out, counted};
-use super::{Failure, Outcome, speed, trials};
+use super::{Failure, Outcome, rewrite, speed, trials};
 use crate::engine::{Game, Trial};
 use crate::expand::Settings;
 use crate::lint;
@@ -31,7 +31,7 @@ pub(super) struct Args {
     #[arg(long)]
     explain_speed: bool,
 
-    /// Make the fixes that are certain, in place
+    /// Make the fixes that cannot change the meaning, in place
     #[arg(long)]
     fix: bool,
 
@@ -162,7 +162,7 @@ fn fix(source: &Source, settings: &Settings) -> Outcome<Source> {
     };
     let (fixed, count) = lint::fixed(source, settings);
     if count > 0 {
-        Target::in_place(path)?.save(source.as_saved(fixed.text()))?;
+        rewrite::save(source, fixed.text())?;
         output::note(format_args!("Fixed {} in {}", counted(count, "mistake"), path.display()));
     }
     Ok(fixed)

@@ -15,6 +15,6 @@ impl Args {
     pub(super) fn run(self) -> Outcome {
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut Cli::command(), "gdc", &mut script);
-        Out::new().text(String::from_utf8_lossy(&script))
+        Out::new().file(&String::from_utf8_lossy(&script), &script)
     }
 }

@@ -9,6 +9,7 @@ use super::input::{self, GameFlags};
 use super::output::{Format, FormatFlag, Out};
 use super::{Failure, Outcome};
 use crate::engine::Game;
+use crate::source::printable;
 
 /// List what games are about, in Ludii's vocabulary of concepts
 #[derive(clap::Args)]
@@ -36,7 +37,7 @@ impl Args {
             let path = game.to_string_lossy();
             match (found, self.format.format) {
                 (Err(failure), _) => status = status.max(failure.show()),
-                (Ok(concepts), Format::Text) => out.line(format_args!("{path}\n{concepts}"))?,
+                (Ok(concepts), Format::Text) => out.line(format_args!("{}\n{concepts}", printable(&path)))?,
                 (Ok(concepts), Format::Json) => out.json(&json!({ "path": path, "concepts": concepts }))?,
                 (Ok(concepts), Format::Csv) => concepts.names().try_for_each(|name| out.csv([&*path, name]))?,
             }

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use super::matrix::{csv_lines, figure};
-use super::output::{Format, FormatFlag, Out};
+use super::output::{Format, FormatFlag, Out, json_text};
 use super::survey::{Entry, Survey, SurveyFlags};
 use super::{Failure, Outcome};
 use crate::distance::{Matrix, Part, Sameness, compare_moves};
@@ -144,7 +144,7 @@ fn write_json(out: &mut Out, survey: &Survey, labels: &[String], matrix: &Matrix
         fields["explanation"] = json!(why);
     }
     // The matrix goes last, a row at a time.
-    let opening = fields.to_string();
+    let opening = json_text(&fields)?;
     out.text(format_args!("{},\"matrix\":[", &opening[..opening.len() - 1]))?;
     for row in 0..matrix.len() {
         let cells: Vec<String> = matrix.row(row).map(figure).collect();

@@ -28,7 +28,7 @@ impl Args {
         let text = input::read(&self.game)?.expand(&settings)?;
         match out {
             Some(file) => file.save(text),
-            None => Out::new().text(text),
+            None => Out::new().file(&text, text.as_bytes()),
         }
     }
 }

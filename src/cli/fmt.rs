@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use super::files::Target;
 use super::output::Out;
-use super::{Failure, Outcome, input};
+use super::{Failure, Outcome, input, rewrite};
+use crate::source::printable;
 
 /// Lay out .lud files in place, keeping their comments and line breaks
 #[derive(clap::Args)]
@@ -34,10 +34,10 @@ impl Args {
         let source = input::read(game)?;
         let text = source.format()?;
         match source.path() {
-            None if !self.check => Out::new().text(source.as_saved(&text)),
+            None if !self.check => rewrite::save(&source, &text),
             _ if text == source.text() => Ok(()),
-            Some(path) if !self.check => Target::in_place(path)?.save(source.as_saved(&text)),
-            _ => Out::new().line(game.display()).and(Err(Failure::Shown(1))),
+            Some(_) if !self.check => rewrite::save(&source, &text),
+            _ => Out::new().line(printable(&game.to_string_lossy())).and(Err(Failure::Shown(1))),
         }
     }
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::{Failure, Outcome};
 use crate::engine::Game;
 use crate::expand::Settings;
-use crate::source::{Source, files_under, nearest};
+use crate::source::{Source, files_under, nearest, printable};
 
 /// The flags of every command that compiles a game.
 #[derive(clap::Args)]
@@ -69,9 +69,12 @@ pub(super) fn read_or_explain(game: &Path) -> Result<Source, String> {
 
 /// Reads a file, or else a bundled game.
 pub(super) fn read_named(game: &Path) -> Result<Source, String> {
-    let name = game.to_string_lossy();
+    let name = printable(&game.to_string_lossy());
     Source::read(game).or_else(|error| {
         Source::bundled(&name).filter(|_| !game.is_file()).ok_or_else(|| {
+            if game.read_dir().is_ok() {
+                return format!("cannot read {name}: it is a folder, and stands for no game here");
+            }
             let near = nearest(&name, Source::bundled_games().map(|(_, name)| name));
             let hint = near.map_or(String::new(), |name| format!("; did you mean the bundled game `{name}`?"));
             format!("cannot read {name}: {error}{hint}")
@@ -87,19 +90,18 @@ pub(super) fn games_in(paths: &[PathBuf]) -> Outcome<Vec<PathBuf>> {
             games.push(path.clone());
             continue;
         }
-        let shown = path.display();
-        let mut files =
-            files_under(path, "lud").map_err(|error| Failure::Usage(format!("cannot read {shown}: {error}")))?;
+        // Reading the folder as a game will say what is wrong with it, and the other paths go on.
+        let mut files = files_under(path, "lud").unwrap_or_else(|_| vec![path.clone()]);
         // The prelude sits among the bundled games, but is not one.
         let is_prelude = |file: &PathBuf| {
             file.ends_with("prelude.lud") && Source::read(file).is_ok_and(|source| !source.text().contains("(game "))
         };
         files.retain(|file| !is_prelude(file));
-        if files.is_empty() && path.to_str().and_then(Source::bundled).is_some() {
+        if files.is_empty() && (paths.len() > 1 || path.to_str().and_then(Source::bundled).is_some()) {
             files.push(path.clone());
         }
         if files.is_empty() {
-            return Err(Failure::Usage(format!("there is no .lud file under {shown}")));
+            return Err(Failure::Usage(format!("there is no .lud file under {}", path.display())));
         }
         games.append(&mut files);
     }

@@ -1,5 +1,6 @@
 //! `gdc map`
 
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
@@ -11,6 +12,7 @@ use super::survey::{Entry, SurveyFlags};
 use super::{Failure, Outcome};
 use crate::distance::map::{Colouring, Family, Page, clusters, scale};
 use crate::expand::{Expr, Form, Wanted, expand};
+use crate::source::printable;
 
 /// Cluster a library of games, and draw its family tree, a map and a heat map
 #[derive(clap::Args)]
@@ -68,6 +70,20 @@ fn field(entry: &Entry, name: &str) -> String {
     text.split(',').next().unwrap_or_default().trim().trim_end_matches('.').chars().take(80).collect()
 }
 
+/// Games of one name are told apart by their folders, and failing that by numbers, since a tree's leaves must differ.
+fn unique_names(entries: &[Entry]) -> Vec<String> {
+    let mut folders: HashMap<&str, HashSet<&str>> = HashMap::new();
+    entries.iter().for_each(|entry| _ = folders.entry(&entry.name).or_default().insert(&entry.folder));
+    let mut taken = HashSet::new();
+    let unique = |Entry { name, folder, .. }: &Entry| {
+        let needs_folder = folders[name.as_str()].len() > 1 && !folder.is_empty();
+        let name = if needs_folder { format!("{}/{name}", printable(folder)) } else { name.clone() };
+        let mut names = [name.clone()].into_iter().chain((2..).map(|number| format!("{name} #{number}")));
+        names.find(|name| taken.insert(name.clone())).unwrap_or_default()
+    };
+    entries.iter().map(unique).collect()
+}
+
 impl Args {
     pub(super) fn run(self) -> Outcome {
         let mut files = self.flags.files(&self.paths)?;
@@ -77,8 +93,8 @@ impl Args {
         if entries.len() < 2 {
             return survey.status().and(Err(Failure::Usage("a map needs at least two games".to_owned())));
         }
-        let [names, labels] = [|entry: &Entry| entry.name.clone(), |entry: &Entry| entry.label.clone()]
-            .map(|text| entries.iter().map(text).collect::<Vec<_>>());
+        let labels: Vec<String> = entries.iter().map(|entry| entry.label.clone()).collect();
+        let names = unique_names(entries);
         let matrix = survey.matrix();
         let clusters = clusters(&matrix, self.clusters.map_or(entries.len().isqrt().max(2), |count| count as usize));
         let (points, faithfulness) = scale(&matrix);

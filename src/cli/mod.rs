@@ -30,6 +30,7 @@ mod quota;
 mod reference;
 mod render;
 mod replay;
+mod rewrite;
 mod serve;
 mod speed;
 mod structure;
@@ -46,7 +47,7 @@ use clap::Parser;
 
 use crate::agents::StrategyError;
 use crate::engine::PlayError;
-use crate::source::Diagnostics;
+use crate::source::{Diagnostics, is_unprintable};
 
 /// Compile, check, play and compare board games written in Ludii's .lud language.
 #[derive(Parser)]
@@ -190,7 +191,18 @@ const STACK_BYTES: usize = 32 << 20;
 
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        // The message quotes the arguments.
+        Err(error)
+            if error.use_stderr()
+                && std::env::args_os().any(|each| each.to_string_lossy().contains(is_unprintable)) =>
+        {
+            output::note(error.to_string().trim_end());
+            return ExitCode::from(2);
+        }
+        Err(error) => error.exit(),
+    };
     let threads = cli.threads.map_or(0, usize::from);
     let outcome = match rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).build() {
         Ok(pool) => pool.install(|| cli.command.run()),

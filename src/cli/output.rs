@@ -1,4 +1,4 @@
-//! What commands print. Nothing here panics on a closed pipe, as `println!` would.
+//! What commands print. No control character gets through, and a closed pipe is no panic, as it is in `println!`.
 
 use std::fmt;
 use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
@@ -6,7 +6,7 @@ use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::Outcome;
-use crate::source::Diagnostics;
+use crate::source::{Diagnostics, is_unprintable, printable, printable_lines};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub(super) enum Format {
@@ -32,7 +32,16 @@ impl Out {
     }
 
     pub(super) fn text(&mut self, text: impl fmt::Display) -> Outcome {
-        write!(self.0, "{text}")?;
+        self.bytes(printable_lines(&text.to_string()).as_bytes())
+    }
+
+    /// The contents of a file: its very bytes, unless they would go to a terminal.
+    pub(super) fn file(&mut self, text: &str, bytes: &[u8]) -> Outcome {
+        if self.0.get_ref().is_terminal() { self.text(text) } else { self.bytes(bytes) }
+    }
+
+    fn bytes(&mut self, bytes: &[u8]) -> Outcome {
+        self.0.write_all(bytes)?;
         Ok(self.0.flush()?)
     }
 
@@ -42,8 +51,7 @@ impl Out {
 
     /// One value on one line.
     pub(super) fn json(&mut self, value: &impl serde::Serialize) -> Outcome {
-        serde_json::to_writer(&mut self.0, value).map_err(io::Error::from)?;
-        self.line("")
+        self.line(json_text(value)?)
     }
 
     pub(super) fn csv<T: AsRef<str>>(&mut self, cells: impl IntoIterator<Item = T>) -> Outcome {
@@ -51,13 +59,26 @@ impl Out {
     }
 }
 
+/// JSON with every unprintable character escaped, so that the value is intact. serde_json escapes only some of them.
+pub(super) fn json_text(value: &impl serde::Serialize) -> io::Result<String> {
+    let mut text = String::new();
+    for character in serde_json::to_string(value)?.chars() {
+        if is_unprintable(character) {
+            text += &format!("\\u{:04x}", character as u32);
+        } else {
+            text.push(character);
+        }
+    }
+    Ok(text)
+}
+
 /// One row with its line break. Text that a spreadsheet would run as a formula gets a leading apostrophe.
 pub(super) fn csv_row<T: AsRef<str>>(cells: impl IntoIterator<Item = T>) -> String {
     let inert = |cell: T| {
-        let cell = cell.as_ref();
+        let cell = printable(cell.as_ref());
         let is_formula =
-            cell.starts_with(['=', '+', '-', '@', '\t', '\r']) && cell != "-" && cell.parse::<f64>().is_err();
-        if is_formula { format!("'{cell}") } else { cell.to_owned() }
+            cell.trim_start().starts_with(['=', '+', '-', '@']) && cell != "-" && cell.parse::<f64>().is_err();
+        if is_formula { format!("'{cell}") } else { cell }
     };
     let mut writer = csv::Writer::from_writer(Vec::new());
     writer.write_record(cells.into_iter().map(inert)).expect("writing to memory cannot fail");
@@ -66,7 +87,7 @@ pub(super) fn csv_row<T: AsRef<str>>(cells: impl IntoIterator<Item = T>) -> Stri
 
 /// A line for people, on standard error.
 pub(super) fn note(text: impl fmt::Display) {
-    writeln!(io::stderr(), "{text}").ok();
+    writeln!(io::stderr(), "{}", printable_lines(&text.to_string())).ok();
 }
 
 pub(super) fn diagnostics(diagnostics: &Diagnostics) {

@@ -16,6 +16,7 @@ use super::quota::Quota;
 use super::{Failure, Outcome, STACK_BYTES, trials};
 use crate::engine::{Game, PlayError, Playouts, Trial, stream};
 use crate::ir::Ending;
+use crate::source::printable;
 
 /// Play uniformly random games, and report who wins and how fast it went
 #[derive(clap::Args)]
@@ -171,7 +172,10 @@ impl Args {
             }
             Format::Text => {
                 let played = counted(playouts as usize, "playout");
-                out.line(format_args!("{}: {played}, {rate:.0} a second, {mean:.1} plies on average", game.name()))?;
+                out.line(format_args!(
+                    "{}: {played}, {rate:.0} a second, {mean:.1} plies on average",
+                    printable(game.name())
+                ))?;
                 let rows =
                     labels.map(|label| label + " wins").zip(wins.iter().copied()).chain([("Draws".to_owned(), draws)]);
                 rows.into_iter().try_for_each(|(label, count)| {

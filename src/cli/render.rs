@@ -11,6 +11,7 @@ use crate::agents::Strategy;
 use crate::engine::Game;
 use crate::play::{Seat, Session, heat_map, trial_page};
 use crate::render::{Artist, Design};
+use crate::source::printable_lines;
 use crate::structure::Structure;
 
 /// Draw a game from its rules alone, as SVG
@@ -80,7 +81,8 @@ impl Args {
         let seats: Vec<Seat> = self.agents.iter().cloned().map(Seat::Agent).collect();
         let mut session = Session::new(&game, &seats, self.seed)?;
         let picture = if self.dot {
-            Structure::of(&session.position, 0).graph.without(&design.ignored).map_err(Failure::Usage)?.to_dot()
+            let graph = Structure::of(&session.position, 0).graph.without(&design.ignored).map_err(Failure::Usage)?;
+            printable_lines(&graph.to_dot())
         } else if self.trial {
             trial_page(&artist(&session, &design)?, session, self.plain, self.seed)?
         } else if let Some(games) = self.heat {

@@ -32,13 +32,7 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) fn run(self) -> Outcome {
-        let (header, mut trials) = trials::read(&self.trials)?;
-        if let Some(number) = self.trial {
-            trials.retain(|trial| trial.number == number);
-            if trials.is_empty() {
-                return Err(Failure::Usage(format!("{} has no trial {number}", self.trials.display())));
-            }
-        }
+        let (header, trials) = trials::Reader::open(&self.trials)?;
         let source = self.game.as_deref().map_or_else(|| header.source(&self.trials), input::read)?;
         let mut settings = self.defs.settings()?;
         (settings.options, settings.ruleset) = (header.options, header.ruleset);
@@ -46,13 +40,18 @@ impl Args {
         if self.format.format == Format::Csv {
             out.text(trials::csv_header())?;
         }
-        for trial in &trials {
+        let (shows_moves, mut replayed) = (self.trial.is_some() || trials.count == 1, 0);
+        trials.for_each(|trial| {
+            if self.trial.is_some_and(|number| number != trial.number) {
+                return Ok(());
+            }
+            replayed += 1;
             let mut plies = Vec::new();
             let last = trial.replay(&game, |ply| plies.push(ply));
             match self.format.format {
-                Format::Text if trials.len() > 1 => {}
+                Format::Text if !shows_moves => {}
                 Format::Text => show(&mut out, &plies, last.as_ref().ok())?,
-                Format::Json => out.json(&as_json(trial, &plies, last.is_ok()))?,
+                Format::Json => out.json(&as_json(&trial, &plies, last.is_ok()))?,
                 Format::Csv => out.text(trials::csv_rows(trial.number, &plies))?,
             }
             failed += usize::from(last.is_err());
@@ -61,10 +60,14 @@ impl Args {
                 Err(Divergence::Differs(how)) => output::note(format_args!("error: in trial {}, {how}", trial.number)),
                 Err(Divergence::Fault(fault)) => _ = Failure::from(fault).show(),
             }
+            Ok(())
+        })?;
+        if let Some(number) = self.trial.filter(|_| replayed == 0) {
+            return Err(Failure::Usage(format!("{} has no trial {number}", self.trials.display())));
         }
         if self.format.format == Format::Text {
             let verdict = if failed == 0 { "all agree with the rules".to_owned() } else { format!("{failed} failed") };
-            out.line(format_args!("Replayed {}: {verdict}", counted(trials.len(), "trial")))?;
+            out.line(format_args!("Replayed {}: {verdict}", counted(replayed, "trial")))?;
         }
         if failed == 0 { Ok(()) } else { Err(Failure::Shown(1)) }
     }

@@ -81,6 +81,7 @@ impl Load {
             _ => return Err("`load` needs either \"path\" or \"text\"".to_owned()),
         };
         let mut settings = settings.clone();
+        settings.forget_defs();
         (settings.options, settings.ruleset) = (self.options, self.ruleset);
         Game::compile(&source, &settings).map_err(text)
     }

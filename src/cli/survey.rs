@@ -14,7 +14,7 @@ use crate::agents::Strategy;
 use crate::distance::{Cache, Labelling, Matrix, Metric, Profile};
 use crate::engine::Game;
 use crate::expand::{Settings, Wanted, expand};
-use crate::source::Source;
+use crate::source::{Source, printable};
 
 #[derive(clap::Args)]
 pub(super) struct SurveyFlags {
@@ -153,6 +153,7 @@ impl SurveyFlags {
                         ruleset.map_or(String::new(), |name| format!(" [{}]", name.trim_start_matches("Ruleset/")));
                     let label = format!("{}{suffix}", path.display());
                     let name = format!("{}{suffix}", path.file_stem().unwrap_or_default().display());
+                    let name = printable(&name);
                     let profile = profile(&source, &settings).map_err(|reason| (label.clone(), reason))?;
                     Ok(Entry { label, name, folder: folder_of(path, paths), source: source.clone(), settings, profile })
                 };
@@ -163,6 +164,7 @@ impl SurveyFlags {
         };
         let results: Vec<_> = games.par_iter().with_max_len(1).map(entries_of).collect();
         bar.finish_and_clear();
+        cache.iter().for_each(Cache::evict);
 
         let mut survey = Survey { metric: metric.clone(), entries: Vec::new(), skipped: Vec::new(), unreadable: false };
         for (path, result) in games.iter().zip(results) {
@@ -194,7 +196,9 @@ fn folder_of(game: &Path, searched: &[PathBuf]) -> String {
 
 impl Survey {
     fn report(&self) {
-        self.skipped.iter().for_each(|(path, reason)| output::note(format_args!("skipped {path}: {reason}")));
+        self.skipped
+            .iter()
+            .for_each(|(path, reason)| output::note(format_args!("skipped {}: {reason}", printable(path))));
         let asked = self.metric.sampling.trials;
         let short: Vec<_> =
             self.entries.iter().filter_map(|entry| Some((entry.profile.trials()?, &entry.name))).collect();

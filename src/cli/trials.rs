@@ -1,17 +1,20 @@
 //! Files of saved trials.
 
+use std::fmt;
 use std::fs::File;
-use std::io::BufReader;
+use std::io::{self, BufReader, Seek};
 use std::path::{Path, PathBuf};
 
-use serde::{Deserialize, Serialize};
+use serde::de::{self, DeserializeOwned, DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::{Map, Value};
 
 use super::files::{Draft, Target};
 use super::output::csv_row;
 use super::{Failure, Outcome, input};
 use crate::engine::{Ply, Trial};
 use crate::expand::Settings;
-use crate::source::Source;
+use crate::source::{Source, decoded};
 
 const FORMAT: &str = "gdc-trials";
 const VERSION: u32 = 1;
@@ -42,28 +45,116 @@ impl Header {
     }
 }
 
-pub(super) fn read(path: &Path) -> Outcome<(Header, Vec<Trial>)> {
-    #[derive(Deserialize)]
-    struct Stamp {
-        format: String,
-        version: u32,
-    }
-    #[derive(Deserialize)]
-    struct Saved {
-        #[serde(flatten)]
-        header: Header,
-        trials: Vec<Trial>,
-    }
-    let refuse = |why: String| Failure::Usage(format!("cannot read {}: {why}", path.display()));
-    let file = File::open(path).map_err(|error| refuse(error.to_string()))?;
-    let damaged = |error: serde_json::Error| refuse(format!("it is not a file of trials ({error})"));
-    let value: serde_json::Value = serde_json::from_reader(BufReader::new(file)).map_err(damaged)?;
-    match Stamp::deserialize(&value).map_err(damaged)? {
-        Stamp { format, .. } if format != FORMAT => Err(refuse("it is not a file of trials".to_owned())),
-        Stamp { version: VERSION, .. } => {
-            Saved::deserialize(value).map(|saved| (saved.header, saved.trials)).map_err(damaged)
+/// Reads trials one at a time. The header's fields may come after them, so the file is gone through twice.
+pub(super) struct Reader {
+    path: PathBuf,
+    file: File,
+    /// How many trials there are.
+    pub(super) count: usize,
+}
+
+impl Reader {
+    pub(super) fn open(path: &Path) -> Outcome<(Header, Reader)> {
+        let file = rereadable(path).map_err(|error| unreadable(path, error))?;
+        let (mut reader, mut count) = (Reader { path: path.to_owned(), file, count: 0 }, 0);
+        let fields = reader.pass(|IgnoredAny| {
+            count += 1;
+            Ok(())
+        })?;
+        reader.count = count;
+        if fields.get("format").is_none_or(|format| format != FORMAT) || !fields.contains_key("trials") {
+            return Err(unreadable(path, "it is not a file of trials"));
         }
-        Stamp { version, .. } => Err(refuse(format!("it has version {version}, and this gdc reads version {VERSION}"))),
+        if let Some(version) =
+            fields.get("version").and_then(Value::as_u64).filter(|&found| found != u64::from(VERSION))
+        {
+            return Err(unreadable(path, format!("it has version {version}, and this gdc reads version {VERSION}")));
+        }
+        Ok((Header::deserialize(fields).map_err(|error| damaged(path, error))?, reader))
+    }
+
+    pub(super) fn for_each(mut self, take: impl FnMut(Trial) -> Outcome) -> Outcome {
+        self.pass(take).map(drop)
+    }
+
+    /// Hands over each item of `trials`, and gives the other fields.
+    fn pass<T: DeserializeOwned>(&mut self, mut take: impl FnMut(T) -> Outcome) -> Outcome<Map<String, Value>> {
+        let text = self.file.rewind().and_then(|()| decoded(&self.file));
+        let (text, _) = text.map_err(|error| unreadable(&self.path, error))?;
+        let (mut json, mut taken) = (serde_json::Deserializer::from_reader(BufReader::new(text)), Ok(()));
+        let fields = json.deserialize_map(Fields(Items(&mut |item| {
+            taken = take(item);
+            taken.is_ok()
+        })));
+        taken?;
+        fields.and_then(|fields| json.end().map(|()| fields)).map_err(|error| damaged(&self.path, error))
+    }
+}
+
+/// A pipe can be read only once, so it is copied to a file with no name.
+fn rereadable(path: &Path) -> io::Result<File> {
+    let mut file = File::open(path)?;
+    if file.stream_position().is_ok() {
+        return Ok(file);
+    }
+    let mut copy = tempfile::tempfile()?;
+    io::copy(&mut file, &mut copy).map(|_| copy)
+}
+
+fn unreadable(path: &Path, why: impl fmt::Display) -> Failure {
+    Failure::Usage(format!("cannot read {}: {why}", path.display()))
+}
+
+fn damaged(path: &Path, error: serde_json::Error) -> Failure {
+    unreadable(path, format_args!("it is not a file of trials ({error})"))
+}
+
+/// Collects an object, with `trials` left empty.
+struct Fields<'a, T>(Items<'a, T>);
+
+/// Hands over the items of a list, for as long as the answer is true.
+struct Items<'a, T>(&'a mut dyn FnMut(T) -> bool);
+
+impl<'de, T: Deserialize<'de>> Visitor<'de> for Fields<'_, T> {
+    type Value = Map<String, Value>;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, mut object: A) -> Result<Self::Value, A::Error> {
+        let mut fields = Map::new();
+        while let Some(name) = object.next_key::<String>()? {
+            let value =
+                if name == "trials" { object.next_value_seed(&mut self.0)?.into() } else { object.next_value()? };
+            fields.insert(name, value);
+        }
+        Ok(fields)
+    }
+}
+
+impl<'de, T: Deserialize<'de>> DeserializeSeed<'de> for &mut Items<'_, T> {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
+        deserializer.deserialize_seq(self)
+    }
+}
+
+impl<'de, T: Deserialize<'de>> Visitor<'de> for &mut Items<'_, T> {
+    type Value = ();
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("a list of trials")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<(), A::Error> {
+        while let Some(item) = list.next_element()? {
+            if !(self.0)(item) {
+                return Err(de::Error::custom("stopped"));
+            }
+        }
+        Ok(())
     }
 }
 

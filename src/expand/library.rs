@@ -2,12 +2,13 @@
 
 use std::collections::HashMap;
 use std::fs::File;
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{self, BufReader};
 use std::path::{Path, PathBuf};
 use std::sync::{LazyLock, OnceLock};
 
 use super::Settings;
-use crate::source::{Diagnostic, FileId, Source, files_under, prelude};
+use crate::source::{Diagnostic, FileId, Source, files_under, is_apple_double, prelude};
 use crate::syntax::{self, Tree};
 
 pub(super) static PRELUDE: LazyLock<Library> = LazyLock::new(|| Library::index(PathBuf::new(), vec![prelude()]));
@@ -45,17 +46,15 @@ impl Library {
     }
 
     fn index(path: PathBuf, sources: Vec<Source>) -> Library {
-        let mut by_name = HashMap::new();
-        for (index, source) in sources.iter().enumerate() {
-            let text = source.text();
-            for (at, opening) in text.match_indices("(define") {
-                let commented = text[..at].bytes().rev().take_while(|&byte| byte != b'\n').any(|byte| byte == b'/');
-                let quoted = text[at + opening.len()..].trim_start().strip_prefix('"');
-                if let Some((name, _)) = quoted.and_then(|rest| rest.split_once('"')).filter(|_| !commented) {
-                    by_name.entry(name.to_owned()).or_insert(index);
-                }
-            }
-        }
+        let in_file = |(index, source)| {
+            syntax::define_names(Source::text(source))
+                .into_iter()
+                .map(move |(name, is_outermost)| (!is_outermost, index, name))
+        };
+        // Only an outermost define can be called. Another is listed last, since it may follow a lost bracket to report.
+        let mut found: Vec<_> = sources.iter().enumerate().flat_map(in_file).collect();
+        found.sort();
+        let by_name = found.into_iter().rev().map(|(_, index, name)| (name.to_owned(), index)).collect();
         let files = sources.into_iter().map(|source| DefineFile { source, trees: OnceLock::new() }).collect();
         Library { path, files, by_name }
     }
@@ -73,29 +72,52 @@ impl Library {
 fn read_jar(path: &Path, wanted: impl Fn(&str) -> bool) -> io::Result<Vec<Source>> {
     let mut jar = zip::ZipArchive::new(BufReader::new(File::open(path)?))
         .map_err(|error| io::Error::new(io::ErrorKind::InvalidData, format!("it is no folder or jar ({error})")))?;
+    let wanted = |name: &str| wanted(name) && !is_apple_double(Path::new(name));
     let mut names: Vec<String> = jar.file_names().flatten().filter(|name| wanted(name)).map(String::from).collect();
     names.sort();
     names.iter().map(|name| Source::from_reader(format!("{}!{name}", path.display()), jar.by_name(name)?)).collect()
 }
 
+fn is_game(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("lud"))
+}
+
+/// The games in the same folder as this one.
+fn neighbours(game: &Source) -> impl Iterator<Item = PathBuf> {
+    let folder = game.path().and_then(|path| std::path::absolute(path).ok()?.parent()?.read_dir().ok());
+    folder.into_iter().flatten().flatten().map(|entry| entry.path()).filter(|path| is_game(path))
+}
+
+/// The games that go with a folder of defines.
+fn games_beside(defs: &Path) -> impl Iterator<Item = PathBuf> {
+    let folders = defs.canonicalize().ok().map(|defs| defs.with_file_name("lud")).into_iter().chain([defs.join("lud")]);
+    folders.flat_map(|folder| files_under(&folder, "lud").unwrap_or_default())
+}
+
+/// Changes whenever a file is saved, added or removed that the game could take a define or a subgame from.
+pub(crate) fn stamp(game: &Source, settings: &Settings) -> u64 {
+    let defs = settings.defs_for(game);
+    let mut files: Vec<PathBuf> = defs.iter().flat_map(|defs| files_under(defs, "def").unwrap_or_default()).collect();
+    if game.text().contains("match") {
+        files.extend(neighbours(game).chain(defs.iter().flat_map(|defs| games_beside(defs))));
+    }
+    let mut hasher = DefaultHasher::new();
+    for path in files.iter().chain(&defs) {
+        (path, path.metadata().ok().map(|file| (file.len(), file.modified().ok()))).hash(&mut hasher);
+    }
+    hasher.finish()
+}
+
 /// The file of a match's `(subgame "Name")`: beside the match, or among the games that go with the defines, or bundled.
 pub(crate) fn find_subgame(name: &str, beside: &Source, settings: &Settings) -> Option<Source> {
-    let is_named = |path: &Path| {
-        path.file_stem().is_some_and(|stem| stem == name)
-            && path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("lud"))
-    };
-    let neighbour = || {
-        let folder = std::path::absolute(beside.path()?).ok()?.parent()?.read_dir().ok()?;
-        Source::read(folder.flatten().map(|entry| entry.path()).find(|path| is_named(path))?).ok()
-    };
+    let is_named = |path: &Path| path.file_stem().is_some_and(|stem| stem == name) && is_game(path);
+    let neighbour = || Source::read(neighbours(beside).find(|path| is_named(path))?).ok();
     let in_library = || {
         let defs = &settings.library_for(beside).ok()??.path;
         if !defs.is_dir() {
             return read_jar(defs, |entry| is_named(Path::new(entry))).ok()?.into_iter().next();
         }
-        let folders = [defs.canonicalize().ok()?.with_file_name("lud"), defs.join("lud")];
-        let mut games = folders.iter().flat_map(|folder| files_under(folder, "lud").unwrap_or_default());
-        Source::read(games.find(|path| is_named(path))?).ok()
+        Source::read(games_beside(defs).find(|path| is_named(path))?).ok()
     };
     neighbour().or_else(in_library).or_else(|| Source::bundled(&name.to_lowercase().replace(' ', "-")))
 }

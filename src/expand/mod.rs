@@ -18,7 +18,7 @@ use std::sync::Arc;
 
 pub(crate) use defines::Defines;
 pub(crate) use expr::{Expr, Form, Label};
-pub(crate) use library::{find_subgame, outside_defines};
+pub(crate) use library::{find_subgame, outside_defines, stamp};
 pub(crate) use options::{Menu, tags_in};
 pub use settings::Settings;
 
@@ -131,7 +131,8 @@ fn misspelt_frame(cx: &mut Context, trees: &[Tree]) -> Result<(), Reported> {
     let slips = heads.filter_map(|head| {
         let word = head.word().filter(|word| !FRAMES.contains(word))?;
         let error = Diagnostic::error(Code::UnknownLudeme, head.span, format!("no ludeme is called `{word}`"));
-        Some(error.did_you_mean(Some(crate::source::nearest(word, FRAMES)?)).safely())
+        let near = crate::source::nearest(word, FRAMES)?;
+        Some(error.did_you_mean(Some(near)).certain_if(near.eq_ignore_ascii_case(word)))
     });
     let reported: Vec<_> = slips.take(Diagnostic::MAX_REPORTED).map(|slip| cx.report(slip)).collect();
     if reported.is_empty() { Ok(()) } else { Err(Reported) }

@@ -64,9 +64,14 @@ impl Settings {
         self.libraries = Arc::default();
     }
 
+    /// Where a game's defines are, if it has any.
+    pub(super) fn defs_for(&self, game: &Source) -> Option<PathBuf> {
+        self.defs.clone().or_else(|| defs_beside(game.path()?))
+    }
+
     /// The defines that go with a game, if any do.
     pub(super) fn library_for(&self, game: &Source) -> Result<Option<Arc<Library>>, Diagnostic> {
-        let library = self.defs.clone().or_else(|| defs_beside(game.path()?)).map(|path| self.library_at(path));
+        let library = self.defs_for(game).map(|path| self.library_at(path));
         library.transpose().map_err(|message| Diagnostic::error(Code::BadDefine, Span::NONE, message))
     }
 

@@ -28,8 +28,8 @@ impl Plan {
 
 /// An SVG file.
 pub(crate) fn learning_curve(model: &Model) -> String {
-    let percents =
-        |point: &Point| (f64::from(100.0 * point.value), f64::from(50.0 * (point.interval[1] - point.interval[0])));
+    let percent = |share: f32| 100.0 * f64::from(share);
+    let percents = |point: &Point| (percent(point.value), point.interval.map(percent));
     let mut points: Vec<_> = model.curve.iter().map(percents).collect();
     // A line needs two ends.
     if let [only] = points[..] {

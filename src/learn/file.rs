@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use crate::engine::Game;
 use crate::expand::Settings;
-use crate::render::printable;
+use crate::source::{decoded, printable};
 
 const MAX_BYTES: u64 = 256 << 20;
 
@@ -78,7 +78,7 @@ fn read_bytes(path: &Path) -> std::io::Result<Vec<u8>> {
         return Err(std::io::Error::other(if metadata.is_file() { "it is too large" } else { "it is not a file" }));
     }
     let mut bytes = Vec::new();
-    File::open(path)?.take(MAX_BYTES).read_to_end(&mut bytes).map(|_| bytes)
+    decoded(File::open(path)?.take(MAX_BYTES))?.0.read_to_end(&mut bytes).map(|_| bytes)
 }
 
 /// The game that something was trained on.
@@ -87,14 +87,14 @@ pub(crate) struct Subject {
     name: String,
     options: Vec<String>,
     ruleset: Option<String>,
-    /// A hash of the rules as they are once options and defines are applied. It alone decides what fits.
+    /// A hash of the rules and of any subgames, once options and defines are applied. It alone decides what fits.
     rules: String,
 }
 
 impl Subject {
     pub(super) fn of(game: &Game, settings: &Settings) -> Self {
         let (options, ruleset) = (settings.options.clone(), settings.ruleset.clone());
-        Self { name: game.name().to_owned(), options, ruleset, rules: rules_of(game) }
+        Self { name: game.name().to_owned(), options, ruleset, rules: hex(game.digest()) }
     }
 
     /// The name, and the options that were chosen.
@@ -106,7 +106,8 @@ impl Subject {
     /// The error reads on from the name of the file.
     pub(super) fn check(&self, game: &Game) -> Result<(), String> {
         match self.title() {
-            _ if self.rules == rules_of(game) => Ok(()),
+            // A file may name a match by its own rules alone, without its subgames.
+            _ if [game.digest(), game.fingerprint()].map(hex).contains(&self.rules) => Ok(()),
             title if self.name != game.name() => {
                 Err(format!("was trained on {title}, not on {}", printable(game.name())))
             }
@@ -115,6 +116,6 @@ impl Subject {
     }
 }
 
-fn rules_of(game: &Game) -> String {
-    format!("{:016x}", game.fingerprint())
+fn hex(hash: u64) -> String {
+    format!("{hash:016x}")
 }

@@ -1,10 +1,12 @@
 //! Finds what is legal in a game but probably not meant.
 
+mod fix;
 mod names;
 mod play;
 mod rules;
 mod text;
 
+pub(crate) use fix::fixed;
 pub(crate) use play::play;
 
 use crate::check::{Arg, check_expanded};
@@ -62,19 +64,4 @@ pub(crate) fn variants(source: &Source, settings: &Settings) -> Vec<(String, Set
     let rulesets =
         rulesets.map(|ruleset| (format!("--ruleset \"{}\"", ruleset.name), settings.clone().ruleset(&*ruleset.name)));
     items.chain(rulesets).collect()
-}
-
-/// The game with every certain fix made, and how many there were.
-pub(crate) fn fixed(source: &Source, settings: &Settings) -> (Source, usize) {
-    /// One fix can bring the next mistake to light, but each round must end.
-    const ROUNDS: usize = 20;
-    let (mut source, mut total) = (source.clone(), 0);
-    for _ in 0..ROUNDS {
-        let (text, count) = source.check(settings).fixed_text();
-        if count == 0 {
-            break;
-        }
-        (source, total) = (Source::edited(source.name(), source.path(), text), total + count);
-    }
-    (source, total)
 }

@@ -20,7 +20,7 @@ impl Document {
     /// The byte at a position, whose column counts UTF-16 units. One past the end of a line or the file is moved back.
     pub(super) fn offset(&self, position: lsp::Position) -> usize {
         let text = self.source.text();
-        let Some(&start) = self.source.line_starts().get(position.line as usize) else { return text.len() };
+        let start = self.source.line(position.line as usize).start;
         let mut units = 0;
         let past = text[start..].char_indices().find(|&(_, character)| {
             units += character.len_utf16();
@@ -32,8 +32,9 @@ impl Document {
     pub(super) fn range(&self, bytes: Range<usize>) -> lsp::Range {
         let position = |offset: usize| {
             let line = self.source.line_of(offset);
-            let before = self.source.text().get(self.source.line_starts()[line]..offset).unwrap_or_default();
-            lsp::Position::new(line as u32, before.encode_utf16().count() as u32)
+            let before = self.source.text().get(self.source.line(line).start..offset).unwrap_or_default();
+            let units = if before.is_ascii() { before.len() } else { before.encode_utf16().count() };
+            lsp::Position::new(line as u32, units as u32)
         };
         lsp::Range::new(position(bytes.start), position(bytes.end))
     }

@@ -88,7 +88,7 @@ impl Document {
 
     pub(super) fn format(&self) -> Option<Vec<lsp::TextEdit>> {
         let (before, after) = (self.source.text(), self.source.format().ok()?);
-        let edit = lsp::TextEdit::new(self.range(0..before.len()), self.source.as_saved(&after));
+        let edit = lsp::TextEdit::new(self.range(0..before.len()), self.source.with_line_breaks(&after));
         Some(if before == after { Vec::new() } else { vec![edit] })
     }
 
@@ -112,7 +112,7 @@ impl Document {
         let trees = syntax::parse(&so_far, FileId::MAIN).unwrap_or_default();
         let Some((token, path)) = token_at(&trees, start) else { return Vec::new() };
         if token.string().is_some() {
-            let own = text.split("(define \"").skip(1).filter_map(|rest| Some(rest.split_once('"')?.0.to_owned()));
+            let own = syntax::define_names(text).into_iter().map(|(name, _)| name.to_owned());
             let names = own.chain(outside_defines(&self.source, settings).into_iter().map(|(name, _)| name));
             let starts_string = token.span.start as usize + 1 == start;
             return names.filter(|_| starts_string).map(|name| item(name, ItemKind::SNIPPET, start)).collect();

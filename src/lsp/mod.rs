@@ -55,6 +55,10 @@ impl Server {
             let message = match connection.receiver.try_recv() {
                 Ok(message) => message,
                 Err(_) => {
+                    if !self.unchecked.is_empty() {
+                        // Any program may have changed them since the last check.
+                        self.settings.forget_defs();
+                    }
                     while let Some(uri) = self.unchecked.pop_first() {
                         connection.sender.send(self.diagnose(&uri)?)?;
                     }
@@ -86,9 +90,8 @@ impl Server {
             notes::DidCloseTextDocument::METHOD => {
                 (serde_json::from_value::<lsp::DidCloseTextDocumentParams>(note.params)?.text_document.uri, None)
             }
-            notes::DidSaveTextDocument::METHOD => {
+            notes::DidSaveTextDocument::METHOD | notes::DidChangeWatchedFiles::METHOD => {
                 // The file may be a define or a subgame of another that is open.
-                self.settings.forget_defs();
                 self.unchecked.extend(self.documents.keys().cloned());
                 return Ok(());
             }
@@ -110,6 +113,7 @@ impl Server {
     }
 
     fn answer(&mut self, request: Request) -> Response {
+        self.settings.forget_defs();
         match request.method.as_str() {
             requests::Completion::METHOD => self.reply::<requests::Completion>(request, |server, params| {
                 let (document, offset) = server.place(&params.text_document_position)?;

@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::Session;
 use crate::engine::{PlayError, Position};
 use crate::render::{Artist, Scene, Sheet};
-use crate::report::{document, escaped};
+use crate::report::{document, escaped, script_data};
 use crate::state::{Place, mix};
 
 /// Chances are estimated at no more positions than this, each by this many random games.
@@ -104,8 +104,7 @@ pub(crate) fn trial_page(artist: &Artist, mut session: Session, plain: bool, see
         frames.push(Frame { caption, chances, changes: changes.map(|(_, now)| now.clone()).collect() });
         shown = contents;
     }
-    // Nothing in the data can then close the script element.
-    let data = serde_json::to_string(&frames).unwrap_or_default().replace('<', "\\u003c");
+    let data = script_data(serde_json::json!(frames));
     let meaning = if plain { "" } else { " Pieces grow as they capture, and fade as their side's chances fall." };
     let body = format!(
         "<h1>{}</h1>\n<p id=\"caption\" role=\"status\"></p>\n<div id=\"controls\">\

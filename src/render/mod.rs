@@ -18,11 +18,11 @@ mod sheet;
 mod svg;
 mod text;
 
+pub(crate) use crate::source::printable;
 pub(crate) use design::{Colour, Design, Layout, Shape, Style};
 pub(crate) use names::place_names;
 pub(crate) use scene::Scene;
 pub(crate) use sheet::Sheet;
-pub(crate) use text::printable;
 
 use crate::board::SiteType;
 use crate::engine::Position;

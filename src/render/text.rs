@@ -9,11 +9,7 @@ use super::plan::{Form, Spot};
 use super::scene::Token;
 use super::{Artist, Scene, Sheet, Style};
 use crate::board::Site;
-
-/// Text from a game, without the control characters that could drive a terminal.
-pub(crate) fn printable(text: &str) -> String {
-    text.chars().map(|c| if c.is_control() { ' ' } else { c }).collect()
-}
+use crate::source::printable;
 
 /// Characters by row and column. Nothing is written over.
 #[derive(Default)]

@@ -10,11 +10,11 @@ const TOP: f64 = 10.0;
 const WIDTH: f64 = 300.0;
 const HEIGHT: f64 = 170.0;
 
-/// A mean and the half-width of its interval, at evenly spaced points from one end of a chart to the other.
+/// A value and the two ends of its interval, at evenly spaced points from one end of a chart to the other.
 #[derive(Clone, Debug)]
 pub(crate) struct Band {
     pub(crate) name: String,
-    pub(crate) points: Vec<(f64, f64)>,
+    pub(crate) points: Vec<(f64, [f64; 2])>,
 }
 
 pub(crate) struct Axes<'a> {
@@ -39,12 +39,14 @@ pub(crate) fn band_chart(bands: &[Band], measure: &str) -> String {
 }
 
 pub(crate) fn chart(bands: &[Band], axes: &Axes) -> String {
-    let highest = bands.iter().flat_map(|band| &band.points).map(|(mean, margin)| mean + margin).fold(1.0, f64::max);
+    let points = || bands.iter().flat_map(|band| &band.points);
     // A band that only grazes the top line must not change the scale, or like charts would get unlike axes.
-    let highest = (0.99 * highest).min(axes.ceiling);
-    let step = tick_step(highest);
-    let ticks = (highest / step).ceil();
-    let y = |value: f64| TOP + HEIGHT * (1.0 - value.clamp(0.0, axes.ceiling) / (ticks * step));
+    let highest = (0.99 * points().map(|(_, [_, high])| *high).fold(1.0, f64::max)).min(axes.ceiling);
+    // The axis starts at 0 unless a value is below it, as a score may be.
+    let lowest = points().filter(|(value, _)| *value < 0.0).map(|(_, [low, _])| *low).fold(0.0, f64::min);
+    let step = tick_step(highest - lowest);
+    let (first, last) = ((lowest / step).floor(), (highest / step).ceil());
+    let y = |value: f64| TOP + HEIGHT * (last - value.clamp(first * step, axes.ceiling) / step) / (last - first);
     let (bottom, middle) = (TOP + HEIGHT, LEFT + WIDTH / 2.0);
 
     let mut svg = format!(
@@ -57,7 +59,7 @@ pub(crate) fn chart(bands: &[Band], axes: &Axes) -> String {
         TOP + HEIGHT / 2.0,
         escaped(axes.up),
     );
-    for value in (0..=ticks as u32).map(|tick| f64::from(tick) * step) {
+    for value in (first as i32..=last as i32).map(|tick| f64::from(tick) * step) {
         let y = y(value);
         _ = write!(svg, "<path d=\"M{LEFT} {y:.1}h{WIDTH}\" stroke=\"#dde\"/>");
         _ = write!(svg, "<text x=\"{}\" y=\"{y:.1}\" dy=\"4\" text-anchor=\"end\">{value}</text>", LEFT - 5.0);
@@ -68,11 +70,14 @@ pub(crate) fn chart(bands: &[Band], axes: &Axes) -> String {
     }
     for (index, band) in bands.iter().enumerate() {
         let x = |point: usize| LEFT + WIDTH * point as f64 / band.points.len().saturating_sub(1).max(1) as f64;
-        let edge = |side: f64| {
-            let points = band.points.iter().enumerate();
-            points.map(move |(point, (mean, margin))| format!("{:.1},{:.1} ", x(point), y(mean + side * margin)))
+        let edge = |height: fn(&(f64, [f64; 2])) -> f64| {
+            band.points
+                .iter()
+                .enumerate()
+                .map(move |(index, point)| format!("{:.1},{:.1} ", x(index), y(height(point))))
         };
-        let (area, line): (String, String) = (edge(1.0).chain(edge(-1.0).rev()).collect(), edge(0.0).collect());
+        let area: String = edge(|&(_, [_, high])| high).chain(edge(|&(_, [low, _])| low).rev()).collect();
+        let line: String = edge(|&(value, _)| value).collect();
         let (colour, key) = (COLOURS[index % COLOURS.len()], bottom + 44.0 + 15.0 * index as f64);
         _ = write!(
             svg,

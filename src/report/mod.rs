@@ -4,6 +4,10 @@ mod chart;
 
 pub(crate) use chart::{Axes, Band, band_chart, chart};
 
+use serde_json::Value;
+
+use crate::source::{is_unprintable, printable};
+
 /// Text as it must be written within HTML or SVG, in an element or a quoted attribute.
 pub(crate) fn escaped(text: &str) -> String {
     let mut markup = String::with_capacity(text.len());
@@ -13,12 +17,25 @@ pub(crate) fn escaped(text: &str) -> String {
             '<' => markup += "&lt;",
             '>' => markup += "&gt;",
             '"' => markup += "&quot;",
-            // XML has no way to write these.
-            _ if character.is_control() => markup.push(' '),
+            _ if is_unprintable(character) => markup.push(' '),
             _ => markup.push(character),
         }
     }
     markup
+}
+
+/// Data for a page's script, with its strings made printable. With no `<` in it, nothing can end the script element.
+pub(crate) fn script_data(mut data: Value) -> String {
+    fn clean(value: &mut Value) {
+        match value {
+            Value::String(text) => *text = printable(text),
+            Value::Array(items) => items.iter_mut().for_each(clean),
+            Value::Object(fields) => fields.values_mut().for_each(clean),
+            _ => {}
+        }
+    }
+    clean(&mut data);
+    data.to_string().replace('<', "\\u003c")
 }
 
 /// A whole page. `title` is text, and the rest is markup.
@@ -40,11 +57,13 @@ pub(crate) struct Table {
 
 impl Table {
     pub(crate) fn new<S: Into<String>>(headings: impl IntoIterator<Item = S>) -> Self {
-        Self { rows: vec![headings.into_iter().map(Into::into).collect()] }
+        let mut table = Self::default();
+        table.push(headings);
+        table
     }
 
     pub(crate) fn push<S: Into<String>>(&mut self, cells: impl IntoIterator<Item = S>) {
-        self.rows.push(cells.into_iter().map(Into::into).collect());
+        self.rows.push(cells.into_iter().map(|cell| printable(&cell.into())).collect());
     }
 
     /// A column of figures is set flush right.

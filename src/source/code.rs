@@ -67,7 +67,8 @@ codes! {
     WrongLabel = "E0305",
     /// A bare word is none of the constants allowed in its place.
     UnknownConstant = "E0306",
-    /// The form is from an early version of Ludii, as in the papers about it. `gdc check --fix` rewrites it.
+    /// The form is from an early version of Ludii, as in the papers about it. `gdc check --fix` rewrites it
+    /// where it has only one reading.
     Outdated = "E0307",
     /// An argument has the right type, but a value that its ludeme cannot work with.
     InvalidArgument = "E0401",

@@ -22,8 +22,8 @@ pub(crate) struct Reported;
 pub(crate) struct Fix {
     pub(crate) span: Span,
     pub(crate) replacement: String,
-    /// Whether it is certain to be what the author meant, so that it may be applied unseen.
-    pub(crate) safe: bool,
+    /// Whether the text has no other reading, so that it may be applied unseen.
+    pub(crate) is_certain: bool,
 }
 
 /// One problem. Its trace through defines and options comes from its span when it is shown.
@@ -39,12 +39,18 @@ pub(crate) struct Diagnostic {
     pub(crate) fix: Option<Box<Fix>>,
 }
 
+/// A message may quote a token of any length.
+fn abridged(text: String) -> String {
+    const LONGEST: usize = 2000;
+    text.char_indices().nth(LONGEST).map(|(at, _)| format!("{}…", &text[..at])).unwrap_or(text)
+}
+
 impl Diagnostic {
     /// Past this many errors, or warnings, further ones help nobody.
     pub(crate) const MAX_REPORTED: usize = 100;
 
     pub(crate) fn error(code: Code, span: Span, message: impl Into<String>) -> Diagnostic {
-        let message = message.into();
+        let message = abridged(message.into());
         Diagnostic { severity: Severity::Error, code, message, span, related: Vec::new(), hints: Vec::new(), fix: None }
     }
 
@@ -57,12 +63,12 @@ impl Diagnostic {
     }
 
     pub(crate) fn hint(mut self, hint: impl Into<String>) -> Diagnostic {
-        self.hints.push(hint.into());
+        self.hints.push(abridged(hint.into()));
         self
     }
 
     pub(crate) fn related(mut self, span: Span, message: impl Into<String>) -> Diagnostic {
-        self.related.push((span, message.into()));
+        self.related.push((span, abridged(message.into())));
         self
     }
 
@@ -76,14 +82,14 @@ impl Diagnostic {
 
     /// Sets the text to put in place of the diagnostic's span, without a hint.
     pub(crate) fn fixed_by(mut self, replacement: impl Into<String>) -> Diagnostic {
-        self.fix = Some(Box::new(Fix { span: self.span, replacement: replacement.into(), safe: false }));
+        self.fix = Some(Box::new(Fix { span: self.span, replacement: replacement.into(), is_certain: false }));
         self
     }
 
-    /// Marks the fix, if there is one, as certain.
-    pub(crate) fn safely(mut self) -> Diagnostic {
+    /// Says whether the fix, if there is one, is the only reading. A guess between spellings never is.
+    pub(crate) fn certain_if(mut self, is_certain: bool) -> Diagnostic {
         if let Some(fix) = &mut self.fix {
-            fix.safe = true;
+            fix.is_certain = is_certain;
         }
         self
     }

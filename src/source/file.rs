@@ -2,11 +2,12 @@
 
 use std::fs::File;
 use std::io::{self, Read};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-/// The largest file that is read, in bytes.
-const MAX_BYTES: u64 = 16 << 20;
+use super::decode::{Coding, decoded};
+use super::printable::printable_in_place;
 
 /// A `.lud` text with the name that diagnostics call it by. Cloning is cheap.
 #[derive(Clone, Debug)]
@@ -17,38 +18,73 @@ struct Contents {
     name: String,
     path: Option<PathBuf>,
     text: String,
-    /// Whether it was saved with Windows line breaks.
-    crlf: bool,
-    line_starts: OnceLock<Vec<usize>>,
+    coding: Coding,
+    /// Whether encoding the text again gives the bytes that it was read from.
+    is_lossless: bool,
+    line_break: &'static str,
+    mixes_line_breaks: bool,
+    line_starts: OnceLock<Vec<u32>>,
+    printable_text: OnceLock<String>,
 }
 
-impl Source {
-    /// Wraps text that is already in memory.
-    pub fn new(name: impl Into<String>, text: impl Into<String>) -> Source {
-        Source::build(name.into(), None, text.into())
-    }
-
-    /// Reads a file saved as UTF-8, UTF-16 or Windows-1252, with any style of line break.
-    pub fn read(path: impl AsRef<Path>) -> io::Result<Source> {
-        let path = path.as_ref();
-        let text = read_text(File::open(path)?)?;
-        Ok(Source::build(path.display().to_string(), Some(path.to_owned()), text))
-    }
-
-    /// Reads a stream to its end, and decodes it as [`Source::read`] does.
-    pub fn from_reader(name: impl Into<String>, reader: impl Read) -> io::Result<Source> {
-        Ok(Source::new(name, read_text(reader)?))
-    }
-
-    fn build(name: String, path: Option<PathBuf>, mut text: String) -> Source {
-        let crlf = text.contains("\r\n");
+impl Contents {
+    fn new(name: String, path: Option<PathBuf>, mut text: String) -> Contents {
+        let (mut line_break, mut mixes_line_breaks) = ("\n", false);
         if text.contains('\r') {
-            text = text.replace("\r\n", "\n").replace('\r', "\n");
+            let plain = text.replace("\r\n", "\n").replace('\r', "\n");
+            line_break = ["\r\n", "\n"].into_iter().find(|style| text.contains(style)).unwrap_or("\r");
+            mixes_line_breaks = plain.replace('\n', line_break) != text;
+            text = plain;
         }
         if text.starts_with('\u{feff}') {
             text.remove(0);
         }
-        Source(Arc::new(Contents { name, path, text, crlf, line_starts: OnceLock::new() }))
+        let (coding, line_starts, printable_text) = (Coding::PLAIN, OnceLock::new(), OnceLock::new());
+        Contents {
+            name,
+            path,
+            text,
+            coding,
+            is_lossless: true,
+            line_break,
+            mixes_line_breaks,
+            line_starts,
+            printable_text,
+        }
+    }
+}
+
+impl Source {
+    /// The largest file that is read, in bytes.
+    pub(crate) const MAX_BYTES: usize = 16 << 20;
+
+    /// Wraps text that is already in memory.
+    pub fn new(name: impl Into<String>, text: impl Into<String>) -> Source {
+        Source(Arc::new(Contents::new(name.into(), None, text.into())))
+    }
+
+    /// Reads a file saved as UTF-8, as UTF-16 with a byte order mark or in a legacy encoding such as Windows-1252, with
+    /// any style of line break.
+    pub fn read(path: impl AsRef<Path>) -> io::Result<Source> {
+        let path = path.as_ref();
+        Source::decode(path.display().to_string(), Some(path.to_owned()), File::open(path)?)
+    }
+
+    /// Reads a stream to its end, and decodes it as [`Source::read`] does.
+    pub fn from_reader(name: impl Into<String>, reader: impl Read) -> io::Result<Source> {
+        Source::decode(name.into(), None, reader)
+    }
+
+    fn decode(name: String, path: Option<PathBuf>, reader: impl Read) -> io::Result<Source> {
+        let mut bytes = Vec::with_capacity(16 << 10);
+        if reader.take(Source::MAX_BYTES as u64 + 1).read_to_end(&mut bytes)? > Source::MAX_BYTES {
+            let message = format!("the file is larger than the limit of {} MiB", Source::MAX_BYTES >> 20);
+            return Err(io::Error::new(io::ErrorKind::FileTooLarge, message));
+        }
+        let (text, coding) = decoded(&bytes[..])?;
+        let text = io::read_to_string(text)?;
+        let is_lossless = coding.encode(&text).is_some_and(|again| again == bytes);
+        Ok(Source(Arc::new(Contents { coding, is_lossless, ..Contents::new(name, path, text) })))
     }
 
     /// The name shown in diagnostics.
@@ -68,69 +104,57 @@ impl Source {
 
     /// A file whose contents an editor or a fix has changed, but not yet saved.
     pub(crate) fn edited(name: &str, path: Option<&Path>, text: String) -> Source {
-        Source::build(name.to_owned(), path.map(Path::to_owned), text)
+        Source(Arc::new(Contents::new(name.to_owned(), path.map(Path::to_owned), text)))
     }
 
-    /// New contents for this file, with the line breaks that it was saved with.
-    pub(crate) fn as_saved(&self, text: &str) -> String {
-        if self.0.crlf { text.replace('\n', "\r\n") } else { text.to_owned() }
+    /// The text as diagnostics show it.
+    pub(super) fn printable_text(&self) -> &str {
+        self.0.printable_text.get_or_init(|| printable_in_place(self.text()))
     }
 
-    pub(crate) fn line_starts(&self) -> &[usize] {
-        self.0.line_starts.get_or_init(|| codespan_reporting::files::line_starts(self.text()).collect())
+    /// New text for this file, with the line breaks that it was saved with.
+    pub(crate) fn with_line_breaks(&self, text: &str) -> String {
+        text.replace('\n', self.0.line_break)
+    }
+
+    pub(crate) fn mixes_line_breaks(&self) -> bool {
+        self.0.mixes_line_breaks
+    }
+
+    /// New contents for this file, in the encoding that it was saved in. Fails if that could alter what is kept.
+    pub(crate) fn as_saved(&self, text: &str) -> Result<Vec<u8>, String> {
+        let Contents { coding, is_lossless, .. } = *self.0;
+        coding.encode(&self.with_line_breaks(text)).filter(|_| is_lossless).ok_or_else(|| {
+            format!("it reads as {}, but some of its bytes could not be written back; save it as UTF-8", coding.name())
+        })
+    }
+
+    fn line_starts(&self) -> &[u32] {
+        let starts = || codespan_reporting::files::line_starts(self.text()).map(|start| start as u32).collect();
+        self.0.line_starts.get_or_init(starts)
+    }
+
+    /// The bytes of a line, counted from 0, with its line break. A line past the end is empty.
+    pub(crate) fn line(&self, line: usize) -> Range<usize> {
+        let start_of = |line: usize| self.line_starts().get(line).map_or(self.text().len(), |&start| start as usize);
+        start_of(line)..start_of(line + 1)
     }
 
     /// The line that holds a byte, counted from 0.
     pub(crate) fn line_of(&self, offset: usize) -> usize {
-        self.line_starts().partition_point(|&start| start <= offset) - 1
+        self.line_starts().partition_point(|&start| start as usize <= offset) - 1
     }
 
     /// The line and the column of a byte, both counted from 1, the column in characters.
     pub(crate) fn line_and_column(&self, offset: usize) -> (usize, usize) {
         let line = self.line_of(offset);
-        let before = self.text().get(self.line_starts()[line]..offset).unwrap_or_default();
+        let before = self.text().get(self.line(line).start..offset).unwrap_or_default();
         (line + 1, before.chars().count() + 1)
     }
 
     pub(crate) fn is_same(&self, other: &Source) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
     }
-}
-
-fn read_text(reader: impl Read) -> io::Result<String> {
-    let mut bytes = Vec::with_capacity(16 << 10);
-    reader.take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
-    if bytes.len() as u64 > MAX_BYTES {
-        let message = format!("the file is larger than the limit of {} MiB", MAX_BYTES >> 20);
-        return Err(io::Error::new(io::ErrorKind::FileTooLarge, message));
-    }
-    Ok(decode(bytes))
-}
-
-fn decode(bytes: Vec<u8>) -> String {
-    // Without a byte order mark, UTF-16 shows in its first character, which in any game is ASCII.
-    match bytes[..] {
-        [0xff, 0xfe, ..] | [1..=0x7f, 0, ..] => decode_utf16(&bytes, u16::from_le_bytes),
-        [0xfe, 0xff, ..] | [0, 1..=0x7f, ..] => decode_utf16(&bytes, u16::from_be_bytes),
-        _ => String::from_utf8(bytes).unwrap_or_else(|error| decode_mixed(error.as_bytes())),
-    }
-}
-
-fn decode_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> String {
-    let units = bytes.chunks_exact(2).map(|pair| unit([pair[0], pair[1]]));
-    char::decode_utf16(units).map(|decoded| decoded.unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
-}
-
-/// Reads as Windows-1252 whatever is not UTF-8, since a file that two editors have saved can hold both.
-fn decode_mixed(bytes: &[u8]) -> String {
-    const FROM_0X80: &str = "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8d}Ž\u{8f}\u{90}‘’“”•–—˜™š›œ\u{9d}žŸ";
-    let windows = |&byte: &u8| FROM_0X80.chars().nth(usize::from(byte & 0x7f)).unwrap_or(char::from(byte));
-    let mut text = String::with_capacity(bytes.len());
-    for chunk in bytes.utf8_chunks() {
-        text.push_str(chunk.valid());
-        text.extend(chunk.invalid().iter().map(windows));
-    }
-    text
 }
 
 #[cfg(test)]
@@ -148,11 +172,9 @@ mod tests {
         assert_eq!(read(format!("\u{feff}{}", CLEAN.replace('\n', "\r\n")).as_bytes()), CLEAN);
         assert_eq!(read(CLEAN.replace('\n', "\r").as_bytes()), CLEAN);
         assert_eq!(read(b"(game \"Caf\xe9 \x96 \x80\"\n)\n"), CLEAN);
-        for mark in ["", "\u{feff}"] {
-            for unit in [u16::to_le_bytes, u16::to_be_bytes] {
-                let bytes: Vec<u8> = format!("{mark}{CLEAN}").encode_utf16().flat_map(unit).collect();
-                assert_eq!(read(&bytes), CLEAN);
-            }
+        for unit in [u16::to_le_bytes, u16::to_be_bytes] {
+            let bytes: Vec<u8> = format!("\u{feff}{CLEAN}").encode_utf16().flat_map(unit).collect();
+            assert_eq!(read(&bytes), CLEAN);
         }
     }
 

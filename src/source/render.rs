@@ -6,10 +6,10 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use codespan_reporting::diagnostic::{self as codespan, Label};
-use codespan_reporting::files::{self, Files};
 use codespan_reporting::term::{self, termcolor};
 
-use super::{Code, Diagnostic, FileId, Origin, Severity, Source, Sources};
+use super::excerpt::Excerpt;
+use super::{Code, Diagnostic, FileId, Fix, Origin, Severity, Sources, printable};
 
 /// How many steps of a trace are shown; a longer one loses its middle.
 const TRACE_STEPS: usize = 6;
@@ -69,7 +69,7 @@ impl Diagnostics {
     /// The first error, in one line.
     pub(crate) fn summary(&self) -> String {
         let error = self.messages().into_iter().find(|message| message.severity == Severity::Error);
-        error.map_or_else(String::new, |error| format!("line {}: {}", error.line, error.message))
+        error.map_or_else(String::new, |error| format!("line {}: {}", error.line, printable(&error.message)))
     }
 
     /// The diagnostics as plain data.
@@ -83,10 +83,11 @@ impl Diagnostics {
         let config = term::Config::default();
         for diagnostic in &self.list {
             let mut shown = self.layout(diagnostic);
-            if term::emit_to_write_style(&mut buffer, &config, &*self.sources, &shown).is_err() {
+            let excerpt = Excerpt::new(&self.sources, &mut shown.labels);
+            if term::emit_to_write_style(&mut buffer, &config, &excerpt, &shown).is_err() {
                 // A span that misses its file must not cost the author the message.
                 shown.labels.clear();
-                term::emit_to_write_style(&mut buffer, &config, &*self.sources, &shown).ok();
+                term::emit_to_write_style(&mut buffer, &config, &excerpt, &shown).ok();
             }
         }
         String::from_utf8_lossy(buffer.as_slice()).into_owned()
@@ -120,22 +121,10 @@ impl Diagnostics {
         self
     }
 
-    /// The compiled file's text with the certain fixes made, and how many there were.
-    pub(crate) fn fixed_text(&self) -> (String, usize) {
-        let fixes = self.list.iter().filter_map(|diagnostic| diagnostic.fix.as_ref());
-        let mut fixes: Vec<_> = fixes.filter(|fix| fix.safe && fix.span.file == FileId::MAIN).collect();
-        fixes.sort_by_key(|fix| fix.span.start);
-        let original = self.sources.main().text();
-        let (mut text, mut copied, mut count) = (String::new(), 0, 0);
-        for fix in fixes {
-            let Range { start, end } = fix.span.range();
-            // A token that was pasted together is not what it looks like here. A fix inside another waits its turn.
-            if start >= copied && !original[start..end].contains(['#', '<']) {
-                text.extend([&original[copied..start], &fix.replacement]);
-                (copied, count) = (end, count + 1);
-            }
-        }
-        (text + &original[copied..], count)
+    /// Those in the compiled file.
+    pub(crate) fn certain_fixes(&self) -> impl Iterator<Item = &Fix> {
+        let fixes = self.list.iter().filter_map(|diagnostic| diagnostic.fix.as_deref());
+        fixes.filter(|fix| fix.is_certain && fix.span.file == FileId::MAIN)
     }
 
     fn message(&self, diagnostic: &Diagnostic) -> Message {
@@ -171,7 +160,7 @@ impl Diagnostics {
             Origin::Option => (step.call, format!("filled in by the option \"{}\"", step.name)),
         });
         for (span, message) in diagnostic.related.iter().cloned().chain(steps) {
-            let label = Label::secondary(span.file, span.range()).with_message(message);
+            let label = Label::secondary(span.file, span.range()).with_message(printable(&message));
             if !span.is_none() && !labels.contains(&label) {
                 labels.push(label);
             }
@@ -181,7 +170,8 @@ impl Diagnostics {
             Severity::Warning => codespan::Severity::Warning,
         };
         let shown = codespan::Diagnostic::new(severity).with_code(diagnostic.code);
-        shown.with_message(&diagnostic.message).with_labels(labels).with_notes(notes)
+        let notes = notes.iter().map(|note| printable(note)).collect();
+        shown.with_message(printable(&diagnostic.message)).with_labels(labels).with_notes(notes)
     }
 }
 
@@ -199,31 +189,3 @@ impl fmt::Debug for Diagnostics {
 }
 
 impl std::error::Error for Diagnostics {}
-
-fn find(sources: &Sources, id: FileId) -> Result<&Source, files::Error> {
-    sources.file(id).ok_or(files::Error::FileMissing)
-}
-
-impl<'a> Files<'a> for Sources {
-    type FileId = FileId;
-    type Name = &'a str;
-    type Source = &'a str;
-
-    fn name(&'a self, id: FileId) -> Result<&'a str, files::Error> {
-        Ok(find(self, id)?.name())
-    }
-
-    fn source(&'a self, id: FileId) -> Result<&'a str, files::Error> {
-        Ok(find(self, id)?.text())
-    }
-
-    fn line_index(&'a self, id: FileId, offset: usize) -> Result<usize, files::Error> {
-        Ok(find(self, id)?.line_of(offset))
-    }
-
-    fn line_range(&'a self, id: FileId, line: usize) -> Result<Range<usize>, files::Error> {
-        let file = find(self, id)?;
-        let start_of = |line: usize| file.line_starts().get(line).copied().unwrap_or(file.text().len());
-        Ok(start_of(line)..start_of(line + 1))
-    }
-}

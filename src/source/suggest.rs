@@ -2,6 +2,11 @@
 
 /// The candidate that `wrong` is most likely a misspelling of, if any is close.
 pub(crate) fn nearest<T: AsRef<str>>(wrong: &str, candidates: impl IntoIterator<Item = T>) -> Option<T> {
+    /// No name is longer, and the cost of comparing two grows with the square of their length.
+    const LONGEST: usize = 200;
+    if wrong.len() > LONGEST {
+        return None;
+    }
     let allowed = (wrong.chars().count() / 3).clamp(1, 4);
     let lowercase = wrong.to_lowercase();
     let scored = candidates.into_iter().filter_map(|candidate| {

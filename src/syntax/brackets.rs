@@ -3,28 +3,8 @@
 use std::ops::Range;
 
 use super::MAX_DEPTH;
+use super::scan::{Kind, MAX_TOKENS, Mark, Scan, scan};
 use crate::source::{Code, Diagnostic, FileId, Span};
-
-/// Something outside comments that bears on the balance.
-#[derive(Clone, Copy)]
-struct Mark {
-    kind: Kind,
-    at: usize,
-    /// The width of its line's indentation.
-    indent: usize,
-    starts_line: bool,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Kind {
-    Open(u8),
-    /// Holds the opening bracket that it goes with.
-    Close(u8),
-    /// A word in lower case that is no label and follows no `(`, as a ludeme's name does once it has lost its bracket.
-    Bare,
-    /// Any other token that starts a line.
-    Other,
-}
 
 fn closing(open: u8) -> char {
     if open == b'(' { ')' } else { '}' }
@@ -32,7 +12,12 @@ fn closing(open: u8) -> char {
 
 pub(super) fn check(text: &str, file: FileId) -> Result<(), Diagnostic> {
     let span = |at: usize| Span::new(file, at..at + 1);
-    let Scan { marks, strings, unclosed } = scan(text.as_bytes());
+    let Scan { marks, strings, unclosed, excess, .. } = scan(text);
+    if let Some(at) = text.find('\0').filter(|&at| at < 2) {
+        let error =
+            Diagnostic::error(Code::StrayCharacter, span(at), "the file starts with a null byte, so it is not text");
+        return Err(error.hint("if it is UTF-16, save it with a byte order mark, or as UTF-8"));
+    }
     let mut open: Vec<&Mark> = Vec::new();
     let mut first_fault = None;
     for (index, mark) in marks.iter().enumerate() {
@@ -48,6 +33,10 @@ pub(super) fn check(text: &str, file: FileId) -> Result<(), Diagnostic> {
             }
             _ => {}
         }
+    }
+    if let Some(at) = excess {
+        let message = format!("the file has more than {MAX_TOKENS} tokens, which is the limit");
+        return Err(Diagnostic::error(Code::Limit, Span::new(file, at..at), message));
     }
     if first_fault.is_none() && open.is_empty() && unclosed.is_none() {
         return Ok(());
@@ -107,60 +96,6 @@ fn unclosed_string(text: &str, file: FileId, strings: &[Range<usize>], last: usi
     } else {
         error
     }
-}
-
-struct Scan {
-    marks: Vec<Mark>,
-    /// With their quotes.
-    strings: Vec<Range<usize>>,
-    unclosed: Option<usize>,
-}
-
-fn is_bare(bytes: &[u8], at: usize) -> bool {
-    let starts_word =
-        bytes[at].is_ascii_lowercase() && bytes[..at].last().is_some_and(|byte| b" \n\t:{)".contains(byte));
-    starts_word
-        && !bytes[..at].trim_ascii_end().ends_with(b"(")
-        && bytes[at..].iter().find(|byte| !byte.is_ascii_alphanumeric()) != Some(&b':')
-}
-
-fn scan(bytes: &[u8]) -> Scan {
-    let mut scan = Scan { marks: Vec::new(), strings: Vec::new(), unclosed: None };
-    let (mut at, mut indent, mut starts_line) = (0, 0, true);
-    while let Some(&byte) = bytes.get(at) {
-        let mut next = at + 1;
-        match byte {
-            b'\n' => (indent, starts_line) = (0, true),
-            b' ' if starts_line => indent += 1,
-            b'\t' if starts_line => indent += 4 - indent % 4,
-            b'/' if bytes.get(next) == Some(&b'/') => {
-                next += bytes[next..].iter().take_while(|&&byte| byte != b'\n').count();
-            }
-            _ => {
-                let kind = match byte {
-                    b'(' | b'{' => Kind::Open(byte),
-                    b')' => Kind::Close(b'('),
-                    b'}' => Kind::Close(b'{'),
-                    _ if is_bare(bytes, at) => Kind::Bare,
-                    _ => Kind::Other,
-                };
-                if starts_line || kind != Kind::Other {
-                    scan.marks.push(Mark { kind, at, indent, starts_line });
-                }
-                starts_line = false;
-                if byte == b'"' {
-                    let Some(end) = (next..bytes.len()).find(|&i| bytes[i] == b'"' && bytes[i - 1] != b'\\') else {
-                        scan.unclosed = Some(at);
-                        break;
-                    };
-                    next = end + 1;
-                    scan.strings.push(at..next);
-                }
-            }
-        }
-        at = next;
-    }
-    scan
 }
 
 /// One change to the brackets, at the mark with this index.
@@ -266,7 +201,7 @@ fn first_outdented(marks: &[Mark]) -> Option<Mark> {
 
 /// An unfinished text, with the quote and the brackets that it leaves open closed at its end.
 pub(crate) fn completed(text: &str) -> String {
-    let Scan { marks, unclosed, .. } = scan(text.as_bytes());
+    let Scan { marks, unclosed, .. } = scan(text);
     let mut open = Vec::new();
     for mark in marks {
         match mark.kind {

@@ -2,6 +2,7 @@
 //!
 //! The author's line breaks, blank lines and comments stay, so a file keeps the shape that it was given.
 
+use super::scan::comments;
 use super::{Bracket, Term, Tree, parse};
 use crate::source::{Code, Diagnostic, Diagnostics, FileId, Source, Sources, Span};
 
@@ -21,7 +22,12 @@ impl Source {
         let trees = parse(self.text(), FileId::MAIN).map_err(failed)?;
         let mut printer = Printer { source: self, out: String::new(), line_start: 0, indent: 0 };
         printer.file(&trees);
-        if parse(&printer.out, FileId::MAIN).is_ok_and(|after| same(&trees, &after, false)) {
+        if printer.is_full() {
+            let message = format!("laid out, the file would pass the limit of {} MiB", Source::MAX_BYTES >> 20);
+            return Err(failed(vec![Diagnostic::error(Code::Limit, Span::NONE, message)]));
+        }
+        let reads_alike = parse(&printer.out, FileId::MAIN).is_ok_and(|after| same(&trees, &after, false));
+        if reads_alike && comments(self.text()).eq(comments(&printer.out)) {
             return Ok(printer.out);
         }
         let message = "this file cannot be laid out without changing how it is read";
@@ -69,7 +75,13 @@ impl<'a> Printer<'a> {
         self.out.len() - self.line_start
     }
 
+    fn is_full(&self) -> bool {
+        self.out.len() > Source::MAX_BYTES
+    }
+
     fn new_line(&mut self, indent: usize, blank: bool) {
+        // Indentation can make a file hundreds of times larger.
+        let indent = if self.is_full() { 0 } else { indent };
         if !self.out.is_empty() {
             self.out.push_str(if blank { "\n\n" } else { "\n" });
         }
@@ -82,7 +94,7 @@ impl<'a> Printer<'a> {
         let mut breaks = 0;
         for (index, line) in gap.split('\n').enumerate() {
             breaks += usize::from(index > 0);
-            let comment = line.trim_start().trim_end_matches([' ', '\t']);
+            let comment = line.trim_start();
             if comment.is_empty() {
                 continue;
             }
@@ -111,9 +123,10 @@ impl<'a> Printer<'a> {
     }
 
     /// Runs of trees with no space between: a label and its value, a range, an item and its stars.
-    fn units<'t>(&self, trees: &'t [Tree], spacing: bool) -> Vec<&'t [Tree]> {
-        let joined = |a: &Tree, b: &Tree| {
-            let gap = self.between(a.span.end, b.span.start);
+    fn units<'t>(&self, trees: &'t [Tree], spacing: bool) -> impl Iterator<Item = &'t [Tree]> + use<'a, 't> {
+        let text = self.source.text();
+        let joined = move |a: &Tree, b: &Tree| {
+            let gap = &text[a.span.end as usize..b.span.start as usize];
             let marks = |word: &str| word.starts_with("..") || word.starts_with('*');
             match a.term {
                 Term::Label { attached, .. } => !gap.contains("//") && (attached || !spacing),
@@ -122,35 +135,37 @@ impl<'a> Printer<'a> {
                 }
             }
         };
-        trees.chunk_by(joined).collect()
+        trees.chunk_by(joined)
     }
 
     fn on_one_line(&self, tree: &Tree) -> bool {
         self.source.line_of(tree.span.start as usize) == self.source.line_of(tree.span.end as usize - 1)
     }
 
-    /// The unit on one line, if each of its parts was written on one.
-    fn flat(&self, unit: &[Tree]) -> Option<String> {
+    /// The unit on one line, if each of its parts was written on one and it takes no more than `room` bytes.
+    fn flat(&self, unit: &[Tree], room: usize) -> Option<String> {
         let mut text = String::new();
         for tree in unit {
             if !is_token(tree) && !self.on_one_line(tree) {
                 return None;
             }
-            self.write_flat(tree, &mut text);
+            self.write_flat(tree, &mut text, room)?;
         }
         Some(text)
     }
 
-    fn write_flat(&self, tree: &Tree, text: &mut String) {
+    /// Gives up as soon as the room is spent, or each level of a deep tree would write out all below it.
+    fn write_flat(&self, tree: &Tree, text: &mut String, room: usize) -> Option<()> {
+        let push = |text: &mut String, more: &str| (text.len() + more.len() <= room).then(|| text.push_str(more));
         let Term::Group(bracket, items) = &tree.term else {
-            return text.push_str(self.between(tree.span.start, tree.span.end));
+            return push(text, self.between(tree.span.start, tree.span.end));
         };
-        text.push(bracket.pair().0);
-        for (index, unit) in self.units(items, spacing_matters(*bracket, items)).into_iter().enumerate() {
-            text.push_str(if index == 0 { "" } else { " " });
-            unit.iter().for_each(|tree| self.write_flat(tree, text));
+        push(text, bracket.pair().0.encode_utf8(&mut [0; 1]))?;
+        for (index, unit) in self.units(items, spacing_matters(*bracket, items)).enumerate() {
+            push(text, if index == 0 { "" } else { " " })?;
+            unit.iter().try_for_each(|tree| self.write_flat(tree, text, room))?;
         }
-        text.push(bracket.pair().1);
+        push(text, bracket.pair().1.encode_utf8(&mut [0; 1]))
     }
 
     /// The unit on one line, if that fits from this column, or if breaking it would not help.
@@ -159,7 +174,7 @@ impl<'a> Printer<'a> {
             Term::Group(_, items) => items.len() <= 3 && items.iter().all(is_token),
             _ => true,
         };
-        self.flat(unit).filter(|text| column + text.len() <= WIDTH || unit.iter().all(unbreakable))
+        self.flat(unit, if unit.iter().all(unbreakable) { usize::MAX } else { WIDTH.saturating_sub(column) })
     }
 
     fn unit(&mut self, unit: &[Tree]) {
@@ -178,7 +193,7 @@ impl<'a> Printer<'a> {
     fn broken(&mut self, group: &Tree, bracket: Bracket, items: &[Tree]) {
         let (indent, first_line, reflow) = (self.indent, self.line_start, self.on_one_line(group));
         self.out.push(bracket.pair().0);
-        let units = self.units(items, spacing_matters(bracket, items));
+        let units: Vec<_> = self.units(items, spacing_matters(bracket, items)).collect();
         let (mut end, mut after_tokens, mut after_broken, mut hugs) = (group.span.start + 1, true, false, false);
         for (index, &unit) in units.iter().enumerate() {
             let gap = self.between(end, unit[0].span.start);

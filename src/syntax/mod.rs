@@ -5,10 +5,13 @@
 mod brackets;
 mod format;
 mod parse;
+mod scan;
+mod stray;
 mod tree;
 
 pub(crate) use brackets::completed;
 pub(crate) use parse::parse;
+pub(crate) use scan::{define_names, strings};
 pub(crate) use tree::{Bracket, Term, Tree};
 
 /// How deep brackets may nest, as written and once expanded. Every later phase recurses this far.

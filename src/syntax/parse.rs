@@ -3,7 +3,7 @@
 use pest::Parser;
 use pest::iterators::{Pair, Pairs};
 
-use super::{Bracket, Term, Tree, brackets};
+use super::{Bracket, Term, Tree, brackets, stray};
 use crate::source::{Code, Diagnostic, FileId, Span};
 
 #[derive(pest_derive::Parser)]
@@ -66,40 +66,12 @@ impl Builder<'_> {
     }
 
     fn stray(&mut self, start: usize) {
-        const CURLY_QUOTES: [char; 7] = ['“', '”', '„', '‘', '’', '\'', '`'];
         if start < self.reported_to || self.errors.len() >= Diagnostic::MAX_REPORTED {
             return;
         }
-        let mut characters = self.text[start..].char_indices();
-        let Some((_, first)) = characters.next() else { return };
-        let mut end = start + first.len_utf8();
-        let error = |end: usize, message: String| {
-            Diagnostic::error(Code::StrayCharacter, Span::new(self.file, start..end), message)
-        };
-        let diagnostic = if CURLY_QUOTES.contains(&first) {
-            let closing = characters.take_while(|&(_, c)| c != '\n').find(|(_, c)| CURLY_QUOTES.contains(c));
-            let kind = if first.is_ascii() { "the wrong" } else { "curly" };
-            let inside = closing.map(|(at, quote)| {
-                end = start + at + quote.len_utf8();
-                format!("\"{}\"", &self.text[start + first.len_utf8()..start + at])
-            });
-            let error = error(end, format!("this string has {kind} quotes; strings take straight double quotes"));
-            error.did_you_mean(inside).safely()
-        } else if first.is_whitespace() || matches!(first, '\u{200b}' | '\u{feff}' | '\u{2060}') {
-            let name = if first == '\u{a0}' { "a no-break space" } else { "an invisible character" };
-            let error = error(end, format!("{name} (U+{:04X}) stands where a plain space belongs", first as u32));
-            error.hint("it was probably pasted from a document; replace it with a space").fixed_by(" ").safely()
-        } else {
-            let error = error(end, format!("`{}` has no meaning outside a string", first.escape_debug()));
-            match first {
-                ',' | ';' => error.hint("separate arguments with spaces alone").fixed_by(" ").safely(),
-                '–' | '—' | '−' => error.did_you_mean(Some("-")).safely(),
-                '[' | ']' => error.hint("lists of items go in braces, as in `{1 2 3}`"),
-                ':' => error.hint("a label is followed at once by its colon, as in `if:`"),
-                _ => error,
-            }
-        };
-        self.reported_to = end;
+        let Some(character) = self.text[start..].chars().next() else { return };
+        let diagnostic = stray::error(self.text, self.file, start, character);
+        self.reported_to = diagnostic.span.range().end;
         diagnostic.add_to(&mut self.errors);
     }
 }

@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::Family;
 use crate::distance::Matrix;
-use crate::report::{document, escaped};
+use crate::report::{document, escaped, script_data};
 
 /// A way to colour the games: the group that each is in, or an empty text for none.
 #[derive(Clone, Debug, Serialize)]
@@ -71,8 +71,7 @@ impl Page<'_> {
         };
         let rows: Vec<String> = self.matrix.upper_rows().map(|(_, row)| thousandths(row)).collect();
         let games = json!({"names": self.names, "points": self.points, "order": self.upgma.order(), "colourings": self.colourings});
-        // With no `<` in it, no name can end the script element.
-        format!(r#"{{"games":{},"distances":[{}]}}"#, games.to_string().replace('<', "\\u003c"), rows.join(","))
+        format!(r#"{{"games":{},"distances":[{}]}}"#, script_data(games), rows.join(","))
     }
 
     fn cluster_list(&self) -> String {

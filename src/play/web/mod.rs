@@ -13,7 +13,7 @@ pub(crate) use http::Server;
 
 use super::{Seat, Session};
 use crate::engine::{Game, PlayError};
-use crate::expand::Settings;
+use crate::expand::{Settings, stamp};
 use crate::render::{Artist, Design, Layout, Sheet, Style};
 use crate::source::Source;
 
@@ -53,6 +53,8 @@ pub(crate) struct Table {
     revision: u64,
     /// Why the file, as last saved, does not compile.
     diagnostics: Option<String>,
+    /// Of the files that its defines and subgames were last read from.
+    stamp: u64,
 }
 
 /// One version of the game, in play.
@@ -73,7 +75,7 @@ impl Table {
         }
         // A page that was open on an earlier run of the server must not find its own revision here.
         let revision = u64::from(std::process::id()) << 24;
-        Self { source, settings, design, seats, offered, seed, revision, diagnostics: None }
+        Self { source, settings, design, seats, offered, seed, revision, diagnostics: None, stamp: 0 }
     }
 
     /// Answers the page for as long as the process lives.
@@ -85,17 +87,28 @@ impl Table {
     }
 
     fn compile(&mut self) -> Option<Game> {
+        self.stamp = stamp(&self.source, &self.settings);
+        self.settings.forget_defs();
         let compiled = Game::compile(&self.source, &self.settings);
         self.revision += 1;
         self.diagnostics = compiled.as_ref().err().map(|diagnostics| diagnostics.render(false));
         compiled.ok()
     }
 
-    /// A new version, if the file has changed and compiles. A file that is missing is in the middle of being saved.
-    fn reload(&mut self) -> Option<Game> {
-        let path = self.source.path().filter(|path| path.is_file())?;
-        self.source = Source::read(path).ok().filter(|saved| saved.text() != self.source.text())?;
-        self.compile()
+    /// A new version, if the file or a rule from another file has changed, and it compiles.
+    fn reload(&mut self, current: Option<&Game>) -> Option<Game> {
+        // A file that is missing is in the middle of being saved.
+        let saved = self.source.path().filter(|path| path.is_file()).and_then(|path| Source::read(path).ok());
+        if let Some(saved) = saved.filter(|saved| saved.text() != self.source.text()) {
+            self.source = saved;
+            return self.compile();
+        }
+        if stamp(&self.source, &self.settings) == self.stamp {
+            return None;
+        }
+        // Saving a file that the game makes no use of must not end the game in play.
+        let had_problem = self.diagnostics.is_some();
+        self.compile().filter(|next| had_problem || current.is_none_or(|current| current.digest() != next.digest()))
     }
 
     fn sit<'g>(&self, game: &'g Game) -> Result<Sitting<'g>, String> {
@@ -115,7 +128,7 @@ impl Table {
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => return None,
             }
-            if let Some(next) = self.reload() {
+            if let Some(next) = self.reload(game) {
                 return Some(next);
             }
         }
