@@ -254,7 +254,8 @@ mod rewriting {
         let wide = |unit| move |text: &str| utf16(&text.replace('@', "棋 é"), unit);
         let narrow =
             |words: &'static [u8]| move |text: &str| text.split('@').map(str::as_bytes).collect::<Vec<_>>().join(words);
-        let savers: [&dyn Fn(&str) -> Vec<u8>; 8] = [
+        type Saver<'a> = &'a dyn Fn(&str) -> Vec<u8>;
+        let savers: [Saver; 8] = [
             &narrow(b"Caf\xe9 \x96 \x80"),
             &narrow(b"\xcf\xf0\xe0\xe2\xe8\xeb\xe0"),
             // In Shift JIS the last character ends in the byte of a backslash.
