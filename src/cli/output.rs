@@ -40,6 +40,12 @@ impl Out {
         if self.0.get_ref().is_terminal() { self.text(text) } else { self.bytes(bytes) }
     }
 
+    /// Erases a terminal's screen and the lines that have scrolled off it. Tells whether there was a terminal.
+    pub(super) fn erase(&mut self) -> Outcome<bool> {
+        let is_terminal = self.0.get_ref().is_terminal();
+        self.bytes(if is_terminal { b"\x1b[H\x1b[2J\x1b[3J" } else { b"" }).map(|()| is_terminal)
+    }
+
     fn bytes(&mut self, bytes: &[u8]) -> Outcome {
         self.0.write_all(bytes)?;
         Ok(self.0.flush()?)

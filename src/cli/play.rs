@@ -1,6 +1,6 @@
 //! `gdc play`
 
-use std::io::{self, BufRead};
+use std::io::{self, BufRead, IsTerminal};
 use std::path::PathBuf;
 
 use super::design::DesignFlags;
@@ -8,7 +8,7 @@ use super::input::{self, GameFlags};
 use super::output::{Out, counted};
 use super::{Failure, Outcome};
 use crate::engine::Game;
-use crate::play::{Choice, Seat, Server, Session, Table};
+use crate::play::{Choice, Host, Seat, Server, Session};
 use crate::render::{Artist, Design, printable};
 
 const HELP: &str = "Type a move as it is listed, or: moves [TEXT], undo, help, quit.";
@@ -58,7 +58,7 @@ impl Args {
             let server =
                 Server::bind(port).map_err(|error| Failure::Usage(format!("cannot listen on port {port}: {error}")))?;
             out.line(format_args!("Play at {} and press Ctrl-C here to stop.", server.address()))?;
-            Table::new(source, settings, design, self.agents, seed).serve(&server);
+            Host::new(source, settings, design, self.agents, seed).serve(&server);
             return Ok(());
         }
         let game = Game::compile(&source, &settings)?;
@@ -86,10 +86,13 @@ impl Args {
 }
 
 fn converse<'g>(mut artist: Artist<'g>, mut session: Session<'g>, design: &Design, out: &mut Out) -> Outcome {
+    // How many lines of the log have been dealt with, and a line that was read before its prompt.
+    let (mut told, mut typed) = (0, None);
     loop {
+        tell(&session, &mut told, out)?;
         while session.agent().is_some() {
             session.play_agent()?;
-            out.line(printable(&session.log().next_back().unwrap_or_default()))?;
+            tell(&session, &mut told, out)?;
         }
         if !artist.can_draw(&session.position) {
             artist = Artist::new(&session.position, design).map_err(Failure::Usage)?;
@@ -98,6 +101,12 @@ fn converse<'g>(mut artist: Artist<'g>, mut session: Session<'g>, design: &Desig
         out.line(format_args!("\n{}\n{}", artist.text(&session.scene()?), printable(&session.status())))?;
         if session.is_over() {
             return Ok(());
+        }
+        if let Some(player) = session.awaited() {
+            let Some(line) = hand_over(player, out)? else { return Ok(()) };
+            typed = Some(line).filter(|line| !line.is_empty());
+            session.take_screen();
+            continue;
         }
         let choices = session.choices()?;
         if choices.len() <= LISTED {
@@ -109,24 +118,56 @@ fn converse<'g>(mut artist: Artist<'g>, mut session: Session<'g>, design: &Desig
                 printable(&choices[0].text)
             ))?;
         }
-        if !take_turn(&mut session, &choices, out)? {
+        if !take_turn(&mut session, &choices, typed.take(), out)? {
             return Ok(());
+        }
+        if session.is_screen_shared() && !session.is_screen_taken() && out.erase()? {
+            out.text(artist.text_key())?;
+        } else if !session.has_secrets() {
+            // Everybody saw it typed.
+            told = session.settled();
         }
     }
 }
 
-/// Reads lines until one changes the position. False if the player has left.
-fn take_turn(session: &mut Session, choices: &[Choice], out: &mut Out) -> Outcome<bool> {
+/// Echoes the moves from this line of the log on. Simultaneous choices are held back until their round is over.
+fn tell(session: &Session, told: &mut usize, out: &mut Out) -> Outcome {
+    let settled = session.settled();
+    let news: Vec<String> = session.log().rev().skip(session.log().len() - settled).take(settled - *told).collect();
+    *told = settled;
+    news.iter().rev().try_for_each(|line| out.line(printable(line)))
+}
+
+/// Waits until a player has the screen to themselves, or gives `None` if they leave. A script has nobody to wait for,
+/// so its next line is given back to be played.
+fn hand_over(player: usize, out: &mut Out) -> Outcome<Option<String>> {
+    loop {
+        out.text(format_args!("Pass the screen to P{player}, who then presses Enter. "))?;
+        match read_line(out)? {
+            Some(line) if ["quit", "exit"].contains(&line.as_str()) => return Ok(None),
+            Some(line) if !line.is_empty() && io::stdin().is_terminal() => {}
+            line => return Ok(line),
+        }
+    }
+}
+
+/// In lower case; `None` at the end of the input.
+fn read_line(out: &mut Out) -> Outcome<Option<String>> {
+    let mut bytes = Vec::new();
+    let read = io::stdin().lock().read_until(b'\n', &mut bytes);
+    if read.map_err(|error| Failure::Usage(format!("cannot read a move: {error}")))? == 0 {
+        return out.line("").map(|()| None);
+    }
+    Ok(Some(String::from_utf8_lossy(&bytes).trim().to_lowercase()))
+}
+
+/// Reads lines, after any that was `typed` ahead, until one changes the position. False if the player has left.
+fn take_turn(session: &mut Session, choices: &[Choice], mut typed: Option<String>, out: &mut Out) -> Outcome<bool> {
     // "b2 b4", "B2B4" and "B2-B4" are the same move.
     let squeezed = |text: &str| text.to_lowercase().replace([' ', '-'], "");
     loop {
         out.text(format_args!("P{}> ", session.mover()))?;
-        let mut bytes = Vec::new();
-        let read = io::stdin().lock().read_until(b'\n', &mut bytes);
-        if read.map_err(|error| Failure::Usage(format!("cannot read a move: {error}")))? == 0 {
-            return out.line("").map(|()| false);
-        }
-        let line = String::from_utf8_lossy(&bytes).trim().to_lowercase();
+        let Some(line) = typed.take().map_or_else(|| read_line(out), |line| Ok(Some(line)))? else { return Ok(false) };
         let like = |text: &str| {
             choices.iter().filter(|choice| squeezed(&choice.text).starts_with(&squeezed(text))).collect::<Vec<_>>()
         };
@@ -147,6 +188,7 @@ fn take_turn(session: &mut Session, choices: &[Choice], out: &mut Out) -> Outcom
                 session.undo();
                 return Ok(true);
             }
+            ("undo", _) if session.has_secrets() => out.line("A game with secrets has no undo.")?,
             ("undo", _) => out.line("There is nothing to undo.")?,
             ("help" | "?" | "", _) => out.line(HELP)?,
             ("moves", start) => out.text(listing(like(start).into_iter()))?,

@@ -106,6 +106,16 @@ impl Position<'_> {
         Ok(texts)
     }
 
+    /// What a counted move announces to everyone, such as the amount of a bet, with a space before it. Its text begins
+    /// its details with this, if it has any.
+    pub(crate) fn announcement(&self, index: usize) -> String {
+        let listed = self.counted(index);
+        let announces =
+            [Kind::Bet, Kind::Vote, Kind::Propose, Kind::ChooseNext, Kind::ChooseTrumps].contains(&listed.kind);
+        let words = announces.then(|| details(&mut self.machine.clone(), listed)[0].clone());
+        words.filter(|words| !words.is_empty()).map_or(String::new(), |words| format!(" {words}"))
+    }
+
     /// A move by its sites alone, which others may share.
     pub(crate) fn short_text(&self, chosen: Move) -> String {
         name(&self.machine, chosen).to_string()

@@ -1,162 +1,120 @@
-//! The legal moves as a person is offered them: each once, with a name of its own.
+//! The legal moves as a person is offered them: each once, with its sites named as the board shows them.
 
 use std::collections::HashMap;
 
 use serde::Serialize;
 
-use crate::engine::{PlayError, Position};
-use crate::ir::{Action, Features, Kind, Machine, Move};
+use crate::engine::{Move, PlayError, Position};
+use crate::ir::{Action, Kind};
 use crate::render::place_names;
-use crate::state::{Place, Tally};
+use crate::state::{Place, mix};
 
-/// How many kinds of fact can tell two moves apart.
-const DETAILS: usize = 7;
+/// In how many of the mover's worlds a move's details must read the same, to count as something that they know.
+const WORLDS: u64 = 16;
 
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct Choice {
-    /// Among the position's moves.
-    pub(crate) index: usize,
+    /// Among the choices.
+    pub(super) index: usize,
+    /// Among the position's moves, whose order may follow what is hidden.
+    #[serde(skip)]
+    pub(super) listed: usize,
     /// The places that it goes from and to, which may be the same.
-    pub(crate) ends: Option<[Place; 2]>,
+    pub(super) ends: Option<[Place; 2]>,
     pub(crate) text: String,
 }
 
-/// A legal move, and all that it does before its consequences are known.
-pub(super) struct Spelt {
-    listed: Move,
-    pub(super) actions: Vec<Action>,
+/// The places that a legal move goes from and to.
+pub(super) fn ends(position: &mut Position, index: usize) -> Result<Option<[Place; 2]>, PlayError> {
+    position.move_count()?;
+    let (layout, listed) = (&position.machine().setting.layout, position.counted(index));
+    let [from, to] = [(0, listed.from), (1, listed.to)].map(|(end, site)| {
+        Some(layout.layer(listed.on[end]).place(site.into())).filter(|&place| usize::from(place) < layout.places())
+    });
+    Ok(from.or(to).zip(to.or(from)).map(Into::into).filter(|_| !listed.kind.is_pass()))
 }
 
-pub(super) fn spelt(position: &mut Position, index: usize) -> Result<Spelt, PlayError> {
-    position.spelt(index).map(|(listed, actions)| Spelt { listed, actions })
+pub(super) fn between(from: &str, to: &str) -> String {
+    if from == to { to.to_owned() } else { format!("{from}-{to}") }
 }
 
-impl Spelt {
-    /// The roll that was made before the player chose this move, if one was.
-    pub(super) fn roll(&self) -> &[Action] {
-        let end = self.actions.iter().position(|action| matches!(action, Action::FinishRoll { .. }));
-        let is_roll = |action: &Action| matches!(action, Action::SetDie { .. });
-        let before = end.filter(|&end| self.listed.kind != Kind::Roll && self.actions[..end].iter().all(is_roll));
-        before.map_or(&[], |end| &self.actions[..=end])
-    }
+/// What a legal move is called before any details, given the name of each place.
+pub(super) fn name(position: &mut Position, index: usize, places: &[String]) -> Result<String, PlayError> {
+    let Some(ends) = ends(position, index)? else {
+        return Ok(position.short_text(Move::of(position.counted(index))) + &position.announcement(index));
+    };
+    let [from, to] = ends.map(|place| places[usize::from(place)].as_str());
+    Ok(if position.counted(index).kind == Kind::Remove { "x" } else { "" }.to_owned() + &between(from, to))
+}
 
-    pub(super) fn ends(&self, m: &Machine) -> Option<[Place; 2]> {
-        let (layout, listed) = (&m.setting.layout, self.listed);
-        let [from, to] = [(0, listed.from), (1, listed.to)].map(|(end, site)| {
-            Some(layout.layer(listed.on[end]).place(site.into())).filter(|&place| usize::from(place) < layout.places())
-        });
-        Some([from.or(to)?, to.or(from)?]).filter(|_| !listed.kind.is_pass())
-    }
+/// The part of a counted move's text that tells it from others of its [`name`].
+fn details_in(text: &str, position: &Position, index: usize) -> String {
+    let rest = &text[position.short_text(Move::of(position.counted(index))).len()..];
+    rest.strip_prefix(&position.announcement(index)).unwrap_or(rest).to_owned()
+}
 
-    fn name(&self, m: &Machine, places: &[String]) -> String {
-        let sites = self.ends(m).map(|ends| ends.map(|place| places[usize::from(place)].as_str()));
-        let sites = sites.map(|[from, to]| if from == to { to.to_owned() } else { format!("{from}-{to}") });
-        let word = |prefix: &str, of: &dyn Fn(Action) -> Option<String>| {
-            format!("{prefix} {}", self.actions.iter().find_map(|&action| of(action)).unwrap_or_default())
-                .trim_end()
-                .to_owned()
-        };
-        let motion = |action| match action {
-            Action::Vote(number) | Action::Remember(_, number) => m.setting.propositions.get(number as usize).cloned(),
-            _ => None,
-        };
-        match (self.listed.kind, sites) {
-            (Kind::Pass | Kind::ForcedPass, _) => "pass".to_owned(),
-            (Kind::Roll, _) => "roll".to_owned(),
-            (Kind::SwapPlayers, _) => "swap".to_owned(),
-            (Kind::Propose, _) => word("propose", &motion),
-            (Kind::Vote, _) => word("vote", &motion),
-            (Kind::Bet, _) => word("bet", &|action| match action {
-                Action::SetTally(Tally::Amount, _, amount) => Some(amount.to_string()),
-                _ => None,
-            }),
-            (Kind::ChooseNext, _) => word("next", &|action| match action {
-                Action::SetNext(player) => Some(format!("P{player}")),
-                _ => None,
-            }),
-            (Kind::ChooseTrumps, _) => word("trumps", &|action| match action {
-                Action::Set(_, suit) => Some(suit.to_string()),
-                _ => None,
-            }),
-            (Kind::Remove, Some(sites)) => format!("x{sites}"),
-            (_, Some(sites)) => sites,
-            (_, None) => "go".to_owned(),
+fn details(position: &mut Position) -> Result<Vec<String>, PlayError> {
+    Ok(position.move_texts()?.iter().enumerate().map(|(index, text)| details_in(text, position, index)).collect())
+}
+
+/// [`details`], but `None` for those that depend on what the mover cannot see, as the name of a face-down card would.
+fn known_details(position: &mut Position) -> Result<Vec<Option<String>>, PlayError> {
+    let mut known: Vec<Option<String>> = details(position)?.into_iter().map(Some).collect();
+    for draw in 0..WORLDS {
+        let doubtful: Vec<usize> = (0..known.len()).filter(|&at| known[at].iter().any(|it| !it.is_empty())).collect();
+        if doubtful.is_empty() || !position.game().hides_information() {
+            break;
         }
-    }
-
-    /// What might tell this move from another between the same sites, the most telling first.
-    fn details(&self, m: &Machine, places: &[String]) -> [String; DETAILS] {
-        let mut details: [Vec<String>; DETAILS] = Default::default();
-        let piece =
-            |what: u16| m.setting.pieces.get(usize::from(what)).map_or(String::new(), |piece| piece.name.clone());
-        let place = |at: Place| places.get(usize::from(at)).map_or("", String::as_str);
-        for &action in &self.actions {
-            match action {
-                Action::Add { what, .. } | Action::Insert { what, .. } | Action::Promote { what, .. } => {
-                    details[0].push(piece(what))
-                }
-                Action::MoveMany { count, .. } => details[1].push(format!("{count} pieces")),
-                Action::Remove { at, .. } | Action::Doom { at } => details[2].push(format!("x{}", place(at))),
-                Action::UseDie { site } => details[5].push(place(site).to_owned()),
-                _ => {}
-            }
-            if let Action::Add { marks, .. } | Action::Move { marks, .. } | Action::Mark { marks, .. } = action {
-                let numbers =
-                    [("state", marks.state.into()), ("rotation", marks.rotation.into()), ("value", marks.value)];
-                details[3].extend(
-                    numbers.iter().filter(|(_, number)| *number >= 0).map(|(name, number)| format!("{name} {number}")),
-                );
+        let mut world = position.world(mix(position.plies() as u64, draw))?;
+        let imagined = details(&mut world)?;
+        for index in doubtful {
+            if world.counterpart(position, index)?.is_some_and(|there| Some(&imagined[there]) != known[index].as_ref())
+            {
+                known[index] = None;
             }
         }
-        if m.setting.has(Features::STACKING) {
-            details[4].push(format!("level {}", self.listed.levels[0] + 1));
-        }
-        details[6].push(format!("{:?}", self.listed.kind).to_lowercase());
-        details.map(|words| words.join(" "))
     }
+    Ok(known)
 }
 
 pub(super) fn choices(position: &mut Position) -> Result<Vec<Choice>, PlayError> {
-    let places = &place_names(position.machine().setting);
-    let moves: Vec<Spelt> =
-        (0..position.move_count()?).map(|index| spelt(position, index)).collect::<Result<_, _>>()?;
-    let m = position.machine();
+    let (places, details) = (place_names(position.machine().setting), known_details(position)?);
     let mut namesakes: HashMap<String, Vec<usize>> = HashMap::new();
-    for (index, one) in moves.iter().enumerate() {
-        let group = namesakes.entry(one.name(m, places)).or_default();
-        let is_same =
-            |&other: &usize| moves[other].actions == one.actions && moves[other].listed.levels == one.listed.levels;
-        if !group.iter().any(is_same) {
-            group.push(index);
-        }
+    for index in 0..details.len() {
+        namesakes.entry(name(position, index, &places)?).or_default().push(index);
     }
-    let mut choices = Vec::new();
+    // Working out what a move does may draw on chance, which must not show in the game.
+    let (mut scratch, mut choices) = (position.clone(), Vec::new());
     for (name, group) in namesakes {
-        let details: Vec<_> = group.iter().map(|&index| moves[index].details(m, places)).collect();
-        let mut texts = vec![name; group.len()];
-        for details in (0..DETAILS).map(|kind| details.iter().map(|of_move| of_move[kind].as_str()).collect::<Vec<_>>())
-        {
-            let earlier = texts.clone();
-            let helps = |own: usize| {
-                (0..group.len()).any(|other| earlier[other] == earlier[own] && details[other] != details[own])
-            };
-            for own in (0..group.len()).filter(|&own| !details[own].is_empty() && helps(own)) {
-                texts[own] += &format!(" {}", details[own]);
+        let is_known = group.iter().all(|&index| details[index].is_some());
+        let group = if is_known { distinct(&mut scratch, group)? } else { group };
+        let mut uses: HashMap<String, usize> = HashMap::new();
+        for listed in group {
+            let mut text = name.clone() + details[listed].as_deref().filter(|_| is_known).unwrap_or_default();
+            if let nth @ 2.. = *uses.entry(text.clone()).and_modify(|nth| *nth += 1).or_insert(1) {
+                text += &format!(" ({nth})");
             }
-        }
-        for (own, &index) in group.iter().enumerate() {
-            let text = match texts[..own].iter().filter(|&text| *text == texts[own]).count() {
-                0 => texts[own].clone(),
-                earlier => format!("{} ({})", texts[own], earlier + 1),
-            };
-            choices.push(Choice { index, ends: moves[index].ends(m), text });
+            choices.push(Choice { index: 0, listed, ends: ends(position, listed)?, text });
         }
     }
-    choices.sort_by_key(|choice| (choice.ends.is_none(), choice.ends, choice.index));
-    Ok(choices)
+    choices.sort_by_key(|choice| (choice.ends.is_none(), choice.ends, choice.listed));
+    Ok(choices.into_iter().enumerate().map(|(index, choice)| Choice { index, ..choice }).collect())
 }
 
-/// The name of one move, without the cost of naming them all.
-pub(super) fn plain_name(position: &mut Position, index: usize) -> Result<String, PlayError> {
-    Ok(spelt(position, index)?.name(position.machine(), &place_names(position.machine().setting)))
+/// These legal moves, without those that do just what an earlier one does.
+fn distinct(position: &mut Position, group: Vec<usize>) -> Result<Vec<usize>, PlayError> {
+    let (mut kept, mut effects) = (Vec::new(), Vec::<([i16; 2], Vec<Action>)>::new());
+    for index in group {
+        let effect = position.spelt(index).map(|(listed, actions)| (listed.levels, actions))?;
+        if !effects.contains(&effect) {
+            effects.push(effect);
+            kept.push(index);
+        }
+    }
+    Ok(kept)
+}
+
+/// The text of one legal move as its player knows it, without the cost of naming them all.
+pub(super) fn text(position: &mut Position, index: usize, places: &[String]) -> Result<String, PlayError> {
+    Ok(name(position, index, places)? + &details_in(&position.move_text(index), position, index))
 }

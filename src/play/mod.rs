@@ -2,6 +2,7 @@
 
 mod choices;
 mod heat;
+mod record;
 mod session;
 mod trial;
 mod web;
@@ -10,4 +11,4 @@ pub(crate) use choices::Choice;
 pub(crate) use heat::heat_map;
 pub(crate) use session::{Seat, Session};
 pub(crate) use trial::trial_page;
-pub(crate) use web::{Server, Table};
+pub(crate) use web::{Host, Server};

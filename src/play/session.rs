@@ -1,14 +1,17 @@
 //! One game in progress, with a person or an agent in each seat.
+//!
+//! Invariant: the scene, the log and the choices hold only what everybody who may be looking at the screen may know.
 
 use std::fmt;
 use std::str::FromStr;
 
 use super::choices::{self, Choice};
-use crate::agents::Strategy;
+use super::record::Record;
+use crate::agents::{Strategy, Table};
 use crate::engine::{Game, PlayError, Position};
 use crate::ir::Features;
 use crate::render::Scene;
-use crate::state::{Tally, mix};
+use crate::state::mix;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Seat {
@@ -37,84 +40,110 @@ impl fmt::Display for Seat {
     }
 }
 
-/// A move that was made.
 struct Step<'g> {
-    /// Kept only for a person's move, since those are what undo goes back to.
+    /// Kept only for a person's move that may be taken back.
     before: Option<Position<'g>>,
-    mover: i32,
-    text: String,
+    record: Record,
 }
 
 pub(crate) struct Session<'g> {
     pub(super) game: &'g Game,
-    /// From player 1. Whoever has no seat here shares the last.
+    /// From seat 1. Whoever has no seat here shares the last.
     pub(super) seats: Vec<Seat>,
     seed: u64,
     pub(crate) position: Position<'g>,
     steps: Vec<Step<'g>>,
+    /// How many of the last steps are choices in a round of simultaneous moves that is not over.
+    sealed: usize,
+    /// The seat that has the screen to itself, where several people share one.
+    at_screen: Option<usize>,
 }
 
 impl<'g> Session<'g> {
     pub(crate) fn new(game: &'g Game, seats: &[Seat], seed: u64) -> Result<Self, PlayError> {
-        let setting = game.setting();
-        let seats =
-            seats.iter().chain(seats.last().into_iter().cycle()).take(setting.players as usize).cloned().collect();
-        Ok(Self { game, seats, seed, position: game.start(seed)?, steps: Vec::new() })
+        let seats = seats.iter().chain(seats.last().into_iter().cycle()).take(game.players()).cloned().collect();
+        Ok(Self { game, seats, seed, position: game.start(seed)?, steps: Vec::new(), sealed: 0, at_screen: None })
     }
 
     pub(crate) fn is_over(&self) -> bool {
         self.position.is_over()
     }
 
-    /// The seat, from 0, of whoever now plays this side: a swap rule exchanges them.
-    fn seat_of(&self, player: i32) -> usize {
-        (self.position.machine().state.tally(Tally::Seat, player) - 1).clamp(0, self.seats.len() as i32 - 1) as usize
+    /// Whether one player may know what another may not.
+    pub(crate) fn has_secrets(&self) -> bool {
+        self.game.hides_information() || self.game.is_simultaneous()
     }
 
-    pub(crate) fn mover(&self) -> i32 {
-        self.position.mover() as i32
+    pub(crate) fn mover(&self) -> usize {
+        self.position.mover()
     }
 
     /// The agent whose move it is, unless it is a person's or the game is over.
     pub(crate) fn agent(&self) -> Option<&Strategy> {
-        match &self.seats[self.seat_of(self.mover())] {
+        match &self.seats[self.position.seat_to_move() - 1] {
             Seat::Agent(strategy) if !self.is_over() => Some(strategy),
             _ => None,
         }
     }
 
-    /// The player whose secrets may be shown: the person who moves next, if there is one.
-    fn viewer(&self) -> Option<i32> {
-        let players = self.seats.len() as i32;
-        let mut in_turn = (0..players).map(|later| (self.mover() - 1 + later) % players + 1);
-        in_turn.find(|&player| matches!(self.seats[self.seat_of(player)], Seat::Human)).filter(|_| !self.is_over())
+    /// The seats of those who may be looking at the screen.
+    fn audience(&self) -> Vec<usize> {
+        let people = (1..).zip(&self.seats).filter(|(_, seat)| matches!(seat, Seat::Human)).map(|(number, _)| number);
+        people.filter(|&seat| self.at_screen.is_none_or(|alone| alone == seat)).collect()
     }
 
+    /// Whether people must take turns to look at the screen.
+    pub(crate) fn is_screen_shared(&self) -> bool {
+        self.has_secrets() && self.seats.iter().filter(|seat| matches!(seat, Seat::Human)).count() > 1
+    }
+
+    pub(crate) fn is_screen_taken(&self) -> bool {
+        self.at_screen.is_some()
+    }
+
+    /// The player who cannot be shown their view and their moves until they [take the screen](Self::take_screen).
+    pub(crate) fn awaited(&self) -> Option<usize> {
+        let is_persons_turn = !self.is_over() && self.agent().is_none();
+        (is_persons_turn && self.is_screen_shared() && self.at_screen.is_none()).then(|| self.mover())
+    }
+
+    /// The awaited player says that nobody else is looking, which holds until their turn ends.
+    pub(crate) fn take_screen(&mut self) {
+        if self.awaited().is_some() {
+            self.at_screen = Some(self.position.seat_to_move());
+        }
+    }
+
+    /// The moves of the person at the screen; none unless it is their turn.
     pub(crate) fn choices(&mut self) -> Result<Vec<Choice>, PlayError> {
-        if self.is_over() {
+        if self.is_over() || self.agent().is_some() || self.awaited().is_some() {
             return Ok(Vec::new());
         }
         choices::choices(&mut self.position)
     }
 
     pub(crate) fn play(&mut self, choice: &Choice) -> Result<(), PlayError> {
-        self.advance(choice.index, choice.text.clone())
+        self.advance(choice.listed, Some(choice.text.clone()))
     }
 
     /// Lets the agent whose turn it is make one move. Each is made by a new agent, so that undo needs no help from it.
     pub(crate) fn play_agent(&mut self) -> Result<(), PlayError> {
         let Some(strategy) = self.agent() else { return Ok(()) };
-        let index = strategy.agent(mix(self.seed, self.steps.len() as u64)).choose(&mut self.position)?;
-        let text = choices::plain_name(&mut self.position, index)?;
-        self.advance(index, text)
+        let index = Table::of([strategy], mix(self.seed, self.steps.len() as u64)).choose(&mut self.position)?;
+        self.advance(index, None)
     }
 
     /// Leaves the position as it was if the move fails.
-    fn advance(&mut self, index: usize, text: String) -> Result<(), PlayError> {
-        let (mover, by_human, mut next) = (self.mover(), self.agent().is_none(), self.position.clone());
+    fn advance(&mut self, index: usize, text: Option<String>) -> Result<(), PlayError> {
+        // Whoever took a move back would keep what it had shown them.
+        let can_undo = self.agent().is_none() && !self.has_secrets();
+        let mut next = self.position.clone();
         next.advance(index)?;
-        let before = Some(std::mem::replace(&mut self.position, next)).filter(|_| by_human);
-        self.steps.push(Step { before, mover, text });
+        let record = Record::new(&mut self.position, index, text, &next)?;
+        self.sealed = if next.is_mid_round() { self.sealed + 1 } else { 0 };
+        self.at_screen = self.at_screen.filter(|&seat| !next.is_over() && seat == next.seat_to_move());
+        let before = Some(std::mem::replace(&mut self.position, next)).filter(|_| can_undo);
+        self.steps.push(Step { before, record });
         Ok(())
     }
 
@@ -131,33 +160,39 @@ impl<'g> Session<'g> {
         }
     }
 
-    /// What the viewer sees, with any dice that have been rolled for the move to come.
+    /// What the audience sees, with any dice that have been rolled for the move to come.
     pub(crate) fn scene(&mut self) -> Result<Scene, PlayError> {
-        let viewer = self.viewer();
-        let first = (!self.is_over()).then(|| choices::spelt(&mut self.position, 0)).transpose()?;
-        let mut m = self.position.machine().clone();
-        first.iter().flat_map(|first| first.roll()).for_each(|&action| m.perform(action));
-        Ok(Scene::of(&m, viewer))
+        let (audience, m) = (self.audience(), self.position.after_roll()?);
+        let players: Vec<usize> = audience.iter().map(|&seat| self.position.player_in(seat)).collect();
+        let mut scene = Scene::of(&m, &players);
+        // The last move may belong to an earlier game of a match.
+        if let Some(step) = self.steps.last().filter(|_| m.state.turn.plies > 0) {
+            scene.last = step.record.places(&audience, self.sealed > 0);
+        }
+        Ok(scene)
     }
 
-    /// Each move so far, with its player. In a game with secrets, the viewer is told only of their own.
+    /// Each move so far, with its player, as far as the audience saw it.
     pub(crate) fn log(&self) -> impl DoubleEndedIterator<Item = String> + ExactSizeIterator {
-        let viewer = self.viewer().filter(|_| self.game.has(Features::HIDDEN | Features::SIMULTANEOUS));
-        self.steps.iter().map(move |step| {
-            let is_secret = viewer.is_some_and(|viewer| viewer != step.mover);
-            format!("P{} {}", step.mover, if is_secret { "moved" } else { &step.text })
-        })
+        let (audience, open) = (self.audience(), self.settled());
+        self.steps.iter().enumerate().map(move |(ply, step)| step.record.line(&audience, ply >= open))
+    }
+
+    /// How many lines of the log will not change when a round of simultaneous moves ends.
+    pub(crate) fn settled(&self) -> usize {
+        self.steps.len() - self.sealed
     }
 
     /// Whose move it is or how the game ended, and any scores.
     pub(crate) fn status(&self) -> String {
         let (m, players) = (self.position.machine(), 1..=self.seats.len() as i32);
-        let named = |player: i32| format!("P{player} ({})", self.seats[self.seat_of(player)]);
+        let seat = |player: i32| self.position.seat_of(player as usize).clamp(1, self.seats.len());
+        let named = |player: i32| format!("P{player} ({})", self.seats[seat(player) - 1]);
         let rank = |player: i32| self.position.rank(player as usize);
         let best: Vec<i32> =
             players.clone().filter(|&player| players.clone().all(|other| rank(player) <= rank(other))).collect();
         let mut status = match best[..] {
-            _ if !self.is_over() => format!("{} to move", named(self.mover())),
+            _ if !self.is_over() => format!("{} to move", named(self.mover() as i32)),
             [only] if self.seats.len() == 1 && m.state.turn.losers.contains(only) => format!("{} loses", named(only)),
             [only] if self.seats.len() > 1 || m.state.turn.winners.contains(only) => format!("{} wins", named(only)),
             _ if best.len() == self.seats.len() => "Draw".to_owned(),

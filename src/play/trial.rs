@@ -61,7 +61,7 @@ pub(crate) fn trial_page(artist: &Artist, mut session: Session, plain: bool, see
     let mut stride = 1;
     let mut captions = vec![format!("Start. {}", session.status())];
     while session.agent().is_some() {
-        let mover = session.mover();
+        let mover = session.mover() as i32;
         session.play_agent()?;
         if !artist.can_draw(&session.position) {
             break;

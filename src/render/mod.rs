@@ -15,6 +15,7 @@ mod pieces;
 mod plan;
 mod scene;
 mod sheet;
+mod shorthand;
 mod svg;
 mod text;
 

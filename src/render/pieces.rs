@@ -56,6 +56,12 @@ impl Artist<'_> {
             .unwrap_or(0)
     }
 
+    /// A piece's state, or 0 if its colour already shows that.
+    pub(super) fn own_state(&self, slot: Slot) -> i32 {
+        let flips = self.setting.pieces[usize::from(slot.what)].flips.is_some();
+        if flips && self.side(slot) == slot.state { 0 } else { slot.state }
+    }
+
     /// The words for a heap, from the bottom up.
     pub(super) fn describe(&self, heap: &[Token]) -> String {
         let run = |run: &[Token]| {
@@ -76,7 +82,9 @@ impl Artist<'_> {
 
     pub(super) fn draw_heap(&self, svg: &mut Svg, spot: &Spot, scene: &Scene) {
         let heap = scene.heap(spot.place);
-        let Some(top) = heap.last() else { return };
+        let Some(top) = heap.last() else {
+            return scene.marked.get(&spot.place).map_or((), |&slot| self.badges(svg, spot.centre, spot.radius, slot));
+        };
         let (centre, room) = match spot.form {
             Form::Card => (spot.centre + point(0, 8), 0.8 * spot.radius),
             _ => (spot.centre, spot.radius),
@@ -87,11 +95,14 @@ impl Artist<'_> {
         let colour = self.looks.colour(top.slot.what.into(), side);
         let is_anonymous = self.looks.kinds[usize::from(top.slot.what)].letters.is_empty();
         let is_seed = top.slot.what != 0 && (self.setting.board.mancala.is_some() || (count > 1 && is_anonymous));
-        let has_paths = piece.tile.as_ref().is_some_and(|tile| !tile.paths.is_empty());
+        let has_paths = !top.face_down && piece.tile.as_ref().is_some_and(|tile| !tile.paths.is_empty());
+        let is_spread = !top.face_down && !piece.walks.is_empty() && self.is_literal();
         let solidity = scene.solidity.get((side as usize).wrapping_sub(1)).copied().unwrap_or(1.0);
         let opacity = if top.spent { 0.35 } else { 0.25 + 0.75 * solidity };
         svg.group(format_args!(r#"opacity="{}""#, Px(opacity)), |svg| match &spot.form {
-            _ if !piece.faces.is_empty() => die(svg, centre, room, piece.faces.get(top.slot.state as usize).copied()),
+            _ if !piece.faces.is_empty() => {
+                die(svg, centre, room, piece.faces.get(top.slot.state as usize).copied().filter(|_| !top.face_down));
+            }
             Form::Bar(course) => {
                 svg.line(course, stroke(Colour::INK, 10.0));
                 svg.line(course, stroke(colour, 7.0));
@@ -104,7 +115,7 @@ impl Artist<'_> {
                 let sides = piece.tile.as_ref().map_or(4, |tile| tile.sides.clamp(3, 12) as u8);
                 self.tile(svg, centre, &corners(Shape::Polygon(sides), centre, room, false), piece, top.slot);
             }
-            Form::Face(_) if !piece.walks.is_empty() && self.is_literal() => self.large(svg, spot, piece, top.slot),
+            Form::Face(_) if is_spread => self.large(svg, spot, piece, top.slot),
             Form::Face(_) if self.plan.upright_levels.is_some() => {
                 // A stack that outgrows its column closes up.
                 let headroom = self.plan.upright_levels.unwrap_or(1) - 1;
@@ -169,7 +180,12 @@ impl Artist<'_> {
             let way = Point::polar(radius, TAU * f64::from(slot.rotation) / headings.max(1) as f64 - PI / 2.0);
             svg.circle(at + way * 0.8, 0.16 * radius, outlined(Colour::RED, Colour::WHITE, 1.0));
         }
-        if slot.state != 0 && !(piece.flips.is_some() && side == slot.state) {
+        self.badges(svg, at, room, slot);
+    }
+
+    /// The state and value of a piece, or of an empty site.
+    fn badges(&self, svg: &mut Svg, at: Point, room: f64, slot: Slot) {
+        if self.own_state(slot) != 0 {
             badge(svg, at + point(-0.66, -0.66) * room, 0.8 * room, Colour::SKY, &format!("s{}", slot.state));
         }
         if slot.value > 0 {

@@ -4,12 +4,14 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::looks::{is_figure, kind_name};
 use super::margins::home_caption;
-use super::pieces::face_text;
 use super::plan::{Form, Spot};
-use super::scene::Token;
 use super::{Artist, Scene, Sheet, Style};
 use crate::board::Site;
+use crate::ir::Features;
 use crate::source::printable;
+
+/// A stack that takes more characters than this is written out under the board.
+const WIDEST_STACK: usize = 7;
 
 /// Characters by row and column. Nothing is written over.
 #[derive(Default)]
@@ -65,31 +67,19 @@ fn bands(values: impl Iterator<Item = f64>, tolerance: f64) -> Vec<f64> {
     values
 }
 
-impl Artist<'_> {
-    /// A few characters for a heap: the top piece's letters and owner, and how many pieces there are.
-    fn shorthand(&self, heap: &[Token]) -> String {
-        let Some(top) = heap.last() else { return String::new() };
-        let (piece, side) = (&self.setting.pieces[usize::from(top.slot.what)], self.side(top.slot));
-        let count: i64 = heap.iter().map(|token| i64::from(top.slot.count.min(token.slot.count))).sum();
-        let letters = &self.looks.kinds[usize::from(top.slot.what)].letters;
-        let name = match (side, face_text(piece)) {
-            (_, Some(face)) => face,
-            _ if !is_figure(piece) => {
-                let number = piece.faces.get(top.slot.state as usize).copied().unwrap_or(0);
-                return if top.spent { format!("({number})") } else { number.to_string() };
-            }
-            (0, _) if letters.is_empty() && (count > 1 || self.setting.board.mancala.is_some()) => {
-                return count.to_string();
-            }
-            (0, _) if letters.is_empty() => "#".to_owned(),
-            (0, _) => letters.clone(),
-            _ if letters.is_empty() && self.setting.players <= 2 => ["X", "O"][side as usize - 1].to_owned(),
-            _ if letters.is_empty() => format!("P{side}"),
-            _ => format!("{letters}{side}"),
-        };
-        printable(&if count > 1 { format!("{name}*{count}") } else { name })
+/// Entries side by side, in lines of a terminal's width.
+fn wrapped(entries: impl Iterator<Item = String>) -> String {
+    let mut lines: Vec<String> = Vec::new();
+    for entry in entries {
+        match lines.last_mut() {
+            Some(line) if line.chars().count() + entry.chars().count() < 78 => *line += &format!("   {entry}"),
+            _ => lines.push(entry),
+        }
     }
+    lines.into_iter().map(|line| line + "\n").collect()
+}
 
+impl Artist<'_> {
     pub(crate) fn text(&self, scene: &Scene) -> String {
         let sheet = Sheet::new(self, [scene]);
         let played = self.setting.layout.default_layer();
@@ -99,8 +89,14 @@ impl Artist<'_> {
         // A site that is moved from must show its name even when it is full.
         let things_move =
             !self.setting.board.tracks.is_empty() || self.looks.kinds.iter().any(|look| look.mobility > 1);
+        let shorthand = self.shorthand(scene);
+        let is_tall = |runs: &[String]| runs.len() > 1 && runs.join("/").chars().count() > WIDEST_STACK;
         let content = |spot: &Spot| {
-            let (name, held) = (&self.names[usize::from(spot.place)], self.shorthand(scene.heap(spot.place)));
+            let name = &self.names[usize::from(spot.place)];
+            let held = match shorthand.get(&spot.place) {
+                Some(runs) if is_tall(runs) => format!("../{}", runs[runs.len() - 1]),
+                runs => runs.map_or(String::new(), |runs| runs.join("/")),
+            };
             match &self.deck {
                 Some(deck) => {
                     let marks: Vec<String> =
@@ -146,12 +142,13 @@ impl Artist<'_> {
                 .iter()
                 .for_each(|(mark, &y)| canvas.write(down * band(&rows, y), across - step - 2, &format!("{mark:>2}")));
         }
-        let held = aside.iter().filter(|spot| !scene.heap(spot.place).is_empty()).map(|spot| {
+        let in_full = |spot: &&Spot| {
             let separator = if matches!(spot.form, Form::Tray) { ": " } else { "=" };
-            format!("{}{separator}{}", self.names[usize::from(spot.place)], self.shorthand(scene.heap(spot.place)))
-        });
-        let held = held.collect::<Vec<_>>().join("   ");
-        canvas.text() + &held + if held.is_empty() { "" } else { "\n" }
+            let runs = shorthand.get(&spot.place)?;
+            Some(format!("{}{separator}{}", self.names[usize::from(spot.place)], runs.join("/")))
+        };
+        let tall = board.iter().filter(|spot| shorthand.get(&spot.place).is_some_and(|runs| is_tall(runs)));
+        canvas.text() + &wrapped(tall.filter_map(in_full)) + &wrapped(aside.iter().filter_map(in_full))
     }
 
     /// What the characters of [`Self::text`] stand for, and what it cannot show, in lines.
@@ -168,6 +165,9 @@ impl Artist<'_> {
             }
         }
         let mut lines = vec![Vec::from_iter(key).join(", ")];
+        if self.setting.has(Features::STACKING) {
+            lines.push("Stacks are written from the bottom up, with / between levels".to_owned());
+        }
         lines.extend(self.deck.iter().flat_map(|deck| deck.key()));
         for home in Sheet::new(self, []).homes() {
             let sites: Vec<&str> =

@@ -81,6 +81,24 @@ test("a piece is placed from the hand with one click", async (t) => {
   assert.equal(await page.locator(".site.target").count(), 23);
 });
 
+test("two people hand the screen over, and neither is shown the other's piece", async (t) => {
+  const file = join(folder, "secret.lud");
+  const hiding = "(to (sites Empty)) (then (set Hidden at:(last To) to:Next))";
+  writeFileSync(file, lineGame("Secret", 3).replace("(to (sites Empty))", hiding));
+  const page = await serve(t, file, "--agents", "human");
+  const pieces = page.locator(".heap g");
+  await page.getByRole("button", { name: "I am P1" }).click();
+  await click(page, [4], 1);
+  assert.equal(await page.textContent("#hint"), "Pass the screen to P2.");
+  assert.deepEqual([await pieces.count(), await page.locator(".site.target").count()], [0, 0]);
+  await page.getByRole("button", { name: "I am P2" }).click();
+  await click(page, [0], 2);
+  await page.getByRole("button", { name: "I am P1" }).click();
+  await page.getByText("P1 B2").waitFor();
+  assert.deepEqual(await page.locator("#log li").allTextContents(), ["P1 B2", "P2 moved"]);
+  assert.equal(await pieces.count(), 1);
+});
+
 test("the page follows the file, shows its errors, and shows its text as text", async (t) => {
   const file = join(folder, "game.lud");
   writeFileSync(file, lineGame("Small", 3));

@@ -180,8 +180,9 @@ impl SeenMove {
         if !places.clone().filter(is_touched).any(is_hidden) {
             return Self::whole(before, listed);
         }
-        let changed: Vec<Place> =
-            places.filter(|&place| !tokens(before, place, viewer).eq(tokens(after, place, viewer))).collect();
+        // That a state or value has become hidden does not show on the board.
+        let shown = |m, place| tokens(m, place, viewer).map(|token| token.piece);
+        let changed: Vec<Place> = places.filter(|&place| !shown(before, place).eq(shown(after, place))).collect();
         let is_plain = changed.iter().all(|&place| ends.contains(&Some(place)));
         Self { whole: None, ends: ends.map(|end| end.filter(|end| is_plain && changed.contains(end))) }
     }

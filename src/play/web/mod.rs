@@ -2,7 +2,6 @@
 
 mod http;
 
-use std::error::Error;
 use std::sync::mpsc::RecvTimeoutError;
 use std::time::Duration;
 
@@ -35,6 +34,7 @@ struct Request {
 enum Command {
     Play { index: usize },
     Agent,
+    Take,
     Undo,
     Restart,
     Seat { player: usize, seat: String },
@@ -42,7 +42,7 @@ enum Command {
 }
 
 /// What outlasts any one version of the game.
-pub(crate) struct Table {
+pub(crate) struct Host {
     source: Source,
     settings: Settings,
     design: Design,
@@ -65,7 +65,12 @@ struct Sitting<'g> {
     fault: Option<String>,
 }
 
-impl Table {
+/// A fault in words. The game can go on after one, so the moves that led to it are left out if they may be secret.
+fn explained(error: &PlayError, session: &Session) -> String {
+    if session.has_secrets() { error.summary() } else { error.to_string() }
+}
+
+impl Host {
     pub(crate) fn new(source: Source, settings: Settings, design: Design, seats: Vec<Seat>, seed: u64) -> Self {
         let mut offered: Vec<Seat> = STOCK_SEATS.iter().filter_map(|seat| seat.parse().ok()).collect();
         for seat in &seats {
@@ -129,6 +134,10 @@ impl Table {
                 Err(RecvTimeoutError::Disconnected) => return None,
             }
             if let Some(next) = self.reload(game) {
+                // The same seed would deal the secrets that have just been found out.
+                if sitting.is_some_and(|sitting| sitting.session.has_secrets()) {
+                    self.seed = self.seed.wrapping_add(1);
+                }
                 return Some(next);
             }
         }
@@ -137,7 +146,7 @@ impl Table {
     fn answer(&mut self, request: Request, mut sitting: Option<&mut Sitting>) -> Value {
         if let (Some(command), Some(sitting), true) = (request.command, &mut sitting, request.seen == self.revision) {
             self.revision += 1;
-            sitting.fault = self.obey(command, sitting).err().map(|error| error.to_string());
+            sitting.fault = self.obey(command, sitting).err().map(|error| explained(&error, &sitting.session));
         }
         if request.seen == self.revision {
             return Value::Null;
@@ -145,7 +154,7 @@ impl Table {
         let fault = sitting.as_ref().and_then(|sitting| sitting.fault.clone());
         let (game, fault) = match sitting.map(|sitting| self.view(sitting)).transpose() {
             Ok(game) => (game, fault),
-            Err(error) => (None, Some(error.to_string())),
+            Err(error) => (None, Some(error)),
         };
         json!({ "revision": self.revision, "problem": self.diagnostics.clone().or(fault), "game": game })
     }
@@ -153,25 +162,22 @@ impl Table {
     fn obey(&mut self, command: Command, sitting: &mut Sitting) -> Result<(), PlayError> {
         let session = &mut sitting.session;
         match command {
-            Command::Play { index } if session.agent().is_none() => {
-                session
-                    .choices()?
-                    .iter()
-                    .filter(|choice| choice.index == index)
-                    .try_for_each(|choice| session.play(choice))?;
-            }
-            Command::Play { .. } => {}
+            Command::Play { index } => session.choices()?.get(index).map_or(Ok(()), |choice| session.play(choice))?,
             Command::Agent => session.play_agent()?,
+            Command::Take => session.take_screen(),
             Command::Undo => session.undo(),
-            Command::Restart => {
-                self.seed = self.seed.wrapping_add(1);
-                *session = Session::new(session.game, &self.seats, self.seed)?;
-            }
+            Command::Restart => self.restart(session)?,
             Command::Seat { player, seat } => {
                 let chosen = self.offered.iter().find(|offered| offered.to_string() == seat);
-                if let Some((seat, chosen)) = session.seats.get_mut(player.wrapping_sub(1)).zip(chosen) {
-                    seat.clone_from(chosen);
+                if let Some((seat, chosen)) = session.seats.get(player.wrapping_sub(1)).zip(chosen) {
+                    let changes_hands = matches!(seat, Seat::Human) != matches!(chosen, Seat::Human);
                     self.seats.clone_from(&session.seats);
+                    self.seats[player - 1].clone_from(chosen);
+                    // Whoever took or left a seat would see what was hidden from them.
+                    if changes_hands && session.has_secrets() {
+                        return self.restart(session);
+                    }
+                    session.seats.clone_from(&self.seats);
                 }
             }
             Command::Design { style, layout } => {
@@ -184,12 +190,19 @@ impl Table {
         Ok(())
     }
 
-    fn view(&self, sitting: &mut Sitting) -> Result<Value, Box<dyn Error>> {
+    fn restart(&mut self, session: &mut Session) -> Result<(), PlayError> {
+        self.seed = self.seed.wrapping_add(1);
+        *session = Session::new(session.game, &self.seats, self.seed)?;
+        Ok(())
+    }
+
+    fn view(&self, sitting: &mut Sitting) -> Result<Value, String> {
         let Sitting { artist, session, fault } = sitting;
         if !artist.can_draw(&session.position) {
             *artist = Artist::new(&session.position, &self.design)?;
         }
-        let (scene, is_agents) = (session.scene()?, session.agent().is_some());
+        let scene = session.scene().map_err(|error| explained(&error, session))?;
+        let choices = session.choices().map_err(|error| explained(&error, session))?;
         let names = |seats: &[Seat]| seats.iter().map(Seat::to_string).collect::<Vec<_>>();
         let log_start = session.log().len().saturating_sub(LOG_LINES);
         Ok(json!({
@@ -197,9 +210,10 @@ impl Table {
             "svg": Sheet::new(artist, [&scene]).clickable_svg(session.game.name(), &scene),
             "status": session.status(),
             "over": session.is_over(),
-            "agentToMove": is_agents && fault.is_none(),
+            "agentToMove": session.agent().is_some() && fault.is_none(),
             "canUndo": session.can_undo(),
-            "choices": if is_agents { Vec::new() } else { session.choices()? },
+            "awaited": session.awaited(),
+            "choices": choices,
             "log": session.log().skip(log_start).collect::<Vec<_>>(),
             "logStart": log_start + 1,
             "seats": names(&session.seats),

@@ -9,6 +9,7 @@
  * @property {boolean} over
  * @property {boolean} agentToMove
  * @property {boolean} canUndo
+ * @property {number | null} awaited The player who is to be handed the screen before their secrets are shown.
  * @property {Choice[]} choices
  * @property {string[]} log
  * @property {number} logStart
@@ -88,6 +89,8 @@ function show(view) {
   element("picture").innerHTML = game.svg;
   element("status").textContent = game.status;
   element("status").classList.toggle("over", game.over);
+  element("take").hidden = game.awaited === null;
+  element("take").textContent = `I am P${game.awaited}: show my view`;
   element("undo").toggleAttribute("disabled", !game.canUndo);
   element("moves").replaceChildren(...game.choices.map(button));
   element("log").setAttribute("start", String(game.logStart));
@@ -121,7 +124,7 @@ function showSeats({ seats, offered }) {
 }
 
 /** @param {Game} game */
-function showChoices({ choices, agentToMove }) {
+function showChoices({ choices, agentToMove, awaited }) {
   const ends = choices.flatMap((choice) => (choice.ends ? [choice.ends] : []));
   const sources = new Set(ends.filter(([from, to]) => from !== to).map(([from]) => from));
   const targets = new Set(ends.filter(([from, to]) => from === (selected ?? to)).map(([, to]) => to));
@@ -143,6 +146,7 @@ function showChoices({ choices, agentToMove }) {
   /** @type {[unknown, string][]} */
   const hints = [
     [agentToMove, "Thinking…"],
+    [awaited, `Pass the screen to P${awaited}.`],
     [tied.length, "Which move?"],
     [selected !== null, "Click where it goes."],
     [sources.size, "Click a piece to move it."],
@@ -177,6 +181,7 @@ element("picture").addEventListener("keydown", (event) => {
   event.preventDefault();
   pick(event);
 });
+element("take").addEventListener("click", () => send({ op: "take" }, revision));
 element("undo").addEventListener("click", () => send({ op: "undo" }));
 element("restart").addEventListener("click", () => send({ op: "restart" }));
 for (const id of ["style", "layout"]) {

@@ -1,0 +1,91 @@
+//! A move that was made, and how much of it each seat may know.
+
+use super::choices::{self, between};
+use crate::engine::{PlayError, Position};
+use crate::render::place_names;
+use crate::state::Place;
+
+/// What one seat saw of a move.
+#[derive(Clone, Copy)]
+enum Seen {
+    /// It was their own, or the game hides nothing.
+    Fully,
+    /// Its name, but not the details, which would tell what other moves its player had.
+    Named,
+    /// At most where it came from and where it went.
+    Ends([bool; 2]),
+}
+
+pub(super) struct Record {
+    mover: usize,
+    /// The seat that chose it.
+    seat: usize,
+    name: String,
+    text: String,
+    /// With their names.
+    ends: Option<[(Place, String); 2]>,
+    /// By seat.
+    seen: Vec<Seen>,
+}
+
+impl Record {
+    /// Of the legal move with this index, which led to `after`. `text` is what its player called it, if they did.
+    pub(super) fn new(
+        before: &mut Position,
+        index: usize,
+        text: Option<String>,
+        after: &Position,
+    ) -> Result<Self, PlayError> {
+        let (places, mover) = (place_names(before.machine().setting), before.mover());
+        let ends = choices::ends(before, index)?;
+        let seen_by = |player: usize| match after.seen_move(player).filter(|_| player != mover) {
+            None => Seen::Fully,
+            Some(seen) if seen.whole.is_some() => Seen::Named,
+            Some(seen) => Seen::Ends([0, 1].map(|end| ends.is_some_and(|ends| seen.ends.contains(&Some(ends[end]))))),
+        };
+        Ok(Self {
+            mover,
+            seat: before.seat_to_move(),
+            seen: (1..=before.game().players()).map(|seat| seen_by(before.player_in(seat))).collect(),
+            name: choices::name(before, index, &places)?,
+            text: text.map_or_else(|| choices::text(before, index, &places), Ok)?,
+            ends: ends.map(|ends| ends.map(|place| (place, places[usize::from(place)].clone()))),
+        })
+    }
+
+    /// What all of these seats saw. A choice that is `sealed` is known only to the seat that made it.
+    fn seen_by(&self, seats: &[usize], sealed: bool) -> Seen {
+        let each = seats.iter().map(|&seat| match sealed && seat != self.seat {
+            true => Seen::Ends([false; 2]),
+            false => self.seen[seat - 1],
+        });
+        each.fold(Seen::Fully, |one, other| match (one, other) {
+            (Seen::Ends(one), Seen::Ends(other)) => Seen::Ends([one[0] && other[0], one[1] && other[1]]),
+            (less @ Seen::Ends(_), _) | (_, less @ Seen::Ends(_)) | (Seen::Fully, less) | (less, _) => less,
+        })
+    }
+
+    fn known_ends(&self, seen: Seen) -> [Option<&(Place, String)>; 2] {
+        let known = if let Seen::Ends(known) = seen { known } else { [true; 2] };
+        [0, 1].map(|end| self.ends.as_ref().filter(|_| known[end]).map(|ends| &ends[end]))
+    }
+
+    /// Where it came from and went, as far as these seats know.
+    pub(super) fn places(&self, seats: &[usize], sealed: bool) -> Vec<Place> {
+        self.known_ends(self.seen_by(seats, sealed)).into_iter().flatten().map(|end| end.0).collect()
+    }
+
+    /// Its line in the log that these seats are shown.
+    pub(super) fn line(&self, seats: &[usize], sealed: bool) -> String {
+        let seen = self.seen_by(seats, sealed);
+        let words = match (seen, self.known_ends(seen)) {
+            (Seen::Fully, _) => self.text.clone(),
+            (Seen::Named, _) => self.name.clone(),
+            (_, [Some(from), Some(to)]) => between(&from.1, &to.1),
+            (_, [Some(from), None]) => format!("moved from {}", from.1),
+            (_, [None, Some(to)]) => format!("moved to {}", to.1),
+            (_, [None, None]) => "moved".to_owned(),
+        };
+        format!("P{} {words}", self.mover)
+    }
+}
