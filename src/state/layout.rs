@@ -88,7 +88,7 @@ impl Layer {
 /// The bits of word number `word` that stand for numbers below `limit`.
 #[inline]
 pub(crate) fn below(limit: u32, word: u32) -> u64 {
-    u64::MAX.checked_shr((64 * (word + 1)).saturating_sub(limit)).unwrap_or(0)
+    u64::MAX.checked_shr((word + 1).saturating_mul(64).saturating_sub(limit)).unwrap_or(0)
 }
 
 /// The layers of a game.
