@@ -33,6 +33,7 @@ mod optimise;
 mod play;
 mod render;
 mod report;
+mod solve;
 mod source;
 mod state;
 mod structure;

@@ -98,6 +98,7 @@ fn random_checkers_lasts_as_long_as_in_the_thesis() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn a_tournament_is_the_same_on_any_threads_and_after_an_interruption() {
     let folder = Folder::new();
     let command = "tournament kalah --agents random,mcts:iterations=5 --games 6 --cache cache";
@@ -105,11 +106,7 @@ fn a_tournament_is_the_same_on_any_threads_and_after_an_interruption() {
     assert_eq!(expected, json_of(&folder, &format!("{command} --threads 3")));
 
     // A run that cannot deliver its results leaves its games behind, as a killed one does.
-    folder.write("locked.html", "mine");
-    let mut permissions = std::fs::metadata(folder.path("locked.html")).unwrap().permissions();
-    permissions.set_readonly(true);
-    std::fs::set_permissions(folder.path("locked.html"), permissions).unwrap();
-    assert_eq!(folder.run(&command.split(' ').chain(["--out", "locked.html"]).collect::<Vec<_>>()).status, 2);
+    assert_eq!(folder.run(&command.split(' ').chain(["--out", "/dev/full"]).collect::<Vec<_>>()).status, 2);
     let journal = std::fs::read_dir(folder.path("cache/tournaments")).unwrap().next().unwrap().unwrap().path();
     let text = std::fs::read_to_string(&journal).unwrap();
     let (cut, _) = text.match_indices('\n').nth(10).unwrap();

@@ -135,6 +135,11 @@ impl Strategy {
         self.method == Method::Mcts
     }
 
+    /// Whether it is `alphabeta`, or a model that looks ahead with it.
+    pub(crate) fn searches_by_alpha_beta(&self) -> bool {
+        matches!(self.method, Method::AlphaBeta | Method::Learnt(_))
+    }
+
     fn set(&mut self, name: &str, value: &str) -> Result<(), StrategyError> {
         match name {
             "depth" => self.depth = Some(number(name, value, 1..=MAX_DEPTH)?),

@@ -1,24 +1,32 @@
 //! Tournaments between agents, and whether a game is fair.
 
-mod assess;
+mod assessment;
+mod counted;
+mod defect;
 mod journal;
+mod ladder;
+mod matchup;
 mod page;
 mod referee;
+mod rung;
+mod scores;
 mod setup;
 mod statistics;
+mod study;
 mod suggest;
+mod summary;
 mod tournament;
+mod work;
 
-pub(crate) use assess::{Assessment, Study, Verdict};
+pub(crate) use assessment::{Assessment, Verdict};
 pub(crate) use journal::Journal;
+pub(crate) use matchup::Matchup;
 pub(crate) use page::{Section, page};
 pub(crate) use referee::{Ply, Record};
 pub(crate) use statistics::{Mean, share_interval};
+pub(crate) use study::Study;
 pub(crate) use suggest::{SuggestError, suggest};
-pub(crate) use tournament::{Matchup, Tournament};
-
-/// Said wherever results of such a game are shown.
-pub(crate) const HIDDEN_WARNING: &str = "This game hides information from its players, but the agents can see it.";
+pub(crate) use tournament::{Results, Tournament};
 
 pub(crate) fn percent(share: f64) -> String {
     format!("{:.1}%", 100.0 * share)

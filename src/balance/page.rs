@@ -2,7 +2,8 @@
 
 use percent_encoding::{AsciiSet, CONTROLS};
 
-use super::{Assessment, HIDDEN_WARNING, Matchup};
+use super::counted::Counted;
+use super::{Assessment, Matchup};
 use crate::engine::Game;
 use crate::render::{Artist, Design, Scene};
 use crate::report::{Table, band_chart, document, escaped};
@@ -24,18 +25,19 @@ impl Section<'_> {
         if let Some(assessment) = self.assessment {
             html += &format!("<p class=\"verdict\">{}</p>", escaped(&assessment.sentence()));
         }
-        if self.game.hides_information() {
-            html += &format!("<p>{HIDDEN_WARNING}</p>");
-        }
         if let Some(board) = starting_board(self.game) {
             html += &format!("<figure class=\"board\"><figcaption>The starting position</figcaption>{board}</figure>");
         }
-        html.extend(self.assessment.map(|assessment| assessment.measure_table().html()));
+        html.extend(self.assessment.into_iter().flat_map(Assessment::tables).map(|table| table.html()));
         html += "<h3>Results</h3>";
         html += &Matchup::table(self.matchups).html();
-        html += "<h3>Pieces through the game</h3><p>Means, with 95% confidence bands.</p><div class=\"plots\">";
+        if self.matchups.iter().all(|matchup| matchup.games == 0 || matchup.counted == Counted::Nothing) {
+            return html;
+        }
+        html += "<h3>Through the game</h3><p>Means, with 95% confidence bands.</p><div class=\"plots\">";
         for matchup in self.matchups {
-            let (caption, chart) = (escaped(&matchup.agents.join(" v ")), band_chart(&matchup.bands(), "pieces"));
+            let caption = escaped(&matchup.agents.join(" v "));
+            let chart = band_chart(&matchup.bands(), matchup.counted.name());
             html += &format!("<figure><figcaption>{caption}</figcaption>{chart}</figure>");
         }
         html + "</div>"

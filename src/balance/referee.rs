@@ -1,19 +1,24 @@
 //! Playing one game between agents.
+//!
+//! Everything is recorded by seat. An agent keeps its seat when a swap gives it another player's pieces.
 
 use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use crate::agents::Strategy;
+use super::counted::Counted;
+use super::defect::Defect;
+use crate::agents::{Strategy, Table};
 use crate::engine::{Game, PlayError, Position};
 use crate::state::mix;
 
-/// How many pieces each player has.
-type Counts = SmallVec<[u32; 4]>;
+/// Each seat's [`Counted`] figure.
+type Counts = SmallVec<[i32; 4]>;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Ply {
+    /// A seat, from 1.
     pub(crate) mover: usize,
     pub(crate) legal: usize,
     pub(crate) capture: bool,
@@ -28,52 +33,89 @@ pub(crate) struct Record {
     pub(crate) plies: Vec<Ply>,
     /// The seats, from 0, that share the best rank; none if all do.
     pub(super) winners: Vec<usize>,
-    /// The rules ended it, rather than the limit on length.
-    pub(super) completed: bool,
+    /// What the game was worth to each seat, if its rules have payoffs.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) payoffs: Option<Vec<f64>>,
+    /// What was wrong with the way that it ended. A tournament does not ask, so its journal does not say.
+    #[serde(skip)]
+    pub(super) defect: Option<Defect>,
     /// The share of the board's sites that ever held a piece.
     pub(super) coverage: f64,
 }
 
 impl Record {
-    /// Each player's pieces after so many moves.
-    pub(super) fn pieces_after(&self, moves: usize) -> &[u32] {
+    /// Each seat's figure after so many moves.
+    pub(super) fn pieces_after(&self, moves: usize) -> &[i32] {
         moves.checked_sub(1).map_or(&self.starting_pieces, |last| &self.plies[last].pieces)
     }
 
-    /// A seat's share of the one point that a game is worth.
+    /// A seat's share of the one point that a game without payoffs is worth.
     pub(super) fn share(&self, seat: usize) -> f64 {
         match self.winners.len() {
             0 => 1.0 / self.starting_pieces.len() as f64,
             winners => f64::from(self.winners.contains(&seat)) / winners as f64,
         }
     }
+
+    /// Whether it has the shape of a game of so many seats, as one read from a file may not.
+    pub(super) fn fits(&self, seats: usize) -> bool {
+        (0..=self.plies.len()).all(|moves| self.pieces_after(moves).len() == seats)
+            && self.winners.iter().all(|&seat| seat < seats)
+            && self.payoffs.as_ref().is_none_or(|payoffs| payoffs.len() == seats)
+    }
 }
 
-/// Plays a game with a strategy in each seat. Gives `None` if the deadline passes first.
-pub(super) fn referee(
-    game: &Game,
-    seats: &[&Strategy],
-    seed: u64,
-    deadline: Option<Instant>,
-) -> Result<Option<Record>, PlayError> {
-    let mut agents: Vec<_> = (1..).zip(seats).map(|(seat, strategy)| strategy.agent(mix(seed, seat))).collect();
-    let mut position = game.start(mix(seed, 0))?;
-    position.watch();
-    let counts = |position: &Position| (1..=seats.len()).map(|player| position.piece_count(player)).collect::<Counts>();
-    let (starting_pieces, mut used, mut plies) = (counts(&position), position.occupied(), Vec::new());
-    while !position.is_over() {
-        if deadline.is_some_and(|deadline| Instant::now() > deadline) {
-            return Ok(None);
-        }
-        let (mover, legal) = (position.mover(), position.move_count()?);
-        // Some rules hand the turn to nobody, and someone must still choose.
-        let chosen = agents[mover.clamp(1, seats.len()) - 1].choose(&mut position)?;
-        agents.iter_mut().for_each(|agent| agent.observe(&mut position, chosen));
-        let capture = position.play_watched(chosen)?.contains("Capture");
-        plies.push(Ply { mover, legal, capture, pieces: counts(&position) });
-        used.union_with(position.occupied().words());
+#[derive(Clone, Copy)]
+pub(super) struct Referee<'g> {
+    pub(super) game: &'g Game,
+    pub(super) counted: Counted,
+    /// Whether [`Ply::capture`] is wanted, which slows random play severalfold.
+    notes_captures: bool,
+}
+
+impl<'g> Referee<'g> {
+    pub(super) fn new(game: &'g Game, deadline: Option<Instant>) -> Self {
+        let counted = Counted::suited_to(game, deadline);
+        Self { game, counted, notes_captures: false }
     }
-    let coverage = used.len() as f64 / game.site_count().max(1) as f64;
-    let winners = position.winners().map(|player| player - 1).collect();
-    Ok(Some(Record { starting_pieces, plies, winners, completed: !position.reached_limit(), coverage }))
+
+    pub(super) fn noting_captures(self) -> Self {
+        Self { notes_captures: true, ..self }
+    }
+
+    /// Plays a game with a strategy in each seat. Fails with a timeout as soon as the deadline passes.
+    pub(super) fn play(&self, seats: &[&Strategy], seed: u64, deadline: Option<Instant>) -> Result<Record, PlayError> {
+        let mut position = self.game.start(mix(seed, 0))?;
+        position.set_deadline(deadline);
+        if self.notes_captures {
+            position.watch();
+        }
+        let mut table = Table::of(seats.iter().copied(), seed);
+        let (starting_pieces, mut used, mut plies) = (self.counts(&position), position.occupied(), Vec::new());
+        while !position.is_over() {
+            let (mover, legal) = (position.seat_to_move(), position.move_count()?);
+            let chosen = table.choose(&mut position)?;
+            let capture = match self.notes_captures {
+                true => position.play_watched(chosen)?.contains("Capture"),
+                false => position.advance(chosen).map(|()| false)?,
+            };
+            plies.push(Ply { mover, legal, capture, pieces: self.counts(&position) });
+            used.union_with(position.occupied().words());
+        }
+        let mut winners: Vec<usize> = position.winners().map(|player| position.seat_of(player) - 1).collect();
+        winners.sort_unstable();
+        let values = (1..=seats.len()).map(|seat| position.value(position.player_in(seat)));
+        Ok(Record {
+            starting_pieces,
+            plies,
+            winners,
+            payoffs: self.game.has_payoffs().then(|| values.collect()),
+            defect: Defect::of(&position),
+            coverage: used.len() as f64 / self.game.site_count().max(1) as f64,
+        })
+    }
+
+    fn counts(&self, position: &Position) -> Counts {
+        (1..=self.game.players()).map(|seat| self.counted.of(position, position.player_in(seat))).collect()
+    }
 }

@@ -15,7 +15,7 @@ use crate::syntax::{Tree, parse};
 const SURVEY_GAMES: u64 = 30;
 const SURVEY_PLIES: usize = 400;
 
-/// A piece may be added on any of the empty sites nearest to its side, up to so many.
+/// How many empty sites are near to a side.
 const NEAREST_SITES: usize = 8;
 
 /// The pieces on each occupied site of the board and the hands, from the bottom up.
@@ -26,6 +26,14 @@ pub(super) enum Change {
     Add { site: i32, what: u16 },
     Promote { site: i32, what: u16 },
     Remove { site: i32 },
+}
+
+/// Where a piece may be added.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Reach {
+    /// Close to the others of its side.
+    Near,
+    Anywhere,
 }
 
 /// What stays the same whatever the changes.
@@ -108,6 +116,11 @@ impl Setup {
         Ok(setup)
     }
 
+    /// As it was before any change.
+    pub(super) fn game(&self) -> &Game {
+        &self.frame.game
+    }
+
     fn setting(&self) -> &Setting {
         self.frame.game.setting()
     }
@@ -118,7 +131,7 @@ impl Setup {
 
     /// The additions and promotions that help the seat with the least share, and the removals that hinder the leader.
     /// Pieces that no player owns may be added to or taken from anywhere.
-    pub(super) fn changes_towards_balance(&self, shares: &[f64]) -> [Vec<Change>; 3] {
+    pub(super) fn changes_towards_balance(&self, shares: &[f64], reach: Reach) -> [Vec<Change>; 3] {
         let (setting, frame) = (self.setting(), &self.frame);
         let mut seats: Vec<i32> = (1..=shares.len() as i32).collect();
         seats.sort_by(|&a, &b| shares[a as usize - 1].total_cmp(&shares[b as usize - 1]));
@@ -141,10 +154,10 @@ impl Setup {
         let is_basic = |what: u16| !frame.promotions.iter().any(|&(_, promoted)| promoted == what);
         let mut additions: Vec<(u16, i32)> = frame.haunts.iter().copied().collect();
         additions.retain(|&(what, site)| is_for(underdog, what) && is_basic(what) && has_room(what, site));
-        if !home.is_empty() {
+        if reach == Reach::Near && !home.is_empty() {
             additions.sort_by(|a, b| f64::total_cmp(&remoteness(a.1), &remoteness(b.1)));
-            let reach = additions.get(NEAREST_SITES - 1).map_or(f64::INFINITY, |last| remoteness(last.1));
-            additions.retain(|&(_, site)| remoteness(site) <= reach);
+            let furthest = additions.get(NEAREST_SITES - 1).map_or(f64::INFINITY, |last| remoteness(last.1));
+            additions.retain(|&(_, site)| remoteness(site) <= furthest);
         }
 
         let promotions = tops().filter(|&(_, what)| owner(what) == underdog).flat_map(|(site, what)| {

@@ -118,6 +118,10 @@ impl Evidence {
         self.mean.value().unwrap_or(0.5)
     }
 
+    pub(crate) fn deviation(&self) -> f64 {
+        self.mean.deviation()
+    }
+
     /// It is widened if need be to hold the mean so far, which an interval that only ever narrows may not.
     pub(crate) fn interval(&self) -> [f64; 2] {
         let [low, high] = self.bounds.map(|bound| bound as f64 / GRID as f64);

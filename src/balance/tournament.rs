@@ -1,164 +1,22 @@
-//! Every ordered pairing of some agents, and the figures of each.
+//! Every ordered pairing of some agents.
+
+use std::ops::Range;
 
 use rayon::prelude::*;
-use serde_json::{Value, json};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::referee::referee;
-use super::statistics::{Mean, rate_interval};
-use super::{Journal, Record, percent, percent_range};
+use super::counted::Counted;
+use super::referee::Referee;
+use super::{Journal, Matchup, Record};
 use crate::agents::Strategy;
 use crate::engine::{Game, PlayError};
-use crate::report::{Band, Table};
 use crate::state::mix;
-
-/// A game's course is sampled at every 2.5% of its length.
-const STAGES: usize = 40;
 
 /// So many games are in memory at once.
 const BATCH: u64 = 256;
 
-/// The games of a matchup that ended one way.
-#[derive(Clone, Debug)]
-struct Ending {
-    games: u64,
-    plies: Mean,
-    /// By seat.
-    pieces_left: Vec<Mean>,
-}
-
-/// The results of one seating of agents.
-#[derive(Clone, Debug)]
-pub(crate) struct Matchup {
-    pub(crate) agents: Vec<String>,
-    pub(super) games: u64,
-    pub(super) plies: Mean,
-    /// A win for each seat, and then a draw.
-    endings: Vec<Ending>,
-    /// Each seat's pieces at each stage of the game.
-    course: Vec<[Mean; STAGES + 1]>,
-}
-
-impl Matchup {
-    pub(super) fn new(seats: &[&Strategy]) -> Self {
-        let ending = Ending { games: 0, plies: Mean::default(), pieces_left: vec![Mean::default(); seats.len()] };
-        Self {
-            agents: seats.iter().map(ToString::to_string).collect(),
-            games: 0,
-            plies: Mean::default(),
-            endings: vec![ending; seats.len() + 1],
-            course: vec![[Mean::default(); STAGES + 1]; seats.len()],
-        }
-    }
-
-    pub(super) fn add(&mut self, record: &Record) {
-        let length = record.plies.len();
-        self.games += 1;
-        self.plies.add(length as f64);
-        let draw = record.winners.is_empty().then_some(self.agents.len());
-        for ending in record.winners.iter().copied().chain(draw) {
-            let ending = &mut self.endings[ending];
-            ending.games += 1;
-            ending.plies.add(length as f64);
-            ending
-                .pieces_left
-                .iter_mut()
-                .zip(record.pieces_after(length))
-                .for_each(|(mean, &left)| mean.add(left.into()));
-        }
-        for (seat, course) in self.course.iter_mut().enumerate() {
-            for (stage, mean) in course.iter_mut().enumerate() {
-                mean.add(record.pieces_after((stage * length + STAGES / 2) / STAGES)[seat].into());
-            }
-        }
-    }
-
-    pub(super) fn wins(&self, seat: usize) -> u64 {
-        self.endings[seat].games
-    }
-
-    pub(super) fn draws(&self) -> u64 {
-        self.wins(self.agents.len())
-    }
-
-    pub(super) fn bands(&self) -> Vec<Band> {
-        let band = |(seat, course): (usize, &[Mean; STAGES + 1])| Band {
-            name: format!("P{}: {}", seat + 1, self.agents[seat]),
-            points: course
-                .iter()
-                .map(|mean| (mean.value().unwrap_or(0.0), mean.margin()))
-                .map(|(value, margin)| (value, [value - margin, value + margin]))
-                .collect(),
-        };
-        self.course.iter().enumerate().map(band).collect()
-    }
-
-    fn ending_name(&self, ending: usize) -> String {
-        if ending == self.agents.len() { "draw".to_owned() } else { format!("P{} wins", ending + 1) }
-    }
-
-    pub(crate) fn json(&self) -> Value {
-        let outcome = |(index, ending): (usize, &Ending)| {
-            json!({
-                "winner": (index < self.agents.len()).then_some(index + 1),
-                "games": ending.games,
-                "interval": rate_interval(ending.games, self.games),
-                "mean_plies": ending.plies,
-                "mean_pieces_left": ending.pieces_left,
-            })
-        };
-        json!({
-            "agents": self.agents,
-            "games": self.games,
-            "wins": (0..self.agents.len()).map(|seat| self.wins(seat)).collect::<Vec<_>>(),
-            "draws": self.draws(),
-            "mean_plies": self.plies,
-            "outcomes": self.endings.iter().enumerate().map(outcome).collect::<Vec<_>>(),
-        })
-    }
-
-    pub(crate) const CSV_HEADINGS: [&str; 7] =
-        ["agents", "outcome", "games", "rate_low", "rate_high", "mean_plies", "mean_pieces_left"];
-
-    /// A row for each outcome. A cell with an item for each seat has spaces between them.
-    pub(crate) fn csv_rows(&self) -> impl Iterator<Item = [String; 7]> {
-        self.endings.iter().enumerate().map(|(index, ending)| {
-            let [low, high] = rate_interval(ending.games, self.games).map(|rate| format!("{rate:.4}"));
-            let (agents, games) = (self.agents.join(" "), ending.games.to_string());
-            [
-                agents,
-                self.ending_name(index),
-                games,
-                low,
-                high,
-                means(&[ending.plies], ""),
-                means(&ending.pieces_left, " "),
-            ]
-        })
-    }
-
-    pub(crate) fn table<'a>(matchups: impl IntoIterator<Item = &'a Self>) -> Table {
-        let mut table = Table::new(["matchup", "outcome", "games", "rate", "95% interval", "plies", "pieces left"]);
-        for matchup in matchups {
-            for (index, ending) in matchup.endings.iter().enumerate() {
-                table.push([
-                    if index == 0 { matchup.agents.join(" v ") } else { String::new() },
-                    matchup.ending_name(index),
-                    ending.games.to_string(),
-                    percent(ending.games as f64 / matchup.games.max(1) as f64),
-                    percent_range(rate_interval(ending.games, matchup.games)),
-                    means(&[ending.plies], ""),
-                    means(&ending.pieces_left, " : "),
-                ]);
-            }
-        }
-        table
-    }
-}
-
-fn means(means: &[Mean], separator: &str) -> String {
-    means.iter().filter_map(|mean| Some(format!("{:.1}", mean.value()?))).collect::<Vec<_>>().join(separator)
-}
+/// A matchup is given up if its first so many games all meet a fault.
+const HOPELESS: u64 = 8;
 
 pub(crate) struct Tournament<'a> {
     pub(crate) agents: &'a [Strategy],
@@ -166,52 +24,147 @@ pub(crate) struct Tournament<'a> {
     pub(crate) games: u64,
     pub(crate) seed: u64,
     pub(crate) journal: &'a Journal,
+    pub(crate) journal_version_1: &'a Journal,
 }
 
-impl Tournament<'_> {
+/// The results of one game's matchups.
+pub(crate) struct Results {
+    pub(crate) matchups: Vec<Matchup>,
+    /// The first, if a fault in the rules stopped any games.
+    pub(crate) fault: Option<PlayError>,
+}
+
+/// One seating of agents at one game.
+struct Seating<'a> {
+    seats: Vec<&'a Strategy>,
+    /// The seed of its games, which are the same whichever other agents take part.
+    stream: u64,
+    /// A hash of all that decides its games.
+    key: u64,
+    /// That of the rules in a journal of version 1, if its records of these games are right.
+    key_version_1: Option<u64>,
+}
+
+impl Seating<'_> {
+    fn seed(&self, number: u64) -> u64 {
+        mix(self.stream, number)
+    }
+
+    fn batch_key(&self, number: u64) -> u64 {
+        mix(self.key, number / BATCH)
+    }
+
+    fn game_key(&self, number: u64) -> u64 {
+        mix(!self.key, number)
+    }
+
+    fn game_key_version_1(&self, number: u64) -> Option<u64> {
+        self.key_version_1.map(|rules| mix(rules, self.seed(number)))
+    }
+}
+
+/// Whether a journal of version 1 has what would be recorded now. It did not tell one subgame from another, follow seats
+/// through a swap, keep payoffs, or count anything but pieces. Its agents saw secrets, and its stacks were sown wrongly.
+fn version_1_is_right(referee: &Referee) -> bool {
+    let (game, concepts) = (referee.game, referee.game.concepts());
+    let swaps = ["SwapOption", "SwapPlayersDecision", "SwapPlayersEffect"].iter().any(|name| concepts.contains(name));
+    let is_affected = game.is_match() || swaps || game.has_payoffs() || game.hides_information() || game.sows_stacks();
+    !is_affected && matches!(referee.counted, Counted::Pieces | Counted::Nothing)
+}
+
+impl<'a> Tournament<'a> {
     /// How many ways there are to seat the agents.
     pub(crate) fn matchups(&self, game: &Game) -> u64 {
         (self.agents.len() as u64).saturating_pow(game.players() as u32)
     }
 
+    fn seatings(&self, referee: &Referee) -> Vec<Seating<'a>> {
+        let (game, kinds) = (referee.game, self.agents.len() as u64);
+        let version_1 = (!self.journal_version_1.is_empty() && version_1_is_right(referee)).then(|| game.fingerprint());
+        let digest = game.digest();
+        let seating = |number: u64| {
+            let digit = |place: usize| (number / kinds.pow(place as u32) % kinds) as usize;
+            let seats: Vec<&Strategy> = (0..game.players()).rev().map(|place| &self.agents[digit(place)]).collect();
+            let names: Vec<String> = seats.iter().map(ToString::to_string).collect();
+            let stream = xxh3_64_with_seed(names.join(",").as_bytes(), self.seed);
+            // An agent's debug text covers the contents of its model.
+            let key = xxh3_64_with_seed(format!("{seats:?}").as_bytes(), mix(digest, stream));
+            // Alpha-beta then guessed at chance from a few rolls, and so was another agent.
+            let has_changed = game.is_uncertain() && seats.iter().any(|agent| agent.searches_by_alpha_beta());
+            Seating { seats, stream, key, key_version_1: version_1.filter(|_| !has_changed) }
+        };
+        (0..self.matchups(game)).map(seating).collect()
+    }
+
+    /// How many games an earlier run has finished.
+    pub(crate) fn resumed(&self, game: &Game) -> u64 {
+        if self.journal.is_empty() && self.journal_version_1.is_empty() {
+            return 0;
+        }
+        let finished = |seating: &Seating| {
+            let in_batch = |first| self.journal.games_in(seating.batch_key(first)).min(self.games - first);
+            let old_keys = (0..self.games).map_while(|number| seating.game_key_version_1(number));
+            let old = old_keys.filter(|&key| self.journal_version_1.games_in(key) > 0).count();
+            (0..self.games).step_by(BATCH as usize).map(in_batch).sum::<u64>() + old as u64
+        };
+        self.seatings(&Referee::new(game, None)).iter().map(finished).sum()
+    }
+
     /// Plays every matchup. `finished` hears of each game as it ends, and `inspect` sees them all in order, by number.
-    pub(crate) fn run(
+    pub(crate) fn run<E>(
         &self,
         game: &Game,
         finished: impl Fn() + Sync,
-        mut inspect: impl FnMut(&Matchup, u64, &Record),
-    ) -> Result<Vec<Matchup>, PlayError> {
-        let (players, kinds, rules) = (game.players(), self.agents.len() as u64, game.fingerprint());
-        let mut matchups = Vec::new();
-        for seating in 0..self.matchups(game) {
-            let digit = |place: usize| (seating / kinds.pow(place as u32) % kinds) as usize;
-            let seats: Vec<&Strategy> = (0..players).rev().map(|place| &self.agents[digit(place)]).collect();
-            let mut matchup = Matchup::new(&seats);
-            // A matchup's games are the same whichever other agents take part.
-            let stream = xxh3_64_with_seed(matchup.agents.join(",").as_bytes(), self.seed);
-            let play = |number: u64| {
-                let seed = mix(stream, number);
-                let record = match self.journal.find(mix(rules, seed), players) {
-                    Some(record) => Some(record),
-                    None => {
-                        referee(game, &seats, seed, None)?.inspect(|record| self.journal.add(mix(rules, seed), record))
-                    }
-                };
-                finished();
-                Ok(record)
-            };
-            for first in (0..self.games).step_by(BATCH as usize) {
-                let records: Vec<Result<_, PlayError>> =
-                    (first..self.games.min(first + BATCH)).into_par_iter().map(play).collect();
-                for (number, record) in (first..).zip(records) {
-                    if let Some(record) = record? {
-                        matchup.add(&record);
-                        inspect(&matchup, number + 1, &record);
+        mut inspect: impl FnMut(&Matchup, u64, &Record) -> Result<(), E>,
+    ) -> Result<Results, E> {
+        let referee = Referee::new(game, None).noting_captures();
+        let mut results = Results { matchups: Vec::new(), fault: None };
+        for seating in self.seatings(&referee) {
+            let (mut matchup, mut first) = (Matchup::new(&seating.seats, referee.counted), 0);
+            while first < self.games && (first == 0 || matchup.games > 0) {
+                let end = self.games.min(if first == 0 { HOPELESS } else { (first / BATCH + 1) * BATCH });
+                for (number, record) in (first..).zip(self.play(&referee, &seating, first..end, &finished)) {
+                    match record {
+                        Ok(record) => {
+                            matchup.add(&record);
+                            inspect(&matchup, number + 1, &record)?;
+                        }
+                        Err(fault) => {
+                            matchup.faults += 1;
+                            results.fault.get_or_insert(fault);
+                        }
                     }
                 }
+                first = end;
             }
-            matchups.push(matchup);
+            results.matchups.push(matchup);
         }
-        Ok(matchups)
+        Ok(results)
+    }
+
+    /// Some games of one batch, each from a journal if it is there.
+    fn play(
+        &self,
+        referee: &Referee,
+        seating: &Seating,
+        numbers: Range<u64>,
+        finished: &(impl Fn() + Sync),
+    ) -> Vec<Result<Record, PlayError>> {
+        let (batch, seats) = (seating.batch_key(numbers.start), seating.seats.len());
+        let mut earlier = self.journal.read(batch, seats);
+        let recall = |number| {
+            let old = || {
+                seating.game_key_version_1(number).and_then(|key| self.journal_version_1.read(key, seats).remove(&key))
+            };
+            (number, earlier.remove(&seating.game_key(number)).or_else(old))
+        };
+        let play = |(number, recalled): (u64, Option<Record>)| {
+            let keep = |record: &Record| self.journal.add(batch, seating.game_key(number), record);
+            let record =
+                recalled.map_or_else(|| referee.play(&seating.seats, seating.seed(number), None).inspect(keep), Ok);
+            finished();
+            record
+        };
+        numbers.map(recall).collect::<Vec<_>>().into_par_iter().map(play).collect()
     }
 }

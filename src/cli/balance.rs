@@ -7,15 +7,15 @@ use serde_json::{Value, json};
 use super::files::{Files, Kind, Target};
 use super::input::{self, GameFlags};
 use super::output::{self, Format, FormatFlag, Out};
-use super::sweep::{SweepFlag, Variant};
+use super::sweep::{Skipped, SweepFlag, Variant};
 use super::{Failure, Outcome};
-use crate::balance::{Assessment, HIDDEN_WARNING, Section, Study, SuggestError, Verdict, page, suggest};
+use crate::balance::{Assessment, Section, Study, SuggestError, Verdict, page, suggest};
 use crate::expand::{Settings, Wanted, expand};
 
 /// The time that each game of a folder gets, unless another is asked for.
 const SECONDS_IN_A_FOLDER: f64 = 10.0;
 
-/// Tell whether a game is fair, playing only until that is settled
+/// Tell whether a game is fair, by solving it or else by ever stronger play
 #[derive(clap::Args)]
 pub(super) struct Args {
     /// Games, or folders to search for them
@@ -76,48 +76,55 @@ impl Args {
             let named = self.out.take_if(|path| Kind::Game.fits(path));
             self.suggest = Some(named.or_else(|| Some(unused_name(&paths[0]))));
         }
-        let mut files = Files::for_games(&paths, &settings).with_agents([&self.study.agent]);
+        let mut files = Files::for_games(&paths, &settings).with_agents(&self.study.agent);
         let new_game = files.claim_if(self.suggest.clone().flatten().as_deref(), Kind::Game)?;
         let page_file = files.claim_if(self.out.as_deref(), Kind::Html)?;
 
-        let (mut findings, mut status) = (Vec::new(), 0);
+        let (mut findings, mut skipped) = (Vec::new(), Skipped::default());
         let bar = output::spinner("Games played:");
-        let finished = || bar.inc(1);
         for path in &paths {
-            let assess = |variant: Variant| {
-                bar.set_message(variant.title.clone());
-                self.study.agent.check(&variant.game)?;
-                let assessment = self.study.assess(&variant.game, &finished)?;
-                Ok(Finding { path: path.display().to_string(), variant, assessment, suggestion: None })
-            };
-            match self
-                .sweep
-                .variants(path, &settings)
-                .and_then(|all| all.into_iter().map(assess).collect::<Outcome<Vec<_>>>())
-            {
-                Ok(found) => findings.extend(found),
+            let variants = match bar.suspend(|| self.sweep.variants(path, &settings, &mut skipped)) {
+                Ok(variants) => variants,
                 Err(failure) if paths.len() == 1 => return Err(failure),
-                Err(failure) => bar.suspend(|| {
-                    output::note(format_args!("skipped {}:", path.display()));
-                    status = status.max(failure.show());
-                }),
+                Err(failure) => {
+                    bar.suspend(|| skipped.note(path.display(), failure));
+                    continue;
+                }
+            };
+            for variant in variants {
+                let path = path.display().to_string();
+                match self.assess(&variant, &bar) {
+                    Ok(assessment) => findings.push(Finding { path, variant, assessment, suggestion: None }),
+                    Err(failure) if self.sweep.sweep.is_some() => bar.suspend(|| skipped.note(&variant.title, failure)),
+                    Err(failure) if paths.len() > 1 => bar.suspend(|| skipped.note(path, failure)),
+                    Err(failure) => return Err(failure),
+                }
             }
         }
-        if let Some(new_game) = &new_game
-            && findings.iter().all(|found| !matches!(found.assessment.verdict(), Verdict::Fair | Verdict::Solo))
-        {
-            findings.push(self.suggestion(&findings[0], &settings, new_game, &bar)?);
-        } else if self.suggest.is_some() {
-            bar.suspend(|| output::note("The game needs no change, so none is written."));
+        let mut suggested = Ok(());
+        match (&new_game, findings.first()) {
+            (Some(_), Some(Finding { assessment, .. }))
+                if assessment.verdict() == Verdict::Fair || assessment.is_solo() =>
+            {
+                bar.suspend(|| output::note("The game needs no change, so none is written."));
+            }
+            // The verdict on the game as it is is worth having even if no better start is found.
+            (Some(file), Some(before)) => {
+                suggested = self.suggestion(before, &settings, file, &bar).map(|after| findings.push(after));
+            }
+            _ => findings.sort_by(|a, b| {
+                b.assessment.balance().unwrap_or(-1.0).total_cmp(&a.assessment.balance().unwrap_or(-1.0))
+            }),
         }
         bar.finish_and_clear();
-        if self.suggest.is_none() {
-            findings.sort_by(|a, b| {
-                b.assessment.balance().unwrap_or(-1.0).total_cmp(&a.assessment.balance().unwrap_or(-1.0))
-            });
-        }
         self.report(&findings, page_file)?;
-        if status == 0 { Ok(()) } else { Err(Failure::Shown(status)) }
+        suggested.and(skipped.outcome())
+    }
+
+    fn assess(&self, variant: &Variant, bar: &indicatif::ProgressBar) -> Outcome<Assessment> {
+        bar.set_message(variant.title.clone());
+        self.study.agent.iter().try_for_each(|agent| agent.check(&variant.game))?;
+        Ok(self.study.assess(&variant.game, &|| bar.inc(1))?)
     }
 
     fn suggestion(
@@ -166,18 +173,20 @@ impl Args {
                     out.csv([&found.path, &found.variant.title].into_iter().chain(&cells))?;
                 }
             }
-            (Format::Text, Some(summary)) if self.suggest.is_none() => out.text(summary.text())?,
+            (Format::Text, Some(summary)) if self.suggest.is_none() => {
+                out.text(summary.text())?;
+                for found in findings.iter().filter(|found| found.assessment.verdict() == Verdict::Broken) {
+                    out.line(format_args!("\n{}: {}", found.variant.title, found.assessment.sentence()))?;
+                }
+            }
             (Format::Text, _) => out.text(findings.iter().map(Finding::text).collect::<Vec<_>>().join("\n"))?,
-        }
-        for found in findings.iter().filter(|found| found.variant.game.hides_information()) {
-            output::note(format_args!("{}: {HIDDEN_WARNING}", found.variant.title));
         }
         let Some(file) = page_file else { return Ok(()) };
         let sections = findings.iter().map(|Finding { variant, assessment, .. }| Section {
             title: &variant.title,
             game: &variant.game,
             assessment: Some(assessment),
-            matchups: std::slice::from_ref(&assessment.self_play),
+            matchups: std::slice::from_ref(assessment.self_play()),
         });
         file.save(page("Is it fair?", summary.as_ref(), &sections.collect::<Vec<_>>()))
     }
@@ -186,13 +195,14 @@ impl Args {
 impl Finding {
     fn text(&self) -> String {
         let changes = self.suggestion.as_ref().map_or(String::new(), |(changes, path)| {
-            format!("Suggested, in {}:\n  {}\nOn fresh games:\n", path.display(), changes.join("\n  "))
+            format!("Suggested, in {}:\n  {}\n\n", path.display(), changes.join("\n  "))
         });
-        format!("{changes}{}\n\n{}", self.assessment.sentence(), self.assessment.measure_table().text())
+        let tables: String = self.assessment.tables().map(|table| format!("\n{}", table.text())).collect();
+        format!("{changes}{}\n{tables}", self.assessment.sentence())
     }
 
     fn json(&self) -> Value {
-        let mut fields = self.assessment.json(&self.variant.game);
+        let mut fields = self.assessment.json();
         (fields["path"], fields["name"]) = (json!(self.path), json!(self.variant.title));
         if let Some((changes, _)) = &self.suggestion {
             fields["changes"] = json!(changes);

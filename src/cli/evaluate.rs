@@ -8,7 +8,7 @@ use super::input::GameFlags;
 use super::output::{self, Format, FormatFlag, Out};
 use super::{Failure, Outcome};
 use crate::agents::Strategy;
-use crate::balance::{HIDDEN_WARNING, Mean, percent, percent_range};
+use crate::balance::{Mean, percent, percent_range};
 use crate::engine::Game;
 use crate::learn::{Duel, Results, Rows};
 use crate::render::printable;
@@ -77,9 +77,6 @@ impl Args {
         };
         let results: Vec<Results> = self.against.iter().map(play).collect::<Result<_, _>>()?;
         bar.finish_and_clear();
-        if game.hides_information() {
-            output::note(HIDDEN_WARNING);
-        }
         match self.format.format {
             Format::Text => Out::new().text(self.text(&game, &results)),
             Format::Json => Out::new().json(&self.json(&game, &results)),

@@ -109,7 +109,7 @@ fn answer<'g>(
             Ok(show(position.insert(game.start_with(chance).map_err(text)?)))
         }
         (Request::Balance(fields), _) => {
-            Study::from_fields(&fields)?.assess(game, &|| {}).map(|assessment| assessment.json(game)).map_err(text)
+            Study::from_fields(&fields)?.assess(game, &|| {}).map(|assessment| assessment.json()).map_err(text)
         }
         (_, None) => Err("no game has been started".to_owned()),
         (Request::Moves { dice, draw }, Some(position)) => {

@@ -1,8 +1,9 @@
 //! Running a command on every item of one option.
 
+use std::fmt::Display;
 use std::path::Path;
 
-use super::{Failure, Outcome, input};
+use super::{Failure, Outcome, input, output};
 use crate::engine::Game;
 use crate::expand::{Settings, Wanted, expand};
 
@@ -19,9 +20,27 @@ pub(super) struct Variant {
     pub(super) game: Game,
 }
 
+/// The games of a batch that failed while the rest went on.
+#[derive(Default)]
+pub(super) struct Skipped {
+    status: u8,
+}
+
+impl Skipped {
+    pub(super) fn note(&mut self, name: impl Display, failure: Failure) {
+        output::note(format_args!("skipped {name}:"));
+        self.status = self.status.max(failure.show());
+    }
+
+    /// How the command ends, once the other results are out.
+    pub(super) fn outcome(self) -> Outcome {
+        if self.status == 0 { Ok(()) } else { Err(Failure::Shown(self.status)) }
+    }
+}
+
 impl SweepFlag {
-    /// The game under each item, or without the flag just the game.
-    pub(super) fn variants(&self, path: &Path, settings: &Settings) -> Outcome<Vec<Variant>> {
+    /// The game under each item, or without the flag just the game. An item that does not compile is skipped.
+    pub(super) fn variants(&self, path: &Path, settings: &Settings, skipped: &mut Skipped) -> Outcome<Vec<Variant>> {
         let source = input::read(path)?;
         let game = Game::compile(&source, settings)?;
         let Some(name) = &self.sweep else {
@@ -41,9 +60,10 @@ impl SweepFlag {
         let variant = |item| {
             let mut settings = settings.clone();
             settings.options.retain(|option| !option.starts_with(&format!("{}/", category.name)));
-            let game = Game::compile(&source, &settings.option(category.path_of(item)))?;
-            Ok(Variant { title: item.name.to_string(), game })
+            let game = Game::compile(&source, &settings.option(category.path_of(item)));
+            let game = game.map_err(|errors| skipped.note(&item.name, errors.into())).ok()?;
+            Some(Variant { title: item.name.to_string(), game })
         };
-        category.items.iter().map(variant).collect()
+        Ok(category.items.iter().filter_map(variant).collect())
     }
 }

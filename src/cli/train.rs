@@ -7,7 +7,6 @@ use super::files::{Files, Kind, Target};
 use super::input::GameFlags;
 use super::output::{self, FormatFlag};
 use super::{Failure, Outcome, input, model};
-use crate::balance::HIDDEN_WARNING;
 use crate::engine::Game;
 use crate::learn::{Plan, Training, Wishes, learning_curve};
 
@@ -74,9 +73,6 @@ impl Args {
             output::note("Stopped early. Give the command again without --stop-after to go on.");
         } else if let Some(path) = saved() {
             fs::remove_file(path).ok();
-        }
-        if game.hides_information() {
-            output::note(HIDDEN_WARNING);
         }
         model::print(&self.out, &model, self.format.format, model::Listed::Weightiest)
     }

@@ -5,6 +5,7 @@ mod concepts;
 mod error;
 mod game;
 mod inspect;
+mod measure;
 mod notation;
 mod outcomes;
 mod perft;
