@@ -28,12 +28,19 @@ struct Line<R> {
     record: R,
 }
 
+/// The games of one batch that an earlier run left.
+#[derive(Default)]
+struct Batch {
+    games: u64,
+    /// The bytes of the file that they take.
+    spans: SmallVec<[Range<u64>; 1]>,
+}
+
 /// By default it keeps nothing.
 #[derive(Default)]
 pub(crate) struct Journal {
     version: u32,
-    /// For each batch, how many games an earlier run left, and the bytes that they take.
-    earlier: HashMap<u64, (u64, SmallVec<[Range<u64>; 1]>)>,
+    earlier: HashMap<u64, Batch>,
     file: Option<(PathBuf, Mutex<File>)>,
 }
 
@@ -58,7 +65,7 @@ impl Journal {
             let text = text?;
             let end = start + text.len() as u64 + 1;
             if let Some(line) = journal.parse::<IgnoredAny>(&text) {
-                let (games, spans) = journal.earlier.entry(line.batch.unwrap_or(line.key)).or_default();
+                let Batch { games, spans } = journal.earlier.entry(line.batch.unwrap_or(line.key)).or_default();
                 *games += 1;
                 match spans.last_mut() {
                     Some(last) if last.end == start => last.end = end,
@@ -80,12 +87,14 @@ impl Journal {
 
     /// How many games of a batch an earlier run left.
     pub(super) fn games_in(&self, batch: u64) -> u64 {
-        self.earlier.get(&batch).map_or(0, |(games, _)| *games)
+        self.earlier.get(&batch).map_or(0, |batch| batch.games)
     }
 
     /// Those games, by key. Any that cannot be read are left to be played again.
     pub(super) fn read(&self, batch: u64, seats: usize) -> HashMap<u64, Record> {
-        let (Some((_, spans)), Some((_, file))) = (self.earlier.get(&batch), &self.file) else { return HashMap::new() };
+        let (Some(Batch { spans, .. }), Some((_, file))) = (self.earlier.get(&batch), &self.file) else {
+            return HashMap::new();
+        };
         let (mut file, mut games) = (file.lock().unwrap_or_else(PoisonError::into_inner), HashMap::new());
         for span in spans {
             if file.seek(SeekFrom::Start(span.start)).is_ok() {

@@ -28,7 +28,9 @@ impl Section<'_> {
         if let Some(board) = starting_board(self.game) {
             html += &format!("<figure class=\"board\"><figcaption>The starting position</figcaption>{board}</figure>");
         }
-        html.extend(self.assessment.into_iter().flat_map(Assessment::tables).map(|table| table.html()));
+        for (title, table) in self.assessment.into_iter().flat_map(Assessment::tables) {
+            html += &format!("<h3>{title}</h3>{}", table.html());
+        }
         html += "<h3>Results</h3>";
         html += &Matchup::table(self.matchups).html();
         if self.matchups.iter().all(|matchup| matchup.games == 0 || matchup.counted == Counted::Nothing) {

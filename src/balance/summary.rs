@@ -143,10 +143,10 @@ impl Assessment {
         }
     }
 
-    /// The ladder, if the verdict rests on it, and then the measures.
-    pub(crate) fn tables(&self) -> impl Iterator<Item = Table> {
-        let ladder = self.rests_on_ladder().then(|| self.ladder_table());
-        ladder.into_iter().chain((self.top().games() > 0).then(|| self.measure_table()))
+    /// The ladder, if the verdict rests on it, and then the measures, each with its title.
+    pub(crate) fn tables(&self) -> impl Iterator<Item = (&'static str, Table)> {
+        let ladder = self.rests_on_ladder().then(|| ("As the agents grow stronger", self.ladder_table()));
+        ladder.into_iter().chain((self.top().games() > 0).then(|| ("Measures", self.measure_table())))
     }
 
     fn ladder_table(&self) -> Table {

@@ -197,7 +197,7 @@ impl Finding {
         let changes = self.suggestion.as_ref().map_or(String::new(), |(changes, path)| {
             format!("Suggested, in {}:\n  {}\n\n", path.display(), changes.join("\n  "))
         });
-        let tables: String = self.assessment.tables().map(|table| format!("\n{}", table.text())).collect();
+        let tables: String = self.assessment.tables().map(|(_, table)| format!("\n{}", table.text())).collect();
         format!("{changes}{}\n{tables}", self.assessment.sentence())
     }
 

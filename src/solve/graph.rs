@@ -130,7 +130,7 @@ impl<'g> Builder<'g> {
     fn expand(&mut self, position: &mut Position<'g>, budget: &mut Budget) -> Result<Range<u32>, Unsolved> {
         let first_choice = self.graph.choices.len() as u32;
         for (probability, mut rolled) in position.rolls(MAX_OUTCOMES)?.ok_or(Unsolved::TooLarge)? {
-            budget.spend(1)?;
+            budget.spend_move(&rolled)?;
             let first_move = self.graph.moves.len() as u32;
             for index in 0..rolled.move_count()? {
                 let outcomes = rolled.outcomes(index, MAX_OUTCOMES)?.ok_or(Unsolved::TooLarge)?;
@@ -148,7 +148,8 @@ impl<'g> Builder<'g> {
         let first = self.graph.edges.len() as u32;
         for (probability, position) in outcomes {
             // Copying a position takes about as long as playing a move.
-            budget.spend(2)?;
+            budget.spend(1)?;
+            budget.spend_move(&position)?;
             let node = self.number(position)?;
             self.graph.edges.push(Edge { probability, node });
         }

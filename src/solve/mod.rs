@@ -14,10 +14,13 @@ use crate::engine::{self, Game, PlayError, Position};
 /// How many of the engine's steps a move may take on average. Only rules with very long loops come near it.
 const ENGINE_STEPS: u64 = 1000;
 
+/// A move costs one more step for every so many before it.
+const PLIES_PER_STEP: u64 = 32;
+
 /// How far the solver may go. Its memory grows no faster than its steps.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Budget {
-    /// A step is one move played. The same number gives the same answer on any machine.
+    /// A step is about one move played. The same number gives the same answer on any machine.
     pub(crate) steps: u64,
     pub(crate) deadline: Option<Instant>,
 }
@@ -53,6 +56,11 @@ impl Budget {
     /// The engine's own limit, which holds in the middle of a move.
     fn within_moves(&self) -> Option<Arc<engine::Budget>> {
         Some(engine::Budget::new(self.deadline, Some(self.steps.saturating_mul(ENGINE_STEPS)), None))
+    }
+
+    /// Pays for a move. Copying a position, hashing its history and looking for a repetition all slow as a game goes on.
+    fn spend_move(&mut self, position: &Position) -> Result<(), Unsolved> {
+        self.spend(1 + position.plies() as u64 / PLIES_PER_STEP)
     }
 
     fn spend(&mut self, steps: u64) -> Result<(), Unsolved> {

@@ -122,7 +122,7 @@ impl Search<'_> {
             reached = if settled.is_some() {
                 settled
             } else if let Some(index) = self.next_move() {
-                budget.spend(1)?;
+                budget.spend_move(&self.position)?;
                 self.position.play(index)?;
                 self.recall(depth)?
             } else {
@@ -170,7 +170,7 @@ impl Search<'_> {
         let mut order: Vec<(usize, usize)> = (0..count).map(|index| (index, self.slot(index))).collect();
         order.sort_by_key(|&(_, slot)| Reverse(self.history[slot]));
         for (index, slot) in order {
-            budget.spend(1)?;
+            budget.spend_move(&self.position)?;
             self.position.play(index)?;
             let known = self.recall(depth)?;
             self.position.undo();
