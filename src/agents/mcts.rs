@@ -133,10 +133,13 @@ impl Mcts {
         // Edges mostly share their count of offers, and so its logarithm.
         let mut logarithm = (0, 0.0);
         let exploration = self.exploration * self.stakes.map_or(1.0, |[least, most]| (most - least).max(f32::EPSILON));
+        // A rare payoff may outweigh all that have been met, so no move is given up on the strength of a few.
+        let is_gamble = position.game().has_payoffs() && position.game().has_unknowns();
+        let moves = self.legal.len() as u64;
         let urgencies = self.legal.iter().map(|&edge| {
             let edge = &mut node.edges[edge];
             edge.offers += 1;
-            if edge.visits == 0 {
+            if edge.visits == 0 || is_gamble && u64::from(edge.visits).pow(2) * moves < 4 * u64::from(edge.offers) {
                 return f64::MAX;
             }
             if logarithm.0 != edge.offers {

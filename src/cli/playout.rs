@@ -11,7 +11,7 @@ use serde_json::json;
 
 use super::files::{Draft, Files, Kind, Target};
 use super::input::{self, GameFlags};
-use super::output::{Format, FormatFlag, Out, counted};
+use super::output::{self, Format, FormatFlag, Out, counted};
 use super::quota::Quota;
 use super::{Failure, Outcome, STACK_BYTES, trials};
 use crate::engine::{Game, PlayError, Playouts, Trial, stream};
@@ -62,6 +62,8 @@ struct Results {
     plies: u64,
     wins: [u64; crate::ir::MAX_PLAYERS as usize],
     draws: u64,
+    /// When the last of them ended. Games that the time cut short count for nothing.
+    ended: Option<Instant>,
 }
 
 impl Results {
@@ -79,6 +81,7 @@ impl Results {
     fn add(&mut self, more: &Results) {
         (self.playouts, self.plies, self.draws) =
             (self.playouts + more.playouts, self.plies + more.plies, self.draws + more.draws);
+        self.ended = self.ended.max(more.ended);
         self.wins.iter_mut().zip(more.wins).for_each(|(wins, more)| *wins += more);
     }
 }
@@ -100,27 +103,33 @@ impl Args {
         } else {
             let mut results = Results::default();
             let outcome = quota.work(rayon::current_num_threads() as u64, |numbers| {
-                let played: Vec<_> =
-                    numbers.into_par_iter().map(|number| Trial::random(&game, self.seed, number)).collect();
-                for (trial, last) in played {
+                let play = |number| Trial::random_until(&game, self.seed, number, quota.deadline());
+                for (trial, last) in numbers.into_par_iter().map(play).collect::<Vec<_>>() {
+                    if last.as_ref().is_err_and(PlayError::is_timeout) {
+                        continue;
+                    }
                     json.iter_mut().try_for_each(|json| json.add(&trial))?;
                     csv.iter_mut().try_for_each(|csv| csv.write(trials::csv_rows(trial.number, &trial.plies)))?;
                     let last = last?;
                     let ranks: Vec<i32> = last.doubled_ranks().collect();
                     results.note(Ending { plies: last.plies(), doubled_ranks: &ranks });
+                    results.ended = Some(Instant::now());
                 }
                 Ok(())
             });
             outcome.map(|()| results)
         };
         drop(quota);
-        let elapsed = began.elapsed();
         // The trial that ran into a fault is the one most worth keeping.
         if matches!(results, Ok(_) | Err(Failure::Game(_))) {
             json.map(trials::Writer::finish).transpose()?;
             csv.map(Draft::finish).transpose()?;
         }
-        self.print(&game, &results?, elapsed)
+        let results = results?;
+        if results.playouts == 0 {
+            output::note("warning: no game ended in the time allowed");
+        }
+        self.print(&game, &results, results.ended.map_or(Duration::ZERO, |ended| ended - began))
     }
 
     /// Plays on new threads rather than the pool's. One of those compiled the game, so its position would be allocated
@@ -145,19 +154,25 @@ impl Args {
 
     /// One thread's share. A fault comes with the number of its trial.
     fn play_part(&self, game: &Game, quota: &Quota) -> Result<Results, (u64, PlayError)> {
-        let (mut playouts, mut part) = (Playouts::new(game).map_err(|fault| (0, fault))?, Results::default());
+        let mut playouts = Playouts::new(game, quota.deadline()).map_err(|fault| (0, fault))?;
+        let mut part = Results::default();
         let outcome = quota.work(1, |numbers| {
+            let mut batch = Results::default();
             for number in numbers {
-                part.note(playouts.play(stream(self.seed, number)).map_err(|fault| (number, fault))?);
+                batch.note(playouts.play(stream(self.seed, number)).map_err(|fault| (number, fault))?);
             }
+            part.add(&Results { ended: Some(Instant::now()), ..batch });
             Ok(())
         });
-        outcome.map(|()| part)
+        outcome
+            .or_else(|failure: (u64, PlayError)| if failure.1.is_timeout() { Ok(()) } else { Err(failure) })
+            .map(|()| part)
     }
 
     fn print(&self, game: &Game, results: &Results, elapsed: Duration) -> Outcome {
         let &Results { playouts, draws, .. } = results;
-        let (rate, mean) = (playouts as f64 / elapsed.as_secs_f64().max(1e-9), results.plies as f64 / playouts as f64);
+        let (rate, mean) =
+            (playouts as f64 / elapsed.as_secs_f64().max(1e-9), results.plies as f64 / playouts.max(1) as f64);
         let (mut out, wins) = (Out::new(), &results.wins[..game.players()]);
         let labels = (1..=wins.len()).map(|player| format!("P{player}"));
         match self.format.format {
@@ -179,7 +194,10 @@ impl Args {
                 let rows =
                     labels.map(|label| label + " wins").zip(wins.iter().copied()).chain([("Draws".to_owned(), draws)]);
                 rows.into_iter().try_for_each(|(label, count)| {
-                    out.line(format_args!("{label:<9}{count:>10}{:>7.1}%", 100.0 * count as f64 / playouts as f64))
+                    out.line(format_args!(
+                        "{label:<9}{count:>10}{:>7.1}%",
+                        100.0 * count as f64 / playouts.max(1) as f64
+                    ))
                 })
             }
         }

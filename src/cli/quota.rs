@@ -11,6 +11,9 @@ use super::output;
 /// Batches grow until they take this long, so that watching the clock costs nothing.
 const BATCH: Duration = Duration::from_millis(10);
 
+/// A game that is under way when the time is up may go on for this long.
+const GRACE: Duration = Duration::from_millis(100);
+
 pub(super) struct Quota {
     next: AtomicU64,
     trials: u64,
@@ -20,11 +23,16 @@ pub(super) struct Quota {
 }
 
 impl Quota {
-    /// So many trials, or with a `time` as many as fit in it, and at least one.
+    /// So many trials, or with a `time` as many as fit in it.
     pub(super) fn new(trials: u64, time: Option<Duration>) -> Self {
         let bar = output::progress(time.map_or(trials, |time| time.as_secs()), "Playing");
         let trials = if time.is_some() { u64::MAX } else { trials };
         Self { next: AtomicU64::new(0), trials, time, began: Instant::now(), bar }
+    }
+
+    /// When any game that is still going must be given up.
+    pub(super) fn deadline(&self) -> Option<Instant> {
+        self.began.checked_add(self.time?.saturating_add(GRACE))
     }
 
     /// Has `play` take batches, the first of this `size`. They go out in order, so when a failure stops every thread,

@@ -14,7 +14,7 @@ use crate::board::{Relation, SiteType};
 use crate::engine::{Game, Position};
 use crate::expand::Settings;
 use crate::ir::{Chance, Script};
-use crate::source::Source;
+use crate::source::{Source, list_of, nearest};
 
 /// Play games for another program, by JSON lines on standard input and output
 #[derive(clap::Args)]
@@ -48,6 +48,40 @@ struct Load {
     ruleset: Option<String>,
 }
 
+/// Each operation with its fields. Those of `balance` are its flags, which it checks itself.
+const FIELDS: [(&str, &[&str]); 7] = [
+    ("load", &["path", "text", "options", "ruleset"]),
+    ("board", &[]),
+    ("start", &["draw"]),
+    ("moves", &["dice", "draw"]),
+    ("play", &["move"]),
+    ("undo", &[]),
+    ("balance", &[]),
+];
+
+impl Request {
+    /// A misspelt field would otherwise be taken for one that was left out.
+    fn parse(line: &[u8]) -> Result<Self, String> {
+        let malformed = |error| format!("not a request: {error}");
+        let fields: Map<String, Value> = serde_json::from_slice(line).map_err(malformed)?;
+        let unknown = |what: String, name: &str, known: &[&str]| match nearest(name, known) {
+            Some(near) => format!("{what}; did you mean \"{near}\"?"),
+            None if known.is_empty() => format!("{what}; it has none"),
+            None => format!("{what}; expected {}", list_of(known.iter().map(|name| format!("\"{name}\"")))),
+        };
+        if let Some(op) = fields.get("op").and_then(Value::as_str) {
+            let Some((_, known)) = FIELDS.iter().find(|(name, _)| *name == op) else {
+                return Err(unknown(format!("no operation is called \"{op}\""), op, &FIELDS.map(|(name, _)| name)));
+            };
+            let is_stray = |name: &&String| *name != "op" && op != "balance" && !known.contains(&name.as_str());
+            if let Some(name) = fields.keys().find(is_stray) {
+                return Err(unknown(format!("`{op}` has no field \"{name}\""), name, known));
+            }
+        }
+        serde_json::from_value(fields.into()).map_err(malformed)
+    }
+}
+
 type Reply = Result<Value, String>;
 
 impl Args {
@@ -60,9 +94,9 @@ impl Args {
             let mut position = None;
             while loaded.is_none() {
                 let Some(line) = lines.next().transpose()? else { return Ok(()) };
-                let reply = match (serde_json::from_slice(&line), &game) {
+                let reply = match (Request::parse(&line), &game) {
                     _ if line.trim_ascii().is_empty() => continue,
-                    (Err(error), _) => Err(format!("not a request: {error}")),
+                    (Err(error), _) => Err(error),
                     (Ok(Request::Load(load)), _) => load.compile(&settings).map(|game| introduce(loaded.insert(game))),
                     (Ok(request), Some(game)) => answer(request, game, &mut position, &mut seeds),
                     (Ok(_), None) => Err("no game is loaded".to_owned()),
@@ -114,12 +148,17 @@ fn answer<'g>(
         (_, None) => Err("no game has been started".to_owned()),
         (Request::Moves { dice, draw }, Some(position)) => {
             position.fix_chance(Script { dice, draw });
-            let moves = position.moves().map_err(text)?.into_iter().map(|listed| match (listed.from(), listed.to()) {
-                _ if listed.is_pass() => json!({ "pass": true, "text": "pass" }),
-                (None, None) => json!({ "text": position.describe(listed) }),
-                (from, to) => json!({ "from": from.or(to), "to": to.or(from), "text": position.describe(listed) }),
+            let (moves, texts) = (position.moves().map_err(text)?, position.move_texts().map_err(text)?);
+            let moves = moves.into_iter().zip(texts).map(|(listed, text)| match (listed.from(), listed.to()) {
+                _ if listed.is_pass() => json!({ "pass": true, "text": text }),
+                (None, None) => json!({ "text": text }),
+                (from, to) => json!({ "from": from.or(to), "to": to.or(from), "text": text }),
             });
-            Ok(json!({ "moves": moves.collect::<Vec<_>>() }))
+            let (mut reply, dice) = (json!({ "moves": moves.collect::<Vec<_>>() }), position.dice().map_err(text)?);
+            if !dice.is_empty() {
+                reply["dice"] = dice.into();
+            }
+            Ok(reply)
         }
         (Request::Play { r#move }, Some(position)) => position.play(r#move).map(|()| show(position)).map_err(text),
         (Request::Undo, Some(position)) => {
@@ -142,9 +181,29 @@ fn show(position: &Position) -> Value {
     let sites = position.sites().into_iter();
     let pieces: Map<_, _> =
         sites.map(|site| (site.id, site.pieces.iter().map(run).collect::<Vec<_>>().join("/").into())).collect();
-    let scores: Vec<i32> = (1..=position.game().players()).map(|player| position.score(player)).collect();
-    match position.ranking() {
-        Some(ranking) => json!({ "pieces": pieces, "ranking": ranking, "scores": scores }),
-        None => json!({ "pieces": pieces, "mover": position.mover(), "scores": scores }),
+    let players = 1..=position.game().players();
+    let mut shown = json!({ "pieces": pieces });
+    for (id, levels) in position.markings() {
+        for (index, field) in ["states", "rotations", "values"].into_iter().enumerate() {
+            if levels.iter().any(|marks| marks[index] != 0) {
+                shown[field][&id] = levels.iter().map(|marks| marks[index]).collect();
+            }
+        }
     }
+    match position.ranking() {
+        Some(ranking) => shown["ranking"] = ranking.into(),
+        None => shown["mover"] = position.mover().into(),
+    }
+    shown["scores"] = players.clone().map(|player| position.score(player)).collect();
+    if let Some(payoffs) = position.payoffs() {
+        shown["payoffs"] = payoffs.into();
+    }
+    let (amounts, pot) = position.stakes();
+    if pot != 0 || amounts.iter().any(|&amount| amount != 0) {
+        (shown["amounts"], shown["pot"]) = (amounts.into(), pot.into());
+    }
+    if players.clone().any(|player| position.seat_of(player) != player) {
+        shown["seats"] = players.map(|player| position.seat_of(player)).collect();
+    }
+    shown
 }

@@ -29,6 +29,9 @@ impl Position<'_> {
             };
             let (mover, turns) = (self.mover(), *turns);
             self.play(index)?;
+            if self.is_stuck_in_a_turn() {
+                return Err(self.endless_turn());
+            }
             let ends_turn = self.is_over() || self.mover() != mover || self.game.players() == 1;
             nodes[turns] += u64::from(ends_turn);
             let turns = turns + usize::from(ends_turn);

@@ -1,5 +1,7 @@
 //! Random games of which only the result is wanted.
 
+use std::time::Instant;
+
 use super::{Game, PlayError, Position};
 use crate::ir::{Ending, Generator, Shortcut};
 
@@ -16,9 +18,10 @@ pub(crate) struct Playouts<'g> {
 }
 
 impl<'g> Playouts<'g> {
-    pub(crate) fn new(game: &'g Game) -> Result<Self, PlayError> {
+    pub(crate) fn new(game: &'g Game, deadline: Option<Instant>) -> Result<Self, PlayError> {
         let (mut start, mut words) = (game.start(0)?, Vec::new());
         start.stop_tracking();
+        start.set_deadline(deadline);
         let is_dealt = start.machine.chance.generator != Generator::seeded(0);
         let shortcut = start.shortcut().filter(|shortcut| !is_dealt && shortcut.sketch(&start.machine, &mut words));
         let sketch = shortcut.map(|shortcut| (shortcut, words.clone()));
@@ -39,6 +42,7 @@ impl<'g> Playouts<'g> {
     fn play_in_full(&mut self, seed: u64) -> Result<Ending<'_>, PlayError> {
         if self.is_dealt {
             self.position = self.start.game.start(seed)?;
+            self.position.set_budget(self.start.budget());
         } else {
             self.position.clone_from(&self.start);
             self.position.reseed(seed);

@@ -45,7 +45,7 @@ pub struct Position<'g> {
 /// What it takes to go back one move.
 #[expect(clippy::large_enum_variant, reason = "boxing the usual variant would allocate at every move")]
 enum Frame<'g> {
-    Logged { checkpoint: Checkpoint, vars: Vars, stacks: Stacks, legal: Range<usize> },
+    Logged { checkpoint: Checkpoint, vars: Vars, steps: i64, stacks: Stacks, legal: Range<usize> },
     Copied(Box<Position<'g>>),
 }
 
@@ -201,11 +201,11 @@ impl<'g> Position<'g> {
             self.undo.push(Frame::Copied(Box::new(self.clone())));
             return self.make(index);
         }
-        let (checkpoint, vars) = (self.machine.state.checkpoint(), self.machine.vars);
+        let (checkpoint, vars, steps) = (self.machine.state.checkpoint(), self.machine.vars, self.machine.steps_so_far);
         self.path.push(self.shown(index));
         self.machine.play(listed, 0);
         let stacks = self.machine.swap_stacks(self.spare.pop().unwrap_or_default());
-        self.undo.push(Frame::Logged { checkpoint, vars, stacks, legal });
+        self.undo.push(Frame::Logged { checkpoint, vars, steps, stacks, legal });
         self.legal = None;
         self.checked()
     }
@@ -214,11 +214,11 @@ impl<'g> Position<'g> {
     pub fn undo(&mut self) -> bool {
         match self.undo.pop() {
             None => return false,
-            Some(Frame::Logged { checkpoint, vars, stacks, legal }) => {
+            Some(Frame::Logged { checkpoint, vars, steps, stacks, legal }) => {
                 self.machine.state.rollback(&checkpoint);
                 self.machine.clear_stacks();
                 self.spare.push(self.machine.swap_stacks(stacks));
-                (self.machine.vars, self.legal) = (vars, Some(legal));
+                (self.machine.vars, self.machine.steps_so_far, self.legal) = (vars, steps, Some(legal));
                 self.path.pop();
             }
             Some(Frame::Copied(mut earlier)) => {

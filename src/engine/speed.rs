@@ -41,7 +41,7 @@ impl Game {
         let all = [
             (rules.pace.shortcut.is_some(), "moves are drawn from a list of the free sites"),
             (
-                Playouts::new(self).is_ok_and(|playouts| playouts.is_sketched()),
+                Playouts::new(self, None).is_ok_and(|playouts| playouts.is_sketched()),
                 "the result is found from tables of lines and connections, without writing the position",
             ),
             (rules.pace.presumes_a_move, "whether the next player can move is found by drawing their move"),

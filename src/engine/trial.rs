@@ -1,6 +1,9 @@
 //! A record of one game as it was played, which can be saved and played again.
 
+use std::time::Instant;
+
 use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::{Game, PlayError, Position};
 use crate::concepts::Concepts;
@@ -27,24 +30,58 @@ pub(crate) struct Trial {
     pub(crate) plies: Vec<Ply>,
     /// Missing if the game did not reach its end.
     pub(crate) ranking: Option<Vec<f64>>,
+    /// By player, at the end. Like the checksums of positions, these are not in every file.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    scores: Option<Vec<i32>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    payoffs: Option<Vec<f64>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Ply {
     pub(crate) player: usize,
+    /// The move by its sites.
     #[serde(rename = "move")]
-    pub(crate) text: String,
-    /// Which of the legal moves that read the same, from 0.
+    sites: String,
+    /// Which of the legal moves of those sites, from 0.
     #[serde(default, skip_serializing_if = "is_first")]
-    pub(crate) nth: usize,
+    nth: usize,
     /// How many moves were legal.
     pub(crate) legal: usize,
+    /// The [`checksum`] of the position after it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    position: Option<u32>,
+    /// The move with whatever tells it from others, once it has been played.
+    #[serde(skip)]
+    pub(crate) text: String,
     #[serde(skip)]
     pub(crate) concepts: Concepts,
 }
 
 fn is_first(nth: &usize) -> bool {
     *nth == 0
+}
+
+/// Of what is on each site and the scores, in the terms that users see, so that it is the same in every release.
+fn checksum(position: &Position) -> u32 {
+    let mut bytes = Vec::new();
+    let mut add = |name: &str, numbers: &[i32]| {
+        bytes.extend(name.bytes().chain([0]).chain(numbers.iter().flat_map(|number| number.to_le_bytes())));
+    };
+    let (mut sites, mut markings) = (position.sites(), position.markings().collect::<Vec<_>>());
+    sites.sort_unstable_by(|a, b| a.id.cmp(&b.id));
+    markings.sort_unstable();
+    for site in sites {
+        add(&site.id, &[]);
+        site.pieces.into_iter().for_each(|(name, count)| add(name, &[count as i32]));
+    }
+    markings.iter().for_each(|(id, levels)| add(id, levels.as_flattened()));
+    add("", &scores(position));
+    xxh3_64(&bytes) as u32
+}
+
+fn scores(position: &Position) -> Vec<i32> {
+    (1..=position.game().players()).map(|player| position.score(player)).collect()
 }
 
 /// Why a trial could not be played again.
@@ -64,22 +101,35 @@ impl From<PlayError> for Divergence {
 impl Trial {
     /// Plays uniformly random moves to the end, or up to a fault. Gives the last position too.
     pub(crate) fn random(game: &Game, seed: u64, number: u64) -> (Trial, Result<Position<'_>, PlayError>) {
-        let mut trial = Trial { seed, number, plies: Vec::new(), ranking: None };
+        Trial::random_until(game, seed, number, None)
+    }
+
+    pub(crate) fn random_until(
+        game: &Game,
+        seed: u64,
+        number: u64,
+        deadline: Option<Instant>,
+    ) -> (Trial, Result<Position<'_>, PlayError>) {
+        let mut trial = Trial { seed, number, plies: Vec::new(), ranking: None, scores: None, payoffs: None };
         let mut play = || {
             let (mut position, mut chooser) = (trial.start(game)?, Chance::seeded(trial.stream(0)));
+            position.set_deadline(deadline);
             while !position.is_over() {
                 position.reseed(trial.stream_of_ply(trial.plies.len()));
                 let mut moves: Vec<_> = position.moves()?.into_iter().enumerate().collect();
                 moves.sort_by_key(|(_, each)| (each.from(), each.to(), each.kind as u8));
                 let drawn = chooser.uniform(moves.len());
-                let (index, text) = (moves[drawn].0, position.short_text(moves[drawn].1));
-                let nth = moves.iter().filter(|(at, each)| *at < index && position.short_text(*each) == text).count();
+                let (index, chosen) = moves[drawn];
+                let (sites, text) = (position.short_text(chosen), position.describe(chosen));
+                let nth = moves.iter().filter(|(at, each)| *at < index && position.short_text(*each) == sites).count();
                 let (player, legal) = (position.mover(), moves.len());
                 let shown = position.play_watched(index);
-                trial.plies.push(Ply { player, text, nth, legal, concepts: shown.clone().unwrap_or_default() });
+                let (concepts, after) = (shown.clone().unwrap_or_default(), shown.is_ok().then(|| checksum(&position)));
+                trial.plies.push(Ply { player, sites, nth, legal, position: after, text, concepts });
                 shown?;
             }
-            trial.ranking = position.ranking();
+            (trial.ranking, trial.payoffs) = (position.ranking(), position.payoffs());
+            trial.scores = Some(scores(&position));
             Ok(position)
         };
         let last = play();
@@ -93,33 +143,53 @@ impl Trial {
             let differs = |what: String| Err(Divergence::Differs(format!("at move {}, {what}", at + 1)));
             position.reseed(self.stream_of_ply(at));
             let moves = position.moves()?;
-            let mut alike = (0..moves.len()).filter(|&index| position.short_text(moves[index]) == ply.text);
+            let mut alike = (0..moves.len()).filter(|&index| position.short_text(moves[index]) == ply.sites);
             match alike.nth(ply.nth) {
                 _ if position.is_over() => return differs("the game is already over".to_owned()),
                 _ if position.mover() != ply.player => {
                     return differs(format!("P{} is to move, not P{}", position.mover(), ply.player));
                 }
-                None => return differs(format!("{} is not legal", ply.text)),
+                None => return differs(format!("{} is not legal", ply.sites)),
                 Some(_) if moves.len() != ply.legal => {
                     return differs(format!("{} moves are legal, not {}", moves.len(), ply.legal));
                 }
-                Some(index) => watch(Ply { concepts: position.play_watched(index)?, ..ply.clone() }),
+                Some(index) => {
+                    let text = position.describe(moves[index]);
+                    watch(Ply { text, concepts: position.play_watched(index)?, ..ply.clone() });
+                }
+            }
+            if ply.position.is_some_and(|recorded| recorded != checksum(&position)) {
+                return differs(format!("{} leads to other pieces or scores than it did", ply.sites));
             }
         }
         // A record that stops short may do so because the next moves cannot be listed.
         position.reseed(self.stream_of_ply(self.plies.len()));
         position.move_count()?;
         match (position.ranking(), &self.ranking) {
-            (now, then) if now == *then => Ok(position),
+            (now, then) if now == *then => self.check_result(&position).map(|()| position),
             (None, _) => Err(Divergence::Differs("the game is not over after the last move".to_owned())),
             (Some(_), None) => Err(Divergence::Differs("the game is over after the last move".to_owned())),
             (Some(now), Some(then)) => Err(Divergence::Differs(format!("the ranking is {now:?}, not {then:?}"))),
         }
     }
 
+    fn check_result(&self, end: &Position) -> Result<(), Divergence> {
+        let Some(recorded) = &self.scores else { return Ok(()) };
+        let (scores, payoffs) = (scores(end), end.payoffs());
+        let shown = |payoffs: &Option<Vec<f64>>| payoffs.as_ref().map_or("none".to_owned(), |paid| format!("{paid:?}"));
+        if scores != *recorded {
+            Err(Divergence::Differs(format!("the scores are {scores:?}, not {recorded:?}")))
+        } else if payoffs != self.payoffs {
+            Err(Divergence::Differs(format!("the payoffs are {}, not {}", shown(&payoffs), shown(&self.payoffs))))
+        } else {
+            Ok(())
+        }
+    }
+
     fn start<'g>(&self, game: &'g Game) -> Result<Position<'g>, PlayError> {
         let mut position = game.start(self.stream(1))?;
         position.watch();
+        position.stop_tracking();
         Ok(position)
     }
 

@@ -2,8 +2,8 @@
 
 use super::{PlayError, Position};
 use crate::check::Checked;
-use crate::ir::{self, Action, ContainerKind, Features, Kind, Machine};
-use crate::state::Place;
+use crate::ir::{self, Action, Features, Kind, Machine};
+use crate::state::{Place, Register, Tally};
 
 /// An occupied site, on the board or in a hand.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -19,8 +19,6 @@ impl<'g> Position<'g> {
     /// The sites that hold pieces, dice apart. A large piece is only at its first site.
     pub fn sites(&self) -> Vec<Site<'g>> {
         let (setting, state) = (self.machine.setting, self.state());
-        let holds_dice =
-            |site| setting.containers.iter().any(|dice| dice.kind == ContainerKind::Dice && dice.sites.contains(&site));
         let site_at = |place: Place| {
             let mut pieces: Vec<(&str, usize)> = Vec::new();
             for slot in state.stack(place).filter(|slot| slot.what != 0) {
@@ -32,13 +30,34 @@ impl<'g> Position<'g> {
                     _ => pieces.push((&piece.name, count)),
                 }
             }
-            let ((on, number), in_hand) =
-                (setting.layout.site_at(place), setting.layout.hand_sites().contains(&place.into()));
-            let letter = if in_hand { 'H' } else { ['C', 'V', 'E'][on as usize] };
-            (!(pieces.is_empty() || in_hand && holds_dice(number)))
-                .then(|| Site { id: format!("{letter}{number}"), pieces })
+            (!pieces.is_empty()).then(|| self.site_id(place)).flatten().map(|id| Site { id, pieces })
         };
         (0..setting.layout.places() as Place).filter(|&place| state.top(place).count != 0).filter_map(site_at).collect()
+    }
+
+    /// The sites whose state, rotation or value is not 0, dice apart, each with those three for every level.
+    pub(crate) fn markings(&self) -> impl Iterator<Item = (String, Vec<[i32; 3]>)> {
+        (0..self.machine.setting.layout.places() as Place).filter_map(|place| {
+            let levels = || self.state().under(place).iter().copied().chain([self.state().top(place)]);
+            let marks = || levels().map(|piece| [piece.state, piece.rotation.into(), piece.value]);
+            marks().any(|marks| marks != [0; 3]).then(|| self.site_id(place))?.map(|id| (id, marks().collect()))
+        })
+    }
+
+    /// `None` for the site of a die.
+    fn site_id(&self, place: Place) -> Option<String> {
+        let setting = self.machine.setting;
+        let ((on, number), in_hand) =
+            (setting.layout.site_at(place), setting.layout.hand_sites().contains(&place.into()));
+        let letter = if in_hand { 'H' } else { ['C', 'V', 'E'][on as usize] };
+        let is_die = in_hand && setting.dice.iter().any(|dice| dice.sites.contains(&number));
+        (!is_die).then(|| format!("{letter}{number}"))
+    }
+
+    /// What each player has to bet with, and what is in the pot.
+    pub(crate) fn stakes(&self) -> (Vec<i32>, i32) {
+        let amounts = (1..=self.machine.setting.players).map(|player| self.state().tally(Tally::Amount, player));
+        (amounts.collect(), self.state().register(Register::POT))
     }
 
     /// The description of the game being played, which in a match is one of its games.

@@ -8,7 +8,6 @@ use rayon::prelude::*;
 use crate::check::describe;
 use crate::engine::{Game, Trial};
 use crate::expand::Settings;
-use crate::ir::{MOVE_LIMIT, TURN_LIMIT};
 use crate::ludemes::{Pass, Root};
 use crate::source::{Code, Diagnostic, Diagnostics, Source, Span};
 
@@ -22,16 +21,22 @@ pub(crate) struct Finding {
 pub(crate) fn play(source: &Source, settings: &Settings, playouts: u64, seed: u64) -> Option<Finding> {
     let game = Game::from_description(describe::<Root>(source, settings).ok()?, settings, Pass::Probed).ok()?;
     let (mut all_at_limit, mut had_choice) = (true, vec![false; game.players()]);
-    // In batches, so that memory stays bounded and the fault reported is the first.
-    for first in (0..playouts).step_by(64) {
-        let batch = (first..playouts.min(first + 64)).into_par_iter().map(|number| Trial::random(&game, seed, number));
-        for (trial, last) in batch.collect::<Vec<_>>() {
-            let turn = match last {
-                Ok(last) => last.state().turn,
+    // In batches, so that memory stays bounded and the fault reported is the first. They start small, since a game may
+    // take long to reach its fault.
+    let mut first = 0;
+    while first < playouts {
+        let numbers = first..playouts.min(first + first.min(64).max(rayon::current_num_threads() as u64));
+        first = numbers.end;
+        for (trial, last) in
+            numbers.into_par_iter().map(|number| Trial::random(&game, seed, number)).collect::<Vec<_>>()
+        {
+            match last.and_then(|last| if last.is_stuck_in_a_turn() { Err(last.endless_turn()) } else { Ok(last) }) {
+                Ok(last) => all_at_limit &= last.reached_limit(),
                 Err(fault) => return Some(Finding { diagnostics: fault.diagnostics()?.clone(), trial }),
-            };
-            all_at_limit &= turn.number >= TURN_LIMIT * game.players() as i32 || turn.plies >= MOVE_LIMIT;
-            trial.plies.iter().filter(|ply| ply.legal > 1).for_each(|ply| had_choice[ply.player - 1] = true);
+            }
+            for ply in trial.plies.iter().filter(|ply| ply.legal > 1) {
+                had_choice[ply.player.clamp(1, game.players()) - 1] = true;
+            }
         }
     }
     let games = if playouts == 1 { "1 random game".to_owned() } else { format!("{playouts} random games") };

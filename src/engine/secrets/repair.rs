@@ -4,9 +4,9 @@
 //! keeps the right pieces and only has them in another order.
 
 use rand::Rng;
-use rand::seq::{IndexedRandom, IteratorRandom};
+use rand::seq::{IndexedRandom, IteratorRandom, SliceRandom};
 
-use super::sight::{OPEN_TALLIES, Sight, Token, tokens};
+use super::sight::{Aspects, DETAILS, OPEN_TALLIES, Sight, Token, tokens};
 use crate::engine::Position;
 use crate::ir::{Aspect, Features, Machine};
 use crate::state::{Place, Slot};
@@ -28,11 +28,23 @@ pub(super) fn repair(world: &mut Position, player: usize, sight: &Sight, random:
     while world.chosen.len() < progress.chosen && world.play_random().is_ok() {}
 }
 
+/// A piece that has been taken off, with what was hidden of it.
+#[derive(Clone, Copy)]
+struct Loose {
+    piece: Slot,
+    hidden: Aspects,
+}
+
+impl Loose {
+    fn was_unknown(self) -> bool {
+        self.hidden.has(Aspect::Presence) || self.hidden.has(Aspect::What)
+    }
+}
+
 struct Repair<'a, 'g, R> {
     m: &'a mut Machine<'g>,
     viewer: i32,
-    /// Hidden pieces that have been taken off, and whether each was hidden wholly.
-    spare: Vec<(Slot, bool)>,
+    spare: Vec<Loose>,
     random: &'a mut R,
 }
 
@@ -41,22 +53,31 @@ impl<R: Rng> Repair<'_, '_, R> {
         let places = 0..self.m.setting.layout.places() as Place;
         let is_wrong = |&place: &Place| !tokens(self.m, place, self.viewer).eq(sight.at(place).iter().copied());
         let wrong: Vec<Place> = places.clone().filter(is_wrong).collect();
-        let mut were_seen: Vec<u16> = wrong.iter().flat_map(|&place| self.clear(place)).collect();
-        let shown = wrong.iter().flat_map(|&place| sight.at(place));
-        for token in shown.clone().filter(|token| token.piece.what != 0) {
-            match were_seen.iter().position(|&what| what == token.piece.what) {
-                Some(index) => _ = were_seen.swap_remove(index),
-                None => self.bring_to_light(token.piece.what),
-            }
+        wrong.iter().for_each(|&place| self.clear(place));
+        self.spare.shuffle(self.random);
+        let shown: Vec<Token> = wrong.iter().flat_map(|&place| sight.at(place)).copied().collect();
+        // The pieces that are seen take their own kind first, and only what is left over goes into hiding.
+        let mut sources: Vec<Option<Loose>> = shown
+            .iter()
+            .map(|token| self.take(false, |piece| piece.what != 0 && piece.what == token.piece.what))
+            .collect();
+        for (token, _) in shown.iter().zip(&sources).filter(|(token, source)| source.is_none() && token.piece.what != 0)
+        {
+            self.bring_to_light(token.piece.what);
         }
-        shown.for_each(|&token| self.put(token));
+        for (token, source) in shown.iter().zip(&mut sources).filter(|(token, _)| token.hides(Aspect::What)) {
+            *source = self.take(true, |piece| token.hides(Aspect::Who) || piece.who == token.piece.who);
+        }
+        shown.into_iter().zip(sources).for_each(|(token, source)| self.put(token, source));
         // A piece that was wholly hidden has not been seen to go, so it is somewhere that looks empty.
-        for (piece, _) in std::mem::take(&mut self.spare).into_iter().filter(|spare| spare.1) {
+        for Loose { piece, hidden } in
+            std::mem::take(&mut self.spare).into_iter().filter(|spare| spare.hidden.has(Aspect::Presence))
+        {
             let board = self.m.setting.layout.default_layer();
             let sites = (0..board.count() as i32).map(|site| board.place(site));
             let is_free = |&place: &Place| self.m.state.top(place) == Slot::EMPTY && sight.at(place).is_empty();
             if let Some(place) = sites.filter(is_free).choose(self.random) {
-                self.lay(place, piece, |aspect| aspect == Aspect::Presence);
+                self.lay(place, piece, hidden);
             }
         }
     }
@@ -65,41 +86,39 @@ impl<R: Rng> Repair<'_, '_, R> {
         [Aspect::Presence, Aspect::What].into_iter().any(|aspect| self.m.is_hidden(place, level, self.viewer, aspect))
     }
 
-    /// Empties a place, and gives the kinds that could be seen there.
-    fn clear(&mut self, place: Place) -> Vec<u16> {
-        let mut seen = Vec::new();
-        for (level, piece) in (0..).zip(self.m.state.stack(place).collect::<Vec<_>>()) {
-            match self.is_unknown(place, level) {
-                true => self.spare.push((piece, self.m.is_hidden(place, level, self.viewer, Aspect::Presence))),
-                false => seen.push(piece.what),
-            }
+    /// A spare piece that fits; if there is a choice, one that was unknown or one that was not.
+    fn take(&mut self, unknown: bool, fits: impl Fn(Slot) -> bool) -> Option<Loose> {
+        let fitting = (0..self.spare.len()).filter(|&index| fits(self.spare[index].piece));
+        let index = fitting.min_by_key(|&index| self.spare[index].was_unknown() != unknown)?;
+        Some(self.spare.swap_remove(index))
+    }
+
+    /// Makes all that is on a place spare.
+    fn clear(&mut self, place: Place) {
+        for (level, piece) in (0..).zip(self.m.state.stack(place)) {
+            let hidden = Aspects::such_that(|aspect| self.m.is_hidden(place, level, self.viewer, aspect));
+            self.spare.push(Loose { piece, hidden });
         }
         while !self.m.state.under(place).is_empty() {
             self.m.state.extract(place, self.m.state.height(place) - 1);
         }
         self.m.state.set_top(place, Slot::EMPTY);
-        seen
     }
 
     /// Takes a kind of piece out of hiding, and puts a spare one where it was.
     fn bring_to_light(&mut self, what: u16) {
-        if let Some(index) = self.spare.iter().position(|spare| spare.0.what == what) {
-            self.spare.swap_remove(index);
-            return;
-        }
         let (state, places) = (&self.m.state, 0..self.m.setting.layout.places() as Place);
         let pieces =
             places.flat_map(|place| (0..).zip(state.stack(place)).map(move |(level, piece)| (place, level, piece)));
         let hidden: Vec<_> =
             pieces.filter(|&(place, level, piece)| piece.what == what && self.is_unknown(place, level)).collect();
         let Some(&(place, level, old)) = hidden.choose(self.random) else { return };
-        let is_seen = |aspect| !self.m.is_hidden(place, level, self.viewer, aspect);
-        let is_there = is_seen(Aspect::Presence);
-        let owner = (is_there && is_seen(Aspect::Who)).then_some(old.who);
-        let kept = |aspect, old: i32, new: i32| if is_there && is_seen(aspect) { old } else { new };
-        let index = self.spare.iter().position(|spare| owner.is_none_or(|owner| owner == spare.0.who));
-        let new = match index.map(|index| self.spare[index].0) {
-            Some(new) => {
+        let seen = Aspects::such_that(|aspect| !self.m.is_hidden(place, level, self.viewer, aspect));
+        let is_there = seen.has(Aspect::Presence);
+        let owner = (is_there && seen.has(Aspect::Who)).then_some(old.who);
+        let kept = |aspect, old: i32, new: i32| if is_there && seen.has(aspect) { old } else { new };
+        let new = match self.take(true, |piece| owner.is_none_or(|owner| owner == piece.who)) {
+            Some(Loose { piece: new, .. }) => {
                 let (state, value) =
                     (kept(Aspect::State, old.state, new.state), kept(Aspect::Value, old.value, new.value));
                 Slot { what: new.what, who: new.who, state, value, ..old }
@@ -107,7 +126,6 @@ impl<R: Rng> Repair<'_, '_, R> {
             None if is_there => return,
             None => Slot::EMPTY,
         };
-        index.map(|index| self.spare.swap_remove(index));
         if self.m.setting.has(Features::STACKING) {
             self.m.state.extract(place, level);
             if new != Slot::EMPTY {
@@ -118,12 +136,11 @@ impl<R: Rng> Repair<'_, '_, R> {
         }
     }
 
-    /// Puts down a piece that looks like this, with a guess for whatever is unseen.
-    fn put(&mut self, token: Token) {
+    /// Puts down a piece that looks like this, and takes whatever is unseen from its source, or guesses it.
+    fn put(&mut self, token: Token, source: Option<Loose>) {
         let seen = token.piece;
         let fits = |who: u8| token.hides(Aspect::Who) || who == seen.who;
-        let spare = (0..self.spare.len()).filter(|&index| token.hides(Aspect::What) && fits(self.spare[index].0.who));
-        let guess = spare.choose(self.random).map(|index| self.spare.swap_remove(index).0).unwrap_or_else(|| {
+        let guess = source.map(|source| source.piece).unwrap_or_else(|| {
             let kinds = self.m.setting.each_piece().filter(|&(what, kind)| match token.hides(Aspect::What) {
                 true => fits(kind.owner as u8) && kind.faces.is_empty(),
                 false => what == i32::from(seen.what),
@@ -131,7 +148,13 @@ impl<R: Rng> Repair<'_, '_, R> {
             let (what, who) = kinds.choose(self.random).map_or((0, 0), |(what, kind)| (what as u16, kind.owner as u8));
             Slot { what, who, count: 1, ..Slot::EMPTY }
         });
-        let pick = |aspect| if token.hides(aspect) { guess } else { seen };
+        let blank =
+            DETAILS.into_iter().zip([seen.state, seen.value, seen.rotation.into()]).filter(|detail| detail.1 == 0);
+        let carried = |aspect| {
+            source.is_some_and(|source| source.hidden.has(aspect)) && blank.clone().any(|detail| detail.0 == aspect)
+        };
+        let hidden = Aspects::such_that(|aspect| token.hides(aspect) || carried(aspect));
+        let pick = |aspect| if hidden.has(aspect) { guess } else { seen };
         let piece = Slot {
             what: pick(Aspect::What).what,
             who: pick(Aspect::Who).who,
@@ -140,16 +163,18 @@ impl<R: Rng> Repair<'_, '_, R> {
             state: pick(Aspect::State).state,
             value: pick(Aspect::Value).value,
         };
-        self.lay(token.place, piece, |aspect| token.hides(aspect));
+        self.lay(token.place, piece, hidden);
     }
 
     /// Puts a piece on top of a place.
-    fn lay(&mut self, place: Place, piece: Slot, hides: impl Fn(Aspect) -> bool) {
+    fn lay(&mut self, place: Place, piece: Slot, hidden: Aspects) {
         let level = self.m.state.height(place);
         match self.m.setting.has(Features::STACKING) && piece.count > 0 {
             true => self.m.state.insert(place, level, piece),
             false => self.m.state.set_top(place, piece),
         }
-        Aspect::ALL.into_iter().for_each(|aspect| self.m.set_hidden(place, level, self.viewer, aspect, hides(aspect)));
+        Aspect::ALL
+            .into_iter()
+            .for_each(|aspect| self.m.set_hidden(place, level, self.viewer, aspect, hidden.has(aspect)));
     }
 }

@@ -14,13 +14,29 @@ pub(super) struct Token {
     pub(super) place: Place,
     /// With 0 for all that is unseen.
     pub(super) piece: Slot,
-    /// A bit for each [`Aspect`].
-    unseen: u8,
+    unseen: Aspects,
 }
 
 impl Token {
+    /// Never true of a [detail](DETAILS), which looks the same whether it is hidden or 0.
     pub(super) fn hides(self, aspect: Aspect) -> bool {
-        self.unseen >> aspect as u8 & 1 != 0
+        self.unseen.has(aspect)
+    }
+}
+
+/// What a piece may carry in secret without looking any different.
+pub(super) const DETAILS: [Aspect; 3] = [Aspect::State, Aspect::Value, Aspect::Rotation];
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Aspects(u8);
+
+impl Aspects {
+    pub(super) fn such_that(holds: impl Fn(Aspect) -> bool) -> Self {
+        Self(Aspect::ALL.into_iter().filter(|&aspect| holds(aspect)).map(|aspect| 1 << aspect as u8).sum())
+    }
+
+    pub(super) fn has(self, aspect: Aspect) -> bool {
+        self.0 >> aspect as u8 & 1 != 0
     }
 }
 
@@ -114,7 +130,7 @@ pub(super) fn tokens<'a>(m: &'a Machine, place: Place, viewer: i32) -> impl Iter
             state: unless(Aspect::State, piece.state),
             value: unless(Aspect::Value, piece.value),
         };
-        let unseen = Aspect::ALL.into_iter().filter(|&aspect| hides(aspect)).map(|aspect| 1 << aspect as u8).sum();
+        let unseen = Aspects::such_that(|aspect| hides(aspect) && !DETAILS.contains(&aspect));
         let is_blank = bare.is_some() && piece == Slot::EMPTY;
         (!hides(Aspect::Presence) && !is_blank).then_some(Token { place, piece, unseen })
     })
@@ -122,8 +138,13 @@ pub(super) fn tokens<'a>(m: &'a Machine, place: Place, viewer: i32) -> impl Iter
 
 /// Whether anything about a place is hidden from a player.
 fn is_secret(m: &Machine, place: Place, viewer: i32) -> bool {
-    let mut levels = 0..m.state.height(place).max(1);
-    levels.any(|level| Aspect::ALL.into_iter().any(|aspect| m.is_hidden(place, level, viewer, aspect)))
+    hidden_at(m, place, viewer).next().is_some()
+}
+
+fn hidden_at<'a>(m: &'a Machine, place: Place, viewer: i32) -> impl Iterator<Item = Aspect> + 'a {
+    let is_hidden =
+        move |aspect| (0..m.state.height(place).max(1)).any(|level| m.is_hidden(place, level, viewer, aspect));
+    Aspect::ALL.into_iter().filter(move |&aspect| is_hidden(aspect))
 }
 
 pub(super) fn faces(m: &Machine, viewer: i32) -> Vec<Option<u32>> {
@@ -176,13 +197,20 @@ impl SeenMove {
                 || before.top(place) != after.top(place)
                 || before.under(place) != after.under(place)
         };
-        let is_hidden = |place| is_secret(before, place, viewer) || is_secret(after, place, viewer);
-        if !places.clone().filter(is_touched).any(is_hidden) {
+        let hidden = |place| hidden_at(before, place, viewer).chain(hidden_at(after, place, viewer));
+        let hidden: Vec<Aspect> = places.clone().filter(is_touched).flat_map(hidden).collect();
+        if hidden.is_empty() {
             return Self::whole(before, listed);
         }
-        // That a state or value has become hidden does not show on the board.
+        // That a detail has become hidden does not show on the board.
         let shown = |m, place| tokens(m, place, viewer).map(|token| token.piece);
         let changed: Vec<Place> = places.filter(|&place| !shown(before, place).eq(shown(after, place))).collect();
+        // A piece that carries a secret must be seen to move like any other.
+        let was_seen_to_move =
+            ends[0] != ends[1] && ends.iter().all(|end| end.is_some_and(|end| changed.contains(&end)));
+        if was_seen_to_move && hidden.iter().all(|aspect| DETAILS.contains(aspect)) {
+            return Self::whole(before, listed);
+        }
         let is_plain = changed.iter().all(|&place| ends.contains(&Some(place)));
         Self { whole: None, ends: ends.map(|end| end.filter(|end| is_plain && changed.contains(end))) }
     }

@@ -10,6 +10,9 @@ use crate::source::Span;
 /// How many steps of unbounded loops and searches one ply may take.
 pub(super) const FUEL: i64 = 50_000_000;
 
+/// How many all the plies of one game may take.
+const STEPS_OF_A_GAME: i64 = 500_000_000;
+
 /// The clock and the size of the position are looked at once in so many steps.
 const AUDIT_PERIOD: i64 = 1 << 14;
 
@@ -92,6 +95,7 @@ impl Machine<'_> {
             return;
         }
         let spent = if self.asking.for_a_table { 0 } else { spent };
+        self.steps_so_far += spent;
         if self.budget.as_ref().is_some_and(|budget| !budget.charge(spent)) {
             let message = "the time or the work allowed ran out in this rule".to_owned();
             (self.fault, self.fuel) = (Some(Box::new(Fault { span, message, is_timeout: true })), 0);
@@ -101,6 +105,9 @@ impl Machine<'_> {
             (height, _) if height > MAX_HEIGHT => format!("a stack has grown past {MAX_HEIGHT} pieces in this rule"),
             (_, items) if items > MAX_ITEMS => {
                 format!("the stacks and remembered values have grown past {MAX_ITEMS} items in this rule")
+            }
+            _ if self.steps_so_far > STEPS_OF_A_GAME => {
+                format!("one game has taken more than {STEPS_OF_A_GAME} steps, the last of them in this rule")
             }
             _ => return,
         };

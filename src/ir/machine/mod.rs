@@ -119,6 +119,8 @@ pub(crate) struct Machine<'g> {
     is_drawn: bool,
     /// The move being applied has chosen the next mover.
     chose_next: bool,
+    /// The rule that last offered to choose the next mover, to blame for a turn that never ends.
+    pub(crate) kept_turn_at: Span,
     /// How many players the end rules being run have already made losers.
     losses_at_once: i32,
     /// The number of the outermost loop under way in which the position stays as it is; 0 if there is none.
@@ -133,6 +135,8 @@ pub(crate) struct Machine<'g> {
     /// The fuel at which the limits are next looked at, and how many steps that is after the last time.
     audit_at: i64,
     audit_period: i64,
+    /// The steps of all the plies that led here, as of the last look at the limits.
+    pub(crate) steps_so_far: i64,
     pub(crate) budget: Option<Arc<Budget>>,
     /// The steps spent in all earlier plies, as a measure of work that does not depend on the clock.
     pub(crate) effort: u64,
@@ -174,6 +178,7 @@ impl<'g> Machine<'g> {
             followers: 0,
             is_drawn: false,
             chose_next: false,
+            kept_turn_at: Span::NONE,
             losses_at_once: 0,
             steady_loop: 0,
             loops: 0,
@@ -183,6 +188,7 @@ impl<'g> Machine<'g> {
             fuel: FUEL,
             audit_at: FUEL,
             audit_period: 0,
+            steps_so_far: 0,
             budget: None,
             effort: 0,
             fault: None,
@@ -200,6 +206,7 @@ impl<'g> Machine<'g> {
         self.state.copy_from(&other.state);
         (self.vars, self.watched, self.asking) = (other.vars, other.watched, other.asking);
         self.chance.clone_from(&other.chance);
+        self.steps_so_far = other.steps_so_far;
         if self.budget.as_ref().map(Arc::as_ptr) != other.budget.as_ref().map(Arc::as_ptr) {
             self.budget.clone_from(&other.budget);
         }
@@ -216,6 +223,7 @@ impl<'g> Machine<'g> {
         (self.setting, self.rules, self.vars) = (setting, rules, Vars::default());
         self.state = State::new(setting.dimensions(), &setting.registers);
         self.answers.clear();
+        self.steps_so_far = 0;
         let tracing = std::mem::take(&mut self.tracing);
         self.start();
         self.tracing = tracing;

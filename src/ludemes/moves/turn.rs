@@ -46,7 +46,12 @@ ludemes!(
     /// Gives the mover the next move too.
     #[ludeme("moveAgain", example = "(moveAgain)", implies = [MoveAgain])]
     fn move_again(cx: &mut Lowerer, then: Then) -> Moves {
-        Ok(cx.effect(|m| Some(Action::SetNext(m.mover()))).followed_by(then))
+        let span = cx.span();
+        let rule = cx.effect(move |m| {
+            m.kept_turn_at = span;
+            Some(Action::SetNext(m.mover()))
+        });
+        Ok(rule.followed_by(then))
     }
 
     /// Chooses who moves next: a move for each of the players given.
@@ -57,12 +62,13 @@ ludemes!(
         /// Ludii ignores this, and so does gdc.
         _then: Then,
     ) -> Moves {
-        let template = cx.siteless(Kind::ChooseNext);
+        let (template, span) = (cx.siteless(Kind::ChooseNext), cx.span());
         let players = match players {
             NextPlayers::One(player) => Array::of(vec![player.0]),
             NextPlayers::Several(players) => players,
         };
         Ok(cx.moves(move |m| {
+            m.kept_turn_at = span;
             for player in players.eval(m) {
                 if (1..=m.setting.players).contains(&player) {
                     m.offer(template, Action::SetNext(player));
