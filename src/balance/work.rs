@@ -15,6 +15,8 @@ pub(super) struct Costs {
     ply: f64,
     /// A ply of a random playout.
     playout_ply: f64,
+    /// What each legal move adds to that, where some rule must find its moves one at a time.
+    playout_move: f64,
 }
 
 /// The work of a game of MCTS is `fixed + iterations * per_iteration`.
@@ -28,7 +30,9 @@ impl Costs {
     pub(super) fn of(game: &Game) -> Self {
         let ply = (200.0 + 8.0 * game.site_count() as f64).min(1200.0);
         let has_quick_playouts = game.start(0).is_ok_and(|mut start| start.foresee().is_some());
-        Self { ply, playout_ply: if has_quick_playouts { 15.0 } else { ply } }
+        let is_slow = !has_quick_playouts && game.rule_speeds().iter().any(|rule| !rule.set_wise);
+        let playout_ply = if has_quick_playouts { 15.0 } else { ply };
+        Self { ply, playout_ply, playout_move: if is_slow { 50.0 } else { 0.0 } }
     }
 
     /// A step of the solver.
@@ -39,10 +43,12 @@ impl Costs {
     /// `random_length` is the mean length of a random game.
     pub(super) fn of_game(self, record: &Record, random_length: f64) -> GameWork {
         let length = record.plies.len() as f64;
+        let branching = record.plies.iter().map(|ply| ply.legal as f64).sum::<f64>() / length.max(1.0);
+        let playout_ply = self.playout_ply + branching * self.playout_move;
         let iteration = |(played, ply): (usize, &super::Ply)| {
             let playout = (length.max(random_length) - played as f64).min(random_length);
             let descent = 2.0 * (self.ply.min(300.0) + 10.0 * ply.legal as f64);
-            descent + playout * self.playout_ply
+            descent + playout * playout_ply
         };
         let choices = record.plies.iter().enumerate().filter(|(_, ply)| ply.legal > 1);
         GameWork { fixed: 20_000.0 + 3.0 * length * self.ply, per_iteration: choices.map(iteration).sum() }
