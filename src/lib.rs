@@ -14,7 +14,6 @@
 
 pub mod agents;
 mod balance;
-mod board;
 mod check;
 #[doc(hidden)]
 pub mod cli;
@@ -27,6 +26,7 @@ mod expand;
 mod ir;
 mod learn;
 mod lint;
+mod lower;
 mod lsp;
 mod ludemes;
 mod optimise;
@@ -38,6 +38,8 @@ mod source;
 mod state;
 mod structure;
 mod syntax;
+
+use gdc_board as board;
 
 pub use concepts::Concepts;
 pub use embed::{LudWriter, ToLud};

@@ -215,6 +215,12 @@ fn lower_node(cx: &mut Lowerer, node: &Node) -> Lowered<Box<dyn Any>> {
     if !row.unsupported.is_empty() {
         return Err(cx.unsupported(format!("`({} ...)`", node.head), row.unsupported));
     }
+    let row = match cx.ir.is_some().then(|| crate::lower::twin_of(row)) {
+        Some(twin) => {
+            twin.ok_or_else(|| cx.unsupported(format!("`({} ...)`", node.head), "it has no form in the IR"))?
+        }
+        None => row,
+    };
     let mut lowered = cx.within(node.head, |cx| (row.lower)(cx, &mut Arguments { node, next: 0 }))?;
     cx.probe(node, &mut *lowered);
     Ok(lowered)

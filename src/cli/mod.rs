@@ -15,6 +15,7 @@ mod files;
 mod fmt;
 mod games;
 mod input;
+mod ir;
 mod lsp;
 mod map;
 mod matrix;
@@ -70,6 +71,7 @@ enum Command {
     Playout(playout::Args),
     Replay(replay::Args),
     Perft(perft::Args),
+    Ir(ir::Args),
     Games(games::Args),
     New(new::Args),
     Fmt(fmt::Args),
@@ -101,6 +103,7 @@ impl Command {
             Command::Playout(args) => args.run(),
             Command::Replay(args) => args.run(),
             Command::Perft(args) => args.run(),
+            Command::Ir(args) => args.run(),
             Command::Games(args) => args.run(),
             Command::New(args) => args.run(),
             Command::Fmt(args) => args.run(),

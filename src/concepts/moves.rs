@@ -160,7 +160,7 @@ impl Witness<'_> {
             Kind::SwapPieces => shown!(SwapPiecesDecision),
             Kind::SwapPlayers => shown!(SwapPlayersDecision),
             Kind::Pass => shown!(PassDecision),
-            Kind::ForcedPass => shown!(PassDecision NoMovesMover),
+            Kind::ForcedPass | Kind::BlockedPass => shown!(PassDecision NoMovesMover),
             Kind::Bet => shown!(BetDecision),
             Kind::Propose => shown!(ProposeDecision),
             Kind::Vote => shown!(VoteDecision),

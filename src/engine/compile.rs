@@ -5,6 +5,7 @@ use std::sync::Arc;
 use crate::check::{Arg, Description, describe, find_subgame};
 use crate::expand::Settings;
 use crate::ir::{Features, Int, Reads, Rules, Setting, Teams};
+use crate::lower::Lowering;
 use crate::ludemes::{GameDraft, Lowerer, Pass, Root, Subgame};
 use crate::source::{Code, Diagnostic, Diagnostics, Source, Sources};
 use crate::state::Memory;
@@ -61,6 +62,15 @@ fn program(cx: Lowerer, description: &Description) -> Program {
         clock: setting.has(Features::COUNTS_PLIES),
     };
     Program { setting, rules, memory, sources: Arc::clone(&description.sources) }
+}
+
+/// The rules as a program of the IR.
+pub(super) fn lower_to_ir(description: &Description) -> Result<Lowering, Diagnostics> {
+    let (mut cx, _) = lower(description, Pass::Plain)?;
+    crate::lower::program(&mut cx, &description.root).map_err(|_| {
+        cx.diagnostics.retain(Diagnostic::is_error);
+        Diagnostics::new(Arc::clone(&description.sources), cx.diagnostics)
+    })
 }
 
 /// Lowers a game once to find its features, and again to build it.

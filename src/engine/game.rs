@@ -3,11 +3,12 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::compile::{Compiled, Program, compile};
+use super::compile::{Compiled, Program, compile, lower_to_ir};
 use super::{PlayError, Position};
 use crate::check::{Description, describe};
 use crate::expand::Settings;
 use crate::ir::{Chance, Features, Rules, Setting};
+use crate::lower::Lowering;
 use crate::ludemes::{Pass, Root};
 use crate::source::{Diagnostics, Source};
 
@@ -77,6 +78,11 @@ impl Game {
     /// Whether the game, or any game of the match, uses any of these.
     pub(crate) fn has(&self, features: Features) -> bool {
         self.setting().has(features) || self.0.stages.iter().any(|stage| stage.program.setting.has(features))
+    }
+
+    /// Its rules as a program of the IR. Those of a match are its end rules.
+    pub(crate) fn lowered(&self) -> Result<Lowering, Diagnostics> {
+        lower_to_ir(self.description())
     }
 
     pub(crate) fn description(&self) -> &Description {

@@ -18,11 +18,13 @@ mod reads;
 mod region;
 mod role;
 mod rules;
-mod setting;
 mod sifting;
 
 pub(crate) use code::{Among, Code, CodeOf, Run, Shared, code, code_of, sifter};
 pub(crate) use cond::{Comparison, Cond, CondForm, Fit, Pattern};
+pub(crate) use gdc_ir::schema::{
+    Card, Container, ContainerKind, Dice, Features, Home, MAX_PLAYERS, Piece, Setting, Teams, Tile, TilePath,
+};
 pub(crate) use headings::{Headings, Viewpoint};
 pub(crate) use int::{Array, ArrayForm, Field, Int, Ints, Range};
 pub use machine::Played;
@@ -39,8 +41,5 @@ pub(crate) use role::Role;
 pub(crate) use rules::{
     Attack, EndRule, Ending, Pace, Phase, PhaseChange, Probe, Procedure, Repetition, Rules, Shortcut, SpeedNote,
     Subjects, Verdict,
-};
-pub(crate) use setting::{
-    Card, Container, ContainerKind, Dice, Features, Home, MAX_PLAYERS, Piece, Setting, Teams, Tile, TilePath,
 };
 pub(crate) use sifting::bit_in;

@@ -115,6 +115,11 @@ bitflags::bitflags! {
 }
 
 impl Reads {
+    /// What asking about teams depends on.
+    pub(crate) fn of_teams(setting: &super::Setting) -> Self {
+        if setting.has(super::Features::TEAMS) && setting.fixed_teams.is_none() { Self::STATE } else { Self::empty() }
+    }
+
     /// The number in a variable.
     pub(crate) fn var(var: Var) -> Self {
         Self::from_bits_retain(1 << var as u32)

@@ -32,7 +32,7 @@ impl Role {
             Self::Neutral => Int::Const(0),
             Self::Numbered(number) | Self::Team(number) => Int::Const(number.into()),
             Self::TeamMover if setting.has(Features::TEAMS) => {
-                Int::new(Reads::MOVER | setting.team_reads(), |m| m.team_of(m.mover()))
+                Int::new(Reads::MOVER | Reads::of_teams(setting), |m| m.team_of(m.mover()))
             }
             Self::Each | Self::Shared | Self::All => Int::Const(setting.everybody()),
             Self::Mover => Int::Mover,
@@ -59,7 +59,7 @@ impl Role {
 
     /// What [`Self::players`] and [`Self::owners`] depend on.
     pub(crate) fn reads(self, setting: &Setting) -> Reads {
-        let teams = setting.team_reads();
+        let teams = Reads::of_teams(setting);
         match self {
             Self::Team(_) => teams,
             Self::TeamMover | Self::Enemy | Self::Friend | Self::Ally => Reads::MOVER | teams,

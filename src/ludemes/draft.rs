@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use super::Lowerer;
 use crate::board::{BoardSpec, Compass, SiteType, Sites};
-use crate::check::Lowered;
-use crate::ir::{Chance, Cond, Features, Home, Machine, Reads, Region, Rules, Setting, Var};
+use crate::check::{Checked, Lowered};
+use crate::ir::{Chance, Cond, ContainerKind, Features, Home, Machine, Reads, Region, Rules, Setting, Var};
 use crate::optimise::Sieve;
 use crate::source::Code;
 use crate::state::{Layer, List, Register, SiteSet};
@@ -47,6 +47,10 @@ pub(crate) struct GameDraft {
     pub(crate) maps: Vec<NamedMap>,
     pub(crate) variables: Vec<(String, Register)>,
     pub(crate) memories: Vec<String>,
+    /// The moves that each kind of piece from 1 is declared with.
+    pub(crate) written_piece_rules: Vec<Option<Checked>>,
+    /// The containers that start with pieces in them, each with its first site and those kinds.
+    pub(crate) stocks: Vec<(ContainerKind, i32, std::ops::Range<u16>)>,
 }
 
 pub(crate) type LowerParts = Rc<dyn Fn(&mut Lowerer) -> Lowered<Vec<Region>>>;
@@ -56,6 +60,7 @@ pub(crate) struct NamedRegion {
     pub(crate) name: String,
     /// A player's or team's number, or 0.
     pub(crate) owner: i32,
+    pub(crate) written: Checked,
     pub(super) parts: Parts,
     pub(super) before_play: Option<SiteSet>,
 }

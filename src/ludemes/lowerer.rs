@@ -8,6 +8,8 @@ use crate::source::{Code, Diagnostic, Reported, Span, list_of, nearest};
 #[derive(Default)]
 pub(crate) struct Lowerer {
     pub(crate) game: GameDraft,
+    /// Present while the rules are lowered to a program.
+    pub(crate) ir: Option<crate::lower::Scope>,
     pub(crate) diagnostics: Vec<Diagnostic>,
     span: Span,
     head: &'static str,

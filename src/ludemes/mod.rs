@@ -20,10 +20,12 @@ mod speed;
 mod topology;
 
 pub(crate) use board::Float;
+pub(crate) use conds::Recurrence;
 pub(crate) use draft::{GameDraft, Pass};
 pub(crate) use game::{Root, Subgame};
 pub(crate) use kinds::{SiteOrRegion, StackEnd};
 pub(crate) use lowerer::Lowerer;
+pub(crate) use regions::{PresetRegion, preset};
 pub(crate) use roles::{IntOrRole, PlayerNumber, PlayerOrRole};
 
 crate::check::topics! {

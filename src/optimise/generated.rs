@@ -324,8 +324,14 @@ fn write(name: &str, depth: u32, random: &mut Xoshiro256PlusPlus) -> String {
 }
 
 /// A game of one of the kinds that the grammar names.
-pub(super) fn generated(kind: &str, seed: u64) -> Source {
+pub(crate) fn generated(kind: &str, seed: u64) -> Source {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
     let text = write(kind, random.random_range(0..2), &mut random);
     Source::new(text.split_whitespace().collect::<Vec<_>>().join(" "), text)
 }
+
+/// Every kind of game that can be generated.
+pub(crate) const KINDS: [&str; 18] = [
+    "game", "placing", "phased", "sowing", "racing", "stacking", "army", "sighting", "tiling", "walling", "host",
+    "crowd", "aiding", "figuring", "fencing", "circling", "pointing", "gating",
+];

@@ -42,6 +42,6 @@ pub(crate) use sweep::{Sweep, Travel};
 pub(crate) use vicinity::Vicinity;
 
 #[cfg(test)]
-mod generated;
+pub(crate) mod generated;
 #[cfg(test)]
 mod tests;

@@ -37,10 +37,10 @@ pub struct Message {
     pub column: usize,
     /// Advice on putting it right.
     pub hints: Vec<String>,
-    /// The bytes of [`Source::text`] that are blamed.
+    /// The bytes of [`Source::text`](super::Source::text) that are blamed.
     #[serde(skip)]
     pub bytes: Range<usize>,
-    /// Bytes of [`Source::text`], and what to put in their place.
+    /// Bytes of [`Source::text`](super::Source::text), and what to put in their place.
     #[serde(skip)]
     pub fix: Option<(Range<usize>, String)>,
 }

@@ -4,51 +4,12 @@
 //! is played. What enclosing ludemes add to it (consequences, a roll before it, a die used after it, a condition on its
 //! result) is a chain of [`Link`]s, which all the moves made under those ludemes share.
 
+use super::{Kind, RuleId};
 use crate::board::SiteType;
-
-/// An index into `Rules::consequences` or `Rules::guards`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct RuleId(pub(crate) u32);
 
 /// An index into `Rules::recipes`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct RecipeId(pub(crate) u16);
-
-/// What a move looks like to a player.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Kind {
-    Add,
-    Step,
-    Slide,
-    Hop,
-    Leap,
-    FromTo,
-    Shoot,
-    Remove,
-    Promote,
-    Select,
-    Rotate,
-    SwapPieces,
-    SwapPlayers,
-    Pass,
-    /// The pass of a player who has no move.
-    ForcedPass,
-    Bet,
-    Propose,
-    Vote,
-    ChooseNext,
-    ChooseTrumps,
-    Roll,
-    /// A change that no player would call a move, such as setting a variable.
-    Effect,
-}
-
-impl Kind {
-    #[inline]
-    pub(crate) fn is_pass(self) -> bool {
-        matches!(self, Self::Pass | Self::ForcedPass)
-    }
-}
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Body {

@@ -1,27 +1,8 @@
 //! Which facts about a site are hidden from which players.
 
-use super::Machine;
+use super::{Aspect, Machine};
 use crate::ir::Features;
 use crate::state::{List, Place, Players, Register};
-
-/// Something about a site that can be hidden.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Aspect {
-    /// That there is anything there at all.
-    Presence,
-    What,
-    Who,
-    State,
-    Count,
-    Rotation,
-    Value,
-}
-
-impl Aspect {
-    pub(crate) const COUNT: usize = 7;
-    pub(crate) const ALL: [Self; Self::COUNT] =
-        [Self::Presence, Self::What, Self::Who, Self::State, Self::Count, Self::Rotation, Self::Value];
-}
 
 /// Few games hide anything above the ground, so those facts are a list of keys.
 fn key(at: Place, level: i32, player: i32, aspect: Aspect) -> i32 {

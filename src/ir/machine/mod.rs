@@ -3,11 +3,9 @@
 //! Expressions read it, and rules that give moves add to its list. Lists are built on stacks that the machine owns, so
 //! nothing is allocated in a ply.
 
-mod action;
 mod apply;
 mod batches;
 mod budget;
-mod chance;
 mod dice;
 mod dominoes;
 mod draw;
@@ -25,18 +23,16 @@ mod recipe;
 mod sowing;
 mod tracks;
 
-pub(crate) use action::{Action, Marks, Technique};
 pub(crate) use batches::{Batch, Batches, Origin};
 pub(crate) use budget::Budget;
-pub(crate) use chance::{Chance, Generator, Script, Tape};
 pub(crate) use draw::Pick;
-pub(crate) use handle::{Kind, Link, Move, RecipeId, RuleId};
-pub(crate) use hidden::Aspect;
+pub(crate) use gdc_ir::{Aspect, FunctionId as RuleId, Kind, Outcome, Technique};
+pub(crate) use gdc_runtime::{Action, Chance, Generator, Marks, Script, Tape};
+pub(crate) use handle::{Link, Move, RecipeId};
 pub(crate) use listing::Stacks;
 pub(crate) use perform::BOOKKEEPING;
 pub use played::Move as Played;
 pub(crate) use ply::{MOVE_LIMIT, TURN_LIMIT};
-pub(crate) use ranking::Outcome;
 pub(crate) use recipe::{Gist, Recipe, Sink};
 
 use std::sync::Arc;

@@ -5,19 +5,6 @@ use crate::board::SiteType;
 use crate::ir::Features;
 use crate::state::{List, Place, Register, Slot, Tally};
 
-impl Slot {
-    #[inline]
-    fn marked(self, marks: Marks) -> Self {
-        let pick = |new: i32, old: i32| if new == -1 { old } else { new };
-        Self {
-            state: pick(marks.state.into(), self.state),
-            rotation: pick(marks.rotation.into(), self.rotation.into()) as u8,
-            value: pick(marks.value, self.value),
-            ..self
-        }
-    }
-}
-
 /// Features under which adding or moving a piece does more than change two slots.
 pub(crate) const BOOKKEEPING: Features = Features::LARGE_PIECES.union(Features::HIDDEN).union(Features::TRACK_PROGRESS);
 

@@ -2,17 +2,8 @@
 //!
 //! Ranks are kept doubled, so that two players who share first place both have 3.
 
-use super::Machine;
+use super::{Machine, Outcome};
 use crate::state::{EndCause, Players, Tally, VoidResult};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Outcome {
-    Win,
-    Loss,
-    Draw,
-    /// The game stops, and those still in it get no rank.
-    Unranked,
-}
 
 impl Machine<'_> {
     fn rank(&self, player: i32) -> i32 {

@@ -9,6 +9,6 @@ mod tiles;
 
 pub(super) use sites::throughout;
 
-pub(super) use history::Recurrence;
+pub(crate) use history::Recurrence;
 
 crate::check::topics!(logic, players, sites, history, tiles, puzzles);

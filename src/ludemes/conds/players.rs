@@ -32,7 +32,7 @@ ludemes!(
     fn is_friend(cx: &mut Lowerer, player: IntOrRole) -> Cond {
         let player = player.number(cx);
         if cx.has(Features::TEAMS) {
-            let reads = Reads::MOVER | cx.setting().team_reads();
+            let reads = Reads::MOVER | Reads::of_teams(cx.setting());
             return Ok(cx.cond(reads, move |m| m.side_of(m.mover()).contains(player.eval(m))));
         }
         let is_mover = Cond::compare(Comparison::Equal, player, Int::Mover);
@@ -60,7 +60,7 @@ ludemes!(
                 _ => Cond::about(player, Reads::MOVER, move |m, player| is_hostile(m, player)),
             });
         }
-        let teams = cx.setting().team_reads();
+        let teams = Reads::of_teams(cx.setting());
         Ok(Cond::about(player, Reads::MOVER | teams, |m, player| player != 0 && !m.side_of(m.mover()).contains(player)))
     }
 

@@ -171,6 +171,9 @@ fn merge_dice(holders: Vec<Holder>) -> Vec<Holder> {
 /// Notes what a container needs, and has the game start with its pieces in it.
 fn fill(cx: &mut Lowerer, kind: ContainerKind, sites: std::ops::Range<i32>, pieces: std::ops::Range<u16>) {
     cx.require(Features::CELLS | Features::COUNT);
+    if matches!(kind, ContainerKind::Dice | ContainerKind::Deck) {
+        cx.game.stocks.push((kind, sites.start, pieces.clone()));
+    }
     if kind == ContainerKind::Dice {
         cx.require(Features::DICE | Features::CHANCE | Features::PASSING_ALLOWED);
         let setting = &mut cx.game.setting;

@@ -112,6 +112,7 @@ impl Equipped {
         }
         cx.game.piece_reads |= rules.iter().flatten().map(Moves::reads).collect();
         cx.game.rules.piece_moves = rules;
+        cx.game.written_piece_rules = self.moves.into_iter().map(|moves| Some(moves?.checked)).collect();
         outcome
     }
 }

@@ -60,6 +60,7 @@ ludemes!(
         /// Only deduction puzzles use this.
         _hint: Option<String>,
     ) -> Item {
+        let written = members.checked.clone();
         let lower = move |cx: &mut Lowerer| match members.lower(cx)? {
             Members::Sites(sites) => Ok(vec![Region::fixed(SiteSet::from_iter(sites))]),
             Members::Regions(regions) => Ok(regions.0),
@@ -77,6 +78,7 @@ ludemes!(
         Ok(Item::Regions(NamedRegion {
             name,
             owner: owner.map_or(0, Role::fixed_number),
+            written,
             parts: Parts::Waiting(Rc::new(lower)),
             before_play: None,
         }))

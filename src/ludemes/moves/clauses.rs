@@ -246,7 +246,7 @@ impl Pieces {
 /// Whether the site that a variable names holds a piece of the mover's side, or else of another player.
 pub(super) fn holds_piece(cx: &Lowerer, layer: Layer, var: Var, friendly: bool) -> Cond {
     let at = if layer.is_default() { Reads::piece_at(var) } else { Reads::var(var) | Reads::SITES };
-    let teams = cx.setting().team_reads();
+    let teams = Reads::of_teams(cx.setting());
     Cond::new(at | Reads::MOVER | teams, move |m| {
         let (who, side) = (m.top(layer, m.vars[var]).who.into(), m.side_of(m.mover()));
         if friendly {

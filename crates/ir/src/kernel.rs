@@ -1,0 +1,97 @@
+//! Algorithms that are plain functions of the runtime, and not written as nodes.
+
+use gdc_board::SiteType;
+
+use crate::Type::{Actions, Bool, Effect, Int, List, Move};
+use crate::schema::Scope;
+use crate::signature::Signature;
+use crate::{EndCause, Outcome, Parts, VoidResult};
+
+/// Each comment starts with the kernel's arguments, which are evaluated in order before it runs.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Kernel {
+    // The course of play.
+    /// `move`: makes it the last move, and counts a ply.
+    NoteMove,
+    /// `actions`: performs each as a placement of the start rules, which counts as the last move.
+    SetUp,
+    /// `player`: the first player after that one who is still playing, going round the table.
+    PlayerAfter,
+    /// `site kind`: has the top piece be of this kind, and changes nothing else.
+    Substitute(SiteType),
+
+    // Ranking.
+    /// `who losses`: gives a player or everybody a result. `losses` counts those that the same move has caused.
+    Decide(Outcome),
+    /// `team`
+    DecideForTeam(Outcome),
+    /// `figures`, by player: ends the game with the highest first. They are reals, or else whole numbers.
+    RankBy {
+        are_real: bool,
+    },
+    /// `winners`: ends the game with these first and the others last.
+    Crown,
+    /// Draws a game that no rule has ended.
+    CallOff(EndCause),
+    /// Notes that an end rule did not give the result that it names.
+    Void(VoidResult),
+
+    // Repetition.
+    /// Adds the position to a history. A situation is a position together with whose turn it is, and the like.
+    NotePosition {
+        scope: Scope,
+        situational: bool,
+    },
+    ClearHistory(Scope),
+    IsRepeated {
+        scope: Scope,
+        situational: bool,
+    },
+    /// `low high`: whether these are the halves of the position's hash.
+    HasHash,
+    /// `period`: whether the last positions are the same run of so many, three times over.
+    IsCycling,
+
+    // Graphs. Each takes `nodes ends` first: how many nodes there are, and a list of the two ends of each edge.
+    IsForest,
+    IsSpanningTree,
+    /// Whether it is a spanning tree that, without its leaves, is a path.
+    IsCaterpillar,
+    /// `node`: whether it is a forest, and no branch at the node has over half of its tree.
+    IsTreeCentre,
+    /// `edge is_closed least most`: whether the edge at this index is on a path or a cycle of such a length, in a graph
+    /// of sites of this type.
+    HasPath(SiteType),
+
+    // Matches.
+    /// `player`; -1 outside a match.
+    MatchScore,
+    GamesPlayed,
+}
+
+impl Kernel {
+    pub(crate) fn signature(&self) -> Signature {
+        let (turn, results) = (Parts::TURN, Parts::TURN | Parts::NUMBERS);
+        match self {
+            Self::NoteMove => Signature::of(&[Move], Effect).writing(turn),
+            Self::SetUp => Signature::of(&[Actions], Effect).writing(Parts::POSITION),
+            Self::PlayerAfter => Signature::of(&[Int], Int).reading(turn),
+            Self::Decide(_) => Signature::of(&[Int, Int], Effect).writing(results),
+            Self::DecideForTeam(_) => Signature::of(&[Int], Effect).writing(results),
+            Self::RankBy { .. } | Self::Crown => Signature::of(&[List], Effect).writing(results),
+            Self::CallOff(_) => Signature::of(&[], Effect).writing(results),
+            Self::Void(_) => Signature::of(&[], Effect).writing(turn),
+            Self::NotePosition { .. } => Signature::of(&[], Effect).reading(Parts::POSITION).writing(Parts::HISTORY),
+            Self::ClearHistory(_) => Signature::of(&[], Effect).writing(Parts::HISTORY),
+            Self::IsRepeated { .. } => Signature::of(&[], Bool).reading(Parts::POSITION),
+            Self::HasHash => Signature::of(&[Int, Int], Bool).reading(Parts::POSITION),
+            Self::IsCycling => Signature::of(&[Int], Bool).reading(Parts::HISTORY),
+            Self::IsForest | Self::IsSpanningTree | Self::IsCaterpillar => Signature::of(&[Int, List], Bool),
+            Self::IsTreeCentre => Signature::of(&[Int, List, Int], Bool),
+            Self::HasPath(_) => Signature::of(&[Int, List, Int, Bool, Int, Int], Bool),
+            Self::Substitute(_) => Signature::of(&[Int, Int], Effect).writing(Parts::SITES),
+            Self::MatchScore => Signature::of(&[Int], Int).reading(Parts::NUMBERS),
+            Self::GamesPlayed => Signature::of(&[], Int).reading(Parts::NUMBERS),
+        }
+    }
+}

@@ -1,0 +1,17 @@
+//! What a position of a game holds, and all that is fixed before any rule runs.
+
+mod bit_ops;
+mod layout;
+mod players;
+mod setting;
+mod site_set;
+mod storage;
+
+pub use bit_ops::{Gatherer, accelerated, bit_count, bits, count_bits, nth_bit, nth_bit_of};
+pub use layout::{Layer, Layout, MAX_PLACES, Place, below};
+pub use players::Players;
+pub use setting::{
+    Card, Container, ContainerKind, Dice, Features, Home, MAX_PLAYERS, Piece, Setting, Teams, Tile, TilePath,
+};
+pub use site_set::{Members, SiteSet};
+pub use storage::{Dimensions, List, Register, Scope, TALLIES, Tally};

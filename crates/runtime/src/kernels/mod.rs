@@ -1,0 +1,102 @@
+//! The algorithms that a program calls as [`Kernel`]s, each written plainly.
+
+mod graphs;
+mod ranking;
+
+use gdc_ir::schema::{Scope, Setting};
+use gdc_ir::{Kernel, Outcome as Verdict};
+
+use crate::evaluator::Outcome;
+use crate::perform::perform;
+use crate::state::{LastMove, Slot, State};
+use crate::{Action, MatchStanding, Move, Value};
+
+/// What a kernel works on.
+pub(crate) struct Context<'a> {
+    pub(crate) schema: &'a Setting,
+    pub(crate) state: &'a mut State,
+    pub(crate) standing: Option<&'a MatchStanding>,
+    /// A kernel whose work is not bounded by the size of the board adds to this.
+    pub(crate) steps: usize,
+}
+
+pub(crate) fn run(cx: &mut Context, kernel: &Kernel, args: &[Value]) -> Outcome {
+    let int = |index: usize| args[index].int();
+    Ok(match *kernel {
+        Kernel::PlayerAfter => Value::Int(cx.state.turn.active.after(int(0))),
+        Kernel::IsRepeated { scope, situational } => {
+            Value::Bool(cx.state.history(scope).contains(cx.hash(situational)))
+        }
+        Kernel::HasHash => Value::Bool(cx.hash(false) == u64::from(int(1) as u32) << 32 | u64::from(int(0) as u32)),
+        Kernel::IsCycling => {
+            let (history, period) = (cx.state.history(Scope::Game).hashes(), int(0).max(0) as usize);
+            let recent = history.len().checked_sub(3 * period).map(|start| &history[start..]);
+            Value::Bool(recent.is_some_and(|recent| recent[..2 * period] == recent[period..]))
+        }
+        Kernel::IsForest
+        | Kernel::IsSpanningTree
+        | Kernel::IsCaterpillar
+        | Kernel::IsTreeCentre
+        | Kernel::HasPath(_) => Value::Bool(graphs::holds(kernel, args)),
+        Kernel::MatchScore => {
+            Value::Int(cx.standing.and_then(|standing| standing.scores.get(int(0) as usize).copied()).unwrap_or(-1))
+        }
+        Kernel::GamesPlayed => Value::Int(cx.standing.map_or(0, |standing| standing.games_played)),
+        _ => {
+            act(cx, kernel, args);
+            Value::None
+        }
+    })
+}
+
+/// The kernels that are effects.
+fn act(cx: &mut Context, kernel: &Kernel, args: &[Value]) {
+    match *kernel {
+        Kernel::NoteMove => cx.note(args[0].as_move()),
+        Kernel::SetUp => args[0].actions().iter().for_each(|&action| cx.set_up(action)),
+        Kernel::Substitute(on) => {
+            let (at, what) = (cx.schema.layout.layer(on).place(args[0].int()), args[1].int());
+            if let Some(piece) = cx.schema.piece(what) {
+                let top = cx.state.top(at);
+                cx.state
+                    .set_top(at, Slot { what: what as u16, who: piece.owner as u8, count: top.count.max(1), ..top });
+            }
+        }
+        Kernel::Decide(verdict) => cx.decide(args[0].int(), verdict, args[1].int()),
+        Kernel::DecideForTeam(verdict) => cx.decide_for_team(args[0].int(), verdict),
+        Kernel::RankBy { are_real } => {
+            let figure =
+                |&number: &i32| if are_real { f32::from_bits(number as u32).into() } else { f64::from(number) };
+            cx.rank_by(&args[0].numbers().iter().map(figure).collect::<Vec<_>>());
+        }
+        Kernel::Crown => cx.crown(args[0].numbers().iter().copied().collect()),
+        Kernel::CallOff(cause) => {
+            cx.state.turn.end_cause = cause;
+            cx.decide(cx.schema.everybody(), Verdict::Draw, 0);
+        }
+        Kernel::Void(why) => cx.state.turn.void_result = Some(why),
+        Kernel::NotePosition { scope, situational } => cx.state.extend_history(scope, cx.hash(situational)),
+        Kernel::ClearHistory(scope) => cx.state.clear_history(scope),
+        ref kernel => unreachable!("{kernel:?} is not an effect"),
+    }
+}
+
+impl Context<'_> {
+    fn hash(&self, situational: bool) -> u64 {
+        if situational { self.state.situation_hash() } else { self.state.turn.hash }
+    }
+
+    fn note(&mut self, made: &Move) {
+        let ([from, to], [level_from, level_to]) = (made.sites, made.levels.map(|level| level as i16));
+        let last = LastMove { from, to, level_from, level_to, on: made.label.on, is_pass: made.label.kind.is_pass() };
+        self.state.turn.record(made.mover as u8, last);
+        self.state.turn.plies += 1;
+    }
+
+    fn set_up(&mut self, action: Action) {
+        perform(self.schema, self.state, action);
+        let [from, to] = action.ends().map_or([-1; 2], |ends| ends.map(|(at, _)| self.schema.layout.site_at(at).1));
+        let on = [self.schema.board.default_type; 2];
+        self.state.turn.record(0, LastMove { from, to, level_from: 0, level_to: 0, on, is_pass: false });
+    }
+}

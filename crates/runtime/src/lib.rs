@@ -1,0 +1,19 @@
+//! Positions, the actions that change them, and the evaluator that runs a program on one.
+//!
+//! Invariant: depends on `gdc_ir` and `gdc_board`, never on a description language. Nothing here is written for speed
+//! but the [`state`], which every back end shares.
+
+mod action;
+mod chance;
+mod evaluator;
+mod kernels;
+mod listed;
+mod perform;
+pub mod state;
+mod value;
+
+pub use action::{Action, Marks};
+pub use chance::{Chance, Generator, Script, Tape};
+pub use evaluator::{Evaluator, Fault, MatchStanding, Tracer};
+pub use listed::Move;
+pub use value::Value;

@@ -1,0 +1,13 @@
+//! The shapes that pieces make on the board: lines, groups, connections, loops, distances and graphs.
+
+mod connections;
+mod distances;
+mod graphs;
+mod groups;
+mod lines;
+mod links;
+mod loops;
+mod patterns;
+mod tiles;
+
+crate::check::topics! { lines, patterns, groups, connections, loops, tiles, distances, graphs }
