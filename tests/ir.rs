@@ -20,6 +20,15 @@ fn an_option_changes_the_program() {
 }
 
 #[test]
+fn passes_run_up_to_the_one_that_is_named_unless_they_are_skipped() {
+    let has_calls = |flags: &[&str]| Folder::new().run(&[&["ir", "tic-tac-toe"], flags].concat()).ok().contains('@');
+    assert!(has_calls(&[]));
+    assert!(!has_calls(&["--after", "fold"]));
+    assert!(has_calls(&["--after", "fold", "--skip", "inline"]));
+    assert_eq!(Folder::new().run(&["ir", "tic-tac-toe", "--after", "folding"]).status, 2);
+}
+
+#[test]
 fn a_game_with_errors_has_no_program() {
     let ran = Folder::new().run_with_input(&["ir", "-"], r#"(game "Bare" (players 2))"#);
     assert_eq!((ran.status, ran.out.as_str()), (1, ""));

@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use clap::builder::PossibleValuesParser;
+use gdc_codegen::{PASSES, optimised};
 use gdc_ir::Origin;
 
 use super::Outcome;
@@ -15,8 +17,20 @@ pub(super) struct Args {
     /// A .lud file, a bundled game, or - for standard input
     game: PathBuf,
 
+    /// Print it as it is after this pass and those before it
+    #[arg(long, value_name = "PASS", value_parser = pass_names())]
+    after: Option<String>,
+
+    /// Leave out a pass; may be repeated
+    #[arg(long, value_name = "PASS", value_parser = pass_names(), requires = "after")]
+    skip: Vec<String>,
+
     #[command(flatten)]
     flags: GameFlags,
+}
+
+fn pass_names() -> PossibleValuesParser {
+    PossibleValuesParser::new(PASSES.iter().map(|pass| pass.name))
 }
 
 impl Args {
@@ -24,7 +38,9 @@ impl Args {
         let game = self.flags.compile(&self.game)?;
         let (lowering, sources) = (game.lowered()?, &game.description().sources);
         let place = |origin: Origin| line_of(sources, lowering.spans[origin.0 as usize]).unwrap_or_default();
-        Out::new().line(lowering.program.print(&place).trim_end())
+        let count = PASSES.iter().position(|pass| Some(pass.name) == self.after.as_deref()).map_or(0, |last| last + 1);
+        let passes = PASSES[..count].iter().filter(|pass| self.skip.iter().all(|name| name != pass.name));
+        Out::new().line(optimised(lowering.program, passes).print(&place).trim_end())
     }
 }
 

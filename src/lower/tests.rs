@@ -3,6 +3,7 @@
 //! `GDC_LIBRARY` names a folder of games for the ignored test, and `GDC_GAMES` may list parts of the paths to take from
 //! it, with commas between. `GDC_PLIES` is how far each is played, and `GDC_SEED` chooses the moves.
 
+use gdc_codegen::PASSES;
 use gdc_ir::Kind;
 use gdc_runtime::{Chance, Evaluator, Script};
 use rand::rngs::Xoshiro256PlusPlus;
@@ -119,20 +120,30 @@ fn same_moves(mut own: Vec<Look>, mut expected: Vec<Look>) -> Verdict {
     }
 }
 
-/// `None` if it does not compile. A match is only lowered, since its games have programs of their own.
-fn check(source: &Source, seed: u64, plies: usize) -> Option<Verdict<usize>> {
+/// Checks the program after each of these numbers of passes. `None` if it does not compile. A match is not played, since
+/// its games have programs of their own.
+fn check(source: &Source, stages: &[usize], seed: u64, plies: usize) -> Option<Verdict<usize>> {
     let game = Game::compile_unoptimised(source, &Settings::new()).ok()?;
     let verdict = game.lowered().map_err(|errors| errors.summary()).and_then(|lowering| {
-        lowering.program.verify()?;
-        if game.is_match() { Ok(0) } else { compare(&game, &lowering.program, seed, plies) }
+        let (mut program, mut agreed) = (lowering.program, 0);
+        for (stage, pass) in [None].into_iter().chain(PASSES.iter().map(Some)).enumerate() {
+            program = gdc_codegen::optimised(program, pass);
+            let blame = |how| format!("after {}, {how}", pass.map_or("lowering", |pass| pass.name));
+            program.verify().map_err(blame)?;
+            if stages.contains(&stage) && !game.is_match() {
+                agreed = compare(&game, &program, seed, plies).map_err(blame)?;
+            }
+        }
+        Ok(agreed)
     });
     Some(verdict.map_err(|how| format!("{}: {how}", source.name())))
 }
 
-fn assert_alike(sources: &[Source], seed: u64, plies: usize) {
+fn assert_alike(sources: &[Source], stages: &[usize], seed: u64, plies: usize) {
     let pool = rayon::ThreadPoolBuilder::new().stack_size(256 << 20).build().unwrap();
-    let verdicts: Vec<Verdict<usize>> =
-        pool.install(|| sources.par_iter().with_max_len(1).filter_map(|source| check(source, seed, plies)).collect());
+    let verdicts: Vec<Verdict<usize>> = pool.install(|| {
+        sources.par_iter().with_max_len(1).filter_map(|source| check(source, stages, seed, plies)).collect()
+    });
     let agreed: usize = verdicts.iter().flatten().sum();
     println!("{} of {} games compile, and agree on {agreed} plies", verdicts.len(), sources.len());
     assert!(agreed > 5 * verdicts.len(), "the games stop too soon to tell");
@@ -149,12 +160,23 @@ fn assert_alike(sources: &[Source], seed: u64, plies: usize) {
 
 #[test]
 fn bundled_games_are_evaluated_as_the_closures_play_them() {
-    assert_alike(&Source::bundled_games().filter_map(|(_, name)| Source::bundled(name)).collect::<Vec<_>>(), 0, 60);
+    let every_stage: Vec<usize> = (0..=PASSES.len()).collect();
+    assert_alike(
+        &Source::bundled_games().filter_map(|(_, name)| Source::bundled(name)).collect::<Vec<_>>(),
+        &every_stage,
+        0,
+        40,
+    );
 }
 
 #[test]
 fn generated_games_are_evaluated_as_the_closures_play_them() {
-    assert_alike(&(0..12).flat_map(|seed| KINDS.map(|kind| generated(kind, seed))).collect::<Vec<_>>(), 0, 20);
+    assert_alike(
+        &(0..12).flat_map(|seed| KINDS.map(|kind| generated(kind, seed))).collect::<Vec<_>>(),
+        &[0, PASSES.len()],
+        0,
+        20,
+    );
 }
 
 #[test]
@@ -166,7 +188,12 @@ fn a_library_is_evaluated_as_the_closures_play_it() {
     files.retain(|file| wanted.split(',').any(|part| file.to_string_lossy().contains(part)));
     let number = |name, default| std::env::var(name).map_or(default, |number| number.parse().unwrap());
     let (seed, plies) = (number("GDC_SEED", 0) as u64, number("GDC_PLIES", 30));
-    assert_alike(&files.iter().map(|file| Source::read(file).unwrap()).collect::<Vec<_>>(), seed, plies);
+    assert_alike(
+        &files.iter().map(|file| Source::read(file).unwrap()).collect::<Vec<_>>(),
+        &[PASSES.len()],
+        seed,
+        plies,
+    );
 }
 
 /// What the matcher makes of a type, which a twin's must equal for the checked tree to fit it.

@@ -91,13 +91,24 @@ impl Sliding {
         } else {
             BETWEEN.with(&previous, self.stops.clone())
         } & &is_far;
-        ray.take_while_as(TO, !&stops & BETWEEN.with(TO, self.is_open.clone())).bind(|passed| {
-            // Ludii oddity: a stack, or a piece from a named level, has no effect where it could have gone on.
-            let effect = self.effect.clone().only_if(level.is(-1) & !self.stack);
-            let glides = passed.each_as(TO, BETWEEN.with(TO, self.slide(cx, &crossed, level, effect)).only_if(&is_far));
-            let last = BETWEEN.with(&previous, self.slide(cx, &crossed, level, self.effect.clone())).only_if(&stops);
-            seq([glides, if last.is_nothing() { last } else { ray.slice(passed.len(), 1).each_as(TO, last) }])
-        })
+        let slides = |stops: Bool, has_stopped: Bool| {
+            ray.take_while_as(TO, !stops & BETWEEN.with(TO, self.is_open.clone())).bind(|passed| {
+                // Ludii oddity: a stack, or a piece from a named level, has no effect where it could have gone on.
+                let effect = self.effect.clone().only_if(level.is(-1) & !self.stack);
+                let glides =
+                    passed.each_as(TO, BETWEEN.with(TO, self.slide(cx, &crossed, level, effect)).only_if(&is_far));
+                let last =
+                    BETWEEN.with(&previous, self.slide(cx, &crossed, level, self.effect.clone())).only_if(has_stopped);
+                seq([glides, if last.is_nothing() { last } else { ray.slice(passed.len(), 1).each_as(TO, last) }])
+            })
+        };
+        // A test that leaks a variable or draws on chance may not give the same answer twice.
+        if stops.term().has(&|op| matches!(op, Op::SetLocal(_) | Op::Draw | Op::DrawWeighted | Op::Roll | Op::Call(_)))
+        {
+            return Bool::from(false)
+                .variable(|stopped| slides(stopped.set(stops).before(stopped.get()), stopped.get()));
+        }
+        slides(stops.clone(), stops)
     }
 
     fn slide(&self, cx: &Lowerer, crossed: &List, level: &Int, effect: Effect) -> Moves {

@@ -118,7 +118,12 @@ impl<'p, T: Tracer> Evaluator<'p, T> {
 
     /// The value of any node in the present position.
     pub fn evaluate(&mut self, id: NodeId) -> Result<Value, Fault> {
-        self.fuel = FUEL;
+        self.evaluate_within(id, FUEL)
+    }
+
+    /// The same, with a fault after so many steps.
+    pub fn evaluate_within(&mut self, id: NodeId, steps: u64) -> Result<Value, Fault> {
+        self.fuel = steps;
         self.eval(id).map_err(|fault| *fault)
     }
 
