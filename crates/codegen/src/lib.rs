@@ -1,31 +1,18 @@
-//! Making a [`Program`] cheaper to run.
+//! Making a [`Program`](gdc_ir::Program) run fast.
 //!
-//! A [`Pass`] is a function from program to program. Any of them can be left out, or run in another order.
+//! 1. Each of the [`PASSES`] rewrites the program, and can be left out.
+//! 2. A [`Backend`] runs the result: as closures, or under the evaluator.
+//! 3. [`Rules`] do both when first used, and a [`Machine`] plays one game by them.
 //!
-//! Invariant: under the evaluator, a pass changes no move, position, draw of chance or fault, but for the limits on work.
+//! Invariant: a pass changes no move, order of moves, position, draw of chance or fault, but for the limits on work. Only
+//! which move a seed draws may differ, and a fault in a move that is not drawn may go unseen.
 
+mod closures;
+mod graph;
+mod machine;
 mod passes;
-mod rewrite;
-mod scoped;
+mod rules;
 
-use gdc_ir::Program;
-
-pub struct Pass {
-    pub name: &'static str,
-    pub run: fn(&Program) -> Program,
-}
-
-/// In the order in which they run.
-pub const PASSES: &[Pass] = &[
-    Pass { name: "inline", run: passes::inline },
-    Pass { name: "propagate", run: passes::propagate },
-    Pass { name: "fold", run: passes::fold },
-    Pass { name: "bounds", run: passes::bounds },
-    Pass { name: "simplify", run: passes::simplify },
-    Pass { name: "prune", run: passes::prune },
-];
-
-/// Runs some passes in turn.
-pub fn optimised<'a>(program: Program, passes: impl IntoIterator<Item = &'a Pass>) -> Program {
-    passes.into_iter().fold(program, |program, pass| (pass.run)(&program))
-}
+pub use machine::{Ending, Listing, Machine, Move};
+pub use passes::{PASSES, Pass, Remark, optimised};
+pub use rules::{Backend, Options, Rules};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::schema::Setting;
 use crate::terms::{Effect, Expr, Moves, Term, Typed, nothing};
-use crate::{Function, FunctionId, Local, Node, NodeId, Op, Origin, Program};
+use crate::{Function, FunctionId, Local, Node, NodeId, Op, Origin, Program, node};
 
 /// The functions of a program that is being written.
 #[derive(Default)]
@@ -64,8 +64,9 @@ impl Builder {
 
     fn lay_out(&self, schema: Arc<Setting>, entries: &Entries, extra: Option<&Term>) -> (Program, Option<NodeId>) {
         let mut arena = Arena::default();
-        let [start, moves, play] =
-            [entries.start.term(), entries.moves.term(), entries.play.term()].map(|term| arena.add(term, None));
+        let draw: Moves = node!(Op::Pick(Program::MOVE), &entries.moves, true);
+        let [start, moves, draw, play] = [entries.start.term(), entries.moves.term(), draw.term(), entries.play.term()]
+            .map(|term| arena.add(term, None));
         let (extra, mut functions) = (extra.map(|term| arena.add(term, None)), Vec::new());
         while let Some(draft) = arena.called.get(functions.len()).map(|id| &self.functions[id.0 as usize]) {
             functions.push(Function {
@@ -75,7 +76,7 @@ impl Builder {
             });
         }
         let locals = Local::AMBIENT + arena.locals.len() as u32;
-        (Program { schema, nodes: arena.nodes, origins: arena.origins, functions, locals, start, moves, play }, extra)
+        (Program { schema, nodes: arena.nodes, origins: arena.origins, functions, locals, start, moves, draw, play }, extra)
     }
 }
 

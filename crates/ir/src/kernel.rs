@@ -5,7 +5,7 @@ use gdc_board::SiteType;
 use crate::Type::{Actions, Bool, Effect, Int, List, Move};
 use crate::schema::Scope;
 use crate::signature::Signature;
-use crate::{EndCause, Outcome, Parts, VoidResult};
+use crate::{EndCause, Outcome, VoidResult};
 
 /// Each comment starts with the kernel's arguments, which are evaluated in order before it runs.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -13,12 +13,19 @@ pub enum Kernel {
     // The course of play.
     /// `move`: makes it the last move, and counts a ply.
     NoteMove,
+    /// `actions`: notes where the last of them that has sites went. If none has, it notes no site when it starts `afresh`.
+    NoteEnds {
+        afresh: bool,
+    },
     /// `actions`: performs each as a placement of the start rules, which counts as the last move.
     SetUp,
     /// `player`: the first player after that one who is still playing, going round the table.
     PlayerAfter,
     /// `site kind`: has the top piece be of this kind, and changes nothing else.
     Substitute(SiteType),
+    /// `track stop seeds skipped`: the stop that the last of so many seeds falls on, as in [`Verb::Sow`](crate::Verb::Sow);
+    /// -1 if the track ends first.
+    StopAfter,
 
     // Ranking.
     /// `who losses`: gives a player or everybody a result. `losses` counts those that the same move has caused.
@@ -71,27 +78,24 @@ pub enum Kernel {
 
 impl Kernel {
     pub(crate) fn signature(&self) -> Signature {
-        let (turn, results) = (Parts::TURN, Parts::TURN | Parts::NUMBERS);
         match self {
-            Self::NoteMove => Signature::of(&[Move], Effect).writing(turn),
-            Self::SetUp => Signature::of(&[Actions], Effect).writing(Parts::POSITION),
-            Self::PlayerAfter => Signature::of(&[Int], Int).reading(turn),
-            Self::Decide(_) => Signature::of(&[Int, Int], Effect).writing(results),
-            Self::DecideForTeam(_) => Signature::of(&[Int], Effect).writing(results),
-            Self::RankBy { .. } | Self::Crown => Signature::of(&[List], Effect).writing(results),
-            Self::CallOff(_) => Signature::of(&[], Effect).writing(results),
-            Self::Void(_) => Signature::of(&[], Effect).writing(turn),
-            Self::NotePosition { .. } => Signature::of(&[], Effect).reading(Parts::POSITION).writing(Parts::HISTORY),
-            Self::ClearHistory(_) => Signature::of(&[], Effect).writing(Parts::HISTORY),
-            Self::IsRepeated { .. } => Signature::of(&[], Bool).reading(Parts::POSITION),
-            Self::HasHash => Signature::of(&[Int, Int], Bool).reading(Parts::POSITION),
-            Self::IsCycling => Signature::of(&[Int], Bool).reading(Parts::HISTORY),
+            Self::NoteMove => Signature::of(&[Move], Effect),
+            Self::SetUp | Self::NoteEnds { .. } => Signature::of(&[Actions], Effect),
+            Self::PlayerAfter | Self::MatchScore => Signature::of(&[Int], Int),
+            Self::StopAfter => Signature::of(&[Int, Int, Int, Int], Int),
+            Self::Decide(_) | Self::Substitute(_) => Signature::of(&[Int, Int], Effect),
+            Self::DecideForTeam(_) => Signature::of(&[Int], Effect),
+            Self::RankBy { .. } | Self::Crown => Signature::of(&[List], Effect),
+            Self::CallOff(_) | Self::Void(_) | Self::NotePosition { .. } | Self::ClearHistory(_) => {
+                Signature::of(&[], Effect)
+            }
+            Self::IsRepeated { .. } => Signature::of(&[], Bool),
+            Self::HasHash => Signature::of(&[Int, Int], Bool),
+            Self::IsCycling => Signature::of(&[Int], Bool),
             Self::IsForest | Self::IsSpanningTree | Self::IsCaterpillar => Signature::of(&[Int, List], Bool),
             Self::IsTreeCentre => Signature::of(&[Int, List, Int], Bool),
             Self::HasPath(_) => Signature::of(&[Int, List, Int, Bool, Int, Int], Bool),
-            Self::Substitute(_) => Signature::of(&[Int, Int], Effect).writing(Parts::SITES),
-            Self::MatchScore => Signature::of(&[Int], Int).reading(Parts::NUMBERS),
-            Self::GamesPlayed => Signature::of(&[], Int).reading(Parts::NUMBERS),
+            Self::GamesPlayed => Signature::of(&[], Int),
         }
     }
 }

@@ -20,11 +20,11 @@ mod verify;
 mod words;
 
 pub use builder::{Builder, Entries};
-pub use footprint::{Footprint, Footprints, Parts};
+pub use footprint::{Callees, Footprint, Footprints, Locals, Parts};
 pub use kernel::Kernel;
 pub use op::{
     ActionFact, Arith, Comparison, Field, Geometry, Label, MoveFact, MovePart, Op, Plane, Question, RealOp, Standing,
-    Table, TurnField, Verb,
+    Stencil, Table, TurnField, Verb,
 };
 pub use program::{Function, FunctionId, Local, Node, NodeId, Origin, Program, Type};
 pub use words::{Aspect, EndCause, Kind, Outcome, Technique, VoidResult};

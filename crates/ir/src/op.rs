@@ -24,6 +24,8 @@ pub enum Op {
     Lookup(Arc<Table>),
     /// `count`: a number below that, drawn evenly; 0 if there is none.
     Draw,
+    /// `count`: like [`Self::Draw`], but for choosing a move, and so no chance of the game's own.
+    Uniform,
     /// `weights`, as a list of reals: a place in that list; -1 if it is empty.
     DrawWeighted,
     /// `die faces`: the face that the game's die of that number lands on.
@@ -77,6 +79,8 @@ pub enum Op {
     Intersect,
     /// `sequence sequence`: those of the first that are not in the second.
     Subtract,
+    /// `sets...`: the sites at which any of the stencils fits.
+    Match(Arc<[Stencil]>),
     /// `list first count`, as far as there are any.
     Slice,
     /// `list`
@@ -107,7 +111,7 @@ pub enum Op {
     Map(Local),
     /// `sequence items`: all of those sets, or of those lists end to end.
     Image(Local),
-    /// `seeds next`: the list of the seeds and all that `next` leads on to, nearest first, each once.
+    /// `seeds next`: the seeds and all that `next` leads on to, each once. A list has the nearest first.
     Flood(Local),
     /// `sequence body`, for moves or an effect.
     ForEach(Local),
@@ -157,6 +161,8 @@ pub enum Op {
     Keep(Local),
     /// `moves number`: those for which it is greatest, with the local bound to each.
     Best(Local),
+    /// `moves condition`: one of those for which it holds. They are drawn evenly, without putting back, until one does.
+    Pick(Local),
 
     // Looking at moves.
     /// `moves`
@@ -183,6 +189,8 @@ pub enum Op {
     Act(Verb, [SiteType; 2]),
     /// `actions`
     Replay,
+    /// Records a consequence, to be worked out when the actions before it have been performed.
+    Follow(FunctionId),
     /// `moves`: records the actions of each in turn, with its consequences.
     Apply,
 
@@ -298,6 +306,15 @@ impl Table {
     pub fn get(&self, key: i32) -> i32 {
         self.values.get(key as usize).copied().unwrap_or(self.otherwise)
     }
+}
+
+/// A shape to look for on the board. It fits at a site if each of some sets has the site so far from it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Stencil {
+    /// Where it may be laid.
+    pub sites: Box<[i32]>,
+    /// The number of a set, and what to add to the site.
+    pub offsets: Box<[(usize, i32)]>,
 }
 
 /// A fact about the course of play. Those that hold or not are 1 or 0.
@@ -439,6 +456,22 @@ pub enum MoveFact {
     Is(Kind),
 }
 
+impl MoveFact {
+    #[inline(always)]
+    pub fn of(self, label: Label, mover: i32, sites: [i32; 2], levels: [i32; 2]) -> i32 {
+        match self {
+            Self::From => sites[0],
+            Self::To => sites[1],
+            Self::FromLevel => levels[0],
+            Self::ToLevel => levels[1],
+            Self::Mover => mover,
+            Self::IsDecision => label.is_decision.into(),
+            Self::IsPass => label.kind.is_pass().into(),
+            Self::Is(kind) => (label.kind == kind).into(),
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum MovePart {
     Own,
@@ -471,6 +504,9 @@ pub enum Verb {
     MoveStack,
     /// `from to count`
     MoveMany,
+    /// `from to track stop seeds skipped`: moves one piece to each of the sites that follow a stop of a track, as far as
+    /// `to`. It passes over the site `skipped`, and each site keeps its own marks.
+    Sow,
     /// `from to`
     Copy,
     /// `site level`

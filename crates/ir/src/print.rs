@@ -33,8 +33,8 @@ impl Program {
         }
         let (footprints, mut text) = (Footprints::of(self), String::new());
         for (index, (name, body)) in self.roots().enumerate() {
-            let number = index.checked_sub(3).map_or(String::new(), |number| format!("@{number} "));
-            _ = writeln!(text, "{number}{name}:{}", summary(&footprints[body]));
+            let number = index.checked_sub(4).map_or(String::new(), |number| format!("@{number} "));
+            _ = writeln!(text, "{number}{name}:{}", summary(self, &footprints[body]));
             printer.write(&mut text, body, 1, "");
             while let Some(shared) = printer.shared.pop() {
                 _ = write!(text, "\n  where ${} =\n", printer.names[&shared]);
@@ -174,6 +174,8 @@ impl<'a> Printer<'a> {
             Op::SetLocal(local) => format!("set {}", local_name(*local)),
             Op::Call(function) => format!("@{}:{}", function.0, self.program.function(*function).name),
             Op::Then(function) => format!("then @{}", function.0),
+            Op::Follow(function) => format!("follow @{}", function.0),
+            Op::Match(stencils) => format!("match-{}-stencils", stencils.len()),
             Op::Fail(message) => format!("fail {message:?}"),
             Op::Kernel(kernel) => kernel_name(kernel),
             Op::Emit(label) => {
@@ -286,10 +288,16 @@ fn runs(numbers: &[i32]) -> String {
     shown.join(" ")
 }
 
-fn summary(footprint: &Footprint) -> String {
-    let part = |verb: &str, parts: crate::Parts, locals: &[Local]| {
+fn summary(program: &Program, footprint: &Footprint) -> String {
+    let named = |index| {
+        program.nodes.iter().find_map(|node| match node.op {
+            Op::Local(local) | Op::SetLocal(local) if local.index == index => Some(format!("`{}`", local_name(local))),
+            _ => None,
+        })
+    };
+    let part = |verb: &str, parts: crate::Parts, locals: &crate::Locals| {
         let parts = parts.iter_names().map(|(name, _)| name.to_lowercase());
-        let all: Vec<String> = parts.chain(locals.iter().map(|&local| format!("`{}`", local_name(local)))).collect();
+        let all: Vec<String> = parts.chain(locals.indices().filter_map(named)).collect();
         (!all.is_empty()).then(|| format!("{verb} {}", all.join(", ")))
     };
     let both = [part("reads", footprint.reads, &footprint.free), part("writes", footprint.writes, &footprint.sets)];

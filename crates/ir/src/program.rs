@@ -101,6 +101,8 @@ pub struct Program {
     pub start: NodeId,
     /// The legal moves. Where players move at once, they are those of the player in [`Self::CHOOSER`].
     pub moves: NodeId,
+    /// One of those, drawn evenly.
+    pub draw: NodeId,
     /// The effect that plays the move in [`Self::MOVE`], through to the next player's turn.
     pub play: NodeId,
 }
@@ -108,6 +110,8 @@ pub struct Program {
 impl Program {
     pub const MOVE: Local = Local { index: Local::AMBIENT - 1, ty: Type::Move, name: "move" };
     pub const CHOOSER: Local = Local { index: Local::AMBIENT - 2, ty: Type::Int, name: "chooser" };
+    /// The site that moves are asked to reach. Only passes bind it.
+    pub const TARGET: Local = Local { index: Local::AMBIENT - 3, ty: Type::Int, name: "target" };
 
     #[inline]
     pub fn node(&self, id: NodeId) -> &Node {
@@ -125,11 +129,11 @@ impl Program {
     /// The entry points and the functions, by name.
     pub fn roots(&self) -> impl Iterator<Item = (&str, NodeId)> {
         let functions = self.functions.iter().map(|function| (function.name.as_str(), function.body));
-        [("start", self.start), ("moves", self.moves), ("play", self.play)].into_iter().chain(functions)
+        [("start", self.start), ("moves", self.moves), ("draw", self.draw), ("play", self.play)].into_iter().chain(functions)
     }
 
-    fn code(&self) -> (&[Node], &[Function], [NodeId; 3]) {
-        (&self.nodes, &self.functions, [self.start, self.moves, self.play])
+    fn code(&self) -> (&[Node], &[Function], [NodeId; 4]) {
+        (&self.nodes, &self.functions, [self.start, self.moves, self.draw, self.play])
     }
 }
 

@@ -1,29 +1,18 @@
-//! What each op takes and gives, and its own part in a footprint.
+//! What each op takes and gives.
 
 use smallvec::SmallVec;
 
 use crate::Type::{Actions, Bool, Effect, Int, List, Listing, Move, Moves, Set};
-use crate::{Geometry, Local, Op, Parts, Type, Verb};
+use crate::{Geometry, Local, Op, Type, Verb};
 
 pub(crate) struct Signature {
     pub(crate) args: SmallVec<[Type; 8]>,
     pub(crate) result: Type,
-    pub(crate) reads: Parts,
-    pub(crate) writes: Parts,
 }
 
 impl Signature {
     pub(crate) fn of(args: &[Type], result: Type) -> Self {
-        Self { args: args.into(), result, reads: Parts::empty(), writes: Parts::empty() }
-    }
-
-    pub(crate) fn reading(self, reads: Parts) -> Self {
-        Self { reads: self.reads | reads, ..self }
-    }
-
-    /// What is written counts as read too, since few writes replace all of a part.
-    pub(crate) fn writing(self, writes: Parts) -> Self {
-        Self { writes, ..self.reading(writes) }
+        Self { args: args.into(), result }
     }
 }
 
@@ -41,13 +30,14 @@ impl Op {
             | Self::FirstGiving(local)
             | Self::Let(local)
             | Self::Keep(local)
+            | Self::Pick(local)
             | Self::Best(local) => Some(local),
             _ => None,
         }
     }
 
     /// The local that it binds, reads or sets.
-    pub(crate) fn local_mut(&mut self) -> Option<&mut Local> {
+    pub fn local_mut(&mut self) -> Option<&mut Local> {
         match self {
             Self::Exists(local)
             | Self::Filter(local)
@@ -59,6 +49,7 @@ impl Op {
             | Self::FirstGiving(local)
             | Self::Let(local)
             | Self::Keep(local)
+            | Self::Pick(local)
             | Self::Best(local)
             | Self::Local(local)
             | Self::SetLocal(local) => Some(local),
@@ -80,23 +71,23 @@ impl Op {
             Self::Int(_) | Self::Real(_) | Self::Direction(_) => of(&[], Int),
             Self::Arith(_) | Self::RealArith(_) => of(&[Int, Int], Int),
             Self::Lookup(_) => of(&[Int], Int),
-            Self::Draw => of(&[Int], Int).writing(Parts::CHANCE),
-            Self::DrawWeighted => of(&[List], Int).writing(Parts::CHANCE),
-            Self::Roll => of(&[Int, Int], Int).writing(Parts::CHANCE),
+            Self::Draw | Self::Uniform => of(&[Int], Int),
+            Self::DrawWeighted => of(&[List], Int),
+            Self::Roll => of(&[Int, Int], Int),
 
             Self::Bool(_) => of(&[], Bool),
             Self::Compare(_) => of(&[Int, Int], Bool),
             Self::Not => of(&[Bool], Bool),
             Self::All | Self::Any => of(&each(Bool), Bool),
 
-            Self::Turn(_) => of(&[], Int).reading(Parts::TURN),
-            Self::Players(_) => of(&[], Set).reading(Parts::TURN),
-            Self::Register(_) | Self::Tally(_) => of(&[Int], Int).reading(Parts::NUMBERS),
-            Self::Stored(_) => of(&[], List).reading(Parts::LISTS),
-            Self::Cell(..) => of(&[Int], Int).reading(Parts::SITES),
-            Self::CellAt(..) => of(&[Int, Int], Int).reading(Parts::SITES),
-            Self::Hidden(..) => of(&[Int, Int, Int], Bool).reading(Parts::NUMBERS | Parts::LISTS),
-            Self::Plane(..) => of(&[Int], Set).reading(Parts::SITES),
+            Self::Turn(_) => of(&[], Int),
+            Self::Players(_) => of(&[], Set),
+            Self::Register(_) | Self::Tally(_) => of(&[Int], Int),
+            Self::Stored(_) => of(&[], List),
+            Self::Cell(..) => of(&[Int], Int),
+            Self::CellAt(..) => of(&[Int, Int], Int),
+            Self::Hidden(..) => of(&[Int, Int, Int], Bool),
+            Self::Plane(..) => of(&[Int], Set),
             Self::Board(geometry, _) => geometry.signature(),
 
             Self::Numbers(_) => of(&[], own_numbers),
@@ -106,6 +97,7 @@ impl Op {
             Self::Convert => of(&[numbers], own_numbers),
             Self::Join => of(&each(own_numbers), own_numbers),
             Self::Intersect | Self::Subtract => of(&[numbers, arg(1, &[List, Set])], numbers),
+            Self::Match(_) => of(&each(Set), Set),
             Self::Slice => of(&[List, Int, Int], List),
             Self::Reverse | Self::Distinct | Self::Sort => of(&[List], List),
             Self::Len => of(&[sequence], Int),
@@ -119,7 +111,7 @@ impl Op {
             Self::TakeWhile(_) => of(&[List, Bool], List),
             Self::Map(local) => of(&[over(local), Int], List),
             Self::Image(local) => of(&[over(local), own_numbers], own_numbers),
-            Self::Flood(_) => of(&[numbers, arg(1, &[List, Set])], List),
+            Self::Flood(_) => of(&[numbers, arg(1, &[List, Set])], own_numbers),
             Self::ForEach(local) => of(&[over(local), body], body),
             Self::FirstGiving(local) => of(&[over(local), Moves], Moves),
 
@@ -133,7 +125,7 @@ impl Op {
             Self::Fail(message) => of(&vec![Int; message.matches("{}").count()], own),
             Self::Kernel(kernel) => kernel.signature(),
 
-            Self::Emit(_) => of(&[Int, Int, Int, Int, Effect], Moves).reading(Parts::TURN),
+            Self::Emit(_) => of(&[Int, Int, Int, Int, Effect], Moves),
             Self::Offer => of(&[Move], Moves),
             Self::Reissue => of(&[Move, Bool, Effect], Moves),
             Self::Seq => of(&each(body), body),
@@ -142,13 +134,13 @@ impl Op {
             Self::Then(_) => of(&[Moves], Moves),
             Self::Before | Self::After => of(&[Effect, Moves], Moves),
             Self::Credit => of(&[Int, Moves], Moves),
-            Self::Keep(_) => of(&[Moves, Bool], Moves),
+            Self::Keep(_) | Self::Pick(_) => of(&[Moves, Bool], Moves),
             Self::Best(_) => of(&[Moves, Int], Moves),
 
             Self::Listed => of(&[Moves], Listing),
             Self::AnyMove => of(&[Moves], Bool),
             Self::Reaches => of(&[Int, Moves], Bool),
-            Self::Asked(_) => of(&[], Bool).reading(Parts::QUESTION),
+            Self::Asked(_) => of(&[], Bool),
             Self::MoveFact(_) => of(&[Move], Int),
             Self::ActionsOf(_) => of(&[Move], Actions),
             Self::Recorded | Self::Traced => of(&[Effect], Actions),
@@ -156,14 +148,15 @@ impl Op {
 
             Self::Act(verb, _) => of(&vec![Int; verb.arity()], Effect),
             Self::Replay => of(&[Actions], Effect),
+            Self::Follow(_) => of(&[], Effect),
             Self::Apply => of(&[Moves], Effect),
 
-            Self::Perform => of(&[Effect], Effect).writing(Parts::POSITION),
+            Self::Perform => of(&[Effect], Effect),
             Self::SetLocal(local) => of(&[local.ty], Effect),
-            Self::StoreTurn(_) => of(&[Int], Effect).writing(Parts::TURN),
-            Self::StorePlayer(_) => of(&[Int, Bool], Effect).writing(Parts::TURN),
-            Self::StoreRegister(_) | Self::StoreTally(_) => of(&[Int, Int], Effect).writing(Parts::NUMBERS),
-            Self::StoreList(_) => of(&[List], Effect).writing(Parts::LISTS),
+            Self::StoreTurn(_) => of(&[Int], Effect),
+            Self::StorePlayer(_) => of(&[Int, Bool], Effect),
+            Self::StoreRegister(_) | Self::StoreTally(_) => of(&[Int, Int], Effect),
+            Self::StoreList(_) => of(&[List], Effect),
         }
     }
 }
@@ -194,7 +187,7 @@ impl Verb {
             Self::MoveStack | Self::MoveMany | Self::SetCount => 3,
             Self::Insert | Self::Select | Self::Hide(_) => 4,
             Self::Mark => 5,
-            Self::Add => 6,
+            Self::Add | Self::Sow => 6,
             Self::Move => 7,
         }
     }

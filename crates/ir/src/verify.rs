@@ -17,22 +17,21 @@ impl Program {
             }
             let (function, ty) = match node.op {
                 Op::Call(function) => (function, node.ty),
-                Op::Then(function) => (function, Type::Effect),
+                Op::Then(function) | Op::Follow(function) => (function, Type::Effect),
                 _ => continue,
             };
             if self.functions.get(function.0 as usize).is_none_or(|function| self.node(function.body).ty != ty) {
                 return wrong(format!("needs a function that gives {ty:?}"));
             }
         }
-        if [self.start, self.moves, self.play].map(|id| self.node(id).ty) != [Type::Effect, Type::Moves, Type::Effect] {
+        if [self.start, self.moves, self.draw, self.play].map(|id| self.node(id).ty)
+ != [Type::Effect, Type::Moves, Type::Moves, Type::Effect] {
             return Err("an entry point has the wrong type".to_owned());
         }
         let footprints = Footprints::of(self);
         for (name, body) in self.roots() {
-            if let Some(local) =
-                footprints[body].free.iter().chain(&footprints[body].sets).find(|local| !local.is_ambient())
-            {
-                return Err(format!("`{name}` uses local {}, which nothing in it binds", local.index));
+            if let Some(local) = footprints[body].free.lexical().iter().chain(footprints[body].sets.lexical()).next() {
+                return Err(format!("`{name}` uses local {local}, which nothing in it binds"));
             }
         }
         Ok(())

@@ -1,6 +1,6 @@
 //! The atomic changes that moves are made of.
 
-use gdc_ir::schema::{List, Place, Register, Tally};
+use gdc_ir::schema::{List, Place, Register, Setting, Tally};
 use gdc_ir::{Aspect, FunctionId, Technique};
 
 use crate::state::Slot;
@@ -54,6 +54,15 @@ pub enum Action {
         from: Place,
         to: Place,
         count: i32,
+    },
+    /// See [`Verb::Sow`](gdc_ir::Verb::Sow).
+    Sow {
+        from: Place,
+        to: Place,
+        track: u16,
+        stop: u16,
+        seeds: i32,
+        skips_start: bool,
     },
     Copy {
         from: Place,
@@ -120,7 +129,7 @@ pub enum Action {
     SwapSeats(i32, i32),
     /// Changes nothing, but is a site that the move went over. Only games with `Features::CROSSED` have these.
     Cross(i32),
-    /// Changes nothing, but tells how the actions after it came about. Only a watched machine makes these.
+    /// Changes nothing, but tells how the actions after it came about.
     Technique(Technique),
     /// Evaluates a consequence at this point, and applies all of its moves.
     Then(FunctionId),
@@ -147,7 +156,7 @@ impl Action {
                 [(from, from_level.max(0)), (to, to_level.max(0))]
             }
             Self::MoveStack { from, to, to_level } => [(from, 0), (to, to_level.max(0))],
-            Self::MoveMany { from, to, .. } | Self::Copy { from, to } => [(from, 0), (to, 0)],
+            Self::MoveMany { from, to, .. } | Self::Sow { from, to, .. } | Self::Copy { from, to } => [(from, 0), (to, 0)],
             Self::Insert { at, level, .. } | Self::Remove { at, level } => [(at, level.max(0)); 2],
             Self::Add { at, .. }
             | Self::Doom { at }
@@ -159,6 +168,24 @@ impl Action {
             | Self::UseDie { site: at } => [(at, 0); 2],
             _ => return None,
         })
+    }
+
+    /// A sowing as the move of each seed, and any other action as itself.
+    pub fn one_by_one(self, schema: &Setting) -> impl Iterator<Item = Self> {
+        let seeds = if let Self::Sow { from, track, stop, seeds, skips_start, .. } = self {
+            let (layer, skipped) = (schema.layout.default_layer(), if skips_start { from.into() } else { -1 });
+            let holes = crate::kernels::holes(schema, track.into(), stop.into(), skipped).take(seeds.max(0) as usize);
+            Some(holes.map(move |(site, _)| Self::shift(from, layer.place(site))))
+        } else {
+            None
+        };
+        seeds.is_none().then_some(self).into_iter().chain(seeds.into_iter().flatten())
+    }
+
+    /// The work of performing it, beyond that of any action.
+    #[inline]
+    pub fn steps(self) -> usize {
+        if let Self::Sow { seeds, .. } = self { seeds.max(0) as usize } else { 0 }
     }
 
     pub fn crosses(self) -> Option<i32> {

@@ -6,14 +6,17 @@
 mod action;
 mod chance;
 mod evaluator;
-mod kernels;
+mod fault;
+pub mod kernels;
 mod listed;
 mod perform;
+pub mod primitives;
 pub mod state;
 mod value;
 
 pub use action::{Action, Marks};
 pub use chance::{Chance, Generator, Script, Tape};
-pub use evaluator::{Evaluator, Fault, MatchStanding, Tracer};
+pub use evaluator::{Evaluator, MatchStanding, Tracer};
+pub use fault::{Budget, Fault, MAX_DEPTH, MAX_ITEMS};
 pub use listed::Move;
 pub use value::Value;

@@ -47,15 +47,6 @@ impl Move {
     }
 
     pub(crate) fn fact(&self, fact: MoveFact) -> i32 {
-        match fact {
-            MoveFact::From => self.sites[0],
-            MoveFact::To => self.sites[1],
-            MoveFact::FromLevel => self.levels[0],
-            MoveFact::ToLevel => self.levels[1],
-            MoveFact::Mover => self.mover,
-            MoveFact::IsDecision => self.label.is_decision.into(),
-            MoveFact::IsPass => self.label.kind.is_pass().into(),
-            MoveFact::Is(kind) => (self.label.kind == kind).into(),
-        }
+        fact.of(self.label, self.mover, self.sites, self.levels)
     }
 }

@@ -59,6 +59,12 @@ impl Value {
         if let Self::Bool(holds) = self { *holds } else { self.mismatch() }
     }
 
+    /// A number, or a truth as 1 or 0.
+    #[inline]
+    pub fn scalar(&self) -> i32 {
+        if let Self::Bool(holds) = *self { holds.into() } else { self.int() }
+    }
+
     #[inline]
     pub fn numbers(&self) -> &[i32] {
         if let Self::Numbers(numbers) = self { numbers } else { self.mismatch() }

@@ -1,14 +1,11 @@
 //! The ops that record actions, perform them, or write to the position.
 
-use gdc_board::SiteType;
-use gdc_ir::schema::Setting;
-use gdc_ir::{MovePart, Node, NodeId, Op, TurnField, Verb};
+use gdc_ir::{MovePart, Node, NodeId, Op};
 
-use super::position::players;
-use super::{Evaluator, MAX_ITEMS, Outcome, Tracer, fault};
-use crate::perform::perform;
-use crate::state::Turn;
-use crate::{Action, Marks};
+use super::{Evaluator, Tracer};
+use crate::Action;
+use crate::fault::{MAX_ITEMS, Outcome, fault};
+use crate::primitives::{action, perform, players, store};
 
 impl<'p, T: Tracer> Evaluator<'p, T> {
     /// The actions of an effect, apart from any that are being recorded.
@@ -27,6 +24,7 @@ impl<'p, T: Tracer> Evaluator<'p, T> {
                 self.perform(actions)?;
             } else {
                 self.trace.iter_mut().for_each(|trace| trace.push(action));
+                self.spend(action.steps())?;
                 perform(&self.program.schema, &mut self.state, action);
             }
         }
@@ -44,6 +42,7 @@ impl<'p, T: Tracer> Evaluator<'p, T> {
                 let actions = self.eval(args[0])?;
                 self.actions.extend_from_slice(actions.actions());
             }
+            Op::Follow(consequence) => self.actions.push(Action::Then(consequence)),
             Op::Apply => {
                 let moves = self.list(args[0])?;
                 self.actions.extend(moves.iter().flat_map(|listed| listed.part(MovePart::Whole)));
@@ -76,69 +75,3 @@ impl<'p, T: Tracer> Evaluator<'p, T> {
     }
 }
 
-fn store(turn: &mut Turn, field: TurnField, number: i32) {
-    match field {
-        TurnField::Mover => turn.mover = number,
-        TurnField::Next => turn.next = number,
-        TurnField::Prev => turn.prev = number,
-        TurnField::Plies => turn.plies = number,
-        TurnField::Number => turn.number = number,
-        TurnField::MovesThisTurn => turn.moves_this_turn = number,
-        TurnField::ConsecutivePasses => turn.consecutive_passes = number,
-        TurnField::Counter => turn.counter = number,
-        TurnField::Decided => turn.decided = number,
-        TurnField::IsOver => turn.over = number != 0,
-        TurnField::ChoseNext => turn.chose_next = number != 0,
-        TurnField::TouchedFrom => turn.touched[0] = number as i16,
-        TurnField::TouchedTo => turn.touched[1] = number as i16,
-        TurnField::TouchedFromLevel => turn.touched[2] = number as i16,
-        TurnField::TouchedToLevel => turn.touched[3] = number as i16,
-        field => unreachable!("{field:?} is not stored by itself"),
-    }
-}
-
-/// The action that a verb makes of its numbers.
-fn action(schema: &Setting, verb: Verb, on: [SiteType; 2], numbers: &[i32]) -> Outcome<Action> {
-    let place = |end: usize| numbers.get(end).map_or(0, |&site| schema.layout.layer(on[end]).place(site));
-    let (at, from, to) = (place(0), place(0), place(1));
-    let level = |index: usize| numbers[index] as i16;
-    let marks = |first: usize| Marks::new(numbers[first], numbers[first + 1], numbers[first + 2]);
-    let kind = |index: usize| match numbers[index] {
-        what if (0..schema.pieces.len() as i32).contains(&what) => Ok(what as u16),
-        what => fault(format!("there is no piece number {what}")),
-    };
-    Ok(match verb {
-        Verb::Add => Action::Add { at, what: kind(1)?, count: numbers[2], marks: marks(3) },
-        Verb::Insert => Action::Insert { at, level: level(1), what: kind(2)?, state: numbers[3] },
-        Verb::Move => Action::Move { from, to, from_level: level(2), to_level: level(3), marks: marks(4) },
-        Verb::MoveStack => Action::MoveStack { from, to, to_level: level(2) },
-        Verb::MoveMany => Action::MoveMany { from, to, count: numbers[2] },
-        Verb::Copy => Action::Copy { from, to },
-        Verb::Remove => Action::Remove { at, level: level(1) },
-        Verb::Doom => Action::Doom { at },
-        Verb::Promote => Action::Promote { at, what: kind(1)? },
-        Verb::Select => Action::Select { from, to, from_level: level(2), to_level: level(3) },
-        Verb::SetCount => Action::SetCount { at, what: kind(1)?, count: numbers[2] },
-        Verb::Mark => Action::Mark { at, level: level(1), marks: marks(2) },
-        Verb::Hide(aspect) => {
-            Action::Hide { at, level: level(1), from_player: numbers[2] as u8, aspect, hidden: numbers[3] != 0 }
-        }
-        Verb::SetDie => Action::SetDie { site: at, face: numbers[1] },
-        Verb::UseDie => Action::UseDie { site: at },
-        Verb::FinishRoll => Action::FinishRoll { all_equal: numbers[0] != 0 },
-        Verb::SetNext => Action::SetNext(numbers[0]),
-        Verb::SetCounter => Action::SetCounter(numbers[0]),
-        Verb::Set(register) => Action::Set(register.plus(numbers[0] as usize), numbers[1]),
-        Verb::SetTally(tally) => Action::SetTally(tally, numbers[0], numbers[1]),
-        Verb::AddScore => Action::AddScore(numbers[0], numbers[1]),
-        Verb::SetPending => Action::SetPending(numbers[0]),
-        Verb::Trigger => Action::Trigger(numbers[0]),
-        Verb::Remember(list) => Action::Remember(list, numbers[0]),
-        Verb::Forget(list) => Action::Forget(list, numbers[0]),
-        Verb::StorePosition => Action::StorePosition,
-        Verb::Vote => Action::Vote(numbers[0]),
-        Verb::SwapSeats => Action::SwapSeats(numbers[0], numbers[1]),
-        Verb::Cross => Action::Cross(numbers[0]),
-        Verb::Technique(technique) => Action::Technique(technique),
-    })
-}

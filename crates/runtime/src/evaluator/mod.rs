@@ -9,35 +9,19 @@ mod sequences;
 
 use std::sync::Arc;
 
-use gdc_ir::{Local, Node, NodeId, Op, Origin, Program, RealOp};
+use gdc_ir::{Local, Node, NodeId, Op, Program};
 
+use crate::fault::{MAX_DEPTH, Outcome, fault};
+use crate::primitives::real;
 use crate::state::State;
-use crate::{Action, Chance, Move, Value};
+use crate::{Action, Budget, Chance, Fault, Move, Value};
 use moves::Wanted;
 
 /// How many nodes one step of a game may evaluate.
-const FUEL: u64 = 2_000_000_000;
+const FUEL: u64 = 1_000_000_000;
 
-/// How deeply functions may call each other.
-const MAX_DEPTH: u32 = 400;
-
-/// The most items of a list, and the most moves or actions that are listed at once.
-const MAX_ITEMS: usize = 4_000_000;
-
-/// A rule could not be carried out.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Fault {
-    /// That of the innermost node that has one.
-    pub origin: Option<Origin>,
-    pub message: String,
-}
-
-pub(crate) type Outcome<T = Value> = Result<T, Box<Fault>>;
-
-#[cold]
-pub(crate) fn fault<T>(message: impl Into<String>) -> Outcome<T> {
-    Err(Box::new(Fault { origin: None, message: message.into() }))
-}
+/// The budget is looked at once in so many nodes.
+const AUDIT_PERIOD: u64 = 1 << 16;
 
 /// Hears of every node as it is evaluated. `()` hears nothing, and costs nothing.
 pub trait Tracer {
@@ -66,6 +50,7 @@ pub struct Evaluator<'p, T = ()> {
     pub chance: Chance,
     pub standing: Option<MatchStanding>,
     pub tracer: T,
+    pub budget: Option<Arc<Budget>>,
     /// [`Value::None`] for an ambient local that has never been set.
     locals: Vec<Value>,
     /// The lists that are being made, end to end.
@@ -74,7 +59,7 @@ pub struct Evaluator<'p, T = ()> {
     /// The actions that are being recorded, end to end.
     actions: Vec<Action>,
     /// The actions that have been performed, while anyone asks.
-    trace: Option<Vec<Action>>,
+    pub trace: Option<Vec<Action>>,
     depth: u32,
     fuel: u64,
 }
@@ -82,9 +67,15 @@ pub struct Evaluator<'p, T = ()> {
 impl<'p, T: Tracer> Evaluator<'p, T> {
     /// With an empty board, before the start rules.
     pub fn new(program: &'p Program, chance: Chance, tracer: T) -> Self {
+        Self::at(program, State::new(program.schema.dimensions(), &program.schema.registers), chance, tracer)
+    }
+
+    /// In any position of the game.
+    pub fn at(program: &'p Program, state: State, chance: Chance, tracer: T) -> Self {
         Self {
             program,
-            state: State::new(program.schema.dimensions(), &program.schema.registers),
+            state,
+            budget: None,
             chance,
             standing: None,
             tracer,
@@ -98,14 +89,28 @@ impl<'p, T: Tracer> Evaluator<'p, T> {
         }
     }
 
+    /// The ambient locals, by index. [`Value::None`] stands for one that has never been set.
+    pub fn ambient(&mut self) -> &mut [Value] {
+        &mut self.locals[..Local::AMBIENT as usize]
+    }
+
     pub fn start(&mut self) -> Result<(), Fault> {
         self.evaluate(self.program.start).map(drop)
     }
 
     /// The legal moves of the mover or, where players move at once, of this player.
     pub fn moves(&mut self, chooser: i32) -> Result<Vec<Move>, Fault> {
+        self.moves_of(self.program.moves, chooser)
+    }
+
+    /// One of those, drawn evenly.
+    pub fn draw(&mut self, chooser: i32) -> Result<Vec<Move>, Fault> {
+        self.moves_of(self.program.draw, chooser)
+    }
+
+    fn moves_of(&mut self, entry: NodeId, chooser: i32) -> Result<Vec<Move>, Fault> {
         self.fuel = FUEL;
-        self.with(Program::CHOOSER, Value::Int(chooser), |this| this.list(this.program.moves)).map_err(|fault| *fault)
+        self.with(Program::CHOOSER, Value::Int(chooser), |this| this.list(entry)).map_err(|fault| *fault)
     }
 
     /// Plays a listed move, or a [joint](Move::joint) one.
@@ -193,15 +198,15 @@ impl<'p, T: Tracer> Evaluator<'p, T> {
     fn dispatch_further(&mut self, node: &'p Node) -> Outcome {
         use Op::*;
         match node.op {
-            Draw | DrawWeighted | Roll | Turn(_) | Players(_) | Register(_) | Tally(_) | Stored(_) | Cell(..)
+            Draw | Uniform | DrawWeighted | Roll | Turn(_) | Players(_) | Register(_) | Tally(_) | Stored(_) | Cell(..)
             | CellAt(..) | Hidden(..) | Plane(..) | Board(..) | Kernel(_) => self.of_position(node),
-            Numbers(_) | Row(_) | ListOf | Range | Convert | Join | Intersect | Subtract | Slice | Reverse
+            Numbers(_) | Row(_) | ListOf | Range | Convert | Join | Intersect | Subtract | Match(_) | Slice | Reverse
             | Distinct | Sort | Len | Nth | IndexOf | Member | Reduce(_) => self.of_sequences(node),
             Exists(local) | Filter(local) | TakeWhile(local) | Map(local) | Image(local) | Flood(local) => {
                 self.over_items(node, local)
             }
             ForEach(_) | FirstGiving(_) | Emit(_) | Offer | Reissue | Seq | FirstNonEmpty | While | Then(_)
-            | Before | After | Credit | Keep(_) | Best(_) => self.generate(node).map(|()| Value::None),
+            | Before | After | Credit | Keep(_) | Best(_) | Pick(_) => self.generate(node).map(|()| Value::None),
             Listed | AnyMove | Reaches | Asked(_) | MoveFact(_) | ActionsOf(_) | Recorded | Traced | ActionFacts(_) => {
                 self.about_moves(node)
             }
@@ -269,36 +274,13 @@ impl<'p, T: Tracer> Evaluator<'p, T> {
 
     #[inline]
     fn spend(&mut self, steps: usize) -> Outcome<()> {
-        self.fuel = self.fuel.saturating_sub(steps as u64);
+        let before = self.fuel;
+        self.fuel = before.saturating_sub(steps as u64);
+        let is_due = before / AUDIT_PERIOD != self.fuel / AUDIT_PERIOD;
+        if is_due && self.budget.as_ref().is_some_and(|budget| !budget.charge(AUDIT_PERIOD as i64 / 8)) {
+            return Err(Box::new(Fault::timeout(None)));
+        }
         if self.fuel == 0 { fault("this rule takes too many steps; it may never finish") } else { Ok(()) }
     }
 }
 
-/// On the bits of numbers in single precision.
-fn real(op: RealOp, first: i32, second: i32) -> Outcome<i32> {
-    let [a, b] = [first, second].map(|bits| f32::from_bits(bits as u32));
-    let precisely = |function: fn(f64) -> f64| function(a.into()) as f32;
-    let result = match op {
-        RealOp::Div if b == 0.0 => return fault("this divides by zero"),
-        RealOp::Sqrt if a < 0.0 => return fault("a negative number has no square root"),
-        RealOp::Ln | RealOp::Log10 if a == 0.0 => return fault("zero has no logarithm"),
-        RealOp::ToInt => return Ok(a as i32),
-        RealOp::FromInt => first as f32,
-        RealOp::Add => a + b,
-        RealOp::Sub => a - b,
-        RealOp::Mul => a * b,
-        RealOp::Div => a / b,
-        RealOp::Min => a.min(b),
-        RealOp::Max => a.max(b),
-        RealOp::Pow => f64::from(a).powf(b.into()) as f32,
-        RealOp::Abs => a.abs(),
-        RealOp::Sqrt => a.sqrt(),
-        RealOp::Sin => precisely(f64::sin),
-        RealOp::Cos => precisely(f64::cos),
-        RealOp::Tan => precisely(f64::tan),
-        RealOp::Exp => precisely(f64::exp),
-        RealOp::Ln => precisely(f64::ln),
-        RealOp::Log10 => precisely(f64::log10),
-    };
-    Ok(result.to_bits() as i32)
-}

@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use gdc_ir::schema::Layout;
-use gdc_ir::{ActionFact, Local, Node, NodeId, Op, Question, Type};
+use gdc_ir::{Local, Node, NodeId, Op, Question, Type};
 
-use super::{Evaluator, MAX_ITEMS, Outcome, Tracer, fault};
-use crate::{Action, Move, Value};
+use super::{Evaluator, Tracer};
+use crate::fault::{MAX_ITEMS, Outcome, fault};
+use crate::primitives::facts;
+use crate::{Move, Value};
 
 /// Which moves the list that is being made is for.
 #[derive(Clone, Copy)]
@@ -173,6 +174,16 @@ impl<'p, T: Tracer> Evaluator<'p, T> {
                 }
                 Ok(())
             }
+            Op::Pick(local) => {
+                let mut left = self.list(args[0])?;
+                while !left.is_empty() {
+                    let drawn = left.swap_remove(self.chance.uniform(left.len()));
+                    if let (drawn, Value::Bool(true)) = self.about(local, drawn, args[1])? {
+                        return self.offer(drawn);
+                    }
+                }
+                Ok(())
+            }
             // If there is any move, there is a best one.
             Op::Best(_) if self.wanted.is_one_enough && self.wanted.target.is_none() => self.eval(args[0]).map(drop),
             Op::Best(local) => {
@@ -212,23 +223,12 @@ impl<'p, T: Tracer> Evaluator<'p, T> {
                 outcome.map(|_| Value::Actions(performed.into()))?
             }
             Op::ActionFacts(fact) => {
-                let (actions, layout) = (self.eval(args[0])?, &self.program.schema.layout);
-                Value::list(actions.actions().iter().flat_map(|&action| facts(layout, action, fact)))
+                let (actions, mut found) = (self.eval(args[0])?, Vec::new());
+                facts(&self.program.schema, actions.actions(), fact, &mut found);
+                Value::list(found)
             }
             ref op => unreachable!("{op:?} is not about moves"),
         })
     }
 }
 
-fn facts(layout: &Layout, action: Action, fact: ActionFact) -> Vec<i32> {
-    let site = |place| layout.site_at(place).1;
-    match (fact, action.ends().filter(|_| fact == ActionFact::Ends || action.removes().is_some())) {
-        (ActionFact::Crossings, _) => action.crosses().into_iter().collect(),
-        (ActionFact::Ends, Some([(from, from_level), (to, to_level)])) => {
-            vec![site(from), site(to), from_level.into(), to_level.into()]
-        }
-        (ActionFact::RemovedSites, Some([(at, _), _])) => vec![site(at)],
-        (ActionFact::RemovedLevels, Some([(_, level), _])) => vec![level.into()],
-        (_, None) => Vec::new(),
-    }
-}

@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use gdc_ir::{Local, Node, NodeId, Op, Type};
 
-use super::{Evaluator, MAX_ITEMS, Outcome, Tracer, fault};
+use super::{Evaluator, Tracer};
 use crate::Value;
+use crate::fault::{MAX_ITEMS, Outcome, fault};
 
 impl<'p, T: Tracer> Evaluator<'p, T> {
     pub(super) fn of_sequences(&mut self, node: &'p Node) -> Outcome {
@@ -27,6 +28,13 @@ impl<'p, T: Tracer> Evaluator<'p, T> {
                     limited(all.len())?;
                 }
                 Value::collected(node.ty, all)
+            }
+            Op::Match(stencils) => {
+                let sets: Vec<Value> = args.iter().map(|&set| self.eval(set)).collect::<Outcome<_>>()?;
+                let has = |site: i32, &(set, offset): &(usize, i32)| sets[set].numbers().contains(&(site + offset));
+                Value::set(stencils.iter().flat_map(|stencil| {
+                    stencil.sites.iter().copied().filter(|&site| stencil.offsets.iter().all(|part| has(site, part)))
+                }))
             }
             Op::Len => return Ok(Value::Int(self.eval(args[0])?.count() as i32)),
             Op::Nth => {
@@ -84,7 +92,7 @@ impl<'p, T: Tracer> Evaluator<'p, T> {
     pub(super) fn over_items(&mut self, node: &'p Node, local: Local) -> Outcome {
         let (items, body) = (self.eval(node.args[0])?, node.args[1]);
         if let Op::Flood(_) = node.op {
-            return self.flood(local, items.numbers(), body);
+            return Ok(Value::collected(node.ty, self.flood(local, items.numbers(), body)?));
         }
         let (mut numbers, mut moves) = (Vec::new(), Vec::new());
         for item in (0..items.count()).filter_map(|index| items.item(index)) {
@@ -106,7 +114,7 @@ impl<'p, T: Tracer> Evaluator<'p, T> {
         })
     }
 
-    fn flood(&mut self, local: Local, seeds: &[i32], next: NodeId) -> Outcome {
+    fn flood(&mut self, local: Local, seeds: &[i32], next: NodeId) -> Outcome<Vec<i32>> {
         let mut seen = HashSet::new();
         let (mut reached, mut done): (Vec<i32>, _) =
             (seeds.iter().copied().filter(|&seed| seen.insert(seed)).collect(), 0);
@@ -116,7 +124,7 @@ impl<'p, T: Tracer> Evaluator<'p, T> {
             limited(reached.len())?;
             done += 1;
         }
-        Ok(Value::list(reached))
+        Ok(reached)
     }
 }
 

@@ -2,28 +2,34 @@
 
 mod graphs;
 mod ranking;
+mod sowing;
 
+pub(crate) use sowing::holes;
+pub use sowing::stop_after;
 use gdc_ir::schema::{Scope, Setting};
 use gdc_ir::{Kernel, Outcome as Verdict};
 
-use crate::evaluator::Outcome;
 use crate::perform::perform;
-use crate::state::{LastMove, Slot, State};
+use crate::state::{LastMove, Slot, State, Turn};
 use crate::{Action, MatchStanding, Move, Value};
 
 /// What a kernel works on.
-pub(crate) struct Context<'a> {
-    pub(crate) schema: &'a Setting,
-    pub(crate) state: &'a mut State,
-    pub(crate) standing: Option<&'a MatchStanding>,
+pub struct Context<'a> {
+    pub schema: &'a Setting,
+    pub state: &'a mut State,
+    pub standing: Option<&'a MatchStanding>,
     /// A kernel whose work is not bounded by the size of the board adds to this.
-    pub(crate) steps: usize,
+    pub steps: usize,
 }
 
-pub(crate) fn run(cx: &mut Context, kernel: &Kernel, args: &[Value]) -> Outcome {
+pub fn run(cx: &mut Context, kernel: &Kernel, args: &[Value]) -> Value {
     let int = |index: usize| args[index].int();
-    Ok(match *kernel {
+    match *kernel {
         Kernel::PlayerAfter => Value::Int(cx.state.turn.active.after(int(0))),
+        Kernel::StopAfter => {
+            cx.steps += int(2).max(0) as usize;
+            Value::Int(stop_after(cx.schema, int(0), int(1), int(2), int(3)))
+        }
         Kernel::IsRepeated { scope, situational } => {
             Value::Bool(cx.state.history(scope).contains(cx.hash(situational)))
         }
@@ -46,13 +52,14 @@ pub(crate) fn run(cx: &mut Context, kernel: &Kernel, args: &[Value]) -> Outcome 
             act(cx, kernel, args);
             Value::None
         }
-    })
+    }
 }
 
 /// The kernels that are effects.
 fn act(cx: &mut Context, kernel: &Kernel, args: &[Value]) {
     match *kernel {
         Kernel::NoteMove => cx.note(args[0].as_move()),
+        Kernel::NoteEnds { afresh } => note_ends(cx.schema, &mut cx.state.turn, args[0].actions(), afresh),
         Kernel::SetUp => args[0].actions().iter().for_each(|&action| cx.set_up(action)),
         Kernel::Substitute(on) => {
             let (at, what) = (cx.schema.layout.layer(on).place(args[0].int()), args[1].int());
@@ -78,6 +85,17 @@ fn act(cx: &mut Context, kernel: &Kernel, args: &[Value]) {
         Kernel::NotePosition { scope, situational } => cx.state.extend_history(scope, cx.hash(situational)),
         Kernel::ClearHistory(scope) => cx.state.clear_history(scope),
         ref kernel => unreachable!("{kernel:?} is not an effect"),
+    }
+}
+
+/// See [`Kernel::NoteEnds`].
+#[inline]
+pub fn note_ends(schema: &Setting, turn: &mut Turn, actions: &[Action], afresh: bool) {
+    let site = |place| schema.layout.site_at(place).1 as i16;
+    match actions.iter().rev().find_map(|action| action.ends()) {
+        Some([(from, from_level), (to, to_level)]) => turn.touched = [site(from), site(to), from_level, to_level],
+        None if afresh => turn.touched = [-1; 4],
+        None => {}
     }
 }
 

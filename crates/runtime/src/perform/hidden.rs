@@ -18,7 +18,7 @@ fn register(schema: &Setting, at: Place, aspect: Aspect) -> Option<Register> {
         .then(|| schema.hidden.plus(usize::from(at) * Aspect::COUNT + aspect as usize))
 }
 
-pub(crate) fn is_hidden(schema: &Setting, state: &State, at: Place, level: i32, player: i32, aspect: Aspect) -> bool {
+pub fn is_hidden(schema: &Setting, state: &State, at: Place, level: i32, player: i32, aspect: Aspect) -> bool {
     match key(schema, at, level, player, aspect) {
         Some(key) => state.list(List::HIDDEN_ABOVE).contains(&key),
         None => register(schema, at, aspect).is_some_and(|from| Players(state.register(from) as u32).contains(player)),

@@ -6,7 +6,7 @@ mod pieces;
 mod tracks;
 
 use gdc_ir::schema::{Features, Layer, List, Place, Register, Setting, Tally};
-pub(crate) use hidden::is_hidden;
+pub use hidden::is_hidden;
 
 use crate::state::{Slot, State};
 use crate::{Action, Marks};
@@ -17,7 +17,7 @@ struct Performer<'a> {
 }
 
 /// Carries out any action but a consequence, which takes a program to work out.
-pub(crate) fn perform(schema: &Setting, state: &mut State, action: Action) {
+pub fn perform(schema: &Setting, state: &mut State, action: Action) {
     Performer { schema, state }.perform(action);
 }
 
@@ -37,6 +37,7 @@ impl Performer<'_> {
             Action::MoveStack { from, to, to_level } if from != to => self.move_stack(from, to, to_level),
             Action::MoveMany { from, to, count } if is_stacking => self.move_levels(from, to, count),
             Action::MoveMany { from, to, count } => self.move_part_of_pile(from, to, count),
+            Action::Sow { .. } => self.sow(action),
             Action::Copy { from, to } => self.copy(from, to),
             Action::Remove { at, level } => self.remove(at, level),
             Action::Doom { at } => self.state.append(List::DOOMED, self.schema.layout.site_at(at).1),

@@ -4,8 +4,8 @@ use gdc_board::SiteType;
 use gdc_ir::schema::{Features, List, Place};
 
 use super::Performer;
-use crate::Marks;
 use crate::state::Slot;
+use crate::{Action, Marks};
 
 impl Performer<'_> {
     /// One unmarked piece of this kind.
@@ -107,6 +107,16 @@ impl Performer<'_> {
             self.state.set_top(to, Slot { count: self.piled(target.count, count).max(0), ..target });
         }
         self.advance_on_tracks(from, to, source.what, count);
+    }
+
+    pub(super) fn sow(&mut self, sowing: Action) {
+        for seed in sowing.one_by_one(self.schema) {
+            if let Action::Move { from, to, .. } = seed {
+                let Slot { state, rotation, value, .. } = self.state.top(to);
+                let marks = Marks::new(state, rotation.into(), value);
+                self.perform(Action::Move { from, to, from_level: -1, to_level: -1, marks });
+            }
+        }
     }
 
     pub(super) fn copy(&mut self, from: Place, to: Place) {

@@ -1,0 +1,78 @@
+//! Carrying out actions. The commonest are done on the spot, and the rest as the runtime says.
+
+use gdc_ir::schema::{Features, Setting};
+use gdc_ir::{FunctionId, Origin};
+use gdc_runtime::primitives::perform;
+use gdc_runtime::state::Slot;
+use gdc_runtime::{Action, MAX_DEPTH, Marks};
+
+use super::Machine;
+
+pub(super) fn is_plain(schema: &Setting) -> bool {
+    !schema.has(Features::HIDDEN | Features::LARGE_PIECES | Features::TRACK_PROGRESS | Features::STACKING)
+}
+
+impl Machine<'_> {
+    /// Carries out one action. A consequence is worked out and carried out.
+    #[inline(always)]
+    pub fn perform(&mut self, action: Action) {
+        if let Action::Then(consequence) = action {
+            return self.follow(consequence);
+        }
+        if self.is_tracing {
+            self.trace.push(action);
+        }
+        let (state, pieces) = (&mut self.state, &self.schema.pieces);
+        let owner = |what: u16| pieces[usize::from(what)].owner as u8;
+        match action {
+            Action::Move { from, to, marks: Marks::KEEP, .. }
+                if self.is_plain && state.top(from).who == owner(state.top(from).what) && state.relocate(from, to) => {}
+            Action::Add { at, what: what @ 1.., count: 1, marks: Marks::KEEP }
+                if self.is_plain && state.top(at) == Slot::EMPTY =>
+            {
+                state.occupy(at, Slot { what, who: owner(what), count: 1, ..Slot::EMPTY });
+            }
+            Action::Remove { at, .. } if self.is_plain && state.top(at).what != 0 && state.top(at).count != 0 => {
+                state.vacate(at);
+            }
+            Action::Technique(_) | Action::Select { .. } => {}
+            _ => perform(self.schema, state, action),
+        }
+    }
+
+    /// Performs the actions that have been recorded since there were so many, and forgets them.
+    #[inline]
+    pub(crate) fn perform_recorded(&mut self, first: usize) {
+        for index in first..self.recording.len() {
+            self.perform(self.recording[index]);
+        }
+        self.recording.truncate(first);
+    }
+
+    #[inline(never)]
+    pub(crate) fn follow(&mut self, consequence: FunctionId) {
+        let (Some(closures), first) = (self.closures, self.recording.len()) else { return };
+        let function = &closures.functions[consequence.0 as usize];
+        self.calling(function.origin, |m| {
+            function.body.run(m);
+            if m.recording.len() > first {
+                m.perform_recorded(first);
+            }
+        });
+    }
+
+    /// Runs a function, unless calls have gone too deep.
+    #[inline(always)]
+    pub(crate) fn calling<T: Default>(&mut self, origin: Option<Origin>, body: impl FnOnce(&mut Self) -> T) -> T {
+        if self.depth == MAX_DEPTH {
+            self.fail(origin, "this rule calls itself without end");
+        }
+        if !self.spend(1, origin) {
+            return T::default();
+        }
+        self.depth += 1;
+        let result = body(self);
+        self.depth -= 1;
+        result
+    }
+}

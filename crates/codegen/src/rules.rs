@@ -1,0 +1,94 @@
+//! A program that is ready to run.
+
+use std::sync::OnceLock;
+
+use gdc_ir::schema::Setting;
+use gdc_ir::{Local, Op, Program, Type};
+
+use crate::closures::Closures;
+use crate::graph::Graph;
+use crate::passes::{self, PASSES, Remark};
+
+/// What runs a program. A seed gives the same game on each.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Backend {
+    /// The reference evaluator, on the program as it was lowered. Only drawing a move runs the passes.
+    Evaluator,
+    #[default]
+    Closures,
+}
+
+/// How to run a program.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Options {
+    pub backend: Backend,
+    /// The names of the passes to leave out.
+    pub skipped: Vec<String>,
+}
+
+/// Making these costs nothing: the passes and the back end run when a [`Machine`](crate::Machine) first needs them.
+pub struct Rules {
+    program: Program,
+    options: Options,
+    /// The type of each ambient local that the program uses.
+    pub(crate) ambient: [Option<Type>; Local::AMBIENT as usize],
+    optimised: OnceLock<Optimised>,
+}
+
+pub(crate) struct Optimised {
+    /// Its functions have the numbers that they were lowered with.
+    pub(crate) program: Program,
+    /// `None` if the evaluator is to run it.
+    pub(crate) closures: Option<Closures>,
+    remarks: Vec<Remark>,
+}
+
+impl Rules {
+    /// The program must be [well formed](Program::verify).
+    pub fn new(program: Program, options: &Options) -> Self {
+        let mut ambient = [None; _];
+        for node in &program.nodes {
+            if let Op::Local(local) | Op::SetLocal(local) = node.op
+                && local.is_ambient()
+            {
+                ambient[local.index as usize] = Some(local.ty);
+            }
+        }
+        Self { program, options: options.clone(), ambient, optimised: OnceLock::new() }
+    }
+
+    /// As it was lowered.
+    pub fn program(&self) -> &Program {
+        &self.program
+    }
+
+    pub fn schema(&self) -> &Setting {
+        &self.program.schema
+    }
+
+    /// The back end that runs it. The evaluator takes a program that is too intricate for closures.
+    pub fn backend(&self) -> Backend {
+        if self.closures().is_some() { Backend::Closures } else { Backend::Evaluator }
+    }
+
+    /// What the passes did and could not do, in no order and perhaps with repeats.
+    pub fn remarks(&self) -> &[Remark] {
+        &self.optimised().remarks
+    }
+
+    #[inline]
+    pub(crate) fn closures(&self) -> Option<&Closures> {
+        if self.options.backend == Backend::Closures { self.optimised().closures.as_ref() } else { None }
+    }
+
+    #[inline]
+    pub(crate) fn optimised(&self) -> &Optimised {
+        self.optimised.get_or_init(|| {
+            let mut graph = Graph::new(&self.program);
+            let is_wanted = |pass: &&passes::Pass| !self.options.skipped.iter().any(|name| name == pass.name);
+            PASSES.iter().filter(is_wanted).for_each(|pass| pass.apply(&mut graph));
+            let closures = (self.options.backend == Backend::Closures).then(|| Closures::new(&mut graph)).flatten();
+            Optimised { closures, remarks: graph.remarks, program: graph.program }
+        })
+    }
+}
