@@ -76,7 +76,10 @@ impl Builder {
             });
         }
         let locals = Local::AMBIENT + arena.locals.len() as u32;
-        (Program { schema, nodes: arena.nodes, origins: arena.origins, functions, locals, start, moves, draw, play }, extra)
+        (
+            Program { schema, nodes: arena.nodes, origins: arena.origins, functions, locals, start, moves, draw, play },
+            extra,
+        )
     }
 }
 

@@ -133,7 +133,9 @@ impl Footprint {
 
     /// Whether nothing that it does, at any time, can change the value of another node.
     pub fn leaves_alone(&self, other: &Self) -> bool {
-        !self.disturbs.intersects(other.reads) && !self.sets.meets(&other.free) && self.supposed & other.free.ambient == 0
+        !self.disturbs.intersects(other.reads)
+            && !self.sets.meets(&other.free)
+            && self.supposed & other.free.ambient == 0
     }
 
     #[inline]
@@ -272,12 +274,15 @@ impl Footprints {
         };
         let mut calls: Vec<bool> = Vec::with_capacity(program.nodes.len());
         for node in &program.nodes {
-            calls.push(matches!(node.op, Op::Call(_) | Op::Perform) || node.args.iter().any(|arg| calls[arg.0 as usize]));
+            calls.push(
+                matches!(node.op, Op::Call(_) | Op::Perform) || node.args.iter().any(|arg| calls[arg.0 as usize]),
+            );
             known.nodes.push(known.work_out(node));
         }
         // Functions may call each other, so this goes round until nothing more is learnt.
         loop {
-            let functions: Vec<Footprint> = program.functions.iter().map(|function| known[function.body].clone()).collect();
+            let functions: Vec<Footprint> =
+                program.functions.iter().map(|function| known[function.body].clone()).collect();
             if functions == known.functions {
                 return known;
             }

@@ -278,6 +278,16 @@ pub enum Comparison {
 }
 
 impl Comparison {
+    /// The one that holds when this does not.
+    pub fn opposite(self) -> Self {
+        [Self::NotEqual, Self::Equal, Self::AtLeast, Self::Greater, Self::AtMost, Self::Less][self as usize]
+    }
+
+    /// The one that holds of the same numbers the other way round.
+    pub fn mirrored(self) -> Self {
+        [Self::Equal, Self::NotEqual, Self::Greater, Self::AtLeast, Self::Less, Self::AtMost][self as usize]
+    }
+
     #[inline]
     pub fn holds(self, a: i32, b: i32) -> bool {
         match self {

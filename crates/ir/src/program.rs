@@ -129,7 +129,9 @@ impl Program {
     /// The entry points and the functions, by name.
     pub fn roots(&self) -> impl Iterator<Item = (&str, NodeId)> {
         let functions = self.functions.iter().map(|function| (function.name.as_str(), function.body));
-        [("start", self.start), ("moves", self.moves), ("draw", self.draw), ("play", self.play)].into_iter().chain(functions)
+        [("start", self.start), ("moves", self.moves), ("draw", self.draw), ("play", self.play)]
+            .into_iter()
+            .chain(functions)
     }
 
     fn code(&self) -> (&[Node], &[Function], [NodeId; 4]) {

@@ -25,7 +25,8 @@ impl Program {
             }
         }
         if [self.start, self.moves, self.draw, self.play].map(|id| self.node(id).ty)
- != [Type::Effect, Type::Moves, Type::Moves, Type::Effect] {
+            != [Type::Effect, Type::Moves, Type::Moves, Type::Effect]
+        {
             return Err("an entry point has the wrong type".to_owned());
         }
         let footprints = Footprints::of(self);

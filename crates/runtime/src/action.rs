@@ -156,7 +156,9 @@ impl Action {
                 [(from, from_level.max(0)), (to, to_level.max(0))]
             }
             Self::MoveStack { from, to, to_level } => [(from, 0), (to, to_level.max(0))],
-            Self::MoveMany { from, to, .. } | Self::Sow { from, to, .. } | Self::Copy { from, to } => [(from, 0), (to, 0)],
+            Self::MoveMany { from, to, .. } | Self::Sow { from, to, .. } | Self::Copy { from, to } => {
+                [(from, 0), (to, 0)]
+            }
             Self::Insert { at, level, .. } | Self::Remove { at, level } => [(at, level.max(0)); 2],
             Self::Add { at, .. }
             | Self::Doom { at }

@@ -52,8 +52,10 @@ impl Interval {
 
     fn combined(self, op: Arith, other: Self) -> Self {
         let corners = |combine: fn(i64, i64) -> i64| {
-            let all = [self.least, self.greatest].map(|a| [other.least, other.greatest].map(|b| combine(a.into(), b.into())));
-            let ends = all.as_flattened().iter().fold((i64::MAX, i64::MIN), |ends, &one| (ends.0.min(one), ends.1.max(one)));
+            let all =
+                [self.least, self.greatest].map(|a| [other.least, other.greatest].map(|b| combine(a.into(), b.into())));
+            let ends =
+                all.as_flattened().iter().fold((i64::MAX, i64::MIN), |ends, &one| (ends.0.min(one), ends.1.max(one)));
             i32::try_from(ends.0).and_then(|least| Ok(Self::new(least, ends.1.try_into()?))).unwrap_or(Self::ANY)
         };
         match op {
@@ -64,7 +66,9 @@ impl Interval {
             Arith::Min => corners(i64::min),
             Arith::Max => corners(i64::max),
             Arith::Div if other.least > 0 => corners(|a, b| a / b),
-            Arith::Rem if other.least > 0 => Self::new(if self.least < 0 { 1 - other.greatest } else { 0 }, other.greatest - 1),
+            Arith::Rem if other.least > 0 => {
+                Self::new(if self.least < 0 { 1 - other.greatest } else { 0 }, other.greatest - 1)
+            }
             _ => Self::ANY,
         }
     }
@@ -196,7 +200,9 @@ impl Graph {
             }
             Op::Plane(_, on) => (self.sites(on), u32::MAX),
             Op::Board(ref geometry, on) => match *geometry {
-                Geometry::Steps | Geometry::Ray | Geometry::Axis { .. } | Geometry::WalkEnds(_) => (self.sites(on), u32::MAX),
+                Geometry::Steps | Geometry::Ray | Geometry::Axis { .. } | Geometry::WalkEnds(_) => {
+                    (self.sites(on), u32::MAX)
+                }
                 Geometry::Incident(other) => (self.sites(other), u32::MAX),
                 Geometry::Specific => (directions.hull(range(1)), u32::MAX),
                 Geometry::Relative { .. } | Geometry::WaysBetween => (directions, u32::MAX),

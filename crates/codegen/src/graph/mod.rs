@@ -3,8 +3,11 @@
 //! Nodes are only ever added, and equal nodes are one node. So a pass builds what it wants and moves the roots, and the
 //! [`Facts`] of a node are worked out once.
 
+mod binding;
+mod build;
 mod facts;
 mod fold;
+mod fold_sequences;
 mod roots;
 
 use std::hash::{BuildHasher, Hash, Hasher};
@@ -38,6 +41,8 @@ pub(crate) struct Graph {
     /// How many more nodes the present pass may ask for. One that runs out is abandoned.
     pub(crate) allowance: i64,
     pub(crate) remarks: Vec<Remark>,
+    /// The nodes that have been worked out before play, or found to take too long.
+    constants: Map<Id, Id>,
 }
 
 impl Graph {
@@ -55,6 +60,7 @@ impl Graph {
             origin: None,
             allowance: i64::MAX,
             remarks: Vec::new(),
+            constants: Map::default(),
         };
         let mut copies: Vec<Id> = Vec::with_capacity(lowered.nodes.len());
         for (node, &origin) in lowered.nodes.iter().zip(&lowered.origins) {
@@ -153,12 +159,16 @@ impl Graph {
     pub(crate) fn add(&mut self, op: Op, ty: Type, args: &[Id]) -> Id {
         self.allowance -= 1;
         // Two rules that can fail stay apart, so that the right one is blamed.
-        let is_blamed = matches!(op, Op::Arith(Arith::Div | Arith::Rem) | Op::Reduce(_) | Op::RealArith(_) | Op::Fail(_))
-            || matches!(op, Op::While | Op::Call(_) | Op::Range | Op::Act(..));
+        let is_blamed =
+            matches!(op, Op::Arith(Arith::Div | Arith::Rem) | Op::Reduce(_) | Op::RealArith(_) | Op::Fail(_))
+                || matches!(op, Op::While | Op::Call(_) | Op::Range | Op::Act(..));
         let (hash, program) = (hash(&op, ty, args), &self.program);
         let is_same = |&(_, id): &(u64, Id)| {
             let node = program.node(id);
-            node.ty == ty && node.args[..] == *args && node.op == op && !(is_blamed && program.origin(id) != self.origin)
+            node.ty == ty
+                && node.args[..] == *args
+                && node.op == op
+                && !(is_blamed && program.origin(id) != self.origin)
         };
         if let Some(&(_, id)) = self.index.find(hash, is_same) {
             return id;
@@ -215,11 +225,6 @@ impl Graph {
         self.callees.push(footprint);
         self.is_cold.push(false);
         FunctionId(self.callees.len() as u32 - 1)
-    }
-
-    /// Notes that the calls of a function record actions, though the function that it is a variant of gives moves.
-    pub(crate) fn note_recording(&mut self, function: FunctionId) {
-        self.callees[function.0 as usize].records = true;
     }
 }
 

@@ -80,7 +80,12 @@ impl Graph {
 
     /// Rewrites each node under those roots once its arguments have been.
     pub(crate) fn rewrite_upwards(&mut self, mut rewrite: impl FnMut(&mut Self, Id) -> Id) {
-        fn visit(graph: &mut Graph, id: Id, done: &mut [Option<Id>], rewrite: &mut dyn FnMut(&mut Graph, Id) -> Id) -> Id {
+        fn visit(
+            graph: &mut Graph,
+            id: Id,
+            done: &mut [Option<Id>],
+            rewrite: &mut dyn FnMut(&mut Graph, Id) -> Id,
+        ) -> Id {
             if let Some(new) = done[id.0 as usize] {
                 return new;
             }

@@ -180,7 +180,7 @@ impl<'r> Machine<'r> {
         let Some(closures) = self.begin_step() else { return self.play_slowly(chosen) };
         self.held.push(chosen);
         self.with(Program::MOVE, self.held.len() as i32 - 1, |m| closures.play.run(m));
-        self.held.pop();
+        self.held.clear();
     }
 
     fn play_slowly(&mut self, chosen: Move) {

@@ -1,57 +1,63 @@
 //! Puts the body of a function in the place of its calls, so that later passes know what its locals hold.
 
-use gdc_ir::{FunctionId, NodeId, Op, Program};
+use gdc_ir::{FunctionId, Op};
 
-use crate::rewrite::{Rewriter, from_roots};
+use crate::graph::{Args, Graph, Id};
 
 /// A function that is called from several places is inlined if it has no more nodes than this.
-const SMALL: usize = 400;
+const SMALL: u32 = 120;
 
 /// Inlining stops at this depth, which bounds the recursion of every later pass.
 const MAX_DEPTH: usize = 8;
 
 /// Locals are dynamically scoped, so a body means the same in its caller.
-pub(crate) fn inline(program: &Program) -> Program {
-    let (mut calls, mut sizes) = (vec![0; program.functions.len()], Vec::<usize>::new());
-    for node in &program.nodes {
-        sizes.push(node.args.iter().fold(1, |size, arg| size.saturating_add(sizes[arg.0 as usize])));
-        if let Op::Call(function) = node.op {
-            calls[function.0 as usize] += 1;
+pub(super) fn inline(graph: &mut Graph) {
+    let mut calls = vec![0; graph.program.functions.len()];
+    graph.each_live(|id| {
+        let mut args = graph.args(id);
+        args.dedup();
+        for arg in args {
+            if let Op::Call(function) = graph.op(arg) {
+                calls[function.0 as usize] += 1;
+            }
         }
-    }
-    let is_worth = |(function, calls): (&gdc_ir::Function, _)| calls == 1 || sizes[function.body.0 as usize] <= SMALL;
-    let is_wanted = program.functions.iter().zip(calls).map(is_worth).collect();
-    let mut inliner = Inliner { is_wanted, open: Vec::new(), done: vec![None; program.nodes.len()] };
-    from_roots(program, |rewriter, root| inliner.visit(rewriter, root))
+    });
+    let body = |(index, function): (usize, &gdc_ir::Function)| {
+        // One that is handed a site, such as the rule of a piece, has most to gain.
+        let takes_a_site = graph.footprint(function.body).free.indices().next() == Some(0);
+        let is_worth = calls[index] <= 1 || takes_a_site || graph.size(function.body) <= SMALL;
+        (is_worth && !graph.is_cold[index]).then_some(function.body)
+    };
+    let bodies = graph.program.functions.iter().enumerate().map(body).collect();
+    let mut inliner = Inliner { bodies, open: Vec::new(), done: vec![None; graph.program.nodes.len()] };
+    graph.rewrite_roots(|graph, root| inliner.visit(graph, root));
 }
 
 struct Inliner {
-    is_wanted: Vec<bool>,
+    /// Of the functions to inline.
+    bodies: Vec<Option<Id>>,
     /// The functions whose bodies are being visited. A call of one of those stays a call.
     open: Vec<FunctionId>,
-    done: Vec<Option<NodeId>>,
+    done: Vec<Option<Id>>,
 }
 
 impl Inliner {
-    fn visit(&mut self, rewriter: &mut Rewriter, id: NodeId) -> NodeId {
+    fn visit(&mut self, graph: &mut Graph, id: Id) -> Id {
         if let Some(new) = self.done[id.0 as usize] {
             return new;
         }
-        let node = rewriter.old.node(id);
-        let new = match node.op {
-            Op::Call(function)
-                if self.is_wanted[function.0 as usize]
-                    && self.open.len() < MAX_DEPTH
-                    && !self.open.contains(&function) =>
-            {
+        let new = match *graph.op(id) {
+            Op::Call(function) if self.open.len() < MAX_DEPTH && !self.open.contains(&function) => {
                 self.open.push(function);
-                let body = self.visit(rewriter, rewriter.old.function(function).body);
+                let body = self.bodies[function.0 as usize].map_or(id, |body| self.visit(graph, body));
                 self.open.pop();
                 body
             }
+            _ if !graph.facts(id).nests => id,
             _ => {
-                let args = node.args.iter().map(|&arg| self.visit(rewriter, arg)).collect();
-                rewriter.copy(id, args)
+                let args: Args = graph.args(id).into_iter().map(|arg| self.visit(graph, arg)).collect();
+                graph.stand_for(id);
+                graph.add(graph.op(id).clone(), graph.ty(id), &args)
             }
         };
         *self.done[id.0 as usize].insert(new)

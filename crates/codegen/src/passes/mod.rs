@@ -1,15 +1,91 @@
 //! The passes, one to a file.
 
-mod bounds;
-mod fold;
+mod aim;
+mod apply;
+mod fuse;
 mod inline;
-mod propagate;
-mod prune;
+mod questions;
+mod sample;
+mod sets;
+mod shift;
 mod simplify;
+mod specialise;
+mod tabulate;
 
-pub(crate) use bounds::bounds;
-pub(crate) use fold::fold;
-pub(crate) use inline::inline;
-pub(crate) use propagate::propagate;
-pub(crate) use prune::prune;
-pub(crate) use simplify::simplify;
+use gdc_ir::{Origin, Program};
+pub(crate) use questions::answer_questions;
+
+use crate::graph::{Graph, Id};
+
+/// How many nodes one pass may ask for. That takes a few tenths of a second.
+const ALLOWANCE: i64 = 1_000_000;
+
+pub struct Pass {
+    pub name: &'static str,
+    run: fn(&mut Graph),
+}
+
+/// In the order in which they run.
+pub const PASSES: &[Pass] = &[
+    Pass { name: "questions", run: answer_questions },
+    Pass { name: "specialise", run: specialise::specialise },
+    Pass { name: "inline", run: inline::inline },
+    Pass { name: "simplify", run: simplify::simplify },
+    Pass { name: "apply", run: apply::apply },
+    Pass { name: "tabulate", run: tabulate::tabulate },
+    Pass { name: "tighten", run: simplify::simplify },
+    Pass { name: "aim", run: aim::aim },
+    Pass { name: "sets", run: sets::set_algebra },
+    Pass { name: "shift", run: shift::shift },
+    Pass { name: "sample", run: sample::sample },
+    Pass { name: "fuse", run: fuse::fuse },
+];
+
+/// What a pass did to a rule, or why it could not.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Remark {
+    /// `None` for the game as a whole.
+    pub origin: Option<Origin>,
+    pub pass: &'static str,
+    pub text: &'static str,
+    /// It tells why the rule is slower than it might be.
+    pub is_obstacle: bool,
+}
+
+impl Pass {
+    pub(crate) fn apply(&self, graph: &mut Graph) {
+        let (program, remarks) = (&graph.program, graph.remarks.len());
+        let entries = [program.start, program.moves, program.draw, program.play];
+        let bodies: Vec<Id> = program.functions.iter().map(|function| function.body).collect();
+        graph.allowance = ALLOWANCE;
+        (self.run)(graph);
+        if graph.allowance <= 0 {
+            let program = &mut graph.program;
+            [program.start, program.moves, program.draw, program.play] = entries;
+            program.functions.iter_mut().zip(bodies).for_each(|(function, body)| function.body = body);
+            graph.remarks.truncate(remarks);
+            graph.origin = None;
+            graph.obstacle("the rules are too large for this pass");
+        }
+        graph.remarks[remarks..].iter_mut().for_each(|remark| remark.pass = self.name);
+        graph.allowance = i64::MAX;
+    }
+}
+
+impl Graph {
+    /// About the rule that nodes are being added for.
+    fn remark(&mut self, text: &'static str) {
+        self.remarks.push(Remark { origin: self.origin, pass: "", text, is_obstacle: false });
+    }
+
+    fn obstacle(&mut self, text: &'static str) {
+        self.remarks.push(Remark { origin: self.origin, pass: "", text, is_obstacle: true });
+    }
+}
+
+/// A program after some passes, with only what is then in use.
+pub fn optimised<'a>(program: &Program, passes: impl IntoIterator<Item = &'a Pass>) -> Program {
+    let mut graph = Graph::new(program);
+    passes.into_iter().for_each(|pass| pass.apply(&mut graph));
+    graph.compacted()
+}

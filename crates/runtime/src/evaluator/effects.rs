@@ -74,4 +74,3 @@ impl<'p, T: Tracer> Evaluator<'p, T> {
         if self.actions.len() > MAX_ITEMS { fault("this rule gives too many moves") } else { Ok(()) }
     }
 }
-

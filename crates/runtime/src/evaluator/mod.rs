@@ -198,10 +198,10 @@ impl<'p, T: Tracer> Evaluator<'p, T> {
     fn dispatch_further(&mut self, node: &'p Node) -> Outcome {
         use Op::*;
         match node.op {
-            Draw | Uniform | DrawWeighted | Roll | Turn(_) | Players(_) | Register(_) | Tally(_) | Stored(_) | Cell(..)
-            | CellAt(..) | Hidden(..) | Plane(..) | Board(..) | Kernel(_) => self.of_position(node),
-            Numbers(_) | Row(_) | ListOf | Range | Convert | Join | Intersect | Subtract | Match(_) | Slice | Reverse
-            | Distinct | Sort | Len | Nth | IndexOf | Member | Reduce(_) => self.of_sequences(node),
+            Draw | Uniform | DrawWeighted | Roll | Turn(_) | Players(_) | Register(_) | Tally(_) | Stored(_)
+            | Cell(..) | CellAt(..) | Hidden(..) | Plane(..) | Board(..) | Kernel(_) => self.of_position(node),
+            Numbers(_) | Row(_) | ListOf | Range | Convert | Join | Intersect | Subtract | Match(_) | Slice
+            | Reverse | Distinct | Sort | Len | Nth | IndexOf | Member | Reduce(_) => self.of_sequences(node),
             Exists(local) | Filter(local) | TakeWhile(local) | Map(local) | Image(local) | Flood(local) => {
                 self.over_items(node, local)
             }
@@ -283,4 +283,3 @@ impl<'p, T: Tracer> Evaluator<'p, T> {
         if self.fuel == 0 { fault("this rule takes too many steps; it may never finish") } else { Ok(()) }
     }
 }
-

@@ -231,4 +231,3 @@ impl<'p, T: Tracer> Evaluator<'p, T> {
         })
     }
 }
-

@@ -43,7 +43,11 @@ impl<'p, T: Tracer> Evaluator<'p, T> {
                 let numbers: smallvec::SmallVec<[i32; 3]> = args.iter().map(Value::scalar).collect();
                 let mut found = Vec::new();
                 board(schema, *on, geometry, &numbers, &mut found);
-                if node.ty == gdc_ir::Type::Int { Value::Int(found.first().copied().unwrap_or(0)) } else { Value::list(found) }
+                if node.ty == gdc_ir::Type::Int {
+                    Value::Int(found.first().copied().unwrap_or(0))
+                } else {
+                    Value::list(found)
+                }
             }
             Op::Kernel(kernel) => {
                 let mut context =
@@ -56,4 +60,3 @@ impl<'p, T: Tracer> Evaluator<'p, T> {
         })
     }
 }
-

@@ -4,10 +4,10 @@ mod graphs;
 mod ranking;
 mod sowing;
 
-pub(crate) use sowing::holes;
-pub use sowing::stop_after;
 use gdc_ir::schema::{Scope, Setting};
 use gdc_ir::{Kernel, Outcome as Verdict};
+pub(crate) use sowing::holes;
+pub use sowing::stop_after;
 
 use crate::perform::perform;
 use crate::state::{LastMove, Slot, State, Turn};

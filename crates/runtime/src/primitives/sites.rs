@@ -37,4 +37,3 @@ pub fn plane(schema: &Setting, state: &State, layer: Layer, which: Plane, number
         _ => Value::list([]),
     }
 }
-

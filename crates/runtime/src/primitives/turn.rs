@@ -69,4 +69,3 @@ pub fn store(turn: &mut Turn, field: TurnField, number: i32) {
         field => unreachable!("{field:?} is not stored by itself"),
     }
 }
-

@@ -1,0 +1,331 @@
+//! Sets whose members are known to be small, as one, two or six words. Any other set is a list in ascending order.
+
+use std::array::from_fn;
+use std::ops::ControlFlow::Continue;
+
+use gdc_ir::schema::{Features, Layer};
+use gdc_ir::{Op, Plane, Stencil, Type};
+use gdc_runtime::state;
+
+use super::operands::{Address, Operand, Test};
+use super::scope::Home;
+use super::{Code, Compiler, code};
+use crate::Machine;
+use crate::graph::{Id, Interval};
+
+/// Enough for a board of 19 by 19.
+pub(super) const WIDEST: usize = 6;
+
+/// Has `$n` be a constant for a width.
+macro_rules! with_width {
+    ($width:expr, $n:ident => $body:expr) => {
+        match $width {
+            1 => with_width!(@ 1, $n => $body),
+            2 => with_width!(@ 2, $n => $body),
+            _ => with_width!(@ super::sets::WIDEST, $n => $body),
+        }
+    };
+    (@ $width:expr, $n:ident => $body:expr) => {{
+        const $n: usize = $width;
+        $body
+    }};
+}
+pub(super) use with_width;
+
+/// The members of a set that are below `64 * N`.
+pub(super) enum Set<const N: usize> {
+    /// A plane of the state, by its offset: masked, and then with some bits flipped.
+    Plane(u32, [u64; N], [u64; N]),
+    Slot(u8),
+    Code(Code<[u64; N]>),
+}
+
+#[inline(always)]
+pub(super) fn words<const N: usize>(members: &[i32]) -> [u64; N] {
+    let mut words = [0; N];
+    members.iter().for_each(|&member| insert(&mut words, member));
+    words
+}
+
+#[inline(always)]
+fn insert<const N: usize>(words: &mut [u64; N], member: i32) {
+    if let Some(word) = words.get_mut(member as u32 as usize / 64) {
+        *word |= 1 << (member & 63);
+    }
+}
+
+#[inline(always)]
+pub(super) fn contains(words: &[u64], number: i32) -> bool {
+    words.get(number as u32 as usize / 64).is_some_and(|word| word >> (number & 63) & 1 != 0)
+}
+
+#[inline(always)]
+fn zipped<const N: usize>(a: [u64; N], b: [u64; N], combine: impl Fn(u64, u64) -> u64) -> [u64; N] {
+    from_fn(|word| combine(a[word], b[word]))
+}
+
+/// The numbers that are members once `offset` is added to them.
+#[inline(always)]
+fn shifted<const N: usize>(set: [u64; N], offset: i32) -> [u64; N] {
+    let word = |index: i32| set.get(index as usize).copied().unwrap_or(0);
+    match N {
+        // The stencil's own sites keep out whatever comes round the end.
+        1 => from_fn(|_| set[0].rotate_right(offset as u32)),
+        2 => {
+            let whole = (u128::from(word(1)) << 64 | u128::from(word(0))).rotate_right(offset as u32);
+            from_fn(|index| (whole >> (64 * index)) as u64)
+        }
+        _ => from_fn(|index| {
+            let low = index as i32 + (offset >> 6);
+            ((u128::from(word(low + 1)) << 64 | u128::from(word(low))) >> (offset & 63)) as u64
+        }),
+    }
+}
+
+impl<const N: usize> Set<N> {
+    fn new(run: impl Fn(&mut Machine<'_>) -> [u64; N] + Send + Sync + 'static) -> Self {
+        Self::Code(code(run))
+    }
+
+    fn fixed(members: [u64; N]) -> Self {
+        Self::Plane(0, [0; N], members)
+    }
+
+    pub(super) fn widened<const M: usize>(self) -> Set<M> {
+        Set::new(move |m| {
+            let words = self.get(m);
+            from_fn(|index| words.get(index).copied().unwrap_or(0))
+        })
+    }
+
+    /// With constant sets, most of what is done to one plane is still a plane.
+    fn combined(self, other: Self, combine: impl Fn(u64, u64) -> u64 + Copy + Send + Sync + 'static) -> Self {
+        match (&self, &other) {
+            (&Self::Plane(a, mask_a, flip_a), &Self::Plane(b, mask_b, flip_b))
+                if mask_a == [0; N] || mask_b == [0; N] || a == b =>
+            {
+                let without = zipped(flip_a, flip_b, combine);
+                let with = zipped(zipped(mask_a, flip_a, |a, b| a ^ b), zipped(mask_b, flip_b, |a, b| a ^ b), combine);
+                Self::Plane(if mask_a == [0; N] { b } else { a }, zipped(with, without, |a, b| a ^ b), without)
+            }
+            _ => Self::new(move |m| zipped(self.get(m), other.get(m), combine)),
+        }
+    }
+}
+
+impl<const N: usize> Default for Set<N> {
+    fn default() -> Self {
+        Self::fixed([0; N])
+    }
+}
+
+impl<const N: usize> Operand for Set<N> {
+    type Value = [u64; N];
+    const NONE: [u64; N] = [0; N];
+
+    fn compile(compiler: &mut Compiler, id: Id) -> Self {
+        compiler.set(id)
+    }
+
+    fn coded(code: Code<[u64; N]>) -> Self {
+        Self::Code(code)
+    }
+
+    #[inline(always)]
+    fn get(&self, m: &mut Machine) -> [u64; N] {
+        match self {
+            Self::Plane(offset, mask, flip) => {
+                let plane = m.state.words_at::<N>(*offset);
+                from_fn(|word| plane[word] & mask[word] ^ flip[word])
+            }
+            Self::Slot(slot) => *m.words_at(*slot),
+            Self::Code(code) => code(m),
+        }
+    }
+}
+
+impl Compiler<'_> {
+    pub(super) fn width_of(range: Interval) -> Option<usize> {
+        [1, 2, WIDEST].into_iter().find(|width| range.greatest < 64 * *width as i32)
+    }
+
+    /// How many words hold all of a node's value, if it is a set and any do.
+    pub(super) fn width(&self, id: Id) -> Option<usize> {
+        Self::width_of(self.graph.range(id)).filter(|_| self.graph.ty(id) == Type::Set)
+    }
+
+    /// Of a set or a list.
+    pub(super) fn set<const N: usize>(&mut self, id: Id) -> Set<N> {
+        self.counted(|compiler| {
+            let compiled = compiler.bits(id);
+            compiler.releasing(id, compiled)
+        })
+    }
+
+    fn bits<const N: usize>(&mut self, id: Id) -> Set<N> {
+        let (graph, node) = (self.graph, self.graph.node(id));
+        let (args, is_set) = (&node.args[..], node.ty == Type::Set);
+        match node.op {
+            Op::Numbers(ref numbers) => Set::fixed(words(numbers)),
+            Op::Row(ref rows) => {
+                let (rows, key): (Box<[[u64; N]]>, _) =
+                    (rows.iter().map(|row| words(row)).collect(), self.int(args[0]));
+                Set::new(move |m| rows.get(key.get(m) as usize).copied().unwrap_or([0; N]))
+            }
+            Op::Local(local) if let Home::Bits(slot, width) = self.home(local) => match usize::from(width) {
+                width if width >= N => Set::Slot(slot),
+                1 => Set::<1>::Slot(slot).widened(),
+                _ => Set::<2>::Slot(slot).widened(),
+            },
+            Op::Players(standing) => {
+                let address = Address::of_players(standing);
+                Set::new(move |m| from_fn(|word| if word == 0 { u64::from(address.read(m) as u32) } else { 0 }))
+            }
+            Op::Plane(plane, on) => self.plane(plane, graph.schema().layout.layer(on), args[0]),
+            Op::Convert => self.set(args[0]),
+            Op::ListOf if args.len() == 1 => {
+                let member = self.int(args[0]);
+                Set::new(move |m| words(&[member.get(m)]))
+            }
+            Op::Join => {
+                let parts: Vec<Set<N>> = args.iter().map(|&part| self.set(part)).collect();
+                if parts.len() <= 3 {
+                    return parts.into_iter().reduce(|a, b| a.combined(b, |a, b| a | b)).unwrap_or_default();
+                }
+                Set::new(move |m| parts.iter().fold([0; N], |all, part| zipped(all, part.get(m), |a, b| a | b)))
+            }
+            Op::Intersect => self.set(args[0]).combined(self.set(args[1]), |a, b| a & b),
+            Op::Subtract => self.set(args[0]).combined(self.set(args[1]), |a, b| a & !b),
+            Op::Match(ref stencils) => self.matches(stencils, args),
+            Op::Filter(local) => {
+                let (each, test): (_, Test) = self.looping(id, local);
+                Set::new(move |m| {
+                    let mut kept = [0; N];
+                    each.each(m, |m, item| {
+                        if test.holds(m) {
+                            insert(&mut kept, item)
+                        }
+                    });
+                    kept
+                })
+            }
+            Op::Image(local) => {
+                let (each, part): (_, Set<N>) = self.looping(id, local);
+                Set::new(move |m| {
+                    let mut all = [0; N];
+                    each.each(m, |m, _| all = zipped(all, part.get(m), |a, b| a | b));
+                    all
+                })
+            }
+            Op::Flood(local)
+                if is_set && args.iter().all(|&arg| graph.range(arg).is_within(Interval::below(64 * N))) =>
+            {
+                let (seeds, origin) = (self.set::<N>(args[0]), self.origin(id));
+                let (home, next) = self.binding(local, args[1], |compiler| compiler.set::<N>(args[1]));
+                Set::new(move |m| flood(m, &seeds, home.slot(), &next, origin))
+            }
+            Op::Let(local) => self.bind(local, args[0], args[1], false),
+            _ => self.control(id).unwrap_or_else(|| {
+                let items = self.items_of_list(id);
+                Set::new(move |m| {
+                    let mut all = [0; N];
+                    items.visit(m, |_, item| {
+                        insert(&mut all, item);
+                        Continue(())
+                    });
+                    all
+                })
+            }),
+        }
+    }
+
+    fn plane<const N: usize>(&mut self, plane: Plane, layer: Layer, number: Id) -> Set<N> {
+        let schema = self.graph.schema();
+        let (dimensions, is_stacking) = (schema.dimensions(), schema.has(Features::STACKING));
+        let kinds = 1..schema.pieces.len() as i32;
+        let kept = move |number: i32| match plane {
+            Plane::Occupied => state::Plane::OCCUPIED,
+            Plane::Owner if (0..=dimensions.players + 1).contains(&number) => state::Plane::owner(number),
+            Plane::Piece | Plane::Holding if kinds.contains(&number) => state::Plane::piece(number),
+            _ => state::Plane::NONE,
+        };
+        let offset = move |plane: state::Plane| plane.offset(dimensions) + layer.words().start as u32;
+        let has_words = |word: usize| if word < layer.words().len() { u64::MAX } else { 0 };
+        let mask: [u64; N] = from_fn(|word| layer.board_bits(word as u32) & has_words(word));
+        if plane == Plane::Holding {
+            let (what, hands) = (self.int(number), words::<N>(&schema.layout.hand_sites().collect::<Vec<_>>()));
+            return Set::new(move |m| {
+                let tops = kept(what.get(m));
+                let buried = if is_stacking { tops.buried(dimensions) } else { tops };
+                let both = |first: u32| {
+                    let [tops, buried] =
+                        [tops, buried].map(|plane| m.state.words_at::<N>(plane.offset(dimensions) + first));
+                    zipped(tops, buried, |a, b| a | b)
+                };
+                let (on_board, anywhere) = (both(layer.words().start as u32), both(0));
+                let occupied = m.state.words_at::<N>(offset(state::Plane::OCCUPIED));
+                let in_hands = zipped(anywhere, m.state.words_at::<N>(0), |a, b| a & b);
+                from_fn(|word| on_board[word] & occupied[word] & mask[word] | in_hands[word] & hands[word])
+            });
+        }
+        match self.graph.as_int(number) {
+            Some(number) => Set::Plane(offset(kept(number)), mask, [0; N]),
+            None => {
+                let number = self.int(number);
+                Set::new(move |m| {
+                    let plane = kept(number.get(m));
+                    zipped(m.state.words_at(offset(plane)), mask, |a, b| a & b)
+                })
+            }
+        }
+    }
+
+    fn matches<const N: usize>(&mut self, stencils: &[Stencil], sets: &[Id]) -> Set<N> {
+        const MOST: usize = 4;
+        let reach = |stencil: &Stencil| {
+            let furthest = stencil.offsets.iter().map(|offset| offset.1).fold(0, i32::max);
+            stencil.sites.iter().map(move |site| site + furthest).max()
+        };
+        match Self::width_of(Interval::new(0, stencils.iter().filter_map(reach).fold(0, i32::max))) {
+            _ if sets.len() > MOST => return self.give_up(),
+            Some(width) if width <= N => {}
+            Some(2) => return self.matches::<2>(stencils, sets).widened(),
+            Some(_) => return self.matches::<WIDEST>(stencils, sets).widened(),
+            None => return self.give_up(),
+        }
+        let sets: Box<[Set<N>]> = sets.iter().map(|&set| self.set(set)).collect();
+        let stencils: Box<[([u64; N], _)]> =
+            stencils.iter().map(|stencil| (words(&stencil.sites), stencil.offsets.clone())).collect();
+        Set::new(move |m| {
+            let mut values = [[0; N]; MOST];
+            values.iter_mut().zip(&sets).for_each(|(value, set)| *value = set.get(m));
+            stencils.iter().fold([0; N], |found, (sites, offsets)| {
+                let narrow = |fits, &(set, offset): &(usize, i32)| {
+                    zipped(fits, shifted(values[set % MOST], offset), |a, b| a & b)
+                };
+                zipped(found, offsets.iter().fold(*sites, narrow), |a, b| a | b)
+            })
+        })
+    }
+}
+
+#[inline(always)]
+fn flood<const N: usize>(
+    m: &mut Machine,
+    seeds: &Set<N>,
+    slot: u8,
+    next: &Set<N>,
+    origin: Option<gdc_ir::Origin>,
+) -> [u64; N] {
+    let mut reached = seeds.get(m);
+    let mut done = [0; N];
+    m.keeping(slot, |m| {
+        while let Some(word) = (0..N).find(|&word| reached[word] != done[word]).filter(|_| m.spend(1, origin)) {
+            let bit = (reached[word] ^ done[word]).trailing_zeros();
+            done[word] |= 1 << bit;
+            m.set_slot(slot, 64 * word as i32 + bit as i32);
+            reached = zipped(reached, next.get(m), |a, b| a | b);
+        }
+    });
+    reached
+}

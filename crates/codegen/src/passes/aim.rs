@@ -1,0 +1,129 @@
+//! Where a loop looks for a way to one site, as a test for check does, leaves out the items that could never lead there.
+
+use gdc_ir::{Comparison, Local, Op, Type};
+
+use super::sets::SMALL;
+use crate::closures::Fragment;
+use crate::graph::{Args, Graph, Id};
+
+/// The most items that a table is made for.
+const MAX_KEYS: u64 = 20_000;
+
+pub(super) fn aim(graph: &mut Graph) {
+    graph.rewrite_upwards(|graph, id| aimed(graph, id).unwrap_or(id));
+}
+
+fn aimed(graph: &mut Graph, id: Id) -> Option<Id> {
+    let &Op::Exists(item) = graph.op(id) else { return None };
+    let (items, test, keys) = (graph.arg(id, 0), graph.arg(id, 1), graph.bounds_of_local(item).range);
+    if item.ty != Type::Int
+        || keys.least < 0
+        || keys.greatest as u64 > MAX_KEYS
+        || !graph.facts(test).loops
+        || !graph.footprint(test).is_pure()
+    {
+        return None;
+    }
+    let free: Vec<u32> = graph.footprint(id).free.indices().collect();
+    let mut aim = Aim { free, target: None, lists: Vec::new() };
+    let reach = aim.reach(graph, test)?;
+    if graph.footprint(reach).free.indices().any(|index| index != item.index) || !graph.range(reach).is_within(SMALL) {
+        return None;
+    }
+    let (target, mut sources, mut key) =
+        (aim.target?, vec![Vec::new(); graph.range(reach).greatest.max(0) as usize + 1], 0);
+    let mut reaches: Vec<Box<[i32]>> = Vec::new();
+    Fragment::new(graph, reach, &[item.index])?.run((0..=keys.greatest).map(|key| [key]), |sites| {
+        sites.iter().for_each(|&site| sources[site as usize].push(key));
+        reaches.push(sites.into());
+        key += 1;
+    })?;
+    graph.stand_for(id);
+    graph.remark("only what could reach the site in question is tried");
+    if graph.ty(items) == Type::Set && keys.is_within(SMALL) {
+        let sources = graph.make(Op::Row(sources.into_iter().map(Into::into).collect()), Type::Set, &[target]);
+        let items = graph.make(Op::Intersect, Type::Set, &[items, sources]);
+        return Some(graph.remake(id, &[items, test]));
+    }
+    let name = graph.get(item);
+    let reach = graph.make(Op::Row(reaches.into()), Type::Set, &[name]);
+    let could = graph.member(reach, target);
+    let test = graph.when(&[could], test);
+    Some(graph.remake(id, &[items, test]))
+}
+
+struct Aim {
+    /// The locals that are bound outside the loop.
+    free: Vec<u32>,
+    target: Option<Id>,
+    /// For the lists that are bound inside it, static lists that have all their items.
+    lists: Vec<(Local, Id)>,
+}
+
+impl Aim {
+    /// A static set of all the targets for which a condition could hold.
+    fn reach(&mut self, graph: &mut Graph, test: Id) -> Option<Id> {
+        let (op, args) = (graph.op(test).clone(), graph.args(test));
+        graph.allowance -= 1;
+        match op {
+            _ if graph.allowance < 0 => None,
+            Op::Bool(false) => Some(graph.nothing(Type::Set)),
+            Op::Compare(Comparison::Equal) => {
+                let only = graph.add(Op::ListOf, Type::List, &args[..1]);
+                self.among(graph, only, args[1])
+            }
+            Op::Member => self.among(graph, args[0], args[1]),
+            Op::All => args.into_iter().find_map(|part| {
+                let before = self.target;
+                self.reach(graph, part).or_else(|| {
+                    self.target = before;
+                    None
+                })
+            }),
+            Op::Any | Op::If | Op::Switch => {
+                let cases = args[usize::from(op != Op::Any)..].iter().map(|&case| self.reach(graph, case));
+                let cases: Args = cases.collect::<Option<_>>()?;
+                Some(graph.add(Op::Join, Type::Set, &cases))
+            }
+            Op::Exists(item) if item.ty == Type::Int && !item.is_ambient() => {
+                let inner = self.reach(graph, args[1])?;
+                if !graph.reads(inner, item) {
+                    return Some(inner);
+                }
+                self.all_of(graph, args[0]).map(|items| graph.add(Op::Image(item), Type::Set, &[items, inner]))
+            }
+            Op::Let(local) if !local.is_ambient() && !graph.footprint(args[1]).assigns(local) => {
+                let bound = self.all_of(graph, args[0]).filter(|_| local.ty != Type::Int);
+                self.lists.extend(bound.map(|items| (local, items)));
+                let inner = self.reach(graph, args[1])?;
+                match graph.reads(inner, local) {
+                    true => graph.is_static(args[0]).then(|| graph.add(op, Type::Set, &[args[0], inner])),
+                    false => Some(inner),
+                }
+            }
+            _ => None,
+        }
+    }
+
+    fn among(&mut self, graph: &mut Graph, items: Id, target: Id) -> Option<Id> {
+        let is_outside = matches!(graph.op(target), Op::Local(local) if self.free.contains(&local.index));
+        let items = self.all_of(graph, items).filter(|&items| is_outside && graph.range(items).is_within(SMALL))?;
+        (*self.target.get_or_insert(target) == target).then(|| graph.add(Op::Convert, Type::Set, &[items]))
+    }
+
+    /// A static sequence that has all the items that another could.
+    fn all_of(&self, graph: &Graph, items: Id) -> Option<Id> {
+        match *graph.op(items) {
+            Op::Local(local) => self.lists.iter().rfind(|known| known.0 == local).map(|known| known.1),
+            _ if graph.is_static(items) && !self.lists.iter().any(|known| graph.reads(items, known.0)) => Some(items),
+            Op::TakeWhile(_)
+            | Op::Filter(_)
+            | Op::Slice
+            | Op::Intersect
+            | Op::Subtract
+            | Op::Convert
+            | Op::Distinct => self.all_of(graph, graph.arg(items, 0)),
+            _ => None,
+        }
+    }
+}

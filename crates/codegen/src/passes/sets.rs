@@ -1,0 +1,297 @@
+//! Tests all the sites of a set at once, by set algebra on the planes of the position. What cannot be is tested after.
+
+use gdc_board::SiteType;
+use gdc_ir::schema::Features;
+use gdc_ir::{Comparison, Field, Local, Op, Plane, Type};
+
+use crate::closures::Fragment;
+use crate::graph::{Args, Bounds, Graph, Id, Interval, Map};
+
+/// The sets that are held as bits.
+pub(super) const SMALL: Interval = Interval::new(0, 383);
+
+pub(super) fn set_algebra(graph: &mut Graph) {
+    graph.rewrite_upwards(rewrite);
+}
+
+fn rewrite(graph: &mut Graph, id: Id) -> Id {
+    let (op, ty, args) = (graph.op(id).clone(), graph.ty(id), graph.args(id));
+    let ignores_order = match op {
+        Op::Exists(_) => graph.is_idle(args[1]),
+        Op::Image(_) | Op::Flood(_) => ty == Type::Set && graph.is_idle(args[1]),
+        Op::Convert => ty == Type::Set,
+        Op::Member => graph.facts(args[0]).loops,
+        Op::Len => has_no_repeats(graph, args[0]),
+        _ => false,
+    };
+    let new = match ignores_order.then(|| as_set(graph, args[0], &Map::default())).flatten() {
+        // A test of each item of a short list is no quicker for a set, unless it can be made on all at once.
+        Some(set)
+            if set != args[0]
+                && (graph.facts(args[0]).loops
+                    || !matches!(op, Op::Exists(item) if is_opaque(graph, item, args[1]))) =>
+        {
+            let args: Args = [set].into_iter().chain(args[1..].iter().copied()).collect();
+            graph.remake(id, &args)
+        }
+        _ => id,
+    };
+    sifted(graph, new).or_else(|| with_set_too(graph, new)).unwrap_or(new)
+}
+
+fn is_opaque(graph: &mut Graph, item: Local, test: Id) -> bool {
+    graph.conjuncts(test).into_iter().all(|test| passing(graph, item, test).is_none())
+}
+
+fn has_no_repeats(graph: &Graph, id: Id) -> bool {
+    match graph.op(id) {
+        Op::Distinct | Op::Flood(_) => true,
+        Op::Filter(_) | Op::Subtract | Op::Intersect | Op::Convert => has_no_repeats(graph, graph.arg(id, 0)),
+        Op::Row(rows) => {
+            rows.iter().all(|row| row.len() < 32 && (1..row.len()).all(|at| !row[..at].contains(&row[at])))
+        }
+        _ => graph.ty(id) == Type::Set,
+    }
+}
+
+/// The members of a list of sites, if they can be found without making the list. `known` has the sets of some locals.
+fn as_set(graph: &mut Graph, id: Id, known: &Map<Id, Id>) -> Option<Id> {
+    let (op, args) = (graph.op(id).clone(), graph.args(id));
+    if graph.ty(id) != Type::List || !graph.is_idle(id) || !graph.range(id).is_within(SMALL) || graph.allowance < 0 {
+        return Some(id).filter(|_| graph.ty(id) == Type::Set);
+    }
+    let ordered =
+        |numbers: &[i32]| numbers.iter().copied().collect::<gdc_ir::schema::SiteSet>().iter().collect::<Box<[i32]>>();
+    let set_or_list = |graph: &mut Graph, arg: Id| as_set(graph, arg, known).unwrap_or(arg);
+    let set = |graph: &mut Graph, arg: Id| {
+        as_set(graph, arg, known).unwrap_or_else(|| graph.make(Op::Convert, Type::Set, &[arg]))
+    };
+    let (op, args): (Op, Args) = match op {
+        Op::Numbers(numbers) => return Some(graph.numbers(Type::Set, ordered(&numbers))),
+        Op::Local(_) => return known.get(&id).copied(),
+        Op::Row(rows) => (Op::Row(rows.iter().map(|row| ordered(row)).collect()), args),
+        Op::Distinct | Op::Sort | Op::Reverse | Op::Convert => return Some(set(graph, args[0])),
+        Op::ListOf => (Op::Convert, Args::from_slice(&[id])),
+        Op::Join => (op, args.into_iter().map(|part| set(graph, part)).collect()),
+        Op::Filter(_) => (op, Args::from_slice(&[set(graph, args[0]), args[1]])),
+        Op::Intersect | Op::Subtract => (op, Args::from_slice(&[set(graph, args[0]), set(graph, args[1])])),
+        Op::Image(_) | Op::Flood(_) => (op, Args::from_slice(&[set_or_list(graph, args[0]), set(graph, args[1])])),
+        Op::If | Op::Switch | Op::Let(_) => {
+            (op, [args[0]].into_iter().chain(args[1..].iter().map(|&case| set(graph, case))).collect())
+        }
+        _ => return None,
+    };
+    graph.stand_for(id);
+    let new = graph.make(op, Type::Set, &args);
+    Some(sifted(graph, new).unwrap_or(new))
+}
+
+/// Where a list that is costly to make is mostly used as a set, binds that set too. The list may then seldom be needed.
+fn with_set_too(graph: &mut Graph, id: Id) -> Option<Id> {
+    let &Op::Let(list @ Local { ty: Type::List, .. }) = graph.op(id) else { return None };
+    let (value, body) = (graph.arg(id, 0), graph.arg(id, 1));
+    if list.is_ambient()
+        || !graph.facts(value).loops
+        || !has_no_repeats(graph, value)
+        || graph.footprint(body).assigns(list)
+    {
+        return None;
+    }
+    let set = as_set(graph, value, &Map::default())?;
+    let local = graph.fresh(Type::Set, graph.facts(set).bounds);
+    let (name, as_list) = (graph.get(list), graph.get(local));
+    let as_list = graph.add(Op::Convert, Type::List, &[as_list]);
+    fn visit(graph: &mut Graph, id: Id, list: Local, names: [Id; 2]) -> Id {
+        let ignores_order = match graph.op(id) {
+            Op::Len | Op::Member => true,
+            Op::Exists(_) | Op::Image(_) | Op::Convert => graph.is_idle(id) && graph.ty(id) != Type::List,
+            _ => false,
+        };
+        if !graph.reads(id, list) || graph.allowance < 0 {
+            return id;
+        }
+        let mut args: Args = graph.args(id).into_iter().map(|arg| visit(graph, arg, list, names)).collect();
+        if ignores_order && is_only_reordered(graph, args[0], list) {
+            args[0] = graph.replace(args[0], list, names[0], names[1]);
+        }
+        if args == graph.args(id) {
+            return id;
+        }
+        let new = graph.remake(id, &args);
+        rewrite(graph, new)
+    }
+    let body = Some(visit(graph, body, list, [name, as_list])).filter(|&new| new != body)?;
+    let body = graph.with(list, value, body);
+    Some(graph.with(local, set, body))
+}
+
+/// Whether another order of a list changes no more than the order of a sequence that is made from it.
+fn is_only_reordered(graph: &Graph, id: Id, list: Local) -> bool {
+    let node = graph.node(id);
+    match node.op {
+        Op::Local(_) => true,
+        Op::Filter(_) | Op::Image(_) | Op::Map(_) => {
+            is_only_reordered(graph, node.args[0], list) && !graph.reads(node.args[1], list) && graph.is_idle(id)
+        }
+        Op::Distinct | Op::Sort | Op::Convert | Op::Join | Op::Intersect | Op::Subtract => {
+            node.args.iter().all(|&arg| is_only_reordered(graph, arg, list))
+        }
+        _ => !graph.reads(id, list),
+    }
+}
+
+/// A loop over a set, with the tests of its items made on the whole set first.
+fn sifted(graph: &mut Graph, id: Id) -> Option<Id> {
+    let (Op::ForEach(item) | Op::FirstGiving(item) | Op::Exists(item) | Op::Filter(item) | Op::Image(item)) =
+        *graph.op(id)
+    else {
+        return None;
+    };
+    let (mut items, body) = (graph.arg(id, 0), graph.arg(id, 1));
+    if graph.ty(items) != Type::Set || !graph.range(items).is_within(SMALL) || graph.footprint(body).assigns(item) {
+        return None;
+    }
+    let (guards, rest) =
+        if graph.ty(body) == Type::Bool { (graph.conjuncts(body), graph.bool(true)) } else { graph.guards(body) };
+    let (mut left, mut may_skip) = (Args::new(), true);
+    for guard in guards {
+        may_skip &= graph.is_idle(guard);
+        match (may_skip && graph.is_steady_in(guard, body)).then(|| passing(graph, item, guard)).flatten() {
+            Some(passing) => items = graph.make(Op::Intersect, Type::Set, &[items, passing]),
+            None => left.push(guard),
+        }
+    }
+    if items == graph.arg(id, 0) {
+        return None;
+    }
+    graph.stand_for(id);
+    graph.remark("sites are tested all at once");
+    let body = graph.when(&left, rest);
+    Some(graph.remake(id, &[items, body]))
+}
+
+/// A set that has just those values of a local, within its bounds, for which a test holds.
+pub(super) fn passing(graph: &mut Graph, item: Local, test: Id) -> Option<Id> {
+    let (range, args) = (graph.bounds_of_local(item).range, graph.args(test));
+    if !range.is_within(SMALL) || !graph.is_idle(test) || graph.allowance < 0 {
+        return None;
+    }
+    let (every, is_item) =
+        (graph.numbers(Type::Set, range.iter()), |graph: &Graph, id: Id| *graph.op(id) == Op::Local(item));
+    let complement = |graph: &mut Graph, set: Id| graph.make(Op::Subtract, Type::Set, &[every, set]);
+    if !graph.reads(test, item) {
+        return (!graph.facts(test).loops).then(|| graph.when(&[test], every));
+    } else if graph.is_static(test) && graph.footprint(test).free.indices().count() == 1 {
+        let passed = values_passing(graph, item, test, range)?;
+        return Some(graph.numbers(Type::Set, passed));
+    }
+    Some(match *graph.op(test) {
+        Op::Not => passing(graph, item, args[0]).map(|set| complement(graph, set))?,
+        Op::Any => {
+            let parts: Args = args.into_iter().map(|part| passing(graph, item, part)).collect::<Option<_>>()?;
+            graph.make(Op::Join, Type::Set, &parts)
+        }
+        Op::All => args.into_iter().try_fold(every, |all, part| {
+            passing(graph, item, part).map(|part| graph.make(Op::Intersect, Type::Set, &[part, all]))
+        })?,
+        Op::Member if is_item(graph, args[1]) && !graph.reads(args[0], item) => {
+            as_set(graph, args[0], &Map::default()).unwrap_or_else(|| graph.make(Op::Convert, Type::Set, &[args[0]]))
+        }
+        Op::Compare(comparison @ (Comparison::Equal | Comparison::NotEqual)) if graph.as_int(args[1]).is_none() => {
+            let (own, other) = if graph.reads(args[0], item) { (args[0], args[1]) } else { (args[1], args[0]) };
+            let equal = match *graph.op(own) {
+                _ if graph.reads(other, item) => return None,
+                Op::Local(_) => {
+                    let only = graph.make(Op::ListOf, Type::List, &[other]);
+                    graph.make(Op::Convert, Type::Set, &[only])
+                }
+                Op::Cell(field, on) if is_item(graph, graph.arg(own, 0)) && range.is_within(graph.sites(on)) => {
+                    let (plane, without) = (plane_of(graph, field)?, with_value(graph, field, on, every, &[0])?);
+                    graph.bind(other, |graph, number| {
+                        let (is_none, with) = (
+                            graph.compare_with(Comparison::Equal, number, 0),
+                            graph.make(Op::Plane(plane, on), Type::Set, &[number]),
+                        );
+                        graph.choose(is_none, without, with)
+                    })
+                }
+                _ => return None,
+            };
+            if comparison == Comparison::Equal { equal } else { complement(graph, equal) }
+        }
+        Op::Compare(_) | Op::Member => {
+            let cell = args[usize::from(*graph.op(test) == Op::Member)];
+            let &Op::Cell(field, on) = graph.op(cell) else { return None };
+            if !is_item(graph, graph.arg(cell, 0)) || !range.is_within(graph.sites(on)) {
+                return None;
+            }
+            let is_count = matches!(field, Field::Count | Field::Height);
+            if is_count
+                && !matches!(graph.op(test), Op::Compare(Comparison::Equal | Comparison::NotEqual) if graph.as_int(args[1]) == Some(0))
+            {
+                return None;
+            }
+            let values = if is_count {
+                Interval::new(0, 1)
+            } else {
+                Some(graph.range(cell)).filter(|values| values.count() < 1000)?
+            };
+            let value = graph.fresh(Type::Int, Bounds::ANY);
+            let name = graph.get(value);
+            let of_value = graph.replace(test, item, cell, name);
+            if !graph.is_static(of_value) || graph.footprint(of_value).free.indices().any(|index| index != value.index)
+            {
+                return None;
+            }
+            let passed = values_passing(graph, value, of_value, values)?;
+            with_value(graph, field, on, every, &passed)?
+        }
+        _ => return None,
+    })
+}
+
+fn values_passing(graph: &Graph, local: Local, test: Id, values: Interval) -> Option<Vec<i32>> {
+    let (mut passed, mut next) = (Vec::new(), values.least);
+    Fragment::new(graph, test, &[local.index])?.run(values.iter().map(|value| [value]), |holds| {
+        passed.extend((holds[0] != 0).then_some(next));
+        next += 1;
+    })?;
+    Some(passed)
+}
+
+/// The planes that tell a field other than 0.
+fn plane_of(graph: &Graph, field: Field) -> Option<Plane> {
+    match field {
+        Field::What => Some(Plane::Piece),
+        Field::Who if !graph.schema().has(Features::LOOSE_SITES) => Some(Plane::Owner),
+        _ => None,
+    }
+}
+
+/// The sites whose field has one of some values. For a count, 1 stands for any but 0.
+fn with_value(graph: &mut Graph, field: Field, on: SiteType, every: Id, values: &[i32]) -> Option<Id> {
+    let schema = graph.schema();
+    let (is_count, has_zero) = (matches!(field, Field::Count | Field::Height), values.contains(&0));
+    let greatest = match field {
+        Field::What => schema.pieces.len() as i32 - 1,
+        Field::Who => schema.pieces.iter().map(|piece| piece.owner).max().unwrap_or(0),
+        _ => 1,
+    };
+    let named: Vec<i32> = (1..=greatest).filter(|value| values.contains(value) != has_zero).collect();
+    let counts_tell = !schema.has(Features::LOOSE_SITES | Features::LARGE_PIECES | Features::COUNT)
+        && (field == Field::What || schema.each_piece().all(|(_, piece)| piece.owner != 0));
+    let planes = match named.len() as i32 == greatest && (is_count || counts_tell) {
+        true => vec![(Plane::Occupied, 0)],
+        false if named.is_empty() => Vec::new(),
+        false => Some(plane_of(graph, field)?)
+            .filter(|_| named.len() <= 8)
+            .map(|plane| named.iter().map(|&value| (plane, value)).collect())?,
+    };
+    let mut plane = |(plane, number)| {
+        let number = graph.int(number);
+        graph.make(Op::Plane(plane, on), Type::Set, &[number])
+    };
+    let planes: Args = planes.into_iter().map(&mut plane).collect();
+    let any = graph.make(Op::Join, Type::Set, &planes);
+    Some(if has_zero { graph.make(Op::Subtract, Type::Set, &[every, any]) } else { any })
+}

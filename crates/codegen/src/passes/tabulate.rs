@@ -1,0 +1,307 @@
+//! Looks up what depends only on a site, or on any other local with few values.
+//!
+//! Loops over the board that nest, as over directions and then rays, become one loop over a table of *paths*. Whatever
+//! depends on their items is then looked up by path.
+
+use std::sync::Arc;
+
+use gdc_ir::{Arith, Local, Op, Table, Type};
+
+use crate::closures::Fragment;
+use crate::graph::{Args, Graph, Id, Interval, Map};
+
+/// The most keys of one table.
+const MAX_KEYS: u64 = 40_000;
+
+/// The most numbers in one table of lists.
+const MAX_NUMBERS: usize = 1_000_000;
+
+/// A table that does not read the board must have at most so many keys.
+const FEW_KEYS: u64 = 1024;
+
+pub(super) fn tabulate(graph: &mut Graph) {
+    let mut tabulator = Tabulator::default();
+    graph.rewrite_roots(|graph, root| tabulator.visit(graph, root));
+}
+
+#[derive(Default)]
+struct Tabulator {
+    /// For a local that is a path, the locals that were in scope where it began, and their values for each path.
+    implied: Map<u32, Vec<(u32, Arc<[i32]>)>>,
+    done: Map<Id, Id>,
+}
+
+/// All the values that some locals can have together, by key.
+struct Domain {
+    /// `None` if there are no locals, and so one key.
+    key: Option<Local>,
+    keys: Interval,
+    /// Any other key stands for no site, and gives what -1 does.
+    is_open: bool,
+    implied: Vec<(u32, Arc<[i32]>)>,
+}
+
+impl Domain {
+    /// What a static node gives for each key, and then for any other.
+    fn evaluate(&self, graph: &mut Graph, id: Id) -> Option<Vec<Box<[i32]>>> {
+        let parameters: Vec<u32> =
+            self.key.iter().map(|key| key.index).chain(self.implied.iter().map(|each| each.0)).collect();
+        let arguments = |key: i32| -> smallvec::SmallVec<[i32; 4]> {
+            [key].into_iter().chain(self.implied.iter().map(|each| each.1[key as usize])).collect()
+        };
+        let (mut rows, mut total) = (Vec::with_capacity(self.keys.count() as usize + 1), 0);
+        let is_done = Fragment::new(graph, id, &parameters)?.run(
+            self.keys.iter().chain(self.is_open.then_some(-1)).map(arguments),
+            |row| {
+                total += row.len();
+                rows.push(row.into());
+            },
+        );
+        graph.allowance -= if is_done.is_some() { (rows.len() + total) as i64 / 16 } else { 50_000 };
+        is_done.filter(|()| total <= MAX_NUMBERS).map(|()| rows)
+    }
+
+    /// The key, counted from 0.
+    fn index(&self, graph: &mut Graph) -> Id {
+        let (key, first) =
+            (self.key.map(|key| graph.get(key)).unwrap_or_else(|| graph.int(0)), graph.int(self.keys.least));
+        graph.arith(Arith::Sub, key, first)
+    }
+}
+
+fn look_up(graph: &mut Graph, values: impl IntoIterator<Item = i32>, otherwise: i32, key: Id) -> Id {
+    let table = Table { name: "tabulated".to_owned(), values: values.into_iter().collect(), otherwise };
+    graph.make(Op::Lookup(Arc::new(table)), Type::Int, &[key])
+}
+
+impl Tabulator {
+    fn visit(&mut self, graph: &mut Graph, id: Id) -> Id {
+        if let Some(&new) = self.done.get(&id) {
+            return new;
+        } else if graph.size(id) == 1 || graph.allowance < 0 {
+            return id;
+        }
+        graph.stand_for(id);
+        let new = self.table(graph, id).or_else(|| self.flatten(graph, id)).unwrap_or_else(|| {
+            let id = self.group(graph, id);
+            graph.map_args(id, |graph, arg| self.visit(graph, arg))
+        });
+        self.done.insert(id, new);
+        new
+    }
+
+    fn domain(&self, graph: &Graph, id: Id) -> Option<Domain> {
+        let free = &graph.footprint(id).free;
+        let Some(index) = free.indices().max() else {
+            return Some(Domain { key: None, keys: Interval::below(1), is_open: false, implied: Vec::new() });
+        };
+        let key = Local { index, ty: Type::Int, name: "" };
+        if !graph.has_reader(id, key, &mut |id| (*graph.op(id) == Op::Local(key)).then_some(true)) {
+            return None;
+        }
+        let implied = self.implied.get(&index).cloned().unwrap_or_default();
+        if !free.indices().all(|other| other == index || implied.iter().any(|known| known.0 == other)) {
+            return None;
+        }
+        let (keys, most) = (
+            graph.bounds_of_local(key).range,
+            if graph.facts(id).reads_board || !implied.is_empty() { MAX_KEYS } else { FEW_KEYS },
+        );
+        if (1..=most).contains(&keys.count()) {
+            return Some(Domain { key: Some(key), keys, is_open: false, implied });
+        }
+        if graph.size(id) > 2000 || is_used_otherwise(graph, id, key) {
+            return None;
+        }
+        let sites = gdc_board::SiteType::VALUES.into_iter().filter(|&on| reads_board_of(graph, id, on));
+        let keys = sites.fold(Interval::below(1), |keys, on| keys.hull(graph.sites(on)));
+        Some(Domain { key: Some(key), keys, is_open: true, implied })
+    }
+
+    fn table(&self, graph: &mut Graph, id: Id) -> Option<Id> {
+        let ty = graph.ty(id);
+        let is_worth = graph.facts(id).reads_board
+            || graph.size(id) > 3
+            || graph.size(id) == 3 && matches!(graph.op(id), Op::Len | Op::Lookup(_) | Op::Row(_));
+        if !is_worth || !graph.is_static(id) || !matches!(ty, Type::Int | Type::Bool | Type::Set | Type::List) {
+            return None;
+        }
+        let domain = self.domain(graph, id).filter(|domain| domain.key.is_some())?;
+        let mut rows = domain.evaluate(graph, id)?;
+        let (otherwise, key) = (domain.is_open.then(|| rows.pop()).flatten(), domain.index(graph));
+        Some(match ty {
+            Type::Int => look_up(graph, rows.iter().map(|row| row[0]), otherwise.as_ref().unwrap_or(&rows[0])[0], key),
+            Type::Bool => {
+                let usual = otherwise.map_or(0, |row| row[0]);
+                let keys =
+                    graph.numbers(Type::Set, (0..).zip(&rows).filter(|(_, row)| row[0] != usual).map(|each| each.0));
+                let is_unusual = graph.member(keys, key);
+                if usual == 0 { is_unusual } else { graph.not(is_unusual) }
+            }
+            _ if otherwise.is_some_and(|row| !row.is_empty()) => return None,
+            _ if !domain.is_open && rows.iter().all(|row| *row == rows[0]) => {
+                graph.numbers(ty, rows[0].iter().copied())
+            }
+            _ => graph.make(Op::Row(rows.into()), ty, &[key]),
+        })
+    }
+
+    /// Has one table stand for the static parts of a condition, which come first.
+    fn group(&self, graph: &mut Graph, id: Id) -> Id {
+        let (op, args) = (graph.op(id).clone(), graph.args(id));
+        if !matches!(op, Op::All | Op::Any) {
+            return id;
+        }
+        let mut parts = Args::new();
+        let runs: Vec<&[Id]> = args
+            .chunk_by(|&a, &b| {
+                graph.is_static(a) && graph.is_static(b) && graph.footprint(a).free == graph.footprint(b).free
+            })
+            .collect();
+        for run in runs {
+            let whole = (1 < run.len() && run.len() < args.len()).then(|| graph.add(op.clone(), Type::Bool, run));
+            match whole.and_then(|whole| self.table(graph, whole)) {
+                Some(table) => parts.push(table),
+                None => parts.extend_from_slice(run),
+            }
+        }
+        if parts == args { id } else { graph.remake(id, &parts) }
+    }
+
+    /// One loop over paths, for some loops of one kind inside each other, and the static tests between them.
+    fn flatten(&mut self, graph: &mut Graph, id: Id) -> Option<Id> {
+        let (mut op, ty) = (graph.op(id).clone(), graph.ty(id));
+        if !matches!(op, Op::ForEach(_) | Op::FirstGiving(_) | Op::Exists(_) | Op::Image(_)) {
+            return None;
+        }
+        let (mut levels, mut body) = (Vec::<Level>::new(), id);
+        while std::mem::discriminant(graph.op(body)) == std::mem::discriminant(&op)
+            && let Some((level, inner)) = Level::of(graph, body)
+        {
+            levels.push(level);
+            let with_tests = paths(graph, &levels);
+            if self.domain(graph, with_tests).is_none() {
+                levels.last_mut()?.tests.clear();
+                let without = paths(graph, &levels);
+                if self.domain(graph, without).is_some() {
+                    body = graph.arg(body, 1)
+                } else {
+                    drop(levels.pop())
+                }
+                break;
+            }
+            body = inner;
+        }
+        let item = levels.last()?.item;
+        let mut is_joint = |id: Id| {
+            if graph.facts(id).reads_board {
+                graph.is_static(id).then(|| graph.footprint(id).free.indices().count() > 1)
+            } else {
+                Some(false)
+            }
+        };
+        if levels.len() == 1 && levels[0].tests.is_empty() && !graph.has_reader(body, item, &mut is_joint) {
+            return None;
+        }
+        let all = paths(graph, &levels);
+        let domain = self.domain(graph, all)?;
+        let mut rows = domain.evaluate(graph, all)?;
+        if domain.is_open && !rows.pop()?.is_empty() {
+            return None;
+        }
+        let (width, count) = (levels.len(), rows.iter().map(|row| row.len()).sum::<usize>() / levels.len());
+        if count as u64 > MAX_KEYS {
+            return None;
+        }
+
+        let path = graph.fresh(Type::Int, crate::graph::Bounds { range: Interval::below(count), most: 1 });
+        let keys: Arc<[i32]> =
+            domain.keys.iter().zip(&rows).flat_map(|(key, row)| std::iter::repeat_n(key, row.len() / width)).collect();
+        let earlier = domain
+            .implied
+            .iter()
+            .map(|(local, values)| (*local, keys.iter().map(|&key| values[key as usize]).collect()));
+        self.implied.insert(path.index, earlier.chain(domain.key.map(|key| (key.index, Arc::clone(&keys)))).collect());
+        let name = graph.add(Op::Local(path), Type::Int, &[]);
+        for (index, level) in levels.iter().enumerate() {
+            let values: Vec<i32> = rows.iter().flat_map(|row| row.iter().skip(index).step_by(width)).copied().collect();
+            let item = look_up(graph, values, 0, name);
+            body = graph.substitute(body, level.item, item);
+        }
+        let mut body = self.visit(graph, body);
+
+        // If only one thing is looked up by path, the loop may as well be over that.
+        let (mut items, mut local): (Vec<i32>, _) = ((0..count as i32).collect(), path);
+        if let Some((only, table)) = only_use(graph, body, path) {
+            local = graph.fresh(Type::Int, graph.facts(only).bounds);
+            let name = graph.get(local);
+            (items, body) = (table.values.to_vec(), graph.replace(body, path, only, name));
+        }
+        let mut left = &items[..];
+        let rows = rows.iter().map(|row| left.split_off(..row.len() / width).unwrap_or_default().into()).collect();
+        graph.stand_for(id);
+        let key = domain.index(graph);
+        let items = graph.make(Op::Row(rows), Type::List, &[key]);
+        *op.local_mut()? = local;
+        Some(graph.make(op, ty, &[items, body]))
+    }
+}
+
+fn reads_board_of(graph: &Graph, id: Id, on: gdc_board::SiteType) -> bool {
+    let node = graph.node(id);
+    graph.facts(id).reads_board
+        && (matches!(node.op, Op::Board(_, of) if of == on)
+            || node.args.iter().any(|&arg| reads_board_of(graph, arg, on)))
+}
+
+/// Whether a node reads a local other than as the site of a table of the board.
+fn is_used_otherwise(graph: &Graph, id: Id, site: Local) -> bool {
+    let node = graph.node(id);
+    let skipped = usize::from(matches!(node.op, Op::Board(..)) && *graph.op(node.args[0]) == Op::Local(site));
+    graph.reads(id, site)
+        && (node.args.is_empty() || node.args[skipped..].iter().any(|&arg| is_used_otherwise(graph, arg, site)))
+}
+
+/// The one lookup through which a node reads a local, and its table.
+pub(super) fn only_use(graph: &Graph, id: Id, local: Local) -> Option<(Id, Arc<Table>)> {
+    let mut only: Option<(Id, Arc<Table>)> = None;
+    let mut is_another = |id: Id| match graph.op(id) {
+        Op::Lookup(table) if *graph.op(graph.arg(id, 0)) == Op::Local(local) => {
+            Some(only.get_or_insert_with(|| (id, Arc::clone(table))).0 != id)
+        }
+        Op::Local(_) => Some(true),
+        _ => None,
+    };
+    if graph.has_reader(id, local, &mut is_another) { None } else { only }
+}
+
+/// A loop over static items, and the static tests that each must pass.
+struct Level {
+    item: Local,
+    items: Id,
+    tests: Args,
+}
+
+impl Level {
+    /// With the rest of the loop's body.
+    fn of(graph: &mut Graph, id: Id) -> Option<(Self, Id)> {
+        let (item, items, body) = (graph.op(id).binds()?, graph.arg(id, 0), graph.arg(id, 1));
+        let is_fit = |graph: &Graph, id: Id| graph.is_static(id) && graph.is_steady_in(id, body);
+        if item.is_ambient() || graph.footprint(body).assigns(item) || !is_fit(graph, items) {
+            return None;
+        }
+        let (guards, rest) = graph.guards(body);
+        let (tests, others) = guards.split_at(guards.iter().take_while(|&&guard| is_fit(graph, guard)).count());
+        Some((Self { item, items, tests: tests.into() }, graph.when(others, rest)))
+    }
+}
+
+/// A list of the items of all the levels, for each way through them.
+fn paths(graph: &mut Graph, levels: &[Level]) -> Id {
+    let items: Args = levels.iter().map(|level| graph.add(Op::Local(level.item), Type::Int, &[])).collect();
+    let (path, none) = (graph.add(Op::ListOf, Type::List, &items), graph.nothing(Type::List));
+    levels.iter().rfold(path, |inner, level| {
+        let inner = level.tests.iter().rfold(inner, |inner, &test| graph.add(Op::If, Type::List, &[test, inner, none]));
+        graph.add(Op::Image(level.item), Type::List, &[level.items, inner])
+    })
+}
