@@ -1,9 +1,9 @@
-//! Compiling, random play and search, each beside the same rules run without optimisation.
+//! Compiling, random play and search, each beside the same rules under the reference evaluator.
 
 use std::hint::black_box;
 
 use criterion::{Criterion, criterion_group, criterion_main};
-use gdc::{Game, Position, Settings, Source};
+use gdc::{Backend, Game, Position, Settings, Source};
 
 const GAMES: [&str; 9] =
     ["tic-tac-toe", "connect-four", "hex", "go", "reversi", "breakthrough", "chess", "english-draughts", "kalah"];
@@ -12,13 +12,12 @@ fn source(name: &str) -> Source {
     Source::bundled(name).expect("the game is bundled")
 }
 
-/// Runs `measure` on each game, optimised and not.
+/// Runs `measure` on each game, under each back end.
 fn each_game(criterion: &mut Criterion, group: &str, mut measure: impl FnMut(&mut criterion::Bencher, Position)) {
     for name in GAMES {
         let mut group = criterion.benchmark_group(format!("{group}/{name}"));
-        for (label, compile) in [("optimised", Game::compile as fn(&_, &_) -> _), ("plain", Game::compile_unoptimised)]
-        {
-            let game = compile(&source(name), &Settings::new()).expect("the game compiles");
+        for (label, backend) in [("closures", Backend::Closures), ("evaluator", Backend::Evaluator)] {
+            let game = Game::compile(&source(name), &Settings::new().backend(backend)).expect("the game compiles");
             group.bench_function(label, |bencher| measure(bencher, game.start(0).expect("the game starts")));
         }
     }

@@ -5,12 +5,12 @@
 
 use std::time::{Duration, Instant};
 
+use gdc_runtime::state::mix;
 use rand::Rng;
 use rand::seq::SliceRandom;
 
 use super::{Agent, Heuristic, Judge, Random, Searcher};
 use crate::engine::{Budget, PlayError, Position};
-use crate::state::mix;
 
 const TABLE_SIZE: usize = 1 << 16;
 

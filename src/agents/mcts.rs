@@ -74,6 +74,8 @@ pub(crate) struct Mcts {
     pub(super) legal: Vec<usize>,
     /// The least and the greatest payoff met, by which exploration is scaled.
     pub(super) stakes: Option<[f32; 2]>,
+    /// Room for a playout that needs no position.
+    pub(super) sketch: Vec<u64>,
 }
 
 impl Mcts {
@@ -89,6 +91,7 @@ impl Mcts {
             expected: None,
             legal,
             stakes: None,
+            sketch: Vec::new(),
         }
     }
 
@@ -173,7 +176,7 @@ impl Mcts {
                     .collect();
             }
         }
-        if let Some(ending) = position.foresee() {
+        if let Some(ending) = position.foresee(&mut self.sketch) {
             let worth =
                 |seat| game.worth_of(f64::from(ending.doubled_ranks[position.player_in(seat) - 1]) / 2.0) as f32;
             return Ok(seats.map(worth).collect());

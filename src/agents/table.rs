@@ -1,12 +1,12 @@
 //! Seating agents at a game, so that each is told only what its player may know.
 
+use gdc_runtime::state::mix;
 use rand::Rng;
 use rand::seq::IteratorRandom;
 
 use super::blind::choose_unseeing;
 use super::{Agent, Random, Strategy, seeded};
 use crate::engine::{Belief, PlayError, Position};
-use crate::state::mix;
 
 /// An agent in each seat of one game.
 ///

@@ -3,6 +3,7 @@
 use std::f64::consts::TAU;
 use std::time::Instant;
 
+use gdc_runtime::state::mix;
 use rand::RngExt;
 use rayon::prelude::*;
 
@@ -10,7 +11,6 @@ use super::rung::Rung;
 use super::statistics::rate_interval;
 use crate::agents::seeded;
 use crate::engine::{EndCause, Game, PlayError, Position, VoidResult};
-use crate::state::mix;
 
 /// Fewer games than this do not show that the rules never end one.
 const CONVINCING: u64 = 30;

@@ -49,7 +49,7 @@ impl Section<'_> {
 /// As an image, so that the styles and names in one picture do not reach the others.
 fn starting_board(game: &Game) -> Option<String> {
     let start = game.start(0).ok()?;
-    let svg = Artist::new(&start, &Design::default()).ok()?.svg(game.name(), &Scene::of(start.machine(), &[]));
+    let svg = Artist::new(&start, &Design::default()).ok()?.svg(game.name(), &Scene::of(start.state_view(), &[]));
     let data = percent_encoding::utf8_percent_encode(&svg, RESERVED);
     Some(format!("<img alt=\"The starting position\" src=\"data:image/svg+xml,{data}\">"))
 }

@@ -4,6 +4,7 @@
 
 use std::time::Instant;
 
+use gdc_runtime::state::mix;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
@@ -11,7 +12,6 @@ use super::counted::Counted;
 use super::defect::Defect;
 use crate::agents::{Strategy, Table};
 use crate::engine::{Game, PlayError, Position};
-use crate::state::mix;
 
 /// Each seat's [`Counted`] figure.
 type Counts = SmallVec<[i32; 4]>;
@@ -87,9 +87,6 @@ impl<'g> Referee<'g> {
     pub(super) fn play(&self, seats: &[&Strategy], seed: u64, deadline: Option<Instant>) -> Result<Record, PlayError> {
         let mut position = self.game.start(mix(seed, 0))?;
         position.set_deadline(deadline);
-        if self.notes_captures {
-            position.watch();
-        }
         let mut table = Table::of(seats.iter().copied(), seed);
         let (starting_pieces, mut used, mut plies) = (self.counts(&position), position.occupied(), Vec::new());
         while !position.is_over() {

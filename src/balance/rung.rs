@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::time::Instant;
 
+use gdc_runtime::state::mix;
 use rayon::prelude::*;
 
 use super::defect::Defect;
@@ -14,7 +15,6 @@ use super::work::{Allowance, Costs};
 use super::{Matchup, Record};
 use crate::agents::Strategy;
 use crate::engine::{Game, PlayError};
-use crate::state::mix;
 
 /// The evidence is weighed after at most so many games, whatever the number of threads.
 pub(super) const BATCH: u64 = 50;

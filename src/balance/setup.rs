@@ -3,12 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use gdc_ir::schema::{Features, Setting};
+use gdc_runtime::state::{Slot, mix};
+
 use super::SuggestError;
 use crate::Settings;
 use crate::engine::{Game, PlayError};
-use crate::ir::{Features, Setting};
 use crate::source::{Diagnostics, FileId, Source};
-use crate::state::{Slot, mix};
 use crate::syntax::{Tree, parse};
 
 /// How many random games show where each kind of piece can stand, and what it can become.

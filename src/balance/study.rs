@@ -1,5 +1,6 @@
 //! Finding out whether a game is fair: by proof if it can be had, and otherwise by play.
 
+use gdc_runtime::state::mix;
 use serde_json::Value;
 
 use super::Assessment;
@@ -12,7 +13,6 @@ use super::work::{Allowance, Costs};
 use crate::agents::Strategy;
 use crate::engine::{Game, PlayError};
 use crate::solve::{Budget, Solution, solve};
-use crate::state::mix;
 
 /// The work that the ladder may take. The other parts of a study have shares of it on top, or of a time limit within it.
 pub(super) const WORK: f64 = 40e9;

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use gdc_runtime::state::mix;
 use rand::seq::SliceRandom;
 
 use super::assessment::Basis;
@@ -15,7 +16,6 @@ use super::{Assessment, Study, Verdict};
 use crate::agents::{Strategy, seeded};
 use crate::engine::{Game, PlayError};
 use crate::solve::{Budget, solve};
-use crate::state::mix;
 
 /// How many changes race in each round, and the games that each plays before the worse half drop out.
 const CANDIDATES: usize = 12;

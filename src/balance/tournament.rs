@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use gdc_runtime::state::mix;
 use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
@@ -10,7 +11,6 @@ use super::referee::Referee;
 use super::{Journal, Matchup, Record};
 use crate::agents::Strategy;
 use crate::engine::{Game, PlayError};
-use crate::state::mix;
 
 /// So many games are in memory at once.
 const BATCH: u64 = 256;

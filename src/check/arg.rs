@@ -1,6 +1,5 @@
 //! Parameter types: each has a shape to check against, and a way to turn a checked value into itself.
 
-use std::any::Any;
 use std::borrow::Cow;
 use std::marker::PhantomData;
 use std::ops::Deref;
@@ -8,7 +7,7 @@ use std::sync::Arc;
 
 use super::describe::default_of;
 use super::{Checked, Node, Shape, Value};
-use crate::ludemes::Lowerer;
+use crate::ludemes::{Lowerer, Product};
 use crate::source::{Reported, Span};
 
 pub(crate) type Lowered<T> = Result<T, Reported>;
@@ -194,7 +193,7 @@ pub(crate) fn lower_choice<T>(cx: &mut Lowerer, value: &Checked, alternatives: &
     alternatives[*index](cx, inner)
 }
 
-pub(crate) fn lower_kind<T: Arg>(
+pub(crate) fn lower_kind<T: TryFrom<Product>>(
     cx: &mut Lowerer,
     value: &Checked,
     conversions: &[LowerAs<T>],
@@ -202,26 +201,21 @@ pub(crate) fn lower_kind<T: Arg>(
 ) -> Lowered<T> {
     let lower = |cx: &mut Lowerer| {
         let lowered = match &value.value {
-            Value::Node(node) => *lower_node(cx, node)?.downcast().unwrap_or_else(|_| mismatch(value)),
+            Value::Node(node) => lower_node(cx, node)?.try_into().unwrap_or_else(|_| mismatch(value)),
             _ => lower_choice(cx, value, conversions)?,
         };
         Ok(around(cx, lowered))
     };
-    cx.at(value.span, |cx| cx.tracking(lower))
+    cx.at(value.span, lower)
 }
 
-fn lower_node(cx: &mut Lowerer, node: &Node) -> Lowered<Box<dyn Any>> {
+fn lower_node(cx: &mut Lowerer, node: &Node) -> Lowered<Product> {
     let row = node.ludeme;
     if !row.unsupported.is_empty() {
         return Err(cx.unsupported(format!("`({} ...)`", node.head), row.unsupported));
     }
-    let row = match cx.ir.is_some().then(|| crate::lower::twin_of(row)) {
-        Some(twin) => {
-            twin.ok_or_else(|| cx.unsupported(format!("`({} ...)`", node.head), "it has no form in the IR"))?
-        }
-        None => row,
-    };
-    let mut lowered = cx.within(node.head, |cx| (row.lower)(cx, &mut Arguments { node, next: 0 }))?;
-    cx.probe(node, &mut *lowered);
-    Ok(lowered)
+    cx.within(node.head, |cx| {
+        let product = (row.lower)(cx, &mut Arguments { node, next: 0 })?;
+        Ok(cx.probe_decision(product))
+    })
 }

@@ -66,7 +66,7 @@ macro_rules! ludemes {
                     // Through a second name, since a parameter may be called what its function is.
                     let function = self::$function;
                     $(let $param = _arguments.take::<$type>(cx)?;)*
-                    Ok(Box::new(function(cx, $($param),*)?))
+                    function(cx, $($param),*).map(Into::into)
                 },
             }),*],
         };
@@ -152,10 +152,10 @@ macro_rules! choice {
     };
 }
 
-/// Makes a type the result of ludemes.
+/// Makes a type the result of ludemes. It must be listed in [`Product`](crate::ludemes::Product) too.
 ///
 /// ```text
-/// kind!(Int, "an integer", from [i32 => Int::Const], try_from [Role => owner_of], around = fold);
+/// kind!(Int, "an integer", from [i32 => Int::from], try_from [Role => owner_of], around = located);
 /// ```
 ///
 /// Where the type is expected, one may write a list whose row returns it, or else a value of a listed type. `from`

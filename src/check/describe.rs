@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock, PoisonError, RwLock};
 use super::blame::Blame;
 use super::matcher::Matcher;
 use super::{Arg, Checked, Param, Shape};
-use crate::expand::{self, Expanded, Settings, Wanted};
+use crate::expand::{self, Expanded, Inputs, Wanted};
 use crate::source::{Diagnostic, Diagnostics, Source, Sources};
 use crate::syntax::Tree;
 
@@ -21,8 +21,8 @@ pub(crate) struct Description {
 }
 
 /// Reads, expands and checks the game in a source, as a `T`.
-pub(crate) fn describe<T: Arg>(source: &Source, settings: &Settings) -> Result<Description, Diagnostics> {
-    check_expanded(expand::expand(source, settings, Wanted::Rules), T::SHAPE)
+pub(crate) fn describe<T: Arg>(source: &Source, inputs: Inputs) -> Result<Description, Diagnostics> {
+    check_expanded(expand::expand(source, inputs, Wanted::Rules), T::SHAPE)
 }
 
 /// Checks what has been expanded.

@@ -20,7 +20,6 @@ mod slots;
 mod tree;
 mod wording;
 
-pub(crate) use crate::expand::find_subgame;
 pub(crate) use arg::{Arg, Later, Lowered, OneOrMany, Spanned};
 pub(crate) use declare::{choice, keywords, kind, ludemes, topics};
 pub(crate) use describe::{Description, check_expanded, default_of, describe};

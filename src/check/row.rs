@@ -1,13 +1,11 @@
 //! The static description of a ludeme, as `ludemes!` emits it.
 
-use std::any::Any;
-
 use super::arg::Arguments;
 use super::{Kind, Lowered, Shape};
-use crate::ludemes::Lowerer;
+use crate::ludemes::{Lowerer, Product};
 
-/// Lowers a node's arguments and runs the ludeme's body on them. The box holds the row's result type.
-type LowerRow = fn(&mut Lowerer, &mut Arguments) -> Lowered<Box<dyn Any>>;
+/// Lowers a node's arguments and runs the ludeme's body on them. The product is of the row's result type.
+type LowerRow = fn(&mut Lowerer, &mut Arguments) -> Lowered<Product>;
 
 /// One form of a ludeme.
 #[derive(Debug)]

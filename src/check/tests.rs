@@ -1,12 +1,13 @@
 //! Holds every declaration to its word.
 
 use super::*;
-use crate::expand::{Settings, Wanted, expand};
+use crate::Settings;
+use crate::expand::{Wanted, expand};
 use crate::ludemes::ROWS;
 use crate::source::{Diagnostics, Source};
 
 fn fragment(text: &str, shape: Shape) -> Result<Description, Diagnostics> {
-    check_expanded(expand(&Source::new("test.lud", text), &Settings::new(), Wanted::Fragment), shape)
+    check_expanded(expand(&Source::new("test.lud", text), Settings::new().inputs(), Wanted::Fragment), shape)
 }
 
 #[test]

@@ -9,8 +9,9 @@ use super::input::{self, GameFlags};
 use super::output::{self, Format, FormatFlag, Out};
 use super::sweep::{Skipped, SweepFlag, Variant};
 use super::{Failure, Outcome};
+use crate::Settings;
 use crate::balance::{Assessment, Section, Study, SuggestError, Verdict, page, suggest};
-use crate::expand::{Settings, Wanted, expand};
+use crate::expand::{Wanted, expand};
 
 /// The time that each game of a folder gets, unless another is asked for.
 const SECONDS_IN_A_FOLDER: f64 = 10.0;
@@ -135,7 +136,7 @@ impl Args {
         bar: &indicatif::ProgressBar,
     ) -> Outcome<Finding> {
         let source = before.variant.game.source();
-        let text = expand(source, settings, Wanted::Rules).root.map(|root| root.pretty()).unwrap_or_default();
+        let text = expand(source, settings.inputs(), Wanted::Rules).root.map(|root| root.pretty()).unwrap_or_default();
         let tell = |change: &str, shares: &[f64]| {
             bar.suspend(|| output::note(format_args!("{change}: P1 scores about {:.0}%", 100.0 * shares[0])));
         };

@@ -11,8 +11,8 @@ use super::files::{Files, Kind};
 use super::input::{self, GameFlags};
 use super::output::{self, Format, FormatFlag, Out, counted};
 use super::{Failure, Outcome, rewrite, speed, trials};
+use crate::Settings;
 use crate::engine::{Game, Trial};
-use crate::expand::Settings;
 use crate::lint;
 use crate::source::{Diagnostics, Message, Severity, Source};
 

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use gdc_runtime::state::mix;
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
@@ -11,7 +12,6 @@ use super::survey::{Entry, Survey, SurveyFlags};
 use super::{Failure, Outcome};
 use crate::distance::{Matrix, Part, Sameness, compare_moves};
 use crate::report::Table;
-use crate::state::mix;
 
 /// A text table of more games than this lists only the nearest to each.
 const WIDEST_MATRIX: usize = 12;

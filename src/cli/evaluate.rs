@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use gdc_runtime::state::mix;
 use serde_json::{Value, json};
 
 use super::input::GameFlags;
@@ -13,7 +14,6 @@ use crate::engine::Game;
 use crate::learn::{Duel, Results, Rows};
 use crate::render::printable;
 use crate::report::Table;
-use crate::state::mix;
 
 /// Play a model or another agent against the four levels, in both seats and from varied openings
 #[derive(clap::Args)]

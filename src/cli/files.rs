@@ -11,9 +11,9 @@ use atomic_write_file::AtomicWriteFile;
 use same_file::{Handle, is_same_file};
 
 use super::{Failure, Outcome};
+use crate::Settings;
 use crate::agents::Strategy;
 use crate::commit::commit;
-use crate::expand::Settings;
 use crate::source::Source;
 
 /// What a file will hold.

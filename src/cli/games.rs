@@ -4,7 +4,8 @@ use serde_json::json;
 
 use super::Outcome;
 use super::output::{Format, FormatFlag, Out};
-use crate::expand::{Settings, Wanted, expand};
+use crate::Settings;
+use crate::expand::{Wanted, expand};
 use crate::source::Source;
 
 /// List the bundled games, which any command takes by name
@@ -24,7 +25,7 @@ impl Args {
         }
         for (family, name) in Source::bundled_games() {
             let Some(source) = Source::bundled(name) else { continue };
-            let menu = expand(&source, &Settings::new(), Wanted::Rules).menu;
+            let menu = expand(&source, Settings::new().inputs(), Wanted::Rules).menu;
             let options: Vec<_> = menu.paths().collect();
             let categories: Vec<_> = menu.categories.iter().map(|category| &*category.name).collect();
             match self.format.format {

@@ -3,9 +3,11 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use gdc_codegen::Backend;
+
 use super::{Failure, Outcome};
+use crate::Settings;
 use crate::engine::Game;
-use crate::expand::Settings;
 use crate::source::{Source, files_under, nearest, printable};
 
 /// The flags of every command that compiles a game.
@@ -21,20 +23,46 @@ pub(super) struct GameFlags {
     ruleset: Option<String>,
 
     #[command(flatten)]
-    defs: DefsFlag,
+    engine: EngineFlags,
 }
 
+/// The flags that do not depend on which game it is.
 #[derive(clap::Args)]
-pub(super) struct DefsFlag {
+pub(super) struct EngineFlags {
     /// Where to find the defines that a file lacks: Ludii's def folder, or Ludii.jar
     #[arg(long, env = "GDC_DEFS", value_name = "DIR_OR_JAR", display_order = 810)]
     defs: Option<std::ffi::OsString>,
+
+    #[command(flatten)]
+    backend: BackendFlag,
 }
 
-impl DefsFlag {
+/// It is global, so the commands that read it take the value that is given before them too.
+#[derive(clap::Args)]
+pub(super) struct BackendFlag {
+    /// What runs the rules: the evaluator is the slow reference for the closures
+    #[arg(
+        long,
+        global = true,
+        env = "GDC_BACKEND",
+        value_name = "NAME",
+        default_value = "closures",
+        display_order = 890
+    )]
+    #[arg(hide_env_values = true, value_parser = ["evaluator", "closures"])]
+    backend: String,
+}
+
+impl BackendFlag {
+    fn chosen(&self) -> Backend {
+        if self.backend == "evaluator" { Backend::Evaluator } else { Backend::Closures }
+    }
+}
+
+impl EngineFlags {
     pub(super) fn settings(&self) -> Outcome<Settings> {
-        let Some(path) = self.defs.as_ref().filter(|path| !path.is_empty()) else { return Ok(Settings::new()) };
-        let settings = Settings::new().defs(path);
+        let mut settings = Settings::new().backend(self.backend.chosen());
+        settings.defs = self.defs.as_ref().filter(|path| !path.is_empty()).map(PathBuf::from);
         settings.read_defs().map_err(Failure::Usage)?;
         Ok(settings)
     }
@@ -42,7 +70,7 @@ impl DefsFlag {
 
 impl GameFlags {
     pub(super) fn settings(&self) -> Outcome<Settings> {
-        let mut settings = self.defs.settings()?;
+        let mut settings = self.engine.settings()?;
         settings.options.clone_from(&self.options);
         settings.ruleset.clone_from(&self.ruleset);
         Ok(settings)

@@ -65,7 +65,7 @@ fn field(entry: &Entry, name: &str) -> String {
             items => items.iter().find_map(|item| find(item, name)),
         }
     }
-    let metadata = expand(&entry.source, &entry.settings, Wanted::RulesAndMetadata).metadata;
+    let metadata = expand(&entry.source, entry.settings.inputs(), Wanted::RulesAndMetadata).metadata;
     let text = metadata.as_ref().and_then(|metadata| find(metadata, name)).unwrap_or_default();
     text.split(',').next().unwrap_or_default().trim().trim_end_matches('.').chars().take(80).collect()
 }

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use serde_json::json;
 
 use super::Outcome;
-use super::input::{self, DefsFlag};
+use super::input::{self, EngineFlags};
 use super::output::{Format, FormatFlag, Out};
 use crate::distance::{MEASURES, MIXTURES, count_features};
 use crate::engine::Game;
@@ -20,7 +20,7 @@ pub(super) struct Args {
     count_features: Option<PathBuf>,
 
     #[command(flatten)]
-    defs: DefsFlag,
+    engine: EngineFlags,
 
     #[command(flatten)]
     format: FormatFlag,
@@ -30,7 +30,7 @@ impl Args {
     pub(super) fn run(self) -> Outcome {
         let mut out = Out::new();
         if let Some(library) = self.count_features {
-            let (settings, paths) = (self.defs.settings()?, input::games_in(&[library])?);
+            let (settings, paths) = (self.engine.settings()?, input::games_in(&[library])?);
             let games = paths.par_iter().with_max_len(1);
             return out.text(count_features(
                 games.filter_map(|path| Game::compile(&input::read(path).ok()?, &settings).ok()),

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use std::thread::{self, ScopedJoinHandle};
 use std::time::{Duration, Instant};
 
+use gdc_codegen::Ending;
 use rayon::prelude::*;
 use serde_json::json;
 
@@ -15,7 +16,6 @@ use super::output::{self, Format, FormatFlag, Out, counted};
 use super::quota::Quota;
 use super::{Failure, Outcome, STACK_BYTES, trials};
 use crate::engine::{Game, PlayError, Playouts, Trial, stream};
-use crate::ir::Ending;
 use crate::source::printable;
 
 /// Play uniformly random games, and report who wins and how fast it went
@@ -60,7 +60,7 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 struct Results {
     playouts: u64,
     plies: u64,
-    wins: [u64; crate::ir::MAX_PLAYERS as usize],
+    wins: [u64; gdc_ir::schema::MAX_PLAYERS as usize],
     draws: u64,
     /// When the last of them ended. Games that the time cut short count for nothing.
     ended: Option<Instant>,

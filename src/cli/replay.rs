@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use super::input::{self, DefsFlag};
+use super::input::{self, EngineFlags};
 use super::output::{self, Format, FormatFlag, Out, counted};
 use super::{Failure, Outcome, trials};
 use crate::engine::{Divergence, Game, Ply, Position, Trial};
@@ -24,7 +24,7 @@ pub(super) struct Args {
     game: Option<PathBuf>,
 
     #[command(flatten)]
-    defs: DefsFlag,
+    engine: EngineFlags,
 
     #[command(flatten)]
     format: FormatFlag,
@@ -34,7 +34,7 @@ impl Args {
     pub(super) fn run(self) -> Outcome {
         let (header, trials) = trials::Reader::open(&self.trials)?;
         let source = self.game.as_deref().map_or_else(|| header.source(&self.trials), input::read)?;
-        let mut settings = self.defs.settings()?;
+        let mut settings = self.engine.settings()?;
         (settings.options, settings.ruleset) = (header.options, header.ruleset);
         let (game, mut out, mut failed) = (Game::compile(&source, &settings)?, Out::new(), 0);
         if self.format.format == Format::Csv {

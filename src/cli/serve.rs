@@ -3,24 +3,24 @@
 use std::io::{self, BufRead};
 use std::path::PathBuf;
 
+use gdc_runtime::{Chance, Script};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
 use super::Outcome;
-use super::input::{self, DefsFlag};
+use super::input::{self, EngineFlags};
 use super::output::Out;
+use crate::Settings;
 use crate::balance::Study;
 use crate::board::{Relation, SiteType};
 use crate::engine::{Game, Position};
-use crate::expand::Settings;
-use crate::ir::{Chance, Script};
 use crate::source::{Source, list_of, nearest};
 
 /// Play games for another program, by JSON lines on standard input and output
 #[derive(clap::Args)]
 pub(super) struct Args {
     #[command(flatten)]
-    defs: DefsFlag,
+    engine: EngineFlags,
 
     /// The seed for chance that a request does not fix
     #[arg(long, default_value_t = 0, value_name = "N")]
@@ -86,7 +86,7 @@ type Reply = Result<Value, String>;
 
 impl Args {
     pub(super) fn run(self) -> Outcome {
-        let (settings, mut out) = (self.defs.settings()?, Out::new());
+        let (settings, mut out) = (self.engine.settings()?, Out::new());
         let (mut lines, mut loaded, mut seeds) = (io::stdin().lock().split(b'\n'), None, self.seed..);
         // A position borrows its game, so each game has a round of the outer loop.
         loop {

@@ -10,10 +10,11 @@ use super::files::Files;
 use super::input::{self, CacheFlags, GameFlags};
 use super::output::{self, counted};
 use super::{Failure, Outcome};
+use crate::Settings;
 use crate::agents::Strategy;
 use crate::distance::{Cache, Labelling, Matrix, Metric, Profile};
 use crate::engine::Game;
-use crate::expand::{Settings, Wanted, expand};
+use crate::expand::{Wanted, expand};
 use crate::source::{Source, printable};
 
 #[derive(clap::Args)]
@@ -180,7 +181,7 @@ impl SurveyFlags {
 
 /// The settings for each ruleset of a game, or if it has none, those given.
 fn under_each_ruleset(source: &Source, settings: &Settings) -> Vec<Settings> {
-    let rulesets = expand(source, settings, Wanted::Rules).menu.rulesets;
+    let rulesets = expand(source, settings.inputs(), Wanted::Rules).menu.rulesets;
     // A ruleset that chooses no option is only a note on a variant that nobody has written.
     let playable = rulesets.iter().filter(|ruleset| !ruleset.options.is_empty());
     let variants: Vec<_> = playable.map(|ruleset| settings.clone().ruleset(&*ruleset.name)).collect();

@@ -4,8 +4,9 @@ use std::fmt::Display;
 use std::path::Path;
 
 use super::{Failure, Outcome, input, output};
+use crate::Settings;
 use crate::engine::Game;
-use crate::expand::{Settings, Wanted, expand};
+use crate::expand::{Wanted, expand};
 
 #[derive(clap::Args)]
 pub(super) struct SweepFlag {
@@ -48,7 +49,7 @@ impl SweepFlag {
                 [game.name()].into_iter().chain(settings.ruleset.iter().chain(&settings.options).map(String::as_str));
             return Ok(vec![Variant { title: title.collect::<Vec<_>>().join(", "), game }]);
         };
-        let categories = expand(&source, settings, Wanted::Rules).menu.categories;
+        let categories = expand(&source, settings.inputs(), Wanted::Rules).menu.categories;
         let is_meant = |category: &str| category.eq_ignore_ascii_case(name) || name.is_empty() && categories.len() == 1;
         let Some(category) = categories.iter().find(|category| is_meant(&category.name)) else {
             let names: Vec<&str> = categories.iter().map(|category| &*category.name).collect();

@@ -12,8 +12,8 @@ use serde_json::{Map, Value};
 use super::files::{Draft, Target};
 use super::output::csv_row;
 use super::{Failure, Outcome, input};
+use crate::Settings;
 use crate::engine::{Ply, Trial};
-use crate::expand::Settings;
 use crate::source::{Source, decoded};
 
 const FORMAT: &str = "gdc-trials";

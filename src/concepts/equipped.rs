@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use gdc_ir::schema::{ContainerKind, Setting};
+use gdc_runtime::state::State;
+
 use super::Concepts;
 use crate::board::{SiteType, Track};
-use crate::ir::{ContainerKind, Setting};
-use crate::state::State;
 
 /// `described` is what the rules show.
 pub(super) fn concepts(setting: &Setting, described: Concepts) -> Concepts {
@@ -19,7 +20,7 @@ pub(super) fn concepts(setting: &Setting, described: Concepts) -> Concepts {
     };
     Concepts::those([
         ("Discrete", true),
-        ("Alternating", !setting.has(crate::ir::Features::SIMULTANEOUS)),
+        ("Alternating", !setting.has(gdc_ir::schema::Features::SIMULTANEOUS)),
         ("Play", true),
         ("End", true),
         ("TwoPlayer", setting.players == 2),

@@ -9,12 +9,13 @@ mod moves;
 mod rules;
 mod set;
 
+use gdc_ir::schema::Setting;
+use gdc_runtime::state::State;
+
 pub(crate) use moves::{of_move, of_result};
 pub use set::Concepts;
 
 use crate::check::{Description, Shape};
-use crate::ir::Setting;
-use crate::state::State;
 
 /// The concepts of one game. `start` is a starting position.
 pub(crate) fn of_game(description: &Description, shape: Shape, setting: &Setting, start: &State) -> Concepts {

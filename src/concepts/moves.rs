@@ -2,10 +2,15 @@
 
 use std::sync::LazyLock;
 
+use gdc_ir::schema::{Features, Place, Setting, Tally};
+use gdc_ir::{Kind, Label, Technique};
+use gdc_runtime::Action;
+use gdc_runtime::primitives::perform;
+use gdc_runtime::state::{Slot, State};
+
 use super::Concepts;
 use crate::board::{Absolute, Site};
-use crate::ir::{Action, Features, Kind, Machine, Move, Technique};
-use crate::state::{Place, Slot, Tally};
+use crate::engine::{Listed, StateView};
 
 /// A set of concepts, looked up once however often the line runs.
 macro_rules! shown {
@@ -26,8 +31,10 @@ enum Occupant {
 }
 
 struct Witness<'g> {
-    m: Machine<'g>,
-    played: Move,
+    schema: &'g Setting,
+    /// As the actions read so far leave it.
+    state: State,
+    played: Listed,
     /// The places that the move goes from and to.
     ends: [Option<Place>; 2],
     /// The occupied places that a hop goes over.
@@ -37,20 +44,21 @@ struct Witness<'g> {
     hop_captures: usize,
 }
 
-/// The concepts of a move. `m` is in the position before it, and `performed` is everything that the move did,
+/// The concepts of a move. `before` is the position before it, and `performed` is everything that the move did,
 /// consequences included.
-pub(crate) fn of_move(m: Machine, played: Move, performed: &[Action]) -> Concepts {
-    let place = |end: usize, site: i16| {
-        let layer = m.setting.layout.layer(played.on[end]);
-        layer.has(site.into()).then(|| layer.place(site.into()))
+pub(crate) fn of_move(schema: &Setting, before: State, played: Listed, performed: &[Action]) -> Concepts {
+    let place = |end: usize, site: i32| {
+        let layer = schema.layout.layer(played.label.on[end]);
+        layer.has(site).then(|| layer.place(site))
     };
-    let ends = [place(0, played.from), place(1, played.to)];
-    let mut witness = Witness { m, played, ends, hurdles: Vec::new(), technique: None, hop_captures: 0 };
+    let ends = [place(0, played.sites[0]), place(1, played.sites[1])];
+    let mut witness =
+        Witness { schema, state: before, played, ends, hurdles: Vec::new(), technique: None, hop_captures: 0 };
     let mut shown = witness.course();
     shown |= witness.decision();
     for &action in performed {
         shown |= witness.effect(action);
-        witness.m.perform(action);
+        perform(schema, &mut witness.state, action);
     }
     shown
 }
@@ -62,35 +70,32 @@ pub(crate) fn of_result(is_over: bool, is_draw: bool) -> Concepts {
 
 impl Witness<'_> {
     fn owner(&self, piece: Slot) -> Occupant {
-        let (who, mover) = (i32::from(piece.who), i32::from(self.played.mover));
+        let (who, mover) = (i32::from(piece.who), self.played.mover);
         match who {
             _ if piece.count == 0 => Occupant::Nobody,
-            _ if !(1..=self.m.setting.players).contains(&who) => Occupant::Other,
-            _ if self.m.side_of(mover).contains(who) => Occupant::Friend,
+            _ if !(1..=self.schema.players).contains(&who) => Occupant::Other,
+            _ if (StateView { schema: self.schema, state: &self.state }).side_of(mover).contains(who) => {
+                Occupant::Friend
+            }
             _ => Occupant::Enemy,
         }
     }
 
     fn occupant(&self, place: Place) -> Occupant {
-        self.owner(self.m.state.top(place))
+        self.owner(self.state.top(place))
     }
 
     fn piece_at(&self, place: Place, level: i16) -> Slot {
-        let is_buried =
-            self.m.setting.has(Features::STACKING) && (0..self.m.state.height(place)).contains(&level.into());
-        if is_buried {
-            Slot { count: 1, ..self.m.state.at_level(place, level.into()) }
-        } else {
-            self.m.state.top(place)
-        }
+        let is_buried = self.schema.has(Features::STACKING) && (0..self.state.height(place)).contains(&level.into());
+        if is_buried { Slot { count: 1, ..self.state.at_level(place, level.into()) } } else { self.state.top(place) }
     }
 
     /// The direction of a move along a line of the board. Notes what a hop goes over.
     fn course(&mut self) -> Concepts {
-        let Move { kind, on, from, to, .. } = self.played;
-        let layer = self.m.setting.layout.layer(on[0]);
-        let sites = self.m.setting.sites(layer);
-        let (Some(from), Some(to)) = (sites.checked(from.into()), sites.checked(to.into())) else {
+        let Listed { label: Label { kind, on, .. }, sites: [from, to], .. } = self.played;
+        let layer = self.schema.layout.layer(on[0]);
+        let sites = self.schema.sites(layer);
+        let (Some(from), Some(to)) = (sites.checked(from), sites.checked(to)) else {
             return Concepts::default();
         };
         if !matches!(kind, Kind::Step | Kind::Slide | Kind::Hop | Kind::Shoot) || from == to {
@@ -121,7 +126,7 @@ impl Witness<'_> {
             Occupant::Enemy => enemy,
             Occupant::Other => Concepts::default(),
         };
-        match self.played.kind {
+        match self.played.label.kind {
             Kind::Add => shown!(AddDecision),
             Kind::Step => {
                 shown!(StepDecision)
@@ -170,7 +175,7 @@ impl Witness<'_> {
 
     /// Whether an action at this place is the one that the player chose, as a move of one of these kinds.
     fn is_decision(&self, at: Place, kinds: &[Kind]) -> bool {
-        self.ends[1] == Some(at) && kinds.contains(&self.played.kind)
+        self.ends[1] == Some(at) && kinds.contains(&self.played.label.kind)
     }
 
     /// What an action is about to do to the position.
@@ -206,14 +211,14 @@ impl Witness<'_> {
             Action::Hide { .. } => shown!(Information),
             Action::SetDie { .. } => shown!(Roll),
             Action::UseDie { .. } => shown!(ByDieMove),
-            Action::SetNext(player) if player == i32::from(self.played.mover) => shown!(MoveAgain),
+            Action::SetNext(player) if player == self.played.mover => shown!(MoveAgain),
             Action::SetNext(_) => shown!(SetNextPlayer),
             Action::AddScore(_, points) => shown!(Scoring).when(points != 0),
             Action::SetTally(Tally::Score, player, score) => {
-                shown!(Scoring).when(self.m.state.tally(Tally::Score, player) != score)
+                shown!(Scoring).when(self.state.tally(Tally::Score, player) != score)
             }
-            Action::Vote(_) => shown!(VoteEffect).when(self.played.kind != Kind::Vote),
-            Action::SwapSeats(..) => shown!(SwapPlayersEffect).when(self.played.kind != Kind::SwapPlayers),
+            Action::Vote(_) => shown!(VoteEffect).when(self.played.label.kind != Kind::Vote),
+            Action::SwapSeats(..) => shown!(SwapPlayersEffect).when(self.played.label.kind != Kind::SwapPlayers),
             _ => Concepts::default(),
         }
     }
@@ -223,27 +228,28 @@ impl Witness<'_> {
         if piece.count == 0 || from == to {
             return Concepts::default();
         }
-        let (on, site) = self.m.setting.layout.site_at(to);
-        let leaves_the_board = !self.m.setting.layout.layer(on).on_board(site);
-        let is_decision = self.ends == [Some(from), Some(to)] && self.played.kind != Kind::Select;
-        let replaces = !self.m.setting.has(Features::STACKING) && self.occupant(to) == Occupant::Enemy;
+        let (on, site) = self.schema.layout.site_at(to);
+        let leaves_the_board = !self.schema.layout.layer(on).on_board(site);
+        let is_decision = self.ends == [Some(from), Some(to)] && self.played.label.kind != Kind::Select;
+        let replaces = !self.schema.has(Features::STACKING) && self.occupant(to) == Occupant::Enemy;
         match self.technique {
             Some(Technique::Sow) => Concepts::default(),
             Some(Technique::AfterSowing) => shown!(SowWithEffect SowCapture Capture),
             Some(Technique::Push | Technique::Attract) => shown!(FromToEffect),
             _ if is_decision => {
-                shown!(Capture ReplacementCapture).when(replaces && self.played.kind != Kind::SwapPieces)
+                shown!(Capture ReplacementCapture).when(replaces && self.played.label.kind != Kind::SwapPieces)
             }
             // An enemy that is sent off the board, or back from where the mover lands, is taken.
             _ if self.owner(piece) == Occupant::Enemy && (leaves_the_board || self.is_attacked(from)) => {
                 shown!(FromToEffect) | self.capture(from)
             }
-            _ => shown!(FromToEffect).when(self.played.kind != Kind::SwapPieces),
+            _ => shown!(FromToEffect).when(self.played.label.kind != Kind::SwapPieces),
         }
     }
 
     fn is_attacked(&self, place: Place) -> bool {
-        let lands_here = self.ends[1] == Some(place) && !matches!(self.played.kind, Kind::SwapPieces | Kind::Select);
+        let lands_here =
+            self.ends[1] == Some(place) && !matches!(self.played.label.kind, Kind::SwapPieces | Kind::Select);
         lands_here || self.hurdles.contains(&place) || self.by_technique().is_some()
     }
 
@@ -254,7 +260,9 @@ impl Witness<'_> {
             Occupant::Nobody => Concepts::default(),
             _ if self.technique == Some(Technique::AfterSowing) => removed | shown!(SowWithEffect SowRemove Capture),
             Occupant::Enemy => removed | self.capture(at),
-            Occupant::Other if self.is_attacked(at) && self.played.kind != Kind::Remove => removed | self.capture(at),
+            Occupant::Other if self.is_attacked(at) && self.played.label.kind != Kind::Remove => {
+                removed | self.capture(at)
+            }
             Occupant::Friend | Occupant::Other => removed,
         }
     }
@@ -265,7 +273,7 @@ impl Witness<'_> {
             self.hop_captures += 1;
             return shown!(Capture HopCapture) | shown!(HopCaptureMoreThanOne).when(self.hop_captures > 1);
         }
-        let lands_here = self.ends[1] == Some(at) && self.ends[0] != Some(at) && self.played.kind != Kind::Select;
+        let lands_here = self.ends[1] == Some(at) && self.ends[0] != Some(at) && self.played.label.kind != Kind::Select;
         let replaced = lands_here.then(|| shown!(Capture ReplacementCapture));
         replaced.or_else(|| self.by_technique()).unwrap_or(shown!(Capture))
     }

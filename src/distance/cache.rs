@@ -12,8 +12,9 @@ use atomic_write_file::AtomicWriteFile;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
 use super::{Metric, Profile, rarity};
+use crate::Settings;
 use crate::commit::commit;
-use crate::expand::{Settings, Wanted, expand};
+use crate::expand::{Wanted, expand};
 use crate::source::Source;
 
 /// Raise it whenever a measure, or the way that trials are played, changes.
@@ -44,7 +45,7 @@ impl Cache {
     /// Where a game's profile belongs, by its rules with every define written out. It has no place if it does not
     /// expand, or if it is a match, whose rules are in other files.
     pub(crate) fn entry(&self, source: &Source, settings: &Settings) -> Option<PathBuf> {
-        let expanded = expand(source, settings, Wanted::Rules);
+        let expanded = expand(source, settings.inputs(), Wanted::Rules);
         let is_sound = !expanded.diagnostics.iter().any(|diagnostic| diagnostic.is_error());
         let rules = expanded.root.filter(|root| is_sound && root.head() == Some("game"))?;
         Some(self.folder.join(format!("{:032x}", xxh3_128(format!("{}\n{rules}", self.context).as_bytes()))))

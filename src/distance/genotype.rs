@@ -1,5 +1,7 @@
 //! Measures of a game as it is written: its concepts, its ludemes and its board.
 
+use gdc_runtime::state::mix;
+
 use super::bag::{Bag, key_of};
 use super::edit::Tree;
 use super::print::Print;
@@ -7,7 +9,6 @@ use super::rarity::rarity;
 use crate::board::Relation;
 use crate::check::{Checked, Value};
 use crate::engine::Game;
-use crate::state::mix;
 
 /// Edit distances take the product of two sizes, so longer descriptions are cut to these.
 const MAX_SEQUENCE: usize = 3000;

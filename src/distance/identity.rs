@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use gdc_runtime::state::mix;
 use serde::Serialize;
 
 use super::trials::choose;
 use crate::engine::{Game, PlayError, Position};
-use crate::state::mix;
 
 const TRIALS: u64 = 200;
 const MAX_POSITIONS: u64 = 10_000;

@@ -1,10 +1,11 @@
 //! Shcherbakov et al.'s four ways to label a move by its actions.
 
+use gdc_runtime::Action;
+use gdc_runtime::state::mix;
+
 use super::bag::key_of;
 use super::edit::Label;
 use crate::engine::{PlayError, Position};
-use crate::ir::Action;
-use crate::state::mix;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Labelling {
@@ -32,8 +33,12 @@ impl Labelling {
         played?;
         let shown = actions.iter().filter(|action| !matches!(action, Action::Then(_) | Action::Technique(_)));
         let mut written: Vec<String> = shown.map(|action| format!("{action:?}")).collect();
-        if listed.kind.is_pass() || written.is_empty() {
-            written.push(if listed.kind.is_pass() { "Pass".to_owned() } else { format!("{:?}", listed.kind) });
+        if listed.label.kind.is_pass() || written.is_empty() {
+            written.push(if listed.label.kind.is_pass() {
+                "Pass".to_owned()
+            } else {
+                format!("{:?}", listed.label.kind)
+            });
         }
         let mut kinds: Label = written.iter().map(|action| key_of(kind_of(action))).collect();
         let combined = kinds.iter().fold(0, |all, kind| all ^ kind);
@@ -41,8 +46,8 @@ impl Labelling {
             Self::Whole => vec![key_of(&written.concat())],
             Self::Xor => vec![combined],
             Self::Walk => {
-                let sites = position.machine().setting.board.board.sites(listed.on[1]);
-                let ends = sites.checked(listed.from.into()).zip(sites.checked(listed.to.into()));
+                let sites = position.schema().board.board.sites(listed.label.on[1]);
+                let ends = sites.checked(listed.sites[0]).zip(sites.checked(listed.sites[1]));
                 let (rows, columns) = ends.map_or((0, 0), |(from, to)| {
                     (sites.row(from).abs_diff(sites.row(to)), sites.column(from).abs_diff(sites.column(to)))
                 });

@@ -3,10 +3,11 @@
 //! The move played is the one whose sites hash lowest. That is uniform, and it does not depend on the order of the list
 //! or on repeats in it, so two descriptions of one game play the very same trials.
 
+use gdc_runtime::state::mix;
+
 use super::Labelling;
 use crate::agents::Strategy;
 use crate::engine::{Game, PlayError, Position};
-use crate::state::mix;
 
 /// A trial stops here even if the game goes on.
 const MAX_PLIES: u64 = 1000;
@@ -18,7 +19,7 @@ const WORK_OF_A_PLY: u64 = 30;
 const WORK_OF_A_TRIAL: u64 = 6000;
 
 /// Rules that search, or try moves out, also count a unit for so many steps, when that comes to more.
-const STEPS_IN_A_UNIT: u64 = 12;
+const STEPS_IN_A_UNIT: u64 = 256;
 
 /// Everything that decides what a profile holds.
 #[derive(Clone, Debug)]
@@ -94,7 +95,6 @@ impl Sampling {
             let mut agent = self.agent.as_ref().map(|strategy| strategy.agent(seed));
             let (mut position, mut plies, work_before) = (game.start(seed)?, Vec::new(), work);
             let mut listed = 0;
-            position.watch();
             // No trial may take more than half, so that there are two to compare.
             while !position.is_over() && (plies.len() as u64) < MAX_PLIES && work - work_before < budget / 2 {
                 let mut choice = choose(&mut position, mix(seed, plies.len() as u64), &mut keys)?;
@@ -103,7 +103,7 @@ impl Sampling {
                     agent.observe(&mut position, choice.index);
                 }
                 listed += WORK_OF_A_PLY + choice.among as u64;
-                work = work_before + listed.max(position.machine().effort / STEPS_IN_A_UNIT);
+                work = work_before + listed.max(position.effort() / STEPS_IN_A_UNIT);
                 plies.push(play(&mut position, choice)?);
             }
             trials.push(Trial { plies, end: position });

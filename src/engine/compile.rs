@@ -1,127 +1,133 @@
 //! From a checked description to rules that run.
 
-use std::sync::Arc;
+use gdc_codegen::{Backend, Options, Rules};
+use gdc_ir::schema::{Features, List};
+use gdc_ir::{Op, Program, TurnField};
+use gdc_runtime::state::Memory;
 
-use crate::check::{Arg, Description, describe, find_subgame};
-use crate::expand::Settings;
-use crate::ir::{Features, Int, Reads, Rules, Setting, Teams};
-use crate::lower::Lowering;
-use crate::ludemes::{GameDraft, Lowerer, Pass, Root, Subgame};
-use crate::source::{Code, Diagnostic, Diagnostics, Source, Sources};
-use crate::state::Memory;
+use crate::check::{Description, describe};
+use crate::expand::Inputs;
+use crate::ludemes::{Formula, LoweredGame, Lowering, Probing, Root, Subgame};
+use crate::source::{Code, Diagnostic, Diagnostics, Source};
 
-/// The setting and rules of one game, or those of a match, which has only players and end rules.
-pub(super) struct Program {
-    pub(super) setting: Setting,
+/// The rules of one game, or those of a match, which has only players and end rules.
+pub(super) struct Executable {
+    pub(super) description: Description,
     pub(super) rules: Rules,
+    pub(super) lowering: Lowering,
     pub(super) memory: Memory,
-    /// What its faults point into.
-    pub(super) sources: Arc<Sources>,
 }
 
-/// One game of a match.
+/// One game of a match. Its formulas are written in the match's file, but have the origins of its own lowering.
 pub(super) struct Stage {
-    pub(super) program: Program,
-    pub(super) description: Description,
-    pub(super) next: Option<Int>,
-    pub(super) result: Option<Int>,
+    pub(super) game: Executable,
+    pub(super) next: Option<Formula>,
+    pub(super) result: Option<Formula>,
 }
 
 pub(super) struct Compiled {
     pub(super) name: String,
-    pub(super) description: Description,
     pub(super) warnings: Vec<Diagnostic>,
-    pub(super) program: Program,
+    pub(super) main: Executable,
     /// Empty unless this is a match.
     pub(super) stages: Vec<Stage>,
 }
 
-pub(super) fn compile(description: Description, settings: &Settings, pass: Pass) -> Result<Compiled, Diagnostics> {
-    let (mut cx, root) = lower(&description, pass)?;
+pub(super) fn compile(
+    description: Description,
+    inputs: Inputs,
+    probing: Probing,
+    options: &Options,
+) -> Result<Compiled, Diagnostics> {
+    let mut lowered = LoweredGame::new(&description, probing)?;
+    let mut of_match = Match {
+        source: description.sources.main(),
+        players: lowered.players(),
+        inputs,
+        options,
+        diagnostics: lowered.take_diagnostics(),
+    };
     let mut stages = Vec::new();
-    for subgame in &root.subgames {
-        stages.extend(stage(&mut cx, subgame, description.sources.main(), settings, pass)?);
+    for subgame in lowered.subgames() {
+        stages.extend(of_match.stage(subgame)?);
     }
-    let warnings = std::mem::take(&mut cx.diagnostics);
+    let warnings = of_match.diagnostics;
     if warnings.iter().any(Diagnostic::is_error) {
         return Err(Diagnostics::new(description.sources, warnings));
     }
-    Ok(Compiled { name: root.name, program: program(cx, &description), description, warnings, stages })
+    // A match's own rules run only once a game, which does not repay the passes.
+    let backend = if stages.is_empty() { options.backend } else { Backend::Evaluator };
+    let name = lowered.name().to_owned();
+    let main = Executable::new(description, lowered, &Options { backend, ..options.clone() });
+    Ok(Compiled { name, warnings, main, stages })
 }
 
-fn program(cx: Lowerer, description: &Description) -> Program {
-    let homes = cx.game.homes();
-    let GameDraft { pass, mut setting, mut rules, .. } = cx.game;
-    setting.homes = homes;
-    if pass == Pass::Optimised {
-        rules.pace = crate::optimise::pace::plan(&setting, &rules);
+impl Executable {
+    fn new(description: Description, lowered: LoweredGame, options: &Options) -> Self {
+        let (program, lowering) = lowered.finish();
+        let memory = Memory { last_move: reads_last_move(&program), clock: program.schema.has(Features::COUNTS_PLIES) };
+        Self { description, rules: Rules::new(program, options), lowering, memory }
     }
-    let recent = Reads::STATE | Reads::LAST_TO | Reads::IMPURE;
-    let memory = Memory {
-        last_move: rules.phases.iter().any(|phase| phase.play.reads().intersects(recent)),
-        clock: setting.has(Features::COUNTS_PLIES),
-    };
-    Program { setting, rules, memory, sources: Arc::clone(&description.sources) }
 }
 
-/// The rules as a program of the IR.
-pub(super) fn lower_to_ir(description: &Description) -> Result<Lowering, Diagnostics> {
-    let (mut cx, _) = lower(description, Pass::Plain)?;
-    crate::lower::program(&mut cx, &description.root).map_err(|_| {
-        cx.diagnostics.retain(Diagnostic::is_error);
-        Diagnostics::new(Arc::clone(&description.sources), cx.diagnostics)
-    })
-}
-
-/// Lowers a game once to find its features, and again to build it.
-fn lower(description: &Description, pass: Pass) -> Result<(Lowerer, Root), Diagnostics> {
-    let run = |game: GameDraft| {
-        let mut cx = Lowerer::default();
-        (cx.game, cx.diagnostics) = (game, description.warnings.clone());
-        match Root::lower(&mut cx, &description.root) {
-            Ok(root) if !cx.diagnostics.iter().any(Diagnostic::is_error) => Ok((cx, root)),
-            _ => Err(Diagnostics::new(Arc::clone(&description.sources), cx.diagnostics)),
+/// Whether the legal moves can depend on where the last move went. What follows a move sees only that move itself.
+fn reads_last_move(program: &Program) -> bool {
+    use TurnField::*;
+    let (mut pending, mut seen) = (vec![program.moves], vec![false; program.nodes.len()]);
+    let (mut consequences, mut runs_early) = (Vec::new(), false);
+    while let Some(id) = pending.pop().or_else(|| consequences.pop().filter(|_| runs_early)) {
+        if std::mem::replace(&mut seen[id.0 as usize], true) {
+            continue;
         }
-    };
-    let GameDraft { required, board, piece_reads, teams, setting, .. } = run(GameDraft::default())?.0.game;
-    let stay = pass == Pass::Optimised && !teams.is_empty() && !required.contains(Features::CHANGING_TEAMS);
-    let fixed_teams = stay.then(|| Teams::new(setting.players, &teams));
-    let setting = Setting { features: required, fixed_teams, ..Setting::default() };
-    run(GameDraft { pass, setting, board, piece_reads, ..GameDraft::default() })
+        match program.node(id).op {
+            Op::Turn(LastFrom | LastTo | LastFromLevel | LastToLevel | LastFromType | LastToType | OriginOfTurn)
+            | Op::Turn(TouchedFrom | TouchedTo | TouchedFromLevel | TouchedToLevel)
+            | Op::Stored(List::TOUCHED) => return true,
+            Op::Call(function) => pending.push(program.function(function).body),
+            Op::Then(function) => consequences.push(program.function(function).body),
+            // These run consequences before any move is noted.
+            Op::Apply | Op::Perform => runs_early = true,
+            _ => {}
+        }
+        pending.extend(&program.node(id).args);
+    }
+    false
 }
 
-/// Compiles a game of a match. Errors in its own file are returned, and those in the match reported to `outer`.
-fn stage(
-    outer: &mut Lowerer,
-    subgame: &Subgame,
-    beside: &Source,
-    settings: &Settings,
-    pass: Pass,
-) -> Result<Option<Stage>, Diagnostics> {
-    let name = &subgame.name;
-    let Some(source) = find_subgame(name, beside, settings) else {
-        let error = Diagnostic::error(Code::MissingSubgame, name.span, format!("there is no game \"{}\"", name.value));
-        outer.report(
-            error.hint("a match finds its games beside itself, or in the `lud` folder or jar that goes with `--defs`"),
-        );
-        return Ok(None);
-    };
-    let mut settings = settings.clone();
-    (settings.options, settings.ruleset) = (subgame.option.iter().cloned().collect(), None);
-    let description = describe::<Root>(&source, &settings)?;
-    let (mut cx, root) = lower(&description, pass)?;
-    let (players, wanted) = (cx.setting().players, outer.setting().players);
-    if !root.subgames.is_empty() {
-        outer.error_at(name.span, Code::InvalidArgument, "a match cannot be part of another match");
-    } else if players != wanted {
-        outer.error_at(
-            name.span,
-            Code::InvalidArgument,
-            format!("this game is for {players}, and the match for {wanted}"),
-        );
+/// A match whose games are being compiled.
+struct Match<'a> {
+    source: &'a Source,
+    players: i32,
+    inputs: Inputs<'a>,
+    options: &'a Options,
+    /// About its own file.
+    diagnostics: Vec<Diagnostic>,
+}
+
+impl Match<'_> {
+    /// Errors in the game's own file are returned, and those in the match's are noted.
+    fn stage(&mut self, subgame: &Subgame) -> Result<Option<Stage>, Diagnostics> {
+        let name = &subgame.name;
+        let Some(source) = self.inputs.loader.subgame(name, self.source) else {
+            Diagnostic::error(Code::MissingSubgame, name.span, format!("there is no game \"{}\"", name.value))
+                .hint("a match finds its games beside itself, or in the `lud` folder or jar that goes with `--defs`")
+                .add_to(&mut self.diagnostics);
+            return Ok(None);
+        };
+        let inputs = Inputs { options: subgame.option.as_slice(), ruleset: None, ..self.inputs };
+        let description = describe::<Root>(&source, inputs)?;
+        let mut lowered = LoweredGame::new(&description, Probing::Off)?;
+        let mut refuse =
+            |why| _ = Diagnostic::error(Code::InvalidArgument, name.span, why).add_to(&mut self.diagnostics);
+        if !lowered.subgames().is_empty() {
+            refuse("a match cannot be part of another match".to_owned());
+        } else if lowered.players() != self.players {
+            refuse(format!("this game is for {}, and the match for {}", lowered.players(), self.players));
+        }
+        // The game's warnings point into its own file.
+        lowered.take_diagnostics();
+        let [next, result] = lowered.formulas([&subgame.next, &subgame.result]);
+        self.diagnostics.append(&mut lowered.take_diagnostics());
+        Ok(Some(Stage { game: Executable::new(description, lowered, self.options), next, result }))
     }
-    cx.diagnostics.clear();
-    let [next, result] = [&subgame.next, &subgame.result].map(|number| number.as_ref()?.lower(&mut cx).ok());
-    outer.diagnostics.append(&mut cx.diagnostics);
-    Ok(Some(Stage { program: program(cx, &description), description, next, result }))
 }

@@ -1,10 +1,11 @@
 //! The concepts of a compiled game, and of the moves played in it.
 
-use super::compile::Program;
+use gdc_runtime::{Chance, Evaluator};
+
+use super::compile::Executable;
 use super::{Game, PlayError, Position};
-use crate::check::{Arg, Description};
+use crate::check::Arg;
 use crate::concepts::{self, Concepts};
-use crate::ir::{Chance, Machine};
 use crate::ludemes::Root;
 
 impl Game {
@@ -17,18 +18,16 @@ impl Game {
     /// # Ok::<(), gdc::Diagnostics>(())
     /// ```
     pub fn concepts(&self) -> Concepts {
-        let stages = self.0.stages.iter().map(|stage| concepts_of(&stage.description, &stage.program));
-        match self.is_match() {
-            true => stages.collect::<Concepts>() | Concepts::named(["Match"]),
-            false => concepts_of(&self.0.description, &self.0.program),
-        }
+        let own = self.games().map(concepts_of).collect::<Concepts>();
+        if self.is_match() { own | Concepts::named(["Match"]) } else { own }
     }
 }
 
-fn concepts_of(description: &Description, program: &Program) -> Concepts {
-    let mut machine = Machine::new(&program.setting, &program.rules, Chance::seeded(0));
-    machine.start();
-    concepts::of_game(description, Root::SHAPE, &program.setting, &machine.state)
+fn concepts_of(game: &Executable) -> Concepts {
+    let mut evaluator = Evaluator::new(game.rules.program(), Chance::seeded(0), ());
+    // Start rules that fail still show what they had placed.
+    evaluator.start().ok();
+    concepts::of_game(&game.description, Root::SHAPE, game.rules.schema(), &evaluator.state)
 }
 
 impl Position<'_> {
@@ -43,15 +42,11 @@ impl Position<'_> {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn play_watched(&mut self, index: usize) -> Result<Concepts, PlayError> {
-        // Listing the moves again would roll the dice again.
-        if !self.machine.watched && (self.legal.is_none() || !self.game.has_chance()) {
-            self.watch();
-        }
         let played = self.listed()?.get(index).copied();
-        let before = self.machine.frozen();
+        let (schema, before) = (self.schema(), self.state().clone());
         let (outcome, performed) = self.traced(|position| position.advance(index));
         outcome?;
-        let shown = played.map(|played| concepts::of_move(before, played, &performed)).unwrap_or_default();
+        let shown = played.map(|played| concepts::of_move(schema, before, played, &performed)).unwrap_or_default();
         Ok(shown | concepts::of_result(self.is_over(), self.is_draw()))
     }
 }

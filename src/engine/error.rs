@@ -3,8 +3,9 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::ir::Fault;
-use crate::source::{Code, Diagnostic, Diagnostics, Sources};
+use gdc_runtime::Fault;
+
+use crate::source::{Code, Diagnostic, Diagnostics, Sources, Span};
 
 /// How many of the latest moves an error shows.
 const SHOWN: usize = 40;
@@ -22,13 +23,13 @@ enum Cause {
 impl PlayError {
     /// `moves` are those that led to the fault, from the first.
     #[cold]
-    pub(super) fn fault(fault: Fault, sources: &Arc<Sources>, moves: &[String]) -> Self {
+    pub(super) fn fault(fault: Fault, span: Span, sources: &Arc<Sources>, moves: &[String]) -> Self {
         let when = match moves.len() {
             0 => "this happened before the first move".to_owned(),
             count @ ..=SHOWN => format!("this happened at move {count}, after: {}", moves.join(" ")),
             count => format!("this happened at move {count}, after: ... {}", moves[count - SHOWN..].join(" ")),
         };
-        let error = Diagnostic::error(Code::RunTime, fault.span, fault.message).hint(when);
+        let error = Diagnostic::error(Code::RunTime, span, fault.message).hint(when);
         let diagnostics = Diagnostics::new(Arc::clone(sources), vec![error]);
         Self(Box::new(Cause::Fault { diagnostics, is_timeout: fault.is_timeout }))
     }
@@ -41,6 +42,11 @@ impl PlayError {
     /// Whether nothing went wrong but that the position's time or work ran out.
     pub(crate) fn is_timeout(&self) -> bool {
         matches!(*self.0, Cause::Fault { is_timeout: true, .. })
+    }
+
+    /// Whether a rule failed with just these words.
+    pub(super) fn says(&self, words: &str) -> bool {
+        self.diagnostics().is_some_and(|found| found.messages().iter().any(|each| each.message == words))
     }
 
     /// In one line.

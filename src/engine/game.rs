@@ -3,14 +3,17 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::compile::{Compiled, Program, compile, lower_to_ir};
+use gdc_codegen::Options;
+use gdc_ir::schema::{Features, Setting};
+use gdc_ir::{Origin, Program};
+use gdc_runtime::Chance;
+
+use super::compile::{Compiled, Executable, compile};
 use super::{PlayError, Position};
+use crate::Settings;
 use crate::check::{Description, describe};
-use crate::expand::Settings;
-use crate::ir::{Chance, Features, Rules, Setting};
-use crate::lower::Lowering;
-use crate::ludemes::{Pass, Root};
-use crate::source::{Diagnostics, Source};
+use crate::ludemes::{PhaseOutline, Probe, Probing, Root};
+use crate::source::{Diagnostics, Source, Span};
 
 /// The rules of a game, ready to play. Cloning is cheap, and threads may share one.
 ///
@@ -29,21 +32,16 @@ pub struct Game(pub(super) Arc<Compiled>);
 impl Game {
     /// Checks and compiles a description.
     pub fn compile(source: &Source, settings: &Settings) -> Result<Game, Diagnostics> {
-        Game::from_description(describe::<Root>(source, settings)?, settings, Pass::Optimised)
-    }
-
-    /// Compiles rules that run as they are written, to test the optimised ones against.
-    #[doc(hidden)]
-    pub fn compile_unoptimised(source: &Source, settings: &Settings) -> Result<Game, Diagnostics> {
-        Game::from_description(describe::<Root>(source, settings)?, settings, Pass::Plain)
+        Game::from_description(describe::<Root>(source, settings.inputs())?, settings, Probing::Off)
     }
 
     pub(crate) fn from_description(
         description: Description,
         settings: &Settings,
-        pass: Pass,
+        probing: Probing,
     ) -> Result<Game, Diagnostics> {
-        compile(description, settings, pass).map(|compiled| Game(Arc::new(compiled)))
+        let options = Options { backend: settings.backend, ..Options::default() };
+        compile(description, settings.inputs(), probing, &options).map(|compiled| Game(Arc::new(compiled)))
     }
 
     /// The name that the description gives it.
@@ -53,12 +51,12 @@ impl Game {
 
     /// How many play. They are numbered from 1.
     pub fn players(&self) -> usize {
-        self.0.program.setting.players as usize
+        self.0.main.rules.schema().players as usize
     }
 
     /// What the compiler found doubtful.
     pub fn warnings(&self) -> Diagnostics {
-        Diagnostics::new(Arc::clone(&self.0.description.sources), self.0.warnings.clone())
+        Diagnostics::new(Arc::clone(&self.description().sources), self.0.warnings.clone())
     }
 
     /// The first position. The seed decides every roll and random move from there on.
@@ -77,34 +75,51 @@ impl Game {
 
     /// Whether the game, or any game of the match, uses any of these.
     pub(crate) fn has(&self, features: Features) -> bool {
-        self.setting().has(features) || self.0.stages.iter().any(|stage| stage.program.setting.has(features))
+        self.games().any(|game| game.rules.schema().has(features))
     }
 
-    /// Its rules as a program of the IR. Those of a match are its end rules.
-    pub(crate) fn lowered(&self) -> Result<Lowering, Diagnostics> {
-        lower_to_ir(self.description())
+    /// Its rules as they were lowered. Those of a match are its end rules.
+    pub(crate) fn program(&self) -> &Program {
+        self.0.main.rules.program()
+    }
+
+    /// Where the text is that a node of [`Self::program`] came from.
+    pub(crate) fn span_of(&self, origin: Origin) -> Span {
+        self.0.main.lowering.span(Some(origin))
+    }
+
+    /// None for a match.
+    pub(crate) fn phases(&self) -> &[PhaseOutline] {
+        &self.0.main.lowering.phases
+    }
+
+    /// None unless it was compiled to have them.
+    pub(crate) fn probes(&self) -> &[Probe] {
+        &self.0.main.lowering.probes
     }
 
     pub(crate) fn description(&self) -> &Description {
-        &self.0.description
+        &self.0.main.description
     }
 
     /// For a match, that of its first game.
     pub(crate) fn setting(&self) -> &Setting {
-        &self.opening().setting
-    }
-
-    /// For a match, those of its first game.
-    pub(crate) fn rules(&self) -> &Rules {
-        &self.opening().rules
+        self.opening().rules.schema()
     }
 
     pub(crate) fn is_match(&self) -> bool {
         !self.0.stages.is_empty()
     }
 
-    fn opening(&self) -> &Program {
-        self.0.stages.first().map_or(&self.0.program, |stage| &stage.program)
+    /// The game itself, or the first game of a match.
+    pub(super) fn opening(&self) -> &Executable {
+        self.0.stages.first().map_or(&self.0.main, |stage| &stage.game)
+    }
+
+    /// The game itself, or each game of a match.
+    pub(super) fn games(&self) -> impl Iterator<Item = &Executable> {
+        let own = Some(&self.0.main).filter(|_| !self.is_match());
+        own.into_iter().chain(self.0.stages.iter().map(|stage| &stage.game))
     }
 }
 

@@ -1,13 +1,15 @@
 //! What agents and analyses ask about a game or a position.
 
+use gdc_ir::Kind;
+use gdc_ir::schema::{Features, List, Place, SiteSet, bits};
+use gdc_runtime::Action;
+use gdc_runtime::state::{Plane, mix};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Game, PlayError, Position};
+use super::{Game, Listed, PlayError, Position};
+use crate::Settings;
 use crate::check::{Checked, Value};
-use crate::expand::Settings;
-use crate::ir::{self, Action, Features, Machine};
 use crate::source::Source;
-use crate::state::{List, Place, Plane, SiteSet, bits, mix};
 
 /// What a player could do if it were their turn.
 #[derive(Clone, Copy, Debug, Default)]
@@ -34,7 +36,7 @@ impl Game {
 
     /// Like [`Self::fingerprint`], and the same but for a match, of which it covers every game. Caches are keyed on it.
     pub(crate) fn digest(&self) -> u64 {
-        self.0.stages.iter().map(|stage| fingerprint(&stage.description.root)).fold(self.fingerprint(), mix)
+        self.0.stages.iter().map(|stage| fingerprint(&stage.game.description.root)).fold(self.fingerprint(), mix)
     }
 
     /// How many sites of the type played on the board has.
@@ -73,15 +75,15 @@ fn fingerprint(checked: &Checked) -> u64 {
 impl<'g> Position<'g> {
     /// One of the moves that [`Self::move_count`] has just counted.
     #[inline]
-    pub(crate) fn counted(&self, index: usize) -> ir::Move {
-        self.machine.moves[self.legal.as_ref().map_or(0, |legal| legal.start) + index]
+    pub(crate) fn counted(&self, index: usize) -> Listed {
+        self.machine.listing.moves[self.legal.as_ref().map_or(0, |legal| legal.start) + index]
     }
 
     /// A hash of the sites of a counted move, which does not depend on the ludeme that made it.
     #[inline]
     pub(crate) fn sites_key(&self, index: usize) -> u64 {
-        let ir::Move { from, to, levels, kind, .. } = self.counted(index);
-        let numbers = if kind.is_pass() { [-2; 4] } else { [from, to, levels[0].max(0), levels[1].max(0)] };
+        let Listed { label, sites: [from, to], levels, .. } = self.counted(index);
+        let numbers = if label.kind.is_pass() { [-2; 4] } else { [from, to, levels[0].max(0), levels[1].max(0)] };
         numbers.into_iter().fold(0, |key, number| key << 16 | u64::from(number as u16))
     }
 
@@ -91,7 +93,7 @@ impl<'g> Position<'g> {
 
     /// The sites of the board that hold a piece.
     pub(crate) fn occupied(&self) -> SiteSet {
-        self.state().board_sites(Plane::OCCUPIED, self.machine.setting.layout.default_layer())
+        self.state().board_sites(Plane::OCCUPIED, self.machine.schema.layout.default_layer())
     }
 
     fn places_in(&self, plane: Plane) -> impl Iterator<Item = Place> {
@@ -102,7 +104,7 @@ impl<'g> Position<'g> {
     /// The pieces that a player has on the board and in hands, less those that are taken but not yet lifted.
     #[inline]
     pub(crate) fn piece_count(&self, player: usize) -> u32 {
-        let (state, setting, own) = (self.state(), self.machine.setting, Plane::owner(player as i32));
+        let (state, setting, own) = (self.state(), self.machine.schema, Plane::owner(player as i32));
         let standing = if setting.has(Features::STACKING) {
             let pieces = self.places_in(Plane::OCCUPIED).flat_map(|place| state.stack(place));
             pieces.filter(|piece| usize::from(piece.who) == player).count() as u32
@@ -118,11 +120,11 @@ impl<'g> Position<'g> {
 
     /// A player and their team-mates.
     pub(crate) fn allies(&self, player: usize) -> impl Iterator<Item = usize> + use<> {
-        self.machine.side_of(player as i32).iter().map(|ally| ally as usize)
+        self.state_view().side_of(player as i32).iter().map(|ally| ally as usize)
     }
 
     pub(crate) fn rivals(&self, player: usize) -> impl Iterator<Item = usize> + use<> {
-        let side = self.machine.side_of(player as i32);
+        let side = self.state_view().side_of(player as i32);
         (1..=self.game.players()).filter(move |&other| !side.contains(other as i32))
     }
 
@@ -152,10 +154,9 @@ impl<'g> Position<'g> {
     /// Other orders of the same moves give the same key unless the rules can tell them apart, so a search can meet cycles.
     pub(crate) fn exact_key(&self) -> u64 {
         let (m, stage) = (&self.machine, self.series.as_ref().map(|series| series.stage));
-        let program = stage.map_or(&self.game.0.program, |stage| &self.game.0.stages[stage].program);
         let of_match = m.standing.iter().flat_map(|standing| standing.scores.iter().chain([&standing.games_played]));
-        let numbers = m.vars.values().iter().chain(of_match).map(|&number| number as u64);
-        numbers.chain(stage.map(|stage| stage as u64)).fold(m.state.exact_key(program.memory), mix)
+        let numbers = m.ambient().into_iter().chain(of_match.copied()).map(|number| number as u64);
+        numbers.chain(stage.map(|stage| stage as u64)).fold(m.state.exact_key(self.executable().memory), mix)
     }
 
     /// Lists a player's moves on `scratch`, which is any position of the same game.
@@ -174,25 +175,23 @@ impl<'g> Position<'g> {
         };
         let mut prospects = Prospects::default();
         for index in 0..count {
-            let listed = scratch.counted(index);
-            prospects.moves += usize::from(listed.kind != ir::Kind::ForcedPass);
-            prospects.captures = prospects.captures || would_capture(&mut scratch.machine, listed, player as i32);
+            let kind = scratch.counted(index).label.kind;
+            prospects.moves += usize::from(!matches!(kind, Kind::ForcedPass | Kind::BlockedPass));
+            prospects.captures = prospects.captures || scratch.would_capture(index, player as i32);
         }
         Ok(prospects)
     }
-}
 
-/// Whether a move's own actions remove a rival's piece, or land on one that does not stack.
-fn would_capture(m: &mut Machine, listed: ir::Move, player: i32) -> bool {
-    let spelt = m.spell(listed, 0);
-    let captures = m.actions[spelt.start..spelt.consequences].iter().any(|&action| {
-        let victim = match action {
-            Action::Move { to, .. } if !m.setting.has(Features::STACKING) => Some(to),
-            _ => action.removes(),
-        };
-        let owner = victim.map_or(0, |place| i32::from(m.state.top(place).who));
-        (1..=m.setting.players).contains(&owner) && !m.side_of(player).contains(owner)
-    });
-    m.actions.truncate(spelt.start);
-    captures
+    /// Whether a counted move's own actions remove a rival's piece, or land on one that does not stack.
+    fn would_capture(&self, index: usize, player: i32) -> bool {
+        let (view, schema) = (self.state_view(), self.schema());
+        self.machine.listing.actions(&self.counted(index)).iter().any(|&action| {
+            let victim = match action {
+                Action::Move { to, .. } if !schema.has(Features::STACKING) => Some(to),
+                _ => action.removes(),
+            };
+            let owner = victim.map_or(0, |place| i32::from(view.state.top(place).who));
+            (1..=schema.players).contains(&owner) && !view.side_of(player).contains(owner)
+        })
+    }
 }

@@ -2,9 +2,11 @@
 
 use std::ops::RangeInclusive;
 
+use gdc_ir::schema::Features;
+
 use super::{Game, Position};
 use crate::check::{Node, Value};
-use crate::ir::{Features, MOVE_LIMIT, TURN_LIMIT};
+use crate::ludemes::{MOVE_LIMIT, TURN_LIMIT};
 
 impl Game {
     /// The earliest and the latest ply at which a game can be drawn for its length.
@@ -34,7 +36,7 @@ impl Game {
 impl Position<'_> {
     /// Where a site of the board is drawn.
     pub(crate) fn point_of(&self, site: usize) -> Option<[f64; 2]> {
-        let setting = self.machine.setting;
+        let setting = self.machine.schema;
         let sites = setting.sites(setting.layout.default_layer());
         sites.checked(site as i32).map(|site| sites.position(site)).map(|point| [point.x, point.y])
     }
@@ -47,13 +49,13 @@ impl Position<'_> {
     /// The pieces, whoever owns them, in the regions that the equipment gives to a player.
     pub(crate) fn pieces_at_home(&self, player: usize) -> i32 {
         let is_home = |site: &i32| {
-            self.machine.setting.homes.iter().any(|home| home.owner == player as i32 && home.sites.contains(site))
+            self.machine.schema.homes.iter().any(|home| home.owner == player as i32 && home.sites.contains(site))
         };
         self.pieces_on(self.occupied().iter().filter(is_home))
     }
 
     fn pieces_on(&self, sites: impl Iterator<Item = i32>) -> i32 {
-        let layer = self.machine.setting.layout.default_layer();
+        let layer = self.machine.schema.layout.default_layer();
         let piles = sites.flat_map(|site| self.state().stack(layer.place(site)));
         piles.map(|pile| pile.count.max(1)).fold(0, i32::saturating_add)
     }

@@ -3,10 +3,13 @@
 use std::collections::HashMap;
 use std::fmt;
 
-use super::{Move, PlayError, Position};
+use gdc_codegen::Machine;
+use gdc_ir::Kind;
+use gdc_ir::schema::{Features, Place, Tally};
+use gdc_runtime::Action;
+
+use super::{Listed, Move, PlayError, Position};
 use crate::board::SiteType;
-use crate::ir::{self, Action, Features, Kind, Machine};
-use crate::state::{Place, Tally};
 
 /// How many kinds of fact can tell two moves apart.
 const DETAILS: usize = 9;
@@ -49,7 +52,7 @@ impl fmt::Display for Name<'_> {
 }
 
 fn site_name<'g>(m: &Machine<'g>, on: SiteType, site: usize) -> SiteName<'g> {
-    let sites = m.setting.board.board.sites(on);
+    let sites = m.schema.board.board.sites(on);
     match sites.checked(site as i32).map(|site| sites.label(site)) {
         Some("") => SiteName::Number(site),
         Some(label) => SiteName::Coordinate(label),
@@ -74,12 +77,11 @@ impl Position<'_> {
     /// their sites go on to say how they differ, as in `E8 Queen1`.
     pub fn describe(&self, chosen: Move) -> String {
         let (m, own) = (&self.machine, name(&self.machine, chosen));
-        let listed = self.legal.clone().map_or(&[][..], |legal| &m.moves[legal]);
-        let namesakes: Vec<ir::Move> =
-            listed.iter().copied().filter(|&other| name(m, Move::of(other)) == own).collect();
+        let listed = self.legal.clone().map_or(&[][..], |legal| &m.listing.moves[legal]);
+        let namesakes: Vec<Listed> = listed.iter().copied().filter(|&other| name(m, Move::of(other)) == own).collect();
         let mut alike = (0..namesakes.len()).filter(|&at| Move::of(namesakes[at]) == chosen.with_variant(0));
         match alike.nth(chosen.variant as usize) {
-            Some(at) if namesakes.len() > 1 => told_apart(&mut m.clone(), &namesakes).swap_remove(at),
+            Some(at) if namesakes.len() > 1 => told_apart(m, &namesakes).swap_remove(at),
             _ => own.to_string(),
         }
     }
@@ -91,17 +93,14 @@ impl Position<'_> {
         for (index, &each) in listed.iter().enumerate() {
             groups.entry(name(&self.machine, Move::of(each))).or_default().push(index);
         }
-        // Working out what a move does may draw on chance, which must not show in the game.
-        let (mut texts, mut scratch) = (vec![String::new(); listed.len()], None);
+        let mut texts = vec![String::new(); listed.len()];
         for (name, group) in groups {
             if let [only] = group[..] {
                 texts[only] = name.to_string();
                 continue;
             }
-            let namesakes: Vec<ir::Move> = group.iter().map(|&index| listed[index]).collect();
-            let scratch = scratch.get_or_insert_with(|| self.machine.clone());
-            scratch.chance.clone_from(&self.machine.chance);
-            group.into_iter().zip(told_apart(scratch, &namesakes)).for_each(|(index, text)| texts[index] = text);
+            let namesakes: Vec<Listed> = group.iter().map(|&index| listed[index]).collect();
+            group.into_iter().zip(told_apart(&self.machine, &namesakes)).for_each(|(index, text)| texts[index] = text);
         }
         Ok(texts)
     }
@@ -111,8 +110,8 @@ impl Position<'_> {
     pub(crate) fn announcement(&self, index: usize) -> String {
         let listed = self.counted(index);
         let announces =
-            [Kind::Bet, Kind::Vote, Kind::Propose, Kind::ChooseNext, Kind::ChooseTrumps].contains(&listed.kind);
-        let words = announces.then(|| details(&mut self.machine.clone(), listed)[0].clone());
+            [Kind::Bet, Kind::Vote, Kind::Propose, Kind::ChooseNext, Kind::ChooseTrumps].contains(&listed.label.kind);
+        let words = announces.then(|| details(&self.machine, listed)[0].clone());
         words.filter(|words| !words.is_empty()).map_or(String::new(), |words| format!(" {words}"))
     }
 
@@ -123,7 +122,7 @@ impl Position<'_> {
 }
 
 /// A text for each of some moves of one name, with only the details that help, and a number if none does.
-fn told_apart(m: &mut Machine, namesakes: &[ir::Move]) -> Vec<String> {
+fn told_apart(m: &Machine, namesakes: &[Listed]) -> Vec<String> {
     let details: Vec<_> = namesakes.iter().map(|&listed| details(m, listed)).collect();
     let mut texts: Vec<String> = namesakes.iter().map(|&listed| name(m, Move::of(listed)).to_string()).collect();
     for kind in 0..DETAILS {
@@ -150,17 +149,16 @@ fn told_apart(m: &mut Machine, namesakes: &[ir::Move]) -> Vec<String> {
 }
 
 /// What might tell a move from another of its name, the most telling first.
-fn details(m: &mut Machine, listed: ir::Move) -> [String; DETAILS] {
-    let start = m.spell(listed, 0).start;
-    let (actions, setting) = (m.actions.split_off(start), m.setting);
+fn details(m: &Machine, listed: Listed) -> [String; DETAILS] {
+    let (actions, setting) = (m.listing.actions(&listed), m.schema);
     let mut details: [Vec<String>; DETAILS] = Default::default();
     let [choice, pieces, counts, captures, markings, level, dice, kind, numbers] = &mut details;
     let place = |at: Place| {
         let (on, site) = setting.layout.site_at(at);
         site_name(m, on, site as usize)
     };
-    for action in actions {
-        match (listed.kind, action) {
+    for &action in actions {
+        match (listed.label.kind, action) {
             (Kind::Vote, Action::Vote(motion)) | (Kind::Propose, Action::Remember(_, motion)) => {
                 choice.extend(setting.propositions.get(motion as usize).cloned());
             }
@@ -183,9 +181,9 @@ fn details(m: &mut Machine, listed: ir::Move) -> [String; DETAILS] {
     if setting.has(Features::STACKING) {
         level.push(format!("level {}", listed.levels[0] + 1));
     }
-    kind.push(Name::Kind(listed.kind).to_string());
+    kind.push(Name::Kind(Move::of(listed).kind).to_string());
     // Two sites may have one coordinate.
-    let ends = [listed.from, listed.to].into_iter().zip(listed.on).filter(|&(site, _)| site >= 0);
+    let ends = listed.sites.into_iter().zip(listed.label.on).filter(|&(site, _)| site >= 0);
     numbers.extend(ends.map(|(site, on)| format!("{} {site}", ["cell", "vertex", "edge"][on as usize])));
     details.map(|mut words| {
         words.dedup();
@@ -195,5 +193,5 @@ fn details(m: &mut Machine, listed: ir::Move) -> [String; DETAILS] {
 
 /// Among all the dice, from 1.
 fn die_number(m: &Machine, site: Place) -> usize {
-    m.setting.dice.iter().flat_map(|dice| dice.sites.clone()).take_while(|&die| die != i32::from(site)).count() + 1
+    m.schema.dice.iter().flat_map(|dice| dice.sites.clone()).take_while(|&die| die != i32::from(site)).count() + 1
 }

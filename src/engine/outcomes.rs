@@ -5,8 +5,9 @@
 
 use std::collections::HashMap;
 
+use gdc_runtime::{Chance, Tape};
+
 use super::{Game, PlayError, Position};
-use crate::ir::{Chance, Tape};
 
 /// Positions with their probabilities, which add up to 1; `None` if there are more ways than were asked for.
 pub(crate) type Outcomes<'g> = Option<Vec<(f64, Position<'g>)>>;

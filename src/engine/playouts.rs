@@ -2,8 +2,10 @@
 
 use std::time::Instant;
 
+use gdc_codegen::Ending;
+use gdc_runtime::Generator;
+
 use super::{Game, PlayError, Position};
-use crate::ir::{Ending, Generator, Shortcut};
 
 /// Plays random games from the start, each as `game.start(seed)` and [`Position::playout`] would.
 pub(crate) struct Playouts<'g> {
@@ -12,7 +14,7 @@ pub(crate) struct Playouts<'g> {
     is_dealt: bool,
     position: Position<'g>,
     /// A sketch of the start, if the game can be played on that alone.
-    sketch: Option<(&'g dyn Shortcut, Vec<u64>)>,
+    sketch: Option<Vec<u64>>,
     words: Vec<u64>,
     doubled_ranks: Vec<i32>,
 }
@@ -23,16 +25,15 @@ impl<'g> Playouts<'g> {
         start.stop_tracking();
         start.set_deadline(deadline);
         let is_dealt = start.machine.chance.generator != Generator::seeded(0);
-        let shortcut = start.shortcut().filter(|shortcut| !is_dealt && shortcut.sketch(&start.machine, &mut words));
-        let sketch = shortcut.map(|shortcut| (shortcut, words.clone()));
+        let sketch = (!is_dealt && start.sketch(&mut words)).then(|| words.clone());
         Ok(Self { position: start.clone(), start, is_dealt, sketch, words, doubled_ranks: Vec::new() })
     }
 
     #[inline]
     pub(crate) fn play(&mut self, seed: u64) -> Result<Ending<'_>, PlayError> {
-        if let Some((shortcut, sketch)) = &self.sketch {
+        if let Some(sketch) = &self.sketch {
             self.words.copy_from_slice(sketch);
-            if let Some(ending) = shortcut.finish(&self.start.machine, &mut self.words, Generator::seeded(seed)) {
+            if let Some(ending) = self.start.machine.foresee(&mut self.words, Generator::seeded(seed)) {
                 return Ok(ending);
             }
         }
@@ -60,17 +61,13 @@ impl<'g> Playouts<'g> {
 }
 
 impl<'g> Position<'g> {
-    fn shortcut(&self) -> Option<&'g dyn Shortcut> {
-        self.machine.rules.pace.shortcut.as_deref().filter(|_| self.series.is_none() && self.legal.is_none())
+    fn sketch(&self, words: &mut Vec<u64>) -> bool {
+        self.series.is_none() && self.legal.is_none() && self.machine.sketch(words)
     }
 
     /// The result that [`Self::playout`] would come to, if there is a way to find it without changing the position.
-    pub(crate) fn foresee(&mut self) -> Option<Ending<'g>> {
-        let shortcut = self.shortcut()?;
-        let (mut sketch, m) = (std::mem::take(&mut self.machine.scratch.words), &self.machine);
-        let ending =
-            shortcut.sketch(m, &mut sketch).then(|| shortcut.finish(m, &mut sketch, m.chance.generator.clone()));
-        self.machine.scratch.words = sketch;
-        ending.flatten()
+    /// `words` is room to work in.
+    pub(crate) fn foresee(&self, words: &mut Vec<u64>) -> Option<Ending<'g>> {
+        self.sketch(words).then(|| self.machine.foresee(words, self.machine.chance.generator.clone())).flatten()
     }
 }

@@ -5,11 +5,20 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::time::Instant;
 
+use gdc_codegen::{Listing, Machine};
+use gdc_ir::Local;
+use gdc_ir::schema::{Features, Setting, Tally};
+use gdc_runtime::state::{Checkpoint, State};
+use gdc_runtime::{Action, Budget, Chance, Fault, Script};
+
+use super::compile::Executable;
 use super::secrets::Knowledge;
 use super::series::Series;
-use super::{Game, Move, PlayError};
-use crate::ir::{self, Action, Budget, Chance, Features, Machine, Script, Stacks, Vars};
-use crate::state::{Checkpoint, State, Tally};
+use super::{Game, Listed, Move, PlayError, StateView};
+use crate::ludemes::Lowering;
+
+/// The values of the ambient locals, which last from move to move.
+pub(super) type Ambient = [i32; Local::AMBIENT as usize];
 
 /// A game in progress: what is on the board, who is to move, and the generator for its dice.
 ///
@@ -33,19 +42,19 @@ pub struct Position<'g> {
     /// Where the legal moves are among the machine's, once they are listed.
     pub(super) legal: Option<Range<usize>>,
     /// The choices already made in a round of simultaneous moves.
-    pub(super) chosen: Vec<ir::Move>,
+    pub(super) chosen: Vec<Listed>,
     pub(super) series: Option<Box<Series>>,
     /// Every move since the start, for error messages.
     pub(super) path: Vec<Move>,
     pub(super) knowledge: Knowledge,
     undo: Vec<Frame<'g>>,
-    spare: Vec<Stacks>,
+    spare: Vec<Listing>,
 }
 
 /// What it takes to go back one move.
 #[expect(clippy::large_enum_variant, reason = "boxing the usual variant would allocate at every move")]
 enum Frame<'g> {
-    Logged { checkpoint: Checkpoint, vars: Vars, steps: i64, stacks: Stacks, legal: Range<usize> },
+    Logged { checkpoint: Checkpoint, ambient: Ambient, steps: i64, listing: Listing, legal: Range<usize> },
     Copied(Box<Position<'g>>),
 }
 
@@ -81,7 +90,7 @@ impl Clone for Position<'_> {
 
 impl<'g> Position<'g> {
     pub(super) fn first(game: &'g Game, chance: Chance) -> Result<Self, PlayError> {
-        let mut machine = Machine::new(game.setting(), game.rules(), chance);
+        let mut machine = Machine::new(&game.opening().rules, chance);
         let series = game.is_match().then(|| Series::begin(&mut machine));
         machine.start();
         let (chosen, path, knowledge, undo, spare) = Default::default();
@@ -113,7 +122,7 @@ impl<'g> Position<'g> {
     /// Who is to move, from 1. Once the game is over, who moved last.
     #[inline]
     pub fn mover(&self) -> usize {
-        if self.is_simultaneous() { self.chooser().unwrap_or(1) as usize } else { self.machine.mover() as usize }
+        if self.is_simultaneous() { self.chooser().unwrap_or(1) as usize } else { self.state().turn.mover as usize }
     }
 
     #[inline]
@@ -201,11 +210,12 @@ impl<'g> Position<'g> {
             self.undo.push(Frame::Copied(Box::new(self.clone())));
             return self.make(index);
         }
-        let (checkpoint, vars, steps) = (self.machine.state.checkpoint(), self.machine.vars, self.machine.steps_so_far);
+        let (checkpoint, ambient, steps) =
+            (self.machine.state.checkpoint(), self.machine.ambient(), self.machine.steps_so_far);
         self.path.push(self.shown(index));
-        self.machine.play(listed, 0);
-        let stacks = self.machine.swap_stacks(self.spare.pop().unwrap_or_default());
-        self.undo.push(Frame::Logged { checkpoint, vars, steps, stacks, legal });
+        self.machine.play(listed);
+        let listing = std::mem::replace(&mut self.machine.listing, self.spare.pop().unwrap_or_default());
+        self.undo.push(Frame::Logged { checkpoint, ambient, steps, listing, legal });
         self.legal = None;
         self.checked()
     }
@@ -214,11 +224,12 @@ impl<'g> Position<'g> {
     pub fn undo(&mut self) -> bool {
         match self.undo.pop() {
             None => return false,
-            Some(Frame::Logged { checkpoint, vars, steps, stacks, legal }) => {
+            Some(Frame::Logged { checkpoint, ambient, steps, listing, legal }) => {
                 self.machine.state.rollback(&checkpoint);
-                self.machine.clear_stacks();
-                self.spare.push(self.machine.swap_stacks(stacks));
-                (self.machine.vars, self.machine.steps_so_far, self.legal) = (vars, steps, Some(legal));
+                self.machine.listing.clear();
+                self.spare.push(std::mem::replace(&mut self.machine.listing, listing));
+                self.machine.set_ambient(ambient);
+                (self.machine.steps_so_far, self.legal) = (steps, Some(legal));
                 self.path.pop();
             }
             Some(Frame::Copied(mut earlier)) => {
@@ -241,7 +252,9 @@ impl<'g> Position<'g> {
     pub fn play_random(&mut self) -> Result<Move, PlayError> {
         self.forget_undo();
         if self.legal.is_none() && !self.is_simultaneous() && !self.is_over() && !self.is_tracked() {
-            let drawn = self.machine.draw_legal();
+            let drawn = self.machine.draw(self.state().turn.mover);
+            self.checked()?;
+            let drawn = drawn.ok_or_else(|| PlayError::no_such_move(0, 0))?;
             self.stop_tracking();
             return self.carry_out(drawn, Move::of(drawn)).map(|()| Move::of(drawn));
         }
@@ -265,7 +278,8 @@ impl<'g> Position<'g> {
         while (self.legal.is_some() || self.is_unusual()) && !self.is_over() && self.path.len() < last {
             self.play_random()?;
         }
-        self.machine.play_at_random(&mut self.path, last);
+        let path = &mut self.path;
+        self.machine.play_at_random(last.saturating_sub(path.len()), |&drawn| path.push(Move::of(drawn)));
         self.checked()
     }
 
@@ -301,11 +315,14 @@ impl<'g> Position<'g> {
     pub(crate) fn imagine(&mut self, other: &Self, seed: u64) {
         self.copy_untracked(other);
         self.reseed(seed);
-        self.machine.watched = false;
         for index in 0..self.chosen.len() {
-            let legal = self.machine.list_simultaneous(self.chosen[index].mover.into());
+            let legal = self.machine.list(self.chosen[index].mover);
+            // A fault stays in the machine, for the next step to report.
+            if legal.is_empty() {
+                return;
+            }
             let drawn = legal.start + self.machine.chance.uniform(legal.len());
-            self.chosen[index] = self.machine.moves[drawn];
+            self.chosen[index] = self.machine.listing.moves[drawn];
             let ply = self.path.len() - self.chosen.len() + index;
             self.path[ply] = Move::of(self.chosen[index]);
         }
@@ -324,12 +341,6 @@ impl<'g> Position<'g> {
         !self.chosen.is_empty()
     }
 
-    /// Has moves listed from now on say by which technique they act, in the actions that [`Self::traced`] gives.
-    pub(crate) fn watch(&mut self) {
-        self.machine.watched = true;
-        self.unlist();
-    }
-
     /// Runs `body`, which plays moves, and gives the actions that they performed.
     pub(crate) fn traced<T>(&mut self, body: impl FnOnce(&mut Self) -> T) -> (T, Vec<Action>) {
         self.machine.begin_trace();
@@ -343,14 +354,30 @@ impl<'g> Position<'g> {
     }
 
     #[inline]
-    pub(crate) fn machine(&self) -> &Machine<'g> {
-        &self.machine
+    pub(crate) fn state_view(&self) -> StateView<'_> {
+        StateView { schema: self.machine.schema, state: &self.machine.state }
+    }
+
+    /// That of the game being played, which in a match is one of its games.
+    #[inline]
+    pub(crate) fn schema(&self) -> &'g Setting {
+        self.machine.schema
+    }
+
+    pub(super) fn executable(&self) -> &'g Executable {
+        let compiled = &self.game.0;
+        self.series.as_ref().map_or(&compiled.main, |series| &compiled.stages[series.stage].game)
+    }
+
+    /// The steps that the rules' loops have taken, as a measure of work that does not depend on the clock.
+    pub(crate) fn effort(&self) -> u64 {
+        self.machine.effort()
     }
 
     /// The legal moves, as the machine has them.
     #[inline]
-    pub(crate) fn listed(&mut self) -> Result<&[ir::Move], PlayError> {
-        self.list().map(|legal| &self.machine.moves[legal])
+    pub(crate) fn listed(&mut self) -> Result<&[Listed], PlayError> {
+        self.list().map(|legal| &self.machine.listing.moves[legal])
     }
 
     #[inline]
@@ -358,11 +385,7 @@ impl<'g> Position<'g> {
         if let Some(legal) = &self.legal {
             return Ok(legal.clone());
         }
-        let legal = match self.is_simultaneous().then(|| self.chooser()).flatten() {
-            _ if self.is_over() => 0..0,
-            Some(player) => self.machine.list_simultaneous(player),
-            None => self.machine.list_legal(),
-        };
+        let legal = if self.is_over() { 0..0 } else { self.machine.list(self.mover() as i32) };
         self.checked()?;
         Ok(self.legal.insert(legal).clone())
     }
@@ -371,14 +394,14 @@ impl<'g> Position<'g> {
     pub(super) fn unlist(&mut self) {
         self.legal = None;
         if self.chosen.is_empty() {
-            self.machine.clear_stacks();
+            self.machine.listing.clear();
         }
     }
 
     #[inline]
-    fn choose(&mut self, index: usize) -> Result<(ir::Move, Range<usize>), PlayError> {
+    fn choose(&mut self, index: usize) -> Result<(Listed, Range<usize>), PlayError> {
         let legal = self.list()?;
-        let listed = self.machine.moves[legal.clone()].get(index).copied();
+        let listed = self.machine.listing.moves[legal.clone()].get(index).copied();
         listed.map(|listed| (listed, legal.clone())).ok_or_else(|| PlayError::no_such_move(index, legal.len()))
     }
 
@@ -393,7 +416,7 @@ impl<'g> Position<'g> {
     }
 
     #[inline]
-    fn carry_out(&mut self, listed: ir::Move, shown: Move) -> Result<(), PlayError> {
+    fn carry_out(&mut self, listed: Listed, shown: Move) -> Result<(), PlayError> {
         self.path.push(shown);
         if self.is_simultaneous() {
             self.chosen.push(listed);
@@ -401,7 +424,7 @@ impl<'g> Position<'g> {
                 self.machine.play_together(&std::mem::take(&mut self.chosen));
             }
         } else {
-            self.machine.play(listed, 0);
+            self.machine.play(listed);
         }
         self.unlist();
         self.checked()?;
@@ -418,7 +441,7 @@ impl<'g> Position<'g> {
 
     #[inline]
     fn is_simultaneous(&self) -> bool {
-        self.machine.setting.has(Features::SIMULTANEOUS)
+        self.machine.schema.has(Features::SIMULTANEOUS)
     }
 
     /// Whether the position is more than its machine.
@@ -439,14 +462,14 @@ impl<'g> Position<'g> {
     /// Fails if a rule has since the last call.
     #[inline]
     pub(super) fn checked(&mut self) -> Result<(), PlayError> {
-        self.machine.take_fault().map_err(|fault| self.blame(*fault, false))
+        self.machine.take_fault().map_err(|fault| self.blame(*fault, &self.executable().lowering, self.executable()))
     }
 
+    /// The fault's origin is one of this lowering's, and its text is in the sources of `written_in`.
     #[cold]
-    pub(super) fn blame(&self, fault: ir::Fault, is_in_match: bool) -> PlayError {
-        let stage =
-            self.series.as_ref().filter(|_| !is_in_match).map(|series| &self.game.0.stages[series.stage].program);
+    pub(super) fn blame(&self, fault: Fault, lowering: &Lowering, written_in: &Executable) -> PlayError {
         let moves: Vec<String> = self.path.iter().map(|&played| self.short_text(played)).collect();
-        PlayError::fault(fault, &stage.unwrap_or(&self.game.0.program).sources, &moves)
+        let span = lowering.span(fault.origin);
+        PlayError::fault(fault, span, &written_in.description.sources, &moves)
     }
 }

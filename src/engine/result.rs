@@ -3,9 +3,11 @@
 //! A *player* is a side of the board, which the rules know by its number. A *seat* is whoever began the game as the
 //! player of that number. The two part when the rules swap players.
 
+use gdc_ir::schema::Tally;
+use gdc_ir::{EndCause, VoidResult};
+
 use super::{Game, Position};
-use crate::ir::{MOVE_LIMIT, TURN_LIMIT};
-use crate::state::{EndCause, Tally, VoidResult};
+use crate::ludemes::{MOVE_LIMIT, TURN_LIMIT};
 
 impl Game {
     /// Whether any end rule pays the players.
@@ -58,7 +60,7 @@ impl Position<'_> {
             0.0 => payoff.into(),
             _ => payoff.to_string().parse().unwrap_or(payoff.into()),
         };
-        is_paid.then(|| self.machine.payoff(player as i32)).flatten().map(widened)
+        is_paid.then(|| self.state_view().payoff(player)).flatten().map(widened)
     }
 
     /// What a finished game is worth to a player: the payoff, or else 1 for a win, 0.5 for a draw and 0 for a loss.
@@ -98,6 +100,6 @@ impl Position<'_> {
     /// Whether the game has gone on for as long as any may.
     pub(crate) fn reached_limit(&self) -> bool {
         let turn = &self.state().turn;
-        turn.number >= TURN_LIMIT * self.machine.setting.players || turn.plies >= MOVE_LIMIT
+        turn.number >= TURN_LIMIT * self.machine.schema.players || turn.plies >= MOVE_LIMIT
     }
 }

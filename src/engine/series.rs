@@ -1,11 +1,11 @@
 //! Going from one game of a match to the next.
 
-use super::{PlayError, Position};
-use crate::ir::{Machine, Outcome, Standing};
-use crate::state::Tally;
+use gdc_codegen::Machine;
+use gdc_ir::schema::Tally;
+use gdc_runtime::MatchStanding;
 
-/// A match that is still undecided after this many games is a draw.
-const MAX_GAMES: i32 = 1000;
+use super::{Listed, PlayError, Position};
+use crate::ludemes::Formula;
 
 /// How far a match has got. Its scores are in the machine, where the rules can read them.
 #[derive(Clone, Default)]
@@ -18,7 +18,7 @@ pub(super) struct Series {
 impl Series {
     pub(super) fn begin(machine: &mut Machine) -> Box<Self> {
         machine.standing =
-            Some(Box::new(Standing { scores: vec![0; machine.setting.everybody() as usize], games_played: 0 }));
+            Some(Box::new(MatchStanding { scores: vec![0; machine.schema.everybody() as usize], games_played: 0 }));
         Box::default()
     }
 }
@@ -28,7 +28,7 @@ impl Position<'_> {
     pub(super) fn next_game(&mut self) -> Result<(), PlayError> {
         let (compiled, Some(mut series)) = (&*self.game.0, self.series.clone()) else { return Ok(()) };
         let (stage, m) = (&compiled.stages[series.stage], &mut self.machine);
-        let (prize, players) = (stage.result.as_ref().map(|result| result.eval(m)), m.setting.players);
+        let (prize, players) = (stage.result.as_ref().map(|result| value_of(m, result)), m.schema.players);
         let Some(standing) = &mut m.standing else { return Ok(()) };
         for player in 1..=players {
             let (doubled_rank, won) =
@@ -45,25 +45,28 @@ impl Position<'_> {
         }
         standing.games_played += 1;
 
-        let mut judge = Machine::new(&compiled.program.setting, &compiled.program.rules, m.chance.clone());
+        let mut judge = Machine::new(&compiled.main.rules, m.chance.clone());
         (1..=players).for_each(|player| judge.state.set_tally(Tally::Score, player, standing.scores[player as usize]));
         judge.standing = Some(standing.clone());
-        judge.judge_match();
-        if standing.games_played >= MAX_GAMES && !judge.state.turn.over {
-            judge.decide(players + 1, Outcome::Draw);
+        judge.play(Listed::BLANK);
+        let next = stage.next.as_ref().map_or(series.stage + 1, |next| value_of(m, next).max(0) as usize)
+            % compiled.stages.len();
+        let faults = [(judge.take_fault(), &compiled.main), (m.take_fault(), &stage.game)];
+        for (outcome, lowered) in faults {
+            outcome.map_err(|fault| self.blame(*fault, &lowered.lowering, &compiled.main))?;
         }
-        let next =
-            stage.next.as_ref().map_or(series.stage + 1, |next| next.eval(m).max(0) as usize) % compiled.stages.len();
-        judge.take_fault().and(m.take_fault()).map_err(|fault| self.blame(*fault, true))?;
 
         if judge.state.turn.over {
             series.doubled_ranks = (0..=players).map(|player| judge.state.tally(Tally::DoubledRank, player)).collect();
         } else {
-            let program = &compiled.stages[next].program;
-            self.machine.begin_anew(&program.setting, &program.rules);
+            self.machine.begin_anew(&compiled.stages[next].game.rules);
             series.stage = next;
         }
         self.series = Some(series);
         self.checked()
     }
+}
+
+fn value_of(m: &mut Machine, formula: &Formula) -> i32 {
+    m.evaluate(&formula.program, formula.value)
 }

@@ -1,13 +1,16 @@
 //! A record of one game as it was played, which can be saved and played again.
 
+use std::collections::HashSet;
 use std::time::Instant;
 
+use gdc_ir::schema::Register;
+use gdc_runtime::Chance;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Game, PlayError, Position};
+use super::{Game, Move, PlayError, Position};
 use crate::concepts::Concepts;
-use crate::ir::Chance;
+use crate::ludemes::Probe;
 
 /// The seed of one of the many random streams that derive from a seed.
 #[inline]
@@ -56,6 +59,12 @@ pub(crate) struct Ply {
     pub(crate) text: String,
     #[serde(skip)]
     pub(crate) concepts: Concepts,
+}
+
+impl Ply {
+    fn index_among(&self, legal: &[Move], position: &Position) -> Option<usize> {
+        (0..legal.len()).filter(|&index| position.short_text(legal[index]) == self.sites).nth(self.nth)
+    }
 }
 
 fn is_first(nth: &usize) -> bool {
@@ -143,8 +152,7 @@ impl Trial {
             let differs = |what: String| Err(Divergence::Differs(format!("at move {}, {what}", at + 1)));
             position.reseed(self.stream_of_ply(at));
             let moves = position.moves()?;
-            let mut alike = (0..moves.len()).filter(|&index| position.short_text(moves[index]) == ply.sites);
-            match alike.nth(ply.nth) {
+            match ply.index_among(&moves, &position) {
                 _ if position.is_over() => return differs("the game is already over".to_owned()),
                 _ if position.mover() != ply.player => {
                     return differs(format!("P{} is to move, not P{}", position.mover(), ply.player));
@@ -173,6 +181,38 @@ impl Trial {
         }
     }
 
+    /// Plays the record again under the probed rules of its game, with these probes armed. Gives the registers of those
+    /// that did not fire.
+    pub(crate) fn unfired(&self, probed: &Game, mut armed: Vec<&Probe>) -> HashSet<Register> {
+        if let Some(mut position) = (!armed.is_empty()).then(|| self.start(probed).ok()).flatten() {
+            armed.iter().for_each(|probe| position.machine.state.set_register(probe.armed, 1));
+            let (mut before, mut at) = (position.clone(), 0);
+            while at < self.plies.len() && !armed.is_empty() && !position.is_over() {
+                before.copy_untracked(&position);
+                let Err(fault) = self.follow(&mut position, at) else {
+                    at += 1;
+                    continue;
+                };
+                let Some(fired) = armed.iter().position(|probe| fault.says(&probe.message)) else { break };
+                // The fault has spoilt the position, so the ply is played again without that probe.
+                before.machine.state.set_register(armed.swap_remove(fired).armed, 0);
+                position = before.clone();
+            }
+        }
+        armed.iter().map(|probe| probe.armed).collect()
+    }
+
+    /// Plays a ply of the record, or any move if a probe has drawn on chance and so changed the game.
+    fn follow(&self, position: &mut Position, at: usize) -> Result<(), PlayError> {
+        position.reseed(self.stream_of_ply(at));
+        let moves = position.moves()?;
+        let recorded = self.plies[at].index_among(&moves, position);
+        match recorded {
+            Some(index) => position.advance(index),
+            None => position.play_random().map(drop),
+        }
+    }
+
     fn check_result(&self, end: &Position) -> Result<(), Divergence> {
         let Some(recorded) = &self.scores else { return Ok(()) };
         let (scores, payoffs) = (scores(end), end.payoffs());
@@ -188,7 +228,6 @@ impl Trial {
 
     fn start<'g>(&self, game: &'g Game) -> Result<Position<'g>, PlayError> {
         let mut position = game.start(self.stream(1))?;
-        position.watch();
         position.stop_tracking();
         Ok(position)
     }

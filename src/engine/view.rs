@@ -1,9 +1,13 @@
 //! Moves and sites as a caller sees them.
 
-use super::{PlayError, Position};
+use gdc_ir::Kind;
+use gdc_ir::schema::{Features, Place, Register, Tally};
+use gdc_runtime::Action;
+use gdc_runtime::primitives::perform;
+use gdc_runtime::state::State;
+
+use super::{PlayError, Position, StateView};
 use crate::check::Checked;
-use crate::ir::{self, Action, Features, Kind, Machine};
-use crate::state::{Place, Register, Tally};
 
 /// An occupied site, on the board or in a hand.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -18,7 +22,7 @@ pub struct Site<'g> {
 impl<'g> Position<'g> {
     /// The sites that hold pieces, dice apart. A large piece is only at its first site.
     pub fn sites(&self) -> Vec<Site<'g>> {
-        let (setting, state) = (self.machine.setting, self.state());
+        let (setting, state) = (self.machine.schema, self.state());
         let site_at = |place: Place| {
             let mut pieces: Vec<(&str, usize)> = Vec::new();
             for slot in state.stack(place).filter(|slot| slot.what != 0) {
@@ -37,7 +41,7 @@ impl<'g> Position<'g> {
 
     /// The sites whose state, rotation or value is not 0, dice apart, each with those three for every level.
     pub(crate) fn markings(&self) -> impl Iterator<Item = (String, Vec<[i32; 3]>)> {
-        (0..self.machine.setting.layout.places() as Place).filter_map(|place| {
+        (0..self.machine.schema.layout.places() as Place).filter_map(|place| {
             let levels = || self.state().under(place).iter().copied().chain([self.state().top(place)]);
             let marks = || levels().map(|piece| [piece.state, piece.rotation.into(), piece.value]);
             marks().any(|marks| marks != [0; 3]).then(|| self.site_id(place))?.map(|id| (id, marks().collect()))
@@ -46,7 +50,7 @@ impl<'g> Position<'g> {
 
     /// `None` for the site of a die.
     fn site_id(&self, place: Place) -> Option<String> {
-        let setting = self.machine.setting;
+        let setting = self.machine.schema;
         let ((on, number), in_hand) =
             (setting.layout.site_at(place), setting.layout.hand_sites().contains(&place.into()));
         let letter = if in_hand { 'H' } else { ['C', 'V', 'E'][on as usize] };
@@ -56,42 +60,38 @@ impl<'g> Position<'g> {
 
     /// What each player has to bet with, and what is in the pot.
     pub(crate) fn stakes(&self) -> (Vec<i32>, i32) {
-        let amounts = (1..=self.machine.setting.players).map(|player| self.state().tally(Tally::Amount, player));
+        let amounts = (1..=self.machine.schema.players).map(|player| self.state().tally(Tally::Amount, player));
         (amounts.collect(), self.state().register(Register::POT))
     }
 
     /// The description of the game being played, which in a match is one of its games.
     pub(crate) fn description(&self) -> &'g Checked {
-        let compiled = &self.game.0;
-        &self.series.as_ref().map_or(&compiled.description, |series| &compiled.stages[series.stage].description).root
+        &self.executable().description.root
     }
 
-    /// The legal move with this index, and its actions as far as they are known before it is played.
-    pub(crate) fn spelt(&mut self, index: usize) -> Result<(ir::Move, Vec<Action>), PlayError> {
-        let legal = self.listed()?;
-        let listed = legal.get(index).copied().ok_or_else(|| PlayError::no_such_move(index, legal.len()))?;
-        let start = self.machine.spell(listed, 0).start;
-        let actions = self.machine.actions.split_off(start);
-        self.checked().map(|()| (listed, actions))
+    /// The actions of a counted move, as far as they are known before it is played, and then its consequences.
+    pub(crate) fn actions_of(&self, index: usize) -> impl Iterator<Item = Action> {
+        let (listing, listed) = (&self.machine.listing, self.counted(index));
+        let own = listing.actions(&listed).iter().copied().filter(|action| !matches!(action, Action::Technique(_)));
+        own.chain(listing.consequences(&listed).into_iter().map(Action::Then))
     }
 
-    /// The position once any roll that comes before the next move is made.
-    pub(crate) fn after_roll(&mut self) -> Result<Machine<'g>, PlayError> {
-        let first = self.listed()?.first().copied().filter(|first| first.kind != Kind::Roll);
-        let mut m = self.machine.clone();
-        let start =
-            first.filter(|_| m.setting.has(Features::DICE)).map_or(m.actions.len(), |first| m.spell(first, 0).start);
-        let dice = m.actions[start..].iter().take_while(|action| matches!(action, Action::SetDie { .. })).count();
-        if let Some(Action::FinishRoll { .. }) = m.actions.get(start + dice) {
-            m.run(start..start + dice + 1);
+    /// The state once any roll that comes before the next move is made.
+    pub(crate) fn after_roll(&mut self) -> Result<State, PlayError> {
+        let first = self.listed()?.first().copied().filter(|first| first.label.kind != Kind::Roll);
+        let actions = first.map_or(&[][..], |first| self.machine.listing.actions(&first));
+        let dice = actions.iter().take_while(|action| matches!(action, Action::SetDie { .. })).count();
+        let mut state = self.state().clone();
+        if let Some(Action::FinishRoll { .. }) = actions.get(dice) {
+            actions[..=dice].iter().for_each(|&action| perform(self.schema(), &mut state, action));
         }
-        Ok(m)
+        Ok(state)
     }
 
     /// The number that each die shows. A roll that comes before the move is made when the moves are first listed, and
     /// this lists them.
     pub fn dice(&mut self) -> Result<Vec<i32>, PlayError> {
-        let m = self.after_roll()?;
-        Ok(m.setting.dice.iter().flat_map(|dice| dice.sites.clone()).map(|site| m.face_showing(site)).collect())
+        let m = StateView { schema: self.schema(), state: &self.after_roll()? };
+        Ok(m.schema.dice.iter().flat_map(|dice| dice.sites.clone()).map(|site| m.face_showing(site)).collect())
     }
 }

@@ -220,7 +220,7 @@ impl Defines {
                 error.hint("if it is one of Ludii's, give Ludii's `def` folder or Ludii.jar with `--defs` or GDC_DEFS")
             }
             Some(_) if near.is_some() => error,
-            Some(library) => error.hint(format!("it is not in this file, the prelude or {}", library.path.display())),
+            Some(library) => error.hint(format!("it is not in this file, the prelude or {}", library.name)),
         }
     }
 }

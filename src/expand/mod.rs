@@ -8,21 +8,19 @@
 mod defines;
 mod expr;
 mod finish;
+mod inputs;
 mod library;
 mod metadata;
 mod options;
-mod settings;
 mod splice;
-
-use std::sync::Arc;
 
 pub(crate) use defines::Defines;
 pub(crate) use expr::{Expr, Form, Label};
-pub(crate) use library::{find_subgame, outside_defines, stamp};
+pub(crate) use inputs::{Inputs, Loader};
+pub(crate) use library::{Library, outside_defines};
 pub(crate) use options::{Menu, tags_in};
-pub use settings::Settings;
 
-use crate::source::{Code, Diagnostic, Diagnostics, FileId, Reported, Source, Sources, Span};
+use crate::source::{Code, Diagnostic, FileId, Reported, Source, Sources, Span};
 use crate::syntax::{self, Tree};
 
 /// How many tokens expansion may make in all, counting those that a later step replaces.
@@ -94,7 +92,7 @@ impl Context {
 }
 
 /// Expands as much as it can. What could not be expanded is reported, and left in the tree as [`Form::Error`].
-pub(crate) fn expand(source: &Source, settings: &Settings, wanted: Wanted) -> Expanded {
+pub(crate) fn expand(source: &Source, inputs: Inputs, wanted: Wanted) -> Expanded {
     let mut cx = Context::new(source.clone());
     let (mut trees, mut menu, mut options) = (Vec::new(), Menu::default(), Vec::new());
     let mut defines = Defines::default();
@@ -108,11 +106,12 @@ pub(crate) fn expand(source: &Source, settings: &Settings, wanted: Wanted) -> Ex
         }
         let rest;
         (menu, rest) = Menu::read(cx, &trees)?;
-        let selection = menu.select(cx, settings)?;
+        let selection = menu.select(cx, inputs)?;
         options = selection.names();
         let (metadata, rules): (Vec<_>, Vec<_>) = rest.into_iter().partition(|tree| tree.form("metadata").is_some());
         let rules = selection.apply(cx, &rules)?;
-        let library = settings.library_for(source).map_err(|error| cx.report(error))?;
+        let library = inputs.loader.defines(source);
+        let library = library.map_err(|why| cx.report(Diagnostic::error(Code::BadDefine, Span::NONE, why)))?;
         defines = Defines::new(library);
         let rules = defines.expand_file(cx, &rules)?;
         let root = finish::finish(cx, &rules, Some(&selection)).and_then(|forms| only_game(cx, forms, wanted))?;
@@ -175,21 +174,4 @@ pub(crate) fn literal(text: &str) -> Option<Expr> {
     let mut cx = Context::new(Source::new("", ""));
     let trees = syntax::parse(text, FileId::NONE).ok()?;
     finish::finish(&mut cx, &trees, None).ok()?.pop()
-}
-
-impl Source {
-    /// The game with its options, defines and ranges written out, as the text of a file that stands alone.
-    ///
-    /// ```
-    /// let text = gdc::Source::bundled("tic-tac-toe").unwrap().expand(&gdc::Settings::new())?;
-    /// assert!(text.contains("(is Line 3)"));
-    /// # Ok::<(), gdc::Diagnostics>(())
-    /// ```
-    pub fn expand(&self, settings: &Settings) -> Result<String, Diagnostics> {
-        let Expanded { sources, root, metadata, diagnostics, .. } = expand(self, settings, Wanted::RulesAndMetadata);
-        match root.filter(|_| !diagnostics.iter().any(Diagnostic::is_error)) {
-            Some(root) => Ok([root].iter().chain(&metadata).map(Expr::pretty).collect::<Vec<_>>().join("\n")),
-            None => Err(Diagnostics::new(Arc::new(sources), diagnostics)),
-        }
-    }
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::splice::{Markers, Provenance, splice};
-use super::{Context, Settings};
+use super::{Context, Inputs};
 use crate::source::{Code, Diagnostic, Expansion, ExpansionId, FileId, Origin, Reported, Span, list_of, nearest};
 use crate::syntax::{Bracket, Term, Tree};
 
@@ -164,10 +164,10 @@ impl Menu {
         })
     }
 
-    pub(super) fn select(&self, cx: &mut Context, settings: &Settings) -> Result<Selection<'_>, Reported> {
+    pub(super) fn select(&self, cx: &mut Context, inputs: Inputs) -> Result<Selection<'_>, Reported> {
         let mut items: Vec<_> = self.categories.iter().map(Category::default_item).collect();
         let mut ruleset = None;
-        if let Some(name) = &settings.ruleset {
+        if let Some(name) = inputs.ruleset {
             ruleset = self.rulesets.iter().find(|ruleset| ruleset.is_called(name));
             let names = self.rulesets.iter().map(|ruleset| ruleset.name.trim_start_matches("Ruleset/").to_owned());
             let chosen = ruleset.ok_or_else(|| cx.report(unknown("ruleset", name, Span::NONE, names.collect())))?;
@@ -176,7 +176,7 @@ impl Menu {
                 items[category] = Some(item);
             }
         }
-        for path in &settings.options {
+        for path in inputs.options {
             let (category, item) = self.find(path).ok_or_else(|| cx.report(self.unknown_item(path, Span::NONE)))?;
             items[category] = Some(item);
         }

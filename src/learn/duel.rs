@@ -1,5 +1,6 @@
 //! Games between two players, in pairs that share a random opening and exchange seats.
 
+use gdc_runtime::state::mix;
 use rand::RngExt;
 use rayon::prelude::*;
 
@@ -7,7 +8,6 @@ use super::Rows;
 use crate::agents::{Agent, Table, seeded};
 use crate::balance::{Mean, share_interval};
 use crate::engine::{Game, PlayError, Position};
-use crate::state::mix;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Duel<'a> {

@@ -8,8 +8,8 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::Settings;
 use crate::engine::Game;
-use crate::expand::Settings;
 use crate::source::{decoded, printable};
 
 const MAX_BYTES: u64 = 256 << 20;

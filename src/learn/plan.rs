@@ -3,13 +3,13 @@
 use std::fmt;
 
 use clap::ValueEnum;
+use gdc_runtime::state::mix;
 use serde::{Deserialize, Serialize};
 
 use super::{Rows, td};
 use crate::agents::MAX_DEPTH;
 use crate::engine::Game;
 use crate::render::printable;
-use crate::state::mix;
 
 /// A supervised method keeps every position that it sees.
 const MAX_EXAMPLE_GAMES: u32 = 20_000;

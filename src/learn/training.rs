@@ -14,9 +14,9 @@ use super::plan::Purpose;
 use super::supervised::Supervised;
 use super::td::Td;
 use super::{Duel, Method, Model, Plan, Weight};
+use crate::Settings;
 use crate::agents::{Agent, AlphaBeta, Judge, seeded};
 use crate::engine::{Game, PlayError};
-use crate::expand::Settings;
 
 const FORMAT: Format = Format { noun: "checkpoint", version: 1 };
 

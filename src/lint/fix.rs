@@ -2,8 +2,9 @@
 
 use std::collections::HashSet;
 
+use crate::Settings;
 use crate::check::assist::token_at;
-use crate::expand::{Settings, outside_defines};
+use crate::expand::outside_defines;
 use crate::source::{FileId, Fix, Source};
 use crate::syntax::{self, Bracket, Tree};
 

@@ -9,10 +9,13 @@ mod text;
 pub(crate) use fix::fixed;
 pub(crate) use play::play;
 
+use gdc_codegen::Backend;
+
+use crate::Settings;
 use crate::check::{Arg, check_expanded};
 use crate::engine::Game;
-use crate::expand::{Settings, Wanted, expand};
-use crate::ludemes::{Pass, Root};
+use crate::expand::{Wanted, expand};
+use crate::ludemes::{Probing, Root};
 use crate::source::{Code, Diagnostic, Diagnostics, Severity, Source};
 
 impl Source {
@@ -24,12 +27,14 @@ impl Source {
     /// assert_eq!(slip.check(&gdc::Settings::new()).messages()[0].hints, ["did you mean `players`?"]);
     /// ```
     pub fn check(&self, settings: &Settings) -> Diagnostics {
-        let (expanded, mut lints) = (expand(self, settings, Wanted::Rules), Vec::new());
+        let (expanded, mut lints) = (expand(self, settings.inputs(), Wanted::Rules), Vec::new());
         let mut warn = |warning: Diagnostic| _ = warning.add_to(&mut lints);
         text::defines(&expanded.trees, &expanded.sources.expanded_names().collect(), &mut warn);
         text::options(&expanded.trees, &expanded.menu, &mut warn);
         let description = check_expanded(expanded, Root::SHAPE);
-        let game = match description.and_then(|found| Game::from_description(found, settings, Pass::Optimised)) {
+        // One position is not worth the passes.
+        let settings = settings.clone().backend(Backend::Evaluator);
+        let game = match description.and_then(|found| Game::from_description(found, &settings, Probing::Off)) {
             Ok(game) => game,
             // Beside an error, a lint may only be its echo.
             Err(errors) => return errors.regraded(severity),
@@ -56,7 +61,7 @@ fn severity(diagnostic: &Diagnostic) -> Severity {
 /// The game under each ruleset, and with each option in turn at each of its other items. With each goes the flag that
 /// chooses it.
 pub(crate) fn variants(source: &Source, settings: &Settings) -> Vec<(String, Settings)> {
-    let found = expand(source, settings, Wanted::Rules);
+    let found = expand(source, settings.inputs(), Wanted::Rules);
     let items = found.menu.paths().filter(|path| !found.options.contains(path));
     let items = items.map(|path| (format!("--option \"{path}\""), settings.clone().option(path)));
     // A ruleset that chooses nothing only names a way of playing that nobody has written down.

@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeSet, HashSet};
 
+use gdc_ir::schema::Features;
+
 use crate::board::SiteType;
 use crate::check::{Checked, Node, Value};
 use crate::engine::Game;
-use crate::ir::Features;
 use crate::source::{Code, Diagnostic, Severity, Span, nearest};
 use crate::syntax::Tree;
 

@@ -1,14 +1,14 @@
 //! Lints that take playing the game.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use crate::Settings;
 use crate::check::describe;
 use crate::engine::{Game, Trial};
-use crate::expand::Settings;
-use crate::ludemes::{Pass, Root};
+use crate::ludemes::{Probe, Probing, Root};
 use crate::source::{Code, Diagnostic, Diagnostics, Source, Span};
 
 /// What random games showed, and one that shows it.
@@ -19,17 +19,25 @@ pub(crate) struct Finding {
 
 /// Plays a game that has no errors. Gives nothing if all is well.
 pub(crate) fn play(source: &Source, settings: &Settings, playouts: u64, seed: u64) -> Option<Finding> {
-    let game = Game::from_description(describe::<Root>(source, settings).ok()?, settings, Pass::Probed).ok()?;
+    let game = Game::compile(source, settings).ok()?;
+    let probed =
+        Game::from_description(describe::<Root>(source, settings.inputs()).ok()?, settings, Probing::On).ok()?;
+    // A match's rules are in other files, which can be checked on their own.
+    let mut idle: Vec<&Probe> = probed.probes().iter().filter(|_| !game.is_match()).collect();
     let (mut all_at_limit, mut had_choice) = (true, vec![false; game.players()]);
     // In batches, so that memory stays bounded and the fault reported is the first. They start small, since a game may
     // take long to reach its fault.
     let mut first = 0;
     while first < playouts {
-        let numbers = first..playouts.min(first + first.min(64).max(rayon::current_num_threads() as u64));
+        let numbers = first..playouts.min(first + first.min(64).max(4));
         first = numbers.end;
-        for (trial, last) in
-            numbers.into_par_iter().map(|number| Trial::random(&game, seed, number)).collect::<Vec<_>>()
-        {
+        let play = |number| {
+            let (trial, last) = Trial::random(&game, seed, number);
+            let unfired = if last.is_ok() { trial.unfired(&probed, idle.clone()) } else { HashSet::new() };
+            (trial, last, unfired)
+        };
+        for (trial, last, unfired) in numbers.into_par_iter().map(play).collect::<Vec<_>>() {
+            idle.retain(|probe| unfired.contains(&probe.armed));
             match last.and_then(|last| if last.is_stuck_in_a_turn() { Err(last.endless_turn()) } else { Ok(last) }) {
                 Ok(last) => all_at_limit &= last.reached_limit(),
                 Err(fault) => return Some(Finding { diagnostics: fault.diagnostics()?.clone(), trial }),
@@ -56,10 +64,8 @@ pub(crate) fn play(source: &Source, settings: &Settings, playouts: u64, seed: u6
         let message = format!("in {games}, P{player} never had more than one legal move");
         found.push(Diagnostic::warning(Code::NoChoice, span_of("play"), message));
     }
-    // A match's rules are in other files, which can be checked on their own.
-    for (span, is_end) in
-        idle_rules(&game).into_iter().filter(|&(_, is_end)| !(game.is_match() || is_end && all_at_limit))
-    {
+    let idle_rules = if game.is_match() { Vec::new() } else { idle_rules(&probed, &idle) };
+    for (span, is_end) in idle_rules.into_iter().filter(|&(_, is_end)| !(is_end && all_at_limit)) {
         let (code, what) = match is_end {
             true => (Code::EndNeverFires, "end rule never applied"),
             false => (Code::MoveNeverOffered, "rule never gave a move"),
@@ -76,11 +82,11 @@ fn opening(span: Span) -> Span {
 }
 
 /// The rules in the author's own text that never fired in any of their uses, and whether each is an end rule.
-fn idle_rules(game: &Game) -> Vec<(Span, bool)> {
-    let mut rules = BTreeMap::new();
-    for probe in &game.rules().probes {
+fn idle_rules(game: &Game, unfired: &[&Probe]) -> Vec<(Span, bool)> {
+    let (mut rules, unfired) = (BTreeMap::new(), unfired.iter().map(|probe| probe.armed).collect::<HashSet<_>>());
+    for probe in game.probes() {
         let Some(span) = game.description().sources.in_main_file(probe.span) else { continue };
-        rules.entry((span.start, probe.is_end)).or_insert((span, false)).1 |= probe.has_fired();
+        rules.entry((span.start, probe.is_end)).or_insert((span, false)).1 |= !unfired.contains(&probe.armed);
     }
     let mut idle: Vec<(Span, bool)> = Vec::new();
     for ((_, is_end), (span, _)) in rules.into_iter().filter(|(_, (_, fired))| !fired) {

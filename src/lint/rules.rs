@@ -2,10 +2,11 @@
 
 use std::collections::HashSet;
 
+use gdc_ir::schema::{Features, Setting};
+
 use crate::board::{Absolute, SiteType};
 use crate::check::{Node, Value};
 use crate::engine::{Game, Position};
-use crate::ir::{Features, Int, Setting};
 use crate::source::{Code, Diagnostic};
 use crate::syntax::Tree;
 
@@ -97,23 +98,19 @@ pub(super) fn lines(game: &Game, warn: &mut impl FnMut(Diagnostic)) {
 }
 
 pub(super) fn phases(game: &Game, warn: &mut impl FnMut(Diagnostic)) {
-    let (setting, phases) = (game.setting(), &game.rules().phases);
+    let (setting, phases) = (game.setting(), game.phases());
     let first = |player| phases.iter().position(|phase| phase.starter.is_none_or(|starter| starter == player));
     let mut pending: Vec<_> = (1..=setting.players).map(|player| first(player).unwrap_or(0)).collect();
     // Once players can be in different phases, "the next" may be the one after anybody's.
-    let changes = || phases.iter().flat_map(|phase| &phase.changes);
-    let in_step = pending.iter().all(|&start| start == pending[0])
-        && changes().all(|change| matches!(change.who, Int::Const(who) if who == setting.everybody()));
-    let drifts = !in_step
-        && changes()
-            .any(|change| change.to.is_none() && matches!(change.who, Int::Const(who) if who == setting.everybody()));
+    let changes = || phases.iter().flat_map(|phase| &phase.exits);
+    let in_step = pending.iter().all(|&start| start == pending[0]) && changes().all(|change| change.is_for_everybody);
+    let drifts = !in_step && changes().any(|change| change.to.is_none() && change.is_for_everybody);
     let mut reached = vec![false; phases.len()];
     while let Some(at) = pending.pop() {
         if !std::mem::replace(&mut reached[at], true) {
             let next = (at + 1) % phases.len();
-            pending.extend(
-                phases[at].changes.iter().map(|change| change.to.unwrap_or(next)).chain(drifts.then_some(next)),
-            );
+            pending
+                .extend(phases[at].exits.iter().map(|change| change.to.unwrap_or(next)).chain(drifts.then_some(next)));
         }
     }
     let names = nodes(game, "phase").filter_map(|node| node.arg("name").filter(|_| node.arg("play").is_some()));

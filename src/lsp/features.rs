@@ -5,8 +5,9 @@ use std::ops::Range;
 use lsp_types::{self as lsp, CompletionItemKind as ItemKind};
 
 use super::document::Document;
+use crate::Settings;
 use crate::check::assist::{self, Offer, token_at};
-use crate::expand::{Settings, outside_defines, tags_in};
+use crate::expand::{outside_defines, tags_in};
 use crate::source::{FileId, Message, Severity, Source};
 use crate::syntax::{self, Bracket, Term, Tree};
 

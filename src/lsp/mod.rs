@@ -11,7 +11,7 @@ use lsp_types::notification::{self as notes, Notification as _};
 use lsp_types::request::{self as requests, Request as _};
 use lsp_types::{self as lsp, OneOf, Uri};
 
-use crate::expand::Settings;
+use crate::Settings;
 use document::Document;
 
 type Failure = Box<dyn Error + Send + Sync>;

@@ -1,47 +1,23 @@
 //! The types of expression that ludemes take and give, and the constants that many of them share.
 
-use super::Lowerer;
+use gdc_ir::terms::{Bool, Int, List, Moves, Numbers, Sequence, Set, Typed};
+
+use super::moves::Apply;
+use super::program::located;
 use crate::board::{Absolute, Compass, Relation, Relative, SiteType, Turtle};
 use crate::check::{choice, keywords, kind};
-use crate::ir::{Array, Cond, Headings, Int, Moves, Range, Reads, Region, Run};
-use crate::optimise::{fold, tabulate};
-use crate::state::SiteSet;
 
-/// Folds an expression, and has the ludeme around it read what it reads.
-macro_rules! finished {
-    ($fold:path $(, $tabulate:path)?) => {
-        |cx, lowered| {
-            let folded = $fold(&cx.game.setting, &cx.game.rules, lowered);
-            $(let folded = if cx.optimises() { $tabulate(&cx.game.setting, &cx.game.rules, folded) } else { folded };)?
-            cx.reads = folded.reads();
-            folded
-        }
-    };
-    () => {
-        |cx, lowered| {
-            cx.reads = lowered.reads();
-            lowered
-        }
-    };
-}
+// The language's names for them.
+pub(super) type Cond = Bool;
+pub(super) type Region = Set;
+pub(super) type Array = List;
 
-kind!(Int, "an integer", from [i32 => Int::Const], around = finished!(fold::int, tabulate::int));
-kind!(Cond, "a condition", from [bool => Cond::always], around = finished!(fold::cond, tabulate::cond));
-kind!(Region, "a region", around = finished!(fold::region, tabulate::region));
-kind!(Array, "an array of integers", from [Vec<Int> => Array::of], around = finished!(fold::array));
-kind!(Range, "a range", around = finished!());
-kind!(Moves, "a rule that gives moves", from [super::moves::Apply => super::moves::Apply::into_moves], around = |cx, lowered: Moves| {
-    let lowered = lowered.also_reading(cx.reads & (Reads::THEN | Reads::THEN_VARS));
-    cx.reads = lowered.reads();
-    lowered
-});
-kind!(
-    Headings,
-    "a direction",
-    from [Absolute => Headings::one],
-    try_from [Relative => |cx, relative| Ok(super::directions::relative(cx, vec![relative], Relation::Adjacent, false))],
-    around = finished!(),
-);
+kind!(Int, "an integer", from [i32 => Int::from], around = located);
+kind!(Cond, "a condition", from [bool => Bool::from], around = located);
+kind!(Region, "a region", around = located);
+kind!(Array, "an array of integers", from [Vec<Int> => List::of], around = located);
+kind!(Range, "a range");
+kind!(Moves, "a rule that gives moves", from [Apply => Apply::into_moves], around = located);
 
 keywords!(SiteType, "a site type", [Cell, Vertex, Edge]);
 keywords!(Relation, "a relation between sites", [Orthogonal, Diagonal, OffDiagonal, Adjacent, All]);
@@ -60,6 +36,54 @@ keywords!(Relative, "a relative direction", [
 ]);
 keywords!(enum StackEnd "an end of a stack" { FromBottom, FromTop });
 
+/// Both ends are included.
+#[derive(Clone)]
+pub(crate) struct Range {
+    pub(super) min: Int,
+    pub(super) max: Int,
+}
+
+impl Range {
+    pub(super) fn new(min: impl Into<Int>, max: impl Into<Int>) -> Self {
+        Self { min: min.into(), max: max.into() }
+    }
+
+    /// Evaluates both ends once.
+    pub(super) fn bind<T: Typed>(&self, body: impl FnOnce(&Int, &Int) -> T) -> T {
+        self.min.bind(|min| self.max.bind(|max| body(min, max)))
+    }
+}
+
+choice!(
+    /// `at:` one site, or `in:` a region.
+    enum Extent {
+        Site("at": Int),
+        Region("in": Region),
+    }
+);
+
+impl Extent {
+    /// What was written, or else the site that the last move went to.
+    pub(super) fn or_last_move(written: Option<Self>) -> Self {
+        written.unwrap_or_else(|| Self::Site(super::vars::last_to()))
+    }
+
+    pub(super) fn region(self) -> Region {
+        match self {
+            Self::Site(site) => Set::single(site),
+            Self::Region(region) => region,
+        }
+    }
+
+    /// Adds up a measure, which must be 0 for a number that is no site.
+    pub(super) fn total(self, measure: impl FnOnce(&Int) -> Int) -> Int {
+        match self {
+            Self::Site(site) => site.bind(measure),
+            Self::Region(region) => region.map(measure).sum(),
+        }
+    }
+}
+
 choice!(
     /// One site or a region, without a label.
     #[derive(Clone)]
@@ -70,54 +94,19 @@ choice!(
 );
 
 impl SiteOrRegion {
-    pub(crate) fn region(self) -> Region {
+    pub(super) fn region(self) -> Region {
         match self {
-            Self::Site(site) => Region::single(site),
+            Self::Site(site) => Set::single(site),
             Self::Region(region) => region,
         }
     }
-}
 
-/// Each of these builds an expression that reads `own`, and whatever the arguments lowered so far read.
-impl Lowerer {
-    /// Where to keep the answer to a slow question about the board, if it will be asked again in the same position.
-    fn answer_slot(&mut self, reads: Reads) -> Option<usize> {
-        (self.optimises() && self.in_loop && reads.contains(Reads::SITES) && Reads::BOARD.contains(reads)).then(|| {
-            self.game.answers += 1;
-            self.game.answers - 1
-        })
-    }
-
-    /// A slow number, which a loop works out only once.
-    pub(crate) fn slow_int(&mut self, int: Int) -> Int {
-        let Some(slot) = self.answer_slot(int.reads()) else { return int };
-        Int::new(int.reads(), move |m| m.once_a_position(slot, |m| int.eval(m)))
-    }
-
-    /// The same for a condition.
-    pub(crate) fn slow_cond(&mut self, cond: Cond) -> Cond {
-        let Some(slot) = self.answer_slot(cond.reads()) else { return cond };
-        cond.clone().tested_by(move |m| m.once_a_position(slot, |m| cond.eval(m).into()) != 0)
-    }
-
-    pub(crate) fn int(&self, own: Reads, run: impl Run<i32>) -> Int {
-        Int::new(own | self.reads, run)
-    }
-
-    pub(crate) fn cond(&self, own: Reads, run: impl Run<bool>) -> Cond {
-        Cond::new(own | self.reads, run)
-    }
-
-    pub(crate) fn region(&self, own: Reads, run: impl Run<SiteSet>) -> Region {
-        Region::new(own | self.reads, run)
-    }
-
-    pub(crate) fn array(&self, own: Reads, run: impl Run<crate::ir::Ints>) -> Array {
-        Array::new(own | self.reads, run)
-    }
-
-    /// A rule that gives moves always counts as reading the position.
-    pub(crate) fn moves(&self, run: impl Run<()>) -> Moves {
-        Moves::new(Reads::POSITION | self.reads, run)
+    /// The moves for each site. A negative number is none.
+    pub(super) fn each(&self, moves: impl FnOnce(&Int) -> Moves) -> Moves {
+        use gdc_ir::terms::Body;
+        match self {
+            Self::Site(site) => site.bind(|site| moves(site).only_if(site.at_least(0))),
+            Self::Region(region) => region.each(moves),
+        }
     }
 }

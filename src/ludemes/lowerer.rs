@@ -1,25 +1,23 @@
 //! The context in which a ludeme's body runs.
 
-use super::GameDraft;
-use crate::ir::Reads;
+use super::draft::GameDraft;
+use super::program::ProgramDraft;
 use crate::source::{Code, Diagnostic, Reported, Span, list_of, nearest};
 
 /// Carries the game under construction, the current position and the problems found so far.
-#[derive(Default)]
 pub(crate) struct Lowerer {
-    pub(crate) game: GameDraft,
-    /// Present while the rules are lowered to a program.
-    pub(crate) ir: Option<crate::lower::Scope>,
-    pub(crate) diagnostics: Vec<Diagnostic>,
+    pub(super) game: GameDraft,
+    pub(super) program: ProgramDraft,
+    pub(super) diagnostics: Vec<Diagnostic>,
     span: Span,
     head: &'static str,
-    /// The ludeme being lowered is likely to be run many times in one position.
-    pub(crate) in_loop: bool,
-    /// What the arguments of the ludeme being lowered read.
-    pub(super) reads: Reads,
 }
 
 impl Lowerer {
+    pub(super) fn new(game: GameDraft, diagnostics: Vec<Diagnostic>) -> Self {
+        Self { game, program: ProgramDraft::default(), diagnostics, span: Span::NONE, head: "" }
+    }
+
     /// Where the ludeme being lowered was written.
     pub(crate) fn span(&self) -> Span {
         self.span
@@ -39,31 +37,11 @@ impl Lowerer {
         result
     }
 
-    /// What the arguments lowered so far read, with anything added by [`Self::also_reads`].
-    pub(crate) fn reads(&self) -> Reads {
-        self.reads
-    }
-
-    /// Has the ludeme being lowered count as reading more, such as an expression that it made itself.
-    pub(crate) fn also_reads(&mut self, reads: Reads) {
-        self.reads |= reads;
-    }
-
-    /// Runs `body` with nothing read yet, and then adds what it read to what was read before.
-    pub(crate) fn tracking<T>(&mut self, body: impl FnOnce(&mut Lowerer) -> T) -> T {
-        let outer = std::mem::take(&mut self.reads);
-        let result = body(self);
-        self.reads |= outer;
-        result
-    }
-
+    /// Runs `body` as the lowering of a ludeme that is written with this head.
     pub(crate) fn within<T>(&mut self, head: &'static str, body: impl FnOnce(&mut Lowerer) -> T) -> T {
-        let (outer, in_loop) = (std::mem::replace(&mut self.head, head), self.in_loop);
-        let repeats =
-            outer.starts_with("forEach") || matches!(outer, "from" | "to" | "between" | "all Sites" | "results");
-        self.in_loop = head != "then" && (in_loop || repeats);
+        let outer = std::mem::replace(&mut self.head, head);
         let result = body(self);
-        (self.head, self.in_loop) = (outer, in_loop);
+        self.head = outer;
         result
     }
 

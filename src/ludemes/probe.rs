@@ -1,42 +1,58 @@
 //! Marks rules so that `gdc check --play` can tell which of them ever come into play.
+//!
+//! A probe is a fault that its rule raises while the probe's register is set. Unlike a write to the position, a fault is
+//! not taken back with the look-ahead that it happens in, and every back end must raise it.
 
-use std::any::Any;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use super::Product;
+use super::prelude::*;
+use crate::source::Span;
 
-use super::{Lowerer, Pass};
-use crate::check::Node;
-use crate::ir::{Cond, EndRule, Moves, Probe, Reads};
+/// Whether the rules of a game get probes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Probing {
+    #[default]
+    Off,
+    On,
+}
+
+/// Tells that a decision has given a move, or that an end rule has held.
+pub(crate) struct Probe {
+    pub(crate) span: Span,
+    pub(crate) is_end: bool,
+    /// It starts at 0, and the probe fires only while it is not.
+    pub(crate) armed: Register,
+    /// That of its fault.
+    pub(crate) message: String,
+}
 
 impl Lowerer {
-    /// If the pass calls for it, has a lowered decision note when it gives a move, and an end rule when it holds.
-    pub(crate) fn probe(&mut self, node: &Node, lowered: &mut dyn Any) {
-        if self.game.pass != Pass::Probed {
-            return;
-        }
-        let fired = Arc::new(AtomicBool::new(false));
-        let probe = Probe { span: node.span, is_end: lowered.is::<EndRule>(), fired: Arc::clone(&fired) };
-        let note = move |fires: bool| {
-            if fires {
-                fired.store(true, Ordering::Relaxed);
+    /// What the ludeme being lowered gave, with a probe if it is a decision and the game is probed.
+    pub(crate) fn probe_decision(&mut self, product: Product) -> Product {
+        match product {
+            Product::Moves(moves)
+                if self.game.probing == Probing::On && self.head().split(' ').next() == Some("move") =>
+            {
+                let (is_armed, fire) = self.add_probe(false);
+                fire.only_if(is_armed & moves.any_move().supposed()).before(*moves).into()
             }
-            fires
-        };
-        if let Some(EndRule::When { test, .. } | EndRule::ForEach { test, .. }) = lowered.downcast_mut() {
-            let inner = test.clone();
-            *test = Cond::new(inner.reads() | Reads::IMPURE, move |m| note(inner.eval(m)));
-        } else if let Some(moves) =
-            lowered.downcast_mut::<Moves>().filter(|_| node.head.split(' ').next() == Some("move"))
-        {
-            let inner = moves.clone();
-            *moves = Moves::new(inner.reads(), move |m| {
-                let before = m.moves.len();
-                inner.generate(m);
-                note(m.moves.len() > before);
-            });
-        } else {
-            return;
+            other => other,
         }
-        self.game.rules.probes.push(probe);
+    }
+
+    /// The condition of the end rule being lowered, with a probe if the game is probed.
+    pub(super) fn probe_end(&mut self, test: Cond) -> Cond {
+        if self.game.probing == Probing::Off {
+            return test;
+        }
+        let (is_armed, fire) = self.add_probe(true);
+        test & fire.only_if(is_armed).before(Bool::from(true))
+    }
+
+    fn add_probe(&mut self, is_end: bool) -> (Bool, Effect) {
+        let (armed, span) = (self.setting_mut().add_registers(1, 0), self.span());
+        let message = format!("probe {} has fired", self.game.probes.len());
+        let fire = Effect::fail(&message, []);
+        self.game.probes.push(Probe { span, is_end, armed, message });
+        (register(armed).is_not(0), fire)
     }
 }

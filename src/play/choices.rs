@@ -2,12 +2,14 @@
 
 use std::collections::HashMap;
 
+use gdc_ir::Kind;
+use gdc_ir::schema::Place;
+use gdc_runtime::Action;
+use gdc_runtime::state::mix;
 use serde::Serialize;
 
 use crate::engine::{Move, PlayError, Position};
-use crate::ir::{Action, Kind};
 use crate::render::place_names;
-use crate::state::{Place, mix};
 
 /// In how many of the mover's worlds a move's details must read the same, to count as something that they know.
 const WORLDS: u64 = 16;
@@ -27,11 +29,12 @@ pub(crate) struct Choice {
 /// The places that a legal move goes from and to.
 pub(super) fn ends(position: &mut Position, index: usize) -> Result<Option<[Place; 2]>, PlayError> {
     position.move_count()?;
-    let (layout, listed) = (&position.machine().setting.layout, position.counted(index));
-    let [from, to] = [(0, listed.from), (1, listed.to)].map(|(end, site)| {
-        Some(layout.layer(listed.on[end]).place(site.into())).filter(|&place| usize::from(place) < layout.places())
+    let (layout, listed) = (&position.schema().layout, position.counted(index));
+    let [from, to] = [0, 1].map(|end| {
+        Some(layout.layer(listed.label.on[end]).place(listed.sites[end]))
+            .filter(|&place| usize::from(place) < layout.places())
     });
-    Ok(from.or(to).zip(to.or(from)).map(Into::into).filter(|_| !listed.kind.is_pass()))
+    Ok(from.or(to).zip(to.or(from)).map(Into::into).filter(|_| !listed.label.kind.is_pass()))
 }
 
 pub(super) fn between(from: &str, to: &str) -> String {
@@ -44,7 +47,7 @@ pub(super) fn name(position: &mut Position, index: usize, places: &[String]) -> 
         return Ok(position.short_text(Move::of(position.counted(index))) + &position.announcement(index));
     };
     let [from, to] = ends.map(|place| places[usize::from(place)].as_str());
-    Ok(if position.counted(index).kind == Kind::Remove { "x" } else { "" }.to_owned() + &between(from, to))
+    Ok(if position.counted(index).label.kind == Kind::Remove { "x" } else { "" }.to_owned() + &between(from, to))
 }
 
 /// The part of a counted move's text that tells it from others of its [`name`].
@@ -78,7 +81,7 @@ fn known_details(position: &mut Position) -> Result<Vec<Option<String>>, PlayErr
 }
 
 pub(super) fn choices(position: &mut Position) -> Result<Vec<Choice>, PlayError> {
-    let (places, details) = (place_names(position.machine().setting), known_details(position)?);
+    let (places, details) = (place_names(position.schema()), known_details(position)?);
     let mut namesakes: HashMap<String, Vec<usize>> = HashMap::new();
     for index in 0..details.len() {
         namesakes.entry(name(position, index, &places)?).or_default().push(index);
@@ -103,9 +106,10 @@ pub(super) fn choices(position: &mut Position) -> Result<Vec<Choice>, PlayError>
 
 /// These legal moves, without those that do just what an earlier one does.
 fn distinct(position: &mut Position, group: Vec<usize>) -> Result<Vec<usize>, PlayError> {
-    let (mut kept, mut effects) = (Vec::new(), Vec::<([i16; 2], Vec<Action>)>::new());
+    position.move_count()?;
+    let (mut kept, mut effects) = (Vec::new(), Vec::<([i32; 2], Vec<Action>)>::new());
     for index in group {
-        let effect = position.spelt(index).map(|(listed, actions)| (listed.levels, actions))?;
+        let effect = (position.counted(index).levels, position.actions_of(index).collect());
         if !effects.contains(&effect) {
             effects.push(effect);
             kept.push(index);

@@ -1,12 +1,12 @@
 //! How often each site is used.
 
+use gdc_runtime::state::mix;
 use rayon::prelude::*;
 
 use super::choices::ends;
 use crate::agents::{Strategy, Table};
 use crate::engine::{Game, PlayError};
 use crate::render::Scene;
-use crate::state::mix;
 
 /// Counts, over some games, the moves that end on each place. Seats take the strategies in order, and share the last.
 /// Of a match, only the first game counts.
@@ -16,7 +16,7 @@ pub(crate) fn heat_map(game: &Game, strategies: &[Strategy], games: u32, seed: u
         let (mut uses, seed) = (blank(), mix(seed, number.into()));
         let mut table = Table::of(strategies, seed);
         let mut position = game.start(seed)?;
-        while !position.is_over() && std::ptr::eq(position.machine().setting, game.setting()) {
+        while !position.is_over() && std::ptr::eq(position.schema(), game.setting()) {
             let index = table.choose(&mut position)?;
             if let Some([_, to]) = ends(&mut position, index)? {
                 uses[usize::from(to)] += 1;

@@ -1,9 +1,10 @@
 //! A move that was made, and how much of it each seat may know.
 
+use gdc_ir::schema::Place;
+
 use super::choices::{self, between};
 use crate::engine::{PlayError, Position};
 use crate::render::place_names;
-use crate::state::Place;
 
 /// What one seat saw of a move.
 #[derive(Clone, Copy)]
@@ -36,7 +37,7 @@ impl Record {
         text: Option<String>,
         after: &Position,
     ) -> Result<Self, PlayError> {
-        let (places, mover) = (place_names(before.machine().setting), before.mover());
+        let (places, mover) = (place_names(before.schema()), before.mover());
         let ends = choices::ends(before, index)?;
         let seen_by = |player: usize| match after.seen_move(player).filter(|_| player != mover) {
             None => Seen::Fully,

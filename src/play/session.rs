@@ -5,13 +5,14 @@
 use std::fmt;
 use std::str::FromStr;
 
+use gdc_ir::schema::Features;
+use gdc_runtime::state::mix;
+
 use super::choices::{self, Choice};
 use super::record::Record;
 use crate::agents::{Strategy, Table};
-use crate::engine::{Game, PlayError, Position};
-use crate::ir::Features;
+use crate::engine::{Game, PlayError, Position, StateView};
 use crate::render::Scene;
-use crate::state::mix;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Seat {
@@ -162,11 +163,11 @@ impl<'g> Session<'g> {
 
     /// What the audience sees, with any dice that have been rolled for the move to come.
     pub(crate) fn scene(&mut self) -> Result<Scene, PlayError> {
-        let (audience, m) = (self.audience(), self.position.after_roll()?);
+        let (audience, state) = (self.audience(), self.position.after_roll()?);
         let players: Vec<usize> = audience.iter().map(|&seat| self.position.player_in(seat)).collect();
-        let mut scene = Scene::of(&m, &players);
+        let mut scene = Scene::of(StateView { schema: self.position.schema(), state: &state }, &players);
         // The last move may belong to an earlier game of a match.
-        if let Some(step) = self.steps.last().filter(|_| m.state.turn.plies > 0) {
+        if let Some(step) = self.steps.last().filter(|_| state.turn.plies > 0) {
             scene.last = step.record.places(&audience, self.sealed > 0);
         }
         Ok(scene)
@@ -185,7 +186,7 @@ impl<'g> Session<'g> {
 
     /// Whose move it is or how the game ended, and any scores.
     pub(crate) fn status(&self) -> String {
-        let (m, players) = (self.position.machine(), 1..=self.seats.len() as i32);
+        let (m, players) = (self.position.state_view(), 1..=self.seats.len() as i32);
         let seat = |player: i32| self.position.seat_of(player as usize).clamp(1, self.seats.len());
         let named = |player: i32| format!("P{player} ({})", self.seats[seat(player) - 1]);
         let rank = |player: i32| self.position.rank(player as usize);
@@ -198,7 +199,7 @@ impl<'g> Session<'g> {
             _ if best.len() == self.seats.len() => "Draw".to_owned(),
             _ => format!("{} win", best.iter().map(|&player| named(player)).collect::<Vec<_>>().join(" and ")),
         };
-        if m.setting.has(Features::SCORES) || self.game.is_match() {
+        if m.schema.has(Features::SCORES) || self.game.is_match() {
             let scores: Vec<String> =
                 players.map(|player| format!("P{player} {}", self.position.score(player as usize))).collect();
             status += &format!(". Score: {}", scores.join(", "));

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use gdc_ir::schema::Place;
+use gdc_runtime::state::mix;
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -9,7 +11,6 @@ use super::Session;
 use crate::engine::{PlayError, Position};
 use crate::render::{Artist, Scene, Sheet};
 use crate::report::{document, escaped, script_data};
-use crate::state::{Place, mix};
 
 /// Chances are estimated at no more positions than this, each by this many random games.
 const ESTIMATES: usize = 100;
@@ -26,7 +27,7 @@ struct Frame {
 
 /// Each player's share of first places in random games from here.
 fn chances(position: &Position, seed: u64) -> Result<Vec<f64>, PlayError> {
-    let players = position.machine().setting.players;
+    let players = position.schema().players;
     let mut shares = vec![0.0; players as usize];
     for playout in 0..PLAYOUTS {
         let mut ending = position.clone();

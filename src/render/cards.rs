@@ -5,11 +5,12 @@
 
 use std::collections::BTreeSet;
 
+use gdc_ir::schema::Setting;
+
 use super::plan::{PITCH, Spot};
 use super::svg::{Svg, around, fill, outlined};
 use super::{Colour, Design};
 use crate::board::{Point, Site, point};
-use crate::ir::Setting;
 use crate::structure::{BoardGraph, links};
 
 /// Half of a card's width and height. Its diagonal is shorter than the distance between cards.

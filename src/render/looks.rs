@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use gdc_ir::schema::{Piece, Setting};
+
 use super::{Colour, Design, Shape};
-use crate::ir::{Piece, Setting};
 use crate::structure::PieceMobility;
 
 /// People cannot tell polygons apart beyond this.

@@ -2,14 +2,15 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use gdc_ir::schema::Home;
+use gdc_runtime::state::Slot;
+
 use super::ground::{GRAIN, Strand, WOOD, thread};
 use super::looks::{is_figure, kind_name};
 use super::plan::{Form, Spot};
 use super::svg::{Svg, fill, outlined, text_width};
 use super::{Colour, Sheet, cards};
 use crate::board::point;
-use crate::ir::Home;
-use crate::state::Slot;
 
 const KEY_TEXT: f64 = 13.0;
 const KEY_LINE: f64 = 30.0;

@@ -19,6 +19,8 @@ mod shorthand;
 mod svg;
 mod text;
 
+use gdc_ir::schema::{Place, Setting};
+
 pub(crate) use crate::source::printable;
 pub(crate) use design::{Colour, Design, Layout, Shape, Style};
 pub(crate) use names::place_names;
@@ -27,8 +29,6 @@ pub(crate) use sheet::Sheet;
 
 use crate::board::SiteType;
 use crate::engine::Position;
-use crate::ir::Setting;
-use crate::state::Place;
 use crate::structure::{BoardGraph, Structure};
 
 /// Everything about a game's pictures that is the same in every position.
@@ -49,7 +49,7 @@ pub(crate) struct Artist<'g> {
 impl<'g> Artist<'g> {
     /// Fails, with a message for the designer, if the design names a relation, piece or player that the game lacks.
     pub(crate) fn new(position: &Position<'g>, design: &Design) -> Result<Self, String> {
-        let (setting, structure) = (position.machine().setting, Structure::of(position, 0));
+        let (setting, structure) = (position.schema(), Structure::of(position, 0));
         let graph = structure.graph.without(&design.ignored)?;
         let on_cells = setting.board.default_type == SiteType::Cell;
         let style = design.style.unwrap_or(if on_cells { Style::Face } else { Style::Node });
@@ -73,7 +73,7 @@ impl<'g> Artist<'g> {
 
     /// Whether this is a position of the artist's game, which in a match it may not be.
     pub(crate) fn can_draw(&self, position: &Position) -> bool {
-        std::ptr::eq(self.setting, position.machine().setting)
+        std::ptr::eq(self.setting, position.schema())
     }
 
     pub(crate) fn style(&self) -> Style {

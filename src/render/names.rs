@@ -2,8 +2,9 @@
 
 use std::collections::HashSet;
 
+use gdc_ir::schema::{ContainerKind, Setting};
+
 use crate::board::{Site, SiteType};
-use crate::ir::{ContainerKind, Setting};
 
 /// A different name for each place: the site's coordinate, or its number where coordinates repeat.
 pub(crate) fn place_names(setting: &Setting) -> Vec<String> {

@@ -2,14 +2,15 @@
 
 use std::f64::consts::{PI, TAU};
 
+use gdc_ir::schema::{Features, Piece};
+use gdc_runtime::state::Slot;
+
 use super::looks::kind_name;
 use super::plan::{Form, PITCH, Spot};
 use super::scene::Token;
 use super::svg::{Px, Svg, around, fill, outlined, stroke, text_width};
 use super::{Artist, Colour, Scene, Shape};
 use crate::board::{Point, Relation, Site, SiteType, point};
-use crate::ir::{Features, Piece};
-use crate::state::Slot;
 
 /// How many levels of a stack, and how many seeds of a pile, are drawn one by one.
 const LEVELS_SHOWN: usize = 6;

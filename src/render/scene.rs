@@ -5,9 +5,12 @@
 
 use std::collections::BTreeMap;
 
+use gdc_ir::Aspect;
+use gdc_ir::schema::{Features, Place, Setting};
+use gdc_runtime::state::Slot;
+
 use super::looks::kind_name;
-use crate::ir::{Aspect, Features, Machine, Setting};
-use crate::state::{Place, Slot};
+use crate::engine::StateView;
 
 /// A piece, or a pile of one kind, with all that the viewers may not know left out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,8 +41,8 @@ pub(crate) struct Scene {
 
 impl Scene {
     /// What every one of these players may see. With no viewers, nothing is hidden.
-    pub(crate) fn of(m: &Machine, viewers: &[usize]) -> Self {
-        let (setting, mut scene) = (m.setting, Self::default());
+    pub(crate) fn of(m: StateView, viewers: &[usize]) -> Self {
+        let (setting, mut scene) = (m.schema, Self::default());
         for place in 0..setting.layout.places() as Place {
             let hidden = |level, aspect| viewers.iter().any(|&who| m.is_hidden(place, level, who as i32, aspect));
             let heap = seen_heap(m, place, hidden);
@@ -74,8 +77,8 @@ impl Scene {
 }
 
 /// What shows on a place, where `hidden` tells whether an aspect of a level is.
-fn seen_heap(m: &Machine, place: Place, hidden: impl Fn(i32, Aspect) -> bool) -> Vec<Token> {
-    let setting = m.setting;
+fn seen_heap(m: StateView, place: Place, hidden: impl Fn(i32, Aspect) -> bool) -> Vec<Token> {
+    let setting = m.schema;
     if setting.board.mancala.is_some() && hidden(0, Aspect::Count) && !hidden(0, Aspect::Presence) {
         // All that a hole has to tell is its count, and that may be 0.
         return vec![Token { slot: Slot::EMPTY, spent: false, face_down: false }];

@@ -1,13 +1,13 @@
 //! A page that holds the board, the hands and the key, on which any number of scenes can be drawn.
 
+use gdc_ir::schema::{ContainerKind, Place};
+
 use super::ground::{GRAIN, PAPER, WOOD};
 use super::margins::heat_colour;
 use super::plan::{Form, PITCH, Spot};
 use super::svg::{Px, Svg, around, fill, outlined, stroke};
 use super::{Artist, Colour, Scene, Style, cards};
 use crate::board::{Bounds, Point, Site, point};
-use crate::ir::ContainerKind;
-use crate::state::Place;
 
 const MARGIN: f64 = 28.0;
 const NARROWEST: f64 = 340.0;

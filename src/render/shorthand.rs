@@ -2,13 +2,15 @@
 
 use std::collections::BTreeMap;
 
+use gdc_ir::schema::Place;
+use gdc_runtime::state::Slot;
+
 use super::looks::is_figure;
 use super::pieces::face_text;
 use super::scene::Token;
 use super::{Artist, Scene};
 use crate::board::SiteType;
 use crate::source::printable;
-use crate::state::{Place, Slot};
 
 impl Artist<'_> {
     /// For each place that has something to show, its pieces from the bottom up, with each run of like ones as one.

@@ -2,12 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use gdc_ir::schema::Features;
+
 use super::looks::{is_figure, kind_name};
 use super::margins::home_caption;
 use super::plan::{Form, Spot};
 use super::{Artist, Scene, Sheet, Style};
 use crate::board::Site;
-use crate::ir::Features;
 use crate::source::printable;
 
 /// A stack that takes more characters than this is written out under the board.

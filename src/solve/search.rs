@@ -6,9 +6,10 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
+use gdc_runtime::state::mix;
+
 use super::{Budget, Solution, Unsolved, values};
 use crate::engine::{Game, Position};
-use crate::state::mix;
 
 /// The table takes no more positions than this.
 const MAX_ENTRIES: usize = 3 << 20;

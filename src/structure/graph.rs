@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
+use gdc_ir::schema::Setting;
 use petgraph::dot::Dot;
 use petgraph::graph::UnGraph;
 
@@ -9,7 +10,6 @@ use super::survey::Survey;
 use super::views::{directions, number};
 use crate::board::{Absolute, Site, Sites};
 use crate::check::Checked;
-use crate::ir::Setting;
 
 /// One way in which rules relate sites.
 #[derive(Clone, Debug)]

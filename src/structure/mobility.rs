@@ -1,10 +1,10 @@
 //! Mobility: the most sites that a piece may occupy in the next position.
 
+use gdc_ir::schema::Setting;
 use serde::Serialize;
 
 use super::reach::Movers;
 use super::survey::Survey;
-use crate::ir::Setting;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]

@@ -28,11 +28,10 @@ pub(crate) struct Structure {
 impl Structure {
     /// Reads the description of the game that is being played, and plays a few random games with this seed.
     pub(crate) fn of(position: &Position, seed: u64) -> Self {
-        let (setting, rules, description) =
-            (position.machine().setting, position.machine().rules, position.description());
+        let (setting, description) = (position.schema(), position.description());
         let mut invariants = projections::Candidates::new(setting, description);
         let movers = reach::Movers::new(description);
-        let survey = survey::Survey::take(setting, rules, &movers, seed, |m| invariants.observe(m));
+        let survey = survey::Survey::take(position, &movers, seed, |m| invariants.observe(m));
         Self {
             piece_attributes: invariants.piece_attributes(),
             invariants: invariants.into_invariants(),

@@ -6,13 +6,14 @@
 
 use std::collections::HashSet;
 
+use gdc_ir::schema::{Features, Layer, Setting};
+use gdc_runtime::state::Slot;
 use serde::Serialize;
 
 use super::views::verb;
 use crate::board::{Site, SiteType};
 use crate::check::Checked;
-use crate::ir::{Features, Machine, Setting};
-use crate::state::{Layer, Slot};
+use crate::engine::StateView;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -141,14 +142,14 @@ impl Relation {
         [column, row, layer, site, level as i32, slot.what.into(), slot.count]
     }
 
-    fn rows(&self, m: &Machine) -> Vec<Row> {
+    fn rows(&self, m: StateView) -> Vec<Row> {
         let mut rows = Vec::new();
         for site in self.sites.clone() {
             let before = rows.len();
             let pieces = m.state.stack(self.layer.place(site)).enumerate();
-            rows.extend(pieces.map(|(level, slot)| self.row(m.setting, site, level, slot)));
-            if rows.len() == before && !(m.setting.board.boardless && self.layer.on_board(site)) {
-                rows.push(self.row(m.setting, site, 0, Slot::EMPTY));
+            rows.extend(pieces.map(|(level, slot)| self.row(m.schema, site, level, slot)));
+            if rows.len() == before && !(m.schema.board.boardless && self.layer.on_board(site)) {
+                rows.push(self.row(m.schema, site, 0, Slot::EMPTY));
             }
         }
         rows
@@ -169,7 +170,7 @@ impl Candidates {
     }
 
     /// Drops the candidates that this position refutes.
-    pub(super) fn observe(&mut self, m: &Machine) {
+    pub(super) fn observe(&mut self, m: StateView) {
         let is_open = |candidate: &Candidate| candidate.evidence == Evidence::Observed || candidate.rows.is_none();
         for relation in self.0.iter_mut().filter(|relation| relation.candidates.iter().any(is_open)) {
             let rows = relation.rows(m);

@@ -2,10 +2,11 @@
 
 use std::collections::HashSet;
 
+use gdc_ir::schema::{Features, Piece, Setting};
+
 use super::views::{directions, verb, words};
 use crate::board::{Absolute, Site, Sites, Turtle};
 use crate::check::{Checked, Node, Value};
-use crate::ir::{Features, Piece, Setting};
 
 /// The ludemes of a description that move pieces.
 pub(super) struct Movers<'a> {

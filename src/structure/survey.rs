@@ -2,10 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use gdc_ir::Kind;
+use gdc_ir::schema::{Setting, Tally};
+use gdc_runtime::Action;
+use gdc_runtime::state::{Slot, State};
+
 use super::reach::Movers;
 use crate::board::{Point, Relation, Site};
-use crate::ir::{Action, Chance, Kind, Machine, Move, Rules, Setting};
-use crate::state::{Slot, State, Tally};
+use crate::engine::{Listed, Position, Sandbox, StateView};
 
 const GAMES: usize = 12;
 const PLIES_PER_GAME: usize = 300;
@@ -32,73 +36,59 @@ pub(super) struct Survey {
     pub(super) sampled: bool,
 }
 
-/// The cost of listing so many moves, and of what the machine has done since it was last asked. Unlike time, it is the
-/// same on every run.
-fn work(m: &mut Machine, listed: usize) -> u64 {
-    1 + listed as u64 + std::mem::take(&mut m.effort) / 4
+/// How many steps of the rules' loops count as much as one listed move.
+const STEPS_OF_A_MOVE: u64 = 512;
+
+/// The cost of listing so many moves, or of what the rules have done since they were last asked if that is more. Unlike
+/// time, it is the same on every run.
+fn work(sandbox: &mut Sandbox, listed: usize) -> u64 {
+    1 + (listed as u64).max(sandbox.take_effort() / STEPS_OF_A_MOVE)
 }
 
 impl Survey {
-    /// Shows `observe` every position that is reached in play.
-    pub(super) fn take(
-        setting: &Setting,
-        rules: &Rules,
-        movers: &Movers,
-        seed: u64,
-        mut observe: impl FnMut(&Machine),
-    ) -> Self {
+    /// Plays the game that `position` is in, and shows `observe` every position that is reached.
+    pub(super) fn take(position: &Position, movers: &Listedrs, seed: u64, mut observe: impl FnMut(StateView)) -> Self {
+        let setting = position.schema();
         let (mut survey, mut spent) =
             (Self { kinds: vec![Findings::default(); setting.pieces.len()], sampled: false }, 0);
         // A position for each player and phase.
         let mut stages: BTreeMap<(i32, i32), State> = BTreeMap::new();
         for game in 0..GAMES {
-            let mut m = Machine::new(setting, rules, Chance::seeded(seed.wrapping_add(game as u64)));
-            m.start();
-            observe(&m);
-            for ply in 0..PLIES_PER_GAME {
-                let has_begun = game > 0 || ply > setting.players as usize;
-                if m.state.turn.over || m.take_fault().is_err() || (has_begun && spent > WATCHING) {
+            let mut sandbox = position.sandbox_at_start(seed.wrapping_add(game as u64));
+            for ply in 0..=PLIES_PER_GAME {
+                observe(sandbox.view());
+                let (has_begun, state) = (game > 0 || ply > setting.players as usize, sandbox.view().state);
+                if state.turn.over || ply == PLIES_PER_GAME || (has_begun && spent > WATCHING) {
                     break;
                 }
-                if m.state.turn.prev != m.mover() {
-                    stages
-                        .entry((m.mover(), m.state.tally(Tally::Phase, m.mover())))
-                        .or_insert_with(|| m.state.clone());
+                let mover = state.turn.mover;
+                if state.turn.prev != mover {
+                    stages.entry((mover, state.tally(Tally::Phase, mover))).or_insert_with(|| state.clone());
                 }
-                m.clear_stacks();
-                let legal = m.list_legal();
-                spent += work(&mut m, legal.len());
-                survey.watch(&mut m, legal.clone());
-                let drawn = m.moves[legal.start + m.chance.uniform(legal.len())];
-                m.play(drawn, 0);
-                observe(&m);
+                let Some(legal) = sandbox.list() else { break };
+                survey.watch(&mut sandbox, &legal);
+                spent += work(&mut sandbox, legal.len());
+                if !sandbox.play_one_of(&legal) {
+                    break;
+                }
             }
         }
         if !movers.is_empty() {
-            survey.probe_all(setting, rules, stages);
+            survey.probe_all(position, stages);
         }
         survey
     }
 
     /// Notes where the legal moves would take each piece.
-    fn watch(&mut self, m: &mut Machine, legal: std::ops::Range<usize>) {
-        let layer = m.setting.layout.default_layer();
+    fn watch(&mut self, sandbox: &mut Sandbox, legal: &[Listed]) {
+        let setting = sandbox.schema();
+        let layer = setting.layout.default_layer();
         let mut reached: BTreeMap<i32, BTreeSet<i32>> = BTreeMap::new();
-        for index in legal.clone() {
-            let listed = m.moves[index];
-            if listed.kind == Kind::Add {
-                continue;
-            }
-            let shifts = |_: &mut Machine, performed: &[Action]| {
-                let moving =
-                    performed.iter().filter(|action| !matches!(action, Action::Select { .. } | Action::Copy { .. }));
-                moving
-                    .filter_map(|action| action.ends())
-                    .map(|ends| ends.map(|(place, _)| i32::from(place)))
-                    .collect::<Vec<_>>()
-            };
+        for &listed in legal.iter().filter(|listed| listed.label.kind != Kind::Add) {
+            let performed = sandbox.performed_by(listed).into_iter();
+            let moving = performed.filter(|action| !matches!(action, Action::Select { .. } | Action::Copy { .. }));
             let mut entered = BTreeSet::new();
-            for [from, to] in m.trying(|m| m.tracing(|m| m.apply(listed, 0), shifts)) {
+            for [from, to] in moving.filter_map(Action::ends).map(|ends| ends.map(|(place, _)| i32::from(place))) {
                 // Once something has arrived on a site, what leaves it may not be what was there.
                 if from != to && layer.on_board(from) && layer.on_board(to) && !entered.contains(&from) {
                     reached.entry(from).or_default().insert(to);
@@ -107,17 +97,17 @@ impl Survey {
             }
         }
         for (from, targets) in reached {
-            let top = m.top(layer, from);
+            let top = sandbox.view().state.top(layer.place(from));
             let findings = &mut self.kinds[usize::from(top.what)];
             findings.most = findings.most.max(targets.len());
             findings.specimen.get_or_insert(top);
-            let moves: Vec<Move> =
-                m.moves[legal.clone()].iter().copied().filter(|one| i32::from(one.from) == from).collect();
-            findings.note(m, &moves);
+            let moves: Vec<Listed> = legal.iter().copied().filter(|one| one.sites[0] == from).collect();
+            findings.note(setting, &moves);
         }
     }
 
-    fn probe_all(&mut self, setting: &Setting, rules: &Rules, stages: BTreeMap<(i32, i32), State>) {
+    fn probe_all(&mut self, position: &Position, stages: BTreeMap<(i32, i32), State>) {
+        let setting = position.schema();
         let layer = setting.layout.default_layer();
         let movers = |owner: i32| if (1..=setting.players).contains(&owner) { owner } else { 1 };
         let stages_of = |mover: i32| stages.range((mover, 0)..(mover + 1, 0)).take(PHASES).map(|(_, state)| state);
@@ -134,83 +124,84 @@ impl Survey {
             let findings = &mut self.kinds[what as usize];
             let specimen = Slot { count: 1, ..findings.specimen.unwrap_or(plain(what, piece.owner)) };
             for stage in stages_of(mover) {
-                let mut m = Machine::with_state(setting, rules, stage.clone(), Chance::seeded(0));
-                clear_board(&mut m);
+                let mut sandbox = position.sandbox_at(stage.clone());
+                clear_board(setting, sandbox.state_mut());
                 let mut spent = 0;
                 for &site in &order {
                     if spent > PROBING / rounds as u64 {
                         self.sampled = true;
                         break;
                     }
-                    spent +=
-                        findings.probe(&mut m, site, specimen, rival.map(|(what, other)| plain(what, other.owner)));
+                    spent += findings.probe(
+                        &mut sandbox,
+                        site,
+                        specimen,
+                        rival.map(|(what, other)| plain(what, other.owner)),
+                    );
                 }
             }
         }
     }
 }
 
-fn clear_board(m: &mut Machine) {
-    let layer = m.setting.layout.default_layer();
+fn clear_board(setting: &Setting, state: &mut State) {
+    let layer = setting.layout.default_layer();
     for place in (0..layer.count() as i32).map(|site| layer.place(site)) {
-        while m.state.height(place) > 1 {
-            m.state.extract(place, 0);
+        while state.height(place) > 1 {
+            state.extract(place, 0);
         }
-        m.state.set_top(place, Slot::EMPTY);
+        state.set_top(place, Slot::EMPTY);
     }
 }
 
 impl Findings {
     /// Tries a piece on a cleared board: alone, and then with rivals on its diagonal or its orthogonal neighbours.
     /// Gives the work that it took.
-    fn probe(&mut self, m: &mut Machine, site: Site, piece: Slot, rival: Option<Slot>) -> u64 {
-        let mut spent = 0;
-        let layer = m.setting.layout.default_layer();
-        let beside = |relation| m.setting.sites(layer).neighbours(site, relation);
+    fn probe(&mut self, sandbox: &mut Sandbox, site: Site, piece: Slot, rival: Option<Slot>) -> u64 {
+        let (setting, mut spent) = (sandbox.schema(), 0);
+        let layer = setting.layout.default_layer();
+        let beside = |relation| setting.sites(layer).neighbours(site, relation);
         let crowds = [&[][..], beside(Relation::Diagonal), beside(Relation::Orthogonal)];
         for crowd in crowds.into_iter().take(if rival.is_some() { 3 } else { 1 }) {
-            let mut moves: Vec<Move> = m.trying(|m| {
-                m.state.set_top(layer.place(site as i32), piece);
-                crowd
-                    .iter()
-                    .zip(rival.iter().cycle())
-                    .for_each(|(&at, &rival)| m.state.set_top(layer.place(at as i32), rival));
-                let rule = m.play_rule(m.mover());
-                m.list(rule, |m, listed| m.moves[listed].to_vec())
+            let listed = sandbox.supposing(|sandbox| {
+                sandbox.state_mut().set_top(layer.place(site as i32), piece);
+                for (&at, &rival) in crowd.iter().zip(rival.iter().cycle()) {
+                    sandbox.state_mut().set_top(layer.place(at as i32), rival);
+                }
+                sandbox.list()
             });
-            let is_sound = m.take_fault().is_ok();
-            spent += work(m, moves.len());
-            moves.retain(|one| one.from as Site == site);
-            if is_sound {
-                self.note(m, &moves);
-                // A free move may be allowed only because the piece is the last one, in a game that would be over by then.
-                let bound = moves.iter().filter(|one| one.kind != Kind::FromTo && is_shift(m, one));
-                self.most = self.most.max(bound.map(|one| one.to).collect::<BTreeSet<_>>().len());
-            }
+            let mut moves = listed.unwrap_or_default();
+            spent += work(sandbox, moves.len());
+            moves.retain(|one| one.sites[0] as Site == site);
+            self.note(setting, &moves);
+            // A free move may be allowed only because the piece is the last one, in a game that would be over by then.
+            let bound = moves.iter().filter(|one| one.label.kind != Kind::FromTo && is_shift(setting, one));
+            self.most = self.most.max(bound.map(|one| one.sites[1]).collect::<BTreeSet<_>>().len());
         }
         spent
     }
 
     /// Takes the moves of one piece in one position. Those that follow a track or go anywhere at all relate no sites.
-    fn note(&mut self, m: &Machine, moves: &[Move]) {
-        let free = moves.iter().filter(|one| one.kind == Kind::FromTo).count();
-        let has_tracks = !m.setting.board.tracks.is_empty();
+    fn note(&mut self, setting: &Setting, moves: &[Listed]) {
+        let free = moves.iter().filter(|one| one.label.kind == Kind::FromTo).count();
+        let has_tracks = !setting.board.tracks.is_empty();
         let is_local = |kind: Kind| match kind {
-            Kind::FromTo => !has_tracks && 2 * free < m.setting.layout.default_layer().count().min(64),
+            Kind::FromTo => !has_tracks && 2 * free < setting.layout.default_layer().count().min(64),
             Kind::Slide => !has_tracks,
             _ => true,
         };
-        let shifts = moves.iter().filter(|one| is_shift(m, one) && is_local(one.kind));
-        self.pairs.extend(shifts.map(|one| [one.from.min(one.to) as Site, one.from.max(one.to) as Site]));
+        let shifts = moves.iter().filter(|one| is_shift(setting, one) && is_local(one.label.kind));
+        self.pairs
+            .extend(shifts.map(|one| [one.sites[0].min(one.sites[1]) as Site, one.sites[0].max(one.sites[1]) as Site]));
     }
 }
 
 /// Whether a move takes a piece from one site of the board to another.
-fn is_shift(m: &Machine, one: &Move) -> bool {
-    let layer = m.setting.layout.default_layer();
-    matches!(one.kind, Kind::Step | Kind::Slide | Kind::Hop | Kind::Leap | Kind::FromTo)
-        && one.from != one.to
-        && one.on == [layer.on; 2]
-        && layer.on_board(one.from.into())
-        && layer.on_board(one.to.into())
+fn is_shift(setting: &Setting, one: &Listed) -> bool {
+    let layer = setting.layout.default_layer();
+    matches!(one.label.kind, Kind::Step | Kind::Slide | Kind::Hop | Kind::Leap | Kind::FromTo)
+        && one.sites[0] != one.to
+        && one.label.on == [layer.on; 2]
+        && layer.on_board(one.sites[0])
+        && layer.on_board(one.sites[1])
 }

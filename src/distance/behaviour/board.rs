@@ -1,8 +1,8 @@
 //! What stands on each site, in terms that do not depend on how a game keeps it.
 
+use gdc_ir::schema::{Features, List, Place};
+
 use crate::engine::Position;
-use crate::ir::Features;
-use crate::state::{List, Place};
 
 /// The contents of a site.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -24,7 +24,7 @@ pub(super) struct Snapshot {
 
 impl Snapshot {
     pub(super) fn of(position: &Position) -> Self {
-        let setting = position.machine().setting;
+        let setting = position.schema();
         let layer = setting.layout.default_layer();
         let mut snapshot = Self {
             piles: Vec::new(),
@@ -36,7 +36,7 @@ impl Snapshot {
     }
 
     pub(super) fn retake(&mut self, position: &Position) {
-        let setting = position.machine().setting;
+        let setting = position.schema();
         let (state, layer) = (position.state(), setting.layout.default_layer());
         let stacking = setting.has(Features::STACKING);
         self.piles.clear();

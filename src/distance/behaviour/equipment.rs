@@ -2,11 +2,12 @@
 
 use std::collections::BTreeSet;
 
+use gdc_ir::schema::Setting;
+
 use super::board::{Pile, Snapshot};
 use super::{about, those};
 use crate::board::{Relation, Site, Sites, Track};
 use crate::distance::bag::Bag;
-use crate::ir::Setting;
 
 fn every_site(sites: &Sites) -> impl Iterator<Item = Site> + Clone {
     (0..sites.count() as i32).filter_map(|site| sites.checked(site))

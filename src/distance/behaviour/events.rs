@@ -1,13 +1,12 @@
 //! What one move did, as somebody watching the board would tell it.
 
+use gdc_ir::schema::{Layer, Place, Setting};
 use smallvec::SmallVec;
 
 use super::board::{Pile, Snapshot};
 use crate::board::{Absolute, Relation, Site, Sites};
 use crate::distance::trials::Choice;
-use crate::engine::{PlayError, Position};
-use crate::ir::{self, Setting};
-use crate::state::{Layer, Place};
+use crate::engine::{Listed, PlayError, Position};
 
 /// The way that a piece went from one site of the board to another.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -100,7 +99,7 @@ impl<'g> Observer<'g> {
     }
 
     fn begin(&mut self, position: &Position<'g>) {
-        *self = Self::new(position.machine().setting, &Snapshot::of(position));
+        *self = Self::new(position.schema(), &Snapshot::of(position));
     }
 
     /// Plays a move, and tells what it did.
@@ -114,7 +113,7 @@ impl<'g> Observer<'g> {
         let has_other_moves = self.is_hop(listed) && self.has_other_moves(position)?;
         std::mem::swap(&mut self.before, &mut self.after);
         position.advance(choice.index)?;
-        if !std::ptr::eq(self.setting, position.machine().setting) {
+        if !std::ptr::eq(self.setting, position.schema()) {
             self.begin(position);
             return Ok(Event { mover, choices: choice.among, deed: "ends a game of a match", ..Event::default() });
         }
@@ -124,11 +123,11 @@ impl<'g> Observer<'g> {
         let mut event =
             Event { mover, choices: choice.among, keeps_turn, occupancy: self.after.occupancy(), ..Event::default() };
         let ends =
-            Ends { layer: self.setting.layout.layer(listed.on[1]), from: listed.from.into(), to: listed.to.into() };
+            Ends { layer: self.setting.layout.layer(listed.label.on[1]), from: listed.sites[0], to: listed.sites[1] };
         let sown = self.sown(ends);
         event.deed = match () {
-            () if listed.kind.is_pass() && choice.among == 1 => "has to pass",
-            () if listed.kind.is_pass() => "passes by choice",
+            () if listed.label.kind.is_pass() && choice.among == 1 => "has to pass",
+            () if listed.label.kind.is_pass() => "passes by choice",
             () if ends.to < 0 && ends.from < 0 => "declares something",
             () if sown => "sows",
             () => self.deed(ends, &mut event),
@@ -170,17 +169,17 @@ impl<'g> Observer<'g> {
     }
 
     /// Whether a move that is about to be played passes over a piece.
-    fn is_hop(&self, listed: ir::Move) -> bool {
-        let layer = self.setting.layout.layer(listed.on[1]);
+    fn is_hop(&self, listed: Listed) -> bool {
+        let layer = self.setting.layout.layer(listed.label.on[1]);
         let sites = self.setting.sites(layer);
-        let ends = sites.checked(listed.from.into()).zip(sites.checked(listed.to.into()));
+        let ends = sites.checked(listed.sites[0]).zip(sites.checked(listed.sites[1]));
         let line = ends.filter(|(from, to)| from != to).and_then(|(from, to)| Self::line(sites, from, to));
         line.is_some_and(|(between, _)| between.iter().any(|&site| self.after.at(layer.place(site as i32)).size > 0))
     }
 
     /// Whether the mover could do something other than hop.
     fn has_other_moves(&self, position: &mut Position) -> Result<bool, PlayError> {
-        Ok(position.listed()?.iter().any(|&listed| !listed.kind.is_pass() && !self.is_hop(listed)))
+        Ok(position.listed()?.iter().any(|&listed| !listed.label.kind.is_pass() && !self.is_hop(listed)))
     }
 
     /// Nothing is told by the first few pieces, which have no neighbours to keep to or away from.

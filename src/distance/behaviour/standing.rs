@@ -17,7 +17,7 @@ pub(super) const MARGINS: [[&str; 2]; 7] = [
 
 /// The measures that [`MARGINS`] names, for one player.
 pub(super) fn standing(position: &Position, end: &Snapshot, player: usize) -> [f64; 7] {
-    let setting = position.machine().setting;
+    let setting = position.schema();
     let sites = setting.sites(setting.layout.default_layer());
     let is_own: Vec<bool> = end.board.iter().map(|&place| usize::from(end.at(place).owner) == player).collect();
     let groups = groups(sites, is_own.clone());

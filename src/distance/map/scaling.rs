@@ -1,7 +1,8 @@
 //! Classical multidimensional scaling: points on a plane whose distances are close to the games'.
 
+use gdc_runtime::state::mix;
+
 use crate::distance::Matrix;
-use crate::state::mix;
 
 const MAX_ROUNDS: usize = 300;
 

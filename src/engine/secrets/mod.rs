@@ -11,12 +11,14 @@ mod sight;
 
 use std::sync::Arc;
 
+use gdc_ir::schema::Features;
+use gdc_runtime::MatchStanding;
+
 pub(crate) use replay::Belief;
 use sight::{SeenMove, Sight, label};
 
 use super::series::Series;
-use super::{PlayError, Position};
-use crate::ir::{self, Features, Standing};
+use super::{Listed, PlayError, Position, StateView};
 
 /// One ply, as one player saw it.
 pub(super) struct Observation {
@@ -34,7 +36,7 @@ type Past = Arc<Vec<Arc<Observation>>>;
 pub(super) struct View {
     player: usize,
     /// How the match stood when this game of it began.
-    series: Option<(Box<Series>, Box<Standing>)>,
+    series: Option<(Box<Series>, Box<MatchStanding>)>,
     past: Past,
     present: Sight,
 }
@@ -79,7 +81,7 @@ impl<'g> Position<'g> {
     /// The indices of the moves that could have been seen in this way.
     pub(crate) fn moves_like(&mut self, seen: Option<SeenMove>) -> Result<Vec<usize>, PlayError> {
         let is_like =
-            |position: &Self, index| seen.is_none_or(|seen| seen.allows(&position.machine, position.counted(index)));
+            |position: &Self, index| seen.is_none_or(|seen| seen.allows(position.schema(), position.counted(index)));
         Ok((0..self.move_count()?).filter(|&index| is_like(self, index)).collect())
     }
 
@@ -123,7 +125,8 @@ impl<'g> Position<'g> {
         let Knowledge::Tracked(mut pasts) = std::mem::take(&mut self.knowledge) else { return play(self) };
         let (mover, own, listed) = (self.mover(), identify(self.listed()?, index), self.counted(index));
         let sights: Vec<Sight> = (1..=pasts.len()).map(|player| Sight::of(self, player)).collect();
-        let (before, games) = (self.machine.frozen(), self.games_played());
+        let (schema, state, games) = (self.schema(), self.state().clone(), self.games_played());
+        let before = StateView { schema, state: &state };
         let outcome = play(self);
         for ((player, past), sight) in (1..).zip(&mut pasts).zip(sights) {
             if self.games_played() != games && !self.is_over() {
@@ -131,11 +134,11 @@ impl<'g> Position<'g> {
                 continue;
             }
             let seen = match player == mover {
-                true => SeenMove::whole(&before, listed),
-                false if before.setting.has(Features::SIMULTANEOUS) => SeenMove::UNSEEN,
-                false => SeenMove::of(&before, listed, &self.machine, player as i32),
+                true => SeenMove::whole(schema, listed),
+                false if schema.has(Features::SIMULTANEOUS) => SeenMove::UNSEEN,
+                false => SeenMove::of(before, listed, self.state_view(), player as i32),
             };
-            let sight = Sight { faces: sight::faces(&self.machine, player as i32), ..sight };
+            let sight = Sight { faces: sight::faces(self.state_view(), player as i32), ..sight };
             Arc::make_mut(past).push(Arc::new(Observation { sight, seen, own: own.filter(|_| player == mover) }));
         }
         self.knowledge = Knowledge::Tracked(pasts);
@@ -148,12 +151,12 @@ impl<'g> Position<'g> {
 }
 
 /// The label of a listed move, and how many before it have the same.
-fn identify(listed: &[ir::Move], index: usize) -> Option<(u64, usize)> {
+fn identify(listed: &[Listed], index: usize) -> Option<(u64, usize)> {
     let own = label(*listed.get(index)?);
     Some((own, listed[..index].iter().filter(|&&other| label(other) == own).count()))
 }
 
 /// The index of a move that [`identify`] named in another list, or of the last with its label if there are fewer.
-fn find(listed: &[ir::Move], wanted: u64, nth: usize) -> Option<usize> {
+fn find(listed: &[Listed], wanted: u64, nth: usize) -> Option<usize> {
     (0..listed.len()).filter(|&index| label(listed[index]) == wanted).take(nth + 1).last()
 }

@@ -3,19 +3,22 @@
 //! A hidden piece that comes to light changes places with one that the world had wrongly put there, so that the world
 //! keeps the right pieces and only has them in another order.
 
+use gdc_ir::Aspect;
+use gdc_ir::schema::{Features, Place, Setting};
+use gdc_runtime::Action;
+use gdc_runtime::primitives::perform;
+use gdc_runtime::state::{Slot, State};
 use rand::Rng;
 use rand::seq::{IndexedRandom, IteratorRandom, SliceRandom};
 
 use super::sight::{Aspects, DETAILS, OPEN_TALLIES, Sight, Token, tokens};
-use crate::engine::Position;
-use crate::ir::{Aspect, Features, Machine};
-use crate::state::{Place, Slot};
+use crate::engine::{Position, StateView};
 
 pub(super) fn repair(world: &mut Position, player: usize, sight: &Sight, random: &mut impl Rng) {
     world.chosen.clear();
     world.unlist();
     let m = &mut world.machine;
-    Repair { m, viewer: player as i32, spare: Vec::new(), random }.pieces(sight);
+    Repair { schema: m.schema, state: &mut m.state, viewer: player as i32, spare: Vec::new(), random }.pieces(sight);
 
     let (turn, progress) = (&mut m.state.turn, sight.progress);
     [turn.prev, turn.mover, turn.next] = progress.order;
@@ -41,17 +44,22 @@ impl Loose {
     }
 }
 
-struct Repair<'a, 'g, R> {
-    m: &'a mut Machine<'g>,
+struct Repair<'a, R> {
+    schema: &'a Setting,
+    state: &'a mut State,
     viewer: i32,
     spare: Vec<Loose>,
     random: &'a mut R,
 }
 
-impl<R: Rng> Repair<'_, '_, R> {
+impl<R: Rng> Repair<'_, R> {
+    fn view(&self) -> StateView<'_> {
+        StateView { schema: self.schema, state: self.state }
+    }
+
     fn pieces(&mut self, sight: &Sight) {
-        let places = 0..self.m.setting.layout.places() as Place;
-        let is_wrong = |&place: &Place| !tokens(self.m, place, self.viewer).eq(sight.at(place).iter().copied());
+        let places = 0..self.schema.layout.places() as Place;
+        let is_wrong = |&place: &Place| !tokens(self.view(), place, self.viewer).eq(sight.at(place).iter().copied());
         let wrong: Vec<Place> = places.clone().filter(is_wrong).collect();
         wrong.iter().for_each(|&place| self.clear(place));
         self.spare.shuffle(self.random);
@@ -73,9 +81,9 @@ impl<R: Rng> Repair<'_, '_, R> {
         for Loose { piece, hidden } in
             std::mem::take(&mut self.spare).into_iter().filter(|spare| spare.hidden.has(Aspect::Presence))
         {
-            let board = self.m.setting.layout.default_layer();
+            let board = self.schema.layout.default_layer();
             let sites = (0..board.count() as i32).map(|site| board.place(site));
-            let is_free = |&place: &Place| self.m.state.top(place) == Slot::EMPTY && sight.at(place).is_empty();
+            let is_free = |&place: &Place| self.state.top(place) == Slot::EMPTY && sight.at(place).is_empty();
             if let Some(place) = sites.filter(is_free).choose(self.random) {
                 self.lay(place, piece, hidden);
             }
@@ -83,7 +91,9 @@ impl<R: Rng> Repair<'_, '_, R> {
     }
 
     fn is_unknown(&self, place: Place, level: i32) -> bool {
-        [Aspect::Presence, Aspect::What].into_iter().any(|aspect| self.m.is_hidden(place, level, self.viewer, aspect))
+        [Aspect::Presence, Aspect::What]
+            .into_iter()
+            .any(|aspect| self.view().is_hidden(place, level, self.viewer, aspect))
     }
 
     /// A spare piece that fits; if there is a choice, one that was unknown or one that was not.
@@ -95,25 +105,25 @@ impl<R: Rng> Repair<'_, '_, R> {
 
     /// Makes all that is on a place spare.
     fn clear(&mut self, place: Place) {
-        for (level, piece) in (0..).zip(self.m.state.stack(place)) {
-            let hidden = Aspects::such_that(|aspect| self.m.is_hidden(place, level, self.viewer, aspect));
+        for (level, piece) in (0..).zip(self.state.stack(place)) {
+            let hidden = Aspects::such_that(|aspect| self.view().is_hidden(place, level, self.viewer, aspect));
             self.spare.push(Loose { piece, hidden });
         }
-        while !self.m.state.under(place).is_empty() {
-            self.m.state.extract(place, self.m.state.height(place) - 1);
+        while !self.state.under(place).is_empty() {
+            self.state.extract(place, self.state.height(place) - 1);
         }
-        self.m.state.set_top(place, Slot::EMPTY);
+        self.state.set_top(place, Slot::EMPTY);
     }
 
     /// Takes a kind of piece out of hiding, and puts a spare one where it was.
     fn bring_to_light(&mut self, what: u16) {
-        let (state, places) = (&self.m.state, 0..self.m.setting.layout.places() as Place);
+        let (state, places) = (&self.state, 0..self.schema.layout.places() as Place);
         let pieces =
             places.flat_map(|place| (0..).zip(state.stack(place)).map(move |(level, piece)| (place, level, piece)));
         let hidden: Vec<_> =
             pieces.filter(|&(place, level, piece)| piece.what == what && self.is_unknown(place, level)).collect();
         let Some(&(place, level, old)) = hidden.choose(self.random) else { return };
-        let seen = Aspects::such_that(|aspect| !self.m.is_hidden(place, level, self.viewer, aspect));
+        let seen = Aspects::such_that(|aspect| !self.view().is_hidden(place, level, self.viewer, aspect));
         let is_there = seen.has(Aspect::Presence);
         let owner = (is_there && seen.has(Aspect::Who)).then_some(old.who);
         let kept = |aspect, old: i32, new: i32| if is_there && seen.has(aspect) { old } else { new };
@@ -126,13 +136,13 @@ impl<R: Rng> Repair<'_, '_, R> {
             None if is_there => return,
             None => Slot::EMPTY,
         };
-        if self.m.setting.has(Features::STACKING) {
-            self.m.state.extract(place, level);
+        if self.schema.has(Features::STACKING) {
+            self.state.extract(place, level);
             if new != Slot::EMPTY {
-                self.m.state.insert(place, level, new);
+                self.state.insert(place, level, new);
             }
         } else {
-            self.m.state.set_top(place, new);
+            self.state.set_top(place, new);
         }
     }
 
@@ -141,7 +151,7 @@ impl<R: Rng> Repair<'_, '_, R> {
         let seen = token.piece;
         let fits = |who: u8| token.hides(Aspect::Who) || who == seen.who;
         let guess = source.map(|source| source.piece).unwrap_or_else(|| {
-            let kinds = self.m.setting.each_piece().filter(|&(what, kind)| match token.hides(Aspect::What) {
+            let kinds = self.schema.each_piece().filter(|&(what, kind)| match token.hides(Aspect::What) {
                 true => fits(kind.owner as u8) && kind.faces.is_empty(),
                 false => what == i32::from(seen.what),
             });
@@ -168,13 +178,14 @@ impl<R: Rng> Repair<'_, '_, R> {
 
     /// Puts a piece on top of a place.
     fn lay(&mut self, place: Place, piece: Slot, hidden: Aspects) {
-        let level = self.m.state.height(place);
-        match self.m.setting.has(Features::STACKING) && piece.count > 0 {
-            true => self.m.state.insert(place, level, piece),
-            false => self.m.state.set_top(place, piece),
+        let level = self.state.height(place);
+        match self.schema.has(Features::STACKING) && piece.count > 0 {
+            true => self.state.insert(place, level, piece),
+            false => self.state.set_top(place, piece),
         }
-        Aspect::ALL
-            .into_iter()
-            .for_each(|aspect| self.m.set_hidden(place, level, self.viewer, aspect, hidden.has(aspect)));
+        for aspect in Aspect::ALL {
+            let (level, from_player, hidden) = (level as i16, self.viewer as u8, hidden.has(aspect));
+            perform(self.schema, self.state, Action::Hide { at: place, level, from_player, aspect, hidden });
+        }
     }
 }

@@ -5,14 +5,14 @@
 
 use std::sync::Arc;
 
+use gdc_runtime::state::State;
 use rand::seq::SliceRandom;
 use rand::{Rng, RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 
 use super::sight::{Sight, label, labels};
 use super::{Knowledge, Observation, View, find};
+use crate::engine::position::Ambient;
 use crate::engine::{Game, Move, PlayError, Position};
-use crate::ir::Vars;
-use crate::state::State;
 
 /// Beginning again is given up after so many moves have been tried for one world.
 const PATIENCE: usize = 2000;
@@ -32,7 +32,7 @@ struct Bookmark {
     plies: usize,
     last: Arc<Observation>,
     state: State,
-    vars: Vars,
+    ambient: Ambient,
     path: Vec<Move>,
     is_exact: bool,
 }
@@ -80,9 +80,9 @@ impl<'a, 'g> Replay<'a, 'g> {
         while plies < past.len() {
             // Choices of a round under way are more than a bookmark holds.
             if plies > 0 && world.chosen.is_empty() && plies + self.game.players() >= past.len() {
-                let (state, vars, path) = (world.state().clone(), world.machine.vars, world.path.clone());
+                let (state, ambient, path) = (world.state().clone(), world.machine.ambient(), world.path.clone());
                 let (last, is_exact) = (Arc::clone(&past[plies - 1]), self.is_exact);
-                *bookmark = Some(Bookmark { plies, last, state, vars, path, is_exact });
+                *bookmark = Some(Bookmark { plies, last, state, ambient, path, is_exact });
             }
             let (next, fits) = self.guess(world, plies);
             (world, plies) = (next, plies + 1);
@@ -105,8 +105,7 @@ impl<'a, 'g> Replay<'a, 'g> {
         let mut world = self.game.start(self.random.next_u64())?;
         world.stop_tracking();
         if let Some((series, standing)) = self.view.series.clone() {
-            let program = &self.game.0.stages[series.stage].program;
-            world.machine.begin_anew(&program.setting, &program.rules);
+            world.machine.begin_anew(&self.game.0.stages[series.stage].game.rules);
             (world.series, world.machine.standing) = (Some(series), Some(standing));
             world.checked()?;
         }
@@ -129,7 +128,8 @@ impl<'a, 'g> Replay<'a, 'g> {
     fn resume(&mut self, mark: Bookmark) -> Result<(Position<'g>, usize), PlayError> {
         let mut world = self.deal()?;
         world.machine.state.copy_from(&mark.state);
-        (world.machine.vars, world.path, self.is_exact) = (mark.vars, mark.path, mark.is_exact);
+        world.machine.set_ambient(mark.ambient);
+        (world.path, self.is_exact) = (mark.path, mark.is_exact);
         self.list(&mut world, mark.plies);
         Ok((world, mark.plies))
     }
@@ -140,7 +140,7 @@ impl<'a, 'g> Replay<'a, 'g> {
         let listed = world.listed().map(<[_]>::to_vec).unwrap_or_default();
         let mut guesses: Vec<usize> = match ply.own {
             Some((label, nth)) => find(&listed, label, nth).into_iter().collect(),
-            None => (0..listed.len()).filter(|&index| ply.seen.allows(&world.machine, listed[index])).collect(),
+            None => (0..listed.len()).filter(|&index| ply.seen.allows(world.schema(), listed[index])).collect(),
         };
         guesses.shuffle(&mut self.random);
         let (mut next, mut playable) = (world.clone(), None);
@@ -192,7 +192,7 @@ impl<'a, 'g> Replay<'a, 'g> {
     /// Takes out of a repaired world's list the moves that the player knows to be illegal, unless that is all of them.
     fn keep_known_moves(&self, world: &mut Position) {
         let (Some(known), Some(legal)) = (&self.view.present.moves, &mut world.legal) else { return };
-        let moves = &mut world.machine.moves;
+        let moves = &mut world.machine.listing.moves;
         let kept: Vec<_> = moves[legal.clone()].iter().copied().filter(|&each| known.contains(&label(each))).collect();
         if !kept.is_empty() {
             legal.end = legal.start + kept.len();

@@ -1,8 +1,10 @@
 //! What a player can see of one position, and of one move.
 
-use crate::engine::{Move, PlayError, Position};
-use crate::ir::{self, Aspect, Features, Machine};
-use crate::state::{Place, Players, Register, Slot, Tally, mix};
+use gdc_ir::schema::{Features, Place, Players, Register, Setting, Tally};
+use gdc_ir::{Aspect, Label};
+use gdc_runtime::state::{Slot, mix};
+
+use crate::engine::{Listed, Move, PlayError, Position, StateView};
 
 /// The numbers of each player that everyone knows. Variables and remembered values are shown to nobody.
 pub(super) const OPEN_TALLIES: [Tally; 6] =
@@ -71,8 +73,8 @@ pub(super) struct Sight {
 impl Sight {
     /// With no faces.
     pub(super) fn of(position: &Position, player: usize) -> Self {
-        let (m, viewer) = (position.machine(), player as i32);
-        let (state, turn) = (&m.state, &m.state.turn);
+        let (m, viewer) = (position.state_view(), player as i32);
+        let (state, turn) = (m.state, &m.state.turn);
         let progress = Progress {
             order: [turn.prev, turn.mover, turn.next],
             counts: [turn.plies, turn.number, turn.moves_this_turn],
@@ -81,15 +83,19 @@ impl Sight {
             chosen: position.chosen.len(),
         };
         let open_dice =
-            m.setting.dice.iter().filter(|dice| !dice.sites.clone().any(|die| is_secret(m, die as Place, viewer)));
+            m.schema.dice.iter().filter(|dice| !dice.sites.clone().any(|die| is_secret(m, die as Place, viewer)));
         let of_dice =
             open_dice.flat_map(|dice| (0..dice.sites.len()).map(|die| dice.values.plus(die)).chain([dice.sum]));
         let registers = [Register::POT, Register::TRUMP_SUIT].into_iter().chain(of_dice);
-        let listed = position.legal.clone().filter(|_| position.mover() == player).map(|legal| &m.moves[legal]);
+        let listed = position
+            .legal
+            .clone()
+            .filter(|_| position.mover() == player)
+            .map(|legal| &position.machine.listing.moves[legal]);
         Self {
-            tokens: (0..m.setting.layout.places() as Place).flat_map(|place| tokens(m, place, viewer)).collect(),
+            tokens: (0..m.schema.layout.places() as Place).flat_map(|place| tokens(m, place, viewer)).collect(),
             progress,
-            tallies: (1..=m.setting.players)
+            tallies: (1..=m.schema.players)
                 .flat_map(|each| OPEN_TALLIES.map(|tally| state.tally(tally, each)))
                 .collect(),
             registers: registers.map(|register| (register, state.register(register))).collect(),
@@ -111,8 +117,8 @@ impl Sight {
 }
 
 /// What a player sees on a place, from the bottom up. A place that is wholly hidden looks empty.
-pub(super) fn tokens<'a>(m: &'a Machine, place: Place, viewer: i32) -> impl Iterator<Item = Token> + 'a {
-    let is_stacking = m.setting.has(Features::STACKING);
+pub(super) fn tokens<'a>(m: StateView<'a>, place: Place, viewer: i32) -> impl Iterator<Item = Token> + 'a {
+    let is_stacking = m.schema.has(Features::STACKING);
     // Of a stack whose height is hidden, only the top shows.
     let lowest =
         if is_stacking && m.is_hidden(place, 0, viewer, Aspect::Count) { m.state.height(place) - 1 } else { 0 };
@@ -137,36 +143,36 @@ pub(super) fn tokens<'a>(m: &'a Machine, place: Place, viewer: i32) -> impl Iter
 }
 
 /// Whether anything about a place is hidden from a player.
-fn is_secret(m: &Machine, place: Place, viewer: i32) -> bool {
+fn is_secret(m: StateView, place: Place, viewer: i32) -> bool {
     hidden_at(m, place, viewer).next().is_some()
 }
 
-fn hidden_at<'a>(m: &'a Machine, place: Place, viewer: i32) -> impl Iterator<Item = Aspect> + 'a {
+fn hidden_at<'a>(m: StateView<'a>, place: Place, viewer: i32) -> impl Iterator<Item = Aspect> + 'a {
     let is_hidden =
         move |aspect| (0..m.state.height(place).max(1)).any(|level| m.is_hidden(place, level, viewer, aspect));
     Aspect::ALL.into_iter().filter(move |&aspect| is_hidden(aspect))
 }
 
-pub(super) fn faces(m: &Machine, viewer: i32) -> Vec<Option<u32>> {
-    let dice = m.setting.dice.iter().flat_map(|dice| dice.sites.clone());
+pub(super) fn faces(m: StateView, viewer: i32) -> Vec<Option<u32>> {
+    let dice = m.schema.dice.iter().flat_map(|dice| dice.sites.clone());
     dice.map(|die| (!is_secret(m, die as Place, viewer)).then(|| m.state.site(die).state as u32)).collect()
 }
 
 impl Position<'_> {
     /// The faces that a player sees once any roll before the move is made.
     pub(super) fn faces_rolled(&mut self, viewer: i32) -> Result<Vec<Option<u32>>, PlayError> {
-        Ok(faces(&self.after_roll()?, viewer))
+        Ok(faces(StateView { schema: self.schema(), state: &self.after_roll()? }, viewer))
     }
 }
 
 /// What a player points at to make a move. It says nothing of what the move does, which may depend on secrets.
-pub(super) fn label(listed: ir::Move) -> u64 {
-    let ir::Move { kind, on, from, to, levels, .. } = listed;
-    let numbers = [kind as i16, on[0] as i16, on[1] as i16, from, to, levels[0], levels[1]];
+pub(super) fn label(listed: Listed) -> u64 {
+    let Listed { label: Label { kind, on, .. }, sites: [from, to], levels, .. } = listed;
+    let numbers = [kind as i32, on[0] as i32, on[1] as i32, from, to, levels[0], levels[1]];
     numbers.into_iter().fold(0, |label, number| mix(label, number as u64))
 }
 
-pub(super) fn labels(listed: &[ir::Move]) -> Vec<u64> {
+pub(super) fn labels(listed: &[Listed]) -> Vec<u64> {
     let mut labels: Vec<u64> = listed.iter().copied().map(label).collect();
     labels.sort_unstable();
     labels
@@ -184,15 +190,15 @@ pub(crate) struct SeenMove {
 impl SeenMove {
     pub(super) const UNSEEN: Self = Self { whole: None, ends: [None; 2] };
 
-    pub(super) fn whole(m: &Machine, listed: ir::Move) -> Self {
-        Self { whole: Some(Move::of(listed)), ends: ends(m, listed) }
+    pub(super) fn whole(schema: &Setting, listed: Listed) -> Self {
+        Self { whole: Some(Move::of(listed)), ends: ends(schema, listed) }
     }
 
     /// Of a move that touches a secret, a player knows only the ends that the change on the board gives away.
-    pub(super) fn of(before: &Machine, listed: ir::Move, after: &Machine, viewer: i32) -> Self {
-        let (ends, places) = (ends(before, listed), 0..before.setting.layout.places() as Place);
+    pub(super) fn of(before: StateView, listed: Listed, after: StateView, viewer: i32) -> Self {
+        let (ends, places) = (ends(before.schema, listed), 0..before.schema.layout.places() as Place);
         let is_touched = |&place: &Place| {
-            let [before, after] = [&before.state, &after.state];
+            let [before, after] = [before.state, after.state];
             ends.contains(&Some(place))
                 || before.top(place) != after.top(place)
                 || before.under(place) != after.under(place)
@@ -200,7 +206,7 @@ impl SeenMove {
         let hidden = |place| hidden_at(before, place, viewer).chain(hidden_at(after, place, viewer));
         let hidden: Vec<Aspect> = places.clone().filter(is_touched).flat_map(hidden).collect();
         if hidden.is_empty() {
-            return Self::whole(before, listed);
+            return Self::whole(before.schema, listed);
         }
         // That a detail has become hidden does not show on the board.
         let shown = |m, place| tokens(m, place, viewer).map(|token| token.piece);
@@ -209,24 +215,24 @@ impl SeenMove {
         let was_seen_to_move =
             ends[0] != ends[1] && ends.iter().all(|end| end.is_some_and(|end| changed.contains(&end)));
         if was_seen_to_move && hidden.iter().all(|aspect| DETAILS.contains(aspect)) {
-            return Self::whole(before, listed);
+            return Self::whole(before.schema, listed);
         }
         let is_plain = changed.iter().all(|&place| ends.contains(&Some(place)));
         Self { whole: None, ends: ends.map(|end| end.filter(|end| is_plain && changed.contains(end))) }
     }
 
     /// Whether it may have been this move.
-    pub(super) fn allows(self, m: &Machine, listed: ir::Move) -> bool {
+    pub(super) fn allows(self, schema: &Setting, listed: Listed) -> bool {
         let is_at = |(seen, end): (Option<Place>, Option<Place>)| seen.is_none() || seen == end;
         self.whole.is_none_or(|whole| whole == Move::of(listed))
-            && self.ends.into_iter().zip(ends(m, listed)).all(is_at)
+            && self.ends.into_iter().zip(ends(schema, listed)).all(is_at)
     }
 }
 
-fn ends(m: &Machine, listed: ir::Move) -> [Option<Place>; 2] {
-    let layout = &m.setting.layout;
-    [(0, listed.from), (1, listed.to)].map(|(end, site)| {
-        let place = layout.layer(listed.on[end]).place(site.into());
-        Some(place).filter(|&place| usize::from(place) < layout.places() && !listed.kind.is_pass())
+fn ends(schema: &Setting, listed: Listed) -> [Option<Place>; 2] {
+    let layout = &schema.layout;
+    [0, 1].map(|end| {
+        let place = layout.layer(listed.label.on[end]).place(listed.sites[end]);
+        Some(place).filter(|&place| usize::from(place) < layout.places() && !listed.label.kind.is_pass())
     })
 }

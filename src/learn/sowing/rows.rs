@@ -1,13 +1,12 @@
 //! Finds the pits, the stores and the way that seeds go in a game's compiled rules.
 
+use gdc_ir::schema::{Place, Setting};
 use smallvec::SmallVec;
 
 use super::row::{Route, Row};
 use crate::board::{Area, Track};
 use crate::engine::{Game, Position};
-use crate::ir::Setting;
 use crate::render::printable;
-use crate::state::Place;
 
 /// Stores are found by watching so many random games, for at most so many plies.
 const WATCHED: (u64, usize) = (40, 200);

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use gdc_runtime::state::mix;
 use rand::RngExt;
 
 use crate::agents::{Agent, AlphaBeta, Blind, seeded};
@@ -11,7 +12,6 @@ use crate::learn::plan::Purpose;
 use crate::learn::sowing::{Feature, Mobility, Pits, endgames};
 use crate::learn::training::MAX_PLIES;
 use crate::learn::{Method, Plan, Rows};
-use crate::state::mix;
 
 /// So many plies at the start of a game are random, and give no examples.
 const OPENING: usize = 4;

@@ -8,6 +8,7 @@ mod survey;
 
 use std::sync::Arc;
 
+use gdc_runtime::state::mix;
 use rand::RngExt;
 
 use descent::{Sample, descend};
@@ -22,7 +23,6 @@ use super::training::{Learner, MAX_PLIES, Progress};
 use super::{Plan, Weight};
 use crate::agents::{AlphaBeta, Heuristic, choose_unseeing, seeded};
 use crate::engine::{Belief, Game, PlayError, Position};
-use crate::state::mix;
 
 const LAMBDA: f32 = 0.7;
 

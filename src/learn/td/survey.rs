@@ -3,11 +3,12 @@
 //! Each counts for the first player and against the second, so a positive weight is good for whoever has the thing.
 //! Something that is nobody's counts for the player whose region it is in, or else for the first player.
 
+use gdc_ir::schema::{Features, List, Piece, Place, Setting, bits};
+use gdc_runtime::state::{Plane, Slot};
+
 use crate::board::Relation;
 use crate::engine::{Game, PlayError, Position};
-use crate::ir::{Features, Piece, Setting};
 use crate::learn::guide::sign;
-use crate::state::{List, Place, Plane, Slot, bits};
 
 /// With more pairs of a piece and a site than this, there is too little play to learn a weight for each.
 const MAX_SITE_FEATURES: usize = 50_000;
@@ -141,14 +142,14 @@ impl Survey {
             }
         }
         // The later games of a match have other pieces and another board.
-        if std::ptr::eq(position.machine().setting, position.game().setting()) {
+        if std::ptr::eq(position.schema(), position.game().setting()) {
             self.visit_pieces(position, &mut add);
         }
         Ok(())
     }
 
     fn visit_pieces(&self, position: &Position, add: &mut impl FnMut(usize, f32)) {
-        let (state, setting) = (position.state(), position.machine().setting);
+        let (state, setting) = (position.state(), position.schema());
         let are_piles = setting.has(Features::COUNT) && !setting.has(Features::STACKING);
         let words = state.plane(Plane::OCCUPIED).iter().enumerate();
         let occupied = words.flat_map(|(index, &word)| bits(word).map(move |bit| (index * 64) as Place + bit as Place));

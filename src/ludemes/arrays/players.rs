@@ -1,22 +1,19 @@
 //! Arrays of players.
 
-use crate::check::ludemes;
-use crate::ir::{Array, Cond, Features, Int, Ints, Machine, Reads, Role, Var};
-use crate::ludemes::Lowerer;
-use crate::source::Code;
-use crate::state::Players;
+use crate::ludemes::prelude::*;
+use crate::ludemes::roles;
 
 /// The players that a role stands for when it is seen by `viewer` rather than by the mover.
-fn seen_by(m: &Machine, role: Role, viewer: i32) -> Players {
-    let (all, side) = (Players::first(m.setting.players).0, m.side_of(viewer).0);
+fn seen_by(cx: &Lowerer, role: Role, viewer: &Int) -> Set {
+    let others = all_players(cx).subtract(&side_of(cx, viewer));
     match role {
-        Role::Friend => Players(side),
-        Role::Ally => Players(side & !Players::only(viewer).0),
+        Role::Friend => side_of(cx, viewer),
+        Role::Ally => side_of(cx, viewer).subtract(&Set::single(viewer)),
         // Ludii oddity: in a team game the mover is nobody's enemy.
-        Role::Enemy if m.setting.has(Features::TEAMS) => Players(all & !side & !Players::only(m.mover()).0),
-        Role::Enemy => Players(all & !side),
-        Role::Team(number) => Players(all & m.team(number.into()).0),
-        _ => role.owners(m),
+        Role::Enemy if cx.has(Features::TEAMS) => others.subtract(&Set::single(mover())),
+        Role::Enemy => others,
+        Role::Team(_) => all_players(cx).intersect(&roles::team(cx, &number_of(cx, role))),
+        _ => owners_of(cx, role),
     }
 }
 
@@ -39,22 +36,16 @@ ludemes!(
             return Err(cx.error(Code::InvalidArgument, message));
         }
         // Ludii oddity: without teams, a player is their own friend and team whatever the condition says.
-        let unconditional = !cx.has(Features::TEAMS) && matches!(role, Role::Friend | Role::Team(_));
-        let viewer = of.unwrap_or(Int::Mover);
-        let reads = role.reads(cx.setting()) | viewer.reads() | if_.reads().binding(&[Var::Player]);
-        Ok(Array::new(reads, move |m| {
-            let viewer = viewer.eval(m);
-            if !role.is_team() && !(1..=m.setting.players).contains(&viewer) {
-                return Ints::new();
-            }
-            let players = seen_by(m, role, viewer).iter();
-            players.filter(|&player| unconditional || m.with(Var::Player, player, |m| if_.eval(m))).collect()
+        let is_unconditional = Bool::from(!cx.has(Features::TEAMS) && matches!(role, Role::Friend | Role::Team(_)));
+        Ok(of.unwrap_or_else(mover).bind(|viewer| {
+            let players = seen_by(cx, role, viewer).filter_as(PLAYER, is_unconditional | if_).to_list();
+            (Bool::from(role.is_team()) | is_player(cx, viewer)).choose(players, List::empty())
         }))
     }
 
     /// The players of the team that `(forEach Team …)` has reached.
     #[ludeme("team", example = "(team)")]
-    fn team(cx: &mut Lowerer) -> Array {
-        Ok(cx.array(Reads::TEAM, |m| m.team.iter().collect()))
+    fn team(_: &mut Lowerer) -> Array {
+        Ok(TEAM.get().to_list())
     }
 );

@@ -8,12 +8,12 @@ use super::tracks::laid;
 use crate::board::draw::{self, Diagonals, Figure};
 use crate::board::{Board, BoardSpec, Mancala, SiteType, Store, TrackPlan, surakarta_circuits};
 use crate::check::{Lowered, OneOrMany, Spanned, keywords, kind, ludemes};
-use crate::ir::Range;
 use crate::ludemes::Lowerer;
+use crate::ludemes::kinds::Range;
 use crate::source::Code;
 
 /// The numbers that a deduction puzzle may write on its sites.
-struct PuzzleValues;
+pub(crate) struct PuzzleValues;
 
 kind!(BoardSpec, "a board");
 kind!(PuzzleValues, "a range of values");

@@ -6,7 +6,7 @@ use crate::ludemes::Lowerer;
 use crate::source::Code;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Dim(pub(super) i32);
+pub(crate) struct Dim(pub(super) i32);
 
 kind!(Dim, "a dimension", from [i32 => Dim]);
 

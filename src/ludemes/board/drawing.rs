@@ -1,17 +1,17 @@
 //! What the graph ludemes return, and the outlines and points that they share.
 
 use super::dimensions::{Dim, Size};
-use super::floats::Measure;
 use crate::board::draw::Border;
 use crate::board::{BoardError, Built, Graph, Point, Polygon, SiteType};
 use crate::check::{Lowered, choice, kind};
 use crate::ludemes::Lowerer;
+use crate::ludemes::floats::Measure;
 use crate::source::{Code, Span};
 
 type Drawn<T> = Result<T, (Span, BoardError)>;
 
 /// A graph that is not drawn yet, since its size counts the sites played on, and `use:` comes after it.
-pub(super) struct Drawing(Box<dyn FnOnce(SiteType) -> Drawn<Graph>>);
+pub(crate) struct Drawing(Box<dyn FnOnce(SiteType) -> Drawn<Graph>>);
 
 kind!(Drawing, "a graph");
 

@@ -3,12 +3,13 @@
 mod boards;
 mod dimensions;
 mod drawing;
-mod floats;
 mod operators;
 mod shapes;
 mod tilings;
 mod tracks;
 
-pub(crate) use floats::Float;
+pub(super) use boards::PuzzleValues;
+pub(super) use dimensions::{Dim, Size};
+pub(super) use drawing::Drawing;
 
-crate::check::topics! { boards, tilings, shapes, operators, tracks, dimensions, floats }
+crate::check::topics! { boards, tilings, shapes, operators, tracks, dimensions }

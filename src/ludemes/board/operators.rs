@@ -2,11 +2,11 @@
 
 use super::dimensions::{Dim, Size};
 use super::drawing::{Coordinates, Drawing, numbers, point, points, segments};
-use super::floats::Measure;
 use crate::board::reshape::{self, Additions, Pick, Removals};
 use crate::board::{Crossings, Point, Polygon, Site, SiteType};
 use crate::check::{Lowered, choice, ludemes};
 use crate::ludemes::Lowerer;
+use crate::ludemes::floats::Measure;
 
 choice!(enum Edges { At("edges": Vec<Vec<Coordinates>>), Numbered("edges": Vec<Vec<Dim>>) });
 choice!(enum NewCells { At("cells": Vec<Vec<Coordinates>>), Numbered("cells": Vec<Vec<Dim>>) });

@@ -5,8 +5,9 @@ use super::drawing::{Coordinates, Drawing, point, points};
 use crate::board::draw::{self, Spokes};
 use crate::board::{Point, Polygon};
 use crate::check::{Lowered, OneOrMany, choice, keywords, ludemes};
-use crate::ir::Cond;
 use crate::ludemes::Lowerer;
+use crate::ludemes::before_play::fixed_bool;
+use crate::ludemes::kinds::Cond;
 use crate::source::Code;
 
 keywords!(enum Starred "a star" { Star });
@@ -15,7 +16,8 @@ keywords!(enum RingShape "a shape of ring" { Square, Triangle, Hexagon, Target }
 choice!(enum Rings { Shape(RingShape), Sides("sides": Size), Cells(Vec<Size>) });
 
 fn setting(cx: &mut Lowerer, condition: Cond) -> Lowered<bool> {
-    condition.constant().ok_or_else(|| cx.error(Code::InvalidBoard, "a board's shape cannot depend on the position"))
+    fixed_bool(cx, &condition)
+        .ok_or_else(|| cx.error(Code::InvalidBoard, "a board's shape cannot depend on the position"))
 }
 
 ludemes!(

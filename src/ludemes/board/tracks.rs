@@ -2,8 +2,8 @@
 
 use crate::board::{Sites, Track, TrackPlan, TrackRoute};
 use crate::check::{Lowered, Spanned, choice, kind, ludemes};
-use crate::ir::Role;
 use crate::ludemes::Lowerer;
+use crate::ludemes::roles::Role;
 use crate::source::Code;
 
 kind!(TrackPlan, "a track");

@@ -1,4 +1,4 @@
-//! Ludemes that give a condition, apart from those about lines, groups and graphs, and those about moves.
+//! Ludemes that give a condition.
 
 mod history;
 mod logic;
@@ -7,8 +7,6 @@ mod puzzles;
 mod sites;
 mod tiles;
 
-pub(super) use sites::throughout;
-
-pub(crate) use history::Recurrence;
+pub(super) use history::{Recurrence, Repetition};
 
 crate::check::topics!(logic, players, sites, history, tiles, puzzles);

@@ -1,9 +1,6 @@
 //! The constraints of deduction puzzles, which gdc checks but does not play.
 
-use crate::board::SiteType;
-use crate::check::{choice, keywords, ludemes};
-use crate::ir::{Cond, Int, Region};
-use crate::ludemes::Lowerer;
+use crate::ludemes::prelude::*;
 
 keywords!(enum PuzzleElement "a part of a puzzle" { Cell, Edge, Vertex, Hint });
 choice!(#[expect(dead_code)] enum Exceptions { One("except": Int), Many("excepts": Vec<Int>) });

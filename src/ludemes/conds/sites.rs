@@ -1,13 +1,10 @@
 //! Conditions on what is on the board.
 
-use crate::board::{Absolute, SiteType};
-use crate::check::{OneOrMany, choice, keywords, ludemes};
-use crate::ir::{Aspect, Comparison, Cond, CondForm, Features, Field, Int, Ints, Reads, Region, RegionForm, Var};
-use crate::ludemes::ints::Extent;
+use gdc_ir::Aspect;
+
+use crate::board::Sites;
 use crate::ludemes::ints::pieces::{Census, Owners};
-use crate::ludemes::{Lowerer, PlayerOrRole};
-use crate::source::Code;
-use crate::state::bits;
+use crate::ludemes::prelude::*;
 
 keywords!(enum Fact "a fact about a piece" { What, Who, State, Count, Rotation, Value });
 choice!(
@@ -17,34 +14,9 @@ choice!(
     }
 );
 
-/// Whether a condition holds with `(site)` on each site of a region.
-pub(in crate::ludemes) fn throughout(cx: &Lowerer, region: Region, test: Cond) -> Cond {
-    let reads = region.reads() | test.reads().binding(&[Var::Site]);
-    // A sieve looks at the planes, which what is folded must not.
-    if !cx.optimises() || !reads.contains(Reads::SITES) || reads.contains(Reads::IMPURE) {
-        return Cond::new(reads, move |m| region.all(m, |m, site| m.with(Var::Site, site, |m| test.eval(m))));
-    }
-    if let RegionForm::Filtered(all, filter, _) = region.form() {
-        // The filter need then not be tried beyond the first site that fails.
-        return throughout(cx, all.clone(), Cond::any(vec![filter.clone().negated(), test]));
-    }
-    if test.constant() == Some(false) {
-        return Cond::new(reads, move |m| region.is_empty(m));
-    }
-    let (layer, span) = (cx.setting().layout.default_layer(), cx.span());
-    if let CondForm::Implies(suspect) = test.clone().negated().form() {
-        let suspects = cx.sieve(layer, suspect.clone(), [Var::Site; 2]);
-        return Cond::new(reads, move |m| {
-            region.each_word(m, |m, word, sites| {
-                m.spend(16, span)
-                    && bits(suspects.sift(m, word, sites))
-                        .all(|bit| m.with(Var::Site, 64 * word as i32 + bit, |m| test.eval(m)))
-            })
-        });
-    }
-    let sieve = cx.sieve(layer, test, [Var::Site; 2]);
-    Cond::new(reads, move |m| {
-        region.each_word(m, |m, word, sites| m.spend(16, span) && sieve.passes_all(m, word, sites))
+fn is_list(list: List, wanted: &[i32]) -> Bool {
+    list.bind(|list| {
+        list.len().is(wanted.len() as i32) & all((0..).zip(wanted).map(|(index, &one)| list.nth(index, -1).is(one)))
     })
 }
 
@@ -52,21 +24,20 @@ ludemes!(
     /// Holds for a site, on the board or in a hand, with nothing on it.
     #[ludeme("is Empty", example = "(is Empty (last To))", implies = [IsEmpty])]
     fn is_empty(cx: &mut Lowerer, on: Option<SiteType>, site: Int) -> Cond {
-        Ok(Cond::is_empty(cx.layer(on), site))
+        let grid = grid(cx, on);
+        Ok(site.bind(|site| grid.has(site) & grid.count(site).is(0)))
     }
 
     /// Holds for a site with a piece on it. A large piece counts only at its anchor.
     #[ludeme("is Occupied", example = "(is Occupied (last To))")]
     fn is_occupied(cx: &mut Lowerer, on: Option<SiteType>, site: Int) -> Cond {
-        Ok(Cond::compare(Comparison::NotEqual, Int::at(Field::What, cx.layer(on), site), Int::Const(0)))
+        Ok(grid(cx, on).what(site).is_not(0))
     }
 
     /// Holds when no site of the board is empty.
     #[ludeme("is Full", example = "(is Full)")]
     fn is_full(cx: &mut Lowerer) -> Cond {
-        let layer = cx.layer(None);
-        let vacancies = Region::empty_sites(layer);
-        Ok(cx.cond(Reads::SITES, move |m| vacancies.is_empty(m)))
+        Ok(grid(cx, None).vacant().is_empty())
     }
 
     /// Holds when there is no piece, by default of any owner and kind, on the board or in a hand.
@@ -79,49 +50,28 @@ ludemes!(
         name: Option<String>,
         #[named] in_: Option<Region>,
     ) -> Cond {
-        let census = Census::new(cx, on, owners, name.as_deref(), in_);
-        Ok(census.absence(cx))
+        Ok(Census::new(cx, on, owners, name.as_deref(), in_).is_empty())
     }
 
     /// Holds when a kind of piece is on a site or in a region, by default where the last move went.
     #[ludeme("is Within", example = "(is Within (id \"Disc1\") in:(sites Top))")]
     fn is_within(cx: &mut Lowerer, what: Int, on: Option<SiteType>, extent: Option<Extent>) -> Cond {
-        let (layer, region) = (cx.layer(on), Extent::or_last_move(extent, cx).region());
-        let is_planar = cx.optimises() && layer.is_default();
-        Ok(cx.cond(Reads::SITES, move |m| {
-            let what = what.eval(m);
-            let has_planes = is_planar && m.setting.piece(what).is_some();
-            !region.each_word(m, |m, word, mut sites| {
-                if has_planes {
-                    let numbered = layer.site_bits(word);
-                    sites &= if numbered == 0 { 0 } else { m.state.holding(what as u16, word as usize) };
-                }
-                let mut places = bits(sites).map(|bit| layer.place(64 * word as i32 + bit));
-                !places.any(|place| m.state.stack(place).any(|piece| i32::from(piece.what) == what))
-            })
-        }))
+        let (grid, sites) = (grid(cx, on), Extent::or_last_move(extent).region());
+        Ok(what.bind(|what| sites.any(|site| grid.stack(Field::What, site).contains(what))))
     }
 
     /// Holds when a condition does for each site of a region, as `(site)`.
     #[ludeme("all Sites", example = "(all Sites (sites Top) if:(is Empty (site)))")]
-    fn all_sites(cx: &mut Lowerer, region: Region, #[named] if_: Cond) -> Cond {
-        let holds = throughout(cx, region, if_);
-        Ok(cx.slow_cond(holds))
+    fn all_sites(_: &mut Lowerer, region: Region, #[named] if_: Cond) -> Cond {
+        Ok(region.all_as(SITE, if_))
     }
 
     /// Holds when a condition does for each site of a region, and no two of them hold the same kind of piece.
     #[ludeme("all Different", example = "(all Different (sites Top) if:(is Occupied (site)))")]
     fn all_different(cx: &mut Lowerer, region: Region, #[named] if_: Cond) -> Cond {
-        let layer = cx.layer(None);
-        Ok(Cond::new(Reads::SITES | region.reads() | if_.reads().binding(&[Var::Site]), move |m| {
-            let mut seen = Ints::new();
-            region.eval(m).iter().all(|site| {
-                let what = m.top(layer, site).what.into();
-                let new = m.with(Var::Site, site, |m| if_.eval(m)) && !seen.contains(&what);
-                seen.push(what);
-                new
-            })
-        }))
+        let grid = grid(cx, None);
+        Ok(region
+            .bind(|sites| sites.all_as(SITE, if_) & sites.map(|site| grid.what(site)).distinct().len().is(sites.len())))
     }
 
     /// Holds when the board, or the listed sites, have exactly these kinds of piece in order. In a stacking game it
@@ -133,41 +83,26 @@ ludemes!(
         kinds: Vec<i32>,
         sites: Option<OneOrMany<i32>>,
     ) -> Cond {
-        let (layer, span) = (cx.layer(None), cx.span());
-        let names: Vec<String> = cx.setting().containers.iter().map(|container| container.name.clone()).collect();
         let container = match container {
-            None => Int::Const(0),
+            None => 0.into(),
             Some(ContainerName::Number(number)) => number,
-            Some(ContainerName::Name(name)) => match names.iter().position(|known| *known == name) {
-                Some(index) => Int::Const(index as i32),
-                None => return Err(cx.unknown_name(span, Code::UnknownName, "container", &name, names)),
-            },
+            Some(ContainerName::Name(name)) => cx.container_named(&name)?.into(),
         };
-        Ok(cx.cond(Reads::SITES, move |m| {
-            let container = m.setting.containers.get(container.eval(m) as usize);
-            let whole = || container.into_iter().flat_map(|container| container.sites.clone()).collect();
-            let sites: Ints = sites.as_deref().map_or_else(whole, Ints::from_slice);
-            let wanted = || kinds.iter().copied();
-            if m.setting.has(Features::STACKING) {
-                sites
-                    .iter()
-                    .any(|&site| m.state.stack(layer.place(site)).map(|piece| i32::from(piece.what)).eq(wanted()))
-            } else {
-                sites.iter().map(|&site| i32::from(m.top(layer, site).what)).eq(wanted())
-            }
-        }))
+        let whole = List::row(&container, cx.setting().containers.iter().map(|container| container.sites.clone()));
+        let (grid, sites) = (grid(cx, None), sites.map_or(whole, List::fixed));
+        Ok(match cx.has(Features::STACKING) {
+            true => sites.any(|site| is_list(grid.stack(Field::What, site), &kinds)),
+            false => is_list(sites.map(|site| grid.what(site)), &kinds),
+        })
     }
 
     /// Holds for a vertex of a pyramid that is on the ground, or has a piece on every vertex beneath it.
     #[ludeme("is Flat", example = "(is Flat 0)")]
     fn is_flat(cx: &mut Lowerer, #[default("(to)")] site: Int) -> Cond {
-        let layer = cx.layer(Some(SiteType::Vertex));
-        Ok(cx.cond(Reads::SITES, move |m| {
-            let vertices = m.setting.sites(layer);
-            vertices.checked(site.eval(m)).is_some_and(|site| {
-                let beneath = vertices.steps(site, Absolute::Downward);
-                vertices.layer(site) == 0 || beneath.iter().all(|&support| m.top(layer, support as i32).what != 0)
-            })
+        let grid = grid(cx, Some(SiteType::Vertex));
+        Ok(site.bind(|site| {
+            let is_supported = grid.steps(site, &Absolute::Downward.into()).all(|below| grid.what(below).is_not(0));
+            grid.on_board(site) & (grid.fact(cx, site, "layer", Sites::layer).is(0) | is_supported)
         }))
     }
 
@@ -184,18 +119,7 @@ ludemes!(
         #[named] to: PlayerOrRole,
     ) -> Cond {
         cx.require(Features::HIDDEN);
-        let (layer, player) = (cx.layer(on), to.number(cx));
-        let aspect = fact.map_or(Aspect::Presence, |fact| match fact {
-            Fact::What => Aspect::What,
-            Fact::Who => Aspect::Who,
-            Fact::State => Aspect::State,
-            Fact::Count => Aspect::Count,
-            Fact::Rotation => Aspect::Rotation,
-            Fact::Value => Aspect::Value,
-        });
-        Ok(cx.cond(Reads::STATE | Reads::SITES, move |m| {
-            let (site, level, player) = (at.eval(m), level.eval(m), player.eval(m));
-            m.is_hidden(layer.place(site), level, player, aspect)
-        }))
+        let aspect = Aspect::ALL[fact.map_or(0, |fact| fact as usize + 1)];
+        Ok(node!(Op::Hidden(aspect, grid(cx, on).on), at, level, to.number(cx)))
     }
 );

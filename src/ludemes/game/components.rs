@@ -1,10 +1,13 @@
 //! Pieces, tiles, dice, cards and dominoes.
 
+use gdc_ir::schema::{Card, Features, Piece, Tile, TilePath};
+use gdc_ir::terms::Moves;
+
 use super::equipment::Item;
 use crate::board::{Compass, SiteType, Turtle};
 use crate::check::{Later, Lowered, choice, keywords, kind, ludemes};
-use crate::ir::{Card, Features, Moves, Piece, Role, Tile, TilePath};
 use crate::ludemes::Lowerer;
+use crate::ludemes::roles::Role;
 use crate::source::{Code, Span};
 
 /// The most kinds of piece that a game may have.
@@ -248,7 +251,7 @@ pub(super) fn set_out(cx: &mut Lowerer, components: Vec<Component>) -> Lowered<V
         for role in roles {
             let owner = owner_number(cx, role, component.span)?;
             let piece = finished(cx, component.piece.clone(), role, owner);
-            cx.game.setting.pieces.push(piece);
+            cx.setting_mut().pieces.push(piece);
             moves.push(component.moves.clone());
         }
         if moves.len() > MAX_KINDS {

@@ -1,13 +1,14 @@
 //! What lies beside the board: hands, decks and dice.
 
+use gdc_ir::schema::{Card, Container, ContainerKind, Dice, Features, MAX_PLACES, Piece};
+
 use super::components::{CardType, Component, MAX_KINDS, numbered_faces, owner_number};
 use super::equipment::Item;
 use crate::board::SiteType;
 use crate::check::{Lowered, choice, kind, ludemes};
-use crate::ir::{Action, Card, Container, ContainerKind, Dice, Features, Machine, Piece, Role};
 use crate::ludemes::Lowerer;
+use crate::ludemes::roles::Role;
 use crate::source::{Code, Span};
-use crate::state::{MAX_PLACES, Place};
 
 pub(crate) struct Holder {
     kind: ContainerKind,
@@ -125,7 +126,7 @@ impl Holder {
 pub(super) fn set_out(cx: &mut Lowerer, mut holders: Vec<Holder>) -> Lowered<Vec<Component>> {
     let board = &cx.setting().board;
     let [on_board, cells] = [board.default_type, SiteType::Cell].map(|on| board.board.sites(on).count() as i32);
-    cx.game.setting.containers =
+    cx.setting_mut().containers =
         vec![Container { name: "Board".to_owned(), kind: ContainerKind::Board, owner: 0, sites: 0..on_board }];
     holders.sort_by_key(|holder| holder.kind == ContainerKind::Dice);
     let (mut next_site, mut components) = (on_board.max(cells), Vec::<Component>::new());
@@ -144,7 +145,7 @@ pub(super) fn set_out(cx: &mut Lowerer, mut holders: Vec<Holder>) -> Lowered<Vec
             }
             fill(cx, holder.kind, sites.clone(), first..components.len() as u16 + 1);
             next_site = sites.end;
-            cx.game.setting.containers.push(Container { name, kind: holder.kind, owner, sites });
+            cx.setting_mut().containers.push(Container { name, kind: holder.kind, owner, sites });
         }
     }
     Ok(components)
@@ -172,24 +173,14 @@ fn merge_dice(holders: Vec<Holder>) -> Vec<Holder> {
 fn fill(cx: &mut Lowerer, kind: ContainerKind, sites: std::ops::Range<i32>, pieces: std::ops::Range<u16>) {
     cx.require(Features::CELLS | Features::COUNT);
     if matches!(kind, ContainerKind::Dice | ContainerKind::Deck) {
-        cx.game.stocks.push((kind, sites.start, pieces.clone()));
+        cx.game.stocks.push((kind, sites.start, pieces));
     }
     if kind == ContainerKind::Dice {
         cx.require(Features::DICE | Features::CHANCE | Features::PASSING_ALLOWED);
-        let setting = &mut cx.game.setting;
+        let setting = cx.setting_mut();
         let (values, sum) = (setting.add_registers(sites.len().min(MAX_PLACES), 0), setting.add_registers(1, 0));
-        setting.dice.push(Dice { sites: sites.clone(), values, sum });
-        cx.game.rules.start.push(std::sync::Arc::new(move |m: &mut Machine| {
-            sites.clone().zip(pieces.clone()).for_each(|(site, what)| m.set_up(Action::add(site as Place, what)));
-        }));
+        setting.dice.push(Dice { sites, values, sum });
     } else if kind == ContainerKind::Deck {
         cx.require(Features::STACKING | Features::CHANCE);
-        cx.game.rules.start.push(std::sync::Arc::new(move |m: &mut Machine| {
-            let mut left: Vec<u16> = pieces.clone().collect();
-            while !left.is_empty() {
-                let card = left.remove(m.chance.choose(left.len()));
-                m.set_up(Action::add(sites.start as Place, card));
-            }
-        }));
     }
 }

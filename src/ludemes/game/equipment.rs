@@ -1,15 +1,18 @@
 //! The equipment, and how it becomes the setting.
 
+use gdc_ir::Aspect;
+use gdc_ir::schema::{Features, Layout, MAX_PLACES};
+use gdc_ir::terms::Moves;
+
 use super::components::Component;
 use super::containers::Holder;
+use super::regions::NamedRegion;
 use super::tables::MapPlan;
 use crate::board::{BoardSpec, SiteType};
 use crate::check::{Later, Lowered, choice, kind, ludemes};
-use crate::ir::{Aspect, Features, Moves, Role};
-use crate::ludemes::draft::NamedRegion;
-use crate::ludemes::{Lowerer, Pass};
+use crate::ludemes::Lowerer;
+use crate::ludemes::roles::Role;
 use crate::source::{Code, Span};
-use crate::state::{Layout, MAX_PLACES};
 
 /// Beyond this many registers, a position is too large to copy or try moves on.
 const MAX_REGISTERS: usize = 1 << 22;
@@ -80,39 +83,34 @@ impl Equipment {
 }
 
 impl Equipped {
+    /// Lowers the named regions, and makes a function of each rule that pieces are declared with.
     pub(super) fn lower_rules(self, cx: &mut Lowerer) -> Lowered<()> {
+        let node = |index: usize| self.moves[index].as_ref()?.checked.node().map(std::ptr::from_ref);
+        let (mut functions, mut bodies) = (vec![None], Vec::new());
+        for (index, written) in self.moves.iter().enumerate() {
+            functions.push(match written {
+                // The copies of a piece that each player gets share one rule.
+                Some(_) if index > 0 && node(index).is_some() && node(index) == node(index - 1) => functions[index],
+                Some(written) => {
+                    let name = cx.setting().pieces[index + 1].family.clone();
+                    let function = cx.program.builder.declare::<Moves>(name);
+                    bodies.push((function, written));
+                    Some(function)
+                }
+                None => None,
+            });
+        }
+        cx.program.piece_rules = functions;
         let mut outcome = Ok(());
         for index in 0..cx.game.regions.len() {
             outcome = outcome.and(cx.region_parts(index).map(drop));
         }
-        // The copies of a piece that each player gets share one rule.
-        let mut rules: Vec<Option<Moves>> = vec![None];
-        for (index, written) in self.moves.iter().enumerate() {
-            let same = |earlier: &Option<Later<Moves>>| match (earlier, written) {
-                (Some(earlier), Some(written)) => {
-                    earlier.checked.node().zip(written.checked.node()).is_some_and(|(a, b)| std::ptr::eq(a, b))
-                }
-                _ => false,
-            };
-            let rule = match written {
-                Some(_) if index > 0 && same(&self.moves[index - 1]) => rules[index].clone(),
-                Some(written) => {
-                    cx.in_loop = true;
-                    let rule = written
-                        .lower(cx)
-                        .map(|rule| cx.deferring(rule))
-                        .map_err(|reported| outcome = Err(reported))
-                        .ok();
-                    cx.in_loop = false;
-                    rule
-                }
-                None => None,
-            };
-            rules.push(rule);
+        if cx.game.survey.is_some() {
+            cx.setting_mut().homes = cx.homes();
         }
-        cx.game.piece_reads |= rules.iter().flatten().map(Moves::reads).collect();
-        cx.game.rules.piece_moves = rules;
-        cx.game.written_piece_rules = self.moves.into_iter().map(|moves| Some(moves?.checked)).collect();
+        for (function, written) in bodies {
+            outcome = outcome.and(written.lower(cx).map(|body| cx.program.builder.define(function, body)));
+        }
         outcome
     }
 }
@@ -133,14 +131,14 @@ fn lay_board(cx: &mut Lowerer, boards: &[Later<BoardSpec>]) -> Lowered<()> {
     if board.tracks.iter().any(|track| track.internal_loop) {
         cx.require(Features::TRACK_PROGRESS);
     }
-    cx.game.setting.board = if cx.has(Features::LAYERS) { board.by_ground_plan() } else { board.clone() };
+    cx.setting_mut().board = if cx.has(Features::LAYERS) { board.by_ground_plan() } else { board.clone() };
     cx.game.board = Some(board);
     Ok(())
 }
 
 /// Gives each site a place, and adds the registers that are kept by place or by stop of a track.
 fn make_room(cx: &mut Lowerer) -> Lowered<()> {
-    let (surveying, setting) = (cx.game.pass == Pass::Survey, &mut cx.game.setting);
+    let (surveying, setting) = (cx.game.survey.is_none(), cx.setting_mut());
     let counts = SiteType::VALUES.map(|on| setting.board.board.sites(on).count());
     let in_hands = setting.containers[1..].iter().map(|hand| hand.sites.len()).sum();
     let used = SiteType::VALUES.map(|on| setting.has(Features::site_type(on)));

@@ -3,10 +3,17 @@
 mod components;
 mod containers;
 mod equipment;
+mod matches;
 mod names;
+mod regions;
 mod tables;
 mod whole;
 
+pub(super) use components::Flips;
+pub(super) use equipment::{Equipment, Item};
+pub(super) use regions::NamedRegion;
+pub(super) use tables::{Hint, Pair};
+pub(super) use whole::{Games, Seat, Seats};
 pub(crate) use whole::{Root, Subgame};
 
-crate::check::topics!(whole, equipment, components, containers, tables);
+crate::check::topics!(whole, matches, equipment, components, containers, tables);

@@ -1,10 +1,10 @@
-//! Finding pieces and sites by what the author calls them.
+//! Finding pieces, sites and containers by what the author calls them.
+
+use gdc_ir::schema::Layer;
 
 use crate::check::{Lowered, Spanned};
-use crate::ir::{Chance, Int, Machine};
 use crate::ludemes::Lowerer;
 use crate::source::{Code, Diagnostic, nearest};
-use crate::state::Layer;
 
 impl Lowerer {
     /// The number of the piece with exactly this name.
@@ -43,10 +43,12 @@ impl Lowerer {
         if needed { Err(reported) } else { Ok(-1) }
     }
 
-    /// What a number comes to on an empty board.
-    pub(crate) fn value_before_play(&self, number: &Int) -> i32 {
-        number
-            .constant()
-            .unwrap_or_else(|| number.eval(&mut Machine::new(self.setting(), &self.game.rules, Chance::seeded(0))))
+    /// The number of the container with this name.
+    pub(crate) fn container_named(&mut self, name: &str) -> Lowered<i32> {
+        let known: Vec<String> = self.setting().containers.iter().map(|container| container.name.clone()).collect();
+        match known.iter().position(|known| known == name) {
+            Some(index) => Ok(index as i32),
+            None => Err(self.unknown_name(self.span(), Code::UnknownName, "container", name, known)),
+        }
     }
 }

@@ -1,16 +1,16 @@
 //! Named regions and maps.
 
-use std::rc::Rc;
+use gdc_ir::terms::Int;
 
 use super::equipment::Item;
+use super::regions::{Members, NamedRegion};
 use crate::board::{Area, SiteType};
 use crate::check::{Later, Lowered, OneOrMany, Spanned, choice, keywords, kind, ludemes};
-use crate::ir::{Int, Region, Role};
 use crate::ludemes::Lowerer;
-use crate::ludemes::draft::{NamedMap, NamedRegion, Parts};
-use crate::ludemes::regions::{PresetRegion, preset};
+use crate::ludemes::before_play::int_before_play;
+use crate::ludemes::draft::NamedMap;
+use crate::ludemes::roles::{Role, number_of};
 use crate::source::Code;
-use crate::state::SiteSet;
 
 pub(crate) struct MapPlan {
     name: String,
@@ -28,13 +28,6 @@ pub(crate) struct Hint;
 kind!(Pair, "a `(pair …)` clause");
 kind!(Hint, "a `(hint …)` clause");
 keywords!(enum Landmark "a landmark" { CentreSite, LeftSite, RightSite, Topsite, BottomSite, FirstSite, LastSite });
-choice!(
-    enum Members {
-        Sites(Vec<i32>),
-        Regions(OneOrMany<Region>),
-        Presets(OneOrMany<PresetRegion>),
-    }
-);
 choice!(
     enum Key {
         Number(Int),
@@ -60,28 +53,13 @@ ludemes!(
         /// Only deduction puzzles use this.
         _hint: Option<String>,
     ) -> Item {
-        let written = members.checked.clone();
-        let lower = move |cx: &mut Lowerer| match members.lower(cx)? {
-            Members::Sites(sites) => Ok(vec![Region::fixed(SiteSet::from_iter(sites))]),
-            Members::Regions(regions) => Ok(regions.0),
-            Members::Presets(families) => {
-                let parts: Lowered<Vec<_>> = families.into_iter().map(|family| preset(cx, family)).collect();
-                Ok(parts?.concat())
-            }
-        };
         let name = name.unwrap_or_else(|| match owner {
             None => "RegionP1".to_owned(),
             Some(Role::Numbered(player)) => format!("RegionP{player}"),
             Some(Role::Team(team)) => format!("RegionTeam{team}"),
             Some(role) => format!("Region{role:?}"),
         });
-        Ok(Item::Regions(NamedRegion {
-            name,
-            owner: owner.map_or(0, Role::fixed_number),
-            written,
-            parts: Parts::Waiting(Rc::new(lower)),
-            before_play: None,
-        }))
+        Ok(Item::Regions(NamedRegion::new(name, owner.map_or(0, Role::fixed_number), members)))
     }
 
     /// A table that `(mapEntry …)` looks numbers up in.
@@ -127,8 +105,8 @@ ludemes!(
 impl Key {
     fn number(self, cx: &mut Lowerer) -> i32 {
         match self {
-            Self::Number(number) => cx.value_before_play(&number),
-            Self::Role(role) => cx.value_before_play(&role.number(cx.setting())),
+            Self::Number(number) => int_before_play(cx, &number),
+            Self::Role(role) => int_before_play(cx, &number_of(cx, role)),
             Self::Name(name) => {
                 let layer = cx.layer(None);
                 let site = cx.sites(layer).find(&name).map(|site| site as i32);
@@ -166,7 +144,7 @@ impl MapPlan {
                 }
                 keys.iter()
                     .zip(&values)
-                    .map(|(key, value)| Pair(cx.value_before_play(key), cx.value_before_play(value)))
+                    .map(|(key, value)| Pair(int_before_play(cx, key), int_before_play(cx, value)))
                     .collect()
             }
         };

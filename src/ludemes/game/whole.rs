@@ -1,19 +1,22 @@
 //! The outermost ludemes: a game, a match of several, and who plays.
 
+use gdc_ir::Entries;
+use gdc_ir::schema::{Features, MAX_PLAYERS, Register};
+use gdc_ir::terms::{Int, nothing};
+
 use super::equipment::Equipment;
 use crate::board::Compass;
 use crate::check::{Later, Lowered, OneOrMany, Spanned, kind, ludemes};
-use crate::ir::{Features, Int, MAX_PLAYERS, Reads};
 use crate::ludemes::rules::{End, Mode, RuleBook};
-use crate::ludemes::{IntOrRole, Lowerer};
+use crate::ludemes::{Lowerer, protocol};
 use crate::source::{Code, Span};
-use crate::state::Register;
 
-/// What a file describes. Lowering it leaves the setting and the rules in the [`Lowerer`].
+/// What a file describes. Lowering it leaves the setting and the functions in the [`Lowerer`].
 pub(crate) struct Root {
     pub(crate) name: String,
     /// Empty unless this is a match.
     pub(crate) subgames: Vec<Subgame>,
+    pub(in crate::ludemes) entries: Entries,
 }
 
 /// One game of a match. Its two expressions are about that game's last position.
@@ -61,7 +64,14 @@ ludemes!(
         players.take_places(cx)?;
         let equipped = equipment.set_out(cx)?;
         let (pieces, rules) = (equipped.lower_rules(cx), rules.lower(cx));
-        pieces.and(rules).map(|_| Root { name, subgames: Vec::new() })
+        let book = pieces.and(rules)?;
+        cx.game.phases = book.phases.iter().map(|phase| phase.outline(cx)).collect();
+        let entries = match cx.game.survey {
+            Some(_) => protocol::entries(cx, book),
+            // The protocol uses nothing that the rules have not required.
+            None => Entries { start: nothing(), moves: nothing(), play: nothing() },
+        };
+        Ok(Root { name, subgames: Vec::new(), entries })
     }
 
     /// Several games, played one after another until the end rules decide. A win in a game scores 1 in the match.
@@ -78,8 +88,9 @@ ludemes!(
         end: Later<End>,
     ) -> Root {
         players.take_places(cx)?;
-        cx.game.rules.end = Some(end.lower(cx)?.0);
-        Ok(Root { name, subgames: games.0 })
+        cx.game.is_match = true;
+        let end = end.lower(cx)?;
+        Ok(Root { name, subgames: games.0, entries: super::matches::entries(cx, end) })
     }
 
     /// How many play.
@@ -124,22 +135,6 @@ ludemes!(
     ) -> Subgame {
         Ok(Subgame { name, option, next, result })
     }
-
-    /// A player's score in the match.
-    #[ludeme("matchScore", example = "(matchScore P1)")]
-    fn match_score(cx: &mut Lowerer, player: IntOrRole) -> Int {
-        let player = player.number(cx);
-        Ok(cx.int(Reads::STATE, move |m| {
-            let player = player.eval(m);
-            m.standing.as_ref().and_then(|standing| standing.scores.get(player as usize).copied()).unwrap_or(-1)
-        }))
-    }
-
-    /// How many games of the match have been played.
-    #[ludeme("count Trials", example = "(count Trials)")]
-    fn count_trials(cx: &mut Lowerer) -> Int {
-        Ok(cx.int(Reads::STATE, |m| m.standing.as_ref().map_or(0, |standing| standing.games_played)))
-    }
 );
 
 impl Seats {
@@ -151,7 +146,9 @@ impl Seats {
         } else if count > MAX_PLAYERS {
             return Err(cx.error_at(span, Code::Limit, format!("a game has at most {MAX_PLAYERS} players")));
         }
-        (cx.game.setting.players, cx.game.setting.registers) = (count, Register::standard(count));
+        let (has_payoffs, setting) = (cx.game.survey.is_some_and(|survey| survey.has_payoffs), cx.setting_mut());
+        (setting.players, setting.registers) = (count, Register::standard(count));
+        setting.payoffs = has_payoffs.then(|| setting.add_registers(count as usize, f32::NAN.to_bits() as i32));
         cx.game.facings = [None].into_iter().chain(facings).collect();
         Ok(())
     }

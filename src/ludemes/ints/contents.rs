@@ -1,24 +1,21 @@
 //! What is on a site.
 
-use super::Extent;
-use crate::board::{Area, SiteType};
-use crate::check::ludemes;
-use crate::ir::{Features, Field, Int, Reads};
-use crate::ludemes::Lowerer;
+use crate::board::Area;
+use crate::ludemes::prelude::*;
 
 /// A field of the piece at a level, where -1 is the top. Only stacking games have levels.
 fn at_level(cx: &mut Lowerer, field: Field, on: Option<SiteType>, site: Int, level: Option<Int>) -> Int {
-    let layer = cx.layer(on);
-    let Some(level) = level.filter(|level| cx.has(Features::STACKING) && level.constant() != Some(-1)) else {
-        return Int::at(field, layer, site);
+    let grid = grid(cx, on);
+    let Some(level) = level.filter(|level| cx.has(Features::STACKING) && fixed_int(cx, level) != Some(-1)) else {
+        return grid.top(field, site);
     };
-    // Ludii oddity: in a hand, the state and rotation are those of the top piece, whatever level is asked for.
-    let only_on_board = matches!(field, Field::State | Field::Rotation);
-    cx.int(Reads::SITES, move |m| {
-        let (site, level) = (site.eval(m), level.eval(m));
-        let place = layer.place(site);
-        let top = if only_on_board { !layer.on_board(site) } else { level == -1 };
-        field.of(if top { m.state.top(place) } else { m.state.at_level(place, level) })
+    site.bind(|site| {
+        level.bind(|level| {
+            // Ludii oddity: in a hand, the state and rotation are those of the top piece, whatever level is asked for.
+            let is_top =
+                if matches!(field, Field::State | Field::Rotation) { !grid.on_board(site) } else { level.is(-1) };
+            is_top.pick(grid.top(field, site), grid.at_level(field, site, level))
+        })
     })
 }
 
@@ -67,18 +64,16 @@ ludemes!(
     #[ludeme("count", example = "(count at:(last To))")]
     fn count(cx: &mut Lowerer, on: Option<SiteType>, extent: Option<Extent>, _name: Option<String>) -> Int {
         cx.require(Features::COUNT);
-        let layer = cx.layer(on);
-        Ok(Extent::or_last_move(extent, cx).pieces(cx, layer))
+        let grid = grid(cx, on);
+        Ok(Extent::or_last_move(extent).total(|site| grid.count(site)))
     }
 
     /// How many sites the pieces anchored on a site or in a region cover.
     #[ludeme("size LargePiece", example = "(size LargePiece at:(last To))")]
     fn size_of_large_piece(cx: &mut Lowerer, on: Option<SiteType>, extent: Extent) -> Int {
-        let layer = cx.layer(on);
-        let cells = cx.setting().board.board.sites(SiteType::Cell);
+        let (grid, cells) = (grid(cx, on), geometry(cx, Some(SiteType::Cell)).sites(cx));
         let centre = cells.area(Area::Centre).first().map_or(0, |&site| site as i32);
         let sizes = cx.setting().each_piece().map(|(_, piece)| piece.footprint(cells, centre, 0).len() as i32);
-        let sizes: Vec<i32> = std::iter::once(0).chain(sizes).collect();
-        Ok(extent.total(cx, Reads::SITES, move |m, site| sizes[usize::from(m.top(layer, site).what)]))
+        Ok(extent.total(|site| grid.what(site).look_up("size", [0].into_iter().chain(sizes), 0)))
     }
 );

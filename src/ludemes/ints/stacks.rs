@@ -1,32 +1,21 @@
 //! The heights of stacks, and the levels in them. Using any of these makes pieces stack.
 
-use super::Extent;
-use super::pieces::owned_kind;
-use crate::board::SiteType;
-use crate::check::{choice, ludemes};
-use crate::ir::{Cond, Features, Int, Reads, Region, Var};
-use crate::ludemes::{IntOrRole, Lowerer, StackEnd};
-use crate::state::Layer;
+use super::pieces::{is_piece, owned_kind};
+use crate::ludemes::prelude::*;
 
 choice!(enum Stacks { Site("at": Int), Region("to": Region) });
 
-fn stacking_layer(cx: &mut Lowerer, on: Option<SiteType>) -> Layer {
+fn stacking_grid(cx: &mut Lowerer, on: Option<SiteType>) -> Grid {
     cx.require(Features::STACKING);
-    cx.layer(on)
+    grid(cx, on)
 }
 
-fn level_of(cx: &Lowerer, layer: Layer, what: Int, state: Int, site: Int, from_top: Cond) -> Int {
-    cx.int(Reads::SITES, move |m| {
-        let (site, from_top, what, state) = (site.eval(m), from_top.eval(m), what.eval(m), state.eval(m));
-        if !layer.on_board(site) {
-            return -1;
-        }
-        let place = layer.place(site);
-        let mut levels = (0..m.state.height(place)).filter(|&level| {
-            let piece = m.state.at_level(place, level);
-            i32::from(piece.what) == what && (state == -1 || piece.state == state)
+fn level_of(grid: Grid, what: Int, state: Int, site: Int, from_top: Cond) -> Int {
+    site.bind(|site| {
+        let levels = what.bind(|what| {
+            state.bind(|state| grid.levels(site).filter(|level| is_piece(grid, site, level, what, state)))
         });
-        if from_top { levels.next_back() } else { levels.next() }.unwrap_or(-1)
+        grid.on_board(site).pick(from_top.pick(levels.last(-1), levels.nth(0, -1)), -1)
     })
 }
 
@@ -34,18 +23,15 @@ ludemes!(
     /// How many pieces are stacked on a site or in a region, by default where the last move went.
     #[ludeme("size Stack", example = "(size Stack at:(last To))")]
     fn size_of_stack(cx: &mut Lowerer, on: Option<SiteType>, extent: Option<Extent>) -> Int {
-        let layer = stacking_layer(cx, on);
-        Ok(Extent::or_last_move(extent, cx).pieces(cx, layer))
+        let grid = stacking_grid(cx, on);
+        Ok(Extent::or_last_move(extent).total(|site| grid.count(site)))
     }
 
     /// The level of the top piece of a site; 0 if it is empty.
     #[ludeme("topLevel", example = "(topLevel at:(last To))")]
     fn top_level(cx: &mut Lowerer, on: Option<SiteType>, #[named] at: Int) -> Int {
-        let layer = stacking_layer(cx, on);
-        Ok(cx.int(Reads::SITES, move |m| match at.eval(m) {
-            site if site >= 0 && !layer.has(site) => -1,
-            site => (m.top(layer, site).count - 1).max(0),
-        }))
+        let grid = stacking_grid(cx, on);
+        Ok(at.bind(|site| (site.at_least(0) & !grid.has(site)).pick(-1, (grid.count(site) - 1).max(0))))
     }
 
     /// How many levels of some stacks meet a condition, with `(to)` and `(level)` set to each.
@@ -63,30 +49,13 @@ ludemes!(
         #[default("False")]
         stop: Cond,
     ) -> Int {
-        let layer = stacking_layer(cx, on);
+        let (grid, to) = (stacking_grid(cx, on), TO.get());
         let sites = match stacks {
-            Stacks::Site(site) => Region::single(site),
+            Stacks::Site(site) => Set::single(site),
             Stacks::Region(region) => region,
         };
-        let reads = sites.reads() | Reads::SITES | (if_.reads() | stop.reads()).binding(&[Var::To, Var::Level]);
-        Ok(Int::new(reads, move |m| {
-            let sites = sites.eval(m);
-            m.keeping([Var::To, Var::Level], |m| {
-                let mut count = 0;
-                for site in sites.iter() {
-                    let height = m.state.height(layer.place(site));
-                    for step in 0..height {
-                        m.vars[Var::To] = site;
-                        m.vars[Var::Level] = if order == StackEnd::FromTop { height - 1 - step } else { step };
-                        if stop.eval(m) {
-                            break;
-                        }
-                        count += i32::from(if_.eval(m));
-                    }
-                }
-                count
-            })
-        }))
+        let levels = if order == StackEnd::FromTop { grid.levels(&to).reversed() } else { grid.levels(&to) };
+        Ok(sites.map_as(TO, levels.take_while_as(LEVEL, !stop).filter_as(LEVEL, if_).len()).sum())
     }
 
     /// The level in a stack of a player's piece with this name; -1 if it is not there.
@@ -104,8 +73,7 @@ ludemes!(
         #[default("True")]
         from_top: Cond,
     ) -> Int {
-        let (layer, owner) = (stacking_layer(cx, on), owner.number(cx));
-        Ok(level_of(cx, layer, owned_kind(cx, &name, owner), state, at, from_top))
+        Ok(level_of(stacking_grid(cx, on), owned_kind(cx, &name, owner.number(cx)), state, at, from_top))
     }
 
     /// The level in a stack of a kind of piece; -1 if it is not there.
@@ -119,7 +87,6 @@ ludemes!(
         #[default("True")]
         from_top: Cond,
     ) -> Int {
-        let layer = stacking_layer(cx, on);
-        Ok(level_of(cx, layer, what, Int::Const(-1), at, from_top))
+        Ok(level_of(stacking_grid(cx, on), what, (-1).into(), at, from_top))
     }
 );

@@ -1,12 +1,8 @@
-//! Sites and distances along tracks. Names and owners are resolved while lowering, since these are hot in races.
-
-use std::sync::Arc;
+//! Sites and distances along tracks.
 
 use crate::board::Track;
-use crate::check::{choice, ludemes};
-use crate::ir::{Cond, Features, Int, Machine, Reads, Var};
-use crate::ludemes::{Lowerer, PlayerOrRole};
-use crate::state::Layer;
+use crate::ludemes::prelude::*;
+use crate::ludemes::tracks::Tracks;
 
 choice!(
     enum Whose {
@@ -15,140 +11,88 @@ choice!(
     }
 );
 
-/// A track as two tables.
-struct Route {
-    /// Its index among the board's tracks.
-    track: usize,
-    looped: bool,
-    sites: Vec<i32>,
-    /// The first stop at each site from [`Track::END`] up, or the length for a site that is not on the track.
-    first_stops: Vec<u32>,
+/// The number of a player's track, or -1. `choose` gives it for each player.
+fn track_of(cx: &Lowerer, player: &Int, choose: impl Fn(&[Track], i32) -> Option<usize>) -> Int {
+    let number = |player| choose(&cx.setting().board.tracks, player).map_or(-1, |number| number as i32);
+    player.look_up("track of", (0..=cx.setting().everybody()).map(number), number(cx.setting().everybody() + 1))
 }
 
-impl Route {
-    fn new(track: usize, cx: &Lowerer) -> Self {
-        let Track { looped, ref stops, .. } = cx.setting().board.tracks[track];
-        let sites: Vec<i32> = stops.iter().map(|stop| stop.site).collect();
-        let highest = sites.iter().copied().max().unwrap_or(0).clamp(0, i16::MAX.into());
-        let mut first_stops = vec![sites.len() as u32; (highest - Track::END + 1) as usize];
-        for (stop, &site) in sites.iter().enumerate().rev() {
-            if let Some(first) = first_stops.get_mut(site.wrapping_sub(Track::END) as usize) {
-                *first = stop as u32;
-            }
-        }
-        Self { track, looped, sites, first_stops }
-    }
-
-    #[inline]
-    fn first_stop(&self, site: i32) -> usize {
-        self.first_stops.get(site.wrapping_sub(Track::END) as usize).map_or(self.sites.len(), |&stop| stop as usize)
-    }
-
-    /// The stop that a player's piece on a site has reached, on a track that may pass that site more than once.
-    #[inline(never)]
-    fn stop_reached(&self, m: &Machine, layer: Layer, site: i32, player: i32) -> usize {
-        let (place, top) = (layer.place(site), m.top(layer, site));
-        let own = (top.count > 1).then(|| m.state.stack(place).find(|piece| i32::from(piece.who) == player));
-        let piece = own.flatten().unwrap_or(top);
-        let (first, length) = (if site < 0 { self.sites.len() } else { self.first_stop(site) }, self.sites.len());
-        if piece.what == 0 {
-            return first;
-        }
-        let has_piece = |&stop: &usize| stop >= first && m.on_track(self.track, piece.what, stop) > 0;
-        m.stops_at(self.track, place).find(has_piece).unwrap_or(length)
-    }
-
-    #[inline]
-    fn site_at(&self, stop: usize) -> i32 {
-        match self.sites.get(stop) {
-            Some(&site) => site,
-            None if self.looped => self.sites[stop % self.sites.len()],
-            None => -1,
-        }
-    }
-}
-
-/// The track that is meant for each player number.
-struct Routes {
-    /// From nobody to everybody, and last for any other number.
-    by_player: Vec<Option<Arc<Route>>>,
-    player: Int,
-    layer: Layer,
-    /// The state knows how far along the tracks each piece is.
-    has_progress: bool,
-}
-
-impl Routes {
-    /// `choose` gives the index of a player's track.
-    fn new(cx: &mut Lowerer, player: Int, choose: impl Fn(&[Track], i32) -> Option<usize>) -> Self {
-        let layer = cx.layer(None);
-        let tracks = &cx.setting().board.tracks;
-        let mut built: Vec<Option<Arc<Route>>> = vec![None; tracks.len()];
-        let by_player = (0..=cx.setting().everybody() + 1).map(|player| {
-            let track = choose(tracks, player)?;
-            Some(Arc::clone(built[track].get_or_insert_with(|| Arc::new(Route::new(track, cx)))))
-        });
-        Self { by_player: by_player.collect(), player, layer, has_progress: cx.has(Features::TRACK_PROGRESS) }
-    }
-
-    /// The track that a piece moves along: the player's with that name, any with it, the player's, or a shared one.
-    fn for_moving(cx: &mut Lowerer, whose: Option<Whose>, any_owner: bool) -> Self {
-        let (player, name) = match whose {
-            Some(Whose::Owner(owner)) => (owner.number(cx), None),
-            Some(Whose::Named(name)) => (Int::Mover, Some(name)),
-            None => (Int::Mover, None),
+/// The track whose ends are asked for: the first that fits, or else the first of all.
+fn track_for_ends(cx: &Lowerer, owner: Option<PlayerOrRole>, name: Option<String>) -> List {
+    let track = track_of(cx, &owner.map_or(0.into(), |owner| owner.number(cx)), |tracks, player| {
+        let fits = |track: &Track| match &name {
+            Some(name) => track.name.contains(name) && (player == 0 || track.owner as i32 == player),
+            None => track.owner as i32 == player || track.owner == 0,
         };
-        cx.also_reads(player.reads());
-        if cx.has(Features::TRACK_PROGRESS) {
-            cx.also_reads(Reads::SITES | Reads::STATE);
-        }
-        Self::new(cx, player, |tracks, player| {
-            let is_named = |track: &Track| name.as_ref().is_some_and(|name| track.name.contains(name));
-            let owned_by = |owner: i32| tracks.iter().position(|track| track.owner as i32 == owner);
-            (tracks.iter().position(|track| is_named(track) && track.owner as i32 == player))
-                .or(tracks.iter().position(|track| any_owner && is_named(track)))
-                .or(owned_by(player))
-                .or(owned_by(0))
-        })
-    }
-
-    /// The track whose ends are asked for: the first that fits, or else the first of all.
-    fn for_ends(cx: &mut Lowerer, owner: Option<PlayerOrRole>, name: Option<String>) -> Self {
-        let player = owner.map_or(Int::Const(0), |owner| owner.number(cx));
-        Self::new(cx, player, |tracks, player| {
-            let fits = |track: &Track| match &name {
-                Some(name) => track.name.contains(name) && (player == 0 || track.owner as i32 == player),
-                None => track.owner as i32 == player || track.owner == 0,
-            };
-            tracks.iter().position(fits).or((!tracks.is_empty()).then_some(0))
-        })
-    }
-
-    #[inline]
-    fn eval(&self, m: &mut Machine) -> Option<(&Route, i32)> {
-        let player = self.player.eval(m);
-        let route = self.by_player.get(player as usize).or(self.by_player.last())?;
-        Some((route.as_deref()?, player))
-    }
-
-    #[inline]
-    fn follows_pieces(&self, route: &Route) -> bool {
-        self.has_progress && !route.looped
-    }
-
-    #[inline(always)]
-    fn stop_of(&self, m: &Machine, route: &Route, site: i32, player: i32) -> usize {
-        if self.follows_pieces(route) {
-            route.stop_reached(m, self.layer, site, player)
-        } else {
-            route.first_stop(site)
-        }
-    }
+        tracks.iter().position(fits).or((!tracks.is_empty()).then_some(0))
+    });
+    Tracks::of(cx).sites(&track)
 }
 
-/// Whether every stop of some tracks is on one of the first so many sites.
-fn lie_within(tracks: &[Track], sites: usize) -> bool {
-    tracks.iter().flat_map(|track| &track.stops).all(|stop| (stop.site as usize) < sites)
+/// Where a piece is on its track. Each part may be read any number of times.
+struct Progress<'a> {
+    sites: &'a List,
+    /// An index of those, or their length if it is not on the track.
+    stop: &'a Int,
+    is_loop: Bool,
+}
+
+/// Gives `body` the progress of the piece on a site; -1 if there is no track. The track is the player's with that name,
+/// any with it if `any_owner`, the player's, or a shared one.
+fn on_track(
+    cx: &mut Lowerer,
+    (whose, any_owner): (Option<Whose>, bool),
+    from: Int,
+    body: impl FnOnce(Progress) -> Int,
+) -> Int {
+    let (grid, tracks) = (grid(cx, None), Tracks::of(cx));
+    let (player, name) = match whose {
+        Some(Whose::Owner(owner)) => (owner.number(cx), None),
+        Some(Whose::Named(name)) => (mover(), Some(name)),
+        None => (mover(), None),
+    };
+    let choose = |tracks: &[Track], player: i32| {
+        let is_named = |track: &Track| name.as_ref().is_some_and(|name| track.name.contains(name));
+        let owned_by = |owner: i32| tracks.iter().position(|track| track.owner as i32 == owner);
+        (tracks.iter().position(|track| is_named(track) && track.owner as i32 == player))
+            .or(tracks.iter().position(|track| any_owner && is_named(track)))
+            .or(owned_by(player))
+            .or(owned_by(0))
+    };
+    let along = |player: &Int, track: &Int, sites: &List| {
+        let is_loop = track.look_up("is loop", tracks.all.iter().map(|track| track.looped.into()), 0).is(1);
+        let stop = from.bind(|from| {
+            let first = sites.index_of(from).bind(|first| first.is(-1).pick(sites.len(), first));
+            match cx.has(Features::TRACK_PROGRESS) {
+                true => is_loop.pick(&first, stop_reached(cx, grid, [track, from, player], sites, &first)),
+                false => first,
+            }
+        });
+        stop.bind(|stop| body(Progress { sites, stop, is_loop }))
+    };
+    player.bind(|player| {
+        track_of(cx, player, choose)
+            .bind(|track| track.is(-1).pick(-1, tracks.sites(track).bind(|sites| along(player, track, sites))))
+    })
+}
+
+/// The stop that a player's piece on a site has reached, on a track that may pass that site more than once.
+fn stop_reached(cx: &Lowerer, grid: Grid, [track, site, player]: [&Int; 3], sites: &List, first: &Int) -> Int {
+    let setting = cx.setting();
+    let own = grid.levels(site).filter(|level| grid.at_level(Field::Who, site, level).is(player));
+    let what = own.map(|level| grid.at_level(Field::What, site, level)).nth(0, grid.what(site));
+    let counts = track.look_up("track progress", setting.track_progress.iter().map(|first| first.0 as i32), 0);
+    let reached = what.bind(|what| {
+        let count = |stop: &Int| register_after(Register(0), counts + stop * setting.pieces.len() as i32 + what);
+        let stops = List::upto(sites.len()).filter(|stop| sites.nth(stop, -1).is(site) & count(stop).above(0));
+        what.is(0).pick(first, stops.nth(0, sites.len()))
+    });
+    site.below(0).pick(sites.len(), reached)
+}
+
+/// The sites from an index on, and then those before it.
+fn round_from(sites: &List, index: &Int) -> List {
+    List::join([sites.skip(index), sites.slice(0, index)])
 }
 
 ludemes!(
@@ -162,20 +106,8 @@ ludemes!(
         whose: Option<Whose>,
         #[named] steps: Int,
     ) -> Int {
-        let routes = Routes::for_moving(cx, whose, true);
-        if let (Int::Mover, &Int::Var(var), false) = (&routes.player, &from, routes.has_progress) {
-            let by_mover = routes.by_player;
-            return Ok(cx.int(Reads::empty(), move |m| {
-                let Some(Some(route)) = by_mover.get(m.mover() as usize) else { return -1 };
-                let stop = route.first_stop(m.vars[var]);
-                route.site_at(stop + steps.eval(m).max(0) as usize)
-            }));
-        }
-        Ok(cx.int(Reads::empty(), move |m| {
-            let Some((route, player)) = routes.eval(m) else { return -1 };
-            let from = from.eval(m);
-            let stop = routes.stop_of(m, route, from, player);
-            route.site_at(stop + steps.eval(m).max(0) as usize)
+        Ok(on_track(cx, (whose, true), from, |Progress { sites, stop, is_loop }| {
+            (stop + steps.max(0)).bind(|stop| sites.nth(stop, is_loop.pick(sites.nth(stop % sites.len(), -1), -1)))
         }))
     }
 
@@ -193,48 +125,26 @@ ludemes!(
         #[default("True")]
         if_: Cond,
     ) -> Int {
-        let routes = Routes::for_ends(cx, owner, name);
-        let (unbound, layer) = (if_.reads().binding(&[Var::To]), cx.setting().layout.default_layer());
-        // A sieve looks at the planes, which what is folded must not.
-        let by_planes = (unbound.contains(Reads::SITES)
-            && lie_within(&cx.setting().board.tracks, layer.count().min(64)))
-        .then(|| cx.sieve(layer, if_.clone(), [Var::To; 2]))
-        .filter(|sieve| sieve.covers().is_some());
-        Ok(Int::new(routes.player.reads() | from.reads() | unbound, move |m| {
-            let Some((route, _)) = routes.eval(m) else { return -1 };
-            let from = from.eval(m);
-            let (before, onward) = route.sites.split_at(if from == -1 { 0 } else { route.first_stop(from) });
-            if onward.is_empty() {
-                return -1;
-            }
-            let mut sites = onward.iter().chain(before).copied();
-            let found = match by_planes.as_ref().map(|sieve| sieve.pass(m, 0, u64::MAX)) {
-                Some(passing) => sites.find(|site| passing >> site & 1 != 0),
-                None => sites.find(|&site| m.with(Var::To, site, |m| if_.eval(m))),
-            };
-            found.unwrap_or(-1)
+        Ok(track_for_ends(cx, owner, name).bind(|sites| {
+            from.bind(|from| from.is(-1).pick(0, sites.index_of(from))).bind(|start| {
+                let first = round_from(sites, start).bind(|round| round.nth(round.take_while_as(TO, !if_).len(), -1));
+                start.is(-1).pick(-1, first)
+            })
         }))
     }
 
     /// The last site of a track.
     #[ludeme("trackSite EndSite", example = "(trackSite EndSite Mover)")]
     fn end_of_track(cx: &mut Lowerer, owner: Option<PlayerOrRole>, name: Option<String>) -> Int {
-        let routes = Routes::for_ends(cx, owner, name);
-        Ok(cx.int(Reads::empty(), move |m| {
-            routes.eval(m).and_then(|(route, _)| route.sites.last()).copied().unwrap_or(-1)
-        }))
+        Ok(track_for_ends(cx, owner, name).last(-1))
     }
 
     /// How many steps lead from one site to another along a track, going round if need be; -1 if none do.
     #[ludeme("count StepsOnTrack", example = "(count StepsOnTrack Mover 0 (last To))")]
     fn steps_on_track(cx: &mut Lowerer, whose: Option<Whose>, from: Int, to: Int) -> Int {
-        let routes = Routes::for_moving(cx, whose, false);
-        Ok(cx.int(Reads::empty(), move |m| {
-            let Some((route, player)) = routes.eval(m) else { return -1 };
-            let (from, to) = (from.eval(m), to.eval(m));
-            let (before, onward) = route.sites.split_at(routes.stop_of(m, route, from, player));
-            let round = if routes.follows_pieces(route) { &[] } else { before };
-            onward.iter().chain(round).position(|&site| site == to).map_or(-1, |steps| steps as i32)
+        let follows_pieces = Bool::from(cx.has(Features::TRACK_PROGRESS));
+        Ok(on_track(cx, (whose, false), from, |Progress { sites, stop, is_loop }| {
+            (follows_pieces & !is_loop).choose(sites.skip(stop), round_from(sites, stop)).index_of(to)
         }))
     }
 );

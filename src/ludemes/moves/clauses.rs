@@ -1,36 +1,33 @@
 //! The parts that moves ludemes share: `from`, `to`, `between`, `piece`, `apply` and `then`.
 
-use crate::board::SiteType;
-use crate::check::{Lowered, OneOrMany, Spanned, choice, kind, ludemes};
-use crate::ir::{Array, Cond, Int, Machine, Moves, Range, Reads, RuleId, Var};
-use crate::ludemes::{Lowerer, SiteOrRegion};
-use crate::source::Code;
-use crate::state::{Layer, Players};
+use gdc_ir::FunctionId;
+
+use super::super::prelude::*;
 
 #[derive(Clone)]
 pub(crate) struct Origin {
-    pub(super) on: Option<SiteType>,
-    pub(super) sites: SiteOrRegion,
-    pub(super) level: Option<Int>,
-    pub(super) cond: Option<Cond>,
+    pub(in crate::ludemes) on: Option<SiteType>,
+    pub(in crate::ludemes) sites: SiteOrRegion,
+    pub(in crate::ludemes) level: Option<Int>,
+    pub(in crate::ludemes) cond: Option<Cond>,
 }
 
 #[derive(Clone)]
 pub(crate) struct Target {
-    pub(super) on: Option<SiteType>,
-    pub(super) sites: SiteOrRegion,
+    pub(in crate::ludemes) on: Option<SiteType>,
+    pub(in crate::ludemes) sites: SiteOrRegion,
     pub(super) level: Option<Int>,
     pub(super) rotations: Option<Array>,
-    pub(crate) cond: Option<Cond>,
+    pub(in crate::ludemes) cond: Option<Cond>,
     pub(super) apply: Apply,
 }
 
 #[derive(Default)]
 pub(crate) struct Between {
     pub(super) before: Option<Int>,
-    pub(super) range: Option<Range>,
+    pub(in crate::ludemes) range: Option<Range>,
     pub(super) after: Option<Int>,
-    pub(super) cond: Option<Cond>,
+    pub(in crate::ludemes) cond: Option<Cond>,
     pub(super) trail: Option<Int>,
     pub(super) apply: Apply,
 }
@@ -46,26 +43,18 @@ pub(crate) struct Pieces {
     pub(super) state: Option<Int>,
 }
 
+/// A function that records what follows a move. It runs when none of the enclosing variables is set any more.
+#[derive(Clone, Copy)]
+pub(crate) struct Consequence(pub(super) FunctionId);
+
+pub(in crate::ludemes) type Then = Option<Consequence>;
+
 kind!(Origin, "a `(from …)` clause");
 kind!(Target, "a `(to …)` clause");
 kind!(Between, "a `(between …)` clause");
 kind!(Apply, "an `(apply …)` clause");
 kind!(Pieces, "a `(piece …)` clause");
-// A consequence is evaluated after the move, when none of the enclosing variables is set any more.
-kind!(
-    RuleId,
-    "a `(then …)` clause",
-    around = |cx, rule| {
-        cx.reads = if cx.reads.intersects(Reads::VARS | Reads::THEN_VARS) {
-            Reads::THEN | Reads::THEN_VARS
-        } else {
-            Reads::THEN
-        };
-        rule
-    }
-);
-
-pub(crate) type Then = Option<RuleId>;
+kind!(Consequence, "a `(then …)` clause");
 
 choice!(
     enum PieceKinds {
@@ -85,7 +74,7 @@ ludemes!(
         #[named] level: Option<Int>,
         #[named] if_: Option<Cond>,
     ) -> Origin {
-        Ok(Origin { on, sites: sites.unwrap_or(SiteOrRegion::Site(Int::Var(Var::From))), level, cond: if_ })
+        Ok(Origin { on, sites: sites.unwrap_or(SiteOrRegion::Site(FROM.get())), level, cond: if_ })
     }
 
     /// Where a move ends, and what happens there.
@@ -100,7 +89,7 @@ ludemes!(
         #[named] if_: Option<Cond>,
         apply: Option<Apply>,
     ) -> Target {
-        let sites = sites.unwrap_or(SiteOrRegion::Site(Int::Var(Var::To)));
+        let sites = sites.unwrap_or(SiteOrRegion::Site(TO.get()));
         Ok(Target { on, sites, level, rotations, cond: if_, apply: apply.unwrap_or_default() })
     }
 
@@ -146,24 +135,34 @@ ludemes!(
         #[named]
         #[default("False")]
         apply_after_all_moves: bool,
-    ) -> RuleId {
-        let rule = cx.consequence(effect);
-        cx.game.rules.after_all_moves.extend(apply_after_all_moves.then_some(rule));
-        Ok(rule)
+    ) -> Consequence {
+        let body = located(cx, effect.applied());
+        let builder = &mut cx.program.builder;
+        let function = builder.function("then", body);
+        if apply_after_all_moves {
+            builder.make_wait(function);
+        }
+        Ok(Consequence(function))
     }
 );
 
+impl From<Consequence> for FunctionId {
+    fn from(consequence: Consequence) -> Self {
+        consequence.0
+    }
+}
+
 impl Origin {
-    pub(super) fn at(site: Int) -> Self {
+    fn at(site: Int) -> Self {
         Self { on: None, sites: SiteOrRegion::Site(site), level: None, cond: None }
     }
 
     pub(super) fn iterated() -> Self {
-        Self::at(Int::Var(Var::From))
+        Self::at(FROM.get())
     }
 
     pub(super) fn last_target() -> Self {
-        Self::at(last_target())
+        Self::at(last_to())
     }
 
     /// The one site, for a ludeme that cannot start from a region.
@@ -179,80 +178,34 @@ impl Origin {
     }
 }
 
-pub(super) fn last_target() -> Int {
-    Int::LastTo
-}
-
 impl Default for Target {
     fn default() -> Self {
-        let sites = SiteOrRegion::Site(Int::Var(Var::To));
+        let sites = SiteOrRegion::Site(TO.get());
         Self { on: None, sites, level: None, rotations: None, cond: None, apply: Apply::default() }
-    }
-}
-
-impl SiteOrRegion {
-    pub(super) fn reads(&self) -> Reads {
-        match self {
-            Self::Site(site) => site.reads(),
-            Self::Region(region) => region.reads(),
-        }
-    }
-
-    /// Calls `visit` with each site in order, until the list has enough moves.
-    #[inline]
-    pub(super) fn each(&self, m: &mut Machine, mut visit: impl FnMut(&mut Machine, i32)) {
-        match self {
-            Self::Site(site) => {
-                let site = site.eval(m);
-                if site >= 0 {
-                    visit(m, site);
-                }
-            }
-            Self::Region(region) => {
-                region.all(m, |m, site| {
-                    visit(m, site);
-                    !m.has_enough()
-                });
-            }
-        }
     }
 }
 
 impl Apply {
     /// The effect, where the condition holds.
     pub(super) fn rule(self) -> Option<Moves> {
-        let effect = self.effect?;
-        Some(match self.cond {
-            Some(cond) => Moves::when(cond, effect, Moves::nothing()),
-            None => effect,
-        })
+        Some(self.effect?.only_if(or_true(self.cond)))
     }
 
-    pub(crate) fn into_moves(self) -> Moves {
-        self.rule().unwrap_or_else(Moves::nothing)
+    pub(in crate::ludemes) fn into_moves(self) -> Moves {
+        self.rule().unwrap_or_else(nothing)
     }
 }
 
 impl Pieces {
     /// The numbers of the pieces; -1, with a warning, for a name that no piece has.
-    pub(super) fn numbers(self, cx: &mut Lowerer) -> Vec<Int> {
+    pub(in crate::ludemes) fn numbers(self, cx: &mut Lowerer) -> Vec<Int> {
         match self.kinds {
             PieceKinds::Numbered(numbers) => numbers.0,
-            PieceKinds::Named(names) => names.iter().map(|name| Int::Const(cx.piece_or_warning(name))).collect(),
+            PieceKinds::Named(names) => names.iter().map(|name| cx.piece_or_warning(name).into()).collect(),
         }
     }
 }
 
-/// Whether the site that a variable names holds a piece of the mover's side, or else of another player.
-pub(super) fn holds_piece(cx: &Lowerer, layer: Layer, var: Var, friendly: bool) -> Cond {
-    let at = if layer.is_default() { Reads::piece_at(var) } else { Reads::var(var) | Reads::SITES };
-    let teams = Reads::of_teams(cx.setting());
-    Cond::new(at | Reads::MOVER | teams, move |m| {
-        let (who, side) = (m.top(layer, m.vars[var]).who.into(), m.side_of(m.mover()));
-        if friendly {
-            side.contains(who)
-        } else {
-            Players::first(m.setting.players).contains(who) && !side.contains(who)
-        }
-    })
+pub(super) fn or_true(condition: Option<Cond>) -> Cond {
+    condition.unwrap_or(true.into())
 }

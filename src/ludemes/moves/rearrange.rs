@@ -1,15 +1,8 @@
 //! Effects that turn, shove, swap or take over pieces that are on the board.
 
-use smallvec::SmallVec;
+use gdc_ir::{Field, Technique};
 
-use super::clauses::{Origin, Target, Then};
-use crate::board::{Absolute, Relation, Site, SiteType};
-use crate::check::{OneOrMany, choice, ludemes};
-use crate::ir::{
-    Action, Cond, Features, Headings, Int, Kind, Machine, Marks, Move, Moves, Region, Role, Technique, Var,
-};
-use crate::ludemes::{IntOrRole, Lowerer, SiteOrRegion};
-use crate::state::{Layer, Slot};
+use super::prelude::*;
 
 choice!(enum Extent { Site("at": Int), Region("to": Region) });
 
@@ -17,37 +10,39 @@ ludemes!(
     /// Turns a piece over, which exchanges the two states of its `flips`, or turns a stack upside down.
     #[ludeme("flip", example = "(flip (last To))", implies = [Flip])]
     fn flip(cx: &mut Lowerer, on: Option<SiteType>, #[default("(to)")] site: Int, then: Then) -> Moves {
-        let layer = cx.layer(on);
-        let rule = cx.moves(move |m| {
-            let site = site.eval(m);
-            m.by_technique(Technique::Flip, |m| turn_over(m, layer, site));
+        let grid = grid(cx, on);
+        let moves = site.bind(|site| {
+            let levels = List::upto(grid.height(site));
+            let put_back = levels.reversed().each(|level| {
+                let [what, state, rotation, value] = [Field::What, Field::State, Field::Rotation, Field::Value]
+                    .map(|field| grid.at_level(field, site, level));
+                add_marked(grid, site, &what, 1, [flipped(cx, &what, &state), rotation, value])
+            });
+            let stack = siteless(EFFECT, seq([levels.each(|_| removal(grid, site, -1)), put_back]));
+            let (what, state) = (grid.what(site), grid.top(Field::State, site));
+            let piece = at_site(effect_on(grid), site, marking(grid, site, -1, in_state(flipped(cx, &what, &state))));
+            grid.height(site).above(1).choose(stack, piece.only_if(can_flip(cx, &what)))
         });
-        Ok(rule.followed_by(then))
+        Ok(moves.preceded_by(technique(Technique::Flip)).then(then))
     }
 
     /// Moves a piece one site on, and with it the unbroken line of pieces in front of it.
     #[ludeme("push", example = "(push (from (last To)) E)", implies = [PushEffect])]
     fn push(cx: &mut Lowerer, from: Option<Origin>, direction: Headings, then: Then) -> Moves {
         let from = from.unwrap_or_else(Origin::last_target);
-        let (layer, origin) = (cx.layer(from.on), from.site(cx)?);
-        let rule = cx.moves(move |m| {
-            let sites = m.setting.sites(layer);
-            let Some(from) = sites.checked(origin.eval(m)) else { return };
-            let Some(&direction) = direction.at(m, layer, from).first() else { return };
-            m.by_technique(Technique::Push, |m| {
-                for ray in sites.radials(from, direction) {
-                    let mut carried = lift(m, layer, from);
-                    for &site in &ray[1..] {
-                        let displaced = lift(m, layer, site);
-                        put(m, layer, site, std::mem::replace(&mut carried, displaced));
-                        if displaced == 0 {
-                            break;
-                        }
-                    }
-                }
-            });
+        let (grid, origin) = (grid(cx, from.on), from.site(cx)?);
+        let shove = |from: &Int, ray: &List| {
+            let reached = ray.slice(0, ray.take_while(|site| grid.what(site).is_not(0)).len() + 1);
+            let behind = |site: &Int| ray.nth(ray.index_of(site) - 1, from);
+            seq([
+                lift(grid, from),
+                reached.each(|site| seq([lift(grid, site), put(grid, site, &grid.what(behind(site)))])),
+            ])
+        };
+        let moves = origin.bind(|from| {
+            direction.at(cx, grid, from).slice(0, 1).each(|way| grid.each_ray(from, way, |ray| shove(from, ray)))
         });
-        Ok(rule.followed_by(then))
+        Ok(moves.preceded_by(technique(Technique::Push)).then(then))
     }
 
     /// Draws the pieces on each line from a site up against it.
@@ -59,19 +54,18 @@ ludemes!(
         then: Then,
     ) -> Moves {
         let from = from.unwrap_or_else(Origin::last_target);
-        let (layer, origin) = (cx.layer(from.on), from.site(cx)?);
-        let rule = cx.moves(move |m| {
-            let sites = m.setting.sites(layer);
-            let Some(from) = sites.checked(origin.eval(m)) else { return };
-            m.by_technique(Technique::Attract, |m| {
-                for ray in sites.radials(from, direction) {
-                    let lifted = ray[1..].iter().map(|&site| lift(m, layer, site)).filter(|&what| what != 0);
-                    let lifted: SmallVec<[u16; 16]> = lifted.collect();
-                    ray[1..].iter().zip(lifted).for_each(|(&site, what)| put(m, layer, site, what));
-                }
-            });
-        });
-        Ok(rule.followed_by(then))
+        let (grid, origin) = (grid(cx, from.on), from.site(cx)?);
+        let gather = |ray: &List| {
+            ray.map(|site| grid.what(site)).filter(|what| what.is_not(0)).bind(|kinds| {
+                let put_down = List::upto(kinds.len())
+                    .each(|index| ray.nth(index, -1).bind(|site| put(grid, site, &kinds.nth(index, 0))));
+                seq([ray.each(|site| lift(grid, site)), put_down])
+            })
+        };
+        Ok(origin
+            .bind(|from| grid.each_ray(from, &direction.into(), gather))
+            .preceded_by(technique(Technique::Attract))
+            .then(then))
     }
 
     /// Exchanges the pieces on two sites.
@@ -82,17 +76,12 @@ ludemes!(
         #[default("(last To)")] second: Int,
         then: Then,
     ) -> Moves {
-        let layer = cx.layer(None);
-        let template = cx.template(Kind::SwapPieces, layer);
-        let rule = cx.moves(move |m| {
-            let (first, second) = (first.eval(m), second.eval(m));
-            let (from, to) = (layer.place(first), layer.place(second));
-            m.offer_all(
-                template.between(layer.on, first, second),
-                [Action::shift(from, to), Action::add(from, m.state.top(to).what)],
-            );
-        });
-        Ok(rule.followed_by(then))
+        let grid = grid(cx, None);
+        let swap = |from: &Int, to: &Int| {
+            let actions = seq([journey(grid, from, to, &(-1).into(), false), add_piece(grid, from, &grid.what(to))]);
+            between_sites(label(cx, Kind::SwapPieces, grid), from, to, actions)
+        };
+        Ok(first.bind(|from| second.bind(|to| swap(from, to))).then(then))
     }
 
     /// Turns a piece to each of the given rotations, and one notch either way.
@@ -111,27 +100,24 @@ ludemes!(
         then: Then,
     ) -> Moves {
         cx.require(Features::ROTATION);
-        let layer = cx.layer(to.as_ref().and_then(|to| to.on));
-        let site = if let Some(SiteOrRegion::Site(site)) = to.map(|to| to.sites) { site } else { Int::Var(Var::From) };
+        let grid = grid(cx, to.as_ref().and_then(|to| to.on));
+        let site = if let Some(SiteOrRegion::Site(site)) = to.map(|to| to.sites) { site } else { FROM.get() };
         let notches = [SiteType::Cell, SiteType::Vertex]
             .map(|on| cx.setting().board.board.sites(on).directions(Relation::All).len());
-        let (template, notches) = (cx.template(Kind::Rotate, layer), notches[0].max(notches[1]).max(1) as i32);
-        let rule = cx.rule(site.reads(), &[], move |m| {
-            let site = site.eval(m);
-            if !layer.has(site) {
-                return;
-            }
-            let now = i32::from(m.top(layer, site).rotation);
-            let mut offered: SmallVec<[i32; 8]> =
-                rotations.iter().flat_map(|all| all.iter()).map(|one| one.eval(m)).collect();
-            offered.extend(previous.eval(m).then_some(if now > 0 { now - 1 } else { notches - 1 }));
-            offered.extend(next.eval(m).then_some(if now + 1 < notches { now + 1 } else { 0 }));
-            for rotation in offered {
-                let action = Action::Mark { at: layer.place(site), level: -1, marks: Marks::new(-1, rotation, -1) };
-                m.offer(template.at(layer.on, site), action);
-            }
+        let notches = notches[0].max(notches[1]).max(1) as i32;
+        let moves = site.bind(|site| {
+            let now = grid.top(Field::Rotation, site);
+            let offered = List::join([
+                List::of(rotations.into_iter().flatten()),
+                previous.choose(List::of([now.above(0).pick(&now - 1, notches - 1)]), List::empty()),
+                next.choose(List::of([now.below(notches - 1).pick(&now + 1, 0)]), List::empty()),
+            ]);
+            let turn = |rotation: &Int| marking(grid, site, -1, [(-1).into(), rotation.clone(), (-1).into()]);
+            offered
+                .each(|rotation| at_site(label(cx, Kind::Rotate, grid), site, turn(rotation)))
+                .only_if(grid.has(site))
         });
-        Ok(rule.followed_by(then))
+        Ok(moves.then(then))
     }
 
     /// Replaces one player's pieces with another's of the same name.
@@ -145,75 +131,49 @@ ludemes!(
         on: Option<SiteType>,
         then: Then,
     ) -> Moves {
-        let (layer, of_all) = (cx.layer(on), matches!(of, IntOrRole::Role(Role::All)));
-        let (loser, taker) = (of.number(cx), by.number(cx));
-        let extent = match extent {
+        let (grid, of_all) = (grid(cx, on), matches!(of, IntOrRole::Role(Role::All)));
+        let sites = match extent {
             Some(Extent::Site(site)) => SiteOrRegion::Site(site),
             Some(Extent::Region(region)) => SiteOrRegion::Region(region),
-            None => {
-                let sites = (0..layer.count() as i32).chain(cx.setting().layout.hand_sites());
-                SiteOrRegion::Region(Region::fixed(sites.collect::<crate::state::SiteSet>()))
-            }
+            None => SiteOrRegion::Region(Set::fixed((0..grid.size()).chain(cx.setting().layout.hand_sites()))),
         };
-        let rule = cx.moves(move |m| {
-            let (setting, taker, loser) = (m.setting, taker.eval(m), loser.eval(m));
-            extent.each(m, |m, site| {
-                let (at, top) = (layer.place(site), m.top(layer, site));
-                let Some(old) = setting.piece(top.what.into()).filter(|old| of_all || old.owner == loser) else {
-                    return;
-                };
-                if let Some((what, _)) =
-                    setting.each_piece().find(|(_, new)| new.owner == taker && new.family == old.family)
-                {
-                    let add = Action::Add { at, what: what as u16, count: top.count, marks: marks_of(top) };
-                    m.offer_all(Move::EFFECT.at(layer.on, site), [Action::Remove { at, level: -1 }, add]);
-                }
-            });
+        let setting = cx.setting();
+        let counterparts = setting.pieces.iter().map(|old| {
+            let of = |owner| setting.each_piece().find(|(_, new)| new.owner == owner && new.family == old.family);
+            (0..=setting.everybody()).map(|owner| of(owner).map_or(0, |(what, _)| what)).collect::<Vec<_>>()
         });
-        Ok(rule.followed_by(then))
+        let take = |site: &Int, taker: &Int, loser: &Int| {
+            let old = grid.what(site);
+            let is_lost =
+                old.is_not(0) & (Bool::from(of_all) | of_piece(cx, &old, "owner", |piece| piece.owner, 0).is(loser));
+            List::row(&old, counterparts).nth(taker, 0).bind(|new| {
+                let actions =
+                    seq([removal(grid, site, -1), add_marked(grid, site, new, grid.count(site), grid.marks(site))]);
+                at_site(effect_on(grid), site, actions).only_if(is_lost & new.is_not(0))
+            })
+        };
+        Ok(by
+            .number(cx)
+            .bind(|taker| of.number(cx).bind(|loser| sites.each(|site| take(site, taker, loser))))
+            .then(then))
     }
 );
 
-fn marks_of(slot: Slot) -> Marks {
-    Marks::new(slot.state, slot.rotation.into(), slot.value)
+fn can_flip(cx: &Lowerer, what: &Int) -> Bool {
+    of_piece(cx, what, "can flip", |piece| piece.flips.is_some().into(), 0).is(1)
 }
 
-/// Offers to take off the piece on a site, if there is one, and gives its kind.
-fn lift(m: &mut Machine, layer: Layer, site: Site) -> u16 {
-    let (site, what) = (site as i32, m.top(layer, site as i32).what);
-    if what != 0 {
-        m.offer(Move::EFFECT.at(layer.on, site), Action::Remove { at: layer.place(site), level: -1 });
-    }
-    what
+/// The state of a piece once it is turned over.
+fn flipped(cx: &Lowerer, what: &Int, state: &Int) -> Int {
+    let one = of_piece(cx, what, "one side", |piece| piece.flips.map_or(-1, |sides| sides.0), -1);
+    let other = of_piece(cx, what, "other side", |piece| piece.flips.map_or(-1, |sides| sides.1), -1);
+    state.bind(|state| state.is(&one).pick(&other, state.is(&other).pick(&one, state)))
 }
 
-fn put(m: &mut Machine, layer: Layer, site: Site, what: u16) {
-    m.offer(Move::EFFECT.at(layer.on, site as i32), Action::add(layer.place(site as i32), what));
+fn lift(grid: Grid, site: &Int) -> Moves {
+    at_site(effect_on(grid), site, removal(grid, site, -1)).only_if(grid.what(site).is_not(0))
 }
 
-#[inline]
-fn turn_over(m: &mut Machine, layer: Layer, site: i32) {
-    let (setting, at) = (m.setting, layer.place(site));
-    let flipped = |slot: Slot| {
-        let (one, other) = setting.pieces[usize::from(slot.what)].flips?;
-        Some(if slot.state == one {
-            other
-        } else if slot.state == other {
-            one
-        } else {
-            slot.state
-        })
-    };
-    let height = m.state.height(at);
-    if height > 1 {
-        let start = m.actions.len();
-        m.actions.extend((0..height).map(|_| Action::Remove { at, level: -1 }));
-        m.actions.extend(m.state.stack(at).rev().map(|slot| {
-            let marks = marks_of(Slot { state: flipped(slot).unwrap_or(slot.state), ..slot });
-            Action::Add { at, what: slot.what, count: 1, marks }
-        }));
-        m.offer_built(Move::EFFECT, start);
-    } else if let Some(state) = flipped(m.state.top(at)) {
-        m.offer(Move::EFFECT.at(layer.on, site), Action::Mark { at, level: -1, marks: Marks::new(state, -1, -1) });
-    }
+fn put(grid: Grid, site: &Int, what: &Int) -> Moves {
+    at_site(effect_on(grid), site, add_piece(grid, site, what))
 }

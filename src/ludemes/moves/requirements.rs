@@ -1,12 +1,10 @@
 //! Rules that keep only some moves of another, or put something before them.
 
-use super::clauses::Then;
-use super::track_named;
-use crate::check::ludemes;
-use crate::ir::{Action, Cond, Features, Int, Machine, Move, Moves, Outline, Reads, Role, RuleId, Var};
-use crate::ludemes::Lowerer;
-use crate::source::Span;
-use crate::state::Register;
+use gdc_ir::{ActionFact, Arith, Field, Question};
+
+use super::super::protocol::{after_applying, performed_by};
+use super::super::tracks::Tracks;
+use super::prelude::*;
 
 ludemes!(
     /// With `next:`, those moves in the position after an effect such as a roll, which becomes part of each. With
@@ -19,30 +17,17 @@ ludemes!(
         #[named] if_afterwards: Option<Cond>,
         then: Then,
     ) -> Moves {
-        let rule = match next {
-            Some(next) => super::prelude::after(cx, first, next),
+        let moves = match next {
+            Some(next) => after(cx, &first, next),
             None if if_afterwards.is_some() => first,
-            None => Moves::nothing(),
+            None => nothing(),
         };
-        let Some(guard) = if_afterwards.filter(|guard| guard.constant() != Some(true)) else {
-            return Ok(rule.followed_by(then));
+        let Some(guard) = if_afterwards.filter(|guard| guard.literal() != Some(true)) else {
+            return Ok(moves.then(then));
         };
-        let (id, can_wait) = (RuleId(cx.game.rules.guards.len() as u32), !guard.reads().intersects(Reads::VARS));
-        let any_will_do = can_wait && cx.optimises() && !(guard.reads() | rule.reads()).contains(Reads::IMPURE);
-        cx.game.rules.guards.push(guard);
-        let same = rule.clone();
-        let mut guarded = cx.moves(move |m| {
-            if any_will_do && m.wants_any() {
-                m.offer_any_guarded(id, |m| rule.generate(m));
-            } else {
-                m.guarded(id, can_wait, |m| rule.generate(m));
-            }
-        });
-        guarded = guarded.within_reach_of(std::slice::from_ref(&same)).with_outline(Outline::Guarded(same.clone()));
-        if can_wait && same.has_bulk() {
-            guarded = guarded.with_bulk(move |m, movers| m.guarded(id, true, |m| same.generate_for(m, movers)));
-        }
-        Ok(guarded.followed_by(then))
+        // Ludii oddity: a guard never sees the mover as the next player too.
+        let hand_on = store_turn(TurnField::Next, turn(TurnField::Prev)).only_if(mover().is(turn(TurnField::Next)));
+        Ok(moves.keep(|listed| after_applying(cx, listed, hand_on.before(guard))).then(then))
     }
 
     /// Only the moves that begin the longest turn.
@@ -57,24 +42,7 @@ ludemes!(
         /// Ludii ignores this, and so does gdc.
         _then: Then,
     ) -> Moves {
-        let (span, shortcuts) = (cx.span(), cx.optimises());
-        Ok(cx.moves(move |m| {
-            let by_value = with_value.eval(m);
-            // A turn that is being measured is as long as its longest continuation, so those need no filtering.
-            let measuring = shortcuts
-                && !(by_value && m.setting.has(Features::STACKING))
-                && m.asking.turn_length == Some(by_value)
-                && m.enclosing_links() == 0;
-            if measuring || m.wants_any() {
-                return moves.generate(m);
-            }
-            keep_best(m, &moves, |m, listed| {
-                let outer = m.asking.turn_length.replace(by_value);
-                let length = turn_length(m, listed, m.enclosing_links(), by_value.then_some(Worth::Level), span);
-                m.asking.turn_length = outer;
-                length
-            });
-        }))
+        Ok(with_value.bind(|by_value| moves.best(|listed| BY_VALUE.with(by_value, turn_length(cx, listed, false)))))
     }
 
     /// Only the moves that take the most pieces.
@@ -89,11 +57,11 @@ ludemes!(
         /// Ludii ignores this, and so does gdc.
         _then: Then,
     ) -> Moves {
-        Ok(cx.moves(move |m| {
-            let by_value = with_value.eval(m);
-            keep_best(m, &moves, |m, listed| {
-                captures(m, listed, m.enclosing_links(), by_value.then_some(Worth::Level))
-            });
+        Ok(with_value.bind(|by_value| {
+            moves.best(|listed| {
+                let count = performed_by(cx, listed).facts(ActionFact::RemovedSites).len();
+                by_value.choose(value_taken(cx, listed, false), count)
+            })
         }))
     }
 
@@ -113,14 +81,11 @@ ludemes!(
         /// Ludii ignores this, and so does gdc.
         _then: Then,
     ) -> Moves {
-        let owner = owner.map_or(Int::Const(-1), |role| cx.role(role));
-        Ok(cx.rule(owner.reads(), &[Var::Site], move |m| {
-            let Some((_, track)) = track_named(&m.setting.board.tracks, track.as_deref(), owner.eval(m)) else {
-                return;
-            };
-            let mut sites = track.stops.iter().map(|stop| stop.site).filter(|&site| site >= 0);
-            sites.any(|site| m.with(Var::Site, site, |m| m.generate_any(|m| moves.generate(m))));
-        }))
+        let (tracks, owner) = (Tracks::of(cx), owner.map_or((-1).into(), |role| number_of(cx, role)));
+        Ok(tracks
+            .sites(&tracks.named(track.as_deref(), &owner))
+            .filter(|site| site.at_least(0))
+            .first_giving_as(SITE, moves))
     }
 
     /// Only the moves that do not lead back to the position noted by `(remember State)`.
@@ -132,83 +97,54 @@ ludemes!(
         _then: Then,
     ) -> Moves {
         cx.require(Features::STORED_POSITION);
-        Ok(cx.moves(move |m| {
-            let (base, stored) = (m.moves.len(), Register::STORED_HASH.map(|half| m.state.register(half)));
-            m.exactly(|m| moves.generate(m));
-            m.retain(base, |m, listed| {
-                m.trying(|m| {
-                    m.apply(listed, m.enclosing_links());
-                    stored != [m.state.turn.hash as i32, (m.state.turn.hash >> 32) as i32]
-                })
-            });
-        }))
+        let [low, high] = Register::STORED_HASH.map(register);
+        let avoiding = |low: &Int, high: &Int| {
+            moves.keep(|listed| !after_applying::<Bool>(cx, listed, node!(Op::Kernel(Kernel::HasHash), low, high)))
+        };
+        Ok(low.bind(|low| high.bind(|high| avoiding(low, high))))
     }
 );
 
-/// Lists those moves of a rule that measure the most.
-fn keep_best(m: &mut Machine, rule: &Moves, mut measure: impl FnMut(&mut Machine, Move) -> i32) {
-    m.exactly(|m| {
-        let base = m.moves.len();
-        rule.generate(m);
-        if m.moves.len() <= base + 1 {
-            return;
-        }
-        let (mut best, mut kept) = (0, base);
-        for index in base..m.moves.len() {
-            let size = measure(m, m.moves[index]);
-            if size > best {
-                (best, kept) = (size, base);
-            }
-            if size == best {
-                m.moves[kept] = m.moves[index];
-                kept += 1;
-            }
-        }
-        m.moves.truncate(kept);
-    });
-}
-
-/// Which piece of a stack gives a capture its value.
-#[derive(Clone, Copy)]
-enum Worth {
-    /// That at the level named, or the bottom one.
-    Level,
-    Top,
-}
-
-/// How many pieces a move and its consequences take, or the sum of their values.
-fn captures(m: &mut Machine, listed: Move, until: u32, by_value: Option<Worth>) -> i32 {
-    let start = m.actions.len();
-    m.trying(|m| m.tracing(|m| m.apply(listed, until), |m, performed| m.actions.extend_from_slice(performed)));
-    let worth = |action: &Action| {
-        let [(at, level), _] = action.removes().and(action.ends())?;
-        Some(match by_value {
-            Some(Worth::Level) => m.state.at_level(at, level.into()).value,
-            Some(Worth::Top) => m.state.top(at).value,
-            None => 1,
-        })
+/// The moves of `next` in the position after `first`, which becomes part of each.
+fn after(cx: &Lowerer, first: &Moves, next: Moves) -> Moves {
+    // In a game with dice, a roll stands even if it allows no move.
+    let or_pass = if cx.has(Features::DICE) {
+        first_non_empty([next.clone(), forced_pass(Kind::BlockedPass)])
+    } else {
+        next.clone()
     };
-    let total = m.actions[start..].iter().filter_map(worth).fold(0, i32::saturating_add);
-    m.actions.truncate(start);
-    total
+    let moves = or_pass.preceded_by(first.applied().performed().traced().replayed()).supposed();
+    // Ludii oddity: a test for threats ignores the effect.
+    let is_for_a_threat: Bool = node!(Op::Asked(Question::Reaches));
+    is_for_a_threat.choose(next, moves)
+}
+
+/// The sum of the values of the pieces that a move and its consequences take, or of the tops of their stacks.
+fn value_taken(cx: &mut Lowerer, listed: &Move, by_top: bool) -> Int {
+    let grid = grid(cx, None);
+    performed_by(cx, listed).bind(|actions| {
+        let (sites, levels) = (actions.facts(ActionFact::RemovedSites), actions.facts(ActionFact::RemovedLevels));
+        let at_levels = List::upto(sites.len())
+            .map(|index| grid.at_level(Field::Value, sites.nth(index, -1), levels.nth(index, 0)));
+        if by_top { sites.map(|site| grid.top(Field::Value, site)) } else { at_levels }.sum()
+    })
 }
 
 /// The measure of the longest turn that begins with a move.
-fn turn_length(m: &mut Machine, listed: Move, until: u32, by_value: Option<Worth>, span: Span) -> i32 {
-    let gain = if by_value.is_some() { captures(m, listed, until, by_value) } else { 1 };
-    // Ludii oddity: after the first move, a stack is worth its top piece.
-    let by_value = by_value.and(Some(Worth::Top));
-    let rest = m.nested(span, |m| {
-        m.trying(|m| {
-            m.spend(20, span);
-            if !m.play_within_turn(listed, until) {
-                return 0;
-            }
-            let mark = m.mark_stacks();
-            let longest = m.list_legal().map(|index| turn_length(m, m.moves[index], 0, by_value, span)).max();
-            m.release(mark);
-            longest.unwrap_or(0)
-        })
+fn turn_length(cx: &mut Lowerer, listed: &Move, by_top: bool) -> Int {
+    let routines = routines(cx);
+    let longest = Moves::call(routines.legal_moves)
+        .listed()
+        .map_as(Move::CURRENT, Int::call(routines.rest_of_turn))
+        .reduce(Arith::Max, 0);
+    let rest = mover().bind(|player| {
+        let goes_on = mover().is(player) & !turn_is(TurnField::IsOver);
+        Move::CURRENT.with(listed, Effect::call(routines.play)).before(goes_on.pick(longest, 0)).supposed()
     });
-    gain.saturating_add(rest)
+    BY_VALUE.get().pick(value_taken(cx, listed, by_top), 1) + rest
+}
+
+/// Ludii oddity: after the first move of a turn, a stack is worth its top piece.
+pub(in crate::ludemes) fn rest_of_turn(cx: &mut Lowerer) -> Int {
+    turn_length(cx, &Move::CURRENT.get(), true)
 }

@@ -1,13 +1,10 @@
 //! Effects that set a number: of a site, of a player or of the game.
 
-use super::clauses::Then;
-use super::single_action;
-use crate::board::SiteType;
-use crate::check::{OneOrMany, choice, keywords, ludemes};
-use crate::ir::{Action, Aspect, Cond, Features, Int, Machine, Marks, Move, Moves, Reads, Region, Role};
-use crate::ludemes::{IntOrRole, Lowerer, PlayerOrRole, SiteOrRegion};
-use crate::state::{Layer, Players, Register, Tally};
+use gdc_ir::Aspect;
 
+use super::prelude::*;
+
+keywords!(enum Everything "`All`" { All });
 keywords!(Aspect, "something that can be hidden", [What, Who, State, Count, Rotation, Value]);
 choice!(enum HiddenSites { Site("at": Int), Region(Region) });
 choice!(
@@ -29,12 +26,9 @@ ludemes!(
         then: Then,
     ) -> Moves {
         cx.require(Features::LOOSE_SITES);
-        let layer = cx.layer(on);
-        let rule = cx.effect(move |m| {
-            let at = layer.place(at.eval(m));
-            Some(Action::SetCount { at, count: count.eval(m), what: m.state.top(at).what })
-        });
-        Ok(rule.followed_by(then))
+        let grid = grid(cx, on);
+        Ok(siteless(EFFECT, at.bind(|site| site_act(Verb::SetCount, grid, [site.clone(), grid.what(site), count])))
+            .then(then))
     }
 
     /// Sets the local state of a site, or the value of its piece. A negative number does nothing.
@@ -49,14 +43,13 @@ ludemes!(
         number: Int,
         then: Then,
     ) -> Moves {
-        let (layer, is_state) = (cx.layer(on), cx.head() == "set State");
-        let rule = single_action(Reads::POSITION | cx.reads(), move |m| {
-            let (number, level, site) = (number.eval(m), level.eval(m), at.eval(m));
-            let marks = if is_state { Marks::new(number, -1, -1) } else { Marks::new(-1, -1, number) };
-            let action = Action::Mark { at: layer.place(site), level: level as i16, marks };
-            (number >= 0 && level >= -1 && layer.has(site)).then_some((Move::EFFECT.at(layer.on, site), action))
-        });
-        Ok(rule.followed_by(then))
+        let (grid, is_state) = (grid(cx, on), cx.head() == "set State");
+        let mark = |number: &Int, level: &Int, site: &Int| {
+            let marks = if is_state { in_state(number) } else { [(-1).into(), (-1).into(), number.clone()] };
+            at_site(effect_on(grid), site, marking(grid, site, level, marks))
+                .only_if(number.at_least(0) & level.at_least(-1) & grid.has(site))
+        };
+        Ok(number.bind(|number| level.bind(|level| at.bind(|site| mark(number, level, site)))).then(then))
     }
 
     /// Hides sites, or some facts about them, from a player, or shows them again.
@@ -73,24 +66,17 @@ ludemes!(
         #[named] to: PlayerOrRole,
         then: Then,
     ) -> Moves {
-        let hiding = Hiding::new(cx, aspects, on, sites, level, hidden, to);
-        let rule = cx.moves(move |m| {
-            let start = m.actions.len();
-            hiding.push(m);
-            m.offer_built(Move::EFFECT, start);
-        });
-        Ok(rule.followed_by(then))
+        Ok(siteless(EFFECT, hiding(cx, aspects, on, sites, level, hidden, to)).then(then))
     }
 
     /// Sets a player's value.
     #[ludeme("set Value", example = "(set Value Mover 1)")]
     fn set_player_value(cx: &mut Lowerer, player: PlayerOrRole, value: Int, then: Then) -> Moves {
-        let player = player.number(cx);
-        let rule = cx.effect(move |m| {
-            let (player, value) = (player.eval(m), value.eval(m));
-            (0..=m.setting.players).contains(&player).then_some(Action::SetTally(Tally::Value, player, value))
-        });
-        Ok(rule.followed_by(then))
+        let set = |player: &Int| {
+            effect_of(Verb::SetTally(Tally::Value), [player.clone(), value])
+                .only_if(player.within(0, cx.setting().players))
+        };
+        Ok(player.number(cx).bind(set).then(then))
     }
 
     /// Sets a player's score, or adds to it.
@@ -100,7 +86,7 @@ ludemes!(
             PlayerOrRole::Player(player) => IntOrRole::Int(player.0),
             PlayerOrRole::Role(role) => IntOrRole::Role(role),
         };
-        Ok(scoring(cx, player, points).followed_by(then))
+        Ok(scoring(cx, player, points).then(then))
     }
 
     /// Adds to the scores of several players.
@@ -110,45 +96,33 @@ ludemes!(
             Scorers::Numbers(numbers) => numbers.into_iter().map(IntOrRole::Int).collect(),
             Scorers::Roles(roles) => roles.into_iter().map(IntOrRole::Role).collect(),
         };
-        let parts = players.into_iter().zip(points).map(|(player, points)| scoring(cx, player, points));
-        Ok(Moves::all(parts.collect()).followed_by(then))
+        Ok(seq(players.into_iter().zip(points).map(|(player, points)| scoring(cx, player, points))).then(then))
     }
 
     /// Puts players in a team.
     #[ludeme("set Team", example = "(set Team 1 {P1 P2})", implies = [Team])]
     fn set_team(cx: &mut Lowerer, team: Int, members: Vec<Role>, then: Then) -> Moves {
-        cx.require(Features::TEAMS | Features::CHANGING_TEAMS);
-        let members: Vec<Int> = members.into_iter().map(|role| cx.role(role)).collect();
-        let rule = cx.moves(move |m| {
-            let (start, team) = (m.actions.len(), team.eval(m));
-            for member in &members {
-                let player = member.eval(m);
-                m.actions.extend((1..=m.setting.players).contains(&player).then_some(Action::SetTally(
-                    Tally::Team,
-                    player,
-                    team,
-                )));
-            }
-            m.offer_built(Move::EFFECT, start);
-        });
-        Ok(rule.followed_by(then))
+        cx.require(Features::TEAMS);
+        let members =
+            List::of(members.into_iter().map(|role| number_of(cx, role))).filter(|member| is_player(cx, member));
+        let join =
+            |team: &Int| members.each(|member| plain_act(Verb::SetTally(Tally::Team), [member.clone(), team.clone()]));
+        Ok(siteless(EFFECT, team.bind(join)).then(then))
     }
 
     /// Leaves a value, or some sites, for the next move to see.
     #[ludeme("set Pending", example = "(set Pending (last From))")]
     fn set_pending(
-        cx: &mut Lowerer,
+        _: &mut Lowerer,
         values: Option<SiteOrRegion>,
         /// Ludii ignores this, and so does gdc.
         _then: Then,
     ) -> Moves {
-        Ok(match values.unwrap_or(SiteOrRegion::Site(Int::Const(-1))) {
-            SiteOrRegion::Site(value) => cx.effect(move |m| Some(Action::SetPending(value.eval(m)))),
-            SiteOrRegion::Region(region) => cx.moves(move |m| {
-                let sites = region.eval(m);
-                if !sites.is_empty() {
-                    m.offer_all(Move::EFFECT, sites.iter().map(Action::SetPending));
-                }
+        Ok(match values.unwrap_or(SiteOrRegion::Site((-1).into())) {
+            SiteOrRegion::Site(value) => effect_of(Verb::SetPending, [value]),
+            SiteOrRegion::Region(region) => region.bind(|sites| {
+                siteless(EFFECT, sites.each(|site| plain_act(Verb::SetPending, [site.clone()])))
+                    .only_if(!sites.is_empty())
             }),
         })
     }
@@ -156,30 +130,29 @@ ludemes!(
     /// Sets a variable.
     #[ludeme("set Var", example = "(set Var \"Steps\" 2)")]
     fn set_var(cx: &mut Lowerer, name: Option<String>, #[default("-1")] value: Int, then: Then) -> Moves {
-        let register = cx.variable(name.as_deref());
-        Ok(cx.effect(move |m| Some(Action::Set(register, value.eval(m)))).followed_by(then))
+        Ok(effect_of(Verb::Set(cx.variable(name.as_deref())), [0.into(), value]).then(then))
     }
 
     /// Sets the counter, which goes up by one after every move.
     #[ludeme("set Counter", example = "(set Counter)")]
     fn set_counter(
-        cx: &mut Lowerer,
+        _: &mut Lowerer,
         #[default("-1")] value: Int,
         /// Ludii ignores this, and so does gdc.
         _then: Then,
     ) -> Moves {
-        Ok(cx.effect(move |m| Some(Action::SetCounter(value.eval(m)))))
+        Ok(effect_of(Verb::SetCounter, [value]))
     }
 
     /// Sets the pot.
     #[ludeme("set Pot", example = "(set Pot 0)")]
     fn set_pot(
-        cx: &mut Lowerer,
+        _: &mut Lowerer,
         #[default("-1")] value: Int,
         /// Ludii ignores this, and so does gdc.
         _then: Then,
     ) -> Moves {
-        Ok(cx.effect(move |m| Some(Action::Set(Register::POT, value.eval(m)))))
+        Ok(effect_of(Verb::Set(Register::POT), [0.into(), value]))
     }
 
     /// Adds a value to a list in memory.
@@ -194,41 +167,34 @@ ludemes!(
         then: Then,
     ) -> Moves {
         let list = cx.memory(name.as_deref());
-        let rule = cx.effect(move |m| {
-            let value = value.eval(m);
-            (!(unique.eval(m) && m.state.list(list).contains(&value))).then_some(Action::Remember(list, value))
-        });
-        Ok(rule.followed_by(then))
+        let remember = |value: &Int| {
+            effect_of(Verb::Remember(list), [value.clone()]).only_if(!(unique & stored(list).contains(value)))
+        };
+        Ok(value.bind(remember).then(then))
     }
 
     /// Empties a list in memory, or without a name all of them.
     #[ludeme("forget Value", example = "(forget Value \"Seen\" All)")]
     fn forget_all(cx: &mut Lowerer, name: Option<String>, _all: Everything, then: Then) -> Moves {
-        let only = name.map(|name| cx.memory(Some(&name)));
-        let rule = cx.moves(move |m| {
-            let start = m.actions.len();
-            for list in m.state.memories().filter(|&list| only.is_none_or(|only| only == list)) {
-                m.actions.extend(m.state.list(list).iter().map(|&value| Action::Forget(list, value)));
-            }
-            if m.actions.len() > start {
-                m.offer_built(Move::EFFECT, start);
-            }
-        });
-        Ok(rule.followed_by(then))
+        let every =
+            || (0..=cx.game.memories.len() as u16).map(|offset| Stored(Stored::REMEMBERED.0 + offset)).collect();
+        let lists: Vec<Stored> = if name.is_none() { every() } else { vec![cx.memory(name.as_deref())] };
+        let forget =
+            seq(lists.iter().map(|&list| stored(list).each(|value| plain_act(Verb::Forget(list), [value.clone()]))));
+        Ok(siteless(EFFECT, forget).only_if(any(lists.iter().map(|&list| !stored(list).is_empty()))).then(then))
     }
 
     /// Takes a value out of a list in memory, once.
     #[ludeme("forget Value", example = "(forget Value \"Seen\" (last To))")]
     fn forget_value(cx: &mut Lowerer, name: Option<String>, value: Int, then: Then) -> Moves {
-        let list = cx.memory(name.as_deref());
-        Ok(cx.effect(move |m| Some(Action::Forget(list, value.eval(m)))).followed_by(then))
+        Ok(effect_of(Verb::Forget(cx.memory(name.as_deref())), [value]).then(then))
     }
 
     /// Notes the position, for `avoidStoredState`.
     #[ludeme("remember State", example = "(remember State)")]
     fn remember_state(cx: &mut Lowerer, then: Then) -> Moves {
         cx.require(Features::STORED_POSITION);
-        Ok(cx.effect(|_| Some(Action::StorePosition)).followed_by(then))
+        Ok(effect_of(Verb::StorePosition, []).then(then))
     }
 
     /// Marks a player, for `(is Triggered …)`. All events count as one.
@@ -240,89 +206,48 @@ ludemes!(
         /// Ludii ignores this, and so does gdc.
         _then: Then,
     ) -> Moves {
-        let player = player.number(cx);
-        Ok(cx.effect(move |m| Some(Action::Trigger(player.eval(m)))))
+        Ok(effect_of(Verb::Trigger, [player.number(cx)]))
     }
 );
 
-keywords!(enum Everything "`All`" { All });
-
 fn scoring(cx: &mut Lowerer, player: IntOrRole, points: Int) -> Moves {
     cx.require(Features::SCORES);
-    let adds = cx.head() == "addScore";
-    let action = move |player, points| {
-        if adds { Action::AddScore(player, points) } else { Action::SetTally(Tally::Score, player, points) }
-    };
+    let verb = if cx.head() == "addScore" { Verb::AddScore } else { Verb::SetTally(Tally::Score) };
     match player {
         IntOrRole::Role(role) if !matches!(role, Role::Mover | Role::Next | Role::Numbered(_)) => {
-            cx.reads_role(role);
-            cx.moves(move |m| {
-                let points = points.eval(m);
-                role.players(m).iter().for_each(|player| m.offer(Move::EFFECT, action(player, points)));
-            })
+            points.bind(|points| players_of(cx, role).each(|player| effect_of(verb, [player.clone(), points.clone()])))
         }
-        one => {
-            let player = one.number(cx);
-            cx.effect(move |m| Some(action(player.eval(m), points.eval(m))))
-        }
+        one => effect_of(verb, [one.number(cx), points]),
     }
 }
 
 /// What `(set Hidden …)` does, as a move or as a start rule.
-pub(crate) struct Hiding {
-    aspects: Vec<Aspect>,
-    layer: Layer,
-    sites: Region,
+pub(in crate::ludemes) fn hiding(
+    cx: &mut Lowerer,
+    aspects: Option<OneOrMany<Aspect>>,
+    on: Option<SiteType>,
+    sites: HiddenSites,
     level: Int,
     hidden: Cond,
-    from: Result<Int, Role>,
-}
-
-impl Hiding {
-    pub(crate) fn new(
-        cx: &mut Lowerer,
-        aspects: Option<OneOrMany<Aspect>>,
-        on: Option<SiteType>,
-        sites: HiddenSites,
-        level: Int,
-        hidden: Cond,
-        from: PlayerOrRole,
-    ) -> Self {
-        cx.require(Features::HIDDEN);
-        let sites = match sites {
-            HiddenSites::Site(site) => Region::single(site),
-            HiddenSites::Region(region) => region,
-        };
-        let from = match from {
-            PlayerOrRole::Role(role) if role.is_plural() => Err(role),
-            one => Ok(one.number(cx)),
-        };
-        Self {
-            aspects: aspects.map_or(vec![Aspect::Presence], |given| given.0),
-            layer: cx.layer(on),
-            sites,
-            level,
-            hidden,
-            from,
-        }
-    }
-
-    pub(crate) fn push(&self, m: &mut Machine) {
-        let (sites, level, hidden) = (self.sites.eval(m), self.level.eval(m) as i16, self.hidden.eval(m));
-        let players = match &self.from {
-            Ok(player) => Players::only(player.eval(m)),
-            Err(role) => role.players(m),
-        };
-        for player in Players(players.0 & Players::first(m.setting.players).0).iter() {
-            for (&aspect, site) in self.aspects.iter().flat_map(|aspect| sites.iter().map(move |site| (aspect, site))) {
-                m.actions.push(Action::Hide {
-                    at: self.layer.place(site),
-                    level,
-                    from_player: player as u8,
-                    aspect,
-                    hidden,
-                });
-            }
-        }
-    }
+    from: PlayerOrRole,
+) -> Effect {
+    cx.require(Features::HIDDEN);
+    let (grid, aspects) = (grid(cx, on), aspects.map_or(vec![Aspect::Presence], |given| given.0));
+    let sites = match sites {
+        HiddenSites::Site(site) => Set::single(site),
+        HiddenSites::Region(region) => region,
+    };
+    let players = match from {
+        PlayerOrRole::Role(role) if role.is_plural() => players_of(cx, role),
+        one => Set::single(one.number(cx)),
+    };
+    let hide = |sites: &Set, level: &Int, hidden: &Int| {
+        players.intersect(&all_players(cx)).each(|player| {
+            let hide = |aspect| {
+                sites.each(|site| site_act(Verb::Hide(aspect), grid, [site, level, player, hidden].map(Int::clone)))
+            };
+            seq(aspects.into_iter().map(hide))
+        })
+    };
+    sites.bind(|sites| level.bind(|level| hidden.pick(1, 0).bind(|hidden| hide(sites, level, hidden))))
 }

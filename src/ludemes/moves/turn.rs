@@ -1,10 +1,9 @@
 //! Moves that involve no site: passing, choosing who is next, voting, betting and messages.
 
-use super::clauses::Then;
-use crate::check::{Later, OneOrMany, choice, ludemes};
-use crate::ir::{Action, Array, Cond, Features, Headings, Int, Kind, Move, Moves, Range, Reads, Region};
-use crate::ludemes::{Float, IntOrRole, Lowerer, PlayerNumber, PlayerOrRole};
-use crate::state::{List, Register, Tally};
+use gdc_ir::{Label, Question};
+
+use super::super::floats::Float;
+use super::prelude::*;
 
 choice!(
     enum NextPlayers {
@@ -39,19 +38,13 @@ ludemes!(
         if cx.setting().players == 1 {
             cx.require(Features::PASSING_ALLOWED);
         }
-        let template = cx.siteless(Kind::Pass);
-        Ok(cx.moves(move |m| m.offer_all(template, [])).followed_by(then))
+        Ok(siteless(siteless_label(cx, Kind::Pass), nothing()).then(then))
     }
 
     /// Gives the mover the next move too.
     #[ludeme("moveAgain", example = "(moveAgain)", implies = [MoveAgain])]
-    fn move_again(cx: &mut Lowerer, then: Then) -> Moves {
-        let span = cx.span();
-        let rule = cx.effect(move |m| {
-            m.kept_turn_at = span;
-            Some(Action::SetNext(m.mover()))
-        });
-        Ok(rule.followed_by(then))
+    fn move_again(_: &mut Lowerer, then: Then) -> Moves {
+        Ok(effect_of(Verb::SetNext, [mover()]).then(then))
     }
 
     /// Chooses who moves next: a move for each of the players given.
@@ -62,72 +55,59 @@ ludemes!(
         /// Ludii ignores this, and so does gdc.
         _then: Then,
     ) -> Moves {
-        let (template, span) = (cx.siteless(Kind::ChooseNext), cx.span());
         let players = match players {
-            NextPlayers::One(player) => Array::of(vec![player.0]),
+            NextPlayers::One(player) => List::of([player.0]),
             NextPlayers::Several(players) => players,
         };
-        Ok(cx.moves(move |m| {
-            m.kept_turn_at = span;
-            for player in players.eval(m) {
-                if (1..=m.setting.players).contains(&player) {
-                    m.offer(template, Action::SetNext(player));
-                }
-            }
-        }))
+        let choose =
+            |player: &Int| siteless(siteless_label(cx, Kind::ChooseNext), plain_act(Verb::SetNext, [player.clone()]));
+        Ok(players.each(|player| choose(player).only_if(is_player(cx, player))))
     }
 
     /// Makes two players change sides.
     #[ludeme("move Swap Players" | "swap Players", example = "(move Swap Players P1 P2)")]
     fn swap_players(cx: &mut Lowerer, first: IntOrRole, second: IntOrRole, then: Then) -> Moves {
-        let (first, second) = (first.number(cx), second.number(cx));
-        let rule = cx.moves(move |m| {
-            let actions = [Action::SwapSeats(first.eval(m), second.eval(m)), Action::SetNext(m.mover())];
-            m.offer_all(Move::of(Kind::SwapPlayers, true), actions);
-        });
-        Ok(rule.followed_by(then))
+        Ok(swap_sides(first.number(cx), second.number(cx)).then(then))
     }
 
     /// Puts something to the vote, or casts a vote: a move for each choice.
     #[ludeme("move Propose" | "propose" | "move Vote" | "vote", example = "(move Vote {\"Stop\" \"Go on\"})")]
     fn vote(cx: &mut Lowerer, choices: OneOrMany<String>, then: Then) -> Moves {
         let votes = cx.head().to_lowercase().ends_with("vote");
-        let action = |choice| if votes { Action::Vote(choice) } else { Action::Remember(List::PROPOSALS, choice) };
-        let actions: Vec<Action> = choices.iter().map(|choice| action(cx.proposition(choice))).collect();
-        let template = cx.siteless(if votes { Kind::Vote } else { Kind::Propose });
-        Ok(cx.moves(move |m| actions.iter().for_each(|&action| m.offer(template, action))).followed_by(then))
+        let (kind, verb) =
+            if votes { (Kind::Vote, Verb::Vote) } else { (Kind::Propose, Verb::Remember(Stored::PROPOSALS)) };
+        let label = siteless_label(cx, kind);
+        Ok(seq(choices.iter().map(|choice| siteless(label, plain_act(verb, [cx.proposition(choice).into()]))))
+            .then(then))
     }
 
     /// Sets a player's amount: a move for each amount in the range.
     #[ludeme("move Bet" | "bet", example = "(move Bet P1 (range 1 5))")]
     fn bet(cx: &mut Lowerer, player: PlayerOrRole, amounts: Range, then: Then) -> Moves {
-        let (player, span) = (player.number(cx), cx.span());
-        let rule = cx.moves(move |m| {
-            let (player, (min, max)) = (player.eval(m), amounts.eval(m));
-            let mover = if m.setting.has(Features::SIMULTANEOUS) { player as u8 } else { 0 };
-            for amount in min..=max {
-                if !m.has_room(span) {
-                    return;
-                }
-                m.offer(Move { mover, ..Move::of(Kind::Bet, true) }, Action::SetTally(Tally::Amount, player, amount));
-            }
+        let label = Label { kind: Kind::Bet, is_decision: true, ..EFFECT };
+        let bets = player.number(cx).bind(|player| {
+            let bet = |amount: &Int| {
+                siteless(label, plain_act(Verb::SetTally(Tally::Amount), [player.clone(), amount.clone()]))
+            };
+            List::range(amounts.min, amounts.max)
+                .each(bet)
+                .credited_to(cx.has(Features::SIMULTANEOUS).then(|| player.clone()))
         });
-        Ok(rule.followed_by(then))
+        Ok(bets.then(then))
     }
 
     /// Chooses the trump suit: a move for each of the suits given.
     #[ludeme("move Set TrumpSuit" | "set TrumpSuit", example = "(move Set TrumpSuit 1)")]
     fn set_trump_suit(cx: &mut Lowerer, suits: Suits, then: Then) -> Moves {
         cx.require(Features::PASSING_ALLOWED);
-        let template = cx.siteless(Kind::ChooseTrumps);
         let suits = match suits {
-            Suits::One(suit) => Array::of(vec![suit]),
+            Suits::One(suit) => List::of([suit]),
             Suits::Several(suits) => suits,
         };
-        let rule = cx.moves(move |m| {
-            suits.eval(m).into_iter().for_each(|suit| m.offer(template, Action::Set(Register::TRUMP_SUIT, suit)));
-        });
-        Ok(rule.followed_by(then))
+        let label = siteless_label(cx, Kind::ChooseTrumps);
+        Ok(suits
+            .each(|suit| siteless(label, plain_act(Verb::Set(Register::TRUMP_SUIT), [0.into(), suit.clone()])))
+            .then(then))
     }
 
     /// Sends a message to a player, or to each. It changes nothing, and gdc does not show it.
@@ -138,19 +118,20 @@ ludemes!(
         _message: Later<Message>,
         #[named] to: Option<PlayerOrRole>,
     ) -> Moves {
-        let reader = to.map_or(Int::Const(cx.setting().everybody()), |to| to.number(cx));
-        // Whether it gives a move depends on who asks.
-        Ok(cx.rule(Reads::IMPURE, &[], move |m| {
-            let (reader, players) = (reader.eval(m), m.setting.players);
-            let copies = if reader > players { players } else { (reader > 0).into() };
-            // A message alone is not being able to move.
-            for _ in 0..copies * i32::from(!m.wants_any()) {
-                m.offer_all(Move::EFFECT, []);
-            }
-        }))
+        let (reader, players) = (to.map_or(cx.setting().everybody().into(), |to| to.number(cx)), cx.setting().players);
+        let copies = reader.bind(|reader| reader.above(players).pick(players, reader.above(0).pick(1, 0)));
+        // A message alone is not being able to move.
+        let is_asked: Bool = node!(Op::Asked(Question::AnyMove));
+        Ok(List::upto(copies).each(|_| siteless(EFFECT, nothing::<Effect>())).only_if(!is_asked))
     }
 
     /// The values that keep the constraints of a deduction puzzle.
     #[ludeme("satisfy", unsupported = "deduction puzzles are not played")]
     fn satisfy(cx: &mut Lowerer, constraints: OneOrMany<Cond>) -> Moves;
 );
+
+/// Two players change sides, and the same side is still to move.
+pub(in crate::ludemes) fn swap_sides(first: Int, second: Int) -> Moves {
+    let actions = seq([plain_act(Verb::SwapSeats, [first, second]), plain_act(Verb::SetNext, [mover()])]);
+    siteless(Label { kind: Kind::SwapPlayers, is_decision: true, ..EFFECT }, actions)
+}

@@ -1,106 +1,73 @@
 //! Regions about moves: those that were made, and those that could be.
 
-use crate::board::SiteType;
-use crate::check::ludemes;
-use crate::ir::{Features, Int, Machine, Moves, MovesForm, Reads, Region};
-use crate::ludemes::{Lowerer, PlayerOrRole};
-use crate::state::{List, SiteSet};
+use gdc_ir::MoveFact;
+
+use crate::ludemes::prelude::*;
 
 /// The sites that the last move's actions went to (`end` 1) or came from (0).
-pub(crate) fn touched(cx: &mut Lowerer, end: usize) -> Region {
+pub(in crate::ludemes) fn touched(cx: &mut Lowerer, end: i32) -> Region {
     cx.require(Features::TOUCHED);
-    let layer = cx.layer(None);
-    Region::new(Reads::STATE, move |m| {
-        let last = m.state.turn.last;
-        let sites = m.state.list(List::TOUCHED).iter().copied().skip(end).step_by(4);
-        sites.filter(|&site| layer.on_board(site)).chain([[last.from, last.to][end]]).collect()
-    })
+    let (grid, all) = (grid(cx, None), stored(Stored::TOUCHED));
+    let sites =
+        List::upto(all.len() / 4).map(|action| all.nth(action * 4 + end, -1)).filter(|site| grid.on_board(site));
+    Set::join([sites.to_set(), Set::single(if end == 0 { last_from() } else { last_to() })])
 }
 
-/// Where the moves go that would win at once for the mover.
-fn winning_sites(m: &mut Machine, moves: &Moves) -> SiteSet {
-    let mover = m.mover();
-    m.list(moves, |m, listed| {
-        let mut sites = SiteSet::new();
-        for index in listed {
-            let candidate = m.moves[index];
-            let wins = |m: &mut Machine| {
-                m.play(candidate, 0);
-                m.state.turn.winners.contains(mover)
-            };
-            if candidate.to >= 0 && !sites.contains(candidate.to.into()) && m.trying(wins) {
-                sites.insert(candidate.to.into());
-            }
-        }
-        sites
-    })
+fn ends(moves: &Listing, end: MoveFact) -> Region {
+    moves.map(|each| each.fact(end)).to_set()
 }
 
 ludemes!(
     /// The sites that a rule's moves would start from.
     #[ludeme("sites From", example = "(sites From (forEach Piece))")]
-    fn origins(cx: &mut Lowerer, moves: Moves) -> Region {
-        let span = cx.span();
-        Ok(cx.region(Reads::empty(), move |m| {
-            m.nested(span, |m| m.list(&moves, |m, listed| m.moves[listed].iter().map(|one| one.from.into()).collect()))
-        }))
+    fn origins(_: &mut Lowerer, moves: Moves) -> Region {
+        Ok(ends(&moves.listed(), MoveFact::From))
     }
 
     /// The sites that a rule's moves would go to.
     #[ludeme("sites To", example = "(sites To (forEach Piece))")]
     fn destinations(cx: &mut Lowerer, moves: Moves) -> Region {
-        let (span, same) = (cx.span(), moves.clone());
-        let run = move |m: &mut Machine| {
-            m.nested(span, |m| m.list(&moves, |m, listed| m.moves[listed].iter().map(|one| one.to.into()).collect()))
-        };
-        let is_impure = cx.reads().contains(Reads::IMPURE);
-        if is_impure && !(cx.optimises() && matches!(same.form(), MovesForm::Levels)) {
-            return Ok(Region::new(cx.reads(), run));
+        let sites = ends(&moves.listed(), MoveFact::To);
+        // A rule that leaves a variable set must run to its end.
+        if !moves.term().has(&|op| matches!(op, Op::SetLocal(local) if local.is_ambient())) {
+            tested_by(cx, move |site| site.at_least(0) & moves.reaches(site));
         }
-        Ok(Region::with_test(cx.reads(), run, move |m, site| {
-            // A rule that leaves a variable set must run even for a number that is no site.
-            let is_site = (0..=i16::MAX.into()).contains(&site);
-            let is_reached = (is_site || is_impure) && m.nested(span, |m| m.can_reach(&same, site));
-            is_site && is_reached
-        }))
+        Ok(sites)
     }
 
     /// The sites where one of a rule's moves would win at once for a player, were it their turn.
     #[ludeme("sites Winning", example = "(sites Winning Next (add (to (sites Empty))))")]
     fn winning(cx: &mut Lowerer, _on: Option<SiteType>, player: Option<PlayerOrRole>, moves: Moves) -> Region {
-        let (span, player) = (cx.span(), player.map_or(Int::Const(-1), |player| player.number(cx)));
-        Ok(cx.region(Reads::POSITION, move |m| {
-            let player = player.eval(m);
-            if !(1..=m.setting.players).contains(&player) {
-                return SiteSet::new();
-            }
-            m.trying(|m| {
-                let turn = &mut m.state.turn;
-                if player != turn.mover {
-                    let before = turn.active.iter().filter(|&other| other < player).last();
-                    turn.prev = before.or(turn.active.iter().last()).unwrap_or(player);
-                    (turn.mover, turn.next) = (player, turn.active.after(player));
-                }
-                m.nested(span, |m| winning_sites(m, &moves))
-            })
+        let (play, active) = (Effect::call(routines(cx).play), standing(Standing::Active));
+        Ok(player.map_or((-1).into(), |player| player.number(cx)).bind(|player| {
+            let before = active.filter(|other| other.below(player)).to_list().last(active.to_list().last(player));
+            let hand_over = seq([
+                store_turn(TurnField::Prev, before),
+                store_turn(TurnField::Mover, player),
+                store_turn(TurnField::Next, Int::node(Op::Kernel(Kernel::PlayerAfter), vec![player.into()])),
+            ]);
+            let wins = |each: &Move| Move::CURRENT.with(each, play).before(standing(Standing::Winner).contains(player));
+            let winning = moves.listed().filter(|each| each.fact(MoveFact::To).at_least(0) & wins(each).supposed());
+            let sites = hand_over.only_if(player.is_not(mover())).before(ends(&winning, MoveFact::To)).supposed();
+            is_player(cx, player).choose(sites, Set::empty())
         }))
     }
 
     /// Every site that the last move took something from, or brought something to.
     #[ludeme("sites LastFrom" | "sites LastTo", example = "(sites LastTo)")]
     fn last(cx: &mut Lowerer, _on: Option<SiteType>) -> Region {
-        Ok(touched(cx, usize::from(cx.head() == "sites LastTo")))
+        Ok(touched(cx, (cx.head() == "sites LastTo").into()))
     }
 
     /// The sites that the last move marked with `(set Pending …)`.
     #[ludeme("sites Pending", example = "(sites Pending)")]
     fn pending(_: &mut Lowerer, _on: Option<SiteType>) -> Region {
-        Ok(Region::kept(List::PENDING))
+        Ok(stored(Stored::PENDING).to_set())
     }
 
     /// The sites whose pieces are to be removed when the turn ends.
     #[ludeme("sites ToClear", example = "(sites ToClear)", implies = [CaptureSequence])]
     fn to_clear(_: &mut Lowerer, _on: Option<SiteType>) -> Region {
-        Ok(Region::kept(List::DOOMED))
+        Ok(stored(Stored::DOOMED).to_set())
     }
 );

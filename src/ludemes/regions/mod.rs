@@ -8,7 +8,7 @@ mod history;
 mod nearby;
 mod presets;
 
-pub(crate) use history::touched;
-pub(crate) use presets::{PresetRegion, preset};
+pub(super) use history::touched;
+pub(super) use presets::{PresetRegion, preset};
 
 crate::check::topics! { fixed, contents, nearby, history, equipment, algebra }

@@ -1,19 +1,8 @@
 //! Regions found by setting out from a site: its neighbours, its lines, and where walks from it end.
 
-use std::sync::OnceLock;
-
-use super::contents::{Holder, is_board};
-use crate::board::{Absolute, Board, Site, SiteType, Turtle};
-use crate::check::{choice, keywords, ludemes};
-use crate::ir::Role;
-use crate::ir::{Cond, Features, Headings, Int, Machine, Reads, Region, RegionForm, Var, bit_in};
-use crate::ludemes::topology::{Adjacency, passing};
-use crate::ludemes::{Lowerer, PlayerNumber, SiteOrRegion};
-use crate::optimise::{Sieve, Sight};
-use crate::state::{Layer, Plane, SiteSet};
-
-/// With more sites than this, a table of what each touches would slow compiling.
-const MAX_TABULATED: usize = 384;
+use super::contents::Holder;
+use crate::board::Turtle;
+use crate::ludemes::prelude::*;
 
 keywords!(enum Holding "a kind of contents" { Empty, NotEmpty, Own, NotOwn, Enemy, NotEnemy });
 keywords!(enum Sighted "something in sight" { Empty, Farthest, Piece });
@@ -22,112 +11,30 @@ choice!(enum Seed { Region(Region), Site("origin": Int) });
 choice!(enum Owner { Player("owner": PlayerNumber), Role(Role) });
 
 impl Holding {
-    /// As a condition on `(to)`, in the layer played on.
-    fn as_test(self, cx: &Lowerer) -> Cond {
-        let layer = cx.setting().layout.default_layer();
-        Cond::new(Reads::AT_TO | Role::Enemy.reads(cx.setting()), move |m| self.fits(m, layer, m.vars[Var::To]))
-    }
-
-    #[inline]
-    fn fits(self, m: &Machine, layer: Layer, site: i32) -> bool {
-        let Some(piece) = m.setting.piece(m.top(layer, site).what.into()) else { return self == Self::Empty };
-        let shared = piece.owner == m.setting.everybody();
-        let hostile = || Role::Enemy.players(m).contains(piece.owner);
-        match self {
-            Self::Empty => false,
-            Self::NotEmpty => true,
-            Self::NotOwn => piece.owner != m.mover() && !shared,
-            Self::Enemy => hostile(),
-            // Ludii oddity: with teams, `NotEnemy` picks the enemy's pieces.
-            Self::NotEnemy if m.setting.has(Features::TEAMS) => hostile() || shared,
-            Self::Own | Self::NotEnemy => piece.owner == m.mover() || shared,
-        }
+    fn fits(self, cx: &Lowerer, what: &Int) -> Bool {
+        let owner = of_piece(cx, what, "owner", |piece| piece.owner, 0);
+        let is_shared = owner.is(cx.setting().everybody());
+        let is_own = owner.is(mover()) | &is_shared;
+        what.is_not(0)
+            & match self {
+                Self::Empty => return what.is(0),
+                Self::NotEmpty => true.into(),
+                Self::NotOwn => !is_own,
+                Self::Enemy => is_enemy(cx, &owner),
+                // Ludii oddity: with teams, `NotEnemy` picks the enemy's pieces.
+                Self::NotEnemy if cx.has(Features::TEAMS) => is_enemy(cx, &owner) | is_shared,
+                Self::Own | Self::NotEnemy => is_own,
+            }
     }
 }
 
-/// What of `reads` is left once `from` and `to` are set.
-fn on_the_way(reads: Reads) -> Reads {
-    reads.binding(&[Var::From, Var::To])
+/// What `part` gives for each straight line that leaves a site in some directions.
+fn each_ray(cx: &Lowerer, grid: Grid, from: &Int, directions: &Headings, part: impl FnOnce(&List) -> List) -> List {
+    directions.at(cx, grid, from).image(|direction| grid.along(from, direction, part))
 }
 
-/// Calls `visit` on each radial that leaves a site of the board in these directions, without the site itself.
-#[inline]
-fn each_ray(m: &mut Machine, layer: Layer, from: i32, along: &Headings, mut visit: impl FnMut(&mut Machine, &[Site])) {
-    let sites = m.setting.sites(layer);
-    let Some(from) = sites.checked(from) else { return };
-    let computed = &mut None;
-    let directions: &[Absolute] = match along {
-        Headings::Fixed(directions) => directions,
-        _ => computed.insert(along.at(m, layer, from)),
-    };
-    for &direction in directions {
-        sites.radials(from, direction).for_each(|radial| visit(m, &radial[1..]));
-    }
-}
-
-/// Lines as sets of bits, for a region that `reads` the board. Any other goes into a table.
-fn sight(cx: &Lowerer, layer: Layer, reads: Reads, directions: &Headings, reach: i32) -> Option<Sight> {
-    let is_fit = cx.optimises() && layer.is_default() && reads.contains(Reads::SITES) && !reads.contains(Reads::IMPURE);
-    is_fit.then(|| Sight::new(cx.sites(layer), directions, reach.max(0) as usize))?
-}
-
-/// The sites so many steps from one site of the layer played on, a word at a time. `beside` gives a word of them.
-fn around_one(
-    cx: &Lowerer,
-    reads: Reads,
-    origin: Int,
-    beside: impl Fn(&mut Machine, i32, u32) -> u64 + Send + Sync + 'static,
-    test: Option<Cond>,
-    holding: Option<Holding>,
-) -> Region {
-    let layer = cx.setting().layout.default_layer();
-    let holding = holding.map(|holding| holding.as_test(cx));
-    let test = Cond::all(test.into_iter().chain(holding).collect());
-    // A sieve looks at the planes, which what is folded must not.
-    let sieve = match test.constant() {
-        Some(true) => None,
-        _ if reads.contains(Reads::SITES) => Some(cx.sieve(layer, test, [Var::To; 2])),
-        _ => Some(Sieve::plain(cx.setting(), test, [Var::To; 2])),
-    };
-    Region::wordwise(reads, layer.count(), move |m, word, candidates| {
-        let origin = origin.eval(m);
-        let itself = u64::from(origin as u32 / 64 == word) << (origin & 63);
-        let near = candidates & beside(m, origin, word) & !itself;
-        sieve.as_ref().map_or(near, |sieve| sieve.sift(m, word, near))
-    })
-}
-
-/// The lines from one site of a board of one word, each up to a distance or to a site that stops it.
-fn along_one_word(
-    cx: &Lowerer,
-    reads: Reads,
-    layer: Layer,
-    (origin, directions): (Int, Headings),
-    distance: Int,
-    (stop, with_stop): (Cond, bool),
-) -> Region {
-    let (stop, span) = (Some(stop).filter(|stop| stop.constant() != Some(false)), cx.span());
-    Region::wordwise(reads, layer.count(), move |m, _, candidates| {
-        if !m.spend(1, span) {
-            return 0;
-        }
-        let (origin, reach, mut found) = (origin.eval(m), distance.eval(m).max(0) as usize, 0);
-        m.keeping([Var::To], |m| {
-            each_ray(m, layer, origin, &directions, |m, ray| {
-                for &site in ray.iter().take(reach) {
-                    if let Some(stop) = &stop {
-                        m.vars[Var::To] = site as i32;
-                        if stop.eval(m) {
-                            found |= u64::from(with_stop) << site;
-                            break;
-                        }
-                    }
-                    found |= 1 << site;
-                }
-            });
-        });
-        candidates & found
-    })
+fn site_if(is_wanted: Cond, site: impl Into<Int>) -> Set {
+    is_wanted.choose(Set::single(site), Set::empty())
 }
 
 ludemes!(
@@ -151,74 +58,17 @@ ludemes!(
         #[default("False")]
         include_self: Cond,
     ) -> Region {
-        let single = if let SiteOrRegion::Site(site) = &origins { Some(site.clone()) } else { None };
-        let (layer, span, origins) = (cx.layer(on), cx.span(), origins.region());
-        let contents = match holding {
-            None => Reads::empty(),
-            Some(Holding::Empty | Holding::NotEmpty) => Reads::SITES,
-            Some(_) => Reads::SITES | Role::Enemy.reads(cx.setting()),
-        };
-        let test_reads = if_.as_ref().map_or(Reads::empty(), Cond::reads);
-        let reads = contents | origins.reads() | distance.reads() | include_self.reads() | on_the_way(test_reads);
-        // Unless the test tells the origins apart, all their neighbours can be found at once.
-        let at_once = distance.constant().filter(|_| !test_reads.uses(Var::From));
-        let table = at_once.map(|distance| Adjacency::at_distance(cx.sites(layer), direction, distance as usize));
-        let is_quick = cx.optimises() && layer.is_default() && layer.count() <= 256 && !reads.contains(Reads::IMPURE);
-        let table = match (single, table) {
-            (Some(origin), Some(table)) if is_quick && include_self.constant() == Some(false) => {
-                let beside = move |_: &mut Machine, site, word| table.word_beside(site, word);
-                return Ok(around_one(cx, reads, origin, beside, if_, holding));
-            }
-            (Some(origin), None)
-                if is_quick && include_self.constant() == Some(false) && !test_reads.uses(Var::From) =>
-            {
-                let tables: Box<[OnceLock<Adjacency>]> = (0..layer.count()).map(|_| OnceLock::new()).collect();
-                let beside = move |m: &mut Machine, site, word| {
-                    let steps = distance.eval(m) as usize;
-                    let build = || Adjacency::at_distance(m.setting.sites(layer), direction, steps);
-                    tables.get(steps).map_or(0, |table| table.get_or_init(build).word_beside(site, word))
-                };
-                return Ok(around_one(cx, reads, origin, beside, if_, holding));
-            }
-            (_, table) => table,
-        };
-        let sieve = (is_quick && table.is_some() && reads.contains(Reads::SITES)).then(|| {
-            let holds = holding.map(|holding| holding.as_test(cx));
-            cx.sieve(layer, Cond::all(if_.iter().cloned().chain(holds).collect()), [Var::To; 2])
-        });
-        Ok(Region::new(reads, move |m| {
-            let (distance, origins) = (distance.eval(m) as usize, origins.eval(m));
-            let mut found = SiteSet::new();
-            if let Some(table) = &table {
-                found = table.around(&origins);
-                found.subtract(origins.words());
-                if let Some(sieve) = sieve.as_ref().filter(|_| m.spend(16, span)) {
-                    found =
-                        SiteSet::from_words((0..).zip(found.words()).map(|(word, &near)| sieve.pass(m, word, near)));
-                } else if let Some(test) = if_.as_ref().filter(|_| m.spend(found.len() as i64, span)) {
-                    found = passing(m, Var::To, test, found);
+        let grid = grid(cx, on);
+        Ok(distance.bind(|distance| {
+            origins.region().bind(|origins| {
+                let reached = grid.at_distance(&FROM.get(), &direction.into(), distance).subtract(origins);
+                let found = origins.image_as(FROM, reached.filter_as(TO, all(if_)).to_set());
+                let found = found.filter(|site| all(holding.map(|holding| holding.fits(cx, &grid.what(site)))));
+                match include_self.literal() {
+                    Some(false) => found,
+                    _ => Set::join([found, include_self.choose(origins.clone(), Set::empty())]),
                 }
-            } else {
-                let sites = m.setting.sites(layer);
-                m.keeping([Var::From, Var::To], |m| {
-                    for from in origins.iter() {
-                        for &to in sites.radials(from as Site, direction).filter_map(|radial| radial.get(distance)) {
-                            (m.vars[Var::From], m.vars[Var::To]) = (from, to as i32);
-                            if if_.as_ref().is_none_or(|test| m.spend(1, span) && test.eval(m)) {
-                                found.insert(to as i32);
-                            }
-                        }
-                    }
-                });
-                found.subtract(origins.words());
-            }
-            if let Some(holding) = holding.filter(|_| sieve.is_none()) {
-                found.retain(|site| holding.fits(m, layer, site));
-            }
-            if include_self.eval(m) {
-                found.union_with(origins.words());
-            }
-            found
+            })
         }))
     }
 
@@ -234,29 +84,24 @@ ludemes!(
         #[default("Adjacent")] direction: Absolute,
         on: Option<SiteType>,
     ) -> Region {
-        if !is_board(cx, container)? {
-            return Err(cx.error(crate::source::Code::InvalidArgument, "only regions of the board can be expanded"));
+        let container = container.map_or(Ok(0.into()), |holder| holder.number(cx, None))?;
+        if fixed_int(cx, &container) != Some(0) {
+            return Err(cx.error(Code::InvalidArgument, "only regions of the board can be expanded"));
         }
-        let layer = cx.layer(on);
-        let direction = if layer.on == SiteType::Edge { Absolute::Adjacent } else { direction };
-        let adjacency = Adjacency::of(cx.sites(layer), &[direction]);
+        let grid = grid(cx, on);
+        let direction = Int::from(if grid.on == SiteType::Edge { Absolute::Adjacent } else { direction });
         let seed = match seed {
             Seed::Region(region) => region,
-            Seed::Site(site) => Region::single(site),
+            Seed::Site(site) => Set::single(site),
         };
-        Ok(cx.region(Reads::empty(), move |m| {
-            let mut sites = seed.eval(m);
-            let mut fringe = sites.clone();
-            for _ in 0..steps.eval(m) {
-                fringe = adjacency.around(&fringe);
-                fringe.subtract(sites.words());
-                if fringe.is_empty() {
-                    break;
-                }
-                sites.union_with(fringe.words());
-            }
-            sites
-        }))
+        let grown = |sites: &Set| Set::join([sites.clone(), sites.image(|site| grid.steps(site, &direction).to_set())]);
+        Ok(match steps.literal() {
+            Some(1) => seed.bind(grown),
+            // It has stopped growing after as many steps as there are sites.
+            _ => seed.variable(|sites| {
+                List::upto(steps.min(grid.size())).each(|_| sites.set(grown(&sites.get()))).before(sites.get())
+            }),
+        })
     }
 
     /// The sites on the straight line between two others.
@@ -278,31 +123,16 @@ ludemes!(
         #[default("True")]
         cond: Cond,
     ) -> Region {
-        let layer = cx.layer(on);
-        let inner =
-            directions.reads() | from_included.reads() | to_included.reads() | cond.reads().binding(&[Var::Between]);
-        Ok(Region::new(from.reads() | to.reads() | on_the_way(inner), move |m| {
-            let (from, to, mut found) = (from.eval(m), to.eval(m), SiteSet::new());
-            if !layer.on_board(from) || !layer.on_board(to) {
-                return found;
-            }
-            m.keeping([Var::From, Var::To, Var::Between], |m| {
-                (m.vars[Var::From], m.vars[Var::To]) = (from, to);
-                found.extend(
-                    [from_included.eval(m).then_some(from), to_included.eval(m).then_some(to)].into_iter().flatten(),
-                );
-                let mut searching = true;
-                each_ray(m, layer, from, &directions, |m, ray| {
-                    let Some(end) = ray.iter().position(|&site| searching && site as i32 == to) else { return };
-                    searching = false;
-                    for &site in ray[..end].iter().rev() {
-                        m.vars[Var::Between] = site as i32;
-                        found.extend(cond.eval(m).then_some(site as i32));
-                    }
-                });
-            });
-            found
-        }))
+        let grid = grid(cx, on);
+        let inside = |from: &Int, to: &Int| {
+            let up_to =
+                |ray: &List| ray.index_of(to).bind(|end| end.is(-1).choose(List::empty(), ray.slice(0, end + 1)));
+            let first = each_ray(cx, grid, from, &directions, up_to).take_while(|site| site.is_not(to));
+            let ends = [site_if(from_included, from), site_if(to_included, to)];
+            let sites = Set::join(ends.into_iter().chain([first.reversed().filter_as(BETWEEN, cond).to_set()]));
+            (grid.on_board(from) & grid.on_board(to)).choose(FROM.with(from, TO.with(to, sites)), Set::empty())
+        };
+        Ok(from.bind(|from| to.bind(|to| inside(from, to))))
     }
 
     /// The sites in straight lines from a site, or from any site of a region.
@@ -327,49 +157,18 @@ ludemes!(
         distance: Int,
         on: Option<SiteType>,
     ) -> Region {
-        let (layer, span, origins) = (cx.layer(on), cx.span(), from.region());
-        let outer = origins.reads() | directions.reads() | included.reads() | distance.reads();
-        let reads = outer | (stop.reads() | stop_included.reads()).binding(&[Var::To]);
-        if let (Some(false), Some(with_stop), Some(reach)) =
-            (included.constant(), stop_included.constant(), distance.constant())
-            && let Some(sight) = sight(cx, layer, reads, &directions, reach)
-            && let Some(stop) = Some(cx.sieve(layer, stop.clone(), [Var::To; 2]).on_board()).filter(Sieve::is_flat)
-        {
-            return Ok(sight.region(reads, move |m, sight| {
-                let obstacles = [0, 1].map(|word| stop.pass(m, word, layer.board_bits(word)));
-                let seen = sight.seen(origins.first_words(m), obstacles);
-                if with_stop { seen } else { [seen[0] & !obstacles[0], seen[1] & !obstacles[1]] }
-            }));
-        }
-        if let (RegionForm::Single(origin), Some(false), Some(with_stop), ..=64, true) = (
-            origins.form(),
-            included.constant(),
-            stop_included.constant(),
-            layer.count(),
-            cx.optimises() && reads.contains(Reads::SITES) && !reads.contains(Reads::IMPURE),
-        ) {
-            return Ok(along_one_word(cx, reads, layer, (origin.clone(), directions), distance, (stop, with_stop)));
-        }
-        Ok(Region::new(reads, move |m| {
-            let (origins, reach, mut found) = (origins.eval(m), distance.eval(m).max(0) as usize, SiteSet::new());
-            for origin in origins.iter() {
-                if !m.spend(1, span) {
-                    break;
-                }
-                found.extend(included.eval(m).then_some(origin));
-                m.keeping([Var::To], |m| {
-                    each_ray(m, layer, origin, &directions, |m, ray| {
-                        for &site in ray.iter().take(reach) {
-                            m.vars[Var::To] = site as i32;
-                            if stop.eval(m) {
-                                return found.extend(stop_included.eval(m).then_some(site as i32));
-                            }
-                            found.insert(site as i32);
-                        }
-                    });
-                });
-            }
-            found
+        let grid = grid(cx, on);
+        let seen = |ray: &List| {
+            ray.take_while_as(TO, !stop)
+                .bind(|clear| List::join([clear.clone(), ray.slice(clear.len(), 1).filter_as(TO, stop_included)]))
+        };
+        Ok(from.region().bind(|origins| {
+            distance.bind(|reach| {
+                origins.image(|origin| {
+                    let lines = each_ray(cx, grid, origin, &directions, |ray| ray.slice(0, reach).bind(seen));
+                    Set::join([site_if(included, origin), lines.to_set()])
+                })
+            })
         }))
     }
 
@@ -385,35 +184,16 @@ ludemes!(
         #[default("Adjacent")] directions: Headings,
     ) -> Region {
         // Ludii oddity: the type of site is ignored.
-        let layer = cx.layer(None);
-        let reads = cx.reads() | at.reads() | Reads::SITES;
-        let is_by_planes = !cx.has(Features::LOOSE_SITES | Features::LARGE_PIECES);
-        if let Some(sight) = is_by_planes.then(|| sight(cx, layer, reads, &directions, i32::MAX)).flatten() {
-            return Ok(sight.region(reads, move |m, sight| {
-                let (from, pieces) =
-                    (at.eval(m), m.state.words_at::<2>(Plane::OCCUPIED.offset(m.setting.dimensions())));
-                let seen = sight.seen([0, 1].map(|word| bit_in(word, from)), pieces);
-                let empty = [seen[0] & !pieces[0], seen[1] & !pieces[1]];
-                match wanted {
-                    Sighted::Empty => empty,
-                    Sighted::Farthest => sight.farthest(from, empty),
-                    Sighted::Piece => [seen[0] & pieces[0], seen[1] & pieces[1]],
-                }
-            }));
-        }
-        Ok(cx.region(Reads::SITES, move |m| {
-            let (from, mut found) = (at.eval(m), SiteSet::new());
-            each_ray(m, layer, from, &directions, |m, ray| {
-                let clear = ray.iter().take_while(|&&site| m.top(layer, site as i32).what == 0).count();
-                let seen = match wanted {
-                    Sighted::Empty => &ray[..clear],
-                    Sighted::Farthest => &ray[clear.saturating_sub(1)..clear],
-                    Sighted::Piece => &ray[clear..ray.len().min(clear + 1)],
-                };
-                found.extend(seen.iter().map(|&site| site as i32));
-            });
-            found
-        }))
+        let grid = grid(cx, None);
+        let seen = |ray: &List| {
+            let clear = ray.take_while(|site| grid.what(site).is(0));
+            match wanted {
+                Sighted::Empty => clear,
+                Sighted::Farthest => clear.reversed().slice(0, 1),
+                Sighted::Piece => ray.slice(clear.len(), 1),
+            }
+        };
+        Ok(at.bind(|from| each_ray(cx, grid, from, &directions, seen).to_set()))
     }
 
     /// The sites of one type that touch a site of another, or that border a site of the same type.
@@ -426,42 +206,27 @@ ludemes!(
         /// Keeps only the sites that this player holds.
         owner: Option<Owner>,
     ) -> Region {
-        let layer = cx.layer(Some(wanted));
-        cx.layer(Some(of));
-        let owner = owner.map(|owner| match owner {
-            Owner::Player(number) => number.0,
-            Owner::Role(role) => cx.role(role),
+        let (found_on, grid) = (grid(cx, Some(wanted)), grid(cx, Some(of)));
+        let via = geometry(cx, Some(if of == SiteType::Edge { SiteType::Vertex } else { SiteType::Edge }));
+        // Ludii oddity: for a vertex, these are the numbers of the cells beside its edges.
+        let beyond = if of == SiteType::Vertex { SiteType::Cell } else { of };
+        let touching = at.bind(|site| match wanted == of {
+            true => grid
+                .incident(site, via.on)
+                .image(|link| via.incident(link, beyond))
+                .to_set()
+                .subtract(&Set::single(site)),
+            false => grid.incident(site, wanted).to_set(),
         });
-        let touching = move |board: &Board, site: Site| {
-            let mut found = SiteSet::new();
-            if wanted == of {
-                let via = if of == SiteType::Edge { SiteType::Vertex } else { SiteType::Edge };
-                // Ludii oddity: for a vertex, these are the numbers of the cells beside its edges.
-                let to = if of == SiteType::Vertex { SiteType::Cell } else { of };
-                for &link in board.sites(of).incident(site, via) {
-                    found.extend(board.sites(via).incident(link, to).iter().map(|&other| other as i32));
-                }
-                found.remove(site as i32);
-            } else {
-                found = board.sites(of).incident(site, wanted).into();
-            }
-            found
+        let owner = match owner {
+            None => return Ok(touching),
+            Some(Owner::Player(number)) => number.0,
+            Some(Owner::Role(role)) => number_of(cx, role),
         };
-        let origins = cx.setting().layout.layer(of).count();
-        if cx.optimises() && owner.is_none() && origins <= MAX_TABULATED && !at.reads().contains(Reads::IMPURE) {
-            let sets = (0..origins as Site).map(|site| touching(&cx.setting().board.board, site));
-            return Ok(Region::chosen(at, sets.collect()));
-        }
-        Ok(cx.region(if owner.is_some() { Reads::SITES } else { Reads::empty() }, move |m| {
-            let mut found = touching(&m.setting.board.board, at.eval(m) as Site);
-            if let Some(owner) = owner.as_ref().map(|owner| owner.eval(m)) {
-                let anyone = owner == m.setting.everybody();
-                found.retain(|site| {
-                    let who = i32::from(m.top(layer, site).who);
-                    who == owner || (anyone && who != 0)
-                });
-            }
-            found
+        Ok(owner.bind(|owner| {
+            touching.filter(|site| {
+                found_on.who(site).is(owner) | owner.is(cx.setting().everybody()) & found_on.who(site).is_not(0)
+            })
         }))
     }
 
@@ -477,15 +242,7 @@ ludemes!(
         #[default("True")]
         rotations: Cond,
     ) -> Region {
-        let layer = cx.layer(on);
-        let sites = cx.sites(layer);
-        let ends = [false, true].map(|turned| match rotations.constant() {
-            Some(only) if only != turned => Adjacency::new(0, |_| []),
-            _ => Adjacency::new(sites.count(), |site| sites.walk_ends(site, &walks, turned)),
-        });
-        Ok(cx.region(Reads::empty(), move |m| {
-            let start = start.eval(m);
-            ends[usize::from(rotations.eval(m))].beside(start).into()
-        }))
+        let ends: List = node!(Op::Board(Geometry::WalkEnds(walks.into()), grid(cx, on).on), start, rotations);
+        Ok(ends.to_set())
     }
 );

@@ -1,11 +1,11 @@
 //! Families of regions that have a name, such as all the rows or all the sides.
 
-use super::fixed::sets_of;
-use crate::board::{Absolute, Area, Compass, Relation, Site};
+use gdc_ir::schema::SiteSet;
+use gdc_ir::terms::{Numbers, Set};
+
+use crate::board::{Absolute, Area, Compass, Relation, Site, Table};
 use crate::check::{Lowered, keywords};
-use crate::ir::Region;
 use crate::ludemes::Lowerer;
-use crate::state::SiteSet;
 
 keywords!(enum PresetRegion "a family of regions" {
     Rows, Columns, AllDirections, HintRegions, Layers, Diagonals, SubGrids, Regions, Vertices, Corners, Sides,
@@ -13,7 +13,7 @@ keywords!(enum PresetRegion "a family of regions" {
 });
 
 /// The members of a family, on the sites played on.
-pub(crate) fn preset(cx: &mut Lowerer, family: PresetRegion) -> Lowered<Vec<Region>> {
+pub(in crate::ludemes) fn preset(cx: &mut Lowerer, family: PresetRegion) -> Lowered<Vec<Set>> {
     use {Compass::*, PresetRegion::*};
     let layer = cx.layer(None);
     let sites = cx.sites(layer);
@@ -48,5 +48,9 @@ pub(crate) fn preset(cx: &mut Lowerer, family: PresetRegion) -> Lowered<Vec<Regi
         Diagonals => Vec::new(),
         HintRegions => return Err(cx.unsupported("`HintRegions`", "it belongs to deduction puzzles")),
     };
-    Ok(sets.into_iter().map(Region::fixed).collect())
+    Ok(sets.iter().map(|set| Set::fixed(set.iter())).collect())
+}
+
+fn sets_of(table: &Table<Site>) -> Vec<SiteSet> {
+    (0..table.len() as u32).map(|index| table.get(index).into()).collect()
 }

@@ -1,11 +1,8 @@
-//! Rules that hold in every phase.
+//! Rules that hold in every phase. Each only notes itself, and the turn protocol gives it its meaning.
 
-use crate::check::{OneOrMany, keywords, kind, ludemes};
-use crate::ir::Features;
-use crate::ludemes::Lowerer;
+use super::super::prelude::*;
 use crate::ludemes::conds::Recurrence;
 
-/// Lowering these notes them in the [`Lowerer`].
 pub(crate) struct Meta;
 pub(crate) struct MetaRule;
 
@@ -31,7 +28,7 @@ ludemes!(
     /// No move, other than a pass, may bring back an earlier position.
     #[ludeme("no Repeat", example = "(no Repeat PositionalInTurn)", implies = [Repetition])]
     fn no_repeat(cx: &mut Lowerer, #[default("Positional")] kind: Recurrence) -> MetaRule {
-        cx.game.rules.no_repeat = Some(kind.kept(cx));
+        cx.game.no_repeat = Some(kind.kept(cx));
         Ok(MetaRule)
     }
 

@@ -1,12 +1,13 @@
 //! The start rules that place pieces.
 
+use gdc_ir::Verb;
+use gdc_ir::schema::Container;
+
+use super::super::moves::site_act;
+use super::super::prelude::*;
+use super::super::protocol::set_up;
 use super::start::StartRule;
-use crate::board::SiteType;
-use crate::check::{Lowered, Spanned, choice, kind, ludemes};
-use crate::ir::{Action, Array, Container, Features, Int, Machine, Marks, Region, Role};
-use crate::ludemes::Lowerer;
-use crate::source::{Code, Diagnostic, Span};
-use crate::state::{Layer, SiteSet};
+use crate::source::Diagnostic;
 
 type Name = Spanned<String>;
 
@@ -54,40 +55,33 @@ ludemes!(
         value: Int,
     ) -> StartRule {
         let placing = Placing::new(cx, on, count, [state, rotation, value]);
-        let is_shared = cx
-            .setting()
-            .piece_named(&piece)
-            .is_some_and(|what| cx.setting().pieces[what as usize].owner == cx.setting().everybody());
+        let setting = cx.setting();
+        let is_shared =
+            setting.piece_named(&piece).is_some_and(|what| setting.pieces[what as usize].owner == setting.everybody());
         let container = match container {
             Some(hand) if hand.value == "Hand" && !is_shared && !piece.contains(|c: char| c.is_ascii_digit()) => {
                 let own = |name: &Name, player| Spanned { value: format!("{}{player}", name.value), span: name.span };
                 let each = (1..=cx.setting().players).map(|player| {
-                    Ok((cx.piece_named(&own(&piece, player))?, container_named(cx, &own(&hand, player))?.1))
+                    let what = cx.piece_named(&own(&piece, player))?;
+                    Ok(placing.on_first_free(what, &container_named(cx, &own(&hand, player))?.1))
                 });
-                let each: Vec<_> = each.collect::<Lowered<_>>()?;
-                return Ok(StartRule::new(move |m| {
-                    each.iter().for_each(|(what, hand)| placing.on_first_free(m, *what, hand))
-                }));
+                return Ok(StartRule(seq(each.collect::<Lowered<Vec<_>>>()?)));
             }
             Some(name) => Some(container_named(cx, &name)?),
             None => None,
         };
-        let (what, site) = (
-            cx.piece_named(&piece)?,
-            site.map(|site| site.number(cx, placing.layer, container.is_none())).transpose()?,
-        );
-        Ok(match (container, site) {
+        let what = cx.piece_named(&piece)?;
+        let site = site.map(|site| site.number(cx, placing.grid, container.is_none())).transpose()?;
+        Ok(StartRule(match (container, site) {
             (Some((_, dice)), _) if !cx.setting().pieces[usize::from(what)].faces.is_empty() => {
-                StartRule::new(move |m| placing.on_first_free(m, what, &dice))
+                placing.on_first_free(what, &dice)
             }
-            (Some((index, hand)), _) if hand.name.contains("Hand") => {
-                // Ludii oddity: a named hand gets the piece whose number is the hand's, whichever was asked for.
-                let what = if index < cx.setting().pieces.len() { index as u16 } else { what };
-                placing.on_each(what, Array::of(vec![Int::Const(hand.sites.start)]))
-            }
-            (Some((_, holder)), site) => placing.on_each(what, within(&holder, site.unwrap_or(Int::Const(0)))),
-            (None, site) => placing.on_each(what, Array::of(site.into_iter().collect())),
-        })
+            // Ludii oddity: a named hand gets the piece whose number is the hand's, whichever was asked for.
+            (Some((index, hand)), _) if hand.name.contains("Hand") => placing
+                .put(if index < cx.setting().pieces.len() { index as i32 } else { what.into() }, hand.sites.start),
+            (Some((_, holder)), site) => placing.put(i32::from(what), site.unwrap_or(0.into()) + holder.sites.start),
+            (None, site) => site.map_or_else(nothing, |site| placing.put(i32::from(what), site)),
+        }))
     }
 
     /// Puts a piece, or a pile, on each of several sites.
@@ -110,10 +104,11 @@ ludemes!(
         #[default("-1")]
         value: Int,
     ) -> StartRule {
-        let count = counts.into_iter().flatten().next().unwrap_or(Int::Const(1));
+        let count = counts.into_iter().flatten().next().unwrap_or(1.into());
         let placing = Placing::new(cx, on, count, [state, rotation, value]);
-        let sites = sites.unwrap_or(Sites::Numbers(Vec::new())).numbers(cx, placing.layer)?;
-        Ok(placing.on_each(cx.piece_named(&piece)?, sites))
+        let sites = sites.unwrap_or(Sites::Numbers(Vec::new())).numbers(cx, placing.grid)?;
+        let what = i32::from(cx.piece_named(&piece)?);
+        Ok(StartRule(sites.each(|site| placing.put(what, site))))
     }
 
     /// Puts pieces on top of each other, from the bottom up.
@@ -137,30 +132,33 @@ ludemes!(
         value: Int,
     ) -> StartRule {
         cx.require(Features::STACKING);
-        let (placing, span) = (Placing::new(cx, on, Int::Const(1), [state, rotation, value]), cx.span());
-        let pieces = match pieces {
+        let placing = Placing::new(cx, on, 1.into(), [state, rotation, value]);
+        let pieces: Vec<u16> = match pieces {
             Layers::One(name) => vec![cx.piece_named(&name)?],
             Layers::Several(names) => names.iter().map(|name| cx.piece_named(name)).collect::<Lowered<_>>()?,
         };
         let container = container.map(|name| container_named(cx, &name)).transpose()?.map(|(_, holder)| holder);
-        let heights = heights.filter(|_| container.is_none()).unwrap_or(Heights::Same(Int::Const(1)));
+        let heights = heights.filter(|_| container.is_none()).unwrap_or(Heights::Same(1.into()));
         let sites = match (container, sites) {
-            (Some(holder), Some(Location::One(OneSite::Number(site)))) => within(&holder, site.value),
-            (Some(holder), _) => Array::of(holder.sites.map(Int::Const).collect()),
-            (None, Some(Location::One(site))) => Array::of(vec![site.number(cx, placing.layer, true)?]),
-            (None, Some(Location::Many(sites))) => sites.numbers(cx, placing.layer)?,
+            (Some(holder), Some(Location::One(OneSite::Number(site)))) => List::of([site.value + holder.sites.start]),
+            (Some(holder), _) => List::fixed(holder.sites),
+            (None, Some(sites)) => sites.numbers(cx, placing.grid)?,
             (None, None) => return Err(cx.error(Code::MissingArgument, "this stack needs a site to stand on")),
         };
-        Ok(StartRule::new(move |m| {
-            for (index, site) in sites.eval(m).into_iter().enumerate() {
-                let height = match &heights {
-                    Heights::Same(height) => height.eval(m),
-                    Heights::BySite(heights) if index < heights.len() => heights[index].eval(m),
-                    Heights::BySite(_) => return m.fail(span, "there are more sites than `counts:`"),
+        let pieces = List::fixed(pieces.into_iter().map(i32::from));
+        Ok(StartRule(sites.bind(|sites| {
+            List::upto(sites.len()).each(|index| {
+                let height = match heights {
+                    Heights::Same(height) => height,
+                    Heights::BySite(heights) => {
+                        index.switch(heights, Int::fail("there are more sites than `counts:`", []))
+                    }
                 };
-                pieces.iter().for_each(|&what| placing.stack(m, what, site, height));
-            }
-        }))
+                height.bind(|height| {
+                    pieces.each(|what| List::upto(height).each(|_| placing.put(what, sites.nth(index, -1))))
+                })
+            })
+        })))
     }
 
     /// Puts pieces on empty sites drawn at random.
@@ -183,19 +181,14 @@ ludemes!(
         on: Option<SiteType>,
     ) -> StartRule {
         cx.require(Features::CHANCE);
-        let placing = Placing::new(cx, on, Int::Const(1), [state, Int::Const(-1), value]);
-        let sites = sites.unwrap_or_else(|| Region::fixed(SiteSet::first(placing.layer.count())));
-        let pieces: Vec<u16> = pieces.iter().map(|name| cx.piece_named(name)).collect::<Lowered<_>>()?;
-        Ok(StartRule::new(move |m| {
-            for &what in &pieces {
-                let mut free: Vec<i32> =
-                    sites.eval(m).iter().filter(|&site| m.top(placing.layer, site).what == 0).collect();
-                for _ in 0..count.eval(m).min(free.len() as i32) {
-                    let site = free.remove(m.chance.choose(free.len()));
-                    placing.put(m, what, site);
-                }
-            }
-        }))
+        let placing = Placing::new(cx, on, 1.into(), [state, (-1).into(), value]);
+        let free = sites.unwrap_or_else(|| placing.grid.board()).filter(|site| placing.grid.what(site).is(0)).to_list();
+        let pieces: Vec<i32> = pieces.iter().map(|name| cx.piece_named(name).map(i32::from)).collect::<Lowered<_>>()?;
+        Ok(StartRule(List::fixed(pieces).each(|what| {
+            free.variable(|free| {
+                List::upto(count.min(free.get().len())).each(|_| draw_from(free, |site| placing.put(what, site)))
+            })
+        })))
     }
 
     /// Stacks pieces on a site in a random order.
@@ -216,29 +209,20 @@ ludemes!(
         on: Option<SiteType>,
     ) -> StartRule {
         cx.require(Features::CHANCE | Features::STACKING);
-        let placing = Placing::new(cx, on, Int::Const(1), [state, Int::Const(-1), value]);
-        let counts = count.into_iter().flatten().chain(std::iter::repeat(Int::Const(1)));
-        let stock: Vec<(i32, Int)> = pieces.iter().map(|name| cx.piece_or_warning(name)).zip(counts).collect();
-        Ok(StartRule::new(move |m| {
-            let (site, mut left) = (site.eval(m), Vec::new());
-            for (what, count) in stock.iter().filter(|(what, _)| *what > 0) {
-                let count = count.eval(m);
-                if m.spend(i64::from(count) * 2000, placing.span) {
-                    left.extend((0..count).map(|_| *what as u16));
-                }
-            }
-            while !left.is_empty() {
-                let what = left.remove(m.chance.choose(left.len()));
-                placing.put(m, what, site);
-            }
-        }))
+        let placing = Placing::new(cx, on, 1.into(), [state, (-1).into(), value]);
+        let counts = count.into_iter().flatten().chain(std::iter::repeat(1.into()));
+        let stock = pieces.iter().map(|name| cx.piece_or_warning(name)).zip(counts).filter(|(what, _)| *what > 0);
+        let stock = List::join(stock.map(|(what, count)| List::upto(count).map(|_| what.into())).collect::<Vec<_>>());
+        Ok(StartRule(site.bind(|site| {
+            stock.variable(|left| draw_from(left, |what| placing.put(what, site)).repeat_while(!left.get().is_empty()))
+        })))
     }
 
     /// Stacks so many of each piece on a site, in a random order.
     #[ludeme("place Random", example = "(place Random {(count \"Disc1\" 2) (count \"Disc2\" 3)} 0)", implies = [InitialRandomPlacement])]
     fn place_stock(cx: &mut Lowerer, stock: Vec<Stock>, site: Int, on: Option<SiteType>) -> StartRule {
         let (pieces, counts) = stock.into_iter().map(|Stock(name, count)| (name, count)).unzip();
-        place_shuffled(cx, pieces, Some(counts), Int::Const(-1), Int::Const(-1), site, on)
+        place_shuffled(cx, pieces, Some(counts), (-1).into(), (-1).into(), site, on)
     }
 
     /// So many of a piece.
@@ -250,20 +234,19 @@ ludemes!(
     /// Gives sites to a player, by putting the piece whose number is theirs on each.
     #[ludeme("set", example = "(set P1 (sites Bottom))")]
     fn set_owner(cx: &mut Lowerer, owner: Role, on: Option<SiteType>, sites: Option<Location>) -> StartRule {
-        let placing = Placing::new(cx, on, Int::Const(1), [-1; 3].map(Int::Const));
-        let sites = match sites.unwrap_or(Location::Many(Sites::Numbers(Vec::new()))) {
-            Location::One(site) => Array::of(vec![site.number(cx, placing.layer, true)?]),
-            Location::Many(sites) => sites.numbers(cx, placing.layer)?,
-        };
-        let (number, is_player) = (cx.role(owner), !matches!(owner, Role::Neutral | Role::Shared | Role::All));
-        Ok(StartRule::new(move |m| {
-            let number = number.eval(m);
-            let owned = m.setting.each_piece().find(|(_, piece)| !is_player && piece.owner == number);
-            let what = owned.map_or(number, |(what, _)| what);
-            if m.setting.piece(what).is_some() {
-                sites.eval(m).into_iter().for_each(|site| placing.put(m, what as u16, site));
-            }
-        }))
+        let placing = Placing::new(cx, on, 1.into(), [-1; 3].map(Int::from));
+        let sites = sites.map_or(Ok(List::empty()), |sites| sites.numbers(cx, placing.grid))?;
+        let number = number_of(cx, owner);
+        let is_theirs =
+            |owner: i32| cx.setting().each_piece().find(|(_, piece)| piece.owner == owner).map(|(what, _)| what);
+        let owned =
+            number.literal().filter(|_| matches!(owner, Role::Neutral | Role::Shared | Role::All)).and_then(is_theirs);
+        let kinds = cx.setting().pieces.len() as i32;
+        Ok(StartRule(
+            owned
+                .map_or(number, Int::from)
+                .bind(|what| sites.each(|site| placing.put(what, site)).only_if(what.within(1, kinds - 1))),
+        ))
     }
 );
 
@@ -276,101 +259,85 @@ fn container_named(cx: &mut Lowerer, name: &Name) -> Lowered<(usize, Container)>
     Err(cx.unknown_name(name.span, Code::UnknownName, "container", name, known))
 }
 
-/// The site so far into a container.
-fn within(container: &Container, offset: Int) -> Array {
-    let first = container.sites.start;
-    Array::new(offset.reads(), move |m| [first.wrapping_add(offset.eval(m))].into_iter().collect())
-}
-
 impl OneSite {
-    fn number(self, cx: &mut Lowerer, layer: Layer, is_absolute: bool) -> Lowered<Int> {
+    fn number(self, cx: &mut Lowerer, grid: Grid, is_absolute: bool) -> Lowered<Int> {
         match self {
-            Self::Number(site) if is_absolute => Ok(checked_site(cx, layer, site)),
+            Self::Number(site) if is_absolute => Ok(checked_site(cx, grid, site)),
             Self::Number(offset) => Ok(offset.value),
-            Self::Label(label) => cx.site_labelled(layer, &label, true).map(Int::Const),
+            Self::Label(label) => cx.site_labelled(grid.layer, &label, true).map(Int::from),
         }
     }
 }
 
 impl Sites {
-    fn numbers(self, cx: &mut Lowerer, layer: Layer) -> Lowered<Array> {
+    fn numbers(self, cx: &mut Lowerer, grid: Grid) -> Lowered<List> {
         Ok(match self {
-            Self::Numbers(sites) => Array::of(sites.into_iter().map(|site| checked_site(cx, layer, site)).collect()),
+            Self::Numbers(sites) => List::of(sites.into_iter().map(|site| checked_site(cx, grid, site))),
             Self::Region(region) => {
-                if let Some(stray) = region.constant().and_then(|sites| sites.iter().find(|&site| !layer.has(site))) {
-                    checked_site(cx, layer, Spanned { value: Int::Const(stray), span: cx.span() });
+                if let Some(stray) =
+                    fixed_numbers(cx, &region).into_iter().flatten().find(|&site| !grid.layer.has(site))
+                {
+                    checked_site(cx, grid, Spanned { value: stray.into(), span: cx.span() });
                 }
-                Array::new(region.reads(), move |m| region.eval(m).iter().collect())
+                region.to_list()
             }
-            Self::Labels(labels) => Array::of(
-                labels
-                    .iter()
-                    .map(|label| cx.site_labelled(layer, label, false).map(Int::Const))
-                    .collect::<Lowered<_>>()?,
+            Self::Labels(labels) => List::fixed(
+                labels.iter().map(|label| cx.site_labelled(grid.layer, label, false)).collect::<Lowered<Vec<_>>>()?,
             ),
         })
     }
 }
 
-fn checked_site(cx: &mut Lowerer, layer: Layer, site: Spanned<Int>) -> Int {
-    if let Some(number) = site.constant().filter(|&number| !layer.has(number)) {
+impl Location {
+    fn numbers(self, cx: &mut Lowerer, grid: Grid) -> Lowered<List> {
+        match self {
+            Self::One(site) => Ok(List::of([site.number(cx, grid, true)?])),
+            Self::Many(sites) => sites.numbers(cx, grid),
+        }
+    }
+}
+
+fn checked_site(cx: &mut Lowerer, grid: Grid, site: Spanned<Int>) -> Int {
+    if let Some(number) = fixed_int(cx, &site).filter(|&number| !grid.layer.has(number)) {
         let warning = Diagnostic::warning(
             Code::UnknownSite,
             site.span,
             format!("there is no site {number}, so nothing is placed"),
         );
-        cx.report(warning.hint(format!("the board's sites go from 0 to {}", layer.count().saturating_sub(1))));
+        cx.report(warning.hint(format!("the board's sites go from 0 to {}", (grid.size() - 1).max(0))));
     }
     site.value
 }
 
 /// How a start rule puts its pieces down.
 struct Placing {
-    layer: Layer,
+    grid: Grid,
     count: Int,
     /// State, rotation and value.
     marks: [Int; 3],
-    span: Span,
 }
 
 impl Placing {
     fn new(cx: &mut Lowerer, on: Option<SiteType>, count: Int, marks: [Int; 3]) -> Self {
-        if cx.value_before_play(&count) > 1 {
+        if int_before_play(cx, &count) > 1 {
             cx.require(Features::COUNT);
         }
-        if cx.value_before_play(&marks[1]) != -1 {
+        if int_before_play(cx, &marks[1]) != -1 {
             cx.require(Features::ROTATION);
         }
-        Self { layer: cx.layer(on), count, marks, span: cx.span() }
+        Self { grid: grid(cx, on), count, marks }
     }
 
-    fn put(&self, m: &mut Machine, what: u16, site: i32) {
-        let (count, [state, rotation, value]) =
-            (self.count.eval(m).max(0), self.marks.each_ref().map(|mark| mark.eval(m)));
-        if self.layer.has(site) {
-            m.set_up(Action::Add {
-                at: self.layer.place(site),
-                what,
-                count,
-                marks: Marks::new(state, rotation, value),
-            });
-        }
+    fn put(&self, what: impl Into<Int>, site: impl Into<Int>) -> Effect {
+        site.into().bind(|site| {
+            let numbers = [site.clone(), what.into(), self.count.max(0)].into_iter().chain(self.marks.clone());
+            set_up(site_act(Verb::Add, self.grid, numbers)).only_if(self.grid.has(site))
+        })
     }
 
-    fn stack(&self, m: &mut Machine, what: u16, site: i32, height: i32) {
-        if m.spend(i64::from(height) * 50, self.span) {
-            (0..height).for_each(|_| self.put(m, what, site));
-        }
-    }
-
-    fn on_first_free(&self, m: &mut Machine, what: u16, container: &Container) {
-        match container.sites.clone().find(|&site| m.top(self.layer, site).count == 0) {
-            Some(site) => self.put(m, what, site),
-            None => m.fail(self.span, format!("\"{}\" has no empty site left", container.name)),
-        }
-    }
-
-    fn on_each(self, what: u16, sites: Array) -> StartRule {
-        StartRule::new(move |m| sites.eval(m).into_iter().for_each(|site| self.put(m, what, site)))
+    fn on_first_free(&self, what: u16, container: &Container) -> Effect {
+        let free = List::fixed(container.sites.clone()).filter(|site| self.grid.count(site).is(0));
+        let is_full = Int::fail(&format!("\"{}\" has no empty site left", container.name.replace("{}", "{ }")), []);
+        self.put(i32::from(what), free.nth(0, is_full))
     }
 }

@@ -1,52 +1,42 @@
 //! Start rules, other than those that place pieces.
 
-use std::sync::Arc;
+use gdc_ir::{Aspect, Verb};
 
-use crate::board::SiteType;
-use crate::check::{OneOrMany, choice, kind, ludemes};
-use crate::ir::{
-    Action, Array, Aspect, Cond, Features, Int, MAX_PLAYERS, Machine, Marks, Procedure, Region, Role, Run, Var,
-};
-use crate::ludemes::moves::{Dealable, HiddenSites, Hiding, deck, hands};
-use crate::ludemes::{Lowerer, PlayerOrRole, SiteOrRegion};
-use crate::source::Span;
-use crate::state::Tally;
+use super::super::moves::{Dealable, HiddenSites, deck, hands, hiding, journey, plain_act, site_act};
+use super::super::prelude::*;
+use super::super::protocol::set_up;
 
-pub(crate) struct Start(pub(super) Vec<Procedure>);
-pub(crate) struct StartRule(Procedure);
+pub(crate) struct Start(pub(super) Effect);
+pub(crate) struct StartRule(pub(super) Effect);
 
 kind!(Start, "a `(start …)` clause");
-kind!(StartRule, "a start rule");
+kind!(StartRule, "a start rule", around = |cx, rule| StartRule(located(cx, rule.0)));
 choice!(enum Extent { Site("at": Int), Region("to": Region) });
-
-impl StartRule {
-    pub(super) fn new(run: impl Run<()>) -> Self {
-        Self(Arc::new(run))
-    }
-}
 
 ludemes!(
     /// The rules that set up the first position, in order.
     #[ludeme("start", example = "(start (place \"Disc1\" 0))")]
     fn start(_: &mut Lowerer, rules: OneOrMany<StartRule>) -> Start {
-        Ok(Start(rules.into_iter().map(|rule| rule.0).collect()))
+        Ok(Start(seq(rules.into_iter().map(|rule| rule.0))))
     }
 
     /// Puts a pile of the last kind of piece on each site.
     #[ludeme("set Count", example = "(set Count 4 to:(sites Board))")]
     fn set_count(cx: &mut Lowerer, count: Int, on: Option<SiteType>, sites: Extent) -> StartRule {
         cx.require(Features::COUNT | Features::LOOSE_SITES);
-        let (layer, what) = (cx.layer(on), cx.setting().pieces.len() as u16 - 1);
-        Ok(at_each(sites, move |m, site| Some(Action::SetCount { at: layer.place(site), what, count: count.eval(m) })))
+        let (grid, what) = (grid(cx, on), cx.setting().pieces.len() as i32 - 1);
+        Ok(at_each(sites, |site| site_act(Verb::SetCount, grid, [site.clone(), what.into(), count])))
     }
 
     /// Gives sites a cost or a phase, for `(cost …)` and `(phase …)` to read.
     #[ludeme("set Cost" | "set Phase", example = "(set Cost 5 Vertex at:0)")]
     fn set_property(cx: &mut Lowerer, value: Int, on: Option<SiteType>, sites: Extent) -> StartRule {
-        let (layer, is_cost) = (cx.layer(on), cx.head() == "set Cost");
+        let (grid, is_cost) = (grid(cx, on), cx.head() == "set Cost");
         cx.require(if is_cost { Features::COSTS } else { Features::SITE_PHASES });
-        let first = if is_cost { cx.setting().costs } else { cx.setting().site_phases };
-        Ok(at_each(sites, move |m, site| Some(Action::Set(first?.plus(layer.place(site).into()), value.eval(m)))))
+        let Some(first) = (if is_cost { cx.setting().costs } else { cx.setting().site_phases }) else {
+            return Ok(StartRule(nothing()));
+        };
+        Ok(at_each(sites, |site| plain_act(Verb::Set(first), [grid.place(cx, site), value])))
     }
 
     /// Sets a player's score or amount; by default every player's.
@@ -56,37 +46,23 @@ ludemes!(
         if tally == Tally::Score {
             cx.require(Features::SCORES);
         }
-        let who = who
-            .filter(|role| tally == Tally::Amount || !matches!(role, Role::Each | Role::All))
-            .map(|role| cx.role(role));
-        Ok(StartRule::new(move |m| {
-            let (value, only) = (value.eval(m), who.as_ref().map(|who| who.eval(m)));
-            for player in only.map_or(1..=m.setting.players, |only| only..=only) {
-                m.set_up(Action::SetTally(tally, player, value));
-            }
-        }))
+        let who = who.filter(|role| tally == Tally::Amount || !matches!(role, Role::Each | Role::All));
+        let players = who.map_or(all_players(cx).to_list(), |role| List::of([number_of(cx, role)]));
+        Ok(StartRule(set_up(
+            value
+                .bind(|value| players.each(|player| plain_act(Verb::SetTally(tally), [player.clone(), value.clone()]))),
+        )))
     }
 
     /// Puts players in a team.
     #[ludeme("set Team", example = "(set Team 1 {P1 P2})", implies = [Team])]
     fn set_team(cx: &mut Lowerer, team: Int, members: Vec<Role>) -> StartRule {
         cx.require(Features::TEAMS);
-        let members: Vec<Int> = members.into_iter().map(|role| cx.role(role)).collect();
-        for member in &members {
-            match (member.constant(), team.constant()) {
-                (Some(member), Some(team @ 0..=MAX_PLAYERS)) if (1..=cx.setting().players).contains(&member) => {
-                    cx.game.teams.push((member, team));
-                }
-                _ => cx.require(Features::CHANGING_TEAMS),
-            }
-        }
-        let members = Array::of(members);
-        Ok(StartRule::new(move |m| {
-            let (team, players) = (team.eval(m), 1..=m.setting.players);
-            for member in members.eval(m).into_iter().filter(|member| players.contains(member)) {
-                m.set_up(Action::SetTally(Tally::Team, member, team));
-            }
-        }))
+        let members =
+            List::of(members.into_iter().map(|role| number_of(cx, role))).filter(|member| is_player(cx, member));
+        let join =
+            |team: &Int| members.each(|member| plain_act(Verb::SetTally(Tally::Team), [member.clone(), team.clone()]));
+        Ok(StartRule(set_up(team.bind(join))))
     }
 
     /// Hides sites, or some facts about them, from a player.
@@ -102,12 +78,7 @@ ludemes!(
         #[default("True")] hidden: Cond,
         #[named] to: Role,
     ) -> StartRule {
-        let hiding = Hiding::new(cx, aspects, on, sites, level, hidden, PlayerOrRole::Role(to));
-        Ok(StartRule::new(move |m| {
-            let start = m.actions.len();
-            hiding.push(m);
-            m.actions.split_off(start).into_iter().for_each(|action| m.set_up(action));
-        }))
+        Ok(StartRule(set_up(hiding(cx, aspects, on, sites, level, hidden, PlayerOrRole::Role(to)))))
     }
 
     /// Adds a value, or each site of a region, to a list in memory.
@@ -120,108 +91,73 @@ ludemes!(
         #[default("False")]
         unique: Cond,
     ) -> StartRule {
-        let (list, values) = (cx.memory(name.as_deref()), values.region());
-        Ok(at_each(Extent::Region(values), move |m, value| {
-            (!(unique.eval(m) && m.state.list(list).contains(&value))).then_some(Action::Remember(list, value))
-        }))
+        let list = cx.memory(name.as_deref());
+        let remember = |value: &Int| {
+            plain_act(Verb::Remember(list), [value.clone()]).only_if(!(unique & stored(list).contains(value)))
+        };
+        Ok(at_each(Extent::Region(values.region()), remember))
     }
 
     /// Deals cards from the deck, or dominoes, into the players' hands.
     #[ludeme("deal", example = "(deal Cards 7)")]
     fn deal(cx: &mut Lowerer, what: Dealable, #[default("1")] count: i32) -> StartRule {
-        cx.require(what.features());
-        let span = cx.span();
-        Ok(StartRule::new(move |m| what.deal(m, count, 1, span).into_iter().for_each(|action| m.set_up(action))))
+        Ok(StartRule(set_up(what.deal(cx, &count.into(), &1.into()))))
     }
 
     /// Deals the whole deck, from the bottom.
     #[ludeme("split Deck", example = "(split Deck)")]
-    fn split_deck(_: &mut Lowerer) -> StartRule {
-        Ok(StartRule::new(|m| {
-            let Some((from, hands)) = deck(m.setting).zip(hands(m.setting)) else { return };
-            for &to in hands.iter().cycle().take(m.state.height(from) as usize) {
-                m.set_up(Action::Move { from, to, from_level: 0, to_level: -1, marks: Marks::KEEP });
-            }
-        }))
+    fn split_deck(cx: &mut Lowerer) -> StartRule {
+        let Some((from, hands)) = deck(cx).zip(hands(cx)) else { return Ok(StartRule(nothing())) };
+        let (grid, players) = (grid(cx, None), hands.len() as i32);
+        let hand = |card: &Int| (card % players).look_up("hand", hands, -1);
+        Ok(StartRule(set_up(
+            List::upto(grid.height(from)).each(|card| journey(grid, &from.into(), &hand(card), &0.into(), false)),
+        )))
     }
 
     /// Runs a start rule for each site of a region, as `(site)`.
     #[ludeme("forEach Site", example = "(forEach Site (sites Top) if:(is Even (site)) (place \"Disc1\" (site)))")]
     fn for_each_site(
-        cx: &mut Lowerer,
+        _: &mut Lowerer,
         sites: Region,
         #[named]
         #[default("True")]
         if_: Cond,
         rule: StartRule,
     ) -> StartRule {
-        let span = cx.span();
-        let rule = StartRule::new(move |m| {
-            if if_.eval(m) {
-                rule.0(m);
-            }
-        });
-        Ok(StartRule::new(move |m| {
-            let sites = sites.eval(m);
-            rule.for_each(m, Var::Site, sites.iter(), span);
-        }))
+        Ok(StartRule(sites.each_as(SITE, rule.0.only_if(if_))))
     }
 
     /// Runs a start rule for each number of a range, as `(value)`.
     #[ludeme("forEach Value", example = "(forEach Value min:1 max:3 (place \"Disc1\" (value)))")]
-    fn for_each_value(cx: &mut Lowerer, #[named] min: Int, #[named] max: Int, rule: StartRule) -> StartRule {
-        let span = cx.span();
-        Ok(StartRule::new(move |m| {
-            let values = min.eval(m)..=max.eval(m);
-            rule.for_each(m, Var::Value, values, span);
-        }))
+    fn for_each_value(_: &mut Lowerer, #[named] min: Int, #[named] max: Int, rule: StartRule) -> StartRule {
+        Ok(StartRule(List::range(min, max).each_as(VALUE, rule.0)))
     }
 
     /// Runs a start rule for each player, as `(player)`.
     #[ludeme("forEach Player", example = "(forEach Player (set Score Player (player)))")]
     fn for_each_player(cx: &mut Lowerer, rule: StartRule) -> StartRule {
-        let span = cx.span();
-        Ok(StartRule::new(move |m| rule.for_each(m, Var::Player, 1..=m.setting.players, span)))
+        Ok(StartRule(all_players(cx).each_as(PLAYER, rule.0)))
     }
 
     /// Runs a start rule for each of some players, as `(player)`.
     #[ludeme("forEach", example = "(forEach (players Enemy of:1) (set Score Player 1))")]
     fn for_some_players(cx: &mut Lowerer, players: Array, rule: StartRule) -> StartRule {
-        let (span, valid) = (cx.span(), 0..=cx.setting().everybody());
-        Ok(StartRule::new(move |m| {
-            let players = players.eval(m);
-            rule.for_each(m, Var::Player, players.into_iter().filter(|player| valid.contains(player)), span);
-        }))
+        Ok(StartRule(players.filter(|player| player.within(0, cx.setting().everybody())).each_as(PLAYER, rule.0)))
     }
 
     /// Runs a start rule for each team, as `(team)`.
     #[ludeme("forEach Team", example = "(forEach Team (forEach (team) (set Score Player 1)))")]
-    fn for_each_team(_: &mut Lowerer, rule: StartRule) -> StartRule {
-        Ok(StartRule::new(move |m| m.for_each_team(|m| rule.0(m))))
+    fn for_each_team(cx: &mut Lowerer, rule: StartRule) -> StartRule {
+        Ok(StartRule(each_team(cx, rule.0)))
     }
 );
 
-impl StartRule {
-    fn for_each(&self, m: &mut Machine, var: Var, values: impl Iterator<Item = i32>, span: Span) {
-        for value in values {
-            if !m.spend(20, span) {
-                return;
-            }
-            m.with(var, value, |m| self.0(m));
-        }
-    }
-}
-
-fn at_each(sites: Extent, action: impl Fn(&mut Machine, i32) -> Option<Action> + Send + Sync + 'static) -> StartRule {
+/// Each site's action is worked out once those before it are done.
+fn at_each(sites: Extent, action: impl FnOnce(&Int) -> Effect) -> StartRule {
     let sites = match sites {
-        Extent::Site(site) => Region::single(site),
+        Extent::Site(site) => Set::single(site),
         Extent::Region(region) => region,
     };
-    StartRule::new(move |m| {
-        for site in sites.eval(m).iter() {
-            if let Some(action) = action(m, site) {
-                m.set_up(action);
-            }
-        }
-    })
+    StartRule(sites.each(|site| set_up(action(site))))
 }

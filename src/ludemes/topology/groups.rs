@@ -1,52 +1,24 @@
 //! Groups: sets of sites that hang together.
 
-use std::sync::Arc;
-
-use super::search::{Links, Owners, held_by, holding, passing};
-use crate::board::{Absolute, SiteType};
-use crate::check::{choice, ludemes};
-use crate::ir::{Array, Cond, Features, Headings, Int, Ints, Machine, Reads, Region, RegionForm, Role, Var};
-use crate::ludemes::{Lowerer, PlayerOrRole, SiteOrRegion};
-use crate::state::{Layer, Plane, Players, SiteSet};
+use super::links::{Links, each_group};
+use crate::ludemes::prelude::*;
 
 choice!(enum Members { Role(Role), Of("of": Int), Passing("if": Cond) });
 choice!(enum Origins { Site("at": Int), Region("from": Region) });
 
-/// What a search reads, given the test of its sites.
-fn search_reads(directions: &Headings, test: Option<&Cond>) -> Reads {
-    Reads::SITES | directions.reads() | test.map_or(Reads::empty(), |test| test.reads().binding(&[Var::From, Var::To]))
-}
-
 /// The group of a site: the sites that pass `test`, or without one those that hold the same kind of piece.
-fn group_at(m: &mut Machine, links: &Links, start: i32, test: Option<&Cond>) -> SiteSet {
-    match test {
-        _ if !links.layer.on_board(start) => SiteSet::new(),
-        None => links.flood(m, start, holding(m, links.layer, m.top(links.layer, start).what).words()),
-        Some(test) if m.with(Var::To, start, |m| test.eval(m)) => {
-            m.with(Var::From, start, |m| links.flood_passing(m, start, test))
-        }
-        Some(_) => SiteSet::new(),
-    }
+fn group_at(links: &Links, start: &Int, test: Option<Cond>) -> Set {
+    let grid = links.grid;
+    let group = match &test {
+        None => grid.what(start).bind(|what| links.flood(start, |site| grid.what(site).is(what))),
+        Some(test) => links.flood_passing(start, test),
+    };
+    (grid.on_board(start) & crate::ludemes::prelude::all(test.map(|test| TO.with(start, test))))
+        .choose(group, Set::empty())
 }
 
-/// The board sites with a piece of any of these owners, at any level.
-fn with_pieces_of(m: &Machine, layer: Layer, owners: Players) -> SiteSet {
-    if !m.setting.has(Features::STACKING) {
-        return held_by(m, layer, owners);
-    }
-    let mut sites = m.state.board_sites(Plane::OCCUPIED, layer);
-    sites.retain(|site| m.state.stack(layer.place(site)).any(|slot| owners.contains(slot.who.into())));
-    sites
-}
-
-/// Takes seeds one by one, leaving out those in earlier groups, until `grow` gives `None`. Tells whether it never did.
-#[inline]
-fn each_group(mut seeds: SiteSet, mut grow: impl FnMut(i32) -> Option<SiteSet>) -> bool {
-    while let Some(seed) = seeds.pop_first() {
-        let Some(group) = grow(seed) else { return false };
-        seeds.subtract(group.words());
-    }
-    true
+fn size_of(_: &Int, group: &Set) -> List {
+    List::of([group.len()])
 }
 
 ludemes!(
@@ -61,38 +33,12 @@ ludemes!(
         #[named]
         if_: Option<Cond>,
     ) -> Region {
-        let origins = match origins {
-            Origins::Site(site) => SiteOrRegion::Site(site).region(),
-            Origins::Region(region) => region,
-        };
-        let (layer, reads) = (cx.layer(on), origins.reads() | search_reads(&directions, if_.as_ref()));
-        // A group is the same from any of its sites if the steps go both ways and the test ignores the origin.
-        let two_way = directions.single().is_some_and(|direction| direction.relation().is_some());
-        let alike = two_way && if_.as_ref().is_none_or(|test| !test.reads().uses(Var::From));
-        let links = Links::new(cx, layer, directions).testing(cx, if_.as_ref());
-        if let (RegionForm::Single(origin), None, true) = (origins.form(), &if_, links.table.is_some())
-            && (cx.optimises() && layer.is_default() && layer.count() <= 64 && !reads.contains(Reads::IMPURE))
-        {
-            let origin = origin.clone();
-            return Ok(Region::wordwise(reads, layer.count(), move |m, _, candidates| {
-                let start = origin.eval(m);
-                match (&links.table, m.state.site(start).what) {
-                    (Some(table), what @ 1..) if layer.on_board(start) => {
-                        candidates & table.flood_word(start as u32, m.state.plane_word(Plane::piece(what.into()), 0))
-                    }
-                    _ => candidates & group_at(m, &links, start, None).word(0),
-                }
-            }));
-        }
-        Ok(Region::new(reads, move |m| {
-            let mut all = SiteSet::new();
-            for origin in origins.eval(m).iter() {
-                if !(alike && all.contains(origin)) {
-                    all.union_with(group_at(m, &links, origin, if_.as_ref()).words());
-                }
-            }
-            all
-        }))
+        let grid = grid(cx, on);
+        let links = Links::new(cx, grid, directions);
+        Ok(match origins {
+            Origins::Site(site) => site.bind(|site| group_at(&links, site, if_)),
+            Origins::Region(region) => region.image(|site| group_at(&links, site, if_)),
+        })
     }
 
     /// How many sites the group at a site has.
@@ -106,12 +52,8 @@ ludemes!(
         #[named]
         if_: Option<Cond>,
     ) -> Int {
-        let (layer, reads) = (cx.layer(on), at.reads() | search_reads(&directions, if_.as_ref()));
-        let links = Links::new(cx, layer, directions).testing(cx, if_.as_ref());
-        Ok(Int::new(reads, move |m| {
-            let start = at.eval(m);
-            group_at(m, &links, start, if_.as_ref()).len() as i32
-        }))
+        let grid = grid(cx, on);
+        Ok(at.bind(|site| group_at(&Links::new(cx, grid, directions), site, if_).len()))
     }
 
     /// How many empty sites lie beside the group at a site.
@@ -127,57 +69,12 @@ ludemes!(
         #[named]
         if_: Option<Cond>,
     ) -> Int {
-        let (layer, reads) = (cx.layer(on), at.reads() | search_reads(&directions, if_.as_ref()));
-        let links = Arc::new(Links::new(cx, layer, directions).testing(cx, if_.as_ref()));
-        let is_plain = cx.optimises() && layer.is_default() && !cx.has(Features::LARGE_PIECES | Features::LOOSE_SITES);
-        let (quick, site) =
-            ((is_plain && if_.is_none() && !reads.contains(Reads::IMPURE)).then(|| Arc::clone(&links)), at.clone());
-        let count = Int::new(reads, move |m| {
-            let start = at.eval(m);
-            let what = m.top(layer, start).what;
-            let passes =
-                |m: &mut Machine, site| if_.as_ref().is_none_or(|test| m.with(Var::To, site, |m| test.eval(m)));
-            let group = match &if_ {
-                _ if !layer.on_board(start) || !passes(m, start) => return 0,
-                None => group_at(m, &links, start, None),
-                Some(_) => m.with(Var::From, start, |m| match links.members(m) {
-                    Some(mut members) => {
-                        members.intersect_with(holding(m, layer, what).words());
-                        links.flood(m, start, members.words())
-                    }
-                    None => links.flood_where(m, start, |m, site| m.top(layer, site).what == what && passes(m, site)),
-                }),
-            };
-            let mut beside = links.around(m, &group);
-            beside.subtract(group.words());
-            if m.setting.has(Features::LARGE_PIECES | Features::LOOSE_SITES) {
-                beside.retain(|site| m.top(layer, site).what == 0);
-            } else {
-                beside.subtract(m.state.plane(Plane::OCCUPIED).get(layer.words()).unwrap_or(&[]));
-            }
-            beside.len() as i32
-        });
-        let (Some(links), same) = (quick, count.clone()) else { return Ok(count) };
-        let whole = same.clone();
-        let any = move |m: &mut Machine| {
-            let start = site.eval(m);
-            match (&links.table, m.top(layer, start).what) {
-                (Some(table), what @ 1..) if layer.on_board(start) => {
-                    let word = |plane, word: u32| m.state.plane_word(plane, word as usize);
-                    table.escapes(
-                        start as u32,
-                        |at| word(Plane::piece(what.into()), at),
-                        |at| !word(Plane::OCCUPIED, at),
-                    )
-                }
-                _ => count.eval(m) > 0,
-            }
-        };
-        Ok(Int::counting(
-            reads,
-            move |m| same.eval(m),
-            move |m, enough| if enough == 1 { any(m).into() } else { whole.eval(m) },
-        ))
+        let grid = grid(cx, on);
+        let links = Links::new(cx, grid, directions);
+        Ok(at.bind(|start| {
+            let group = group_at(&links, start, if_.map(|test| grid.what(TO).is(grid.what(start)) & test));
+            links.border(&group).filter(|site| grid.what(site).is(0)).len()
+        }))
     }
 
     /// How many groups there are.
@@ -194,28 +91,12 @@ ludemes!(
         #[default("0")]
         min: Int,
     ) -> Int {
-        let layer = cx.layer(on);
-        let test_reads = if_.as_ref().map_or(Reads::empty(), |test| test.reads().binding(&[Var::To]));
-        let reads = Reads::SITES | directions.reads() | test_reads | min.reads();
-        let (links, span) = (Links::new(cx, layer, directions).testing(cx, if_.as_ref()), cx.span());
-        let count = move |m: &mut Machine, enough: i32| {
-            let (least, mut count) = (min.eval(m), 0);
-            let members = match &if_ {
-                Some(test) if m.spend(layer.count() as i64, span) => {
-                    links.members(m).unwrap_or_else(|| passing(m, Var::To, test, SiteSet::first(layer.count())))
-                }
-                _ => m.state.board_sites(Plane::OCCUPIED, layer),
-            };
-            each_group(members.clone(), |seed| {
-                let group = links.flood(m, seed, members.words());
-                count += i32::from(least <= 1 || group.len() as i32 >= least);
-                (count < enough).then_some(group)
-            });
-            count
-        };
-        let count = Arc::new(count);
-        let same = Arc::clone(&count);
-        Ok(cx.slow_int(Int::counting(reads, move |m| count(m, i32::MAX), move |m, enough| same(m, enough))))
+        let grid = grid(cx, on);
+        let links = Links::new(cx, grid, directions);
+        let members = if_.map_or(grid.occupied(), |test| grid.board().filter_as(TO, test));
+        let sizes = members
+            .bind(|members| each_group(members, |seed| links.flood(seed, |site| members.contains(site)), size_of));
+        Ok(min.bind(|least| sizes.filter(|size| size.at_least(least)).len()))
     }
 
     /// The sizes of a player's groups; by default, of the groups that all pieces make together.
@@ -230,32 +111,27 @@ ludemes!(
         #[default("0")]
         min: Int,
     ) -> Array {
-        let (layer, span) = (cx.layer(on), cx.span());
-        let (owner, test) = match members {
-            None | Some(Members::Role(Role::All | Role::Shared)) => (None, None),
-            Some(Members::Role(role)) => (Some(cx.role(role)), None),
-            Some(Members::Of(owner)) => (Some(owner), None),
-            // Ludii oddity: with a test, groups grow only from shared pieces.
-            Some(Members::Passing(test)) => (Some(cx.role(Role::Shared)), Some(test)),
+        let grid = grid(cx, on);
+        let links = Links::new(cx, grid, directions);
+        let within = |members: &Set, seeds: &Set| {
+            each_group(seeds, |seed| links.flood(seed, |site| members.contains(site)), size_of)
         };
-        let links = Links::new(cx, layer, directions).testing(cx, test.as_ref());
-        Ok(cx.array(Reads::SITES, move |m| {
-            let (least, mut sizes) = (min.eval(m), Ints::new());
-            let owner = owner.as_ref().map(|owner| Players::only(owner.eval(m)));
-            let members = held_by(m, layer, owner.unwrap_or(Role::All.owners(m)));
-            let seeds = if owner.is_some() { members.clone() } else { with_pieces_of(m, layer, Role::All.players(m)) };
-            each_group(seeds, |seed| {
-                let group = match &test {
-                    None => links.flood(m, seed, members.words()),
-                    Some(test) => m.with(Var::From, seed, |m| {
-                        if test.eval(m) { links.flood_passing(m, seed, test) } else { SiteSet::new() }
-                    }),
-                };
-                sizes.extend(Some(group.len() as i32).filter(|&size| size >= least.max(1)));
-                m.spend(1, span).then_some(group)
-            });
-            sizes
-        }))
+        let of = |owner: Int| grid.plane(Plane::Owner, owner).bind(|own| within(own, own));
+        let sizes = match members {
+            None | Some(Members::Role(Role::All | Role::Shared)) => {
+                let seeds = grid.occupied().filter(|site| grid.stack(Field::Who, site).any(|who| is_player(cx, who)));
+                grid.held_by(&owners_of(cx, Role::All)).bind(|members| within(members, &seeds))
+            }
+            Some(Members::Role(role)) => of(number_of(cx, role)),
+            Some(Members::Of(owner)) => of(owner),
+            // Ludii oddity: with a test, groups grow only from shared pieces.
+            Some(Members::Passing(test)) => {
+                let grow =
+                    |seed: &Int| FROM.with(seed, test.clone()).choose(links.flood_passing(seed, &test), Set::empty());
+                each_group(&grid.plane(Plane::Owner, cx.setting().everybody()), grow, size_of)
+            }
+        };
+        Ok(min.max(1).bind(|least| sizes.filter(|size| size.at_least(least))))
     }
 
     /// Holds when every group passes a test, in which `(sites)` is the group.
@@ -269,28 +145,20 @@ ludemes!(
         of: Option<Cond>,
         #[named] if_: Cond,
     ) -> Cond {
-        let (layer, span) = (cx.layer(on), cx.span());
-        let reads = Reads::MOVER
-            | search_reads(&directions, of.as_ref())
-            | search_reads(&directions, Some(&if_)).difference(Reads::GROUP);
-        let links = Links::new(cx, layer, directions).testing(cx, of.as_ref());
-        Ok(Cond::new(reads | of.as_ref().map_or(Reads::empty(), |of| of.reads() & Reads::GROUP), move |m| {
-            let seeds = held_by(m, layer, if of.is_some() { Role::All } else { Role::Mover }.owners(m));
-            let outer = std::mem::take(&mut m.group);
-            let holds = m.keeping([Var::From, Var::To], |m| {
-                each_group(seeds.clone(), |seed| {
-                    (m.vars[Var::From], m.vars[Var::To]) = (seed, seed);
-                    m.group = match &of {
-                        None => links.flood(m, seed, seeds.words()),
-                        Some(test) if test.eval(m) => links.flood_passing(m, seed, test),
-                        Some(_) => return Some(SiteSet::new()),
-                    };
-                    (m.spend(1, span) && if_.eval(m)).then(|| m.group.clone())
-                })
-            });
-            m.group = outer;
-            holds
-        }))
+        let grid = grid(cx, on);
+        let links = Links::new(cx, grid, directions);
+        let from = |seed: &Int, test: Cond| FROM.with(seed, TO.with(seed, test));
+        let seeds = grid.held_by(&owners_of(cx, if of.is_some() { Role::All } else { Role::Mover }));
+        let verdicts = seeds.bind(|seeds| {
+            let grow = |seed: &Int| match &of {
+                None => links.flood(seed, |site| seeds.contains(site)),
+                Some(test) => from(seed, test.clone()).choose(links.flood_passing(seed, test), Set::empty()),
+            };
+            each_group(seeds, grow, |seed, group| {
+                List::of([(group.is_empty() | GROUP.with(group, from(seed, if_))).pick(1, 0)])
+            })
+        });
+        Ok(!verdicts.contains(0))
     }
 
     /// How many empty sites lie in areas that only a player's pieces border.
@@ -301,20 +169,13 @@ ludemes!(
         owner: PlayerOrRole,
         #[default("Adjacent")] direction: Absolute,
     ) -> Int {
-        let (layer, owners) = (cx.layer(on), Owners::new(cx, owner));
-        let links = Links::new(cx, layer, Headings::one(direction));
-        Ok(cx.int(Reads::SITES, move |m| {
-            let (owners, empty, mut size) = (owners.eval(m), Region::empty_sites(layer).eval(m), 0);
-            each_group(empty.clone(), |seed| {
-                let area = links.flood(m, seed, empty.words());
-                let mut border = links.around(m, &area);
-                border.subtract(area.words());
-                if border.iter().all(|site| owners.contains(m.top(layer, site).who.into())) {
-                    size += area.len() as i32;
-                }
-                Some(area)
-            });
-            size
+        let grid = grid(cx, on);
+        let links = Links::new(cx, grid, Headings::Fixed(vec![direction]));
+        Ok(owner.owners(cx).bind(|owners| {
+            let held = |_: &Int, area: &Set| {
+                List::of([links.border(area).all(|site| owners.contains(grid.who(site))).pick(area.len(), 0)])
+            };
+            each_group(&grid.vacant(), |seed| links.flood(seed, |site| grid.count(site).is(0)), held).sum()
         }))
     }
 );

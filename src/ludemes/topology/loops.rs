@@ -1,110 +1,75 @@
 //! Rings of pieces round at least one site.
 
-use super::adjacency::Adjacency;
-use super::search::Links;
-use super::tiles::{closes_on_itself, starts};
-use crate::board::{Absolute, Area, Site, SiteType};
-use crate::check::{choice, ludemes};
-use crate::ir::{Cond, Features, Headings, Int, Machine, Reads, Region, Role};
-use crate::ludemes::{Lowerer, SiteOrRegion};
-use crate::state::{Plane, Players, SiteSet};
+use super::links::Links;
+use super::tiles::{follow, is_tile, starts};
+use crate::board::Area;
+use crate::ludemes::prelude::*;
 
 choice!(enum Enclosed { One("surround": Role), Many(Vec<Role>) });
 
-struct Ring {
-    links: Links,
-    sides: Links,
-    rim: SiteSet,
-    /// The steps that an area spreads by, if planes can tell that it is open.
-    spreads: Option<Adjacency>,
+struct Ring<'a> {
+    links: Links<'a>,
+    sides: Links<'a>,
+    rim: Set,
     /// Who may own what lies inside.
-    enclosed: Option<Vec<Int>>,
+    enclosed: Option<List>,
     owner: Int,
-    start: Int,
 }
 
-impl Ring {
-    fn new(
-        cx: &mut Lowerer,
-        on: Option<SiteType>,
-        enclosed: Option<Enclosed>,
-        directions: Headings,
-        owner: Int,
-        start: Option<&SiteOrRegion>,
-    ) -> Self {
-        let layer = cx.layer(on);
-        let enclosed = enclosed.map(|enclosed| match enclosed {
-            Enclosed::One(role) => vec![cx.role(role)],
-            Enclosed::Many(roles) => roles.into_iter().map(|role| cx.role(role)).collect(),
+impl<'a> Ring<'a> {
+    fn new(cx: &'a Lowerer, grid: Grid, enclosed: Option<Enclosed>, directions: Headings, owner: Int) -> Self {
+        let roles = enclosed.map(|enclosed| match enclosed {
+            Enclosed::One(role) => vec![role],
+            Enclosed::Many(roles) => roles,
         });
         Self {
-            links: Links::new(cx, layer, directions),
-            sides: Links::new(cx, layer, Headings::one(Absolute::Orthogonal)),
-            rim: cx.sites(layer).area(Area::Perimeter).into(),
-            spreads: (cx.optimises() && layer.is_default() && enclosed.is_none() && !cx.has(Features::LOOSE_SITES))
-                .then(|| Adjacency::at_distance(cx.sites(layer), Absolute::Orthogonal, 1)),
-            enclosed,
+            links: Links::new(cx, grid, directions),
+            sides: Links::new(cx, grid, Headings::Fixed(vec![Absolute::Orthogonal])),
+            rim: grid.area(cx, Area::Perimeter),
+            enclosed: roles.map(|roles| List::of(roles.into_iter().map(|role| number_of(cx, role)))),
             owner,
-            start: if let Some(SiteOrRegion::Site(site)) = start { site.clone() } else { Int::LastTo },
         }
     }
 
-    /// The sites that can be reached from `origin` without crossing a piece of the kind `wall`, unless they reach the rim.
-    fn area(&self, m: &Machine, origin: Site, wall: u16, owners: Players) -> Option<SiteSet> {
-        let (layer, sites) = (self.links.layer, m.setting.sites(self.links.layer));
-        let mut inside = SiteSet::from(&[origin][..]);
-        let mut pending = inside.clone();
-        while let Some(from) = pending.pop_first() {
-            for radial in sites.radials(from as Site, Absolute::Orthogonal) {
-                for site in radial[1..].iter().map(|&site| site as i32) {
-                    let top = m.top(layer, site);
-                    if inside.contains(site) {
-                        continue;
-                    } else if top.what == wall {
-                        break;
-                    } else if self.rim.contains(site) {
-                        return None;
-                    } else if owners.contains(top.who.into()) {
-                        inside.insert(site);
-                        pending.insert(site);
-                    }
-                }
-            }
-        }
-        Some(inside)
+    fn may_enclose(&self, site: &Int) -> Bool {
+        all(self.enclosed.iter().map(|owners| owners.contains(self.links.grid.who(site))))
     }
 
-    /// What lies inside a ring beside `start`, and the ring itself.
-    fn find(&self, m: &mut Machine, start: i32) -> Option<[SiteSet; 2]> {
-        let layer = self.links.layer;
-        let wall = Some(m.top(layer, start).what).filter(|&what| what != 0)?;
-        let owner = self.owner.eval(m);
-        let owners =
-            self.enclosed.as_ref().map_or(Players(u32::MAX), |roles| roles.iter().map(|role| role.eval(m)).collect());
-        let mut outside = self.rim.clone();
-        for &origin in m.setting.sites(layer).steps(start as Site, Absolute::Adjacent).iter().rev() {
-            if self.rim.contains(origin as i32) || !owners.contains(m.top(layer, origin as i32).who.into()) {
-                continue;
-            }
-            let free = |word: u32| !m.state.plane_word(Plane::piece(wall.into()), word as usize);
-            let exits = |word: u32| outside.word(word as usize) & free(word);
-            if self.spreads.as_ref().is_some_and(|spreads| spreads.escapes(origin, free, exits)) {
-                outside.insert(origin as i32);
-                continue;
-            }
-            let Some(inside) = self.area(m, origin, wall, owners) else { continue };
-            let mut ring = self.sides.around(m, &inside);
-            ring.subtract(inside.words());
-            if ring.iter().all(|site| i32::from(m.top(layer, site).who) == owner) {
-                ring.retain(|site| m.top(layer, site).what == wall);
+    /// The sites that can be reached from `origin` without crossing a piece of the kind `wall`, as far as the rim.
+    fn area(&self, origin: &Int, wall: &Int) -> Set {
+        let grid = self.links.grid;
+        let reached = |ray: &List| {
+            let open = ray.take_while(|site| site.is(origin) | grid.what(site).is_not(wall));
+            open.filter(|site| self.rim.contains(site) | self.may_enclose(site))
+        };
+        let next = |from: &Int| {
+            self.rim.contains(from).choose(List::empty(), grid.along(from, &Absolute::Orthogonal.into(), reached))
+        };
+        Set::single(origin).flood(next).to_set()
+    }
+
+    fn ring(&self, inside: &Set, wall: &Int) -> Set {
+        self.sides.border(inside).filter(|site| self.links.grid.what(site).is(wall))
+    }
+
+    fn encloses(&self, origin: &Int, wall: &Int) -> Bool {
+        let is_closed = self.area(origin, wall).bind(|inside| {
+            inside.intersect(&self.rim).is_empty()
+                & self.sides.border(inside).all(|site| self.links.grid.who(site).is(&self.owner))
                 // Ludii oddity: it is enough that two pieces of the ring are a step apart.
-                if self.links.around(m, &ring).intersects(ring.words()) {
-                    return Some([inside, ring]);
-                }
-            }
-        }
-        None
+                & self.ring(inside, wall).bind(|ring| !self.links.around(ring).intersect(ring).is_empty())
+        });
+        wall.is_not(0) & self.may_enclose(origin) & is_closed
     }
+
+    /// The sites beside `start` that a ring through it may enclose, in the order in which they are tried.
+    fn origins(&self, start: &Int) -> List {
+        self.links.grid.steps(start, &Absolute::Adjacent.into()).reversed()
+    }
+}
+
+fn start_of(written: Option<&SiteOrRegion>) -> Int {
+    if let Some(SiteOrRegion::Site(site)) = written { site.clone() } else { last_to() }
 }
 
 ludemes!(
@@ -124,18 +89,13 @@ ludemes!(
         #[default("False")]
         path: bool,
     ) -> Cond {
-        let ring = Ring::new(cx, on, enclosed, directions, colour, start.as_ref());
-        let tiles = path.then(|| starts(cx, start));
-        Ok(cx.cond(Reads::SITES | Reads::STATE, move |m| {
-            let start = ring.start.eval(m);
-            let piece = m.setting.piece(m.top(ring.links.layer, start).what.into());
-            match &tiles {
-                Some(tiles) if piece.is_some_and(|piece| piece.tile.is_some()) => {
-                    let colour = ring.owner.eval(m);
-                    tiles.eval(m).iter().any(|tile| closes_on_itself(m, tile, colour))
-                }
-                _ => ring.find(m, start).is_some(),
-            }
+        let (grid, first, tiles) = (grid(cx, on), start_of(start.as_ref()), path.then(|| starts(cx, start)));
+        let ring = Ring::new(cx, grid, enclosed, directions, colour.clone());
+        Ok(first.bind(|start| {
+            let is_ring = grid.what(start).bind(|wall| ring.origins(start).any(|origin| ring.encloses(origin, wall)));
+            let Some(tiles) = tiles else { return is_ring };
+            let is_closed = colour.bind(|colour| tiles.any(|tile| follow(cx, tile, colour).contains(tile)));
+            is_tile(cx, &grid.what(start)).choose(is_closed, is_ring)
         }))
     }
 
@@ -152,11 +112,15 @@ ludemes!(
         #[default("(mover)")] colour: Int,
         start: Option<SiteOrRegion>,
     ) -> Region {
-        let ring = Ring::new(cx, on, enclosed, directions, colour, start.as_ref());
-        Ok(cx.region(Reads::SITES | Reads::STATE, move |m| {
-            let start = ring.start.eval(m);
-            ring.find(m, start)
-                .map_or_else(SiteSet::new, |[within, around]| if inside.eval(m) { within } else { around })
+        let grid = grid(cx, on);
+        let ring = Ring::new(cx, grid, enclosed, directions, colour);
+        Ok(start_of(start.as_ref()).bind(|start| {
+            grid.what(start).bind(|wall| {
+                let first = ring.origins(start).filter(|origin| ring.encloses(origin, wall)).slice(0, 1);
+                first.image(|origin| {
+                    ring.area(origin, wall).bind(|area| inside.choose(area.clone(), ring.ring(area, wall)))
+                })
+            })
         }))
     }
 );

@@ -1,69 +1,63 @@
 //! Coloured paths that run from tile to tile, as in Trax.
 
-use smallvec::SmallVec;
+use gdc_ir::schema::TilePath;
 
-use crate::board::{Absolute, Relation, Relative, Site, SiteType};
-use crate::check::ludemes;
-use crate::ir::{Int, Machine, Reads, Region, Tile};
+use crate::board::{Relative, Sites};
+use crate::ludemes::prelude::*;
 use crate::ludemes::regions::touched;
-use crate::ludemes::{Lowerer, SiteOrRegion};
 
 /// The tiles to set out from; by default all that the last move laid.
 pub(super) fn starts(cx: &mut Lowerer, written: Option<SiteOrRegion>) -> Region {
     written.map_or_else(|| touched(cx, 1), SiteOrRegion::region)
 }
 
-fn tile_at<'g>(m: &Machine<'g>, cell: Site) -> Option<&'g Tile> {
-    let cells = m.setting.layout.layer(SiteType::Cell);
-    m.setting.piece(m.top(cells, cell as i32).what.into())?.tile.as_ref().filter(|_| cells.on_board(cell as i32))
+pub(super) fn is_tile(cx: &Lowerer, what: &Int) -> Bool {
+    of_piece(cx, what, "is tile", |piece| piece.tile.is_some().into(), 0).is(1)
 }
 
-/// Follows the paths of one colour from a tile, and calls `visit` with each cell that they lead on to.
-fn follow(m: &Machine, start: Site, colour: i32, mut visit: impl FnMut(Site)) {
-    let layer = m.setting.layout.layer(SiteType::Cell);
-    let cells = m.setting.sites(layer);
-    // Each tile entered, and the one before it.
-    let mut entered = SmallVec::<[[Site; 2]; 32]>::from_slice(&[[start, start]]);
-    let mut index = 0;
-    while let Some(&[cell, previous]) = entered.get(index) {
-        index += 1;
-        let Some(tile) = tile_at(m, cell) else { continue };
-        let (top, sides) = (m.top(layer, cell as i32), cells.incident(cell, SiteType::Edge).len() as i32);
-        let facing = m.setting.pieces[usize::from(top.what)].facing.unwrap_or(Absolute::N);
-        for end in tile.paths.iter().filter(|path| path.colour == colour).flat_map(|path| [path.from, path.to]) {
-            let side = end.wrapping_add(2 * i32::from(top.rotation) / sides).rem_euclid(sides) as u32;
-            let headings = cells.resolve(&[Relative::Forward], facing, side, Relation::Orthogonal, None);
-            let next = headings.first().and_then(|&heading| cells.steps(cell, heading).first());
-            if let Some(&next) = next.filter(|&&next| next != previous) {
-                visit(next);
-                entered.extend(Some([next, cell]).filter(|step| !entered.contains(step)));
-            }
-        }
-    }
-}
-
-pub(super) fn closes_on_itself(m: &Machine, start: i32, colour: i32) -> bool {
-    let mut closed = false;
-    follow(m, start as Site, colour, |cell| closed |= cell == start as Site);
-    closed
+/// The cells that the paths of one colour lead on to from a tile.
+pub(super) fn follow(cx: &Lowerer, start: &Int, colour: &Int) -> List {
+    let cells = geometry(cx, Some(SiteType::Cell));
+    let of_ends = |cell: &Int, fact: fn(&TilePath) -> [i32; 2]| {
+        let tiles = cx.setting().pieces.iter().map(|piece| piece.tile.iter().flat_map(|tile| &tile.paths));
+        List::row(&cells.what(cell), tiles.map(|paths| paths.flat_map(fact)))
+    };
+    let exits = |cell: &Int| {
+        let (colours, ends) = (of_ends(cell, |path| [path.colour; 2]), of_ends(cell, |path| [path.from, path.to]));
+        let sides = cells.incident(cell, SiteType::Edge).len();
+        List::upto(ends.len()).filter(|end| cells.on_board(cell) & colours.nth(end, 0).is(colour)).image(|end| {
+            let side = ((ends.nth(end, 0) + cells.top(Field::Rotation, cell) * 2 / &sides) % &sides + &sides) % &sides;
+            let forward = Geometry::Relative {
+                relatives: [Relative::Forward].into(),
+                relation: Relation::Orthogonal,
+                by_site: false,
+            };
+            let heading = cells.table::<List, 3>(forward, [cell, &facing_of(cx, &cells.what(cell)), &side]).nth(0, -1);
+            cells.steps(cell, &heading).slice(0, 1)
+        })
+    };
+    // A crossing is a cell, and the one before it, as one number.
+    let size = cells.size().max(1);
+    let onward = |crossing: &Int| {
+        (crossing / size)
+            .bind(|cell| exits(cell).filter(|next| next.is_not(crossing % size)).map(|next| next * size + cell))
+    };
+    List::of([start * size + start]).flood(onward).skip(1).map(|crossing| crossing / size)
 }
 
 ludemes!(
     /// How many rows or columns a path of one colour reaches, at most, from a tile that it crosses.
     #[ludeme("pathExtent", example = "(pathExtent 1)", implies = [PathExtent])]
     fn path_extent(cx: &mut Lowerer, #[default("(mover)")] colour: Int, start: Option<SiteOrRegion>) -> Int {
-        let (layer, starts) = (cx.layer(Some(SiteType::Cell)), starts(cx, start));
-        Ok(cx.int(Reads::SITES | Reads::STATE, move |m| {
-            let (starts, colour, mut extent) = (starts.eval(m), colour.eval(m), 0);
-            let cells = m.setting.sites(layer);
-            for start in starts.iter().map(|start| start as Site).take_while(|&start| tile_at(m, start).is_some()) {
-                follow(m, start, colour, |cell| {
-                    let apart =
-                        [cells.row(cell).abs_diff(cells.row(start)), cells.column(cell).abs_diff(cells.column(start))];
-                    extent = apart.into_iter().fold(extent, u32::max);
-                });
-            }
-            extent as i32
-        }))
+        let (cells, starts) = (grid(cx, Some(SiteType::Cell)), starts(cx, start));
+        let tiles = starts.to_list().take_while(|start| cells.on_board(start) & is_tile(cx, &cells.what(start)));
+        let apart = |a: &Int, b: &Int| {
+            let rows = cells.fact(cx, a, "row", Sites::row) - cells.fact(cx, b, "row", Sites::row);
+            let columns = cells.fact(cx, a, "column", Sites::column) - cells.fact(cx, b, "column", Sites::column);
+            List::of([rows, columns]).map(|gap| gap.max(Int::from(0) - gap))
+        };
+        let gaps =
+            colour.bind(|colour| tiles.image(|start| follow(cx, start, colour).image(|cell| apart(cell, start))));
+        Ok(gaps.reduce(Arith::Max, 0))
     }
 );

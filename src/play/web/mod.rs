@@ -11,8 +11,9 @@ use serde_json::{Value, json};
 pub(crate) use http::Server;
 
 use super::{Seat, Session};
+use crate::Settings;
 use crate::engine::{Game, PlayError};
-use crate::expand::{Settings, stamp};
+use crate::loader::stamp;
 use crate::render::{Artist, Design, Layout, Sheet, Style};
 use crate::source::Source;
 

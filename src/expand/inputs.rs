@@ -1,0 +1,24 @@
+//! All that the compiler is told beside a game's own text. It does no I/O itself.
+
+use std::sync::Arc;
+
+use super::Library;
+use crate::source::Source;
+
+/// Finds what a game needs from other files.
+pub(crate) trait Loader {
+    /// The defines that go with a game, if any do, or why they cannot be read.
+    fn defines(&self, game: &Source) -> Result<Option<Arc<Library>>, String>;
+
+    /// The game that a match calls by this name.
+    fn subgame(&self, name: &str, of_match: &Source) -> Option<Source>;
+}
+
+/// Which variant of a game is wanted, and where the rest of it comes from.
+#[derive(Clone, Copy)]
+pub(crate) struct Inputs<'a> {
+    /// Items of the game's options, each as `Category/Item`.
+    pub(crate) options: &'a [String],
+    pub(crate) ruleset: Option<&'a str>,
+    pub(crate) loader: &'a dyn Loader,
+}

@@ -1,7 +1,0 @@
-//! Ludemes that give an array of integers, or a range.
-
-mod lists;
-mod players;
-mod ranges;
-
-crate::check::topics!(lists, players, ranges);

@@ -1,0 +1,85 @@
+//! From a checked description to a program.
+
+use std::sync::Arc;
+
+use gdc_ir::terms::{Int, Typed};
+use gdc_ir::{NodeId, Origin, Program};
+
+use super::draft::GameDraft;
+use super::{Lowerer, PhaseOutline, Probe, Probing, Root, Subgame};
+use crate::check::{Arg, Description, Later};
+use crate::source::{Diagnostic, Diagnostics, Span};
+
+/// A game or a match whose ludemes have all been lowered, and whose program has yet to be laid out.
+pub(crate) struct LoweredGame {
+    cx: Lowerer,
+    root: Root,
+}
+
+/// What a front end knows about a program beside the program itself.
+pub(crate) struct Lowering {
+    /// By origin.
+    spans: Vec<Span>,
+    pub(crate) phases: Vec<PhaseOutline>,
+    pub(crate) probes: Vec<Probe>,
+}
+
+/// A number that is asked of a game's positions from outside its rules, as a program of its own.
+pub(crate) struct Formula {
+    pub(crate) program: Program,
+    pub(crate) value: NodeId,
+}
+
+impl Lowering {
+    /// Where the text is that an origin stands for.
+    pub(crate) fn span(&self, origin: Option<Origin>) -> Span {
+        origin.and_then(|origin| self.spans.get(origin.0 as usize).copied()).unwrap_or(Span::NONE)
+    }
+}
+
+impl LoweredGame {
+    /// What some ludemes mean depends on what is used anywhere else, so this lowers the game twice: first as a survey.
+    pub(crate) fn new(description: &Description, probing: Probing) -> Result<Self, Diagnostics> {
+        let run = |game: GameDraft| {
+            let mut cx = Lowerer::new(game, description.warnings.clone());
+            match Root::lower(&mut cx, &description.root) {
+                Ok(root) if !cx.diagnostics.iter().any(Diagnostic::is_error) => Ok(Self { cx, root }),
+                _ => Err(Diagnostics::new(Arc::clone(&description.sources), cx.diagnostics)),
+            }
+        };
+        run(run(GameDraft::default())?.cx.game.after_survey(probing))
+    }
+
+    pub(crate) fn name(&self) -> &str {
+        &self.root.name
+    }
+
+    pub(crate) fn players(&self) -> i32 {
+        self.cx.setting().players
+    }
+
+    /// Empty unless this is a match.
+    pub(crate) fn subgames(&self) -> &[Subgame] {
+        &self.root.subgames
+    }
+
+    /// What has been reported since the last call.
+    pub(crate) fn take_diagnostics(&mut self) -> Vec<Diagnostic> {
+        std::mem::take(&mut self.cx.diagnostics)
+    }
+
+    /// Lowers numbers that a match asks of this game. Each is `None` if it was not written, or has been reported.
+    pub(crate) fn formulas<const N: usize>(&mut self, written: [&Option<Later<Int>>; N]) -> [Option<Formula>; N] {
+        // Any of them may add a register, so none is laid out until all are lowered.
+        written.map(|number| number.as_ref()?.lower(&mut self.cx).ok()).map(|number| {
+            let (program, value) = self.cx.program.builder.fragment(Arc::clone(&self.cx.game.setting), number?.term());
+            Some(Formula { program, value })
+        })
+    }
+
+    pub(crate) fn finish(self) -> (Program, Lowering) {
+        let Lowerer { game, program, .. } = self.cx;
+        let lowering = Lowering { spans: program.spans, phases: game.phases, probes: game.probes };
+        (program.builder.finish(game.setting, &self.root.entries), lowering)
+    }
+}
