@@ -329,9 +329,3 @@ pub(crate) fn generated(kind: &str, seed: u64) -> Source {
     let text = write(kind, random.random_range(0..2), &mut random);
     Source::new(text.split_whitespace().collect::<Vec<_>>().join(" "), text)
 }
-
-/// Every kind of game that can be generated.
-pub(crate) const KINDS: [&str; 18] = [
-    "game", "placing", "phased", "sowing", "racing", "stacking", "army", "sighting", "tiling", "walling", "host",
-    "crowd", "aiding", "figuring", "fencing", "circling", "pointing", "gating",
-];
