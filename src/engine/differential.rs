@@ -14,11 +14,11 @@ use rayon::prelude::*;
 
 use super::compile::compile;
 use super::generated::generated;
-use super::{Listed, Playouts};
+use super::{Game, Listed, Playouts};
 use crate::check::describe;
 use crate::ludemes::{Probing, Root};
 use crate::source::files_under;
-use crate::{Game, Move, PlayError, Position, Settings, Source};
+use crate::{Move, PlayError, Position, Settings, Source};
 
 type Verdict<T = ()> = Result<T, String>;
 

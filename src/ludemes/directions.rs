@@ -8,7 +8,7 @@ use super::prelude::*;
 use crate::board::Relative;
 
 /// Where directions are seen from.
-pub(super) struct Viewpoint {
+pub(crate) struct Viewpoint {
     pub(super) grid: Grid,
     /// It may be read any number of times.
     pub(super) site: Int,

@@ -82,7 +82,7 @@ impl Sheet<'_> {
         }
         if artist.style == Style::Node && !has_pits {
             let is_shown = |wire: &&Vec<Point>| wire.iter().all(|&p| self.board.contains(p));
-            let faint = WOOD.towards(GRAIN, if played.label.on == SiteType::Vertex { 0.7 } else { 0.2 });
+            let faint = WOOD.towards(GRAIN, if played.on == SiteType::Vertex { 0.7 } else { 0.2 });
             svg.group(stroke(faint, 1.5), |svg| {
                 artist.plan.wires.iter().filter(is_shown).for_each(|wire| svg.line(wire, ""))
             });
@@ -90,8 +90,7 @@ impl Sheet<'_> {
         for spot in spots() {
             match (&spot.form, &artist.deck) {
                 (Form::Face(outline), _) => {
-                    let is_chequered =
-                        played.label.on == SiteType::Cell && artist.is_literal() && !setting.board.boardless;
+                    let is_chequered = played.on == SiteType::Cell && artist.is_literal() && !setting.board.boardless;
                     let phase = if is_chequered { setting.sites(played).phase(spot.place.into()) } else { 1 };
                     svg.polygon(outline, outlined(SHADES[phase as usize % SHADES.len()], GRAIN, 1.0));
                 }

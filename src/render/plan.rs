@@ -117,15 +117,15 @@ impl Plan {
             plan.loops = loops(setting, &centres);
         }
 
-        let faces = (style == Style::Face && !(is_literal && played.label.on == SiteType::Cell))
-            .then(|| dual_faces(sites, &centres));
+        let faces =
+            (style == Style::Face && !(is_literal && played.on == SiteType::Cell)).then(|| dual_faces(sites, &centres));
         for (site, clearance) in (0..).zip(layout::clearances(&centres, PITCH)) {
             let (centre, radius) = (centres[site as usize], (clearance / 2.0).max(0.2 * PITCH));
             let form = match (style, &faces) {
                 (Style::Card, _) => Form::Card,
                 (_, Some(faces)) => Form::Face(faces[site as usize].clone()),
-                (Style::Face, None) => plan.own_form(setting, played.label.on, site),
-                _ if is_literal && played.label.on == SiteType::Edge => plan.own_form(setting, played.label.on, site),
+                (Style::Face, None) => plan.own_form(setting, played.on, site),
+                _ if is_literal && played.on == SiteType::Edge => plan.own_form(setting, played.on, site),
                 _ => Form::Dot,
             };
             plan.spots.push(Spot { place: site as Place, centre, radius, form });
@@ -134,9 +134,9 @@ impl Plan {
             plan.stand_upright();
         }
         let others = SiteType::VALUES.map(|on| setting.layout.layer(on));
-        for layer in others.into_iter().filter(|layer| layer.on != played.label.on && layer.has(0)) {
+        for layer in others.into_iter().filter(|layer| layer.on != played.on && layer.has(0)) {
             for site in 0..layer.count() as Site {
-                let touching = setting.sites(layer).incident(site, played.label.on).iter();
+                let touching = setting.sites(layer).incident(site, played.on).iter();
                 let (centre, form) = if is_literal {
                     (
                         plan.projection.on_page(setting.sites(layer).position(site)),

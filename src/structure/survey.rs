@@ -47,7 +47,7 @@ fn work(sandbox: &mut Sandbox, listed: usize) -> u64 {
 
 impl Survey {
     /// Plays the game that `position` is in, and shows `observe` every position that is reached.
-    pub(super) fn take(position: &Position, movers: &Listedrs, seed: u64, mut observe: impl FnMut(StateView)) -> Self {
+    pub(super) fn take(position: &Position, movers: &Movers, seed: u64, mut observe: impl FnMut(StateView)) -> Self {
         let setting = position.schema();
         let (mut survey, mut spent) =
             (Self { kinds: vec![Findings::default(); setting.pieces.len()], sampled: false }, 0);
@@ -200,7 +200,7 @@ impl Findings {
 fn is_shift(setting: &Setting, one: &Listed) -> bool {
     let layer = setting.layout.default_layer();
     matches!(one.label.kind, Kind::Step | Kind::Slide | Kind::Hop | Kind::Leap | Kind::FromTo)
-        && one.sites[0] != one.to
+        && one.sites[0] != one.sites[1]
         && one.label.on == [layer.on; 2]
         && layer.on_board(one.sites[0])
         && layer.on_board(one.sites[1])
