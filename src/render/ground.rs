@@ -2,11 +2,12 @@
 
 use std::collections::HashSet;
 
+use gdc_ir::schema::Home;
+
 use super::plan::{Form, PITCH, Spot};
 use super::svg::{Px, Svg, fill, outlined, stroke};
 use super::{Colour, Sheet, Style};
 use crate::board::{Point, Site, SiteType, point};
-use crate::ir::Home;
 use crate::structure::pair;
 
 pub(super) const PAPER: Colour = Colour(0xFB_F8_F1);

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 use std::f64::consts::FRAC_PI_2;
 
+use gdc_ir::schema::{Features, Place, Setting};
+
 use super::layout::{self, Spring};
 use super::{Layout, Style};
 use crate::board::{Bounds, Locator, Point, Relation, Site, SiteType, Sites, TrackStop, cyclic_pairs, point};
-use crate::ir::{Features, Setting};
-use crate::state::Place;
 use crate::structure::{BoardGraph, pair};
 
 /// The usual distance between neighbouring sites, in pixels.
