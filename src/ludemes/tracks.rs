@@ -33,6 +33,11 @@ impl Tracks {
         self.all[..track].iter().map(|track| track.stops.len() as i32).sum()
     }
 
+    /// The number of the first stop of a track that is given by its number.
+    pub(super) fn first_stop_of(&self, track: &Int) -> Int {
+        track.look_up("first stop", (0..self.all.len()).map(|track| self.first_stop(track)), 0)
+    }
+
     /// The number of the track that a move means, or -1: the first, the one of this name, or the owner's whose name
     /// contains it.
     pub(super) fn named(&self, name: Option<&str>, owner: &Int) -> Int {

@@ -342,12 +342,12 @@ pub enum TurnField {
     Decided,
     IsOver,
     ChoseNext,
+    // The rest are not stored one by one.
     /// Where the last action of the last move went.
     TouchedFrom,
     TouchedTo,
     TouchedFromLevel,
     TouchedToLevel,
-    // The rest are not stored one by one.
     LastFrom,
     LastTo,
     LastFromLevel,

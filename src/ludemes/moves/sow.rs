@@ -58,6 +58,7 @@ ludemes!(
         cx.require(Features::COUNT);
         let (grid, tracks) = (grid(cx, on), Tracks::of(cx));
         let capture = apply.map(|effect| Capture { when: if_, effect: settled(cx, &effect), backtracking, forward });
+        let is_even = skip_if.is_none() && sow_effect.is_none() && num_per_hole.literal() == Some(1);
         let sowing = Sowing {
             grid,
             tracks,
@@ -66,21 +67,20 @@ ludemes!(
             include_self,
             origin,
             skip_if,
+            capture,
         };
         let moves = start.unwrap_or_else(last_to).bind(|start| {
             count.unwrap_or_else(|| grid.count(start)).bind(|count| {
                 sowing.tracks.named(track.as_deref(), &owner).bind(|track| {
-                    let first = sowing.tracks.stop_at(track, start);
-                    let effect = first.variable(|stop| {
-                        count.variable(|left| sowing.scatter(start, count, stop, left)).recorded().bind(|seeds| {
-                            let capture = capture.map(|capture| capture.after(&sowing.tracks, track, start, stop));
-                            let afterwards =
-                                capture.map(|capture| seq([seeds.replayed().performed(), capture]).supposed());
-                            seq([seeds.replayed()].into_iter().chain(afterwards))
-                        })
-                    });
-                    let can_sow = track.at_least(0) & (count.at_most(0) | first.at_least(0));
-                    siteless(EFFECT, FROM.kept(TO.kept(VALUE.kept(effect)))).only_if(can_sow)
+                    sowing.tracks.stop_at(track, start).bind(|first| {
+                        let hand = Hand { start, count, track, first };
+                        let effect = match is_even && grid.layer.is_default() {
+                            true => sowing.in_one_run(hand),
+                            false => FROM.kept(TO.kept(VALUE.kept(sowing.hole_by_hole(hand)))),
+                        };
+                        let can_sow = track.at_least(0) & (count.at_most(0) | first.at_least(0));
+                        siteless(EFFECT, seq([technique(Technique::Sow), effect])).only_if(can_sow)
+                    })
                 })
             })
         });
@@ -110,9 +110,71 @@ struct Sowing {
     include_self: bool,
     origin: Cond,
     skip_if: Option<Cond>,
+    capture: Option<Capture>,
 }
 
+/// The seeds that are taken up, the track that they follow, and the stop that their hole is on.
+#[derive(Clone, Copy)]
+struct Hand<'a> {
+    start: &'a Int,
+    count: &'a Int,
+    track: &'a Int,
+    first: &'a Int,
+}
+
+const RUNS_OFF: &str = "the sowing runs off the end of its track";
+
 impl Sowing {
+    /// Where each hole gets one seed and nothing is decided on the way, the whole is one action.
+    fn in_one_run(&self, hand: Hand) -> Effect {
+        let Hand { start, count, track, first } = hand;
+        let (base, skipped) = (self.tracks.first_stop_of(track), if self.include_self { (-1).into() } else { start.clone() });
+        let after = |stop: &Int, seeds: Int| {
+            let stop: Int = node!(Op::Kernel(Kernel::StopAfter), track, stop - &base, seeds, &skipped);
+            stop.bind(|stop| stop.is(-1).pick(-1, stop + &base))
+        };
+        self.is_at_origin(start).bind(|is_at_origin| {
+            let at_origin = self.seed(start, start).only_if(is_at_origin & count.above(0));
+            (count - is_at_origin.pick(1, 0)).bind(|seeds| {
+                let run = after(first, seeds - 1).bind(|before| {
+                    let [next_site, next_stop] = self.tracks.beside(before, true);
+                    if self.include_self { next_stop } else { after(before, 1.into()) }.bind(|last| {
+                        let end = self.tracks.of_stop(last, "site", |stop| stop.site);
+                        let numbers = [start, &end, track, &(first - &base), seeds, &skipped].map(Int::clone);
+                        let sown = seq([at_origin.clone(), site_act(Verb::Sow, self.grid, numbers)]);
+                        // Ludii oddity: `(to)` stays on the starting hole when that is passed over.
+                        let whole = TO.with(next_site, VALUE.with(count - seeds + 1, self.with_capture(sown, hand, last)));
+                        last.is(-1).choose(Effect::fail(RUNS_OFF, []), whole)
+                    })
+                });
+                seeds.above(0).choose(run, TO.with(is_at_origin.pick(start, TO), self.with_capture(at_origin, hand, first)))
+            })
+        })
+    }
+
+    fn hole_by_hole(&self, hand: Hand) -> Effect {
+        hand.first.variable(|stop| {
+            let seeds = hand.count.variable(|left| self.scatter(hand.start, hand.count, stop, left)).recorded();
+            seeds.bind(|seeds| self.with_capture(seeds.replayed(), hand, &stop.get()))
+        })
+    }
+
+    /// The actions that sow, and those of the capture in the position that they leave.
+    fn with_capture(&self, sown: Effect, hand: Hand, last: &Int) -> Effect {
+        let capture = self.capture.as_ref().map(|capture| capture.after(&self.tracks, hand, last));
+        let afterwards = capture.map(|capture| seq([sown.performed(), capture]).supposed());
+        seq([sown].into_iter().chain(afterwards))
+    }
+
+    fn is_at_origin(&self, start: &Int) -> Cond {
+        if self.origin.literal().is_some() { self.origin.clone() } else { FROM.with(start, self.origin.clone()) }
+    }
+
+    /// The hole keeps its own marks.
+    fn seed(&self, start: &Int, hole: &Int) -> Effect {
+        moving([self.grid.on; 2], [start, hole], [-1, -1].map(Int::from), self.grid.marks(hole))
+    }
+
     /// Records the actions that sow, and leaves `(to)` on the last hole.
     fn scatter(&self, start: &Int, count: &Int, stop: Var<Int>, left: Var<Int>) -> Effect {
         let advance = go(&self.tracks, stop, true);
@@ -127,7 +189,7 @@ impl Sowing {
         let hole = (Bool::from(!self.include_self) & start.is(TO)).pick(&advance, TO);
         let drop = hole.bind(|hole| {
             hole.is(-1).choose(
-                Effect::fail("the sowing runs off the end of its track", []),
+                Effect::fail(RUNS_OFF, []),
                 self.drop_seeds(start, hole, left),
             )
         });
@@ -135,14 +197,11 @@ impl Sowing {
             seq([VALUE.set(remaining), TO.set(&advance)].into_iter().chain(skip).chain([drop]))
                 .only_if(left.get().above(0))
         });
-        let is_at_origin =
-            if self.origin.literal().is_some() { self.origin.clone() } else { FROM.with(start, self.origin.clone()) };
-        seq([technique(Technique::Sow), at_origin.only_if(is_at_origin), onwards])
+        seq([at_origin.only_if(self.is_at_origin(start)), onwards])
     }
 
     fn drop_seeds(&self, start: &Int, hole: &Int, left: Var<Int>) -> Effect {
-        // The hole keeps its own marks.
-        let seed = moving([self.grid.on; 2], [start, hole], [-1, -1].map(Int::from), self.grid.marks(hole));
+        let seed = self.seed(start, hole);
         self.per_hole.min(left).max(0).bind(|seeds| {
             seq([self.at_each_hole.clone(), List::upto(seeds).each(|_| seed), left.set(left.get() - seeds)])
         })
@@ -159,16 +218,19 @@ struct Capture {
 
 impl Capture {
     /// The effect at the last hole, and at each of the holes before or after it that qualify.
-    fn after(self, tracks: &Tracks, track: &Int, start: &Int, stop: Var<Int>) -> Effect {
-        let (is_backwards, take) = (self.backtracking.is_some(), seq([FROM.set(start), self.effect]));
-        let captures = match self.backtracking.or(self.forward) {
-            None => take.only_if(self.when),
-            Some(goes_on) => tracks.sites(track).len().variable(|holes_left| {
-                let is_past = TO.get().is(-1) | !&goes_on | Bool::from(is_backwards) & start.is(TO);
-                let is_last = !goes_on | TO.set(go(tracks, stop, !is_backwards)).before(is_past);
-                seq([take, holes_left.set(is_last.pick(0, holes_left.get() - 1))])
-                    .repeat_while(holes_left.get().above(0) & self.when)
-            }),
+    fn after(&self, tracks: &Tracks, Hand { start, track, .. }: Hand, last: &Int) -> Effect {
+        let (is_backwards, effect) = (self.backtracking.is_some(), self.effect.clone());
+        let each_hole = |goes_on: &Cond, stop: Var<Int>, holes_left: Var<Int>| {
+            let is_past = TO.get().is(-1) | !goes_on | Bool::from(is_backwards) & start.is(TO);
+            let is_last = !goes_on | TO.set(go(tracks, stop, !is_backwards)).before(is_past);
+            seq([FROM.set(start), effect.clone(), holes_left.set(is_last.pick(0, holes_left.get() - 1))])
+                .repeat_while(holes_left.get().above(0) & &self.when)
+        };
+        let captures = match self.backtracking.as_ref().or(self.forward.as_ref()) {
+            None => FROM.with(start, effect.clone()).only_if(&self.when),
+            Some(goes_on) => FROM.kept(TO.kept(
+                last.variable(|stop| tracks.sites(track).len().variable(|left| each_hole(goes_on, stop, left))),
+            )),
         };
         seq([technique(Technique::AfterSowing), captures])
     }

@@ -37,24 +37,19 @@ pub(super) fn apply(cx: &mut Lowerer) -> Effect {
 
 /// Performs actions and, in a game that asks, notes where they went: `afresh`, or after the earlier notes.
 fn noted(cx: &Lowerer, actions: Actions, afresh: bool) -> Effect {
-    use TurnField::{TouchedFrom, TouchedFromLevel, TouchedTo, TouchedToLevel};
     let perform = actions.replayed().performed();
     if !cx.has(Features::TOUCHED | Features::LAST_TOUCHED | Features::CROSSED) {
         return perform;
     }
+    let note = |performed: &Actions| -> Effect { node!(Op::Kernel(Kernel::NoteEnds { afresh }), performed) };
+    if !cx.has(Features::TOUCHED | Features::CROSSED) {
+        return note(&perform.traced());
+    }
     perform.traced().bind(|performed| {
-        performed.facts(ActionFact::Ends).bind(|ends| {
-            let last = (0..).zip([TouchedFrom, TouchedTo, TouchedFromLevel, TouchedToLevel]).map(|(index, field)| {
-                store_turn(field, ends.nth(ends.len() - (4 - index), if afresh { (-1).into() } else { turn(field) }))
-            });
-            let earlier = if afresh { List::empty() } else { stored(Stored::TOUCHED) };
-            let crossed = store_list(Stored::CROSSED, performed.facts(ActionFact::Crossings)).only_if(afresh);
-            seq([
-                seq(last),
-                with_feature(cx, Features::TOUCHED, store_list(Stored::TOUCHED, List::join([earlier, ends.clone()]))),
-                with_feature(cx, Features::CROSSED, crossed),
-            ])
-        })
+        let earlier = if afresh { List::empty() } else { stored(Stored::TOUCHED) };
+        let touched = store_list(Stored::TOUCHED, List::join([earlier, performed.facts(ActionFact::Ends)]));
+        let crossed = store_list(Stored::CROSSED, performed.facts(ActionFact::Crossings)).only_if(afresh);
+        seq([note(performed), with_feature(cx, Features::TOUCHED, touched), with_feature(cx, Features::CROSSED, crossed)])
     })
 }
 

@@ -46,14 +46,15 @@ fn performed(graph: &mut Graph, effect: Id) -> Id {
 }
 
 fn in_turn(graph: &mut Graph, parts: &[Id]) -> Id {
-    let &[first, ref rest @ ..] = parts else { return graph.nothing(Type::Effect) };
-    let later = match *rest {
-        [only] if let Some(later) = supposing_performed(graph, first, only) => later,
-        _ if rest.iter().all(|&part| is_blind_to(graph, part, first)) => graph.make(Op::Seq, Type::Effect, rest),
-        _ => {
-            let whole = graph.make(Op::Seq, Type::Effect, parts);
-            return graph.make(Op::Perform, Type::Effect, &[whole]);
-        }
+    let (&[first, ref rest @ ..], &[ref earlier @ .., last]) = (parts, parts) else { return graph.nothing(Type::Effect) };
+    let earlier = graph.make(Op::Seq, Type::Effect, earlier);
+    let (first, later) = if let Some(later) = supposing_performed(graph, earlier, last) {
+        (earlier, later)
+    } else if rest.iter().all(|&part| is_blind_to(graph, part, first)) {
+        (first, graph.make(Op::Seq, Type::Effect, rest))
+    } else {
+        let whole = graph.make(Op::Seq, Type::Effect, parts);
+        return graph.make(Op::Perform, Type::Effect, &[whole]);
     };
     let both = [performed(graph, first), performed(graph, later)];
     graph.make(Op::Seq, Type::Effect, &both)

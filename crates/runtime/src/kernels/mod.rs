@@ -6,8 +6,7 @@ mod sowing;
 
 use gdc_ir::schema::{Scope, Setting};
 use gdc_ir::{Kernel, Outcome as Verdict};
-pub(crate) use sowing::holes;
-pub use sowing::stop_after;
+pub use sowing::{holes, stop_after};
 
 use crate::perform::perform;
 use crate::state::{LastMove, Slot, State, Turn};

@@ -4,7 +4,7 @@ use gdc_ir::schema::Setting;
 
 /// The sites that follow a stop of a track, but for `skipped`, each with its stop. A track may have no end.
 #[inline]
-pub(crate) fn holes(schema: &Setting, track: usize, mut stop: i32, skipped: i32) -> impl Iterator<Item = (i32, i32)> {
+pub fn holes(schema: &Setting, track: usize, mut stop: i32, skipped: i32) -> impl Iterator<Item = (i32, i32)> {
     let stops = schema.board.tracks.get(track).map_or(&[][..], |track| &track.stops);
     let mut advance = move || {
         let here = stops.get(stop as usize).filter(|here| here.next != -1)?;

@@ -62,10 +62,6 @@ pub fn store(turn: &mut Turn, field: TurnField, number: i32) {
         TurnField::Decided => turn.decided = number,
         TurnField::IsOver => turn.over = number != 0,
         TurnField::ChoseNext => turn.chose_next = number != 0,
-        TurnField::TouchedFrom => turn.touched[0] = number as i16,
-        TurnField::TouchedTo => turn.touched[1] = number as i16,
-        TurnField::TouchedFromLevel => turn.touched[2] = number as i16,
-        TurnField::TouchedToLevel => turn.touched[3] = number as i16,
         field => unreachable!("{field:?} is not stored by itself"),
     }
 }
