@@ -23,9 +23,9 @@ fn an_option_changes_the_program() {
 fn passes_run_up_to_the_one_that_is_named_unless_they_are_skipped() {
     let has_calls = |flags: &[&str]| Folder::new().run(&[&["ir", "tic-tac-toe"], flags].concat()).ok().contains('@');
     assert!(has_calls(&[]));
-    assert!(!has_calls(&["--after", "fold"]));
-    assert!(has_calls(&["--after", "fold", "--skip", "inline"]));
-    assert_eq!(Folder::new().run(&["ir", "tic-tac-toe", "--after", "folding"]).status, 2);
+    assert!(!has_calls(&["--after", "simplify"]));
+    assert!(has_calls(&["--after", "simplify", "--skip", "inline"]));
+    assert_eq!(Folder::new().run(&["ir", "tic-tac-toe", "--after", "simplifying"]).status, 2);
 }
 
 #[test]

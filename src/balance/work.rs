@@ -30,7 +30,7 @@ impl Costs {
     pub(super) fn of(game: &Game) -> Self {
         let ply = (200.0 + 8.0 * game.site_count() as f64).min(1200.0);
         let has_quick_playouts = game.start(0).is_ok_and(|start| start.foresee(&mut Vec::new()).is_some());
-        let is_slow = !has_quick_playouts && game.rule_speeds().iter().any(|rule| !rule.set_wise);
+        let is_slow = !has_quick_playouts && game.has_slow_rules();
         let playout_ply = if has_quick_playouts { 15.0 } else { ply };
         Self { ply, playout_ply, playout_move: if is_slow { 50.0 } else { 0.0 } }
     }

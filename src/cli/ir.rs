@@ -40,7 +40,7 @@ impl Args {
         let place = |origin: Origin| line_of(sources, game.span_of(origin)).unwrap_or_default();
         let count = PASSES.iter().position(|pass| Some(pass.name) == self.after.as_deref()).map_or(0, |last| last + 1);
         let passes = PASSES[..count].iter().filter(|pass| self.skip.iter().all(|name| name != pass.name));
-        Out::new().line(optimised(game.program().clone(), passes).print(&place).trim_end())
+        Out::new().line(optimised(game.program(), passes).print(&place).trim_end())
     }
 }
 

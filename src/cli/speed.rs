@@ -7,13 +7,16 @@ use super::output::Out;
 use crate::engine::Game;
 
 pub(super) fn as_json(game: &Game) -> Value {
-    json!({ "rules": game.rule_speeds(), "shortcuts": game.shortcuts() })
+    json!(game.speed_report())
 }
 
 pub(super) fn print(out: &mut Out, path: &str, game: &Game) -> Outcome {
-    for rule in game.rule_speeds() {
-        let how = rule.reason.map_or("set-wise".to_owned(), |reason| format!("one at a time, because {reason}"));
-        out.line(format_args!("{path}:{}:{}: ({} ...) {how}", rule.line, rule.column, rule.ludeme))?;
+    let report = game.speed_report();
+    for rule in report.rules {
+        let how = if rule.set_wise { "fast" } else { "slow" };
+        out.line(format_args!("{path}:{}:{}: ({} ...) {how}: {}", rule.line, rule.column, rule.ludeme, rule.remark))?;
     }
-    game.shortcuts().into_iter().try_for_each(|shortcut| out.line(format_args!("{path}: in random play, {shortcut}")))
+    let shortcuts = report.shortcuts.into_iter().map(|remark| ("fast", remark));
+    let mut remarks = shortcuts.chain(report.obstacles.into_iter().map(|remark| ("slow", remark)));
+    remarks.try_for_each(|(how, remark)| out.line(format_args!("{path}: {how}: {remark}")))
 }

@@ -55,6 +55,7 @@ impl<'g> Playouts<'g> {
     }
 
     /// Whether games are played without a position.
+    #[cfg(test)]
     pub(crate) fn is_sketched(&self) -> bool {
         self.sketch.is_some()
     }

@@ -2,42 +2,68 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use gdc_codegen::Remark;
 use serde::Serialize;
 
-use super::{Game, Playouts};
+use super::Game;
 
-/// How one rule runs.
+/// One remark of a pass on one rule.
 #[derive(Serialize, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct RuleSpeed {
     /// Where it is in the game's own file, or the define that it comes from is called.
     pub(crate) line: usize,
     pub(crate) column: usize,
     pub(crate) ludeme: &'static str,
+    /// The pass has made it faster.
     pub(crate) set_wise: bool,
-    /// What keeps it from being set-wise.
+    /// What kept the pass from that.
     pub(crate) reason: Option<&'static str>,
+    pub(crate) pass: &'static str,
+    pub(crate) remark: &'static str,
+}
+
+/// What the passes did to a game, and what they could not do.
+#[derive(Default, Serialize)]
+pub(crate) struct SpeedReport {
+    /// In the order of the file.
+    pub(crate) rules: BTreeSet<RuleSpeed>,
+    /// These two are about no rule in particular.
+    pub(crate) shortcuts: BTreeSet<&'static str>,
+    pub(crate) obstacles: BTreeSet<&'static str>,
 }
 
 impl Game {
-    /// What the passes remarked on each rule, in the order of the file.
-    pub(crate) fn rule_speeds(&self) -> Vec<RuleSpeed> {
-        let (game, sources) = (&self.0.main, &self.description().sources);
+    /// A match is reported as its first game, whose rules have no place in the match's file.
+    pub(crate) fn speed_report(&self) -> SpeedReport {
+        let (game, sources) = (self.opening(), &self.description().sources);
         let heads: HashMap<_, _> = game.description.root.descendants().map(|node| (node.span, node.head)).collect();
-        let speeds = game.rules.remarks().iter().filter_map(|remark| {
-            let span = game.lowering.span(remark.origin);
+        let on_a_rule = |remark: &Remark| {
+            let span = Some(game.lowering.span(remark.origin)).filter(|_| !self.is_match())?;
             let (line, column) = sources.main().line_and_column(sources.in_main_file(span)?.range().start);
-            let (ludeme, reason) = (*heads.get(&span)?, remark.obstacle);
-            Some(RuleSpeed { line, column, ludeme, set_wise: reason.is_none(), reason })
-        });
-        speeds.collect::<BTreeSet<_>>().into_iter().collect()
+            let (ludeme, reason) = (*heads.get(&span)?, remark.is_obstacle.then_some(remark.text));
+            Some(RuleSpeed {
+                line,
+                column,
+                ludeme,
+                set_wise: reason.is_none(),
+                reason,
+                pass: remark.pass,
+                remark: remark.text,
+            })
+        };
+        let mut report = SpeedReport::default();
+        for remark in game.rules.remarks() {
+            match on_a_rule(remark) {
+                Some(rule) => report.rules.insert(rule),
+                None if remark.is_obstacle => report.obstacles.insert(remark.text),
+                None => report.shortcuts.insert(remark.text),
+            };
+        }
+        report
     }
 
-    /// The shortcuts that random play takes.
-    pub(crate) fn shortcuts(&self) -> Vec<&'static str> {
-        let all = [(
-            Playouts::new(self, None).is_ok_and(|playouts| playouts.is_sketched()),
-            "the result is found from tables of lines and connections, without writing the position",
-        )];
-        all.into_iter().filter(|(is_taken, _)| *is_taken).map(|(_, shortcut)| shortcut).collect()
+    /// Whether the passes have had to leave some rule slow.
+    pub(crate) fn has_slow_rules(&self) -> bool {
+        self.opening().rules.remarks().iter().any(|remark| remark.is_obstacle)
     }
 }
