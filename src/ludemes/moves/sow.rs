@@ -128,7 +128,8 @@ impl Sowing {
     /// Where each hole gets one seed and nothing is decided on the way, the whole is one action.
     fn in_one_run(&self, hand: Hand) -> Effect {
         let Hand { start, count, track, first } = hand;
-        let (base, skipped) = (self.tracks.first_stop_of(track), if self.include_self { (-1).into() } else { start.clone() });
+        let (base, skipped) =
+            (self.tracks.first_stop_of(track), if self.include_self { (-1).into() } else { start.clone() });
         let after = |stop: &Int, seeds: Int| {
             let stop: Int = node!(Op::Kernel(Kernel::StopAfter), track, stop - &base, seeds, &skipped);
             stop.bind(|stop| stop.is(-1).pick(-1, stop + &base))
@@ -143,11 +144,14 @@ impl Sowing {
                         let numbers = [start, &end, track, &(first - &base), seeds, &skipped].map(Int::clone);
                         let sown = seq([at_origin.clone(), site_act(Verb::Sow, self.grid, numbers)]);
                         // Ludii oddity: `(to)` stays on the starting hole when that is passed over.
-                        let whole = TO.with(next_site, VALUE.with(count - seeds + 1, self.with_capture(sown, hand, last)));
+                        let whole =
+                            TO.with(next_site, VALUE.with(count - seeds + 1, self.with_capture(sown, hand, last)));
                         last.is(-1).choose(Effect::fail(RUNS_OFF, []), whole)
                     })
                 });
-                seeds.above(0).choose(run, TO.with(is_at_origin.pick(start, TO), self.with_capture(at_origin, hand, first)))
+                seeds
+                    .above(0)
+                    .choose(run, TO.with(is_at_origin.pick(start, TO), self.with_capture(at_origin, hand, first)))
             })
         })
     }
@@ -187,12 +191,7 @@ impl Sowing {
         });
         // Ludii oddity: `(to)` stays on the starting hole when that is passed over.
         let hole = (Bool::from(!self.include_self) & start.is(TO)).pick(&advance, TO);
-        let drop = hole.bind(|hole| {
-            hole.is(-1).choose(
-                Effect::fail(RUNS_OFF, []),
-                self.drop_seeds(start, hole, left),
-            )
-        });
+        let drop = hole.bind(|hole| hole.is(-1).choose(Effect::fail(RUNS_OFF, []), self.drop_seeds(start, hole, left)));
         let onwards = List::range(1, count).reversed().each(|remaining| {
             seq([VALUE.set(remaining), TO.set(&advance)].into_iter().chain(skip).chain([drop]))
                 .only_if(left.get().above(0))
@@ -226,12 +225,13 @@ impl Capture {
             seq([FROM.set(start), effect.clone(), holes_left.set(is_last.pick(0, holes_left.get() - 1))])
                 .repeat_while(holes_left.get().above(0) & &self.when)
         };
-        let captures = match self.backtracking.as_ref().or(self.forward.as_ref()) {
-            None => FROM.with(start, effect.clone()).only_if(&self.when),
-            Some(goes_on) => FROM.kept(TO.kept(
-                last.variable(|stop| tracks.sites(track).len().variable(|left| each_hole(goes_on, stop, left))),
-            )),
-        };
+        let captures =
+            match self.backtracking.as_ref().or(self.forward.as_ref()) {
+                None => FROM.with(start, effect.clone()).only_if(&self.when),
+                Some(goes_on) => FROM.kept(TO.kept(
+                    last.variable(|stop| tracks.sites(track).len().variable(|left| each_hole(goes_on, stop, left))),
+                )),
+            };
         seq([technique(Technique::AfterSowing), captures])
     }
 }

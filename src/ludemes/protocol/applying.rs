@@ -49,7 +49,11 @@ fn noted(cx: &Lowerer, actions: Actions, afresh: bool) -> Effect {
         let earlier = if afresh { List::empty() } else { stored(Stored::TOUCHED) };
         let touched = store_list(Stored::TOUCHED, List::join([earlier, performed.facts(ActionFact::Ends)]));
         let crossed = store_list(Stored::CROSSED, performed.facts(ActionFact::Crossings)).only_if(afresh);
-        seq([note(performed), with_feature(cx, Features::TOUCHED, touched), with_feature(cx, Features::CROSSED, crossed)])
+        seq([
+            note(performed),
+            with_feature(cx, Features::TOUCHED, touched),
+            with_feature(cx, Features::CROSSED, crossed),
+        ])
     })
 }
 

@@ -97,7 +97,8 @@ fn sow(schema: &Setting, state: &mut State, from: Place, holes: impl Iterator<It
         let hole = state.top(to);
         if left > 0 && to != from && hole == Slot::EMPTY {
             state.occupy(to, seed);
-        } else if left > 0 && to != from && piles && hole.what == what && hole.count > 0 && hole.state | hole.value == 0 {
+        } else if left > 0 && to != from && piles && hole.what == what && hole.count > 0 && hole.state | hole.value == 0
+        {
             state.adjust(to, |pile| pile.count = pile.count.saturating_add(1));
         } else {
             leave(state, left);

@@ -46,7 +46,9 @@ fn performed(graph: &mut Graph, effect: Id) -> Id {
 }
 
 fn in_turn(graph: &mut Graph, parts: &[Id]) -> Id {
-    let (&[first, ref rest @ ..], &[ref earlier @ .., last]) = (parts, parts) else { return graph.nothing(Type::Effect) };
+    let (&[first, ref rest @ ..], &[ref earlier @ .., last]) = (parts, parts) else {
+        return graph.nothing(Type::Effect);
+    };
     let earlier = graph.make(Op::Seq, Type::Effect, earlier);
     let (first, later) = if let Some(later) = supposing_performed(graph, earlier, last) {
         (earlier, later)
