@@ -11,6 +11,7 @@ mod closures;
 mod graph;
 mod machine;
 mod passes;
+mod placing;
 mod rules;
 
 pub use machine::{Ending, Listing, Machine, Move};

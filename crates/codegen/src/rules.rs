@@ -8,6 +8,7 @@ use gdc_ir::{Local, Op, Program, Type};
 use crate::closures::Closures;
 use crate::graph::Graph;
 use crate::passes::{self, PASSES, Remark};
+use crate::placing::Placing;
 
 /// What runs a program. A seed gives the same game on each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -40,6 +41,7 @@ pub(crate) struct Optimised {
     pub(crate) program: Program,
     /// `None` if the evaluator is to run it.
     pub(crate) closures: Option<Closures>,
+    pub(crate) placing: Option<Placing>,
     remarks: Vec<Remark>,
 }
 
@@ -88,7 +90,7 @@ impl Rules {
             let is_wanted = |pass: &&passes::Pass| !self.options.skipped.iter().any(|name| name == pass.name);
             PASSES.iter().filter(is_wanted).for_each(|pass| pass.apply(&mut graph));
             let closures = (self.options.backend == Backend::Closures).then(|| Closures::new(&mut graph)).flatten();
-            Optimised { closures, remarks: graph.remarks, program: graph.program }
+            Optimised { closures, placing: graph.placing, remarks: graph.remarks, program: graph.program }
         })
     }
 }

@@ -200,6 +200,11 @@ impl Op {
         )
     }
 
+    /// What it reads or writes by itself.
+    pub fn touches(&self) -> Parts {
+        self.access().0 | self.access().1
+    }
+
     /// What it reads and writes by itself.
     fn access(&self) -> (Parts, Parts) {
         let (read, write) = (|parts| (parts, Parts::empty()), |parts| (Parts::empty(), parts));
@@ -241,6 +246,7 @@ impl Kernel {
             Self::ClearHistory(_) => (none, Parts::HISTORY),
             Self::IsRepeated { .. } | Self::HasHash => (Parts::POSITION, none),
             Self::IsCycling => (Parts::HISTORY, none),
+            Self::LineOfLevels(_) => (Parts::SITES, none),
             Self::Substitute(_) => (none, Parts::SITES),
             Self::MatchScore | Self::GamesPlayed => (Parts::NUMBERS, none),
             Self::StopAfter => (none, none),

@@ -27,6 +27,10 @@ pub enum Kernel {
     /// -1 if the track ends first.
     StopAfter,
 
+    /// `site direction length is_exact kinds`: whether so many pieces of these kinds are in a row with the top one of a
+    /// stack: down the stack, or along the board on the level or at a slope.
+    LineOfLevels(SiteType),
+
     // Ranking.
     /// `who losses`: gives a player or everybody a result. `losses` counts those that the same move has caused.
     Decide(Outcome),
@@ -90,6 +94,7 @@ impl Kernel {
                 Signature::of(&[], Effect)
             }
             Self::IsRepeated { .. } => Signature::of(&[], Bool),
+            Self::LineOfLevels(_) => Signature::of(&[Int, Int, Int, Bool, List], Bool),
             Self::HasHash => Signature::of(&[Int, Int], Bool),
             Self::IsCycling => Signature::of(&[Int], Bool),
             Self::IsForest | Self::IsSpanningTree | Self::IsCaterpillar => Signature::of(&[Int, List], Bool),

@@ -28,14 +28,14 @@ impl Line {
         if self.test.literal().is_some() { self.test.clone() } else { TO.with(site, self.test.clone()) }
     }
 
-    /// Whether any axis has a line, given how many sites of each half belong to it, the first half having the sense 1.
+    /// Whether any axis has a line, given how many sites of each half belong to it.
     /// Unless the length must be exact, a longer line will do, but not for a length of 1.
-    fn on_any_axis(&self, pivot: &Int, run: impl Fn(&List, i32) -> Int) -> Bool {
+    fn on_any_axis(&self, pivot: &Int, run: impl Fn(&List) -> Int) -> Bool {
         let (grid, direction) = (self.grid, &self.direction);
         self.length.bind(|length| {
             List::upto(grid.table::<Int, 2>(Geometry::AxisCount, [pivot, direction])).any(|axis| {
                 let half = |opposite| grid.table(Geometry::Axis { opposite }, [pivot, direction, axis]);
-                (run(&half(false), 1) + run(&half(true), -1) + 1)
+                (run(&half(false)) + run(&half(true)) + 1)
                     .bind(|count| count.is(length) | !&self.exact & length.above(1) & count.above(length))
             })
         })
@@ -48,31 +48,20 @@ impl Line {
     fn through(&self, pivot: &Int) -> Bool {
         let is_line = self.kinds(pivot).bind(|kinds| {
             let belongs = |site: &Int| kinds.contains(self.grid.what(site)) & self.passes(site);
-            self.on_any_axis(pivot, |half, _| {
-                self.contiguous.choose(half.take_while(belongs), half.filter(belongs)).len()
-            })
+            self.on_any_axis(pivot, |half| self.contiguous.choose(half.take_while(belongs), half.filter(belongs)).len())
         });
         self.fits(pivot) & self.grid.on_board(pivot) & self.passes(pivot) & is_line
     }
 
     /// A stack belongs to a line if its top does, or without `top:` if any of its pieces does.
     fn through_stack(&self, pivot: &Int) -> Bool {
-        let (grid, height) = (self.grid, self.grid.height(pivot));
+        let grid = self.grid;
         let is_line = self.kinds(pivot).bind(|kinds| {
             let fits_at = |site: &Int, level: Int| {
                 level.bind(|level| {
                     level.within(0, grid.height(site) - 1) & kinds.contains(grid.at_level(Field::What, site, level))
                 })
             };
-            // Lines run down the stack, or through its top piece on the level or at a slope.
-            let upright = self.length.within(2, &height)
-                & List::range(&height - &self.length, &height - 2).all(|level| fits_at(pivot, level.clone()));
-            let sloping = List::fixed(-1..=1).any(|slope| {
-                self.on_any_axis(pivot, |half, sense| {
-                    let belongs = |steps: &Int| fits_at(&half.nth(steps - 1, -1), &height - 1 + steps * slope * sense);
-                    List::range(1, half.len()).take_while(belongs).len()
-                })
-            });
             let fits = |site: &Int| {
                 self.top.choose(
                     fits_at(site, grid.height(site) - 1),
@@ -80,10 +69,12 @@ impl Line {
                 )
             };
             let flat = fits(pivot)
-                & self.on_any_axis(pivot, |half, _| half.take_while(|site| fits(site) & self.passes(site)).len());
-            self.by_level.choose(upright | fits_at(pivot, &height - 1) & sloping, flat)
+                & self.on_any_axis(pivot, |half| half.take_while(|site| fits(site) & self.passes(site)).len());
+            let by_level = Op::Kernel(Kernel::LineOfLevels(grid.on));
+            self.by_level.choose(node!(by_level, pivot, &self.direction, &self.length, &self.exact, kinds), flat)
         });
-        height.above(0) & grid.on_board(pivot) & (self.length.is(1) | is_line)
+        // No line runs through an empty site.
+        grid.on_board(pivot) & self.length.is(1).choose(grid.height(pivot).above(0), is_line)
     }
 }
 

@@ -20,6 +20,7 @@ use hashbrown::HashTable;
 use smallvec::SmallVec;
 
 use crate::passes::Remark;
+use crate::placing::Placing;
 
 pub(crate) type Id = gdc_ir::NodeId;
 pub(crate) type Args = SmallVec<[Id; 4]>;
@@ -41,6 +42,7 @@ pub(crate) struct Graph {
     /// How many more nodes the present pass may ask for. One that runs out is abandoned.
     pub(crate) allowance: i64,
     pub(crate) remarks: Vec<Remark>,
+    pub(crate) placing: Option<Placing>,
     /// The nodes that have been worked out before play, or found to take too long.
     constants: Map<Id, Id>,
 }
@@ -60,6 +62,7 @@ impl Graph {
             origin: None,
             allowance: i64::MAX,
             remarks: Vec::new(),
+            placing: None,
             constants: Map::default(),
         };
         let mut copies: Vec<Id> = Vec::with_capacity(lowered.nodes.len());

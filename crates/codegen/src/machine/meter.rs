@@ -81,6 +81,11 @@ impl Machine<'_> {
         self.audit_soon();
     }
 
+    #[inline]
+    pub(crate) fn has_failed(&self) -> bool {
+        self.fault.is_some()
+    }
+
     /// The first fault since the last call, if there was one. The position is then fit only to be overwritten.
     #[inline]
     pub fn take_fault(&mut self) -> Result<(), Box<Fault>> {

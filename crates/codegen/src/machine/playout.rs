@@ -17,7 +17,9 @@ impl<'r> Machine<'r> {
     /// shown to `note` first. It clears the listing, and is not for games in which players move at once.
     #[inline]
     pub fn play_at_random(&mut self, most: usize, mut note: impl FnMut(&Move)) {
-        for _ in 0..most {
+        let optimised = self.rules.optimised();
+        let placed = optimised.placing.as_ref().map_or(0, |it| it.play(&optimised.program, self, most, &mut note));
+        for _ in placed..most {
             self.listing.clear();
             if self.state.turn.over || self.fault.is_some() {
                 break;
@@ -31,12 +33,14 @@ impl<'r> Machine<'r> {
 
     /// Fills `sketch` with all that [`Self::foresee`] needs to know of the position, and tells whether the game can be
     /// played on that alone.
-    pub fn sketch(&self, _sketch: &mut Vec<u64>) -> bool {
-        false
+    pub fn sketch(&self, sketch: &mut Vec<u64>) -> bool {
+        let optimised = self.rules.optimised();
+        optimised.placing.as_ref().is_some_and(|placing| placing.sketch(&optimised.program, &self.state, sketch))
     }
 
     /// What [`Self::play_at_random`] would come to with this generator. It uses up a copy of this position's sketch.
-    pub fn foresee(&self, _sketch: &mut [u64], _generator: Generator) -> Option<Ending<'r>> {
-        None
+    #[inline]
+    pub fn foresee(&self, sketch: &mut [u64], generator: Generator) -> Option<Ending<'r>> {
+        self.rules.optimised().placing.as_ref()?.foresee(sketch, generator)
     }
 }

@@ -31,9 +31,9 @@ fn aimed(graph: &mut Graph, id: Id) -> Option<Id> {
         return None;
     }
     let (target, mut sources, mut key) =
-        (aim.target?, vec![Vec::new(); graph.range(reach).greatest.max(0) as usize + 1], 0);
-    let mut reaches: Vec<Box<[i32]>> = Vec::new();
-    Fragment::new(graph, reach, &[item.index])?.run((0..=keys.greatest).map(|key| [key]), |sites| {
+        (aim.target?, vec![Vec::new(); graph.range(reach).greatest.max(0) as usize + 1], keys.least);
+    let mut reaches: Vec<Box<[i32]>> = vec![Box::default(); keys.least.min(keys.greatest).max(0) as usize];
+    Fragment::new(graph, reach, &[item.index])?.run(keys.iter().map(|key| [key]), |sites| {
         sites.iter().for_each(|&site| sources[site as usize].push(key));
         reaches.push(sites.into());
         key += 1;

@@ -4,6 +4,8 @@ mod aim;
 mod apply;
 mod fuse;
 mod inline;
+mod patterns;
+mod placing;
 mod questions;
 mod sample;
 mod sets;
@@ -32,6 +34,7 @@ pub const PASSES: &[Pass] = &[
     Pass { name: "inline", run: inline::inline },
     Pass { name: "simplify", run: simplify::simplify },
     Pass { name: "apply", run: apply::apply },
+    Pass { name: "placing", run: placing::placing },
     Pass { name: "tabulate", run: tabulate::tabulate },
     Pass { name: "tighten", run: simplify::simplify },
     Pass { name: "aim", run: aim::aim },

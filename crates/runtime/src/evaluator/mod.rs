@@ -108,6 +108,11 @@ impl<'p, T: Tracer> Evaluator<'p, T> {
         self.moves_of(self.program.draw, chooser)
     }
 
+    /// The moves of any node.
+    pub fn list_of(&mut self, moves: NodeId) -> Result<Vec<Move>, Fault> {
+        self.moves_of(moves, self.state.turn.mover)
+    }
+
     fn moves_of(&mut self, entry: NodeId, chooser: i32) -> Result<Vec<Move>, Fault> {
         self.fuel = FUEL;
         self.with(Program::CHOOSER, Value::Int(chooser), |this| this.list(entry)).map_err(|fault| *fault)

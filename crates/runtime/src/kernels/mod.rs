@@ -1,11 +1,13 @@
 //! The algorithms that a program calls as [`Kernel`]s, each written plainly.
 
 mod graphs;
+mod lines;
 mod ranking;
 mod sowing;
 
 use gdc_ir::schema::{Scope, Setting};
 use gdc_ir::{Kernel, Outcome as Verdict};
+pub use lines::has_line_of_levels;
 pub use sowing::{holes, stop_after};
 
 use crate::perform::perform;
@@ -28,6 +30,10 @@ pub fn run(cx: &mut Context, kernel: &Kernel, args: &[Value]) -> Value {
         Kernel::StopAfter => {
             cx.steps += int(2).max(0) as usize;
             Value::Int(stop_after(cx.schema, int(0), int(1), int(2), int(3)))
+        }
+        Kernel::LineOfLevels(on) => {
+            let (layer, numbers) = (cx.schema.layout.layer(on), [0, 1, 2, 3].map(|index| args[index].scalar()));
+            Value::Bool(has_line_of_levels(cx.schema, cx.state, layer, numbers, args[4].numbers()))
         }
         Kernel::IsRepeated { scope, situational } => {
             Value::Bool(cx.state.history(scope).contains(cx.hash(situational)))

@@ -154,6 +154,11 @@ impl State {
         self.registers[register.0 as usize]
     }
 
+    #[inline]
+    pub fn registers(&self) -> &[i32] {
+        &self.registers
+    }
+
     #[inline(always)]
     pub fn set_register(&mut self, register: Register, value: i32) {
         let old = std::mem::replace(&mut self.registers[register.0 as usize], value);
