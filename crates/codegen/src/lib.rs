@@ -1,7 +1,7 @@
 //! Making a [`Program`](gdc_ir::Program) run fast.
 //!
 //! 1. Each of the [`PASSES`] rewrites the program, and can be left out.
-//! 2. A [`Backend`] runs the result: as closures, or under the evaluator.
+//! 2. A [`Backend`] runs the result: under the evaluator, as closures, or as native code.
 //! 3. [`Rules`] do both when first used, and a [`Machine`] plays one game by them.
 //!
 //! Invariant: a pass changes no move, order of moves, position, draw of chance or fault, but for the limits on work. Only
@@ -10,6 +10,8 @@
 mod closures;
 mod graph;
 mod machine;
+#[cfg(feature = "native")]
+mod native;
 mod passes;
 mod placing;
 mod rules;

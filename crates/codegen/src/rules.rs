@@ -8,15 +8,18 @@ use gdc_ir::{Local, Op, Program, Type};
 use crate::closures::Closures;
 use crate::graph::Graph;
 use crate::passes::{self, PASSES, Remark};
-use crate::placing::Placing;
 
 /// What runs a program. A seed gives the same game on each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Backend {
+    /// Closures at first, and native code for each rule once it has run long enough to repay compiling it.
+    #[default]
+    Auto,
     /// The reference evaluator, on the program as it was lowered. Only drawing a move runs the passes.
     Evaluator,
-    #[default]
     Closures,
+    /// Native code from the start. Where there is none for the processor, closures run instead.
+    Native,
 }
 
 /// How to run a program.
@@ -38,11 +41,9 @@ pub struct Rules {
 
 pub(crate) struct Optimised {
     /// Its functions have the numbers that they were lowered with.
-    pub(crate) program: Program,
+    pub(crate) graph: Graph,
     /// `None` if the evaluator is to run it.
     pub(crate) closures: Option<Closures>,
-    pub(crate) placing: Option<Placing>,
-    remarks: Vec<Remark>,
 }
 
 impl Rules {
@@ -70,27 +71,32 @@ impl Rules {
 
     /// The back end that runs it. The evaluator takes a program that is too intricate for closures.
     pub fn backend(&self) -> Backend {
-        if self.closures().is_some() { Backend::Closures } else { Backend::Evaluator }
+        if self.closures().is_some() { self.options.backend } else { Backend::Evaluator }
     }
 
     /// What the passes did and could not do, in no order and perhaps with repeats.
     pub fn remarks(&self) -> &[Remark] {
-        &self.optimised().remarks
+        &self.optimised().graph.remarks
     }
 
     #[inline]
     pub(crate) fn closures(&self) -> Option<&Closures> {
-        if self.options.backend == Backend::Closures { self.optimised().closures.as_ref() } else { None }
+        if self.options.backend != Backend::Evaluator { self.optimised().closures.as_ref() } else { None }
     }
 
     #[inline]
-    pub(crate) fn optimised(&self) -> &Optimised {
+    pub(crate) fn graph(&self) -> &Graph {
+        &self.optimised().graph
+    }
+
+    #[inline]
+    fn optimised(&self) -> &Optimised {
         self.optimised.get_or_init(|| {
             let mut graph = Graph::new(&self.program);
             let is_wanted = |pass: &&passes::Pass| !self.options.skipped.iter().any(|name| name == pass.name);
             PASSES.iter().filter(is_wanted).for_each(|pass| pass.apply(&mut graph));
-            let closures = (self.options.backend == Backend::Closures).then(|| Closures::new(&mut graph)).flatten();
-            Optimised { closures, placing: graph.placing, remarks: graph.remarks, program: graph.program }
+            let backend = Some(self.options.backend).filter(|&backend| backend != Backend::Evaluator);
+            Optimised { closures: backend.and_then(|backend| Closures::new(&mut graph, backend)), graph }
         })
     }
 }

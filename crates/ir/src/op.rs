@@ -22,6 +22,8 @@ pub enum Op {
     RealArith(RealOp),
     /// `key`
     Lookup(Arc<Table>),
+    /// `number`, if it is from the first of these to the second, and otherwise the first.
+    Clamp([i32; 2]),
     /// `count`: a number below that, drawn evenly; 0 if there is none.
     Draw,
     /// `count`: like [`Self::Draw`], but for choosing a move, and so no chance of the game's own.
@@ -113,6 +115,8 @@ pub enum Op {
     Image(Local),
     /// `seeds next`: the seeds and all that `next` leads on to, each once. A list has the nearest first.
     Flood(Local),
+    /// `seeds more`, both sets: the seeds, joined with `more` until that adds nothing. The local is the whole set so far.
+    Grow(Local),
     /// `sequence body`, for moves or an effect.
     ForEach(Local),
     /// `sequence moves`: those of the first item that has any.
@@ -400,6 +404,8 @@ pub enum Plane {
     Piece,
     /// The sites, on the board or in a hand, that have this kind of piece at any level.
     Holding,
+    /// The sites of the board in this state, from 1 to 16, or for 0 in any state but 0. It needs `Features::STATE_PLANES`.
+    State,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

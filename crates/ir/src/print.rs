@@ -144,6 +144,7 @@ impl<'a> Printer<'a> {
             Op::Reduce(op) => format!("reduce {}", symbol(*op)),
             Op::Compare(comparison) => sign(*comparison).to_owned(),
             Op::Lookup(table) => format!("look-up {:?}", table.name),
+            Op::Clamp([least, greatest]) => format!("clamp {least}..{greatest}"),
             Op::Numbers(numbers) if node.ty == Type::Set => format!("{{{}}}", runs(numbers)),
             Op::Numbers(numbers) => format!("[{}]", runs(numbers)),
             Op::Row(rows) => {

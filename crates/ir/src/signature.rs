@@ -26,6 +26,7 @@ impl Op {
             | Self::Map(local)
             | Self::Image(local)
             | Self::Flood(local)
+            | Self::Grow(local)
             | Self::ForEach(local)
             | Self::FirstGiving(local)
             | Self::Let(local)
@@ -45,6 +46,7 @@ impl Op {
             | Self::Map(local)
             | Self::Image(local)
             | Self::Flood(local)
+            | Self::Grow(local)
             | Self::ForEach(local)
             | Self::FirstGiving(local)
             | Self::Let(local)
@@ -70,7 +72,7 @@ impl Op {
         match self {
             Self::Int(_) | Self::Real(_) | Self::Direction(_) => of(&[], Int),
             Self::Arith(_) | Self::RealArith(_) => of(&[Int, Int], Int),
-            Self::Lookup(_) => of(&[Int], Int),
+            Self::Lookup(_) | Self::Clamp(_) => of(&[Int], Int),
             Self::Draw | Self::Uniform => of(&[Int], Int),
             Self::DrawWeighted => of(&[List], Int),
             Self::Roll => of(&[Int, Int], Int),
@@ -112,6 +114,7 @@ impl Op {
             Self::Map(local) => of(&[over(local), Int], List),
             Self::Image(local) => of(&[over(local), own_numbers], own_numbers),
             Self::Flood(_) => of(&[numbers, arg(1, &[List, Set])], own_numbers),
+            Self::Grow(_) => of(&[Set, Set], Set),
             Self::ForEach(local) => of(&[over(local), body], body),
             Self::FirstGiving(local) => of(&[over(local), Moves], Moves),
 

@@ -32,9 +32,11 @@ pub enum Kind {
 }
 
 impl Kind {
+    pub const PASSES: [Self; 3] = [Self::Pass, Self::ForcedPass, Self::BlockedPass];
+
     #[inline]
     pub fn is_pass(self) -> bool {
-        matches!(self, Self::Pass | Self::ForcedPass | Self::BlockedPass)
+        Self::PASSES.contains(&self)
     }
 }
 

@@ -12,38 +12,39 @@ pub struct Script {
     pub draw: Option<u64>,
 }
 
+/// Two streams: Xoshiro256++ for the game's own chance, and the quicker wyrand for drawing moves.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Generator(Xoshiro256PlusPlus);
+pub struct Generator {
+    dice: Xoshiro256PlusPlus,
+    pub moves: u64,
+}
 
 impl Generator {
+    /// What wyrand adds to its state, and what it flips in one of the two factors that it multiplies.
+    pub const WYRAND: [u64; 2] = [0x2D35_8DCC_AA6C_78A5, 0x8BB8_4B93_962E_ACC9];
+
     #[inline]
     pub fn seeded(seed: u64) -> Self {
-        Self(Xoshiro256PlusPlus::seed_from_u64(seed))
+        Self { dice: Xoshiro256PlusPlus::seed_from_u64(seed), moves: crate::state::mix(seed, 0) }
     }
 
-    #[inline(always)]
-    pub fn fraction(&mut self) -> Fraction {
-        Fraction(self.0.next_u64())
-    }
-
-    /// A number below `count`, which is not 0. The bias is under 2⁻³².
+    /// A number below `count`, or 0 if that is 0. The bias is under 2⁻³².
     #[inline(always)]
     pub fn below(&mut self, count: usize) -> usize {
-        ((u128::from(self.0.next_u64()) * count as u128) >> 64) as usize
+        self.moves = self.moves.wrapping_add(Self::WYRAND[0]);
+        let product = u128::from(self.moves) * u128::from(self.moves ^ Self::WYRAND[1]);
+        scaled((product >> 64) as u64 ^ product as u64, count)
+    }
+
+    #[inline(always)]
+    fn roll(&mut self, faces: usize) -> usize {
+        scaled(self.dice.next_u64(), faces)
     }
 }
 
-/// What is left of one random word, from which several small numbers can be drawn.
-pub struct Fraction(u64);
-
-impl Fraction {
-    /// Like [`Generator::below`], and as little biased while the product of the counts fits in 32 bits.
-    #[inline(always)]
-    pub fn below(&mut self, count: usize) -> usize {
-        let scaled = u128::from(self.0) * count as u128;
-        self.0 = scaled as u64;
-        (scaled >> 64) as usize
-    }
+#[inline(always)]
+fn scaled(word: u64, count: usize) -> usize {
+    ((u128::from(word) * count as u128) >> 64) as usize
 }
 
 /// One of all the ways that some draws can fall. Running the same rules again after each [`Self::turn`] visits them all.
@@ -109,7 +110,7 @@ impl Chance {
             _ if count == 0 => 0,
             (Some(tape), _) => tape.draw(count, |_| 1.0 / count as f64),
             (None, Some(draw)) => (draw % count as u64) as usize,
-            (None, None) => self.uniform(count),
+            (None, None) => self.generator.roll(count),
         }
     }
 
@@ -123,7 +124,7 @@ impl Chance {
             // Weights that are not a distribution still give one, in steps too many to follow.
             (Some(tape), _) => tape.draw(usize::MAX, |_| 0.0) as f64,
             (None, Some(draw)) => ((draw % 1000) as f64 + 0.5) / 1000.0,
-            (None, None) => (self.generator.0.next_u64() >> 11) as f64 / (1u64 << 53) as f64,
+            (None, None) => (self.generator.dice.next_u64() >> 11) as f64 / (1u64 << 53) as f64,
         };
         let mut left = fraction * total;
         let drawn = weights.iter().position(|weight| {
@@ -139,7 +140,7 @@ impl Chance {
         match &self.script.dice {
             _ if self.tape.is_some() => self.choose(faces),
             Some(dice) => dice.get(die).map_or(0, |&face| face as usize % faces.max(1)),
-            None => self.uniform(faces.max(1)),
+            None => self.generator.roll(faces.max(1)),
         }
     }
 }

@@ -33,31 +33,6 @@ impl Sink {
     }
 }
 
-impl Machine<'_> {
-    pub(super) fn record_part(&mut self, listed: Move, part: MovePart) {
-        if part != MovePart::Consequences {
-            self.recording.extend_from_slice(self.listing.actions(&listed));
-        }
-        if part != MovePart::Own && !listed.then.is_none() {
-            self.recording.extend(self.listing.consequences(&listed).into_iter().map(Action::Then));
-        }
-    }
-
-    #[inline(always)]
-    fn follow_all(&mut self, last: crate::machine::Link) {
-        if let Some(&earlier) = self.listing.links.get(last.earlier as usize) {
-            self.follow_earlier(earlier);
-        }
-        if !last.is_none() {
-            self.follow(last.function);
-        }
-    }
-
-    fn follow_earlier(&mut self, last: crate::machine::Link) {
-        self.follow_all(last);
-    }
-}
-
 impl Compiler<'_> {
     pub(super) fn statement(&mut self, id: Id) -> Body {
         let (graph, node, origin) = (self.graph, self.graph.node(id), self.origin(id));
@@ -81,10 +56,7 @@ impl Compiler<'_> {
                     }
                 })
             }
-            Op::Call(function) => Body::new(move |m| {
-                let Some(closures) = m.closures else { return };
-                m.calling(origin, |m| closures.functions[function.0 as usize].body.run(m));
-            }),
+            Op::Call(function) => Body::new(move |m| _ = m.call(function, origin)),
             _ => self
                 .control(id)
                 .unwrap_or_else(|| if node.ty == Type::Moves { self.moves(id) } else { self.effect(id) }),
@@ -148,9 +120,7 @@ impl Compiler<'_> {
                     let (first, actions, links) =
                         (m.listing.moves.len(), m.listing.actions.len(), m.listing.links.len());
                     moves.run(m);
-                    (first..m.listing.moves.len())
-                        .for_each(|index| m.record_part(m.listing.moves[index], MovePart::Whole));
-                    m.listing.moves.truncate(first);
+                    m.record_moves(first);
                     m.listing.actions.truncate(actions);
                     m.listing.links.truncate(links);
                 })
@@ -231,11 +201,9 @@ impl Compiler<'_> {
         match (&node.op, replayed.map(|actions| (&actions.op, &actions.args))) {
             (&Op::Act(verb, on), _) => self.act(effect, verb, on, Sink::Position),
             (&Op::Follow(consequence), _) => Body::new(move |m| m.follow(consequence)),
-            (_, Some((Op::ActionsOf(MovePart::Own), listed))) => self.with_number(listed[0], |m, held| {
-                for index in m.held(held).actions.range() {
-                    m.perform(m.listing.actions[index]);
-                }
-            }),
+            (_, Some((Op::ActionsOf(MovePart::Own), listed))) => {
+                self.with_number(listed[0], |m, held| m.perform_listed(m.held(held).actions))
+            }
             (_, Some((Op::ActionsOf(MovePart::Consequences), listed))) => {
                 self.with_number(listed[0], |m, held| m.follow_all(m.held(held).then))
             }

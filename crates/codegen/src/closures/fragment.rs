@@ -53,7 +53,7 @@ impl Fragment {
             match &self.value {
                 Ok(number) => take(&[number.get(&mut m)]),
                 Err(list) => list.with(&mut m, |m, span| {
-                    m.spend(span.len(), Some(gdc_ir::Origin(0)));
+                    m.spend(span.len() / 4, Some(gdc_ir::Origin(0)));
                     take(&m.numbers[span.range()]);
                 }),
             }

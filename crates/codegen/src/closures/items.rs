@@ -3,7 +3,7 @@
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::Arc;
 
-use gdc_ir::schema::{bits, count_bits};
+use gdc_ir::schema::bits;
 use gdc_ir::{Local, Op, Origin, Type};
 
 use super::Compiler;
@@ -50,17 +50,16 @@ impl Items {
                 if let Some([first, count]) = part.as_deref() {
                     row = &row[window(row.len(), first.get(m), count.get(m))];
                 }
-                m.spend(row.len(), self.origin) && row.iter().try_for_each(|&item| visit(m, item)).is_break()
+                m.spend_on_list(row.len(), self.origin) && row.iter().try_for_each(|&item| visit(m, item)).is_break()
             }
             Source::Word(set) => {
                 let [word] = set.get(m);
-                m.spend(count_bits(word), self.origin) && bits(word).try_for_each(|item| visit(m, item)).is_break()
+                bits(word).try_for_each(|item| visit(m, item)).is_break()
             }
             Source::Range(first, last) => {
-                let mut range = first.get(m)..=last.get(m);
-                // It is paid for as it goes, since most long ranges are left early.
-                let mut paid = |item| if m.spend(1, self.origin) { visit(m, item) } else { Break(()) };
-                range.try_for_each(&mut paid).is_break()
+                let (first, last) = (first.get(m), last.get(m));
+                let length = m.length_of_range(first, last, self.origin) as i32;
+                (0..length).try_for_each(|index| visit(m, first + index)).is_break()
             }
             _ => self.visit_slowly(m, &mut visit),
         }
@@ -71,15 +70,15 @@ impl Items {
         match &self.source {
             Source::Words(set, width) => {
                 let words = set.get(m);
-                (0..).step_by(64).zip(&words[..*width]).any(|(base, &word)| {
-                    m.spend(count_bits(word), self.origin)
-                        && bits(word).try_for_each(|bit| visit(m, base + bit)).is_break()
-                })
+                (0..)
+                    .step_by(64)
+                    .zip(&words[..*width])
+                    .any(|(base, &word)| bits(word).try_for_each(|bit| visit(m, base + bit)).is_break())
             }
             Source::Numbers(list) | Source::Moves(list) => {
                 let (mark, span) = (m.numbers.len(), list.get(m));
                 let (top, are_moves) = (m.numbers.len(), matches!(self.source, Source::Moves(_)));
-                let is_broken = m.spend(span.len(), self.origin)
+                let is_broken = m.spend_on_list(span.len(), self.origin)
                     && span.range().any(|at| visit(m, if are_moves { at as i32 } else { m.numbers[at] }).is_break());
                 if m.numbers.len() == top {
                     m.numbers.truncate(mark)
@@ -97,6 +96,7 @@ impl Items {
 pub(super) struct Loop {
     items: Items,
     slot: u8,
+    toll: usize,
 }
 
 impl Loop {
@@ -104,14 +104,18 @@ impl Loop {
     #[inline(always)]
     pub(super) fn any(&self, m: &mut Machine, mut body: impl FnMut(&mut Machine, i32) -> bool) -> bool {
         // Working out the items may set the local, and that must last.
-        let mut outer = None;
-        let found = self.items.visit(
+        let (mut outer, mut found) = (None, false);
+        self.items.visit(
             m,
             #[inline(always)]
             |m, item| {
                 outer.get_or_insert(m.frame[usize::from(self.slot)]);
                 m.set_slot(self.slot, item);
-                if body(m, item) { Break(()) } else { Continue(()) }
+                if self.toll != 0 && !m.spend(self.toll, self.items.origin) {
+                    return Break(());
+                }
+                found = body(m, item);
+                if found { Break(()) } else { Continue(()) }
             },
         );
         if let Some(outer) = outer {
@@ -144,9 +148,7 @@ impl Compiler<'_> {
                 let key = self.int(args[0]);
                 Source::Row(Arc::clone(rows), key, Some(Box::new([self.int(node.args[1]), self.int(node.args[2])])))
             }
-            (Op::Range, _) if graph.most(id) as usize <= gdc_runtime::MAX_ITEMS => {
-                Source::Range(self.int(node.args[0]), self.int(node.args[1]))
-            }
+            (Op::Range, _) => Source::Range(self.int(node.args[0]), self.int(node.args[1])),
             _ => match self.width(id) {
                 Some(1) => Source::Word(self.set(id)),
                 Some(2) => Source::Words(self.set::<2>(id).widened(), 2),
@@ -162,7 +164,7 @@ impl Compiler<'_> {
     pub(super) fn looping<T: Operand>(&mut self, id: Id, local: Local) -> (Loop, T) {
         let (items, body) = (self.items(self.graph.arg(id, 0), self.origin(id)), self.graph.arg(id, 1));
         let (home, body) = self.binding(local, body, |compiler| T::compile(compiler, body));
-        (Loop { items, slot: home.slot() }, body)
+        (Loop { items, slot: home.slot(), toll: self.graph.toll(id) }, body)
     }
 }
 

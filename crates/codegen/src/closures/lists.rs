@@ -2,9 +2,8 @@
 
 use std::ops::ControlFlow::Continue;
 
-use gdc_ir::schema::SiteSet;
 use gdc_ir::{Op, Type};
-use gdc_runtime::{MAX_ITEMS, primitives};
+use gdc_runtime::primitives;
 use smallvec::SmallVec;
 
 use super::Compiler;
@@ -13,48 +12,13 @@ use super::operands::{Int, List, Operand, Test};
 use super::scope::Home;
 use crate::Machine;
 use crate::graph::Id;
-use crate::machine::Span;
+use crate::machine::{Seen, Span, rearrangement};
 
-/// The numbers that have been met, of any size.
-#[derive(Default)]
-struct Seen {
-    small: SiteSet,
-    others: Option<foldhash::HashSet<i32>>,
-}
-
-impl Seen {
-    #[inline]
-    fn insert(&mut self, number: i32) -> bool {
-        if SiteSet::can_hold(number) {
-            self.small.insert(number)
-        } else {
-            self.others.get_or_insert_default().insert(number)
-        }
-    }
-
-    #[inline]
-    fn contains(&self, number: i32) -> bool {
-        self.small.contains(number) || self.others.as_ref().is_some_and(|others| others.contains(&number))
-    }
-}
-
-/// Keeps those of the numbers from `start` to the top of the stack that `keep` accepts.
-#[inline(always)]
-fn retain(numbers: &mut Vec<i32>, start: usize, mut keep: impl FnMut(i32) -> bool) {
-    let mut end = start;
-    for index in start..numbers.len() {
-        numbers[end] = numbers[index];
-        end += usize::from(keep(numbers[end]));
-    }
-    numbers.truncate(end);
-}
-
-/// The same numbers, as a set.
-fn ordered(list: List) -> List {
+fn rearranged(list: List, op: &Op) -> List {
+    let change = rearrangement(op);
     List::pushed(move |m| {
         let span = list.append(m);
-        let set: SiteSet = m.numbers.drain(span.range()).collect();
-        m.numbers.extend(set.iter());
+        change(&mut m.numbers, span.start as usize);
     })
 }
 
@@ -85,15 +49,7 @@ impl Compiler<'_> {
     pub(super) fn listed_numbers(&mut self, id: Id) -> List {
         let (graph, node, origin) = (self.graph, self.graph.node(id), self.origin(id));
         let args = &node.args[..];
-        let as_typed = |list| if node.ty == Type::Set { ordered(list) } else { list };
-        let changed = |compiler: &mut Self, change: fn(&mut Vec<i32>, usize)| {
-            let list = compiler.list(args[0]);
-            List::pushed(move |m| {
-                let span = list.append(m);
-                m.spend(span.len(), origin);
-                change(&mut m.numbers, span.start as usize);
-            })
-        };
+        let as_typed = |list| if node.ty == Type::Set { rearranged(list, &Op::Convert) } else { list };
         match node.op {
             Op::Numbers(ref numbers) => {
                 let numbers = numbers.clone();
@@ -107,12 +63,9 @@ impl Compiler<'_> {
                 })
             }
             Op::Local(local) => match self.home(local) {
-                Home::Variable(slot) => List::pushed(move |m| {
-                    let variable = m.frame[usize::from(slot)] as usize;
-                    if m.spend(m.variables[variable].len() / 4, origin) {
-                        m.numbers.extend_from_slice(&m.variables[variable]);
-                    }
-                }),
+                Home::Variable(slot) => {
+                    List::pushed(move |m| m.push_variable(m.frame[usize::from(slot)] as usize, origin))
+                }
                 home => List::new(move |m| Span::unpacked(m.frame[usize::from(home.slot())])),
             },
             Op::Stored(list) => List::pushed(move |m| m.numbers.extend_from_slice(m.state.list(list))),
@@ -143,11 +96,9 @@ impl Compiler<'_> {
                 let (first, last) = (self.int(args[0]), self.int(args[1]));
                 List::pushed(move |m| {
                     let (first, last) = (first.get(m), last.get(m));
-                    let count = (i64::from(last) - i64::from(first)).max(0) as usize;
-                    if count > MAX_ITEMS {
-                        m.fail(origin, format!("this rule makes a list of more than {MAX_ITEMS} numbers"));
-                    } else if m.spend(count / 4, origin) {
-                        m.numbers.extend(first..=last);
+                    let length = m.length_of_range(first, last, origin);
+                    if m.spend_on_list(length, origin) {
+                        m.numbers.extend((first..=last).take(length));
                     }
                 })
             }
@@ -159,12 +110,8 @@ impl Compiler<'_> {
             Op::Intersect | Op::Subtract => {
                 let (kept, others, is_common) = (self.list(args[0]), self.list(args[1]), node.op == Op::Intersect);
                 List::pushed(move |m| {
-                    let (span, mut seen) = (kept.append(m), Seen::default());
-                    others.with(m, |m, others| {
-                        m.numbers[others.range()].iter().for_each(|&other| _ = seen.insert(other))
-                    });
-                    m.spend(span.len(), origin);
-                    retain(&mut m.numbers, span.start as usize, |number| seen.contains(number) == is_common);
+                    let starts = [kept.append(m), others.append(m)].map(|span| span.start as usize);
+                    m.compare_lists(starts, is_common, origin);
                 })
             }
             Op::Slice => {
@@ -175,12 +122,7 @@ impl Compiler<'_> {
                     Span::new(span.start as usize + part.start, span.start as usize + part.end)
                 })
             }
-            Op::Reverse => changed(self, |numbers, start| numbers[start..].reverse()),
-            Op::Sort => changed(self, |numbers, start| numbers[start..].sort_unstable()),
-            Op::Distinct => changed(self, |numbers, start| {
-                let mut seen = Seen::default();
-                retain(numbers, start, |number| seen.insert(number));
-            }),
+            Op::Reverse | Op::Sort | Op::Distinct => rearranged(self.list(args[0]), &node.op),
             Op::Filter(local) | Op::TakeWhile(local) => {
                 let ((each, test), stops): ((_, Test), _) =
                     (self.looping(id, local), matches!(node.op, Op::TakeWhile(_)));
@@ -208,7 +150,8 @@ impl Compiler<'_> {
             Op::Flood(local) => {
                 let seeds = self.list(args[0]);
                 let (home, next) = self.binding(local, args[1], |compiler| compiler.list(args[1]));
-                as_typed(List::pushed(move |m| flood(m, &seeds, home.slot(), &next, origin)))
+                let toll = graph.toll(id);
+                as_typed(List::pushed(move |m| flood(m, &seeds, home.slot(), &next, toll, origin)))
             }
             Op::ActionFacts(fact) => {
                 let actions = self.list(args[0]);
@@ -222,14 +165,14 @@ impl Compiler<'_> {
     }
 }
 
-fn flood(m: &mut Machine, seeds: &List, slot: u8, next: &List, origin: Option<gdc_ir::Origin>) {
+fn flood(m: &mut Machine, seeds: &List, slot: u8, next: &List, toll: usize, origin: Option<gdc_ir::Origin>) {
     let (mut seen, mut done) = (Seen::default(), seeds.append(m).start as usize);
-    retain(&mut m.numbers, done, |seed| seen.insert(seed));
+    seen.sift(&mut m.numbers, done);
     m.keeping(slot, |m| {
-        while let Some(here) = m.numbers.get(done).copied().filter(|_| m.spend(1, origin)) {
+        while let Some(here) = m.numbers.get(done).copied().filter(|_| toll == 0 || m.spend(toll, origin)) {
             m.set_slot(slot, here);
             let beyond = next.append(m);
-            retain(&mut m.numbers, beyond.start as usize, |number| seen.insert(number));
+            seen.sift(&mut m.numbers, beyond.start as usize);
             done += 1;
         }
     });

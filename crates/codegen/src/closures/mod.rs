@@ -14,17 +14,19 @@ mod numbers;
 mod operands;
 mod scope;
 mod sets;
+mod unit;
 
 use std::sync::Arc;
 
 pub(crate) use fragment::Fragment;
 use gdc_ir::{Op, Origin, Type};
-use operands::{Body, Int, List, Operand, Test};
+use operands::{Body, Called, Int, List, Operand, Test};
 use scope::Home;
 use smallvec::SmallVec;
+pub(crate) use unit::Unit;
 
-use crate::Machine;
 use crate::graph::{Graph, Id, Map};
+use crate::{Backend, Machine};
 
 type Code<T> = Box<dyn Fn(&mut Machine<'_>) -> T + Send + Sync>;
 
@@ -35,46 +37,67 @@ fn code<T>(run: impl Fn(&mut Machine<'_>) -> T + Send + Sync + 'static) -> Code<
 /// A node with more nodes than this is compiled once for all its uses, at the price of one more call.
 const SHARED_SIZE: u32 = 200;
 
+/// A branch with more nodes than this is a unit, so that native code can leave it out if it is seldom taken.
+const UNIT_SIZE: u32 = 60;
+
 /// The most nodes that are compiled for one program.
 const MAX_NODES: u32 = 4_000_000;
 
 pub(crate) struct Closures {
-    pub(crate) start: Body,
-    pub(crate) moves: Body,
-    pub(crate) draw: Body,
-    pub(crate) play: Body,
+    pub(crate) start: Arc<Unit>,
+    pub(crate) moves: Arc<Unit>,
+    pub(crate) draw: Arc<Unit>,
+    pub(crate) play: Arc<Unit>,
+    pub(crate) ply: Option<Arc<Unit>>,
     pub(crate) functions: Vec<Function>,
+    /// By node, with how many others have it as an argument.
+    #[cfg(feature = "native")]
+    pub(crate) units: Map<Id, (Arc<Unit>, u8)>,
+    /// `None` if they are to stay closures.
+    #[cfg(feature = "native")]
+    pub(crate) jit: Option<crate::native::Jit>,
 }
 
-/// It has a `body` or a `value`, as its type says.
-#[derive(Default)]
 pub(crate) struct Function {
-    pub(crate) body: Body,
-    value: Int,
+    pub(crate) unit: Arc<Unit>,
     pub(crate) origin: Option<Origin>,
 }
 
 impl Closures {
     /// `None` for a program that is too large, has too many locals at once, or sets an ambient list.
-    pub(crate) fn new(graph: &mut Graph) -> Option<Self> {
+    #[cfg_attr(not(feature = "native"), expect(unused_variables))]
+    pub(crate) fn new(graph: &mut Graph, backend: Backend) -> Option<Self> {
         crate::passes::answer_questions(graph);
-        let (program, mut uses) = (&graph.program, vec![0u8; graph.program.nodes.len()]);
-        let mut count = |&arg: &Id| uses[arg.0 as usize] = uses[arg.0 as usize].saturating_add(1);
-        let live = graph.each_live(|id| graph.node(id).args.iter().for_each(&mut count));
-        [program.moves, program.draw].iter().for_each(count);
-        let mut compiler = Compiler { uses, ..Compiler::new(graph) };
-        let mut functions: Vec<Function> = program.functions.iter().map(|_| Function::default()).collect();
-        for id in live {
-            let (function, body) = (&mut functions[id.0 as usize], program.function(id).body);
-            function.origin = program.origin(body);
-            match graph.ty(body) {
-                Type::Moves | Type::Effect => function.body = compiler.body(body),
-                _ => function.value = compiler.scalar(body),
+        let (program, count) = (&graph.program, graph.program.nodes.len());
+        let mut compiler = Compiler { uses: vec![0; count], is_branch: vec![false; count], ..Compiler::new(graph) };
+        let live = graph.each_live(|id| {
+            let branches = matches!(graph.op(id), Op::If | Op::Switch | Op::FirstNonEmpty | Op::All | Op::Any);
+            for (index, arg) in graph.node(id).args.iter().map(|arg| arg.0 as usize).enumerate() {
+                compiler.uses[arg] = compiler.uses[arg].saturating_add(1);
+                compiler.is_branch[arg] |= branches && index > 0;
             }
-        }
+        });
+        let unused = Arc::new(Unit::new(program.start, code(|_| 0)));
+        let function = |(id, function): (u32, &gdc_ir::Function)| {
+            let is_live = live.contains(&gdc_ir::FunctionId(id));
+            let unit = if is_live { compiler.unit(function.body) } else { Arc::clone(&unused) };
+            Function { unit, origin: program.origin(function.body) }
+        };
+        let functions: Vec<Function> = (0..).zip(&program.functions).map(function).collect();
         let [start, moves, draw, play] =
-            [program.start, program.moves, program.draw, program.play].map(|id| compiler.body(id));
-        (!compiler.has_given_up).then_some(Self { start, moves, draw, play, functions })
+            [program.start, program.moves, program.draw, program.play].map(|id| compiler.unit(id));
+        (!compiler.has_given_up).then(|| Self {
+            start,
+            moves,
+            draw,
+            play,
+            ply: graph.ply.map(|ply| Arc::clone(&functions[ply.0 as usize].unit)),
+            functions,
+            #[cfg(feature = "native")]
+            units: compiler.units.into_iter().map(|(id, unit)| (id, (unit, compiler.uses[id.0 as usize]))).collect(),
+            #[cfg(feature = "native")]
+            jit: crate::native::Jit::new(backend),
+        })
     }
 }
 
@@ -87,6 +110,9 @@ struct Compiler<'g> {
     scope: Vec<(u32, Home)>,
     /// By node, how many have it as an argument.
     uses: Vec<u8>,
+    /// By node, whether another may or may not evaluate it.
+    is_branch: Vec<bool>,
+    units: Map<Id, Arc<Unit>>,
     shared_ints: Map<Key, Arc<Int>>,
     shared_tests: Map<Key, Arc<Test>>,
     shared_bodies: Map<Key, Arc<Body>>,
@@ -102,6 +128,8 @@ impl<'g> Compiler<'g> {
             graph,
             scope: Vec::new(),
             uses: Vec::new(),
+            is_branch: Vec::new(),
+            units: Map::default(),
             shared_ints: Map::default(),
             shared_tests: Map::default(),
             shared_bodies: Map::default(),
@@ -155,22 +183,48 @@ impl<'g> Compiler<'g> {
         if self.compiled > MAX_NODES || self.has_given_up { self.give_up() } else { compile(self) }
     }
 
-    fn sharing<T: Operand>(
+    fn whole<T: Operand>(&mut self, id: Id, compile: fn(&mut Self, Id) -> T) -> T {
+        let compiled = self.counted(|compiler| compile(compiler, id));
+        self.releasing(id, compiled)
+    }
+
+    fn unit(&mut self, id: Id) -> Arc<Unit> {
+        if let Some(unit) = self.units.get(&id) {
+            return Arc::clone(unit);
+        }
+        let closure = match self.graph.ty(id) {
+            Type::Moves | Type::Effect => {
+                let body = self.whole(id, Self::statement);
+                code(move |m| {
+                    body.run(m);
+                    0
+                })
+            }
+            Type::Bool => self.whole(id, Self::condition).into_code(),
+            _ => {
+                let number = self.whole(id, Self::number);
+                code(move |m| number.get(m))
+            }
+        };
+        Arc::clone(self.units.entry(id).or_insert(Arc::new(Unit::new(id, closure))))
+    }
+
+    fn sharing<T: Operand + Called>(
         &mut self,
         id: Id,
         shared: fn(&mut Self) -> &mut Map<Key, Arc<T>>,
         compile: fn(&mut Self, Id) -> T,
     ) -> T {
-        let whole = |compiler: &mut Self| {
-            let compiled = compiler.counted(|compiler| compile(compiler, id));
-            compiler.releasing(id, compiled)
-        };
-        let is_shared = self.uses.get(id.0 as usize).is_some_and(|&uses| uses > 1);
-        if !is_shared || self.graph.size(id) <= SHARED_SIZE || self.lists_actions {
-            return whole(self);
+        let (index, size) = (id.0 as usize, if self.lists_actions { 0 } else { self.graph.size(id) });
+        let is_shared = self.uses.get(index).is_some_and(|&uses| uses > 1);
+        let is_apart = size > UNIT_SIZE && (is_shared || self.is_branch.get(index) == Some(&true));
+        if is_apart && self.homes_of(id).is_empty() && self.graph.ty(id) != Type::Move {
+            return T::called(self.unit(id));
+        } else if !is_shared || size <= SHARED_SIZE {
+            return self.whole(id, compile);
         }
         let key = (id, self.homes_of(id));
-        let known = shared(self).get(&key).cloned().unwrap_or_else(|| Arc::new(whole(self)));
+        let known = shared(self).get(&key).cloned().unwrap_or_else(|| Arc::new(self.whole(id, compile)));
         shared(self).insert(key, Arc::clone(&known));
         T::coded(code(move |m| known.get(m)))
     }
@@ -178,13 +232,7 @@ impl<'g> Compiler<'g> {
     /// Frees the moves and actions that a node's arguments have made, once it has no more need of them.
     fn releasing<T: Operand>(&self, id: Id, compiled: T) -> T {
         let graph = self.graph;
-        let is_made = |&arg: &Id| {
-            matches!(graph.ty(arg), Type::Listing | Type::Actions)
-                && !matches!(graph.op(arg), Op::Local(_) | Op::ActionsOf(_))
-        };
-        if matches!(graph.ty(id), Type::Move | Type::Listing | Type::Actions)
-            || !graph.node(id).args.iter().any(is_made)
-        {
+        if !graph.releases(id) {
             return compiled;
         }
         // The moves that it gives may have taken over those actions.

@@ -5,8 +5,8 @@ use gdc_ir::{Local, MovePart, Op};
 use super::Compiler;
 use super::operands::{Body, Int, List, Operand, Test};
 use crate::graph::Id;
-use crate::machine::{Link, Span};
-use crate::{Listing, Machine, Move};
+use crate::machine::{Given, Link, Span};
+use crate::{Machine, Move};
 
 impl Machine<'_> {
     /// The actions of an effect, as a run of the listing's.
@@ -14,10 +14,7 @@ impl Machine<'_> {
     fn recorded(&mut self, effect: impl FnOnce(&mut Self)) -> Span {
         let first = self.recording.len();
         effect(self);
-        let start = self.listing.actions.len();
-        self.listing.actions.extend_from_slice(&self.recording[first..]);
-        self.recording.truncate(first);
-        Span::new(start, self.listing.actions.len())
+        self.list_recorded(first)
     }
 
     /// Runs an effect, and shows `read` where the actions that it performed begin in the trace.
@@ -52,23 +49,6 @@ impl Machine<'_> {
         });
         self.held.truncate(index);
         answer
-    }
-
-    /// Has the actions of each move from `first` on be two runs, of which `order` is given its own.
-    #[inline(always)]
-    fn splice(&mut self, first: usize, order: impl Fn(Span) -> [Span; 2]) {
-        let Listing { moves, actions, .. } = &mut self.listing;
-        for listed in &mut moves[first..] {
-            let [front, back] = order(listed.actions);
-            listed.actions = if front.end == back.start {
-                Span { start: front.start, end: back.end }
-            } else {
-                let start = actions.len();
-                actions.extend_from_within(front.range());
-                actions.extend_from_within(back.range());
-                Span::new(start, actions.len())
-            };
-        }
     }
 }
 
@@ -147,18 +127,14 @@ impl Compiler<'_> {
                 let moves = self.body(args[0]);
                 Body::new(move |m| {
                     let first = m.generate(&moves);
-                    for listed in &mut m.listing.moves[first..] {
-                        listed.then = Listing::followed(&mut m.listing.links, listed.then, consequence);
-                    }
+                    m.add_consequence(Given::From(first), consequence);
                 })
             }
             Op::Before | Op::After => {
                 let (deeds, moves, is_before) = (self.deeds(args[0]), self.body(args[1]), node.op == Op::Before);
                 Body::new(move |m| {
                     let (more, first) = (deeds.list(m), m.generate(&moves));
-                    if more.len() > 0 && m.spend((m.listing.moves.len() - first) * more.len(), origin) {
-                        m.splice(first, |own| if is_before { [more, own] } else { [own, more] });
-                    }
+                    m.add_actions(Given::From(first), more, is_before, origin);
                 })
             }
             Op::Credit => {
@@ -199,11 +175,14 @@ impl Compiler<'_> {
                 Body::new(move |m| {
                     let first = m.generate(&moves);
                     let (count, mut kept, mut best) = (m.listing.moves.len() - first, first, i32::MIN);
-                    if count < 2 || !m.spend(count, origin) {
+                    if count < 2 {
                         return;
                     }
                     for index in first..first + count {
                         let listed = m.listing.moves[index];
+                        if !m.spend(1, origin) {
+                            break;
+                        }
                         let measured = m.about(listed, slot, &measure);
                         if measured > best {
                             (kept, best) = (first, measured);
@@ -230,9 +209,8 @@ impl Compiler<'_> {
             Op::Listed => {
                 let moves = self.body(args[0]);
                 List::new(move |m| {
-                    let (first, start) = (m.generate(&moves), m.held.len());
-                    m.held.extend(m.listing.moves.drain(first..));
-                    Span::new(start, m.held.len())
+                    let first = m.generate(&moves);
+                    m.hold(first)
                 })
             }
             Op::Filter(local) => {

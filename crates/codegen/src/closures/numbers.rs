@@ -11,15 +11,8 @@ use super::items::row;
 use super::operands::{Address, Int, List, Operand, Test};
 use super::sets::{Set, with_width};
 use super::{Code, Compiler, code};
+use crate::Machine;
 use crate::graph::Id;
-use crate::{Machine, Move};
-
-impl Machine<'_> {
-    #[inline(always)]
-    pub(super) fn held(&self, index: i32) -> &Move {
-        self.held.get(index as usize).unwrap_or(&Move::BLANK)
-    }
-}
 
 fn binary(a: Int, b: Int, combine: impl Fn(i32, i32) -> i32 + Send + Sync + 'static) -> Int {
     Int::new(move |m| combine(a.get(m), b.get(m)))
@@ -68,6 +61,9 @@ impl Compiler<'_> {
             Op::Lookup(ref table) => {
                 let (values, otherwise, key) = (table.values.clone(), table.otherwise, self.int(args[0]));
                 Int::new(move |m| values.get(key.get(m) as usize).copied().unwrap_or(otherwise))
+            }
+            Op::Clamp([least, greatest]) => {
+                self.unary(args[0], move |_, number| if (least..=greatest).contains(&number) { number } else { least })
             }
             Op::Draw => self.unary(args[0], |m, count| m.chance.choose(count.max(0) as usize) as i32),
             Op::Uniform => self.unary(args[0], |m, count| m.chance.uniform(count.max(0) as usize) as i32),
@@ -136,7 +132,7 @@ impl Compiler<'_> {
                 let [track, stop, seeds, skipped] = [0, 1, 2, 3].map(|index| self.int(args[index]));
                 Int::new(move |m| {
                     let (track, stop, seeds, skipped) = (track.get(m), stop.get(m), seeds.get(m), skipped.get(m));
-                    let may_walk = m.spend(seeds.max(0) as usize, origin);
+                    let may_walk = m.spend_on_list(seeds.max(0) as usize, origin);
                     if may_walk { kernels::stop_after(m.schema, track, stop, seeds, skipped) } else { -1 }
                 })
             }
@@ -144,10 +140,7 @@ impl Compiler<'_> {
                 let run = self.kernel(id, kernel);
                 Int::new(move |m| run(m).scalar())
             }
-            Op::Call(function) => Int::new(move |m| {
-                let Some(closures) = m.closures else { return 0 };
-                m.calling(origin, |m| closures.functions[function.0 as usize].value.get(m))
-            }),
+            Op::Call(function) => Int::new(move |m| m.call(function, origin)),
             _ => self.control(id).unwrap_or_else(|| self.give_up()),
         }
     }
@@ -195,7 +188,7 @@ impl Compiler<'_> {
                     }),
                 }
             }
-            _ => Int::new(move |m| op.apply(a.get(m), b.get(m)).unwrap_or_else(|| divided_by_zero(m, origin))),
+            _ => Int::new(move |m| op.apply(a.get(m), b.get(m)).unwrap_or_else(|| m.divided_by_zero(origin))),
         }
     }
 
@@ -278,7 +271,7 @@ impl Compiler<'_> {
                     list.with(m, |m, span| {
                         let first = first.get(m);
                         let result = m.numbers[span.range()].iter().try_fold(first, |all, &next| op.apply(all, next));
-                        result.unwrap_or_else(|| divided_by_zero(m, origin))
+                        result.unwrap_or_else(|| m.divided_by_zero(origin))
                     })
                 })
             }
@@ -295,7 +288,7 @@ impl Compiler<'_> {
                 Context { schema: m.schema, state: &mut m.state, standing: m.standing.as_deref(), steps: 0 };
             let value = kernels::run(&mut context, &kernel, &args);
             let steps = context.steps;
-            m.spend(steps, origin);
+            m.spend_on_list(steps, origin);
             value
         })
     }
@@ -320,10 +313,4 @@ impl Compiler<'_> {
             }
         }
     }
-}
-
-#[cold]
-fn divided_by_zero(m: &mut Machine, origin: Option<gdc_ir::Origin>) -> i32 {
-    m.fail(origin, "this divides by zero");
-    0
 }

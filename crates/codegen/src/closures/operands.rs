@@ -1,13 +1,13 @@
 //! What a closure holds for each of its arguments.
 
-use std::mem::offset_of;
+use std::sync::Arc;
 
 use gdc_ir::{Local, Standing, TurnField};
 
-use super::{Code, Compiler, code};
+use super::{Code, Compiler, Unit, code};
 use crate::Machine;
 use crate::graph::{Id, Interval};
-use crate::machine::Span;
+use crate::machine::{Span, offsets};
 
 pub(super) trait Operand: Default + Send + Sync + 'static {
     type Value: Copy + 'static;
@@ -22,6 +22,28 @@ pub(super) trait Operand: Default + Send + Sync + 'static {
     fn get(&self, m: &mut Machine) -> Self::Value;
 }
 
+pub(super) trait Called {
+    fn called(unit: Arc<Unit>) -> Self;
+}
+
+impl Called for Int {
+    fn called(unit: Arc<Unit>) -> Self {
+        Self::new(move |m| unit.run(m))
+    }
+}
+
+impl Called for Test {
+    fn called(unit: Arc<Unit>) -> Self {
+        Self::coded(code(move |m| unit.run(m)))
+    }
+}
+
+impl Called for Body {
+    fn called(unit: Arc<Unit>) -> Self {
+        Self::new(move |m| _ = unit.run(m))
+    }
+}
+
 /// Where a machine has an `i32` or a `u32`, in bytes.
 #[derive(Clone, Copy)]
 pub(super) struct Address(u32);
@@ -29,36 +51,16 @@ pub(super) struct Address(u32);
 impl Address {
     const ZERO: Self = Self::of_slot(Local::AMBIENT as u8);
 
-    /// The low half of a word of the frame.
     pub(super) const fn of_slot(slot: u8) -> Self {
-        Self((offset_of!(Machine, frame) + 8 * slot as usize + if cfg!(target_endian = "big") { 4 } else { 0 }) as u32)
+        Self(offsets::of_slot(slot) as u32)
     }
 
     pub(super) fn of_field(field: TurnField) -> Option<Self> {
-        Some(Self(match field {
-            TurnField::Mover => offset_of!(Machine, state.turn.mover),
-            TurnField::Next => offset_of!(Machine, state.turn.next),
-            TurnField::Prev => offset_of!(Machine, state.turn.prev),
-            TurnField::Plies => offset_of!(Machine, state.turn.plies),
-            TurnField::Number => offset_of!(Machine, state.turn.number),
-            TurnField::MovesThisTurn => offset_of!(Machine, state.turn.moves_this_turn),
-            TurnField::ConsecutivePasses => offset_of!(Machine, state.turn.consecutive_passes),
-            TurnField::Counter => offset_of!(Machine, state.turn.counter),
-            TurnField::Decided => offset_of!(Machine, state.turn.decided),
-            TurnField::LastFrom => offset_of!(Machine, state.turn.last.from),
-            TurnField::LastTo => offset_of!(Machine, state.turn.last.to),
-            _ => return None,
-        } as u32))
+        offsets::of_field(field).map(|offset| Self(offset as u32))
     }
 
     pub(super) fn of_players(standing: Standing) -> Self {
-        Self(match standing {
-            Standing::Active => offset_of!(Machine, state.turn.active.0),
-            Standing::Winner => offset_of!(Machine, state.turn.winners.0),
-            Standing::Loser => offset_of!(Machine, state.turn.losers.0),
-            Standing::Stalemated => offset_of!(Machine, state.turn.stalemated.0),
-            Standing::Triggered => offset_of!(Machine, state.turn.triggered.0),
-        } as u32)
+        Self(offsets::of_players(standing) as u32)
     }
 
     // Most operands are read through these two. A `match` on where the number is costs a jump that is hard to predict.
@@ -252,7 +254,10 @@ impl List {
     /// Puts its numbers on top of the stack, and nothing else.
     #[inline(always)]
     pub(super) fn append(&self, m: &mut Machine) -> Span {
-        let (start, span) = (m.numbers.len(), self.get(m));
+        let (start, mut span) = (m.numbers.len(), self.get(m));
+        if !m.spend_on_list(span.len(), None) {
+            span.end = span.start;
+        }
         if (span.start as usize) < start {
             m.numbers.truncate(start);
             m.numbers.extend_from_within(span.range());

@@ -3,7 +3,7 @@
 use gdc_ir::{Local, Type};
 use smallvec::SmallVec;
 
-use super::operands::{Body, Int, List, Operand};
+use super::operands::{Body, Int, Operand};
 use super::sets::{Set, with_width};
 use super::{Compiler, code};
 use crate::Machine;
@@ -50,13 +50,6 @@ impl Machine<'_> {
     #[inline(always)]
     pub(super) fn words_at<const N: usize>(&mut self, slot: u8) -> &mut [u64; N] {
         self.frame[usize::from(slot).min(256 - N)..].first_chunk_mut().expect("the slot is low enough")
-    }
-
-    fn assign(&mut self, variable: usize, list: &List) {
-        list.with(self, |m, span| {
-            m.variables[variable].clear();
-            m.variables[variable].extend_from_slice(&m.numbers[span.range()]);
-        });
     }
 }
 
@@ -145,10 +138,8 @@ impl Compiler<'_> {
             (Home::Variable(slot), _) => {
                 let value = self.list(value);
                 code(move |m| {
-                    let variable = m.variables_in_use;
-                    m.variables_in_use += 1;
-                    m.variables.resize(m.variables.len().max(variable + 1), Vec::new());
-                    m.assign(variable, &value);
+                    let start = value.append(m).start as usize;
+                    let variable = m.open_variable(start);
                     let result = m.keeping(slot, |m| {
                         m.set_slot(slot, variable as i32);
                         body.get(m)
@@ -176,7 +167,10 @@ impl Compiler<'_> {
             }),
             (Home::Variable(slot), _) => {
                 let value = self.list(value);
-                Body::new(move |m| m.assign(m.frame[usize::from(slot)] as usize, &value))
+                Body::new(move |m| {
+                    let start = value.append(m).start as usize;
+                    m.assign(m.frame[usize::from(slot)] as usize, start);
+                })
             }
         }
     }

@@ -220,10 +220,27 @@ impl Compiler<'_> {
             Op::Flood(local)
                 if is_set && args.iter().all(|&arg| graph.range(arg).is_within(Interval::below(64 * N))) =>
             {
-                let (seeds, origin) = (self.set::<N>(args[0]), self.origin(id));
+                let (seeds, toll, origin) = (self.set::<N>(args[0]), graph.toll(id), self.origin(id));
                 let (home, next) = self.binding(local, args[1], |compiler| compiler.set::<N>(args[1]));
-                Set::new(move |m| flood(m, &seeds, home.slot(), &next, origin))
+                Set::new(move |m| flood(m, &seeds, home.slot(), &next, toll, origin))
             }
+            Op::Grow(local) => with_width!(Self::width_of(graph.bounds_of_local(local).range).unwrap_or(WIDEST), M => {
+                let seeds = self.set::<M>(args[0]);
+                let (home, more) = self.binding(local, args[1], |compiler| compiler.set::<M>(args[1]));
+                Set::<M>::new(move |m| {
+                    let (mut reached, slot) = (seeds.get(m), home.slot());
+                    let outer = *m.words_at::<M>(slot);
+                    loop {
+                        *m.words_at(slot) = reached;
+                        let grown = zipped(reached, more.get(m), |a, b| a | b);
+                        if std::mem::replace(&mut reached, grown) == grown {
+                            *m.words_at(slot) = outer;
+                            return grown;
+                        }
+                    }
+                })
+                .widened()
+            }),
             Op::Let(local) => self.bind(local, args[0], args[1], false),
             _ => self.control(id).unwrap_or_else(|| {
                 let items = self.items_of_list(id);
@@ -247,6 +264,7 @@ impl Compiler<'_> {
             Plane::Occupied => state::Plane::OCCUPIED,
             Plane::Owner if (0..=dimensions.players + 1).contains(&number) => state::Plane::owner(number),
             Plane::Piece | Plane::Holding if kinds.contains(&number) => state::Plane::piece(number),
+            Plane::State => state::Plane::state(number, dimensions).unwrap_or(state::Plane::NONE),
             _ => state::Plane::NONE,
         };
         let offset = move |plane: state::Plane| plane.offset(dimensions) + layer.words().start as u32;
@@ -315,12 +333,15 @@ fn flood<const N: usize>(
     seeds: &Set<N>,
     slot: u8,
     next: &Set<N>,
+    toll: usize,
     origin: Option<gdc_ir::Origin>,
 ) -> [u64; N] {
     let mut reached = seeds.get(m);
     let mut done = [0; N];
     m.keeping(slot, |m| {
-        while let Some(word) = (0..N).find(|&word| reached[word] != done[word]).filter(|_| m.spend(1, origin)) {
+        while let Some(word) =
+            (0..N).find(|&word| reached[word] != done[word]).filter(|_| toll == 0 || m.spend(toll, origin))
+        {
             let bit = (reached[word] ^ done[word]).trailing_zeros();
             done[word] |= 1 << bit;
             m.set_slot(slot, 64 * word as i32 + bit as i32);

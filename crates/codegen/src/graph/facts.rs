@@ -4,7 +4,10 @@ use gdc_board::{Absolute, SiteType};
 use gdc_ir::schema::Features;
 use gdc_ir::{Arith, Callees, Field, Footprint, Geometry, MoveFact, Node, Op, Plane, TurnField, Type};
 
-use super::Graph;
+use super::{Graph, Id};
+
+/// The greatest cost of a loop that counts no steps.
+const UNMETERED: u32 = 4000;
 
 /// Both ends are included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,7 +37,7 @@ impl Interval {
         Self::new(self.least.min(other.least), self.greatest.max(other.greatest))
     }
 
-    fn meet(self, other: Self) -> Self {
+    pub(crate) fn meet(self, other: Self) -> Self {
         Self::new(self.least.max(other.least), self.greatest.min(other.greatest))
     }
 
@@ -93,6 +96,8 @@ pub(crate) struct Facts {
     pub(crate) bounds: Bounds,
     /// How many nodes it would have as a tree.
     pub(crate) size: u32,
+    /// About how many nodes are evaluated for it, at worst.
+    pub(crate) cost: u32,
     /// A bit for each ambient local that is bound inside it.
     pub(crate) rebinds: u32,
     /// It has a loop or a call in it.
@@ -115,6 +120,7 @@ impl Graph {
             footprint,
             bounds: self.bounds_of(node),
             size: 1,
+            cost: 1,
             rebinds: bound.map_or(0, |local| 1u32.unbounded_shl(local.index)),
             loops: calls || node.op == Op::While || bound.is_some() && !matches!(node.op, Op::Let(_)),
             reads_board: matches!(node.op, Op::Board(..)),
@@ -127,7 +133,33 @@ impl Graph {
             facts.reads_board |= arg.reads_board;
             facts.nests |= arg.nests;
         }
+        facts.cost = self.cost_of(node, facts.bounds);
         facts
+    }
+
+    fn cost_of(&self, node: &Node, own: Bounds) -> u32 {
+        let cost = |index: usize| self.facts(node.args[index]).cost;
+        let all = |ids: &[Id]| ids.iter().map(|&id| self.facts(id).cost).fold(1, u32::saturating_add);
+        let looped = |turns: u32| cost(1).saturating_mul(turns).saturating_add(cost(0));
+        match node.op {
+            Op::Perform if matches!(self.op(node.args[0]), Op::Act(..)) => cost(0),
+            Op::Call(_) | Op::While | Op::Perform => u32::MAX,
+            Op::If | Op::Switch => (1..node.args.len()).map(cost).fold(0, u32::max).saturating_add(cost(0)),
+            Op::Flood(_) => looped(own.most),
+            Op::Grow(_) => looped(own.most / 8),
+            Op::Let(_) => all(&node.args),
+            ref op if op.binds().is_some() => looped(self.most(node.args[0])),
+            _ => all(&node.args),
+        }
+    }
+
+    /// The steps that a loop pays for each item, in every back end. One that cannot take long pays none.
+    pub(crate) fn toll(&self, id: Id) -> usize {
+        match self.facts(self.arg(id, 1)).cost {
+            _ if self.facts(id).cost <= UNMETERED => 0,
+            cost @ ..=UNMETERED => 1 + cost as usize / 32,
+            _ => 1,
+        }
     }
 
     pub(crate) fn sites(&self, on: SiteType) -> Interval {
@@ -144,9 +176,26 @@ impl Graph {
                 let range = range.meet(Interval::below(1 << 16));
                 (range, most.min(range.count() as u32))
             }
+            Type::Moves | Type::Listing => (Interval::ANY, self.most_moves(node)),
             _ => return Bounds::ANY,
         };
         Bounds { range, most }
+    }
+
+    fn most_moves(&self, node: &Node) -> u32 {
+        let most = |index: usize| self.most(node.args[index]);
+        match node.op {
+            Op::Local(local) => self.bounds_of_local(local).most,
+            Op::Fail(_) => 0,
+            Op::Emit(_) | Op::Offer | Op::Reissue | Op::Pick(_) => 1,
+            Op::Seq => (0..node.args.len()).map(most).fold(0, u32::saturating_add),
+            Op::FirstNonEmpty => (0..node.args.len()).map(most).fold(0, u32::max),
+            Op::If | Op::Switch => (1..node.args.len()).map(most).fold(0, u32::max),
+            Op::ForEach(_) => most(0).saturating_mul(most(1)),
+            Op::FirstGiving(_) | Op::Let(_) | Op::Do | Op::Before | Op::After | Op::Credit => most(1),
+            Op::Then(_) | Op::Keep(_) | Op::Best(_) | Op::Suppose | Op::Listed | Op::Filter(_) => most(0),
+            _ => u32::MAX,
+        }
     }
 
     fn range_of_number(&self, node: &Node) -> Interval {
@@ -160,6 +209,7 @@ impl Graph {
                 let is_total = arg(0).is_within(Interval::below(table.values.len()));
                 Interval::of(table.values.iter().chain(Some(&table.otherwise).filter(|_| !is_total)))
             }
+            Op::Clamp([least, greatest]) => Interval::new(least, greatest),
             Op::Draw | Op::Uniform => Interval::new(0, arg(0).greatest.max(1) - 1),
             Op::Roll => Interval::new(0, arg(1).greatest.max(1) - 1),
             Op::Turn(TurnField::IsOver | TurnField::ChoseNext | TurnField::AllPassed) => Interval::new(0, 1),
@@ -222,7 +272,7 @@ impl Graph {
             Op::Reverse | Op::Distinct | Op::Sort => (range(0), most(0)),
             Op::Map(_) => (range(1), most(0)),
             Op::Image(_) => (range(1), most(0).saturating_mul(most(1))),
-            Op::Flood(_) => (hull(0), clamped(hull(0).count())),
+            Op::Flood(_) | Op::Grow(_) => (hull(0), clamped(hull(0).count())),
             Op::Let(_) | Op::Do => (range(1), most(1)),
             Op::If | Op::Switch => (hull(1), (1..node.args.len()).map(most).max().unwrap_or(0)),
             _ => (Interval::ANY, u32::MAX),

@@ -33,7 +33,7 @@ impl Graph {
             return None;
         } else if ty == Type::Int && range.count() == 1 {
             return Some(self.int(range.least));
-        } else if self.most(id) == 0 {
+        } else if self.most(id) == 0 && ty != Type::Int {
             return Some(self.nothing(ty));
         } else if self.node(id).args.is_empty() || !self.is_static(id) || !self.footprint(id).free.is_empty() {
             return None;
@@ -61,6 +61,9 @@ impl Graph {
             (&Op::Arith(op), &[a, b]) => self.fold_arithmetic(op, a, b),
             (&Op::Compare(comparison), &[a, b]) => self.fold_comparison(comparison, a, b),
             (Op::Lookup(table), &[key]) => Some(self.int(table.get(self.as_int(key)?))),
+            (&Op::Clamp([least, greatest]), &[number]) => {
+                self.range(number).is_within(Interval::new(least, greatest)).then_some(number)
+            }
             (Op::Not, &[condition]) => self.fold_not(condition),
             (Op::All | Op::Any, _) => self.fold_connective(op, args),
             (Op::If, &[condition, yes, no]) => self.fold_if(ty, condition, yes, no),

@@ -51,7 +51,7 @@ impl Graph {
                 Some(inner.into_iter().fold(start, |all, next| self.arith(op, all, next)))
             }
             (Op::Member, _, &[number]) => self.fold_member(first, number),
-            (Op::Flood(_) | Op::Keep(_) | Op::Best(_) | Op::Pick(_), ..) => None,
+            (Op::Flood(_) | Op::Grow(_) | Op::Keep(_) | Op::Best(_) | Op::Pick(_), ..) => None,
             (_, _, &[body]) => self.fold_loop(op, op.binds()?, ty, first, body),
             _ => None,
         }

@@ -42,6 +42,8 @@ pub(crate) struct Graph {
     /// How many more nodes the present pass may ask for. One that runs out is abandoned.
     pub(crate) allowance: i64,
     pub(crate) remarks: Vec<Remark>,
+    /// The effect that draws a move and plays it, once a pass has written that.
+    pub(crate) ply: Option<FunctionId>,
     pub(crate) placing: Option<Placing>,
     /// The nodes that have been worked out before play, or found to take too long.
     constants: Map<Id, Id>,
@@ -62,6 +64,7 @@ impl Graph {
             origin: None,
             allowance: i64::MAX,
             remarks: Vec::new(),
+            ply: None,
             placing: None,
             constants: Map::default(),
         };
@@ -156,6 +159,18 @@ impl Graph {
             Op::Numbers(numbers) => numbers.is_empty(),
             op => *op == Op::Bool(false),
         }
+    }
+
+    /// Whether its arguments make moves or actions, which are of no more use once it has been evaluated.
+    pub(crate) fn releases(&self, id: Id) -> bool {
+        let is_made = |&arg: &Id| {
+            matches!(self.ty(arg), Type::Listing | Type::Actions)
+                && !matches!(self.op(arg), Op::Local(_) | Op::ActionsOf(gdc_ir::MovePart::Own))
+        };
+        let is_replay = *self.op(id) == Op::Replay && matches!(self.op(self.arg(id, 0)), Op::ActionsOf(_));
+        !matches!(self.ty(id), Type::Move | Type::Listing | Type::Actions)
+            && !is_replay
+            && self.node(id).args.iter().any(is_made)
     }
 
     /// The node just as it is given. [`Self::make`] simplifies it first.

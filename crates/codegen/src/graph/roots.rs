@@ -52,6 +52,7 @@ impl Graph {
         for root in [program.start, program.moves, program.draw, program.play] {
             walk.run(program, root, &mut visit);
         }
+        walk.functions.extend(self.ply);
         while let Some(&function) = walk.functions.get(done) {
             walk.run(program, program.function(function).body, &mut visit);
             done += 1;

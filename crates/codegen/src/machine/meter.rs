@@ -1,6 +1,7 @@
 //! Limits on time, work and memory, which hold in the middle of a ply.
 //!
-//! A step is one turn of a loop, or one call. After a fault no loop runs, so the ply soon ends, with any values.
+//! A step is about one turn of a loop that could take long, or one call. Closures and native code count the same steps.
+//! After a fault no such loop runs, so the ply soon ends, with any values that are within their bounds.
 
 use gdc_ir::Origin;
 use gdc_runtime::{Fault, MAX_ITEMS};
@@ -17,7 +18,14 @@ const STEPS_OF_A_GAME: i64 = 2_000_000_000;
 const AUDIT_PERIOD: i64 = 1 << 14;
 
 /// What listing or playing a move counts for, besides its loops.
-const STEPS_OF_A_PLY: i64 = 256;
+pub(crate) const STEPS_OF_A_PLY: i64 = 256;
+
+/// Work on a shorter list is not counted.
+pub(crate) const LONG_LIST: usize = 64;
+
+/// How many numbers of long lists one ply may go through, and after how many the clock is looked at.
+const ITEMS_OF_A_PLY: usize = 2_000_000_000;
+const ITEMS_OF_AN_AUDIT: usize = 1 << 18;
 
 /// The most pieces in one stack, so that a level always fits in an `i16`.
 const MAX_HEIGHT: usize = 30_000;
@@ -28,12 +36,15 @@ const MAX_STORED: usize = 1_000_000;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Meter {
     /// The steps until the next audit, of the `period` that was allowed at the last.
-    left: i64,
+    pub(crate) left: i64,
     period: i64,
-    /// All the steps before that audit, and those that came before this ply.
+    /// All the steps before that audit, and those that came before this ply, to within a period.
     audited: i64,
     before_ply: i64,
-    plies: i64,
+    pub(crate) plies: i64,
+    audited_plies: i64,
+    /// The numbers of long lists that the ply of this number has gone through. Back ends differ in that.
+    items: (i64, usize),
 }
 
 impl Meter {
@@ -54,14 +65,33 @@ impl Machine<'_> {
     #[inline(always)]
     pub(crate) fn refuel(&mut self) -> bool {
         self.meter.plies += 1;
-        let is_well = self.spend(STEPS_OF_A_PLY as usize, None);
-        self.meter.before_ply = self.meter.steps();
-        is_well
+        self.spend(STEPS_OF_A_PLY as usize, None)
+    }
+
+    /// Pays for going through a list, and tells whether that may be done.
+    #[inline(always)]
+    pub(crate) fn spend_on_list(&mut self, length: usize, origin: Option<Origin>) -> bool {
+        length < LONG_LIST || self.spend_on_long_list(length, origin)
+    }
+
+    #[cold]
+    fn spend_on_long_list(&mut self, length: usize, origin: Option<Origin>) -> bool {
+        let before = if self.meter.items.0 == self.meter.plies { self.meter.items.1 } else { 0 };
+        self.meter.items = (self.meter.plies, before + length);
+        if before / ITEMS_OF_AN_AUDIT != self.meter.items.1 / ITEMS_OF_AN_AUDIT {
+            if self.budget.as_ref().is_some_and(|budget| !budget.charge(0)) {
+                self.halt(Fault::timeout(origin));
+            } else if let Some(message) = self.excess() {
+                self.fail(origin, message);
+            }
+        }
+        self.fault.is_none()
     }
 
     /// Leaves a fresh machine only so many steps.
     pub(crate) fn limit_steps(&mut self, steps: i64) {
         self.meter.before_ply = self.meter.steps() + steps - FUEL;
+        self.meter.items.1 = ITEMS_OF_A_PLY.saturating_sub(8 * steps as usize);
     }
 
     /// The steps of all the loops that this machine has run, as a measure of work that does not depend on the clock.
@@ -98,9 +128,12 @@ impl Machine<'_> {
     }
 
     #[cold]
-    fn audit(&mut self, origin: Option<Origin>) -> bool {
+    pub(crate) fn audit(&mut self, origin: Option<Origin>) -> bool {
         let spent = self.meter.period - self.meter.left;
         self.meter = Meter { left: 0, period: 0, audited: self.meter.steps(), ..self.meter };
+        if std::mem::replace(&mut self.meter.audited_plies, self.meter.plies) != self.meter.plies {
+            self.meter.before_ply = self.meter.audited;
+        }
         self.steps_so_far += spent;
         if self.fault.is_some() {
             return false;
@@ -121,7 +154,8 @@ impl Machine<'_> {
     fn excess(&self) -> Option<String> {
         let (height, stored) = self.state.bulk();
         let listed = [self.listing.moves.len(), self.listing.actions.len() / 4, self.recording.len(), self.held.len()];
-        Some(if self.meter.audited - self.meter.before_ply > FUEL {
+        let items = if self.meter.items.0 == self.meter.plies { self.meter.items.1 } else { 0 };
+        Some(if self.meter.audited - self.meter.before_ply > FUEL || items > ITEMS_OF_A_PLY {
             "this rule takes too many steps; it may never finish".to_owned()
         } else if listed.into_iter().any(|count| count > MAX_ITEMS) {
             "this rule gives too many moves".to_owned()

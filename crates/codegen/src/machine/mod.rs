@@ -2,15 +2,19 @@
 //!
 //! A rule that fails leaves a fault, which [`Machine::take_fault`] must be asked for after each step.
 
+mod amending;
 mod evaluating;
 mod listing;
 mod meter;
+mod numbers;
+pub(crate) mod offsets;
 mod perform;
 mod playout;
 
 use std::ops::Range;
 use std::sync::Arc;
 
+pub(crate) use amending::Given;
 use gdc_ir::schema::Setting;
 use gdc_ir::{Local, Program, Type};
 use gdc_runtime::state::State;
@@ -18,6 +22,9 @@ use gdc_runtime::{Action, Budget, Chance, Fault, MatchStanding};
 pub(crate) use listing::{Link, Span};
 pub use listing::{Listing, Move};
 use meter::Meter;
+#[cfg(feature = "native")]
+pub(crate) use meter::{LONG_LIST, STEPS_OF_A_PLY};
+pub(crate) use numbers::{Seen, rearrangement};
 pub use playout::Ending;
 
 use crate::Rules;
@@ -57,7 +64,14 @@ pub struct Machine<'r> {
     /// A piece is no more than its slot, so that adding, moving and removing one is quick.
     is_plain: bool,
     pub(crate) depth: u32,
-    meter: Meter,
+    /// What each flood that is under way has met.
+    pub(crate) floods: Vec<Seen>,
+    /// How many more moves random play may make.
+    pub(crate) plies_left: usize,
+    /// A closure is being timed, together with all that it calls.
+    #[cfg(feature = "native")]
+    pub(crate) is_interpreting: bool,
+    pub(crate) meter: Meter,
     pardons: u8,
     fault: Option<Box<Fault>>,
 }
@@ -69,7 +83,7 @@ impl<'r> Machine<'r> {
         Self::at(rules, State::new(schema.dimensions(), &schema.registers), chance)
     }
 
-    /// In any position of the game.
+    /// In any position of the game. Native code takes it for granted that the state has the dimensions of its schema.
     pub fn at(rules: &'r Rules, state: State, chance: Chance) -> Self {
         let mut frame = [0; _];
         for (word, ty) in frame.iter_mut().zip(rules.ambient) {
@@ -97,6 +111,10 @@ impl<'r> Machine<'r> {
             is_tracing: false,
             is_plain: perform::is_plain(rules.schema()),
             depth: 0,
+            floods: Vec::new(),
+            plies_left: 0,
+            #[cfg(feature = "native")]
+            is_interpreting: false,
             meter: Meter::default(),
             pardons: 0,
             fault: None,
@@ -139,7 +157,7 @@ impl<'r> Machine<'r> {
     /// Runs the start rules.
     pub fn start(&mut self) {
         match self.begin_step() {
-            Some(closures) => closures.start.run(self),
+            Some(closures) => _ = closures.start.run(self),
             None => self.evaluating(self.rules.program(), |evaluator| evaluator.start()),
         }
     }
@@ -170,7 +188,7 @@ impl<'r> Machine<'r> {
     }
 
     fn draw_slowly(&mut self, chooser: i32) {
-        let moves = self.evaluating(&self.rules.optimised().program, |evaluator| evaluator.draw(chooser));
+        let moves = self.evaluating(&self.rules.graph().program, |evaluator| evaluator.draw(chooser));
         self.add_moves(&moves);
     }
 
@@ -216,7 +234,7 @@ impl<'r> Machine<'r> {
     }
 
     #[inline(always)]
-    fn with(&mut self, local: Local, number: i32, body: impl FnOnce(&mut Self)) {
+    fn with(&mut self, local: Local, number: i32, body: impl FnOnce(&mut Self) -> i32) {
         let outer = std::mem::replace(&mut self.frame[local.index as usize], u64::from(number as u32));
         body(self);
         self.frame[local.index as usize] = outer;

@@ -7,7 +7,7 @@ use gdc_runtime::primitives::perform;
 use gdc_runtime::state::{Slot, State};
 use gdc_runtime::{Action, MAX_DEPTH, Marks};
 
-use super::Machine;
+use super::{Link, Machine, Span};
 
 pub(super) fn is_plain(schema: &Setting) -> bool {
     !schema.has(Features::HIDDEN | Features::LARGE_PIECES | Features::TRACK_PROGRESS | Features::STACKING)
@@ -54,12 +54,39 @@ impl Machine<'_> {
         self.recording.truncate(first);
     }
 
+    pub(crate) fn perform_listed(&mut self, actions: Span) {
+        for index in actions.range() {
+            self.perform(self.listing.actions[index]);
+        }
+    }
+
+    /// Follows the consequences that end with `last`.
+    #[inline(always)]
+    pub(crate) fn follow_all(&mut self, last: Link) {
+        if let Some(&earlier) = self.listing.links.get(last.earlier as usize) {
+            self.follow_earlier(earlier);
+        }
+        if !last.is_none() {
+            self.follow(last.function);
+        }
+    }
+
+    fn follow_earlier(&mut self, last: Link) {
+        self.follow_all(last);
+    }
+
+    #[inline(always)]
+    pub(crate) fn call(&mut self, function: FunctionId, origin: Option<Origin>) -> i32 {
+        let Some(closures) = self.closures else { return 0 };
+        self.calling(origin, |m| closures.functions[function.0 as usize].unit.run(m))
+    }
+
     #[inline(never)]
     pub(crate) fn follow(&mut self, consequence: FunctionId) {
         let (Some(closures), first) = (self.closures, self.recording.len()) else { return };
         let function = &closures.functions[consequence.0 as usize];
         self.calling(function.origin, |m| {
-            function.body.run(m);
+            function.unit.run(m);
             if m.recording.len() > first {
                 m.perform_recorded(first);
             }
@@ -68,7 +95,7 @@ impl Machine<'_> {
 
     /// Runs a function, unless calls have gone too deep.
     #[inline(always)]
-    pub(crate) fn calling<T: Default>(&mut self, origin: Option<Origin>, body: impl FnOnce(&mut Self) -> T) -> T {
+    fn calling<T: Default>(&mut self, origin: Option<Origin>, body: impl FnOnce(&mut Self) -> T) -> T {
         if self.depth == MAX_DEPTH {
             self.fail(origin, "this rule calls itself without end");
         }

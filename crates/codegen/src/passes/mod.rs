@@ -1,5 +1,6 @@
 //! The passes, one to a file.
 
+mod advance;
 mod aim;
 mod apply;
 mod fuse;
@@ -42,6 +43,7 @@ pub const PASSES: &[Pass] = &[
     Pass { name: "shift", run: shift::shift },
     Pass { name: "sample", run: sample::sample },
     Pass { name: "fuse", run: fuse::fuse },
+    Pass { name: "advance", run: advance::advance },
 ];
 
 /// What a pass did to a rule, or why it could not.
@@ -57,7 +59,7 @@ pub struct Remark {
 
 impl Pass {
     pub(crate) fn apply(&self, graph: &mut Graph) {
-        let (program, remarks) = (&graph.program, graph.remarks.len());
+        let (program, ply, remarks) = (&graph.program, graph.ply, graph.remarks.len());
         let entries = [program.start, program.moves, program.draw, program.play];
         let bodies: Vec<Id> = program.functions.iter().map(|function| function.body).collect();
         graph.allowance = ALLOWANCE;
@@ -66,6 +68,7 @@ impl Pass {
             let program = &mut graph.program;
             [program.start, program.moves, program.draw, program.play] = entries;
             program.functions.iter_mut().zip(bodies).for_each(|(function, body)| function.body = body);
+            graph.ply = ply;
             graph.remarks.truncate(remarks);
             graph.origin = None;
             graph.obstacle("the rules are too large for this pass");

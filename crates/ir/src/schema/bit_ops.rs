@@ -91,65 +91,6 @@ pub fn nth_bit(word: u64, index: u32) -> u32 {
     (0..index).fold(word, |word, _| word & (word - 1)).trailing_zeros()
 }
 
-/// Like [`nth_bit`], for one word or two.
-#[inline(always)]
-pub fn nth_bit_of<const N: usize>(words: &[u64; N], index: usize) -> usize {
-    let below = bit_count(words[0]);
-    let word = usize::from(N > 1 && index >= below);
-    64 * word + nth_bit(words[word], (index - word * below) as u32) as usize
-}
-
-/// Packs chosen bits together. It asks about the processor once, for a whole loop.
-#[derive(Clone, Copy)]
-pub struct Gatherer {
-    #[cfg(target_arch = "x86_64")]
-    is_quick: bool,
-}
-
-impl Default for Gatherer {
-    fn default() -> Self {
-        Self::new()
-    }
-}
-
-impl Gatherer {
-    #[inline(always)]
-    pub fn new() -> Self {
-        Self {
-            #[cfg(target_arch = "x86_64")]
-            is_quick: has_quick_instructions(),
-        }
-    }
-
-    /// The bits of one word or two that are under a mask of fewer than 64, side by side from the lowest.
-    #[inline(always)]
-    pub fn gather<const N: usize>(self, words: &[u64; N], mask: &[u64; 2]) -> u64 {
-        let low = self.gather_word(words[0], mask[0]);
-        if N == 1 { low } else { low | self.gather_word(words[1 % N], mask[1]) << bit_count(mask[0]) }
-    }
-
-    #[inline(always)]
-    fn gather_word(self, word: u64, mask: u64) -> u64 {
-        #[cfg(target_arch = "x86_64")]
-        if self.is_quick {
-            let packed: u64;
-            // SAFETY: the processor has the instruction, and it touches only these registers.
-            unsafe {
-                std::arch::asm!(
-                    "pext {}, {}, {}", lateout(reg) packed, in(reg) word, in(reg) mask, options(pure, nomem, nostack)
-                );
-            }
-            return packed;
-        }
-        gather_one_by_one(word, mask)
-    }
-}
-
-#[inline(always)]
-fn gather_one_by_one(word: u64, mask: u64) -> u64 {
-    bits(mask).zip(0..).fold(0, |packed, (bit, place)| packed | (word >> bit & 1) << place)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -161,12 +102,5 @@ mod tests {
             assert_eq!(count_bits(word), bit_count(word));
             assert!(bits(word).zip(0..).all(|(bit, index)| nth_bit(word, index) == bit as u32));
         }
-    }
-
-    #[test]
-    fn gathering_packs_the_bits_under_a_mask() {
-        assert_eq!(gather_one_by_one(0b1010_0110, 0b1100_1100), 0b1001);
-        assert_eq!(Gatherer::new().gather(&[0b1010_0110], &[0b1100_1100, 0]), 0b1001);
-        assert_eq!(Gatherer::new().gather(&[0b10, 1 << 63], &[0b11, 1 << 63 | 1]), 0b1010);
     }
 }

@@ -73,15 +73,6 @@ impl Layer {
         below(self.on_board.into(), word)
     }
 
-    /// The bits of word number `word` that are sites, on the board or in a hand.
-    #[inline]
-    pub fn site_bits(self, word: u32) -> u64 {
-        if self.hands.1 <= self.contiguous {
-            return below(self.contiguous.into(), word);
-        }
-        below(self.contiguous.into(), word) | below(self.hands.1.into(), word) & !below(self.hands.0.into(), word)
-    }
-
     /// The words of a plane that hold this layer's board sites. The last may also hold hands.
     #[inline]
     pub fn words(self) -> std::ops::Range<usize> {

@@ -7,7 +7,7 @@ mod setting;
 mod site_set;
 mod storage;
 
-pub use bit_ops::{Gatherer, accelerated, bit_count, bits, count_bits, nth_bit, nth_bit_of};
+pub use bit_ops::{accelerated, bit_count, bits, count_bits, nth_bit};
 pub use layout::{Layer, Layout, MAX_PLACES, Place, below};
 pub use players::Players;
 pub use setting::{

@@ -18,6 +18,12 @@ impl Register {
         Self(self.0 + offset as u32)
     }
 
+    /// That of a player, nobody or everybody.
+    #[inline]
+    pub fn of(tally: Tally, player: i32) -> Self {
+        Self((Self::FIXED.len() + player as usize * TALLIES + tally as usize) as u32)
+    }
+
     /// The starting values of the registers that every game has. A game's own follow these.
     pub fn standard(players: i32) -> Vec<i32> {
         let by_player = (0..players + 2).flat_map(|player| [0, 0, -1, 0, player, player, 0]);

@@ -164,6 +164,9 @@ impl<'p, T: Tracer> Evaluator<'p, T> {
             },
             &Op::RealArith(op) => Value::Int(real(op, self.int(args[0])?, self.int(args[1])?)?),
             Op::Lookup(table) => Value::Int(table.get(self.int(args[0])?)),
+            &Op::Clamp([least, greatest]) => Value::Int(
+                Some(self.int(args[0])?).filter(|number| (least..=greatest).contains(number)).unwrap_or(least),
+            ),
 
             &Op::Bool(holds) => Value::Bool(holds),
             Op::Compare(comparison) => Value::Bool(comparison.holds(self.int(args[0])?, self.int(args[1])?)),
@@ -210,6 +213,7 @@ impl<'p, T: Tracer> Evaluator<'p, T> {
             Exists(local) | Filter(local) | TakeWhile(local) | Map(local) | Image(local) | Flood(local) => {
                 self.over_items(node, local)
             }
+            Grow(local) => self.grow(node, local),
             ForEach(_) | FirstGiving(_) | Emit(_) | Offer | Reissue | Seq | FirstNonEmpty | While | Then(_)
             | Before | After | Credit | Keep(_) | Best(_) | Pick(_) => self.generate(node).map(|()| Value::None),
             Listed | AnyMove | Reaches | Asked(_) | MoveFact(_) | ActionsOf(_) | Recorded | Traced | ActionFacts(_) => {

@@ -114,6 +114,17 @@ impl<'p, T: Tracer> Evaluator<'p, T> {
         })
     }
 
+    pub(super) fn grow(&mut self, node: &'p Node, local: Local) -> Outcome {
+        let mut reached = self.eval(node.args[0])?;
+        loop {
+            let more = self.with(local, reached.clone(), |this| this.eval(node.args[1]))?;
+            let grown = Value::set(reached.numbers().iter().chain(more.numbers()).copied());
+            if std::mem::replace(&mut reached, grown) == reached {
+                return Ok(reached);
+            }
+        }
+    }
+
     fn flood(&mut self, local: Local, seeds: &[i32], next: NodeId) -> Outcome<Vec<i32>> {
         let mut seen = HashSet::new();
         let (mut reached, mut done): (Vec<i32>, _) =

@@ -34,6 +34,9 @@ pub fn plane(schema: &Setting, state: &State, layer: Layer, which: Plane, number
             let holds = |&site: &i32| state.stack(layer.place(site)).any(|piece| i32::from(piece.what) == number);
             Value::set(candidates.iter().chain(schema.layout.hand_sites()).filter(holds))
         }
+        Plane::State if let Some(plane) = state::Plane::state(number, schema.dimensions()) => {
+            Value::list(on_board(plane).iter())
+        }
         _ => Value::list([]),
     }
 }

@@ -4,28 +4,27 @@
 //!
 //! Invariant: knows no rule.
 
-mod bulk;
 mod history;
 mod keys;
 mod sites;
 mod stacks;
-mod tops;
 mod turn;
 
-pub use bulk::Round;
+use std::mem::offset_of;
+
 pub use history::{History, mix};
 pub use keys::Memory;
 pub use sites::{Plane, Slot};
 pub use turn::{LastMove, Run, Turn};
 
-use gdc_ir::schema::{Dimensions, Layer, List, Members, Place, Register, Scope, SiteSet, TALLIES, Tally, bits};
+use gdc_ir::schema::{Dimensions, Layer, List, Place, Register, Scope, SiteSet, Tally, bits};
 
 #[derive(Clone, Debug)]
 pub struct State {
     pub turn: Turn,
     dimensions: Dimensions,
     /// The top of each place, and one more that stays empty.
-    tops: tops::Tops,
+    tops: Vec<Slot>,
     /// What lies under each top, bottom first. Only stacking games have these.
     under: Vec<Vec<Slot>>,
     planes: Vec<u64>,
@@ -58,14 +57,35 @@ pub struct Checkpoint {
     log: usize,
 }
 
+/// Where a [`State`] has its parts, in bytes, for native code. All are vectors but the count of open checkpoints.
+pub struct Offsets {
+    pub tops: usize,
+    pub under: usize,
+    pub planes: usize,
+    pub registers: usize,
+    pub lists: usize,
+    pub log: usize,
+    pub checkpoints: usize,
+}
+
 impl State {
+    pub const OFFSETS: Offsets = Offsets {
+        tops: offset_of!(Self, tops),
+        under: offset_of!(Self, under),
+        planes: offset_of!(Self, planes),
+        registers: offset_of!(Self, registers),
+        lists: offset_of!(Self, lists),
+        log: offset_of!(Self, log),
+        checkpoints: offset_of!(Self, checkpoints),
+    };
+
     /// An empty board, before the start rules.
     pub fn new(dimensions: Dimensions, registers: &[i32]) -> Self {
         let words = dimensions.places.div_ceil(64);
         Self {
             turn: Turn::first(dimensions.players),
             dimensions,
-            tops: tops::Tops::new(dimensions.places + 1),
+            tops: vec![Slot::EMPTY; dimensions.places + 1],
             under: vec![Vec::new(); if dimensions.stacking { dimensions.places + 1 } else { 0 }],
             planes: vec![0; words * Plane::count(dimensions)],
             words,
@@ -130,12 +150,6 @@ impl State {
             .or_else(|| first("the length of history", &histories(self), &histories(other)))
     }
 
-    /// A number, never 0, that stays the same only while the contents of the sites do.
-    #[inline(always)]
-    pub fn edition(&self) -> u64 {
-        self.tops.edition
-    }
-
     /// The height of the tallest stack, and how many buried pieces and items of lists there are.
     pub fn bulk(&self) -> (usize, usize) {
         let (heights, lengths) = (self.under.iter().map(Vec::len), self.lists.iter().map(Vec::len));
@@ -176,8 +190,7 @@ impl State {
 
     #[inline]
     fn tally_register(&self, tally: Tally, player: i32) -> Option<Register> {
-        ((player as u32) < self.dimensions.players as u32 + 2)
-            .then(|| Register((Register::FIXED.len() + player as usize * TALLIES + tally as usize) as u32))
+        ((player as u32) < self.dimensions.players as u32 + 2).then(|| Register::of(tally, player))
     }
 
     /// A player's number of this kind; -1 if there is no such player.
@@ -275,25 +288,24 @@ impl State {
         }
     }
 
-    /// Starts logging writes. Every checkpoint must be rolled back or committed, the latest first.
+    /// Starts logging writes. Every checkpoint must be rolled back, the latest first.
     #[inline]
     pub fn checkpoint(&mut self) -> Checkpoint {
         self.checkpoints += 1;
         Checkpoint { turn: self.turn, log: self.log.len() }
     }
 
-    /// Closes the latest checkpoint, and keeps what was written since.
-    #[inline]
-    pub fn commit(&mut self) {
-        self.checkpoints -= 1;
-        if self.checkpoints == 0 {
-            self.log.clear();
-        }
-    }
-
     #[inline]
     pub fn rollback(&mut self, checkpoint: &Checkpoint) {
-        while self.log.len() > checkpoint.log {
+        self.undo_to(checkpoint.log);
+        self.turn = checkpoint.turn;
+        self.checkpoints -= 1;
+    }
+
+    /// Takes back the writes since the log had this length, but for those to the turn.
+    #[inline]
+    pub fn undo_to(&mut self, length: usize) {
+        while self.log.len() > length {
             let Some(undo) = self.log.pop() else { break };
             match undo {
                 Undo::Top(place, slot) => _ = self.swap_top(place, slot),
@@ -306,7 +318,5 @@ impl State {
                 Undo::Forgot(scope, hash) => self.histories[scope as usize].push(hash),
             }
         }
-        self.turn = checkpoint.turn;
-        self.checkpoints -= 1;
     }
 }

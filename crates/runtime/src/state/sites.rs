@@ -100,7 +100,7 @@ impl Plane {
             .then(|| Self::piece(dimensions.pieces as i32 + state))
     }
 
-    /// Where its words begin, for [`State::word_at`].
+    /// Where its words begin, for [`State::words_at`].
     pub fn offset(self, dimensions: Dimensions) -> u32 {
         self.0 * dimensions.places.div_ceil(64) as u32
     }
@@ -118,18 +118,6 @@ impl State {
     pub fn site(&self, site: i32) -> &Slot {
         let Dimensions { numbered, places, .. } = self.dimensions;
         &self.tops[if (site as usize) < numbered { site as usize } else { places }]
-    }
-
-    /// The sites in this state, if they are kept.
-    #[inline]
-    pub fn state_plane(&self, state: i32) -> Option<Plane> {
-        Plane::state(state, self.dimensions).filter(|_| state != 0)
-    }
-
-    /// A word of a plane, by the sum of its number and the plane's offset.
-    #[inline]
-    pub fn word_at(&self, index: u32) -> u64 {
-        self.planes.get(index as usize).copied().unwrap_or(0)
     }
 
     /// So many words of the plane at an offset, with junk in any beyond its last.
@@ -169,12 +157,6 @@ impl State {
         self.planes.get(start..start + self.words).unwrap_or(&[])
     }
 
-    /// One word of a plane.
-    #[inline]
-    pub fn plane_word(&self, plane: Plane, word: usize) -> u64 {
-        self.planes[plane.0 as usize * self.words + word]
-    }
-
     /// The board sites of a layer that are in a plane.
     #[inline]
     pub fn board_sites(&self, plane: Plane, layer: Layer) -> SiteSet {
@@ -182,18 +164,6 @@ impl State {
         SiteSet::from_words(
             words.map(|(index, word)| word & u64::MAX >> (64 * (index + 1)).saturating_sub(layer.count())),
         )
-    }
-
-    /// The lowest board site of a layer that is in a plane.
-    #[inline]
-    pub fn first_site(&self, plane: Plane, layer: Layer) -> Option<i32> {
-        super::Members::of(self.plane(plane).get(layer.words())?).next().filter(|&site| layer.on_board(site))
-    }
-
-    /// The tops of the 64 places of a word, or of as many as there are.
-    #[inline(always)]
-    pub fn tops_of_word(&self, word: u32) -> &[Slot] {
-        self.tops.get(64 * word as usize..).unwrap_or(&[])
     }
 
     /// Replaces the top of a place. In a stacking game, `slot.count` must stay the height.
@@ -290,12 +260,6 @@ impl State {
         let old = std::mem::replace(&mut self.tops[usize::from(place)], piece);
         self.flip_planes(place, piece);
         self.note(Undo::Top(place, old));
-    }
-
-    /// The tops of a row of sites, such as a set of dice.
-    #[inline]
-    pub fn row(&self, sites: std::ops::Range<i32>) -> &[Slot] {
-        self.tops.get(sites.start as usize..sites.end as usize).unwrap_or(&[])
     }
 
     /// Empties a place that has a piece and counts some.

@@ -9,20 +9,6 @@ impl State {
         self.under.get(usize::from(place)).map_or(&[], Vec::as_slice)
     }
 
-    /// One word of the places that have a piece of a kind at any level.
-    #[inline]
-    pub fn holding(&self, what: u16, word: usize) -> u64 {
-        let plane = Plane::piece(what.into());
-        let buried = if self.dimensions.stacking { self.plane_word(plane.buried(self.dimensions), word) } else { 0 };
-        self.plane_word(plane, word) | buried
-    }
-
-    /// One word of the places that have more than one level, in a game with stacks.
-    #[inline]
-    pub fn stacked(&self, word: usize) -> u64 {
-        self.plane_word(Plane::OCCUPIED.buried(self.dimensions), word)
-    }
-
     /// Puts a piece into a stack at `level`, lifting those above. A level beyond the top does nothing.
     pub fn insert(&mut self, place: Place, level: i32, piece: Slot) {
         let top = self.top(place);

@@ -119,12 +119,6 @@ impl Turn {
         }
     }
 
-    /// Whether the mover was last found to have no move.
-    #[inline(always)]
-    pub fn mover_is_stalemated(&self) -> bool {
-        self.stalemated.0 >> (self.mover & 31) & 1 != 0
-    }
-
     /// Whether the mover has just passed, and so did the players of the turns before, once round the table.
     #[inline]
     pub fn all_passed(&self, players: i32) -> bool {
