@@ -86,7 +86,7 @@ impl<'t> Assembler<'t> {
     }
 
     pub(super) fn jump(&self, block: Block) {
-        self.jump_with(block, &[]);
+        self.builder().ins().jump(block, &[]);
     }
 
     /// The first jump to a block gives it its parameters.

@@ -134,7 +134,7 @@ impl Jit {
 
 fn module_for_host() -> Option<JITModule> {
     let mut flags = settings::builder();
-    let verifies = if cfg!(debug_assertions) { "true" } else { "false" };
+    let verifies = if cfg!(debug_assertions) || std::env::var_os("VERIFY").is_some() { "true" } else { "false" };
     let choices = [("opt_level", "speed"), ("enable_verifier", verifies), ("unwind_info", "false")];
     for (name, value) in choices.into_iter().chain([("enable_probestack", "true"), ("probestack_strategy", "inline")]) {
         flags.set(name, value).ok()?;
@@ -158,7 +158,7 @@ impl Compiler {
             self.kept.extend(assembler.finish(module.target_config()));
         }
         let defined = module.define_function(function, &mut context);
-        debug_assert!(defined.is_ok(), "{defined:?}");
+        assert!(defined.is_ok(), "{defined:?}"); // TEMP
         defined.and_then(|()| module.finalize_definitions()).ok()?;
         Some(module.get_finalized_function(function))
     }
