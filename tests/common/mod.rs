@@ -75,15 +75,4 @@ impl Ran {
 }
 
 /// Tic-tac-toe, written out in full.
-pub const TRIO: &str = r#"(game "Trio"
-    (players 2)
-    (equipment {
-        (board (square 3))
-        (piece "Disc" Each)
-    })
-    (rules
-        (play (move Add (to (sites Empty))))
-        (end (if (is Line 3) (result Mover Win)))
-    )
-)
-"#;
+pub const TRIO: &str = include_str!("trio.lud");

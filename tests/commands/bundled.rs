@@ -1,8 +1,6 @@
 //! The bundled games and the generated pages are as the tools would have them.
 
-mod common;
-
-use common::Folder;
+use crate::common::Folder;
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 

@@ -1,8 +1,6 @@
 //! How games start and end: meta rules, phases, teams, simultaneous moves and matches.
 
-mod common;
-
-use common::{Folder, TRIO};
+use crate::common::{Folder, TRIO};
 use gdc::{Game, Position, Settings, Source};
 
 /// A game on one row of six sites, labelled `A1` to `F1`.

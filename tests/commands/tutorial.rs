@@ -1,8 +1,6 @@
 //! Follows `docs/tutorial.md`: saves each `lud` block under the name on its first line, and runs each `console` block.
 
-mod common;
-
-use common::Folder;
+use crate::common::Folder;
 
 /// Whether a text is the pattern, where `...` stands for anything.
 fn fits(text: &str, pattern: &str) -> bool {
@@ -17,7 +15,7 @@ fn fits(text: &str, pattern: &str) -> bool {
 #[test]
 fn every_command_says_what_the_tutorial_shows() {
     let (folder, mut commands) = (Folder::new(), 0);
-    for block in include_str!("../docs/tutorial.md").split("```").skip(1).step_by(2) {
+    for block in include_str!("../../docs/tutorial.md").split("```").skip(1).step_by(2) {
         let (language, body) = block.split_once('\n').unwrap();
         if language == "lud" {
             folder.write(body.lines().next().unwrap().trim_start_matches("// "), body);

@@ -1,8 +1,6 @@
 //! `gdc playout`, `gdc replay`, `gdc perft` and `gdc serve`, as scripts use them.
 
-mod common;
-
-use common::{Folder, TRIO};
+use crate::common::{Folder, TRIO};
 use serde_json::{Value, json};
 
 fn playout(arguments: &[&str]) -> Value {

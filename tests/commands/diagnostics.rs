@@ -1,8 +1,6 @@
 //! Makes the mistake that `gdc explain` shows for each code, and keeps what gdc says about it as a snapshot.
 
-mod common;
-
-use common::Folder;
+use crate::common::Folder;
 use gdc::Code;
 
 /// Holds the corrected half of every example.
@@ -67,7 +65,7 @@ fn every_code_is_earned_by_its_example() {
             faults.push(format!("for {code}:\n{said}"));
             continue;
         }
-        insta::with_settings!({ snapshot_path => "../snapshots/diagnostics", prepend_module_to_snapshot => false, omit_expression => true }, {
+        insta::with_settings!({ snapshot_path => "../../snapshots/diagnostics", prepend_module_to_snapshot => false, omit_expression => true }, {
             insta::assert_snapshot!(code.id(), said);
         });
     }

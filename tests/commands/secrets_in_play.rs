@@ -2,13 +2,11 @@
 //!
 //! Most tests play two games that differ only in a secret, and require all that is shown to be the same.
 
-mod common;
-
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
 use std::process::Child;
 
-use common::Folder;
+use crate::common::Folder;
 use serde_json::{Value, json};
 
 /// A game of two on a row of cells, which ends after so many moves.
@@ -108,7 +106,7 @@ fn shown(game: &str, agents: &str) -> (String, Vec<Value>) {
 
 #[test]
 fn the_terminal_shows_each_stack_from_the_bottom_up() {
-    let shown = terminal(include_str!("faults/stack-display.lud"), "human", "");
+    let shown = terminal(include_str!("../faults/stack-display.lud"), "human", "");
     assert!(squeezed(&shown).contains("[O/X][X*2][.]"), "{shown}");
 
     let tall = r#"(place Stack items:{"Disc1" "Disc2" "Disc2" "Disc1" "Disc2"} 1)"#;
@@ -225,7 +223,7 @@ fn a_moves_text_names_no_face_down_piece_but_tells_ones_own_choices_apart() {
 
 #[test]
 fn two_people_see_only_what_both_may_until_one_takes_the_screen() {
-    let secret = include_str!("faults/hidden-leak.lud");
+    let secret = include_str!("../faults/hidden-leak.lud");
     let handed_over = |first: &str| {
         let mut page = Page::open(secret, "human");
         page.order("take");
@@ -260,15 +258,15 @@ fn a_simultaneous_choice_is_told_only_when_the_round_is_over() {
 
 #[test]
 fn a_bet_is_told_with_its_amount_and_a_card_only_to_its_holder() {
-    let shown = terminal(include_str!("faults/kuhn.lud"), "human", "\nbet 1\n");
+    let shown = terminal(include_str!("../faults/kuhn.lud"), "human", "\nbet 1\n");
     assert!(shown.contains("P1 bet 1\n") && shown.contains("hand1: "), "{shown}");
-    let shown = terminal(include_str!("faults/kuhn.lud"), "human,random", "pass\npass\n");
+    let shown = terminal(include_str!("../faults/kuhn.lud"), "human,random", "pass\npass\n");
     assert!(shown.contains("wins") && shown.contains("hand1: ") && !shown.contains("hand2"), "{shown}");
 }
 
 #[test]
 fn neither_undo_nor_a_change_of_seats_lifts_a_secret() {
-    let secret = include_str!("faults/hidden-leak.lud");
+    let secret = include_str!("../faults/hidden-leak.lud");
     assert!(terminal(secret, "human,random", "a1 bomb1\nundo\n").contains("has no undo"));
     let mut page = Page::open(secret, "human,random");
     page.play("A1 Bomb1");
@@ -292,7 +290,7 @@ fn a_fault_does_not_list_secret_moves() {
 
 #[test]
 fn after_a_swap_a_person_keeps_their_seat_and_has_the_other_side() {
-    let swapping = common::TRIO.replace("(rules", "(rules (meta (swap))");
+    let swapping = crate::common::TRIO.replace("(rules", "(rules (meta (swap))");
     let mut page = Page::open(&swapping, "random,human");
     page.order("agent");
     let view = page.play("swap");

@@ -1,8 +1,6 @@
 //! Training, model files and the tables of `gdc evaluate`, as a user meets them.
 
-mod common;
-
-use common::{Folder, Ran, TRIO};
+use crate::common::{Folder, Ran, TRIO};
 use gdc::Game;
 use gdc::agents::Strategy;
 use serde_json::{Value, json};

@@ -16,7 +16,7 @@ macro_rules! published {
     ($($test:ident $file:literal,)*) => {$(
         #[test]
         fn $test() {
-            matches_published_counts(include_str!(concat!("perft/", $file, ".txt")));
+            matches_published_counts(include_str!(concat!("../perft/", $file, ".txt")));
         }
     )*};
 }

@@ -1,8 +1,6 @@
 //! Distances, neighbours and maps, on games whose likeness is known beforehand.
 
-mod common;
-
-use common::{Folder, Ran, TRIO};
+use crate::common::{Folder, Ran, TRIO};
 use gdc::distance::Metric;
 use gdc::{Game, Settings, Source};
 use serde_json::json;

@@ -1,12 +1,10 @@
 //! `gdc structure`, `gdc render` and `gdc play`. Expected figures are from the Merlin paper or counted from the rules.
 
-mod common;
-
 use std::collections::BTreeSet;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
 
-use common::{Folder, TRIO};
+use crate::common::{Folder, TRIO};
 use roxmltree::{Document, Node};
 use serde_json::{Value, json};
 

@@ -1,9 +1,8 @@
 //! Descriptions made to exhaust time, memory or the stack are refused, or cost no more than their size.
 
-mod common;
-
-use common::TRIO;
 use gdc::{Code, Game, Settings, Source};
+
+const TRIO: &str = include_str!("../common/trio.lud");
 
 #[track_caller]
 fn is_past_a_limit(text: &str) {

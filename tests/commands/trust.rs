@@ -1,10 +1,8 @@
 //! Results that are right, and work that is bounded, on games made to break both.
 
-mod common;
-
 use std::collections::HashSet;
 
-use common::Folder;
+use crate::common::Folder;
 use gdc::agents::{Strategy, Table};
 use gdc::{Game, Settings, Source};
 use serde_json::{Value, json};
@@ -125,8 +123,8 @@ fn replay_checks_the_positions_and_the_result() {
         assert_eq!(ran.status, 1);
         ran.err
     };
-    let (discs, paid) = (include_str!("faults/replay-a.lud"), include_str!("faults/payoff-size.lud"));
-    assert!(mismatch(discs, include_str!("faults/replay-b.lud")).contains("at move 1, "));
+    let (discs, paid) = (include_str!("../faults/replay-a.lud"), include_str!("../faults/payoff-size.lud"));
+    assert!(mismatch(discs, include_str!("../faults/replay-b.lud")).contains("at move 1, "));
     assert!(mismatch(discs, &discs.replace("Mover 1", "Mover 2")).contains("other pieces or scores"));
     assert!(mismatch(paid, &paid.replace("P1 100", "P1 50").replace("P2 1)", "P2 2)")).contains("the payoffs are"));
 }
@@ -134,7 +132,7 @@ fn replay_checks_the_positions_and_the_result() {
 #[test]
 fn alphabeta_takes_the_better_odds() {
     // One site wins on four faces of six and the other on two; with two dice, on 21 and 15 ways of 36.
-    let one_die = include_str!("faults/odds.lud");
+    let one_die = include_str!("../faults/odds.lud");
     let two_dice = one_die.replace("num:1", "num:2").replace("4 2", "7 6");
     for game in [one_die, &two_dice].map(compile) {
         for seed in 0..30 {
@@ -184,7 +182,7 @@ fn agents_play_for_their_seat_through_a_swap() {
 fn a_match_scores_the_seat_that_swapped() {
     let folder = Folder::new();
     folder.write("Pie.lud", PIE);
-    folder.write("series.lud", include_str!("faults/match/series.lud").replace("Leg", "Pie"));
+    folder.write("series.lud", include_str!("../faults/match/series.lud").replace("Leg", "Pie"));
     let game = Game::compile(&Source::read(folder.path("series.lud")).unwrap(), &Settings::new()).unwrap();
     let mut position = game.start(0).unwrap();
     while !position.is_over() {
@@ -196,14 +194,14 @@ fn a_match_scores_the_seat_that_swapped() {
 
 #[test]
 fn what_grows_without_end_is_a_located_fault_and_the_other_games_go_on() {
-    let (folder, pile) = (Folder::new(), include_str!("faults/pile.lud"));
+    let (folder, pile) = (Folder::new(), include_str!("../faults/pile.lud"));
     let remembering = r#"(forEach Value min:1 max:500 (remember Value "Seen" (value)))"#;
     let adding = r#"(add (piece (id "Peg" Mover)) (to (site)) count:10000 stack:True)"#;
     folder.write("games/pile.lud", pile);
     folder.write("games/slow-pile.lud", pile.replace("count:10000", "count:20"));
     folder.write("games/tower.lud", pile.replace("(sites Board)", "(sites {0})").replace("count:10000", "count:100"));
     folder.write("games/values.lud", pile.replace(adding, remembering));
-    folder.write("games/z.lud", common::TRIO);
+    folder.write("games/z.lud", crate::common::TRIO);
     let ran = folder.run(&["check", "games", "--play", "1", "--format", "json"]);
     let reports = ran.json();
     for report in &reports[..4] {
@@ -232,7 +230,7 @@ fn slow_plies_stop_when_the_time_or_the_work_runs_out() {
     let ran = folder.run(&["check", &slow, "--play", "1"]);
     assert!(ran.err.contains("steps") && ran.err.contains("slow-ply.lud:7"), "{ran:?}");
 
-    let game = compile(include_str!("faults/slow-ply.lud").replace("(from 0)", "(from (sites Board))").as_str());
+    let game = compile(include_str!("../faults/slow-ply.lud").replace("(from 0)", "(from (sites Board))").as_str());
     for name in ["alphabeta:seconds=0.05", "mcts:seconds=0.05"] {
         let chosen = name.parse::<Strategy>().unwrap().agent(0).choose(&mut game.start(0).unwrap());
         assert!(chosen.unwrap() < 9);

@@ -1,12 +1,10 @@
 //! Verdicts and tournament results that a weak agent, a swap, a payoff or an old journal could get wrong.
 
-mod common;
-
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::time::Instant;
 
-use common::{Folder, Ran, TRIO};
+use crate::common::{Folder, Ran, TRIO};
 use serde_json::{Value, json};
 
 fn fault(name: &str) -> String {

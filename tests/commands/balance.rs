@@ -1,8 +1,6 @@
 //! Agents, tournaments and verdicts on balance, against truths known beforehand.
 
-mod common;
-
-use common::Folder;
+use crate::common::Folder;
 use gdc::agents::Strategy;
 use gdc::{Game, Position};
 use serde_json::{Value, json};
@@ -77,7 +75,10 @@ fn no_agent_sees_the_dice_to_come_or_a_rivals_secret_choice() {
 #[test]
 fn search_plays_for_its_own_seat_among_three() {
     let folder = Folder::new();
-    folder.write("three.lud", common::TRIO.replace("(players 2)", "(players 3)").replace("(square 3)", "(square 4)"));
+    folder.write(
+        "three.lud",
+        crate::common::TRIO.replace("(players 2)", "(players 3)").replace("(square 3)", "(square 4)"),
+    );
     for agent in ["alphabeta:depth=3", "mcts:iterations=200"] {
         let results = json_of(&folder, &format!("tournament three.lud --agents random,{agent} --games 40 --no-cache"));
         let matchups = results[0]["matchups"].as_array().unwrap();
@@ -192,7 +193,7 @@ fn a_suggestion_evens_the_forces_and_replaces_no_file() {
 #[test]
 fn a_report_keeps_a_name_as_text() {
     let folder = Folder::new();
-    folder.write("game.lud", common::TRIO.replace("Trio", "A&B<script>"));
+    folder.write("game.lud", crate::common::TRIO.replace("Trio", "A&B<script>"));
     json_of(&folder, "balance game.lud --agent random --out report.html");
     let page = folder.read("report.html");
     assert!(page.contains("A&amp;B&lt;script&gt;") && !page.contains("<script>"));

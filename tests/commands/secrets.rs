@@ -1,10 +1,8 @@
 //! Agents know what their player can see, and nothing else.
 
-mod common;
-
 use std::sync::{Arc, Mutex};
 
-use common::Folder;
+use crate::common::Folder;
 use gdc::agents::{Agent, Strategy, Table};
 use gdc::{Game, PlayError, Position, Settings, Source};
 
@@ -174,7 +172,7 @@ fn a_table_keeps_the_rolls_to_come_secret() {
 
 #[test]
 fn a_world_keeps_what_can_be_deduced_and_varies_the_rest() {
-    let game = compile(include_str!("faults/hidden-leak.lud"));
+    let game = compile(include_str!("../faults/hidden-leak.lud"));
     let mut position = game.start(0).unwrap();
     (0..5).for_each(|_| _ = position.play_random().unwrap());
     let own = |position: &Position| {
@@ -255,10 +253,10 @@ fn worlds_do_not_tell_which_piece_carries_a_hidden_value() {
 
 #[test]
 fn in_kuhn_poker_the_other_card_is_either_of_those_unseen() {
-    let face_down = include_str!("faults/kuhn.lud")
+    let face_down = include_str!("../faults/kuhn.lud")
         .replace("(deal Cards 1)", "(deal Cards 1) (set Hidden at:1 to:P1) (set Hidden at:1 to:P2)");
     // With the undealt card face up, the other hand can be deduced.
-    for (text, possible) in [(include_str!("faults/kuhn.lud"), 1), (&face_down, 2)] {
+    for (text, possible) in [(include_str!("../faults/kuhn.lud"), 1), (&face_down, 2)] {
         let game = compile(text);
         let mut position = game.start(5).unwrap();
         let deals: std::collections::HashSet<String> =
@@ -280,7 +278,7 @@ fn an_agent_hears_of_every_move() {
             *self.0.lock().unwrap() += 1;
         }
     }
-    let (game, heard) = (compile(include_str!("faults/hidden-leak.lud")), Arc::new(Mutex::new(0)));
+    let (game, heard) = (compile(include_str!("../faults/hidden-leak.lud")), Arc::new(Mutex::new(0)));
     let mut table =
         Table::new(vec![Box::new(Counter(heard.clone())), "random".parse::<Strategy>().unwrap().agent(0)], 0);
     let mut position = game.start(0).unwrap();

@@ -1,8 +1,6 @@
 //! Files as people save them, and the commands that change files.
 
-mod common;
-
-use common::{Folder, TRIO};
+use crate::common::{Folder, TRIO};
 
 fn first_error(text: impl AsRef<[u8]>) -> String {
     let ran = Folder::new().run_with_input(&["check", "-", "--format", "json"], text);

@@ -1,8 +1,6 @@
 //! Seeded random damage to the bundled games, and every text that the fuzzer has broken gdc with.
 
-#[path = "common/laws.rs"]
-mod laws;
-
+use crate::laws;
 use gdc::Source;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};

@@ -9,7 +9,7 @@ fn compile(name: &str) -> Game {
 #[test]
 fn each_bundled_game_has_its_snapshot() {
     for (_, name) in Source::bundled_games() {
-        insta::with_settings!({ snapshot_path => "../snapshots/concepts", prepend_module_to_snapshot => false, omit_expression => true }, {
+        insta::with_settings!({ snapshot_path => "../../snapshots/concepts", prepend_module_to_snapshot => false, omit_expression => true }, {
             insta::assert_snapshot!(name, compile(name).concepts());
         });
     }

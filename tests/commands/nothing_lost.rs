@@ -1,17 +1,15 @@
 //! No command loses a user's file, changes what a game means, trusts stale files or passes on control characters.
 
-mod common;
-
 use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use common::{Folder, Ran, TRIO};
+use crate::common::{Folder, Ran, TRIO};
 use serde_json::{Value, json};
 
-const MODEL: &str = include_str!("stored/model-1-lda.json");
+const MODEL: &str = include_str!("../stored/model-1-lda.json");
 
 fn run(folder: &Folder, line: &str) -> Ran {
     folder.run(&line.split(' ').collect::<Vec<_>>())
@@ -298,7 +296,7 @@ mod rewriting {
 mod reading {
     use super::*;
 
-    const TRIALS: &str = include_str!("stored/trials-1-kalah.json");
+    const TRIALS: &str = include_str!("../stored/trials-1-kalah.json");
 
     #[test]
     fn models_and_trials_read_alike_however_they_are_saved() {
@@ -449,7 +447,7 @@ mod freshness {
     #[test]
     fn the_page_follows_a_define_and_a_subgame() {
         let folder = stale();
-        folder.write("stale/series.lud", include_str!("faults/match/series.lud"));
+        folder.write("stale/series.lud", include_str!("../faults/match/series.lud"));
         folder.write("stale/Leg.lud", folder.read("stale/g.lud"));
         let arguments = ["play", "stale/series.lud", "--defs", "stale/def", "--web", "--agents", "human"];
         let mut server = folder.command(&arguments).spawn().unwrap();

@@ -1,11 +1,9 @@
 //! Talks to `gdc lsp` as an editor does.
 
-mod common;
-
 use std::io::BufReader;
 use std::process::{Child, ChildStdout};
 
-use common::{Folder, TRIO};
+use crate::common::{Folder, TRIO};
 use lsp_server::{Message, Notification, Request};
 use serde_json::{Value, json};
 

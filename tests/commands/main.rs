@@ -1,0 +1,21 @@
+//! The `gdc` command, run as a user would. One binary, since each takes time to link.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod balance;
+mod bundled;
+mod course_of_play;
+mod diagnostics;
+mod distance;
+mod files;
+mod learning;
+mod lsp;
+mod nothing_lost;
+mod pictures;
+mod playing;
+mod secrets;
+mod secrets_in_play;
+mod trust;
+mod tutorial;
+mod verdicts;
