@@ -178,11 +178,12 @@ fn check_says_what_keeps_a_rule_from_running_set_wise() {
     let stepping = |condition: &str| {
         let rule = format!("(forEach Piece (move Step (to if:{condition})))");
         folder.write("game.lud", TRIO.replace("(move Add (to (sites Empty)))", &rule));
-        let report = folder.run(&["check", "game.lud", "--explain-speed"]).ok();
-        report.lines().find(|line| line.contains("Step")).unwrap_or_else(|| panic!("{report}")).to_owned()
+        folder.run(&["check", "game.lud", "--explain-speed"]).ok()
     };
-    assert_eq!(stepping("(is Empty (to))"), "game.lud:8:30: (move Step ...) set-wise");
-    assert!(
-        stepping("(= 1 (value Random (range 0 1)))").contains("one at a time, because its condition draws on chance")
-    );
+    let (plain, random) = (stepping("(is Empty (to))"), stepping("(= 1 (value Random (range 0 1)))"));
+    let set_wise = "game.lud:8:30: (move Step ...) fast: sites are tested all at once\n";
+    assert!(plain.contains(set_wise) && !plain.contains("slow:"), "{plain}");
+    let obstacle =
+        "game.lud:8:15: (forEach Piece ...) slow: its moves are all listed, since listing them draws on chance";
+    assert!(random.contains(obstacle) && !random.contains(set_wise), "{random}");
 }

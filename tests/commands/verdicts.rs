@@ -297,18 +297,29 @@ fn a_journal_of_version_1_resumes_only_where_its_records_are_right() {
     for name in ["match/series.lud", "match/Leg.lud", "payoff-size.lud", "hidden-leak.lud"] {
         folder.write(name, fault(name));
     }
+    // A seed now draws other moves in a rollout, so only the journal can say how its searches came out.
+    let tournament = "tournament tic-tac-toe --agents random,mcts:iterations=5 --games 4 --format json";
+    let [resumed, afresh] = ["--cache cache", "--no-cache"].map(|cache| run(&folder, &format!("{tournament} {cache}")));
+    assert_eq!(resumed.err, "Resuming after 10 finished games.\n");
+    let [resumed, afresh] = [resumed, afresh].map(|ran| ran.json()[0]["matchups"].clone());
+    assert_eq!([&resumed[0], &resumed[3]], [&afresh[0], &afresh[3]]);
+    let stored = include_str!("../stored/journal-1/6fa33eb91bd7fd1a.jsonl").lines().filter(|line| !line.is_empty());
+    let stored: Vec<Value> = stored.skip(4).take(4).map(|line| serde_json::from_str(line).unwrap()).collect();
+    let plies: usize = stored.iter().map(|line| line["record"]["plies"].as_array().unwrap().len()).sum();
+    let wins = [0, 1].map(|seat| stored.iter().filter(|line| line["record"]["winners"] == json!([seat])).count());
+    assert_eq!((&resumed[1]["mean_plies"], &resumed[1]["wins"]), (&json!(plies as f64 / 4.0), &json!(wins)));
+
     let runs = [
-        ("tic-tac-toe --agents random,mcts:iterations=5 --games 4", "Resuming after 10 finished games.\n"),
-        ("hex --option Board~Size/5x5 --option Swap/On --agents random --games 2", ""),
-        ("match/series.lud --agents random --games 2", ""),
-        ("awale --agents random --games 1", ""),
-        ("payoff-size.lud --agents random --games 2", ""),
-        ("hidden-leak.lud --agents random --games 2", ""),
+        "hex --option Board~Size/5x5 --option Swap/On --agents random --games 2",
+        "match/series.lud --agents random --games 2",
+        "awale --agents random --games 1",
+        "payoff-size.lud --agents random --games 2",
+        "hidden-leak.lud --agents random --games 2",
     ];
-    for (arguments, said) in runs {
+    for arguments in runs {
         let [resumed, afresh] =
             ["--cache cache", "--no-cache"].map(|cache| run(&folder, &format!("tournament {arguments} {cache}")));
-        assert_eq!((resumed.err.as_str(), resumed.out), (said, afresh.ok()), "{arguments}");
+        assert_eq!((resumed.err.as_str(), resumed.out), ("", afresh.ok()), "{arguments}");
     }
     // So each run did find its journal.
     assert_eq!(std::fs::read_dir(folder.path("cache/tournaments")).unwrap().count(), 0);
