@@ -29,7 +29,7 @@ pub(crate) fn play(source: &Source, settings: &Settings, playouts: u64, seed: u6
     // take long to reach its fault.
     let mut first = 0;
     while first < playouts {
-        let numbers = first..playouts.min(first + first.min(64).max(4));
+        let numbers = first..playouts.min(first + first.clamp(4, 64));
         first = numbers.end;
         let play = |number| {
             let (trial, last) = Trial::random(&game, seed, number);
