@@ -1,6 +1,6 @@
 //! The `lud!` macro: a game written inside Rust source.
 
-use crate::source::Source;
+use crate::Source;
 
 /// Writes a description inside Rust source, and gives it as a [`Source`].
 ///

@@ -11,37 +11,81 @@
 //! assert!(position.ranking().unwrap().contains(&1.0));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! The default feature `cli` builds the `gdc` command. A library needs none of that, so set `default-features = false`.
 
-pub mod agents;
-mod balance;
+// Parts of the front end, such as completion and the reference, serve only the commands.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
+mod bundled;
 mod check;
-#[doc(hidden)]
-pub mod cli;
-mod commit;
+#[cfg(feature = "cli")]
+mod cli;
 mod concepts;
-pub mod distance;
 mod embed;
-mod engine;
 mod expand;
-mod learn;
+mod game;
 mod lint;
-mod loader;
+#[cfg(feature = "cli")]
 mod lsp;
 mod ludemes;
+#[cfg(feature = "cli")]
 mod play;
-mod render;
-mod report;
 mod settings;
-mod solve;
 mod source;
-mod structure;
 mod syntax;
+mod walk;
 
 use gdc_board as board;
 
-pub use concepts::Concepts;
+#[cfg(feature = "cli")]
+pub use cli::main as run_command_line;
 pub use embed::{LudWriter, ToLud};
-pub use engine::{Game, Move, PlayError, Position, Site};
-pub use gdc_codegen::Backend;
+pub use game::Game;
+pub use gdc_engine as engine;
+pub use gdc_engine::{Backend, Concepts, Move, PlayError, Position, Site};
+pub use gdc_source::{Code, Diagnostics, Message, Severity};
 pub use settings::Settings;
-pub use source::{Code, Diagnostics, Message, Severity, Source};
+pub use source::Source;
+
+/// Players for any game: random, greedy, alpha-beta, Monte Carlo tree search, and models from `gdc train`.
+///
+/// They cope with turns of several moves, chance and any number of players. They draw their own dice when they look
+/// ahead, and in a game with secrets they search only [worlds](Position::world). A [`Table`](agents::Table) holds any agent to that.
+///
+/// ```
+/// use gdc::Game;
+/// use gdc::agents::Strategy;
+///
+/// let game = Game::bundled("tic-tac-toe").expect("it is bundled");
+/// let mut agent = "alphabeta:depth=11".parse::<Strategy>()?.agent(1);
+/// let mut position = game.start(0)?;
+/// while !position.is_over() {
+///     let choice = agent.choose(&mut position)?;
+///     agent.observe(&mut position, choice);
+///     position.play(choice)?;
+/// }
+/// assert_eq!(position.ranking(), Some(vec![1.5, 1.5]));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub mod agents {
+    pub use gdc_agents::{Agent, Strategy, StrategyError, Table};
+}
+
+/// How far apart two games are, from 0 for the same game to 1.
+///
+/// Each game is read or played once into a [`Profile`](distance::Profile), and a [`Metric`](distance::Metric) compares profiles.
+///
+/// ```
+/// use gdc::Game;
+/// use gdc::distance::Metric;
+///
+/// let metric = Metric::default().trials(20);
+/// let [kalah, awale, hex] = ["kalah", "awale", "hex"].map(|name| metric.profile(&Game::bundled(name).unwrap()));
+/// let kalah = kalah?;
+/// assert!(metric.distance(&kalah, &awale?) < metric.distance(&kalah, &hex?));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub mod distance {
+    pub use gdc_analysis::distance::{Metric, MetricError, Profile};
+}

@@ -1,5 +1,5 @@
 //! The `gdc` command.
 
 fn main() -> std::process::ExitCode {
-    gdc::cli::main()
+    gdc::run_command_line()
 }

@@ -4,12 +4,13 @@ use std::any::TypeId;
 use std::collections::HashMap;
 use std::rc::Rc;
 
+use gdc_source::nearest;
+
 use super::language::{CONSTANTS, LANGUAGE, Opening, noun_of_constant};
 use super::matcher::Matcher;
 use super::slots::Slot;
 use super::{Kind, Ludeme, Shape};
 use crate::expand::{Expr, Form};
-use crate::source::nearest;
 
 /// How unlikely a mistake is. Nought means that there is none.
 pub(super) type Cost = u32;

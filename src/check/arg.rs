@@ -5,10 +5,11 @@ use std::marker::PhantomData;
 use std::ops::Deref;
 use std::sync::Arc;
 
+use gdc_source::{Reported, Span};
+
 use super::describe::default_of;
 use super::{Checked, Node, Shape, Value};
 use crate::ludemes::{Lowerer, Product};
-use crate::source::{Reported, Span};
 
 pub(crate) type Lowered<T> = Result<T, Reported>;
 

@@ -1,5 +1,7 @@
 //! Words the errors for a value that does not fit, each on the smallest part that is wrong.
 
+use gdc_source::{Code, Diagnostic, Sources, Span, list_of, nearest};
+
 use super::align::{Aligner, Head, Reading, Step, WRONG, words_of};
 use super::language::{LANGUAGE, noun_of_constant};
 use super::matcher::Matcher;
@@ -7,7 +9,6 @@ use super::slots::Slot;
 use super::wording::{brief, brief_value, expected};
 use super::{Kind, Shape};
 use crate::expand::{Defines, Expr, Form};
-use crate::source::{Code, Diagnostic, Sources, Span, list_of, nearest};
 
 pub(super) struct Blame<'a> {
     aligner: Aligner,

@@ -3,14 +3,15 @@
 use std::collections::HashMap;
 use std::sync::{Arc, LazyLock, PoisonError, RwLock};
 
+use gdc_source::{Diagnostic, Diagnostics, Sources};
+
 use super::blame::Blame;
 use super::matcher::Matcher;
-use super::{Arg, Checked, Param, Shape};
-use crate::expand::{self, Expanded, Inputs, Wanted};
-use crate::source::{Diagnostic, Diagnostics, Source, Sources};
+use super::{Checked, Param, Shape};
+use crate::expand::{self, Expanded};
 use crate::syntax::Tree;
 
-/// A description that is right as far as its forms and types go. Only [`describe`] makes one.
+/// A description that is right as far as its forms and types go. Only [`check_expanded`] makes one.
 #[derive(Debug)]
 pub(crate) struct Description {
     pub(crate) sources: Arc<Sources>,
@@ -18,11 +19,6 @@ pub(crate) struct Description {
     /// The whole file as written, with its metadata.
     pub(crate) trees: Vec<Tree>,
     pub(crate) warnings: Vec<Diagnostic>,
-}
-
-/// Reads, expands and checks the game in a source, as a `T`.
-pub(crate) fn describe<T: Arg>(source: &Source, inputs: Inputs) -> Result<Description, Diagnostics> {
-    check_expanded(expand::expand(source, inputs, Wanted::Rules), T::SHAPE)
 }
 
 /// Checks what has been expanded.

@@ -5,10 +5,11 @@ use std::any::TypeId;
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use gdc_source::{Code, Diagnostic};
+
 use super::language::{CONSTANTS, LANGUAGE, Opening};
 use super::{Checked, Kind, Node, Param, Shape, Value};
 use crate::expand::{Expr, Form};
-use crate::source::{Code, Diagnostic};
 
 #[derive(Default)]
 pub(super) struct Matcher {

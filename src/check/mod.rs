@@ -22,7 +22,7 @@ mod wording;
 
 pub(crate) use arg::{Arg, Later, Lowered, OneOrMany, Spanned};
 pub(crate) use declare::{choice, keywords, kind, ludemes, topics};
-pub(crate) use describe::{Description, check_expanded, default_of, describe};
+pub(crate) use describe::{Description, check_expanded, default_of};
 pub(crate) use row::{Ludeme, Param, Rows};
 pub(crate) use shape::{Alternative, Keywords, Kind, Shape};
 pub(crate) use tree::{Checked, Node, Value};

@@ -1,13 +1,14 @@
 //! Holds every declaration to its word.
 
+use gdc_source::{Diagnostics, SourceFile};
+
 use super::*;
 use crate::Settings;
 use crate::expand::{Wanted, expand};
 use crate::ludemes::ROWS;
-use crate::source::{Diagnostics, Source};
 
 fn fragment(text: &str, shape: Shape) -> Result<Description, Diagnostics> {
-    check_expanded(expand(&Source::new("test.lud", text), Settings::new().inputs(), Wanted::Fragment), shape)
+    check_expanded(expand(&SourceFile::new("test.lud", text), Settings::new().inputs(), Wanted::Fragment), shape)
 }
 
 #[test]

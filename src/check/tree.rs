@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use gdc_source::Span;
+
 use super::Ludeme;
-use crate::source::Span;
 
 /// An argument that fits its parameter. Cloning is cheap.
 #[derive(Clone, Debug)]

@@ -1,9 +1,10 @@
 //! How shapes, rows and values are put to people, in errors, hovers and the reference.
 
+use gdc_source::list_of;
+
 use super::slots::Slot;
 use super::{Ludeme, Param, Shape};
 use crate::expand::{Expr, Form};
-use crate::source::list_of;
 
 fn without_article(noun: &str) -> &str {
     ["a ", "an ", "the "].iter().find_map(|article| noun.strip_prefix(article)).unwrap_or(noun)

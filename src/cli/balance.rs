@@ -2,15 +2,18 @@
 
 use std::path::{Path, PathBuf};
 
+use gdc_analysis::balance::{Assessment, Study, SuggestError, Verdict, suggest};
+use gdc_render::{Section, balance_page};
 use serde_json::{Value, json};
 
 use super::files::{Files, Kind, Target};
 use super::input::{self, GameFlags};
 use super::output::{self, Format, FormatFlag, Out};
+use super::start_rules::StartRules;
+use super::study::StudyFlags;
 use super::sweep::{Skipped, SweepFlag, Variant};
 use super::{Failure, Outcome};
 use crate::Settings;
-use crate::balance::{Assessment, Section, Study, SuggestError, Verdict, page, suggest};
 use crate::expand::{Wanted, expand};
 
 /// The time that each game of a folder gets, unless another is asked for.
@@ -24,7 +27,7 @@ pub(super) struct Args {
     paths: Vec<PathBuf>,
 
     #[command(flatten)]
-    study: Study,
+    study: StudyFlags,
 
     #[command(flatten)]
     sweep: SweepFlag,
@@ -125,7 +128,7 @@ impl Args {
     fn assess(&self, variant: &Variant, bar: &indicatif::ProgressBar) -> Outcome<Assessment> {
         bar.set_message(variant.title.clone());
         self.study.agent.iter().try_for_each(|agent| agent.check(&variant.game))?;
-        Ok(self.study.assess(&variant.game, &|| bar.inc(1))?)
+        Ok(Study::from(self.study.clone()).assess(&variant.game, &|| bar.inc(1))?)
     }
 
     fn suggestion(
@@ -140,7 +143,16 @@ impl Args {
         let tell = |change: &str, shares: &[f64]| {
             bar.suspend(|| output::note(format_args!("{change}: P1 scores about {:.0}%", 100.0 * shares[0])));
         };
-        let found = suggest(&text, &before.assessment, &self.study, self.max_changes.into(), &|| bar.inc(1), tell);
+        let found = StartRules::new(&text).and_then(|editor| {
+            suggest(
+                Box::new(editor),
+                &before.assessment,
+                &self.study.clone().into(),
+                self.max_changes.into(),
+                &|| bar.inc(1),
+                tell,
+            )
+        });
         let found = found.map_err(|error| match error {
             SuggestError::Play(error) => error.into(),
             SuggestError::Unsuited(why) => Failure::Condition(format!("cannot suggest a start for this game: {why}")),
@@ -189,7 +201,7 @@ impl Args {
             assessment: Some(assessment),
             matchups: std::slice::from_ref(assessment.self_play()),
         });
-        file.save(page("Is it fair?", summary.as_ref(), &sections.collect::<Vec<_>>()))
+        file.save(balance_page("Is it fair?", summary.as_ref(), &sections.collect::<Vec<_>>()))
     }
 }
 

@@ -4,6 +4,8 @@ use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 
+use gdc_engine::Trial;
+use gdc_source::{Diagnostics, Message, Severity};
 use rayon::prelude::*;
 use serde_json::json;
 
@@ -11,10 +13,7 @@ use super::files::{Files, Kind};
 use super::input::{self, GameFlags};
 use super::output::{self, Format, FormatFlag, Out, counted};
 use super::{Failure, Outcome, rewrite, speed, trials};
-use crate::Settings;
-use crate::engine::{Game, Trial};
-use crate::lint;
-use crate::source::{Diagnostics, Message, Severity, Source};
+use crate::{Game, Settings, Source, lint};
 
 /// Report the errors and likely mistakes in games
 #[derive(clap::Args)]
@@ -116,7 +115,7 @@ impl Args {
         if self.fix {
             source = fix(&source, settings)?;
         }
-        let others = self.all_options.then(|| lint::variants(&source, settings)).into_iter().flatten();
+        let others = self.all_options.then(|| source.variants(settings)).into_iter().flatten();
         let (mut seen, mut found) = (HashSet::new(), Vec::new());
         for (flag, variant) in
             [(None, settings.clone())].into_iter().chain(others.map(|(flag, other)| (Some(flag), other)))

@@ -2,14 +2,14 @@
 
 use std::path::PathBuf;
 
+use gdc_source::printable;
 use rayon::prelude::*;
 use serde_json::json;
 
 use super::input::{self, GameFlags};
 use super::output::{Format, FormatFlag, Out};
 use super::{Failure, Outcome};
-use crate::engine::Game;
-use crate::source::printable;
+use crate::Game;
 
 /// List what games are about, in Ludii's vocabulary of concepts
 #[derive(clap::Args)]

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use crate::render::{Colour, Design, Layout, Shape, Style};
+use gdc_render::{Colour, Design, Layout, Shape, Style};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Design")]

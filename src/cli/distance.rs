@@ -2,7 +2,9 @@
 
 use std::path::PathBuf;
 
-use gdc_runtime::state::mix;
+use gdc_analysis::Table;
+use gdc_analysis::distance::{Matrix, Part, Sameness, compare_moves};
+use gdc_engine::mix;
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
@@ -10,8 +12,6 @@ use super::matrix::{csv_lines, figure};
 use super::output::{Format, FormatFlag, Out, json_text};
 use super::survey::{Entry, Survey, SurveyFlags};
 use super::{Failure, Outcome};
-use crate::distance::{Matrix, Part, Sameness, compare_moves};
-use crate::report::Table;
 
 /// A text table of more games than this lists only the nearest to each.
 const WIDEST_MATRIX: usize = 12;

@@ -2,18 +2,18 @@
 
 use std::path::PathBuf;
 
-use gdc_runtime::state::mix;
+use gdc_agents::Strategy;
+use gdc_agents::learn::{Duel, Results, Rows};
+use gdc_agents::statistics::Mean;
+use gdc_analysis::Table;
+use gdc_analysis::balance::{percent, percent_range};
+use gdc_engine::{Game, mix};
+use gdc_source::printable;
 use serde_json::{Value, json};
 
 use super::input::GameFlags;
 use super::output::{self, Format, FormatFlag, Out};
 use super::{Failure, Outcome};
-use crate::agents::Strategy;
-use crate::balance::{Mean, percent, percent_range};
-use crate::engine::Game;
-use crate::learn::{Duel, Results, Rows};
-use crate::render::printable;
-use crate::report::Table;
 
 /// Play a model or another agent against the four levels, in both seats and from varied openings
 #[derive(clap::Args)]

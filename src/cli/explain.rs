@@ -1,8 +1,9 @@
 //! `gdc explain`
 
+use gdc_source::Code;
+
 use super::output::Out;
 use super::{Failure, Outcome};
-use crate::source::Code;
 
 /// Explain a diagnostic's code, or list all the codes
 #[derive(clap::Args)]

@@ -8,13 +8,12 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use atomic_write_file::AtomicWriteFile;
+use gdc_agents::Strategy;
 use same_file::{Handle, is_same_file};
 
+use super::commit::commit;
 use super::{Failure, Outcome};
-use crate::Settings;
-use crate::agents::Strategy;
-use crate::commit::commit;
-use crate::source::Source;
+use crate::{Settings, Source};
 
 /// What a file will hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use gdc_source::printable;
+
 use super::output::Out;
 use super::{Failure, Outcome, input, rewrite};
-use crate::source::printable;
 
 /// Lay out .lud files in place, keeping their comments and line breaks
 #[derive(clap::Args)]

@@ -4,9 +4,8 @@ use serde_json::json;
 
 use super::Outcome;
 use super::output::{Format, FormatFlag, Out};
-use crate::Settings;
 use crate::expand::{Wanted, expand};
-use crate::source::Source;
+use crate::{Settings, Source};
 
 /// List the bundled games, which any command takes by name
 #[derive(clap::Args)]

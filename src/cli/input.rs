@@ -3,12 +3,12 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use gdc_codegen::Backend;
+use gdc_engine::Backend;
+use gdc_source::{nearest, printable};
 
 use super::{Failure, Outcome};
-use crate::Settings;
-use crate::engine::Game;
-use crate::source::{Source, files_under, nearest, printable};
+use crate::walk::files_under;
+use crate::{Game, Settings, Source};
 
 /// The flags of every command that compiles a game.
 #[derive(clap::Args)]

@@ -3,13 +3,13 @@
 use std::path::PathBuf;
 
 use clap::builder::PossibleValuesParser;
-use gdc_codegen::{PASSES, optimised};
+use gdc_engine::passes::{PASSES, optimised};
 use gdc_ir::Origin;
+use gdc_source::{Sources, Span, printable};
 
 use super::Outcome;
 use super::input::GameFlags;
 use super::output::Out;
-use crate::source::{Sources, Span, printable};
 
 /// Print the rules of a game as the compiler understands them, with the lines that they come from
 #[derive(clap::Args)]
@@ -36,8 +36,8 @@ fn pass_names() -> PossibleValuesParser {
 impl Args {
     pub(super) fn run(self) -> Outcome {
         let game = self.flags.compile(&self.game)?;
-        let sources = &game.description().sources;
-        let place = |origin: Origin| line_of(sources, game.span_of(origin)).unwrap_or_default();
+        let sources = game.description().sources();
+        let place = |origin: Origin| line_of(sources, game.description().span(Some(origin))).unwrap_or_default();
         let count = PASSES.iter().position(|pass| Some(pass.name) == self.after.as_deref()).map_or(0, |last| last + 1);
         let passes = PASSES[..count].iter().filter(|pass| self.skip.iter().all(|name| name != pass.name));
         Out::new().line(optimised(game.program(), passes).print(&place).trim_end())

@@ -3,6 +3,9 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
+use gdc_analysis::distance::map::{Family, clusters, scale};
+use gdc_render::{Colouring, MapPage, family_tree};
+use gdc_source::printable;
 use serde_json::json;
 
 use super::files::Kind;
@@ -10,9 +13,7 @@ use super::matrix::{csv_lines, phylip_lines};
 use super::output::{self, Format, FormatFlag, Out, counted};
 use super::survey::{Entry, SurveyFlags};
 use super::{Failure, Outcome};
-use crate::distance::map::{Colouring, Family, Page, clusters, scale};
 use crate::expand::{Expr, Form, Wanted, expand};
-use crate::source::printable;
 
 /// Cluster a library of games, and draw its family tree, a map and a heat map
 #[derive(clap::Args)]
@@ -109,7 +110,7 @@ impl Args {
 
         for ((path, kind), target) in self.out.iter().zip(targets) {
             let contents = match kind {
-                Kind::Html => Page {
+                Kind::Html => MapPage {
                     metric: &survey.metric.to_string(),
                     names: &names,
                     matrix: &matrix,
@@ -122,7 +123,7 @@ impl Args {
                     skipped: &survey.skipped,
                 }
                 .html(),
-                Kind::Svg => tree(self.tree).svg(&names),
+                Kind::Svg => family_tree(&tree(self.tree), &names),
                 Kind::Newick => tree(self.tree).newick(&names),
                 Kind::Csv => csv_lines(&labels, &matrix).collect(),
                 _ => phylip_lines(&names, &matrix).collect(),

@@ -2,8 +2,9 @@
 
 use std::collections::HashSet;
 
+use gdc_analysis::distance::Matrix;
+
 use super::output::csv_row;
-use crate::distance::Matrix;
 
 /// A distance to six places, without the zeros at its end.
 pub(super) fn figure(distance: f32) -> String {

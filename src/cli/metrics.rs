@@ -2,15 +2,15 @@
 
 use std::path::PathBuf;
 
+use gdc_analysis::Table;
+use gdc_analysis::distance::{MEASURES, MIXTURES, count_features};
 use rayon::prelude::*;
 use serde_json::json;
 
 use super::Outcome;
 use super::input::{self, EngineFlags};
 use super::output::{Format, FormatFlag, Out};
-use crate::distance::{MEASURES, MIXTURES, count_features};
-use crate::engine::Game;
-use crate::report::Table;
+use crate::Game;
 
 /// List the distance metrics, with what each costs and is good for
 #[derive(clap::Args)]
@@ -33,7 +33,7 @@ impl Args {
             let (settings, paths) = (self.engine.settings()?, input::games_in(&[library])?);
             let games = paths.par_iter().with_max_len(1);
             return out.text(count_features(
-                games.filter_map(|path| Game::compile(&input::read(path).ok()?, &settings).ok()),
+                games.filter_map(|path| Game::compile(&input::read(path).ok()?, &settings).ok().map(Into::into)),
             ));
         }
         let measures = MEASURES.iter().map(|measure| [measure.name, measure.cost, measure.purpose]);

@@ -3,7 +3,9 @@
 //! Invariant: the only place that prints.
 
 mod balance;
+mod cache;
 mod check;
+mod commit;
 mod completions;
 mod concepts;
 mod design;
@@ -34,7 +36,9 @@ mod replay;
 mod rewrite;
 mod serve;
 mod speed;
+mod start_rules;
 mod structure;
+mod study;
 mod survey;
 mod sweep;
 mod tournament;
@@ -45,10 +49,9 @@ use std::io;
 use std::process::ExitCode;
 
 use clap::Parser;
-
-use crate::agents::StrategyError;
-use crate::engine::PlayError;
-use crate::source::{Diagnostics, is_unprintable};
+use gdc_agents::StrategyError;
+use gdc_engine::PlayError;
+use gdc_source::{Diagnostics, is_unprintable};
 
 /// Compile, check, play and compare board games written in Ludii's .lud language.
 #[derive(Parser)]

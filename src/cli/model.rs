@@ -2,15 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
+use gdc_agents::learn::{Model, Plan, Point, Weight};
+use gdc_analysis::Table;
+use gdc_analysis::balance::{percent, percent_range};
+use gdc_render::learning_curve;
+use gdc_source::printable;
 use serde_json::{Value, json};
 
 use super::files::{Files, Kind};
 use super::output::{Format, FormatFlag, Out, counted};
 use super::{Failure, Outcome};
-use crate::balance::{percent, percent_range};
-use crate::learn::{Model, Plan, Point, Weight, learning_curve};
-use crate::render::printable;
-use crate::report::Table;
 
 /// So many weights are listed for people, unless they ask for all.
 const WEIGHTIEST: usize = 20;
@@ -34,7 +35,7 @@ pub(super) struct Args {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Listed {
+pub(super) enum ListedMove {
     Weightiest,
     All,
 }
@@ -47,7 +48,7 @@ impl Args {
         if let Some(plot) = plot {
             plot.save(learning_curve(&model))?;
         }
-        print(&self.model, &model, self.format.format, if self.all { Listed::All } else { Listed::Weightiest })
+        print(&self.model, &model, self.format.format, if self.all { ListedMove::All } else { ListedMove::Weightiest })
     }
 }
 
@@ -62,7 +63,7 @@ fn influence(weight: &Weight) -> Option<f32> {
     weight.spread.map(|spread| spread * weight.weight.abs())
 }
 
-pub(super) fn print(path: &Path, model: &Model, format: Format, listed: Listed) -> Outcome {
+pub(super) fn print(path: &Path, model: &Model, format: Format, listed: ListedMove) -> Outcome {
     let mut weights: Vec<&Weight> = model.knowledge.weights.iter().collect();
     let rank = |weight: &Weight| influence(weight).unwrap_or(weight.weight.abs());
     weights.sort_by(|a, b| rank(b).total_cmp(&rank(a)));
@@ -94,7 +95,7 @@ pub(super) fn print(path: &Path, model: &Model, format: Format, listed: Listed) 
     }
 }
 
-fn text(path: &Path, model: &Model, weights: &[&Weight], listed: Listed) -> String {
+fn text(path: &Path, model: &Model, weights: &[&Weight], listed: ListedMove) -> String {
     let Model { plan, knowledge, .. } = model;
     let mut text = format!("{}: {} at depth {}, for {}\n", path.display(), plan.method, plan.depth, model.game.title());
     text.extend(model.curve.last().map(|point| standing(plan, point) + "\n"));
@@ -110,7 +111,7 @@ fn text(path: &Path, model: &Model, weights: &[&Weight], listed: Listed) -> Stri
     }
     let has_spreads = weights.iter().any(|each| each.spread.is_some());
     let mut table = Table::new(["feature", "weight"].into_iter().chain(has_spreads.then_some("influence")));
-    let shown = if listed == Listed::All { weights.len() } else { weights.len().min(WEIGHTIEST) };
+    let shown = if listed == ListedMove::All { weights.len() } else { weights.len().min(WEIGHTIEST) };
     for each in &weights[..shown] {
         let influence = influence(each).map(|influence| format!("{influence:.3}"));
         table.push([printable(&each.feature), format!("{:+.3}", each.weight)].into_iter().chain(influence));

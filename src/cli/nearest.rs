@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use gdc_analysis::distance::{Part, Sameness, compare_moves};
 use serde_json::json;
 
 use super::distance::listed;
 use super::output::{Format, FormatFlag, Out};
 use super::survey::{Entry, SurveyFlags};
 use super::{Failure, Outcome};
-use crate::distance::{Part, Sameness, compare_moves};
 
 /// So many of the nearest games vote on the category.
 const VOTERS: usize = 5;

@@ -2,10 +2,12 @@
 
 use std::path::PathBuf;
 
+use gdc_source::{FileId, nearest};
+
 use super::files::{Files, Kind};
 use super::output::{self, Out};
 use super::{Failure, Outcome};
-use crate::source::{FileId, Source, nearest};
+use crate::Source;
 use crate::syntax::{self, Tree};
 
 /// Start a game in a new file, as a copy of a bundled one

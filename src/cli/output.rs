@@ -3,10 +3,10 @@
 use std::fmt;
 use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
 
+use gdc_source::{Diagnostics, is_unprintable, printable, printable_lines};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::Outcome;
-use crate::source::{Diagnostics, is_unprintable, printable, printable_lines};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub(super) enum Format {

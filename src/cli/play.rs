@@ -3,13 +3,15 @@
 use std::io::{self, BufRead, IsTerminal};
 use std::path::PathBuf;
 
+use gdc_render::{Artist, Design};
+use gdc_source::printable;
+
 use super::design::DesignFlags;
 use super::input::{self, GameFlags};
 use super::output::{Out, counted};
 use super::{Failure, Outcome};
-use crate::engine::Game;
+use crate::Game;
 use crate::play::{Choice, Host, Seat, Server, Session};
-use crate::render::{Artist, Design, printable};
 
 const HELP: &str = "Type a move as it is listed, or: moves [TEXT], undo, help, quit.";
 /// Any more moves than this are listed only on request.
@@ -62,7 +64,7 @@ impl Args {
             return Ok(());
         }
         let game = Game::compile(&source, &settings)?;
-        let players = game.setting().players as usize;
+        let players = game.schema().players as usize;
         if self.agents.len() > players.max(2) {
             return Err(Failure::Usage(format!(
                 "the game has {}, but --agents names {}",

@@ -6,7 +6,8 @@ use std::path::PathBuf;
 use std::thread::{self, ScopedJoinHandle};
 use std::time::{Duration, Instant};
 
-use gdc_codegen::Ending;
+use gdc_engine::{Ending, PlayError, Playouts, Trial, stream};
+use gdc_source::printable;
 use rayon::prelude::*;
 use serde_json::json;
 
@@ -15,8 +16,7 @@ use super::input::{self, GameFlags};
 use super::output::{self, Format, FormatFlag, Out, counted};
 use super::quota::Quota;
 use super::{Failure, Outcome, STACK_BYTES, trials};
-use crate::engine::{Game, PlayError, Playouts, Trial, stream};
-use crate::source::printable;
+use crate::Game;
 
 /// Play uniformly random games, and report who wins and how fast it went
 #[derive(clap::Args)]
@@ -60,7 +60,7 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 struct Results {
     playouts: u64,
     plies: u64,
-    wins: [u64; gdc_ir::schema::MAX_PLAYERS as usize],
+    wins: [u64; gdc_engine::schema::MAX_PLAYERS as usize],
     draws: u64,
     /// When the last of them ended. Games that the time cut short count for nothing.
     ended: Option<Instant>,

@@ -1,9 +1,10 @@
 //! `gdc reference`
 
+use gdc_source::nearest;
+
 use super::output::Out;
 use super::{Failure, Outcome};
 use crate::check::reference;
-use crate::source::nearest;
 
 /// Print the forms of a ludeme, or the whole reference, as Markdown
 #[derive(clap::Args)]

@@ -2,17 +2,18 @@
 
 use std::path::PathBuf;
 
+use gdc_agents::Strategy;
+use gdc_analysis::structure::Structure;
+use gdc_render::{Artist, Design};
+use gdc_source::printable_lines;
+
 use super::design::DesignFlags;
 use super::files::{Files, Kind};
 use super::input::GameFlags;
 use super::output::Out;
 use super::{Failure, Outcome, input};
-use crate::agents::Strategy;
-use crate::engine::Game;
+use crate::Game;
 use crate::play::{Seat, Session, heat_map, trial_page};
-use crate::render::{Artist, Design};
-use crate::source::printable_lines;
-use crate::structure::Structure;
 
 /// Draw a game from its rules alone, as SVG
 #[derive(clap::Args)]

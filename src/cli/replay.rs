@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
+use gdc_engine::{Divergence, Ply, Position, Trial};
 use serde_json::json;
 
 use super::input::{self, EngineFlags};
 use super::output::{self, Format, FormatFlag, Out, counted};
 use super::{Failure, Outcome, trials};
-use crate::engine::{Divergence, Game, Ply, Position, Trial};
+use crate::Game;
 
 /// Check saved trials against the rules as they are now, and show their moves
 #[derive(clap::Args)]

@@ -3,8 +3,7 @@
 use super::files::Target;
 use super::output::Out;
 use super::{Failure, Outcome};
-use crate::source::Source;
-use crate::syntax;
+use crate::{Source, syntax};
 
 /// Puts new text in the game's file, or on standard output if it has none.
 pub(super) fn save(source: &Source, text: &str) -> Outcome {

@@ -3,18 +3,18 @@
 use std::io::{self, BufRead};
 use std::path::PathBuf;
 
-use gdc_runtime::{Chance, Script};
+use gdc_analysis::balance::Study;
+use gdc_engine::board::{Relation, SiteType};
+use gdc_engine::{Chance, Position, Script};
+use gdc_source::{list_of, nearest};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
 use super::Outcome;
 use super::input::{self, EngineFlags};
 use super::output::Out;
-use crate::Settings;
-use crate::balance::Study;
-use crate::board::{Relation, SiteType};
-use crate::engine::{Game, Position};
-use crate::source::{Source, list_of, nearest};
+use super::study::StudyFlags;
+use crate::{Game, Settings, Source};
 
 /// Play games for another program, by JSON lines on standard input and output
 #[derive(clap::Args)]
@@ -142,9 +142,10 @@ fn answer<'g>(
             chance.script = Script { dice: draw.map(|_| Vec::new()), draw };
             Ok(show(position.insert(game.start_with(chance).map_err(text)?)))
         }
-        (Request::Balance(fields), _) => {
-            Study::from_fields(&fields)?.assess(game, &|| {}).map(|assessment| assessment.json()).map_err(text)
-        }
+        (Request::Balance(fields), _) => Study::from(StudyFlags::from_fields(&fields)?)
+            .assess(game, &|| {})
+            .map(|assessment| assessment.json())
+            .map_err(text),
         (_, None) => Err("no game has been started".to_owned()),
         (Request::Moves { dice, draw }, Some(position)) => {
             position.fix_chance(Script { dice, draw });
@@ -168,7 +169,7 @@ fn answer<'g>(
 }
 
 fn board(game: &Game) -> Value {
-    let spec = &game.setting().board;
+    let spec = &game.schema().board;
     let [cells, vertices, edges] = SiteType::VALUES.map(|on| spec.board.sites(on).count());
     let sites = spec.board.sites(spec.default_type);
     let each = (0..sites.count() as u32)

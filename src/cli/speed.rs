@@ -1,10 +1,10 @@
 //! `gdc check --explain-speed`
 
+use gdc_engine::Game;
 use serde_json::{Value, json};
 
 use super::Outcome;
 use super::output::Out;
-use crate::engine::Game;
 
 pub(super) fn as_json(game: &Game) -> Value {
     json!(game.speed_report())

@@ -2,14 +2,14 @@
 
 use std::path::PathBuf;
 
+use gdc_analysis::Table;
+use gdc_analysis::structure::{Bound, Evidence, PieceMobility, Projection, Structure};
+use gdc_source::printable;
 use serde_json::json;
 
 use super::Outcome;
 use super::input::GameFlags;
 use super::output::{Format, FormatFlag, Out, counted};
-use crate::render::printable;
-use crate::report::Table;
-use crate::structure::{Bound, Evidence, PieceMobility, Projection, Structure};
 
 /// Find a game's boards, pieces and the relations between its sites
 #[derive(clap::Args)]

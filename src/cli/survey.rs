@@ -3,19 +3,19 @@
 use std::path::{Path, PathBuf};
 use std::sync::Once;
 
+use gdc_agents::Strategy;
+use gdc_analysis::distance::{Labelling, Matrix, Metric, Profile};
+use gdc_source::printable;
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
+use super::cache::Cache;
 use super::files::Files;
 use super::input::{self, CacheFlags, GameFlags};
 use super::output::{self, counted};
 use super::{Failure, Outcome};
-use crate::Settings;
-use crate::agents::Strategy;
-use crate::distance::{Cache, Labelling, Matrix, Metric, Profile};
-use crate::engine::Game;
 use crate::expand::{Wanted, expand};
-use crate::source::{Source, printable};
+use crate::{Game, Settings, Source};
 
 #[derive(clap::Args)]
 pub(super) struct SurveyFlags {
@@ -231,7 +231,7 @@ impl Survey {
 }
 
 impl Entry {
-    pub(super) fn compile(&self) -> Outcome<Game> {
-        Ok(Game::compile(&self.source, &self.settings)?)
+    pub(super) fn compile(&self) -> Outcome<gdc_engine::Game> {
+        Ok(Game::compile(&self.source, &self.settings)?.into())
     }
 }

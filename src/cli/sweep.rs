@@ -4,9 +4,8 @@ use std::fmt::Display;
 use std::path::Path;
 
 use super::{Failure, Outcome, input, output};
-use crate::Settings;
-use crate::engine::Game;
 use crate::expand::{Wanted, expand};
+use crate::{Game, Settings};
 
 #[derive(clap::Args)]
 pub(super) struct SweepFlag {
@@ -18,7 +17,7 @@ pub(super) struct SweepFlag {
 pub(super) struct Variant {
     /// The option's item, or without a sweep the game's name and the options chosen.
     pub(super) title: String,
-    pub(super) game: Game,
+    pub(super) game: gdc_engine::Game,
 }
 
 /// The games of a batch that failed while the rest went on.
@@ -47,7 +46,7 @@ impl SweepFlag {
         let Some(name) = &self.sweep else {
             let title =
                 [game.name()].into_iter().chain(settings.ruleset.iter().chain(&settings.options).map(String::as_str));
-            return Ok(vec![Variant { title: title.collect::<Vec<_>>().join(", "), game }]);
+            return Ok(vec![Variant { title: title.collect::<Vec<_>>().join(", "), game: game.into() }]);
         };
         let categories = expand(&source, settings.inputs(), Wanted::Rules).menu.categories;
         let is_meant = |category: &str| category.eq_ignore_ascii_case(name) || name.is_empty() && categories.len() == 1;
@@ -63,7 +62,7 @@ impl SweepFlag {
             settings.options.retain(|option| !option.starts_with(&format!("{}/", category.name)));
             let game = Game::compile(&source, &settings.option(category.path_of(item)));
             let game = game.map_err(|errors| skipped.note(&item.name, errors.into())).ok()?;
-            Some(Variant { title: item.name.to_string(), game })
+            Some(Variant { title: item.name.to_string(), game: game.into() })
         };
         Ok(category.items.iter().filter_map(variant).collect())
     }

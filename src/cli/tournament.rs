@@ -2,6 +2,10 @@
 
 use std::path::PathBuf;
 
+use gdc_agents::Strategy;
+use gdc_analysis::balance::{Journal, Matchup, Record, Results, Tournament};
+use gdc_engine::Game;
+use gdc_render::{Section, balance_page};
 use serde_json::{Value, json};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -10,9 +14,6 @@ use super::input::{CacheFlags, GameFlags};
 use super::output::{self, Format, FormatFlag, Out, counted, csv_row};
 use super::sweep::{Skipped, SweepFlag, Variant};
 use super::{Failure, Outcome};
-use crate::agents::Strategy;
-use crate::balance::{Journal, Matchup, Record, Results, Section, Tournament, page};
-use crate::engine::Game;
 
 /// More seatings than this are surely a mistake.
 const MAX_MATCHUPS: u64 = 4096;
@@ -66,7 +67,7 @@ fn begin_plies(file: &Target, players: usize) -> Outcome<Draft> {
 fn ply_rows(title: &str, matchup: &Matchup, number: u64, record: &Record) -> String {
     // The cells that every ply shares are quoted once.
     let opening = csv_row([title, &matchup.agents.join(" "), &number.to_string()]);
-    let row = |(ply, each): (usize, &crate::balance::Ply)| {
+    let row = |(ply, each): (usize, &gdc_analysis::balance::Ply)| {
         let pieces: Vec<String> = each.pieces.iter().map(i32::to_string).collect();
         let kind = if each.capture { "capture" } else { "move" };
         format!("{},{},{},{kind},{},{}\n", opening.trim_end(), ply + 1, each.mover, each.legal, pieces.join(","))
@@ -131,7 +132,11 @@ impl Args {
                 assessment: None,
                 matchups,
             });
-            file.save(page(&format!("A tournament of {}", first.game.name()), None, &sections.collect::<Vec<_>>()))?;
+            file.save(balance_page(
+                &format!("A tournament of {}", first.game.name()),
+                None,
+                &sections.collect::<Vec<_>>(),
+            ))?;
         }
         journal.discard();
         journal_version_1.discard();

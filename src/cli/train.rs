@@ -3,12 +3,15 @@
 use std::fs;
 use std::path::PathBuf;
 
+use gdc_agents::learn::{Method, Plan, Subject, Training, Wishes};
+use gdc_agents::search::MAX_DEPTH;
+use gdc_render::learning_curve;
+
 use super::files::{Files, Kind, Target};
 use super::input::GameFlags;
 use super::output::{self, FormatFlag};
 use super::{Failure, Outcome, input, model};
-use crate::engine::Game;
-use crate::learn::{Plan, Training, Wishes, learning_curve};
+use crate::Game;
 
 /// Learn a player, whose file is then an agent; an interrupted run resumes when it is given again
 #[derive(clap::Args)]
@@ -17,7 +20,7 @@ pub(super) struct Args {
     game: PathBuf,
 
     #[command(flatten)]
-    wishes: Wishes,
+    wishes: PlanFlags,
 
     /// Where the model goes
     #[arg(long, value_name = "FILE.json")]
@@ -46,6 +49,48 @@ pub(super) struct Args {
     format: FormatFlag,
 }
 
+#[derive(Clone, Debug, clap::Args)]
+struct PlanFlags {
+    /// How to learn
+    #[arg(long, value_enum, default_value = "td")]
+    method: Method,
+
+    /// How many plies the model searches when it plays
+    #[arg(long, default_value_t = 4, value_name = "D", value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_DEPTH)))]
+    depth: u32,
+
+    /// The seed of every choice and every roll
+    #[arg(long, default_value_t = 0, value_name = "N")]
+    seed: u64,
+
+    /// About how many games to learn from [default: by the method, and for td by the size of the game]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=10_000_000))]
+    games: Option<u32>,
+
+    /// How many rounds or generations those are divided into, each followed by a checkpoint [default: by the method]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=10_000))]
+    rounds: Option<u32>,
+
+    /// How many plies those games search [default: the depth, but at most 4 for a supervised method and else 2]
+    #[arg(long, value_name = "D", value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_DEPTH)))]
+    practice_depth: Option<u32>,
+
+    /// For cbr: the most seeds that a move's cases may say the opponent will gain [default: 1]
+    #[arg(long, value_name = "SEEDS", allow_negative_numbers = true)]
+    alpha: Option<f32>,
+
+    /// For cbr and casing: the least correlation at which a case is recalled [default: 0.7]
+    #[arg(long, value_name = "R", allow_negative_numbers = true)]
+    beta: Option<f32>,
+}
+
+impl From<PlanFlags> for Wishes {
+    fn from(flags: PlanFlags) -> Self {
+        let PlanFlags { method, depth, seed, games, rounds, practice_depth, alpha, beta } = flags;
+        Self { method, depth, seed, games, rounds, practice_depth, alpha, beta }
+    }
+}
+
 impl Args {
     pub(super) fn run(self) -> Outcome {
         let (source, settings) = (input::read(&self.game)?, self.flags.settings()?);
@@ -54,8 +99,9 @@ impl Args {
         let plot = files.claim_if(self.plot.as_deref(), Kind::Svg)?;
         let checkpoint = files.claim_if(self.checkpoint_path(&out).as_deref(), Kind::Checkpoint)?;
         let game = Game::compile(&source, &settings)?;
-        let plan = self.wishes.plan(&game).map_err(Failure::Usage)?;
-        let mut training = Training::new(&game, &settings, &plan).map_err(Failure::Usage)?;
+        let plan = Wishes::from(self.wishes.clone()).plan(&game).map_err(Failure::Usage)?;
+        let subject = Subject::new(&game, settings.options.clone(), settings.ruleset.clone());
+        let mut training = Training::new(&game, subject, &plan).map_err(Failure::Usage)?;
         let saved =
             || checkpoint.as_ref().filter(|file| file.is_file()).map(Target::path).filter(|path| path.is_file());
         if let Some(path) = saved().filter(|_| !self.restart) {
@@ -74,7 +120,7 @@ impl Args {
         } else if let Some(path) = saved() {
             fs::remove_file(path).ok();
         }
-        model::print(&self.out, &model, self.format.format, model::Listed::Weightiest)
+        model::print(&self.out, &model, self.format.format, model::ListedMove::Weightiest)
     }
 
     /// A model that goes to a pipe or a device has no place beside it.

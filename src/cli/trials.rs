@@ -5,6 +5,8 @@ use std::fs::File;
 use std::io::{self, BufReader, Seek};
 use std::path::{Path, PathBuf};
 
+use gdc_engine::{Ply, Trial};
+use gdc_source::decoded;
 use serde::de::{self, DeserializeOwned, DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Map, Value};
@@ -12,9 +14,7 @@ use serde_json::{Map, Value};
 use super::files::{Draft, Target};
 use super::output::csv_row;
 use super::{Failure, Outcome, input};
-use crate::Settings;
-use crate::engine::{Ply, Trial};
-use crate::source::{Source, decoded};
+use crate::{Settings, Source};
 
 const FORMAT: &str = "gdc-trials";
 const VERSION: u32 = 1;

@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::Concepts;
+use gdc_engine::Concepts;
+
 use super::rules::{Question, RULES, Test};
 use crate::check::{Checked, Node, Shape, Value, default_of};
 

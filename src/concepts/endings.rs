@@ -1,6 +1,6 @@
 //! How a game ends, from what an end rule asks and what it awards.
 
-use super::Concepts;
+use gdc_engine::Concepts;
 
 /// The stem of an ending's concepts, and the concepts of a condition that show it.
 const CAUSES: [(&str, &str); 14] = [

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use super::Concepts;
+use gdc_engine::Concepts;
 
 /// By head, or by `:Type` for constants.
 pub(super) static RULES: LazyLock<HashMap<&str, Vec<Rule>>> = LazyLock::new(|| read(include_str!("rules.txt")));

@@ -4,10 +4,11 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
+use gdc_source::{Code, Diagnostic, Expansion, Origin, Reported, Span, nearest};
+
 use super::Context;
 use super::library::{Library, PRELUDE};
 use super::splice::{Markers, Provenance, splice};
-use crate::source::{Code, Diagnostic, Expansion, Origin, Reported, Span, nearest};
 use crate::syntax::{Bracket, MAX_DEPTH, Term, Tree};
 
 /// Stands where a call failed, so that the rest of the game is still checked. No text reads as this word.

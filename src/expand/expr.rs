@@ -3,7 +3,7 @@
 use std::fmt::{self, Write};
 use std::sync::Arc;
 
-use crate::source::Span;
+use gdc_source::Span;
 
 /// One argument, with nothing left to expand.
 #[derive(Clone, Debug)]

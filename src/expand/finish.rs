@@ -1,9 +1,10 @@
 //! The last step: ranges are written out, numbers read, labels joined to their values and doubled brackets dropped.
 
+use gdc_source::{Code, Diagnostic, ExpansionId, Reported, Span};
+
 use super::defines::FAILED;
 use super::options::{Selection, tags_in};
 use super::{Context, Expr, Form, Label};
-use crate::source::{Code, Diagnostic, ExpansionId, Reported, Span};
 use crate::syntax::{Bracket, MAX_DEPTH, Term, Tree};
 
 /// How many values one range may stand for.

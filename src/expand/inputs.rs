@@ -2,16 +2,17 @@
 
 use std::sync::Arc;
 
+use gdc_source::SourceFile;
+
 use super::Library;
-use crate::source::Source;
 
 /// Finds what a game needs from other files.
 pub(crate) trait Loader {
     /// The defines that go with a game, if any do, or why they cannot be read.
-    fn defines(&self, game: &Source) -> Result<Option<Arc<Library>>, String>;
+    fn defines(&self, game: &SourceFile) -> Result<Option<Arc<Library>>, String>;
 
     /// The game that a match calls by this name.
-    fn subgame(&self, name: &str, of_match: &Source) -> Option<Source>;
+    fn subgame(&self, name: &str, of_match: &SourceFile) -> Option<SourceFile>;
 }
 
 /// Which variant of a game is wanted, and where the rest of it comes from.

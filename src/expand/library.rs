@@ -3,8 +3,10 @@
 use std::collections::HashMap;
 use std::sync::{LazyLock, OnceLock};
 
+use gdc_source::{Diagnostic, FileId, SourceFile};
+
 use super::Loader;
-use crate::source::{Diagnostic, FileId, Source, prelude};
+use crate::bundled::prelude;
 use crate::syntax::{self, Tree};
 
 pub(super) static PRELUDE: LazyLock<Library> = LazyLock::new(|| Library::new(String::new(), vec![prelude()]));
@@ -20,7 +22,7 @@ pub(crate) struct Library {
 
 #[derive(Debug)]
 pub(super) struct DefineFile {
-    pub(super) source: Source,
+    pub(super) source: SourceFile,
     trees: OnceLock<Result<Vec<Tree>, Vec<Diagnostic>>>,
 }
 
@@ -33,9 +35,9 @@ impl DefineFile {
 }
 
 impl Library {
-    pub(crate) fn new(name: String, sources: Vec<Source>) -> Library {
+    pub(crate) fn new(name: String, sources: Vec<SourceFile>) -> Library {
         let in_file = |(index, source)| {
-            syntax::define_names(Source::text(source))
+            syntax::define_names(SourceFile::text(source))
                 .into_iter()
                 .map(move |(name, is_outermost)| (!is_outermost, index, name))
         };
@@ -58,7 +60,7 @@ impl Library {
 }
 
 /// The name and the file of every define that a game could call without declaring it, the preferred ones first.
-pub(crate) fn outside_defines(game: &Source, loader: &dyn Loader) -> Vec<(String, Source)> {
+pub(crate) fn outside_defines(game: &SourceFile, loader: &dyn Loader) -> Vec<(String, SourceFile)> {
     let library = loader.defines(game).ok().flatten();
     let libraries = library.as_deref().into_iter().chain([&*PRELUDE]);
     libraries

@@ -20,7 +20,8 @@ pub(crate) use inputs::{Inputs, Loader};
 pub(crate) use library::{Library, outside_defines};
 pub(crate) use options::{Menu, tags_in};
 
-use crate::source::{Code, Diagnostic, FileId, Reported, Source, Sources, Span};
+use gdc_source::{Code, Diagnostic, FileId, Reported, SourceFile, Sources, Span};
+
 use crate::syntax::{self, Tree};
 
 /// How many tokens expansion may make in all, counting those that a later step replaces.
@@ -61,7 +62,7 @@ struct Context {
 }
 
 impl Context {
-    fn new(source: Source) -> Context {
+    fn new(source: SourceFile) -> Context {
         Context { sources: Sources::new(source), diagnostics: Vec::new(), tokens: 0, searches: 0 }
     }
 
@@ -92,7 +93,7 @@ impl Context {
 }
 
 /// Expands as much as it can. What could not be expanded is reported, and left in the tree as [`Form::Error`].
-pub(crate) fn expand(source: &Source, inputs: Inputs, wanted: Wanted) -> Expanded {
+pub(crate) fn expand(source: &SourceFile, inputs: Inputs, wanted: Wanted) -> Expanded {
     let mut cx = Context::new(source.clone());
     let (mut trees, mut menu, mut options) = (Vec::new(), Menu::default(), Vec::new());
     let mut defines = Defines::default();
@@ -130,7 +131,7 @@ fn misspelt_frame(cx: &mut Context, trees: &[Tree]) -> Result<(), Reported> {
     let slips = heads.filter_map(|head| {
         let word = head.word().filter(|word| !FRAMES.contains(word))?;
         let error = Diagnostic::error(Code::UnknownLudeme, head.span, format!("no ludeme is called `{word}`"));
-        let near = crate::source::nearest(word, FRAMES)?;
+        let near = gdc_source::nearest(word, FRAMES)?;
         Some(error.did_you_mean(Some(near)).certain_if(near.eq_ignore_ascii_case(word)))
     });
     let reported: Vec<_> = slips.take(Diagnostic::MAX_REPORTED).map(|slip| cx.report(slip)).collect();
@@ -171,7 +172,7 @@ fn only_game(cx: &mut Context, mut forms: Vec<Expr>, wanted: Wanted) -> Result<E
 
 /// Reads a parameter's default, which has no position and uses no defines.
 pub(crate) fn literal(text: &str) -> Option<Expr> {
-    let mut cx = Context::new(Source::new("", ""));
+    let mut cx = Context::new(SourceFile::new("", ""));
     let trees = syntax::parse(text, FileId::NONE).ok()?;
     finish::finish(&mut cx, &trees, None).ok()?.pop()
 }

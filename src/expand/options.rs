@@ -3,9 +3,10 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use gdc_source::{Code, Diagnostic, Expansion, ExpansionId, FileId, Origin, Reported, Span, list_of, nearest};
+
 use super::splice::{Markers, Provenance, splice};
 use super::{Context, Inputs};
-use crate::source::{Code, Diagnostic, Expansion, ExpansionId, FileId, Origin, Reported, Span, list_of, nearest};
 use crate::syntax::{Bracket, Term, Tree};
 
 /// The choices that a file offers.

@@ -3,8 +3,9 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use gdc_source::{Code, Diagnostic, ExpansionId, FileId, Reported, Span};
+
 use super::Context;
-use crate::source::{Code, Diagnostic, ExpansionId, FileId, Reported, Span};
 use crate::syntax::{self, MAX_DEPTH, Term, Tree};
 
 /// The longest token that pasting may make, in bytes.

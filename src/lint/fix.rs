@@ -2,11 +2,12 @@
 
 use std::collections::HashSet;
 
-use crate::Settings;
+use gdc_source::{FileId, Fix, SourceFile};
+
 use crate::check::assist::token_at;
 use crate::expand::outside_defines;
-use crate::source::{FileId, Fix, Source};
 use crate::syntax::{self, Bracket, Tree};
+use crate::{Settings, Source};
 
 /// One fix can bring the next mistake to light, but the rounds must end.
 const ROUNDS: usize = 20;
@@ -24,7 +25,7 @@ pub(crate) fn fixed(source: &Source, settings: &Settings) -> (Source, usize) {
         if count == 0 {
             break;
         }
-        (source, total) = (Source::edited(source.name(), source.path(), text), total + count);
+        (source, total) = (SourceFile::edited(source.name(), source.path(), text).into(), total + count);
     }
     (source, total)
 }

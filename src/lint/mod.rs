@@ -1,22 +1,25 @@
 //! Finds what is legal in a game but probably not meant.
 
+#[cfg(feature = "cli")]
 mod fix;
 mod names;
+#[cfg(feature = "cli")]
 mod play;
 mod rules;
 mod text;
 
+#[cfg(feature = "cli")]
 pub(crate) use fix::fixed;
+#[cfg(feature = "cli")]
 pub(crate) use play::play;
 
-use gdc_codegen::Backend;
+use gdc_engine::Backend;
+use gdc_source::{Code, Diagnostic, Diagnostics, Severity};
 
-use crate::Settings;
 use crate::check::{Arg, check_expanded};
-use crate::engine::Game;
 use crate::expand::{Wanted, expand};
 use crate::ludemes::{Probing, Root};
-use crate::source::{Code, Diagnostic, Diagnostics, Severity, Source};
+use crate::{Game, Settings, Source};
 
 impl Source {
     /// The errors in a game, and the warnings that can be given without playing it.
@@ -44,7 +47,7 @@ impl Source {
             Ok(_) if game.is_match() => {}
             Ok(start) => {
                 names::unknown(&game, &mut warn);
-                rules::pieces(&start, &mut warn);
+                rules::pieces(&game, &start, &mut warn);
                 rules::lines(&game, &mut warn);
                 rules::phases(&game, &mut warn);
             }
@@ -56,17 +59,4 @@ impl Source {
 /// A match may be right although its games are not at hand, and so it cannot be played.
 fn severity(diagnostic: &Diagnostic) -> Severity {
     if diagnostic.code == Code::MissingSubgame { Severity::Warning } else { diagnostic.severity }
-}
-
-/// The game under each ruleset, and with each option in turn at each of its other items. With each goes the flag that
-/// chooses it.
-pub(crate) fn variants(source: &Source, settings: &Settings) -> Vec<(String, Settings)> {
-    let found = expand(source, settings.inputs(), Wanted::Rules);
-    let items = found.menu.paths().filter(|path| !found.options.contains(path));
-    let items = items.map(|path| (format!("--option \"{path}\""), settings.clone().option(path)));
-    // A ruleset that chooses nothing only names a way of playing that nobody has written down.
-    let rulesets = found.menu.rulesets.iter().filter(|ruleset| !ruleset.options.is_empty());
-    let rulesets =
-        rulesets.map(|ruleset| (format!("--ruleset \"{}\"", ruleset.name), settings.clone().ruleset(&*ruleset.name)));
-    items.chain(rulesets).collect()
 }

@@ -3,11 +3,11 @@
 use std::collections::{BTreeSet, HashSet};
 
 use gdc_ir::schema::Features;
+use gdc_source::{Code, Diagnostic, Severity, Span, nearest};
 
+use crate::Game;
 use crate::board::SiteType;
 use crate::check::{Checked, Node, Value};
-use crate::engine::Game;
-use crate::source::{Code, Diagnostic, Severity, Span, nearest};
 use crate::syntax::Tree;
 
 /// One kind of name.
@@ -82,7 +82,7 @@ impl Namespace {
     }
 
     fn known(&self, game: &Game, nodes: &[&Node]) -> BTreeSet<String> {
-        let setting = game.setting();
+        let setting = game.schema();
         let declared = nodes.iter().filter(|node| self.declared_by.contains(&node.head)).flat_map(|node| strings(node));
         let built: Vec<&str> = match self.noun {
             "piece" => setting.each_piece().flat_map(|(_, piece)| [&*piece.name, &*piece.family]).collect(),
@@ -113,7 +113,7 @@ impl Namespace {
 }
 
 pub(super) fn unknown(game: &Game, warn: &mut impl FnMut(Diagnostic)) {
-    let nodes: Vec<_> = game.description().root.descendants().collect();
+    let nodes: Vec<_> = game.checked().root.descendants().collect();
     for space in &NAMESPACES {
         let uses = nodes.iter().flat_map(|node| {
             strings(node).filter(|(param, ..)| space.covers(node, param)).map(|(_, name, span)| (node.head, name, span))
@@ -122,7 +122,7 @@ pub(super) fn unknown(game: &Game, warn: &mut impl FnMut(Diagnostic)) {
         if uses.peek().is_none() {
             continue;
         }
-        let (known, elsewhere) = (space.known(game, &nodes), space.declared_anywhere(&game.description().trees));
+        let (known, elsewhere) = (space.known(game, &nodes), space.declared_anywhere(&game.checked().trees));
         let mut seen = HashSet::new();
         let doubtful = uses.filter(|&(_, name, span)| {
             let family = name.trim_end_matches(|last: char| last.is_ascii_digit() && space.noun == "piece");

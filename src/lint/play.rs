@@ -3,13 +3,13 @@
 use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
+use gdc_engine::Trial;
+use gdc_source::{Code, Diagnostic, Diagnostics, Span};
 use rayon::prelude::*;
 
-use crate::Settings;
-use crate::check::describe;
-use crate::engine::{Game, Trial};
-use crate::ludemes::{Probe, Probing, Root};
-use crate::source::{Code, Diagnostic, Diagnostics, Source, Span};
+use crate::game::describe;
+use crate::ludemes::{Probe, Probing};
+use crate::{Game, Settings, Source};
 
 /// What random games showed, and one that shows it.
 pub(crate) struct Finding {
@@ -20,8 +20,7 @@ pub(crate) struct Finding {
 /// Plays a game that has no errors. Gives nothing if all is well.
 pub(crate) fn play(source: &Source, settings: &Settings, playouts: u64, seed: u64) -> Option<Finding> {
     let game = Game::compile(source, settings).ok()?;
-    let probed =
-        Game::from_description(describe::<Root>(source, settings.inputs()).ok()?, settings, Probing::On).ok()?;
+    let probed = Game::from_description(describe(source, settings.inputs()).ok()?, settings, Probing::On).ok()?;
     // A match's rules are in other files, which can be checked on their own.
     let mut idle: Vec<&Probe> = probed.probes().iter().filter(|_| !game.is_match()).collect();
     let (mut all_at_limit, mut had_choice) = (true, vec![false; game.players()]);
@@ -33,7 +32,11 @@ pub(crate) fn play(source: &Source, settings: &Settings, playouts: u64, seed: u6
         first = numbers.end;
         let play = |number| {
             let (trial, last) = Trial::random(&game, seed, number);
-            let unfired = if last.is_ok() { trial.unfired(&probed, idle.clone()) } else { HashSet::new() };
+            let unfired = if last.is_ok() {
+                trial.unfired(&probed, idle.iter().map(|probe| armed(probe)).collect())
+            } else {
+                HashSet::new()
+            };
             (trial, last, unfired)
         };
         for (trial, last, unfired) in numbers.into_par_iter().map(play).collect::<Vec<_>>() {
@@ -49,11 +52,7 @@ pub(crate) fn play(source: &Source, settings: &Settings, playouts: u64, seed: u6
     }
     let games = if playouts == 1 { "1 random game".to_owned() } else { format!("{playouts} random games") };
     let span_of = |head| {
-        game.description()
-            .root
-            .descendants()
-            .find(|node| node.head == head)
-            .map_or(Span::NONE, |node| opening(node.span))
+        game.checked().root.descendants().find(|node| node.head == head).map_or(Span::NONE, |node| opening(node.span))
     };
     let mut found = Vec::new();
     if all_at_limit {
@@ -72,8 +71,12 @@ pub(crate) fn play(source: &Source, settings: &Settings, playouts: u64, seed: u6
         };
         Diagnostic::warning(code, opening(span), format!("in {games}, this {what}")).add_to(&mut found);
     }
-    let diagnostics = Diagnostics::new(Arc::clone(&game.description().sources), found);
+    let diagnostics = Diagnostics::new(Arc::clone(&game.checked().sources), found);
     (!diagnostics.is_empty()).then(|| Finding { diagnostics, trial: Trial::random(&game, seed, 0).0 })
+}
+
+fn armed(probe: &Probe) -> gdc_engine::Probe<'_> {
+    gdc_engine::Probe { armed: probe.armed, message: &probe.message }
 }
 
 /// A rule can run to many lines, and its opening bracket is enough to find it by.
@@ -85,7 +88,7 @@ fn opening(span: Span) -> Span {
 fn idle_rules(game: &Game, unfired: &[&Probe]) -> Vec<(Span, bool)> {
     let (mut rules, unfired) = (BTreeMap::new(), unfired.iter().map(|probe| probe.armed).collect::<HashSet<_>>());
     for probe in game.probes() {
-        let Some(span) = game.description().sources.in_main_file(probe.span) else { continue };
+        let Some(span) = game.checked().sources.in_main_file(probe.span) else { continue };
         rules.entry((span.start, probe.is_end)).or_insert((span, false)).1 |= !unfired.contains(&probe.armed);
     }
     let mut idle: Vec<(Span, bool)> = Vec::new();

@@ -2,16 +2,17 @@
 
 use std::collections::HashSet;
 
+use gdc_engine::Position;
 use gdc_ir::schema::{Features, Setting};
+use gdc_source::{Code, Diagnostic};
 
+use crate::Game;
 use crate::board::{Absolute, SiteType};
 use crate::check::{Node, Value};
-use crate::engine::{Game, Position};
-use crate::source::{Code, Diagnostic};
 use crate::syntax::Tree;
 
 fn nodes<'a>(game: &'a Game, head: &'a str) -> impl Iterator<Item = &'a Node> {
-    game.description().root.descendants().filter(move |node| node.head == head)
+    game.checked().root.descendants().filter(move |node| node.head == head)
 }
 
 /// Rules may name a piece by its number, and then there is no telling which they mean.
@@ -23,8 +24,8 @@ fn picks_pieces_by_number(game: &Game) -> bool {
     nodes(game, "piece").any(|node| !is_plain(node))
 }
 
-pub(super) fn pieces(start: &Position, warn: &mut impl FnMut(Diagnostic)) {
-    let (game, setting) = (start.game(), start.game().setting());
+pub(super) fn pieces(game: &Game, start: &Position, warn: &mut impl FnMut(Diagnostic)) {
+    let setting = game.schema();
     if picks_pieces_by_number(game) {
         return;
     }
@@ -34,10 +35,10 @@ pub(super) fn pieces(start: &Position, warn: &mut impl FnMut(Diagnostic)) {
     let declared: HashSet<_> = declarations.iter().map(|name| (name.span.file, name.span.start)).collect();
     // The text under every option counts, and so do the defines that this variant calls.
     let written =
-        game.description().trees.iter().filter(|tree| tree.form("metadata").is_none()).flat_map(Tree::descendants);
+        game.checked().trees.iter().filter(|tree| tree.form("metadata").is_none()).flat_map(Tree::descendants);
     let written =
         written.filter(|tree| !declared.contains(&(tree.span.file, tree.span.start))).filter_map(Tree::string);
-    let expanded = game.description().root.descendants().flat_map(|node| &node.args);
+    let expanded = game.checked().root.descendants().flat_map(|node| &node.args);
     let expanded = expanded.filter(|arg| !declared.contains(&(arg.span.file, arg.span.start))).filter_map(|arg| {
         match arg.written() {
             Value::Str(text) => Some(text),
@@ -80,7 +81,7 @@ fn has_line(setting: &Setting, on: SiteType, length: usize) -> bool {
 }
 
 pub(super) fn lines(game: &Game, warn: &mut impl FnMut(Diagnostic)) {
-    let setting = game.setting();
+    let setting = game.schema();
     // In a stacking game a line may run up a stack.
     for line in nodes(game, "is Line").filter(|_| !setting.has(Features::STACKING)).take(Diagnostic::MAX_REPORTED) {
         let on = match line.arg("on").map(|on| on.written()) {
@@ -98,7 +99,7 @@ pub(super) fn lines(game: &Game, warn: &mut impl FnMut(Diagnostic)) {
 }
 
 pub(super) fn phases(game: &Game, warn: &mut impl FnMut(Diagnostic)) {
-    let (setting, phases) = (game.setting(), game.phases());
+    let (setting, phases) = (game.schema(), game.phases());
     let first = |player| phases.iter().position(|phase| phase.starter.is_none_or(|starter| starter == player));
     let mut pending: Vec<_> = (1..=setting.players).map(|player| first(player).unwrap_or(0)).collect();
     // Once players can be in different phases, "the next" may be the one after anybody's.

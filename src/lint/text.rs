@@ -2,8 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
+use gdc_source::{Code, Diagnostic};
+
 use crate::expand::{Menu, tags_in};
-use crate::source::{Code, Diagnostic};
 use crate::syntax::{Bracket, Term, Tree};
 
 fn text_of(tree: &Tree) -> Option<&str> {

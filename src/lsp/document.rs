@@ -3,10 +3,11 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use gdc_source::SourceFile;
 use lsp_types::{self as lsp, Uri};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
-use crate::source::Source;
+use crate::Source;
 
 pub(super) struct Document {
     pub(super) source: Source,
@@ -14,7 +15,7 @@ pub(super) struct Document {
 
 impl Document {
     pub(super) fn new(uri: &Uri, text: String) -> Document {
-        Document { source: Source::edited(uri.as_str(), path_of(uri).as_deref(), text) }
+        Document { source: SourceFile::edited(uri.as_str(), path_of(uri).as_deref(), text).into() }
     }
 
     /// The byte at a position, whose column counts UTF-16 units. One past the end of a line or the file is moved back.

@@ -2,14 +2,14 @@
 
 use std::ops::Range;
 
+use gdc_source::{FileId, Message, Severity};
 use lsp_types::{self as lsp, CompletionItemKind as ItemKind};
 
 use super::document::Document;
-use crate::Settings;
 use crate::check::assist::{self, Offer, token_at};
 use crate::expand::{outside_defines, tags_in};
-use crate::source::{FileId, Message, Severity, Source};
 use crate::syntax::{self, Bracket, Term, Tree};
+use crate::{Settings, Source};
 
 fn markdown(value: String) -> lsp::MarkupContent {
     lsp::MarkupContent { kind: lsp::MarkupKind::Markdown, value }
@@ -169,6 +169,7 @@ impl Document {
         if let Some((_, source)) =
             outside_defines(&self.source, settings).into_iter().find(|(known, _)| *known == **name)
         {
+            let source = Source::from(source);
             let bytes = defines(&trees_of(&source)).find(|(known, _)| *known == &**name)?.1.span.range();
             return Some((Document { source }, bytes));
         }

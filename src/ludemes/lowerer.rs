@@ -1,8 +1,9 @@
 //! The context in which a ludeme's body runs.
 
+use gdc_source::{Code, Diagnostic, Reported, Span, list_of, nearest};
+
 use super::draft::GameDraft;
 use super::program::ProgramDraft;
-use crate::source::{Code, Diagnostic, Reported, Span, list_of, nearest};
 
 /// Carries the game under construction, the current position and the problems found so far.
 pub(crate) struct Lowerer {

@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
+use gdc_engine::Formula;
 use gdc_ir::terms::{Int, Typed};
-use gdc_ir::{NodeId, Origin, Program};
+use gdc_ir::{Origin, Program};
+use gdc_source::{Diagnostic, Diagnostics, Span};
 
 use super::draft::GameDraft;
 use super::{Lowerer, PhaseOutline, Probe, Probing, Root, Subgame};
 use crate::check::{Arg, Description, Later};
-use crate::source::{Diagnostic, Diagnostics, Span};
 
 /// A game or a match whose ludemes have all been lowered, and whose program has yet to be laid out.
 pub(crate) struct LoweredGame {
@@ -22,12 +23,6 @@ pub(crate) struct Lowering {
     spans: Vec<Span>,
     pub(crate) phases: Vec<PhaseOutline>,
     pub(crate) probes: Vec<Probe>,
-}
-
-/// A number that is asked of a game's positions from outside its rules, as a program of its own.
-pub(crate) struct Formula {
-    pub(crate) program: Program,
-    pub(crate) value: NodeId,
 }
 
 impl Lowering {

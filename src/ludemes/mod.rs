@@ -31,7 +31,7 @@ mod vars;
 
 pub(crate) use game::{Root, Subgame};
 pub(crate) use lowerer::Lowerer;
-pub(crate) use lowering::{Formula, LoweredGame, Lowering};
+pub(crate) use lowering::{LoweredGame, Lowering};
 pub(crate) use probe::{Probe, Probing};
 pub(crate) use product::Product;
 pub(crate) use protocol::{MOVE_LIMIT, TURN_LIMIT};
@@ -69,5 +69,5 @@ mod prelude {
     pub(super) use super::vars::*;
     pub(super) use crate::board::{Absolute, Relation, SiteType};
     pub(super) use crate::check::{Later, Lowered, OneOrMany, Spanned, choice, keywords, kind, ludemes};
-    pub(super) use crate::source::Code;
+    pub(super) use gdc_source::Code;
 }

@@ -3,9 +3,10 @@
 //! A probe is a fault that its rule raises while the probe's register is set. Unlike a write to the position, a fault is
 //! not taken back with the look-ahead that it happens in, and every back end must raise it.
 
+use gdc_source::Span;
+
 use super::Product;
 use super::prelude::*;
-use crate::source::Span;
 
 /// Whether the rules of a game get probes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -2,9 +2,9 @@
 
 use gdc_ir::terms::{Bool, Effect, Int, Moves, Typed};
 use gdc_ir::{Builder, FunctionId, Origin};
+use gdc_source::Span;
 
 use super::Lowerer;
-use crate::source::Span;
 
 pub(super) struct ProgramDraft {
     pub(super) builder: Builder,

@@ -2,14 +2,10 @@
 
 use std::collections::HashMap;
 
-use gdc_ir::Kind;
-use gdc_ir::schema::Place;
-use gdc_runtime::Action;
-use gdc_runtime::state::mix;
+use gdc_engine::schema::Place;
+use gdc_engine::{Action, Kind, Move, PlayError, Position, mix};
+use gdc_render::place_names;
 use serde::Serialize;
-
-use crate::engine::{Move, PlayError, Position};
-use crate::render::place_names;
 
 /// In how many of the mover's worlds a move's details must read the same, to count as something that they know.
 const WORLDS: u64 = 16;
@@ -29,7 +25,7 @@ pub(crate) struct Choice {
 /// The places that a legal move goes from and to.
 pub(super) fn ends(position: &mut Position, index: usize) -> Result<Option<[Place; 2]>, PlayError> {
     position.move_count()?;
-    let (layout, listed) = (&position.schema().layout, position.counted(index));
+    let (layout, listed) = (&position.schema().layout, position.listed_move(index));
     let [from, to] = [0, 1].map(|end| {
         Some(layout.layer(listed.label.on[end]).place(listed.sites[end]))
             .filter(|&place| usize::from(place) < layout.places())
@@ -44,15 +40,15 @@ pub(super) fn between(from: &str, to: &str) -> String {
 /// What a legal move is called before any details, given the name of each place.
 pub(super) fn name(position: &mut Position, index: usize, places: &[String]) -> Result<String, PlayError> {
     let Some(ends) = ends(position, index)? else {
-        return Ok(position.short_text(Move::of(position.counted(index))) + &position.announcement(index));
+        return Ok(position.short_text(Move::of(position.listed_move(index))) + &position.announcement(index));
     };
     let [from, to] = ends.map(|place| places[usize::from(place)].as_str());
-    Ok(if position.counted(index).label.kind == Kind::Remove { "x" } else { "" }.to_owned() + &between(from, to))
+    Ok(if position.listed_move(index).label.kind == Kind::Remove { "x" } else { "" }.to_owned() + &between(from, to))
 }
 
 /// The part of a counted move's text that tells it from others of its [`name`].
 fn details_in(text: &str, position: &Position, index: usize) -> String {
-    let rest = &text[position.short_text(Move::of(position.counted(index))).len()..];
+    let rest = &text[position.short_text(Move::of(position.listed_move(index))).len()..];
     rest.strip_prefix(&position.announcement(index)).unwrap_or(rest).to_owned()
 }
 
@@ -109,7 +105,7 @@ fn distinct(position: &mut Position, group: Vec<usize>) -> Result<Vec<usize>, Pl
     position.move_count()?;
     let (mut kept, mut effects) = (Vec::new(), Vec::<([i32; 2], Vec<Action>)>::new());
     for index in group {
-        let effect = (position.counted(index).levels, position.actions_of(index).collect());
+        let effect = (position.listed_move(index).levels, position.actions_of(index).collect());
         if !effects.contains(&effect) {
             effects.push(effect);
             kept.push(index);

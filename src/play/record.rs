@@ -1,10 +1,10 @@
 //! A move that was made, and how much of it each seat may know.
 
-use gdc_ir::schema::Place;
+use gdc_engine::schema::Place;
+use gdc_engine::{PlayError, Position};
+use gdc_render::place_names;
 
 use super::choices::{self, between};
-use crate::engine::{PlayError, Position};
-use crate::render::place_names;
 
 /// What one seat saw of a move.
 #[derive(Clone, Copy)]

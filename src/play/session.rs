@@ -5,14 +5,13 @@
 use std::fmt;
 use std::str::FromStr;
 
-use gdc_ir::schema::Features;
-use gdc_runtime::state::mix;
+use gdc_agents::{Strategy, Table};
+use gdc_engine::schema::Features;
+use gdc_engine::{Game, PlayError, Position, StateView, mix};
+use gdc_render::Scene;
 
 use super::choices::{self, Choice};
 use super::record::Record;
-use crate::agents::{Strategy, Table};
-use crate::engine::{Game, PlayError, Position, StateView};
-use crate::render::Scene;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Seat {

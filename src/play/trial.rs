@@ -2,15 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use gdc_ir::schema::Place;
-use gdc_runtime::state::mix;
+use gdc_engine::schema::Place;
+use gdc_engine::{PlayError, Position, mix};
+use gdc_render::report::{document, escaped, script_data};
+use gdc_render::{Artist, Scene, Sheet};
 use rayon::prelude::*;
 use serde::Serialize;
 
 use super::Session;
-use crate::engine::{PlayError, Position};
-use crate::render::{Artist, Scene, Sheet};
-use crate::report::{document, escaped, script_data};
 
 /// Chances are estimated at no more positions than this, each by this many random games.
 const ESTIMATES: usize = 100;

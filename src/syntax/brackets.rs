@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
+use gdc_source::{Code, Diagnostic, FileId, Span};
+
 use super::MAX_DEPTH;
 use super::scan::{Kind, MAX_TOKENS, Mark, Scan, scan};
-use crate::source::{Code, Diagnostic, FileId, Span};
 
 fn closing(open: u8) -> char {
     if open == b'(' { ')' } else { '}' }

@@ -2,37 +2,30 @@
 //!
 //! The author's line breaks, blank lines and comments stay, so a file keeps the shape that it was given.
 
+use gdc_source::{Code, Diagnostic, Diagnostics, FileId, SourceFile, Sources, Span};
+
 use super::scan::comments;
 use super::{Bracket, Term, Tree, parse};
-use crate::source::{Code, Diagnostic, Diagnostics, FileId, Source, Sources, Span};
 
 const WIDTH: usize = 100;
 const INDENT: usize = 4;
 
-impl Source {
-    /// The text, laid out as `gdc fmt` does. Fails if the brackets, quotes or characters are wrong.
-    ///
-    /// ```
-    /// let source = gdc::Source::new("untidy", "( players   2 ) // two");
-    /// assert_eq!(source.format()?, "(players 2) // two\n");
-    /// # Ok::<(), gdc::Diagnostics>(())
-    /// ```
-    pub fn format(&self) -> Result<String, Diagnostics> {
-        let failed = |errors| Diagnostics::new(Sources::new(self.clone()), errors);
-        let trees = parse(self.text(), FileId::MAIN).map_err(failed)?;
-        let mut printer = Printer { source: self, out: String::new(), line_start: 0, indent: 0 };
-        printer.file(&trees);
-        if printer.is_full() {
-            let message = format!("laid out, the file would pass the limit of {} MiB", Source::MAX_BYTES >> 20);
-            return Err(failed(vec![Diagnostic::error(Code::Limit, Span::NONE, message)]));
-        }
-        let reads_alike = parse(&printer.out, FileId::MAIN).is_ok_and(|after| same(&trees, &after, false));
-        if reads_alike && comments(self.text()).eq(comments(&printer.out)) {
-            return Ok(printer.out);
-        }
-        let message = "this file cannot be laid out without changing how it is read";
-        Err(failed(vec![Diagnostic::error(Code::StrayCharacter, Span::NONE, message)]))
+/// Fails if the brackets, quotes or characters are wrong.
+pub(crate) fn format(source: &SourceFile) -> Result<String, Diagnostics> {
+    let failed = |errors| Diagnostics::new(Sources::new(source.clone()), errors);
+    let trees = parse(source.text(), FileId::MAIN).map_err(failed)?;
+    let mut printer = Printer { source, out: String::new(), line_start: 0, indent: 0 };
+    printer.file(&trees);
+    if printer.is_full() {
+        let message = format!("laid out, the file would pass the limit of {} MiB", SourceFile::MAX_BYTES >> 20);
+        return Err(failed(vec![Diagnostic::error(Code::Limit, Span::NONE, message)]));
     }
+    let reads_alike = parse(&printer.out, FileId::MAIN).is_ok_and(|after| same(&trees, &after, false));
+    if reads_alike && comments(source.text()).eq(comments(&printer.out)) {
+        return Ok(printer.out);
+    }
+    let message = "this file cannot be laid out without changing how it is read";
+    Err(failed(vec![Diagnostic::error(Code::StrayCharacter, Span::NONE, message)]))
 }
 
 /// Whether a space after a label can matter among these items: in a call of a define, it splits the argument in two.
@@ -55,7 +48,7 @@ fn same(before: &[Tree], after: &[Tree], spacing: bool) -> bool {
 }
 
 struct Printer<'a> {
-    source: &'a Source,
+    source: &'a SourceFile,
     out: String,
     /// Where the current line starts in `out`, and how far it is indented.
     line_start: usize,
@@ -76,7 +69,7 @@ impl<'a> Printer<'a> {
     }
 
     fn is_full(&self) -> bool {
-        self.out.len() > Source::MAX_BYTES
+        self.out.len() > SourceFile::MAX_BYTES
     }
 
     fn new_line(&mut self, indent: usize, blank: bool) {

@@ -10,6 +10,7 @@ mod stray;
 mod tree;
 
 pub(crate) use brackets::completed;
+pub(crate) use format::format;
 pub(crate) use parse::parse;
 pub(crate) use scan::{define_names, strings};
 pub(crate) use tree::{Bracket, Term, Tree};

@@ -1,10 +1,10 @@
 //! Turns the grammar's matches into trees.
 
+use gdc_source::{Code, Diagnostic, FileId, Span};
 use pest::Parser;
 use pest::iterators::{Pair, Pairs};
 
 use super::{Bracket, Term, Tree, brackets, stray};
-use crate::source::{Code, Diagnostic, FileId, Span};
 
 #[derive(pest_derive::Parser)]
 #[grammar = "../grammar/lud.pest"]

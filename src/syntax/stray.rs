@@ -2,7 +2,7 @@
 //!
 //! A fix is certain only where the characters on both sides leave one reading: `1,5` and `1–5` may be anything.
 
-use crate::source::{Code, Diagnostic, FileId, Span};
+use gdc_source::{Code, Diagnostic, FileId, Span};
 
 const DOUBLE_QUOTES: &str = "“”„";
 const SINGLE_QUOTES: &str = "‘’'`";

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::source::Span;
+use gdc_source::Span;
 
 /// A token or a bracketed group of them. Cloning is cheap.
 #[derive(Clone, Debug)]

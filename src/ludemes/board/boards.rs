@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use gdc_source::Code;
+
 use super::dimensions::Size;
 use super::drawing::Drawing;
 use super::tracks::laid;
@@ -10,7 +12,6 @@ use crate::board::{Board, BoardSpec, Mancala, SiteType, Store, TrackPlan, suraka
 use crate::check::{Lowered, OneOrMany, Spanned, keywords, kind, ludemes};
 use crate::ludemes::Lowerer;
 use crate::ludemes::kinds::Range;
-use crate::source::Code;
 
 /// The numbers that a deduction puzzle may write on its sites.
 pub(crate) struct PuzzleValues;

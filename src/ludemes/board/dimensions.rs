@@ -1,9 +1,10 @@
 //! Whole numbers that are known before the board is drawn.
 
+use gdc_source::Code;
+
 use crate::board::draw::MAX_SIZE;
 use crate::check::{Lowered, kind, ludemes};
 use crate::ludemes::Lowerer;
-use crate::source::Code;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Dim(pub(super) i32);

@@ -1,12 +1,13 @@
 //! What the graph ludemes return, and the outlines and points that they share.
 
+use gdc_source::{Code, Span};
+
 use super::dimensions::{Dim, Size};
 use crate::board::draw::Border;
 use crate::board::{BoardError, Built, Graph, Point, Polygon, SiteType};
 use crate::check::{Lowered, choice, kind};
 use crate::ludemes::Lowerer;
 use crate::ludemes::floats::Measure;
-use crate::source::{Code, Span};
 
 type Drawn<T> = Result<T, (Span, BoardError)>;
 

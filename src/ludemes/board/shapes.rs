@@ -1,5 +1,7 @@
 //! Boards that are figures of their own, and those given point by point.
 
+use gdc_source::Code;
+
 use super::dimensions::Size;
 use super::drawing::{Coordinates, Drawing, point, points};
 use crate::board::draw::{self, Spokes};
@@ -8,7 +10,6 @@ use crate::check::{Lowered, OneOrMany, choice, keywords, ludemes};
 use crate::ludemes::Lowerer;
 use crate::ludemes::before_play::fixed_bool;
 use crate::ludemes::kinds::Cond;
-use crate::source::Code;
 
 keywords!(enum Starred "a star" { Star });
 keywords!(enum RingShape "a shape of ring" { Square, Triangle, Hexagon, Target });

@@ -1,10 +1,11 @@
 //! Tracks, as a description declares them.
 
+use gdc_source::Code;
+
 use crate::board::{Sites, Track, TrackPlan, TrackRoute};
 use crate::check::{Lowered, Spanned, choice, kind, ludemes};
 use crate::ludemes::Lowerer;
 use crate::ludemes::roles::Role;
-use crate::source::Code;
 
 kind!(TrackPlan, "a track");
 

@@ -2,13 +2,13 @@
 
 use gdc_ir::schema::{Card, Features, Piece, Tile, TilePath};
 use gdc_ir::terms::Moves;
+use gdc_source::{Code, Span};
 
 use super::equipment::Item;
 use crate::board::{Compass, SiteType, Turtle};
 use crate::check::{Later, Lowered, choice, keywords, kind, ludemes};
 use crate::ludemes::Lowerer;
 use crate::ludemes::roles::Role;
-use crate::source::{Code, Span};
 
 /// The most kinds of piece that a game may have.
 pub(super) const MAX_KINDS: usize = 4000;

@@ -1,6 +1,7 @@
 //! What lies beside the board: hands, decks and dice.
 
 use gdc_ir::schema::{Card, Container, ContainerKind, Dice, Features, MAX_PLACES, Piece};
+use gdc_source::{Code, Span};
 
 use super::components::{CardType, Component, MAX_KINDS, numbered_faces, owner_number};
 use super::equipment::Item;
@@ -8,7 +9,6 @@ use crate::board::SiteType;
 use crate::check::{Lowered, choice, kind, ludemes};
 use crate::ludemes::Lowerer;
 use crate::ludemes::roles::Role;
-use crate::source::{Code, Span};
 
 pub(crate) struct Holder {
     kind: ContainerKind,

@@ -3,6 +3,7 @@
 use gdc_ir::Aspect;
 use gdc_ir::schema::{Features, Layout, MAX_PLACES};
 use gdc_ir::terms::Moves;
+use gdc_source::{Code, Span};
 
 use super::components::Component;
 use super::containers::Holder;
@@ -12,7 +13,6 @@ use crate::board::{BoardSpec, SiteType};
 use crate::check::{Later, Lowered, choice, kind, ludemes};
 use crate::ludemes::Lowerer;
 use crate::ludemes::roles::Role;
-use crate::source::{Code, Span};
 
 /// Beyond this many registers, a position is too large to copy or try moves on.
 const MAX_REGISTERS: usize = 1 << 22;

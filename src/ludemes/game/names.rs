@@ -1,10 +1,10 @@
 //! Finding pieces, sites and containers by what the author calls them.
 
 use gdc_ir::schema::Layer;
+use gdc_source::{Code, Diagnostic, nearest};
 
 use crate::check::{Lowered, Spanned};
 use crate::ludemes::Lowerer;
-use crate::source::{Code, Diagnostic, nearest};
 
 impl Lowerer {
     /// The number of the piece with exactly this name.

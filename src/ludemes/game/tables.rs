@@ -1,6 +1,7 @@
 //! Named regions and maps.
 
 use gdc_ir::terms::Int;
+use gdc_source::Code;
 
 use super::equipment::Item;
 use super::regions::{Members, NamedRegion};
@@ -10,7 +11,6 @@ use crate::ludemes::Lowerer;
 use crate::ludemes::before_play::int_before_play;
 use crate::ludemes::draft::NamedMap;
 use crate::ludemes::roles::{Role, number_of};
-use crate::source::Code;
 
 pub(crate) struct MapPlan {
     name: String,

@@ -3,13 +3,13 @@
 use gdc_ir::Entries;
 use gdc_ir::schema::{Features, MAX_PLAYERS, Register};
 use gdc_ir::terms::{Int, nothing};
+use gdc_source::{Code, Span};
 
 use super::equipment::Equipment;
 use crate::board::Compass;
 use crate::check::{Later, Lowered, OneOrMany, Spanned, kind, ludemes};
 use crate::ludemes::rules::{End, Mode, RuleBook};
 use crate::ludemes::{Lowerer, protocol};
-use crate::source::{Code, Span};
 
 /// What a file describes. Lowering it leaves the setting and the functions in the [`Lowerer`].
 pub(crate) struct Root {

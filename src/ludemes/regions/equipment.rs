@@ -1,12 +1,12 @@
 //! Regions that the equipment declares: named regions, hands and tracks.
 
 use gdc_ir::schema::ContainerKind;
+use gdc_source::{Diagnostic, Severity, nearest};
 
 use super::fixed::labelled;
 use crate::board::Track;
 use crate::ludemes::prelude::*;
 use crate::ludemes::tracks::Tracks;
-use crate::source::{Diagnostic, Severity, nearest};
 
 /// Whether a name is read as a label: a number, after at most two letters or three that begin alike.
 fn is_label(name: &str) -> bool {

@@ -2,12 +2,12 @@
 
 use gdc_ir::Verb;
 use gdc_ir::schema::Container;
+use gdc_source::Diagnostic;
 
 use super::super::moves::site_act;
 use super::super::prelude::*;
 use super::super::protocol::set_up;
 use super::start::StartRule;
-use crate::source::Diagnostic;
 
 type Name = Spanned<String>;
 

@@ -10,12 +10,11 @@ use serde_json::{Value, json};
 
 pub(crate) use http::Server;
 
+use gdc_engine::PlayError;
+use gdc_render::{Artist, Design, Layout, Sheet, Style};
+
 use super::{Seat, Session};
-use crate::Settings;
-use crate::engine::{Game, PlayError};
-use crate::loader::stamp;
-use crate::render::{Artist, Design, Layout, Sheet, Style};
-use crate::source::Source;
+use crate::{Game, Settings, Source};
 
 /// How long the server may go without looking at the file.
 const WATCH: Duration = Duration::from_millis(200);
@@ -93,7 +92,7 @@ impl Host {
     }
 
     fn compile(&mut self) -> Option<Game> {
-        self.stamp = stamp(&self.source, &self.settings);
+        self.stamp = self.settings.stamp(&self.source);
         self.settings.forget_defs();
         let compiled = Game::compile(&self.source, &self.settings);
         self.revision += 1;
@@ -109,7 +108,7 @@ impl Host {
             self.source = saved;
             return self.compile();
         }
-        if stamp(&self.source, &self.settings) == self.stamp {
+        if self.settings.stamp(&self.source) == self.stamp {
             return None;
         }
         // Saving a file that the game makes no use of must not end the game in play.

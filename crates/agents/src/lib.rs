@@ -1,0 +1,19 @@
+//! Players for any game: random, greedy, alpha-beta, Monte Carlo tree search, and models from `gdc train`.
+//!
+//! They cope with turns of several moves, chance and any number of players. They draw their own dice when they look
+//! ahead, and in a game with secrets they search only [worlds](gdc_engine::Position::world). A [`Table`]
+//! holds any agent to that.
+//!
+//! Invariant: knows a game only through `gdc_engine`.
+
+mod agent;
+pub mod learn;
+pub mod search;
+pub mod solve;
+pub mod statistics;
+mod strategy;
+mod table;
+
+pub use agent::{Agent, Random, seeded};
+pub use strategy::{Strategy, StrategyError};
+pub use table::Table;

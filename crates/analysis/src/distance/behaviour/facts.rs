@@ -1,0 +1,68 @@
+//! The features that need no play: the equipment, the goals, and those concepts that say what the rules are and not how
+//! they are worded. Concepts of arithmetic, of directions and of the ludeme that makes a move are left out.
+
+use std::sync::LazyLock;
+
+use gdc_engine::{Concepts, Position};
+
+use super::board::Snapshot;
+use super::{equipment, goals};
+use crate::distance::bag::Bag;
+
+fn branches(names: &[&str]) -> Concepts {
+    names.iter().fold(Concepts::default(), |all, name| all | Concepts::branch(name))
+}
+
+static EQUIPMENT: LazyLock<Concepts> = LazyLock::new(|| {
+    branches(&[
+        "MancalaBoard",
+        "Track",
+        "Boardless",
+        "Dice",
+        "LargePiece",
+        "Tile",
+        "Stochastic",
+        "HiddenInformation",
+        "Team",
+    ])
+});
+
+static RULES: LazyLock<Concepts> = LazyLock::new(|| {
+    let space = ["Line", "Connection", "Group", "Loop", "Pattern", "Territory", "Threat"];
+    let play = ["Meta", "MaxMovesInTurn", "MaxDistance", "MaxCapture", "PromotionDecision", "PromotionEffect"];
+    let captures =
+        ["HopCapture", "DirectionCapture", "EncloseCapture", "CustodialCapture", "InterveneCapture", "SurroundCapture"];
+    // These only head others, which would then count two or three times.
+    let headings = Concepts::named(["Meta", "OpeningContract", "Repetition"]);
+    (branches(&space) | branches(&play) | branches(&captures) | Concepts::named(["Sow"])) - headings
+});
+
+/// The details of sowing are effects. Among the rules they would outweigh the fact that a game sows at all.
+static SOWING: LazyLock<Concepts> =
+    LazyLock::new(|| Concepts::branch("Sow") - Concepts::named(["Sow", "SowProperties", "SowWithEffect"]));
+
+pub(super) struct Facts {
+    pub(super) start: Snapshot,
+    pub(super) equipment: Bag,
+    pub(super) board: Bag,
+    pub(super) forces: Bag,
+    pub(super) rules: Bag,
+    pub(super) sowing: Bag,
+    pub(super) goals: Bag,
+}
+
+impl Facts {
+    pub(super) fn of(position: &Position) -> Self {
+        let (concepts, setting, start) = (position.game().concepts(), position.game().schema(), Snapshot::of(position));
+        let named = |wanted: Concepts| Bag::of_set((concepts & wanted).names());
+        Self {
+            equipment: named(*EQUIPMENT).iter().chain(equipment::tracks(setting).iter()).collect(),
+            board: equipment::board(setting),
+            forces: equipment::forces(setting, &start),
+            rules: named(*RULES),
+            sowing: named(*SOWING),
+            goals: goals::goals(position.description().outline()),
+            start,
+        }
+    }
+}

@@ -1,0 +1,68 @@
+//! Lowered programs, made ready to run.
+
+use std::sync::Arc;
+
+use gdc_codegen::{Backend, Options, Rules};
+use gdc_ir::schema::{Features, List};
+use gdc_ir::{Op, Program, TurnField};
+use gdc_runtime::state::Memory;
+use gdc_source::Diagnostic;
+
+use super::{Definition, Description, LengthLimit, Lowered, Stage};
+
+/// The rules of one game, or those of a match, which has only players and end rules.
+pub(super) struct Executable {
+    pub(super) description: Arc<dyn Description>,
+    pub(super) rules: Rules,
+    pub(super) memory: Memory,
+}
+
+pub(super) struct Compiled {
+    pub(super) name: String,
+    pub(super) warnings: Vec<Diagnostic>,
+    pub(super) limit: LengthLimit,
+    pub(super) main: Executable,
+    /// Empty unless this is a match.
+    pub(super) stages: Vec<Stage<Executable>>,
+}
+
+impl Compiled {
+    pub(super) fn new(Definition { name, warnings, limit, main, stages }: Definition, options: &Options) -> Self {
+        // A match's own rules run only once a game, which does not repay the passes.
+        let backend = if stages.is_empty() { options.backend } else { Backend::Evaluator };
+        let main = Executable::new(main, &Options { backend, ..options.clone() });
+        let ready = |Stage { game, next, result }| Stage { game: Executable::new(game, options), next, result };
+        Self { name, warnings, limit, main, stages: stages.into_iter().map(ready).collect() }
+    }
+}
+
+impl Executable {
+    fn new(Lowered { program, description }: Lowered, options: &Options) -> Self {
+        let memory = Memory { last_move: reads_last_move(&program), clock: program.schema.has(Features::COUNTS_PLIES) };
+        Self { description, rules: Rules::new(program, options), memory }
+    }
+}
+
+/// Whether the legal moves can depend on where the last move went. What follows a move sees only that move itself.
+fn reads_last_move(program: &Program) -> bool {
+    use TurnField::*;
+    let (mut pending, mut seen) = (vec![program.moves], vec![false; program.nodes.len()]);
+    let (mut consequences, mut runs_early) = (Vec::new(), false);
+    while let Some(id) = pending.pop().or_else(|| consequences.pop().filter(|_| runs_early)) {
+        if std::mem::replace(&mut seen[id.0 as usize], true) {
+            continue;
+        }
+        match program.node(id).op {
+            Op::Turn(LastFrom | LastTo | LastFromLevel | LastToLevel | LastFromType | LastToType | OriginOfTurn)
+            | Op::Turn(TouchedFrom | TouchedTo | TouchedFromLevel | TouchedToLevel)
+            | Op::Stored(List::TOUCHED) => return true,
+            Op::Call(function) => pending.push(program.function(function).body),
+            Op::Then(function) => consequences.push(program.function(function).body),
+            // These run consequences before any move is noted.
+            Op::Apply | Op::Perform => runs_early = true,
+            _ => {}
+        }
+        pending.extend(&program.node(id).args);
+    }
+    false
+}

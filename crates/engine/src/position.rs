@@ -1,0 +1,478 @@
+//! A game in progress.
+
+use std::collections::HashMap;
+use std::ops::Range;
+use std::sync::Arc;
+use std::time::Instant;
+
+use gdc_codegen::{Listing, Machine};
+use gdc_ir::Local;
+use gdc_ir::schema::{Features, Setting, Tally};
+use gdc_runtime::state::{Checkpoint, State};
+use gdc_runtime::{Action, Budget, Chance, Fault, Script};
+
+use super::executable::Executable;
+use super::secrets::Knowledge;
+use super::series::Series;
+use super::{Game, ListedMove, Move, PlayError, StateView};
+
+/// The values of the ambient locals, which last from move to move.
+pub(super) type Ambient = [i32; Local::AMBIENT as usize];
+
+/// A game in progress: what is on the board, who is to move, and the generator for its dice.
+///
+/// A move is named by its index among the legal ones, which are worked out when first asked for. A player who has no
+/// move has one pass. Where players move at once, they choose one after another, and the last choice plays them all.
+///
+/// ```
+/// # use gdc::{Game, Settings, Source};
+/// # let game = Game::compile(&Source::bundled("tic-tac-toe").unwrap(), &Settings::new())?;
+/// let mut position = game.start(7)?;
+/// let centre = position.moves()?.iter().position(|choice| choice.to() == Some(4));
+/// position.play(centre.expect("the centre is empty"))?;
+/// assert_eq!((position.mover(), position.move_count()?), (2, 8));
+/// position.playout()?;
+/// assert!(position.ranking().is_some());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Position<'g> {
+    pub(super) game: &'g Game,
+    pub(super) machine: Machine<'g>,
+    /// Where the legal moves are among the machine's, once they are listed.
+    pub(super) legal: Option<Range<usize>>,
+    /// The choices already made in a round of simultaneous moves.
+    pub(super) chosen: Vec<ListedMove>,
+    pub(super) series: Option<Box<Series>>,
+    /// Every move since the start, for error messages.
+    pub(super) path: Vec<Move>,
+    pub(super) knowledge: Knowledge,
+    undo: Vec<Frame<'g>>,
+    spare: Vec<Listing>,
+}
+
+/// What it takes to go back one move.
+#[expect(clippy::large_enum_variant, reason = "boxing the usual variant would allocate at every move")]
+enum Frame<'g> {
+    Logged { checkpoint: Checkpoint, ambient: Ambient, steps: i64, listing: Listing, legal: Range<usize> },
+    Copied(Box<Position<'g>>),
+}
+
+/// The copy has no moves to undo.
+impl Clone for Position<'_> {
+    fn clone(&self) -> Self {
+        let mut machine = self.machine.clone();
+        machine.state.forget();
+        machine.audit_soon();
+        let (chosen, series, path) = (self.chosen.clone(), self.series.clone(), self.path.clone());
+        Self {
+            game: self.game,
+            machine,
+            legal: self.legal.clone(),
+            chosen,
+            series,
+            path,
+            knowledge: self.knowledge.clone(),
+            undo: Vec::new(),
+            spare: Vec::new(),
+        }
+    }
+
+    /// Reuses this position's memory, which makes it the quick way to start many playouts.
+    #[inline]
+    fn clone_from(&mut self, other: &Self) {
+        self.copy_untracked(other);
+        if !matches!(other.knowledge, Knowledge::Untracked) {
+            self.knowledge = other.knowledge.clone();
+        }
+    }
+}
+
+impl<'g> Position<'g> {
+    pub(super) fn first(game: &'g Game, chance: Chance) -> Result<Self, PlayError> {
+        let mut machine = Machine::new(&game.opening().rules, chance);
+        let series = game.is_match().then(|| Series::begin(&mut machine));
+        machine.start();
+        let (chosen, path, knowledge, undo, spare) = Default::default();
+        let mut position = Self { game, machine, legal: None, chosen, series, path, knowledge, undo, spare };
+        position.checked()?;
+        position.knowledge = Knowledge::at_start(&position);
+        Ok(position)
+    }
+
+    /// Becomes a copy of another position, but for what its players know.
+    #[inline]
+    pub fn copy_untracked(&mut self, other: &Self) {
+        if !std::ptr::eq(self.machine.rules, other.machine.rules) || other.series.is_some() || other.is_simultaneous() {
+            *self = other.clone();
+        } else {
+            self.machine.copy_from(&other.machine);
+            self.legal.clone_from(&other.legal);
+            self.path.clone_from(&other.path);
+            self.undo.clear();
+        }
+        self.stop_tracking();
+    }
+
+    /// The game that this is a position of.
+    pub fn game(&self) -> &'g Game {
+        self.game
+    }
+
+    /// Who is to move, from 1. Once the game is over, who moved last.
+    #[inline]
+    pub fn mover(&self) -> usize {
+        if self.is_simultaneous() { self.chooser().unwrap_or(1) as usize } else { self.state().turn.mover as usize }
+    }
+
+    /// Whether the game, or the whole match, has ended.
+    #[inline]
+    pub fn is_over(&self) -> bool {
+        self.machine.state.turn.over
+    }
+
+    /// How many moves have been played.
+    #[inline]
+    pub fn plies(&self) -> usize {
+        self.path.len()
+    }
+
+    /// The moves that have been played.
+    pub fn history(&self) -> &[Move] {
+        &self.path
+    }
+
+    /// Each player's place once the game is over: 1 is best, and players who tie share the mean of their places. A
+    /// lone player has 1 for a win and otherwise 0.
+    pub fn ranking(&self) -> Option<Vec<f64>> {
+        self.is_over().then(|| (1..=self.game.players()).map(|player| self.rank(player)).collect())
+    }
+
+    /// Whether the game is over with all of its several players in the same place.
+    #[inline]
+    pub(crate) fn is_draw(&self) -> bool {
+        let players = self.game.players();
+        self.is_over() && players > 1 && (2..=players).all(|player| self.rank(player) == self.rank(1))
+    }
+
+    /// A player's place, or 0 while it is undecided.
+    #[inline]
+    pub fn rank(&self, player: usize) -> f64 {
+        f64::from(self.doubled_rank(player)) / 2.0
+    }
+
+    /// Twice each player's place, which is a whole number.
+    #[inline]
+    pub fn doubled_ranks(&self) -> impl Iterator<Item = i32> {
+        (0..self.game.players()).map(|index| self.doubled_rank(index + 1))
+    }
+
+    #[inline]
+    fn doubled_rank(&self, player: usize) -> i32 {
+        match &self.series {
+            Some(series) => series.doubled_ranks.get(player).copied().unwrap_or(0),
+            None => self.machine.state.tally(Tally::DoubledRank, player as i32),
+        }
+    }
+
+    /// A player's score, in a match that of the match; 0 for a number that is no player's.
+    pub fn score(&self, player: usize) -> i32 {
+        match &self.machine.standing {
+            _ if !(1..=self.game.players()).contains(&player) => 0,
+            Some(standing) => standing.scores[player],
+            None => self.machine.state.tally(Tally::Score, player as i32),
+        }
+    }
+
+    /// How many legal moves there are; 0 once the game is over.
+    #[inline]
+    pub fn move_count(&mut self) -> Result<usize, PlayError> {
+        self.list().map(|legal| legal.len())
+    }
+
+    /// The legal moves, no two of them equal. Asking again gives the same list, under the same roll.
+    pub fn moves(&mut self) -> Result<Vec<Move>, PlayError> {
+        let mut earlier: HashMap<Move, usize> = HashMap::new();
+        let numbered = |plain: Move| plain.with_variant(*earlier.entry(plain).and_modify(|nth| *nth += 1).or_default());
+        Ok(self.listed()?.iter().map(|&listed| Move::of(listed)).map(numbered).collect())
+    }
+
+    /// One of the moves that [`Self::move_count`] has just counted, as [`Self::moves`] gives it.
+    #[inline]
+    pub(super) fn shown(&self, index: usize) -> Move {
+        let plain = Move::of(self.listed_move(index));
+        plain.with_variant((0..index).filter(|&earlier| Move::of(self.listed_move(earlier)) == plain).count())
+    }
+
+    /// Plays the legal move with this index, so that [`Self::undo`] can take it back.
+    pub fn play(&mut self, index: usize) -> Result<(), PlayError> {
+        let (listed, legal) = self.choose(index)?;
+        if self.is_unusual() {
+            self.undo.push(Frame::Copied(Box::new(self.clone())));
+            return self.make(index);
+        }
+        let (checkpoint, ambient, steps) =
+            (self.machine.state.checkpoint(), self.machine.ambient(), self.machine.steps_so_far);
+        self.path.push(self.shown(index));
+        self.machine.play(listed);
+        let listing = std::mem::replace(&mut self.machine.listing, self.spare.pop().unwrap_or_default());
+        self.undo.push(Frame::Logged { checkpoint, ambient, steps, listing, legal });
+        self.legal = None;
+        self.checked()
+    }
+
+    /// Takes back the latest [`Self::play`], and tells whether there was one. Dice are not wound back.
+    pub fn undo(&mut self) -> bool {
+        match self.undo.pop() {
+            None => return false,
+            Some(Frame::Logged { checkpoint, ambient, steps, listing, legal }) => {
+                self.machine.state.rollback(&checkpoint);
+                self.machine.listing.clear();
+                self.spare.push(std::mem::replace(&mut self.machine.listing, listing));
+                self.machine.set_ambient(ambient);
+                (self.machine.steps_so_far, self.legal) = (steps, Some(legal));
+                self.path.pop();
+            }
+            Some(Frame::Copied(mut earlier)) => {
+                (earlier.undo, earlier.machine.chance) = (std::mem::take(&mut self.undo), self.machine.chance.clone());
+                *self = *earlier;
+            }
+        }
+        true
+    }
+
+    /// Like [`Self::play`] but quicker, since neither this move nor any before it can then be undone.
+    #[inline]
+    pub fn advance(&mut self, index: usize) -> Result<(), PlayError> {
+        self.choose(index)?;
+        self.forget_undo();
+        self.make(index)
+    }
+
+    /// Advances by a move drawn evenly from the legal ones.
+    pub fn play_random(&mut self) -> Result<Move, PlayError> {
+        self.forget_undo();
+        if self.legal.is_none() && !self.is_simultaneous() && !self.is_over() && !self.is_tracked() {
+            let drawn = self.machine.draw(self.state().turn.mover);
+            self.checked()?;
+            let drawn = drawn.ok_or_else(|| PlayError::no_such_move(0, 0))?;
+            self.stop_tracking();
+            return self.carry_out(drawn, Move::of(drawn)).map(|()| Move::of(drawn));
+        }
+        let count = self.move_count()?;
+        let index = self.machine.chance.uniform(count);
+        self.choose(index)?;
+        let shown = self.shown(index);
+        self.make(index).map(|()| shown)
+    }
+
+    /// Advances by random moves to the end of the game.
+    pub fn playout(&mut self) -> Result<(), PlayError> {
+        self.play_randomly(usize::MAX)
+    }
+
+    /// Advances by random moves until the game ends or this many have been played.
+    pub fn play_randomly(&mut self, most: usize) -> Result<(), PlayError> {
+        self.forget_undo();
+        self.stop_tracking();
+        let last = self.path.len().saturating_add(most);
+        while (self.legal.is_some() || self.is_unusual()) && !self.is_over() && self.path.len() < last {
+            self.play_random()?;
+        }
+        let path = &mut self.path;
+        self.machine.play_at_random(last.saturating_sub(path.len()), |&drawn| path.push(Move::of(drawn)));
+        self.checked()
+    }
+
+    /// Restarts the generator behind rolls and random moves.
+    pub fn reseed(&mut self, seed: u64) {
+        self.machine.chance = Chance::seeded(seed);
+    }
+
+    /// Whether any chance has been drawn since the position was given this seed.
+    pub fn has_drawn_since(&self, seed: u64) -> bool {
+        self.machine.chance.generator != Chance::seeded(seed).generator
+    }
+
+    /// Once this time has passed, whatever is done to the position or a copy fails with a
+    /// [timeout](PlayError::is_timeout), even in the middle of a ply. It is then fit only to be overwritten.
+    pub fn set_deadline(&mut self, deadline: Option<Instant>) {
+        self.set_budget(deadline.map(|deadline| Budget::new(Some(deadline), None, None)));
+    }
+
+    /// Like [`Self::set_deadline`], for a limit that may also be on work. All copies draw on the one budget.
+    pub fn set_budget(&mut self, budget: Option<Arc<Budget>>) {
+        self.machine.budget = budget;
+        self.machine.audit_soon();
+    }
+
+    /// What [`Self::set_budget`] last set.
+    pub fn budget(&self) -> Option<Arc<Budget>> {
+        self.machine.budget.clone()
+    }
+
+    /// Becomes a copy of a position with fresh rolls to come, and fresh choices for the others in a round of
+    /// simultaneous moves. Hidden pieces stay where they are, so in a game with those `other` should be a world.
+    #[inline]
+    pub fn resample(&mut self, other: &Self, seed: u64) {
+        self.copy_untracked(other);
+        self.reseed(seed);
+        for index in 0..self.chosen.len() {
+            let legal = self.machine.list(self.chosen[index].mover);
+            // A fault stays in the machine, for the next step to report.
+            if legal.is_empty() {
+                return;
+            }
+            let drawn = legal.start + self.machine.chance.uniform(legal.len());
+            self.chosen[index] = self.machine.listing.moves[drawn];
+            let ply = self.path.len() - self.chosen.len() + index;
+            self.path[ply] = Move::of(self.chosen[index]);
+        }
+    }
+
+    /// Lays down chance from here on. If that fixes anything, the moves are listed afresh under it.
+    pub fn fix_chance(&mut self, script: Script) {
+        if script != Script::default() {
+            self.unlist();
+        }
+        self.machine.chance.script = script;
+    }
+
+    /// Whether some but not all have chosen in a round of simultaneous moves.
+    pub fn is_mid_round(&self) -> bool {
+        !self.chosen.is_empty()
+    }
+
+    /// Runs `body`, which plays moves, and gives the actions that they performed.
+    pub fn traced<T>(&mut self, body: impl FnOnce(&mut Self) -> T) -> (T, Vec<Action>) {
+        self.machine.begin_trace();
+        let result = body(self);
+        (result, self.machine.end_trace())
+    }
+
+    /// All that is on the board, secrets included.
+    #[inline]
+    pub fn state(&self) -> &State {
+        &self.machine.state
+    }
+
+    /// The state with its schema.
+    #[inline]
+    pub fn state_view(&self) -> StateView<'_> {
+        StateView { schema: self.machine.schema, state: &self.machine.state }
+    }
+
+    /// That of the game being played, which in a match is one of its games.
+    #[inline]
+    pub fn schema(&self) -> &'g Setting {
+        self.machine.schema
+    }
+
+    pub(super) fn executable(&self) -> &'g Executable {
+        let compiled = &self.game.0;
+        self.series.as_ref().map_or(&compiled.main, |series| &compiled.stages[series.stage].game)
+    }
+
+    /// The steps that the rules' loops have taken, as a measure of work that does not depend on the clock.
+    pub fn effort(&self) -> u64 {
+        self.machine.effort()
+    }
+
+    /// The legal moves, as the machine has them.
+    #[inline]
+    pub fn listed(&mut self) -> Result<&[ListedMove], PlayError> {
+        self.list().map(|legal| &self.machine.listing.moves[legal])
+    }
+
+    #[inline]
+    fn list(&mut self) -> Result<Range<usize>, PlayError> {
+        if let Some(legal) = &self.legal {
+            return Ok(legal.clone());
+        }
+        let legal = if self.is_over() { 0..0 } else { self.machine.list(self.mover() as i32) };
+        self.checked()?;
+        Ok(self.legal.insert(legal).clone())
+    }
+
+    #[inline]
+    pub(super) fn unlist(&mut self) {
+        self.legal = None;
+        if self.chosen.is_empty() {
+            self.machine.listing.clear();
+        }
+    }
+
+    #[inline]
+    fn choose(&mut self, index: usize) -> Result<(ListedMove, Range<usize>), PlayError> {
+        let legal = self.list()?;
+        let listed = self.machine.listing.moves[legal.clone()].get(index).copied();
+        listed.map(|listed| (listed, legal.clone())).ok_or_else(|| PlayError::no_such_move(index, legal.len()))
+    }
+
+    /// Plays one of the moves that are listed.
+    #[inline]
+    fn make(&mut self, index: usize) -> Result<(), PlayError> {
+        let (listed, shown) = (self.listed_move(index), self.shown(index));
+        match self.knowledge {
+            Knowledge::Untracked => self.carry_out(listed, shown),
+            _ => self.witnessed(index, |position| position.carry_out(listed, shown)),
+        }
+    }
+
+    #[inline]
+    fn carry_out(&mut self, listed: ListedMove, shown: Move) -> Result<(), PlayError> {
+        self.path.push(shown);
+        if self.is_simultaneous() {
+            self.chosen.push(listed);
+            if self.chooser().is_none() {
+                self.machine.play_together(&std::mem::take(&mut self.chosen));
+            }
+        } else {
+            self.machine.play(listed);
+        }
+        self.unlist();
+        self.checked()?;
+        if self.series.is_some() && self.is_over() { self.next_game() } else { Ok(()) }
+    }
+
+    #[inline]
+    fn forget_undo(&mut self) {
+        if !self.undo.is_empty() {
+            self.undo.clear();
+            self.machine.state.forget();
+        }
+    }
+
+    #[inline]
+    fn is_simultaneous(&self) -> bool {
+        self.machine.schema.has(Features::SIMULTANEOUS)
+    }
+
+    /// Whether the position is more than its machine.
+    #[inline]
+    fn is_unusual(&self) -> bool {
+        self.series.is_some() || self.is_simultaneous() || !matches!(self.knowledge, Knowledge::Untracked)
+    }
+
+    fn is_tracked(&self) -> bool {
+        matches!(self.knowledge, Knowledge::Tracked(_))
+    }
+
+    /// Who has still to choose in this round of simultaneous moves.
+    fn chooser(&self) -> Option<i32> {
+        self.machine.state.turn.active.iter().nth(self.chosen.len())
+    }
+
+    /// Fails if a rule has since the last call.
+    #[inline]
+    pub(super) fn checked(&mut self) -> Result<(), PlayError> {
+        self.machine.take_fault().map_err(|fault| self.blame(*fault, self.executable(), self.executable()))
+    }
+
+    /// The fault's origin is one of those of `lowered`, and its text is in the sources of `written_in`.
+    #[cold]
+    pub(super) fn blame(&self, fault: Fault, lowered: &Executable, written_in: &Executable) -> PlayError {
+        let moves: Vec<String> = self.path.iter().map(|&played| self.short_text(played)).collect();
+        let span = lowered.description.span(fault.origin);
+        PlayError::fault(fault, span, written_in.description.sources(), &moves)
+    }
+}

@@ -1,0 +1,104 @@
+//! How a game came out, and for whom.
+//!
+//! A *player* is a side of the board, which the rules know by its number. A *seat* is whoever began the game as the
+//! player of that number. The two part when the rules swap players.
+
+use gdc_ir::schema::Tally;
+use gdc_ir::{EndCause, VoidResult};
+
+use super::{Game, Position};
+
+impl Game {
+    /// Whether any end rule pays the players.
+    pub fn has_payoffs(&self) -> bool {
+        !self.is_match() && self.schema().payoffs.is_some()
+    }
+
+    /// What a place in the ranking is worth, from 0 for the last to 1 for the first.
+    #[inline]
+    pub fn worth_of(&self, rank: f64) -> f64 {
+        match (self.players() as f64, rank) {
+            (1.0, rank) => f64::from(rank == 1.0),
+            (_, 0.0) => 0.5,
+            (players, rank) => ((players - rank) / (players - 1.0)).clamp(0.0, 1.0),
+        }
+    }
+}
+
+impl Position<'_> {
+    /// The player whose pieces a seat now has: its own, until a swap. A finished match is ranked by seat.
+    #[inline]
+    pub fn player_in(&self, seat: usize) -> usize {
+        if self.series.is_some() && self.is_over() || !(1..=self.game.players()).contains(&seat) {
+            return seat;
+        }
+        self.state().tally(Tally::Seat, seat as i32) as usize
+    }
+
+    /// The seat of whoever now has a player's pieces.
+    #[inline]
+    pub fn seat_of(&self, player: usize) -> usize {
+        (1..=self.game.players()).find(|&seat| self.player_in(seat) == player).unwrap_or(player)
+    }
+
+    /// The seat that chooses the next move, from 1. Some rules hand the turn to nobody, and someone must still choose.
+    #[inline]
+    pub fn seat_to_move(&self) -> usize {
+        self.seat_of(self.mover()).clamp(1, self.game.players())
+    }
+
+    /// What each player is paid, if the game is over and `(payoffs …)` ended it.
+    pub fn payoffs(&self) -> Option<Vec<f64>> {
+        (1..=self.game.players()).map(|player| self.payoff(player)).collect()
+    }
+
+    fn payoff(&self, player: usize) -> Option<f64> {
+        let is_paid = self.is_over() && self.game.has_payoffs() && (1..=self.game.players()).contains(&player);
+        // By way of its shortest decimal, so that the author's 0.1 is 0.1.
+        let widened = |payoff: f32| match payoff.fract() {
+            0.0 => payoff.into(),
+            _ => payoff.to_string().parse().unwrap_or(payoff.into()),
+        };
+        is_paid.then(|| self.state_view().payoff(player)).flatten().map(widened)
+    }
+
+    /// What a finished game is worth to a player: the payoff, or else 1 for a win, 0.5 for a draw and 0 for a loss.
+    /// Where only some endings pay, the others are worth 1, 0 and -1.
+    #[inline]
+    pub fn value(&self, player: usize) -> f64 {
+        match self.game.has_payoffs() {
+            true => self.payoff(player).unwrap_or(2.0 * self.utility(player) - 1.0),
+            false => self.utility(player),
+        }
+    }
+
+    /// What a player's place in a finished game is worth, from 0 for the last to 1 for the first.
+    #[inline]
+    pub fn utility(&self, player: usize) -> f64 {
+        self.game.worth_of(self.rank(player))
+    }
+
+    /// The players who share the best place in a finished game; nobody if everybody does.
+    pub fn winners(&self) -> impl Iterator<Item = usize> {
+        let utilities = || (1..=self.game.players()).map(|player| self.utility(player));
+        let (best, worst) = (utilities().fold(0.0, f64::max), utilities().fold(1.0, f64::min));
+        let is_decided = self.is_over() && (best > worst || self.game.players() == 1 && best == 1.0);
+        (1..=self.game.players()).filter(move |&player| is_decided && self.utility(player) == best)
+    }
+
+    /// What ended the game, or the last game of a match, once it is over.
+    pub fn end_cause(&self) -> Option<EndCause> {
+        self.is_over().then_some(self.state().turn.end_cause)
+    }
+
+    /// Whether some end rule has applied without giving the result that it names, and why.
+    pub fn void_result(&self) -> Option<VoidResult> {
+        self.state().turn.void_result
+    }
+
+    /// Whether the game has gone on for as long as any may.
+    pub fn reached_limit(&self) -> bool {
+        let (turn, limit) = (&self.state().turn, self.game.0.limit);
+        turn.number >= limit.turns_each * self.machine.schema.players || turn.plies >= limit.moves
+    }
+}

@@ -1,0 +1,10 @@
+//! Pictures of positions, and self-contained pages of results.
+//!
+//! Invariant: gives text and writes no file, and escapes all text that comes from a game.
+
+mod pages;
+mod picture;
+pub mod report;
+
+pub use pages::{Colouring, MapPage, Section, balance_page, family_tree, learning_curve};
+pub use picture::{Artist, Colour, Design, Layout, Scene, Shape, Sheet, Style, place_names};

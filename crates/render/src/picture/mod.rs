@@ -1,0 +1,99 @@
+//! Pictures of any game, drawn from its structure: the render phase of Mohapatra and Genesereth's Merlin.
+//!
+//! A [`Design`] and a game give an [`Artist`], who draws any [`Scene`] of that game as SVG or as text.
+//!
+//! Invariant: no picture depends on a game's name or metadata, and all text from a game is escaped.
+
+mod cards;
+mod design;
+mod ground;
+mod layout;
+mod looks;
+mod margins;
+mod names;
+mod pieces;
+mod plan;
+mod scene;
+mod sheet;
+mod shorthand;
+mod svg;
+mod text;
+
+use gdc_engine::schema::{Place, Setting};
+
+pub use design::{Colour, Design, Layout, Shape, Style};
+pub use names::place_names;
+pub use scene::Scene;
+pub use sheet::Sheet;
+
+use gdc_analysis::structure::{BoardGraph, Structure};
+use gdc_engine::Position;
+use gdc_engine::board::SiteType;
+
+/// Everything about a game's pictures that is the same in every position.
+pub struct Artist<'g> {
+    setting: &'g Setting,
+    style: Style,
+    layout: Layout,
+    coordinates: bool,
+    graph: BoardGraph,
+    plan: plan::Plan,
+    looks: looks::Looks,
+    /// Only the card style has one.
+    deck: Option<cards::Deck>,
+    /// By place.
+    names: Vec<String>,
+}
+
+impl<'g> Artist<'g> {
+    /// Fails, with a message for the designer, if the design names a relation, piece or player that the game lacks.
+    pub fn new(position: &Position<'g>, design: &Design) -> Result<Self, String> {
+        let (setting, structure) = (position.schema(), Structure::of(position, 0));
+        let graph = structure.graph.without(&design.ignored)?;
+        let on_cells = setting.board.default_type == SiteType::Cell;
+        let style = design.style.unwrap_or(if on_cells { Style::Face } else { Style::Node });
+        Ok(Self {
+            setting,
+            style,
+            layout: design.layout,
+            coordinates: design.coordinates,
+            plan: plan::Plan::new(setting, &graph, style, design.layout),
+            looks: looks::Looks::new(setting, &structure.pieces, design)?,
+            deck: (style == Style::Card).then(|| cards::Deck::deal(setting, &graph, design)),
+            names: place_names(setting),
+            graph,
+        })
+    }
+
+    /// One position as a file that stands alone.
+    pub fn svg(&self, title: &str, scene: &Scene) -> String {
+        Sheet::new(self, [scene]).svg(title, scene)
+    }
+
+    /// Whether this is a position of the artist's game, which in a match it may not be.
+    pub fn can_draw(&self, position: &Position) -> bool {
+        std::ptr::eq(self.setting, position.schema())
+    }
+
+    pub fn style(&self) -> Style {
+        self.style
+    }
+
+    /// The player whose colour is on top of a place, unless it is empty.
+    pub fn owner_at(&self, scene: &Scene, place: Place) -> Option<i32> {
+        scene.heap(place).last().map(|top| self.side(top.slot))
+    }
+
+    /// How many pieces on the board show the colour of some other player than this one.
+    pub fn rivals(&self, scene: &Scene, player: i32) -> i64 {
+        let on_board =
+            scene.heaps.iter().filter(|(place, _)| !self.setting.layout.hand_sites().contains(&(**place).into()));
+        let rivals = on_board.flat_map(|(_, heap)| heap).filter(|token| ![0, player].contains(&self.side(token.slot)));
+        rivals.map(|token| i64::from(token.slot.count)).sum()
+    }
+
+    /// Whether the picture shows the board as its description draws it.
+    fn is_literal(&self) -> bool {
+        self.layout == Layout::Board && self.style != Style::Card
+    }
+}

@@ -1,0 +1,74 @@
+//! The games and the prelude that are built into the crate.
+
+use gdc_source::SourceFile;
+
+macro_rules! games {
+    ($($path:literal),* $(,)?) => { &[$(($path, include_str!(concat!("../games/", $path, ".lud")))),*] };
+}
+
+/// Each game's `family/name`, and its text.
+const GAMES: &[(&str, &str)] = games![
+    "blocking/amazons",
+    "blocking/clobber",
+    "blocking/fox-and-hounds",
+    "blocking/konane",
+    "blocking/mu-torere",
+    "blocking/nim",
+    "blocking/tron",
+    "capture/tablut",
+    "chess/chess",
+    "connection/hex",
+    "connection/lines-of-action",
+    "draughts/checkers",
+    "draughts/english-draughts",
+    "draughts/international-draughts",
+    "line/connect-four",
+    "line/gomoku",
+    "line/nine-mens-morris",
+    "line/tic-tac-toe",
+    "line/yavalath",
+    "race/backgammon",
+    "race/breakthrough",
+    "race/halma",
+    "race/knightthrough",
+    "simultaneous/rock-paper-scissors",
+    "sowing/awale",
+    "sowing/kalah",
+    "territory/dots-and-boxes",
+    "territory/go",
+    "territory/reversi",
+    "territory/towers",
+];
+
+fn family_and_name(path: &'static str) -> (&'static str, &'static str) {
+    path.split_once('/').unwrap_or(("", path))
+}
+
+pub(crate) fn game(name: &str) -> Option<SourceFile> {
+    let (_, text) = GAMES.iter().find(|(path, _)| family_and_name(path).1 == name)?;
+    Some(SourceFile::new(name, *text))
+}
+
+/// The family and the name of each, in alphabetical order.
+pub(crate) fn games() -> impl Iterator<Item = (&'static str, &'static str)> {
+    GAMES.iter().map(|(path, _)| family_and_name(path))
+}
+
+/// The defines that every game may use.
+pub(crate) fn prelude() -> SourceFile {
+    SourceFile::new("prelude", include_str!("../games/prelude.lud"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_game_in_the_folder_is_bundled() {
+        let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("games");
+        let mut files = crate::walk::files_under(&folder, "lud").unwrap();
+        files.retain(|file| !file.ends_with("prelude.lud"));
+        let listed: Vec<_> = GAMES.iter().map(|(path, _)| folder.join(format!("{path}.lud"))).collect();
+        assert_eq!(files, listed);
+    }
+}

@@ -1,0 +1,88 @@
+//! Answers what the engine and the analyses ask about the text of a game.
+
+use std::sync::{Arc, OnceLock};
+
+use gdc_engine::{Argument, Concepts, Form, Outline, mix};
+use gdc_ir::Origin;
+use gdc_source::{Sources, Span};
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::check::{Arg, Checked, Description, Param, Shape, Value};
+use crate::concepts;
+use crate::ludemes::{Lowering, Root};
+
+pub(super) struct LudDescription {
+    pub(super) checked: Description,
+    pub(super) lowering: Lowering,
+    players: i32,
+    /// Most games are compiled only to be checked or played, and never need it.
+    outline: OnceLock<Outline>,
+}
+
+impl LudDescription {
+    pub(super) fn new(checked: Description, lowering: Lowering, players: i32) -> Self {
+        Self { checked, lowering, players, outline: OnceLock::new() }
+    }
+}
+
+impl gdc_engine::Description for LudDescription {
+    fn sources(&self) -> &Arc<Sources> {
+        &self.checked.sources
+    }
+
+    fn span(&self, origin: Option<Origin>) -> Span {
+        self.lowering.span(origin)
+    }
+
+    fn fingerprint(&self) -> u64 {
+        fingerprint(&self.checked.root)
+    }
+
+    fn outline(&self) -> &Outline {
+        self.outline.get_or_init(|| outline(&self.checked.root).unwrap_or(Outline::List(Vec::new())))
+    }
+
+    fn concepts(&self) -> Concepts {
+        concepts::of_description(&self.checked, Root::SHAPE, self.players)
+    }
+}
+
+/// Saved models hold it, so it must not change, and nor must how a [`Value`] is debugged.
+fn fingerprint(checked: &Checked) -> u64 {
+    let (written, parts) = match checked.written() {
+        Value::List(items) => (String::new(), &items[..]),
+        Value::Node(node) => (node.head.to_owned(), &node.args[..]),
+        token => (format!("{token:?}"), &[][..]),
+    };
+    parts.iter().map(fingerprint).fold(xxh3_64(written.as_bytes()), mix)
+}
+
+/// `None` for an argument that was left out.
+fn outline(checked: &Checked) -> Option<Outline> {
+    Some(match &checked.value {
+        Value::Absent => return None,
+        Value::Alternative(_, inner) => return outline(inner),
+        &Value::Int(number) => Outline::Int(number),
+        &Value::Float(number) => Outline::Float(number),
+        &Value::Bool(truth) => Outline::Bool(truth),
+        Value::Str(text) => Outline::Text(Arc::clone(text)),
+        Value::Keyword(word, _) => Outline::Word(word),
+        Value::List(items) => Outline::List(items.iter().filter_map(outline).collect()),
+        Value::Node(node) => Outline::Form(Form {
+            head: node.head,
+            name: node.ludeme.head(),
+            kind: node.ludeme.returns.name,
+            args: node.ludeme.params.iter().zip(&node.args).filter_map(argument).collect(),
+            span: node.span,
+        }),
+    })
+}
+
+fn argument((param, written): (&Param, &Checked)) -> Option<Argument> {
+    let expects = match &param.shape {
+        Shape::Optional(Shape::Kind(kind)) | Shape::Kind(kind) => kind.name,
+        Shape::Optional(Shape::Keywords(set)) | Shape::Keywords(set) => set.name,
+        _ => "",
+    };
+    Some(Argument { param: param.name(), expects, value: outline(written)? })
+}
