@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use gdc_source::nearest;
 
-use super::language::{CONSTANTS, LANGUAGE, Opening, noun_of_constant};
+use super::language::{CONSTANTS, Opening};
 use super::matcher::Matcher;
 use super::slots::Slot;
 use super::{Kind, Ludeme, Shape};
@@ -57,7 +57,6 @@ pub(super) enum Head {
     Wrong(usize),
 }
 
-#[derive(Default)]
 pub(super) struct Aligner {
     pub(super) matcher: Matcher,
     readings: HashMap<(*const Expr, TypeId), Option<Rc<Reading>>>,
@@ -86,7 +85,7 @@ fn label_cost(expr: &Expr, slot: &Slot) -> Cost {
 
 impl Aligner {
     pub(super) fn new(matcher: Matcher) -> Aligner {
-        Aligner { matcher, ..Aligner::default() }
+        Aligner { matcher, readings: HashMap::new(), slots: HashMap::new() }
     }
 
     pub(super) fn slots_of(&mut self, row: &'static Ludeme) -> Rc<[Vec<Slot>]> {
@@ -108,7 +107,7 @@ impl Aligner {
             (Form::Call(_), Shape::Kind(kind)) => match self.reading(expr, kind) {
                 Some(reading) if !matches!(reading.head, Head::Wrong(_)) => inside(reading.cost.max(REPORTED)),
                 Some(_) => UNKNOWN,
-                None if expr.head().is_none_or(|head| LANGUAGE.starting_with(head).is_empty()) => UNKNOWN,
+                None if expr.head().is_none_or(|head| self.matcher.language.starting_with(head).is_empty()) => UNKNOWN,
                 None => WRONG,
             },
             (_, Shape::Kind(_)) => WRONG,
@@ -120,13 +119,9 @@ impl Aligner {
                 if wrong == items.len() { WRONG - 1 } else { inside(sum) }
             }
             (Form::Word(word), _) if nearest(word, words_of(shape)).is_some() => {
-                if noun_of_constant(word).is_some() {
-                    UNKNOWN
-                } else {
-                    MISSPELT
-                }
+                if self.matcher.language.noun_of_constant(word).is_some() { UNKNOWN } else { MISSPELT }
             }
-            (Form::Word(word), Shape::Keywords(_)) if noun_of_constant(word).is_none() => UNKNOWN,
+            (Form::Word(word), Shape::Keywords(_)) if self.matcher.language.noun_of_constant(word).is_none() => UNKNOWN,
             _ => WRONG,
         }
     }
@@ -138,8 +133,9 @@ impl Aligner {
             return known.clone();
         }
         let first = expr.head()?;
-        let exact = LANGUAGE.starting_with(first);
-        let openings: Vec<_> = if exact.is_empty() { LANGUAGE.openings().collect() } else { exact.iter().collect() };
+        let exact = self.matcher.language.starting_with(first);
+        let openings: Vec<_> =
+            if exact.is_empty() { self.matcher.language.openings().collect() } else { exact.iter().collect() };
         let heads = openings.into_iter().filter(|opening| opening.row.returns.is(kind));
         let mut heads: Vec<_> =
             heads.filter_map(|opening| Some((read_head(expr.items(), opening)?, opening))).collect();

@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::align::{Aligner, UNKNOWN, words_of};
-use super::language::{LANGUAGE, Opening, noun_of_constant};
+use super::language::{Language, Opening};
+use super::matcher::Matcher;
 use super::slots::Slot;
 use super::{Kind, Shape};
 use crate::expand::{self, Expr};
@@ -48,11 +49,11 @@ fn suits(opening: &Opening, slots: &[Slot]) -> bool {
 }
 
 /// The rows that a call's first words select: those with the longest head, and of the wanted kinds if any are.
-fn openings_of(items: &[Tree], slots: &[Slot]) -> Vec<&'static Opening> {
+fn openings_of(language: &'static Language, items: &[Tree], slots: &[Slot]) -> Vec<&'static Opening> {
     let opens = |opening: &&Opening| {
         opening.words.iter().enumerate().all(|(at, word)| items.get(at).and_then(Tree::word) == Some(word))
     };
-    let alike = LANGUAGE.starting_with(items.first().and_then(Tree::word).unwrap_or_default());
+    let alike = language.starting_with(items.first().and_then(Tree::word).unwrap_or_default());
     let mut openings: Vec<_> = alike.iter().filter(opens).collect();
     if openings.iter().any(|opening| suits(opening, slots)) {
         openings.retain(|opening| suits(opening, slots));
@@ -63,13 +64,13 @@ fn openings_of(items: &[Tree], slots: &[Slot]) -> Vec<&'static Opening> {
 }
 
 /// What may follow `before`, the start of a call that fills one of `slots`.
-fn next_slots(before: &[Tree], slots: &[Slot]) -> Vec<Slot> {
+fn next_slots(language: &'static Language, before: &[Tree], slots: &[Slot]) -> Vec<Slot> {
     let (label, before) = match before.split_last() {
         Some((Tree { term: Term::Label { name, .. }, .. }, rest)) => (Some(&**name), rest),
         _ => (None, before),
     };
     let mut found = Vec::new();
-    for opening in openings_of(before, slots) {
+    for opening in openings_of(language, before, slots) {
         // An argument that a define or an option supplies is `None`, and may fill anything.
         let is_open = |text: &String| text.starts_with(['#', '<']) || text.starts_with("(\"");
         let units = before[opening.words.len()..].chunk_by(|tree, _| matches!(tree.term, Term::Label { .. }));
@@ -77,7 +78,7 @@ fn next_slots(before: &[Tree], slots: &[Slot]) -> Vec<Slot> {
         let args: Vec<Option<Expr>> = texts
             .map(|text| Some(text).filter(|text| !is_open(text)).and_then(|text| expand::literal(&text)))
             .collect();
-        let mut aligner = Aligner::default();
+        let mut aligner = Aligner::new(Matcher::new(language));
         let (params, all) = (opening.row.params, aligner.slots_of(opening.row));
         let reach = |from: usize| {
             (from..params.len()).take(1 + params[from..].iter().take_while(|param| param.is_optional()).count())
@@ -103,12 +104,12 @@ fn next_slots(before: &[Tree], slots: &[Slot]) -> Vec<Slot> {
 }
 
 /// What may stand at the end of a path. Empty if that is not known.
-fn slots_at(path: &[(Bracket, &[Tree], usize)]) -> Vec<Slot> {
+fn slots_at(language: &'static Language, path: &[(Bracket, &[Tree], usize)]) -> Vec<Slot> {
     path.iter().fold(Vec::new(), |outer: Vec<Slot>, &(bracket, items, index)| {
         let outer: Vec<_> = outer.into_iter().filter(|slot| slot.label.is_none()).collect();
         let items_of = |slot: &Slot| if let Shape::List(item) = slot.shape { item.slots() } else { Vec::new() };
         match bracket {
-            Bracket::Round => next_slots(&items[..index], &outer),
+            Bracket::Round => next_slots(language, &items[..index], &outer),
             Bracket::Curly => outer.iter().flat_map(items_of).collect(),
             Bracket::Angle => Vec::new(),
         }
@@ -116,21 +117,21 @@ fn slots_at(path: &[(Bracket, &[Tree], usize)]) -> Vec<Slot> {
 }
 
 /// What could be written in place of the word at the end of a path.
-pub(crate) fn complete(path: &[(Bracket, &[Tree], usize)]) -> Vec<Completion> {
+pub(crate) fn complete(language: &'static Language, path: &[(Bracket, &[Tree], usize)]) -> Vec<Completion> {
     let Some((&(bracket, items, index), above)) = path.split_last() else { return Vec::new() };
     let mut found = BTreeSet::new();
     let mut offer = |text: String, offer, detail, doc| found.insert(Completion { text, offer, detail, doc });
     if bracket == Bracket::Round {
-        let wanted: Vec<_> = slots_at(above).into_iter().filter(|slot| slot.label.is_none()).collect();
+        let wanted: Vec<_> = slots_at(language, above).into_iter().filter(|slot| slot.label.is_none()).collect();
         let continues = |opening: &&Opening| {
             opening.words.len() > index && (0..index).all(|at| items[at].word() == Some(opening.words[at]))
         };
-        for opening in LANGUAGE.openings().filter(continues).filter(|opening| suits(opening, &wanted)) {
+        for opening in language.openings().filter(continues).filter(|opening| suits(opening, &wanted)) {
             let (row, head) = (opening.row, opening.head);
             offer(opening.words[index..].join(" "), Offer::Ludeme, row.signature(head), row.entry(head));
         }
     }
-    for slot in slots_at(path) {
+    for slot in slots_at(language, path) {
         if let Some(label) = &slot.label {
             offer(format!("{label}:"), Offer::Label, String::new(), String::new());
             continue;
@@ -145,9 +146,10 @@ pub(crate) fn complete(path: &[(Bracket, &[Tree], usize)]) -> Vec<Completion> {
 }
 
 /// What the word or the label at the end of a path means, as Markdown.
-pub(crate) fn explain(path: &[(Bracket, &[Tree], usize)]) -> Option<String> {
+pub(crate) fn explain(language: &'static Language, path: &[(Bracket, &[Tree], usize)]) -> Option<String> {
     let (&(bracket, items, index), above) = path.split_last()?;
-    let openings = if bracket == Bracket::Round { openings_of(items, &slots_at(above)) } else { Vec::new() };
+    let openings =
+        if bracket == Bracket::Round { openings_of(language, items, &slots_at(language, above)) } else { Vec::new() };
     let is_label = matches!(items[index].term, Term::Label { .. });
     let entries = openings.iter().filter(|opening| is_label || index < opening.words.len());
     let entries: Vec<_> = entries.map(|opening| opening.row.entry(opening.head)).collect();
@@ -155,7 +157,7 @@ pub(crate) fn explain(path: &[(Bracket, &[Tree], usize)]) -> Option<String> {
         return Some(entries.join("\n---\n\n"));
     }
     let word = items[index].word()?;
-    let here = slots_at(path).into_iter().find(|slot| words_of(slot.shape).contains(&word));
-    let noun = here.map(|slot| slot.shape.noun()).or_else(|| noun_of_constant(word).map(str::to_owned))?;
+    let here = slots_at(language, path).into_iter().find(|slot| words_of(slot.shape).contains(&word));
+    let noun = here.map(|slot| slot.shape.noun()).or_else(|| language.noun_of_constant(word).map(str::to_owned))?;
     Some(format!("`{word}` is {noun}."))
 }

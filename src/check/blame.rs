@@ -3,7 +3,7 @@
 use gdc_source::{Code, Diagnostic, Sources, Span, list_of, nearest};
 
 use super::align::{Aligner, Head, Reading, Step, WRONG, words_of};
-use super::language::{LANGUAGE, noun_of_constant};
+use super::language::Language;
 use super::matcher::Matcher;
 use super::slots::Slot;
 use super::wording::{brief, brief_value, expected};
@@ -11,6 +11,7 @@ use super::{Kind, Shape};
 use crate::expand::{Defines, Expr, Form};
 
 pub(super) struct Blame<'a> {
+    language: &'static Language,
     aligner: Aligner,
     sources: &'a Sources,
     defines: &'a Defines,
@@ -49,7 +50,7 @@ impl<'a> Blame<'a> {
         defines: &'a Defines,
         diagnostics: &'a mut Vec<Diagnostic>,
     ) -> Blame<'a> {
-        Blame { aligner: Aligner::new(matcher), sources, defines, diagnostics, attempts: 0 }
+        Blame { language: matcher.language, aligner: Aligner::new(matcher), sources, defines, diagnostics, attempts: 0 }
     }
 
     /// Adds to the diagnostics why the value does not have the shape.
@@ -92,14 +93,16 @@ impl<'a> Blame<'a> {
                 );
             }
             (Form::Call(_), Shape::Kind(kind)) if cost < WRONG => self.call(expr, kind, &alike, within),
-            (Form::Call(_), _) if expr.head().is_none_or(|head| LANGUAGE.starting_with(head).is_empty()) => {
+            (Form::Call(_), _) if expr.head().is_none_or(|head| self.language.starting_with(head).is_empty()) => {
                 self.unknown_ludeme(expr, &alike);
             }
             (Form::Braces(items), Shape::List(item)) if cost < WRONG => {
                 let slots = item.slots();
                 items.iter().for_each(|each| self.value(each, &slots, None));
             }
-            (Form::Word(word), _) if noun_of_constant(word).is_none() => self.unknown_word(expr, word, &alike, within),
+            (Form::Word(word), _) if self.language.noun_of_constant(word).is_none() => {
+                self.unknown_word(expr, word, &alike, within)
+            }
             _ => self.wrong_type(expr, &alike, within),
         }
     }
@@ -107,7 +110,7 @@ impl<'a> Blame<'a> {
     /// Reports a form from early Ludii that has a counterpart among these slots.
     fn outdated(&mut self, expr: &Expr, slots: &[Slot]) -> bool {
         let wanted = |head: &str| {
-            let openings = LANGUAGE.openings().filter(|opening| opening.head == head);
+            let openings = self.language.openings().filter(|opening| opening.head == head);
             openings.into_iter().any(|opening| {
                 slots.iter().any(|slot| matches!(slot.shape, Shape::Kind(kind) if kind.is(opening.row.returns)))
             })
@@ -196,7 +199,7 @@ impl<'a> Blame<'a> {
                 self.report(error.fixed_by(head).certain_if(is_certain), None);
             }
             Head::Wrong(at) => {
-                let alike = LANGUAGE.starting_with(words[0]).iter().filter(|other| other.row.returns.is(kind));
+                let alike = self.language.starting_with(words[0]).iter().filter(|other| other.row.returns.is(kind));
                 let mut next: Vec<_> = alike.filter_map(|other| other.words.get(at)).collect();
                 next.sort_unstable();
                 let error = match items.get(at).and_then(Expr::word) {
@@ -252,7 +255,7 @@ impl<'a> Blame<'a> {
     fn unknown_ludeme(&mut self, expr: &Expr, slots: &[Slot]) {
         let error = match (expr.head(), expr.items().first()) {
             (Some(head), _) => {
-                let near = nearest(head, LANGUAGE.openings().map(|opening| opening.words[0]));
+                let near = nearest(head, self.language.openings().map(|opening| opening.words[0]));
                 Diagnostic::error(Code::UnknownLudeme, expr.head_span(), format!("no ludeme is called `{head}`"))
                     .did_you_mean(near)
             }
@@ -277,14 +280,14 @@ impl<'a> Blame<'a> {
             .collect();
         let error = if let Some(near) = nearest(word, &words) {
             // Where a string or a ludeme would do, the word may instead have lost its quotes or its brackets.
-            let is_ludeme = !LANGUAGE.starting_with(word).is_empty();
+            let is_ludeme = !self.language.starting_with(word).is_empty();
             let has_rival =
                 |slot: &Slot| matches!(slot.shape, Shape::Str) || is_ludeme && matches!(slot.shape, Shape::Kind(_));
             let is_certain = is_miscased(word, words.iter().copied()) && !slots.iter().any(has_rival);
             error.did_you_mean(Some(*near)).certain_if(is_certain)
         } else if word.starts_with('#') || word == "~" {
             error.hint(format!("`{word}` has a meaning only in a define, or in a call of one"))
-        } else if !LANGUAGE.starting_with(word).is_empty() {
+        } else if !self.language.starting_with(word).is_empty() {
             error.hint(format!("a ludeme goes in brackets: `({word} ...)`"))
         } else if slots.iter().any(|slot| matches!(slot.shape, Shape::Str)) {
             error.did_you_mean(Some(format!("\"{word}\"")))
@@ -298,7 +301,7 @@ impl<'a> Blame<'a> {
 
     /// What a call is, if it is right in itself.
     fn kind_of(&mut self, expr: &Expr) -> Option<&'static Kind> {
-        let mut kinds = LANGUAGE.starting_with(expr.head()?).iter().map(|opening| opening.row.returns);
+        let mut kinds = self.language.starting_with(expr.head()?).iter().map(|opening| opening.row.returns);
         kinds.find(|kind| self.aligner.matcher.node(expr, kind).is_some())
     }
 
@@ -308,7 +311,7 @@ impl<'a> Blame<'a> {
             Form::Float(_) => Some("a number with a fraction"),
             Form::Str(_) => Some("a string"),
             Form::Braces(_) => Some("a list in braces"),
-            Form::Word(word) => noun_of_constant(word),
+            Form::Word(word) => self.language.noun_of_constant(word),
             Form::Call(_) | Form::Error => self.kind_of(expr).map(|kind| kind.noun),
         };
         let found = found.map_or(String::new(), |noun| format!(", which is {noun}"));
@@ -332,7 +335,7 @@ impl<'a> Blame<'a> {
             return Some(format!("{{{shown}}}"));
         }
         let wanted = |kind: &Kind| slots.iter().any(|slot| matches!(slot.shape, Shape::Kind(own) if own.is(kind)));
-        let mut wrappers = LANGUAGE.openings().filter(|opening| wanted(opening.row.returns)).filter(|opening| {
+        let mut wrappers = self.language.openings().filter(|opening| wanted(opening.row.returns)).filter(|opening| {
             let mut required = opening.row.params.iter().filter(|param| !param.is_optional());
             matches!((required.next(), required.next()), (Some(only), None) if !only.is_named() && fits(only.shape))
         });

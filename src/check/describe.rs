@@ -1,13 +1,12 @@
 //! From a source to its checked tree.
 
-use std::collections::HashMap;
-use std::sync::{Arc, LazyLock, PoisonError, RwLock};
+use std::sync::{Arc, PoisonError};
 
 use gdc_source::{Diagnostic, Diagnostics, Sources};
 
 use super::blame::Blame;
 use super::matcher::Matcher;
-use super::{Checked, Param, Shape};
+use super::{Checked, Language, Param, Shape};
 use crate::expand::{self, Expanded};
 use crate::syntax::Tree;
 
@@ -22,10 +21,14 @@ pub(crate) struct Description {
 }
 
 /// Checks what has been expanded.
-pub(crate) fn check_expanded(expanded: Expanded, shape: Shape) -> Result<Description, Diagnostics> {
+pub(crate) fn check_expanded(
+    language: &'static Language,
+    expanded: Expanded,
+    shape: Shape,
+) -> Result<Description, Diagnostics> {
     let Expanded { sources, trees, defines, root, mut diagnostics, .. } = expanded;
     let root = root.and_then(|expr| {
-        let mut matcher = Matcher::default();
+        let mut matcher = Matcher::new(language);
         let checked = matcher.fit(&expr, shape);
         match checked {
             Some(_) => diagnostics.append(&mut matcher.warnings),
@@ -39,16 +42,17 @@ pub(crate) fn check_expanded(expanded: Expanded, shape: Shape) -> Result<Descrip
     }
 }
 
-/// A parameter's default, which is checked on first use. A test checks them all.
-pub(crate) fn default_of(param: &'static Param) -> Checked {
-    static DEFAULTS: LazyLock<RwLock<HashMap<usize, Checked>>> = LazyLock::new(RwLock::default);
-    let key = std::ptr::from_ref(param).addr();
-    if let Some(known) = DEFAULTS.read().unwrap_or_else(PoisonError::into_inner).get(&key) {
-        return known.clone();
+impl Language {
+    /// A parameter's default, which is checked on first use. A test checks them all.
+    pub(crate) fn default_of(&'static self, param: &'static Param) -> Checked {
+        let key = std::ptr::from_ref(param).addr();
+        if let Some(known) = self.defaults.read().unwrap_or_else(PoisonError::into_inner).get(&key) {
+            return known.clone();
+        }
+        let text = param.default.unwrap_or_default();
+        let checked = expand::literal(text).and_then(|expr| Matcher::new(self).fit(&expr, param.shape));
+        let checked = checked.unwrap_or_else(|| panic!("`{text}` is no valid default for `{}`", param.name()));
+        self.defaults.write().unwrap_or_else(PoisonError::into_inner).insert(key, checked.clone());
+        checked
     }
-    let text = param.default.unwrap_or_default();
-    let checked = expand::literal(text).and_then(|expr| Matcher::default().fit(&expr, param.shape));
-    let checked = checked.unwrap_or_else(|| panic!("`{text}` is no valid default for `{}`", param.name()));
-    DEFAULTS.write().unwrap_or_else(PoisonError::into_inner).insert(key, checked.clone());
-    checked
 }

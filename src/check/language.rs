@@ -1,11 +1,9 @@
 //! The rows of all the ludemes, indexed for the matcher.
 
 use std::collections::{HashMap, HashSet};
-use std::sync::LazyLock;
+use std::sync::{OnceLock, RwLock};
 
-use super::{Ludeme, Shape};
-
-pub(crate) static LANGUAGE: LazyLock<Language> = LazyLock::new(|| Language::new(crate::ludemes::ROWS.iter()));
+use super::{Checked, Ludeme, Shape};
 
 /// Names that stand for integers.
 pub(crate) const CONSTANTS: [(&str, i32); 4] =
@@ -20,17 +18,27 @@ pub(crate) struct Opening {
     pub(crate) words: Vec<&'static str>,
 }
 
+/// The rows that one file declares.
+pub(crate) struct Topic {
+    pub(crate) module: &'static str,
+    pub(crate) rows: Vec<&'static Ludeme>,
+}
+
 pub(crate) struct Language {
+    pub(super) topics: Vec<Topic>,
     /// By first word. Longer heads come first, and otherwise the order of declaration holds.
     openings: HashMap<&'static str, Vec<Opening>>,
     /// The first words, sorted.
     first_words: Vec<&'static str>,
+    nouns: OnceLock<HashMap<&'static str, &'static str>>,
+    /// Those that have been checked, by the address of their parameter.
+    pub(super) defaults: RwLock<HashMap<usize, Checked>>,
 }
 
 impl Language {
-    fn new(rows: impl Iterator<Item = &'static Ludeme>) -> Language {
+    pub(crate) fn new(topics: Vec<Topic>) -> Language {
         let mut openings: HashMap<_, Vec<Opening>> = HashMap::new();
-        for row in rows {
+        for &row in topics.iter().flat_map(|topic| &topic.rows) {
             for head in row.heads {
                 let words: Vec<_> = head.split(' ').collect();
                 openings.entry(words[0]).or_default().push(Opening { row, head, words });
@@ -41,7 +49,7 @@ impl Language {
         }
         let mut first_words: Vec<_> = openings.keys().copied().collect();
         first_words.sort_unstable();
-        Language { openings, first_words }
+        Language { topics, openings, first_words, nouns: OnceLock::new(), defaults: RwLock::default() }
     }
 
     pub(crate) fn starting_with(&self, word: &str) -> &[Opening] {
@@ -51,13 +59,20 @@ impl Language {
     pub(crate) fn openings(&self) -> impl Iterator<Item = &Opening> {
         self.first_words.iter().flat_map(|word| self.starting_with(word))
     }
-}
 
-/// What a bare word is, with its article, if it is a constant anywhere in the language.
-pub(super) fn noun_of_constant(word: &str) -> Option<&'static str> {
-    static NOUNS: LazyLock<HashMap<&str, &str>> = LazyLock::new(|| {
+    /// In the order of declaration.
+    pub(crate) fn rows(&self) -> impl Iterator<Item = &'static Ludeme> {
+        self.topics.iter().flat_map(|topic| &topic.rows).copied()
+    }
+
+    /// What a bare word is, with its article, if it is a constant anywhere in the language.
+    pub(super) fn noun_of_constant(&self, word: &str) -> Option<&'static str> {
+        self.nouns.get_or_init(|| self.nouns_of_constants()).get(word).copied()
+    }
+
+    fn nouns_of_constants(&self) -> HashMap<&'static str, &'static str> {
         let (mut nouns, mut seen) = (HashMap::new(), HashSet::new());
-        let mut pending: Vec<Shape> = crate::ludemes::ROWS.iter().flat_map(|row| row.params).map(|p| p.shape).collect();
+        let mut pending: Vec<Shape> = self.rows().flat_map(|row| row.params).map(|p| p.shape).collect();
         while let Some(shape) = pending.pop() {
             match shape {
                 Shape::Keywords(set) => nouns.extend(set.words.iter().map(|&word| (word, set.noun))),
@@ -70,6 +85,5 @@ pub(super) fn noun_of_constant(word: &str) -> Option<&'static str> {
         nouns.extend(CONSTANTS.map(|(name, _)| (name, "an integer")));
         nouns.extend(["True", "False"].map(|name| (name, "a truth value")));
         nouns
-    });
-    NOUNS.get(word).copied()
+    }
 }

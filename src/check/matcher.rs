@@ -7,18 +7,22 @@ use std::sync::Arc;
 
 use gdc_source::{Code, Diagnostic};
 
-use super::language::{CONSTANTS, LANGUAGE, Opening};
+use super::language::{CONSTANTS, Language, Opening};
 use super::{Checked, Kind, Node, Param, Shape, Value};
 use crate::expand::{Expr, Form};
 
-#[derive(Default)]
 pub(super) struct Matcher {
+    pub(super) language: &'static Language,
     /// What each call is as each kind, by the call's address. Without this, overloads would cost exponential time.
     known: HashMap<(*const Expr, TypeId), Option<Arc<Node>>>,
     pub(super) warnings: Vec<Diagnostic>,
 }
 
 impl Matcher {
+    pub(super) fn new(language: &'static Language) -> Matcher {
+        Matcher { language, known: HashMap::new(), warnings: Vec::new() }
+    }
+
     /// Matches a value along with its label.
     pub(super) fn fit(&mut self, expr: &Expr, shape: Shape) -> Option<Checked> {
         self.fit_as(expr, expr.label.as_ref().map(|label| &*label.name), shape)
@@ -68,7 +72,7 @@ impl Matcher {
 
     /// Matches a call to a row that returns exactly this kind.
     pub(super) fn node(&mut self, expr: &Expr, kind: &Kind) -> Option<Arc<Node>> {
-        let openings = LANGUAGE.starting_with(expr.head()?);
+        let openings = self.language.starting_with(expr.head()?);
         let key = (std::ptr::from_ref(expr), (kind.id)());
         if let Some(known) = self.known.get(&key) {
             return known.clone();

@@ -1,15 +1,10 @@
-//! Declares ludemes, and checks descriptions against the declarations.
+//! Checks descriptions against a [`Language`]: the [`Ludeme`] rows that say how each ludeme may be written.
 //!
-//! A ludeme is one function inside [`ludemes!`]. Its signature becomes a [`Ludeme`] row, which the matcher, the
-//! reference and the concepts all read, and its body lowers a checked [`Node`] to the IR.
-//!
-//! Invariant: names no particular ludeme.
+//! Invariant: is handed the language, and knows nothing of what a ludeme means.
 
 mod align;
-mod arg;
 pub(crate) mod assist;
 mod blame;
-mod declare;
 mod describe;
 mod language;
 mod matcher;
@@ -20,17 +15,8 @@ mod slots;
 mod tree;
 mod wording;
 
-pub(crate) use arg::{Arg, Later, Lowered, OneOrMany, Spanned};
-pub(crate) use declare::{choice, keywords, kind, ludemes, topics};
-pub(crate) use describe::{Description, check_expanded, default_of};
-pub(crate) use row::{Ludeme, Param, Rows};
+pub(crate) use describe::{Description, check_expanded};
+pub(crate) use language::{Language, Topic};
+pub(crate) use row::{Ludeme, Param};
 pub(crate) use shape::{Alternative, Keywords, Kind, Shape};
 pub(crate) use tree::{Checked, Node, Value};
-
-/// What the declaration macros expand to.
-pub(crate) mod glue {
-    pub(crate) use super::arg::{LowerAs, lower_choice, lower_keyword, lower_kind};
-}
-
-#[cfg(test)]
-mod tests;

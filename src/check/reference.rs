@@ -2,9 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use super::language::LANGUAGE;
-use super::{Ludeme, Shape};
-use crate::ludemes::ROWS;
+use super::{Language, Ludeme, Shape, Topic};
 
 fn one_line(doc: &str) -> String {
     doc.split_whitespace().collect::<Vec<_>>().join(" ")
@@ -43,9 +41,9 @@ impl Ludeme {
 }
 
 /// The entries for `is Line`, or for every head that starts with `is`.
-pub(crate) fn entries(name: &str) -> Vec<String> {
+pub(crate) fn entries(language: &Language, name: &str) -> Vec<String> {
     let words: Vec<_> = name.split_whitespace().collect();
-    let openings = LANGUAGE.starting_with(words.first().unwrap_or(&""));
+    let openings = language.starting_with(words.first().unwrap_or(&""));
     openings
         .iter()
         .filter(|opening| opening.words.starts_with(&words))
@@ -53,12 +51,12 @@ pub(crate) fn entries(name: &str) -> Vec<String> {
         .collect()
 }
 
-pub(crate) fn heads() -> impl Iterator<Item = &'static str> {
-    LANGUAGE.openings().map(|opening| opening.head)
+pub(crate) fn heads(language: &Language) -> impl Iterator<Item = &'static str> {
+    language.openings().map(|opening| opening.head)
 }
 
 /// The whole reference.
-pub(crate) fn page() -> String {
+pub(crate) fn page(language: &Language) -> String {
     let mut text = String::from(
         "# Ludeme reference\n\n\
          Every form that gdc reads. `gdc reference` prints this page from the declarations in `src/ludemes`, and\n\
@@ -67,7 +65,7 @@ pub(crate) fn page() -> String {
          Arguments keep the order shown. [Types](#types) lists the constants of each type, and what else may stand for it.\n",
     );
     let mut section = "";
-    for (module, rows) in ROWS.files() {
+    for Topic { module, rows } in &language.topics {
         let mut path = module.split("::").skip(2);
         let (folder, topic) = (path.next().unwrap_or_default(), path.last());
         if std::mem::replace(&mut section, folder) != folder {
@@ -80,13 +78,13 @@ pub(crate) fn page() -> String {
             text += &format!("\n#### `{}`\n\n{}", row.head(), row.entry(row.head()));
         }
     }
-    text + "\n## Types\n\n| Type | Also written as |\n|---|---|\n" + &types()
+    text + "\n## Types\n\n| Type | Also written as |\n|---|---|\n" + &types(language)
 }
 
 /// A table row for each set of constants, and for each kind that other values convert to.
-fn types() -> String {
+fn types(language: &Language) -> String {
     let (mut rows, mut seen) = (BTreeMap::<String, Vec<String>>::new(), HashSet::new());
-    let mut pending: Vec<Shape> = ROWS.iter().flat_map(|row| row.params).map(|param| param.shape).collect();
+    let mut pending: Vec<Shape> = language.rows().flat_map(|row| row.params).map(|param| param.shape).collect();
     while let Some(shape) = pending.pop() {
         let forms: Vec<_> = match shape {
             Shape::Keywords(set) if set.words.len() > 3 => set.words.iter().map(|word| (*word).to_owned()).collect(),

@@ -1,11 +1,6 @@
 //! The static description of a ludeme, as `ludemes!` emits it.
 
-use super::arg::Arguments;
-use super::{Kind, Lowered, Shape};
-use crate::ludemes::{Lowerer, Product};
-
-/// Lowers a node's arguments and runs the ludeme's body on them. The product is of the row's result type.
-type LowerRow = fn(&mut Lowerer, &mut Arguments) -> Lowered<Product>;
+use super::{Kind, Shape};
 
 /// One form of a ludeme.
 #[derive(Debug)]
@@ -21,7 +16,6 @@ pub(crate) struct Ludeme {
     pub(crate) unsupported: &'static str,
     pub(crate) params: &'static [Param],
     pub(crate) returns: &'static Kind,
-    pub(crate) lower: LowerRow,
 }
 
 impl Ludeme {
@@ -97,25 +91,4 @@ fn camel_case(name: &str) -> impl Iterator<Item = char> {
     let previous = std::iter::once(' ').chain(name.chars());
     let letters = name.chars().zip(previous).filter(|&(letter, _)| letter != '_');
     letters.map(|(letter, previous)| if previous == '_' { letter.to_ascii_uppercase() } else { letter })
-}
-
-/// The rows of one file, or of all the files in a folder.
-#[derive(Debug)]
-pub(crate) enum Rows {
-    File { module: &'static str, rows: &'static [Ludeme] },
-    Folder(&'static [&'static Rows]),
-}
-
-impl Rows {
-    /// Each file's module path and rows, in the order of declaration.
-    pub(crate) fn files(&self) -> Vec<(&'static str, &'static [Ludeme])> {
-        match *self {
-            Rows::File { module, rows } => vec![(module, rows)],
-            Rows::Folder(parts) => parts.iter().flat_map(|part| part.files()).collect(),
-        }
-    }
-
-    pub(crate) fn iter(&self) -> impl Iterator<Item = &'static Ludeme> {
-        self.files().into_iter().flat_map(|(_, rows)| rows)
-    }
 }

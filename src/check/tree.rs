@@ -23,7 +23,7 @@ pub(crate) enum Value {
     Str(Arc<str>),
     /// A constant, and its place among the words of its type.
     Keyword(&'static str, usize),
-    /// The items in braces; also the lone item of a [`super::OneOrMany`].
+    /// The items in braces; also the lone item where one or many may stand.
     List(Arc<[Checked]>),
     /// The alternative of a choice, or the conversion to a kind, with this index.
     Alternative(usize, Arc<Checked>),

@@ -5,7 +5,8 @@ use std::collections::HashMap;
 use gdc_engine::Concepts;
 
 use super::rules::{Question, RULES, Test};
-use crate::check::{Checked, Node, Shape, Value, default_of};
+use crate::check::{Checked, Node, Shape, Value};
+use crate::ludemes::LANGUAGE;
 
 /// A value, with the conversions and choices that led to it looked through.
 struct Part {
@@ -72,7 +73,7 @@ impl Walk {
     fn fill(&mut self, part: &mut Part, node: &Node) {
         let row = node.ludeme;
         for (param, arg) in row.params.iter().zip(&node.args) {
-            let default = (arg.is_absent() && param.default.is_some()).then(|| default_of(param));
+            let default = (arg.is_absent() && param.default.is_some()).then(|| LANGUAGE.default_of(param));
             self.add(param.name(), default.as_ref().unwrap_or(arg), param.shape, "", &mut part.parts);
         }
         let implied =

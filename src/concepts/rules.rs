@@ -81,13 +81,13 @@ fn read(text: &'static str) -> HashMap<&'static str, Vec<Rule>> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::ludemes::ROWS;
+    use crate::ludemes::LANGUAGE;
 
     #[test]
     fn rules_name_only_ludemes_and_parameters_that_exist() {
-        let anywhere: Vec<_> = ROWS.iter().flat_map(|row| row.params).map(|param| param.name()).collect();
+        let anywhere: Vec<_> = LANGUAGE.rows().flat_map(|row| row.params).map(|param| param.name()).collect();
         for (head, rules) in RULES.iter().filter(|(head, _)| !head.starts_with(':')) {
-            assert!(ROWS.iter().any(|row| row.heads.contains(head)), "no ludeme is called {head}");
+            assert!(LANGUAGE.rows().any(|row| row.heads.contains(head)), "no ludeme is called {head}");
             for step in rules.iter().flat_map(|rule| &rule.tests).flat_map(|test| &test.place) {
                 assert!(*step == "*" || anywhere.contains(step), "{head}: no parameter is called {step}");
             }
@@ -96,7 +96,7 @@ mod tests {
 
     #[test]
     fn rows_imply_only_concepts_that_exist() {
-        let unknown = ROWS.iter().flat_map(|row| row.implies).filter(|name| Concepts::find(name).is_none());
+        let unknown = LANGUAGE.rows().flat_map(|row| row.implies).filter(|name| Concepts::find(name).is_none());
         assert_eq!(unknown.collect::<Vec<_>>(), Vec::<&&str>::new());
     }
 }

@@ -6,13 +6,13 @@ use gdc_engine::{Definition, LengthLimit, Lowered, Stage};
 use gdc_source::{Code, Diagnostic, Diagnostics, SourceFile};
 
 use super::description::LudDescription;
-use crate::check::{Arg, Description, check_expanded};
+use crate::check::{Description, check_expanded};
 use crate::expand::{Inputs, Wanted, expand};
-use crate::ludemes::{LoweredGame, MOVE_LIMIT, Probing, Root, Subgame, TURN_LIMIT};
+use crate::ludemes::{Arg, LANGUAGE, LoweredGame, MOVE_LIMIT, Probing, Root, Subgame, TURN_LIMIT};
 
 /// Reads, expands and checks a game.
 pub(crate) fn describe(source: &SourceFile, inputs: Inputs) -> Result<Description, Diagnostics> {
-    check_expanded(expand(source, inputs, Wanted::Rules), Root::SHAPE)
+    check_expanded(&LANGUAGE, expand(source, inputs, Wanted::Rules), Root::SHAPE)
 }
 
 /// Lowers a game, or a match with all of its games. Gives the description of the main file too.

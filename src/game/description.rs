@@ -7,9 +7,9 @@ use gdc_ir::Origin;
 use gdc_source::{Sources, Span};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::check::{Arg, Checked, Description, Param, Shape, Value};
+use crate::check::{Checked, Description, Param, Shape, Value};
 use crate::concepts;
-use crate::ludemes::{Lowering, Root};
+use crate::ludemes::{Arg, Lowering, Root};
 
 pub(super) struct LudDescription {
     pub(super) checked: Description,

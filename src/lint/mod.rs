@@ -16,9 +16,9 @@ pub(crate) use play::play;
 use gdc_engine::Backend;
 use gdc_source::{Code, Diagnostic, Diagnostics, Severity};
 
-use crate::check::{Arg, check_expanded};
+use crate::check::check_expanded;
 use crate::expand::{Wanted, expand};
-use crate::ludemes::{Probing, Root};
+use crate::ludemes::{Arg, LANGUAGE, Probing, Root};
 use crate::{Game, Settings, Source};
 
 impl Source {
@@ -34,7 +34,7 @@ impl Source {
         let mut warn = |warning: Diagnostic| _ = warning.add_to(&mut lints);
         text::defines(&expanded.trees, &expanded.sources.expanded_names().collect(), &mut warn);
         text::options(&expanded.trees, &expanded.menu, &mut warn);
-        let description = check_expanded(expanded, Root::SHAPE);
+        let description = check_expanded(&LANGUAGE, expanded, Root::SHAPE);
         // One position is not worth the passes.
         let settings = settings.clone().backend(Backend::Evaluator);
         let game = match description.and_then(|found| Game::from_description(found, &settings, Probing::Off)) {

@@ -8,6 +8,7 @@ use lsp_types::{self as lsp, CompletionItemKind as ItemKind};
 use super::document::Document;
 use crate::check::assist::{self, Offer, token_at};
 use crate::expand::{outside_defines, tags_in};
+use crate::ludemes::LANGUAGE;
 use crate::syntax::{self, Bracket, Term, Tree};
 use crate::{Settings, Source};
 
@@ -118,7 +119,7 @@ impl Document {
             let starts_string = token.span.start as usize + 1 == start;
             return names.filter(|_| starts_string).map(|name| item(name, ItemKind::SNIPPET, start)).collect();
         }
-        let items = assist::complete(&path).into_iter().map(|completion| {
+        let items = assist::complete(&LANGUAGE, &path).into_iter().map(|completion| {
             let kind = match completion.offer {
                 Offer::Ludeme => ItemKind::FUNCTION,
                 Offer::Label => ItemKind::FIELD,
@@ -142,7 +143,7 @@ impl Document {
                 comments.push(definition);
                 format!("````lud\n{}\n````", comments.join("\n").replace("````", "` ` ` `"))
             }
-            None => assist::explain(&path)?,
+            None => assist::explain(&LANGUAGE, &path)?,
         };
         Some(lsp::Hover {
             contents: lsp::HoverContents::Markup(markdown(text)),

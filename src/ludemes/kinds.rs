@@ -5,7 +5,7 @@ use gdc_ir::terms::{Bool, Int, List, Moves, Numbers, Sequence, Set, Typed};
 use super::moves::Apply;
 use super::program::located;
 use crate::board::{Absolute, Compass, Relation, Relative, SiteType, Turtle};
-use crate::check::{choice, keywords, kind};
+use crate::ludemes::declare::{choice, keywords, kind};
 
 // The language's names for them.
 pub(super) type Cond = Bool;

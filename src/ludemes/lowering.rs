@@ -9,7 +9,8 @@ use gdc_source::{Diagnostic, Diagnostics, Span};
 
 use super::draft::GameDraft;
 use super::{Lowerer, PhaseOutline, Probe, Probing, Root, Subgame};
-use crate::check::{Arg, Description, Later};
+use crate::check::Description;
+use crate::ludemes::declare::{Arg, Later};
 
 /// A game or a match whose ludemes have all been lowered, and whose program has yet to be laid out.
 pub(crate) struct LoweredGame {

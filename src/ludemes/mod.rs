@@ -8,6 +8,7 @@ mod arrays;
 mod before_play;
 mod board;
 mod conds;
+mod declare;
 mod directions;
 mod draft;
 mod floats;
@@ -29,6 +30,7 @@ mod topology;
 mod tracks;
 mod vars;
 
+pub(crate) use declare::{Arg, LANGUAGE};
 pub(crate) use game::{Root, Subgame};
 pub(crate) use lowerer::Lowerer;
 pub(crate) use lowering::{LoweredGame, Lowering};
@@ -37,7 +39,7 @@ pub(crate) use product::Product;
 pub(crate) use protocol::{MOVE_LIMIT, TURN_LIMIT};
 pub(crate) use rules::PhaseOutline;
 
-crate::check::topics! {
+declare::topics! {
     // One to a line, in the order of the reference.
     game,
     board,
@@ -61,6 +63,7 @@ mod prelude {
 
     pub(super) use super::Lowerer;
     pub(super) use super::before_play::*;
+    pub(super) use super::declare::{Later, Lowered, OneOrMany, Spanned, choice, keywords, kind, ludemes};
     pub(super) use super::directions::Headings;
     pub(super) use super::grid::*;
     pub(super) use super::kinds::*;
@@ -68,6 +71,5 @@ mod prelude {
     pub(super) use super::roles::*;
     pub(super) use super::vars::*;
     pub(super) use crate::board::{Absolute, Relation, SiteType};
-    pub(super) use crate::check::{Later, Lowered, OneOrMany, Spanned, choice, keywords, kind, ludemes};
     pub(super) use gdc_source::Code;
 }

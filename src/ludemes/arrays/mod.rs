@@ -4,4 +4,4 @@ mod lists;
 mod players;
 mod ranges;
 
-crate::check::topics!(lists, players, ranges);
+crate::ludemes::declare::topics!(lists, players, ranges);

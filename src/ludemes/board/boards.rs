@@ -9,8 +9,8 @@ use super::drawing::Drawing;
 use super::tracks::laid;
 use crate::board::draw::{self, Diagonals, Figure};
 use crate::board::{Board, BoardSpec, Mancala, SiteType, Store, TrackPlan, surakarta_circuits};
-use crate::check::{Lowered, OneOrMany, Spanned, keywords, kind, ludemes};
 use crate::ludemes::Lowerer;
+use crate::ludemes::declare::{Lowered, OneOrMany, Spanned, keywords, kind, ludemes};
 use crate::ludemes::kinds::Range;
 
 /// The numbers that a deduction puzzle may write on its sites.

@@ -3,8 +3,8 @@
 use gdc_source::Code;
 
 use crate::board::draw::MAX_SIZE;
-use crate::check::{Lowered, kind, ludemes};
 use crate::ludemes::Lowerer;
+use crate::ludemes::declare::{Lowered, kind, ludemes};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Dim(pub(super) i32);

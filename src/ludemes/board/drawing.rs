@@ -5,8 +5,8 @@ use gdc_source::{Code, Span};
 use super::dimensions::{Dim, Size};
 use crate::board::draw::Border;
 use crate::board::{BoardError, Built, Graph, Point, Polygon, SiteType};
-use crate::check::{Lowered, choice, kind};
 use crate::ludemes::Lowerer;
+use crate::ludemes::declare::{Lowered, choice, kind};
 use crate::ludemes::floats::Measure;
 
 type Drawn<T> = Result<T, (Span, BoardError)>;

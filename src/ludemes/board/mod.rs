@@ -12,4 +12,4 @@ pub(super) use boards::PuzzleValues;
 pub(super) use dimensions::{Dim, Size};
 pub(super) use drawing::Drawing;
 
-crate::check::topics! { boards, tilings, shapes, operators, tracks, dimensions }
+crate::ludemes::declare::topics! { boards, tilings, shapes, operators, tracks, dimensions }

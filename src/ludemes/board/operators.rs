@@ -4,8 +4,8 @@ use super::dimensions::{Dim, Size};
 use super::drawing::{Coordinates, Drawing, numbers, point, points, segments};
 use crate::board::reshape::{self, Additions, Pick, Removals};
 use crate::board::{Crossings, Point, Polygon, Site, SiteType};
-use crate::check::{Lowered, choice, ludemes};
 use crate::ludemes::Lowerer;
+use crate::ludemes::declare::{Lowered, choice, ludemes};
 use crate::ludemes::floats::Measure;
 
 choice!(enum Edges { At("edges": Vec<Vec<Coordinates>>), Numbered("edges": Vec<Vec<Dim>>) });

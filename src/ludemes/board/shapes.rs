@@ -6,9 +6,9 @@ use super::dimensions::Size;
 use super::drawing::{Coordinates, Drawing, point, points};
 use crate::board::draw::{self, Spokes};
 use crate::board::{Point, Polygon};
-use crate::check::{Lowered, OneOrMany, choice, keywords, ludemes};
 use crate::ludemes::Lowerer;
 use crate::ludemes::before_play::fixed_bool;
+use crate::ludemes::declare::{Lowered, OneOrMany, choice, keywords, ludemes};
 use crate::ludemes::kinds::Cond;
 
 keywords!(enum Starred "a star" { Star });

@@ -3,8 +3,8 @@
 use super::dimensions::Size;
 use super::drawing::{Drawing, Outline};
 use crate::board::draw::{self, BrickFigure, Diagonals, Figure, Tiling};
-use crate::check::{choice, keywords, ludemes};
 use crate::ludemes::Lowerer;
+use crate::ludemes::declare::{choice, keywords, ludemes};
 
 keywords!(enum SquareFigure "a shape of square board" { Square, Diamond, Limping });
 keywords!(Figure, "a shape", [Square, Rectangle, Diamond, Triangle, Hexagon, Star, Limping, Prism]);

@@ -3,8 +3,8 @@
 use gdc_source::Code;
 
 use crate::board::{Sites, Track, TrackPlan, TrackRoute};
-use crate::check::{Lowered, Spanned, choice, kind, ludemes};
 use crate::ludemes::Lowerer;
+use crate::ludemes::declare::{Lowered, Spanned, choice, kind, ludemes};
 use crate::ludemes::roles::Role;
 
 kind!(TrackPlan, "a track");

@@ -9,4 +9,4 @@ mod tiles;
 
 pub(super) use history::{Recurrence, Repetition};
 
-crate::check::topics!(logic, players, sites, history, tiles, puzzles);
+crate::ludemes::declare::topics!(logic, players, sites, history, tiles, puzzles);

@@ -6,8 +6,8 @@ use gdc_source::{Code, Span};
 
 use super::equipment::Item;
 use crate::board::{Compass, SiteType, Turtle};
-use crate::check::{Later, Lowered, choice, keywords, kind, ludemes};
 use crate::ludemes::Lowerer;
+use crate::ludemes::declare::{Later, Lowered, choice, keywords, kind, ludemes};
 use crate::ludemes::roles::Role;
 
 /// The most kinds of piece that a game may have.

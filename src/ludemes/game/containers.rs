@@ -6,8 +6,8 @@ use gdc_source::{Code, Span};
 use super::components::{CardType, Component, MAX_KINDS, numbered_faces, owner_number};
 use super::equipment::Item;
 use crate::board::SiteType;
-use crate::check::{Lowered, choice, kind, ludemes};
 use crate::ludemes::Lowerer;
+use crate::ludemes::declare::{Lowered, choice, kind, ludemes};
 use crate::ludemes::roles::Role;
 
 pub(crate) struct Holder {

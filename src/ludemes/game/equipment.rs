@@ -10,8 +10,8 @@ use super::containers::Holder;
 use super::regions::NamedRegion;
 use super::tables::MapPlan;
 use crate::board::{BoardSpec, SiteType};
-use crate::check::{Later, Lowered, choice, kind, ludemes};
 use crate::ludemes::Lowerer;
+use crate::ludemes::declare::{Later, Lowered, choice, kind, ludemes};
 use crate::ludemes::roles::Role;
 
 /// Beyond this many registers, a position is too large to copy or try moves on.

@@ -16,4 +16,4 @@ pub(super) use tables::{Hint, Pair};
 pub(super) use whole::{Games, Seat, Seats};
 pub(crate) use whole::{Root, Subgame};
 
-crate::check::topics!(whole, matches, equipment, components, containers, tables);
+crate::ludemes::declare::topics!(whole, matches, equipment, components, containers, tables);

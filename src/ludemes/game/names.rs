@@ -3,8 +3,8 @@
 use gdc_ir::schema::Layer;
 use gdc_source::{Code, Diagnostic, nearest};
 
-use crate::check::{Lowered, Spanned};
 use crate::ludemes::Lowerer;
+use crate::ludemes::declare::{Lowered, Spanned};
 
 impl Lowerer {
     /// The number of the piece with exactly this name.

@@ -6,9 +6,9 @@ use gdc_source::Code;
 use super::equipment::Item;
 use super::regions::{Members, NamedRegion};
 use crate::board::{Area, SiteType};
-use crate::check::{Later, Lowered, OneOrMany, Spanned, choice, keywords, kind, ludemes};
 use crate::ludemes::Lowerer;
 use crate::ludemes::before_play::int_before_play;
+use crate::ludemes::declare::{Later, Lowered, OneOrMany, Spanned, choice, keywords, kind, ludemes};
 use crate::ludemes::draft::NamedMap;
 use crate::ludemes::roles::{Role, number_of};
 

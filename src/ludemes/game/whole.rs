@@ -7,7 +7,7 @@ use gdc_source::{Code, Span};
 
 use super::equipment::Equipment;
 use crate::board::Compass;
-use crate::check::{Later, Lowered, OneOrMany, Spanned, kind, ludemes};
+use crate::ludemes::declare::{Later, Lowered, OneOrMany, Spanned, kind, ludemes};
 use crate::ludemes::rules::{End, Mode, RuleBook};
 use crate::ludemes::{Lowerer, protocol};
 

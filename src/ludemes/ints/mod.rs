@@ -10,4 +10,4 @@ mod tracks;
 mod turn;
 mod variables;
 
-crate::check::topics!(arithmetic, variables, turn, contents, stacks, pieces, equipment, geometry, tracks);
+crate::ludemes::declare::topics!(arithmetic, variables, turn, contents, stacks, pieces, equipment, geometry, tracks);

@@ -40,7 +40,7 @@ mod prelude {
     pub(super) use super::parts::*;
 }
 
-crate::check::topics! {
+crate::ludemes::declare::topics! {
     clauses, add, remove, step, slide, hop, from_to, select, sow, captures, enclose, rearrange, set, turn, dice, pieces, loops,
     logic, requirements, questions,
 }

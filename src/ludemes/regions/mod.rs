@@ -11,4 +11,4 @@ mod presets;
 pub(super) use history::touched;
 pub(super) use presets::{PresetRegion, preset};
 
-crate::check::topics! { fixed, contents, nearby, history, equipment, algebra }
+crate::ludemes::declare::topics! { fixed, contents, nearby, history, equipment, algebra }

@@ -4,8 +4,8 @@ use gdc_ir::schema::SiteSet;
 use gdc_ir::terms::{Numbers, Set};
 
 use crate::board::{Absolute, Area, Compass, Relation, Site, Table};
-use crate::check::{Lowered, keywords};
 use crate::ludemes::Lowerer;
+use crate::ludemes::declare::{Lowered, keywords};
 
 keywords!(enum PresetRegion "a family of regions" {
     Rows, Columns, AllDirections, HintRegions, Layers, Diagonals, SubGrids, Regions, Vertices, Corners, Sides,

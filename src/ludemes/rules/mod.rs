@@ -13,4 +13,4 @@ pub(super) use phases::{Exit, Mode, Phase, Play, RuleBook, Stage};
 pub(super) use place::Stock;
 pub(super) use start::{Start, StartRule};
 
-crate::check::topics!(phases, meta, start, place, end);
+crate::ludemes::declare::topics!(phases, meta, start, place, end);

@@ -12,4 +12,4 @@ mod tiles;
 
 pub(super) use distances::Stride;
 
-crate::check::topics! { lines, patterns, groups, connections, loops, tiles, distances, graphs }
+crate::ludemes::declare::topics! { lines, patterns, groups, connections, loops, tiles, distances, graphs }

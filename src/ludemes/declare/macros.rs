@@ -39,15 +39,15 @@ macro_rules! ludemes {
         $(
             #[allow(clippy::too_many_arguments, clippy::boxed_local)]
             $($(#[doc = $why] #[allow(unused_variables, unreachable_code)])?)*
-            $visibility fn $function($cx: &mut $lowerer, $($param: $type),*) -> $crate::check::Lowered<$result> {
+            $visibility fn $function($cx: &mut $lowerer, $($param: $type),*) -> $crate::ludemes::declare::Lowered<$result> {
                 $($(unreachable!("an unsupported ludeme is reported before its body runs: {}", $why);)?)*
                 $($body)?
             }
         )*
 
-        pub(crate) static ROWS: $crate::check::Rows = $crate::check::Rows::File {
+        pub(crate) static ROWS: $crate::ludemes::declare::Rows = $crate::ludemes::declare::Rows::File {
             module: module_path!(),
-            rows: &[$($crate::check::Ludeme {
+            rows: &[$(($crate::check::Ludeme {
                 heads: &[$($head),+],
                 doc: concat!($($doc, "\n"),*),
                 example: concat!($($($example,)?)*),
@@ -57,18 +57,17 @@ macro_rules! ludemes {
                     $crate::check::Param::new(
                         stringify!($param),
                         concat!($($($param_doc,)?)*),
-                        <$type as $crate::check::Arg>::SHAPE,
+                        <$type as $crate::ludemes::declare::Arg>::SHAPE,
                     )
                     $(.attribute(stringify!($attribute), concat!($($text)?)))*
                 ),*],
-                returns: $crate::check::Ludeme::result(<$result as $crate::check::Arg>::SHAPE),
-                lower: |cx, _arguments| {
-                    // Through a second name, since a parameter may be called what its function is.
-                    let function = self::$function;
-                    $(let $param = _arguments.take::<$type>(cx)?;)*
-                    function(cx, $($param),*).map(Into::into)
-                },
-            }),*],
+                returns: $crate::check::Ludeme::result(<$result as $crate::ludemes::declare::Arg>::SHAPE),
+            }, |cx, _arguments| {
+                // Through a second name, since a parameter may be called what its function is.
+                let function = self::$function;
+                $(let $param = _arguments.take::<$type>(cx)?;)*
+                function(cx, $($param),*).map(Into::into)
+            })),*],
         };
     };
 }
@@ -76,7 +75,7 @@ macro_rules! ludemes {
 /// Collects the `ROWS` of the named modules, files or folders, into this module's own.
 macro_rules! topics {
     ($($module:ident),* $(,)?) => {
-        pub(crate) static ROWS: $crate::check::Rows = $crate::check::Rows::Folder(&[$(&$module::ROWS),*]);
+        pub(crate) static ROWS: $crate::ludemes::declare::Rows = $crate::ludemes::declare::Rows::Folder(&[$(&$module::ROWS),*]);
     };
 }
 
@@ -99,21 +98,21 @@ macro_rules! keywords {
             $($(#[$word_meta])* $word),+
         }
 
-        $crate::check::keywords!($type, $noun, [$($word),+]);
+        $crate::ludemes::declare::keywords!($type, $noun, [$($word),+]);
     };
     (@value $word:ident) => { Self::$word };
     (@value $word:ident $value:expr) => { $value };
     ($type:ty, $noun:literal, [$($word:ident $(= $value:expr)?),+ $(,)?] $(,)?) => {
-        impl $crate::check::Arg for $type {
+        impl $crate::ludemes::declare::Arg for $type {
             const SHAPE: $crate::check::Shape = $crate::check::Shape::Keywords(&$crate::check::Keywords {
                 name: stringify!($type),
                 noun: $noun,
                 words: &[$(stringify!($word)),+],
             });
 
-            fn lower(_: &mut $crate::ludemes::Lowerer, value: &$crate::check::Checked) -> $crate::check::Lowered<Self> {
-                let values = [$($crate::check::keywords!(@value $word $($value)?)),+];
-                Ok(Clone::clone(&values[$crate::check::glue::lower_keyword(value)]))
+            fn lower(_: &mut $crate::ludemes::Lowerer, value: &$crate::check::Checked) -> $crate::ludemes::declare::Lowered<Self> {
+                let values = [$($crate::ludemes::declare::keywords!(@value $word $($value)?)),+];
+                Ok(Clone::clone(&values[$crate::ludemes::declare::glue::lower_keyword(value)]))
             }
         }
     };
@@ -137,16 +136,16 @@ macro_rules! choice {
             $($(#[$variant_meta])* $variant($inner)),+
         }
 
-        impl $crate::check::Arg for $type {
+        impl $crate::ludemes::declare::Arg for $type {
             const SHAPE: $crate::check::Shape = $crate::check::Shape::Choice(&[$($crate::check::Alternative {
                 label: concat!($($label)?),
-                shape: <$inner as $crate::check::Arg>::SHAPE,
+                shape: <$inner as $crate::ludemes::declare::Arg>::SHAPE,
             }),+]);
 
-            fn lower(cx: &mut $crate::ludemes::Lowerer, value: &$crate::check::Checked) -> $crate::check::Lowered<Self> {
-                let alternatives: &[$crate::check::glue::LowerAs<Self>] =
-                    &[$(|cx, value| <$inner as $crate::check::Arg>::lower(cx, value).map(Self::$variant)),+];
-                $crate::check::glue::lower_choice(cx, value, alternatives)
+            fn lower(cx: &mut $crate::ludemes::Lowerer, value: &$crate::check::Checked) -> $crate::ludemes::declare::Lowered<Self> {
+                let alternatives: &[$crate::ludemes::declare::glue::LowerAs<Self>] =
+                    &[$(|cx, value| <$inner as $crate::ludemes::declare::Arg>::lower(cx, value).map(Self::$variant)),+];
+                $crate::ludemes::declare::glue::lower_choice(cx, value, alternatives)
             }
         }
     };
@@ -170,26 +169,26 @@ macro_rules! kind {
         $(, try_from [$($try_from:ty => $try_convert:expr),* $(,)?])?
         $(, around = $around:expr)? $(,)?
     ) => {
-        impl $crate::check::Arg for $type {
+        impl $crate::ludemes::declare::Arg for $type {
             const SHAPE: $crate::check::Shape = $crate::check::Shape::Kind(&$crate::check::Kind {
                 id: std::any::TypeId::of::<$type>,
                 name: stringify!($type),
                 noun: $noun,
                 from: &[
-                    $($(<$from as $crate::check::Arg>::SHAPE,)*)?
-                    $($(<$try_from as $crate::check::Arg>::SHAPE,)*)?
+                    $($(<$from as $crate::ludemes::declare::Arg>::SHAPE,)*)?
+                    $($(<$try_from as $crate::ludemes::declare::Arg>::SHAPE,)*)?
                 ],
             });
 
-            fn lower(cx: &mut $crate::ludemes::Lowerer, value: &$crate::check::Checked) -> $crate::check::Lowered<Self> {
-                let conversions: &[$crate::check::glue::LowerAs<Self>] = &[
-                    $($(|cx, value| <$from as $crate::check::Arg>::lower(cx, value).map($convert),)*)?
+            fn lower(cx: &mut $crate::ludemes::Lowerer, value: &$crate::check::Checked) -> $crate::ludemes::declare::Lowered<Self> {
+                let conversions: &[$crate::ludemes::declare::glue::LowerAs<Self>] = &[
+                    $($(|cx, value| <$from as $crate::ludemes::declare::Arg>::lower(cx, value).map($convert),)*)?
                     $($(|cx, value| {
                         let convert: fn(&mut $crate::ludemes::Lowerer, $try_from) -> _ = $try_convert;
-                        <$try_from as $crate::check::Arg>::lower(cx, value).and_then(|from| convert(cx, from))
+                        <$try_from as $crate::ludemes::declare::Arg>::lower(cx, value).and_then(|from| convert(cx, from))
                     },)*)?
                 ];
-                $crate::check::glue::lower_kind(cx, value, conversions, $crate::check::kind!(@around $($around)?))
+                $crate::ludemes::declare::glue::lower_kind(cx, value, conversions, $crate::ludemes::declare::kind!(@around $($around)?))
             }
         }
     };

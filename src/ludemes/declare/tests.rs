@@ -2,18 +2,22 @@
 
 use gdc_source::{Diagnostics, SourceFile};
 
-use super::*;
+use super::LANGUAGE;
 use crate::Settings;
+use crate::check::{Description, Shape, check_expanded};
 use crate::expand::{Wanted, expand};
-use crate::ludemes::ROWS;
 
 fn fragment(text: &str, shape: Shape) -> Result<Description, Diagnostics> {
-    check_expanded(expand(&SourceFile::new("test.lud", text), Settings::new().inputs(), Wanted::Fragment), shape)
+    check_expanded(
+        &LANGUAGE,
+        expand(&SourceFile::new("test.lud", text), Settings::new().inputs(), Wanted::Fragment),
+        shape,
+    )
 }
 
 #[test]
 fn every_example_checks_and_uses_its_own_row() {
-    let faults = ROWS.iter().filter(|row| !row.example.is_empty()).filter_map(|row| {
+    let faults = LANGUAGE.rows().filter(|row| !row.example.is_empty()).filter_map(|row| {
         match fragment(row.example, Shape::Kind(row.returns)) {
             Ok(found) if !found.warnings.is_empty() => Some(format!("{}: {}", row.example, found.warnings[0].message)),
             Ok(found) if found.root.descendants().any(|node| std::ptr::eq(node.ludeme, row)) => None,
@@ -27,7 +31,7 @@ fn every_example_checks_and_uses_its_own_row() {
 
 #[test]
 fn every_default_checks() {
-    for param in ROWS.iter().flat_map(|row| row.params).filter(|param| param.default.is_some()) {
-        assert!(!default_of(param).is_absent());
+    for param in LANGUAGE.rows().flat_map(|row| row.params).filter(|param| param.default.is_some()) {
+        assert!(!LANGUAGE.default_of(param).is_absent());
     }
 }

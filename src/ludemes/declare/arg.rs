@@ -7,8 +7,8 @@ use std::sync::Arc;
 
 use gdc_source::{Reported, Span};
 
-use super::describe::default_of;
-use super::{Checked, Node, Shape, Value};
+use super::{LANGUAGE, body_of};
+use crate::check::{Checked, Node, Shape, Value};
 use crate::ludemes::{Lowerer, Product};
 
 pub(crate) type Lowered<T> = Result<T, Reported>;
@@ -174,7 +174,7 @@ impl Arguments<'_> {
         let (param, written) = (&self.node.ludeme.params[self.next], &self.node.args[self.next]);
         self.next += 1;
         if written.is_absent() && param.default.is_some() {
-            Cow::Owned(default_of(param))
+            Cow::Owned(LANGUAGE.default_of(param))
         } else {
             Cow::Borrowed(written)
         }
@@ -216,7 +216,7 @@ fn lower_node(cx: &mut Lowerer, node: &Node) -> Lowered<Product> {
         return Err(cx.unsupported(format!("`({} ...)`", node.head), row.unsupported));
     }
     cx.within(node.head, |cx| {
-        let product = (row.lower)(cx, &mut Arguments { node, next: 0 })?;
+        let product = body_of(row)(cx, &mut Arguments { node, next: 0 })?;
         Ok(cx.probe_decision(product))
     })
 }
