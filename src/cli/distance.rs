@@ -146,7 +146,7 @@ fn write_json(out: &mut Out, survey: &Survey, labels: &[String], matrix: &Matrix
     // The matrix goes last, a row at a time.
     let opening = json_text(&fields)?;
     out.text(format_args!("{},\"matrix\":[", &opening[..opening.len() - 1]))?;
-    for row in 0..matrix.len() {
+    for row in 0..matrix.games() {
         let cells: Vec<String> = matrix.row(row).map(figure).collect();
         out.text(format_args!("{}[{}]", if row > 0 { "," } else { "" }, cells.join(",")))?;
     }

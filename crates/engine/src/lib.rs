@@ -11,49 +11,31 @@
 mod concepts;
 mod definition;
 mod error;
-mod executable;
 mod game;
-mod inspect;
-mod measure;
-mod notation;
-mod outcomes;
 mod outline;
-mod perft;
 mod played;
 mod playouts;
 mod position;
-mod refusal;
-mod result;
 mod sandbox;
-mod secrets;
-mod series;
-mod speed;
 mod state_view;
 mod trial;
-mod view;
-mod watch;
 
 pub use concepts::Concepts;
 pub use definition::{Definition, Description, Formula, LengthLimit, Lowered, Probe, Stage};
 pub use error::PlayError;
-pub use game::Game;
+pub use game::{Game, RuleSpeed, SpeedReport};
 pub use gdc_board as board;
 pub use gdc_codegen::{Backend, Ending, Move as ListedMove, Options};
 pub use gdc_ir::{Aspect, EndCause, Kind, VoidResult, schema};
 pub use gdc_runtime::state::mix;
 pub use gdc_runtime::{Action, Budget, Chance, Script};
-pub use inspect::Mobility;
-pub use outcomes::Outcomes;
 pub use outline::{Argument, Form, Outline};
 pub use played::Move;
 pub use playouts::Playouts;
-pub use position::Position;
+pub use position::{Belief, Mobility, Outcomes, Position, SeenMove, Site};
 pub use sandbox::Sandbox;
-pub use secrets::{Belief, SeenMove};
-pub use speed::{RuleSpeed, SpeedReport};
 pub use state_view::StateView;
 pub use trial::{Divergence, Ply, Trial, stream};
-pub use view::Site;
 
 /// The passes that make a program fast, for printing what they do.
 pub mod passes {

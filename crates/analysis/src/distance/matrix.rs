@@ -20,7 +20,7 @@ impl Matrix {
         Self { rows: (0..size).into_par_iter().with_max_len(1).map(row).collect() }
     }
 
-    pub fn len(&self) -> usize {
+    pub fn games(&self) -> usize {
         self.rows.len()
     }
 
@@ -30,7 +30,7 @@ impl Matrix {
     }
 
     pub fn row(&self, a: usize) -> impl Iterator<Item = f32> {
-        (0..self.len()).map(move |b| self.get(a, b))
+        (0..self.games()).map(move |b| self.get(a, b))
     }
 
     /// The upper half, row by row.

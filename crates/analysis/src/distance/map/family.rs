@@ -25,7 +25,7 @@ impl Family {
     }
 
     fn linked(matrix: &Matrix, method: Method) -> Self {
-        let leaves = matrix.len();
+        let leaves = matrix.games();
         let mut heights = vec![0.0; leaves];
         let dendrogram = linkage(&mut matrix.condensed(), leaves, method);
         let forks = dendrogram.steps().iter().map(|step| {
@@ -38,7 +38,7 @@ impl Family {
 
     /// Saitou and Nei's method, rooted at its midpoint. It recovers any tree whose paths add up to the distances.
     pub fn neighbour_joining(matrix: &Matrix) -> Self {
-        let leaves = matrix.len();
+        let leaves = matrix.games();
         // Row `i` holds the distances to the rows before it.
         let mut rows: Vec<Vec<f32>> = (0..leaves).map(|a| matrix.row(a).take(a).collect()).collect();
         let mut totals: Vec<f64> = (0..leaves).map(|a| matrix.row(a).map(f64::from).sum()).collect();

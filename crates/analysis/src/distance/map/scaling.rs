@@ -32,7 +32,7 @@ fn gram_times(matrix: &Matrix, vector: &[f64]) -> Vec<f64> {
 /// The eigenvector with the eigenvalue furthest from `-shift` among those across `known`, by power iteration.
 fn dominant(matrix: &Matrix, known: &[(Vec<f64>, f64)], shift: f64) -> (Vec<f64>, f64) {
     let arbitrary = |game| mix(known.len() as u64, game as u64) as f64 / u64::MAX as f64;
-    let (mut vector, mut value): (Vec<f64>, _) = ((0..matrix.len()).map(arbitrary).collect(), f64::INFINITY);
+    let (mut vector, mut value): (Vec<f64>, _) = ((0..matrix.games()).map(arbitrary).collect(), f64::INFINITY);
     for round in 1.. {
         centre(&mut vector);
         for (axis, _) in known {
@@ -41,7 +41,7 @@ fn dominant(matrix: &Matrix, known: &[(Vec<f64>, f64)], shift: f64) -> (Vec<f64>
         }
         let norm = dot(&vector, &vector).sqrt();
         if norm < 1e-12 {
-            return (vec![0.0; matrix.len()], 0.0);
+            return (vec![0.0; matrix.games()], 0.0);
         }
         vector.iter_mut().for_each(|own| *own /= norm);
         let product = gram_times(matrix, &vector);
@@ -65,8 +65,8 @@ pub fn scale(matrix: &Matrix) -> (Vec<[f64; 2]>, f64) {
     let squares: f64 = matrix.upper_rows().flat_map(|(_, row)| row).map(|&distance| f64::from(distance).powi(2)).sum();
     let held: f64 = axes.iter().map(|axis| axis.1.max(0.0)).sum();
     let point = |game: usize| [0, 1].map(|axis| axes[axis].0[game] * axes[axis].1.max(0.0).sqrt());
-    let share = if squares > 0.0 { (held * matrix.len() as f64 / squares).min(1.0) } else { 1.0 };
-    ((0..matrix.len()).map(point).collect(), share)
+    let share = if squares > 0.0 { (held * matrix.games() as f64 / squares).min(1.0) } else { 1.0 };
+    ((0..matrix.games()).map(point).collect(), share)
 }
 
 #[cfg(test)]

@@ -1,16 +1,6 @@
-//! What a study of a game's results asks about it.
+//! What a study of a game's results asks about a position.
 
-use std::ops::RangeInclusive;
-
-use super::{Game, Position};
-
-impl Game {
-    /// The earliest and the latest ply at which a game can be drawn for its length.
-    pub fn length_limit(&self) -> RangeInclusive<usize> {
-        let (turns, moves) = (self.0.limit.turns_each as usize, self.0.limit.moves as usize);
-        (turns * self.players()).min(moves)..=moves
-    }
-}
+use super::Position;
 
 impl Position<'_> {
     /// Where a site of the board is drawn.

@@ -1,20 +1,26 @@
 //! A compiled game.
 
+mod executable;
+mod facts;
+mod speed;
+
 use std::fmt;
 use std::sync::Arc;
 
 use gdc_codegen::Options;
 use gdc_ir::Program;
 use gdc_ir::schema::{Features, Setting};
-use gdc_runtime::Chance;
 use gdc_source::{Diagnostics, SourceFile};
 
-use super::executable::{Compiled, Executable};
-use super::{Definition, Description, PlayError, Position};
+use self::executable::Compiled;
+use crate::{Definition, Description};
+
+pub(crate) use executable::Executable;
+pub use speed::{RuleSpeed, SpeedReport};
 
 /// The rules of a game in any language, ready to play. Cloning is cheap, and threads may share one.
 #[derive(Clone)]
-pub struct Game(pub(super) Arc<Compiled>);
+pub struct Game(pub(crate) Arc<Compiled>);
 
 impl Game {
     /// Takes what a front end has lowered. The passes and the back end run when the game is first played.
@@ -35,16 +41,6 @@ impl Game {
     /// What the compiler found doubtful.
     pub fn warnings(&self) -> Diagnostics {
         Diagnostics::new(Arc::clone(self.description().sources()), self.0.warnings.clone())
-    }
-
-    /// The first position. The seed decides every roll and random move from there on.
-    pub fn start(&self, seed: u64) -> Result<Position<'_>, PlayError> {
-        self.start_with(Chance::seeded(seed))
-    }
-
-    /// The first position, with chance drawn from a source of the caller's.
-    pub fn start_with(&self, chance: Chance) -> Result<Position<'_>, PlayError> {
-        Position::first(self, chance)
     }
 
     /// Whether any rule draws on chance.
@@ -88,12 +84,12 @@ impl Game {
     }
 
     /// The game itself, or the first game of a match.
-    pub(super) fn opening(&self) -> &Executable {
+    pub(crate) fn opening(&self) -> &Executable {
         self.0.stages.first().map_or(&self.0.main, |stage| &stage.game)
     }
 
     /// The game itself, or each game of a match.
-    pub(super) fn games(&self) -> impl Iterator<Item = &Executable> {
+    pub(crate) fn games(&self) -> impl Iterator<Item = &Executable> {
         let own = Some(&self.0.main).filter(|_| !self.is_match());
         own.into_iter().chain(self.0.stages.iter().map(|stage| &stage.game))
     }

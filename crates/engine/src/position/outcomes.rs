@@ -7,7 +7,8 @@ use std::collections::HashMap;
 
 use gdc_runtime::{Chance, Tape};
 
-use super::{Game, PlayError, Position};
+use super::Position;
+use crate::{Game, PlayError};
 
 /// Positions with their probabilities, which add up to 1; `None` if there are more ways than were asked for.
 pub type Outcomes<'g> = Option<Vec<(f64, Position<'g>)>>;

@@ -14,12 +14,12 @@ use std::sync::Arc;
 use gdc_ir::schema::Features;
 use gdc_runtime::MatchStanding;
 
+use super::Position;
+use super::series::Series;
+use crate::{ListedMove, PlayError, StateView};
 pub use replay::Belief;
 pub use sight::SeenMove;
 use sight::{Sight, label};
-
-use super::series::Series;
-use super::{ListedMove, PlayError, Position, StateView};
 
 /// One ply, as one player saw it.
 pub(super) struct Observation {

@@ -6,7 +6,8 @@ use gdc_runtime::Action;
 use gdc_runtime::primitives::perform;
 use gdc_runtime::state::State;
 
-use super::{Description, PlayError, Position, StateView};
+use super::Position;
+use crate::{Description, PlayError, StateView};
 
 /// An occupied site, on the board or in a hand.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -8,26 +8,26 @@ use gdc_ir::{Op, Program, TurnField};
 use gdc_runtime::state::Memory;
 use gdc_source::Diagnostic;
 
-use super::{Definition, Description, LengthLimit, Lowered, Stage};
+use crate::{Definition, Description, LengthLimit, Lowered, Stage};
 
 /// The rules of one game, or those of a match, which has only players and end rules.
-pub(super) struct Executable {
-    pub(super) description: Arc<dyn Description>,
-    pub(super) rules: Rules,
-    pub(super) memory: Memory,
+pub(crate) struct Executable {
+    pub(crate) description: Arc<dyn Description>,
+    pub(crate) rules: Rules,
+    pub(crate) memory: Memory,
 }
 
-pub(super) struct Compiled {
-    pub(super) name: String,
-    pub(super) warnings: Vec<Diagnostic>,
-    pub(super) limit: LengthLimit,
-    pub(super) main: Executable,
+pub(crate) struct Compiled {
+    pub(crate) name: String,
+    pub(crate) warnings: Vec<Diagnostic>,
+    pub(crate) limit: LengthLimit,
+    pub(crate) main: Executable,
     /// Empty unless this is a match.
-    pub(super) stages: Vec<Stage<Executable>>,
+    pub(crate) stages: Vec<Stage<Executable>>,
 }
 
 impl Compiled {
-    pub(super) fn new(Definition { name, warnings, limit, main, stages }: Definition, options: &Options) -> Self {
+    pub(crate) fn new(Definition { name, warnings, limit, main, stages }: Definition, options: &Options) -> Self {
         // A match's own rules run only once a game, which does not repay the passes.
         let backend = if stages.is_empty() { options.backend } else { Backend::Evaluator };
         let main = Executable::new(main, &Options { backend, ..options.clone() });

@@ -9,7 +9,8 @@ use gdc_ir::Kind;
 use gdc_ir::schema::{Features, Place, Tally};
 use gdc_runtime::Action;
 
-use super::{ListedMove, Move, PlayError, Position};
+use super::Position;
+use crate::{ListedMove, Move, PlayError};
 
 /// How many kinds of fact can tell two moves apart.
 const DETAILS: usize = 9;

@@ -6,24 +6,7 @@
 use gdc_ir::schema::Tally;
 use gdc_ir::{EndCause, VoidResult};
 
-use super::{Game, Position};
-
-impl Game {
-    /// Whether any end rule pays the players.
-    pub fn has_payoffs(&self) -> bool {
-        !self.is_match() && self.schema().payoffs.is_some()
-    }
-
-    /// What a place in the ranking is worth, from 0 for the last to 1 for the first.
-    #[inline]
-    pub fn worth_of(&self, rank: f64) -> f64 {
-        match (self.players() as f64, rank) {
-            (1.0, rank) => f64::from(rank == 1.0),
-            (_, 0.0) => 0.5,
-            (players, rank) => ((players - rank) / (players - 1.0)).clamp(0.0, 1.0),
-        }
-    }
-}
+use super::Position;
 
 impl Position<'_> {
     /// The player whose pieces a seat now has: its own, until a swap. A finished match is ranked by seat.

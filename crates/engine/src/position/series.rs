@@ -4,11 +4,12 @@ use gdc_codegen::Machine;
 use gdc_ir::schema::Tally;
 use gdc_runtime::MatchStanding;
 
-use super::{Formula, ListedMove, PlayError, Position};
+use super::Position;
+use crate::{Formula, ListedMove, PlayError};
 
 /// How far a match has got. Its scores are in the machine, where the rules can read them.
 #[derive(Clone, Default)]
-pub(super) struct Series {
+pub(crate) struct Series {
     pub(super) stage: usize,
     /// By player, from 0, once the match is over.
     pub(super) doubled_ranks: Vec<i32>,

@@ -2,9 +2,10 @@
 
 use gdc_runtime::{Chance, Evaluator};
 
-use super::executable::Executable;
-use super::{Game, PlayError, Position};
+use super::Position;
 use crate::concepts::{self, Concepts};
+use crate::game::Executable;
+use crate::{Game, PlayError};
 
 impl Game {
     /// What the game is about, read from its description. A match has the concepts of all its games.

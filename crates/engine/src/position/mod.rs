@@ -1,5 +1,17 @@
 //! A game in progress.
 
+mod inspect;
+mod measure;
+mod notation;
+mod outcomes;
+mod perft;
+mod refusal;
+mod result;
+mod secrets;
+mod series;
+mod view;
+mod watch;
+
 use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
@@ -11,13 +23,18 @@ use gdc_ir::schema::{Features, Setting, Tally};
 use gdc_runtime::state::{Checkpoint, State};
 use gdc_runtime::{Action, Budget, Chance, Fault, Script};
 
-use super::executable::Executable;
-use super::secrets::Knowledge;
-use super::series::Series;
-use super::{Game, ListedMove, Move, PlayError, StateView};
+use self::secrets::Knowledge;
+use self::series::Series;
+use crate::game::Executable;
+use crate::{Game, ListedMove, Move, PlayError, StateView};
+
+pub use inspect::Mobility;
+pub use outcomes::Outcomes;
+pub use secrets::{Belief, SeenMove};
+pub use view::Site;
 
 /// The values of the ambient locals, which last from move to move.
-pub(super) type Ambient = [i32; Local::AMBIENT as usize];
+pub(crate) type Ambient = [i32; Local::AMBIENT as usize];
 
 /// A game in progress: what is on the board, who is to move, and the generator for its dice.
 ///
@@ -36,16 +53,16 @@ pub(super) type Ambient = [i32; Local::AMBIENT as usize];
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Position<'g> {
-    pub(super) game: &'g Game,
-    pub(super) machine: Machine<'g>,
+    pub(crate) game: &'g Game,
+    pub(crate) machine: Machine<'g>,
     /// Where the legal moves are among the machine's, once they are listed.
-    pub(super) legal: Option<Range<usize>>,
+    pub(crate) legal: Option<Range<usize>>,
     /// The choices already made in a round of simultaneous moves.
-    pub(super) chosen: Vec<ListedMove>,
-    pub(super) series: Option<Box<Series>>,
+    pub(crate) chosen: Vec<ListedMove>,
+    pub(crate) series: Option<Box<Series>>,
     /// Every move since the start, for error messages.
-    pub(super) path: Vec<Move>,
-    pub(super) knowledge: Knowledge,
+    pub(crate) path: Vec<Move>,
+    knowledge: Knowledge,
     undo: Vec<Frame<'g>>,
     spare: Vec<Listing>,
 }
@@ -87,8 +104,20 @@ impl Clone for Position<'_> {
     }
 }
 
+impl Game {
+    /// The first position. The seed decides every roll and random move from there on.
+    pub fn start(&self, seed: u64) -> Result<Position<'_>, PlayError> {
+        self.start_with(Chance::seeded(seed))
+    }
+
+    /// The first position, with chance drawn from a source of the caller's.
+    pub fn start_with(&self, chance: Chance) -> Result<Position<'_>, PlayError> {
+        Position::first(self, chance)
+    }
+}
+
 impl<'g> Position<'g> {
-    pub(super) fn first(game: &'g Game, chance: Chance) -> Result<Self, PlayError> {
+    fn first(game: &'g Game, chance: Chance) -> Result<Self, PlayError> {
         let mut machine = Machine::new(&game.opening().rules, chance);
         let series = game.is_match().then(|| Series::begin(&mut machine));
         machine.start();
@@ -198,7 +227,7 @@ impl<'g> Position<'g> {
 
     /// One of the moves that [`Self::move_count`] has just counted, as [`Self::moves`] gives it.
     #[inline]
-    pub(super) fn shown(&self, index: usize) -> Move {
+    pub(crate) fn shown(&self, index: usize) -> Move {
         let plain = Move::of(self.listed_move(index));
         plain.with_variant((0..index).filter(|&earlier| Move::of(self.listed_move(earlier)) == plain).count())
     }
@@ -367,7 +396,7 @@ impl<'g> Position<'g> {
         self.machine.schema
     }
 
-    pub(super) fn executable(&self) -> &'g Executable {
+    pub(crate) fn executable(&self) -> &'g Executable {
         let compiled = &self.game.0;
         self.series.as_ref().map_or(&compiled.main, |series| &compiled.stages[series.stage].game)
     }
@@ -394,7 +423,7 @@ impl<'g> Position<'g> {
     }
 
     #[inline]
-    pub(super) fn unlist(&mut self) {
+    pub(crate) fn unlist(&mut self) {
         self.legal = None;
         if self.chosen.is_empty() {
             self.machine.listing.clear();
@@ -464,13 +493,13 @@ impl<'g> Position<'g> {
 
     /// Fails if a rule has since the last call.
     #[inline]
-    pub(super) fn checked(&mut self) -> Result<(), PlayError> {
+    pub(crate) fn checked(&mut self) -> Result<(), PlayError> {
         self.machine.take_fault().map_err(|fault| self.blame(*fault, self.executable(), self.executable()))
     }
 
     /// The fault's origin is one of those of `lowered`, and its text is in the sources of `written_in`.
     #[cold]
-    pub(super) fn blame(&self, fault: Fault, lowered: &Executable, written_in: &Executable) -> PlayError {
+    pub(crate) fn blame(&self, fault: Fault, lowered: &Executable, written_in: &Executable) -> PlayError {
         let moves: Vec<String> = self.path.iter().map(|&played| self.short_text(played)).collect();
         let span = lowered.description.span(fault.origin);
         PlayError::fault(fault, span, written_in.description.sources(), &moves)

@@ -1,11 +1,12 @@
-//! What agents and analyses ask about a game or a position.
+//! What agents and analyses ask about a position.
 
 use gdc_ir::Kind;
 use gdc_ir::schema::{Features, List, Place, SiteSet, bits};
 use gdc_runtime::Action;
 use gdc_runtime::state::{Plane, mix};
 
-use super::{Game, ListedMove, PlayError, Position};
+use super::Position;
+use crate::{ListedMove, PlayError};
 
 /// What a player could do if it were their turn.
 #[derive(Clone, Copy, Debug, Default)]
@@ -16,46 +17,12 @@ pub struct Mobility {
     pub captures: bool,
 }
 
-impl Game {
-    /// The same for the same rules, however they are laid out or divided into defines. Models hold it, so it must not
-    /// change. Of a match it covers only the match's own file.
-    pub fn fingerprint(&self) -> u64 {
-        self.description().fingerprint()
-    }
-
-    /// Like [`Self::fingerprint`], and the same but for a match, of which it covers every game. Caches are keyed on it.
-    pub fn digest(&self) -> u64 {
-        self.0.stages.iter().map(|stage| stage.game.description.fingerprint()).fold(self.fingerprint(), mix)
-    }
-
-    /// How many sites of the type played on the board has.
-    pub fn site_count(&self) -> usize {
-        self.schema().layout.default_layer().count()
-    }
-
-    /// Whether any rule hides something from a player.
-    pub fn hides_information(&self) -> bool {
-        self.has(Features::HIDDEN)
-    }
-
-    /// Whether a move may turn out in more than one way, through chance or a rival's unseen choice.
-    pub fn is_uncertain(&self) -> bool {
-        self.has_chance() || self.has(Features::SIMULTANEOUS)
-    }
-
-    /// Whether a position holds anything that its mover may not know, such as the rolls to come.
-    pub fn has_unknowns(&self) -> bool {
-        self.is_uncertain() || self.hides_information()
-    }
-
-    /// Whether the players move at once.
-    pub fn is_simultaneous(&self) -> bool {
-        self.has(Features::SIMULTANEOUS)
-    }
-}
-
 impl<'g> Position<'g> {
-    /// One of the moves that [`Self::move_count`] has just counted.
+    /// One of the moves that [`Self::move_count`] has just counted, as the engine has it.
+    ///
+    /// # Panics
+    ///
+    /// It may, if the moves have not been counted since the position changed, or there are not so many.
     #[inline]
     pub fn listed_move(&self, index: usize) -> ListedMove {
         self.machine.listing.moves[self.legal.as_ref().map_or(0, |legal| legal.start) + index]

@@ -4,7 +4,8 @@ use gdc_ir::schema::Players;
 use gdc_ir::{EndCause, NodeId, Op, Origin, Program, Verb};
 use gdc_runtime::{Chance, Evaluator, Fault, Tracer};
 
-use super::{PlayError, Position};
+use super::Position;
+use crate::PlayError;
 
 impl Position<'_> {
     /// An error that no rule is to blame for.

@@ -2,7 +2,8 @@
 
 use rayon::prelude::*;
 
-use super::{PlayError, Position};
+use super::Position;
+use crate::PlayError;
 
 impl Position<'_> {
     /// How many ways there are to play 1, 2 and so on up to `depth` whole turns. All the moves that one player makes
