@@ -12,7 +12,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! The default feature `cli` builds the `gdc` command. A library needs none of that, so set `default-features = false`.
+//! Two features are on by default: `cli`, which builds the `gdc` command, and `native`, which compiles rules to machine
+//! code. A library needs no more than `default-features = false, features = ["native"]`.
 
 // Parts of the front end, such as completion and the reference, serve only the commands.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]

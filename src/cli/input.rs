@@ -40,22 +40,20 @@ pub(super) struct EngineFlags {
 /// It is global, so the commands that read it take the value that is given before them too.
 #[derive(clap::Args)]
 pub(super) struct BackendFlag {
-    /// What runs the rules: the evaluator is the slow reference for the closures
-    #[arg(
-        long,
-        global = true,
-        env = "GDC_BACKEND",
-        value_name = "NAME",
-        default_value = "closures",
-        display_order = 890
-    )]
-    #[arg(hide_env_values = true, value_parser = ["evaluator", "closures"])]
+    /// What runs the rules: auto starts on closures and goes on in native code; the evaluator is the slow reference
+    #[arg(long, global = true, env = "GDC_BACKEND", value_name = "NAME", default_value = "auto", display_order = 890)]
+    #[arg(hide_env_values = true, value_parser = ["auto", "evaluator", "closures", "native"])]
     backend: String,
 }
 
 impl BackendFlag {
     fn chosen(&self) -> Backend {
-        if self.backend == "evaluator" { Backend::Evaluator } else { Backend::Closures }
+        match self.backend.as_str() {
+            "evaluator" => Backend::Evaluator,
+            "closures" => Backend::Closures,
+            "native" => Backend::Native,
+            _ => Backend::Auto,
+        }
     }
 }
 
