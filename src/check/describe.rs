@@ -1,16 +1,16 @@
 //! From a source to its checked tree.
 
-use std::collections::HashMap;
-use std::sync::{Arc, LazyLock, PoisonError, RwLock};
+use std::sync::{Arc, PoisonError};
+
+use gdc_source::{Diagnostic, Diagnostics, Sources};
 
 use super::blame::Blame;
 use super::matcher::Matcher;
-use super::{Arg, Checked, Param, Shape};
-use crate::expand::{self, Expanded, Inputs, Wanted};
-use crate::source::{Diagnostic, Diagnostics, Source, Sources};
+use super::{Checked, Language, Param, Shape};
+use crate::expand::{self, Expanded};
 use crate::syntax::Tree;
 
-/// A description that is right as far as its forms and types go. Only [`describe`] makes one.
+/// A description that is right as far as its forms and types go. Only [`check_expanded`] makes one.
 #[derive(Debug)]
 pub(crate) struct Description {
     pub(crate) sources: Arc<Sources>,
@@ -20,16 +20,15 @@ pub(crate) struct Description {
     pub(crate) warnings: Vec<Diagnostic>,
 }
 
-/// Reads, expands and checks the game in a source, as a `T`.
-pub(crate) fn describe<T: Arg>(source: &Source, inputs: Inputs) -> Result<Description, Diagnostics> {
-    check_expanded(expand::expand(source, inputs, Wanted::Rules), T::SHAPE)
-}
-
 /// Checks what has been expanded.
-pub(crate) fn check_expanded(expanded: Expanded, shape: Shape) -> Result<Description, Diagnostics> {
+pub(crate) fn check_expanded(
+    language: &'static Language,
+    expanded: Expanded,
+    shape: Shape,
+) -> Result<Description, Diagnostics> {
     let Expanded { sources, trees, defines, root, mut diagnostics, .. } = expanded;
     let root = root.and_then(|expr| {
-        let mut matcher = Matcher::default();
+        let mut matcher = Matcher::new(language);
         let checked = matcher.fit(&expr, shape);
         match checked {
             Some(_) => diagnostics.append(&mut matcher.warnings),
@@ -43,16 +42,17 @@ pub(crate) fn check_expanded(expanded: Expanded, shape: Shape) -> Result<Descrip
     }
 }
 
-/// A parameter's default, which is checked on first use. A test checks them all.
-pub(crate) fn default_of(param: &'static Param) -> Checked {
-    static DEFAULTS: LazyLock<RwLock<HashMap<usize, Checked>>> = LazyLock::new(RwLock::default);
-    let key = std::ptr::from_ref(param).addr();
-    if let Some(known) = DEFAULTS.read().unwrap_or_else(PoisonError::into_inner).get(&key) {
-        return known.clone();
+impl Language {
+    /// A parameter's default, which is checked on first use. A test checks them all.
+    pub(crate) fn default_of(&'static self, param: &'static Param) -> Checked {
+        let key = std::ptr::from_ref(param).addr();
+        if let Some(known) = self.defaults.read().unwrap_or_else(PoisonError::into_inner).get(&key) {
+            return known.clone();
+        }
+        let text = param.default.unwrap_or_default();
+        let checked = expand::literal(text).and_then(|expr| Matcher::new(self).fit(&expr, param.shape));
+        let checked = checked.unwrap_or_else(|| panic!("`{text}` is no valid default for `{}`", param.name()));
+        self.defaults.write().unwrap_or_else(PoisonError::into_inner).insert(key, checked.clone());
+        checked
     }
-    let text = param.default.unwrap_or_default();
-    let checked = expand::literal(text).and_then(|expr| Matcher::default().fit(&expr, param.shape));
-    let checked = checked.unwrap_or_else(|| panic!("`{text}` is no valid default for `{}`", param.name()));
-    DEFAULTS.write().unwrap_or_else(PoisonError::into_inner).insert(key, checked.clone());
-    checked
 }

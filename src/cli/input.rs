@@ -3,12 +3,12 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use gdc_codegen::Backend;
+use gdc_engine::Backend;
+use gdc_source::{nearest, printable};
 
 use super::{Failure, Outcome};
-use crate::Settings;
-use crate::engine::Game;
-use crate::source::{Source, files_under, nearest, printable};
+use crate::walk::files_under;
+use crate::{Game, Settings, Source};
 
 /// The flags of every command that compiles a game.
 #[derive(clap::Args)]
@@ -40,22 +40,20 @@ pub(super) struct EngineFlags {
 /// It is global, so the commands that read it take the value that is given before them too.
 #[derive(clap::Args)]
 pub(super) struct BackendFlag {
-    /// What runs the rules: the evaluator is the slow reference for the closures
-    #[arg(
-        long,
-        global = true,
-        env = "GDC_BACKEND",
-        value_name = "NAME",
-        default_value = "closures",
-        display_order = 890
-    )]
-    #[arg(hide_env_values = true, value_parser = ["evaluator", "closures"])]
+    /// What runs the rules: auto starts on closures and goes on in native code; the evaluator is the slow reference
+    #[arg(long, global = true, env = "GDC_BACKEND", value_name = "NAME", default_value = "auto", display_order = 890)]
+    #[arg(hide_env_values = true, value_parser = ["auto", "evaluator", "closures", "native"])]
     backend: String,
 }
 
 impl BackendFlag {
     fn chosen(&self) -> Backend {
-        if self.backend == "evaluator" { Backend::Evaluator } else { Backend::Closures }
+        match self.backend.as_str() {
+            "evaluator" => Backend::Evaluator,
+            "closures" => Backend::Closures,
+            "native" => Backend::Native,
+            _ => Backend::Auto,
+        }
     }
 }
 

@@ -2,14 +2,15 @@
 
 use std::ops::Range;
 
+use gdc_source::{FileId, Message, Severity};
 use lsp_types::{self as lsp, CompletionItemKind as ItemKind};
 
 use super::document::Document;
-use crate::Settings;
 use crate::check::assist::{self, Offer, token_at};
 use crate::expand::{outside_defines, tags_in};
-use crate::source::{FileId, Message, Severity, Source};
+use crate::ludemes::LANGUAGE;
 use crate::syntax::{self, Bracket, Term, Tree};
+use crate::{Settings, Source};
 
 fn markdown(value: String) -> lsp::MarkupContent {
     lsp::MarkupContent { kind: lsp::MarkupKind::Markdown, value }
@@ -118,7 +119,7 @@ impl Document {
             let starts_string = token.span.start as usize + 1 == start;
             return names.filter(|_| starts_string).map(|name| item(name, ItemKind::SNIPPET, start)).collect();
         }
-        let items = assist::complete(&path).into_iter().map(|completion| {
+        let items = assist::complete(&LANGUAGE, &path).into_iter().map(|completion| {
             let kind = match completion.offer {
                 Offer::Ludeme => ItemKind::FUNCTION,
                 Offer::Label => ItemKind::FIELD,
@@ -142,7 +143,7 @@ impl Document {
                 comments.push(definition);
                 format!("````lud\n{}\n````", comments.join("\n").replace("````", "` ` ` `"))
             }
-            None => assist::explain(&path)?,
+            None => assist::explain(&LANGUAGE, &path)?,
         };
         Some(lsp::Hover {
             contents: lsp::HoverContents::Markup(markdown(text)),
@@ -169,6 +170,7 @@ impl Document {
         if let Some((_, source)) =
             outside_defines(&self.source, settings).into_iter().find(|(known, _)| *known == **name)
         {
+            let source = Source::from(source);
             let bytes = defines(&trees_of(&source)).find(|(known, _)| *known == &**name)?.1.span.range();
             return Some((Document { source }, bytes));
         }

@@ -1,16 +1,16 @@
 //! Named regions and maps.
 
 use gdc_ir::terms::Int;
+use gdc_source::Code;
 
 use super::equipment::Item;
 use super::regions::{Members, NamedRegion};
 use crate::board::{Area, SiteType};
-use crate::check::{Later, Lowered, OneOrMany, Spanned, choice, keywords, kind, ludemes};
 use crate::ludemes::Lowerer;
 use crate::ludemes::before_play::int_before_play;
+use crate::ludemes::declare::{Later, Lowered, OneOrMany, Spanned, choice, keywords, kind, ludemes};
 use crate::ludemes::draft::NamedMap;
 use crate::ludemes::roles::{Role, number_of};
-use crate::source::Code;
 
 pub(crate) struct MapPlan {
     name: String,
