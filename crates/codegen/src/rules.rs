@@ -3,10 +3,11 @@
 use std::sync::OnceLock;
 
 use gdc_ir::schema::Setting;
-use gdc_ir::{Local, Op, Program, Type};
+use gdc_ir::{Kernel, Local, Op, Program, Type};
 
 use crate::closures::Closures;
 use crate::graph::Graph;
+use crate::machine::Lap;
 use crate::passes::{self, PASSES, Remark};
 
 /// What runs a program. A seed gives the same game on each.
@@ -36,6 +37,8 @@ pub struct Rules {
     options: Options,
     /// The type of each ambient local that the program uses.
     pub(crate) ambient: [Option<Type>; Local::AMBIENT as usize],
+    /// By track.
+    pub(crate) laps: Vec<Option<Lap>>,
     optimised: OnceLock<Optimised>,
 }
 
@@ -57,7 +60,9 @@ impl Rules {
                 ambient[local.index as usize] = Some(local.ty);
             }
         }
-        Self { program, options: options.clone(), ambient, optimised: OnceLock::new() }
+        let sows = program.nodes.iter().any(|node| node.op == Op::Kernel(Kernel::StopAfter));
+        let laps = if sows { Lap::all(&program.schema) } else { Vec::new() };
+        Self { laps, program, options: options.clone(), ambient, optimised: OnceLock::new() }
     }
 
     /// As it was lowered.

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use crate::{Arith, Kernel, Local, Node, NodeId, Op, Program, TurnField};
+use crate::{Arith, Kernel, Local, Node, NodeId, Op, Program, TurnField, Verb};
 
 bitflags::bitflags! {
     /// The things outside its locals that a node can depend on or change.
@@ -93,8 +93,9 @@ pub struct Footprint {
     in_calls: u32,
     /// It may stop the game, other than by taking too long.
     pub may_fail: bool,
-    /// It may add to the actions that are being recorded.
-    pub records: bool,
+    /// What the actions that it adds to those being recorded would change. Each counts as changing the history, so that
+    /// this is empty only if it records none, and a consequence as drawing on chance.
+    pub records: Parts,
 }
 
 /// What the footprints of a node's arguments do not tell.
@@ -113,7 +114,7 @@ impl Footprint {
 
     /// Whether it need not be evaluated if its value is not wanted, and may be evaluated twice.
     pub fn is_idle(&self) -> bool {
-        self.is_pure() && !self.may_fail && !self.records
+        self.is_pure() && !self.may_fail && self.records.is_empty()
     }
 
     /// Whether its value is known before play.
@@ -173,14 +174,22 @@ impl Footprint {
             Op::Local(local) => whole.free.insert(local),
             Op::SetLocal(local) => whole.sets.insert(local),
             Op::Call(function) => whole.add_call(&callees.functions[function.0 as usize]),
-            Op::Perform => whole.add_call(&Self { records: false, ..callees.consequences.clone() }),
+            Op::Perform => {
+                let changes = of_arg(node.args[0]).records;
+                if changes.contains(Parts::CHANCE) {
+                    whole.add_call(&Self { records: Parts::empty(), ..callees.consequences.clone() });
+                }
+                let changes = changes & Parts::POSITION;
+                whole.add(&Self { reads: changes, writes: changes, disturbs: changes, ..Self::default() }, None);
+            }
             Op::Suppose => {
                 whole.writes -= Parts::POSITION;
                 whole.supposed |= std::mem::take(&mut whole.sets.ambient);
             }
             Op::Arith(Arith::Div | Arith::Rem) | Op::Reduce(Arith::Div | Arith::Rem) => whole.may_fail = true,
             Op::Fail(_) | Op::RealArith(_) | Op::While => whole.may_fail = true,
-            Op::Act(..) | Op::Replay | Op::Follow(_) | Op::Apply => whole.records = true,
+            Op::Act(verb, _) => whole.records |= verb.changes() | Parts::HISTORY,
+            Op::Replay | Op::Follow(_) | Op::Apply => whole.records = (Parts::POSITION | Parts::CHANCE) - Parts::MOVER,
             _ => {}
         }
         // These ask a question of their own.
@@ -220,13 +229,25 @@ impl Op {
             Self::Cell(..) | Self::CellAt(..) | Self::Plane(..) => read(Parts::SITES),
             Self::Hidden(..) => read(Parts::NUMBERS | Parts::LISTS),
             Self::Asked(_) => read(Parts::QUESTION),
-            Self::Perform => write(Parts::POSITION - Parts::MOVER),
             Self::StoreTurn(TurnField::Mover) => write(Parts::MOVER),
             Self::StoreTurn(_) | Self::StorePlayer(_) => write(Parts::TURN),
             Self::StoreRegister(_) | Self::StoreTally(_) => write(Parts::NUMBERS),
             Self::StoreList(_) => write(Parts::LISTS),
             Self::Kernel(kernel) => kernel.access(),
             _ => read(Parts::empty()),
+        }
+    }
+}
+
+impl Verb {
+    fn changes(self) -> Parts {
+        match self {
+            Self::Technique(_) | Self::Cross | Self::Select => Parts::empty(),
+            Self::SetNext | Self::SetCounter | Self::Trigger => Parts::TURN,
+            Self::Doom | Self::SetPending | Self::Remember(_) | Self::Forget(_) => Parts::LISTS,
+            Self::Set(_) | Self::SetTally(_) | Self::AddScore | Self::UseDie => Parts::NUMBERS,
+            Self::Vote | Self::FinishRoll => Parts::TURN | Parts::NUMBERS | Parts::LISTS,
+            _ => Parts::SITES | Parts::NUMBERS | Parts::LISTS,
         }
     }
 }

@@ -81,8 +81,6 @@ pub enum Op {
     Intersect,
     /// `sequence sequence`: those of the first that are not in the second.
     Subtract,
-    /// `sets...`: the sites at which any of the stencils fits.
-    Match(Arc<[Stencil]>),
     /// `list first count`, as far as there are any.
     Slice,
     /// `list`
@@ -115,8 +113,6 @@ pub enum Op {
     Image(Local),
     /// `seeds next`: the seeds and all that `next` leads on to, each once. A list has the nearest first.
     Flood(Local),
-    /// `seeds more`, both sets: the seeds, joined with `more` until that adds nothing. The local is the whole set so far.
-    Grow(Local),
     /// `sequence body`, for moves or an effect.
     ForEach(Local),
     /// `sequence moves`: those of the first item that has any.
@@ -322,15 +318,6 @@ impl Table {
     }
 }
 
-/// A shape to look for on the board. It fits at a site if each of some sets has the site so far from it.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Stencil {
-    /// Where it may be laid.
-    pub sites: Box<[i32]>,
-    /// The number of a set, and what to add to the site.
-    pub offsets: Box<[(usize, i32)]>,
-}
-
 /// A fact about the course of play. Those that hold or not are 1 or 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum TurnField {
@@ -523,6 +510,8 @@ pub enum Verb {
     /// `from to track stop seeds skipped`: moves one piece to each of the sites that follow a stop of a track, as far as
     /// `to`. It passes over the site `skipped`, and each site keeps its own marks.
     Sow,
+    /// `from to`: moves one piece, and the site that it goes to keeps its own marks.
+    Drop,
     /// `from to`
     Copy,
     /// `site level`

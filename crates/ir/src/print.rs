@@ -176,7 +176,6 @@ impl<'a> Printer<'a> {
             Op::Call(function) => format!("@{}:{}", function.0, self.program.function(*function).name),
             Op::Then(function) => format!("then @{}", function.0),
             Op::Follow(function) => format!("follow @{}", function.0),
-            Op::Match(stencils) => format!("match-{}-stencils", stencils.len()),
             Op::Fail(message) => format!("fail {message:?}"),
             Op::Kernel(kernel) => kernel_name(kernel),
             Op::Emit(label) => {

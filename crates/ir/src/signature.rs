@@ -26,7 +26,6 @@ impl Op {
             | Self::Map(local)
             | Self::Image(local)
             | Self::Flood(local)
-            | Self::Grow(local)
             | Self::ForEach(local)
             | Self::FirstGiving(local)
             | Self::Let(local)
@@ -46,7 +45,6 @@ impl Op {
             | Self::Map(local)
             | Self::Image(local)
             | Self::Flood(local)
-            | Self::Grow(local)
             | Self::ForEach(local)
             | Self::FirstGiving(local)
             | Self::Let(local)
@@ -99,7 +97,6 @@ impl Op {
             Self::Convert => of(&[numbers], own_numbers),
             Self::Join => of(&each(own_numbers), own_numbers),
             Self::Intersect | Self::Subtract => of(&[numbers, arg(1, &[List, Set])], numbers),
-            Self::Match(_) => of(&each(Set), Set),
             Self::Slice => of(&[List, Int, Int], List),
             Self::Reverse | Self::Distinct | Self::Sort => of(&[List], List),
             Self::Len => of(&[sequence], Int),
@@ -114,7 +111,6 @@ impl Op {
             Self::Map(local) => of(&[over(local), Int], List),
             Self::Image(local) => of(&[over(local), own_numbers], own_numbers),
             Self::Flood(_) => of(&[numbers, arg(1, &[List, Set])], own_numbers),
-            Self::Grow(_) => of(&[Set, Set], Set),
             Self::ForEach(local) => of(&[over(local), body], body),
             Self::FirstGiving(local) => of(&[over(local), Moves], Moves),
 
@@ -186,7 +182,7 @@ impl Verb {
             Self::Doom | Self::UseDie | Self::FinishRoll | Self::SetNext | Self::SetCounter | Self::SetPending => 1,
             Self::Trigger | Self::Remember(_) | Self::Forget(_) | Self::Vote | Self::Cross => 1,
             Self::Copy | Self::Remove | Self::Promote | Self::SetDie | Self::Set(_) | Self::SetTally(_) => 2,
-            Self::AddScore | Self::SwapSeats => 2,
+            Self::Drop | Self::AddScore | Self::SwapSeats => 2,
             Self::MoveStack | Self::MoveMany | Self::SetCount => 3,
             Self::Insert | Self::Select | Self::Hide(_) => 4,
             Self::Mark => 5,

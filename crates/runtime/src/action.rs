@@ -64,6 +64,10 @@ pub enum Action {
         seeds: i32,
         skips_start: bool,
     },
+    Drop {
+        from: Place,
+        to: Place,
+    },
     Copy {
         from: Place,
         to: Place,
@@ -156,9 +160,10 @@ impl Action {
                 [(from, from_level.max(0)), (to, to_level.max(0))]
             }
             Self::MoveStack { from, to, to_level } => [(from, 0), (to, to_level.max(0))],
-            Self::MoveMany { from, to, .. } | Self::Sow { from, to, .. } | Self::Copy { from, to } => {
-                [(from, 0), (to, 0)]
-            }
+            Self::MoveMany { from, to, .. }
+            | Self::Sow { from, to, .. }
+            | Self::Drop { from, to }
+            | Self::Copy { from, to } => [(from, 0), (to, 0)],
             Self::Insert { at, level, .. } | Self::Remove { at, level } => [(at, level.max(0)); 2],
             Self::Add { at, .. }
             | Self::Doom { at }
@@ -181,7 +186,8 @@ impl Action {
         } else {
             None
         };
-        seeds.is_none().then_some(self).into_iter().chain(seeds.into_iter().flatten())
+        let own = if let Self::Drop { from, to } = self { Self::shift(from, to) } else { self };
+        seeds.is_none().then_some(own).into_iter().chain(seeds.into_iter().flatten())
     }
 
     /// The work of performing it, beyond that of any action.

@@ -174,9 +174,8 @@ impl Sowing {
         if self.origin.literal().is_some() { self.origin.clone() } else { FROM.with(start, self.origin.clone()) }
     }
 
-    /// The hole keeps its own marks.
     fn seed(&self, start: &Int, hole: &Int) -> Effect {
-        moving([self.grid.on; 2], [start, hole], [-1, -1].map(Int::from), self.grid.marks(hole))
+        site_act(Verb::Drop, self.grid, [start.clone(), hole.clone()])
     }
 
     /// Records the actions that sow, and leaves `(to)` on the last hole.

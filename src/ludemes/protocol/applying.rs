@@ -67,13 +67,13 @@ pub(super) fn make(cx: &mut Lowerer) -> Effect {
     let (routines, listed) = (routines(cx), Move::CURRENT.get());
     let stalemate = |holds: Bool| -> Effect { node!(Op::StorePlayer(Standing::Stalemated), mover(), holds) };
     // Ludii oddity: the pass that a blocked roll gives is a move, so its player is not stalemated.
-    let is_forced = listed.has(MoveFact::Is(Kind::ForcedPass)) & !cx.has(Features::PIN);
-    let passing =
-        is_forced.choose(stalemate(true.into()), stalemate(!Bool::call(routines.can_move)).only_if(anyone_plays()));
+    let [is_chosen, is_forced] = [Kind::Pass, Kind::ForcedPass].map(|kind| listed.has(MoveFact::Is(kind)));
+    let is_asked = is_chosen | &is_forced & cx.has(Features::PIN);
+    let asking = stalemate(!Bool::call(routines.can_move)).only_if(anyone_plays());
     seq([
         store_turn(TurnField::Decided, -1),
-        stalemate(false.into()),
-        passing.only_if(listed.has(MoveFact::IsPass)),
+        stalemate(is_forced & !cx.has(Features::PIN)),
+        asking.only_if(is_asked),
         store_list(Stored::PENDING, List::empty()),
         Effect::call(routines.apply),
         forced_moves(cx),

@@ -8,7 +8,7 @@ use gdc_ir::{Local, Op, Origin, Type};
 
 use super::Compiler;
 use super::operands::{Int, List, Operand};
-use super::sets::{Set, WIDEST};
+use super::sets::{Set, WIDE, WIDEST};
 use crate::Machine;
 use crate::graph::Id;
 
@@ -152,6 +152,7 @@ impl Compiler<'_> {
             _ => match self.width(id) {
                 Some(1) => Source::Word(self.set(id)),
                 Some(2) => Source::Words(self.set::<2>(id).widened(), 2),
+                Some(WIDE) => Source::Words(self.set::<WIDE>(id).widened(), WIDE),
                 Some(width) => Source::Words(self.set(id), width),
                 None if node.ty == Type::Listing => Source::Moves(self.list(id)),
                 None => Source::Numbers(self.list(id)),

@@ -131,9 +131,8 @@ impl Compiler<'_> {
             Op::Kernel(Kernel::StopAfter) => {
                 let [track, stop, seeds, skipped] = [0, 1, 2, 3].map(|index| self.int(args[index]));
                 Int::new(move |m| {
-                    let (track, stop, seeds, skipped) = (track.get(m), stop.get(m), seeds.get(m), skipped.get(m));
-                    let may_walk = m.spend_on_list(seeds.max(0) as usize, origin);
-                    if may_walk { kernels::stop_after(m.schema, track, stop, seeds, skipped) } else { -1 }
+                    let numbers = [track.get(m), stop.get(m), seeds.get(m), skipped.get(m)];
+                    m.stop_after(numbers, origin)
                 })
             }
             Op::Kernel(ref kernel) => {

@@ -4,7 +4,7 @@ use gdc_ir::{Local, Type};
 use smallvec::SmallVec;
 
 use super::operands::{Body, Int, Operand};
-use super::sets::{Set, with_width};
+use super::sets::{Set, WIDE, with_width};
 use super::{Compiler, code};
 use crate::Machine;
 use crate::graph::Id;
@@ -83,6 +83,8 @@ impl Compiler<'_> {
             footprint.free.lexical().iter().chain(footprint.sets.lexical()).filter(|&&index| index != local.index);
         let first = others.map(|&index| self.home_of(index).slots().end).fold(Local::AMBIENT as usize + 1, usize::max);
         let width = (local.ty == Type::Set).then(|| Self::width_of(self.graph.bounds_of_local(local).range)).flatten();
+        // The widest sets would soon fill the frame.
+        let width = width.filter(|&width| width <= WIDE);
         let Ok(slot) = u8::try_from(first + width.unwrap_or(1) - 1).map(|_| first as u8) else {
             return (Home::Word(0), self.give_up());
         };

@@ -1,10 +1,10 @@
-//! Sets whose members are known to be small, as one, two or six words. Any other set is a list in ascending order.
+//! Sets whose members are known to be small, as a few words. Any other set is a list in ascending order.
 
 use std::array::from_fn;
 use std::ops::ControlFlow::Continue;
 
 use gdc_ir::schema::{Features, Layer};
-use gdc_ir::{Op, Plane, Stencil, Type};
+use gdc_ir::{Op, Plane, Type};
 use gdc_runtime::state;
 
 use super::operands::{Address, Operand, Test};
@@ -14,7 +14,10 @@ use crate::Machine;
 use crate::graph::{Id, Interval};
 
 /// Enough for a board of 19 by 19.
-pub(super) const WIDEST: usize = 6;
+pub(super) const WIDE: usize = 6;
+
+/// Enough for a set of paths.
+pub(super) const WIDEST: usize = 16;
 
 /// Has `$n` be a constant for a width.
 macro_rules! with_width {
@@ -22,6 +25,7 @@ macro_rules! with_width {
         match $width {
             1 => with_width!(@ 1, $n => $body),
             2 => with_width!(@ 2, $n => $body),
+            6 => with_width!(@ super::sets::WIDE, $n => $body),
             _ => with_width!(@ super::sets::WIDEST, $n => $body),
         }
     };
@@ -62,24 +66,6 @@ pub(super) fn contains(words: &[u64], number: i32) -> bool {
 #[inline(always)]
 fn zipped<const N: usize>(a: [u64; N], b: [u64; N], combine: impl Fn(u64, u64) -> u64) -> [u64; N] {
     from_fn(|word| combine(a[word], b[word]))
-}
-
-/// The numbers that are members once `offset` is added to them.
-#[inline(always)]
-fn shifted<const N: usize>(set: [u64; N], offset: i32) -> [u64; N] {
-    let word = |index: i32| set.get(index as usize).copied().unwrap_or(0);
-    match N {
-        // The stencil's own sites keep out whatever comes round the end.
-        1 => from_fn(|_| set[0].rotate_right(offset as u32)),
-        2 => {
-            let whole = (u128::from(word(1)) << 64 | u128::from(word(0))).rotate_right(offset as u32);
-            from_fn(|index| (whole >> (64 * index)) as u64)
-        }
-        _ => from_fn(|index| {
-            let low = index as i32 + (offset >> 6);
-            ((u128::from(word(low + 1)) << 64 | u128::from(word(low))) >> (offset & 63)) as u64
-        }),
-    }
 }
 
 impl<const N: usize> Set<N> {
@@ -146,7 +132,7 @@ impl<const N: usize> Operand for Set<N> {
 
 impl Compiler<'_> {
     pub(super) fn width_of(range: Interval) -> Option<usize> {
-        [1, 2, WIDEST].into_iter().find(|width| range.greatest < 64 * *width as i32)
+        [1, 2, WIDE, WIDEST].into_iter().find(|width| range.greatest < 64 * *width as i32)
     }
 
     /// How many words hold all of a node's value, if it is a set and any do.
@@ -175,7 +161,8 @@ impl Compiler<'_> {
             Op::Local(local) if let Home::Bits(slot, width) = self.home(local) => match usize::from(width) {
                 width if width >= N => Set::Slot(slot),
                 1 => Set::<1>::Slot(slot).widened(),
-                _ => Set::<2>::Slot(slot).widened(),
+                2 => Set::<2>::Slot(slot).widened(),
+                _ => Set::<WIDE>::Slot(slot).widened(),
             },
             Op::Players(standing) => {
                 let address = Address::of_players(standing);
@@ -196,7 +183,6 @@ impl Compiler<'_> {
             }
             Op::Intersect => self.set(args[0]).combined(self.set(args[1]), |a, b| a & b),
             Op::Subtract => self.set(args[0]).combined(self.set(args[1]), |a, b| a & !b),
-            Op::Match(ref stencils) => self.matches(stencils, args),
             Op::Filter(local) => {
                 let (each, test): (_, Test) = self.looping(id, local);
                 Set::new(move |m| {
@@ -224,23 +210,6 @@ impl Compiler<'_> {
                 let (home, next) = self.binding(local, args[1], |compiler| compiler.set::<N>(args[1]));
                 Set::new(move |m| flood(m, &seeds, home.slot(), &next, toll, origin))
             }
-            Op::Grow(local) => with_width!(Self::width_of(graph.bounds_of_local(local).range).unwrap_or(WIDEST), M => {
-                let seeds = self.set::<M>(args[0]);
-                let (home, more) = self.binding(local, args[1], |compiler| compiler.set::<M>(args[1]));
-                Set::<M>::new(move |m| {
-                    let (mut reached, slot) = (seeds.get(m), home.slot());
-                    let outer = *m.words_at::<M>(slot);
-                    loop {
-                        *m.words_at(slot) = reached;
-                        let grown = zipped(reached, more.get(m), |a, b| a | b);
-                        if std::mem::replace(&mut reached, grown) == grown {
-                            *m.words_at(slot) = outer;
-                            return grown;
-                        }
-                    }
-                })
-                .widened()
-            }),
             Op::Let(local) => self.bind(local, args[0], args[1], false),
             _ => self.control(id).unwrap_or_else(|| {
                 let items = self.items_of_list(id);
@@ -296,34 +265,6 @@ impl Compiler<'_> {
                 })
             }
         }
-    }
-
-    fn matches<const N: usize>(&mut self, stencils: &[Stencil], sets: &[Id]) -> Set<N> {
-        const MOST: usize = 4;
-        let reach = |stencil: &Stencil| {
-            let furthest = stencil.offsets.iter().map(|offset| offset.1).fold(0, i32::max);
-            stencil.sites.iter().map(move |site| site + furthest).max()
-        };
-        match Self::width_of(Interval::new(0, stencils.iter().filter_map(reach).fold(0, i32::max))) {
-            _ if sets.len() > MOST => return self.give_up(),
-            Some(width) if width <= N => {}
-            Some(2) => return self.matches::<2>(stencils, sets).widened(),
-            Some(_) => return self.matches::<WIDEST>(stencils, sets).widened(),
-            None => return self.give_up(),
-        }
-        let sets: Box<[Set<N>]> = sets.iter().map(|&set| self.set(set)).collect();
-        let stencils: Box<[([u64; N], _)]> =
-            stencils.iter().map(|stencil| (words(&stencil.sites), stencil.offsets.clone())).collect();
-        Set::new(move |m| {
-            let mut values = [[0; N]; MOST];
-            values.iter_mut().zip(&sets).for_each(|(value, set)| *value = set.get(m));
-            stencils.iter().fold([0; N], |found, (sites, offsets)| {
-                let narrow = |fits, &(set, offset): &(usize, i32)| {
-                    zipped(fits, shifted(values[set % MOST], offset), |a, b| a & b)
-                };
-                zipped(found, offsets.iter().fold(*sites, narrow), |a, b| a | b)
-            })
-        })
     }
 }
 

@@ -7,6 +7,9 @@ use super::{Graph, Id, Map};
 /// A longer expression about the board is not written out at each use.
 const MAX_COPIED: u32 = 60;
 
+/// Nor is a longer list.
+const MAX_SCALARS: u32 = 8;
+
 impl Graph {
     /// A node with `new` in place of `old`, which reads `local`.
     pub(crate) fn replace(&mut self, id: Id, local: Local, old: Id, new: Id) -> Id {
@@ -59,12 +62,12 @@ impl Graph {
     }
 
     /// How often a local is read each time that a node is evaluated, up to 2.
-    fn uses(&self, id: Id, local: Local) -> u32 {
+    fn readings(&self, id: Id, local: Local) -> u32 {
         let (node, mut count) = (self.node(id), 0);
         for (index, &arg) in node.args.iter().enumerate().filter(|(_, arg)| self.reads(**arg, local)) {
             let repeats =
                 node.op == Op::While || index == 1 && node.op.binds().is_some() && !matches!(node.op, Op::Let(_));
-            count += if repeats { 2 } else { self.uses(arg, local) };
+            count += if repeats { 2 } else { self.readings(arg, local) };
             if count > 1 {
                 return 2;
             }
@@ -97,15 +100,26 @@ impl Graph {
             return Some(value);
         } else if inner.needs_ambient(local) {
             return None;
+        } else if *self.op(value) == Op::ListOf && self.most(value) <= MAX_SCALARS && !self.is_static(value) {
+            return Some(self.bind_each(local, &self.args(value), &[], body));
         } else if let Some(split) = self.split_on_one_item(local, value, body) {
             return Some(split);
         }
         // A table can be looked up by a local, but not by what that was bound to.
         let mut is_table =
             |id| if self.facts(id).reads_board { self.is_static(id).then_some(true) } else { Some(false) };
-        let is_worth = (self.is_cheap(value) || self.uses(body, local) == 1)
+        let is_worth = (self.is_cheap(value) || self.readings(body, local) == 1)
             && (self.is_static(value) || !self.facts(body).reads_board || !self.has_reader(body, local, &mut is_table));
         (is_worth && self.is_steady_in(value, body)).then(|| self.substitute(body, local, value))
+    }
+
+    /// Binds the numbers of a short list one by one, so that no list is made.
+    fn bind_each(&mut self, local: Local, numbers: &[Id], names: &[Id], body: Id) -> Id {
+        let Some((&first, rest)) = numbers.split_first() else {
+            let list = self.make(Op::ListOf, local.ty, names);
+            return self.substitute(body, local, list);
+        };
+        self.bind(first, |graph, name| graph.bind_each(local, rest, &[names, &[name]].concat(), body))
     }
 
     /// What a filter leaves of one item is that item or nothing. If nothing comes of nothing, the rest knows which.

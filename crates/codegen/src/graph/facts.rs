@@ -29,7 +29,7 @@ impl Interval {
         Self::new(0, i32::try_from(count).unwrap_or(i32::MAX) - 1)
     }
 
-    fn of<'a>(numbers: impl IntoIterator<Item = &'a i32>) -> Self {
+    pub(crate) fn of<'a>(numbers: impl IntoIterator<Item = &'a i32>) -> Self {
         numbers.into_iter().fold(Self::EMPTY, |all, &number| all.hull(Self::new(number, number)))
     }
 
@@ -146,7 +146,9 @@ impl Graph {
             Op::Call(_) | Op::While | Op::Perform => u32::MAX,
             Op::If | Op::Switch => (1..node.args.len()).map(cost).fold(0, u32::max).saturating_add(cost(0)),
             Op::Flood(_) => looped(own.most),
-            Op::Grow(_) => looped(own.most / 8),
+            Op::Image(_) if node.ty == Type::Set && matches!(self.op(node.args[1]), Op::Row(_)) => {
+                cost(0).saturating_add(self.most(node.args[0]).min(100))
+            }
             Op::Let(_) => all(&node.args),
             ref op if op.binds().is_some() => looped(self.most(node.args[0])),
             _ => all(&node.args),
@@ -243,7 +245,6 @@ impl Graph {
             Op::Row(ref rows) => {
                 (Interval::of(rows.iter().flatten()), rows.iter().map(|row| row.len() as u32).max().unwrap_or(0))
             }
-            Op::Match(ref stencils) => (Interval::of(stencils.iter().flat_map(|stencil| &stencil.sites)), u32::MAX),
             Op::Players(_) => (Interval::below(32), 32),
             Op::Plane(Plane::Holding, on) => {
                 (self.sites(on).hull(Interval::new(0, self.schema().layout.hand_sites().end - 1)), u32::MAX)
@@ -272,7 +273,7 @@ impl Graph {
             Op::Reverse | Op::Distinct | Op::Sort => (range(0), most(0)),
             Op::Map(_) => (range(1), most(0)),
             Op::Image(_) => (range(1), most(0).saturating_mul(most(1))),
-            Op::Flood(_) | Op::Grow(_) => (hull(0), clamped(hull(0).count())),
+            Op::Flood(_) => (hull(0), clamped(hull(0).count())),
             Op::Let(_) | Op::Do => (range(1), most(1)),
             Op::If | Op::Switch => (hull(1), (1..node.args.len()).map(most).max().unwrap_or(0)),
             _ => (Interval::ANY, u32::MAX),

@@ -1,7 +1,7 @@
 //! Simplifying each node as it is made, by what is known of its arguments.
 
 use gdc_ir::schema::Features;
-use gdc_ir::{Arith, Comparison, Op, Type};
+use gdc_ir::{Arith, Comparison, Op, Table, Type};
 
 use super::{Args, Graph, Id, Interval};
 use crate::closures::Fragment;
@@ -60,6 +60,12 @@ impl Graph {
         match (op, args) {
             (&Op::Arith(op), &[a, b]) => self.fold_arithmetic(op, a, b),
             (&Op::Compare(comparison), &[a, b]) => self.fold_comparison(comparison, a, b),
+            (Op::Lookup(outer), &[key]) if let Op::Lookup(inner) = self.op(key) => {
+                let (values, otherwise) =
+                    (inner.values.iter().map(|&value| outer.get(value)).collect(), outer.get(inner.otherwise));
+                let table = Table { name: outer.name.clone(), values, otherwise };
+                Some(self.make(Op::Lookup(table.into()), ty, &[self.arg(key, 0)]))
+            }
             (Op::Lookup(table), &[key]) => Some(self.int(table.get(self.as_int(key)?))),
             (&Op::Clamp([least, greatest]), &[number]) => {
                 self.range(number).is_within(Interval::new(least, greatest)).then_some(number)
@@ -140,6 +146,12 @@ impl Graph {
         }
         let args = self.args(a);
         match *self.op(a) {
+            Op::Arith(Arith::Add)
+                if first != Interval::ANY
+                    && let Some(rest) = self.as_int(args[1]).and_then(|term| number.checked_sub(term)) =>
+            {
+                Some(self.compare_with(comparison, args[0], rest))
+            }
             Op::If if args[1..].iter().all(|&branch| self.as_int(branch).is_some()) => {
                 let [yes, no] = [args[1], args[2]].map(|branch| self.compare(comparison, branch, b));
                 Some(self.choose(args[0], yes, no))

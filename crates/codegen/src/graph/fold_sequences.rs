@@ -1,6 +1,6 @@
 //! Simplifying the nodes about sets and lists, and the loops over them.
 
-use gdc_ir::{Comparison, Local, Op, Type};
+use gdc_ir::{Comparison, Local, Op, Table, Type};
 
 use super::{Args, Graph, Id, Interval};
 
@@ -42,6 +42,28 @@ impl Graph {
                 is_all.then_some(first)
             }
             (Op::Len, Op::ListOf, _) if self.is_idle(first) => Some(self.int(inner.len() as i32)),
+            (Op::Len, Op::Listed, _) if matches!(self.op(inner[0]), Op::Emit(_)) && self.is_idle(first) => {
+                Some(self.int(1))
+            }
+            (Op::Nth, Op::Numbers(numbers), &[index, otherwise])
+                if ty == Type::Int
+                    && let Some(otherwise) = self.as_int(otherwise) =>
+            {
+                let table = Table { name: "items".to_owned(), values: numbers[..].into(), otherwise };
+                Some(self.make(Op::Lookup(table.into()), ty, &[index]))
+            }
+            (Op::IndexOf, Op::Numbers(numbers), &[wanted]) if self.range(first).is_within(Interval::below(1024)) => {
+                let index = |key| numbers.iter().position(|&number| number == key).map_or(-1, |index| index as i32);
+                let table = Table {
+                    name: "indices".to_owned(),
+                    values: (0..=self.range(first).greatest).map(index).collect(),
+                    otherwise: -1,
+                };
+                Some(self.make(Op::Lookup(table.into()), ty, &[wanted]))
+            }
+            (Op::Len, Op::Range, _) if self.as_int(inner[0]) == Some(1) && self.range(inner[1]).is_within(SITES) => {
+                Some(inner[1])
+            }
             (Op::Len, Op::Map(_), _) if self.is_idle(inner[1]) => Some(self.len(inner[0])),
             (Op::Nth, Op::ListOf, &[index, otherwise]) if self.is_idle(first) => {
                 Some(inner.get(self.as_int(index)? as usize).copied().unwrap_or(otherwise))
@@ -51,7 +73,7 @@ impl Graph {
                 Some(inner.into_iter().fold(start, |all, next| self.arith(op, all, next)))
             }
             (Op::Member, _, &[number]) => self.fold_member(first, number),
-            (Op::Flood(_) | Op::Grow(_) | Op::Keep(_) | Op::Best(_) | Op::Pick(_), ..) => None,
+            (Op::Flood(_) | Op::Keep(_) | Op::Best(_) | Op::Pick(_), ..) => None,
             (_, _, &[body]) => self.fold_loop(op, op.binds()?, ty, first, body),
             _ => None,
         }

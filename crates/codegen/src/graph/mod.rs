@@ -252,7 +252,6 @@ fn hash(op: &Op, ty: Type, args: &[Id]) -> u64 {
     match op {
         Op::Lookup(table) => table.values.len().hash(&mut hasher),
         Op::Row(rows) => rows.len().hash(&mut hasher),
-        Op::Match(stencils) => stencils.len().hash(&mut hasher),
         Op::Local(local) => local.index.hash(&mut hasher),
         op => match op.binds() {
             Some(local) => local.index.hash(&mut hasher),

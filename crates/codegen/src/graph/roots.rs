@@ -60,6 +60,14 @@ impl Graph {
         walk.functions
     }
 
+    /// By node, how many that are in use have it as an argument, up to 255.
+    pub(crate) fn uses(&self) -> Vec<u8> {
+        let mut uses = vec![0u8; self.program.nodes.len()];
+        let mut count = |arg: &Id| uses[arg.0 as usize] = uses[arg.0 as usize].saturating_add(1);
+        self.each_live(|id| self.node(id).args.iter().for_each(&mut count));
+        uses
+    }
+
     /// Rewrites the entry points that run at every ply, and the functions that they then lead to, but for cold ones.
     pub(crate) fn rewrite_roots(&mut self, mut rewrite: impl FnMut(&mut Self, Id) -> Id) {
         let (mut walk, mut done) = (Walk::default(), 0);

@@ -10,6 +10,7 @@ mod numbers;
 pub(crate) mod offsets;
 mod perform;
 mod playout;
+mod sowing;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -26,6 +27,7 @@ use meter::Meter;
 pub(crate) use meter::{LONG_LIST, STEPS_OF_A_PLY};
 pub(crate) use numbers::{Seen, rearrangement};
 pub use playout::Ending;
+pub(crate) use sowing::Lap;
 
 use crate::Rules;
 use crate::closures::Closures;

@@ -1,12 +1,12 @@
 //! Carrying out actions. The commonest are done on the spot, and the rest as the runtime says.
 
-use gdc_ir::schema::{Features, Place, Setting};
+use gdc_ir::schema::{Features, Setting};
 use gdc_ir::{FunctionId, Origin};
-use gdc_runtime::kernels::holes;
 use gdc_runtime::primitives::perform;
-use gdc_runtime::state::{Slot, State};
+use gdc_runtime::state::Slot;
 use gdc_runtime::{Action, MAX_DEPTH, Marks};
 
+use super::sowing::drop_seed;
 use super::{Link, Machine, Span};
 
 pub(super) fn is_plain(schema: &Setting) -> bool {
@@ -37,8 +37,16 @@ impl Machine<'_> {
                 state.vacate(at);
             }
             Action::Sow { from, track, stop, seeds, skips_start, .. } if self.is_plain && state.top(from).what != 0 => {
-                let holes = holes(self.schema, track.into(), stop.into(), if skips_start { from.into() } else { -1 });
-                sow(self.schema, state, from, holes.take(seeds as usize).map(|(site, _)| site));
+                self.sow(from, [track, stop], seeds, skips_start);
+            }
+            Action::Drop { from, to } if self.is_plain => drop_seed(self.schema, state, from, to),
+            Action::SetDie { site, face: face @ 0..0x8000 }
+                if state.top(site).count > 0
+                    && let Some(register) = self.schema.die_register(site.into()) =>
+            {
+                state.adjust(site, |die| die.state = face);
+                let faces = &pieces[usize::from(state.top(site).what)].faces;
+                state.set_register(register, faces.get(face as usize).copied().unwrap_or(0));
             }
             Action::Technique(_) | Action::Select { .. } => {}
             _ => perform(self.schema, state, action),
@@ -107,34 +115,4 @@ impl Machine<'_> {
         self.depth -= 1;
         result
     }
-}
-
-/// Seeds that fall in unmarked holes are only counted, and taken from their own hole all at once.
-#[inline(never)]
-fn sow(schema: &Setting, state: &mut State, from: Place, holes: impl Iterator<Item = i32>) {
-    let Slot { what, count: mut left, .. } = state.top(from);
-    let seed = Slot { what, who: schema.pieces[usize::from(what)].owner as u8, count: 1, ..Slot::EMPTY };
-    let leave = |state: &mut State, left: i32| match left {
-        _ if left == state.top(from).count => {}
-        0 => state.vacate(from),
-        _ => state.adjust(from, |pile| pile.count = left),
-    };
-    let piles = schema.has(Features::COUNT);
-    for to in holes.map(|site| schema.layout.default_layer().place(site)) {
-        let hole = state.top(to);
-        if left > 0 && to != from && hole == Slot::EMPTY {
-            state.occupy(to, seed);
-        } else if left > 0 && to != from && piles && hole.what == what && hole.count > 0 && hole.state | hole.value == 0
-        {
-            state.adjust(to, |pile| pile.count = pile.count.saturating_add(1));
-        } else {
-            leave(state, left);
-            let marks = Marks::new(hole.state, hole.rotation.into(), hole.value);
-            perform(schema, state, Action::Move { from, to, from_level: -1, to_level: -1, marks });
-            left = state.top(from).count;
-            continue;
-        }
-        left -= 1;
-    }
-    leave(state, left);
 }

@@ -54,6 +54,7 @@ fn fields(action: &Action) -> Option<Vec<(usize, Form)>> {
             fields!(from => Place, to => Place, from_level => Short, to_level => Short; marks)
         }
         Action::MoveMany { from, to, count } => fields!(from => Place, to => Place, count => Int),
+        Action::Drop { from, to } => fields!(from => Place, to => Place),
         Action::Sow { from, to, track, stop, seeds, .. } => {
             fields!(from => Place, to => Place, track => Short, stop => Short, seeds => Int, action => Fixed)
         }
@@ -85,7 +86,27 @@ impl<'t> Translator<'t> {
         target.copy_from(asm.address(asm.keep(vec![action])).memory(Region::Fixed), size_of::<Action>());
         fill(target);
         if sink == Sink::Position {
-            asm.rust_with(target.address(), |m, &action: &Action| m.perform(action));
+            // With the verb known, only its own fields are read, each as it was written.
+            macro_rules! by_verb {
+                ($($verb:ident { $($field:ident),* }),*) => {
+                    match action {
+                        $(Action::$verb { .. } => asm.rust_with(target.address(), |m, action: &Action| {
+                            if let &Action::$verb { $($field),* } = action {
+                                m.perform(Action::$verb { $($field),* });
+                            }
+                        }),)*
+                        _ => asm.rust_with(target.address(), |m, &action: &Action| m.perform(action)),
+                    }
+                };
+            }
+            by_verb!(
+                Move { from, to, from_level, to_level, marks },
+                MoveMany { from, to, count },
+                Sow { from, to, track, stop, seeds, skips_start },
+                Drop { from, to },
+                Remove { at, level },
+                SetDie { site, face }
+            );
         }
     }
 

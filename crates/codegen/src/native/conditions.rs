@@ -32,8 +32,9 @@ impl<'t> Translator<'t> {
             Op::Lookup(_) | Op::Clamp(_) | Op::Cell(..) | Op::Tally(_) | Op::Register(_) | Op::MoveFact(_) => 2,
             Op::If if node.ty != Type::List && (node.ty != Type::Set || self.width(id).is_some()) => 1,
             Op::Row(_) => 2,
-            Op::Plane(..) | Op::Join | Op::Intersect | Op::Subtract => self.width(id)? as u32,
+            Op::Plane(..) | Op::Join | Op::Intersect | Op::Subtract => self.width(id)?.div_ceil(2) as u32,
             Op::Member if is_direct() && graph.range(node.args[0]).count() < 1 << 16 => 3,
+            Op::Nth if graph.as_int(node.args[2]).is_some() && matches!(first(), Op::Row(_)) => 3,
             Op::Len if is_direct() || matches!(first(), Op::Row(_) | Op::Local(_)) => 1,
             _ => return None,
         };
@@ -134,8 +135,8 @@ impl<'t> Translator<'t> {
         match node.op {
             Op::Not => self.branch(args[0], [no, yes]),
             Op::All | Op::Any => {
-                // Tests of sites are hard to predict, so a few of those are made as one.
-                let is_joined = |id: Id| self.is_quick(&[id], 12) && graph.footprint(id).reads.contains(Parts::SITES);
+                // Only tests of the turn are easy to predict, so a few of any others are made as one.
+                let is_joined = |id: Id| self.is_quick(&[id], 14) && !graph.footprint(id).reads.intersects(Parts::TURN);
                 for group in args.chunk_by(|&a, &b| is_joined(a) && is_joined(b)).flat_map(|run| run.chunks(3)) {
                     let (rest, is_all) = (asm.block(), node.op == Op::All);
                     let blocks = if is_all { [rest, no] } else { [yes, rest] };

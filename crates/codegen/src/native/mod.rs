@@ -10,6 +10,7 @@ mod assembler;
 mod conditions;
 mod control;
 mod effects;
+mod images;
 mod items;
 mod lists;
 mod memory;

@@ -86,10 +86,7 @@ impl<'t> Translator<'t> {
                 later.pick(later, active).lowest_bit() & 31
             }
             Op::Kernel(Kernel::StopAfter) => {
-                asm.rust([0, 1, 2, 3].map(arg), move |m, [track, stop, seeds, skipped]| {
-                    let may_walk = m.spend_on_list(seeds.max(0) as usize, origin);
-                    if may_walk { kernels::stop_after(m.schema, track, stop, seeds, skipped) } else { -1 }
-                })
+                asm.rust([0, 1, 2, 3].map(arg), move |m, numbers| m.stop_after(numbers, origin))
             }
             Op::Kernel(Kernel::LineOfLevels(on)) => {
                 let (layer, mut numbers) = (graph.schema().layout.layer(on), self.ints(&args[..4]));
@@ -98,6 +95,9 @@ impl<'t> Translator<'t> {
                     let (numbers, kinds) = ([site, direction, length, is_exact], m.numbers.drain(start as usize..));
                     kernels::has_line_of_levels(m.schema, &m.state, layer, numbers, kinds.as_slice())
                 })
+            }
+            Op::Kernel(Kernel::IsRepeated { scope, situational: false }) => {
+                asm.rust([], move |m, []| m.state.history(scope).contains(m.state.turn.hash))
             }
             Op::Kernel(ref kernel) => self.kernel(id, kernel),
             ref op => unreachable!("{op:?} gives no number"),

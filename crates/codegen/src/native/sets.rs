@@ -2,19 +2,19 @@
 
 use cranelift_codegen::ir::types::I8;
 use gdc_ir::schema::nth_bit;
-use gdc_ir::{Local, Op, Stencil, Type};
+use gdc_ir::{Local, Op, Type};
 use smallvec::smallvec;
 
 use super::assembler::Values;
-use super::control::{Binding, Goal, Translator};
+use super::control::{Goal, Translator};
 use super::items::Items;
 use super::memory::Region;
 use super::value::{Value, Var};
 use crate::graph::{Id, Interval};
 use crate::machine::offsets;
 
-/// Enough for a board of 19 by 19.
-const WIDEST: usize = 6;
+/// Enough for a set of paths.
+const WIDEST: usize = 16;
 
 pub(super) fn words_of(members: &[i32], count: usize) -> Vec<u64> {
     let mut words = vec![0; count];
@@ -131,7 +131,6 @@ impl<'t> Translator<'t> {
             }
             Op::Intersect => zipped(self.words(args[0], count), self.words(args[1], count), |a, b| a & b),
             Op::Subtract => zipped(self.words(args[0], count), self.words(args[1], count), |a, b| a.without(b)),
-            Op::Match(ref stencils) => self.matches(stencils, args, count),
             Op::Filter(_) => self.gathering(count, |add| {
                 self.each(id, Goal::Effect, &|item, exits, _| {
                     let single = self.single(item, range, count);
@@ -143,26 +142,24 @@ impl<'t> Translator<'t> {
                     add(single);
                 });
             }),
+            Op::Image(item)
+                if graph.toll(id) == 0
+                    && let Some(width) = self.width(args[0])
+                    && let Some(mapping) = self.mapping(args[1], item, graph.most(args[0]), count) =>
+            {
+                self.mapped(&mapping, &self.words(args[0], width))
+            }
             Op::Image(_) => self.gathering(count, |add| {
                 self.each(id, Goal::Effect, &|item, _, _| add(self.with_int(id, item, Goal::Words(count))));
             }),
-            Op::Flood(_)
+            Op::Flood(item)
                 if let Some(width) = self.width(id)
                     && args.iter().all(|&arg| self.width_of_range(graph.range(arg)).is_some()) =>
             {
-                self.resized(self.flood_of_bits(id, width), count)
-            }
-            Op::Grow(local) => {
-                let width = self.width(id).unwrap_or(WIDEST);
-                let reached: Vec<Var> = self.words(args[0], width).into_iter().map(Var::new).collect();
-                let now = || -> Values { reached.iter().map(|word| word.get()).collect() };
-                asm.repeat(asm.block(), |blocks| {
-                    let more = self.within(local, Binding::Items(Items::Bits(now())), || self.words(args[1], width));
-                    let new = zipped(more, now(), |more, old| more.without(old));
-                    reached.iter().zip(&new).for_each(|(word, &new)| word.set(word.get() | new));
-                    asm.branch(new[1..].iter().fold(new[0], |any, &word| any | word), blocks);
-                });
-                self.resized(now(), count)
+                self.resized(
+                    self.flood_by_rings(id, item, width).unwrap_or_else(|| self.flood_of_bits(id, width)),
+                    count,
+                )
             }
             _ => {
                 let (items, mark) = if self.width(id).is_some() { self.unordered(id) } else { self.items(id, id) };
@@ -208,32 +205,6 @@ impl<'t> Translator<'t> {
             Values::new()
         });
         reached.iter().map(|word| word.get()).collect()
-    }
-
-    fn matches(&self, stencils: &[Stencil], sets: &[Id], count: usize) -> Values<'t> {
-        let sets: Vec<Values> = sets
-            .iter()
-            .map(|&set| self.words(set, self.width_of_range(self.graph.range(set)).unwrap_or(WIDEST)))
-            .collect();
-        // The numbers of a word that are members once `offset` is added to them, as far as some of them are wanted.
-        let shifted = |set: &Values<'t>, word: usize, offset: i32, wanted: u64| {
-            let (low, by) = (word as i32 + (offset >> 6), offset & 63);
-            let lower = set.get(low as usize).filter(|_| wanted << by != 0).map(|&word| word >> by);
-            let higher = set
-                .get((low + 1) as usize)
-                .filter(|_| by != 0 && wanted >> (64 - by) != 0)
-                .map(|&word| word << (64 - by));
-            lower.into_iter().chain(higher).reduce(|a, b| a | b).unwrap_or_else(|| self.asm.word(0))
-        };
-        let mut found = self.resized(Values::new(), count);
-        for stencil in stencils {
-            for (word, sites) in words_of(&stencil.sites, count).into_iter().enumerate().filter(|word| word.1 != 0) {
-                let narrow =
-                    |fits: Value<'t>, &(set, offset): &(usize, i32)| fits & shifted(&sets[set], word, offset, sites);
-                found[word] = found[word] | stencil.offsets.iter().fold(self.asm.word(sites), narrow);
-            }
-        }
-        found
     }
 
     /// As an `I8`.

@@ -172,9 +172,12 @@ impl<'t> Translator<'t> {
             Verb::Add => {
                 let what = self.graph.as_int(args[1]).unwrap_or(0);
                 let new = asm.word(piece_word(what, schema.pieces[what as usize].owner, 1));
-                asm.require(piece.equals(0), otherwise);
-                top.set(new);
-                self.flip_piece(at, new);
+                // Without piles, a piece that is already there stays as it is.
+                asm.when(if is_odd { asm.int(1) } else { piece.differs(new) }, || {
+                    asm.require(piece.equals(0), otherwise);
+                    top.set(new);
+                    self.flip_piece(at, new);
+                });
                 if self.graph.as_int(args[3]) != Some(-1) {
                     mark(numbers[3]);
                 }

@@ -1,16 +1,27 @@
 //! Where a loop looks for a way to one site, as a test for check does, leaves out the items that could never lead there.
 
-use gdc_ir::{Comparison, Local, Op, Type};
+use gdc_ir::{Arith, Comparison, Local, Op, Type};
 
 use super::sets::SMALL;
 use crate::closures::Fragment;
-use crate::graph::{Args, Graph, Id};
+use crate::graph::{Args, Graph, Id, Interval, Map};
 
 /// The most items that a table is made for.
 const MAX_KEYS: u64 = 20_000;
 
 pub(super) fn aim(graph: &mut Graph) {
-    graph.rewrite_upwards(|graph, id| aimed(graph, id).unwrap_or(id));
+    fn visit(graph: &mut Graph, id: Id, done: &mut Map<Id, Id>) -> Id {
+        if !graph.facts(id).loops || graph.allowance < 0 {
+            return id;
+        } else if let Some(&new) = done.get(&id) {
+            return new;
+        }
+        let outer = aimed(graph, id).unwrap_or(id);
+        let new = graph.map_args(outer, |graph, arg| visit(graph, arg, done));
+        *done.entry(id).or_insert(new)
+    }
+    let mut done = Map::default();
+    graph.rewrite_roots(|graph, root| visit(graph, root, &mut done));
 }
 
 fn aimed(graph: &mut Graph, id: Id) -> Option<Id> {
@@ -19,7 +30,7 @@ fn aimed(graph: &mut Graph, id: Id) -> Option<Id> {
     if item.ty != Type::Int
         || keys.least < 0
         || keys.greatest as u64 > MAX_KEYS
-        || !graph.facts(test).loops
+        || !graph.facts(test).loops && graph.most(items) < 4
         || !graph.footprint(test).is_pure()
     {
         return None;
@@ -44,6 +55,26 @@ fn aimed(graph: &mut Graph, id: Id) -> Option<Id> {
         let sources = graph.make(Op::Row(sources.into_iter().map(Into::into).collect()), Type::Set, &[target]);
         let items = graph.make(Op::Intersect, Type::Set, &[items, sources]);
         return Some(graph.remake(id, &[items, test]));
+    }
+    let targets = sources.len();
+    if let Op::Row(rows) = graph.op(items).clone()
+        && graph.range(graph.arg(items, 0)).is_within(Interval::below(rows.len()))
+        && rows.len() * (targets + 1) <= MAX_KEYS as usize
+    {
+        // Each row is split by target, and has an empty part for a number that is none.
+        let mut parts = vec![Vec::new(); rows.len() * (targets + 1)];
+        for (row, parts) in rows.iter().zip(parts.chunks_mut(targets + 1)) {
+            row.iter()
+                .for_each(|&item| reaches[item as usize].iter().for_each(|&site| parts[site as usize + 1].push(item)));
+        }
+        let [width, one] = [targets as i32 + 1, 1].map(|number| graph.int(number));
+        let (first, part) = (graph.arith(Arith::Mul, graph.arg(items, 0), width), graph.arith(Arith::Add, target, one));
+        let part = graph.make(Op::Clamp([0, targets as i32]), Type::Int, &[part]);
+        let key = graph.arith(Arith::Add, first, part);
+        let items = graph.make(Op::Row(parts.into_iter().map(Into::into).collect()), graph.ty(items), &[key]);
+        return Some(graph.remake(id, &[items, test]));
+    } else if !graph.facts(test).loops {
+        return None;
     }
     let name = graph.get(item);
     let reach = graph.make(Op::Row(reaches.into()), Type::Set, &[name]);

@@ -1,6 +1,6 @@
 //! Performs actions as they come, without recording them first, where nothing that follows could tell.
 
-use gdc_ir::{Op, Parts, Type, Verb};
+use gdc_ir::{Op, Parts, Type};
 
 use crate::graph::{Args, Graph, Id};
 
@@ -22,9 +22,9 @@ pub(super) fn fuse(graph: &mut Graph) {
     );
 }
 
-fn performed(graph: &mut Graph, effect: Id) -> Id {
+pub(super) fn performed(graph: &mut Graph, effect: Id) -> Id {
     let (op, args) = (graph.op(effect).clone(), graph.args(effect));
-    if !graph.footprint(effect).records {
+    if graph.footprint(effect).records.is_empty() {
         return effect;
     }
     let each = |graph: &mut Graph, first: usize| {
@@ -32,10 +32,19 @@ fn performed(graph: &mut Graph, effect: Id) -> Id {
         let args: Args = args.iter().enumerate().map(part).collect();
         graph.remake(effect, &args)
     };
-    let is_quiet = |graph: &Graph| !graph.footprint(args[0]).records;
+    let is_quiet = |graph: &Graph| graph.footprint(args[0]).records.is_empty();
     match op {
         _ if graph.allowance < 0 => effect,
         Op::If | Op::Switch if is_quiet(graph) => each(graph, 1),
+        // What is recorded only to be performed, in a supposition and then for good, is performed once.
+        Op::Let(local)
+            if *graph.op(args[0]) == Op::Recorded
+                && let Some(rest) = after_replay(graph, local, args[1]) =>
+        {
+            let both = [performed(graph, graph.arg(args[0], 0)), performed(graph, rest)];
+            graph.make(Op::Seq, Type::Effect, &both)
+        }
+        Op::While if is_quiet(graph) && is_blind_to(graph, effect, args[1]) => each(graph, 1),
         Op::Let(local) if is_quiet(graph) && !(local.is_ambient() && follows(graph, args[1])) => each(graph, 1),
         Op::ForEach(local) if is_quiet(graph) && !local.is_ambient() && is_blind_to(graph, args[1], args[1]) => {
             each(graph, 1)
@@ -43,6 +52,20 @@ fn performed(graph: &mut Graph, effect: Id) -> Id {
         Op::Seq => in_turn(graph, &args),
         _ => graph.make(Op::Perform, Type::Effect, &[effect]),
     }
+}
+
+/// What an effect records after the actions in a local, as it would once those are performed.
+fn after_replay(graph: &mut Graph, local: gdc_ir::Local, effect: Id) -> Option<Id> {
+    let name = graph.get(local);
+    let replay = graph.make(Op::Replay, Type::Effect, &[name]);
+    let rest = match graph.args(effect)[..] {
+        _ if effect == replay => graph.nothing(Type::Effect),
+        [first, second] if *graph.op(effect) == Op::Seq && first == replay => {
+            supposing_performed(graph, first, second)?
+        }
+        _ => return None,
+    };
+    (!graph.reads(rest, local)).then_some(rest)
 }
 
 fn in_turn(graph: &mut Graph, parts: &[Id]) -> Id {
@@ -68,38 +91,23 @@ fn supposing_performed(graph: &mut Graph, first: Id, supposition: Id) -> Option<
         .then(|| graph.arg(supposition, 0))
         .filter(|&body| *graph.op(body) == Op::Seq)?;
     let (parts, done) = (graph.args(body), performed(graph, first));
+    let draws =
+        graph.footprint(done).writes.contains(Parts::CHANCE) && graph.footprint(first).records.contains(Parts::CHANCE);
     let done = if *graph.op(done) == Op::Seq { graph.args(done) } else { Args::from_slice(&[done]) };
     let rest = graph.make(Op::Seq, Type::Effect, parts.strip_prefix(&done[..])?);
     let is_restored = !graph.footprint(rest).writes.is_empty()
         || graph.footprint(rest).sets.indices().any(|index| index < gdc_ir::Local::AMBIENT);
-    (graph.footprint(first).is_pure() && !is_restored).then_some(rest)
+    (graph.footprint(first).is_pure() && !is_restored && !draws).then_some(rest)
 }
 
 /// Whether an effect does the same if the actions of an earlier one have been performed, and they do the same before it.
 fn is_blind_to(graph: &Graph, later: Id, earlier: Id) -> bool {
-    let (footprint, changed) = (graph.footprint(later), changed_by(graph, earlier));
+    let (footprint, changed) = (graph.footprint(later), graph.footprint(earlier).records);
     let sets_ambient = footprint.sets.indices().any(|index| index < gdc_ir::Local::AMBIENT);
     let reads_ambient = footprint.free.indices().any(|index| index < gdc_ir::Local::AMBIENT);
     !footprint.reads.intersects(changed) && !(changed.contains(Parts::CHANCE) && (sets_ambient || reads_ambient))
 }
 
 fn follows(graph: &Graph, effect: Id) -> bool {
-    changed_by(graph, effect).contains(Parts::CHANCE)
-}
-
-/// What the actions of an effect may change. Only a consequence can draw on chance.
-fn changed_by(graph: &Graph, effect: Id) -> Parts {
-    let node = graph.node(effect);
-    match node.op {
-        _ if !graph.footprint(effect).records => Parts::empty(),
-        Op::Act(Verb::Technique(_) | Verb::Cross | Verb::Select, _) => Parts::empty(),
-        Op::Act(Verb::SetNext | Verb::SetCounter | Verb::Trigger, _) => Parts::TURN,
-        Op::Act(Verb::Doom | Verb::SetPending | Verb::Remember(_) | Verb::Forget(_), _) => Parts::LISTS,
-        Op::Act(Verb::Set(_) | Verb::SetTally(_) | Verb::AddScore | Verb::UseDie, _) => Parts::NUMBERS,
-        Op::Act(Verb::Vote | Verb::FinishRoll, _) => Parts::TURN | Parts::NUMBERS | Parts::LISTS,
-        Op::Act(..) => Parts::SITES | Parts::NUMBERS | Parts::LISTS,
-        Op::Follow(_) | Op::Replay | Op::Apply | Op::Call(_) => Parts::all() - Parts::MOVER,
-        _ if graph.size(effect) > 2000 => Parts::all() - Parts::MOVER,
-        _ => node.args.iter().fold(Parts::empty(), |all, &arg| all | changed_by(graph, arg)),
-    }
+    graph.footprint(effect).records.contains(Parts::CHANCE)
 }

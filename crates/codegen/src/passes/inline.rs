@@ -1,6 +1,6 @@
 //! Puts the body of a function in the place of its calls, so that later passes know what its locals hold.
 
-use gdc_ir::{FunctionId, Op};
+use gdc_ir::{FunctionId, Op, Type};
 
 use crate::graph::{Args, Graph, Id};
 
@@ -29,7 +29,23 @@ pub(super) fn inline(graph: &mut Graph) {
         (is_worth && !graph.is_cold[index]).then_some(function.body)
     };
     let bodies = graph.program.functions.iter().enumerate().map(body).collect();
-    let mut inliner = Inliner { bodies, open: Vec::new(), done: vec![None; graph.program.nodes.len()] };
+    // A move can be drawn without listing the others only if all of its generator is in view.
+    let generators = graph
+        .program
+        .functions
+        .iter()
+        .zip(&graph.is_cold)
+        .map(|(function, is_cold)| (!is_cold && graph.ty(function.body) == Type::Moves).then_some(function.body));
+    let mut inliner = Inliner {
+        bodies: generators.collect(),
+        open: Vec::new(),
+        done: vec![None; graph.program.nodes.len()],
+        only_moves: true,
+    };
+    [graph.program.moves, graph.program.draw] =
+        [graph.program.moves, graph.program.draw].map(|root| inliner.visit(graph, root));
+    let mut inliner =
+        Inliner { only_moves: false, bodies, open: Vec::new(), done: vec![None; graph.program.nodes.len()] };
     graph.rewrite_roots(|graph, root| inliner.visit(graph, root));
 }
 
@@ -39,6 +55,8 @@ struct Inliner {
     /// The functions whose bodies are being visited. A call of one of those stays a call.
     open: Vec<FunctionId>,
     done: Vec<Option<Id>>,
+    /// It leaves alone all that is not part of the generator that it began with.
+    only_moves: bool,
 }
 
 impl Inliner {
@@ -53,7 +71,7 @@ impl Inliner {
                 self.open.pop();
                 body
             }
-            _ if !graph.facts(id).nests => id,
+            _ if !graph.facts(id).nests || self.only_moves && graph.ty(id) != Type::Moves => id,
             _ => {
                 let args: Args = graph.args(id).into_iter().map(|arg| self.visit(graph, arg)).collect();
                 graph.stand_for(id);

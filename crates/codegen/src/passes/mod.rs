@@ -5,15 +5,19 @@ mod aim;
 mod apply;
 mod fuse;
 mod inline;
+mod paths;
 mod patterns;
 mod placing;
+mod prune;
 mod questions;
+mod rays;
 mod sample;
 mod sets;
-mod shift;
+mod share;
 mod simplify;
 mod specialise;
 mod tabulate;
+mod unlist;
 
 use gdc_ir::{Origin, Program};
 pub(crate) use questions::answer_questions;
@@ -31,17 +35,21 @@ pub struct Pass {
 /// In the order in which they run.
 pub const PASSES: &[Pass] = &[
     Pass { name: "questions", run: answer_questions },
+    Pass { name: "prune", run: prune::prune },
     Pass { name: "specialise", run: specialise::specialise },
     Pass { name: "inline", run: inline::inline },
     Pass { name: "simplify", run: simplify::simplify },
+    Pass { name: "unlist", run: unlist::unlist },
     Pass { name: "apply", run: apply::apply },
     Pass { name: "placing", run: placing::placing },
+    Pass { name: "rays", run: rays::rays },
     Pass { name: "tabulate", run: tabulate::tabulate },
     Pass { name: "tighten", run: simplify::simplify },
     Pass { name: "aim", run: aim::aim },
+    Pass { name: "paths", run: paths::paths },
     Pass { name: "sets", run: sets::set_algebra },
-    Pass { name: "shift", run: shift::shift },
     Pass { name: "sample", run: sample::sample },
+    Pass { name: "share", run: share::share },
     Pass { name: "fuse", run: fuse::fuse },
     Pass { name: "advance", run: advance::advance },
 ];

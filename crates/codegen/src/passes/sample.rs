@@ -15,10 +15,10 @@ const MAX_WEIGHT: i32 = 1 << 28;
 const MAX_LENGTH: u32 = 400;
 
 /// A try costs about as much as listing so many candidates, so there is one try for each so many.
-const COST_OF_A_TRY: i32 = 3;
+const COST_OF_A_TRY: i32 = 2;
 
 pub(super) fn sample(graph: &mut Graph) {
-    graph.program.draw = drawn(graph, graph.program.moves, &mut Vec::new());
+    graph.program.draw = drawn(graph, graph.program.draw, &mut Vec::new());
 }
 
 /// One of the moves of a generator, drawn evenly. `open` has the functions that it is in.
@@ -26,7 +26,9 @@ fn drawn(graph: &mut Graph, id: Id, open: &mut Vec<FunctionId>) -> Id {
     let (op, args) = (graph.op(id).clone(), graph.args(id));
     match op {
         _ if graph.is_nothing(id) || graph.allowance < 0 => id,
+        Op::Pick(_) if graph.as_bool(args[1]) == Some(true) => drawn(graph, args[0], open),
         Op::Emit(_) | Op::Offer | Op::Reissue | Op::Fail(_) => id,
+        Op::Seq | Op::ForEach(_) | Op::Keep(_) | Op::Best(_) if graph.most(id) <= 1 => id,
         Op::Call(function) if !open.contains(&function) && !graph.is_cold[function.0 as usize] => {
             open.push(function);
             let body = drawn(graph, graph.program.function(function).body, open);
@@ -58,7 +60,7 @@ fn drawn(graph: &mut Graph, id: Id, open: &mut Vec<FunctionId>) -> Id {
                     graph.make(Op::Pick(Program::MOVE), Type::Moves, &[id, always])
                 }
             };
-            let mut plan = Plan { inside: Vec::new(), before: Vec::new(), blamed: id };
+            let mut plan = Plan { may_miss: false, inside: Vec::new(), before: Vec::new(), blamed: id };
             let tried = plan.tries(graph, id);
             graph.stand_for(if tried.is_ok() { id } else { plan.blamed });
             match tried {
@@ -66,7 +68,11 @@ fn drawn(graph: &mut Graph, id: Id, open: &mut Vec<FunctionId>) -> Id {
                 Err(_) if matches!(op, Op::Call(_)) => {}
                 Err(obstacle) => graph.obstacle(obstacle),
             }
-            tried.map_or(listed, |tries| graph.make(Op::FirstNonEmpty, Type::Moves, &[tries, listed]))
+            match tried {
+                Ok((tries, true)) => tries,
+                Ok((tries, false)) => graph.make(Op::FirstNonEmpty, Type::Moves, &[tries, listed]),
+                Err(_) => listed,
+            }
         }
     }
 }
@@ -85,11 +91,14 @@ struct Plan {
     inside: Vec<Local>,
     /// What is worked out once, before the tries.
     before: Vec<(Local, Id)>,
+    /// A try may find no move.
+    may_miss: bool,
     blamed: Id,
 }
 
 impl Plan {
-    fn tries(&mut self, graph: &mut Graph, id: Id) -> Result<Id, Obstacle> {
+    /// With whether they find a move whenever there is one.
+    fn tries(&mut self, graph: &mut Graph, id: Id) -> Result<(Id, bool), Obstacle> {
         if !graph.footprint(id).is_pure() {
             return Err("its moves are all listed, since listing them draws on chance or changes a variable");
         }
@@ -101,9 +110,10 @@ impl Plan {
         let (zero, attempt) = (graph.int(0), graph.fresh(Type::Int, Bounds::ANY));
         let (attempts, has_any) =
             (graph.make(Op::Range, Type::List, &[zero, count]), graph.compare(Comparison::AtLeast, total, one));
-        let tries = graph.make(Op::FirstGiving(attempt), Type::Moves, &[attempts, moves]);
+        let tries =
+            if self.may_miss { graph.make(Op::FirstGiving(attempt), Type::Moves, &[attempts, moves]) } else { moves };
         let tries = graph.when(&[has_any], tries);
-        Ok(self.before.iter().rfold(tries, |body, &(local, value)| graph.with(local, value, body)))
+        Ok((self.before.iter().rfold(tries, |body, &(local, value)| graph.with(local, value, body)), !self.may_miss))
     }
 
     fn is_outside(&self, graph: &Graph, id: Id) -> bool {
@@ -147,6 +157,7 @@ impl Plan {
             Op::Let(_) | Op::Then(_) | Op::Keep(_) | Op::Before | Op::After | Op::Credit => {
                 let (index, mut args) = (usize::from(!matches!(op, Op::Then(_) | Op::Keep(_))), args);
                 self.inside.extend(op.binds().filter(|_| index == 1));
+                self.may_miss |= matches!(op, Op::Keep(_));
                 let inner = self.of(graph, args[index], needed)?;
                 args[index] = inner.moves;
                 Try { moves: graph.remake(id, &args), ..inner }
@@ -218,6 +229,7 @@ impl Plan {
         }
         let cases: Vec<Try> = args[1..].iter().map(|&case| self.of(graph, case, needed)).collect::<Result<_, _>>()?;
         let weight = self.greatest(graph, &cases, needed);
+        self.may_miss |= cases.iter().any(|case| case.weight != weight);
         let mut padded = Args::from_slice(&args[..1]);
         for case in cases {
             let is_only = graph.is_nothing(case.moves) || case.weight == weight;
@@ -249,6 +261,7 @@ impl Plan {
             (items, graph.int(graph.most(items) as i32))
         };
         self.inside.push(item);
+        self.may_miss |= !is_counted;
         let (inner, index) = (self.of(graph, body, needed)?, Self::uniform(graph, count));
         graph.stand_for(id);
         let moves = if is_counted {
@@ -275,6 +288,7 @@ impl Plan {
         let rules: Args = graph.args(id).into_iter().filter(|&arg| graph.ty(arg) == Type::Moves).collect();
         let cases: Vec<Try> = rules.into_iter().map(|rule| self.of(graph, rule, needed)).collect::<Result<_, _>>()?;
         let weight = self.greatest(graph, &cases, needed);
+        self.may_miss = true;
         let (listed, index) = (graph.make(Op::Listed, Type::Listing, &[id]), Self::uniform(graph, weight));
         let moves = graph.bind(listed, |graph, listed| {
             graph.bind(index, |graph, index| {

@@ -2,7 +2,7 @@
 
 use gdc_board::SiteType;
 use gdc_ir::schema::Features;
-use gdc_ir::{Comparison, Field, Local, Op, Plane, Type};
+use gdc_ir::{Arith, Comparison, Field, Local, Op, Plane, Type};
 
 use crate::closures::Fragment;
 use crate::graph::{Args, Bounds, Graph, Id, Interval, Map};
@@ -36,7 +36,7 @@ fn rewrite(graph: &mut Graph, id: Id) -> Id {
         }
         _ => id,
     };
-    sifted(graph, new).or_else(|| with_set_too(graph, new)).unwrap_or(new)
+    sifted(graph, new).or_else(|| summed(graph, new)).or_else(|| with_set_too(graph, new)).unwrap_or(new)
 }
 
 fn is_opaque(graph: &mut Graph, item: Local, test: Id) -> bool {
@@ -158,7 +158,15 @@ fn sifted(graph: &mut Graph, id: Id) -> Option<Id> {
         may_skip &= graph.is_idle(guard);
         match (may_skip && graph.is_steady_in(guard, body)).then(|| passing(graph, item, guard)).flatten() {
             Some(passing) => items = graph.make(Op::Intersect, Type::Set, &[items, passing]),
-            None => left.push(guard),
+            None => {
+                if may_skip
+                    && graph.is_steady_in(guard, body)
+                    && let Some(occupied) = occupied_for(graph, item, guard)
+                {
+                    items = graph.make(Op::Intersect, Type::Set, &[items, occupied]);
+                }
+                left.push(guard);
+            }
         }
     }
     if items == graph.arg(id, 0) {
@@ -168,6 +176,46 @@ fn sifted(graph: &mut Graph, id: Id) -> Option<Id> {
     graph.remark("sites are tested all at once");
     let body = graph.when(&left, rest);
     Some(graph.remake(id, &[items, body]))
+}
+
+/// The occupied sites, if a test of the count on a site fails where that is 0.
+fn occupied_for(graph: &mut Graph, item: Local, test: Id) -> Option<Id> {
+    let (&Op::Compare(comparison), &[cell, bound]) = (graph.op(test), &graph.args(test)[..]) else { return None };
+    let &Op::Cell(Field::Count | Field::Height, on) = graph.op(cell) else { return None };
+    let is_fit = *graph.op(graph.arg(cell, 0)) == Op::Local(item)
+        && graph.bounds_of_local(item).range.is_within(graph.sites(on));
+    let none = graph.int(0);
+    (is_fit && !comparison.holds(0, graph.as_int(bound)?))
+        .then(|| graph.make(Op::Plane(Plane::Occupied, on), Type::Set, &[none]))
+}
+
+/// A sum over a set, as one over the members that add anything, or as how many those are.
+fn summed(graph: &mut Graph, id: Id) -> Option<Id> {
+    let (&Op::Reduce(Arith::Add), &[numbers, first]) = (graph.op(id), &graph.args(id)[..]) else { return None };
+    let &Op::Map(item) = graph.op(numbers) else { return None };
+    let (mut items, mut term) = (graph.arg(numbers, 0), graph.arg(numbers, 1));
+    if graph.ty(items) != Type::Set || !graph.is_idle(id) {
+        return None;
+    }
+    while *graph.op(term) == Op::If && graph.as_int(graph.arg(term, 2)) == Some(0) {
+        let Some(passing) = passing(graph, item, graph.arg(term, 0)) else { break };
+        (items, term) = (graph.make(Op::Intersect, Type::Set, &[items, passing]), graph.arg(term, 1));
+    }
+    let piles = Features::COUNT | Features::STACKING | Features::LOOSE_SITES | Features::LARGE_PIECES;
+    let is_any = graph.add(Op::Compare(Comparison::NotEqual), Type::Bool, &[term, first]);
+    if graph.as_int(first) == Some(0)
+        && let Some(occupied) = occupied_for(graph, item, is_any)
+    {
+        items = graph.make(Op::Intersect, Type::Set, &[items, occupied]);
+        term = if graph.schema().has(piles) { term } else { graph.int(1) };
+    }
+    if graph.as_int(term).is_some() {
+        let count = graph.len(items);
+        let sum = graph.arith(Arith::Mul, count, term);
+        return Some(graph.arith(Arith::Add, sum, first));
+    }
+    let numbers = graph.remake(numbers, &[items, term]);
+    Some(graph.remake(id, &[numbers, first]))
 }
 
 /// A set that has just those values of a local, within its bounds, for which a test holds.
@@ -186,6 +234,12 @@ pub(super) fn passing(graph: &mut Graph, item: Local, test: Id) -> Option<Id> {
         return Some(graph.numbers(Type::Set, passed));
     }
     Some(match *graph.op(test) {
+        Op::Let(local)
+            if !local.is_ambient() && !graph.facts(args[0]).loops && !graph.footprint(args[1]).assigns(local) =>
+        {
+            let test = graph.substitute(args[1], local, args[0]);
+            passing(graph, item, test)?
+        }
         Op::Not => passing(graph, item, args[0]).map(|set| complement(graph, set))?,
         Op::Any => {
             let parts: Args = args.into_iter().map(|part| passing(graph, item, part)).collect::<Option<_>>()?;
@@ -222,8 +276,22 @@ pub(super) fn passing(graph: &mut Graph, item: Local, test: Id) -> Option<Id> {
         Op::Compare(_) | Op::Member => {
             let cell = args[usize::from(*graph.op(test) == Op::Member)];
             let &Op::Cell(field, on) = graph.op(cell) else { return None };
-            if !is_item(graph, graph.arg(cell, 0)) || !range.is_within(graph.sites(on)) {
+            if !is_item(graph, graph.arg(cell, 0)) {
                 return None;
+            } else if !range.is_within(graph.sites(on)) {
+                return beyond_the_board(graph, item, test, graph.sites(on));
+            } else if let (Field::State, Op::Compare(comparison @ (Comparison::Equal | Comparison::NotEqual))) =
+                (field, graph.op(test).clone())
+            {
+                let state = graph
+                    .as_int(args[1])
+                    .filter(|state| (0..=16).contains(state) && graph.schema().has(Features::STATE_PLANES))?;
+                let plane = graph.make(Op::Plane(Plane::State, on), Type::Set, &args[1..]);
+                return Some(if (comparison == Comparison::Equal) == (state != 0) {
+                    plane
+                } else {
+                    complement(graph, plane)
+                });
             }
             let is_count = matches!(field, Field::Count | Field::Height);
             if is_count
@@ -248,6 +316,23 @@ pub(super) fn passing(graph: &mut Graph, item: Local, test: Id) -> Option<Id> {
         }
         _ => return None,
     })
+}
+
+/// The same where a few of the values are not sites of the board, but of hands. Those are tested one by one.
+fn beyond_the_board(graph: &mut Graph, item: Local, test: Id, board: Interval) -> Option<Id> {
+    let range = graph.bounds_of_local(item).range;
+    let others = Some(Interval::new(board.greatest + 1, range.greatest))
+        .filter(|others| others.count() <= 6 && range.least <= board.greatest)?;
+    let site = graph.fresh(Type::Int, Bounds { range: range.meet(board), most: 1 });
+    let name = graph.get(site);
+    let on_board = graph.substitute(test, item, name);
+    let mut parts = Args::from_slice(&[passing(graph, site, on_board)?]);
+    for other in others.iter() {
+        let (number, only) = (graph.int(other), graph.numbers(Type::Set, [other]));
+        let holds = graph.substitute(test, item, number);
+        parts.push(graph.when(&[holds], only));
+    }
+    Some(graph.make(Op::Join, Type::Set, &parts))
 }
 
 fn values_passing(graph: &Graph, local: Local, test: Id, values: Interval) -> Option<Vec<i32>> {

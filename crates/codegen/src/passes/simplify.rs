@@ -1,9 +1,9 @@
 //! Makes every node again, from the top down, with all that is known where it stands.
 //!
-//! That is the value of a local or its bounds, who the mover is, and which kind of piece a site was found to hold. Each
-//! binder gets a local of its own, so that ambient locals stay only where a function needs them.
+//! That is the value of a local or its bounds, who the mover is, which kind of piece a site was found to hold, and what
+//! the tests that lead there have shown. Each binder gets a local of its own, so that ambient locals stay only where a function needs them.
 
-use gdc_ir::{Field, Local, Op, Parts, Plane, TurnField, Type};
+use gdc_ir::{Comparison, Field, Local, Op, Parts, Plane, TurnField, Type};
 use smallvec::SmallVec;
 
 use crate::graph::{Args, Bounds, Graph, Id, Interval, Map};
@@ -17,6 +17,9 @@ const SMALL: u64 = 160;
 /// A smaller node is quicker to make again than to look up.
 const REMEMBERED: u32 = 24;
 
+/// A larger node that is used in several places is made the same for all, whatever has been shown there.
+const SHARED: u32 = 300;
+
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Binding {
     Value(Id),
@@ -26,7 +29,7 @@ enum Binding {
 }
 
 pub(super) fn simplify(graph: &mut Graph) {
-    let mut walk = Walk { bindings: vec![None; graph.program.locals as usize], ..Walk::default() };
+    let mut walk = Walk { bindings: vec![None; graph.program.locals as usize], uses: graph.uses(), ..Walk::default() };
     graph.rewrite_roots(|graph, root| {
         walk.mover = None;
         walk.visit(graph, root)
@@ -45,17 +48,110 @@ struct Walk {
     steady: u32,
     /// The variables that have been set to something outside their bounds.
     overflowed: Vec<Local>,
+    /// The new locals that can be set.
+    variables: Vec<u32>,
+    /// New nodes, each with what may stand for it here.
+    shown: Vec<(Id, Id)>,
+    /// By old node.
+    uses: Vec<u8>,
     done: Map<Key, Id>,
 }
 
 impl Walk {
     fn visit(&mut self, graph: &mut Graph, id: Id) -> Id {
+        let is_shared = graph.size(id) > SHARED && self.uses[id.0 as usize] > 1;
+        let shown = is_shared.then(|| std::mem::take(&mut self.shown));
+        let new = self.remembered(graph, id);
+        if let Some(shown) = shown {
+            self.shown = shown;
+        }
+        self.shown.iter().rfind(|fact| fact.0 == new).map_or(new, |fact| fact.1)
+    }
+
+    /// What `make` makes of some old nodes, where some new conditions hold.
+    fn given(
+        &mut self,
+        graph: &mut Graph,
+        conditions: &[Id],
+        old: &[Id],
+        make: impl FnOnce(&mut Self, &mut Graph) -> Id,
+    ) -> Id {
+        let (known, mut ranges) = (self.shown.len(), Vec::<(Id, Interval)>::new());
+        for &condition in conditions {
+            let is_steady = |id: Id| {
+                let is_fixed = |index: u32| index >= Local::AMBIENT && !self.variables.contains(&index);
+                let footprint = graph.footprint(id);
+                footprint.is_idle()
+                    && footprint.free.indices().all(is_fixed)
+                    && old.iter().all(|&old| !graph.footprint(old).disturbs.intersects(footprint.reads))
+            };
+            if !is_steady(condition) || graph.facts(condition).loops {
+                continue;
+            }
+            let (opposite, [no, yes]) = (graph.not(condition), [false, true].map(|holds| graph.bool(holds)));
+            self.shown.extend([(condition, yes), (opposite, no)]);
+            let (&Op::Compare(comparison), &[subject, bound]) = (graph.op(condition), &graph.args(condition)[..])
+            else {
+                continue;
+            };
+            let range = match (comparison, graph.as_int(bound)) {
+                (Comparison::Equal, Some(_)) => {
+                    self.shown.push((subject, bound));
+                    continue;
+                }
+                (Comparison::AtLeast, Some(least)) => Interval::new(least, i32::MAX),
+                (Comparison::AtMost, Some(greatest)) => Interval::new(i32::MIN, greatest),
+                _ => continue,
+            };
+            match ranges.iter_mut().find(|known| known.0 == subject) {
+                Some(known) => known.1 = known.1.meet(range),
+                None => ranges.push((subject, range.meet(graph.range(subject)))),
+            }
+        }
+        // A number that could have been anything is bound again, with its bounds.
+        ranges.retain(|&(subject, range)| {
+            (1..1 << 15).contains(&range.count()) && graph.range(subject).count() >= 1 << 15
+        });
+        let locals: Vec<Local> =
+            ranges.iter().map(|&(_, range)| graph.fresh(Type::Int, Bounds { range, most: 1 })).collect();
+        for (&(subject, _), &local) in ranges.iter().zip(&locals) {
+            self.shown.push((subject, graph.get(local)));
+        }
+        let body = make(self, graph);
+        self.shown.truncate(known);
+        ranges.into_iter().zip(locals).rfold(body, |body, ((subject, range), local)| {
+            let clamped = graph.make(Op::Clamp([range.least, range.greatest]), Type::Int, &[subject]);
+            graph.with(local, clamped, body)
+        })
+    }
+
+    /// Each part after the tests that come before it.
+    fn conjunction(&mut self, graph: &mut Graph, id: Id, parts: &[Id]) -> Id {
+        let mut tests = Args::new();
+        for (index, &part) in parts.iter().enumerate() {
+            if graph.facts(part).loops && !tests.is_empty() && index < 8 {
+                let rest = &parts[index..];
+                let conditions: Args =
+                    if tests.iter().all(|&test| graph.is_idle(test)) { tests.clone() } else { Args::new() };
+                tests.push(self.given(graph, &conditions, rest, |walk, graph| walk.conjunction(graph, id, rest)));
+                break;
+            }
+            let test = self.visit(graph, part);
+            tests.extend(graph.conjuncts(test));
+            if graph.as_bool(test) == Some(false) {
+                break;
+            }
+        }
+        graph.remake(id, &tests)
+    }
+
+    fn remembered(&mut self, graph: &mut Graph, id: Id) -> Id {
         let footprint = graph.footprint(id);
         let (changes_mover, outer) = (footprint.writes.contains(Parts::MOVER), self.steady);
         if graph.allowance < 0 {
             return id;
         }
-        let key = (graph.size(id) >= REMEMBERED && !changes_mover).then(|| {
+        let key = (graph.size(id) >= REMEMBERED && !changes_mover && self.shown.is_empty()).then(|| {
             let locals = footprint.free.indices().chain(footprint.sets.indices());
             let bindings: SmallVec<_> = locals.map(|index| self.bindings[index as usize]).collect();
             let steady = if bindings.iter().any(Option::is_some) { self.steady } else { 0 };
@@ -100,10 +196,11 @@ impl Walk {
                 }
             }
             Op::If | Op::Switch => self.branch(graph, id, &args),
-            Op::All | Op::Any => {
-                let (decisive, mut parts) = (Some(*graph.op(id) == Op::Any), Args::new());
+            Op::All => self.conjunction(graph, id, &args),
+            Op::Any => {
+                let mut parts = Args::new();
                 for part in args {
-                    if parts.last().is_none_or(|&last| graph.as_bool(last) != decisive) {
+                    if parts.last().is_none_or(|&last| graph.as_bool(last) != Some(true)) {
                         parts.push(self.visit(graph, part));
                     }
                 }
@@ -159,7 +256,16 @@ impl Walk {
         let mut new = Args::from_slice(&[choice]);
         for (index, &case) in cases.iter().enumerate() {
             self.mover = if is_by_mover && index + 1 < cases.len() { Some(index as i32) } else { mover };
-            new.push(self.visit(graph, case));
+            let conditions = match index {
+                _ if graph.ty(choice) != Type::Bool || !graph.is_idle(choice) || graph.size(case) < 3 => Args::new(),
+                0 => graph.conjuncts(choice),
+                _ if graph.size(choice) > 40 => Args::new(),
+                _ => {
+                    let opposite = graph.not(choice);
+                    graph.conjuncts(opposite)
+                }
+            };
+            new.push(self.given(graph, &conditions, &[case], |walk, graph| walk.visit(graph, case)));
         }
         self.mover = mover;
         graph.remake(id, &new)
@@ -216,6 +322,7 @@ impl Walk {
         let sites = Interval::below(graph.schema().layout.places());
         if local.ty == Type::Set && graph.range(value).is_within(sites) {
             let (variable, mover) = (graph.fresh(local.ty, Bounds { range: sites, ..Bounds::ANY }), self.mover);
+            self.variables.push(variable.index);
             let body = self.within(graph, local, Some(Binding::Variable(variable)), body);
             if !self.overflowed.contains(&variable) {
                 return (variable, body);
@@ -223,6 +330,7 @@ impl Walk {
             self.mover = mover;
         }
         let variable = graph.fresh(local.ty, Bounds::ANY);
+        self.variables.push(variable.index);
         (variable, self.within(graph, local, Some(Binding::Variable(variable)), body))
     }
 
@@ -281,7 +389,8 @@ fn unrolled(graph: &Graph, id: Id, local: Local, items: Id) -> Option<(Op, std::
     };
     let is_small = numbers.len() as u64 * u64::from(graph.size(body)) <= SMALL
         && !graph.facts(body).reads_board
-        && numbers.len() <= 4;
+        && numbers.len() <= 4
+        || numbers.len() <= 8 && graph.size(body) <= 16 && !graph.footprint(body).is_pure();
     let is_worth =
         numbers.len() == 1 || is_small || numbers.len() <= MAX_UNROLLED && graph.has_reader(body, local, &mut chooses);
     is_worth.then_some((whole, numbers))

@@ -13,6 +13,9 @@ use crate::graph::{Args, Graph, Id, Interval, Map};
 /// The most keys of one table.
 const MAX_KEYS: u64 = 40_000;
 
+/// Where a key is made of several locals.
+const MAX_PAIRS: u64 = 10_000;
+
 /// The most numbers in one table of lists.
 const MAX_NUMBERS: usize = 1_000_000;
 
@@ -20,38 +23,84 @@ const MAX_NUMBERS: usize = 1_000_000;
 const FEW_KEYS: u64 = 1024;
 
 pub(super) fn tabulate(graph: &mut Graph) {
+    graph.rewrite_upwards(with_keys);
     let mut tabulator = Tabulator::default();
     graph.rewrite_roots(|graph, root| tabulator.visit(graph, root));
 }
 
+/// Binds what a table of the board is asked about in play, such as the way that a piece faces, so that it can be a key.
+fn with_keys(graph: &mut Graph, id: Id) -> Id {
+    let mut args = graph.args(id);
+    let is_key =
+        |&arg: &Id| !graph.is_static(arg) && graph.ty(arg) == Type::Int && graph.range(arg).count() <= FEW_KEYS;
+    let Some(index) =
+        args.iter().position(is_key).filter(|_| matches!(graph.op(id), Op::Board(..)) && graph.is_idle(id))
+    else {
+        return id;
+    };
+    let (mut key, mut values) = (args[index], None);
+    if let Op::Lookup(table) = graph.op(key).clone() {
+        let mut distinct: Vec<i32> = table.values.iter().copied().chain([table.otherwise]).collect();
+        distinct.sort_unstable();
+        distinct.dedup();
+        let class = |value: &i32| distinct.partition_point(|other| other < value) as i32;
+        key = look_up(graph, table.values.iter().map(class), class(&table.otherwise), graph.arg(key, 0));
+        values = Some(distinct);
+    }
+    let local = graph.fresh(Type::Int, graph.facts(key).bounds);
+    let name = graph.get(local);
+    args[index] = values.map_or(name, |values| look_up(graph, values, 0, name));
+    let inner = graph.remake(id, &args);
+    let inner = with_keys(graph, inner);
+    graph.with(local, key, inner)
+}
+
+/// Locals, and the value of each for every key.
+type Implied = Vec<(u32, Arc<[i32]>)>;
+
 #[derive(Default)]
 struct Tabulator {
     /// For a local that is a path, the locals that were in scope where it began, and their values for each path.
-    implied: Map<u32, Vec<(u32, Arc<[i32]>)>>,
+    implied: Map<u32, Implied>,
     done: Map<Id, Id>,
 }
 
 /// All the values that some locals can have together, by key.
+#[derive(Default)]
 struct Domain {
-    /// `None` if there are no locals, and so one key.
-    key: Option<Local>,
-    keys: Interval,
+    /// The locals that the key is made of, with their ranges. The last counts fastest.
+    digits: Vec<(Local, Interval)>,
+    /// The locals that follow from those, each with the place of its digit.
+    implied: Vec<(usize, u32, Arc<[i32]>)>,
     /// Any other key stands for no site, and gives what -1 does.
     is_open: bool,
-    implied: Vec<(u32, Arc<[i32]>)>,
 }
 
 impl Domain {
+    fn count(&self) -> u64 {
+        self.digits.iter().fold(1, |count, digit| count.saturating_mul(digit.1.count()))
+    }
+
+    fn locals(&self) -> impl Iterator<Item = u32> {
+        self.digits.iter().map(|digit| digit.0.index).chain(self.implied.iter().map(|each| each.1))
+    }
+
+    /// Those of all the locals.
+    fn values(&self, mut key: i32) -> smallvec::SmallVec<[i32; 6]> {
+        let mut values: smallvec::SmallVec<[i32; 6]> = self.digits.iter().map(|_| key).collect();
+        for (value, (_, range)) in values.iter_mut().zip(&self.digits).rev() {
+            (*value, key) = (range.least + key % range.count() as i32, key / range.count() as i32);
+        }
+        self.implied.iter().for_each(|(digit, _, table)| values.push(table[values[*digit] as usize]));
+        values
+    }
+
     /// What a static node gives for each key, and then for any other.
     fn evaluate(&self, graph: &mut Graph, id: Id) -> Option<Vec<Box<[i32]>>> {
-        let parameters: Vec<u32> =
-            self.key.iter().map(|key| key.index).chain(self.implied.iter().map(|each| each.0)).collect();
-        let arguments = |key: i32| -> smallvec::SmallVec<[i32; 4]> {
-            [key].into_iter().chain(self.implied.iter().map(|each| each.1[key as usize])).collect()
-        };
-        let (mut rows, mut total) = (Vec::with_capacity(self.keys.count() as usize + 1), 0);
+        let parameters: Vec<u32> = self.locals().collect();
+        let (mut rows, mut total) = (Vec::with_capacity(self.count() as usize + 1), 0);
         let is_done = Fragment::new(graph, id, &parameters)?.run(
-            self.keys.iter().chain(self.is_open.then_some(-1)).map(arguments),
+            (0..self.count() as i32).map(|key| self.values(key)).chain(self.is_open.then(|| smallvec::smallvec![-1])),
             |row| {
                 total += row.len();
                 rows.push(row.into());
@@ -63,13 +112,16 @@ impl Domain {
 
     /// The key, counted from 0.
     fn index(&self, graph: &mut Graph) -> Id {
-        let (key, first) =
-            (self.key.map(|key| graph.get(key)).unwrap_or_else(|| graph.int(0)), graph.int(self.keys.least));
-        graph.arith(Arith::Sub, key, first)
+        self.digits.iter().fold(graph.int(0), |key, &(local, range)| {
+            let (digit, [least, count]) =
+                (graph.get(local), [range.least, range.count() as i32].map(|number| graph.int(number)));
+            let (higher, digit) = (graph.arith(Arith::Mul, key, count), graph.arith(Arith::Sub, digit, least));
+            graph.arith(Arith::Add, higher, digit)
+        })
     }
 }
 
-fn look_up(graph: &mut Graph, values: impl IntoIterator<Item = i32>, otherwise: i32, key: Id) -> Id {
+pub(super) fn look_up(graph: &mut Graph, values: impl IntoIterator<Item = i32>, otherwise: i32, key: Id) -> Id {
     let table = Table { name: "tabulated".to_owned(), values: values.into_iter().collect(), otherwise };
     graph.make(Op::Lookup(Arc::new(table)), Type::Int, &[key])
 }
@@ -91,31 +143,36 @@ impl Tabulator {
     }
 
     fn domain(&self, graph: &Graph, id: Id) -> Option<Domain> {
-        let free = &graph.footprint(id).free;
-        let Some(index) = free.indices().max() else {
-            return Some(Domain { key: None, keys: Interval::below(1), is_open: false, implied: Vec::new() });
+        let (free, mut domain): (Vec<u32>, _) = (graph.footprint(id).free.indices().collect(), Domain::default());
+        for &index in free.iter().rev() {
+            let key = Local { index, ty: Type::Int, name: "" };
+            if domain.locals().any(|known| known == index) {
+                continue;
+            } else if !graph.has_reader(id, key, &mut |id| (*graph.op(id) == Op::Local(key)).then_some(true)) {
+                return None;
+            }
+            let known: Vec<u32> = domain.locals().collect();
+            let implied = self.implied.get(&index).into_iter().flatten().filter(|each| !known.contains(&each.0));
+            domain.implied.extend(implied.map(|(local, values)| (domain.digits.len(), *local, Arc::clone(values))));
+            domain.digits.push((key, graph.bounds_of_local(key).range));
+        }
+        let most = match domain.digits.len() {
+            1 if graph.facts(id).reads_board || !domain.implied.is_empty() => MAX_KEYS,
+            _ if graph.facts(id).reads_board => MAX_PAIRS,
+            1 => FEW_KEYS,
+            _ if graph.facts(id).loops || graph.size(id) > 12 => FEW_KEYS,
+            _ => 1,
         };
-        let key = Local { index, ty: Type::Int, name: "" };
-        if !graph.has_reader(id, key, &mut |id| (*graph.op(id) == Op::Local(key)).then_some(true)) {
-            return None;
+        if (1..=most).contains(&domain.count()) {
+            return Some(domain);
         }
-        let implied = self.implied.get(&index).cloned().unwrap_or_default();
-        if !free.indices().all(|other| other == index || implied.iter().any(|known| known.0 == other)) {
-            return None;
-        }
-        let (keys, most) = (
-            graph.bounds_of_local(key).range,
-            if graph.facts(id).reads_board || !implied.is_empty() { MAX_KEYS } else { FEW_KEYS },
-        );
-        if (1..=most).contains(&keys.count()) {
-            return Some(Domain { key: Some(key), keys, is_open: false, implied });
-        }
-        if graph.size(id) > 2000 || is_used_otherwise(graph, id, key) {
+        let ([(key, keys)], true) = (&mut domain.digits[..], domain.implied.is_empty()) else { return None };
+        if graph.size(id) > 2000 || is_used_otherwise(graph, id, *key) {
             return None;
         }
         let sites = gdc_board::SiteType::VALUES.into_iter().filter(|&on| reads_board_of(graph, id, on));
-        let keys = sites.fold(Interval::below(1), |keys, on| keys.hull(graph.sites(on)));
-        Some(Domain { key: Some(key), keys, is_open: true, implied })
+        *keys = sites.fold(Interval::below(1), |keys, on| keys.hull(graph.sites(on)));
+        Some(Domain { is_open: true, ..domain })
     }
 
     fn table(&self, graph: &mut Graph, id: Id) -> Option<Id> {
@@ -126,7 +183,7 @@ impl Tabulator {
         if !is_worth || !graph.is_static(id) || !matches!(ty, Type::Int | Type::Bool | Type::Set | Type::List) {
             return None;
         }
-        let domain = self.domain(graph, id).filter(|domain| domain.key.is_some())?;
+        let domain = self.domain(graph, id).filter(|domain| !domain.digits.is_empty())?;
         let mut rows = domain.evaluate(graph, id)?;
         let (otherwise, key) = (domain.is_open.then(|| rows.pop()).flatten(), domain.index(graph));
         Some(match ty {
@@ -180,16 +237,18 @@ impl Tabulator {
         {
             levels.push(level);
             let with_tests = paths(graph, &levels);
-            if self.domain(graph, with_tests).is_none() {
-                levels.last_mut()?.tests.clear();
-                let without = paths(graph, &levels);
-                if self.domain(graph, without).is_some() {
-                    body = graph.arg(body, 1)
-                } else {
-                    drop(levels.pop())
-                }
+            let tests = std::mem::take(&mut levels.last_mut()?.tests);
+            let without = paths(graph, &levels);
+            let [with_tests, without] =
+                [with_tests, without].map(|paths| self.domain(graph, paths).map(|domain| domain.count()));
+            if without.is_none() {
+                levels.pop();
+                break;
+            } else if with_tests.is_none_or(|count| count > without.unwrap_or(0).max(FEW_KEYS / 2)) {
+                body = graph.arg(body, 1);
                 break;
             }
+            levels.last_mut()?.tests = tests;
             body = inner;
         }
         let item = levels.last()?.item;
@@ -215,13 +274,15 @@ impl Tabulator {
         }
 
         let path = graph.fresh(Type::Int, crate::graph::Bounds { range: Interval::below(count), most: 1 });
-        let keys: Arc<[i32]> =
-            domain.keys.iter().zip(&rows).flat_map(|(key, row)| std::iter::repeat_n(key, row.len() / width)).collect();
-        let earlier = domain
-            .implied
-            .iter()
-            .map(|(local, values)| (*local, keys.iter().map(|&key| values[key as usize]).collect()));
-        self.implied.insert(path.index, earlier.chain(domain.key.map(|key| (key.index, Arc::clone(&keys)))).collect());
+        let values: Vec<_> = (0..)
+            .zip(&rows)
+            .flat_map(|(key, row)| std::iter::repeat_n(domain.values(key), row.len() / width))
+            .collect();
+        let implied = domain
+            .locals()
+            .enumerate()
+            .map(|(index, local)| (local, values.iter().map(|values| values[index]).collect()));
+        self.implied.insert(path.index, implied.collect());
         let name = graph.add(Op::Local(path), Type::Int, &[]);
         for (index, level) in levels.iter().enumerate() {
             let values: Vec<i32> = rows.iter().flat_map(|row| row.iter().skip(index).step_by(width)).copied().collect();
@@ -263,7 +324,7 @@ fn is_used_otherwise(graph: &Graph, id: Id, site: Local) -> bool {
 }
 
 /// The one lookup through which a node reads a local, and its table.
-pub(super) fn only_use(graph: &Graph, id: Id, local: Local) -> Option<(Id, Arc<Table>)> {
+fn only_use(graph: &Graph, id: Id, local: Local) -> Option<(Id, Arc<Table>)> {
     let mut only: Option<(Id, Arc<Table>)> = None;
     let mut is_another = |id: Id| match graph.op(id) {
         Op::Lookup(table) if *graph.op(graph.arg(id, 0)) == Op::Local(local) => {

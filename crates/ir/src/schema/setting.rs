@@ -317,6 +317,13 @@ impl Setting {
         (0..=self.everybody()).map(|owner| of(owner).map_or(-1, |(what, _)| what)).collect()
     }
 
+    /// The register that has the number of the die on a site.
+    #[inline]
+    pub fn die_register(&self, site: i32) -> Option<Register> {
+        let dice = self.dice.iter().find(|dice| dice.sites.contains(&site))?;
+        Some(dice.values.plus((site - dice.sites.start) as usize))
+    }
+
     /// Makes room for `count` more registers, and gives the first.
     pub fn add_registers(&mut self, count: usize, initial: i32) -> Register {
         let first = Register(self.registers.len() as u32);

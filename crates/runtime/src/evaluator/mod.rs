@@ -208,12 +208,11 @@ impl<'p, T: Tracer> Evaluator<'p, T> {
         match node.op {
             Draw | Uniform | DrawWeighted | Roll | Turn(_) | Players(_) | Register(_) | Tally(_) | Stored(_)
             | Cell(..) | CellAt(..) | Hidden(..) | Plane(..) | Board(..) | Kernel(_) => self.of_position(node),
-            Numbers(_) | Row(_) | ListOf | Range | Convert | Join | Intersect | Subtract | Match(_) | Slice
-            | Reverse | Distinct | Sort | Len | Nth | IndexOf | Member | Reduce(_) => self.of_sequences(node),
+            Numbers(_) | Row(_) | ListOf | Range | Convert | Join | Intersect | Subtract | Slice | Reverse
+            | Distinct | Sort | Len | Nth | IndexOf | Member | Reduce(_) => self.of_sequences(node),
             Exists(local) | Filter(local) | TakeWhile(local) | Map(local) | Image(local) | Flood(local) => {
                 self.over_items(node, local)
             }
-            Grow(local) => self.grow(node, local),
             ForEach(_) | FirstGiving(_) | Emit(_) | Offer | Reissue | Seq | FirstNonEmpty | While | Then(_)
             | Before | After | Credit | Keep(_) | Best(_) | Pick(_) => self.generate(node).map(|()| Value::None),
             Listed | AnyMove | Reaches | Asked(_) | MoveFact(_) | ActionsOf(_) | Recorded | Traced | ActionFacts(_) => {

@@ -29,13 +29,6 @@ impl<'p, T: Tracer> Evaluator<'p, T> {
                 }
                 Value::collected(node.ty, all)
             }
-            Op::Match(stencils) => {
-                let sets: Vec<Value> = args.iter().map(|&set| self.eval(set)).collect::<Outcome<_>>()?;
-                let has = |site: i32, &(set, offset): &(usize, i32)| sets[set].numbers().contains(&(site + offset));
-                Value::set(stencils.iter().flat_map(|stencil| {
-                    stencil.sites.iter().copied().filter(|&site| stencil.offsets.iter().all(|part| has(site, part)))
-                }))
-            }
             Op::Len => return Ok(Value::Int(self.eval(args[0])?.count() as i32)),
             Op::Nth => {
                 let item = self.eval(args[0])?.item(self.int(args[1])? as usize);
@@ -112,17 +105,6 @@ impl<'p, T: Tracer> Evaluator<'p, T> {
             Type::Listing => Value::Listing(moves.into()),
             ty => Value::collected(ty, numbers),
         })
-    }
-
-    pub(super) fn grow(&mut self, node: &'p Node, local: Local) -> Outcome {
-        let mut reached = self.eval(node.args[0])?;
-        loop {
-            let more = self.with(local, reached.clone(), |this| this.eval(node.args[1]))?;
-            let grown = Value::set(reached.numbers().iter().chain(more.numbers()).copied());
-            if std::mem::replace(&mut reached, grown) == reached {
-                return Ok(reached);
-            }
-        }
     }
 
     fn flood(&mut self, local: Local, seeds: &[i32], next: NodeId) -> Outcome<Vec<i32>> {

@@ -41,7 +41,7 @@ impl Performer<'_> {
 
     /// A piece that moves stays as hidden as it was.
     pub(super) fn carry_hidden(&mut self, from: Place, to: Place) {
-        for aspect in Aspect::ALL {
+        for aspect in Aspect::ALL.into_iter().filter(|_| self.schema.has(gdc_ir::schema::Features::HIDDEN)) {
             if let Some((source, target)) = register(self.schema, from, aspect).zip(register(self.schema, to, aspect)) {
                 self.state.set_register(target, self.state.register(source));
                 if self.state.top(from).what == 0 {

@@ -17,6 +17,7 @@ struct Performer<'a> {
 }
 
 /// Carries out any action but a consequence, which takes a program to work out.
+#[inline(never)]
 pub fn perform(schema: &Setting, state: &mut State, action: Action) {
     Performer { schema, state }.perform(action);
 }
@@ -37,7 +38,7 @@ impl Performer<'_> {
             Action::MoveStack { from, to, to_level } if from != to => self.move_stack(from, to, to_level),
             Action::MoveMany { from, to, count } if is_stacking => self.move_levels(from, to, count),
             Action::MoveMany { from, to, count } => self.move_part_of_pile(from, to, count),
-            Action::Sow { .. } => self.sow(action),
+            Action::Sow { .. } | Action::Drop { .. } => self.sow(action),
             Action::Copy { from, to } => self.copy(from, to),
             Action::Remove { at, level } => self.remove(at, level),
             Action::Doom { at } => self.state.append(List::DOOMED, self.schema.layout.site_at(at).1),
@@ -95,8 +96,8 @@ impl Performer<'_> {
     }
 
     fn set_die_value(&mut self, site: Place, value: i32) {
-        if let Some(dice) = self.schema.dice.iter().find(|dice| dice.sites.contains(&site.into())) {
-            self.state.set_register(dice.values.plus((i32::from(site) - dice.sites.start) as usize), value);
+        if let Some(register) = self.schema.die_register(site.into()) {
+            self.state.set_register(register, value);
         }
     }
 

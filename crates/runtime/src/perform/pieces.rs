@@ -60,6 +60,13 @@ impl Performer<'_> {
     /// A piece keeps its state, rotation and value only if the move names its level and not the target's.
     pub(super) fn move_stacked(&mut self, from: Place, to: Place, from_level: i16, to_level: i16, marks: Marks) {
         let level = if from_level < 0 { self.state.height(from) - 1 } else { from_level.into() };
+        let source = self.state.top(from);
+        if source.what != 0 && level == source.count - 1 && level >= 0 && to_level < 0 {
+            let piece = if from_level >= 0 { source.marked(marks) } else { self.fresh(source.what) };
+            if self.state.restack(from, to, piece) {
+                return self.advance_on_tracks(from, to, source.what, 1);
+            }
+        }
         let taken = self.state.extract(from, level);
         if taken.what == 0 {
             return;
@@ -158,11 +165,15 @@ impl Performer<'_> {
     }
 
     /// Occupies or frees the cells under a large piece.
+    #[inline]
     fn cover(&mut self, at: Place, what: u16, state: i32, covered: bool) {
-        let (schema, piece) = (self.schema, &self.schema.pieces[usize::from(what)]);
-        if piece.walks.is_empty() {
-            return;
+        if !self.schema.pieces[usize::from(what)].walks.is_empty() {
+            self.cover_cells(at, what, state, covered);
         }
+    }
+
+    fn cover_cells(&mut self, at: Place, what: u16, state: i32, covered: bool) {
+        let (schema, piece) = (self.schema, &self.schema.pieces[usize::from(what)]);
         if piece.domino.is_some() {
             self.state.exclude(List::BONEYARD, what.into());
         }

@@ -38,6 +38,7 @@ impl<'a> Performer<'a> {
     }
 
     /// A piece goes from its earliest stop on `from` to the next stop on `to`, or failing that the first.
+    #[inline]
     pub(super) fn advance_on_tracks(&mut self, from: Place, to: Place, what: u16, count: i32) {
         for index in (0..self.schema.track_progress.len()).filter(|_| what != 0) {
             let [mut origins, mut targets] = [from, to].map(|at| self.stops_at(index, at));

@@ -28,6 +28,7 @@ pub fn action(schema: &Setting, verb: Verb, on: [SiteType; 2], numbers: &[i32]) 
             let (track, stop, skips_start) = (numbers[2] as u16, numbers[3] as u16, numbers[5] >= 0);
             Action::Sow { from, to, track, stop, seeds: numbers[4], skips_start }
         }
+        Verb::Drop => Action::Drop { from, to },
         Verb::Copy => Action::Copy { from, to },
         Verb::Remove => Action::Remove { at, level: level(1) },
         Verb::Doom => Action::Doom { at },

@@ -52,9 +52,6 @@ pub struct Plane(pub(super) u32);
 /// Nobody, sixteen players and everybody.
 const OWNERS: u32 = 18;
 
-/// Planes that stay empty, so that [`State::words_at`] may read beyond the last.
-const SPARE: usize = 1;
-
 impl Plane {
     /// The states up to this have planes, in a game that asks.
     pub const STATES: i32 = 16;
@@ -88,9 +85,7 @@ impl Plane {
     }
 
     pub(super) fn count(dimensions: Dimensions) -> usize {
-        Self::of_tops(dimensions)
-            + if dimensions.stacking { 1 + OWNERS as usize + dimensions.pieces } else { 0 }
-            + SPARE
+        Self::of_tops(dimensions) + if dimensions.stacking { 1 + OWNERS as usize + dimensions.pieces } else { 0 }
     }
 
     /// The sites in a state from 1 to [`Self::STATES`], or for 0 those in any state but 0, if the game keeps them.
@@ -123,7 +118,8 @@ impl State {
     /// So many words of the plane at an offset, with junk in any beyond its last.
     #[inline(always)]
     pub fn words_at<const N: usize>(&self, offset: u32) -> [u64; N] {
-        self.planes.get(offset as usize..offset as usize + N).and_then(|words| words.try_into().ok()).unwrap_or([0; N])
+        let rest = self.planes.get(offset as usize..).unwrap_or(&[]);
+        rest.first_chunk().copied().unwrap_or_else(|| std::array::from_fn(|word| rest.get(word).copied().unwrap_or(0)))
     }
 
     /// How many levels a place has. A pile is one level.
@@ -167,6 +163,7 @@ impl State {
     }
 
     /// Replaces the top of a place. In a stacking game, `slot.count` must stay the height.
+    #[inline]
     pub fn set_top(&mut self, place: Place, slot: Slot) {
         if usize::from(place) >= self.dimensions.places {
             return;
@@ -260,6 +257,39 @@ impl State {
         let old = std::mem::replace(&mut self.tops[usize::from(place)], piece);
         self.flip_planes(place, piece);
         self.note(Undo::Top(place, old));
+    }
+
+    /// Moves one piece of a pile to each of some other places, if that is only counting, and tells whether it was. They
+    /// all lie `among` these bits of the first word. A new pile has this owner.
+    #[inline(always)]
+    pub fn deal(&mut self, from: Place, places: &[Place], among: u64, who: u8) -> bool {
+        let (source, occupied) = (self.top(from), self.planes[0]);
+        let of_kind = |what: usize| self.planes[Plane::piece(what as i32).0 as usize * self.words];
+        let (alike, any) =
+            (of_kind(source.what.into()), (1..self.dimensions.pieces).fold(0, |all, what| all | of_kind(what)));
+        let left = source.count.wrapping_sub(places.len() as i32);
+        if !self.is_bare()
+            || self.checkpoints > 0
+            || left < 0
+            || source.count < 1
+            || ((alike ^ occupied) | (alike ^ any)) & among != 0
+        {
+            return false;
+        }
+        let mut reached = 0;
+        for &place in places {
+            let top = &mut self.tops[usize::from(place)];
+            top.who = std::hint::select_unpredictable(top.count == 0, who, top.who);
+            (top.what, top.count) = (source.what, top.count.saturating_add(1));
+            reached |= 1 << (place % 64);
+        }
+        self.flip_word(0, reached & !occupied, Slot { who, ..source });
+        if left == 0 {
+            self.vacate(from)
+        } else {
+            self.tops[usize::from(from)].count = left
+        }
+        true
     }
 
     /// Empties a place that has a piece and counts some.
