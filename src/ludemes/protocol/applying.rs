@@ -68,7 +68,7 @@ pub(super) fn make(cx: &mut Lowerer) -> Effect {
     let stalemate = |holds: Bool| -> Effect { node!(Op::StorePlayer(Standing::Stalemated), mover(), holds) };
     // Ludii oddity: the pass that a blocked roll gives is a move, so its player is not stalemated.
     let [is_chosen, is_forced] = [Kind::Pass, Kind::ForcedPass].map(|kind| listed.has(MoveFact::Is(kind)));
-    let is_asked = is_chosen | &is_forced & cx.has(Features::PIN);
+    let is_asked = if cx.has(Features::PIN) { is_chosen | &is_forced } else { is_chosen };
     let asking = stalemate(!Bool::call(routines.can_move)).only_if(anyone_plays());
     seq([
         store_turn(TurnField::Decided, -1),

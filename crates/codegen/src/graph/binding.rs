@@ -109,7 +109,9 @@ impl Graph {
         let mut is_table =
             |id| if self.facts(id).reads_board { self.is_static(id).then_some(true) } else { Some(false) };
         let is_worth = (self.is_cheap(value) || self.readings(body, local) == 1)
-            && (self.is_static(value) || !self.facts(body).reads_board || !self.has_reader(body, local, &mut is_table));
+            && (self.is_static(value) && !matches!(self.op(value), Op::Clamp(_))
+                || !self.facts(body).reads_board
+                || !self.has_reader(body, local, &mut is_table));
         (is_worth && self.is_steady_in(value, body)).then(|| self.substitute(body, local, value))
     }
 

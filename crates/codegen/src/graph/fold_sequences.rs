@@ -30,6 +30,7 @@ impl Graph {
             (Op::Join, ..) => {
                 let mut parts = self.spliced(op, args);
                 parts.retain(|part| !self.is_nothing(*part));
+                parts.dedup_by(|a, b| a == b && ty == Type::Set && self.is_idle(*a));
                 self.joined(op, ty, &parts, args)
             }
             (Op::Convert, ..) if self.ty(first) == ty => Some(first),

@@ -32,7 +32,7 @@ fn begins_with_the_actions(graph: &Graph, id: Id) -> Option<bool> {
     };
     match node.op {
         _ if (Parts::TURN | Parts::MOVER).contains(footprint.reads) && footprint.sets.is_empty() => Some(false),
-        Op::StoreList(List::PENDING) if graph.is_nothing(node.args[0]) => Some(false),
+        Op::StoreList(List::PENDING) if graph.footprint(node.args[0]).is_fixed() => Some(false),
         Op::Perform if *graph.op(node.args[0]) == Op::Replay => {
             (*graph.op(graph.arg(node.args[0], 0)) == Op::ActionsOf(MovePart::Own)).then_some(true)
         }

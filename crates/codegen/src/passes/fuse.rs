@@ -102,7 +102,7 @@ fn supposing_performed(graph: &mut Graph, first: Id, supposition: Id) -> Option<
 
 /// Whether an effect does the same if the actions of an earlier one have been performed, and they do the same before it.
 fn is_blind_to(graph: &Graph, later: Id, earlier: Id) -> bool {
-    let (footprint, changed) = (graph.footprint(later), graph.footprint(earlier).records);
+    let (footprint, changed) = (graph.footprint(later), graph.footprint(earlier).records - Parts::HISTORY);
     let sets_ambient = footprint.sets.indices().any(|index| index < gdc_ir::Local::AMBIENT);
     let reads_ambient = footprint.free.indices().any(|index| index < gdc_ir::Local::AMBIENT);
     !footprint.reads.intersects(changed) && !(changed.contains(Parts::CHANCE) && (sets_ambient || reads_ambient))

@@ -65,32 +65,39 @@ fn line_of_levels(graph: &Graph, test: Id, site: Local, piece: i32) -> Option<(P
     })
 }
 
+/// A test of how far a run goes in the two halves of an axis together.
+pub(super) struct Across {
+    /// Each takes the sites of a half while they belong to the run.
+    pub(super) halves: [Id; 2],
+    /// How many sites they must have, and whether they must have no more.
+    pub(super) least: usize,
+    pub(super) is_exact: bool,
+}
+
+pub(super) fn across(graph: &mut Graph, test: Id, axis: Local) -> Option<Across> {
+    let mut sum = None;
+    graph.has_reader(test, axis, &mut |id| {
+        let is_run =
+            |&half: &Id| *graph.op(half) == Op::Len && matches!(graph.op(graph.arg(half, 0)), Op::TakeWhile(_));
+        (*graph.op(id) == Op::Arith(Arith::Add) && graph.node(id).args.iter().all(is_run))
+            .then(|| sum.replace(id).is_none())
+    });
+    let (sum, others) = (sum?, graph.fresh(Type::Int, Bounds { range: Interval::below(64), most: 1 }));
+    let name = graph.get(others);
+    let of_others = graph.replace(test, axis, sum, name);
+    let holds = rows(graph, of_others, &[others], (0..64).map(|others| vec![others]).collect())?.concat();
+    let least = holds.iter().position(|&holds| holds != 0).filter(|&least| least > 0)?;
+    let (is_exact, halves) = (*holds.get(least + 1)? == 0, [0, 1].map(|index| graph.arg(graph.arg(sum, index), 0)));
+    holds[least + 1..].iter().all(|&holds| (holds == 0) == is_exact).then_some(Across { halves, least, is_exact })
+}
+
 /// For some axis, a test of how far like pieces go on in its two halves.
 fn line(graph: &mut Graph, test: Id, site: Local, piece: i32) -> Option<(Pattern, Run)> {
     let &Op::Exists(axis) = graph.op(test) else { return None };
-    let body = graph.arg(test, 1);
-    let mut sum = None;
-    graph.has_reader(body, axis, &mut |id| {
-        let are_lengths = graph.node(id).args.iter().all(|&half| *graph.op(half) == Op::Len);
-        (*graph.op(id) == Op::Arith(Arith::Add) && are_lengths).then(|| sum.replace(id).is_none())
+    let Across { halves, least, is_exact } = across(graph, graph.arg(test, 1), axis)?;
+    let [ahead, behind] = halves.map(|run| {
+        is_test(graph, graph.arg(run, 1), Field::What, graph.op(run).binds()?, piece).then(|| graph.arg(run, 0))
     });
-    let half = |graph: &Graph, length: Id| {
-        let run = graph.arg(length, 0);
-        let &Op::TakeWhile(item) = graph.op(run) else { return None };
-        is_test(graph, graph.arg(run, 1), Field::What, item, piece).then(|| graph.arg(run, 0))
-    };
-    let [ahead, behind] = [0, 1].map(|index| half(graph, graph.arg(sum?, index)));
-
-    let others = graph.fresh(Type::Int, Bounds { range: Interval::below(64), most: 1 });
-    let name = graph.get(others);
-    let of_others = graph.replace(body, axis, sum?, name);
-    let holds = rows(graph, of_others, &[others], (0..64).map(|others| vec![others]).collect())?.concat();
-    let least = holds.iter().position(|&holds| holds != 0).filter(|&least| least > 0)?;
-    let is_exact = *holds.get(least + 1)? == 0;
-    if holds[least + 1..].iter().any(|&holds| (holds == 0) != is_exact) {
-        return None;
-    }
-
     let axes_by_site = rows(graph, graph.arg(test, 0), &[site], each_site(graph))?;
     let cases: Vec<Vec<i32>> =
         (0..).zip(&axes_by_site).flat_map(|(site, axes)| axes.iter().map(move |&axis| vec![site, axis])).collect();

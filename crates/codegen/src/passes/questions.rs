@@ -211,7 +211,13 @@ impl Writer<'_> {
                     &[Use::List]
                 };
                 let tries: Args = uses.iter().map(|&purpose| self.any_of(args[0], purpose, local, test)).collect();
-                self.like(id, Op::Any, &tries)
+                let passes = self.like(id, Op::Any, &tries);
+                if !(is_aimed && self.graph.footprint(args[0]).is_pure()) {
+                    return passes;
+                }
+                // Few moves go there, and it is quicker to see that none does than to list them.
+                let could = self.visit(args[0], Use::Any(Some(Question::Reaches)));
+                self.like(id, Op::All, &[could, passes])
             }
             Op::While => {
                 let (found, no) = (self.graph.fresh(Type::Bool, Bounds::ANY), self.graph.bool(false));

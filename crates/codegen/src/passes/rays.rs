@@ -1,7 +1,8 @@
-//! Where one slide is wanted, and not all, tests the way to each site as a set in place of walking along the ray.
+//! Tests a stretch of a ray as a set, in place of walking along it: where one slide is wanted, and before a line is measured.
 
 use gdc_ir::{Arith, Comparison, Local, Op, Type};
 
+use super::patterns::{Across, across};
 use super::sets::passing;
 use crate::graph::{Args, Bounds, Graph, Id, Map};
 
@@ -17,9 +18,13 @@ pub(super) fn rays(graph: &mut Graph) {
         *done.entry(id).or_insert(new)
     }
     graph.program.draw = drawn(graph, graph.program.draw, &mut Map::default());
-    graph.rewrite_upwards(
-        |graph, id| if graph.ty(id) == Type::Bool { by_distance(graph, id).unwrap_or(id) } else { id },
-    );
+    graph.rewrite_upwards(|graph, id| {
+        if graph.ty(id) == Type::Bool {
+            by_distance(graph, id).or_else(|| counted(graph, id)).unwrap_or(id)
+        } else {
+            id
+        }
+    });
 }
 
 /// A loop over the distances along a ray, for a loop over its first sites and perhaps a rule for the one that ends them.
@@ -77,6 +82,31 @@ fn by_distance(graph: &mut Graph, id: Id) -> Option<Id> {
     let (mut op, args) = (graph.op(each).clone(), Args::from_slice(&[distances, graph.when(&[is_clear], body)]));
     *op.local_mut()? = distance;
     Some(graph.make(op, ty, &args))
+}
+
+/// A test for a line that first counts the pieces which are near enough on each axis.
+fn counted(graph: &mut Graph, id: Id) -> Option<Id> {
+    let &Op::Exists(axis) = graph.op(id) else { return None };
+    let Across { halves, least, .. } = across(graph, graph.arg(id, 1), axis).filter(|_| graph.is_idle(id))?;
+    let ([zero, count], mut near, mut fitting) =
+        ([0, least as i32].map(|number| graph.int(number)), Args::new(), Args::new());
+    for run in halves {
+        let (half, site) = (graph.arg(run, 0), graph.op(run).binds()?);
+        near.push(graph.is_static(half).then(|| graph.make(Op::Slice, Type::List, &[half, zero, count]))?);
+        fitting.push(passing(graph, site, graph.arg(run, 1))?);
+    }
+    let (near, fitting) = (graph.make(Op::Join, Type::List, &near), graph.make(Op::Join, Type::Set, &fitting));
+    let sites = graph.make(Op::Convert, Type::Set, &[near]);
+    // A site that an axis passes twice may count twice.
+    let [listed, distinct] = [near, sites].map(|sites| graph.len(sites));
+    let (repeats, found) =
+        (graph.arith(Arith::Sub, listed, distinct), graph.make(Op::Intersect, Type::Set, &[sites, fitting]));
+    let (needed, found) = (graph.arith(Arith::Sub, count, repeats), graph.len(found));
+    let is_enough = graph.compare(Comparison::AtLeast, found, needed);
+    let outer = &graph.footprint(graph.arg(id, 1)).free;
+    graph.footprint(is_enough).free.indices().all(|index| outer.indices().any(|known| known == index)).then_some(())?;
+    let test = graph.when(&[is_enough], graph.arg(id, 1));
+    Some(graph.remake(id, &[graph.arg(id, 0), test]))
 }
 
 /// Whether a test asks for an item to be some other local.

@@ -14,6 +14,9 @@ const MAX_WEIGHT: i32 = 1 << 28;
 /// A loop whose length is not known before the try is not drawn from if it could be longer than this.
 const MAX_LENGTH: u32 = 400;
 
+/// A rule with more moves than this is not listed again for each try.
+const FEW: i32 = 3;
+
 /// A try costs about as much as listing so many candidates, so there is one try for each so many.
 const COST_OF_A_TRY: i32 = 2;
 
@@ -288,6 +291,9 @@ impl Plan {
         let rules: Args = graph.args(id).into_iter().filter(|&arg| graph.ty(arg) == Type::Moves).collect();
         let cases: Vec<Try> = rules.into_iter().map(|rule| self.of(graph, rule, needed)).collect::<Result<_, _>>()?;
         let weight = self.greatest(graph, &cases, needed);
+        if graph.range(weight).greatest > FEW {
+            return self.refuse(id, "its moves are all listed, since each depends on the others");
+        }
         self.may_miss = true;
         let (listed, index) = (graph.make(Op::Listed, Type::Listing, &[id]), Self::uniform(graph, weight));
         let moves = graph.bind(listed, |graph, listed| {

@@ -31,6 +31,18 @@ pub(super) fn tabulate(graph: &mut Graph) {
 /// Binds what a table of the board is asked about in play, such as the way that a piece faces, so that it can be a key.
 fn with_keys(graph: &mut Graph, id: Id) -> Id {
     let mut args = graph.args(id);
+    if *graph.op(id) == Op::If
+        && matches!(graph.ty(id), Type::List | Type::Set)
+        && !graph.is_static(args[0])
+        && args[1..].iter().all(|&case| graph.is_static(case) && !graph.is_nothing(case))
+    {
+        let [no, yes] = [0, 1].map(|number| graph.int(number));
+        let key = graph.choose(args[0], yes, no);
+        return graph.bind(key, |graph, key| {
+            let holds = graph.compare(gdc_ir::Comparison::Equal, key, yes);
+            graph.choose(holds, args[1], args[2])
+        });
+    }
     let is_key =
         |&arg: &Id| !graph.is_static(arg) && graph.ty(arg) == Type::Int && graph.range(arg).count() <= FEW_KEYS;
     let Some(index) =

@@ -9,7 +9,18 @@ use crate::graph::{Args, Graph, Id};
 const MAX_COPIED: u32 = 150;
 
 pub(super) fn unlist(graph: &mut Graph) {
-    graph.rewrite_upwards(rewrite);
+    // Each round may bring a listing to the loop that uses it.
+    for _ in 0..4 {
+        let mut has_changed = false;
+        graph.rewrite_upwards(|graph, id| {
+            let new = rewrite(graph, id);
+            has_changed |= new != id;
+            new
+        });
+        if !has_changed {
+            break;
+        }
+    }
     answer_questions(graph);
 }
 
