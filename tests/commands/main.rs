@@ -9,6 +9,7 @@ mod course_of_play;
 mod diagnostics;
 mod distance;
 mod files;
+mod ir;
 mod learning;
 mod lsp;
 mod nothing_lost;

@@ -16,7 +16,7 @@ use rand::{RngExt, SeedableRng};
 use rayon::prelude::*;
 
 /// Those under test. Every comparison is made for each.
-const BACKENDS: &[Backend] = &[Backend::Closures];
+const BACKENDS: &[Backend] = &[Backend::Closures, Backend::Native];
 
 type Verdict<T = ()> = Result<T, String>;
 
@@ -241,6 +241,16 @@ fn compare_endings(game: &Game) -> Verdict {
     Ok(())
 }
 
+/// A roll-out keeps no moves, but must play the same game as a playout.
+fn compare_roll_outs(side: &Side, seed: u64, most: usize) -> Verdict {
+    let (Ok(mut quick), Ok(mut kept)) = (side.game.start(seed), side.game.start(seed)) else { return Ok(()) };
+    match (quick.roll_out(most), kept.play_randomly(most)) {
+        (Err(_), Err(_)) => Ok(()),
+        (Ok(plies), Ok(())) if plies == kept.plies() && is_same(&quick, &kept) => Ok(()),
+        _ => Err(format!("seed {seed}: a roll-out is not the playout of {} plies", kept.plies())),
+    }
+}
+
 /// Each game of a match is compared on its own.
 fn compare(sides: [&Side; 2], seeds: std::ops::Range<u64>, most: usize) -> Verdict<usize> {
     let (games, mut plies) = (sides.map(|side| &side.game), 0);
@@ -249,6 +259,7 @@ fn compare(sides: [&Side; 2], seeds: std::ops::Range<u64>, most: usize) -> Verdi
             plies += compare_plies([quick, plain], seed, most)?;
         }
         replay_playout(games, seed, most)?;
+        compare_roll_outs(sides[0], seed, most)?;
     }
     compare_endings(games[0]).map(|()| plies)
 }

@@ -42,7 +42,8 @@ impl<'g> Playouts<'g> {
         self.play_in_full(seed)
     }
 
-    fn play_in_full(&mut self, seed: u64) -> Result<Ending<'_>, PlayError> {
+    #[inline]
+    fn restart(&mut self, seed: u64) -> Result<(), PlayError> {
         if self.is_dealt {
             self.position = self.start.game.start(seed)?;
             self.position.set_budget(self.start.budget());
@@ -50,10 +51,21 @@ impl<'g> Playouts<'g> {
             self.position.clone_from(&self.start);
             self.position.reseed(seed);
         }
-        self.position.playout()?;
+        Ok(())
+    }
+
+    fn play_in_full(&mut self, seed: u64) -> Result<Ending<'_>, PlayError> {
+        self.restart(seed)?;
+        let plies = match self.position.roll_out(usize::MAX) {
+            // The same game again, to report the moves that led to the fault.
+            Err(fault) if !fault.is_timeout() => {
+                return self.restart(seed).and_then(|()| self.position.playout()).and(Err(fault));
+            }
+            plies => plies?,
+        };
         self.doubled_ranks.clear();
         self.doubled_ranks.extend(self.position.doubled_ranks());
-        Ok(Ending { plies: self.position.plies(), doubled_ranks: &self.doubled_ranks })
+        Ok(Ending { plies, doubled_ranks: &self.doubled_ranks })
     }
 
     /// Whether games are played without a position.

@@ -182,7 +182,7 @@ impl Mcts {
                 |seat| game.worth_of(f64::from(ending.doubled_ranks[position.player_in(seat) - 1]) / 2.0) as f32;
             return Ok(seats.map(worth).collect());
         }
-        position.play_randomly(usize::MAX)?;
+        position.roll_out(usize::MAX)?;
         let rewards: Rewards = seats.map(|seat| position.value(position.player_in(seat)) as f32).collect();
         for &payoff in rewards.iter().filter(|_| game.has_payoffs()) {
             let [least, most] = self.stakes.unwrap_or([payoff; 2]);

@@ -65,8 +65,11 @@ impl Graph {
     fn readings(&self, id: Id, local: Local) -> u32 {
         let (node, mut count) = (self.node(id), 0);
         for (index, &arg) in node.args.iter().enumerate().filter(|(_, arg)| self.reads(**arg, local)) {
-            let repeats =
-                node.op == Op::While || index == 1 && node.op.binds().is_some() && !matches!(node.op, Op::Let(_));
+            let repeats = node.op == Op::While
+                || index == 1
+                    && node.op.binds().is_some()
+                    && !matches!(node.op, Op::Let(_))
+                    && (self.most(node.args[0]) > 1 || matches!(node.op, Op::Flood(_)));
             count += if repeats { 2 } else { self.readings(arg, local) };
             if count > 1 {
                 return 2;

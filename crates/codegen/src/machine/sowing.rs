@@ -84,7 +84,7 @@ pub(super) fn drop_seed(schema: &Setting, state: &mut State, from: Place, to: Pl
     let is_simple = from != to && source.what != 0 && source.count > 0 && schema.has(Features::COUNT);
     if is_simple && hole.what == source.what && hole.count > 0 {
         state.adjust(to, |pile| pile.count = pile.count.saturating_add(1));
-    } else if is_simple && (hole.what, hole.count) == (0, 0) {
+    } else if is_simple && (hole.what, hole.who, hole.count) == (0, 0, 0) {
         let who = schema.pieces[usize::from(source.what)].owner as u8;
         state.occupy(to, Slot { what: source.what, who, count: 1, ..hole });
     } else {

@@ -21,10 +21,12 @@ use crate::closures::{Closures, Unit};
 use crate::graph::{Graph, Id, Map};
 use crate::machine::{STEPS_OF_A_PLY, offsets};
 
-/// A unit that runs less than once for so many runs of the whole is called, and not compiled with it.
-const SELDOM: u32 = 100;
+/// A unit is compiled with the whole if it runs at least once for so many runs of that, and is otherwise called. The
+/// second is for one of at most [`SMALL`] nodes.
+const OFTEN: [u32; 2] = [6, 50];
+const SMALL: u32 = 150;
 
-/// So is one of more nodes than this, if it is used in several places.
+/// One of more nodes than this is called if it is used in several places.
 const LARGE: u32 = 400;
 
 /// So is any, once so many nodes have been translated. At twice as many, the whole stays a closure.
@@ -161,7 +163,7 @@ impl<'t> Translator<'t> {
         let asm = self.asm;
         if self.translated.replace(self.translated.get() + 1) > 2 * MAX_NODES {
             return self.nothing(goal);
-        } else if let Some(unit) = self.unit_to_call(id) {
+        } else if let Some(unit) = self.unit_to_call(id, goal) {
             let unit = asm.address(unit).memory(Region::Other);
             return self
                 .called(goal, || asm.call(unit.at(offset_of!(Unit, entry)).word(), &[asm.machine(), unit.address()]));
@@ -175,12 +177,16 @@ impl<'t> Translator<'t> {
         self.finally(goal, |goal| self.dispatch(id, goal), cut)
     }
 
-    fn unit_to_call(&self, id: Id) -> Option<&'t Unit> {
-        let (unit, uses) = self.closures.units.get(&id).filter(|_| id != self.root.node)?;
-        let is_seldom =
-            !self.is_eager && !unit.is_native() && unit.calls.load(Relaxed) < self.root.calls.load(Relaxed) / SELDOM;
-        let is_apart = is_seldom || *uses > 1 && self.graph.size(id) > LARGE || self.translated.get() > MAX_NODES;
-        (is_apart && self.sink.get() == Sink::Recording && self.graph.size(id) > 20).then_some(unit)
+    fn unit_to_call(&self, id: Id, goal: Goal) -> Option<&'t Unit> {
+        let ((unit, uses), size) =
+            (self.closures.units.get(&id).filter(|_| id != self.root.node)?, self.graph.size(id));
+        let is_often = self.is_eager
+            || unit.is_native()
+            || unit.calls.load(Relaxed) >= self.root.calls.load(Relaxed) / OFTEN[usize::from(size <= SMALL)];
+        // A call would have to list the one move that is drawn.
+        let is_own = *uses <= 1 || size <= LARGE || matches!(goal, Goal::Moves(giving) if giving.is_one());
+        let is_inline = is_often && is_own && self.translated.get() < MAX_NODES;
+        (!is_inline && self.sink.get() == Sink::Recording && size > 20).then_some(unit)
     }
 
     fn called(&self, goal: Goal<'t>, call: impl FnOnce() -> Value<'t>) -> Values<'t> {
@@ -233,7 +239,12 @@ impl<'t> Translator<'t> {
         Values::new()
     }
 
-    fn dispatch(&self, id: Id, goal: Goal<'t>) -> Values<'t> {
+    #[rustfmt::skip] // TEMP
+    fn dispatch(&self, id: Id, goal: Goal<'t>) -> Values<'t> { // TEMP
+        let outer = self.asm.builder().srcloc(); // TEMP
+        if self.graph.size(id) > 25 && !matches!(self.graph.op(id), Op::Let(_) | Op::If) || self.graph.op(id).binds().is_some() && !matches!(self.graph.op(id), Op::Let(_)) { self.asm.builder().set_srcloc(cranelift_codegen::ir::SourceLoc::new(id.0)); } // TEMP
+        let v = self.dispatch2(id, goal); self.asm.builder().set_srcloc(outer); v } // TEMP
+    fn dispatch2(&self, id: Id, goal: Goal<'t>) -> Values<'t> {
         let (asm, node, origin) = (self.asm, self.graph.node(id), self.origin(id));
         let args = &node.args[..];
         match (&node.op, goal) {

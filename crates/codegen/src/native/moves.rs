@@ -28,6 +28,10 @@ pub(super) struct Giving<'t> {
 }
 
 impl Giving<'_> {
+    pub(super) fn is_one(self) -> bool {
+        self.one.is_some()
+    }
+
     fn plain(self) -> Self {
         Self { one: self.one, ..Self::default() }
     }

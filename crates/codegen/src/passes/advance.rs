@@ -116,13 +116,12 @@ fn early(graph: &mut Graph, id: Id) -> Id {
             let Some(effect) = traced.filter(|&id| *graph.op(id) == Op::Traced).map(|id| graph.arg(id, 0)) else {
                 return id;
             };
-            let is_kept = |id: Id| graph.footprint(id).sets.is_empty();
-            let is_quiet = !graph.footprint(moves).writes.intersects(Parts::POSITION)
-                && graph.footprint(effect).records.is_empty();
-            if !(is_quiet && is_kept(effect) && is_kept(moves) && commutes(graph, effect) && is_sure(graph, moves)) {
+            let (own, rest) = (graph.footprint(effect), graph.footprint(moves));
+            if !(own.sets.is_empty() && own.records.is_empty() && commutes(graph, effect) && is_sure(graph, moves)) {
                 return id;
             }
-            let moves = early(graph, moves);
+            let is_quiet = rest.sets.is_empty() && !rest.writes.intersects(Parts::POSITION);
+            let moves = if is_quiet { early(graph, moves) } else { graph.add(Op::Suppose, Type::Moves, &[moves]) };
             return graph.add(Op::Do, Type::Moves, &[effect, moves]);
         }
         Op::If

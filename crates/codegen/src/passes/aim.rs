@@ -45,6 +45,8 @@ fn aimed(graph: &mut Graph, id: Id) -> Option<Id> {
         (aim.target?, vec![Vec::new(); graph.range(reach).greatest.max(0) as usize + 1], keys.least);
     let mut reaches: Vec<Box<[i32]>> = vec![Box::default(); keys.least.min(keys.greatest).max(0) as usize];
     Fragment::new(graph, reach, &[item.index])?.run(keys.iter().map(|key| [key]), |sites| {
+        // Any beyond those come of items that the loops never have.
+        let sites = &sites[..sites.partition_point(|&site| (site as usize) < sources.len())];
         sites.iter().for_each(|&site| sources[site as usize].push(key));
         reaches.push(sites.into());
         key += 1;

@@ -108,6 +108,14 @@ fn is_blind_to(graph: &Graph, later: Id, earlier: Id) -> bool {
     !footprint.reads.intersects(changed) && !(changed.contains(Parts::CHANCE) && (sets_ambient || reads_ambient))
 }
 
+/// Whether a consequence may be among the actions of an effect.
 fn follows(graph: &Graph, effect: Id) -> bool {
-    graph.footprint(effect).records.contains(Parts::CHANCE)
+    fn has(graph: &Graph, id: Id, whole: Id) -> bool {
+        match *graph.op(id) {
+            Op::Follow(_) | Op::Apply | Op::Call(_) | Op::ActionsOf(_) => true,
+            Op::Local(local) => local.ty == Type::Actions && graph.reads(whole, local),
+            _ => graph.node(id).args.iter().any(|&arg| has(graph, arg, whole)),
+        }
+    }
+    graph.footprint(effect).records.contains(Parts::CHANCE) && (graph.size(effect) > 5000 || has(graph, effect, effect))
 }

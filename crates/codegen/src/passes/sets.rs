@@ -251,6 +251,24 @@ pub(super) fn passing(graph: &mut Graph, item: Local, test: Id) -> Option<Id> {
         Op::Member if is_item(graph, args[1]) && !graph.reads(args[0], item) => {
             as_set(graph, args[0], &Map::default()).unwrap_or_else(|| graph.make(Op::Convert, Type::Set, &[args[0]]))
         }
+        _ if let Some(on) = board_asked(graph, item, test)
+            && !range.is_within(graph.sites(on)) =>
+        {
+            beyond_the_board(graph, item, test, graph.sites(on))?
+        }
+        Op::Member
+            if let Op::Cell(field, on) = *graph.op(args[1])
+                && graph.as_numbers(args[0]).is_none() =>
+        {
+            (is_item(graph, graph.arg(args[1], 0)) && !graph.reads(args[0], item)).then_some(())?;
+            let (plane, without, value) =
+                (plane_of(field)?, with_value(graph, field, on, every, &[0])?, graph.fresh_item(args[0]));
+            let name = graph.get(value);
+            let (is_none, with) =
+                (graph.compare_with(Comparison::Equal, name, 0), graph.make(Op::Plane(plane, on), Type::Set, &[name]));
+            let each = graph.choose(is_none, without, with);
+            graph.make(Op::Image(value), Type::Set, &[args[0], each])
+        }
         Op::Compare(comparison @ (Comparison::Equal | Comparison::NotEqual)) if graph.as_int(args[1]).is_none() => {
             let (own, other) = if graph.reads(args[0], item) { (args[0], args[1]) } else { (args[1], args[0]) };
             let equal = match *graph.op(own) {
@@ -260,7 +278,7 @@ pub(super) fn passing(graph: &mut Graph, item: Local, test: Id) -> Option<Id> {
                     graph.make(Op::Convert, Type::Set, &[only])
                 }
                 Op::Cell(field, on) if is_item(graph, graph.arg(own, 0)) && range.is_within(graph.sites(on)) => {
-                    let (plane, without) = (plane_of(graph, field)?, with_value(graph, field, on, every, &[0])?);
+                    let (plane, without) = (plane_of(field)?, with_value(graph, field, on, every, &[0])?);
                     graph.bind(other, |graph, number| {
                         let (is_none, with) = (
                             graph.compare_with(Comparison::Equal, number, 0),
@@ -278,8 +296,6 @@ pub(super) fn passing(graph: &mut Graph, item: Local, test: Id) -> Option<Id> {
             let &Op::Cell(field, on) = graph.op(cell) else { return None };
             if !is_item(graph, graph.arg(cell, 0)) {
                 return None;
-            } else if !range.is_within(graph.sites(on)) {
-                return beyond_the_board(graph, item, test, graph.sites(on));
             } else if let (Field::State, Op::Compare(comparison @ (Comparison::Equal | Comparison::NotEqual))) =
                 (field, graph.op(test).clone())
             {
@@ -318,11 +334,19 @@ pub(super) fn passing(graph: &mut Graph, item: Local, test: Id) -> Option<Id> {
     })
 }
 
+/// The type of site, if a test is about a field of the site in a local.
+fn board_asked(graph: &Graph, item: Local, test: Id) -> Option<SiteType> {
+    graph.node(test).args.iter().find_map(|&arg| match *graph.op(arg) {
+        Op::Cell(_, on) if *graph.op(graph.arg(arg, 0)) == Op::Local(item) => Some(on),
+        _ => None,
+    })
+}
+
 /// The same where a few of the values are not sites of the board, but of hands. Those are tested one by one.
 fn beyond_the_board(graph: &mut Graph, item: Local, test: Id, board: Interval) -> Option<Id> {
     let range = graph.bounds_of_local(item).range;
     let others = Some(Interval::new(board.greatest + 1, range.greatest))
-        .filter(|others| others.count() <= 6 && range.least <= board.greatest)?;
+        .filter(|others| others.count() <= 16 && range.least <= board.greatest && others.count() > 0)?;
     let site = graph.fresh(Type::Int, Bounds { range: range.meet(board), most: 1 });
     let name = graph.get(site);
     let on_board = graph.substitute(test, item, name);
@@ -345,10 +369,10 @@ fn values_passing(graph: &Graph, local: Local, test: Id, values: Interval) -> Op
 }
 
 /// The planes that tell a field other than 0.
-fn plane_of(graph: &Graph, field: Field) -> Option<Plane> {
+fn plane_of(field: Field) -> Option<Plane> {
     match field {
         Field::What => Some(Plane::Piece),
-        Field::Who if !graph.schema().has(Features::LOOSE_SITES) => Some(Plane::Owner),
+        Field::Who => Some(Plane::Owner),
         _ => None,
     }
 }
@@ -368,7 +392,7 @@ fn with_value(graph: &mut Graph, field: Field, on: SiteType, every: Id, values: 
     let planes = match named.len() as i32 == greatest && (is_count || counts_tell) {
         true => vec![(Plane::Occupied, 0)],
         false if named.is_empty() => Vec::new(),
-        false => Some(plane_of(graph, field)?)
+        false => Some(plane_of(field)?)
             .filter(|_| named.len() <= 8)
             .map(|plane| named.iter().map(|&value| (plane, value)).collect())?,
     };

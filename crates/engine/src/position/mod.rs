@@ -301,15 +301,30 @@ impl<'g> Position<'g> {
 
     /// Advances by random moves until the game ends or this many have been played.
     pub fn play_randomly(&mut self, most: usize) -> Result<(), PlayError> {
+        let (left, path) = (self.play_one_by_one(most)?, &mut self.path);
+        self.machine.play_at_random(left, |&drawn| path.push(Move::of(drawn)));
+        self.checked()
+    }
+
+    /// Plays the same moves as [`Self::play_randomly`], more quickly, and tells how many. They may be missing from
+    /// [`Self::history`] and [`Self::plies`], and from the report of a fault.
+    #[inline]
+    pub fn roll_out(&mut self, most: usize) -> Result<usize, PlayError> {
+        let left = self.play_one_by_one(most)?;
+        let played = most - left + self.machine.play_out(left);
+        self.checked().map(|()| played)
+    }
+
+    /// Plays the random moves that the machine cannot by itself, and tells how many of `most` are left.
+    #[inline]
+    fn play_one_by_one(&mut self, mut most: usize) -> Result<usize, PlayError> {
         self.forget_undo();
         self.stop_tracking();
-        let last = self.path.len().saturating_add(most);
-        while (self.legal.is_some() || self.is_unusual()) && !self.is_over() && self.path.len() < last {
+        while (self.legal.is_some() || self.is_unusual()) && !self.is_over() && most > 0 {
             self.play_random()?;
+            most -= 1;
         }
-        let path = &mut self.path;
-        self.machine.play_at_random(last.saturating_sub(path.len()), |&drawn| path.push(Move::of(drawn)));
-        self.checked()
+        Ok(most)
     }
 
     /// Restarts the generator behind rolls and random moves.

@@ -184,8 +184,10 @@ impl State {
         }
         if (old.what, old.who) != (new.what, new.who) {
             for slot in [old, new] {
-                if slot.what != 0 {
+                if (slot.what, slot.who) != (0, 0) {
                     self.planes[Plane::owner(slot.who.into()).0 as usize * self.words + word] ^= bit;
+                }
+                if slot.what != 0 {
                     self.planes[Plane::piece(slot.what.into()).0 as usize * self.words + word] ^= bit;
                 }
             }

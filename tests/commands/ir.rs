@@ -1,13 +1,11 @@
 //! `gdc ir`.
 
-mod common;
-
-use common::Folder;
+use crate::common::Folder;
 
 #[test]
 fn a_program_is_printed_with_the_lines_and_defines_that_it_comes_from() {
     let printed = Folder::new().run(&["ir", "tic-tac-toe"]).ok();
-    insta::with_settings!({ snapshot_path => "../snapshots/ir", prepend_module_to_snapshot => false, omit_expression => true }, {
+    insta::with_settings!({ snapshot_path => "../../snapshots/ir", prepend_module_to_snapshot => false, omit_expression => true }, {
         insta::assert_snapshot!("tic-tac-toe", printed);
     });
 }
@@ -21,10 +19,10 @@ fn an_option_changes_the_program() {
 
 #[test]
 fn passes_run_up_to_the_one_that_is_named_unless_they_are_skipped() {
-    let has_calls = |flags: &[&str]| Folder::new().run(&[&["ir", "tic-tac-toe"], flags].concat()).ok().contains('@');
-    assert!(has_calls(&[]));
-    assert!(!has_calls(&["--after", "simplify"]));
-    assert!(has_calls(&["--after", "simplify", "--skip", "inline"]));
+    let has_tables = |flags: &[&str]| Folder::new().run(&[&["ir", "hex"], flags].concat()).ok().contains("row-of-");
+    assert!(!has_tables(&["--after", "simplify"]));
+    assert!(has_tables(&["--after", "tighten"]));
+    assert!(!has_tables(&["--after", "tighten", "--skip", "tabulate"]));
     assert_eq!(Folder::new().run(&["ir", "tic-tac-toe", "--after", "simplifying"]).status, 2);
 }
 
