@@ -16,7 +16,9 @@ fn source(name: &str) -> Source {
 fn each_game(criterion: &mut Criterion, group: &str, mut measure: impl FnMut(&mut criterion::Bencher, Position)) {
     for name in GAMES {
         let mut group = criterion.benchmark_group(format!("{group}/{name}"));
-        for (label, backend) in [("closures", Backend::Closures), ("evaluator", Backend::Evaluator)] {
+        for (label, backend) in
+            [("native", Backend::Native), ("closures", Backend::Closures), ("evaluator", Backend::Evaluator)]
+        {
             let game = Game::compile(&source(name), &Settings::new().backend(backend)).expect("the game compiles");
             group.bench_function(label, |bencher| measure(bencher, game.start(0).expect("the game starts")));
         }
@@ -30,7 +32,7 @@ fn playouts(criterion: &mut Criterion) {
             seed += 1;
             position.clone_from(&start);
             position.reseed(seed);
-            position.playout()
+            position.roll_out(usize::MAX)
         });
     });
 }

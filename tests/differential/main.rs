@@ -3,6 +3,7 @@
 //! `GDC_LIBRARY` names a folder of games for the ignored test, and `GDC_GAMES` may list parts of the paths to take from
 //! it, with commas between. `GDC_PLIES` is how far each is played, and `GDC_SEED` chooses the moves.
 
+mod backends;
 mod generated;
 
 use gdc::engine::Playouts;
@@ -320,7 +321,7 @@ fn bundled_games_play_alike_with_and_without_optimisation() {
 #[test]
 fn bundled_games_play_alike_after_each_pass() {
     let after = |passes| bundled().into_iter().map(move |source| Case { passes, ..Case::new(source, 1, 20) });
-    assert_cases(&(0..PASSES.len()).flat_map(after).collect::<Vec<_>>());
+    assert_cases_on(Backend::Closures, &(0..PASSES.len()).flat_map(after).collect::<Vec<_>>());
 }
 
 #[test]
@@ -413,7 +414,7 @@ fn a_library_plays_alike_under_every_option_item() {
     files.retain(|file| wanted.split(',').any(|part| file.to_string_lossy().contains(part)));
     let number = |name, default| std::env::var(name).map_or(default, |number| number.parse().unwrap());
     let (seed, plies, settings) = (number("GDC_SEED", 0) as u64, number("GDC_PLIES", 30), Settings::new());
-    let mut cases = Vec::new();
+    let (mut cases, mut usual_cases) = (Vec::new(), Vec::new());
     for source in files.iter().map(|file| Source::read(file).unwrap()) {
         let usual = Case { settings: settings.clone(), seeds: seed..seed + 1, ..Case::new(source, 1, plies) };
         let variants = usual.source.variants(&settings).into_iter();
@@ -423,9 +424,10 @@ fn a_library_plays_alike_under_every_option_item() {
             plies: PLIES_OF_A_VARIANT,
             ..usual.clone()
         }));
-        cases.push(usual);
+        usual_cases.push(usual);
     }
-    assert_cases(&cases);
+    assert_cases(&usual_cases);
+    assert_cases_on(Backend::Closures, &cases);
 }
 
 /// Whether the moves that playouts draw here fit an even spread over the legal ones, by a chi-squared test that a fair

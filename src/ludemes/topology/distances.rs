@@ -50,20 +50,20 @@ impl Walker {
     ) -> Effect {
         let (grid, here) = (self.grid, FROM.get());
         let facing = facing_of(cx, &grid.what(start).is(0).pick(grid.what(&here), grid.what(start)));
-        let rings = |strides: Var<Int>, rotation: Var<Int>, seen: Var<List>, ring: Var<List>| {
+        let rings = |strides: Var<Int>, rotation: Var<Int>, seen: Var<Set>, ring: Var<List>| {
             let turn = seq(self.new_rotation.map(|turned| rotation.set(VALUE.with(rotation, turned))));
             let view = Viewpoint { grid, site: here.clone(), facing: Some(facing), rotation: Some(rotation.get()) };
             let steps = grid.neighbours(&here, &self.stride.directions.seen_from(cx, &view));
             let entered = steps.subtract(&seen.get()).filter_as(TO, self.stride.allowed);
-            let entered = entered.bind(|new| seen.set(List::join([seen.get(), new.clone()])).before(new.clone()));
+            let entered = entered.bind(|new| seen.set(Set::join([seen.get(), new.to_set()])).before(new.clone()));
             let next = ring.get().image(|site| turn.only_if(strides.get().above(1)).before(FROM.with(site, entered)));
             let advance = seq([strides.set(strides.get() + 1), ring.set(next), visit(&strides.get(), &ring.get())]);
             advance.repeat_while(strides.get().is(0) | !ring.get().is_empty() & !is_done(&strides.get()))
         };
-        let first = List::of([start.clone()]);
+        let (first, seen) = (List::of([start.clone()]), grid.board().intersect(&Set::single(start)));
         Int::from(0).variable(|strides| {
             (grid.top(Field::Rotation, start))
-                .variable(|rotation| first.variable(|seen| first.variable(|ring| rings(strides, rotation, seen, ring))))
+                .variable(|rotation| seen.variable(|seen| first.variable(|ring| rings(strides, rotation, seen, ring))))
         })
     }
 }

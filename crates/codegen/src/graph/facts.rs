@@ -10,7 +10,7 @@ use super::{Graph, Id};
 const UNMETERED: u32 = 4000;
 
 /// Both ends are included.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Interval {
     pub(crate) least: i32,
     pub(crate) greatest: i32,

@@ -246,12 +246,12 @@ impl Graph {
     }
 }
 
-/// A table is hashed by its length alone, since it is seldom the only difference between two nodes.
+/// A table is hashed by its length and one entry, since it is seldom the only difference between two nodes.
 fn hash(op: &Op, ty: Type, args: &[Id]) -> u64 {
     let mut hasher = foldhash::fast::FixedState::default().build_hasher();
     match op {
-        Op::Lookup(table) => table.values.len().hash(&mut hasher),
-        Op::Row(rows) => rows.len().hash(&mut hasher),
+        Op::Lookup(table) => (table.values.len(), table.values.get(table.values.len() / 2)).hash(&mut hasher),
+        Op::Row(rows) => (rows.len(), rows.get(rows.len() / 2)).hash(&mut hasher),
         Op::Local(local) => local.index.hash(&mut hasher),
         op => match op.binds() {
             Some(local) => local.index.hash(&mut hasher),

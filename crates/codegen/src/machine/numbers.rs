@@ -6,6 +6,9 @@ use gdc_runtime::MAX_ITEMS;
 
 use super::Machine;
 
+/// A list of no more numbers than this is searched, and not made a set of.
+const SHORT: usize = 16;
+
 /// The numbers that have been met, of any size.
 #[derive(Clone, Default)]
 pub(crate) struct Seen {
@@ -50,10 +53,21 @@ pub(crate) fn rearrangement(op: &Op) -> fn(&mut Vec<i32>, usize) {
     match op {
         Op::Reverse => |numbers, start| numbers[start..].reverse(),
         Op::Sort => |numbers, start| numbers[start..].sort_unstable(),
-        Op::Distinct => |numbers, start| Seen::default().sift(numbers, start),
+        Op::Distinct => |numbers, start| {
+            if numbers.len() - start > SHORT {
+                return Seen::default().sift(numbers, start);
+            }
+            let mut end = start;
+            for index in start..numbers.len() {
+                numbers[end] = numbers[index];
+                end += usize::from(!numbers[start..end].contains(&numbers[end]));
+            }
+            numbers.truncate(end);
+        },
         _ => |numbers, start| {
-            let set: SiteSet = numbers.drain(start..).collect();
-            numbers.extend(set.iter());
+            let mut last = None;
+            numbers[start..].sort_unstable();
+            retain(numbers, start, |number| SiteSet::can_hold(number) && last.replace(number) != Some(number));
         },
     }
 }
@@ -61,6 +75,10 @@ pub(crate) fn rearrangement(op: &Op) -> fn(&mut Vec<i32>, usize) {
 impl Machine<'_> {
     /// Of two lists, keeps those of the first that are in the second, or else those that are not.
     pub(crate) fn compare_lists(&mut self, [first, second]: [usize; 2], is_common: bool, origin: Option<Origin>) {
+        if self.numbers.len() - second <= SHORT && second - first <= SHORT {
+            let others: smallvec::SmallVec<[i32; SHORT]> = self.numbers.drain(second..).collect();
+            return retain(&mut self.numbers, first, |number| others.contains(&number) == is_common);
+        }
         let mut seen = Seen::default();
         self.spend_on_list(self.numbers.len() - first, origin);
         self.numbers.drain(second..).for_each(|other| _ = seen.insert(other));

@@ -36,7 +36,9 @@ impl Machine<'_> {
             Action::Remove { at, .. } if self.is_plain && state.top(at).what != 0 && state.top(at).count != 0 => {
                 state.vacate(at);
             }
-            Action::Sow { from, track, stop, seeds, skips_start, .. } if self.is_plain && state.top(from).what != 0 => {
+            Action::Sow { from, track, stop, seeds, skips_start, .. }
+                if self.is_plain && seeds > 0 && state.top(from).what != 0 =>
+            {
                 self.sow(from, [track, stop], seeds, skips_start);
             }
             Action::Drop { from, to } if self.is_plain => drop_seed(self.schema, state, from, to),

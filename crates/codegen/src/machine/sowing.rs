@@ -24,16 +24,14 @@ impl Lap {
             let among = places.iter().fold(0u64, |all, &place| all | 1u64.unbounded_shl(place.into()));
             let is_simple = round.iter().map(|hole| hole.1).eq(0..count) && among.count_ones() == count as u32;
             let are_sites = places.iter().all(|&place| usize::from(place) < schema.layout.places());
-            (count > 0 && is_simple && are_sites).then(|| Self { places: places.repeat(2).into(), among })
+            (count > 1 && is_simple && are_sites).then(|| Self { places: places.repeat(2).into(), among })
         };
         (0..schema.board.tracks.len()).map(of).collect()
     }
 
-    /// The places that so many seeds fall on, if they do not come back to where they began.
     #[inline(always)]
-    fn after(&self, stop: i32, seeds: i32) -> Option<&[Place]> {
-        let (stop, seeds, count) = (stop as usize, seeds as usize, self.places.len() / 2);
-        (stop < count && seeds < count).then(|| &self.places[stop + 1..][..seeds])
+    fn count(&self) -> usize {
+        self.places.len() / 2
     }
 }
 
@@ -46,11 +44,13 @@ impl super::Machine<'_> {
         origin: Option<gdc_ir::Origin>,
     ) -> i32 {
         if let Some(Some(lap)) = self.rules.laps.get(track as usize)
-            && lap.after(stop, seeds).is_some()
-            && (skipped == -1 || skipped == lap.places[stop as usize].into())
+            && let Some(&own) = lap.places[..lap.count()].get(stop as usize)
+            && (skipped == -1 || skipped == own.into())
+            && seeds >= 0
         {
-            let count = lap.places.len() as i32 / 2;
-            return if stop + seeds < count { stop + seeds } else { stop + seeds - count };
+            let (count, round) = (lap.count() as i32, lap.count() as i32 - i32::from(skipped != -1));
+            let end = stop + if seeds <= round { seeds } else { (seeds - 1) % round + 1 };
+            return if end < count { end } else { end - count };
         }
         if self.spend_on_list(seeds.max(0) as usize, origin) {
             stop_after(self.schema, track, stop, seeds, skipped)
@@ -63,17 +63,27 @@ impl super::Machine<'_> {
     #[inline(always)]
     pub(super) fn sow(&mut self, from: Place, [track, stop]: [u16; 2], seeds: i32, skips_start: bool) {
         let (schema, state) = (self.schema, &mut self.state);
-        let owner = schema.pieces[usize::from(state.top(from).what)].owner as u8;
+        let (owner, mut seeds) = (schema.pieces[usize::from(state.top(from).what)].owner as u8, seeds as usize);
         if let Some(Some(lap)) = self.rules.laps.get(usize::from(track))
-            && let Some(places) = lap.after(stop.into(), seeds).filter(|_| lap.places[usize::from(stop)] == from)
+            && lap.places[..lap.count()].get(usize::from(stop)) == Some(&from)
             && schema.has(Features::COUNT)
-            && state.deal(from, places, lap.among, owner)
         {
-            return;
+            // Each lap ends where it began.
+            while state.deal(from, &lap.places[usize::from(stop) + 1..][..seeds.min(lap.count() - 1)], lap.among, owner)
+            {
+                seeds = seeds.saturating_sub(lap.count() - 1);
+                if seeds > 0 && !skips_start {
+                    drop_seed(schema, state, from, from);
+                    seeds -= 1;
+                }
+                if seeds == 0 {
+                    return;
+                }
+            }
         }
         let holes = holes(schema, track.into(), stop.into(), if skips_start { from.into() } else { -1 });
         holes
-            .take(seeds as usize)
+            .take(seeds)
             .for_each(|(site, _)| drop_seed(schema, state, from, schema.layout.default_layer().place(site)));
     }
 }

@@ -118,6 +118,7 @@ impl<'t> Translator<'t> {
             Verb::Set(first) if first != Register::UNNAMED || !graph.schema().dimensions().hashing => {
                 known(0).map(|offset| first.plus(offset as usize))
             }
+            Verb::UseDie => known(0).and_then(|site| graph.schema().die_register(site)),
             Verb::SetTally(Tally::Team | Tally::Seat) => None,
             Verb::SetTally(tally) => self.player(args[0]).map(|player| Register::of(tally, player)),
             Verb::AddScore => self.player(args[0]).map(|player| Register::of(Tally::Score, player)),
@@ -133,7 +134,7 @@ impl<'t> Translator<'t> {
             asm.require((logs | asm.is_tracing().get(I8).int()).equals(0), otherwise);
             match (verb, register.map(|register| self.register(asm.int(register.0 as i32)))) {
                 (Verb::AddScore, Some(score)) => score.set(score.int() + numbers[1]),
-                (_, Some(register)) => register.set(numbers[1]),
+                (_, Some(register)) => register.set(numbers.get(1).copied().unwrap_or_else(|| asm.int(0))),
                 (Verb::SetNext, _) => {
                     turn(offset_of!(Machine, state.turn.next)).set(numbers[0]);
                     turn(offset_of!(Machine, state.turn.chose_next)).set(asm.constant(I8, 1));

@@ -16,6 +16,7 @@ mod lists;
 mod memory;
 mod moves;
 mod numbers;
+mod piles;
 mod sets;
 mod sites;
 mod value;

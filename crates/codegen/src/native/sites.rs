@@ -43,7 +43,7 @@ impl<'t> Translator<'t> {
         }
     }
 
-    fn top(&self, place: Place<'t>) -> Memory<'t> {
+    pub(super) fn top(&self, place: Place<'t>) -> Memory<'t> {
         self.asm.array(Region::Tops, State::OFFSETS.tops).index(place.index, size_of::<Slot>())
     }
 
@@ -116,10 +116,10 @@ impl<'t> Translator<'t> {
     }
 
     /// For a piece that is the first word of a slot.
-    fn flip_piece(&self, place: Place<'t>, piece: Value<'t>) {
-        self.flip(state::Plane::OCCUPIED, self.asm.int(0), place, None);
-        self.flip(state::Plane::owner(0), (piece >> 16).to(I8), place, None);
-        self.flip(state::Plane::piece(0), piece.to(I16), place, None);
+    pub(super) fn flip_piece(&self, place: Place<'t>, piece: Value<'t>, condition: Option<Value<'t>>) {
+        self.flip(state::Plane::OCCUPIED, self.asm.int(0), place, condition);
+        self.flip(state::Plane::owner(0), (piece >> 16).to(I8), place, condition);
+        self.flip(state::Plane::piece(0), piece.to(I16), place, condition);
     }
 
     fn flip_state(&self, place: Place<'t>, state: Value<'t>) {
@@ -130,11 +130,20 @@ impl<'t> Translator<'t> {
         }
     }
 
+    fn has_plain_piles(&self) -> bool {
+        self.graph.schema().has(Features::COUNT) && !self.graph.schema().has(Features::STATE_PLANES)
+    }
+
     /// Whether [`Self::write`] takes an action.
     pub(super) fn can_write(&self, verb: Verb, args: &[Id]) -> bool {
         let (schema, known) = (self.graph.schema(), |index: usize| self.graph.as_int(args[index]));
         let special = Features::HIDDEN | Features::LARGE_PIECES | Features::TRACK_PROGRESS | Features::STACKING;
         let keeps = |marks: &[usize]| marks.iter().all(|&index| known(index) == Some(-1));
+        if verb == Verb::SetDie {
+            let is_bare =
+                !schema.dimensions().hashing && !schema.has(Features::STATE_PLANES) && schema.pieces.len() <= 1000;
+            return is_bare && known(0).and_then(|site| schema.die_register(site)).is_some();
+        }
         !schema.has(special)
             && !schema.dimensions().hashing
             && match verb {
@@ -143,6 +152,7 @@ impl<'t> Translator<'t> {
                     known(1).and_then(|what| schema.piece(what)).is_some() && known(2) == Some(1) && keeps(&[4, 5])
                 }
                 Verb::Mark => keeps(&[3, 4]),
+                Verb::Drop | Verb::MoveMany => self.has_plain_piles(),
                 _ => verb == Verb::Remove,
             }
     }
@@ -169,6 +179,15 @@ impl<'t> Translator<'t> {
         let (piece, is_odd) = (top.word(), schema.has(Features::COUNT | Features::LOOSE_SITES));
         match verb {
             Verb::Mark => mark(numbers[2]),
+            Verb::SetDie
+                if let Some(register) = self.graph.as_int(args[0]).and_then(|site| schema.die_register(site)) =>
+            {
+                self.turn_die(at, numbers[1], register, otherwise);
+            }
+            Verb::MoveMany => self.move_pile([at, place(1)], numbers[2], true, otherwise),
+            Verb::Drop | Verb::Move if self.has_plain_piles() => {
+                self.move_pile([at, place(1)], asm.int(1), verb == Verb::Drop, otherwise)
+            }
             Verb::Add => {
                 let what = self.graph.as_int(args[1]).unwrap_or(0);
                 let new = asm.word(piece_word(what, schema.pieces[what as usize].owner, 1));
@@ -176,7 +195,7 @@ impl<'t> Translator<'t> {
                 asm.when(if is_odd { asm.int(1) } else { piece.differs(new) }, || {
                     asm.require(piece.equals(0), otherwise);
                     top.set(new);
-                    self.flip_piece(at, new);
+                    self.flip_piece(at, new, None);
                 });
                 if self.graph.as_int(args[3]) != Some(-1) {
                     mark(numbers[3]);
@@ -185,7 +204,7 @@ impl<'t> Translator<'t> {
             Verb::Remove => {
                 asm.require(piece.to(I16), otherwise);
                 asm.require(piece >> 32, otherwise);
-                self.flip_piece(at, piece);
+                self.flip_piece(at, piece, None);
                 self.flip_state(at, marks.int());
                 top.set(empty);
                 marks.set(empty);
@@ -196,10 +215,7 @@ impl<'t> Translator<'t> {
                 asm.require(((piece >> 32) - 1 | target.word()).equals(0), otherwise);
                 asm.require(piece.to(I16), otherwise);
                 if is_odd {
-                    let owners = self.table(schema.pieces.as_ptr(), 0, || {
-                        schema.pieces.iter().map(|piece| piece.owner as u8).collect()
-                    });
-                    asm.require(owners.index(piece.to(I16), 1).get(I8).equals((piece >> 16).to(I8)), otherwise);
+                    asm.require(self.owner_of(piece.to(I16)).equals((piece >> 16).to(I8)), otherwise);
                 }
                 self.flip_state(to, target_marks.int());
                 top.set(empty);
@@ -212,7 +228,7 @@ impl<'t> Translator<'t> {
                     self.planes(state::Plane::owner(0), (piece >> 16).to(I8)).flip(both);
                     self.planes(state::Plane::piece(0), piece.to(I16)).flip(both);
                 } else {
-                    [at, to].into_iter().for_each(|place| self.flip_piece(place, piece));
+                    [at, to].into_iter().for_each(|place| self.flip_piece(place, piece, None));
                 }
                 [at, to].into_iter().for_each(|place| self.flip_state(place, own.int()));
             }

@@ -25,7 +25,7 @@ pub(super) fn aim(graph: &mut Graph) {
 }
 
 fn aimed(graph: &mut Graph, id: Id) -> Option<Id> {
-    let &Op::Exists(item) = graph.op(id) else { return None };
+    let (Op::Exists(item) | Op::Filter(item)) = *graph.op(id) else { return None };
     let (items, test, keys) = (graph.arg(id, 0), graph.arg(id, 1), graph.bounds_of_local(item).range);
     if item.ty != Type::Int
         || keys.least < 0
@@ -59,8 +59,13 @@ fn aimed(graph: &mut Graph, id: Id) -> Option<Id> {
         return Some(graph.remake(id, &[items, test]));
     }
     let targets = sources.len();
-    if let Op::Row(rows) = graph.op(items).clone()
-        && graph.range(graph.arg(items, 0)).is_within(Interval::below(rows.len()))
+    let table = match graph.op(items).clone() {
+        Op::Row(rows) => Some((rows, graph.arg(items, 0))),
+        Op::Numbers(numbers) => Some(([numbers[..].into()].into(), graph.int(0))),
+        _ => None,
+    };
+    if let Some((rows, key)) = table
+        && graph.range(key).is_within(Interval::below(rows.len()))
         && rows.len() * (targets + 1) <= MAX_KEYS as usize
     {
         // Each row is split by target, and has an empty part for a number that is none.
@@ -70,7 +75,7 @@ fn aimed(graph: &mut Graph, id: Id) -> Option<Id> {
                 .for_each(|&item| reaches[item as usize].iter().for_each(|&site| parts[site as usize + 1].push(item)));
         }
         let [width, one] = [targets as i32 + 1, 1].map(|number| graph.int(number));
-        let (first, part) = (graph.arith(Arith::Mul, graph.arg(items, 0), width), graph.arith(Arith::Add, target, one));
+        let (first, part) = (graph.arith(Arith::Mul, key, width), graph.arith(Arith::Add, target, one));
         let part = graph.make(Op::Clamp([0, targets as i32]), Type::Int, &[part]);
         let key = graph.arith(Arith::Add, first, part);
         let items = graph.make(Op::Row(parts.into_iter().map(Into::into).collect()), graph.ty(items), &[key]);

@@ -38,6 +38,20 @@ pub(crate) fn answer_questions(graph: &mut Graph) {
     }
 }
 
+/// An ambient local such that, while it holds, a part of a test comes out so and the whole need not be made.
+fn flag_that_settles(graph: &Graph, part: Id, holds: bool, test: Id) -> Option<Id> {
+    let (args, footprint) = (&graph.node(part).args, graph.footprint(test));
+    match *graph.op(part) {
+        Op::Local(flag) if holds && flag.is_ambient() && footprint.is_pure() && !footprint.assigns(flag) => Some(part),
+        Op::Not => flag_that_settles(graph, args[0], !holds, test),
+        Op::Any if holds => flag_that_settles(graph, *args.first()?, holds, test),
+        Op::All if !holds => flag_that_settles(graph, *args.first()?, holds, test),
+        Op::Suppose | Op::Do => flag_that_settles(graph, *args.last()?, holds, test),
+        Op::Let(local) if local.ty != Type::Bool => flag_that_settles(graph, args[1], holds, test),
+        _ => None,
+    }
+}
+
 struct Writer<'g> {
     graph: &'g mut Graph,
     /// Those of the functions, before the pass.
@@ -217,6 +231,8 @@ impl Writer<'_> {
                 }
                 // Few moves go there, and it is quicker to see that none does than to list them.
                 let could = self.visit(args[0], Use::Any(Some(Question::Reaches)));
+                let flag = flag_that_settles(self.graph, args[1], true, args[1]);
+                let passes = flag.map_or(passes, |flag| self.like(id, Op::Any, &[flag, passes]));
                 self.like(id, Op::All, &[could, passes])
             }
             Op::While => {

@@ -178,15 +178,21 @@ fn sifted(graph: &mut Graph, id: Id) -> Option<Id> {
     Some(graph.remake(id, &[items, body]))
 }
 
-/// The occupied sites, if a test of the count on a site fails where that is 0.
+/// The occupied sites and those beyond the board, if a test of the count on a site fails where that is 0.
 fn occupied_for(graph: &mut Graph, item: Local, test: Id) -> Option<Id> {
     let (&Op::Compare(comparison), &[cell, bound]) = (graph.op(test), &graph.args(test)[..]) else { return None };
     let &Op::Cell(Field::Count | Field::Height, on) = graph.op(cell) else { return None };
-    let is_fit = *graph.op(graph.arg(cell, 0)) == Op::Local(item)
-        && graph.bounds_of_local(item).range.is_within(graph.sites(on));
+    let (range, board) = (graph.bounds_of_local(item).range, graph.sites(on));
+    (*graph.op(graph.arg(cell, 0)) == Op::Local(item)
+        && range.is_within(SMALL)
+        && !comparison.holds(0, graph.as_int(bound)?))
+    .then_some(())?;
     let none = graph.int(0);
-    (is_fit && !comparison.holds(0, graph.as_int(bound)?))
-        .then(|| graph.make(Op::Plane(Plane::Occupied, on), Type::Set, &[none]))
+    let parts = [
+        graph.make(Op::Plane(Plane::Occupied, on), Type::Set, &[none]),
+        graph.numbers(Type::Set, board.greatest + 1..=range.greatest),
+    ];
+    Some(graph.make(Op::Join, Type::Set, &parts))
 }
 
 /// A sum over a set, as one over the members that add anything, or as how many those are.
@@ -207,7 +213,7 @@ fn summed(graph: &mut Graph, id: Id) -> Option<Id> {
         && let Some(occupied) = occupied_for(graph, item, is_any)
     {
         items = graph.make(Op::Intersect, Type::Set, &[items, occupied]);
-        term = if graph.schema().has(piles) { term } else { graph.int(1) };
+        term = if graph.schema().has(piles) || matches!(graph.op(occupied), Op::Join) { term } else { graph.int(1) };
     }
     if graph.as_int(term).is_some() {
         let count = graph.len(items);
@@ -232,6 +238,9 @@ pub(super) fn passing(graph: &mut Graph, item: Local, test: Id) -> Option<Id> {
     } else if graph.is_static(test) && graph.footprint(test).free.indices().count() == 1 {
         let passed = values_passing(graph, item, test, range)?;
         return Some(graph.numbers(Type::Set, passed));
+    }
+    if let Some(passing) = by_field(graph, item, test, every) {
+        return Some(passing);
     }
     Some(match *graph.op(test) {
         Op::Let(local)
@@ -309,29 +318,32 @@ pub(super) fn passing(graph: &mut Graph, item: Local, test: Id) -> Option<Id> {
                     complement(graph, plane)
                 });
             }
-            let is_count = matches!(field, Field::Count | Field::Height);
-            if is_count
-                && !matches!(graph.op(test), Op::Compare(Comparison::Equal | Comparison::NotEqual) if graph.as_int(args[1]) == Some(0))
-            {
+            let (&Op::Compare(comparison), Field::Count | Field::Height, Some(0)) =
+                (graph.op(test), field, graph.as_int(args[1]))
+            else {
                 return None;
-            }
-            let values = if is_count {
-                Interval::new(0, 1)
-            } else {
-                Some(graph.range(cell)).filter(|values| values.count() < 1000)?
             };
-            let value = graph.fresh(Type::Int, Bounds::ANY);
-            let name = graph.get(value);
-            let of_value = graph.replace(test, item, cell, name);
-            if !graph.is_static(of_value) || graph.footprint(of_value).free.indices().any(|index| index != value.index)
-            {
-                return None;
-            }
-            let passed = values_passing(graph, value, of_value, values)?;
-            with_value(graph, field, on, every, &passed)?
+            let value = [Comparison::Equal, Comparison::NotEqual].iter().position(|&known| known == comparison)?;
+            with_value(graph, field, on, every, &[value as i32])?
         }
         _ => return None,
     })
+}
+
+/// For a test that asks only about the kind, or only about the owner, of the piece on a site of the board.
+fn by_field(graph: &mut Graph, item: Local, test: Id, every: Id) -> Option<Id> {
+    let mut cell = None;
+    graph.has_reader(test, item, &mut |id| matches!(graph.op(id), Op::Cell(..)).then(|| cell.replace(id).is_none()));
+    let (cell, &Op::Cell(field @ (Field::What | Field::Who), on)) = (cell?, graph.op(cell?)) else { return None };
+    let is_fit = *graph.op(graph.arg(cell, 0)) == Op::Local(item)
+        && graph.bounds_of_local(item).range.is_within(graph.sites(on));
+    (is_fit && graph.range(cell).count() < 1000 && graph.size(test) < 200).then_some(())?;
+    let value = graph.fresh(Type::Int, Bounds::ANY);
+    let name = graph.get(value);
+    let of_value = graph.replace(test, item, cell, name);
+    (graph.is_static(of_value) && graph.footprint(of_value).free.indices().eq([value.index])).then_some(())?;
+    let passed = values_passing(graph, value, of_value, graph.range(cell))?;
+    with_value(graph, field, on, every, &passed)
 }
 
 /// The type of site, if a test is about a field of the site in a local.

@@ -390,7 +390,7 @@ fn unrolled(graph: &Graph, id: Id, local: Local, items: Id) -> Option<(Op, std::
     let is_small = numbers.len() as u64 * u64::from(graph.size(body)) <= SMALL
         && !graph.facts(body).reads_board
         && numbers.len() <= 4
-        || numbers.len() <= 8 && graph.size(body) <= 16 && !graph.footprint(body).is_pure();
+        || numbers.len() <= 8 && graph.size(body) <= 16 && !graph.is_idle(body);
     let is_worth =
         numbers.len() == 1 || is_small || numbers.len() <= MAX_UNROLLED && graph.has_reader(body, local, &mut chooses);
     is_worth.then_some((whole, numbers))

@@ -13,8 +13,11 @@ use crate::graph::{Args, Graph, Id, Interval, Map};
 /// The most keys of one table.
 const MAX_KEYS: u64 = 40_000;
 
-/// Where a key is made of several locals.
-const MAX_PAIRS: u64 = 10_000;
+/// Where a table of the board itself is asked about several locals.
+const MAX_PAIRS: u64 = 16_000;
+
+/// A larger node is looked up part by part.
+const MAX_SIZE: u32 = 20_000;
 
 /// The most numbers in one table of lists.
 const MAX_NUMBERS: usize = 1_000_000;
@@ -74,7 +77,18 @@ type Implied = Vec<(u32, Arc<[i32]>)>;
 struct Tabulator {
     /// For a local that is a path, the locals that were in scope where it began, and their values for each path.
     implied: Map<u32, Implied>,
+    known: Map<Question, Option<Values>>,
     done: Map<Id, Id>,
+}
+
+/// The [`shape`] of a node, and its [`Domain`] without the names of the locals.
+type Question = (Vec<(Op, Type, usize)>, Vec<Interval>, Vec<(usize, Arc<[i32]>)>, bool);
+
+/// What a static node gives for each key, and in an open domain for any other.
+#[derive(Clone)]
+struct Values {
+    rows: Arc<[Box<[i32]>]>,
+    otherwise: Option<Box<[i32]>>,
 }
 
 /// All the values that some locals can have together, by key.
@@ -99,27 +113,28 @@ impl Domain {
 
     /// Those of all the locals.
     fn values(&self, mut key: i32) -> smallvec::SmallVec<[i32; 6]> {
-        let mut values: smallvec::SmallVec<[i32; 6]> = self.digits.iter().map(|_| key).collect();
-        for (value, (_, range)) in values.iter_mut().zip(&self.digits).rev() {
-            (*value, key) = (range.least + key % range.count() as i32, key / range.count() as i32);
+        let mut values = smallvec::SmallVec::new();
+        for (_, range) in self.digits.iter().skip(1).rev() {
+            values.push(range.least + key % range.count() as i32);
+            key /= range.count() as i32;
         }
+        values.extend(self.digits.first().map(|(_, range)| range.least + key));
+        values.reverse();
         self.implied.iter().for_each(|(digit, _, table)| values.push(table[values[*digit] as usize]));
         values
     }
 
-    /// What a static node gives for each key, and then for any other.
-    fn evaluate(&self, graph: &mut Graph, id: Id) -> Option<Vec<Box<[i32]>>> {
-        let parameters: Vec<u32> = self.locals().collect();
+    fn evaluate(&self, graph: &mut Graph, id: Id) -> Option<Values> {
         let (mut rows, mut total) = (Vec::with_capacity(self.count() as usize + 1), 0);
-        let is_done = Fragment::new(graph, id, &parameters)?.run(
-            (0..self.count() as i32).map(|key| self.values(key)).chain(self.is_open.then(|| smallvec::smallvec![-1])),
-            |row| {
-                total += row.len();
-                rows.push(row.into());
-            },
-        );
+        let keys = (0..self.count() as i32).map(|key| self.values(key));
+        let cases = keys.chain(self.is_open.then(|| smallvec::smallvec![-1]));
+        let is_done = Fragment::new(graph, id, &self.locals().collect::<Vec<_>>())?.run(cases, |row| {
+            total += row.len();
+            rows.push(row.into());
+        });
         graph.allowance -= if is_done.is_some() { (rows.len() + total) as i64 / 16 } else { 50_000 };
-        is_done.filter(|()| total <= MAX_NUMBERS).map(|()| rows)
+        is_done.filter(|()| total <= MAX_NUMBERS)?;
+        Some(Values { otherwise: self.is_open.then(|| rows.pop()).flatten(), rows: rows.into() })
     }
 
     /// The key, counted from 0.
@@ -138,7 +153,28 @@ pub(super) fn look_up(graph: &mut Graph, values: impl IntoIterator<Item = i32>, 
     graph.make(Op::Lookup(Arc::new(table)), Type::Int, &[key])
 }
 
+/// The ops of a node in order, with each local numbered by where it first comes.
+fn shape(graph: &Graph, id: Id, locals: &mut Vec<u32>, ops: &mut Vec<(Op, Type, usize)>) {
+    let node = graph.node(id);
+    let mut op = node.op.clone();
+    if let Some(local) = op.local_mut() {
+        locals.extend(Some(local.index).filter(|index| !locals.contains(index)));
+        local.index = locals.iter().position(|&index| index == local.index).unwrap_or(0) as u32;
+    }
+    ops.push((op, node.ty, node.args.len()));
+    node.args.iter().for_each(|&arg| shape(graph, arg, locals, ops));
+}
+
 impl Tabulator {
+    /// Each copy of a rule has its own locals, but asks for the same tables.
+    fn evaluate(&mut self, graph: &mut Graph, id: Id, domain: &Domain) -> Option<Values> {
+        let mut ops = Vec::new();
+        (graph.size(id) < MAX_SIZE).then(|| shape(graph, id, &mut domain.locals().collect(), &mut ops))?;
+        let implied = domain.implied.iter().map(|(digit, _, values)| (*digit, Arc::clone(values))).collect();
+        let key = (ops, domain.digits.iter().map(|digit| digit.1).collect(), implied, domain.is_open);
+        self.known.entry(key).or_insert_with(|| domain.evaluate(graph, id)).clone()
+    }
+
     fn visit(&mut self, graph: &mut Graph, id: Id) -> Id {
         if let Some(&new) = self.done.get(&id) {
             return new;
@@ -170,7 +206,8 @@ impl Tabulator {
         }
         let most = match domain.digits.len() {
             1 if graph.facts(id).reads_board || !domain.implied.is_empty() => MAX_KEYS,
-            _ if graph.facts(id).reads_board => MAX_PAIRS,
+            _ if matches!(graph.op(id), Op::Board(..)) => MAX_PAIRS,
+            _ if graph.facts(id).reads_board => 2 * FEW_KEYS,
             1 => FEW_KEYS,
             _ if graph.facts(id).loops || graph.size(id) > 12 => FEW_KEYS,
             _ => 1,
@@ -187,7 +224,7 @@ impl Tabulator {
         Some(Domain { is_open: true, ..domain })
     }
 
-    fn table(&self, graph: &mut Graph, id: Id) -> Option<Id> {
+    fn table(&mut self, graph: &mut Graph, id: Id) -> Option<Id> {
         let ty = graph.ty(id);
         let is_worth = graph.facts(id).reads_board
             || graph.size(id) > 3
@@ -196,14 +233,13 @@ impl Tabulator {
             return None;
         }
         let domain = self.domain(graph, id).filter(|domain| !domain.digits.is_empty())?;
-        let mut rows = domain.evaluate(graph, id)?;
-        let (otherwise, key) = (domain.is_open.then(|| rows.pop()).flatten(), domain.index(graph));
+        let (Values { rows, otherwise }, key) = (self.evaluate(graph, id, &domain)?, domain.index(graph));
         Some(match ty {
             Type::Int => look_up(graph, rows.iter().map(|row| row[0]), otherwise.as_ref().unwrap_or(&rows[0])[0], key),
             Type::Bool => {
                 let usual = otherwise.map_or(0, |row| row[0]);
-                let keys =
-                    graph.numbers(Type::Set, (0..).zip(&rows).filter(|(_, row)| row[0] != usual).map(|each| each.0));
+                let keys = graph
+                    .numbers(Type::Set, (0..).zip(rows.iter()).filter(|(_, row)| row[0] != usual).map(|each| each.0));
                 let is_unusual = graph.member(keys, key);
                 if usual == 0 { is_unusual } else { graph.not(is_unusual) }
             }
@@ -211,12 +247,12 @@ impl Tabulator {
             _ if !domain.is_open && rows.iter().all(|row| *row == rows[0]) => {
                 graph.numbers(ty, rows[0].iter().copied())
             }
-            _ => graph.make(Op::Row(rows.into()), ty, &[key]),
+            _ => graph.make(Op::Row(rows), ty, &[key]),
         })
     }
 
     /// Has one table stand for the static parts of a condition, which come first.
-    fn group(&self, graph: &mut Graph, id: Id) -> Id {
+    fn group(&mut self, graph: &mut Graph, id: Id) -> Id {
         let (op, args) = (graph.op(id).clone(), graph.args(id));
         if !matches!(op, Op::All | Op::Any) {
             return id;
@@ -276,8 +312,8 @@ impl Tabulator {
         }
         let all = paths(graph, &levels);
         let domain = self.domain(graph, all)?;
-        let mut rows = domain.evaluate(graph, all)?;
-        if domain.is_open && !rows.pop()?.is_empty() {
+        let Values { rows, otherwise } = self.evaluate(graph, all, &domain)?;
+        if otherwise.is_some_and(|row| !row.is_empty()) {
             return None;
         }
         let (width, count) = (levels.len(), rows.iter().map(|row| row.len()).sum::<usize>() / levels.len());
@@ -287,7 +323,7 @@ impl Tabulator {
 
         let path = graph.fresh(Type::Int, crate::graph::Bounds { range: Interval::below(count), most: 1 });
         let values: Vec<_> = (0..)
-            .zip(&rows)
+            .zip(rows.iter())
             .flat_map(|(key, row)| std::iter::repeat_n(domain.values(key), row.len() / width))
             .collect();
         let implied = domain

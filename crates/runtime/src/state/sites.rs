@@ -270,13 +270,11 @@ impl State {
         let (alike, any) =
             (of_kind(source.what.into()), (1..self.dimensions.pieces).fold(0, |all, what| all | of_kind(what)));
         let left = source.count.wrapping_sub(places.len() as i32);
-        if !self.is_bare()
-            || self.checkpoints > 0
-            || left < 0
-            || source.count < 1
-            || ((alike ^ occupied) | (alike ^ any)) & among != 0
-        {
+        if !self.is_bare() || left < 0 || source.count < 1 || ((alike ^ occupied) | (alike ^ any)) & among != 0 {
             return false;
+        }
+        if self.checkpoints > 0 {
+            self.log.extend(places.iter().chain([&from]).map(|&place| Undo::Top(place, self.tops[usize::from(place)])));
         }
         let mut reached = 0;
         for &place in places {
