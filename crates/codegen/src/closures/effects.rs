@@ -3,11 +3,12 @@
 use gdc_board::SiteType;
 use gdc_ir::{Kernel, MovePart, Op, Type, Verb};
 use gdc_runtime::state::LastMove;
-use gdc_runtime::{Action, Marks, kernels, primitives};
+use gdc_runtime::{Action, Marks, primitives};
 
 use super::Compiler;
 use super::operands::{Address, Body, Int, Operand};
 use crate::graph::Id;
+use crate::machine::{NO_ENDS, notes_ends};
 use crate::{Machine, Move};
 
 /// What becomes of an action.
@@ -163,12 +164,15 @@ impl Compiler<'_> {
                 );
                 m.state.turn.plies += 1;
             }),
-            Op::Kernel(Kernel::NoteEnds { afresh }) if *graph.op(args[0]) == Op::Traced => {
+            Op::Kernel(Kernel::NoteEnds { afresh }) if *graph.op(args[0]) == Op::Traced && notes_ends(graph.schema()) => {
                 let effect = self.body(graph.arg(args[0], 0));
                 Body::new(move |m| {
-                    m.tracing(&effect, |m, first| {
-                        kernels::note_ends(m.schema, &mut m.state.turn, &m.trace[first..], afresh)
-                    });
+                    let earlier = std::mem::replace(&mut m.ends, NO_ENDS);
+                    effect.run(m);
+                    m.note_ends(afresh);
+                    if m.ends == NO_ENDS {
+                        m.ends = earlier;
+                    }
                 })
             }
             Op::Kernel(ref kernel) => {

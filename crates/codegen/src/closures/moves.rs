@@ -19,7 +19,7 @@ impl Machine<'_> {
 
     /// Runs an effect, and shows `read` where the actions that it performed begin in the trace.
     #[inline(always)]
-    pub(super) fn tracing<T>(&mut self, effect: &Body, read: impl FnOnce(&mut Self, usize) -> T) -> T {
+    fn tracing<T>(&mut self, effect: &Body, read: impl FnOnce(&mut Self, usize) -> T) -> T {
         let (first, was_tracing) = (self.trace.len(), std::mem::replace(&mut self.is_tracing, true));
         effect.run(self);
         let value = read(self, first);

@@ -26,6 +26,7 @@ use meter::Meter;
 #[cfg(feature = "native")]
 pub(crate) use meter::{LONG_LIST, STEPS_OF_A_PLY};
 pub(crate) use numbers::{Seen, rearrangement};
+pub(crate) use perform::{NO_ENDS, notes_ends};
 pub use playout::Ending;
 pub(crate) use sowing::Lap;
 
@@ -63,6 +64,9 @@ pub struct Machine<'r> {
     /// The actions that have been performed while `is_tracing`.
     pub(crate) trace: Vec<Action>,
     pub(crate) is_tracing: bool,
+    /// In a game that [notes them](notes_ends), the places and levels of the last action that had any.
+    pub(crate) ends: [i16; 4],
+    notes_ends: bool,
     /// A piece is no more than its slot, so that adding, moving and removing one is quick.
     is_plain: bool,
     pub(crate) depth: u32,
@@ -111,6 +115,8 @@ impl<'r> Machine<'r> {
             recording: Vec::new(),
             trace: Vec::new(),
             is_tracing: false,
+            ends: NO_ENDS,
+            notes_ends: notes_ends(rules.schema()),
             is_plain: perform::is_plain(rules.schema()),
             depth: 0,
             floods: Vec::new(),

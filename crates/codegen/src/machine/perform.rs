@@ -13,7 +13,25 @@ pub(super) fn is_plain(schema: &Setting) -> bool {
     !schema.has(Features::HIDDEN | Features::LARGE_PIECES | Features::TRACK_PROGRESS | Features::STACKING)
 }
 
+pub(crate) const NO_ENDS: [i16; 4] = [-1; 4];
+
+/// Whether to keep where each action went, which is quicker than tracing them all to look for the last.
+pub(crate) fn notes_ends(schema: &Setting) -> bool {
+    schema.has(Features::LAST_TOUCHED)
+}
+
 impl Machine<'_> {
+    /// Like [`Kernel::NoteEnds`](gdc_ir::Kernel::NoteEnds), for the actions since `ends` was cleared.
+    #[inline]
+    pub(crate) fn note_ends(&mut self, afresh: bool) {
+        let ([from, to, from_level, to_level], site) = (self.ends, |place: i16| self.schema.layout.site_at(place as u16).1 as i16);
+        if self.ends != NO_ENDS {
+            self.state.turn.touched = [site(from), site(to), from_level, to_level];
+        } else if afresh {
+            self.state.turn.touched = NO_ENDS;
+        }
+    }
+
     /// Carries out one action. A consequence is worked out and carried out.
     #[inline(always)]
     pub fn perform(&mut self, action: Action) {
@@ -22,6 +40,9 @@ impl Machine<'_> {
         }
         if self.is_tracing {
             self.trace.push(action);
+        }
+        if self.notes_ends && let Some([(from, from_level), (to, to_level)]) = action.ends() {
+            self.ends = [from as i16, to as i16, from_level, to_level];
         }
         let (state, pieces) = (&mut self.state, &self.schema.pieces);
         let owner = |what: u16| pieces[usize::from(what)].owner as u8;

@@ -14,6 +14,7 @@ use super::memory::{Memory, Region};
 use super::value::Value;
 use crate::Machine;
 use crate::graph::{Id, Interval};
+use crate::machine::notes_ends;
 
 /// What becomes of an action.
 #[derive(Clone, Copy, PartialEq)]
@@ -143,12 +144,29 @@ impl<'t> Translator<'t> {
                 _ if is_in_turn => {}
                 _ => self.write(verb, on, args, &numbers, otherwise),
             }
+            self.keep_ends(verb, on, args, &numbers);
             Values::new()
         };
         asm.unless(usual, || {
             self.act_plainly(id, verb, on, &numbers, sink);
             Values::new()
         });
+    }
+
+    /// Like [`Action::ends`], for the verbs that are performed in place.
+    fn keep_ends(&self, verb: Verb, on: [SiteType; 2], args: &[Id], numbers: &[Value<'t>]) {
+        let (to, levels) = match verb {
+            _ if !notes_ends(self.graph.schema()) => return,
+            Verb::Move | Verb::Select => (1, Some([2, 3])),
+            Verb::MoveMany | Verb::Drop => (1, None),
+            Verb::Remove => (0, Some([1, 1])),
+            Verb::Add | Verb::Mark | Verb::SetDie | Verb::UseDie => (0, None),
+            _ => return,
+        };
+        let place = |end: usize| self.place(self.graph.schema().layout.layer(on[end]), numbers[end], self.graph.range(args[end])).index;
+        let levels = levels.into_iter().flatten().map(|level| numbers[level].to(I16).signed().max(0));
+        let parts = [place(0), place(to)].into_iter().chain(levels).zip([0, 16, 32, 48]);
+        self.asm.ends().set(parts.fold(self.asm.word(0), |all, (part, shift)| all | part.wide() << shift));
     }
 
     /// A constant that is nobody, a player or everybody.

@@ -19,7 +19,7 @@ use super::value::{Value, Var};
 use crate::Machine;
 use crate::closures::{Closures, Unit};
 use crate::graph::{Graph, Id, Map};
-use crate::machine::{STEPS_OF_A_PLY, offsets};
+use crate::machine::{STEPS_OF_A_PLY, notes_ends, offsets};
 
 /// A unit is compiled with the whole if it runs at least once for so many runs of that, and is otherwise called. The
 /// second is for one of at most [`SMALL`] nodes.
@@ -421,6 +421,7 @@ impl<'t> Translator<'t> {
             asm.checkpoints().set(checkpoints + 1);
             asm.is_tracing().set(asm.constant(I8, 0));
             saved.extend([(asm.checkpoints(), checkpoints), (asm.is_tracing(), is_tracing)]);
+            saved.extend(notes_ends(self.graph.schema()).then(|| (asm.ends(), asm.ends().word())));
             log.length()
         });
         self.finally(

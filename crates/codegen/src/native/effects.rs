@@ -6,7 +6,7 @@ use cranelift_codegen::ir::types::{I8, I16};
 use gdc_ir::schema::{Register, Tally};
 use gdc_ir::{FunctionId, Kernel, MoveFact, MovePart, Op, TurnField};
 use gdc_runtime::state::Turn;
-use gdc_runtime::{Action, kernels};
+use gdc_runtime::Action;
 
 use super::actions::Sink;
 use super::assembler::Values;
@@ -15,7 +15,7 @@ use super::memory::Region;
 use super::moves::Giving;
 use super::value::Value;
 use crate::graph::Id;
-use crate::machine::{Link, Span, offsets};
+use crate::machine::{Link, Span, notes_ends, offsets};
 use crate::{Machine, Move};
 
 impl<'t> Translator<'t> {
@@ -77,11 +77,8 @@ impl<'t> Translator<'t> {
                 });
             }
             Op::Kernel(Kernel::NoteMove) => self.note_move(arg(0)),
-            Op::Kernel(Kernel::NoteEnds { afresh }) if *graph.op(args[0]) == Op::Traced => {
-                self.tracing(graph.arg(args[0], 0), move |m, first| {
-                    kernels::note_ends(m.schema, &mut m.state.turn, &m.trace[first..], afresh);
-                    first
-                });
+            Op::Kernel(Kernel::NoteEnds { afresh }) if *graph.op(args[0]) == Op::Traced && notes_ends(graph.schema()) => {
+                self.note_ends(graph.arg(args[0], 0), afresh);
             }
             Op::Kernel(Kernel::NotePosition { scope, situational: false }) => {
                 asm.rust([], move |m, []| m.state.extend_history(scope, m.state.turn.hash));
@@ -137,6 +134,19 @@ impl<'t> Translator<'t> {
             }
             number as i32
         })
+    }
+
+    fn note_ends(&self, effect: Id, afresh: bool) {
+        let (asm, ends, earlier) = (self.asm, self.asm.ends(), self.asm.ends().word());
+        let touched = asm.field(Region::Turn, offset_of!(Machine, state.turn.touched));
+        ends.set(asm.word(!0));
+        self.run(effect);
+        let (last, has_any) = (ends.word(), ends.word().differs(!0u64));
+        touched.set(if afresh { last } else { has_any.pick(last, touched.word()) });
+        // Most places have the number of their site.
+        let is_site = |place: Value<'t>| place.to(I16).int().below(self.graph.schema().layout.numbered());
+        asm.rarely(has_any & (is_site(last) & is_site(last >> 16)).equals(0), || _ = asm.rust([], |m, []| m.note_ends(false)));
+        ends.set(has_any.pick(last, earlier));
     }
 
     fn perform(&self, effect: Id) {

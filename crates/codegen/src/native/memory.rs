@@ -216,6 +216,11 @@ impl<'t> Assembler<'t> {
         self.field(Region::Other, in_state(State::OFFSETS.checkpoints))
     }
 
+    /// A word.
+    pub(super) fn ends(&'t self) -> Memory<'t> {
+        self.field(Region::Other, offset_of!(Machine, ends))
+    }
+
     /// A byte.
     pub(super) fn is_tracing(&'t self) -> Memory<'t> {
         self.field(Region::Other, offset_of!(Machine, is_tracing))

@@ -16,7 +16,7 @@ pub(super) fn aim(graph: &mut Graph) {
         } else if let Some(&new) = done.get(&id) {
             return new;
         }
-        let outer = aimed(graph, id).unwrap_or(id);
+        let outer = aimed(graph, id).inspect(|_| graph.remark("only what could reach the site in question is tried")).unwrap_or(id);
         let new = graph.map_args(outer, |graph, arg| visit(graph, arg, done));
         *done.entry(id).or_insert(new)
     }
@@ -36,7 +36,7 @@ fn aimed(graph: &mut Graph, id: Id) -> Option<Id> {
         return None;
     }
     let free: Vec<u32> = graph.footprint(id).free.indices().collect();
-    let mut aim = Aim { free, target: None, lists: Vec::new() };
+    let mut aim = Aim { free, target: None, is_partial: false, lists: Vec::new() };
     let reach = aim.reach(graph, test)?;
     if graph.footprint(reach).free.indices().any(|index| index != item.index) || !graph.range(reach).is_within(SMALL) {
         return None;
@@ -52,8 +52,7 @@ fn aimed(graph: &mut Graph, id: Id) -> Option<Id> {
         key += 1;
     })?;
     graph.stand_for(id);
-    graph.remark("only what could reach the site in question is tried");
-    if graph.ty(items) == Type::Set && keys.is_within(SMALL) {
+    if graph.ty(items) == Type::Set && keys.is_within(SMALL) && !aim.is_partial {
         let sources = graph.make(Op::Row(sources.into_iter().map(Into::into).collect()), Type::Set, &[target]);
         let items = graph.make(Op::Intersect, Type::Set, &[items, sources]);
         return Some(graph.remake(id, &[items, test]));
@@ -68,9 +67,10 @@ fn aimed(graph: &mut Graph, id: Id) -> Option<Id> {
         && graph.range(key).is_within(Interval::below(rows.len()))
         && rows.len() * (targets + 1) <= MAX_KEYS as usize
     {
-        // Each row is split by target, and has an empty part for a number that is none.
+        // Each row is split by target, after a part for any number that is none.
         let mut parts = vec![Vec::new(); rows.len() * (targets + 1)];
         for (row, parts) in rows.iter().zip(parts.chunks_mut(targets + 1)) {
+            parts[0].extend(row.iter().filter(|_| aim.is_partial));
             row.iter()
                 .for_each(|&item| reaches[item as usize].iter().for_each(|&site| parts[site as usize + 1].push(item)));
         }
@@ -80,7 +80,7 @@ fn aimed(graph: &mut Graph, id: Id) -> Option<Id> {
         let key = graph.arith(Arith::Add, first, part);
         let items = graph.make(Op::Row(parts.into_iter().map(Into::into).collect()), graph.ty(items), &[key]);
         return Some(graph.remake(id, &[items, test]));
-    } else if !graph.facts(test).loops {
+    } else if !graph.facts(test).loops || aim.is_partial {
         return None;
     }
     let name = graph.get(item);
@@ -94,6 +94,8 @@ struct Aim {
     /// The locals that are bound outside the loop.
     free: Vec<u32>,
     target: Option<Id>,
+    /// The condition may also hold for a target below 0.
+    is_partial: bool,
     /// For the lists that are bound inside it, static lists that have all their items.
     lists: Vec<(Local, Id)>,
 }
@@ -145,7 +147,8 @@ impl Aim {
 
     fn among(&mut self, graph: &mut Graph, items: Id, target: Id) -> Option<Id> {
         let is_outside = matches!(graph.op(target), Op::Local(local) if self.free.contains(&local.index));
-        let items = self.all_of(graph, items).filter(|&items| is_outside && graph.range(items).is_within(SMALL))?;
+        let items = self.all_of(graph, items).filter(|&items| is_outside && graph.range(items).greatest <= SMALL.greatest)?;
+        self.is_partial |= graph.range(items).least < 0;
         (*self.target.get_or_insert(target) == target).then(|| graph.add(Op::Convert, Type::Set, &[items]))
     }
 

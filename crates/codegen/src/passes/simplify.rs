@@ -20,6 +20,9 @@ const REMEMBERED: u32 = 24;
 /// A larger node that is used in several places is made the same for all, whatever has been shown there.
 const SHARED: u32 = 300;
 
+/// So is every node of a rule that is larger than this.
+const HUGE: u32 = 200_000;
+
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Binding {
     Value(Id),
@@ -31,7 +34,7 @@ enum Binding {
 pub(super) fn simplify(graph: &mut Graph) {
     let mut walk = Walk { bindings: vec![None; graph.program.locals as usize], uses: graph.uses(), ..Walk::default() };
     graph.rewrite_roots(|graph, root| {
-        walk.mover = None;
+        (walk.mover, walk.is_hasty) = (None, graph.size(root) > HUGE);
         walk.visit(graph, root)
     });
 }
@@ -52,6 +55,8 @@ struct Walk {
     variables: Vec<u32>,
     /// New nodes, each with what may stand for it here.
     shown: Vec<(Id, Id)>,
+    /// It makes no use of what tests have shown.
+    is_hasty: bool,
     /// By old node.
     uses: Vec<u8>,
     done: Map<Key, Id>,
@@ -85,7 +90,7 @@ impl Walk {
                     && footprint.free.indices().all(is_fixed)
                     && old.iter().all(|&old| !graph.footprint(old).disturbs.intersects(footprint.reads))
             };
-            if !is_steady(condition) || graph.facts(condition).loops {
+            if self.is_hasty || !is_steady(condition) || graph.facts(condition).loops {
                 continue;
             }
             let (opposite, [no, yes]) = (graph.not(condition), [false, true].map(|holds| graph.bool(holds)));

@@ -16,6 +16,9 @@ const MAX_KEYS: u64 = 40_000;
 /// Where a table of the board itself is asked about several locals.
 const MAX_PAIRS: u64 = 16_000;
 
+/// No more tables are made once they have about so many numbers together.
+const MAX_WORK: usize = 8_000_000;
+
 /// A larger node is looked up part by part.
 const MAX_SIZE: u32 = 20_000;
 
@@ -77,6 +80,7 @@ type Implied = Vec<(u32, Arc<[i32]>)>;
 struct Tabulator {
     /// For a local that is a path, the locals that were in scope where it began, and their values for each path.
     implied: Map<u32, Implied>,
+    work: usize,
     known: Map<Question, Option<Values>>,
     done: Map<Id, Id>,
 }
@@ -124,7 +128,7 @@ impl Domain {
         values
     }
 
-    fn evaluate(&self, graph: &mut Graph, id: Id) -> Option<Values> {
+    fn evaluate(&self, graph: &Graph, id: Id) -> Option<Values> {
         let (mut rows, mut total) = (Vec::with_capacity(self.count() as usize + 1), 0);
         let keys = (0..self.count() as i32).map(|key| self.values(key));
         let cases = keys.chain(self.is_open.then(|| smallvec::smallvec![-1]));
@@ -132,7 +136,6 @@ impl Domain {
             total += row.len();
             rows.push(row.into());
         });
-        graph.allowance -= if is_done.is_some() { (rows.len() + total) as i64 / 16 } else { 50_000 };
         is_done.filter(|()| total <= MAX_NUMBERS)?;
         Some(Values { otherwise: self.is_open.then(|| rows.pop()).flatten(), rows: rows.into() })
     }
@@ -169,10 +172,13 @@ impl Tabulator {
     /// Each copy of a rule has its own locals, but asks for the same tables.
     fn evaluate(&mut self, graph: &mut Graph, id: Id, domain: &Domain) -> Option<Values> {
         let mut ops = Vec::new();
-        (graph.size(id) < MAX_SIZE).then(|| shape(graph, id, &mut domain.locals().collect(), &mut ops))?;
+        (graph.size(id) < MAX_SIZE && self.work < MAX_WORK).then(|| shape(graph, id, &mut domain.locals().collect(), &mut ops))?;
         let implied = domain.implied.iter().map(|(digit, _, values)| (*digit, Arc::clone(values))).collect();
         let key = (ops, domain.digits.iter().map(|digit| digit.1).collect(), implied, domain.is_open);
-        self.known.entry(key).or_insert_with(|| domain.evaluate(graph, id)).clone()
+        let values = self.known.entry(key).or_insert_with(|| domain.evaluate(graph, id)).clone();
+        let size = |values: &Values| values.rows.iter().map(|row| 1 + row.len()).sum();
+        self.work += values.as_ref().map_or(MAX_WORK / 16, size);
+        values
     }
 
     fn visit(&mut self, graph: &mut Graph, id: Id) -> Id {

@@ -93,9 +93,7 @@ fn act(cx: &mut Context, kernel: &Kernel, args: &[Value]) {
     }
 }
 
-/// See [`Kernel::NoteEnds`].
-#[inline]
-pub fn note_ends(schema: &Setting, turn: &mut Turn, actions: &[Action], afresh: bool) {
+fn note_ends(schema: &Setting, turn: &mut Turn, actions: &[Action], afresh: bool) {
     let site = |place| schema.layout.site_at(place).1 as i16;
     match actions.iter().rev().find_map(|action| action.ends()) {
         Some([(from, from_level), (to, to_level)]) => turn.touched = [site(from), site(to), from_level, to_level],
