@@ -39,7 +39,8 @@ impl Compiler<'_> {
                 code(move |m| {
                     let mut outer = SmallVec::<[u64; 4]>::new();
                     set.iter().for_each(|&slot| outer.push(m.frame[usize::from(slot)]));
-                    let (checkpoint, is_tracing, ends) = (m.state.checkpoint(), std::mem::take(&mut m.is_tracing), m.ends);
+                    let (checkpoint, is_tracing, ends) =
+                        (m.state.checkpoint(), std::mem::take(&mut m.is_tracing), m.ends);
                     let value = body.get(m);
                     m.state.rollback(&checkpoint);
                     (m.is_tracing, m.ends) = (is_tracing, ends);

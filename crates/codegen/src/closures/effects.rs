@@ -164,7 +164,9 @@ impl Compiler<'_> {
                 );
                 m.state.turn.plies += 1;
             }),
-            Op::Kernel(Kernel::NoteEnds { afresh }) if *graph.op(args[0]) == Op::Traced && notes_ends(graph.schema()) => {
+            Op::Kernel(Kernel::NoteEnds { afresh })
+                if *graph.op(args[0]) == Op::Traced && notes_ends(graph.schema()) =>
+            {
                 let effect = self.body(graph.arg(args[0], 0));
                 Body::new(move |m| {
                     let earlier = std::mem::replace(&mut m.ends, NO_ENDS);

@@ -24,7 +24,8 @@ impl Machine<'_> {
     /// Like [`Kernel::NoteEnds`](gdc_ir::Kernel::NoteEnds), for the actions since `ends` was cleared.
     #[inline]
     pub(crate) fn note_ends(&mut self, afresh: bool) {
-        let ([from, to, from_level, to_level], site) = (self.ends, |place: i16| self.schema.layout.site_at(place as u16).1 as i16);
+        let ([from, to, from_level, to_level], site) =
+            (self.ends, |place: i16| self.schema.layout.site_at(place as u16).1 as i16);
         if self.ends != NO_ENDS {
             self.state.turn.touched = [site(from), site(to), from_level, to_level];
         } else if afresh {
@@ -41,7 +42,9 @@ impl Machine<'_> {
         if self.is_tracing {
             self.trace.push(action);
         }
-        if self.notes_ends && let Some([(from, from_level), (to, to_level)]) = action.ends() {
+        if self.notes_ends
+            && let Some([(from, from_level), (to, to_level)]) = action.ends()
+        {
             self.ends = [from as i16, to as i16, from_level, to_level];
         }
         let (state, pieces) = (&mut self.state, &self.schema.pieces);

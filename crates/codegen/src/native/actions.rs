@@ -163,7 +163,9 @@ impl<'t> Translator<'t> {
             Verb::Add | Verb::Mark | Verb::SetDie | Verb::UseDie => (0, None),
             _ => return,
         };
-        let place = |end: usize| self.place(self.graph.schema().layout.layer(on[end]), numbers[end], self.graph.range(args[end])).index;
+        let place = |end: usize| {
+            self.place(self.graph.schema().layout.layer(on[end]), numbers[end], self.graph.range(args[end])).index
+        };
         let levels = levels.into_iter().flatten().map(|level| numbers[level].to(I16).signed().max(0));
         let parts = [place(0), place(to)].into_iter().chain(levels).zip([0, 16, 32, 48]);
         self.asm.ends().set(parts.fold(self.asm.word(0), |all, (part, shift)| all | part.wide() << shift));

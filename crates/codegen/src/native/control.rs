@@ -239,12 +239,7 @@ impl<'t> Translator<'t> {
         Values::new()
     }
 
-    #[rustfmt::skip] // TEMP
-    fn dispatch(&self, id: Id, goal: Goal<'t>) -> Values<'t> { // TEMP
-        let outer = self.asm.builder().srcloc(); // TEMP
-        if self.graph.size(id) > 25 && !matches!(self.graph.op(id), Op::Let(_) | Op::If) || self.graph.op(id).binds().is_some() && !matches!(self.graph.op(id), Op::Let(_)) { self.asm.builder().set_srcloc(cranelift_codegen::ir::SourceLoc::new(id.0)); } // TEMP
-        let v = self.dispatch2(id, goal); self.asm.builder().set_srcloc(outer); v } // TEMP
-    fn dispatch2(&self, id: Id, goal: Goal<'t>) -> Values<'t> {
+    fn dispatch(&self, id: Id, goal: Goal<'t>) -> Values<'t> {
         let (asm, node, origin) = (self.asm, self.graph.node(id), self.origin(id));
         let args = &node.args[..];
         match (&node.op, goal) {

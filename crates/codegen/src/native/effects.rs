@@ -5,8 +5,8 @@ use std::mem::offset_of;
 use cranelift_codegen::ir::types::{I8, I16};
 use gdc_ir::schema::{Register, Tally};
 use gdc_ir::{FunctionId, Kernel, MoveFact, MovePart, Op, TurnField};
-use gdc_runtime::state::Turn;
 use gdc_runtime::Action;
+use gdc_runtime::state::Turn;
 
 use super::actions::Sink;
 use super::assembler::Values;
@@ -77,7 +77,9 @@ impl<'t> Translator<'t> {
                 });
             }
             Op::Kernel(Kernel::NoteMove) => self.note_move(arg(0)),
-            Op::Kernel(Kernel::NoteEnds { afresh }) if *graph.op(args[0]) == Op::Traced && notes_ends(graph.schema()) => {
+            Op::Kernel(Kernel::NoteEnds { afresh })
+                if *graph.op(args[0]) == Op::Traced && notes_ends(graph.schema()) =>
+            {
                 self.note_ends(graph.arg(args[0], 0), afresh);
             }
             Op::Kernel(Kernel::NotePosition { scope, situational: false }) => {
@@ -145,7 +147,9 @@ impl<'t> Translator<'t> {
         touched.set(if afresh { last } else { has_any.pick(last, touched.word()) });
         // Most places have the number of their site.
         let is_site = |place: Value<'t>| place.to(I16).int().below(self.graph.schema().layout.numbered());
-        asm.rarely(has_any & (is_site(last) & is_site(last >> 16)).equals(0), || _ = asm.rust([], |m, []| m.note_ends(false)));
+        asm.rarely(has_any & (is_site(last) & is_site(last >> 16)).equals(0), || {
+            _ = asm.rust([], |m, []| m.note_ends(false))
+        });
         ends.set(has_any.pick(last, earlier));
     }
 

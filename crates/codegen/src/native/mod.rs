@@ -136,7 +136,7 @@ impl Jit {
 
 fn module_for_host() -> Option<JITModule> {
     let mut flags = settings::builder();
-    let verifies = if cfg!(debug_assertions) || std::env::var_os("VERIFY").is_some() { "true" } else { "false" };
+    let verifies = if cfg!(debug_assertions) { "true" } else { "false" };
     let choices = [("opt_level", "speed"), ("enable_verifier", verifies), ("unwind_info", "false")];
     for (name, value) in choices.into_iter().chain([("enable_probestack", "true"), ("probestack_strategy", "inline")]) {
         flags.set(name, value).ok()?;
@@ -160,9 +160,8 @@ impl Compiler {
             self.kept.extend(assembler.finish(module.target_config()));
         }
         let defined = module.define_function(function, &mut context);
-        assert!(defined.is_ok(), "{defined:?}"); // TEMP
+        debug_assert!(defined.is_ok(), "{defined:?}");
         defined.and_then(|()| module.finalize_definitions()).ok()?;
-        #[rustfmt::skip] let _ = if std::env::var_os("MAP").is_some() { use std::io::Write; let g = m.rules.graph(); let base = module.get_finalized_function(function) as usize; let mut f = std::io::BufWriter::new(std::fs::File::options().create(true).append(true).open(format!("/tmp/perf-{}.map", std::process::id())).unwrap()); fn show(g: &crate::graph::Graph, id: gdc_ir::NodeId, d: u32) -> String { let o = format!("{:?}", g.op(id)); let o: String = if o.len() < 22 { o } else { o.chars().take_while(|c| c.is_alphanumeric()).collect() }; if d == 0 || g.args(id).is_empty() { o } else { format!("{o}({})", g.args(id).iter().take(2).map(|&a| show(g, a, d - 1)).collect::<Vec<_>>().join(",")) } } let c = context.compiled_code().unwrap(); eprintln!("unit {} size {} bytes {} calls {}", show(g, unit.node, 1), g.size(unit.node), c.code_buffer().len(), unit.calls.load(Relaxed)); for s in c.buffer.get_srclocs_sorted() { let id = if s.loc.is_default() { unit.node } else { gdc_ir::NodeId(s.loc.bits()) }; writeln!(f, "{:x} {:x} J{}/{}#{}", base + s.start as usize, s.end - s.start, g.size(unit.node), show(g, id, 2), g.size(id)).unwrap(); } }; // TEMP
         Some(module.get_finalized_function(function))
     }
 }

@@ -16,7 +16,9 @@ pub(super) fn aim(graph: &mut Graph) {
         } else if let Some(&new) = done.get(&id) {
             return new;
         }
-        let outer = aimed(graph, id).inspect(|_| graph.remark("only what could reach the site in question is tried")).unwrap_or(id);
+        let outer = aimed(graph, id)
+            .inspect(|_| graph.remark("only what could reach the site in question is tried"))
+            .unwrap_or(id);
         let new = graph.map_args(outer, |graph, arg| visit(graph, arg, done));
         *done.entry(id).or_insert(new)
     }
@@ -147,7 +149,8 @@ impl Aim {
 
     fn among(&mut self, graph: &mut Graph, items: Id, target: Id) -> Option<Id> {
         let is_outside = matches!(graph.op(target), Op::Local(local) if self.free.contains(&local.index));
-        let items = self.all_of(graph, items).filter(|&items| is_outside && graph.range(items).greatest <= SMALL.greatest)?;
+        let items =
+            self.all_of(graph, items).filter(|&items| is_outside && graph.range(items).greatest <= SMALL.greatest)?;
         self.is_partial |= graph.range(items).least < 0;
         (*self.target.get_or_insert(target) == target).then(|| graph.add(Op::Convert, Type::Set, &[items]))
     }

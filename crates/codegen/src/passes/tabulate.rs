@@ -172,7 +172,8 @@ impl Tabulator {
     /// Each copy of a rule has its own locals, but asks for the same tables.
     fn evaluate(&mut self, graph: &mut Graph, id: Id, domain: &Domain) -> Option<Values> {
         let mut ops = Vec::new();
-        (graph.size(id) < MAX_SIZE && self.work < MAX_WORK).then(|| shape(graph, id, &mut domain.locals().collect(), &mut ops))?;
+        (graph.size(id) < MAX_SIZE && self.work < MAX_WORK)
+            .then(|| shape(graph, id, &mut domain.locals().collect(), &mut ops))?;
         let implied = domain.implied.iter().map(|(digit, _, values)| (*digit, Arc::clone(values))).collect();
         let key = (ops, domain.digits.iter().map(|digit| digit.1).collect(), implied, domain.is_open);
         let values = self.known.entry(key).or_insert_with(|| domain.evaluate(graph, id)).clone();
