@@ -181,7 +181,7 @@ fn check_says_what_keeps_a_rule_from_running_set_wise() {
         folder.run(&["check", "game.lud", "--explain-speed"]).ok()
     };
     let (plain, random) = (stepping("(is Empty (to))"), stepping("(= 1 (value Random (range 0 1)))"));
-    let set_wise = "game.lud:8:30: (move Step ...) fast: sites are tested all at once\n";
+    let set_wise = "game.lud:8:15: (forEach Piece ...) fast: the ways that it can go are found for all sites at once\n";
     assert!(plain.contains(set_wise) && !plain.contains("slow:"), "{plain}");
     let obstacle =
         "game.lud:8:15: (forEach Piece ...) slow: its moves are all listed, since listing them draws on chance";
