@@ -65,8 +65,11 @@ impl Graph {
     fn readings(&self, id: Id, local: Local) -> u32 {
         let (node, mut count) = (self.node(id), 0);
         for (index, &arg) in node.args.iter().enumerate().filter(|(_, arg)| self.reads(**arg, local)) {
-            let repeats =
-                node.op == Op::While || index == 1 && node.op.binds().is_some() && !matches!(node.op, Op::Let(_));
+            let repeats = node.op == Op::While
+                || index == 1
+                    && node.op.binds().is_some()
+                    && !matches!(node.op, Op::Let(_))
+                    && (self.most(node.args[0]) > 1 || matches!(node.op, Op::Flood(_)));
             count += if repeats { 2 } else { self.readings(arg, local) };
             if count > 1 {
                 return 2;
@@ -109,7 +112,9 @@ impl Graph {
         let mut is_table =
             |id| if self.facts(id).reads_board { self.is_static(id).then_some(true) } else { Some(false) };
         let is_worth = (self.is_cheap(value) || self.readings(body, local) == 1)
-            && (self.is_static(value) || !self.facts(body).reads_board || !self.has_reader(body, local, &mut is_table));
+            && (self.is_static(value) && !matches!(self.op(value), Op::Clamp(_))
+                || !self.facts(body).reads_board
+                || !self.has_reader(body, local, &mut is_table));
         (is_worth && self.is_steady_in(value, body)).then(|| self.substitute(body, local, value))
     }
 

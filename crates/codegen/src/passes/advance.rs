@@ -32,7 +32,7 @@ fn begins_with_the_actions(graph: &Graph, id: Id) -> Option<bool> {
     };
     match node.op {
         _ if (Parts::TURN | Parts::MOVER).contains(footprint.reads) && footprint.sets.is_empty() => Some(false),
-        Op::StoreList(List::PENDING) if graph.is_nothing(node.args[0]) => Some(false),
+        Op::StoreList(List::PENDING) if graph.footprint(node.args[0]).is_fixed() => Some(false),
         Op::Perform if *graph.op(node.args[0]) == Op::Replay => {
             (*graph.op(graph.arg(node.args[0], 0)) == Op::ActionsOf(MovePart::Own)).then_some(true)
         }
@@ -116,13 +116,12 @@ fn early(graph: &mut Graph, id: Id) -> Id {
             let Some(effect) = traced.filter(|&id| *graph.op(id) == Op::Traced).map(|id| graph.arg(id, 0)) else {
                 return id;
             };
-            let is_kept = |id: Id| graph.footprint(id).sets.is_empty();
-            let is_quiet = !graph.footprint(moves).writes.intersects(Parts::POSITION)
-                && graph.footprint(effect).records.is_empty();
-            if !(is_quiet && is_kept(effect) && is_kept(moves) && commutes(graph, effect) && is_sure(graph, moves)) {
+            let (own, rest) = (graph.footprint(effect), graph.footprint(moves));
+            if !(own.sets.is_empty() && own.records.is_empty() && commutes(graph, effect) && is_sure(graph, moves)) {
                 return id;
             }
-            let moves = early(graph, moves);
+            let is_quiet = rest.sets.is_empty() && !rest.writes.intersects(Parts::POSITION);
+            let moves = if is_quiet { early(graph, moves) } else { graph.add(Op::Suppose, Type::Moves, &[moves]) };
             return graph.add(Op::Do, Type::Moves, &[effect, moves]);
         }
         Op::If

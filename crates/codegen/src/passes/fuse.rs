@@ -102,12 +102,20 @@ fn supposing_performed(graph: &mut Graph, first: Id, supposition: Id) -> Option<
 
 /// Whether an effect does the same if the actions of an earlier one have been performed, and they do the same before it.
 fn is_blind_to(graph: &Graph, later: Id, earlier: Id) -> bool {
-    let (footprint, changed) = (graph.footprint(later), graph.footprint(earlier).records);
+    let (footprint, changed) = (graph.footprint(later), graph.footprint(earlier).records - Parts::HISTORY);
     let sets_ambient = footprint.sets.indices().any(|index| index < gdc_ir::Local::AMBIENT);
     let reads_ambient = footprint.free.indices().any(|index| index < gdc_ir::Local::AMBIENT);
     !footprint.reads.intersects(changed) && !(changed.contains(Parts::CHANCE) && (sets_ambient || reads_ambient))
 }
 
+/// Whether a consequence may be among the actions of an effect.
 fn follows(graph: &Graph, effect: Id) -> bool {
-    graph.footprint(effect).records.contains(Parts::CHANCE)
+    fn has(graph: &Graph, id: Id, whole: Id) -> bool {
+        match *graph.op(id) {
+            Op::Follow(_) | Op::Apply | Op::Call(_) | Op::ActionsOf(_) => true,
+            Op::Local(local) => local.ty == Type::Actions && graph.reads(whole, local),
+            _ => graph.node(id).args.iter().any(|&arg| has(graph, arg, whole)),
+        }
+    }
+    graph.footprint(effect).records.contains(Parts::CHANCE) && (graph.size(effect) > 5000 || has(graph, effect, effect))
 }

@@ -178,15 +178,21 @@ fn sifted(graph: &mut Graph, id: Id) -> Option<Id> {
     Some(graph.remake(id, &[items, body]))
 }
 
-/// The occupied sites, if a test of the count on a site fails where that is 0.
+/// The occupied sites and those beyond the board, if a test of the count on a site fails where that is 0.
 fn occupied_for(graph: &mut Graph, item: Local, test: Id) -> Option<Id> {
     let (&Op::Compare(comparison), &[cell, bound]) = (graph.op(test), &graph.args(test)[..]) else { return None };
     let &Op::Cell(Field::Count | Field::Height, on) = graph.op(cell) else { return None };
-    let is_fit = *graph.op(graph.arg(cell, 0)) == Op::Local(item)
-        && graph.bounds_of_local(item).range.is_within(graph.sites(on));
+    let (range, board) = (graph.bounds_of_local(item).range, graph.sites(on));
+    (*graph.op(graph.arg(cell, 0)) == Op::Local(item)
+        && range.is_within(SMALL)
+        && !comparison.holds(0, graph.as_int(bound)?))
+    .then_some(())?;
     let none = graph.int(0);
-    (is_fit && !comparison.holds(0, graph.as_int(bound)?))
-        .then(|| graph.make(Op::Plane(Plane::Occupied, on), Type::Set, &[none]))
+    let parts = [
+        graph.make(Op::Plane(Plane::Occupied, on), Type::Set, &[none]),
+        graph.numbers(Type::Set, board.greatest + 1..=range.greatest),
+    ];
+    Some(graph.make(Op::Join, Type::Set, &parts))
 }
 
 /// A sum over a set, as one over the members that add anything, or as how many those are.
@@ -207,7 +213,7 @@ fn summed(graph: &mut Graph, id: Id) -> Option<Id> {
         && let Some(occupied) = occupied_for(graph, item, is_any)
     {
         items = graph.make(Op::Intersect, Type::Set, &[items, occupied]);
-        term = if graph.schema().has(piles) { term } else { graph.int(1) };
+        term = if graph.schema().has(piles) || matches!(graph.op(occupied), Op::Join) { term } else { graph.int(1) };
     }
     if graph.as_int(term).is_some() {
         let count = graph.len(items);
@@ -233,6 +239,9 @@ pub(super) fn passing(graph: &mut Graph, item: Local, test: Id) -> Option<Id> {
         let passed = values_passing(graph, item, test, range)?;
         return Some(graph.numbers(Type::Set, passed));
     }
+    if let Some(passing) = by_field(graph, item, test, every) {
+        return Some(passing);
+    }
     Some(match *graph.op(test) {
         Op::Let(local)
             if !local.is_ambient() && !graph.facts(args[0]).loops && !graph.footprint(args[1]).assigns(local) =>
@@ -251,6 +260,24 @@ pub(super) fn passing(graph: &mut Graph, item: Local, test: Id) -> Option<Id> {
         Op::Member if is_item(graph, args[1]) && !graph.reads(args[0], item) => {
             as_set(graph, args[0], &Map::default()).unwrap_or_else(|| graph.make(Op::Convert, Type::Set, &[args[0]]))
         }
+        _ if let Some(on) = board_asked(graph, item, test)
+            && !range.is_within(graph.sites(on)) =>
+        {
+            beyond_the_board(graph, item, test, graph.sites(on))?
+        }
+        Op::Member
+            if let Op::Cell(field, on) = *graph.op(args[1])
+                && graph.as_numbers(args[0]).is_none() =>
+        {
+            (is_item(graph, graph.arg(args[1], 0)) && !graph.reads(args[0], item)).then_some(())?;
+            let (plane, without, value) =
+                (plane_of(field)?, with_value(graph, field, on, every, &[0])?, graph.fresh_item(args[0]));
+            let name = graph.get(value);
+            let (is_none, with) =
+                (graph.compare_with(Comparison::Equal, name, 0), graph.make(Op::Plane(plane, on), Type::Set, &[name]));
+            let each = graph.choose(is_none, without, with);
+            graph.make(Op::Image(value), Type::Set, &[args[0], each])
+        }
         Op::Compare(comparison @ (Comparison::Equal | Comparison::NotEqual)) if graph.as_int(args[1]).is_none() => {
             let (own, other) = if graph.reads(args[0], item) { (args[0], args[1]) } else { (args[1], args[0]) };
             let equal = match *graph.op(own) {
@@ -260,7 +287,7 @@ pub(super) fn passing(graph: &mut Graph, item: Local, test: Id) -> Option<Id> {
                     graph.make(Op::Convert, Type::Set, &[only])
                 }
                 Op::Cell(field, on) if is_item(graph, graph.arg(own, 0)) && range.is_within(graph.sites(on)) => {
-                    let (plane, without) = (plane_of(graph, field)?, with_value(graph, field, on, every, &[0])?);
+                    let (plane, without) = (plane_of(field)?, with_value(graph, field, on, every, &[0])?);
                     graph.bind(other, |graph, number| {
                         let (is_none, with) = (
                             graph.compare_with(Comparison::Equal, number, 0),
@@ -278,8 +305,6 @@ pub(super) fn passing(graph: &mut Graph, item: Local, test: Id) -> Option<Id> {
             let &Op::Cell(field, on) = graph.op(cell) else { return None };
             if !is_item(graph, graph.arg(cell, 0)) {
                 return None;
-            } else if !range.is_within(graph.sites(on)) {
-                return beyond_the_board(graph, item, test, graph.sites(on));
             } else if let (Field::State, Op::Compare(comparison @ (Comparison::Equal | Comparison::NotEqual))) =
                 (field, graph.op(test).clone())
             {
@@ -293,28 +318,39 @@ pub(super) fn passing(graph: &mut Graph, item: Local, test: Id) -> Option<Id> {
                     complement(graph, plane)
                 });
             }
-            let is_count = matches!(field, Field::Count | Field::Height);
-            if is_count
-                && !matches!(graph.op(test), Op::Compare(Comparison::Equal | Comparison::NotEqual) if graph.as_int(args[1]) == Some(0))
-            {
+            let (&Op::Compare(comparison), Field::Count | Field::Height, Some(0)) =
+                (graph.op(test), field, graph.as_int(args[1]))
+            else {
                 return None;
-            }
-            let values = if is_count {
-                Interval::new(0, 1)
-            } else {
-                Some(graph.range(cell)).filter(|values| values.count() < 1000)?
             };
-            let value = graph.fresh(Type::Int, Bounds::ANY);
-            let name = graph.get(value);
-            let of_value = graph.replace(test, item, cell, name);
-            if !graph.is_static(of_value) || graph.footprint(of_value).free.indices().any(|index| index != value.index)
-            {
-                return None;
-            }
-            let passed = values_passing(graph, value, of_value, values)?;
-            with_value(graph, field, on, every, &passed)?
+            let value = [Comparison::Equal, Comparison::NotEqual].iter().position(|&known| known == comparison)?;
+            with_value(graph, field, on, every, &[value as i32])?
         }
         _ => return None,
+    })
+}
+
+/// For a test that asks only about the kind, or only about the owner, of the piece on a site of the board.
+fn by_field(graph: &mut Graph, item: Local, test: Id, every: Id) -> Option<Id> {
+    let mut cell = None;
+    graph.has_reader(test, item, &mut |id| matches!(graph.op(id), Op::Cell(..)).then(|| cell.replace(id).is_none()));
+    let (cell, &Op::Cell(field @ (Field::What | Field::Who), on)) = (cell?, graph.op(cell?)) else { return None };
+    let is_fit = *graph.op(graph.arg(cell, 0)) == Op::Local(item)
+        && graph.bounds_of_local(item).range.is_within(graph.sites(on));
+    (is_fit && graph.range(cell).count() < 1000 && graph.size(test) < 200).then_some(())?;
+    let value = graph.fresh(Type::Int, Bounds::ANY);
+    let name = graph.get(value);
+    let of_value = graph.replace(test, item, cell, name);
+    (graph.is_static(of_value) && graph.footprint(of_value).free.indices().eq([value.index])).then_some(())?;
+    let passed = values_passing(graph, value, of_value, graph.range(cell))?;
+    with_value(graph, field, on, every, &passed)
+}
+
+/// The type of site, if a test is about a field of the site in a local.
+fn board_asked(graph: &Graph, item: Local, test: Id) -> Option<SiteType> {
+    graph.node(test).args.iter().find_map(|&arg| match *graph.op(arg) {
+        Op::Cell(_, on) if *graph.op(graph.arg(arg, 0)) == Op::Local(item) => Some(on),
+        _ => None,
     })
 }
 
@@ -322,7 +358,7 @@ pub(super) fn passing(graph: &mut Graph, item: Local, test: Id) -> Option<Id> {
 fn beyond_the_board(graph: &mut Graph, item: Local, test: Id, board: Interval) -> Option<Id> {
     let range = graph.bounds_of_local(item).range;
     let others = Some(Interval::new(board.greatest + 1, range.greatest))
-        .filter(|others| others.count() <= 6 && range.least <= board.greatest)?;
+        .filter(|others| others.count() <= 16 && range.least <= board.greatest && others.count() > 0)?;
     let site = graph.fresh(Type::Int, Bounds { range: range.meet(board), most: 1 });
     let name = graph.get(site);
     let on_board = graph.substitute(test, item, name);
@@ -345,10 +381,10 @@ fn values_passing(graph: &Graph, local: Local, test: Id, values: Interval) -> Op
 }
 
 /// The planes that tell a field other than 0.
-fn plane_of(graph: &Graph, field: Field) -> Option<Plane> {
+fn plane_of(field: Field) -> Option<Plane> {
     match field {
         Field::What => Some(Plane::Piece),
-        Field::Who if !graph.schema().has(Features::LOOSE_SITES) => Some(Plane::Owner),
+        Field::Who => Some(Plane::Owner),
         _ => None,
     }
 }
@@ -368,7 +404,7 @@ fn with_value(graph: &mut Graph, field: Field, on: SiteType, every: Id, values: 
     let planes = match named.len() as i32 == greatest && (is_count || counts_tell) {
         true => vec![(Plane::Occupied, 0)],
         false if named.is_empty() => Vec::new(),
-        false => Some(plane_of(graph, field)?)
+        false => Some(plane_of(field)?)
             .filter(|_| named.len() <= 8)
             .map(|plane| named.iter().map(|&value| (plane, value)).collect())?,
     };
