@@ -50,7 +50,7 @@ pub(crate) struct Closures {
     pub(crate) play: Arc<Unit>,
     pub(crate) ply: Option<Arc<Unit>>,
     pub(crate) functions: Vec<Function>,
-    /// By node, with how many others have it as an argument.
+    /// Those that closures call in the middle of a rule, with how many others have it as an argument.
     #[cfg(feature = "native")]
     pub(crate) units: Map<Id, (Arc<Unit>, u8)>,
     /// `None` if they are to stay closures.
@@ -94,7 +94,9 @@ impl Closures {
             ply: graph.ply.map(|ply| Arc::clone(&functions[ply.0 as usize].unit)),
             functions,
             #[cfg(feature = "native")]
-            units: compiler.units.into_iter().map(|(id, unit)| (id, (unit, compiler.uses[id.0 as usize]))).collect(),
+            units: (compiler.units.iter().filter(|unit| compiler.is_apart(*unit.0)))
+                .map(|(&id, unit)| (id, (Arc::clone(unit), compiler.uses[id.0 as usize])))
+                .collect(),
             #[cfg(feature = "native")]
             jit: crate::native::Jit::new(backend),
         })
@@ -209,18 +211,24 @@ impl<'g> Compiler<'g> {
         Arc::clone(self.units.entry(id).or_insert(Arc::new(Unit::new(id, closure))))
     }
 
+    /// Whether it is a unit wherever it is used.
+    fn is_apart(&self, id: Id) -> bool {
+        let (index, footprint) = (id.0 as usize, self.graph.footprint(id));
+        let is_closed = footprint.free.lexical().is_empty() && footprint.sets.lexical().is_empty();
+        let is_optional = self.uses.get(index).is_some_and(|&uses| uses > 1 || self.is_branch[index]);
+        self.graph.size(id) > UNIT_SIZE && is_optional && is_closed && self.graph.ty(id) != Type::Move
+    }
+
     fn sharing<T: Operand + Called>(
         &mut self,
         id: Id,
         shared: fn(&mut Self) -> &mut Map<Key, Arc<T>>,
         compile: fn(&mut Self, Id) -> T,
     ) -> T {
-        let (index, size) = (id.0 as usize, if self.lists_actions { 0 } else { self.graph.size(id) });
-        let is_shared = self.uses.get(index).is_some_and(|&uses| uses > 1);
-        let is_apart = size > UNIT_SIZE && (is_shared || self.is_branch.get(index) == Some(&true));
-        if is_apart && self.homes_of(id).is_empty() && self.graph.ty(id) != Type::Move {
+        let is_shared = self.uses.get(id.0 as usize).is_some_and(|&uses| uses > 1);
+        if self.is_apart(id) && !self.lists_actions {
             return T::called(self.unit(id));
-        } else if !is_shared || size <= SHARED_SIZE {
+        } else if !is_shared || self.graph.size(id) <= SHARED_SIZE || self.lists_actions {
             return self.whole(id, compile);
         }
         let key = (id, self.homes_of(id));

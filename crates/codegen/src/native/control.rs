@@ -65,7 +65,7 @@ pub(super) enum Binding<'t> {
 pub(super) struct Translator<'t> {
     pub(super) asm: &'t Assembler<'t>,
     pub(super) graph: &'t Graph,
-    closures: &'t Closures,
+    pub(super) closures: &'t Closures,
     root: &'t Unit,
     /// There are no counts of calls to go by.
     is_eager: bool,
@@ -164,9 +164,7 @@ impl<'t> Translator<'t> {
         if self.translated.replace(self.translated.get() + 1) > 2 * MAX_NODES {
             return self.nothing(goal);
         } else if let Some(unit) = self.unit_to_call(id, goal) {
-            let unit = asm.address(unit).memory(Region::Other);
-            return self
-                .called(goal, || asm.call(unit.at(offset_of!(Unit, entry)).word(), &[asm.machine(), unit.address()]));
+            return self.called(goal, || self.run_unit(asm.address(unit)));
         } else if !self.graph.releases(id) {
             return self.dispatch(id, goal);
         }
@@ -186,7 +184,7 @@ impl<'t> Translator<'t> {
         // A call would have to list the one move that is drawn.
         let is_own = *uses <= 1 || size <= LARGE || matches!(goal, Goal::Moves(giving) if giving.is_one());
         let is_inline = is_often && is_own && self.translated.get() < MAX_NODES;
-        (!is_inline && self.sink.get() == Sink::Recording && size > 20).then_some(unit)
+        (!is_inline && self.sink.get() == Sink::Recording).then_some(unit)
     }
 
     fn called(&self, goal: Goal<'t>, call: impl FnOnce() -> Value<'t>) -> Values<'t> {
@@ -259,7 +257,7 @@ impl<'t> Translator<'t> {
                 self.translate(args[1], goal)
             }
             (Op::Suppose, _) => self.suppose(args[0], goal),
-            (&Op::Call(function), _) => self.called(goal, || asm.rust([], move |m, []| m.call(function, origin))),
+            (&Op::Call(function), _) => self.called(goal, || self.call(function, origin)),
             (Op::Fail(message), _) => {
                 let message = message.clone();
                 let count = args.len().min(8);

@@ -4,7 +4,7 @@ use std::mem::offset_of;
 
 use cranelift_codegen::ir::types::{I8, I16};
 use gdc_ir::schema::{Register, Tally};
-use gdc_ir::{FunctionId, Kernel, MoveFact, MovePart, Op, TurnField};
+use gdc_ir::{Kernel, MoveFact, MovePart, Op, TurnField};
 use gdc_runtime::Action;
 use gdc_runtime::state::Turn;
 
@@ -158,7 +158,9 @@ impl<'t> Translator<'t> {
         let replayed = node.args.first().filter(|_| node.op == Op::Replay).map(|&actions| graph.node(actions));
         match (&node.op, replayed.map(|actions| (&actions.op, &actions.args))) {
             (&Op::Act(verb, on), _) => self.act(effect, verb, on, Sink::Position),
-            (&Op::Follow(consequence), _) => _ = asm.rust([], move |m, []| m.follow(consequence)),
+            (&Op::Follow(consequence), _) => {
+                self.follow([consequence.0, Link::NONE.earlier].map(|half| asm.int(half as i32)))
+            }
             (_, Some((Op::ActionsOf(MovePart::Own), listed))) => {
                 let span = self.held_move(self.int(listed[0])).at(offset_of!(Move, actions));
                 let ends @ [start, end] = [offset_of!(Span, start), offset_of!(Span, end)].map(|at| span.at(at).int());
@@ -169,18 +171,13 @@ impl<'t> Translator<'t> {
             (_, Some((Op::ActionsOf(MovePart::Consequences), listed))) => {
                 let link = self.held_move(self.int(listed[0])).at(offset_of!(Move, then));
                 let both = [offset_of!(Link, function), offset_of!(Link, earlier)].map(|at| link.at(at).int());
-                asm.when(both[0].differs(Link::NONE.function.0), || {
-                    asm.rust(both, |m, [last, earlier]| {
-                        m.follow_all(Link { function: FunctionId(last as u32), earlier: earlier as u32 });
-                    });
-                });
+                asm.when(both[0].differs(Link::NONE.function.0), || self.follow(both));
             }
             _ => {
                 let (first, outer) = (asm.recording().length(), self.sink.replace(Sink::Recording));
                 self.run(effect);
                 self.sink.set(outer);
-                let perform = || _ = asm.rust([first], |m, [first]| m.perform_recorded(first as usize));
-                asm.when(asm.recording().length().differs(first), perform);
+                self.perform_recorded(first);
             }
         }
     }

@@ -7,6 +7,7 @@
 
 mod actions;
 mod assembler;
+mod calls;
 mod conditions;
 mod control;
 mod effects;
