@@ -38,22 +38,22 @@ fn a_fault_has_the_same_place_and_cause_on_every_back_end() {
     for (consequence, cause) in faulty {
         let [expected, others @ ..] =
             ALL.map(|backend| fault_of(&with_consequence(consequence), backend, None).summary());
-        assert!(expected.contains(cause) && expected.contains("faulty.lud:3"), "{expected}");
+        assert!(expected.contains(cause) && expected.starts_with("line 3:"), "{expected}");
         others.iter().for_each(|summary| assert_eq!(*summary, expected));
     }
 }
 
 #[test]
 fn a_rule_that_runs_away_is_stopped_in_that_rule_on_every_back_end() {
-    let source =
-        with_consequence("(while (>= (last To) 0) (if (< (last To) (count Moves)) (if (is Empty (last To)) (pass))))");
+    let inner = "(forEach Value min:(value) max:300000 (if (= (* (value) (value)) (- -1 (last To))) (set Var 1)))";
+    let source = with_consequence(&format!("(forEach Value min:0 max:300000 {inner})"));
     for backend in ALL {
         let fault = fault_of(&source, backend, Some(0.05));
-        assert!(fault.is_timeout() && fault.summary().contains("faulty.lud:3"), "{backend:?}: {}", fault.summary());
+        assert!(fault.is_timeout() && fault.summary().starts_with("line 3:"), "{backend:?}: {}", fault.summary());
     }
     let [closures, native] =
         [Backend::Closures, Backend::Native].map(|backend| fault_of(&source, backend, None).summary());
-    assert!(closures.contains("may never finish") && closures.contains("faulty.lud:3"), "{closures}");
+    assert!(closures.contains("may never finish") && closures.starts_with("line 3:"), "{closures}");
     assert_eq!(native, closures);
 }
 
@@ -61,7 +61,7 @@ fn a_rule_that_runs_away_is_stopped_in_that_rule_on_every_back_end() {
 fn a_number_that_is_no_site_reads_as_empty_and_takes_no_piece_on_every_back_end() {
     for site in ["(* 100000 (+ 1 (last To)))", "(- -1 (last To))", "(+ 9 (last To))", "(- 2147483647 (last To))"] {
         let source = with_consequence(&format!(
-            "(and {{(addScore Mover (+ (what at:{site}) (count at:{site}) (count Sites in:(sites Around {site}))))
+            "(and {{(addScore Mover (+ {{(what at:{site}) (count at:{site}) (count Sites in:(sites Around {site}))}}))
                 (fromTo (from {site}) (to 0)) (remove {site}) (set State at:{site} 3)}})"
         ));
         for backend in ALL {
