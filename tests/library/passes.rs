@@ -93,22 +93,18 @@ fn tabulate_makes_one_loop_of_directions_and_rays() {
 }
 
 #[test]
-fn tighten_drops_the_tests_that_a_table_settles() {
+fn tighten_folds_what_the_bounds_of_a_table_settle() {
     check(
         "tighten",
         "moves:",
-        &program(
-            1,
-            "(move Hop Orthogonal (between if:(is Occupied (between))) (to if:(is Empty (to))))",
-            "(forEach Piece)",
-            FULL,
-        ),
+        &program(1, "(move Slide Orthogonal (to if:(is Occupied (to))))", "(forEach Piece)", FULL),
     );
 }
 
 #[test]
 fn aim_tries_only_the_pieces_that_could_reach_a_site() {
-    check("aim", ".reaches:", &program(2, SLIDE, "(forEach Piece)", "(is Threatened at:(last From))"));
+    let is_safe = "(all Sites (sites Occupied by:Mover) if:(!= (/ (site) 2) (to)))";
+    check("aim", "moves:", &program(1, "", &format!("(move Add (to (sites Empty) if:{is_safe}))"), FULL));
 }
 
 #[test]
@@ -127,9 +123,13 @@ fn sample_draws_a_move_without_listing() {
 }
 
 #[test]
-fn share_works_a_count_out_once() {
-    let count = "(count Sites in:(forEach (sites Board) if:(> (value Piece at:(site)) 1)))";
-    check("share", "moves:", &program(1, "", &format!("(if (> {count} 2) (move Select (from {count})) {ADD})"), FULL));
+fn share_works_a_sum_out_once() {
+    let sum = "(+ (* (state at:1) (value Piece at:2)) (* (state at:3) (value Piece at:4)))";
+    check(
+        "share",
+        "moves:",
+        &program(1, "", &format!("(if (> {sum} 2) (move Select (from {sum})) (move Pass))"), FULL),
+    );
 }
 
 #[test]

@@ -23,7 +23,7 @@ enum Source {
     Range(Int, Int),
     Word(Set<1>),
     /// With how many of the words can have members.
-    Words(Set<WIDEST>, usize),
+    Words(Box<Set<WIDEST>>, usize),
     Numbers(List),
     Moves(List),
 }
@@ -151,9 +151,9 @@ impl Compiler<'_> {
             (Op::Range, _) => Source::Range(self.int(node.args[0]), self.int(node.args[1])),
             _ => match self.width(id) {
                 Some(1) => Source::Word(self.set(id)),
-                Some(2) => Source::Words(self.set::<2>(id).widened(), 2),
-                Some(WIDE) => Source::Words(self.set::<WIDE>(id).widened(), WIDE),
-                Some(width) => Source::Words(self.set(id), width),
+                Some(2) => Source::Words(Box::new(self.set::<2>(id).widened()), 2),
+                Some(WIDE) => Source::Words(Box::new(self.set::<WIDE>(id).widened()), WIDE),
+                Some(width) => Source::Words(Box::new(self.set(id)), width),
                 None if node.ty == Type::Listing => Source::Moves(self.list(id)),
                 None => Source::Numbers(self.list(id)),
             },

@@ -147,8 +147,9 @@ impl Compiler<'_> {
             Op::Keep(local) => {
                 let (moves, slot, test): (_, _, Test) = self.asking(args, local);
                 Body::new(move |m| {
-                    let mut kept = m.generate(&moves);
-                    for index in kept..m.listing.moves.len() {
+                    let first = m.generate(&moves);
+                    let mut kept = first;
+                    for index in first..m.listing.moves.len() {
                         let listed = m.listing.moves[index];
                         m.listing.moves[kept] = listed;
                         kept += usize::from(m.spend(1, origin) && m.about(listed, slot, &test) != 0);

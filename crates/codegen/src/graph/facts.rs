@@ -254,6 +254,10 @@ impl Graph {
                 Geometry::Steps | Geometry::Ray | Geometry::Axis { .. } | Geometry::WalkEnds(_) => {
                     (self.sites(on), u32::MAX)
                 }
+                Geometry::Footprint => {
+                    let walks = self.schema().pieces.iter().flat_map(|piece| &piece.walks);
+                    (self.sites(on), 1 + walks.map(Vec::len).max().unwrap_or(0) as u32)
+                }
                 Geometry::Incident(other) => (self.sites(other), u32::MAX),
                 Geometry::Specific => (directions.hull(range(1)), u32::MAX),
                 Geometry::Relative { .. } | Geometry::WaysBetween => (directions, u32::MAX),

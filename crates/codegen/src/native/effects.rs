@@ -57,7 +57,7 @@ impl<'t> Translator<'t> {
                 let (player, is_member, players) =
                     (arg(0), arg(1), asm.field(Region::Turn, offsets::of_players(standing)));
                 let bit = player.below(32).int() << player;
-                players.set(players.int().without(bit) | bit * is_member);
+                players.set(players.int().without(bit) | (bit * is_member));
             }
             Op::StoreRegister(first) => self.set_register(self.register_after(first, args[0]), arg(1)),
             Op::StoreTally(tally) => match self.player(args[0]).filter(|_| !matches!(tally, Tally::Team | Tally::Seat))

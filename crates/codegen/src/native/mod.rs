@@ -162,7 +162,8 @@ impl Compiler {
         }
         let defined = module.define_function(function, &mut context);
         debug_assert!(defined.is_ok(), "{defined:?}");
-        defined.and_then(|()| module.finalize_definitions()).ok()?;
+        defined.ok()?;
+        module.finalize_definitions().ok()?;
         Some(module.get_finalized_function(function))
     }
 }

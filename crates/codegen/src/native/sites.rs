@@ -212,7 +212,7 @@ impl<'t> Translator<'t> {
             _ => {
                 let (to, own) = (place(1), marks.word());
                 let (target, target_marks) = (self.top(to), self.top(to).at(offset_of!(Slot, state)));
-                asm.require(((piece >> 32) - 1 | target.word()).equals(0), otherwise);
+                asm.require((((piece >> 32) - 1) | target.word()).equals(0), otherwise);
                 asm.require(piece.to(I16), otherwise);
                 if is_odd {
                     asm.require(self.owner_of(piece.to(I16)).equals((piece >> 16).to(I8)), otherwise);

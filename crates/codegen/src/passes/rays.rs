@@ -47,9 +47,8 @@ fn by_distance(graph: &mut Graph, id: Id) -> Option<Id> {
     let body = graph.arg(each, 1);
     if item.is_ambient() || graph.footprint(body).assigns(item) || stop.is_some() && graph.reads(body, bound) {
         return None;
-    } else if ty == Type::Bool && !is_aimed(graph, body, item) {
-        return None;
     }
+    (ty != Type::Bool || is_aimed(graph, body, item)).then_some(())?;
 
     graph.stand_for(id);
     let ([zero, one], length) = ([0, 1].map(|number| graph.int(number)), graph.len(ray));

@@ -16,6 +16,16 @@ pub(super) fn set_algebra(graph: &mut Graph) {
 
 fn rewrite(graph: &mut Graph, id: Id) -> Id {
     let (op, ty, args) = (graph.op(id).clone(), graph.ty(id), graph.args(id));
+    // Whether a list is empty depends on its members alone.
+    if matches!(op, Op::Compare(Comparison::Equal | Comparison::NotEqual))
+        && (graph.op(args[0]), graph.as_int(args[1])) == (&Op::Len, Some(0))
+        && let list = graph.arg(args[0], 0)
+        && matches!(graph.op(list), Op::Intersect | Op::Subtract)
+        && let Some(set) = as_set(graph, list, &Map::default())
+    {
+        let length = graph.len(set);
+        return graph.remake(id, &[length, args[1]]);
+    }
     let ignores_order = match op {
         Op::Exists(_) => graph.is_idle(args[1]),
         Op::Image(_) | Op::Flood(_) => ty == Type::Set && graph.is_idle(args[1]),
