@@ -35,9 +35,13 @@ impl<'a> Ring<'a> {
         all(self.enclosed.iter().map(|owners| owners.contains(self.links.grid.who(site))))
     }
 
-    /// The sites that can be reached from `origin` without crossing a piece of the kind `wall`, as far as the rim.
+    /// The sites that can be reached from `origin` without crossing a piece of the kind `wall`, at least as far as the rim.
     fn area(&self, origin: &Int, wall: &Int) -> Set {
         let grid = self.links.grid;
+        // Only a site that may not be enclosed makes a whole ray lead further than its steps do.
+        if self.enclosed.is_none() {
+            return self.sides.flood(origin, |site| grid.what(site).is_not(wall));
+        }
         let reached = |ray: &List| {
             let open = ray.take_while(|site| site.is(origin) | grid.what(site).is_not(wall));
             open.filter(|site| self.rim.contains(site) | self.may_enclose(site))

@@ -73,7 +73,7 @@ impl Compiler<'_> {
                 let (number, layer) = (self.int(args[0]), graph.schema().layout.layer(on));
                 List::pushed(move |m| {
                     let number = number.get(m);
-                    m.numbers.extend_from_slice(primitives::plane(m.schema, &m.state, layer, plane, number).numbers());
+                    primitives::plane(m.schema, &m.state, layer, plane, number, &mut m.numbers);
                 })
             }
             Op::Board(ref geometry, on) => {

@@ -370,6 +370,8 @@ impl<'t> Translator<'t> {
                     inside(Binding::Frame, goal)
                 })
             })
+        } else if !is_set && let Some(words) = self.flood_until_it_meets(id, local) {
+            inside(Binding::Items(Items::Bits(words)), goal)
         } else if !is_set {
             let (items, mark) = self.items(value, id);
             self.releasing(mark, goal, |goal| inside(Binding::Items(items), goal))

@@ -42,7 +42,7 @@ impl<'t> Translator<'t> {
             Op::Plane(plane, on) => {
                 let layer = graph.schema().layout.layer(on);
                 asm.rust([self.int(args[0])], move |m, [number]| {
-                    m.numbers.extend_from_slice(primitives::plane(m.schema, &m.state, layer, plane, number).numbers());
+                    primitives::plane(m.schema, &m.state, layer, plane, number, &mut m.numbers);
                 });
             }
             Op::Board(..) => self.board(id),

@@ -157,7 +157,7 @@ impl<'t> Translator<'t> {
                     && args.iter().all(|&arg| self.width_of_range(graph.range(arg)).is_some()) =>
             {
                 self.resized(
-                    self.flood_by_rings(id, item, width).unwrap_or_else(|| self.flood_of_bits(id, width)),
+                    self.flood_by_rings(id, item, width).unwrap_or_else(|| self.flood_of_bits(id, width, None)),
                     count,
                 )
             }
@@ -181,7 +181,31 @@ impl<'t> Translator<'t> {
         (Items::Stack(start, numbers.length() - start), Some(start))
     }
 
-    fn flood_of_bits(&self, id: Id, width: usize) -> Values<'t> {
+    /// The value of a `Let` that binds a flood and fails if that meets some set, as far as it takes to tell.
+    pub(super) fn flood_until_it_meets(&self, binder: Id, local: Local) -> Option<Values<'t>> {
+        let (graph, [flood, body]) = (self.graph, [0, 1].map(|index| self.graph.arg(binder, index)));
+        let misses = |test: Id| {
+            let is_empty = *graph.op(test) == Op::Compare(gdc_ir::Comparison::Equal)
+                && graph.as_int(graph.arg(test, 1)) == Some(0);
+            let length = is_empty.then(|| graph.arg(test, 0)).filter(|&length| *graph.op(length) == Op::Len)?;
+            let (&Op::Intersect, &[own, other]) =
+                (graph.op(graph.arg(length, 0)), &graph.node(graph.arg(length, 0)).args[..])
+            else {
+                return None;
+            };
+            (*graph.op(own) == Op::Local(local) && graph.is_idle(other) && !graph.reads(other, local)).then_some(other)
+        };
+        let is_small = |&arg: &Id| self.width_of_range(graph.range(arg)).is_some();
+        let is_fit = matches!(graph.op(flood), Op::Flood(_))
+            && graph.toll(flood) == 0
+            && graph.is_idle(flood)
+            && graph.args(flood).iter().all(is_small);
+        let (width, goal) =
+            (self.width(flood).filter(|_| is_fit && *graph.op(body) == Op::All)?, misses(graph.arg(body, 0))?);
+        Some(self.flood_of_bits(flood, width, Some(self.words(goal, width))))
+    }
+
+    fn flood_of_bits(&self, id: Id, width: usize, goal: Option<Values<'t>>) -> Values<'t> {
         let (asm, graph) = (self.asm, self.graph);
         let reached: Vec<Var> = self.words(graph.arg(id, 0), width).into_iter().map(Var::new).collect();
         let open: Vec<Var> = reached.iter().map(|word| Var::new(word.get())).collect();
@@ -189,6 +213,10 @@ impl<'t> Translator<'t> {
             asm.repeat(asm.block(), |[again, done]| {
                 let (mut words, mut site) = (open.iter().map(|word| word.get()).enumerate(), asm.int(0));
                 asm.require(words.clone().fold(asm.word(0), |any, (_, word)| any | word), done);
+                if let Some(goal) = &goal {
+                    let met = reached.iter().zip(goal).fold(asm.word(0), |met, (word, &goal)| met | word.get() & goal);
+                    asm.require(met.equals(0), done);
+                }
                 self.spend(graph.toll(id), self.origin(id), done);
                 while let Some((index, word)) = words.next_back() {
                     site = word.pick(word.lowest_bit() + 64 * index, site);

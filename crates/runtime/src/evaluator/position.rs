@@ -38,7 +38,11 @@ impl<'p, T: Tracer> Evaluator<'p, T> {
             &Op::Hidden(aspect, on) => {
                 Value::Bool(is_hidden(schema, state, schema.layout.layer(on).place(int(0)), int(1), int(2), aspect))
             }
-            &Op::Plane(which, on) => plane(schema, state, schema.layout.layer(on), which, int(0)),
+            &Op::Plane(which, on) => {
+                let mut found = Vec::new();
+                plane(schema, state, schema.layout.layer(on), which, int(0), &mut found);
+                Value::list(found)
+            }
             Op::Board(geometry, on) => {
                 let numbers: smallvec::SmallVec<[i32; 3]> = args.iter().map(Value::scalar).collect();
                 let mut found = Vec::new();
