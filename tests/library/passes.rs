@@ -93,12 +93,10 @@ fn tabulate_makes_one_loop_of_directions_and_rays() {
 }
 
 #[test]
-fn tighten_folds_what_the_bounds_of_a_table_settle() {
-    check(
-        "tighten",
-        "moves:",
-        &program(1, "(move Slide Orthogonal (to if:(is Occupied (to))))", "(forEach Piece)", FULL),
-    );
+fn tighten_drops_a_test_that_a_table_made_plain() {
+    let hop = "(move Hop Orthogonal (between if:(is Occupied (between)) (apply (remove (between))))
+        (to if:(is Empty (to))))";
+    check("tighten", "moves:", &program(1, hop, "(forEach Piece)", FULL));
 }
 
 #[test]
