@@ -24,7 +24,11 @@ fn legal(board: &Board, moves: &mut Vec<Move>) {
 }
 
 fn chess() -> Game {
-    Game::compile(&Source::bundled("chess").expect("it is bundled"), &Settings::new()).expect("it compiles")
+    Game::compile(
+        &Source::bundled("chess").expect("it is bundled"),
+        &Settings::new(),
+    )
+    .expect("it compiles")
 }
 
 fn random_play(criterion: &mut Criterion) {
@@ -43,7 +47,11 @@ fn random_play(criterion: &mut Criterion) {
             }
         });
     });
-    let (start, mut random, mut moves) = (Board::default(), Xoshiro256PlusPlus::seed_from_u64(0), Vec::new());
+    let (start, mut random, mut moves) = (
+        Board::default(),
+        Xoshiro256PlusPlus::seed_from_u64(0),
+        Vec::new(),
+    );
     group.bench_function("cozy-chess", |bencher| {
         bencher.iter(|| {
             let mut board = start.clone();
@@ -68,7 +76,11 @@ fn perft(position: &mut Position, depth: u32) -> usize {
         position.undo();
         leaves
     };
-    if depth == 1 { count } else { (0..count).map(after).sum() }
+    if depth == 1 {
+        count
+    } else {
+        (0..count).map(after).sum()
+    }
 }
 
 fn cozy_perft(board: &Board, depth: u32) -> usize {
@@ -79,19 +91,31 @@ fn cozy_perft(board: &Board, depth: u32) -> usize {
             next.play_unchecked(chosen);
             cozy_perft(&next, depth - 1)
         };
-        leaves += if depth == 1 { of_piece.len() } else { of_piece.into_iter().map(after).sum() };
+        leaves += if depth == 1 {
+            of_piece.len()
+        } else {
+            of_piece.into_iter().map(after).sum()
+        };
         false
     });
     leaves
 }
 
 fn counting(criterion: &mut Criterion) {
-    let (game, board, mut group) = (chess(), Board::default(), criterion.benchmark_group("chess/perft"));
+    let (game, board, mut group) = (
+        chess(),
+        Board::default(),
+        criterion.benchmark_group("chess/perft"),
+    );
     let mut position = game.start(0).expect("it starts");
     assert_eq!(perft(&mut position, DEPTH), cozy_perft(&board, DEPTH));
     group.throughput(Throughput::Elements(cozy_perft(&board, DEPTH) as u64));
-    group.bench_function("gdc", |bencher| bencher.iter(|| perft(&mut position, black_box(DEPTH))));
-    group.bench_function("cozy-chess", |bencher| bencher.iter(|| cozy_perft(&board, black_box(DEPTH))));
+    group.bench_function("gdc", |bencher| {
+        bencher.iter(|| perft(&mut position, black_box(DEPTH)))
+    });
+    group.bench_function("cozy-chess", |bencher| {
+        bencher.iter(|| cozy_perft(&board, black_box(DEPTH)))
+    });
 }
 
 criterion_group!(benches, random_play, counting);

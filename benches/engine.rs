@@ -5,22 +5,40 @@ use std::hint::black_box;
 use criterion::{Criterion, criterion_group, criterion_main};
 use gdc::{Backend, Game, Position, Settings, Source};
 
-const GAMES: [&str; 9] =
-    ["tic-tac-toe", "connect-four", "hex", "go", "reversi", "breakthrough", "chess", "english-draughts", "kalah"];
+const GAMES: [&str; 9] = [
+    "tic-tac-toe",
+    "connect-four",
+    "hex",
+    "go",
+    "reversi",
+    "breakthrough",
+    "chess",
+    "english-draughts",
+    "kalah",
+];
 
 fn source(name: &str) -> Source {
     Source::bundled(name).expect("the game is bundled")
 }
 
 /// Runs `measure` on each game, under each back end.
-fn each_game(criterion: &mut Criterion, group: &str, mut measure: impl FnMut(&mut criterion::Bencher, Position)) {
+fn each_game(
+    criterion: &mut Criterion,
+    group: &str,
+    mut measure: impl FnMut(&mut criterion::Bencher, Position),
+) {
     for name in GAMES {
         let mut group = criterion.benchmark_group(format!("{group}/{name}"));
-        for (label, backend) in
-            [("native", Backend::Native), ("closures", Backend::Closures), ("evaluator", Backend::Evaluator)]
-        {
-            let game = Game::compile(&source(name), &Settings::new().backend(backend)).expect("the game compiles");
-            group.bench_function(label, |bencher| measure(bencher, game.start(0).expect("the game starts")));
+        for (label, backend) in [
+            ("native", Backend::Native),
+            ("closures", Backend::Closures),
+            ("evaluator", Backend::Evaluator),
+        ] {
+            let game = Game::compile(&source(name), &Settings::new().backend(backend))
+                .expect("the game compiles");
+            group.bench_function(label, |bencher| {
+                measure(bencher, game.start(0).expect("the game starts"))
+            });
         }
     }
 }
@@ -48,11 +66,15 @@ fn walk(position: &mut Position, depth: u32) -> usize {
         position.undo();
         leaves
     };
-    (0..position.move_count().expect("the moves can be listed")).map(|index| after(position, index)).sum()
+    (0..position.move_count().expect("the moves can be listed"))
+        .map(|index| after(position, index))
+        .sum()
 }
 
 fn search(criterion: &mut Criterion) {
-    each_game(criterion, "search", |bencher, mut start| bencher.iter(|| walk(&mut start, black_box(2))));
+    each_game(criterion, "search", |bencher, mut start| {
+        bencher.iter(|| walk(&mut start, black_box(2)))
+    });
 }
 
 fn compiling(criterion: &mut Criterion) {

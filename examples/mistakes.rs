@@ -25,11 +25,32 @@ enum Mistake {
 }
 
 use Mistake::*;
-const MISTAKES: [Mistake; 6] = [Misspelling, WrongType, MissingArgument, Bracket, UnknownPiece, UnknownDefine];
+const MISTAKES: [Mistake; 6] = [
+    Misspelling,
+    WrongType,
+    MissingArgument,
+    Bracket,
+    UnknownPiece,
+    UnknownDefine,
+];
 
 /// Ludemes that need every argument that they are given, so that leaving one out is sure to be a mistake.
-const FIXED_ARITY: [&str; 14] =
-    ["result", "=", "!=", "<", "<=", ">", ">=", "%", "/", "not", "players", "play", "equipment", "then"];
+const FIXED_ARITY: [&str; 14] = [
+    "result",
+    "=",
+    "!=",
+    "<",
+    "<=",
+    ">",
+    ">=",
+    "%",
+    "/",
+    "not",
+    "players",
+    "play",
+    "equipment",
+    "then",
+];
 
 /// The tokens of the game and its defines, without comments, options, rulesets and metadata.
 fn tokens(text: &str) -> Vec<Range<usize>> {
@@ -40,16 +61,23 @@ fn tokens(text: &str) -> Vec<Range<usize>> {
         let length = match first {
             _ if is_comment => rest.find('\n').unwrap_or(rest.len()),
             '"' => {
-                (1..rest.len()).find(|&i| rest.as_bytes()[i] == b'"' && rest.as_bytes()[i - 1] != b'\\').unwrap_or(0)
+                (1..rest.len())
+                    .find(|&i| rest.as_bytes()[i] == b'"' && rest.as_bytes()[i - 1] != b'\\')
+                    .unwrap_or(0)
                     + 1
             }
             _ if first.is_whitespace() || "(){}".contains(first) => first.len_utf8(),
-            _ => rest.find(|next: char| next.is_whitespace() || "(){}\"".contains(next)).unwrap_or(rest.len()),
+            _ => rest
+                .find(|next: char| next.is_whitespace() || "(){}\"".contains(next))
+                .unwrap_or(rest.len()),
         };
         if !is_comment && !first.is_whitespace() {
             form = if depth == 0 { at } else { form };
             depth += i32::from("({".contains(first)) - i32::from(")}".contains(first));
-            if ["(game", "(match", "(define"].iter().any(|head| text[form..].starts_with(head)) {
+            if ["(game", "(match", "(define"]
+                .iter()
+                .any(|head| text[form..].starts_with(head))
+            {
                 tokens.push(at..at + length);
             }
         }
@@ -73,17 +101,26 @@ fn misspelt(word: &str, random: &mut Generator) -> String {
 
 /// The text to put in place of token `index`, if this mistake can be made there.
 fn make(mistake: Mistake, words: &[&str], index: usize, random: &mut Generator) -> Option<String> {
-    let (word, before) = (words[index], |back: usize| index.checked_sub(back).map_or("", |at| words[at]));
-    let name = word.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+    let (word, before) = (words[index], |back: usize| {
+        index.checked_sub(back).map_or("", |at| words[at])
+    });
+    let name = word
+        .strip_prefix('"')
+        .and_then(|rest| rest.strip_suffix('"'));
     let name = name.filter(|name| name.len() > 2 && name.chars().all(char::is_alphanumeric));
-    let is_name = |word: &str| word.len() > 1 && word.chars().all(|letter| letter.is_ascii_alphabetic());
+    let is_name =
+        |word: &str| word.len() > 1 && word.chars().all(|letter| letter.is_ascii_alphabetic());
     match mistake {
         Misspelling => {
             let end = word.find(':').unwrap_or(word.len());
             is_name(&word[..end]).then(|| misspelt(&word[..end], random) + &word[end..])
         }
-        WrongType if word.parse::<i32>().is_ok() => Some((*["True", "Win", "(pass)"].choose(random)?).to_owned()),
-        WrongType if is_name(word) && before(1) != "(" => Some((*["2.5", "(pass)"].choose(random)?).to_owned()),
+        WrongType if word.parse::<i32>().is_ok() => {
+            Some((*["True", "Win", "(pass)"].choose(random)?).to_owned())
+        }
+        WrongType if is_name(word) && before(1) != "(" => {
+            Some((*["2.5", "(pass)"].choose(random)?).to_owned())
+        }
         MissingArgument if !"(){}".contains(word) && before(1) != "(" => {
             let mut depth = 0;
             let opening = (0..index).rev().find(|&at| {
@@ -92,12 +129,19 @@ fn make(mistake: Mistake, words: &[&str], index: usize, random: &mut Generator) 
             })?;
             (words[opening] == "(" && FIXED_ARITY.contains(&words[opening + 1])).then(String::new)
         }
-        Bracket if "(){}".contains(word) => Some(if random.random() { String::new() } else { word.repeat(2) }),
+        Bracket if "(){}".contains(word) => Some(if random.random() {
+            String::new()
+        } else {
+            word.repeat(2)
+        }),
         UnknownPiece if ["place", "Stack", "piece", "id"].contains(&before(1)) => {
             let in_rules = words[..index].contains(&"rules");
-            name.filter(|_| in_rules).map(|name| format!("\"{}\"", misspelt(name, random)))
+            name.filter(|_| in_rules)
+                .map(|name| format!("\"{}\"", misspelt(name, random)))
         }
-        UnknownDefine if before(1) == "(" => name.map(|name| format!("\"{}\"", misspelt(name, random))),
+        UnknownDefine if before(1) == "(" => {
+            name.map(|name| format!("\"{}\"", misspelt(name, random)))
+        }
         _ => None,
     }
     .filter(|replacement| replacement != word)
@@ -116,11 +160,17 @@ fn trial(games: &[Source], settings: &Settings, mistake: Mistake, seed: u64) -> 
         let game = &games[random.random_range(0..games.len())];
         let (text, tokens) = (game.text(), tokens(game.text()));
         let words: Vec<_> = tokens.iter().map(|token| &text[token.clone()]).collect();
-        let places: Vec<_> =
-            (0..words.len()).filter_map(|at| Some((at, make(mistake, &words, at, &mut random)?))).collect();
-        let Some((index, replacement)) = places.choose(&mut random) else { continue };
+        let places: Vec<_> = (0..words.len())
+            .filter_map(|at| Some((at, make(mistake, &words, at, &mut random)?)))
+            .collect();
+        let Some((index, replacement)) = places.choose(&mut random) else {
+            continue;
+        };
         let token = &tokens[*index];
-        let wrong = Source::new(game.name(), [&text[..token.start], replacement, &text[token.end..]].concat());
+        let wrong = Source::new(
+            game.name(),
+            [&text[..token.start], replacement, &text[token.end..]].concat(),
+        );
         // A change to text that the default options never use is not a mistake in the game.
         if wrong.expand(settings).ok() == game.expand(settings).ok() && mistake != Bracket {
             continue;
@@ -130,10 +180,23 @@ fn trial(games: &[Source], settings: &Settings, mistake: Mistake, seed: u64) -> 
         errors.retain(|message| message.severity == Severity::Error);
         let on_line = errors.first().is_some_and(|error| error.line == line);
         if !on_line || errors.len() > 1 {
-            let said: Vec<_> = errors.iter().take(2).map(|error| (error.line, &error.message)).collect();
-            eprintln!("{mistake:?} {}:{line}: `{}` to `{replacement}`: {said:?}", game.name(), words[*index]);
+            let said: Vec<_> = errors
+                .iter()
+                .take(2)
+                .map(|error| (error.line, &error.message))
+                .collect();
+            eprintln!(
+                "{mistake:?} {}:{line}: `{}` to `{replacement}`: {said:?}",
+                game.name(),
+                words[*index]
+            );
         }
-        return Verdict { mistake, refused: !errors.is_empty(), on_line, alone: errors.len() == 1 };
+        return Verdict {
+            mistake,
+            refused: !errors.is_empty(),
+            on_line,
+            alone: errors.len() == 1,
+        };
     }
 }
 
@@ -151,13 +214,18 @@ fn main() -> Result<(), Box<dyn Error>> {
             games.push(Source::read(path)?);
         }
     }
-    let games: Vec<_> = games.into_par_iter().filter(|game| !game.check(&settings).has_errors()).collect();
+    let games: Vec<_> = games
+        .into_par_iter()
+        .filter(|game| !game.check(&settings).has_errors())
+        .collect();
     if games.is_empty() {
         return Err("the folder has no game without errors".into());
     }
     let mistake = |number: u64| MISTAKES[number as usize % MISTAKES.len()];
-    let verdicts: Vec<_> =
-        (0..count).into_par_iter().map(|n| trial(&games, &settings, mistake(n), (seed << 32) + n)).collect();
+    let verdicts: Vec<_> = (0..count)
+        .into_par_iter()
+        .map(|n| trial(&games, &settings, mistake(n), (seed << 32) + n))
+        .collect();
 
     println!(
         "{} games\n{:<18}{:>6}{:>9}{:>12}{:>11}",
@@ -169,13 +237,23 @@ fn main() -> Result<(), Box<dyn Error>> {
         "One error"
     );
     for kind in MISTAKES.map(Some).into_iter().chain([None]) {
-        let made: Vec<_> = verdicts.iter().filter(|verdict| kind.is_none_or(|kind| verdict.mistake == kind)).collect();
+        let made: Vec<_> = verdicts
+            .iter()
+            .filter(|verdict| kind.is_none_or(|kind| verdict.mistake == kind))
+            .collect();
         let share = |test: fn(&Verdict) -> bool| {
             100.0 * made.iter().filter(|each| test(each)).count() as f64 / made.len() as f64
         };
-        let (refused, on_line, alone) = (share(|v| v.refused), share(|v| v.on_line), share(|v| v.alone));
+        let (refused, on_line, alone) = (
+            share(|v| v.refused),
+            share(|v| v.on_line),
+            share(|v| v.alone),
+        );
         let name = kind.map_or("All".to_owned(), |kind| format!("{kind:?}"));
-        println!("{name:<18}{:>6}{refused:>8.1}%{on_line:>11.1}%{alone:>10.1}%", made.len());
+        println!(
+            "{name:<18}{:>6}{refused:>8.1}%{on_line:>11.1}%{alone:>10.1}%",
+            made.len()
+        );
     }
     Ok(())
 }

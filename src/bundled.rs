@@ -45,7 +45,9 @@ fn family_and_name(path: &'static str) -> (&'static str, &'static str) {
 }
 
 pub(crate) fn game(name: &str) -> Option<SourceFile> {
-    let (_, text) = GAMES.iter().find(|(path, _)| family_and_name(path).1 == name)?;
+    let (_, text) = GAMES
+        .iter()
+        .find(|(path, _)| family_and_name(path).1 == name)?;
     Some(SourceFile::new(name, *text))
 }
 
@@ -68,7 +70,10 @@ mod tests {
         let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("games");
         let mut files = crate::walk::files_under(&folder, "lud").unwrap();
         files.retain(|file| !file.ends_with("prelude.lud"));
-        let listed: Vec<_> = GAMES.iter().map(|(path, _)| folder.join(format!("{path}.lud"))).collect();
+        let listed: Vec<_> = GAMES
+            .iter()
+            .map(|(path, _)| folder.join(format!("{path}.lud")))
+            .collect();
         assert_eq!(files, listed);
     }
 }

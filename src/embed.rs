@@ -74,7 +74,11 @@ impl ToLud for bool {
 impl ToLud for str {
     fn to_lud(&self) -> String {
         // The language cannot end a string with a backslash, which would hide the closing quote.
-        format!("\"{}{}\"", self.replace('"', "\\\""), if self.ends_with('\\') { " " } else { "" })
+        format!(
+            "\"{}{}\"",
+            self.replace('"', "\\\""),
+            if self.ends_with('\\') { " " } else { "" }
+        )
     }
 }
 
@@ -88,7 +92,11 @@ impl ToLud for String {
 impl ToLud for Source {
     fn to_lud(&self) -> String {
         // The line break ends any comment.
-        if self.text().contains("//") { format!("{}\n", self.text()) } else { self.text().to_owned() }
+        if self.text().contains("//") {
+            format!("{}\n", self.text())
+        } else {
+            self.text().to_owned()
+        }
     }
 }
 
@@ -102,7 +110,10 @@ impl<T: ToLud> ToLud for Option<T> {
 /// A list in braces.
 impl<T: ToLud> ToLud for [T] {
     fn to_lud(&self) -> String {
-        format!("{{{}}}", self.iter().map(T::to_lud).collect::<Vec<_>>().join(" "))
+        format!(
+            "{{{}}}",
+            self.iter().map(T::to_lud).collect::<Vec<_>>().join(" ")
+        )
     }
 }
 
@@ -141,7 +152,8 @@ impl LudWriter {
         }
         self.text.push_str(token);
         // Rust splits the sign from a number. Only at the head of a list is it a subtraction.
-        self.joined = matches!(token, "(" | "{" | ":" | ".." | "." | "#") || token == "-" && !is_head;
+        self.joined =
+            matches!(token, "(" | "{" | ":" | ".." | "." | "#") || token == "-" && !is_head;
     }
 
     pub fn finish(self, name: &str) -> Source {
@@ -154,11 +166,17 @@ mod tests {
     #[test]
     fn tokens_that_rust_splits_are_joined_again() {
         let source = lud! { (define "A" (- -1 #1)) (f if:(!= 1.5 .5) {0..[2 + 1] "A1".."B2"} ~ [None::<i32>] [true]) };
-        assert_eq!(source.text(), r#"(define "A" (- -1 #1)) (f if:(!= 1.5 .5) {0..3 "A1".."B2"} ~ True)"#);
+        assert_eq!(
+            source.text(),
+            r#"(define "A" (- -1 #1)) (f if:(!= 1.5 .5) {0..3 "A1".."B2"} ~ True)"#
+        );
     }
 
     #[test]
     fn a_spliced_string_stays_one_string() {
-        assert_eq!(lud! { (game ["a\") (b\\"]) }.text(), r#"(game "a\") (b\ ")"#);
+        assert_eq!(
+            lud! { (game ["a\") (b\\"]) }.text(),
+            r#"(game "a\") (b\ ")"#
+        );
     }
 }

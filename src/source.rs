@@ -60,10 +60,20 @@ impl Source {
     /// # Ok::<(), gdc::Diagnostics>(())
     /// ```
     pub fn expand(&self, settings: &Settings) -> Result<String, Diagnostics> {
-        let Expanded { sources, root, metadata, diagnostics, .. } =
-            expand(self, settings.inputs(), Wanted::RulesAndMetadata);
+        let Expanded {
+            sources,
+            root,
+            metadata,
+            diagnostics,
+            ..
+        } = expand(self, settings.inputs(), Wanted::RulesAndMetadata);
         match root.filter(|_| !diagnostics.iter().any(Diagnostic::is_error)) {
-            Some(root) => Ok([root].iter().chain(&metadata).map(Expr::pretty).collect::<Vec<_>>().join("\n")),
+            Some(root) => Ok([root]
+                .iter()
+                .chain(&metadata)
+                .map(Expr::pretty)
+                .collect::<Vec<_>>()
+                .join("\n")),
             None => Err(Diagnostics::new(Arc::new(sources), diagnostics)),
         }
     }
@@ -72,12 +82,28 @@ impl Source {
     /// chooses it.
     pub fn variants(&self, settings: &Settings) -> Vec<(String, Settings)> {
         let found = expand(self, settings.inputs(), Wanted::Rules);
-        let items = found.menu.paths().filter(|path| !found.options.contains(path));
-        let items = items.map(|path| (format!("--option \"{path}\""), settings.clone().option(path)));
+        let items = found
+            .menu
+            .paths()
+            .filter(|path| !found.options.contains(path));
+        let items = items.map(|path| {
+            (
+                format!("--option \"{path}\""),
+                settings.clone().option(path),
+            )
+        });
         // A ruleset that chooses nothing only names a way of playing that nobody has written down.
-        let rulesets = found.menu.rulesets.iter().filter(|ruleset| !ruleset.options.is_empty());
-        let rulesets = rulesets
-            .map(|ruleset| (format!("--ruleset \"{}\"", ruleset.name), settings.clone().ruleset(&*ruleset.name)));
+        let rulesets = found
+            .menu
+            .rulesets
+            .iter()
+            .filter(|ruleset| !ruleset.options.is_empty());
+        let rulesets = rulesets.map(|ruleset| {
+            (
+                format!("--ruleset \"{}\"", ruleset.name),
+                settings.clone().ruleset(&*ruleset.name),
+            )
+        });
         items.chain(rulesets).collect()
     }
 }

@@ -74,7 +74,10 @@ pub(super) fn words_of(shape: Shape) -> Vec<&'static str> {
 }
 
 fn label_cost(expr: &Expr, slot: &Slot) -> Cost {
-    match (expr.label.as_ref().map(|label| &*label.name), slot.label.as_deref()) {
+    match (
+        expr.label.as_ref().map(|label| &*label.name),
+        slot.label.as_deref(),
+    ) {
         (written, needed) if written == needed => 0,
         (Some(written), Some(needed)) if nearest(written, [needed]).is_some() => MISSPELT,
         (Some(_), Some(_)) => WRONG_LABEL + 5,
@@ -85,7 +88,11 @@ fn label_cost(expr: &Expr, slot: &Slot) -> Cost {
 
 impl Aligner {
     pub(super) fn new(matcher: Matcher) -> Aligner {
-        Aligner { matcher, readings: HashMap::new(), slots: HashMap::new() }
+        Aligner {
+            matcher,
+            readings: HashMap::new(),
+            slots: HashMap::new(),
+        }
     }
 
     pub(super) fn slots_of(&mut self, row: &'static Ludeme) -> Rc<[Vec<Slot>]> {
@@ -94,8 +101,17 @@ impl Aligner {
     }
 
     /// The slot that a value comes closest to filling.
-    pub(super) fn closest<'a>(&mut self, expr: &Expr, slots: &'a [Slot]) -> Option<(Cost, &'a Slot)> {
-        let costs = slots.iter().map(|slot| (label_cost(expr, slot) + self.value_cost(expr, slot.shape), slot));
+    pub(super) fn closest<'a>(
+        &mut self,
+        expr: &Expr,
+        slots: &'a [Slot],
+    ) -> Option<(Cost, &'a Slot)> {
+        let costs = slots.iter().map(|slot| {
+            (
+                label_cost(expr, slot) + self.value_cost(expr, slot.shape),
+                slot,
+            )
+        });
         costs.min_by_key(|&(cost, _)| cost)
     }
 
@@ -105,23 +121,46 @@ impl Aligner {
             (Form::Error, _) => REPORTED,
             (Form::Call(_), Shape::Kind(kind)) if self.matcher.node(expr, kind).is_some() => 0,
             (Form::Call(_), Shape::Kind(kind)) => match self.reading(expr, kind) {
-                Some(reading) if !matches!(reading.head, Head::Wrong(_)) => inside(reading.cost.max(REPORTED)),
+                Some(reading) if !matches!(reading.head, Head::Wrong(_)) => {
+                    inside(reading.cost.max(REPORTED))
+                }
                 Some(_) => UNKNOWN,
-                None if expr.head().is_none_or(|head| self.matcher.language.starting_with(head).is_empty()) => UNKNOWN,
+                None if expr
+                    .head()
+                    .is_none_or(|head| self.matcher.language.starting_with(head).is_empty()) =>
+                {
+                    UNKNOWN
+                }
                 None => WRONG,
             },
             (_, Shape::Kind(_)) => WRONG,
             _ if self.matcher.fit_as(expr, None, shape).is_some() => 0,
             (Form::Braces(items), Shape::List(item)) => {
                 let slots = item.slots();
-                let costs = items.iter().map(|each| self.closest(each, &slots).map_or(WRONG, |(cost, _)| cost));
-                let (wrong, sum) = costs.fold((0, 0), |(n, sum), cost| (n + usize::from(cost >= WRONG), cost + sum));
-                if wrong == items.len() { WRONG - 1 } else { inside(sum) }
+                let costs = items
+                    .iter()
+                    .map(|each| self.closest(each, &slots).map_or(WRONG, |(cost, _)| cost));
+                let (wrong, sum) = costs.fold((0, 0), |(n, sum), cost| {
+                    (n + usize::from(cost >= WRONG), cost + sum)
+                });
+                if wrong == items.len() {
+                    WRONG - 1
+                } else {
+                    inside(sum)
+                }
             }
             (Form::Word(word), _) if nearest(word, words_of(shape)).is_some() => {
-                if self.matcher.language.noun_of_constant(word).is_some() { UNKNOWN } else { MISSPELT }
+                if self.matcher.language.noun_of_constant(word).is_some() {
+                    UNKNOWN
+                } else {
+                    MISSPELT
+                }
             }
-            (Form::Word(word), Shape::Keywords(_)) if self.matcher.language.noun_of_constant(word).is_none() => UNKNOWN,
+            (Form::Word(word), Shape::Keywords(_))
+                if self.matcher.language.noun_of_constant(word).is_none() =>
+            {
+                UNKNOWN
+            }
             _ => WRONG,
         }
     }
@@ -134,11 +173,17 @@ impl Aligner {
         }
         let first = expr.head()?;
         let exact = self.matcher.language.starting_with(first);
-        let openings: Vec<_> =
-            if exact.is_empty() { self.matcher.language.openings().collect() } else { exact.iter().collect() };
-        let heads = openings.into_iter().filter(|opening| opening.row.returns.is(kind));
-        let mut heads: Vec<_> =
-            heads.filter_map(|opening| Some((read_head(expr.items(), opening)?, opening))).collect();
+        let openings: Vec<_> = if exact.is_empty() {
+            self.matcher.language.openings().collect()
+        } else {
+            exact.iter().collect()
+        };
+        let heads = openings
+            .into_iter()
+            .filter(|opening| opening.row.returns.is(kind));
+        let mut heads: Vec<_> = heads
+            .filter_map(|opening| Some((read_head(expr.items(), opening)?, opening)))
+            .collect();
         heads.sort_by_key(|&((cost, ..), _)| cost);
         let mut best: Option<Reading> = None;
         for ((head_cost, head, head_length), opening) in heads {
@@ -146,8 +191,17 @@ impl Aligner {
                 break;
             }
             let (cost, steps) = self.align(&expr.items()[head_length..], opening.row);
-            if best.as_ref().is_none_or(|best| head_cost + cost < best.cost) {
-                best = Some(Reading { cost: head_cost + cost, opening, head, head_length, steps });
+            if best
+                .as_ref()
+                .is_none_or(|best| head_cost + cost < best.cost)
+            {
+                best = Some(Reading {
+                    cost: head_cost + cost,
+                    opening,
+                    head,
+                    head_length,
+                    steps,
+                });
             }
         }
         let best = best.map(Rc::new);
@@ -166,17 +220,36 @@ impl Aligner {
             for param in (0..width).rev() {
                 let mut options = Vec::with_capacity(3);
                 if let Some(expected) = row.params.get(param) {
-                    if let Some((cost, _)) = args.get(arg).and_then(|expr| self.closest(expr, &slots[param])) {
-                        options.push((cost + table[(arg + 1) * width + param + 1].0, Some(Step::Pair { arg, param })));
+                    if let Some((cost, _)) = args
+                        .get(arg)
+                        .and_then(|expr| self.closest(expr, &slots[param]))
+                    {
+                        options.push((
+                            cost + table[(arg + 1) * width + param + 1].0,
+                            Some(Step::Pair { arg, param }),
+                        ));
                     }
                     let cost = if expected.is_optional() { 0 } else { MISSING };
-                    options.push((cost + table[arg * width + param + 1].0, Some(Step::Missing { param })));
+                    options.push((
+                        cost + table[arg * width + param + 1].0,
+                        Some(Step::Missing { param }),
+                    ));
                 }
                 if let Some(expr) = args.get(arg) {
-                    let cost = if matches!(expr.form, Form::Error) { 2 * REPORTED } else { EXTRA };
-                    options.push((cost + table[(arg + 1) * width + param].0, Some(Step::Extra { arg })));
+                    let cost = if matches!(expr.form, Form::Error) {
+                        2 * REPORTED
+                    } else {
+                        EXTRA
+                    };
+                    options.push((
+                        cost + table[(arg + 1) * width + param].0,
+                        Some(Step::Extra { arg }),
+                    ));
                 }
-                table[arg * width + param] = options.into_iter().min_by_key(|&(cost, _)| cost).unwrap_or((0, None));
+                table[arg * width + param] = options
+                    .into_iter()
+                    .min_by_key(|&(cost, _)| cost)
+                    .unwrap_or((0, None));
             }
         }
         let (mut at, mut steps) = (0, Vec::new());
@@ -199,19 +272,27 @@ fn read_head(items: &[Expr], opening: &Opening) -> Option<(Cost, Head, usize)> {
     let first = items[0].word()?;
     let words = &opening.words;
     if words.len() > 1
-        && [words[1], &words.concat()].iter().any(|whole| whole.eq_ignore_ascii_case(first))
+        && [words[1], &words.concat()]
+            .iter()
+            .any(|whole| whole.eq_ignore_ascii_case(first))
         && first != words[0]
     {
         return Some((MISSPELT - 1, Head::Outdated, 1));
     }
     let written = |at: usize| items.get(at).and_then(Expr::word);
     let mut wrong = (0..words.len()).filter(|&at| written(at) != Some(words[at]));
-    let Some(at) = wrong.next() else { return Some((0, Head::Right, words.len())) };
+    let Some(at) = wrong.next() else {
+        return Some((0, Head::Right, words.len()));
+    };
     let only_one = wrong.next().is_none();
     match written(at) {
         Some(word) if only_one && nearest(word, [words[at]]).is_some() => {
             let distance = strsim::osa_distance(word, words[at]) as Cost;
-            Some((MISSPELT - 2 + distance.min(4), Head::Misspelt(at), words.len()))
+            Some((
+                MISSPELT - 2 + distance.min(4),
+                Head::Misspelt(at),
+                words.len(),
+            ))
         }
         _ if at == 0 => None,
         Some(_) => Some((WRONG + 10, Head::Wrong(at), words.len().min(items.len()))),

@@ -26,7 +26,14 @@ pub(crate) fn check_expanded(
     expanded: Expanded,
     shape: Shape,
 ) -> Result<Description, Diagnostics> {
-    let Expanded { sources, trees, defines, root, mut diagnostics, .. } = expanded;
+    let Expanded {
+        sources,
+        trees,
+        defines,
+        root,
+        mut diagnostics,
+        ..
+    } = expanded;
     let root = root.and_then(|expr| {
         let mut matcher = Matcher::new(language);
         let checked = matcher.fit(&expr, shape);
@@ -37,7 +44,12 @@ pub(crate) fn check_expanded(
         checked
     });
     match root.filter(|_| !diagnostics.iter().any(Diagnostic::is_error)) {
-        Some(root) => Ok(Description { sources: Arc::new(sources), root, trees, warnings: diagnostics }),
+        Some(root) => Ok(Description {
+            sources: Arc::new(sources),
+            root,
+            trees,
+            warnings: diagnostics,
+        }),
         None => Err(Diagnostics::new(sources, diagnostics)),
     }
 }
@@ -46,13 +58,23 @@ impl Language {
     /// A parameter's default, which is checked on first use. A test checks them all.
     pub(crate) fn default_of(&'static self, param: &'static Param) -> Checked {
         let key = std::ptr::from_ref(param).addr();
-        if let Some(known) = self.defaults.read().unwrap_or_else(PoisonError::into_inner).get(&key) {
+        if let Some(known) = self
+            .defaults
+            .read()
+            .unwrap_or_else(PoisonError::into_inner)
+            .get(&key)
+        {
             return known.clone();
         }
         let text = param.default.unwrap_or_default();
-        let checked = expand::literal(text).and_then(|expr| Matcher::new(self).fit(&expr, param.shape));
-        let checked = checked.unwrap_or_else(|| panic!("`{text}` is no valid default for `{}`", param.name()));
-        self.defaults.write().unwrap_or_else(PoisonError::into_inner).insert(key, checked.clone());
+        let checked =
+            expand::literal(text).and_then(|expr| Matcher::new(self).fit(&expr, param.shape));
+        let checked = checked
+            .unwrap_or_else(|| panic!("`{text}` is no valid default for `{}`", param.name()));
+        self.defaults
+            .write()
+            .unwrap_or_else(PoisonError::into_inner)
+            .insert(key, checked.clone());
         checked
     }
 }

@@ -6,8 +6,12 @@ use std::sync::{OnceLock, RwLock};
 use super::{Checked, Ludeme, Shape};
 
 /// Names that stand for integers.
-pub(crate) const CONSTANTS: [(&str, i32); 4] =
-    [("Off", -1), ("End", -2), ("Undefined", -1), ("Infinity", 1_000_000_000)];
+pub(crate) const CONSTANTS: [(&str, i32); 4] = [
+    ("Off", -1),
+    ("End", -2),
+    ("Undefined", -1),
+    ("Infinity", 1_000_000_000),
+];
 
 /// One way to open a row.
 #[derive(Debug)]
@@ -41,7 +45,10 @@ impl Language {
         for &row in topics.iter().flat_map(|topic| &topic.rows) {
             for head in row.heads {
                 let words: Vec<_> = head.split(' ').collect();
-                openings.entry(words[0]).or_default().push(Opening { row, head, words });
+                openings
+                    .entry(words[0])
+                    .or_default()
+                    .push(Opening { row, head, words });
             }
         }
         for alike in openings.values_mut() {
@@ -49,7 +56,13 @@ impl Language {
         }
         let mut first_words: Vec<_> = openings.keys().copied().collect();
         first_words.sort_unstable();
-        Language { topics, openings, first_words, nouns: OnceLock::new(), defaults: RwLock::default() }
+        Language {
+            topics,
+            openings,
+            first_words,
+            nouns: OnceLock::new(),
+            defaults: RwLock::default(),
+        }
     }
 
     pub(crate) fn starting_with(&self, word: &str) -> &[Opening] {
@@ -57,7 +70,9 @@ impl Language {
     }
 
     pub(crate) fn openings(&self) -> impl Iterator<Item = &Opening> {
-        self.first_words.iter().flat_map(|word| self.starting_with(word))
+        self.first_words
+            .iter()
+            .flat_map(|word| self.starting_with(word))
     }
 
     /// In the order of declaration.
@@ -67,18 +82,31 @@ impl Language {
 
     /// What a bare word is, with its article, if it is a constant anywhere in the language.
     pub(super) fn noun_of_constant(&self, word: &str) -> Option<&'static str> {
-        self.nouns.get_or_init(|| self.nouns_of_constants()).get(word).copied()
+        self.nouns
+            .get_or_init(|| self.nouns_of_constants())
+            .get(word)
+            .copied()
     }
 
     fn nouns_of_constants(&self) -> HashMap<&'static str, &'static str> {
         let (mut nouns, mut seen) = (HashMap::new(), HashSet::new());
-        let mut pending: Vec<Shape> = self.rows().flat_map(|row| row.params).map(|p| p.shape).collect();
+        let mut pending: Vec<Shape> = self
+            .rows()
+            .flat_map(|row| row.params)
+            .map(|p| p.shape)
+            .collect();
         while let Some(shape) = pending.pop() {
             match shape {
-                Shape::Keywords(set) => nouns.extend(set.words.iter().map(|&word| (word, set.noun))),
+                Shape::Keywords(set) => {
+                    nouns.extend(set.words.iter().map(|&word| (word, set.noun)))
+                }
                 Shape::Kind(kind) if seen.insert((kind.id)()) => pending.extend(kind.from),
-                Shape::Choice(alternatives) => pending.extend(alternatives.iter().map(|each| each.shape)),
-                Shape::Optional(inner) | Shape::List(inner) | Shape::OneOrMany(inner) => pending.push(*inner),
+                Shape::Choice(alternatives) => {
+                    pending.extend(alternatives.iter().map(|each| each.shape))
+                }
+                Shape::Optional(inner) | Shape::List(inner) | Shape::OneOrMany(inner) => {
+                    pending.push(*inner)
+                }
                 _ => {}
             }
         }

@@ -10,16 +10,27 @@ fn one_line(doc: &str) -> String {
 
 fn capitalised(text: &str) -> String {
     let mut letters = text.chars();
-    letters.next().map(|first| first.to_uppercase().chain(letters).collect()).unwrap_or_default()
+    letters
+        .next()
+        .map(|first| first.to_uppercase().chain(letters).collect())
+        .unwrap_or_default()
 }
 
 impl Ludeme {
     /// The form, what it does, its parameters and an example, as Markdown.
     pub(crate) fn entry(&self, head: &str) -> String {
-        let mut text =
-            format!("```lud\n{}\n```\n\n{} Gives {}.", self.signature(head), one_line(self.doc), self.returns.noun);
-        let others: Vec<_> =
-            self.heads.iter().filter(|other| **other != head).map(|other| format!("`{other}`")).collect();
+        let mut text = format!(
+            "```lud\n{}\n```\n\n{} Gives {}.",
+            self.signature(head),
+            one_line(self.doc),
+            self.returns.noun
+        );
+        let others: Vec<_> = self
+            .heads
+            .iter()
+            .filter(|other| **other != head)
+            .map(|other| format!("`{other}`"))
+            .collect();
         if !others.is_empty() {
             text += &format!(" The same form serves {}.", others.join(", "));
         }
@@ -30,13 +41,30 @@ impl Ludeme {
             text += &format!(" Example: `{}`", one_line(self.example));
         }
         text += "\n";
-        let notes = self.params.iter().filter(|param| !param.doc.is_empty() || param.default.is_some()).map(|param| {
-            let default = param.default.map_or(String::new(), |default| format!(" By default `{default}`."));
-            let name = param.label().map_or_else(|| param.name().replace('_', " "), |label| format!("`{label}:`"));
-            format!("- {name} `{}`: {}\n", param.shape.placeholder(), (one_line(param.doc) + &default).trim())
-        });
+        let notes = self
+            .params
+            .iter()
+            .filter(|param| !param.doc.is_empty() || param.default.is_some())
+            .map(|param| {
+                let default = param
+                    .default
+                    .map_or(String::new(), |default| format!(" By default `{default}`."));
+                let name = param.label().map_or_else(
+                    || param.name().replace('_', " "),
+                    |label| format!("`{label}:`"),
+                );
+                format!(
+                    "- {name} `{}`: {}\n",
+                    param.shape.placeholder(),
+                    (one_line(param.doc) + &default).trim()
+                )
+            });
         let notes: String = notes.collect();
-        if notes.is_empty() { text } else { text + "\n" + &notes }
+        if notes.is_empty() {
+            text
+        } else {
+            text + "\n" + &notes
+        }
     }
 }
 
@@ -84,10 +112,16 @@ pub(crate) fn page(language: &Language) -> String {
 /// A table row for each set of constants, and for each kind that other values convert to.
 fn types(language: &Language) -> String {
     let (mut rows, mut seen) = (BTreeMap::<String, Vec<String>>::new(), HashSet::new());
-    let mut pending: Vec<Shape> = language.rows().flat_map(|row| row.params).map(|param| param.shape).collect();
+    let mut pending: Vec<Shape> = language
+        .rows()
+        .flat_map(|row| row.params)
+        .map(|param| param.shape)
+        .collect();
     while let Some(shape) = pending.pop() {
         let forms: Vec<_> = match shape {
-            Shape::Keywords(set) if set.words.len() > 3 => set.words.iter().map(|word| (*word).to_owned()).collect(),
+            Shape::Keywords(set) if set.words.len() > 3 => {
+                set.words.iter().map(|word| (*word).to_owned()).collect()
+            }
             Shape::Kind(kind) if seen.insert((kind.id)()) => {
                 pending.extend(kind.from);
                 kind.from.iter().map(|from| from.placeholder()).collect()
@@ -103,12 +137,21 @@ fn types(language: &Language) -> String {
             _ => continue,
         };
         let known = rows.entry(shape.placeholder()).or_default();
-        for form in forms.into_iter().filter(|form| *form != shape.placeholder()) {
+        for form in forms
+            .into_iter()
+            .filter(|form| *form != shape.placeholder())
+        {
             if !known.contains(&form) {
                 known.push(form);
             }
         }
     }
     let rows = rows.into_iter().filter(|(_, forms)| !forms.is_empty());
-    rows.map(|(name, forms)| format!("| `{name}` | `{}` |\n", forms.join("`, `").replace('|', "\\|"))).collect()
+    rows.map(|(name, forms)| {
+        format!(
+            "| `{name}` | `{}` |\n",
+            forms.join("`, `").replace('|', "\\|")
+        )
+    })
+    .collect()
 }

@@ -47,7 +47,13 @@ pub(crate) struct Param {
 
 impl Param {
     pub(crate) const fn new(identifier: &'static str, doc: &'static str, shape: Shape) -> Param {
-        Param { identifier, label: None, doc, shape, default: None }
+        Param {
+            identifier,
+            label: None,
+            doc,
+            shape,
+            default: None,
+        }
     }
 
     /// Applies one attribute from the declaration. An unknown one fails the build.
@@ -72,7 +78,13 @@ impl Param {
 
     /// The label that the argument must carry, without its colon.
     pub(crate) fn label(&self) -> Option<String> {
-        self.label.map(|label| if label.is_empty() { camel_case(self.name()).collect() } else { label.to_owned() })
+        self.label.map(|label| {
+            if label.is_empty() {
+                camel_case(self.name()).collect()
+            } else {
+                label.to_owned()
+            }
+        })
     }
 
     pub(crate) fn has_label(&self, written: &str) -> bool {
@@ -89,6 +101,15 @@ impl Param {
 
 fn camel_case(name: &str) -> impl Iterator<Item = char> {
     let previous = std::iter::once(' ').chain(name.chars());
-    let letters = name.chars().zip(previous).filter(|&(letter, _)| letter != '_');
-    letters.map(|(letter, previous)| if previous == '_' { letter.to_ascii_uppercase() } else { letter })
+    let letters = name
+        .chars()
+        .zip(previous)
+        .filter(|&(letter, _)| letter != '_');
+    letters.map(|(letter, previous)| {
+        if previous == '_' {
+            letter.to_ascii_uppercase()
+        } else {
+            letter
+        }
+    })
 }

@@ -20,23 +20,39 @@ impl Shape {
     }
 
     fn add_slots(self, label: Option<&str>, implied: bool, slots: &mut Vec<Slot>) {
-        let mut add = |shape| slots.push(Slot { label: label.map(str::to_owned), shape, implied });
+        let mut add = |shape| {
+            slots.push(Slot {
+                label: label.map(str::to_owned),
+                shape,
+                implied,
+            })
+        };
         match self {
             Shape::Optional(inner) => inner.add_slots(label, implied, slots),
             Shape::OneOrMany(item) => {
                 let first = slots.len();
                 item.add_slots(label, implied, slots);
-                let list = Slot { label: label.map(str::to_owned), shape: Shape::List(item), implied };
+                let list = Slot {
+                    label: label.map(str::to_owned),
+                    shape: Shape::List(item),
+                    implied,
+                };
                 slots.insert((first + 1).min(slots.len()), list);
             }
             Shape::Choice(alternatives) => {
                 for each in alternatives {
-                    each.shape.add_slots(Some(each.label).filter(|own| !own.is_empty()).or(label), implied, slots);
+                    each.shape.add_slots(
+                        Some(each.label).filter(|own| !own.is_empty()).or(label),
+                        implied,
+                        slots,
+                    );
                 }
             }
             Shape::Kind(kind) => {
                 add(self);
-                kind.from.iter().for_each(|from| from.add_slots(label, true, slots));
+                kind.from
+                    .iter()
+                    .for_each(|from| from.add_slots(label, true, slots));
             }
             _ => add(self),
         }
@@ -46,7 +62,8 @@ impl Shape {
 impl Param {
     pub(crate) fn slots(&self) -> Vec<Slot> {
         let mut slots = Vec::new();
-        self.shape.add_slots(self.label().as_deref(), false, &mut slots);
+        self.shape
+            .add_slots(self.label().as_deref(), false, &mut slots);
         slots
     }
 }

@@ -42,7 +42,10 @@ pub(crate) struct Node {
 }
 
 impl Checked {
-    pub(crate) const ABSENT: Checked = Checked { value: Value::Absent, span: Span::NONE };
+    pub(crate) const ABSENT: Checked = Checked {
+        value: Value::Absent,
+        span: Span::NONE,
+    };
 
     pub(crate) fn is_absent(&self) -> bool {
         matches!(self.value, Value::Absent)
@@ -84,7 +87,11 @@ impl Checked {
 impl Node {
     /// The argument written for the parameter with this Rust name.
     pub(crate) fn arg(&self, name: &str) -> Option<&Checked> {
-        let index = self.ludeme.params.iter().position(|param| param.name() == name)?;
+        let index = self
+            .ludeme
+            .params
+            .iter()
+            .position(|param| param.name() == name)?;
         Some(&self.args[index]).filter(|arg| !arg.is_absent())
     }
 }

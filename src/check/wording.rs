@@ -7,7 +7,10 @@ use super::{Ludeme, Param, Shape};
 use crate::expand::{Expr, Form};
 
 fn without_article(noun: &str) -> &str {
-    ["a ", "an ", "the "].iter().find_map(|article| noun.strip_prefix(article)).unwrap_or(noun)
+    ["a ", "an ", "the "]
+        .iter()
+        .find_map(|article| noun.strip_prefix(article))
+        .unwrap_or(noun)
 }
 
 fn distinct(items: impl Iterator<Item = String>) -> Vec<String> {
@@ -41,7 +44,9 @@ impl Shape {
             Shape::Bool => "True|False".to_owned(),
             Shape::Keywords(set) if set.words.len() <= 3 => set.words.join("|"),
             Shape::List(item) => format!("{{{} ...}}", item.placeholder()),
-            Shape::Choice(_) | Shape::Optional(_) | Shape::OneOrMany(_) => alternatives(&self.slots()).join(" | "),
+            Shape::Choice(_) | Shape::Optional(_) | Shape::OneOrMany(_) => {
+                alternatives(&self.slots()).join(" | ")
+            }
             // A clause is best shown by its opening: `(then ...)`.
             _ => match self.noun().split('`').nth(1) {
                 Some(clause) => clause.replace('…', "..."),
@@ -52,13 +57,27 @@ impl Shape {
 }
 
 fn alternatives(slots: &[Slot]) -> Vec<String> {
-    let label = |slot: &Slot| slot.label.as_ref().map_or(String::new(), |label| format!("{label}:"));
-    distinct(slots.iter().filter(|slot| !slot.implied).map(|slot| label(slot) + &slot.shape.placeholder()))
+    let label = |slot: &Slot| {
+        slot.label
+            .as_ref()
+            .map_or(String::new(), |label| format!("{label}:"))
+    };
+    distinct(
+        slots
+            .iter()
+            .filter(|slot| !slot.implied)
+            .map(|slot| label(slot) + &slot.shape.placeholder()),
+    )
 }
 
 /// "an integer or a region", without any labels.
 pub(super) fn expected(slots: &[Slot]) -> String {
-    list_of(distinct(slots.iter().filter(|slot| !slot.implied).map(|slot| slot.shape.noun())))
+    list_of(distinct(
+        slots
+            .iter()
+            .filter(|slot| !slot.implied)
+            .map(|slot| slot.shape.noun()),
+    ))
 }
 
 impl Param {
@@ -79,14 +98,21 @@ impl Ludeme {
     pub(crate) fn signature(&self, head: &str) -> String {
         format!(
             "({})",
-            [head.to_owned()].into_iter().chain(self.params.iter().map(Param::signature)).collect::<Vec<_>>().join(" ")
+            [head.to_owned()]
+                .into_iter()
+                .chain(self.params.iter().map(Param::signature))
+                .collect::<Vec<_>>()
+                .join(" ")
         )
     }
 }
 
 /// A value with its insides left out: `if:(is Empty ...)`.
 pub(super) fn brief(expr: &Expr) -> String {
-    let label = expr.label.as_ref().map_or(String::new(), |label| format!("{}:", label.name));
+    let label = expr
+        .label
+        .as_ref()
+        .map_or(String::new(), |label| format!("{}:", label.name));
     label + &brief_value(expr)
 }
 
@@ -97,6 +123,11 @@ pub(super) fn brief_value(expr: &Expr) -> String {
         Form::Call(items) if items.len() > words.len() => format!("({} ...)", words.join(" ")),
         Form::Braces(items) if !items.is_empty() => "{...}".to_owned(),
         Form::Str(text) if text.chars().count() > 30 || text.contains('\n') => "\"...\"".to_owned(),
-        form => Expr { label: None, form: form.clone(), span: expr.span }.to_string(),
+        form => Expr {
+            label: None,
+            form: form.clone(),
+            span: expr.span,
+        }
+        .to_string(),
     }
 }

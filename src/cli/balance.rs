@@ -63,15 +63,22 @@ struct Finding {
 fn unused_name(game: &Path) -> PathBuf {
     let stem = game.file_stem().unwrap_or_default().display();
     let numbered = (2..).map(|number| format!("{stem}-balanced-{number}.lud"));
-    let mut names = [format!("{stem}-balanced.lud")].into_iter().chain(numbered).map(PathBuf::from);
-    names.find(|name| name.symlink_metadata().is_err()).unwrap_or_default()
+    let mut names = [format!("{stem}-balanced.lud")]
+        .into_iter()
+        .chain(numbered)
+        .map(PathBuf::from);
+    names
+        .find(|name| name.symlink_metadata().is_err())
+        .unwrap_or_default()
 }
 
 impl Args {
     pub(super) fn run(mut self) -> Outcome {
         let (settings, paths) = (self.flags.settings()?, input::games_in(&self.paths)?);
         if paths.len() > 1 && (self.suggest.is_some() || self.sweep.sweep.is_some()) {
-            return Err(Failure::Usage("--suggest and --sweep take one game".to_owned()));
+            return Err(Failure::Usage(
+                "--suggest and --sweep take one game".to_owned(),
+            ));
         }
         if paths.len() > 1 {
             self.study.seconds.get_or_insert(SECONDS_IN_A_FOLDER);
@@ -87,7 +94,8 @@ impl Args {
         let (mut findings, mut skipped) = (Vec::new(), Skipped::default());
         let bar = output::spinner("Games played:");
         for path in &paths {
-            let variants = match bar.suspend(|| self.sweep.variants(path, &settings, &mut skipped)) {
+            let variants = match bar.suspend(|| self.sweep.variants(path, &settings, &mut skipped))
+            {
                 Ok(variants) => variants,
                 Err(failure) if paths.len() == 1 => return Err(failure),
                 Err(failure) => {
@@ -98,8 +106,15 @@ impl Args {
             for variant in variants {
                 let path = path.display().to_string();
                 match self.assess(&variant, &bar) {
-                    Ok(assessment) => findings.push(Finding { path, variant, assessment, suggestion: None }),
-                    Err(failure) if self.sweep.sweep.is_some() => bar.suspend(|| skipped.note(&variant.title, failure)),
+                    Ok(assessment) => findings.push(Finding {
+                        path,
+                        variant,
+                        assessment,
+                        suggestion: None,
+                    }),
+                    Err(failure) if self.sweep.sweep.is_some() => {
+                        bar.suspend(|| skipped.note(&variant.title, failure))
+                    }
                     Err(failure) if paths.len() > 1 => bar.suspend(|| skipped.note(path, failure)),
                     Err(failure) => return Err(failure),
                 }
@@ -114,10 +129,15 @@ impl Args {
             }
             // The verdict on the game as it is is worth having even if no better start is found.
             (Some(file), Some(before)) => {
-                suggested = self.suggestion(before, &settings, file, &bar).map(|after| findings.push(after));
+                suggested = self
+                    .suggestion(before, &settings, file, &bar)
+                    .map(|after| findings.push(after));
             }
             _ => findings.sort_by(|a, b| {
-                b.assessment.balance().unwrap_or(-1.0).total_cmp(&a.assessment.balance().unwrap_or(-1.0))
+                b.assessment
+                    .balance()
+                    .unwrap_or(-1.0)
+                    .total_cmp(&a.assessment.balance().unwrap_or(-1.0))
             }),
         }
         bar.finish_and_clear();
@@ -127,7 +147,10 @@ impl Args {
 
     fn assess(&self, variant: &Variant, bar: &indicatif::ProgressBar) -> Outcome<Assessment> {
         bar.set_message(variant.title.clone());
-        self.study.agent.iter().try_for_each(|agent| agent.check(&variant.game))?;
+        self.study
+            .agent
+            .iter()
+            .try_for_each(|agent| agent.check(&variant.game))?;
         Ok(Study::from(self.study.clone()).assess(&variant.game, &|| bar.inc(1))?)
     }
 
@@ -139,9 +162,17 @@ impl Args {
         bar: &indicatif::ProgressBar,
     ) -> Outcome<Finding> {
         let source = before.variant.game.source();
-        let text = expand(source, settings.inputs(), Wanted::Rules).root.map(|root| root.pretty()).unwrap_or_default();
+        let text = expand(source, settings.inputs(), Wanted::Rules)
+            .root
+            .map(|root| root.pretty())
+            .unwrap_or_default();
         let tell = |change: &str, shares: &[f64]| {
-            bar.suspend(|| output::note(format_args!("{change}: P1 scores about {:.0}%", 100.0 * shares[0])));
+            bar.suspend(|| {
+                output::note(format_args!(
+                    "{change}: P1 scores about {:.0}%",
+                    100.0 * shares[0]
+                ))
+            });
         };
         let found = StartRules::new(&text).and_then(|editor| {
             suggest(
@@ -155,13 +186,27 @@ impl Args {
         });
         let found = found.map_err(|error| match error {
             SuggestError::Play(error) => error.into(),
-            SuggestError::Unsuited(why) => Failure::Condition(format!("cannot suggest a start for this game: {why}")),
+            SuggestError::Unsuited(why) => {
+                Failure::Condition(format!("cannot suggest a start for this game: {why}"))
+            }
         })?;
         let path = file.path().to_owned();
-        let notes = found.changes.iter().cloned().chain([found.assessment.sentence()]);
-        let comment: String = notes.map(|line| format!("// {}\n", line.replace(['\n', '\r'], " "))).collect();
-        file.save(format!("// The start was changed by `gdc balance --suggest`:\n{comment}\n{}", found.text))?;
-        let variant = Variant { title: format!("{}, changed", before.variant.title), game: found.game };
+        let notes = found
+            .changes
+            .iter()
+            .cloned()
+            .chain([found.assessment.sentence()]);
+        let comment: String = notes
+            .map(|line| format!("// {}\n", line.replace(['\n', '\r'], " ")))
+            .collect();
+        file.save(format!(
+            "// The start was changed by `gdc balance --suggest`:\n{comment}\n{}",
+            found.text
+        ))?;
+        let variant = Variant {
+            title: format!("{}, changed", before.variant.title),
+            game: found.game,
+        };
         Ok(Finding {
             path: path.display().to_string(),
             variant,
@@ -171,46 +216,95 @@ impl Args {
     }
 
     fn report(&self, findings: &[Finding], page_file: Option<Target>) -> Outcome {
-        let heading = if self.sweep.sweep.is_some() { "item" } else { "game" };
-        let entries = findings.iter().map(|found| (found.variant.title.as_str(), &found.assessment));
-        let (summary, mut out) =
-            ((findings.len() > 1).then(|| Assessment::summary_table(heading, entries)), Out::new());
+        let heading = if self.sweep.sweep.is_some() {
+            "item"
+        } else {
+            "game"
+        };
+        let entries = findings
+            .iter()
+            .map(|found| (found.variant.title.as_str(), &found.assessment));
+        let (summary, mut out) = (
+            (findings.len() > 1).then(|| Assessment::summary_table(heading, entries)),
+            Out::new(),
+        );
         match (self.format.format, &summary) {
-            (Format::Json, _) => findings.iter().try_for_each(|found| out.json(&found.json()))?,
+            (Format::Json, _) => findings
+                .iter()
+                .try_for_each(|found| out.json(&found.json()))?,
             (Format::Csv, _) => {
                 for (index, found) in findings.iter().enumerate() {
-                    let (names, cells): (Vec<_>, Vec<_>) = found.assessment.csv_cells().into_iter().unzip();
+                    let (names, cells): (Vec<_>, Vec<_>) =
+                        found.assessment.csv_cells().into_iter().unzip();
                     if index == 0 {
                         out.csv(["path", "name"].into_iter().chain(names))?;
                     }
-                    out.csv([&found.path, &found.variant.title].into_iter().chain(&cells))?;
+                    out.csv(
+                        [&found.path, &found.variant.title]
+                            .into_iter()
+                            .chain(&cells),
+                    )?;
                 }
             }
             (Format::Text, Some(summary)) if self.suggest.is_none() => {
                 out.text(summary.text())?;
-                for found in findings.iter().filter(|found| found.assessment.verdict() == Verdict::Broken) {
-                    out.line(format_args!("\n{}: {}", found.variant.title, found.assessment.sentence()))?;
+                for found in findings
+                    .iter()
+                    .filter(|found| found.assessment.verdict() == Verdict::Broken)
+                {
+                    out.line(format_args!(
+                        "\n{}: {}",
+                        found.variant.title,
+                        found.assessment.sentence()
+                    ))?;
                 }
             }
-            (Format::Text, _) => out.text(findings.iter().map(Finding::text).collect::<Vec<_>>().join("\n"))?,
+            (Format::Text, _) => out.text(
+                findings
+                    .iter()
+                    .map(Finding::text)
+                    .collect::<Vec<_>>()
+                    .join("\n"),
+            )?,
         }
         let Some(file) = page_file else { return Ok(()) };
-        let sections = findings.iter().map(|Finding { variant, assessment, .. }| Section {
-            title: &variant.title,
-            game: &variant.game,
-            assessment: Some(assessment),
-            matchups: std::slice::from_ref(assessment.self_play()),
-        });
-        file.save(balance_page("Is it fair?", summary.as_ref(), &sections.collect::<Vec<_>>()))
+        let sections = findings.iter().map(
+            |Finding {
+                 variant,
+                 assessment,
+                 ..
+             }| Section {
+                title: &variant.title,
+                game: &variant.game,
+                assessment: Some(assessment),
+                matchups: std::slice::from_ref(assessment.self_play()),
+            },
+        );
+        file.save(balance_page(
+            "Is it fair?",
+            summary.as_ref(),
+            &sections.collect::<Vec<_>>(),
+        ))
     }
 }
 
 impl Finding {
     fn text(&self) -> String {
-        let changes = self.suggestion.as_ref().map_or(String::new(), |(changes, path)| {
-            format!("Suggested, in {}:\n  {}\n\n", path.display(), changes.join("\n  "))
-        });
-        let tables: String = self.assessment.tables().map(|(_, table)| format!("\n{}", table.text())).collect();
+        let changes = self
+            .suggestion
+            .as_ref()
+            .map_or(String::new(), |(changes, path)| {
+                format!(
+                    "Suggested, in {}:\n  {}\n\n",
+                    path.display(),
+                    changes.join("\n  ")
+                )
+            });
+        let tables: String = self
+            .assessment
+            .tables()
+            .map(|(_, table)| format!("\n{}", table.text()))
+            .collect();
         format!("{changes}{}\n{tables}", self.assessment.sentence())
     }
 

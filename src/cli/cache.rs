@@ -35,26 +35,46 @@ fn header(body: &str) -> String {
 impl Cache {
     pub(super) fn new(folder: &Path, metric: &Metric) -> Self {
         // A rebuilt engine may play differently under the same version number.
-        let build = std::env::current_exe().and_then(fs::metadata).map(|file| (file.len(), file.modified().ok())).ok();
+        let build = std::env::current_exe()
+            .and_then(fs::metadata)
+            .map(|file| (file.len(), file.modified().ok()))
+            .ok();
         let engine = (env!("CARGO_PKG_VERSION"), VERSION, build);
         let context = format!("{engine:?} {}", metric.profile_key());
-        Self { folder: folder.join("profiles"), context }
+        Self {
+            folder: folder.join("profiles"),
+            context,
+        }
     }
 
     /// Where a game's profile belongs, by its rules with every define written out. It has no place if it does not
     /// expand, or if it is a match, whose rules are in other files.
     pub(super) fn entry(&self, source: &Source, settings: &Settings) -> Option<PathBuf> {
         let expanded = expand(source, settings.inputs(), Wanted::Rules);
-        let is_sound = !expanded.diagnostics.iter().any(|diagnostic| diagnostic.is_error());
-        let rules = expanded.root.filter(|root| is_sound && root.head() == Some("game"))?;
-        Some(self.folder.join(format!("{:032x}", xxh3_128(format!("{}\n{rules}", self.context).as_bytes()))))
+        let is_sound = !expanded
+            .diagnostics
+            .iter()
+            .any(|diagnostic| diagnostic.is_error());
+        let rules = expanded
+            .root
+            .filter(|root| is_sound && root.head() == Some("game"))?;
+        Some(self.folder.join(format!(
+            "{:032x}",
+            xxh3_128(format!("{}\n{rules}", self.context).as_bytes())
+        )))
     }
 
     pub(super) fn read(entry: &Path) -> Option<Profile> {
         let text = fs::read_to_string(entry).ok()?;
-        let (_, body) = text.split_once('\n').filter(|(first, body)| *first == header(body))?;
+        let (_, body) = text
+            .split_once('\n')
+            .filter(|(first, body)| *first == header(body))?;
         // The time of last change stands for that of last use, which many file systems do not keep.
-        File::options().append(true).open(entry).and_then(|file| file.set_modified(SystemTime::now())).ok();
+        File::options()
+            .append(true)
+            .open(entry)
+            .and_then(|file| file.set_modified(SystemTime::now()))
+            .ok();
         serde_json::from_str(body).ok()
     }
 
@@ -73,8 +93,12 @@ impl Cache {
             let is_entry = name.len() == 32 && name.bytes().all(|digit| digit.is_ascii_hexdigit());
             is_entry.then_some((found.modified().ok()?, found.len(), file.path()))
         };
-        let mut entries: Vec<_> =
-            fs::read_dir(&self.folder).into_iter().flatten().flatten().filter_map(entry).collect();
+        let mut entries: Vec<_> = fs::read_dir(&self.folder)
+            .into_iter()
+            .flatten()
+            .flatten()
+            .filter_map(entry)
+            .collect();
         entries.sort();
         let mut kept = 0;
         for (_, bytes, path) in entries.into_iter().rev() {

@@ -32,16 +32,31 @@ impl Args {
         if self.format.format == Format::Csv {
             out.csv(["path", "concept"])?;
         }
-        let find = |game: &PathBuf| -> Outcome<_> { Ok(Game::compile(&input::read(game)?, &settings)?.concepts()) };
-        for (game, found) in games.iter().zip(games.par_iter().map(find).collect::<Vec<_>>()) {
+        let find = |game: &PathBuf| -> Outcome<_> {
+            Ok(Game::compile(&input::read(game)?, &settings)?.concepts())
+        };
+        for (game, found) in games
+            .iter()
+            .zip(games.par_iter().map(find).collect::<Vec<_>>())
+        {
             let path = game.to_string_lossy();
             match (found, self.format.format) {
                 (Err(failure), _) => status = status.max(failure.show()),
-                (Ok(concepts), Format::Text) => out.line(format_args!("{}\n{concepts}", printable(&path)))?,
-                (Ok(concepts), Format::Json) => out.json(&json!({ "path": path, "concepts": concepts }))?,
-                (Ok(concepts), Format::Csv) => concepts.names().try_for_each(|name| out.csv([&*path, name]))?,
+                (Ok(concepts), Format::Text) => {
+                    out.line(format_args!("{}\n{concepts}", printable(&path)))?
+                }
+                (Ok(concepts), Format::Json) => {
+                    out.json(&json!({ "path": path, "concepts": concepts }))?
+                }
+                (Ok(concepts), Format::Csv) => concepts
+                    .names()
+                    .try_for_each(|name| out.csv([&*path, name]))?,
             }
         }
-        if status == 0 { Ok(()) } else { Err(Failure::Shown(status)) }
+        if status == 0 {
+            Ok(())
+        } else {
+            Err(Failure::Shown(status))
+        }
     }
 }

@@ -53,8 +53,13 @@ pub(super) struct DesignFlags {
 }
 
 fn assignment<T: FromStr<Err: ToString>>(text: &str) -> Result<(String, T), String> {
-    let (key, value) = text.rsplit_once('=').ok_or("write a piece or a player, then `=` and a value")?;
-    Ok((key.to_owned(), value.parse().map_err(|error: T::Err| error.to_string())?))
+    let (key, value) = text
+        .rsplit_once('=')
+        .ok_or("write a piece or a player, then `=` and a value")?;
+    Ok((
+        key.to_owned(),
+        value.parse().map_err(|error: T::Err| error.to_string())?,
+    ))
 }
 
 fn size(text: &str) -> Result<(String, u8), String> {

@@ -47,16 +47,24 @@ impl Args {
     pub(super) fn run(self) -> Outcome {
         let survey = self.flags.survey(&self.paths)?;
         if survey.entries.len() < 2 && survey.skipped.is_empty() {
-            return Err(Failure::Usage("a distance needs at least two games".to_owned()));
+            return Err(Failure::Usage(
+                "a distance needs at least two games".to_owned(),
+            ));
         }
         let (matrix, mut out) = (survey.matrix(), Out::new());
-        let labels: Vec<String> = survey.entries.iter().map(|entry| entry.label.clone()).collect();
+        let labels: Vec<String> = survey
+            .entries
+            .iter()
+            .map(|entry| entry.label.clone())
+            .collect();
         let explanation = match &survey.entries[..] {
             [a, b] if self.format.format != Format::Csv => Some(self.explain(&survey, a, b)?),
             _ => None,
         };
         match (self.format.format, explanation) {
-            (Format::Json, explanation) => write_json(&mut out, &survey, &labels, &matrix, explanation)?,
+            (Format::Json, explanation) => {
+                write_json(&mut out, &survey, &labels, &matrix, explanation)?
+            }
             (Format::Csv, _) => csv_lines(&labels, &matrix).try_for_each(|line| out.text(line))?,
             (Format::Text, Some(explanation)) => out.text(explanation.text(&survey))?,
             (Format::Text, None) if labels.len() > 2 => out.text(table(&survey, &matrix).text())?,
@@ -70,9 +78,15 @@ impl Args {
         // A seed under which the rules break down tells nothing of the spread.
         let resample = |number| {
             let metric = survey.metric.clone().seed(mix(seed, number));
-            Some(metric.distance(&metric.profile(&games[0]).ok()?, &metric.profile(&games[1]).ok()?))
+            Some(metric.distance(
+                &metric.profile(&games[0]).ok()?,
+                &metric.profile(&games[1]).ok()?,
+            ))
         };
-        let mut samples: Vec<f64> = (0..RESAMPLES).into_par_iter().filter_map(resample).collect();
+        let mut samples: Vec<f64> = (0..RESAMPLES)
+            .into_par_iter()
+            .filter_map(resample)
+            .collect();
         samples.push(survey.distance(0, 1));
         let mean = samples.iter().sum::<f64>() / samples.len() as f64;
         let squares: f64 = samples.iter().map(|sample| (sample - mean).powi(2)).sum();
@@ -87,17 +101,30 @@ impl Args {
 /// The first few of some features, in a line.
 pub(super) fn listed(features: &[String], count: usize) -> String {
     let more = features.len().saturating_sub(count);
-    features[..features.len() - more].join("; ") + &if more > 0 { format!("; and {more} more") } else { String::new() }
+    features[..features.len() - more].join("; ")
+        + &if more > 0 {
+            format!("; and {more} more")
+        } else {
+            String::new()
+        }
 }
 
 impl Explanation {
     fn text(&self, survey: &Survey) -> String {
         let [a, b] = [0, 1].map(|side| &survey.entries[side]);
-        let [first, second] = if a.name == b.name { [&a.label, &b.label] } else { [&a.name, &b.name] };
-        let (distance, error, metric) = (survey.distance(0, 1), self.sampling_error, &survey.metric);
+        let [first, second] = if a.name == b.name {
+            [&a.label, &b.label]
+        } else {
+            [&a.name, &b.name]
+        };
+        let (distance, error, metric) =
+            (survey.distance(0, 1), self.sampling_error, &survey.metric);
         let mut text = format!("{first} to {second}: {distance:.3} ± {error:.3} by {metric}\n");
         for part in &self.parts {
-            text += &format!("\n{}: {:.3}, with weight {:.2}\n", part.name, part.distance, part.weight);
+            text += &format!(
+                "\n{}: {:.3}, with weight {:.2}\n",
+                part.name, part.distance, part.weight
+            );
             let lists = [
                 ("both".to_owned(), &part.shared),
                 (format!("only {first}"), &part.only_first),
@@ -107,7 +134,11 @@ impl Explanation {
                 text += &format!("  {whose}: {}\n", listed(features, 6));
             }
         }
-        text.extend(self.legal_moves.iter().map(|moves| format!("\n{}\n", moves.sentence([first, second]))));
+        text.extend(
+            self.legal_moves
+                .iter()
+                .map(|moves| format!("\n{}\n", moves.sentence([first, second]))),
+        );
         text
     }
 }
@@ -116,22 +147,43 @@ fn table(survey: &Survey, matrix: &Matrix) -> Table {
     let (entries, shown) = (&survey.entries, |distance: f32| format!("{distance:.3}"));
     let is_small = entries.len() <= WIDEST_MATRIX;
     let mut table = if is_small {
-        Table::new(["game".to_owned()].into_iter().chain((1..=entries.len()).map(|number| number.to_string())))
+        Table::new(
+            ["game".to_owned()]
+                .into_iter()
+                .chain((1..=entries.len()).map(|number| number.to_string())),
+        )
     } else {
         Table::new(["game", "nearest", "distance"])
     };
     for (row, entry) in entries.iter().enumerate() {
-        let others = matrix.row(row).enumerate().filter(|&(column, _)| column != row);
+        let others = matrix
+            .row(row)
+            .enumerate()
+            .filter(|&(column, _)| column != row);
         if is_small {
-            table.push([format!("{:2} {}", row + 1, entry.name)].into_iter().chain(matrix.row(row).map(shown)));
+            table.push(
+                [format!("{:2} {}", row + 1, entry.name)]
+                    .into_iter()
+                    .chain(matrix.row(row).map(shown)),
+            );
         } else if let Some((nearest, distance)) = others.min_by(|a, b| a.1.total_cmp(&b.1)) {
-            table.push([entry.name.clone(), entries[nearest].name.clone(), shown(distance)]);
+            table.push([
+                entry.name.clone(),
+                entries[nearest].name.clone(),
+                shown(distance),
+            ]);
         }
     }
     table
 }
 
-fn write_json(out: &mut Out, survey: &Survey, labels: &[String], matrix: &Matrix, why: Option<Explanation>) -> Outcome {
+fn write_json(
+    out: &mut Out,
+    survey: &Survey,
+    labels: &[String],
+    matrix: &Matrix,
+    why: Option<Explanation>,
+) -> Outcome {
     let profiles = || survey.entries.iter().map(|entry| &entry.profile);
     let mut fields = json!({
         "metric": survey.metric.to_string(),
@@ -145,10 +197,17 @@ fn write_json(out: &mut Out, survey: &Survey, labels: &[String], matrix: &Matrix
     }
     // The matrix goes last, a row at a time.
     let opening = json_text(&fields)?;
-    out.text(format_args!("{},\"matrix\":[", &opening[..opening.len() - 1]))?;
+    out.text(format_args!(
+        "{},\"matrix\":[",
+        &opening[..opening.len() - 1]
+    ))?;
     for row in 0..matrix.games() {
         let cells: Vec<String> = matrix.row(row).map(figure).collect();
-        out.text(format_args!("{}[{}]", if row > 0 { "," } else { "" }, cells.join(",")))?;
+        out.text(format_args!(
+            "{}[{}]",
+            if row > 0 { "," } else { "" },
+            cells.join(",")
+        ))?;
     }
     out.line("]}")
 }

@@ -25,7 +25,12 @@ pub(super) struct Args {
     agent: Strategy,
 
     /// Its opponents; the levels are alphabeta at depths 2, 4, 6 and 8
-    #[arg(long, value_delimiter = ',', default_value = "initiation,beginner,amateur,grandmaster", value_name = "A,B")]
+    #[arg(
+        long,
+        value_delimiter = ',',
+        default_value = "initiation,beginner,amateur,grandmaster",
+        value_name = "A,B"
+    )]
     against: Vec<Strategy>,
 
     /// How many games to play against each; an even number, since each opening is played from both seats
@@ -62,18 +67,38 @@ impl Args {
         let game = self.flags.compile(&self.game)?;
         if game.players() != 2 {
             let (name, players) = (printable(game.name()), game.players());
-            return Err(Failure::Usage(format!("{name} is for {players}, not two players; try `gdc tournament`")));
+            return Err(Failure::Usage(format!(
+                "{name} is for {players}, not two players; try `gdc tournament`"
+            )));
         }
         if self.games % 2 == 1 {
-            return Err(Failure::Usage("--games must be even, so that both seats are played as often".to_owned()));
+            return Err(Failure::Usage(
+                "--games must be even, so that both seats are played as often".to_owned(),
+            ));
         }
-        self.against.iter().chain([&self.agent]).try_for_each(|agent| agent.check(&game))?;
+        self.against
+            .iter()
+            .chain([&self.agent])
+            .try_for_each(|agent| agent.check(&game))?;
 
-        let (rows, seed) = (Rows::of(&game).ok(), mix(self.seed, u64::from_be_bytes(*b"evaluate")));
-        let duel = Duel { game: &game, rows: rows.as_ref(), opening: self.opening, limit: usize::MAX, seed };
+        let (rows, seed) = (
+            Rows::of(&game).ok(),
+            mix(self.seed, u64::from_be_bytes(*b"evaluate")),
+        );
+        let duel = Duel {
+            game: &game,
+            rows: rows.as_ref(),
+            opening: self.opening,
+            limit: usize::MAX,
+            seed,
+        };
         let bar = output::progress(self.games * self.against.len() as u64, "Playing");
         let play = |opponent: &Strategy| {
-            duel.run(self.games, &|[own, other]| [self.agent.agent(own), opponent.agent(other)], &|| bar.inc(1))
+            duel.run(
+                self.games,
+                &|[own, other]| [self.agent.agent(own), opponent.agent(other)],
+                &|| bar.inc(1),
+            )
         };
         let results: Vec<Results> = self.against.iter().map(play).collect::<Result<_, _>>()?;
         bar.finish_and_clear();
@@ -85,17 +110,33 @@ impl Args {
     }
 
     fn text(&self, game: &Game, results: &[Results]) -> String {
-        let counted = results.iter().take(1).flat_map(counts).filter(|count| count.2.value().is_some());
+        let counted = results
+            .iter()
+            .take(1)
+            .flat_map(counts)
+            .filter(|count| count.2.value().is_some());
         let headings = ["opponent", "won", "drawn", "lost", "score", "95% interval"];
         let mut table = Table::new(headings.into_iter().chain(counted.map(|count| count.1)));
         for (opponent, each) in self.against.iter().zip(results) {
             let games = [each.wins, each.draws, each.losses].map(|games| games.to_string());
             let score = [percent(each.score()), percent_range(each.interval())];
-            let means =
-                counts(each).map(|(_, _, mean)| Some(format!("{:.2} ({:.2})", mean.value()?, mean.deviation())));
-            table.push([opponent.to_string()].into_iter().chain(games).chain(score).chain(means.into_iter().flatten()));
+            let means = counts(each).map(|(_, _, mean)| {
+                Some(format!("{:.2} ({:.2})", mean.value()?, mean.deviation()))
+            });
+            table.push(
+                [opponent.to_string()]
+                    .into_iter()
+                    .chain(games)
+                    .chain(score)
+                    .chain(means.into_iter().flatten()),
+            );
         }
-        format!("{} at {}\n{}", self.agent, printable(game.name()), table.text())
+        format!(
+            "{} at {}\n{}",
+            self.agent,
+            printable(game.name()),
+            table.text()
+        )
     }
 
     fn json(&self, game: &Game, results: &[Results]) -> Value {
@@ -110,7 +151,10 @@ impl Args {
                 "interval": each.interval(),
             });
             for (field, _, mean) in counts(each) {
-                row[field] = mean.value().map(|value| json!({"mean": value, "deviation": mean.deviation()})).into();
+                row[field] = mean
+                    .value()
+                    .map(|value| json!({"mean": value, "deviation": mean.deviation()}))
+                    .into();
             }
             row
         };
@@ -120,17 +164,36 @@ impl Args {
 
     fn csv(&self, results: &[Results]) -> Outcome {
         let mut out = Out::new();
-        let headings = ["opponent", "wins", "draws", "losses", "score", "score_low", "score_high"].map(str::to_owned);
-        let fields =
-            counts(&Results::default()).map(|(field, ..)| [format!("{field}_mean"), format!("{field}_deviation")]);
+        let headings = [
+            "opponent",
+            "wins",
+            "draws",
+            "losses",
+            "score",
+            "score_low",
+            "score_high",
+        ]
+        .map(str::to_owned);
+        let fields = counts(&Results::default())
+            .map(|(field, ..)| [format!("{field}_mean"), format!("{field}_deviation")]);
         out.csv(headings.into_iter().chain(fields.into_iter().flatten()))?;
         for (opponent, each) in self.against.iter().zip(results) {
             let games = [each.wins, each.draws, each.losses].map(|games| games.to_string());
-            let means = counts(each).map(|(_, _, mean)| [mean.value(), mean.value().map(|_| mean.deviation())]);
+            let means = counts(each)
+                .map(|(_, _, mean)| [mean.value(), mean.value().map(|_| mean.deviation())]);
+            let figures = [each.score()]
+                .into_iter()
+                .chain(each.interval())
+                .map(Some)
+                .chain(means.into_iter().flatten());
             let figures =
-                [each.score()].into_iter().chain(each.interval()).map(Some).chain(means.into_iter().flatten());
-            let figures = figures.map(|figure| figure.map_or(String::new(), |figure| format!("{figure:.4}")));
-            out.csv([opponent.to_string()].into_iter().chain(games).chain(figures))?;
+                figures.map(|figure| figure.map_or(String::new(), |figure| format!("{figure:.4}")));
+            out.csv(
+                [opponent.to_string()]
+                    .into_iter()
+                    .chain(games)
+                    .chain(figures),
+            )?;
         }
         Ok(())
     }

@@ -24,7 +24,8 @@ pub(super) struct Args {
 impl Args {
     pub(super) fn run(self) -> Outcome {
         let settings = self.flags.settings()?;
-        let out = Files::for_games([&self.game], &settings).claim_if(self.out.as_deref(), Kind::Game)?;
+        let out =
+            Files::for_games([&self.game], &settings).claim_if(self.out.as_deref(), Kind::Game)?;
         let text = input::read(&self.game)?.expand(&settings)?;
         match out {
             Some(file) => file.save(text),

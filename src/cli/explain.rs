@@ -16,10 +16,18 @@ impl Args {
     pub(super) fn run(self) -> Outcome {
         let mut out = Out::new();
         let Some(wanted) = self.code else {
-            return Code::ALL.iter().try_for_each(|code| out.line(format_args!("{code}  {}", code.explanation())));
+            return Code::ALL
+                .iter()
+                .try_for_each(|code| out.line(format_args!("{code}  {}", code.explanation())));
         };
-        let code = Code::ALL.iter().find(|code| code.id().eq_ignore_ascii_case(&wanted));
-        let code = code.ok_or_else(|| Failure::Usage(format!("`{wanted}` is not a code; `gdc explain` lists them")))?;
+        let code = Code::ALL
+            .iter()
+            .find(|code| code.id().eq_ignore_ascii_case(&wanted));
+        let code = code.ok_or_else(|| {
+            Failure::Usage(format!(
+                "`{wanted}` is not a code; `gdc explain` lists them"
+            ))
+        })?;
         let (wrong, right) = code.example();
         out.line(format_args!(
             "{code}: {}\n\nFor example:\n\n    {wrong}\n\nPut right:\n\n    {right}",

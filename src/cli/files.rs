@@ -52,7 +52,11 @@ impl Kind {
 }
 
 fn has_extension(path: &Path, extensions: &[&str]) -> bool {
-    path.extension().is_some_and(|found| extensions.iter().any(|each| found.eq_ignore_ascii_case(each)))
+    path.extension().is_some_and(|found| {
+        extensions
+            .iter()
+            .any(|each| found.eq_ignore_ascii_case(each))
+    })
 }
 
 /// What one command reads and writes.
@@ -65,25 +69,42 @@ pub(super) struct Files {
 
 impl Files {
     /// For a command that compiles these games. Their subgames and defines are descriptions, which are never replaced.
-    pub(super) fn for_games(games: impl IntoIterator<Item = impl AsRef<Path>>, settings: &Settings) -> Files {
-        Files::default().reading("the game itself", games).reading("the library of defines", &settings.defs)
+    pub(super) fn for_games(
+        games: impl IntoIterator<Item = impl AsRef<Path>>,
+        settings: &Settings,
+    ) -> Files {
+        Files::default()
+            .reading("the game itself", games)
+            .reading("the library of defines", &settings.defs)
     }
 
     /// Adds the models that these agents play by.
     pub(super) fn with_agents<'a>(self, agents: impl IntoIterator<Item = &'a Strategy>) -> Files {
-        self.reading("the model of an agent", agents.into_iter().filter_map(Strategy::model_path))
+        self.reading(
+            "the model of an agent",
+            agents.into_iter().filter_map(Strategy::model_path),
+        )
     }
 
     /// Adds inputs. `role` reads on from "it is".
-    pub(super) fn reading(mut self, role: &'static str, paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Files {
-        self.inputs.extend(paths.into_iter().map(|path| (path.as_ref().to_owned(), role)));
+    pub(super) fn reading(
+        mut self,
+        role: &'static str,
+        paths: impl IntoIterator<Item = impl AsRef<Path>>,
+    ) -> Files {
+        self.inputs.extend(
+            paths
+                .into_iter()
+                .map(|path| (path.as_ref().to_owned(), role)),
+        );
         self
     }
 
     /// Takes a path for an output, unless writing there would fail, mislead or lose something.
     pub(super) fn claim(&mut self, path: &Path, kind: Kind) -> Outcome<Target> {
         let target = Target::at(path).map_err(|error| unwritable(path, error))?;
-        self.vet(&target, kind).map_err(|error| unwritable(path, error))?;
+        self.vet(&target, kind)
+            .map_err(|error| unwritable(path, error))?;
         self.outputs.push(target.place.clone());
         Ok(target)
     }
@@ -94,14 +115,22 @@ impl Files {
     }
 
     fn vet(&self, target: &Target, kind: Kind) -> io::Result<()> {
-        let Target { path, place, route, .. } = target;
-        if place != Path::new("/dev/null") && self.outputs.iter().any(|other| is_same_place(other, place)) {
+        let Target {
+            path, place, route, ..
+        } = target;
+        if place != Path::new("/dev/null")
+            && self.outputs.iter().any(|other| is_same_place(other, place))
+        {
             return Err(io::Error::other("it is named for two different files"));
         }
         if *route != Route::Replace {
             return Ok(());
         }
-        if let Some((_, role)) = self.inputs.iter().find(|(input, _)| is_same_regular_file(input, place)) {
+        if let Some((_, role)) = self
+            .inputs
+            .iter()
+            .find(|(input, _)| is_same_regular_file(input, place))
+        {
             return Err(io::Error::other(format!("it is {role}")));
         }
         target.spare_description()?;
@@ -109,7 +138,9 @@ impl Files {
             return Err(io::Error::other("standard output goes there too"));
         }
         // A link may lead to a name that says something else.
-        let misnamed = [path, place].into_iter().find(|name| name.extension().is_some() && !kind.fits(name));
+        let misnamed = [path, place]
+            .into_iter()
+            .find(|name| name.extension().is_some() && !kind.fits(name));
         if let Some(extension) = misnamed.and_then(|name| name.extension()) {
             let (what, extensions) = kind.names();
             return Err(io::Error::other(format!(
@@ -134,17 +165,26 @@ fn is_same_place(a: &Path, b: &Path) -> bool {
 }
 
 fn is_standard_output(path: &Path) -> bool {
-    path.is_file() && Handle::stdout().is_ok_and(|out| Handle::from_path(path).is_ok_and(|file| file == out))
+    path.is_file()
+        && Handle::stdout().is_ok_and(|out| Handle::from_path(path).is_ok_and(|file| file == out))
 }
 
 /// Whether a text declares a game or a define, however many mistakes it has.
 fn is_description(text: &str) -> bool {
     text.match_indices('(').any(|(at, _)| {
         let head = text[at + 1..].trim_start();
-        let Some(rest) = ["game", "match", "define"].iter().find_map(|word| head.strip_prefix(word)) else {
+        let Some(rest) = ["game", "match", "define"]
+            .iter()
+            .find_map(|word| head.strip_prefix(word))
+        else {
             return false;
         };
-        let opens_line = || matches!(text[..at].trim_end_matches([' ', '\t']).chars().next_back(), None | Some('\n'));
+        let opens_line = || {
+            matches!(
+                text[..at].trim_end_matches([' ', '\t']).chars().next_back(),
+                None | Some('\n')
+            )
+        };
         rest.trim_start().starts_with('"') || rest.starts_with(char::is_whitespace) && opens_line()
     })
 }
@@ -173,20 +213,36 @@ impl Target {
     /// A game's own file, which only `fmt` and `check --fix` write.
     pub(super) fn in_place(game: &Path) -> Outcome<Target> {
         let target = Target::at(game).map_err(|error| unwritable(game, error))?;
-        Ok(Target { replaces_description: true, ..target })
+        Ok(Target {
+            replaces_description: true,
+            ..target
+        })
     }
 
     fn at(path: &Path) -> io::Result<Target> {
-        let is_descriptor = ["/dev/stderr", "/dev/fd", "/proc/self/fd"].iter().any(|prefix| path.starts_with(prefix));
+        let is_descriptor = ["/dev/stderr", "/dev/fd", "/proc/self/fd"]
+            .iter()
+            .any(|prefix| path.starts_with(prefix));
         let route = match fs::metadata(path) {
-            _ if path == Path::new("/dev/stdout") || is_descriptor && is_standard_output(path) => Route::StandardOutput,
+            _ if path == Path::new("/dev/stdout") || is_descriptor && is_standard_output(path) => {
+                Route::StandardOutput
+            }
             Ok(found) if found.is_dir() => return Err(io::Error::other("it is a folder")),
             Ok(found) if is_descriptor || !found.is_file() => Route::Append,
             Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error),
             _ => Route::Replace,
         };
-        let place = if route == Route::Replace { resolved(path)? } else { path.to_owned() };
-        Ok(Target { path: path.to_owned(), place, route, replaces_description: false })
+        let place = if route == Route::Replace {
+            resolved(path)?
+        } else {
+            path.to_owned()
+        };
+        Ok(Target {
+            path: path.to_owned(),
+            place,
+            route,
+            replaces_description: false,
+        })
     }
 
     pub(super) fn path(&self) -> &Path {
@@ -207,7 +263,10 @@ impl Target {
     /// For contents that are written bit by bit.
     pub(super) fn draft(&self) -> Outcome<Draft> {
         let sink = self.sink().map_err(|error| unwritable(&self.path, error))?;
-        Ok(Draft { target: self.clone(), sink })
+        Ok(Draft {
+            target: self.clone(),
+            sink,
+        })
     }
 
     fn sink(&self) -> io::Result<Sink> {
@@ -215,18 +274,28 @@ impl Target {
         Ok(match self.route {
             Route::StandardOutput => stream(Box::new(io::stdout())),
             Route::Append => stream(Box::new(File::options().append(true).open(&self.place)?)),
-            Route::Replace if fs::metadata(&self.place).is_ok_and(|file| file.permissions().readonly()) => {
-                return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
+            Route::Replace
+                if fs::metadata(&self.place).is_ok_and(|file| file.permissions().readonly()) =>
+            {
+                return Err(io::Error::new(
+                    io::ErrorKind::PermissionDenied,
+                    "the file is read-only",
+                ));
             }
             Route::Replace => Sink::File(BufWriter::new(AtomicWriteFile::open(&self.place)?)),
         })
     }
 
     fn spare_description(&self) -> io::Result<()> {
-        let is_named_so = [&self.path, &self.place].iter().any(|name| has_extension(name, &["lud", "def"]));
-        let reads_so = || Source::read(&self.place).is_ok_and(|source| is_description(source.text()));
+        let is_named_so = [&self.path, &self.place]
+            .iter()
+            .any(|name| has_extension(name, &["lud", "def"]));
+        let reads_so =
+            || Source::read(&self.place).is_ok_and(|source| is_description(source.text()));
         if !self.replaces_description && self.place.is_file() && (is_named_so || reads_so()) {
-            return Err(io::Error::other("it exists already, and is a game description; choose another name"));
+            return Err(io::Error::other(
+                "it exists already, and is a game description; choose another name",
+            ));
         }
         Ok(())
     }
@@ -240,7 +309,9 @@ fn resolved(path: &Path) -> io::Result<PathBuf> {
         path = path.with_file_name(next);
     }
     match (path.parent(), path.file_name()) {
-        (Some(folder), Some(name)) if !path.to_string_lossy().ends_with(std::path::is_separator) => {
+        (Some(folder), Some(name))
+            if !path.to_string_lossy().ends_with(std::path::is_separator) =>
+        {
             Ok(folder.canonicalize()?.join(name))
         }
         _ => Err(io::Error::other("it names a folder")),
@@ -271,7 +342,10 @@ impl Draft {
     pub(super) fn finish(self) -> Outcome {
         let finished = match self.sink {
             // The author may have saved a game there while the command ran.
-            Sink::File(file) => self.target.spare_description().and_then(|()| commit(file.into_inner()?)),
+            Sink::File(file) => self
+                .target
+                .spare_description()
+                .and_then(|()| commit(file.into_inner()?)),
             Sink::Stream(mut stream) => stream.flush(),
         };
         finished.map_err(|error| unwritable(&self.target.path, error))

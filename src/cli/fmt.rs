@@ -28,7 +28,11 @@ impl Args {
                 outcome => status = status.max(outcome.map_or_else(Failure::show, |()| 0)),
             }
         }
-        if status == 0 { Ok(()) } else { Err(Failure::Shown(status)) }
+        if status == 0 {
+            Ok(())
+        } else {
+            Err(Failure::Shown(status))
+        }
     }
 
     fn format(&self, game: &Path) -> Outcome {
@@ -38,7 +42,9 @@ impl Args {
             None if !self.check => rewrite::save(&source, &text),
             _ if text == source.text() => Ok(()),
             Some(_) if !self.check => rewrite::save(&source, &text),
-            _ => Out::new().line(printable(&game.to_string_lossy())).and(Err(Failure::Shown(1))),
+            _ => Out::new()
+                .line(printable(&game.to_string_lossy()))
+                .and(Err(Failure::Shown(1))),
         }
     }
 }

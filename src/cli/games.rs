@@ -23,13 +23,23 @@ impl Args {
             Format::Json => {}
         }
         for (family, name) in Source::bundled_games() {
-            let Some(source) = Source::bundled(name) else { continue };
+            let Some(source) = Source::bundled(name) else {
+                continue;
+            };
             let menu = expand(&source, Settings::new().inputs(), Wanted::Rules).menu;
             let options: Vec<_> = menu.paths().collect();
-            let categories: Vec<_> = menu.categories.iter().map(|category| &*category.name).collect();
+            let categories: Vec<_> = menu
+                .categories
+                .iter()
+                .map(|category| &*category.name)
+                .collect();
             match self.format.format {
-                Format::Text => out.line(format!("{name:<24}{family:<14}{}", categories.join(", ")).trim_end())?,
-                Format::Json => out.json(&json!({ "name": name, "family": family, "options": options }))?,
+                Format::Text => {
+                    out.line(format!("{name:<24}{family:<14}{}", categories.join(", ")).trim_end())?
+                }
+                Format::Json => {
+                    out.json(&json!({ "name": name, "family": family, "options": options }))?
+                }
                 Format::Csv => out.csv([name, family, &options.join(";")])?,
             }
         }

@@ -41,7 +41,14 @@ pub(super) struct EngineFlags {
 #[derive(clap::Args)]
 pub(super) struct BackendFlag {
     /// What runs the rules: auto starts on closures and goes on in native code; the evaluator is the slow reference
-    #[arg(long, global = true, env = "GDC_BACKEND", value_name = "NAME", default_value = "auto", display_order = 890)]
+    #[arg(
+        long,
+        global = true,
+        env = "GDC_BACKEND",
+        value_name = "NAME",
+        default_value = "auto",
+        display_order = 890
+    )]
     #[arg(hide_env_values = true, value_parser = ["auto", "evaluator", "closures", "native"])]
     backend: String,
 }
@@ -60,7 +67,11 @@ impl BackendFlag {
 impl EngineFlags {
     pub(super) fn settings(&self) -> Outcome<Settings> {
         let mut settings = Settings::new().backend(self.backend.chosen());
-        settings.defs = self.defs.as_ref().filter(|path| !path.is_empty()).map(PathBuf::from);
+        settings.defs = self
+            .defs
+            .as_ref()
+            .filter(|path| !path.is_empty())
+            .map(PathBuf::from);
         settings.read_defs().map_err(Failure::Usage)?;
         Ok(settings)
     }
@@ -88,7 +99,8 @@ pub(super) fn read(game: &Path) -> Outcome<Source> {
 pub(super) fn read_or_explain(game: &Path) -> Result<Source, String> {
     let name = game.to_string_lossy();
     if name == "-" {
-        return Source::from_reader("-", io::stdin()).map_err(|error| format!("cannot read standard input: {error}"));
+        return Source::from_reader("-", io::stdin())
+            .map_err(|error| format!("cannot read standard input: {error}"));
     }
     read_named(game)
 }
@@ -97,14 +109,20 @@ pub(super) fn read_or_explain(game: &Path) -> Result<Source, String> {
 pub(super) fn read_named(game: &Path) -> Result<Source, String> {
     let name = printable(&game.to_string_lossy());
     Source::read(game).or_else(|error| {
-        Source::bundled(&name).filter(|_| !game.is_file()).ok_or_else(|| {
-            if game.read_dir().is_ok() {
-                return format!("cannot read {name}: it is a folder, and stands for no game here");
-            }
-            let near = nearest(&name, Source::bundled_games().map(|(_, name)| name));
-            let hint = near.map_or(String::new(), |name| format!("; did you mean the bundled game `{name}`?"));
-            format!("cannot read {name}: {error}{hint}")
-        })
+        Source::bundled(&name)
+            .filter(|_| !game.is_file())
+            .ok_or_else(|| {
+                if game.read_dir().is_ok() {
+                    return format!(
+                        "cannot read {name}: it is a folder, and stands for no game here"
+                    );
+                }
+                let near = nearest(&name, Source::bundled_games().map(|(_, name)| name));
+                let hint = near.map_or(String::new(), |name| {
+                    format!("; did you mean the bundled game `{name}`?")
+                });
+                format!("cannot read {name}: {error}{hint}")
+            })
     })
 }
 
@@ -120,14 +138,20 @@ pub(super) fn games_in(paths: &[PathBuf]) -> Outcome<Vec<PathBuf>> {
         let mut files = files_under(path, "lud").unwrap_or_else(|_| vec![path.clone()]);
         // The prelude sits among the bundled games, but is not one.
         let is_prelude = |file: &PathBuf| {
-            file.ends_with("prelude.lud") && Source::read(file).is_ok_and(|source| !source.text().contains("(game "))
+            file.ends_with("prelude.lud")
+                && Source::read(file).is_ok_and(|source| !source.text().contains("(game "))
         };
         files.retain(|file| !is_prelude(file));
-        if files.is_empty() && (paths.len() > 1 || path.to_str().and_then(Source::bundled).is_some()) {
+        if files.is_empty()
+            && (paths.len() > 1 || path.to_str().and_then(Source::bundled).is_some())
+        {
             files.push(path.clone());
         }
         if files.is_empty() {
-            return Err(Failure::Usage(format!("there is no .lud file under {}", path.display())));
+            return Err(Failure::Usage(format!(
+                "there is no .lud file under {}",
+                path.display()
+            )));
         }
         games.append(&mut files);
     }
@@ -147,7 +171,13 @@ pub(super) struct CacheFlags {
 
 impl CacheFlags {
     pub(super) fn folder(&self) -> Option<PathBuf> {
-        let chosen = self.cache.as_ref().filter(|path| !path.is_empty()).map(PathBuf::from);
-        chosen.or_else(|| Some(dirs::cache_dir()?.join("gdc"))).filter(|_| !self.no_cache)
+        let chosen = self
+            .cache
+            .as_ref()
+            .filter(|path| !path.is_empty())
+            .map(PathBuf::from);
+        chosen
+            .or_else(|| Some(dirs::cache_dir()?.join("gdc")))
+            .filter(|_| !self.no_cache)
     }
 }

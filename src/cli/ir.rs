@@ -37,17 +37,35 @@ impl Args {
     pub(super) fn run(self) -> Outcome {
         let game = self.flags.compile(&self.game)?;
         let sources = game.description().sources();
-        let place = |origin: Origin| line_of(sources, game.description().span(Some(origin))).unwrap_or_default();
-        let count = PASSES.iter().position(|pass| Some(pass.name) == self.after.as_deref()).map_or(0, |last| last + 1);
-        let passes = PASSES[..count].iter().filter(|pass| self.skip.iter().all(|name| name != pass.name));
+        let place = |origin: Origin| {
+            line_of(sources, game.description().span(Some(origin))).unwrap_or_default()
+        };
+        let count = PASSES
+            .iter()
+            .position(|pass| Some(pass.name) == self.after.as_deref())
+            .map_or(0, |last| last + 1);
+        let passes = PASSES[..count]
+            .iter()
+            .filter(|pass| self.skip.iter().all(|name| name != pass.name));
         Out::new().line(optimised(game.program(), passes).print(&place).trim_end())
     }
 }
 
 /// The line of the game's own file, and the defines that lead from there, outermost first.
 fn line_of(sources: &Sources, span: Span) -> Option<String> {
-    let (line, _) = sources.main().line_and_column(sources.in_main_file(span)?.start as usize);
-    let mut defines: Vec<String> = sources.trace(span).map(|expansion| printable(&expansion.name)).collect();
+    let (line, _) = sources
+        .main()
+        .line_and_column(sources.in_main_file(span)?.start as usize);
+    let mut defines: Vec<String> = sources
+        .trace(span)
+        .map(|expansion| printable(&expansion.name))
+        .collect();
     defines.reverse();
-    Some([format!("line {line}")].into_iter().chain(defines).collect::<Vec<_>>().join(", in "))
+    Some(
+        [format!("line {line}")]
+            .into_iter()
+            .chain(defines)
+            .collect::<Vec<_>>()
+            .join(", in "),
+    )
 }

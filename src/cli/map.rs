@@ -35,7 +35,12 @@ pub(super) struct Args {
     clusters: Option<u32>,
 
     /// What the page is coloured by at first: folder, cluster, or a field of the metadata such as origin
-    #[arg(long, default_value = "folder", value_name = "FIELD", alias = "color-by")]
+    #[arg(
+        long,
+        default_value = "folder",
+        value_name = "FIELD",
+        alias = "color-by"
+    )]
     colour_by: String,
 
     #[command(flatten)]
@@ -55,32 +60,70 @@ enum Method {
 fn file_and_kind(text: &str) -> Result<(PathBuf, Kind), &'static str> {
     let kinds = [Kind::Html, Kind::Svg, Kind::Newick, Kind::Csv, Kind::Phylip];
     let kind = kinds.into_iter().find(|kind| kind.fits(Path::new(text)));
-    Ok((text.into(), kind.ok_or("the name must end in .html, .svg, .nwk, .csv or .phy")?))
+    Ok((
+        text.into(),
+        kind.ok_or("the name must end in .html, .svg, .nwk, .csv or .phy")?,
+    ))
 }
 
 /// The text of an entry of the metadata, up to its first comma, so that "Ghana, 1900" and "Ghana, 1950" go together.
 fn field(entry: &Entry, name: &str) -> String {
     fn find<'a>(expr: &'a Expr, name: &str) -> Option<&'a str> {
         match expr.items() {
-            [_, Expr { form: Form::Str(text), .. }, ..] if expr.head() == Some(name) => Some(text),
+            [
+                _,
+                Expr {
+                    form: Form::Str(text),
+                    ..
+                },
+                ..,
+            ] if expr.head() == Some(name) => Some(text),
             items => items.iter().find_map(|item| find(item, name)),
         }
     }
-    let metadata = expand(&entry.source, entry.settings.inputs(), Wanted::RulesAndMetadata).metadata;
-    let text = metadata.as_ref().and_then(|metadata| find(metadata, name)).unwrap_or_default();
-    text.split(',').next().unwrap_or_default().trim().trim_end_matches('.').chars().take(80).collect()
+    let metadata = expand(
+        &entry.source,
+        entry.settings.inputs(),
+        Wanted::RulesAndMetadata,
+    )
+    .metadata;
+    let text = metadata
+        .as_ref()
+        .and_then(|metadata| find(metadata, name))
+        .unwrap_or_default();
+    text.split(',')
+        .next()
+        .unwrap_or_default()
+        .trim()
+        .trim_end_matches('.')
+        .chars()
+        .take(80)
+        .collect()
 }
 
 /// Games of one name are told apart by their folders, and failing that by numbers, since a tree's leaves must differ.
 fn unique_names(entries: &[Entry]) -> Vec<String> {
     let mut folders: HashMap<&str, HashSet<&str>> = HashMap::new();
-    entries.iter().for_each(|entry| _ = folders.entry(&entry.name).or_default().insert(&entry.folder));
+    entries.iter().for_each(|entry| {
+        _ = folders
+            .entry(&entry.name)
+            .or_default()
+            .insert(&entry.folder)
+    });
     let mut taken = HashSet::new();
     let unique = |Entry { name, folder, .. }: &Entry| {
         let needs_folder = folders[name.as_str()].len() > 1 && !folder.is_empty();
-        let name = if needs_folder { format!("{}/{name}", printable(folder)) } else { name.clone() };
-        let mut names = [name.clone()].into_iter().chain((2..).map(|number| format!("{name} #{number}")));
-        names.find(|name| taken.insert(name.clone())).unwrap_or_default()
+        let name = if needs_folder {
+            format!("{}/{name}", printable(folder))
+        } else {
+            name.clone()
+        };
+        let mut names = [name.clone()]
+            .into_iter()
+            .chain((2..).map(|number| format!("{name} #{number}")));
+        names
+            .find(|name| taken.insert(name.clone()))
+            .unwrap_or_default()
     };
     entries.iter().map(unique).collect()
 }
@@ -88,25 +131,37 @@ fn unique_names(entries: &[Entry]) -> Vec<String> {
 impl Args {
     pub(super) fn run(self) -> Outcome {
         let mut files = self.flags.files(&self.paths)?;
-        let targets = self.out.iter().map(|(path, kind)| files.claim(path, *kind)).collect::<Outcome<Vec<_>>>()?;
+        let targets = self
+            .out
+            .iter()
+            .map(|(path, kind)| files.claim(path, *kind))
+            .collect::<Outcome<Vec<_>>>()?;
         let survey = self.flags.survey(&self.paths)?;
         let entries = &survey.entries;
         if entries.len() < 2 {
-            return survey.status().and(Err(Failure::Usage("a map needs at least two games".to_owned())));
+            return survey.status().and(Err(Failure::Usage(
+                "a map needs at least two games".to_owned(),
+            )));
         }
         let labels: Vec<String> = entries.iter().map(|entry| entry.label.clone()).collect();
         let names = unique_names(entries);
         let matrix = survey.matrix();
-        let clusters = clusters(&matrix, self.clusters.map_or(entries.len().isqrt().max(2), |count| count as usize));
+        let clusters = clusters(
+            &matrix,
+            self.clusters
+                .map_or(entries.len().isqrt().max(2), |count| count as usize),
+        );
         let (points, faithfulness) = scale(&matrix);
         let tree = |method| match method {
             Method::Nj => Family::neighbour_joining(&matrix),
             Method::Upgma => Family::upgma(&matrix),
         };
         let mut leaders = vec![String::new(); entries.len()];
-        clusters
-            .iter()
-            .for_each(|cluster| cluster.iter().for_each(|&game| leaders[game].clone_from(&names[cluster[0]])));
+        clusters.iter().for_each(|cluster| {
+            cluster
+                .iter()
+                .for_each(|&game| leaders[game].clone_from(&names[cluster[0]]))
+        });
 
         for ((path, kind), target) in self.out.iter().zip(targets) {
             let contents = match kind {
@@ -150,12 +205,26 @@ impl Args {
             }
             Format::Text => {
                 for cluster in &clusters {
-                    let members: Vec<&str> = cluster.iter().take(8).map(|&game| names[game].as_str()).collect();
-                    let rest = if cluster.len() > members.len() { ", …" } else { "" };
-                    out.line(format_args!("{:>9}  {}{rest}", counted(cluster.len(), "game"), members.join(", ")))?;
+                    let members: Vec<&str> = cluster
+                        .iter()
+                        .take(8)
+                        .map(|&game| names[game].as_str())
+                        .collect();
+                    let rest = if cluster.len() > members.len() {
+                        ", …"
+                    } else {
+                        ""
+                    };
+                    out.line(format_args!(
+                        "{:>9}  {}{rest}",
+                        counted(cluster.len(), "game"),
+                        members.join(", ")
+                    ))?;
                 }
                 if self.out.is_empty() {
-                    output::note("Add --out map.html for the map, the heat map and the family trees.");
+                    output::note(
+                        "Add --out map.html for the map, the heat map and the family trees.",
+                    );
                 }
             }
         }
@@ -170,13 +239,22 @@ impl Args {
                 "cluster" => leaders.to_vec(),
                 _ => entries.iter().map(|entry| field(entry, name)).collect(),
             };
-            Colouring { name: name.to_owned(), groups }
+            Colouring {
+                name: name.to_owned(),
+                groups,
+            }
         };
         let (first, usual) = (colouring(&self.colour_by), ["folder", "cluster", "origin"]);
         if first.name != "folder" && first.groups.iter().all(String::is_empty) {
-            return Err(Failure::Usage(format!("no game's metadata has a field called `{}`", first.name)));
+            return Err(Failure::Usage(format!(
+                "no game's metadata has a field called `{}`",
+                first.name
+            )));
         }
-        let others = usual.into_iter().filter(|&name| name != self.colour_by).map(colouring);
+        let others = usual
+            .into_iter()
+            .filter(|&name| name != self.colour_by)
+            .map(colouring);
         let mut all: Vec<_> = [first].into_iter().chain(others).collect();
         // Those that give every game one colour go last.
         all.sort_by_key(|each| each.groups.iter().all(|group| *group == each.groups[0]));

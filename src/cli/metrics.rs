@@ -32,23 +32,37 @@ impl Args {
         if let Some(library) = self.count_features {
             let (settings, paths) = (self.engine.settings()?, input::games_in(&[library])?);
             let games = paths.par_iter().with_max_len(1);
-            return out.text(count_features(
-                games.filter_map(|path| Game::compile(&input::read(path).ok()?, &settings).ok().map(Into::into)),
-            ));
+            return out.text(count_features(games.filter_map(|path| {
+                Game::compile(&input::read(path).ok()?, &settings)
+                    .ok()
+                    .map(Into::into)
+            })));
         }
-        let measures = MEASURES.iter().map(|measure| [measure.name, measure.cost, measure.purpose]);
-        let mut rows =
-            measures.chain(MIXTURES.iter().map(|mixture| [mixture.name, "that of its parts", mixture.purpose]));
+        let measures = MEASURES
+            .iter()
+            .map(|measure| [measure.name, measure.cost, measure.purpose]);
+        let mut rows = measures.chain(
+            MIXTURES
+                .iter()
+                .map(|mixture| [mixture.name, "that of its parts", mixture.purpose]),
+        );
         let headings = ["metric", "cost", "good for"];
         match self.format.format {
             Format::Json => rows.try_for_each(|[name, cost, purpose]| {
                 out.json(&json!({"name": name, "cost": cost, "good_for": purpose}))
             }),
-            Format::Csv => [headings].into_iter().chain(rows).try_for_each(|row| out.csv(row)),
+            Format::Csv => [headings]
+                .into_iter()
+                .chain(rows)
+                .try_for_each(|row| out.csv(row)),
             Format::Text => {
                 let mut table = Table::new(headings);
                 rows.for_each(|row| table.push(row));
-                out.line(format_args!("{}\nThe default is {}.", table.text(), MEASURES[0].name))
+                out.line(format_args!(
+                    "{}\nThe default is {}.",
+                    table.text(),
+                    MEASURES[0].name
+                ))
             }
         }
     }

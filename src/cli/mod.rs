@@ -56,7 +56,9 @@ use gdc_source::{Diagnostics, is_unprintable};
 /// Compile, check, play and compare board games written in Ludii's .lud language.
 #[derive(Parser)]
 #[command(name = "gdc", version, max_term_width = 100)]
-#[command(after_help = "A GAME is a .lud file, the name of a bundled game (see `gdc games`) or - for standard input.")]
+#[command(
+    after_help = "A GAME is a .lud file, the name of a bundled game (see `gdc games`) or - for standard input."
+)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -179,7 +181,10 @@ impl From<Diagnostics> for Failure {
 
 impl From<PlayError> for Failure {
     fn from(error: PlayError) -> Failure {
-        error.diagnostics().cloned().map_or_else(|| Failure::Condition(error.to_string()), Failure::Game)
+        error
+            .diagnostics()
+            .cloned()
+            .map_or_else(|| Failure::Condition(error.to_string()), Failure::Game)
     }
 }
 
@@ -205,7 +210,8 @@ pub fn main() -> ExitCode {
         // The message quotes the arguments.
         Err(error)
             if error.use_stderr()
-                && std::env::args_os().any(|each| each.to_string_lossy().contains(is_unprintable)) =>
+                && std::env::args_os()
+                    .any(|each| each.to_string_lossy().contains(is_unprintable)) =>
         {
             output::note(error.to_string().trim_end());
             return ExitCode::from(2);
@@ -213,7 +219,11 @@ pub fn main() -> ExitCode {
         Err(error) => error.exit(),
     };
     let threads = cli.threads.map_or(0, usize::from);
-    let outcome = match rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).build() {
+    let outcome = match rayon::ThreadPoolBuilder::new()
+        .num_threads(threads)
+        .stack_size(STACK_BYTES)
+        .build()
+    {
         Ok(pool) => pool.install(|| cli.command.run()),
         Err(error) => Err(Failure::Usage(format!("cannot start the threads: {error}"))),
     };

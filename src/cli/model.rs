@@ -42,20 +42,37 @@ pub(super) enum ListedMove {
 
 impl Args {
     pub(super) fn run(self) -> Outcome {
-        let plot =
-            Files::default().reading("the model itself", [&self.model]).claim_if(self.plot.as_deref(), Kind::Svg)?;
+        let plot = Files::default()
+            .reading("the model itself", [&self.model])
+            .claim_if(self.plot.as_deref(), Kind::Svg)?;
         let model = Model::read(&self.model).map_err(Failure::Usage)?;
         if let Some(plot) = plot {
             plot.save(learning_curve(&model))?;
         }
-        print(&self.model, &model, self.format.format, if self.all { ListedMove::All } else { ListedMove::Weightiest })
+        print(
+            &self.model,
+            &model,
+            self.format.format,
+            if self.all {
+                ListedMove::All
+            } else {
+                ListedMove::Weightiest
+            },
+        )
     }
 }
 
 /// A point of the learning curve, in words.
 pub(super) fn standing(plan: &Plan, point: &Point) -> String {
-    let (value, interval) = (percent(point.value.into()), percent_range(point.interval.map(f64::from)));
-    format!("{value} ({interval}) {}, after {} games", plan.measure(), point.games)
+    let (value, interval) = (
+        percent(point.value.into()),
+        percent_range(point.interval.map(f64::from)),
+    );
+    format!(
+        "{value} ({interval}) {}, after {} games",
+        plan.measure(),
+        point.games
+    )
 }
 
 /// How far a feature typically moves the sum.
@@ -71,7 +88,10 @@ pub(super) fn print(path: &Path, model: &Model, format: Format, listed: ListedMo
     match format {
         Format::Text => out.text(text(path, model, &weights, listed)),
         Format::Json => {
-            let accuracy = model.curve.last().filter(|_| model.plan.method.is_supervised());
+            let accuracy = model
+                .curve
+                .last()
+                .filter(|_| model.plan.method.is_supervised());
             out.json(&json!({
                 "model": path.display().to_string(),
                 "game": model.game,
@@ -88,7 +108,8 @@ pub(super) fn print(path: &Path, model: &Model, format: Format, listed: ListedMo
         Format::Csv => {
             out.csv(["feature", "weight", "influence"])?;
             weights.iter().try_for_each(|each| {
-                let influence = influence(each).map_or(String::new(), |influence| influence.to_string());
+                let influence =
+                    influence(each).map_or(String::new(), |influence| influence.to_string());
                 out.csv([&each.feature, &each.weight.to_string(), &influence])
             })
         }
@@ -96,29 +117,53 @@ pub(super) fn print(path: &Path, model: &Model, format: Format, listed: ListedMo
 }
 
 fn text(path: &Path, model: &Model, weights: &[&Weight], listed: ListedMove) -> String {
-    let Model { plan, knowledge, .. } = model;
-    let mut text = format!("{}: {} at depth {}, for {}\n", path.display(), plan.method, plan.depth, model.game.title());
+    let Model {
+        plan, knowledge, ..
+    } = model;
+    let mut text = format!(
+        "{}: {} at depth {}, for {}\n",
+        path.display(),
+        plan.method,
+        plan.depth,
+        model.game.title()
+    );
     text.extend(model.curve.last().map(|point| standing(plan, point) + "\n"));
     if let Value::String(reading) = json!(knowledge.mobility) {
         text += &format!("Mobility is the lead in {reading}.\n");
     }
     if let Some(beta) = plan.beta {
         let cases = counted(knowledge.cases.len(), "case");
-        text += &format!("It remembers {cases}, and recalls those that correlate by {beta} or more.\n");
+        text +=
+            &format!("It remembers {cases}, and recalls those that correlate by {beta} or more.\n");
     }
     if weights.is_empty() {
         return text;
     }
     let has_spreads = weights.iter().any(|each| each.spread.is_some());
-    let mut table = Table::new(["feature", "weight"].into_iter().chain(has_spreads.then_some("influence")));
-    let shown = if listed == ListedMove::All { weights.len() } else { weights.len().min(WEIGHTIEST) };
+    let mut table = Table::new(
+        ["feature", "weight"]
+            .into_iter()
+            .chain(has_spreads.then_some("influence")),
+    );
+    let shown = if listed == ListedMove::All {
+        weights.len()
+    } else {
+        weights.len().min(WEIGHTIEST)
+    };
     for each in &weights[..shown] {
         let influence = influence(each).map(|influence| format!("{influence:.3}"));
-        table.push([printable(&each.feature), format!("{:+.3}", each.weight)].into_iter().chain(influence));
+        table.push(
+            [printable(&each.feature), format!("{:+.3}", each.weight)]
+                .into_iter()
+                .chain(influence),
+        );
     }
     text += &format!("\n{}", table.text());
     if shown < weights.len() {
-        text += &format!("and {} more, which `gdc model --all` lists\n", weights.len() - shown);
+        text += &format!(
+            "and {} more, which `gdc model --all` lists\n",
+            weights.len() - shown
+        );
     }
     text
 }

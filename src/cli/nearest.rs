@@ -58,30 +58,55 @@ fn category<'a>(ranked: &[(f64, &'a Entry)]) -> Option<(&'a str, f64)> {
 impl Args {
     pub(super) fn run(self) -> Outcome {
         if self.target.is_dir() {
-            return Err(Failure::Usage(format!("{} is a folder; name the game first", self.target.display())));
+            return Err(Failure::Usage(format!(
+                "{} is a folder; name the game first",
+                self.target.display()
+            )));
         }
         let sought = self.flags.survey_one(&self.target)?;
         let (target, survey) = (&sought.entries[0], self.flags.survey_library(&self.paths)?);
-        let file = |entry: &Entry| entry.source.path().and_then(|path| path.canonicalize().ok());
+        let file = |entry: &Entry| {
+            entry
+                .source
+                .path()
+                .and_then(|path| path.canonicalize().ok())
+        };
         let is_itself = |entry: &Entry| {
             entry.name == target.name
                 && entry.source.text() == target.source.text()
                 && file(target).is_none_or(|own| file(entry) == Some(own))
         };
         let others = survey.entries.iter().filter(|entry| !is_itself(entry));
-        let mut ranked: Vec<_> =
-            others.map(|entry| (survey.metric.distance(&target.profile, &entry.profile), entry)).collect();
+        let mut ranked: Vec<_> = others
+            .map(|entry| {
+                (
+                    survey.metric.distance(&target.profile, &entry.profile),
+                    entry,
+                )
+            })
+            .collect();
         ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
         if ranked.is_empty() {
-            return survey.status().and(Err(Failure::Usage("there is no other game to compare it with".to_owned())));
+            return survey.status().and(Err(Failure::Usage(
+                "there is no other game to compare it with".to_owned(),
+            )));
         }
 
         let game = target.compile()?;
         let describe = |&(distance, entry): &(f64, _)| {
             let sameness = compare_moves(&game, &Entry::compile(entry)?, self.flags.seed).ok();
-            Ok(Neighbour { entry, distance, parts: survey.metric.parts(&target.profile, &entry.profile), sameness })
+            Ok(Neighbour {
+                entry,
+                distance,
+                parts: survey.metric.parts(&target.profile, &entry.profile),
+                sameness,
+            })
         };
-        let neighbours = ranked.iter().take(self.count as usize).map(describe).collect::<Outcome<Vec<_>>>()?;
+        let neighbours = ranked
+            .iter()
+            .take(self.count as usize)
+            .map(describe)
+            .collect::<Outcome<Vec<_>>>()?;
         let (category, mut out) = (category(&ranked), Out::new());
         match self.format.format {
             Format::Json => {
@@ -98,11 +123,17 @@ impl Args {
                 out.csv(["path", "distance", "identical"])?;
                 for each in &neighbours {
                     let is_identical = matches!(each.sameness, Some(Sameness::Identical { .. }));
-                    out.csv([each.entry.label.clone(), each.distance.to_string(), is_identical.to_string()])?;
+                    out.csv([
+                        each.entry.label.clone(),
+                        each.distance.to_string(),
+                        is_identical.to_string(),
+                    ])?;
                 }
             }
             Format::Text => {
-                neighbours.iter().try_for_each(|each| out.line(each.text(&target.name)))?;
+                neighbours
+                    .iter()
+                    .try_for_each(|each| out.line(each.text(&target.name)))?;
                 if let Some((folder, share)) = category {
                     out.line(format_args!(
                         "Likely category: {folder} ({:.0}% of the nearest games' vote)",
@@ -118,7 +149,11 @@ impl Args {
 impl Neighbour<'_> {
     fn text(&self, target: &str) -> String {
         let mut text = format!("{:.3}  {}\n", self.distance, self.entry.label);
-        let name = if self.entry.name == target { &self.entry.label } else { &self.entry.name };
+        let name = if self.entry.name == target {
+            &self.entry.label
+        } else {
+            &self.entry.name
+        };
         let mut by_gap: Vec<&Part> = self.parts.iter().collect();
         by_gap.sort_by(|a, b| (b.weight * b.distance).total_cmp(&(a.weight * a.distance)));
         // The weightiest of each part, so that one part does not crowd out the rest.
@@ -137,7 +172,11 @@ impl Neighbour<'_> {
         for (whose, features) in lists.iter().filter(|list| !list.1.is_empty()) {
             text += &format!("       {whose}: {}\n", listed(features, 6));
         }
-        text.extend(self.sameness.iter().map(|sameness| format!("       {}\n", sameness.sentence([target, name]))));
+        text.extend(
+            self.sameness
+                .iter()
+                .map(|sameness| format!("       {}\n", sameness.sentence([target, name]))),
+        );
         text
     }
 }

@@ -24,9 +24,17 @@ pub(super) struct Args {
 impl Args {
     pub(super) fn run(self) -> Outcome {
         let template = Source::bundled(&self.template).ok_or_else(|| {
-            let near = nearest(&self.template, Source::bundled_games().map(|(_, name)| name));
-            let hint = near.map_or("`gdc games` lists them".to_owned(), |near| format!("did you mean `{near}`?"));
-            Failure::Usage(format!("no bundled game is called `{}`; {hint}", self.template))
+            let near = nearest(
+                &self.template,
+                Source::bundled_games().map(|(_, name)| name),
+            );
+            let hint = near.map_or("`gdc games` lists them".to_owned(), |near| {
+                format!("did you mean `{near}`?")
+            });
+            Failure::Usage(format!(
+                "no bundled game is called `{}`; {hint}",
+                self.template
+            ))
         })?;
         if self.path.as_os_str() == "-" {
             return Out::new().text(renamed(&template, "Untitled"));
@@ -35,7 +43,10 @@ impl Args {
         if !Kind::Game.fits(&path) {
             path.as_mut_os_string().push(".lud");
         }
-        let text = renamed(&template, &title(&path.file_stem().unwrap_or_default().to_string_lossy()));
+        let text = renamed(
+            &template,
+            &title(&path.file_stem().unwrap_or_default().to_string_lossy()),
+        );
         Files::default().claim(&path, Kind::Game)?.save(text)?;
         output::note(format_args!("Created {}", path.display()));
         Ok(())
@@ -44,17 +55,28 @@ impl Args {
 
 /// `four-in-a-row` becomes "Four In A Row".
 fn title(stem: &str) -> String {
-    let words = stem.split(['-', '_', ' ', '"', '\\']).filter(|word| !word.is_empty()).map(|word| {
-        let mut letters = word.chars();
-        letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect::<String>()
-    });
+    let words = stem
+        .split(['-', '_', ' ', '"', '\\'])
+        .filter(|word| !word.is_empty())
+        .map(|word| {
+            let mut letters = word.chars();
+            letters
+                .next()
+                .into_iter()
+                .flat_map(char::to_uppercase)
+                .chain(letters)
+                .collect::<String>()
+        });
     words.collect::<Vec<_>>().join(" ")
 }
 
 fn renamed(template: &Source, name: &str) -> String {
     let mut text = template.text().to_owned();
     let trees = syntax::parse(&text, FileId::MAIN).unwrap_or_default();
-    if let Some(old) = trees.iter().find_map(|tree| tree.form("game").and_then(<[Tree]>::first)) {
+    if let Some(old) = trees
+        .iter()
+        .find_map(|tree| tree.form("game").and_then(<[Tree]>::first))
+    {
         text.replace_range(old.span.range(), &format!("\"{name}\""));
     }
     text

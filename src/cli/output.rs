@@ -37,13 +37,22 @@ impl Out {
 
     /// The contents of a file: its very bytes, unless they would go to a terminal.
     pub(super) fn file(&mut self, text: &str, bytes: &[u8]) -> Outcome {
-        if self.0.get_ref().is_terminal() { self.text(text) } else { self.bytes(bytes) }
+        if self.0.get_ref().is_terminal() {
+            self.text(text)
+        } else {
+            self.bytes(bytes)
+        }
     }
 
     /// Erases a terminal's screen and the lines that have scrolled off it. Tells whether there was a terminal.
     pub(super) fn erase(&mut self) -> Outcome<bool> {
         let is_terminal = self.0.get_ref().is_terminal();
-        self.bytes(if is_terminal { b"\x1b[H\x1b[2J\x1b[3J" } else { b"" }).map(|()| is_terminal)
+        self.bytes(if is_terminal {
+            b"\x1b[H\x1b[2J\x1b[3J"
+        } else {
+            b""
+        })
+        .map(|()| is_terminal)
     }
 
     fn bytes(&mut self, bytes: &[u8]) -> Outcome {
@@ -82,12 +91,15 @@ pub(super) fn json_text(value: &impl serde::Serialize) -> io::Result<String> {
 pub(super) fn csv_row<T: AsRef<str>>(cells: impl IntoIterator<Item = T>) -> String {
     let inert = |cell: T| {
         let cell = printable(cell.as_ref());
-        let is_formula =
-            cell.trim_start().starts_with(['=', '+', '-', '@']) && cell != "-" && cell.parse::<f64>().is_err();
+        let is_formula = cell.trim_start().starts_with(['=', '+', '-', '@'])
+            && cell != "-"
+            && cell.parse::<f64>().is_err();
         if is_formula { format!("'{cell}") } else { cell }
     };
     let mut writer = csv::Writer::from_writer(Vec::new());
-    writer.write_record(cells.into_iter().map(inert)).expect("writing to memory cannot fail");
+    writer
+        .write_record(cells.into_iter().map(inert))
+        .expect("writing to memory cannot fail");
     String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into_owned()
 }
 
@@ -97,7 +109,8 @@ pub(super) fn note(text: impl fmt::Display) {
 }
 
 pub(super) fn diagnostics(diagnostics: &Diagnostics) {
-    let colour = io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
+    let colour = io::stderr().is_terminal()
+        && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
     write!(io::stderr(), "{}", diagnostics.render(colour)).ok();
 }
 
@@ -109,13 +122,17 @@ pub(super) fn counted(count: usize, noun: &str) -> String {
 /// A bar on standard error, shown only on a terminal and cleared when it is dropped.
 pub(super) fn progress(steps: u64, what: &'static str) -> ProgressBar {
     let style = ProgressStyle::with_template("{prefix} {wide_bar} {pos}/{len}, {eta} left");
-    let bar = ProgressBar::new(steps).with_prefix(what).with_finish(indicatif::ProgressFinish::AndClear);
+    let bar = ProgressBar::new(steps)
+        .with_prefix(what)
+        .with_finish(indicatif::ProgressFinish::AndClear);
     bar.with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
 }
 
 /// A count on standard error, for work whose length is not known.
 pub(super) fn spinner(what: &'static str) -> ProgressBar {
     let style = ProgressStyle::with_template("{spinner} {prefix} {pos} {wide_msg}");
-    let bar = ProgressBar::new_spinner().with_prefix(what).with_finish(indicatif::ProgressFinish::AndClear);
+    let bar = ProgressBar::new_spinner()
+        .with_prefix(what)
+        .with_finish(indicatif::ProgressFinish::AndClear);
     bar.with_style(style.unwrap_or_else(|_| ProgressStyle::default_spinner()))
 }

@@ -33,7 +33,9 @@ impl Args {
     pub(super) fn run(self) -> Outcome {
         let game = self.flags.compile(&self.game)?;
         if game.has_chance() {
-            output::note("warning: this game has chance, and each roll is followed for one outcome only");
+            output::note(
+                "warning: this game has chance, and each roll is followed for one outcome only",
+            );
         }
         let nodes = game.start(self.seed)?.perft(self.depth.into())?;
         let (mut out, mut rows) = (Out::new(), (1..).zip(&nodes));
@@ -41,7 +43,9 @@ impl Args {
             Format::Json => out.json(&json!({ "nodes": nodes })),
             Format::Csv => {
                 out.csv(["depth", "nodes"])?;
-                rows.try_for_each(|(depth, count): (u64, _)| out.csv([depth.to_string(), count.to_string()]))
+                rows.try_for_each(|(depth, count): (u64, _)| {
+                    out.csv([depth.to_string(), count.to_string()])
+                })
             }
             Format::Text => {
                 out.line(format_args!("Depth {:>15}", "Nodes"))?;

@@ -24,7 +24,12 @@ pub(super) struct Args {
     game: PathBuf,
 
     /// Who plays, by seat: `human` or an agent; the last fills any seats that remain
-    #[arg(long, value_name = "A,B,...", value_delimiter = ',', default_value = "human,mcts:iterations=1000")]
+    #[arg(
+        long,
+        value_name = "A,B,...",
+        value_delimiter = ',',
+        default_value = "human,mcts:iterations=1000"
+    )]
     agents: Vec<Seat>,
 
     /// Play in the browser, on a page that reloads the game whenever its file is saved
@@ -53,13 +58,21 @@ impl Args {
                 "moves are read from standard input, so the game cannot be; name a file".to_owned(),
             ));
         }
-        let (source, settings, design) = (input::read(&self.game)?, self.flags.settings()?, Design::from(self.design));
+        let (source, settings, design) = (
+            input::read(&self.game)?,
+            self.flags.settings()?,
+            Design::from(self.design),
+        );
         let (seed, mut out) = (self.seed.unwrap_or_else(rand::random), Out::new());
         if self.web {
             let port = self.port.unwrap_or(0);
-            let server =
-                Server::bind(port).map_err(|error| Failure::Usage(format!("cannot listen on port {port}: {error}")))?;
-            out.line(format_args!("Play at {} and press Ctrl-C here to stop.", server.address()))?;
+            let server = Server::bind(port).map_err(|error| {
+                Failure::Usage(format!("cannot listen on port {port}: {error}"))
+            })?;
+            out.line(format_args!(
+                "Play at {} and press Ctrl-C here to stop.",
+                server.address()
+            ))?;
             Host::new(source, settings, design, self.agents, seed).serve(&server);
             return Ok(());
         }
@@ -79,7 +92,11 @@ impl Args {
         }
         let session = Session::new(&game, &self.agents, seed)?;
         let artist = Artist::new(&session.position, &design).map_err(Failure::Usage)?;
-        out.text(format_args!("{}\n{}", printable(game.name()), artist.text_key()))?;
+        out.text(format_args!(
+            "{}\n{}",
+            printable(game.name()),
+            artist.text_key()
+        ))?;
         if self.agents.iter().any(|seat| matches!(seat, Seat::Human)) {
             out.line(HELP)?;
         }
@@ -87,7 +104,12 @@ impl Args {
     }
 }
 
-fn converse<'g>(mut artist: Artist<'g>, mut session: Session<'g>, design: &Design, out: &mut Out) -> Outcome {
+fn converse<'g>(
+    mut artist: Artist<'g>,
+    mut session: Session<'g>,
+    design: &Design,
+    out: &mut Out,
+) -> Outcome {
     // How many lines of the log have been dealt with, and a line that was read before its prompt.
     let (mut told, mut typed) = (0, None);
     loop {
@@ -98,14 +120,23 @@ fn converse<'g>(mut artist: Artist<'g>, mut session: Session<'g>, design: &Desig
         }
         if !artist.can_draw(&session.position) {
             artist = Artist::new(&session.position, design).map_err(Failure::Usage)?;
-            out.text(format_args!("The next game of the match\n{}", artist.text_key()))?;
+            out.text(format_args!(
+                "The next game of the match\n{}",
+                artist.text_key()
+            ))?;
         }
-        out.line(format_args!("\n{}\n{}", artist.text(&session.scene()?), printable(&session.status())))?;
+        out.line(format_args!(
+            "\n{}\n{}",
+            artist.text(&session.scene()?),
+            printable(&session.status())
+        ))?;
         if session.is_over() {
             return Ok(());
         }
         if let Some(player) = session.awaited() {
-            let Some(line) = hand_over(player, out)? else { return Ok(()) };
+            let Some(line) = hand_over(player, out)? else {
+                return Ok(());
+            };
             typed = Some(line).filter(|line| !line.is_empty());
             session.take_screen();
             continue;
@@ -135,16 +166,25 @@ fn converse<'g>(mut artist: Artist<'g>, mut session: Session<'g>, design: &Desig
 /// Echoes the moves from this line of the log on. Simultaneous choices are held back until their round is over.
 fn tell(session: &Session, told: &mut usize, out: &mut Out) -> Outcome {
     let settled = session.settled();
-    let news: Vec<String> = session.log().rev().skip(session.log().len() - settled).take(settled - *told).collect();
+    let news: Vec<String> = session
+        .log()
+        .rev()
+        .skip(session.log().len() - settled)
+        .take(settled - *told)
+        .collect();
     *told = settled;
-    news.iter().rev().try_for_each(|line| out.line(printable(line)))
+    news.iter()
+        .rev()
+        .try_for_each(|line| out.line(printable(line)))
 }
 
 /// Waits until a player has the screen to themselves, or gives `None` if they leave. A script has nobody to wait for,
 /// so its next line is given back to be played.
 fn hand_over(player: usize, out: &mut Out) -> Outcome<Option<String>> {
     loop {
-        out.text(format_args!("Pass the screen to P{player}, who then presses Enter. "))?;
+        out.text(format_args!(
+            "Pass the screen to P{player}, who then presses Enter. "
+        ))?;
         match read_line(out)? {
             Some(line) if ["quit", "exit"].contains(&line.as_str()) => return Ok(None),
             Some(line) if !line.is_empty() && io::stdin().is_terminal() => {}
@@ -164,21 +204,42 @@ fn read_line(out: &mut Out) -> Outcome<Option<String>> {
 }
 
 /// Reads lines, after any that was `typed` ahead, until one changes the position. False if the player has left.
-fn take_turn(session: &mut Session, choices: &[Choice], mut typed: Option<String>, out: &mut Out) -> Outcome<bool> {
+fn take_turn(
+    session: &mut Session,
+    choices: &[Choice],
+    mut typed: Option<String>,
+    out: &mut Out,
+) -> Outcome<bool> {
     // "b2 b4", "B2B4" and "B2-B4" are the same move.
     let squeezed = |text: &str| text.to_lowercase().replace([' ', '-'], "");
     loop {
         out.text(format_args!("P{}> ", session.mover()))?;
-        let Some(line) = typed.take().map_or_else(|| read_line(out), |line| Ok(Some(line)))? else { return Ok(false) };
-        let like = |text: &str| {
-            choices.iter().filter(|choice| squeezed(&choice.text).starts_with(&squeezed(text))).collect::<Vec<_>>()
+        let Some(line) = typed
+            .take()
+            .map_or_else(|| read_line(out), |line| Ok(Some(line)))?
+        else {
+            return Ok(false);
         };
-        let exact = choices.iter().find(|choice| choice.text.to_lowercase() == line);
-        let mut loose: Vec<&Choice> =
-            choices.iter().filter(|choice| squeezed(&choice.text) == squeezed(&line)).collect();
+        let like = |text: &str| {
+            choices
+                .iter()
+                .filter(|choice| squeezed(&choice.text).starts_with(&squeezed(text)))
+                .collect::<Vec<_>>()
+        };
+        let exact = choices
+            .iter()
+            .find(|choice| choice.text.to_lowercase() == line);
+        let mut loose: Vec<&Choice> = choices
+            .iter()
+            .filter(|choice| squeezed(&choice.text) == squeezed(&line))
+            .collect();
         if like(&line).is_empty() {
             // A destination is enough if only one move goes there.
-            loose.extend(choices.iter().filter(|choice| choice.text.to_lowercase().ends_with(&format!("-{line}"))));
+            loose.extend(
+                choices
+                    .iter()
+                    .filter(|choice| choice.text.to_lowercase().ends_with(&format!("-{line}"))),
+            );
         }
         if let Some(choice) = exact.or(loose.first().copied().filter(|_| loose.len() == 1)) {
             session.play(choice)?;
@@ -197,10 +258,14 @@ fn take_turn(session: &mut Session, choices: &[Choice], mut typed: Option<String
             _ if like(&line).is_empty() && !loose.is_empty() => {
                 out.text(format_args!("Which one?\n{}", listing(loose.into_iter())))?
             }
-            _ if like(&line).is_empty() => {
-                out.line(format_args!("`{}` is not a legal move. {HELP}", printable(&line)))?
-            }
-            _ => out.text(format_args!("Which one?\n{}", listing(like(&line).into_iter())))?,
+            _ if like(&line).is_empty() => out.line(format_args!(
+                "`{}` is not a legal move. {HELP}",
+                printable(&line)
+            ))?,
+            _ => out.text(format_args!(
+                "Which one?\n{}",
+                listing(like(&line).into_iter())
+            ))?,
         }
     }
 }

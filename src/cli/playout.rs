@@ -52,8 +52,13 @@ pub(super) struct Args {
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {
-    let duration = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    duration.filter(|duration| !duration.is_zero()).ok_or("expected a number of seconds above 0")
+    let duration = text
+        .parse()
+        .ok()
+        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    duration
+        .filter(|duration| !duration.is_zero())
+        .ok_or("expected a number of seconds above 0")
 }
 
 #[derive(Default)]
@@ -68,21 +73,41 @@ struct Results {
 
 impl Results {
     #[inline]
-    fn note(&mut self, Ending { plies, doubled_ranks: ranks }: Ending) {
+    fn note(
+        &mut self,
+        Ending {
+            plies,
+            doubled_ranks: ranks,
+        }: Ending,
+    ) {
         // Players who share the first place all win. A rank of 0 is a lone player's loss.
-        let best = ranks.iter().map(|&rank| if rank > 0 { rank } else { i32::MAX }).fold(i32::MAX, i32::min);
-        let is_draw = ranks.iter().fold(ranks.len() > 1, |alike, &rank| alike & (rank == ranks[0]));
+        let best = ranks
+            .iter()
+            .map(|&rank| if rank > 0 { rank } else { i32::MAX })
+            .fold(i32::MAX, i32::min);
+        let is_draw = ranks
+            .iter()
+            .fold(ranks.len() > 1, |alike, &rank| alike & (rank == ranks[0]));
         self.playouts += 1;
         self.plies += plies as u64;
         self.draws += u64::from(is_draw);
-        self.wins.iter_mut().zip(ranks).for_each(|(wins, &rank)| *wins += u64::from(!is_draw & (rank == best)));
+        self.wins
+            .iter_mut()
+            .zip(ranks)
+            .for_each(|(wins, &rank)| *wins += u64::from(!is_draw & (rank == best)));
     }
 
     fn add(&mut self, more: &Results) {
-        (self.playouts, self.plies, self.draws) =
-            (self.playouts + more.playouts, self.plies + more.plies, self.draws + more.draws);
+        (self.playouts, self.plies, self.draws) = (
+            self.playouts + more.playouts,
+            self.plies + more.plies,
+            self.draws + more.draws,
+        );
         self.ended = self.ended.max(more.ended);
-        self.wins.iter_mut().zip(more.wins).for_each(|(wins, more)| *wins += more);
+        self.wins
+            .iter_mut()
+            .zip(more.wins)
+            .for_each(|(wins, more)| *wins += more);
     }
 }
 
@@ -93,9 +118,12 @@ impl Args {
         let json = files.claim_if(self.out.as_deref(), Kind::Json)?;
         let csv = files.claim_if(self.concepts.as_deref(), Kind::Csv)?;
         let game = Game::compile(&source, &settings)?;
-        let mut json = json.map(|file| trials::Writer::new(&file, &source, &settings)).transpose()?;
+        let mut json = json
+            .map(|file| trials::Writer::new(&file, &source, &settings))
+            .transpose()?;
         let mut csv = csv.as_ref().map(Target::draft).transpose()?;
-        csv.iter_mut().try_for_each(|csv| csv.write(trials::csv_header()))?;
+        csv.iter_mut()
+            .try_for_each(|csv| csv.write(trials::csv_header()))?;
 
         let (began, quota) = (Instant::now(), Quota::new(self.trials, self.seconds));
         let results = if json.is_none() && csv.is_none() {
@@ -109,10 +137,15 @@ impl Args {
                         continue;
                     }
                     json.iter_mut().try_for_each(|json| json.add(&trial))?;
-                    csv.iter_mut().try_for_each(|csv| csv.write(trials::csv_rows(trial.number, &trial.plies)))?;
+                    csv.iter_mut().try_for_each(|csv| {
+                        csv.write(trials::csv_rows(trial.number, &trial.plies))
+                    })?;
                     let last = last?;
                     let ranks: Vec<i32> = last.doubled_ranks().collect();
-                    results.note(Ending { plies: last.plies(), doubled_ranks: &ranks });
+                    results.note(Ending {
+                        plies: last.plies(),
+                        doubled_ranks: &ranks,
+                    });
                     results.ended = Some(Instant::now());
                 }
                 Ok(())
@@ -129,27 +162,41 @@ impl Args {
         if results.playouts == 0 {
             output::note("warning: no game ended in the time allowed");
         }
-        self.print(&game, &results, results.ended.map_or(Duration::ZERO, |ended| ended - began))
+        self.print(
+            &game,
+            &results,
+            results.ended.map_or(Duration::ZERO, |ended| ended - began),
+        )
     }
 
     /// Plays on new threads rather than the pool's. One of those compiled the game, so its position would be allocated
     /// among the rules, and each write to it would take them out of the other cores' caches.
     fn play(&self, game: &Game, quota: &Quota) -> Outcome<Results> {
         let parts = thread::scope(|scope| {
-            let spawn =
-                |_| thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || self.play_part(game, quota));
-            let workers: Vec<_> = (0..rayon::current_num_threads()).map(spawn).collect::<Result<_, _>>()?;
-            let join = |worker: ScopedJoinHandle<_>| worker.join().unwrap_or_else(|panic| resume_unwind(panic));
+            let spawn = |_| {
+                thread::Builder::new()
+                    .stack_size(STACK_BYTES)
+                    .spawn_scoped(scope, || self.play_part(game, quota))
+            };
+            let workers: Vec<_> = (0..rayon::current_num_threads())
+                .map(spawn)
+                .collect::<Result<_, _>>()?;
+            let join = |worker: ScopedJoinHandle<_>| {
+                worker.join().unwrap_or_else(|panic| resume_unwind(panic))
+            };
             Ok(workers.into_iter().map(join).collect::<Vec<_>>())
         });
-        let mut parts =
-            parts.map_err(|error: io::Error| Failure::Usage(format!("cannot start the threads: {error}")))?;
+        let mut parts = parts.map_err(|error: io::Error| {
+            Failure::Usage(format!("cannot start the threads: {error}"))
+        })?;
         // The fault reported is the first, however many threads there are.
         parts.sort_by_key(|part| part.as_ref().err().map(|(number, _)| *number));
-        parts.into_iter().try_fold(Results::default(), |mut results, part| {
-            results.add(&part.map_err(|(_, fault)| fault)?);
-            Ok(results)
-        })
+        parts
+            .into_iter()
+            .try_fold(Results::default(), |mut results, part| {
+                results.add(&part.map_err(|(_, fault)| fault)?);
+                Ok(results)
+            })
     }
 
     /// One thread's share. A fault comes with the number of its trial.
@@ -159,20 +206,37 @@ impl Args {
         let outcome = quota.work(1, |numbers| {
             let mut batch = Results::default();
             for number in numbers {
-                batch.note(playouts.play(stream(self.seed, number)).map_err(|fault| (number, fault))?);
+                batch.note(
+                    playouts
+                        .play(stream(self.seed, number))
+                        .map_err(|fault| (number, fault))?,
+                );
             }
-            part.add(&Results { ended: Some(Instant::now()), ..batch });
+            part.add(&Results {
+                ended: Some(Instant::now()),
+                ..batch
+            });
             Ok(())
         });
         outcome
-            .or_else(|failure: (u64, PlayError)| if failure.1.is_timeout() { Ok(()) } else { Err(failure) })
+            .or_else(|failure: (u64, PlayError)| {
+                if failure.1.is_timeout() {
+                    Ok(())
+                } else {
+                    Err(failure)
+                }
+            })
             .map(|()| part)
     }
 
     fn print(&self, game: &Game, results: &Results, elapsed: Duration) -> Outcome {
-        let &Results { playouts, draws, .. } = results;
-        let (rate, mean) =
-            (playouts as f64 / elapsed.as_secs_f64().max(1e-9), results.plies as f64 / playouts.max(1) as f64);
+        let &Results {
+            playouts, draws, ..
+        } = results;
+        let (rate, mean) = (
+            playouts as f64 / elapsed.as_secs_f64().max(1e-9),
+            results.plies as f64 / playouts.max(1) as f64,
+        );
         let (mut out, wins) = (Out::new(), &results.wins[..game.players()]);
         let labels = (1..=wins.len()).map(|player| format!("P{player}"));
         match self.format.format {

@@ -27,7 +27,13 @@ impl Quota {
     pub(super) fn new(trials: u64, time: Option<Duration>) -> Self {
         let bar = output::progress(time.map_or(trials, |time| time.as_secs()), "Playing");
         let trials = if time.is_some() { u64::MAX } else { trials };
-        Self { next: AtomicU64::new(0), trials, time, began: Instant::now(), bar }
+        Self {
+            next: AtomicU64::new(0),
+            trials,
+            time,
+            began: Instant::now(),
+            bar,
+        }
     }
 
     /// When any game that is still going must be given up.
@@ -37,12 +43,17 @@ impl Quota {
 
     /// Has `play` take batches, the first of this `size`. They go out in order, so when a failure stops every thread,
     /// each earlier trial has been given to one of them.
-    pub(super) fn work<E>(&self, mut size: u64, mut play: impl FnMut(Range<u64>) -> Result<(), E>) -> Result<(), E> {
+    pub(super) fn work<E>(
+        &self,
+        mut size: u64,
+        mut play: impl FnMut(Range<u64>) -> Result<(), E>,
+    ) -> Result<(), E> {
         while let Some(numbers) = self.take(size) {
             let (batch, end) = (Instant::now(), numbers.end);
             play(numbers).inspect_err(|_| self.next.store(u64::MAX, Relaxed))?;
             size *= if batch.elapsed() < BATCH { 2 } else { 1 };
-            self.bar.set_position(self.time.map_or(end, |_| self.began.elapsed().as_secs()));
+            self.bar
+                .set_position(self.time.map_or(end, |_| self.began.elapsed().as_secs()));
         }
         Ok(())
     }
@@ -51,6 +62,9 @@ impl Quota {
         let is_late = self.time.is_some_and(|time| self.began.elapsed() >= time);
         let end = |first: u64| first.saturating_add(size).min(self.trials);
         let advance = |first| (first == 0 || (first < self.trials && !is_late)).then(|| end(first));
-        self.next.fetch_update(Relaxed, Relaxed, advance).ok().map(|first| first..end(first))
+        self.next
+            .fetch_update(Relaxed, Relaxed, advance)
+            .ok()
+            .map(|first| first..end(first))
     }
 }

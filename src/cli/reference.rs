@@ -23,11 +23,17 @@ impl Args {
         let name = self.words.join(" ");
         let entries = reference::entries(&LANGUAGE, name.trim_matches(['(', ')']));
         if entries.is_empty() {
-            let ends_so = |head: &&str| head.rsplit(' ').next().is_some_and(|last| last.eq_ignore_ascii_case(&name));
-            let near =
-                nearest(&name, reference::heads(&LANGUAGE)).or_else(|| reference::heads(&LANGUAGE).find(ends_so));
+            let ends_so = |head: &&str| {
+                head.rsplit(' ')
+                    .next()
+                    .is_some_and(|last| last.eq_ignore_ascii_case(&name))
+            };
+            let near = nearest(&name, reference::heads(&LANGUAGE))
+                .or_else(|| reference::heads(&LANGUAGE).find(ends_so));
             let hint = near.map_or(String::new(), |near| format!("; did you mean `{near}`?"));
-            return Err(Failure::Usage(format!("no ludeme is called `{name}`{hint}")));
+            return Err(Failure::Usage(format!(
+                "no ludeme is called `{name}`{hint}"
+            )));
         }
         Out::new().text(entries.join("\n"))
     }

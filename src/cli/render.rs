@@ -46,7 +46,12 @@ pub(super) struct Args {
     dot: bool,
 
     /// Who makes the moves, by seat; the last fills any seats that remain
-    #[arg(long, value_name = "A,B,...", value_delimiter = ',', default_value = "random")]
+    #[arg(
+        long,
+        value_name = "A,B,...",
+        value_delimiter = ',',
+        default_value = "random"
+    )]
     agents: Vec<Strategy>,
 
     /// The seed of the dice and of the agents
@@ -77,17 +82,25 @@ impl Args {
         let mut files = Files::for_games([&self.game], &settings).with_agents(&self.agents);
         let out = files.claim_if(self.out.as_deref(), kind)?;
         let game = Game::compile(&input::read(&self.game)?, &settings)?;
-        self.agents.iter().try_for_each(|agent| agent.check(&game))?;
+        self.agents
+            .iter()
+            .try_for_each(|agent| agent.check(&game))?;
         let design = Design::from(self.design);
         let seats: Vec<Seat> = self.agents.iter().cloned().map(Seat::Agent).collect();
         let mut session = Session::new(&game, &seats, self.seed)?;
         let picture = if self.dot {
-            let graph = Structure::of(&session.position, 0).graph.without(&design.ignored).map_err(Failure::Usage)?;
+            let graph = Structure::of(&session.position, 0)
+                .graph
+                .without(&design.ignored)
+                .map_err(Failure::Usage)?;
             printable_lines(&graph.to_dot())
         } else if self.trial {
             trial_page(&artist(&session, &design)?, session, self.plain, self.seed)?
         } else if let Some(games) = self.heat {
-            artist(&session, &design)?.svg(game.name(), &heat_map(&game, &self.agents, games, self.seed)?)
+            artist(&session, &design)?.svg(
+                game.name(),
+                &heat_map(&game, &self.agents, games, self.seed)?,
+            )
         } else {
             while session.log().len() < self.plies.unwrap_or(0) as usize && !session.is_over() {
                 session.play_agent()?;

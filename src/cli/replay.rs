@@ -34,7 +34,10 @@ pub(super) struct Args {
 impl Args {
     pub(super) fn run(self) -> Outcome {
         let (header, trials) = trials::Reader::open(&self.trials)?;
-        let source = self.game.as_deref().map_or_else(|| header.source(&self.trials), input::read)?;
+        let source = self
+            .game
+            .as_deref()
+            .map_or_else(|| header.source(&self.trials), input::read)?;
         let mut settings = self.engine.settings()?;
         (settings.options, settings.ruleset) = (header.options, header.ruleset);
         let (game, mut out, mut failed) = (Game::compile(&source, &settings)?, Out::new(), 0);
@@ -58,33 +61,61 @@ impl Args {
             failed += usize::from(last.is_err());
             match last {
                 Ok(_) => {}
-                Err(Divergence::Differs(how)) => output::note(format_args!("error: in trial {}, {how}", trial.number)),
+                Err(Divergence::Differs(how)) => {
+                    output::note(format_args!("error: in trial {}, {how}", trial.number))
+                }
                 Err(Divergence::Fault(fault)) => _ = Failure::from(fault).show(),
             }
             Ok(())
         })?;
         if let Some(number) = self.trial.filter(|_| replayed == 0) {
-            return Err(Failure::Usage(format!("{} has no trial {number}", self.trials.display())));
+            return Err(Failure::Usage(format!(
+                "{} has no trial {number}",
+                self.trials.display()
+            )));
         }
         if self.format.format == Format::Text {
-            let verdict = if failed == 0 { "all agree with the rules".to_owned() } else { format!("{failed} failed") };
-            out.line(format_args!("Replayed {}: {verdict}", counted(replayed, "trial")))?;
+            let verdict = if failed == 0 {
+                "all agree with the rules".to_owned()
+            } else {
+                format!("{failed} failed")
+            };
+            out.line(format_args!(
+                "Replayed {}: {verdict}",
+                counted(replayed, "trial")
+            ))?;
         }
-        if failed == 0 { Ok(()) } else { Err(Failure::Shown(1)) }
+        if failed == 0 {
+            Ok(())
+        } else {
+            Err(Failure::Shown(1))
+        }
     }
 }
 
 fn as_json(trial: &Trial, plies: &[Ply], agrees: bool) -> serde_json::Value {
-    let plies = plies.iter().map(|ply| json!({ "player": ply.player, "move": ply.text, "concepts": ply.concepts }));
+    let plies = plies
+        .iter()
+        .map(|ply| json!({ "player": ply.player, "move": ply.text, "concepts": ply.concepts }));
     json!({ "trial": trial.number, "ok": agrees, "plies": plies.collect::<Vec<_>>(), "ranking": trial.ranking })
 }
 
 fn show(out: &mut Out, plies: &[Ply], last: Option<&Position>) -> Outcome {
     for (count, ply) in (1..).zip(plies) {
         let concepts: Vec<_> = ply.concepts.most_specific().names().collect();
-        out.line(format_args!("{count:>4}. P{} {:<9} {}", ply.player, ply.text, concepts.join(" ")))?;
+        out.line(format_args!(
+            "{count:>4}. P{} {:<9} {}",
+            ply.player,
+            ply.text,
+            concepts.join(" ")
+        ))?;
     }
-    let Some(ranking) = last.and_then(Position::ranking) else { return Ok(()) };
-    let places: Vec<_> = (1..).zip(ranking).map(|(player, place)| format!("P{player} {place}")).collect();
+    let Some(ranking) = last.and_then(Position::ranking) else {
+        return Ok(());
+    };
+    let places: Vec<_> = (1..)
+        .zip(ranking)
+        .map(|(player, place)| format!("P{player} {place}"))
+        .collect();
     out.line(format_args!("Ranking: {}", places.join(", ")))
 }

@@ -9,8 +9,12 @@ use crate::{Source, syntax};
 pub(super) fn save(source: &Source, text: &str) -> Outcome {
     let left_alone = |why| Failure::Condition(format!("{} is left as it is: {why}", source.name()));
     // All line breaks are made alike, which must not reach into a string.
-    if source.mixes_line_breaks() && syntax::strings(source.text()).any(|string| string.contains('\n')) {
-        return Err(left_alone("it mixes styles of line break, and has a string of several lines".to_owned()));
+    if source.mixes_line_breaks()
+        && syntax::strings(source.text()).any(|string| string.contains('\n'))
+    {
+        return Err(left_alone(
+            "it mixes styles of line break, and has a string of several lines".to_owned(),
+        ));
     }
     let bytes = source.as_saved(text).map_err(left_alone)?;
     match source.path() {

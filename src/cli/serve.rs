@@ -32,9 +32,16 @@ pub(super) struct Args {
 enum Request {
     Load(Load),
     Board,
-    Start { draw: Option<u64> },
-    Moves { dice: Option<Vec<u32>>, draw: Option<u64> },
-    Play { r#move: usize },
+    Start {
+        draw: Option<u64>,
+    },
+    Moves {
+        dice: Option<Vec<u32>>,
+        draw: Option<u64>,
+    },
+    Play {
+        r#move: usize,
+    },
     Undo,
     Balance(Map<String, Value>),
 }
@@ -67,15 +74,28 @@ impl Request {
         let unknown = |what: String, name: &str, known: &[&str]| match nearest(name, known) {
             Some(near) => format!("{what}; did you mean \"{near}\"?"),
             None if known.is_empty() => format!("{what}; it has none"),
-            None => format!("{what}; expected {}", list_of(known.iter().map(|name| format!("\"{name}\"")))),
+            None => format!(
+                "{what}; expected {}",
+                list_of(known.iter().map(|name| format!("\"{name}\"")))
+            ),
         };
         if let Some(op) = fields.get("op").and_then(Value::as_str) {
             let Some((_, known)) = FIELDS.iter().find(|(name, _)| *name == op) else {
-                return Err(unknown(format!("no operation is called \"{op}\""), op, &FIELDS.map(|(name, _)| name)));
+                return Err(unknown(
+                    format!("no operation is called \"{op}\""),
+                    op,
+                    &FIELDS.map(|(name, _)| name),
+                ));
             };
-            let is_stray = |name: &&String| *name != "op" && op != "balance" && !known.contains(&name.as_str());
+            let is_stray = |name: &&String| {
+                *name != "op" && op != "balance" && !known.contains(&name.as_str())
+            };
             if let Some(name) = fields.keys().find(is_stray) {
-                return Err(unknown(format!("`{op}` has no field \"{name}\""), name, known));
+                return Err(unknown(
+                    format!("`{op}` has no field \"{name}\""),
+                    name,
+                    known,
+                ));
             }
         }
         serde_json::from_value(fields.into()).map_err(malformed)
@@ -87,17 +107,22 @@ type Reply = Result<Value, String>;
 impl Args {
     pub(super) fn run(self) -> Outcome {
         let (settings, mut out) = (self.engine.settings()?, Out::new());
-        let (mut lines, mut loaded, mut seeds) = (io::stdin().lock().split(b'\n'), None, self.seed..);
+        let (mut lines, mut loaded, mut seeds) =
+            (io::stdin().lock().split(b'\n'), None, self.seed..);
         // A position borrows its game, so each game has a round of the outer loop.
         loop {
             let game: Option<Game> = loaded.take();
             let mut position = None;
             while loaded.is_none() {
-                let Some(line) = lines.next().transpose()? else { return Ok(()) };
+                let Some(line) = lines.next().transpose()? else {
+                    return Ok(());
+                };
                 let reply = match (Request::parse(&line), &game) {
                     _ if line.trim_ascii().is_empty() => continue,
                     (Err(error), _) => Err(error),
-                    (Ok(Request::Load(load)), _) => load.compile(&settings).map(|game| introduce(loaded.insert(game))),
+                    (Ok(Request::Load(load)), _) => load
+                        .compile(&settings)
+                        .map(|game| introduce(loaded.insert(game))),
                     (Ok(request), Some(game)) => answer(request, game, &mut position, &mut seeds),
                     (Ok(_), None) => Err("no game is loaded".to_owned()),
                 };
@@ -139,8 +164,13 @@ fn answer<'g>(
         (Request::Load(_) | Request::Board, _) => Ok(board(game)),
         (Request::Start { draw }, position) => {
             let mut chance = Chance::seeded(seeds.next().unwrap_or_default());
-            chance.script = Script { dice: draw.map(|_| Vec::new()), draw };
-            Ok(show(position.insert(game.start_with(chance).map_err(text)?)))
+            chance.script = Script {
+                dice: draw.map(|_| Vec::new()),
+                draw,
+            };
+            Ok(show(
+                position.insert(game.start_with(chance).map_err(text)?),
+            ))
         }
         (Request::Balance(fields), _) => Study::from(StudyFlags::from_fields(&fields)?)
             .assess(game, &|| {})
@@ -149,22 +179,33 @@ fn answer<'g>(
         (_, None) => Err("no game has been started".to_owned()),
         (Request::Moves { dice, draw }, Some(position)) => {
             position.fix_chance(Script { dice, draw });
-            let (moves, texts) = (position.moves().map_err(text)?, position.move_texts().map_err(text)?);
-            let moves = moves.into_iter().zip(texts).map(|(listed, text)| match (listed.from(), listed.to()) {
-                _ if listed.is_pass() => json!({ "pass": true, "text": text }),
-                (None, None) => json!({ "text": text }),
-                (from, to) => json!({ "from": from.or(to), "to": to.or(from), "text": text }),
+            let (moves, texts) = (
+                position.moves().map_err(text)?,
+                position.move_texts().map_err(text)?,
+            );
+            let moves = moves.into_iter().zip(texts).map(|(listed, text)| {
+                match (listed.from(), listed.to()) {
+                    _ if listed.is_pass() => json!({ "pass": true, "text": text }),
+                    (None, None) => json!({ "text": text }),
+                    (from, to) => json!({ "from": from.or(to), "to": to.or(from), "text": text }),
+                }
             });
-            let (mut reply, dice) = (json!({ "moves": moves.collect::<Vec<_>>() }), position.dice().map_err(text)?);
+            let (mut reply, dice) = (
+                json!({ "moves": moves.collect::<Vec<_>>() }),
+                position.dice().map_err(text)?,
+            );
             if !dice.is_empty() {
                 reply["dice"] = dice.into();
             }
             Ok(reply)
         }
-        (Request::Play { r#move }, Some(position)) => position.play(r#move).map(|()| show(position)).map_err(text),
-        (Request::Undo, Some(position)) => {
-            position.undo().then(|| show(position)).ok_or_else(|| text("there is no move to undo"))
+        (Request::Play { r#move }, Some(position)) => {
+            position.play(r#move).map(|()| show(position)).map_err(text)
         }
+        (Request::Undo, Some(position)) => position
+            .undo()
+            .then(|| show(position))
+            .ok_or_else(|| text("there is no move to undo")),
     }
 }
 
@@ -178,10 +219,27 @@ fn board(game: &Game) -> Value {
 }
 
 fn show(position: &Position) -> Value {
-    let run = |&(name, count): &(&str, usize)| if count > 1 { format!("{name}*{count}") } else { name.to_owned() };
+    let run = |&(name, count): &(&str, usize)| {
+        if count > 1 {
+            format!("{name}*{count}")
+        } else {
+            name.to_owned()
+        }
+    };
     let sites = position.sites().into_iter();
-    let pieces: Map<_, _> =
-        sites.map(|site| (site.id, site.pieces.iter().map(run).collect::<Vec<_>>().join("/").into())).collect();
+    let pieces: Map<_, _> = sites
+        .map(|site| {
+            (
+                site.id,
+                site.pieces
+                    .iter()
+                    .map(run)
+                    .collect::<Vec<_>>()
+                    .join("/")
+                    .into(),
+            )
+        })
+        .collect();
     let players = 1..=position.game().players();
     let mut shown = json!({ "pieces": pieces });
     for (id, levels) in position.markings() {
@@ -195,7 +253,10 @@ fn show(position: &Position) -> Value {
         Some(ranking) => shown["ranking"] = ranking.into(),
         None => shown["mover"] = position.mover().into(),
     }
-    shown["scores"] = players.clone().map(|player| position.score(player)).collect();
+    shown["scores"] = players
+        .clone()
+        .map(|player| position.score(player))
+        .collect();
     if let Some(payoffs) = position.payoffs() {
         shown["payoffs"] = payoffs.into();
     }
@@ -203,7 +264,10 @@ fn show(position: &Position) -> Value {
     if pot != 0 || amounts.iter().any(|&amount| amount != 0) {
         (shown["amounts"], shown["pot"]) = (amounts.into(), pot.into());
     }
-    if players.clone().any(|player| position.seat_of(player) != player) {
+    if players
+        .clone()
+        .any(|player| position.seat_of(player) != player)
+    {
         shown["seats"] = players.map(|player| position.seat_of(player)).collect();
     }
     shown

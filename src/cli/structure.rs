@@ -29,7 +29,11 @@ pub(super) struct Args {
 }
 
 fn signature(projection: &Projection) -> String {
-    format!("{}({})", projection.relation, projection.attributes.join(", "))
+    format!(
+        "{}({})",
+        projection.relation,
+        projection.attributes.join(", ")
+    )
 }
 
 fn certainty(piece: &PieceMobility) -> String {
@@ -41,13 +45,20 @@ fn certainty(piece: &PieceMobility) -> String {
 }
 
 fn evidence(projection: &Projection) -> &'static str {
-    if projection.evidence == Evidence::Proven { "proven" } else { "only observed in play" }
+    if projection.evidence == Evidence::Proven {
+        "proven"
+    } else {
+        "only observed in play"
+    }
 }
 
 impl Args {
     pub(super) fn run(self) -> Outcome {
         let game = self.flags.compile(&self.game)?;
-        let (structure, mut out) = (Structure::of(&game.start(self.seed)?, self.seed), Out::new());
+        let (structure, mut out) = (
+            Structure::of(&game.start(self.seed)?, self.seed),
+            Out::new(),
+        );
         let relations = || structure.graph.relations.iter();
         match self.format.format {
             Format::Text => out.text(described(&structure)),
@@ -64,12 +75,24 @@ impl Args {
                 out.csv(["kind", "name", "figure", "note"])?;
                 for each in &structure.invariants {
                     let kind = if each.is_board { "board" } else { "invariant" };
-                    out.csv([kind, &signature(each), &each.sites.to_string(), evidence(each)])?;
+                    out.csv([
+                        kind,
+                        &signature(each),
+                        &each.sites.to_string(),
+                        evidence(each),
+                    ])?;
                 }
                 for piece in &structure.pieces {
-                    out.csv(["piece", &piece.name, &piece.mobility.to_string(), &certainty(piece)])?;
+                    out.csv([
+                        "piece",
+                        &piece.name,
+                        &piece.mobility.to_string(),
+                        &certainty(piece),
+                    ])?;
                 }
-                relations().try_for_each(|each| out.csv(["relation", &each.name, &each.edge_count().to_string(), ""]))
+                relations().try_for_each(|each| {
+                    out.csv(["relation", &each.name, &each.edge_count().to_string(), ""])
+                })
             }
         }
     }
@@ -81,25 +104,43 @@ fn described(structure: &Structure) -> String {
         text += "No board: no projection of the state is proven invariant, so positions count as pieces.\n";
     }
     for each in &structure.invariants {
-        let kind = if each.is_board { "Board" } else { "Also invariant" };
-        text += &format!("{kind}: {}, {}, {}\n", signature(each), counted(each.sites, "position"), evidence(each));
+        let kind = if each.is_board {
+            "Board"
+        } else {
+            "Also invariant"
+        };
+        text += &format!(
+            "{kind}: {}, {}, {}\n",
+            signature(each),
+            counted(each.sites, "position"),
+            evidence(each)
+        );
     }
     if !structure.piece_attributes.is_empty() {
-        text += &format!("Pieces: what play changes, which is {}\n", structure.piece_attributes.join(", "));
+        text += &format!(
+            "Pieces: what play changes, which is {}\n",
+            structure.piece_attributes.join(", ")
+        );
     }
     let mut pieces = Table::new(["piece", "mobility", ""]);
-    structure
-        .pieces
-        .iter()
-        .for_each(|piece| pieces.push([printable(&piece.name), piece.mobility.to_string(), certainty(piece)]));
+    structure.pieces.iter().for_each(|piece| {
+        pieces.push([
+            printable(&piece.name),
+            piece.mobility.to_string(),
+            certainty(piece),
+        ])
+    });
     let mut relations = Table::new(["relation", "edges"]);
     structure
         .graph
         .relations
         .iter()
         .for_each(|each| relations.push([printable(&each.name), each.edge_count().to_string()]));
-    let relations =
-        if structure.graph.relations.is_empty() { "No rule relates two sites.\n".to_owned() } else { relations.text() };
+    let relations = if structure.graph.relations.is_empty() {
+        "No rule relates two sites.\n".to_owned()
+    } else {
+        relations.text()
+    };
     let caveat = if structure.graph.sampled {
         "The game is large, so pieces were tried only on the more central sites.\n"
     } else {

@@ -38,14 +38,33 @@ pub(super) struct StudyFlags {
 
 impl From<StudyFlags> for Study {
     fn from(flags: StudyFlags) -> Self {
-        let StudyFlags { agent, margin, error, max_games, skill_games, seconds, seed } = flags;
-        Self { agent, margin, error, max_games, skill_games, seconds, seed }
+        let StudyFlags {
+            agent,
+            margin,
+            error,
+            max_games,
+            skill_games,
+            seconds,
+            seed,
+        } = flags;
+        Self {
+            agent,
+            margin,
+            error,
+            max_games,
+            skill_games,
+            seconds,
+            seed,
+        }
     }
 }
 
 fn between(least: f64, most: f64) -> impl Fn(&str) -> Result<f64, String> + Clone {
     move |text| {
-        let number = text.parse().ok().filter(|number| (least..=most).contains(number));
+        let number = text
+            .parse()
+            .ok()
+            .filter(|number| (least..=most).contains(number));
         number.ok_or_else(|| format!("expected a number from {least} to {most}"))
     }
 }
@@ -54,11 +73,28 @@ impl StudyFlags {
     /// Reads the flags from JSON, in which `--max-games` is `max_games`.
     pub(super) fn from_fields(fields: &serde_json::Map<String, Value>) -> Result<Self, String> {
         let flag = |(name, value): (&String, &Value)| {
-            format!("--{}={}", name.replace('_', "-"), value.as_str().map_or_else(|| value.to_string(), str::to_owned))
+            format!(
+                "--{}={}",
+                name.replace('_', "-"),
+                value
+                    .as_str()
+                    .map_or_else(|| value.to_string(), str::to_owned)
+            )
         };
-        let flags = fields.iter().filter(|(_, value)| !value.is_null()).map(flag);
-        clap::Parser::try_parse_from(["balance".to_owned()].into_iter().chain(flags)).map_err(|error| {
-            error.to_string().lines().next().unwrap_or_default().trim_start_matches("error: ").to_owned()
-        })
+        let flags = fields
+            .iter()
+            .filter(|(_, value)| !value.is_null())
+            .map(flag);
+        clap::Parser::try_parse_from(["balance".to_owned()].into_iter().chain(flags)).map_err(
+            |error| {
+                error
+                    .to_string()
+                    .lines()
+                    .next()
+                    .unwrap_or_default()
+                    .trim_start_matches("error: ")
+                    .to_owned()
+            },
+        )
     }
 }

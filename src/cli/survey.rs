@@ -100,14 +100,19 @@ impl SurveyFlags {
         sampling.agent.clone_from(&self.agent);
         metric.match_branching = self.match_branching;
         if !self.weights.is_empty() {
-            metric.reweigh(&self.weights).map_err(|error| Failure::Usage(error.to_string()))?;
+            metric
+                .reweigh(&self.weights)
+                .map_err(|error| Failure::Usage(error.to_string()))?;
         }
         Ok(metric)
     }
 
     /// What a survey of these paths reads.
     pub(super) fn files(&self, paths: &[PathBuf]) -> Outcome<Files> {
-        Ok(Files::for_games(input::games_in(paths)?, &self.game.settings()?).with_agents(&self.agent))
+        Ok(
+            Files::for_games(input::games_in(paths)?, &self.game.settings()?)
+                .with_agents(&self.agent),
+        )
     }
 
     /// Profiles each game in parallel. Those that fail are named on standard error.
@@ -128,37 +133,68 @@ impl SurveyFlags {
         self.survey_under(paths, &settings, self.each_ruleset)
     }
 
-    fn survey_under(&self, paths: &[PathBuf], settings: &Settings, each_ruleset: bool) -> Outcome<Survey> {
+    fn survey_under(
+        &self,
+        paths: &[PathBuf],
+        settings: &Settings,
+        each_ruleset: bool,
+    ) -> Outcome<Survey> {
         let (metric, games) = (self.metric()?, input::games_in(paths)?);
-        let cache = self.cache.folder().map(|folder| Cache::new(&folder, &metric));
-        let (bar, warning) = (output::progress(games.len() as u64, "Profiling"), Once::new());
+        let cache = self
+            .cache
+            .folder()
+            .map(|folder| Cache::new(&folder, &metric));
+        let (bar, warning) = (
+            output::progress(games.len() as u64, "Profiling"),
+            Once::new(),
+        );
         let profile = |source: &Source, settings: &Settings| {
-            let place = cache.as_ref().and_then(|cache| Some((cache, cache.entry(source, settings)?)));
+            let place = cache
+                .as_ref()
+                .and_then(|cache| Some((cache, cache.entry(source, settings)?)));
             if let Some(profile) = place.as_ref().and_then(|(_, entry)| Cache::read(entry)) {
                 return Ok(profile);
             }
             let game = Game::compile(source, settings).map_err(|errors| errors.summary())?;
             let profile = metric.profile(&game).map_err(|error| error.summary())?;
             if let Some(Err(error)) = place.map(|(cache, entry)| cache.write(&entry, &profile)) {
-                warning.call_once(|| output::note(format_args!("warning: cannot write to the cache: {error}")));
+                warning.call_once(|| {
+                    output::note(format_args!("warning: cannot write to the cache: {error}"))
+                });
             }
             Ok(profile)
         };
         let entries_of = |path: &PathBuf| {
             let entries = input::read_or_explain(path).map(|source| {
-                let variants =
-                    if each_ruleset { under_each_ruleset(&source, settings) } else { vec![settings.clone()] };
+                let variants = if each_ruleset {
+                    under_each_ruleset(&source, settings)
+                } else {
+                    vec![settings.clone()]
+                };
                 let entry = |settings: Settings| {
                     let ruleset = settings.ruleset.as_deref().filter(|_| each_ruleset);
-                    let suffix =
-                        ruleset.map_or(String::new(), |name| format!(" [{}]", name.trim_start_matches("Ruleset/")));
+                    let suffix = ruleset.map_or(String::new(), |name| {
+                        format!(" [{}]", name.trim_start_matches("Ruleset/"))
+                    });
                     let label = format!("{}{suffix}", path.display());
-                    let name = format!("{}{suffix}", path.file_stem().unwrap_or_default().display());
+                    let name =
+                        format!("{}{suffix}", path.file_stem().unwrap_or_default().display());
                     let name = printable(&name);
-                    let profile = profile(&source, &settings).map_err(|reason| (label.clone(), reason))?;
-                    Ok(Entry { label, name, folder: folder_of(path, paths), source: source.clone(), settings, profile })
+                    let profile =
+                        profile(&source, &settings).map_err(|reason| (label.clone(), reason))?;
+                    Ok(Entry {
+                        label,
+                        name,
+                        folder: folder_of(path, paths),
+                        source: source.clone(),
+                        settings,
+                        profile,
+                    })
                 };
-                variants.into_iter().map(entry).collect::<Vec<Result<_, (String, String)>>>()
+                variants
+                    .into_iter()
+                    .map(entry)
+                    .collect::<Vec<Result<_, (String, String)>>>()
             });
             bar.inc(1);
             entries
@@ -167,11 +203,21 @@ impl SurveyFlags {
         bar.finish_and_clear();
         cache.iter().for_each(Cache::evict);
 
-        let mut survey = Survey { metric: metric.clone(), entries: Vec::new(), skipped: Vec::new(), unreadable: false };
+        let mut survey = Survey {
+            metric: metric.clone(),
+            entries: Vec::new(),
+            skipped: Vec::new(),
+            unreadable: false,
+        };
         for (path, result) in games.iter().zip(results) {
             survey.unreadable |= result.is_err() && !path.exists();
-            for entry in result.unwrap_or_else(|reason| vec![Err((path.display().to_string(), reason))]) {
-                entry.map_or_else(|skip| survey.skipped.push(skip), |entry| survey.entries.push(entry));
+            for entry in
+                result.unwrap_or_else(|reason| vec![Err((path.display().to_string(), reason))])
+            {
+                entry.map_or_else(
+                    |skip| survey.skipped.push(skip),
+                    |entry| survey.entries.push(entry),
+                );
             }
         }
         survey.report();
@@ -181,52 +227,87 @@ impl SurveyFlags {
 
 /// The settings for each ruleset of a game, or if it has none, those given.
 fn under_each_ruleset(source: &Source, settings: &Settings) -> Vec<Settings> {
-    let rulesets = expand(source, settings.inputs(), Wanted::Rules).menu.rulesets;
+    let rulesets = expand(source, settings.inputs(), Wanted::Rules)
+        .menu
+        .rulesets;
     // A ruleset that chooses no option is only a note on a variant that nobody has written.
-    let playable = rulesets.iter().filter(|ruleset| !ruleset.options.is_empty());
-    let variants: Vec<_> = playable.map(|ruleset| settings.clone().ruleset(&*ruleset.name)).collect();
-    if variants.is_empty() { vec![settings.clone()] } else { variants }
+    let playable = rulesets
+        .iter()
+        .filter(|ruleset| !ruleset.options.is_empty());
+    let variants: Vec<_> = playable
+        .map(|ruleset| settings.clone().ruleset(&*ruleset.name))
+        .collect();
+    if variants.is_empty() {
+        vec![settings.clone()]
+    } else {
+        variants
+    }
 }
 
 /// The folder of a game, from the one that was searched for it.
 fn folder_of(game: &Path, searched: &[PathBuf]) -> String {
     let folder = game.parent().unwrap_or(game);
-    let within = searched.iter().find_map(|top| folder.strip_prefix(top).ok()).filter(|rest| *rest != Path::new(""));
-    within.or(folder.file_name().map(Path::new)).map_or(String::new(), |folder| folder.display().to_string())
+    let within = searched
+        .iter()
+        .find_map(|top| folder.strip_prefix(top).ok())
+        .filter(|rest| *rest != Path::new(""));
+    within
+        .or(folder.file_name().map(Path::new))
+        .map_or(String::new(), |folder| folder.display().to_string())
 }
 
 impl Survey {
     fn report(&self) {
-        self.skipped
-            .iter()
-            .for_each(|(path, reason)| output::note(format_args!("skipped {}: {reason}", printable(path))));
+        self.skipped.iter().for_each(|(path, reason)| {
+            output::note(format_args!("skipped {}: {reason}", printable(path)))
+        });
         let asked = self.metric.sampling.trials;
-        let short: Vec<_> =
-            self.entries.iter().filter_map(|entry| Some((entry.profile.trials()?, &entry.name))).collect();
-        let short: Vec<_> = short.into_iter().filter(|&(trials, _)| trials < asked).collect();
+        let short: Vec<_> = self
+            .entries
+            .iter()
+            .filter_map(|entry| Some((entry.profile.trials()?, &entry.name)))
+            .collect();
+        let short: Vec<_> = short
+            .into_iter()
+            .filter(|&(trials, _)| trials < asked)
+            .collect();
         if let Some((fewest, name)) = short.iter().min() {
             let games = counted(short.len(), "long or wide game");
-            output::note(format_args!("note: {games} got fewer than {asked} trials; {name} got {fewest}"));
+            output::note(format_args!(
+                "note: {games} got fewer than {asked} trials; {name} got {fewest}"
+            ));
         }
     }
 
     pub(super) fn distance(&self, a: usize, b: usize) -> f64 {
-        self.metric.distance(&self.entries[a].profile, &self.entries[b].profile)
+        self.metric
+            .distance(&self.entries[a].profile, &self.entries[b].profile)
     }
 
     pub(super) fn matrix(&self) -> Matrix {
         let size = self.entries.len();
         let bar = output::progress((size * size.saturating_sub(1) / 2) as u64, "Comparing");
-        Matrix::new(size, |a, b| self.distance(a, b), |pairs| bar.inc(pairs as u64))
+        Matrix::new(
+            size,
+            |a, b| self.distance(a, b),
+            |pairs| bar.inc(pairs as u64),
+        )
     }
 
     pub(super) fn skipped_json(&self) -> Value {
-        self.skipped.iter().map(|(path, reason)| json!({"path": path, "reason": reason})).collect()
+        self.skipped
+            .iter()
+            .map(|(path, reason)| json!({"path": path, "reason": reason}))
+            .collect()
     }
 
     /// How the command ends once its results are out.
     pub(super) fn status(&self) -> Outcome {
-        if self.skipped.is_empty() { Ok(()) } else { Err(Failure::Shown(1 + u8::from(self.unreadable))) }
+        if self.skipped.is_empty() {
+            Ok(())
+        } else {
+            Err(Failure::Shown(1 + u8::from(self.unreadable)))
+        }
     }
 }
 

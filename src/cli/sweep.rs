@@ -34,35 +34,66 @@ impl Skipped {
 
     /// How the command ends, once the other results are out.
     pub(super) fn outcome(self) -> Outcome {
-        if self.status == 0 { Ok(()) } else { Err(Failure::Shown(self.status)) }
+        if self.status == 0 {
+            Ok(())
+        } else {
+            Err(Failure::Shown(self.status))
+        }
     }
 }
 
 impl SweepFlag {
     /// The game under each item, or without the flag just the game. An item that does not compile is skipped.
-    pub(super) fn variants(&self, path: &Path, settings: &Settings, skipped: &mut Skipped) -> Outcome<Vec<Variant>> {
+    pub(super) fn variants(
+        &self,
+        path: &Path,
+        settings: &Settings,
+        skipped: &mut Skipped,
+    ) -> Outcome<Vec<Variant>> {
         let source = input::read(path)?;
         let game = Game::compile(&source, settings)?;
         let Some(name) = &self.sweep else {
-            let title =
-                [game.name()].into_iter().chain(settings.ruleset.iter().chain(&settings.options).map(String::as_str));
-            return Ok(vec![Variant { title: title.collect::<Vec<_>>().join(", "), game: game.into() }]);
+            let title = [game.name()].into_iter().chain(
+                settings
+                    .ruleset
+                    .iter()
+                    .chain(&settings.options)
+                    .map(String::as_str),
+            );
+            return Ok(vec![Variant {
+                title: title.collect::<Vec<_>>().join(", "),
+                game: game.into(),
+            }]);
         };
-        let categories = expand(&source, settings.inputs(), Wanted::Rules).menu.categories;
-        let is_meant = |category: &str| category.eq_ignore_ascii_case(name) || name.is_empty() && categories.len() == 1;
+        let categories = expand(&source, settings.inputs(), Wanted::Rules)
+            .menu
+            .categories;
+        let is_meant = |category: &str| {
+            category.eq_ignore_ascii_case(name) || name.is_empty() && categories.len() == 1
+        };
         let Some(category) = categories.iter().find(|category| is_meant(&category.name)) else {
             let names: Vec<&str> = categories.iter().map(|category| &*category.name).collect();
             return Err(Failure::Usage(match names[..] {
                 [] => format!("{} has no options to sweep", game.name()),
-                _ => format!("--sweep takes one of the game's options: {}", names.join(", ")),
+                _ => format!(
+                    "--sweep takes one of the game's options: {}",
+                    names.join(", ")
+                ),
             }));
         };
         let variant = |item| {
             let mut settings = settings.clone();
-            settings.options.retain(|option| !option.starts_with(&format!("{}/", category.name)));
+            settings
+                .options
+                .retain(|option| !option.starts_with(&format!("{}/", category.name)));
             let game = Game::compile(&source, &settings.option(category.path_of(item)));
-            let game = game.map_err(|errors| skipped.note(&item.name, errors.into())).ok()?;
-            Some(Variant { title: item.name.to_string(), game: game.into() })
+            let game = game
+                .map_err(|errors| skipped.note(&item.name, errors.into()))
+                .ok()?;
+            Some(Variant {
+                title: item.name.to_string(),
+                game: game.into(),
+            })
         };
         Ok(category.items.iter().filter_map(variant).collect())
     }

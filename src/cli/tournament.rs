@@ -25,7 +25,12 @@ pub(super) struct Args {
     game: PathBuf,
 
     /// As in random,osla,alphabeta:depth=4,mcts:iterations=1000,model.json
-    #[arg(long, value_delimiter = ',', default_value = "random,osla,mcts:iterations=200", value_name = "A,B")]
+    #[arg(
+        long,
+        value_delimiter = ',',
+        default_value = "random,osla,mcts:iterations=200",
+        value_name = "A,B"
+    )]
     agents: Vec<Strategy>,
 
     /// How many games each matchup plays
@@ -58,9 +63,22 @@ pub(super) struct Args {
 }
 
 fn begin_plies(file: &Target, players: usize) -> Outcome<Draft> {
-    let headings = ["setup", "agents", "game", "ply", "mover", "kind", "legal_moves"].map(str::to_owned);
+    let headings = [
+        "setup",
+        "agents",
+        "game",
+        "ply",
+        "mover",
+        "kind",
+        "legal_moves",
+    ]
+    .map(str::to_owned);
     let mut draft = file.draft()?;
-    draft.write(csv_row(headings.into_iter().chain((1..=players).map(|player| format!("pieces_p{player}")))))?;
+    draft.write(csv_row(
+        headings
+            .into_iter()
+            .chain((1..=players).map(|player| format!("pieces_p{player}"))),
+    ))?;
     Ok(draft)
 }
 
@@ -70,7 +88,14 @@ fn ply_rows(title: &str, matchup: &Matchup, number: u64, record: &Record) -> Str
     let row = |(ply, each): (usize, &gdc_analysis::balance::Ply)| {
         let pieces: Vec<String> = each.pieces.iter().map(i32::to_string).collect();
         let kind = if each.capture { "capture" } else { "move" };
-        format!("{},{},{},{kind},{},{}\n", opening.trim_end(), ply + 1, each.mover, each.legal, pieces.join(","))
+        format!(
+            "{},{},{},{kind},{},{}\n",
+            opening.trim_end(),
+            ply + 1,
+            each.mover,
+            each.legal,
+            pieces.join(",")
+        )
     };
     record.plies.iter().enumerate().map(row).collect()
 }
@@ -84,7 +109,9 @@ impl Args {
         let mut skipped = Skipped::default();
         let variants = self.sweep.variants(&self.game, &settings, &mut skipped)?;
         for variant in &variants {
-            self.agents.iter().try_for_each(|agent| agent.check(&variant.game))?;
+            self.agents
+                .iter()
+                .try_for_each(|agent| agent.check(&variant.game))?;
         }
         let [journal, journal_version_1] = self.journals(&variants);
         let tournament = Tournament {
@@ -94,28 +121,51 @@ impl Args {
             journal: &journal,
             journal_version_1: &journal_version_1,
         };
-        let matchups = variants.iter().map(|variant| tournament.matchups(&variant.game)).fold(0, u64::saturating_add);
+        let matchups = variants
+            .iter()
+            .map(|variant| tournament.matchups(&variant.game))
+            .fold(0, u64::saturating_add);
         if matchups > MAX_MATCHUPS {
             return Err(Failure::Usage(format!(
                 "that is {matchups} seatings, and the limit is {MAX_MATCHUPS}; use fewer agents"
             )));
         }
-        let resumed: u64 = variants.iter().map(|variant| tournament.resumed(&variant.game)).sum();
+        let resumed: u64 = variants
+            .iter()
+            .map(|variant| tournament.resumed(&variant.game))
+            .sum();
         if resumed > 0 {
-            output::note(format_args!("Resuming after {}.", counted(resumed as usize, "finished game")));
+            output::note(format_args!(
+                "Resuming after {}.",
+                counted(resumed as usize, "finished game")
+            ));
         }
 
-        let players = variants.iter().map(|variant| variant.game.players()).max().unwrap_or(0);
-        let mut plies = plies_file.map(|file| begin_plies(&file, players)).transpose()?;
-        let (bar, mut results) = (output::progress(matchups * self.games, "Playing"), Vec::new());
+        let players = variants
+            .iter()
+            .map(|variant| variant.game.players())
+            .max()
+            .unwrap_or(0);
+        let mut plies = plies_file
+            .map(|file| begin_plies(&file, players))
+            .transpose()?;
+        let (bar, mut results) = (
+            output::progress(matchups * self.games, "Playing"),
+            Vec::new(),
+        );
         for Variant { title, game } in &variants {
             let inspect = |matchup: &Matchup, number, record: &Record| {
-                plies.iter_mut().try_for_each(|plies| plies.write(ply_rows(title, matchup, number, record)))
+                plies
+                    .iter_mut()
+                    .try_for_each(|plies| plies.write(ply_rows(title, matchup, number, record)))
             };
             let Results { matchups, fault } = tournament.run(game, || bar.inc(1), inspect)?;
             if let Some(fault) = fault {
                 let faults: u64 = matchups.iter().map(|matchup| matchup.faults).sum();
-                let name = format!("{} of {title}, the first for this reason", counted(faults as usize, "game"));
+                let name = format!(
+                    "{} of {title}, the first for this reason",
+                    counted(faults as usize, "game")
+                );
                 bar.suspend(|| skipped.note(name, fault.into()));
             }
             results.push(matchups);
@@ -145,10 +195,16 @@ impl Args {
 
     /// This run's journal, and the one that it would have had in version 1 of the format.
     fn journals(&self, variants: &[Variant]) -> [Journal; 2] {
-        let Some(folder) = self.cache.folder() else { return Default::default() };
+        let Some(folder) = self.cache.folder() else {
+            return Default::default();
+        };
         let path = |rules: fn(&Game) -> u64, release: &str| {
-            let rules: Vec<_> = variants.iter().map(|variant| rules(&variant.game)).collect();
-            let run = xxh3_64(format!("{rules:?} {:?} {} {release}", self.agents, self.seed).as_bytes());
+            let rules: Vec<_> = variants
+                .iter()
+                .map(|variant| rules(&variant.game))
+                .collect();
+            let run =
+                xxh3_64(format!("{rules:?} {:?} {} {release}", self.agents, self.seed).as_bytes());
             folder.join(format!("tournaments/{run:016x}.jsonl"))
         };
         let release = concat!(env!("CARGO_PKG_VERSION"), ", journal 2");
@@ -159,7 +215,10 @@ impl Args {
             ));
             Journal::default()
         });
-        [journal, Journal::open_version_1(&path(Game::fingerprint, "0.1.0")).unwrap_or_default()]
+        [
+            journal,
+            Journal::open_version_1(&path(Game::fingerprint, "0.1.0")).unwrap_or_default(),
+        ]
     }
 
     fn print(&self, variants: &[Variant], results: &[Vec<Matchup>]) -> Outcome {
@@ -169,7 +228,9 @@ impl Args {
         }
         for (Variant { title, .. }, matchups) in variants.iter().zip(results) {
             match self.format.format {
-                Format::Text => out.line(format_args!("{title}\n{}", Matchup::table(matchups).text()))?,
+                Format::Text => {
+                    out.line(format_args!("{title}\n{}", Matchup::table(matchups).text()))?
+                }
                 Format::Json => out.json(&json!({
                     "setup": title,
                     "matchups": matchups.iter().map(Matchup::json).collect::<Value>(),

@@ -86,8 +86,26 @@ struct PlanFlags {
 
 impl From<PlanFlags> for Wishes {
     fn from(flags: PlanFlags) -> Self {
-        let PlanFlags { method, depth, seed, games, rounds, practice_depth, alpha, beta } = flags;
-        Self { method, depth, seed, games, rounds, practice_depth, alpha, beta }
+        let PlanFlags {
+            method,
+            depth,
+            seed,
+            games,
+            rounds,
+            practice_depth,
+            alpha,
+            beta,
+        } = flags;
+        Self {
+            method,
+            depth,
+            seed,
+            games,
+            rounds,
+            practice_depth,
+            alpha,
+            beta,
+        }
     }
 }
 
@@ -99,14 +117,27 @@ impl Args {
         let plot = files.claim_if(self.plot.as_deref(), Kind::Svg)?;
         let checkpoint = files.claim_if(self.checkpoint_path(&out).as_deref(), Kind::Checkpoint)?;
         let game = Game::compile(&source, &settings)?;
-        let plan = Wishes::from(self.wishes.clone()).plan(&game).map_err(Failure::Usage)?;
+        let plan = Wishes::from(self.wishes.clone())
+            .plan(&game)
+            .map_err(Failure::Usage)?;
         let subject = Subject::new(&game, settings.options.clone(), settings.ruleset.clone());
         let mut training = Training::new(&game, subject, &plan).map_err(Failure::Usage)?;
-        let saved =
-            || checkpoint.as_ref().filter(|file| file.is_file()).map(Target::path).filter(|path| path.is_file());
+        let saved = || {
+            checkpoint
+                .as_ref()
+                .filter(|file| file.is_file())
+                .map(Target::path)
+                .filter(|path| path.is_file())
+        };
         if let Some(path) = saved().filter(|_| !self.restart) {
-            training.resume(path).map_err(|why| Failure::Usage(format!("{why}\nAdd --restart to train afresh.")))?;
-            output::note(format_args!("Resuming after round {} of {}.", training.rounds_done(), plan.rounds));
+            training
+                .resume(path)
+                .map_err(|why| Failure::Usage(format!("{why}\nAdd --restart to train afresh.")))?;
+            output::note(format_args!(
+                "Resuming after round {} of {}.",
+                training.rounds_done(),
+                plan.rounds
+            ));
         }
         self.train(&mut training, &plan, checkpoint.as_ref())?;
 
@@ -120,19 +151,27 @@ impl Args {
         } else if let Some(path) = saved() {
             fs::remove_file(path).ok();
         }
-        model::print(&self.out, &model, self.format.format, model::ListedMove::Weightiest)
+        model::print(
+            &self.out,
+            &model,
+            self.format.format,
+            model::ListedMove::Weightiest,
+        )
     }
 
     /// A model that goes to a pipe or a device has no place beside it.
     fn checkpoint_path(&self, out: &Target) -> Option<PathBuf> {
         let mut beside = self.out.clone().into_os_string();
         beside.push(".checkpoint");
-        self.checkpoint.clone().or(out.is_file().then(|| beside.into()))
+        self.checkpoint
+            .clone()
+            .or(out.is_file().then(|| beside.into()))
     }
 
     fn train(&self, training: &mut Training, plan: &Plan, checkpoint: Option<&Target>) -> Outcome {
         let last = plan.rounds.min(self.stop_after.unwrap_or(u32::MAX));
-        let bar = output::progress(last.into(), "Training").with_position(training.rounds_done().into());
+        let bar =
+            output::progress(last.into(), "Training").with_position(training.rounds_done().into());
         bar.tick();
         while training.rounds_done() < last {
             let point = training.play_round()?;
@@ -140,7 +179,9 @@ impl Args {
                 file.save(training.checkpoint())?;
             }
             let (round, standing) = (training.rounds_done(), model::standing(plan, &point));
-            bar.suspend(|| output::note(format_args!("Round {round} of {}: {standing}", plan.rounds)));
+            bar.suspend(|| {
+                output::note(format_args!("Round {round} of {}: {standing}", plan.rounds))
+            });
             bar.inc(1);
         }
         Ok(())

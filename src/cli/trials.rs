@@ -7,7 +7,9 @@ use std::path::{Path, PathBuf};
 
 use gdc_engine::{Ply, Trial};
 use gdc_source::decoded;
-use serde::de::{self, DeserializeOwned, DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde::de::{
+    self, DeserializeOwned, DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor,
+};
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Map, Value};
 
@@ -39,8 +41,10 @@ impl Header {
         if let Some(text) = &self.text {
             return Ok(Source::new(&self.game, text));
         }
-        let beside: PathBuf = trials.with_file_name(Path::new(&self.game).file_name().unwrap_or_default());
-        let source = input::read_named(Path::new(&self.game)).or_else(|error| Source::read(beside).or(Err(error)));
+        let beside: PathBuf =
+            trials.with_file_name(Path::new(&self.game).file_name().unwrap_or_default());
+        let source = input::read_named(Path::new(&self.game))
+            .or_else(|error| Source::read(beside).or(Err(error)));
         source.map_err(|error| Failure::Usage(format!("{error}; name the game with --game")))
     }
 }
@@ -56,21 +60,38 @@ pub(super) struct Reader {
 impl Reader {
     pub(super) fn open(path: &Path) -> Outcome<(Header, Reader)> {
         let file = rereadable(path).map_err(|error| unreadable(path, error))?;
-        let (mut reader, mut count) = (Reader { path: path.to_owned(), file, count: 0 }, 0);
+        let (mut reader, mut count) = (
+            Reader {
+                path: path.to_owned(),
+                file,
+                count: 0,
+            },
+            0,
+        );
         let fields = reader.pass(|IgnoredAny| {
             count += 1;
             Ok(())
         })?;
         reader.count = count;
-        if fields.get("format").is_none_or(|format| format != FORMAT) || !fields.contains_key("trials") {
+        if fields.get("format").is_none_or(|format| format != FORMAT)
+            || !fields.contains_key("trials")
+        {
             return Err(unreadable(path, "it is not a file of trials"));
         }
-        if let Some(version) =
-            fields.get("version").and_then(Value::as_u64).filter(|&found| found != u64::from(VERSION))
+        if let Some(version) = fields
+            .get("version")
+            .and_then(Value::as_u64)
+            .filter(|&found| found != u64::from(VERSION))
         {
-            return Err(unreadable(path, format!("it has version {version}, and this gdc reads version {VERSION}")));
+            return Err(unreadable(
+                path,
+                format!("it has version {version}, and this gdc reads version {VERSION}"),
+            ));
         }
-        Ok((Header::deserialize(fields).map_err(|error| damaged(path, error))?, reader))
+        Ok((
+            Header::deserialize(fields).map_err(|error| damaged(path, error))?,
+            reader,
+        ))
     }
 
     pub(super) fn for_each(mut self, take: impl FnMut(Trial) -> Outcome) -> Outcome {
@@ -78,16 +99,24 @@ impl Reader {
     }
 
     /// Hands over each item of `trials`, and gives the other fields.
-    fn pass<T: DeserializeOwned>(&mut self, mut take: impl FnMut(T) -> Outcome) -> Outcome<Map<String, Value>> {
+    fn pass<T: DeserializeOwned>(
+        &mut self,
+        mut take: impl FnMut(T) -> Outcome,
+    ) -> Outcome<Map<String, Value>> {
         let text = self.file.rewind().and_then(|()| decoded(&self.file));
         let (text, _) = text.map_err(|error| unreadable(&self.path, error))?;
-        let (mut json, mut taken) = (serde_json::Deserializer::from_reader(BufReader::new(text)), Ok(()));
+        let (mut json, mut taken) = (
+            serde_json::Deserializer::from_reader(BufReader::new(text)),
+            Ok(()),
+        );
         let fields = json.deserialize_map(Fields(Items(&mut |item| {
             taken = take(item);
             taken.is_ok()
         })));
         taken?;
-        fields.and_then(|fields| json.end().map(|()| fields)).map_err(|error| damaged(&self.path, error))
+        fields
+            .and_then(|fields| json.end().map(|()| fields))
+            .map_err(|error| damaged(&self.path, error))
     }
 }
 
@@ -125,8 +154,11 @@ impl<'de, T: Deserialize<'de>> Visitor<'de> for Fields<'_, T> {
     fn visit_map<A: MapAccess<'de>>(mut self, mut object: A) -> Result<Self::Value, A::Error> {
         let mut fields = Map::new();
         while let Some(name) = object.next_key::<String>()? {
-            let value =
-                if name == "trials" { object.next_value_seed(&mut self.0)?.into() } else { object.next_value()? };
+            let value = if name == "trials" {
+                object.next_value_seed(&mut self.0)?.into()
+            } else {
+                object.next_value()?
+            };
             fields.insert(name, value);
         }
         Ok(fields)
@@ -177,12 +209,17 @@ impl Writer {
         let mut draft = file.draft()?;
         let header = serde_json::to_string(&header).map_err(std::io::Error::from)?;
         draft.write(format!("{},\"trials\":[", &header[..header.len() - 1]))?;
-        Ok(Writer { draft, separator: "\n" })
+        Ok(Writer {
+            draft,
+            separator: "\n",
+        })
     }
 
     pub(super) fn add(&mut self, trial: &Trial) -> Outcome {
-        self.draft.write(std::mem::replace(&mut self.separator, ",\n"))?;
-        self.draft.write(serde_json::to_vec(trial).map_err(std::io::Error::from)?)
+        self.draft
+            .write(std::mem::replace(&mut self.separator, ",\n"))?;
+        self.draft
+            .write(serde_json::to_vec(trial).map_err(std::io::Error::from)?)
     }
 
     pub(super) fn finish(mut self) -> Outcome {
@@ -199,7 +236,13 @@ pub(super) fn csv_header() -> String {
 pub(super) fn csv_rows(number: u64, plies: &[Ply]) -> String {
     let row = |(count, ply): (usize, &Ply)| {
         let concepts = ply.concepts.names().collect::<Vec<_>>().join(" ");
-        csv_row([number.to_string(), count.to_string(), ply.player.to_string(), ply.text.clone(), concepts])
+        csv_row([
+            number.to_string(),
+            count.to_string(),
+            ply.player.to_string(),
+            ply.text.clone(),
+            concepts,
+        ])
     };
     (1..).zip(plies).map(row).collect()
 }

@@ -28,7 +28,11 @@ struct Walk {
 
 pub(super) fn concepts(root: &Checked, shape: Shape, players: i32) -> Concepts {
     let mut parts = Vec::new();
-    Walk { players, implied: HashMap::new() }.add("", root, shape, "", &mut parts);
+    Walk {
+        players,
+        implied: HashMap::new(),
+    }
+    .add("", root, shape, "", &mut parts);
     shown_by(&parts)
 }
 
@@ -46,8 +50,13 @@ impl Walk {
         out: &mut Vec<Part>,
     ) {
         let named = |inner: &'static str| if of_type.is_empty() { inner } else { of_type };
-        let mut part =
-            Part { param, value: checked.value.clone(), of_type, parts: Vec::new(), shows: Concepts::default() };
+        let mut part = Part {
+            param,
+            value: checked.value.clone(),
+            of_type,
+            parts: Vec::new(),
+            shows: Concepts::default(),
+        };
         match (&checked.value, shape) {
             (Value::Absent, _) => return,
             (_, Shape::Optional(inner)) => return self.add(param, checked, *inner, of_type, out),
@@ -58,9 +67,13 @@ impl Walk {
                 return self.add(param, inner, kind.from[*index], named(kind.name), out);
             }
             (Value::List(items), Shape::List(item) | Shape::OneOrMany(item)) => {
-                return items.iter().for_each(|each| self.add(param, each, *item, "", out));
+                return items
+                    .iter()
+                    .for_each(|each| self.add(param, each, *item, "", out));
             }
-            (Value::Keyword(..), Shape::Keywords(set)) => part.apply_rules(&format!(":{}", set.name), ""),
+            (Value::Keyword(..), Shape::Keywords(set)) => {
+                part.apply_rules(&format!(":{}", set.name), "")
+            }
             (Value::Node(node), _) => {
                 part.of_type = named(node.ludeme.returns.name);
                 self.fill(&mut part, node);
@@ -73,11 +86,20 @@ impl Walk {
     fn fill(&mut self, part: &mut Part, node: &Node) {
         let row = node.ludeme;
         for (param, arg) in row.params.iter().zip(&node.args) {
-            let default = (arg.is_absent() && param.default.is_some()).then(|| LANGUAGE.default_of(param));
-            self.add(param.name(), default.as_ref().unwrap_or(arg), param.shape, "", &mut part.parts);
+            let default =
+                (arg.is_absent() && param.default.is_some()).then(|| LANGUAGE.default_of(param));
+            self.add(
+                param.name(),
+                default.as_ref().unwrap_or(arg),
+                param.shape,
+                "",
+                &mut part.parts,
+            );
         }
-        let implied =
-            self.implied.entry(std::ptr::from_ref(row)).or_insert_with(|| Concepts::named(row.implies.iter().copied()));
+        let implied = self
+            .implied
+            .entry(std::ptr::from_ref(row))
+            .or_insert_with(|| Concepts::named(row.implies.iter().copied()));
         part.shows = *implied | shown_by(&part.parts);
         part.apply_rules(node.head, row.returns.name);
         if row.returns.name == "EndRule" {
@@ -89,7 +111,8 @@ impl Walk {
     fn ending(&self, rule: &Part) -> Concepts {
         let cause = shown_by(rule.parts.iter().filter(|part| part.of_type == "Cond"));
         let result = rule.parts.iter().find(|part| part.is("result"));
-        let says = |word: &str| result.is_some_and(|result| result.parts.iter().any(|part| part.is(word)));
+        let says =
+            |word: &str| result.is_some_and(|result| result.parts.iter().any(|part| part.is(word)));
         // With two players, the next one's loss is the mover's win.
         let theirs = says("Next") && self.players == 2;
         let outcome = match (says("Win"), says("Loss")) {
@@ -108,9 +131,17 @@ impl Walk {
 
 impl Part {
     fn apply_rules(&mut self, head: &str, kind: &str) {
-        let rules = RULES.get(head).into_iter().flatten().filter(|rule| rule.kind.is_none_or(|only| only == kind));
+        let rules = RULES
+            .get(head)
+            .into_iter()
+            .flatten()
+            .filter(|rule| rule.kind.is_none_or(|only| only == kind));
         for rule in rules {
-            if rule.tests.iter().all(|test| self.passes(test) != test.negated) {
+            if rule
+                .tests
+                .iter()
+                .all(|test| self.passes(test) != test.negated)
+            {
                 self.shows = (self.shows - rule.drops) | rule.adds;
             }
         }
@@ -118,12 +149,20 @@ impl Part {
 
     fn at(&self, place: &[&str]) -> Vec<&Part> {
         place.iter().fold(vec![self], |outer, step| {
-            outer.iter().flat_map(|part| &part.parts).filter(|part| *step == "*" || part.param == *step).collect()
+            outer
+                .iter()
+                .flat_map(|part| &part.parts)
+                .filter(|part| *step == "*" || part.param == *step)
+                .collect()
         })
     }
 
     fn number(&self) -> Option<i32> {
-        if let Value::Int(number) = self.value { Some(number) } else { None }
+        if let Value::Int(number) = self.value {
+            Some(number)
+        } else {
+            None
+        }
     }
 
     fn is(&self, written: &str) -> bool {
@@ -144,10 +183,19 @@ impl Part {
             Question::Given => !found.is_empty(),
             Question::Shows(concepts) => each.any(|part| part.shows.meets(*concepts)),
             Question::Is(values) => each.any(|part| values.iter().any(|value| part.is(value))),
-            Question::Above(least) => each.any(|part| part.number().is_none_or(|number| number > *least)),
-            Question::All(concepts) => !found.is_empty() && each.all(|part| part.shows.meets(*concepts)),
+            Question::Above(least) => {
+                each.any(|part| part.number().is_none_or(|number| number > *least))
+            }
+            Question::All(concepts) => {
+                !found.is_empty() && each.all(|part| part.shows.meets(*concepts))
+            }
             Question::Equals(other) => {
-                let numbers = |parts: &[&Part]| parts.iter().map(|part| part.number()).collect::<Option<Vec<_>>>();
+                let numbers = |parts: &[&Part]| {
+                    parts
+                        .iter()
+                        .map(|part| part.number())
+                        .collect::<Option<Vec<_>>>()
+                };
                 numbers(&found).is_some_and(|ours| Some(ours) == numbers(&self.at(other)))
             }
         }

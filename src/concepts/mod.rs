@@ -12,5 +12,6 @@ use gdc_engine::Concepts;
 use crate::check::{Description, Shape};
 
 pub(crate) fn of_description(description: &Description, shape: Shape, players: i32) -> Concepts {
-    described::concepts(&description.root, shape, players) | boards::named_boards(description.sources.expanded_names())
+    described::concepts(&description.root, shape, players)
+        | boards::named_boards(description.sources.expanded_names())
 }

@@ -6,7 +6,8 @@ use std::sync::LazyLock;
 use gdc_engine::Concepts;
 
 /// By head, or by `:Type` for constants.
-pub(super) static RULES: LazyLock<HashMap<&str, Vec<Rule>>> = LazyLock::new(|| read(include_str!("rules.txt")));
+pub(super) static RULES: LazyLock<HashMap<&str, Vec<Rule>>> =
+    LazyLock::new(|| read(include_str!("rules.txt")));
 
 #[derive(Clone)]
 pub(super) struct Rule {
@@ -42,34 +43,59 @@ fn place(text: &'static str) -> Place {
 }
 
 fn test(text: &'static str) -> Test {
-    let (negated, text) = text.strip_prefix("not ").map_or((false, text), |rest| (true, rest));
+    let (negated, text) = text
+        .strip_prefix("not ")
+        .map_or((false, text), |rest| (true, rest));
     let words: Vec<_> = text.split(' ').collect();
     let question = match words[1..] {
         [] => Question::Given,
         ["shows", names] => Question::Shows(Concepts::named(names.split('|'))),
-        ["is", values] => Question::Is(values.split('|').map(|value| value.replace('_', " ")).collect()),
+        ["is", values] => Question::Is(
+            values
+                .split('|')
+                .map(|value| value.replace('_', " "))
+                .collect(),
+        ),
         ["above", number] => Question::Above(number.parse().expect("`above` takes a number")),
         ["all", name] => Question::All(Concepts::named([name])),
         ["equals", other] => Question::Equals(place(other)),
         _ => panic!("`{text}` is no test"),
     };
-    Test { negated, place: place(words[0]), question }
+    Test {
+        negated,
+        place: place(words[0]),
+        question,
+    }
 }
 
 fn read(text: &'static str) -> HashMap<&'static str, Vec<Rule>> {
     let mut rules: HashMap<_, Vec<_>> = HashMap::new();
     let (mut heads, mut kind) = ("", None);
-    for line in text.lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
-        if let Some(section) = line.strip_prefix('[').and_then(|line| line.strip_suffix(']')) {
-            (heads, kind) = section.split_once(" -> ").map_or((section, None), |(heads, kind)| (heads, Some(kind)));
+    for line in text
+        .lines()
+        .filter(|line| !line.is_empty() && !line.starts_with('#'))
+    {
+        if let Some(section) = line
+            .strip_prefix('[')
+            .and_then(|line| line.strip_suffix(']'))
+        {
+            (heads, kind) = section
+                .split_once(" -> ")
+                .map_or((section, None), |(heads, kind)| (heads, Some(kind)));
             continue;
         }
-        let (names, tests) = line.split_once(" if ").map_or((line, None), |(names, tests)| (names, Some(tests)));
+        let (names, tests) = line
+            .split_once(" if ")
+            .map_or((line, None), |(names, tests)| (names, Some(tests)));
         let rule = Rule {
             kind,
             adds: Concepts::named(names.split(' ').filter(|name| !name.starts_with('-'))),
             drops: Concepts::named(names.split(' ').filter_map(|name| name.strip_prefix('-'))),
-            tests: tests.into_iter().flat_map(|tests| tests.split(" and ")).map(test).collect(),
+            tests: tests
+                .into_iter()
+                .flat_map(|tests| tests.split(" and "))
+                .map(test)
+                .collect(),
         };
         for head in heads.split(" | ") {
             rules.entry(head).or_default().push(rule.clone());
@@ -85,18 +111,35 @@ mod tests {
 
     #[test]
     fn rules_name_only_ludemes_and_parameters_that_exist() {
-        let anywhere: Vec<_> = LANGUAGE.rows().flat_map(|row| row.params).map(|param| param.name()).collect();
+        let anywhere: Vec<_> = LANGUAGE
+            .rows()
+            .flat_map(|row| row.params)
+            .map(|param| param.name())
+            .collect();
         for (head, rules) in RULES.iter().filter(|(head, _)| !head.starts_with(':')) {
-            assert!(LANGUAGE.rows().any(|row| row.heads.contains(head)), "no ludeme is called {head}");
-            for step in rules.iter().flat_map(|rule| &rule.tests).flat_map(|test| &test.place) {
-                assert!(*step == "*" || anywhere.contains(step), "{head}: no parameter is called {step}");
+            assert!(
+                LANGUAGE.rows().any(|row| row.heads.contains(head)),
+                "no ludeme is called {head}"
+            );
+            for step in rules
+                .iter()
+                .flat_map(|rule| &rule.tests)
+                .flat_map(|test| &test.place)
+            {
+                assert!(
+                    *step == "*" || anywhere.contains(step),
+                    "{head}: no parameter is called {step}"
+                );
             }
         }
     }
 
     #[test]
     fn rows_imply_only_concepts_that_exist() {
-        let unknown = LANGUAGE.rows().flat_map(|row| row.implies).filter(|name| Concepts::find(name).is_none());
+        let unknown = LANGUAGE
+            .rows()
+            .flat_map(|row| row.implies)
+            .filter(|name| Concepts::find(name).is_none());
         assert_eq!(unknown.collect::<Vec<_>>(), Vec::<&&str>::new());
     }
 }

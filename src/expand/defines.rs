@@ -47,11 +47,18 @@ pub(crate) struct Defines {
 
 impl Defines {
     pub(super) fn new(library: Option<Arc<Library>>) -> Defines {
-        Defines { library, ..Defines::default() }
+        Defines {
+            library,
+            ..Defines::default()
+        }
     }
 
     /// Collects the defines at any depth, then expands what is left.
-    pub(super) fn expand_file(&mut self, cx: &mut Context, trees: &[Tree]) -> Result<Vec<Tree>, Reported> {
+    pub(super) fn expand_file(
+        &mut self,
+        cx: &mut Context,
+        trees: &[Tree],
+    ) -> Result<Vec<Tree>, Reported> {
         self.collect(cx, trees);
         let mut out = Vec::new();
         self.expand(cx, trees, 0, &mut out)?;
@@ -61,7 +68,9 @@ impl Defines {
     fn collect(&mut self, cx: &mut Context, trees: &[Tree]) {
         for tree in trees {
             match &tree.term {
-                Term::Group(_, parts) if tree.form("define").is_some() => self.declare(cx, parts, tree.span),
+                Term::Group(_, parts) if tree.form("define").is_some() => {
+                    self.declare(cx, parts, tree.span)
+                }
                 Term::Group(_, items) => self.collect(cx, items),
                 _ => {}
             }
@@ -80,11 +89,25 @@ impl Defines {
                 parts.get(1).unwrap_or(&parts[0]).span,
                 "expected the define's name in quotes",
             );
-            cx.report(error.did_you_mean(parts.get(1).and_then(Tree::word).map(|word| format!("\"{word}\""))));
+            cx.report(
+                error.did_you_mean(
+                    parts
+                        .get(1)
+                        .and_then(Tree::word)
+                        .map(|word| format!("\"{word}\"")),
+                ),
+            );
         }
         // A name that only lacks its quotes still counts, so that its calls are not blamed as well.
         if let Some(name) = name.filter(|name| !self.known.contains_key(*name)) {
-            self.known.insert(Arc::clone(name), Define { parts: Arc::clone(parts), span, rank: Some(self.own) });
+            self.known.insert(
+                Arc::clone(name),
+                Define {
+                    parts: Arc::clone(parts),
+                    span,
+                    rank: Some(self.own),
+                },
+            );
             self.own += 1;
         }
     }
@@ -94,27 +117,64 @@ impl Defines {
             return Ok(Some(define.clone()));
         }
         let in_library = self.library.as_ref().and_then(|library| library.find(name));
-        let Some(found) = in_library.or_else(|| PRELUDE.find(name)) else { return Ok(None) };
+        let Some(found) = in_library.or_else(|| PRELUDE.find(name)) else {
+            return Ok(None);
+        };
         let file = cx.sources.add_file(&found.source);
         let trees = found.trees().map_err(|errors| {
             let error = &errors[0];
-            cx.report(Diagnostic { span: Span { file, ..error.span }, related: Vec::new(), fix: None, ..error.clone() })
+            cx.report(Diagnostic {
+                span: Span { file, ..error.span },
+                related: Vec::new(),
+                fix: None,
+                ..error.clone()
+            })
         })?;
-        let is_it = |tree: &&Tree| tree.form("define").and_then(|parts| parts.first()?.string()) == Some(name);
-        let Some(Tree { term: Term::Group(_, parts), span }) = trees.iter().find(is_it) else { return Ok(None) };
-        let define = Define { parts: Arc::clone(parts), span: Span { file, ..*span }, rank: None };
+        let is_it = |tree: &&Tree| {
+            tree.form("define")
+                .and_then(|parts| parts.first()?.string())
+                == Some(name)
+        };
+        let Some(Tree {
+            term: Term::Group(_, parts),
+            span,
+        }) = trees.iter().find(is_it)
+        else {
+            return Ok(None);
+        };
+        let define = Define {
+            parts: Arc::clone(parts),
+            span: Span { file, ..*span },
+            rank: None,
+        };
         self.known.insert(Arc::clone(name), define.clone());
         Ok(Some(define))
     }
 
     /// Reads `"Name"` or `("Name" ...)` as a call, if there is such a define.
     fn call<'a>(&mut self, cx: &mut Context, tree: &'a Tree) -> Result<Option<Call<'a>>, Reported> {
-        let (name, arguments) = tree.group(Bracket::Round).and_then(<[Tree]>::split_first).unwrap_or((tree, &[]));
-        let Some(text) = name.string() else { return Ok(None) };
-        Ok(self.find(cx, text)?.map(|define| Call { define, name, arguments, span: tree.span }))
+        let (name, arguments) = tree
+            .group(Bracket::Round)
+            .and_then(<[Tree]>::split_first)
+            .unwrap_or((tree, &[]));
+        let Some(text) = name.string() else {
+            return Ok(None);
+        };
+        Ok(self.find(cx, text)?.map(|define| Call {
+            define,
+            name,
+            arguments,
+            span: tree.span,
+        }))
     }
 
-    fn expand(&mut self, cx: &mut Context, trees: &[Tree], now: Time, out: &mut Vec<Tree>) -> Result<(), Reported> {
+    fn expand(
+        &mut self,
+        cx: &mut Context,
+        trees: &[Tree],
+        now: Time,
+        out: &mut Vec<Tree>,
+    ) -> Result<(), Reported> {
         for (index, tree) in trees.iter().enumerate() {
             cx.spend(1, tree.span)?;
             let names_game = index > 0
@@ -133,20 +193,29 @@ impl Defines {
                     self.declare(cx, parts, tree.span);
                     continue;
                 }
-                Term::Group(Bracket::Round, items) if items.first().is_some_and(|head| head.string().is_some()) => {
+                Term::Group(Bracket::Round, items)
+                    if items.first().is_some_and(|head| head.string().is_some()) =>
+                {
                     if cx.has_room() {
-                        cx.report(self.unknown(items[0].string().map_or("", |name| name), items[0].span));
+                        cx.report(
+                            self.unknown(items[0].string().map_or("", |name| name), items[0].span),
+                        );
                     }
                     Term::Word(FAILED.into())
                 }
                 Term::Group(bracket, items) => {
                     let mut inner = Vec::with_capacity(items.len());
-                    self.nested(cx, tree.span, |this, cx| this.expand(cx, items, now, &mut inner))?;
+                    self.nested(cx, tree.span, |this, cx| {
+                        this.expand(cx, items, now, &mut inner)
+                    })?;
                     Term::Group(*bracket, inner.into())
                 }
                 token => token.clone(),
             };
-            out.push(Tree { term, span: tree.span });
+            out.push(Tree {
+                term,
+                span: tree.span,
+            });
         }
         Ok(())
     }
@@ -169,7 +238,9 @@ impl Defines {
 
     /// When a call that appears at `now` gets its turn.
     fn time_of(&self, define: &Define, now: Time) -> Time {
-        define.rank.map_or(LAST, |rank| now + (rank + self.own - now % self.own) % self.own)
+        define.rank.map_or(LAST, |rank| {
+            now + (rank + self.own - now % self.own) % self.own
+        })
     }
 
     /// Expands the calls among the arguments that get their turn before `deadline`.
@@ -183,37 +254,85 @@ impl Defines {
         out: &mut Vec<Tree>,
     ) -> Result<(), Reported> {
         for tree in trees {
-            match self.call(cx, tree)?.map(|call| (self.time_of(&call.define, now), call)) {
-                Some((time, call)) if time < deadline => self.nested(cx, tree.span, |this, cx| {
-                    let body = this.instantiate(cx, &call, now)?;
-                    this.expand_before(cx, &body, (time, deadline), out)
-                })?,
+            match self
+                .call(cx, tree)?
+                .map(|call| (self.time_of(&call.define, now), call))
+            {
+                Some((time, call)) if time < deadline => {
+                    self.nested(cx, tree.span, |this, cx| {
+                        let body = this.instantiate(cx, &call, now)?;
+                        this.expand_before(cx, &body, (time, deadline), out)
+                    })?
+                }
                 _ => out.push(tree.clone()),
             }
         }
-        cx.spend(trees.len(), trees.first().map_or(Span::NONE, |tree| tree.span))
+        cx.spend(
+            trees.len(),
+            trees.first().map_or(Span::NONE, |tree| tree.span),
+        )
     }
 
     /// The define's body, with the call's arguments in it.
-    fn instantiate(&mut self, cx: &mut Context, call: &Call, now: Time) -> Result<Vec<Tree>, Reported> {
+    fn instantiate(
+        &mut self,
+        cx: &mut Context,
+        call: &Call,
+        now: Time,
+    ) -> Result<Vec<Tree>, Reported> {
         let name = call.name.string().cloned().unwrap_or_default();
-        if cx.sources.trace(call.name.span).any(|step| step.origin == Origin::Define && step.name == name) {
-            let message = format!("\"{name}\" is used in its own definition, so its expansion would never end");
-            cx.report(Diagnostic::error(Code::RecursiveDefine, call.name.span, message));
-            return Ok(vec![Tree { term: Term::Word(FAILED.into()), span: call.span }]);
+        if cx
+            .sources
+            .trace(call.name.span)
+            .any(|step| step.origin == Origin::Define && step.name == name)
+        {
+            let message = format!(
+                "\"{name}\" is used in its own definition, so its expansion would never end"
+            );
+            cx.report(Diagnostic::error(
+                Code::RecursiveDefine,
+                call.name.span,
+                message,
+            ));
+            return Ok(vec![Tree {
+                term: Term::Word(FAILED.into()),
+                span: call.span,
+            }]);
         }
         let mut values = Vec::with_capacity(call.arguments.len());
-        self.expand_before(cx, call.arguments, (now, self.time_of(&call.define, now)), &mut values)?;
+        self.expand_before(
+            cx,
+            call.arguments,
+            (now, self.time_of(&call.define, now)),
+            &mut values,
+        )?;
         // A label and the value that touches it make one argument.
-        let arguments = values.chunk_by(|tree, _| matches!(tree.term, Term::Label { attached: true, .. })).collect();
-        let expansion = cx.sources.add_expansion(Expansion { origin: Origin::Define, name, call: call.span });
-        let from = Provenance { file: call.define.span.file, expansion };
+        let arguments = values
+            .chunk_by(|tree, _| matches!(tree.term, Term::Label { attached: true, .. }))
+            .collect();
+        let expansion = cx.sources.add_expansion(Expansion {
+            origin: Origin::Define,
+            name,
+            call: call.span,
+        });
+        let from = Provenance {
+            file: call.define.span.file,
+            expansion,
+        };
         splice(cx, &call.define.parts[2..], &Parameters(arguments), from, 0)
     }
 
     pub(crate) fn unknown(&self, name: &str, span: Span) -> Diagnostic {
-        let error = Diagnostic::error(Code::UnknownDefine, span, format!("no define is called \"{name}\""));
-        let outside = self.library.iter().flat_map(|library| library.names()).chain(PRELUDE.names());
+        let error = Diagnostic::error(
+            Code::UnknownDefine,
+            span,
+            format!("no define is called \"{name}\""),
+        );
+        let outside = self
+            .library
+            .iter()
+            .flat_map(|library| library.names())
+            .chain(PRELUDE.names());
         let near = nearest(name, self.known.keys().map(|name| &**name).chain(outside));
         let error = error.did_you_mean(near.map(|name| format!("\"{name}\"")));
         match &self.library {
@@ -231,11 +350,20 @@ struct Parameters<'a>(Vec<&'a [Tree]>);
 
 impl Markers for Parameters<'_> {
     fn find(&self, text: &str) -> Option<Range<usize>> {
-        let start = text.as_bytes().windows(2).position(|pair| matches!(pair, [b'#', b'1'..=b'9']))?;
+        let start = text
+            .as_bytes()
+            .windows(2)
+            .position(|pair| matches!(pair, [b'#', b'1'..=b'9']))?;
         Some(start..start + 2)
     }
 
-    fn value(&self, _: &mut Context, marker: &str, _: Span, _: usize) -> Result<Vec<Tree>, Reported> {
+    fn value(
+        &self,
+        _: &mut Context,
+        marker: &str,
+        _: Span,
+        _: usize,
+    ) -> Result<Vec<Tree>, Reported> {
         Ok(match self.0.get(usize::from(marker.as_bytes()[1] - b'1')) {
             Some([only]) if only.word() == Some("~") => Vec::new(),
             Some(argument) => argument.to_vec(),

@@ -56,12 +56,20 @@ impl Expr {
 
     /// The word that a call starts with.
     pub(crate) fn head(&self) -> Option<&str> {
-        if let Form::Call(items) = &self.form { items.first()?.word() } else { None }
+        if let Form::Call(items) = &self.form {
+            items.first()?.word()
+        } else {
+            None
+        }
     }
 
     /// Where a call's first word is, or else the whole.
     pub(crate) fn head_span(&self) -> Span {
-        if self.head().is_some() { self.items()[0].span } else { self.span }
+        if self.head().is_some() {
+            self.items()[0].span
+        } else {
+            self.span
+        }
     }
 
     /// Laid out over as many lines as it needs, with a final line break.
@@ -84,11 +92,17 @@ impl Expr {
 
     fn lay_out(&self, indent: usize, text: &mut String) {
         let is_frame = matches!(self.head(), Some("game" | "match" | "rules"));
-        if self.items().is_empty() || !is_frame && self.fits(WIDTH.saturating_sub(indent).max(WIDTH / 2)) {
+        if self.items().is_empty()
+            || !is_frame && self.fits(WIDTH.saturating_sub(indent).max(WIDTH / 2))
+        {
             text.push_str(&self.to_string());
             return;
         }
-        let (open, close) = if matches!(self.form, Form::Call(_)) { ('(', ')') } else { ('{', '}') };
+        let (open, close) = if matches!(self.form, Form::Call(_)) {
+            ('(', ')')
+        } else {
+            ('{', '}')
+        };
         if let Some(label) = &self.label {
             text.extend([&label.name, ":"]);
         }
@@ -98,7 +112,10 @@ impl Expr {
             // Runs of plain values share a line.
             let is_token = item.items().is_empty() && item.label.is_none();
             let column = text.bytes().rev().take_while(|&byte| byte != b'\n').count();
-            if after_token && is_token && (index == 0 || item.fits(WIDTH.saturating_sub(column + 1))) {
+            if after_token
+                && is_token
+                && (index == 0 || item.fits(WIDTH.saturating_sub(column + 1)))
+            {
                 text.push_str(if index == 0 { "" } else { " " });
             } else {
                 text.extend(["\n", &" ".repeat(indent + 4)]);

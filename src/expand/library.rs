@@ -9,7 +9,8 @@ use super::Loader;
 use crate::bundled::prelude;
 use crate::syntax::{self, Tree};
 
-pub(super) static PRELUDE: LazyLock<Library> = LazyLock::new(|| Library::new(String::new(), vec![prelude()]));
+pub(super) static PRELUDE: LazyLock<Library> =
+    LazyLock::new(|| Library::new(String::new(), vec![prelude()]));
 
 /// Files of defines, each parsed when a game first uses it.
 #[derive(Debug)]
@@ -29,7 +30,9 @@ pub(super) struct DefineFile {
 impl DefineFile {
     /// The spans name no file, since each compilation numbers its files afresh.
     pub(super) fn trees(&self) -> Result<&[Tree], &[Diagnostic]> {
-        let parsed = self.trees.get_or_init(|| syntax::parse(self.source.text(), FileId::NONE));
+        let parsed = self
+            .trees
+            .get_or_init(|| syntax::parse(self.source.text(), FileId::NONE));
         parsed.as_deref().map_err(Vec::as_slice)
     }
 }
@@ -44,9 +47,23 @@ impl Library {
         // Only an outermost define can be called. Another is listed last, since it may follow a lost bracket to report.
         let mut found: Vec<_> = sources.iter().enumerate().flat_map(in_file).collect();
         found.sort();
-        let by_name = found.into_iter().rev().map(|(_, index, name)| (name.to_owned(), index)).collect();
-        let files = sources.into_iter().map(|source| DefineFile { source, trees: OnceLock::new() }).collect();
-        Library { name, files, by_name }
+        let by_name = found
+            .into_iter()
+            .rev()
+            .map(|(_, index, name)| (name.to_owned(), index))
+            .collect();
+        let files = sources
+            .into_iter()
+            .map(|source| DefineFile {
+                source,
+                trees: OnceLock::new(),
+            })
+            .collect();
+        Library {
+            name,
+            files,
+            by_name,
+        }
     }
 
     /// The file that defines a name.
@@ -64,6 +81,10 @@ pub(crate) fn outside_defines(game: &SourceFile, loader: &dyn Loader) -> Vec<(St
     let library = loader.defines(game).ok().flatten();
     let libraries = library.as_deref().into_iter().chain([&*PRELUDE]);
     libraries
-        .flat_map(|each| each.by_name.iter().map(|(name, &file)| (name.clone(), each.files[file].source.clone())))
+        .flat_map(|each| {
+            each.by_name
+                .iter()
+                .map(|(name, &file)| (name.clone(), each.files[file].source.clone()))
+        })
         .collect()
 }

@@ -6,7 +6,12 @@ use super::{Context, Expr, Form, finish};
 use crate::syntax::Tree;
 
 /// The metadata that applies under the chosen options, less any entry that cannot be expanded.
-pub(super) fn expand(cx: &mut Context, tree: &Tree, selection: &Selection, defines: &mut Defines) -> Option<Expr> {
+pub(super) fn expand(
+    cx: &mut Context,
+    tree: &Tree,
+    selection: &Selection,
+    defines: &mut Defines,
+) -> Option<Expr> {
     let reported = cx.diagnostics.len();
     let expanded = selection
         .apply(cx, std::slice::from_ref(tree))
@@ -25,12 +30,16 @@ fn prune(items: Vec<Expr>, selection: &Selection) -> Vec<Expr> {
         let form = match item.form {
             Form::Call(mut parts) if is_conditional && parts.len() >= 2 => {
                 let needs = &parts[1];
-                if in_force(needs) || matches!(&needs.form, Form::Braces(all) if all.iter().all(in_force)) {
+                if in_force(needs)
+                    || matches!(&needs.form, Form::Braces(all) if all.iter().all(in_force))
+                {
                     kept.extend(prune(parts.split_off(2), selection));
                 }
                 continue;
             }
-            Form::Call(parts) if parts.iter().any(|part| matches!(part.form, Form::Error)) => continue,
+            Form::Call(parts) if parts.iter().any(|part| matches!(part.form, Form::Error)) => {
+                continue;
+            }
             Form::Error => continue,
             Form::Call(parts) => Form::Call(prune(parts, selection)),
             Form::Braces(parts) => Form::Braces(prune(parts, selection)),

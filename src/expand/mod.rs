@@ -63,7 +63,12 @@ struct Context {
 
 impl Context {
     fn new(source: SourceFile) -> Context {
-        Context { sources: Sources::new(source), diagnostics: Vec::new(), tokens: 0, searches: 0 }
+        Context {
+            sources: Sources::new(source),
+            diagnostics: Vec::new(),
+            tokens: 0,
+            searches: 0,
+        }
     }
 
     /// Whether one more search for a near miss is worth its time.
@@ -82,12 +87,16 @@ impl Context {
         if self.tokens <= MAX_TOKENS {
             return Ok(());
         }
-        let message = format!("the description expands to more than {MAX_TOKENS} tokens, which is the limit");
+        let message =
+            format!("the description expands to more than {MAX_TOKENS} tokens, which is the limit");
         Err(self.report(Diagnostic::error(Code::Limit, span, message)))
     }
 
     fn too_deep(&mut self, span: Span) -> Reported {
-        let message = format!("once expanded, this is nested more than {} deep, which is the limit", syntax::MAX_DEPTH);
+        let message = format!(
+            "once expanded, this is nested more than {} deep, which is the limit",
+            syntax::MAX_DEPTH
+        );
         self.report(Diagnostic::error(Code::Limit, span, message))
     }
 }
@@ -109,56 +118,111 @@ pub(crate) fn expand(source: &SourceFile, inputs: Inputs, wanted: Wanted) -> Exp
         (menu, rest) = Menu::read(cx, &trees)?;
         let selection = menu.select(cx, inputs)?;
         options = selection.names();
-        let (metadata, rules): (Vec<_>, Vec<_>) = rest.into_iter().partition(|tree| tree.form("metadata").is_some());
+        let (metadata, rules): (Vec<_>, Vec<_>) = rest
+            .into_iter()
+            .partition(|tree| tree.form("metadata").is_some());
         let rules = selection.apply(cx, &rules)?;
         let library = inputs.loader.defines(source);
-        let library = library.map_err(|why| cx.report(Diagnostic::error(Code::BadDefine, Span::NONE, why)))?;
+        let library = library
+            .map_err(|why| cx.report(Diagnostic::error(Code::BadDefine, Span::NONE, why)))?;
         defines = Defines::new(library);
         let rules = defines.expand_file(cx, &rules)?;
-        let root = finish::finish(cx, &rules, Some(&selection)).and_then(|forms| only_game(cx, forms, wanted))?;
-        let metadata = metadata.first().filter(|_| wanted == Wanted::RulesAndMetadata);
-        Ok((root, metadata.and_then(|tree| metadata::expand(cx, tree, &selection, &mut defines))))
+        let root = finish::finish(cx, &rules, Some(&selection))
+            .and_then(|forms| only_game(cx, forms, wanted))?;
+        let metadata = metadata
+            .first()
+            .filter(|_| wanted == Wanted::RulesAndMetadata);
+        Ok((
+            root,
+            metadata.and_then(|tree| metadata::expand(cx, tree, &selection, &mut defines)),
+        ))
     };
     let result: Result<_, Reported> = run(&mut cx);
     let (root, metadata) = result.map_or((None, None), |(root, metadata)| (Some(root), metadata));
-    Expanded { sources: cx.sources, trees, menu, options, defines, root, metadata, diagnostics: cx.diagnostics }
+    Expanded {
+        sources: cx.sources,
+        trees,
+        menu,
+        options,
+        defines,
+        root,
+        metadata,
+        diagnostics: cx.diagnostics,
+    }
 }
 
 /// Stops at a misspelt `define` or the like, since everything that it should have declared would be blamed too.
 fn misspelt_frame(cx: &mut Context, trees: &[Tree]) -> Result<(), Reported> {
     const FRAMES: [&str; 6] = ["define", "option", "rulesets", "metadata", "game", "match"];
-    let heads = trees.iter().filter_map(|tree| tree.group(syntax::Bracket::Round)?.first());
+    let heads = trees
+        .iter()
+        .filter_map(|tree| tree.group(syntax::Bracket::Round)?.first());
     let slips = heads.filter_map(|head| {
         let word = head.word().filter(|word| !FRAMES.contains(word))?;
-        let error = Diagnostic::error(Code::UnknownLudeme, head.span, format!("no ludeme is called `{word}`"));
+        let error = Diagnostic::error(
+            Code::UnknownLudeme,
+            head.span,
+            format!("no ludeme is called `{word}`"),
+        );
         let near = gdc_source::nearest(word, FRAMES)?;
-        Some(error.did_you_mean(Some(near)).certain_if(near.eq_ignore_ascii_case(word)))
+        Some(
+            error
+                .did_you_mean(Some(near))
+                .certain_if(near.eq_ignore_ascii_case(word)),
+        )
     });
-    let reported: Vec<_> = slips.take(Diagnostic::MAX_REPORTED).map(|slip| cx.report(slip)).collect();
-    if reported.is_empty() { Ok(()) } else { Err(Reported) }
+    let reported: Vec<_> = slips
+        .take(Diagnostic::MAX_REPORTED)
+        .map(|slip| cx.report(slip))
+        .collect();
+    if reported.is_empty() {
+        Ok(())
+    } else {
+        Err(Reported)
+    }
 }
 
 /// Picks the game out of the top-level forms.
 fn only_game(cx: &mut Context, mut forms: Vec<Expr>, wanted: Wanted) -> Result<Expr, Reported> {
     forms.retain(|form| form.head() != Some("metadata"));
     let is_game = |form: &Expr| matches!(form.head(), Some("game" | "match"));
-    let is_candidate = |form: &Expr| wanted == Wanted::Fragment || matches!(form.form, Form::Call(_) | Form::Error);
-    let Some(index) = forms.iter().position(is_game).or_else(|| forms.iter().position(is_candidate)) else {
-        let error = Diagnostic::error(Code::GameCount, Span::new(FileId::MAIN, 0..0), "the file holds no game");
-        return Err(
-            cx.report(error.hint("a game is written `(game \"Name\" (players ...) (equipment ...) (rules ...))`"))
+    let is_candidate = |form: &Expr| {
+        wanted == Wanted::Fragment || matches!(form.form, Form::Call(_) | Form::Error)
+    };
+    let Some(index) = forms
+        .iter()
+        .position(is_game)
+        .or_else(|| forms.iter().position(is_candidate))
+    else {
+        let error = Diagnostic::error(
+            Code::GameCount,
+            Span::new(FileId::MAIN, 0..0),
+            "the file holds no game",
         );
+        return Err(cx.report(error.hint(
+            "a game is written `(game \"Name\" (players ...) (equipment ...) (rules ...))`",
+        )));
     };
     let game = forms.remove(index);
     for other in forms {
         if is_game(&other) {
-            let error = Diagnostic::error(Code::GameCount, other.head_span(), "the file holds a second game");
+            let error = Diagnostic::error(
+                Code::GameCount,
+                other.head_span(),
+                "the file holds a second game",
+            );
             return Err(cx.report(
-                error.related(game.head_span(), "the first is here").hint("give each game a file of its own"),
+                error
+                    .related(game.head_span(), "the first is here")
+                    .hint("give each game a file of its own"),
             ));
         } else if let Some(head) = other.head() {
             let message = format!("`({head} ...)` stands outside the game, and has no effect");
-            cx.report(Diagnostic::warning(Code::Ignored, other.head_span(), message));
+            cx.report(Diagnostic::warning(
+                Code::Ignored,
+                other.head_span(),
+                message,
+            ));
         } else if !matches!(other.form, Form::Error) {
             cx.report(Diagnostic::warning(
                 Code::Ignored,

@@ -17,7 +17,13 @@ pub(super) trait Markers {
     fn find(&self, text: &str) -> Option<Range<usize>>;
 
     /// What stands for `marker`, which is in the token at `span`.
-    fn value(&self, cx: &mut Context, marker: &str, span: Span, depth: usize) -> Result<Vec<Tree>, Reported>;
+    fn value(
+        &self,
+        cx: &mut Context,
+        marker: &str,
+        span: Span,
+        depth: usize,
+    ) -> Result<Vec<Tree>, Reported>;
 }
 
 /// Where copied tokens are to say that they came from.
@@ -37,17 +43,25 @@ pub(super) fn splice(
 ) -> Result<Vec<Tree>, Reported> {
     let mut out = Vec::with_capacity(trees.len());
     for tree in trees {
-        let span = Span { file: from.file, expansion: from.expansion, ..tree.span };
+        let span = Span {
+            file: from.file,
+            expansion: from.expansion,
+            ..tree.span
+        };
         cx.spend(1, span)?;
         if depth > MAX_DEPTH {
             return Err(cx.too_deep(span));
         }
         let term = match &tree.term {
-            Term::Group(bracket, items) => Term::Group(*bracket, splice(cx, items, markers, from, depth + 1)?.into()),
+            Term::Group(bracket, items) => Term::Group(
+                *bracket,
+                splice(cx, items, markers, from, depth + 1)?.into(),
+            ),
             Term::Str(text) => Term::Str(paste(cx, text, markers, span, depth, true)?),
-            Term::Label { name, attached } => {
-                Term::Label { name: paste(cx, name, markers, span, depth, true)?, attached: *attached }
-            }
+            Term::Label { name, attached } => Term::Label {
+                name: paste(cx, name, markers, span, depth, true)?,
+                attached: *attached,
+            },
             Term::Word(word) => match markers.find(word) {
                 None => tree.term.clone(),
                 Some(marker) if marker.len() == word.len() => {
@@ -82,7 +96,11 @@ fn paste(
     while let Some(marker) = markers.find(rest) {
         use std::fmt::Write;
         pasted.0.push_str(&rest[..marker.start]);
-        for (index, tree) in markers.value(cx, &rest[marker.clone()], span, depth)?.iter().enumerate() {
+        for (index, tree) in markers
+            .value(cx, &rest[marker.clone()], span, depth)?
+            .iter()
+            .enumerate()
+        {
             let gap = if index == 0 { "" } else { " " };
             let written = match tree.string() {
                 Some(inside) if unquoted => write!(pasted, "{gap}{inside}"),
@@ -109,7 +127,11 @@ struct Bounded(String);
 impl std::fmt::Write for Bounded {
     fn write_str(&mut self, text: &str) -> std::fmt::Result {
         self.0.push_str(text);
-        if self.0.len() > MAX_PASTED { Err(std::fmt::Error) } else { Ok(()) }
+        if self.0.len() > MAX_PASTED {
+            Err(std::fmt::Error)
+        } else {
+            Ok(())
+        }
     }
 }
 
@@ -117,13 +139,20 @@ impl std::fmt::Write for Bounded {
 fn reread(cx: &mut Context, text: &str, span: Span) -> Result<Vec<Tree>, Reported> {
     fn placed(tree: &Tree, span: Span) -> Tree {
         let term = match &tree.term {
-            Term::Group(bracket, items) => Term::Group(*bracket, items.iter().map(|item| placed(item, span)).collect()),
+            Term::Group(bracket, items) => Term::Group(
+                *bracket,
+                items.iter().map(|item| placed(item, span)).collect(),
+            ),
             token => token.clone(),
         };
         Tree { term, span }
     }
     let trees = syntax::parse(text, span.file).map_err(|_| {
-        cx.report(Diagnostic::error(Code::StrayCharacter, span, format!("this becomes `{text}`, which cannot be read")))
+        cx.report(Diagnostic::error(
+            Code::StrayCharacter,
+            span,
+            format!("this becomes `{text}`, which cannot be read"),
+        ))
     })?;
     Ok(trees.iter().map(|tree| placed(tree, span)).collect())
 }

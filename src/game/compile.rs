@@ -12,7 +12,11 @@ use crate::ludemes::{Arg, LANGUAGE, LoweredGame, MOVE_LIMIT, Probing, Root, Subg
 
 /// Reads, expands and checks a game.
 pub(crate) fn describe(source: &SourceFile, inputs: Inputs) -> Result<Description, Diagnostics> {
-    check_expanded(&LANGUAGE, expand(source, inputs, Wanted::Rules), Root::SHAPE)
+    check_expanded(
+        &LANGUAGE,
+        expand(source, inputs, Wanted::Rules),
+        Root::SHAPE,
+    )
 }
 
 /// Lowers a game, or a match with all of its games. Gives the description of the main file too.
@@ -36,15 +40,40 @@ pub(super) fn lower(
     if warnings.iter().any(Diagnostic::is_error) {
         return Err(Diagnostics::new(description.sources, warnings));
     }
-    let (name, limit) = (lowered.name().to_owned(), LengthLimit { turns_each: TURN_LIMIT, moves: MOVE_LIMIT });
+    let (name, limit) = (
+        lowered.name().to_owned(),
+        LengthLimit {
+            turns_each: TURN_LIMIT,
+            moves: MOVE_LIMIT,
+        },
+    );
     let (main, description) = finish(description, lowered);
-    Ok((Definition { name, warnings, limit, main, stages }, description))
+    Ok((
+        Definition {
+            name,
+            warnings,
+            limit,
+            main,
+            stages,
+        },
+        description,
+    ))
 }
 
 fn finish(checked: Description, lowered: LoweredGame) -> (Lowered, Arc<LudDescription>) {
     let (program, lowering) = lowered.finish();
-    let description = Arc::new(LudDescription::new(checked, lowering, program.schema.players));
-    (Lowered { program, description: description.clone() }, description)
+    let description = Arc::new(LudDescription::new(
+        checked,
+        lowering,
+        program.schema.players,
+    ));
+    (
+        Lowered {
+            program,
+            description: description.clone(),
+        },
+        description,
+    )
 }
 
 /// A match whose games are being compiled.
@@ -66,20 +95,34 @@ impl Match<'_> {
                 .add_to(&mut self.diagnostics);
             return Ok(None);
         };
-        let inputs = Inputs { options: subgame.option.as_slice(), ruleset: None, ..self.inputs };
+        let inputs = Inputs {
+            options: subgame.option.as_slice(),
+            ruleset: None,
+            ..self.inputs
+        };
         let description = describe(&source, inputs)?;
         let mut lowered = LoweredGame::new(&description, Probing::Off)?;
-        let mut refuse =
-            |why| _ = Diagnostic::error(Code::InvalidArgument, name.span, why).add_to(&mut self.diagnostics);
+        let mut refuse = |why| {
+            _ = Diagnostic::error(Code::InvalidArgument, name.span, why)
+                .add_to(&mut self.diagnostics)
+        };
         if !lowered.subgames().is_empty() {
             refuse("a match cannot be part of another match".to_owned());
         } else if lowered.players() != self.players {
-            refuse(format!("this game is for {}, and the match for {}", lowered.players(), self.players));
+            refuse(format!(
+                "this game is for {}, and the match for {}",
+                lowered.players(),
+                self.players
+            ));
         }
         // The game's warnings point into its own file.
         lowered.take_diagnostics();
         let [next, result] = lowered.formulas([&subgame.next, &subgame.result]);
         self.diagnostics.append(&mut lowered.take_diagnostics());
-        Ok(Some(Stage { game: finish(description, lowered).0, next, result }))
+        Ok(Some(Stage {
+            game: finish(description, lowered).0,
+            next,
+            result,
+        }))
     }
 }

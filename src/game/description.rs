@@ -21,7 +21,12 @@ pub(super) struct LudDescription {
 
 impl LudDescription {
     pub(super) fn new(checked: Description, lowering: Lowering, players: i32) -> Self {
-        Self { checked, lowering, players, outline: OnceLock::new() }
+        Self {
+            checked,
+            lowering,
+            players,
+            outline: OnceLock::new(),
+        }
     }
 }
 
@@ -39,7 +44,8 @@ impl gdc_engine::Description for LudDescription {
     }
 
     fn outline(&self) -> &Outline {
-        self.outline.get_or_init(|| outline(&self.checked.root).unwrap_or(Outline::List(Vec::new())))
+        self.outline
+            .get_or_init(|| outline(&self.checked.root).unwrap_or(Outline::List(Vec::new())))
     }
 
     fn concepts(&self) -> Concepts {
@@ -54,7 +60,10 @@ fn fingerprint(checked: &Checked) -> u64 {
         Value::Node(node) => (node.head.to_owned(), &node.args[..]),
         token => (format!("{token:?}"), &[][..]),
     };
-    parts.iter().map(fingerprint).fold(xxh3_64(written.as_bytes()), mix)
+    parts
+        .iter()
+        .map(fingerprint)
+        .fold(xxh3_64(written.as_bytes()), mix)
 }
 
 /// `None` for an argument that was left out.
@@ -72,7 +81,13 @@ fn outline(checked: &Checked) -> Option<Outline> {
             head: node.head,
             name: node.ludeme.head(),
             kind: node.ludeme.returns.name,
-            args: node.ludeme.params.iter().zip(&node.args).filter_map(argument).collect(),
+            args: node
+                .ludeme
+                .params
+                .iter()
+                .zip(&node.args)
+                .filter_map(argument)
+                .collect(),
             span: node.span,
         }),
     })
@@ -84,5 +99,9 @@ fn argument((param, written): (&Param, &Checked)) -> Option<Argument> {
         Shape::Optional(Shape::Keywords(set)) | Shape::Keywords(set) => set.name,
         _ => "",
     };
-    Some(Argument { param: param.name(), expects, value: outline(written)? })
+    Some(Argument {
+        param: param.name(),
+        expects,
+        value: outline(written)?,
+    })
 }

@@ -51,7 +51,10 @@ impl Game {
         probing: Probing,
     ) -> Result<Game, Diagnostics> {
         let (definition, description) = compile::lower(description, settings.inputs(), probing)?;
-        Ok(Game { rules: gdc_engine::Game::new(definition, &settings.engine_options()), description })
+        Ok(Game {
+            rules: gdc_engine::Game::new(definition, &settings.engine_options()),
+            description,
+        })
     }
 
     pub(crate) fn checked(&self) -> &Description {

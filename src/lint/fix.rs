@@ -25,20 +25,31 @@ pub(crate) fn fixed(source: &Source, settings: &Settings) -> (Source, usize) {
         if count == 0 {
             break;
         }
-        (source, total) = (SourceFile::edited(source.name(), source.path(), text).into(), total + count);
+        (source, total) = (
+            SourceFile::edited(source.name(), source.path(), text).into(),
+            total + count,
+        );
     }
     (source, total)
 }
 
 /// A fix is judged by one use of its token, after expansion. The file as written may give the token other readings.
 fn drop_doubtful(fixes: &mut Vec<&Fix>, source: &Source, settings: &Settings) {
-    let Ok(trees) = syntax::parse(source.text(), FileId::MAIN) else { return };
+    let Ok(trees) = syntax::parse(source.text(), FileId::MAIN) else {
+        return;
+    };
     let outside = outside_defines(source, settings);
-    let strings = trees.iter().flat_map(Tree::descendants).filter_map(|tree| Some(&**tree.string()?));
-    let names: HashSet<&str> = strings.chain(outside.iter().map(|(name, _)| name.as_str())).collect();
+    let strings = trees
+        .iter()
+        .flat_map(Tree::descendants)
+        .filter_map(|tree| Some(&**tree.string()?));
+    let names: HashSet<&str> = strings
+        .chain(outside.iter().map(|(name, _)| name.as_str()))
+        .collect();
     fixes.retain(|fix| {
         let written = &source.text()[fix.span.range()];
-        let parent = token_at(&trees, fix.span.start as usize).and_then(|(_, path)| path.last().copied());
+        let parent =
+            token_at(&trees, fix.span.start as usize).and_then(|(_, path)| path.last().copied());
         // An argument of a define or an option, or the whole of a define, may also be pasted into a name.
         let is_passed_on = parent.is_some_and(|(bracket, items, index)| match bracket {
             Bracket::Round => index > 0 && items[0].word().is_none_or(|head| head == "define"),

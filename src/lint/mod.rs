@@ -32,18 +32,29 @@ impl Source {
     pub fn check(&self, settings: &Settings) -> Diagnostics {
         let (expanded, mut lints) = (expand(self, settings.inputs(), Wanted::Rules), Vec::new());
         let mut warn = |warning: Diagnostic| _ = warning.add_to(&mut lints);
-        text::defines(&expanded.trees, &expanded.sources.expanded_names().collect(), &mut warn);
+        text::defines(
+            &expanded.trees,
+            &expanded.sources.expanded_names().collect(),
+            &mut warn,
+        );
         text::options(&expanded.trees, &expanded.menu, &mut warn);
         let description = check_expanded(&LANGUAGE, expanded, Root::SHAPE);
         // One position is not worth the passes.
         let settings = settings.clone().backend(Backend::Evaluator);
-        let game = match description.and_then(|found| Game::from_description(found, &settings, Probing::Off)) {
+        let game = match description
+            .and_then(|found| Game::from_description(found, &settings, Probing::Off))
+        {
             Ok(game) => game,
             // Beside an error, a lint may only be its echo.
             Err(errors) => return errors.regraded(severity),
         };
         match game.start(0) {
-            Err(fault) => return fault.diagnostics().cloned().unwrap_or_else(|| game.warnings()),
+            Err(fault) => {
+                return fault
+                    .diagnostics()
+                    .cloned()
+                    .unwrap_or_else(|| game.warnings());
+            }
             Ok(_) if game.is_match() => {}
             Ok(start) => {
                 names::unknown(&game, &mut warn);
@@ -58,5 +69,9 @@ impl Source {
 
 /// A match may be right although its games are not at hand, and so it cannot be played.
 fn severity(diagnostic: &Diagnostic) -> Severity {
-    if diagnostic.code == Code::MissingSubgame { Severity::Warning } else { diagnostic.severity }
+    if diagnostic.code == Code::MissingSubgame {
+        Severity::Warning
+    } else {
+        diagnostic.severity
+    }
 }

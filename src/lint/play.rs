@@ -18,11 +18,25 @@ pub(crate) struct Finding {
 }
 
 /// Plays a game that has no errors. Gives nothing if all is well.
-pub(crate) fn play(source: &Source, settings: &Settings, playouts: u64, seed: u64) -> Option<Finding> {
+pub(crate) fn play(
+    source: &Source,
+    settings: &Settings,
+    playouts: u64,
+    seed: u64,
+) -> Option<Finding> {
     let game = Game::compile(source, settings).ok()?;
-    let probed = Game::from_description(describe(source, settings.inputs()).ok()?, settings, Probing::On).ok()?;
+    let probed = Game::from_description(
+        describe(source, settings.inputs()).ok()?,
+        settings,
+        Probing::On,
+    )
+    .ok()?;
     // A match's rules are in other files, which can be checked on their own.
-    let mut idle: Vec<&Probe> = probed.probes().iter().filter(|_| !game.is_match()).collect();
+    let mut idle: Vec<&Probe> = probed
+        .probes()
+        .iter()
+        .filter(|_| !game.is_match())
+        .collect();
     let (mut all_at_limit, mut had_choice) = (true, vec![false; game.players()]);
     // In batches, so that memory stays bounded and the fault reported is the first. They start small, since a game may
     // take long to reach its fault.
@@ -41,55 +55,110 @@ pub(crate) fn play(source: &Source, settings: &Settings, playouts: u64, seed: u6
         };
         for (trial, last, unfired) in numbers.into_par_iter().map(play).collect::<Vec<_>>() {
             idle.retain(|probe| unfired.contains(&probe.armed));
-            match last.and_then(|last| if last.is_stuck_in_a_turn() { Err(last.endless_turn()) } else { Ok(last) }) {
+            match last.and_then(|last| {
+                if last.is_stuck_in_a_turn() {
+                    Err(last.endless_turn())
+                } else {
+                    Ok(last)
+                }
+            }) {
                 Ok(last) => all_at_limit &= last.reached_limit(),
-                Err(fault) => return Some(Finding { diagnostics: fault.diagnostics()?.clone(), trial }),
+                Err(fault) => {
+                    return Some(Finding {
+                        diagnostics: fault.diagnostics()?.clone(),
+                        trial,
+                    });
+                }
             }
             for ply in trial.plies.iter().filter(|ply| ply.legal > 1) {
                 had_choice[ply.player.clamp(1, game.players()) - 1] = true;
             }
         }
     }
-    let games = if playouts == 1 { "1 random game".to_owned() } else { format!("{playouts} random games") };
+    let games = if playouts == 1 {
+        "1 random game".to_owned()
+    } else {
+        format!("{playouts} random games")
+    };
     let span_of = |head| {
-        game.checked().root.descendants().find(|node| node.head == head).map_or(Span::NONE, |node| opening(node.span))
+        game.checked()
+            .root
+            .descendants()
+            .find(|node| node.head == head)
+            .map_or(Span::NONE, |node| opening(node.span))
     };
     let mut found = Vec::new();
     if all_at_limit {
         let message = format!("in {games}, play only ever stopped at the turn limit");
-        found.push(Diagnostic::warning(Code::OnlyTurnLimit, span_of("end"), message));
+        found.push(Diagnostic::warning(
+            Code::OnlyTurnLimit,
+            span_of("end"),
+            message,
+        ));
     }
     for (player, _) in (1..).zip(had_choice).filter(|(_, had_choice)| !had_choice) {
         let message = format!("in {games}, P{player} never had more than one legal move");
-        found.push(Diagnostic::warning(Code::NoChoice, span_of("play"), message));
+        found.push(Diagnostic::warning(
+            Code::NoChoice,
+            span_of("play"),
+            message,
+        ));
     }
-    let idle_rules = if game.is_match() { Vec::new() } else { idle_rules(&probed, &idle) };
-    for (span, is_end) in idle_rules.into_iter().filter(|&(_, is_end)| !(is_end && all_at_limit)) {
+    let idle_rules = if game.is_match() {
+        Vec::new()
+    } else {
+        idle_rules(&probed, &idle)
+    };
+    for (span, is_end) in idle_rules
+        .into_iter()
+        .filter(|&(_, is_end)| !(is_end && all_at_limit))
+    {
         let (code, what) = match is_end {
             true => (Code::EndNeverFires, "end rule never applied"),
             false => (Code::MoveNeverOffered, "rule never gave a move"),
         };
-        Diagnostic::warning(code, opening(span), format!("in {games}, this {what}")).add_to(&mut found);
+        Diagnostic::warning(code, opening(span), format!("in {games}, this {what}"))
+            .add_to(&mut found);
     }
     let diagnostics = Diagnostics::new(Arc::clone(&game.checked().sources), found);
-    (!diagnostics.is_empty()).then(|| Finding { diagnostics, trial: Trial::random(&game, seed, 0).0 })
+    (!diagnostics.is_empty()).then(|| Finding {
+        diagnostics,
+        trial: Trial::random(&game, seed, 0).0,
+    })
 }
 
 fn armed(probe: &Probe) -> gdc_engine::Probe<'_> {
-    gdc_engine::Probe { armed: probe.armed, message: &probe.message }
+    gdc_engine::Probe {
+        armed: probe.armed,
+        message: &probe.message,
+    }
 }
 
 /// A rule can run to many lines, and its opening bracket is enough to find it by.
 fn opening(span: Span) -> Span {
-    Span { end: span.end.min(span.start + 1), ..span }
+    Span {
+        end: span.end.min(span.start + 1),
+        ..span
+    }
 }
 
 /// The rules in the author's own text that never fired in any of their uses, and whether each is an end rule.
 fn idle_rules(game: &Game, unfired: &[&Probe]) -> Vec<(Span, bool)> {
-    let (mut rules, unfired) = (BTreeMap::new(), unfired.iter().map(|probe| probe.armed).collect::<HashSet<_>>());
+    let (mut rules, unfired) = (
+        BTreeMap::new(),
+        unfired
+            .iter()
+            .map(|probe| probe.armed)
+            .collect::<HashSet<_>>(),
+    );
     for probe in game.probes() {
-        let Some(span) = game.checked().sources.in_main_file(probe.span) else { continue };
-        rules.entry((span.start, probe.is_end)).or_insert((span, false)).1 |= !unfired.contains(&probe.armed);
+        let Some(span) = game.checked().sources.in_main_file(probe.span) else {
+            continue;
+        };
+        rules
+            .entry((span.start, probe.is_end))
+            .or_insert((span, false))
+            .1 |= !unfired.contains(&probe.armed);
     }
     let mut idle: Vec<(Span, bool)> = Vec::new();
     for ((_, is_end), (span, _)) in rules.into_iter().filter(|(_, (_, fired))| !fired) {

@@ -15,7 +15,9 @@ pub(super) struct Document {
 
 impl Document {
     pub(super) fn new(uri: &Uri, text: String) -> Document {
-        Document { source: SourceFile::edited(uri.as_str(), path_of(uri).as_deref(), text).into() }
+        Document {
+            source: SourceFile::edited(uri.as_str(), path_of(uri).as_deref(), text).into(),
+        }
     }
 
     /// The byte at a position, whose column counts UTF-16 units. One past the end of a line or the file is moved back.
@@ -33,8 +35,16 @@ impl Document {
     pub(super) fn range(&self, bytes: Range<usize>) -> lsp::Range {
         let position = |offset: usize| {
             let line = self.source.line_of(offset);
-            let before = self.source.text().get(self.source.line(line).start..offset).unwrap_or_default();
-            let units = if before.is_ascii() { before.len() } else { before.encode_utf16().count() };
+            let before = self
+                .source
+                .text()
+                .get(self.source.line(line).start..offset)
+                .unwrap_or_default();
+            let units = if before.is_ascii() {
+                before.len()
+            } else {
+                before.encode_utf16().count()
+            };
             lsp::Position::new(line as u32, units as u32)
         };
         lsp::Range::new(position(bytes.start), position(bytes.end))
@@ -42,12 +52,30 @@ impl Document {
 }
 
 fn path_of(uri: &Uri) -> Option<PathBuf> {
-    let path = percent_decode_str(uri.as_str().strip_prefix("file://")?).decode_utf8().ok()?;
-    Some(PathBuf::from(if cfg!(windows) { path.trim_start_matches('/') } else { &path }))
+    let path = percent_decode_str(uri.as_str().strip_prefix("file://")?)
+        .decode_utf8()
+        .ok()?;
+    Some(PathBuf::from(if cfg!(windows) {
+        path.trim_start_matches('/')
+    } else {
+        &path
+    }))
 }
 
 pub(super) fn uri_of(path: &Path) -> Option<Uri> {
-    const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
-    let path = std::path::absolute(path).ok()?.to_str()?.replace(std::path::MAIN_SEPARATOR, "/");
-    format!("file:///{}", utf8_percent_encode(path.trim_start_matches('/'), ESCAPED)).parse().ok()
+    const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC
+        .remove(b'/')
+        .remove(b'.')
+        .remove(b'-')
+        .remove(b'_');
+    let path = std::path::absolute(path)
+        .ok()?
+        .to_str()?
+        .replace(std::path::MAIN_SEPARATOR, "/");
+    format!(
+        "file:///{}",
+        utf8_percent_encode(path.trim_start_matches('/'), ESCAPED)
+    )
+    .parse()
+    .ok()
 }

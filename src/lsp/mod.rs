@@ -22,7 +22,10 @@ pub(crate) fn serve(mut settings: Settings) -> Result<(), Failure> {
     let triggers = ["(", "\"", ":", "<"].map(str::to_owned).to_vec();
     let capabilities = lsp::ServerCapabilities {
         text_document_sync: Some(lsp::TextDocumentSyncKind::FULL.into()),
-        completion_provider: Some(lsp::CompletionOptions { trigger_characters: Some(triggers), ..Default::default() }),
+        completion_provider: Some(lsp::CompletionOptions {
+            trigger_characters: Some(triggers),
+            ..Default::default()
+        }),
         hover_provider: Some(true.into()),
         definition_provider: Some(OneOf::Left(true)),
         document_formatting_provider: Some(OneOf::Left(true)),
@@ -30,10 +33,19 @@ pub(crate) fn serve(mut settings: Settings) -> Result<(), Failure> {
         ..Default::default()
     };
     let start = connection.initialize(serde_json::to_value(capabilities)?)?;
-    if let Some(defs) = start["initializationOptions"]["defs"].as_str().filter(|defs| !defs.is_empty()) {
+    if let Some(defs) = start["initializationOptions"]["defs"]
+        .as_str()
+        .filter(|defs| !defs.is_empty())
+    {
         settings = settings.defs(defs);
     }
-    Server { settings, documents: HashMap::new(), unchecked: BTreeSet::new(), copies: None }.run(&connection)?;
+    Server {
+        settings,
+        documents: HashMap::new(),
+        unchecked: BTreeSet::new(),
+        copies: None,
+    }
+    .run(&connection)?;
     drop(connection);
     Ok(threads.join()?)
 }
@@ -62,7 +74,9 @@ impl Server {
                     while let Some(uri) = self.unchecked.pop_first() {
                         connection.sender.send(self.diagnose(&uri)?)?;
                     }
-                    let Ok(message) = connection.receiver.recv() else { return Ok(()) };
+                    let Ok(message) = connection.receiver.recv() else {
+                        return Ok(());
+                    };
                     message
                 }
             };
@@ -80,16 +94,24 @@ impl Server {
     fn take_note(&mut self, note: Notification) -> Result<(), Failure> {
         let (uri, text) = match note.method.as_str() {
             notes::DidOpenTextDocument::METHOD => {
-                let opened = serde_json::from_value::<lsp::DidOpenTextDocumentParams>(note.params)?.text_document;
+                let opened = serde_json::from_value::<lsp::DidOpenTextDocumentParams>(note.params)?
+                    .text_document;
                 (opened.uri, Some(opened.text))
             }
             notes::DidChangeTextDocument::METHOD => {
-                let mut change: lsp::DidChangeTextDocumentParams = serde_json::from_value(note.params)?;
-                (change.text_document.uri, Some(change.content_changes.pop().ok_or("no change")?.text))
+                let mut change: lsp::DidChangeTextDocumentParams =
+                    serde_json::from_value(note.params)?;
+                (
+                    change.text_document.uri,
+                    Some(change.content_changes.pop().ok_or("no change")?.text),
+                )
             }
-            notes::DidCloseTextDocument::METHOD => {
-                (serde_json::from_value::<lsp::DidCloseTextDocumentParams>(note.params)?.text_document.uri, None)
-            }
+            notes::DidCloseTextDocument::METHOD => (
+                serde_json::from_value::<lsp::DidCloseTextDocumentParams>(note.params)?
+                    .text_document
+                    .uri,
+                None,
+            ),
             notes::DidSaveTextDocument::METHOD | notes::DidChangeWatchedFiles::METHOD => {
                 // The file may be a define or a subgame of another that is open.
                 self.unchecked.extend(self.documents.keys().cloned());
@@ -98,7 +120,9 @@ impl Server {
             _ => return Ok(()),
         };
         match text {
-            Some(text) => self.documents.insert(uri.to_string(), Document::new(&uri, text)),
+            Some(text) => self
+                .documents
+                .insert(uri.to_string(), Document::new(&uri, text)),
             None => self.documents.remove(uri.as_str()),
         };
         self.unchecked.insert(uri.to_string());
@@ -107,7 +131,9 @@ impl Server {
 
     fn diagnose(&self, uri: &str) -> Result<Message, Failure> {
         let document = self.documents.get(uri);
-        let diagnostics = document.map(|document| document.diagnostics(&self.settings)).unwrap_or_default();
+        let diagnostics = document
+            .map(|document| document.diagnostics(&self.settings))
+            .unwrap_or_default();
         let params = lsp::PublishDiagnosticsParams::new(uri.parse()?, diagnostics, None);
         Ok(Notification::new(notes::PublishDiagnostics::METHOD.to_owned(), params).into())
     }
@@ -115,37 +141,54 @@ impl Server {
     fn answer(&mut self, request: Request) -> Response {
         self.settings.forget_defs();
         match request.method.as_str() {
-            requests::Completion::METHOD => self.reply::<requests::Completion>(request, |server, params| {
-                let (document, offset) = server.place(&params.text_document_position)?;
-                Some(document.complete(offset, &server.settings).into())
-            }),
-            requests::HoverRequest::METHOD => self.reply::<requests::HoverRequest>(request, |server, params| {
-                let (document, offset) = server.place(&params.text_document_position_params)?;
-                document.hover(offset, &server.settings)
-            }),
-            requests::GotoDefinition::METHOD => self.reply::<requests::GotoDefinition>(request, |server, params| {
-                let here = params.text_document_position_params;
-                let (document, offset) = server.place(&here)?;
-                let (target, bytes) = document.definition(offset, &server.settings)?;
-                let uri = if target.source.is_same(&document.source) {
-                    here.text_document.uri
-                } else {
-                    server.uri_of(&target)?
-                };
-                Some(lsp::Location::new(uri, target.range(bytes)).into())
-            }),
-            requests::Formatting::METHOD => self.reply::<requests::Formatting>(request, |server, params| {
-                server.documents.get(params.text_document.uri.as_str())?.format()
-            }),
+            requests::Completion::METHOD => {
+                self.reply::<requests::Completion>(request, |server, params| {
+                    let (document, offset) = server.place(&params.text_document_position)?;
+                    Some(document.complete(offset, &server.settings).into())
+                })
+            }
+            requests::HoverRequest::METHOD => {
+                self.reply::<requests::HoverRequest>(request, |server, params| {
+                    let (document, offset) = server.place(&params.text_document_position_params)?;
+                    document.hover(offset, &server.settings)
+                })
+            }
+            requests::GotoDefinition::METHOD => {
+                self.reply::<requests::GotoDefinition>(request, |server, params| {
+                    let here = params.text_document_position_params;
+                    let (document, offset) = server.place(&here)?;
+                    let (target, bytes) = document.definition(offset, &server.settings)?;
+                    let uri = if target.source.is_same(&document.source) {
+                        here.text_document.uri
+                    } else {
+                        server.uri_of(&target)?
+                    };
+                    Some(lsp::Location::new(uri, target.range(bytes)).into())
+                })
+            }
+            requests::Formatting::METHOD => {
+                self.reply::<requests::Formatting>(request, |server, params| {
+                    server
+                        .documents
+                        .get(params.text_document.uri.as_str())?
+                        .format()
+                })
+            }
             requests::CodeActionRequest::METHOD => {
                 self.reply::<requests::CodeActionRequest>(request, |server, params| {
                     let uri = params.text_document.uri;
-                    Some(server.documents.get(uri.as_str())?.fixes(&uri, params.range, &server.settings))
+                    Some(server.documents.get(uri.as_str())?.fixes(
+                        &uri,
+                        params.range,
+                        &server.settings,
+                    ))
                 })
             }
-            method => {
-                Response::new_err(request.id, ErrorCode::MethodNotFound as i32, format!("{method} is not supported"))
-            }
+            method => Response::new_err(
+                request.id,
+                ErrorCode::MethodNotFound as i32,
+                format!("{method} is not supported"),
+            ),
         }
     }
 
@@ -156,7 +199,11 @@ impl Server {
     ) -> Response {
         match serde_json::from_value(request.params) {
             Ok(params) => Response::new_ok(request.id, answer(self, params)),
-            Err(error) => Response::new_err(request.id, ErrorCode::InvalidParams as i32, error.to_string()),
+            Err(error) => Response::new_err(
+                request.id,
+                ErrorCode::InvalidParams as i32,
+                error.to_string(),
+            ),
         }
     }
 
@@ -171,7 +218,12 @@ impl Server {
         }
         self.copies = self.copies.take().or_else(|| tempfile::tempdir().ok());
         let name = std::path::Path::new(document.source.name()).file_name()?;
-        let copy = self.copies.as_ref()?.path().join(name).with_extension("def");
+        let copy = self
+            .copies
+            .as_ref()?
+            .path()
+            .join(name)
+            .with_extension("def");
         std::fs::write(&copy, document.source.text()).ok()?;
         document::uri_of(&copy)
     }

@@ -43,21 +43,34 @@ impl Headings {
 
     /// As the piece on a site sees them.
     pub(super) fn at(&self, cx: &Lowerer, grid: Grid, site: &Int) -> List {
-        self.seen_from(cx, &Viewpoint { grid, site: site.clone(), facing: None, rotation: None })
+        self.seen_from(
+            cx,
+            &Viewpoint {
+                grid,
+                site: site.clone(),
+                facing: None,
+                rotation: None,
+            },
+        )
     }
 
     pub(super) fn seen_from(&self, cx: &Lowerer, view: &Viewpoint) -> List {
         match self {
-            Self::Fixed(directions) => {
-                Array::node(Op::ListOf, directions.iter().map(|&one| Int::from(one).into()).collect())
-            }
+            Self::Fixed(directions) => Array::node(
+                Op::ListOf,
+                directions
+                    .iter()
+                    .map(|&one| Int::from(one).into())
+                    .collect(),
+            ),
             Self::Seen(resolve) => resolve(cx, view),
         }
     }
 
     /// With each family replaced by the members that the site has.
     fn spelt_out(&self, cx: &Lowerer, view: &Viewpoint) -> List {
-        self.seen_from(cx, view).image(|direction| view.grid.table(Geometry::Specific, [&view.site, direction]))
+        self.seen_from(cx, view)
+            .image(|direction| view.grid.table(Geometry::Specific, [&view.site, direction]))
     }
 }
 
@@ -86,10 +99,20 @@ ludemes!(
     }
 
     /// The directions in which a straight line leads from one site to another.
-    #[ludeme("directions", example = "(directions Cell from:(last From) to:(last To))")]
-    fn directions_between(cx: &mut Lowerer, on: SiteType, #[named] from: Int, #[named] to: Int) -> Headings {
+    #[ludeme(
+        "directions",
+        example = "(directions Cell from:(last From) to:(last To))"
+    )]
+    fn directions_between(
+        cx: &mut Lowerer,
+        on: SiteType,
+        #[named] from: Int,
+        #[named] to: Int,
+    ) -> Headings {
         let grid = grid(cx, Some(on));
-        Ok(Headings::seen(move |_, _| grid.table(Geometry::WaysBetween, [&from, &to])))
+        Ok(Headings::seen(move |_, _| {
+            grid.table(Geometry::WaysBetween, [&from, &to])
+        }))
     }
 
     /// Some of the directions, drawn at random.
@@ -99,7 +122,9 @@ ludemes!(
         Ok(Headings::seen(move |cx, view| {
             let left = among.spelt_out(cx, view).reversed().distinct();
             num.bind(|wanted| {
-                left.variable(|left| List::upto(wanted.min(left.get().len())).map(|_| draw_from(left, Int::clone)))
+                left.variable(|left| {
+                    List::upto(wanted.min(left.get().len())).map(|_| draw_from(left, Int::clone))
+                })
             })
         }))
     }
@@ -107,7 +132,11 @@ ludemes!(
     /// The first directions, less the second.
     #[ludeme("difference", example = "(difference Orthogonal N)", implies = [Complement])]
     fn difference(_: &mut Lowerer, kept: Headings, removed: Headings) -> Headings {
-        Ok(Headings::seen(move |cx, view| kept.spelt_out(cx, view).distinct().subtract(&removed.spelt_out(cx, view))))
+        Ok(Headings::seen(move |cx, view| {
+            kept.spelt_out(cx, view)
+                .distinct()
+                .subtract(&removed.spelt_out(cx, view))
+        }))
     }
 
     /// The directions of either set.
@@ -120,7 +149,12 @@ ludemes!(
 
     /// One set of directions or another.
     #[ludeme("if", example = "(if (is Mover P1) N S)", implies = [ConditionalStatement])]
-    fn conditional(cx: &mut Lowerer, condition: Cond, then: Headings, otherwise: Headings) -> Headings {
+    fn conditional(
+        cx: &mut Lowerer,
+        condition: Cond,
+        then: Headings,
+        otherwise: Headings,
+    ) -> Headings {
         Ok(match fixed_bool(cx, &condition) {
             Some(true) => then,
             Some(false) => otherwise,
@@ -132,19 +166,47 @@ ludemes!(
 );
 
 fn relative(relatives: Vec<Relative>, relation: Relation, by_site: bool) -> Headings {
-    let follows_last = |one: &Relative| matches!(one, Relative::SameDirection | Relative::OppositeDirection);
-    Headings::seen(move |cx, Viewpoint { grid, site, facing, rotation }| {
-        let facing = facing.clone().unwrap_or_else(|| facing_of(cx, &grid.what(site)));
-        let own = if cx.has(Features::ROTATION) { grid.top(Field::Rotation, site) } else { 0.into() };
-        let rotation = rotation.clone().unwrap_or(own);
-        let between =
-            |from: Int, to: Int| grid.table(Geometry::HeadingBetween { relation, by_site }, [site, &from, &to]);
-        List::join(relatives.chunk_by(|a, b| !follows_last(a) && !follows_last(b)).map(|run| match run {
-            [Relative::SameDirection] => between(last_from(), last_to()),
-            [Relative::OppositeDirection] => between(last_to(), last_from()),
-            _ => {
-                grid.table(Geometry::Relative { relatives: run.into(), relation, by_site }, [site, &facing, &rotation])
-            }
-        }))
-    })
+    let follows_last =
+        |one: &Relative| matches!(one, Relative::SameDirection | Relative::OppositeDirection);
+    Headings::seen(
+        move |cx,
+              Viewpoint {
+                  grid,
+                  site,
+                  facing,
+                  rotation,
+              }| {
+            let facing = facing
+                .clone()
+                .unwrap_or_else(|| facing_of(cx, &grid.what(site)));
+            let own = if cx.has(Features::ROTATION) {
+                grid.top(Field::Rotation, site)
+            } else {
+                0.into()
+            };
+            let rotation = rotation.clone().unwrap_or(own);
+            let between = |from: Int, to: Int| {
+                grid.table(
+                    Geometry::HeadingBetween { relation, by_site },
+                    [site, &from, &to],
+                )
+            };
+            List::join(
+                relatives
+                    .chunk_by(|a, b| !follows_last(a) && !follows_last(b))
+                    .map(|run| match run {
+                        [Relative::SameDirection] => between(last_from(), last_to()),
+                        [Relative::OppositeDirection] => between(last_to(), last_from()),
+                        _ => grid.table(
+                            Geometry::Relative {
+                                relatives: run.into(),
+                                relation,
+                                by_site,
+                            },
+                            [site, &facing, &rotation],
+                        ),
+                    }),
+            )
+        },
+    )
 }

@@ -55,9 +55,15 @@ impl GameDraft {
     /// An empty draft that knows what this one has found.
     pub(super) fn after_survey(self, probing: Probing) -> Self {
         Self {
-            survey: Some(Survey { phases: self.phases.len(), has_payoffs: self.has_payoffs }),
+            survey: Some(Survey {
+                phases: self.phases.len(),
+                has_payoffs: self.has_payoffs,
+            }),
             probing,
-            setting: Arc::new(Setting { features: self.required, ..Setting::default() }),
+            setting: Arc::new(Setting {
+                features: self.required,
+                ..Setting::default()
+            }),
             board: self.board,
             memories: self.memories,
             ..Self::default()
@@ -99,7 +105,9 @@ impl Lowerer {
 
     /// The register of a variable, which starts at -1.
     pub(super) fn variable(&mut self, name: Option<&str>) -> Register {
-        let Some(name) = name else { return Register::UNNAMED };
+        let Some(name) = name else {
+            return Register::UNNAMED;
+        };
         if let Some((_, register)) = self.game.variables.iter().find(|(known, _)| known == name) {
             return *register;
         }
@@ -121,8 +129,11 @@ impl Lowerer {
 }
 
 fn intern(names: &mut Vec<String>, name: &str) -> usize {
-    names.iter().position(|known| known == name).unwrap_or_else(|| {
-        names.push(name.to_owned());
-        names.len() - 1
-    })
+    names
+        .iter()
+        .position(|known| known == name)
+        .unwrap_or_else(|| {
+            names.push(name.to_owned());
+            names.len() - 1
+        })
 }

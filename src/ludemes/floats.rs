@@ -32,7 +32,11 @@ impl Float {
     }
 
     fn literal(&self) -> Option<f32> {
-        if let Op::Real(bits) = *self.0.term().op() { Some(f32::from_bits(bits)) } else { None }
+        if let Op::Real(bits) = *self.0.term().op() {
+            Some(f32::from_bits(bits))
+        } else {
+            None
+        }
     }
 
     pub(super) fn of_int(number: Int) -> Self {
@@ -52,7 +56,10 @@ impl Float {
 fn binary(cx: &mut Lowerer, op: RealOp, a: Float, b: Float) -> Lowered<Float> {
     let is_known = a.literal().and(b.literal()).is_some();
     let result = a.binary(op, b);
-    match is_known.then(|| evaluated(cx, result.0.term(), Some(0))).flatten() {
+    match is_known
+        .then(|| evaluated(cx, result.0.term(), Some(0)))
+        .flatten()
+    {
         None => Ok(result),
         Some(Ok(bits)) => Ok(Float::written(f32::from_bits(bits.int() as u32))),
         Some(Err(fault)) => Err(cx.error(Code::InvalidArgument, fault.message)),
@@ -84,7 +91,11 @@ ludemes!(
     #[ludeme("+" | "*" | "min" | "max", example = "(* {0.5 3 2})")]
     fn of_list(cx: &mut Lowerer, numbers: Vec<Float>) -> Float {
         let (op, neutral) = folding(cx);
-        numbers.into_iter().try_fold(Float::written(neutral), |all, next| binary(cx, op, all, next))
+        numbers
+            .into_iter()
+            .try_fold(Float::written(neutral), |all, next| {
+                binary(cx, op, all, next)
+            })
     }
 
     /// One number less another.
@@ -137,7 +148,15 @@ ludemes!(
     /// The natural or the decimal logarithm of a number.
     #[ludeme("log" | "log10", example = "(log10 1000)")]
     fn logarithm(cx: &mut Lowerer, value: Float) -> Float {
-        unary(cx, if cx.head() == "log" { RealOp::Ln } else { RealOp::Log10 }, value)
+        unary(
+            cx,
+            if cx.head() == "log" {
+                RealOp::Ln
+            } else {
+                RealOp::Log10
+            },
+            value,
+        )
     }
 
     /// An integer as a number, or a condition as 1 or 0.
@@ -147,6 +166,9 @@ ludemes!(
             Whole::Int(number) => number,
             Whole::Cond(test) => test.pick(1, 0),
         };
-        Ok(fixed_int(cx, &number).map_or_else(|| Float::of_int(number), |known| Float::written(known as f32)))
+        Ok(fixed_int(cx, &number).map_or_else(
+            || Float::of_int(number),
+            |known| Float::written(known as f32),
+        ))
     }
 );

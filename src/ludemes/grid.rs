@@ -17,13 +17,19 @@ pub(super) struct Grid {
 /// The sites of one type, by default of the type played on.
 pub(super) fn grid(cx: &mut Lowerer, on: Option<SiteType>) -> Grid {
     let layer = cx.layer(on);
-    Grid { on: layer.on, layer }
+    Grid {
+        on: layer.on,
+        layer,
+    }
 }
 
 /// The sites of one type, for their geometry alone. Unlike [`grid`], it makes no room for pieces on them.
 pub(super) fn geometry(cx: &Lowerer, on: Option<SiteType>) -> Grid {
     let on = on.unwrap_or(cx.setting().board.default_type);
-    Grid { on, layer: cx.setting().layout.layer(on) }
+    Grid {
+        on,
+        layer: cx.setting().layout.layer(on),
+    }
 }
 
 pub(super) fn set_of(sites: &[Site]) -> Set {
@@ -31,13 +37,25 @@ pub(super) fn set_of(sites: &[Site]) -> Set {
 }
 
 /// Something about a kind of piece, with `otherwise` for a number that is no kind's. Kind 0 stands for no piece.
-pub(super) fn of_piece(cx: &Lowerer, what: &Int, name: &str, fact: impl Fn(&Piece) -> i32, otherwise: i32) -> Int {
+pub(super) fn of_piece(
+    cx: &Lowerer,
+    what: &Int,
+    name: &str,
+    fact: impl Fn(&Piece) -> i32,
+    otherwise: i32,
+) -> Int {
     what.look_up(name, cx.setting().pieces.iter().map(fact), otherwise)
 }
 
 /// The way that a kind of piece faces, by default north.
 pub(super) fn facing_of(cx: &Lowerer, what: &Int) -> Int {
-    of_piece(cx, what, "facing", |piece| piece.facing.unwrap_or(Absolute::N) as i32, Absolute::N as i32)
+    of_piece(
+        cx,
+        what,
+        "facing",
+        |piece| piece.facing.unwrap_or(Absolute::N) as i32,
+        Absolute::N as i32,
+    )
 }
 
 impl Grid {
@@ -57,9 +75,15 @@ impl Grid {
     /// Whether a number is a site, on the board or in a hand.
     pub(super) fn has(self, site: impl Into<Int>) -> Bool {
         let [first, hands] = self.layer.numbers();
-        let in_hand =
-            |site: &Int| if hands.end <= first.end { false.into() } else { site.within(hands.start, hands.end - 1) };
-        site.into().bind(|site| site.within(0, first.end - 1) | in_hand(site))
+        let in_hand = |site: &Int| {
+            if hands.end <= first.end {
+                false.into()
+            } else {
+                site.within(hands.start, hands.end - 1)
+            }
+        };
+        site.into()
+            .bind(|site| site.within(0, first.end - 1) | in_hand(site))
     }
 
     /// Where a site's registers are, among those that are kept for each place. There is one more, for no site.
@@ -101,7 +125,8 @@ impl Grid {
 
     /// A fact about each piece of a site, from the bottom up.
     pub(super) fn stack(self, field: Field, site: &Int) -> List {
-        self.levels(site).map(|level| self.at_level(field, site, level))
+        self.levels(site)
+            .map(|level| self.at_level(field, site, level))
     }
 
     /// The sites of the board with nothing on them.
@@ -123,9 +148,19 @@ impl Grid {
     }
 
     /// A fixed fact about a site; -1 for a number that is no site of the board.
-    pub(super) fn fact(self, cx: &Lowerer, site: &Int, name: &str, fact: impl Fn(&Sites, Site) -> u32) -> Int {
+    pub(super) fn fact(
+        self,
+        cx: &Lowerer,
+        site: &Int,
+        name: &str,
+        fact: impl Fn(&Sites, Site) -> u32,
+    ) -> Int {
         let sites = self.sites(cx);
-        site.look_up(name, (0..sites.count() as Site).map(|site| fact(sites, site) as i32), -1)
+        site.look_up(
+            name,
+            (0..sites.count() as Site).map(|site| fact(sites, site) as i32),
+            -1,
+        )
     }
 
     /// The sites of another type that touch a site.
@@ -138,16 +173,23 @@ impl Grid {
         match steps.literal() {
             Some(1) => self.along(site, direction, |ray| ray.slice(0, 1)),
             _ => self.along(site, direction, |ray| {
-                steps
-                    .at_least(0)
-                    .choose(List::join([List::of([site.clone()]), ray.clone()]).slice(steps, 1), List::empty())
+                steps.at_least(0).choose(
+                    List::join([List::of([site.clone()]), ray.clone()]).slice(steps, 1),
+                    List::empty(),
+                )
             }),
         }
     }
 
     /// What `part` gives for each straight line that leaves a site.
-    pub(super) fn along<T: Numbers>(self, site: &Int, direction: &Int, part: impl FnOnce(&List) -> T) -> T {
-        self.rays(site, direction).image(|number| self.ray(site, direction, number).bind(part))
+    pub(super) fn along<T: Numbers>(
+        self,
+        site: &Int,
+        direction: &Int,
+        part: impl FnOnce(&List) -> T,
+    ) -> T {
+        self.rays(site, direction)
+            .image(|number| self.ray(site, direction, number).bind(part))
     }
 
     /// The state, rotation and value of the top piece.
@@ -174,7 +216,9 @@ impl Grid {
 
     /// The sites one step away in any of some directions, without repeats.
     pub(super) fn neighbours(self, site: &Int, directions: &List) -> List {
-        directions.image(|direction| self.steps(site, direction)).distinct()
+        directions
+            .image(|direction| self.steps(site, direction))
+            .distinct()
     }
 
     /// The numbers of the straight lines that leave a site.
@@ -187,8 +231,14 @@ impl Grid {
         self.table(Geometry::Ray, [site, direction, number])
     }
 
-    pub(super) fn each_ray<T: Body>(self, site: &Int, direction: &Int, body: impl FnOnce(&List) -> T) -> T {
-        self.rays(site, direction).each(|number| self.ray(site, direction, number).bind(body))
+    pub(super) fn each_ray<T: Body>(
+        self,
+        site: &Int,
+        direction: &Int,
+        body: impl FnOnce(&List) -> T,
+    ) -> T {
+        self.rays(site, direction)
+            .each(|number| self.ray(site, direction, number).bind(body))
     }
 
     /// The cells that a large piece covers, beginning with the site; none if it would leave the board.

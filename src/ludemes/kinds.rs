@@ -20,9 +20,19 @@ kind!(Range, "a range");
 kind!(Moves, "a rule that gives moves", from [Apply => Apply::into_moves], around = located);
 
 keywords!(SiteType, "a site type", [Cell, Vertex, Edge]);
-keywords!(Relation, "a relation between sites", [Orthogonal, Diagonal, OffDiagonal, Adjacent, All]);
+keywords!(
+    Relation,
+    "a relation between sites",
+    [Orthogonal, Diagonal, OffDiagonal, Adjacent, All]
+);
 keywords!(Turtle, "a step of a walk", [F, L, R]);
-keywords!(Compass, "a compass direction", [N, NNE, NE, ENE, E, ESE, SE, SSE, S, SSW, SW, WSW, W, WNW, NW, NNW]);
+keywords!(
+    Compass,
+    "a compass direction",
+    [
+        N, NNE, NE, ENE, E, ESE, SE, SSE, S, SSW, SW, WSW, W, WNW, NW, NNW
+    ]
+);
 #[rustfmt::skip]
 keywords!(Absolute, "an absolute direction", [
     All, Angled, Adjacent, Axial, Orthogonal, Diagonal, OffDiagonal, SameLayer, Upward, Downward, Rotational,
@@ -45,7 +55,10 @@ pub(crate) struct Range {
 
 impl Range {
     pub(super) fn new(min: impl Into<Int>, max: impl Into<Int>) -> Self {
-        Self { min: min.into(), max: max.into() }
+        Self {
+            min: min.into(),
+            max: max.into(),
+        }
     }
 
     /// Evaluates both ends once.

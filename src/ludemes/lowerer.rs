@@ -16,7 +16,13 @@ pub(crate) struct Lowerer {
 
 impl Lowerer {
     pub(super) fn new(game: GameDraft, diagnostics: Vec<Diagnostic>) -> Self {
-        Self { game, program: ProgramDraft::default(), diagnostics, span: Span::NONE, head: "" }
+        Self {
+            game,
+            program: ProgramDraft::default(),
+            diagnostics,
+            span: Span::NONE,
+            head: "",
+        }
     }
 
     /// Where the ludeme being lowered was written.
@@ -39,7 +45,11 @@ impl Lowerer {
     }
 
     /// Runs `body` as the lowering of a ludeme that is written with this head.
-    pub(crate) fn within<T>(&mut self, head: &'static str, body: impl FnOnce(&mut Lowerer) -> T) -> T {
+    pub(crate) fn within<T>(
+        &mut self,
+        head: &'static str,
+        body: impl FnOnce(&mut Lowerer) -> T,
+    ) -> T {
         let outer = std::mem::replace(&mut self.head, head);
         let result = body(self);
         self.head = outer;
@@ -55,7 +65,12 @@ impl Lowerer {
         self.error_at(self.span, code, message)
     }
 
-    pub(crate) fn error_at(&mut self, span: Span, code: Code, message: impl Into<String>) -> Reported {
+    pub(crate) fn error_at(
+        &mut self,
+        span: Span,
+        code: Code,
+        message: impl Into<String>,
+    ) -> Reported {
         self.report(Diagnostic::error(code, span.or(self.span), message))
     }
 
@@ -70,16 +85,25 @@ impl Lowerer {
     ) -> Reported {
         let known: Vec<T> = known.into_iter().collect();
         let quoted = |name: &T| format!("\"{}\"", name.as_ref());
-        let error = Diagnostic::error(code, span.or(self.span), format!("no {what} is called \"{name}\""));
+        let error = Diagnostic::error(
+            code,
+            span.or(self.span),
+            format!("no {what} is called \"{name}\""),
+        );
         self.report(match nearest(name, &known) {
-            None if !known.is_empty() => error.hint(format!("expected {}", list_of(known.iter().map(quoted)))),
+            None if !known.is_empty() => {
+                error.hint(format!("expected {}", list_of(known.iter().map(quoted))))
+            }
             near => error.did_you_mean(near.map(quoted)),
         })
     }
 
     /// Reports that `what` is valid Ludii which gdc does not play.
     pub(crate) fn unsupported(&mut self, what: impl AsRef<str>, why: &str) -> Reported {
-        let message = format!("{} is valid Ludii, but gdc does not support it: {why}", what.as_ref());
+        let message = format!(
+            "{} is valid Ludii, but gdc does not support it: {why}",
+            what.as_ref()
+        );
         self.error(Code::Unsupported, message)
     }
 }

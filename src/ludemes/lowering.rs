@@ -29,7 +29,9 @@ pub(crate) struct Lowering {
 impl Lowering {
     /// Where the text is that an origin stands for.
     pub(crate) fn span(&self, origin: Option<Origin>) -> Span {
-        origin.and_then(|origin| self.spans.get(origin.0 as usize).copied()).unwrap_or(Span::NONE)
+        origin
+            .and_then(|origin| self.spans.get(origin.0 as usize).copied())
+            .unwrap_or(Span::NONE)
     }
 }
 
@@ -39,8 +41,13 @@ impl LoweredGame {
         let run = |game: GameDraft| {
             let mut cx = Lowerer::new(game, description.warnings.clone());
             match Root::lower(&mut cx, &description.root) {
-                Ok(root) if !cx.diagnostics.iter().any(Diagnostic::is_error) => Ok(Self { cx, root }),
-                _ => Err(Diagnostics::new(Arc::clone(&description.sources), cx.diagnostics)),
+                Ok(root) if !cx.diagnostics.iter().any(Diagnostic::is_error) => {
+                    Ok(Self { cx, root })
+                }
+                _ => Err(Diagnostics::new(
+                    Arc::clone(&description.sources),
+                    cx.diagnostics,
+                )),
             }
         };
         run(run(GameDraft::default())?.cx.game.after_survey(probing))
@@ -65,17 +72,33 @@ impl LoweredGame {
     }
 
     /// Lowers numbers that a match asks of this game. Each is `None` if it was not written, or has been reported.
-    pub(crate) fn formulas<const N: usize>(&mut self, written: [&Option<Later<Int>>; N]) -> [Option<Formula>; N] {
+    pub(crate) fn formulas<const N: usize>(
+        &mut self,
+        written: [&Option<Later<Int>>; N],
+    ) -> [Option<Formula>; N] {
         // Any of them may add a register, so none is laid out until all are lowered.
-        written.map(|number| number.as_ref()?.lower(&mut self.cx).ok()).map(|number| {
-            let (program, value) = self.cx.program.builder.fragment(Arc::clone(&self.cx.game.setting), number?.term());
-            Some(Formula { program, value })
-        })
+        written
+            .map(|number| number.as_ref()?.lower(&mut self.cx).ok())
+            .map(|number| {
+                let (program, value) = self
+                    .cx
+                    .program
+                    .builder
+                    .fragment(Arc::clone(&self.cx.game.setting), number?.term());
+                Some(Formula { program, value })
+            })
     }
 
     pub(crate) fn finish(self) -> (Program, Lowering) {
         let Lowerer { game, program, .. } = self.cx;
-        let lowering = Lowering { spans: program.spans, phases: game.phases, probes: game.probes };
-        (program.builder.finish(game.setting, &self.root.entries), lowering)
+        let lowering = Lowering {
+            spans: program.spans,
+            phases: game.phases,
+            probes: game.probes,
+        };
+        (
+            program.builder.finish(game.setting, &self.root.entries),
+            lowering,
+        )
     }
 }

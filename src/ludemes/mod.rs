@@ -63,7 +63,9 @@ mod prelude {
 
     pub(super) use super::Lowerer;
     pub(super) use super::before_play::*;
-    pub(super) use super::declare::{Later, Lowered, OneOrMany, Spanned, choice, keywords, kind, ludemes};
+    pub(super) use super::declare::{
+        Later, Lowered, OneOrMany, Spanned, choice, keywords, kind, ludemes,
+    };
     pub(super) use super::directions::Headings;
     pub(super) use super::grid::*;
     pub(super) use super::kinds::*;

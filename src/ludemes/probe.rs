@@ -31,10 +31,13 @@ impl Lowerer {
     pub(crate) fn probe_decision(&mut self, product: Product) -> Product {
         match product {
             Product::Moves(moves)
-                if self.game.probing == Probing::On && self.head().split(' ').next() == Some("move") =>
+                if self.game.probing == Probing::On
+                    && self.head().split(' ').next() == Some("move") =>
             {
                 let (is_armed, fire) = self.add_probe(false);
-                fire.only_if(is_armed & moves.any_move().supposed()).before(*moves).into()
+                fire.only_if(is_armed & moves.any_move().supposed())
+                    .before(*moves)
+                    .into()
             }
             other => other,
         }
@@ -53,7 +56,12 @@ impl Lowerer {
         let (armed, span) = (self.setting_mut().add_registers(1, 0), self.span());
         let message = format!("probe {} has fired", self.game.probes.len());
         let fire = Effect::fail(&message, []);
-        self.game.probes.push(Probe { span, is_end, armed, message });
+        self.game.probes.push(Probe {
+            span,
+            is_end,
+            armed,
+            message,
+        });
         (register(armed).is_not(0), fire)
     }
 }

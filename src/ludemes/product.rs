@@ -11,8 +11,8 @@ use super::kinds::{Array, Cond, Range, Region};
 use super::moves::{Apply, Between, Consequence, Origin, Pieces, Target};
 use super::roles::PlayerNumber;
 use super::rules::{
-    End, EndRule, Exit, FinalScore, Meta, MetaRule, Mode, Payoff, Play, RuleBook, Stage, Start, StartRule, Stock,
-    Verdict,
+    End, EndRule, Exit, FinalScore, Meta, MetaRule, Mode, Payoff, Play, RuleBook, Stage, Start,
+    StartRule, Stock, Verdict,
 };
 use super::topology::Stride;
 use crate::board::{BoardSpec, Polygon, TrackPlan};

@@ -52,7 +52,13 @@ impl Default for ProgramDraft {
             can_move: builder.declare::<Bool>("can-move"),
             rest_of_turn: builder.declare::<Int>("rest-of-turn"),
         };
-        Self { builder, spans: Vec::new(), routines, piece_rules: Vec::new(), membership: None }
+        Self {
+            builder,
+            spans: Vec::new(),
+            routines,
+            piece_rules: Vec::new(),
+            membership: None,
+        }
     }
 }
 

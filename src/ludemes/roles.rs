@@ -39,7 +39,11 @@ keywords!(Role, "a role", [
 impl Role {
     /// The number that the role has whatever the position: a player's or a team's, and otherwise 0.
     pub(super) fn fixed_number(self) -> i32 {
-        if let Self::Numbered(number) | Self::Team(number) = self { number.into() } else { 0 }
+        if let Self::Numbered(number) | Self::Team(number) = self {
+            number.into()
+        } else {
+            0
+        }
     }
 
     pub(super) fn is_team(self) -> bool {
@@ -48,7 +52,11 @@ impl Role {
 
     /// Whether the role may stand for more than one player.
     pub(super) fn is_plural(self) -> bool {
-        self.is_team() || matches!(self, Self::All | Self::NonMover | Self::Enemy | Self::Friend | Self::Ally)
+        self.is_team()
+            || matches!(
+                self,
+                Self::All | Self::NonMover | Self::Enemy | Self::Friend | Self::Ally
+            )
     }
 }
 
@@ -136,19 +144,28 @@ pub(super) fn is_player(cx: &Lowerer, number: &Int) -> Bool {
 /// The members of a team. In a game without teams, each player is the team of their own number.
 pub(super) fn team(cx: &Lowerer, number: &Int) -> Set {
     match cx.has(Features::TEAMS) {
-        true => number.bind(|number| all_players(cx).filter(|player| tally(Tally::Team, player).is(number))),
+        true => number
+            .bind(|number| all_players(cx).filter(|player| tally(Tally::Team, player).is(number))),
         false => Set::single(number),
     }
 }
 
 /// A player and their team-mates.
 pub(super) fn side_of(cx: &Lowerer, player: &Int) -> Set {
-    if cx.has(Features::TEAMS) { team(cx, &tally(Tally::Team, player)) } else { Set::single(player) }
+    if cx.has(Features::TEAMS) {
+        team(cx, &tally(Tally::Team, player))
+    } else {
+        Set::single(player)
+    }
 }
 
 /// Whether an owner is the mover or a team-mate.
 pub(super) fn is_friend(cx: &Lowerer, who: &Int) -> Bool {
-    if cx.has(Features::TEAMS) { side_of(cx, &mover()).contains(who) } else { who.is(mover()) }
+    if cx.has(Features::TEAMS) {
+        side_of(cx, &mover()).contains(who)
+    } else {
+        who.is(mover())
+    }
 }
 
 /// Whether an owner is a player of another side.
@@ -161,7 +178,9 @@ pub(super) fn players_of(cx: &Lowerer, role: Role) -> Set {
     let but_mover = |players: Set| players.subtract(&Set::single(mover()));
     match role {
         Role::Neutral | Role::Each | Role::Shared => Set::empty(),
-        Role::Numbered(_) | Role::Mover | Role::Next | Role::Prev | Role::Player => Set::single(number_of(cx, role)),
+        Role::Numbered(_) | Role::Mover | Role::Next | Role::Prev | Role::Player => {
+            Set::single(number_of(cx, role))
+        }
         Role::Team(_) => team(cx, &number_of(cx, role)),
         Role::All => all_players(cx),
         Role::NonMover => but_mover(all_players(cx)),

@@ -93,6 +93,8 @@ pub(super) fn draw_from<T: Typed>(left: Var<List>, body: impl FnOnce(&Int) -> T)
     use gdc_ir::terms::Sequence;
     draw(left.get().len()).bind(|index| {
         let without = List::join([left.get().slice(0, index), left.get().skip(index + 1)]);
-        left.get().nth(index, -1).bind(|drawn| left.set(without).before(body(drawn)))
+        left.get()
+            .nth(index, -1)
+            .bind(|drawn| left.set(without).before(body(drawn)))
     })
 }

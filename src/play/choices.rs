@@ -30,44 +30,76 @@ pub(super) fn ends(position: &mut Position, index: usize) -> Result<Option<[Plac
         Some(layout.layer(listed.label.on[end]).place(listed.sites[end]))
             .filter(|&place| usize::from(place) < layout.places())
     });
-    Ok(from.or(to).zip(to.or(from)).map(Into::into).filter(|_| !listed.label.kind.is_pass()))
+    Ok(from
+        .or(to)
+        .zip(to.or(from))
+        .map(Into::into)
+        .filter(|_| !listed.label.kind.is_pass()))
 }
 
 pub(super) fn between(from: &str, to: &str) -> String {
-    if from == to { to.to_owned() } else { format!("{from}-{to}") }
+    if from == to {
+        to.to_owned()
+    } else {
+        format!("{from}-{to}")
+    }
 }
 
 /// What a legal move is called before any details, given the name of each place.
-pub(super) fn name(position: &mut Position, index: usize, places: &[String]) -> Result<String, PlayError> {
+pub(super) fn name(
+    position: &mut Position,
+    index: usize,
+    places: &[String],
+) -> Result<String, PlayError> {
     let Some(ends) = ends(position, index)? else {
-        return Ok(position.short_text(Move::of(position.listed_move(index))) + &position.announcement(index));
+        return Ok(position.short_text(Move::of(position.listed_move(index)))
+            + &position.announcement(index));
     };
     let [from, to] = ends.map(|place| places[usize::from(place)].as_str());
-    Ok(if position.listed_move(index).label.kind == Kind::Remove { "x" } else { "" }.to_owned() + &between(from, to))
+    Ok(if position.listed_move(index).label.kind == Kind::Remove {
+        "x"
+    } else {
+        ""
+    }
+    .to_owned()
+        + &between(from, to))
 }
 
 /// The part of a counted move's text that tells it from others of its [`name`].
 fn details_in(text: &str, position: &Position, index: usize) -> String {
-    let rest = &text[position.short_text(Move::of(position.listed_move(index))).len()..];
-    rest.strip_prefix(&position.announcement(index)).unwrap_or(rest).to_owned()
+    let rest = &text[position
+        .short_text(Move::of(position.listed_move(index)))
+        .len()..];
+    rest.strip_prefix(&position.announcement(index))
+        .unwrap_or(rest)
+        .to_owned()
 }
 
 fn details(position: &mut Position) -> Result<Vec<String>, PlayError> {
-    Ok(position.move_texts()?.iter().enumerate().map(|(index, text)| details_in(text, position, index)).collect())
+    Ok(position
+        .move_texts()?
+        .iter()
+        .enumerate()
+        .map(|(index, text)| details_in(text, position, index))
+        .collect())
 }
 
 /// [`details`], but `None` for those that depend on what the mover cannot see, as the name of a face-down card would.
 fn known_details(position: &mut Position) -> Result<Vec<Option<String>>, PlayError> {
     let mut known: Vec<Option<String>> = details(position)?.into_iter().map(Some).collect();
     for draw in 0..WORLDS {
-        let doubtful: Vec<usize> = (0..known.len()).filter(|&at| known[at].iter().any(|it| !it.is_empty())).collect();
+        let doubtful: Vec<usize> = (0..known.len())
+            .filter(|&at| known[at].iter().any(|it| !it.is_empty()))
+            .collect();
         if doubtful.is_empty() || !position.game().hides_information() {
             break;
         }
         let mut world = position.world(mix(position.plies() as u64, draw))?;
         let imagined = details(&mut world)?;
         for index in doubtful {
-            if world.counterpart(position, index)?.is_some_and(|there| Some(&imagined[there]) != known[index].as_ref())
+            if world
+                .counterpart(position, index)?
+                .is_some_and(|there| Some(&imagined[there]) != known[index].as_ref())
             {
                 known[index] = None;
             }
@@ -80,24 +112,48 @@ pub(super) fn choices(position: &mut Position) -> Result<Vec<Choice>, PlayError>
     let (places, details) = (place_names(position.schema()), known_details(position)?);
     let mut namesakes: HashMap<String, Vec<usize>> = HashMap::new();
     for index in 0..details.len() {
-        namesakes.entry(name(position, index, &places)?).or_default().push(index);
+        namesakes
+            .entry(name(position, index, &places)?)
+            .or_default()
+            .push(index);
     }
     // Working out what a move does may draw on chance, which must not show in the game.
     let (mut scratch, mut choices) = (position.clone(), Vec::new());
     for (name, group) in namesakes {
         let is_known = group.iter().all(|&index| details[index].is_some());
-        let group = if is_known { distinct(&mut scratch, group)? } else { group };
+        let group = if is_known {
+            distinct(&mut scratch, group)?
+        } else {
+            group
+        };
         let mut uses: HashMap<String, usize> = HashMap::new();
         for listed in group {
-            let mut text = name.clone() + details[listed].as_deref().filter(|_| is_known).unwrap_or_default();
-            if let nth @ 2.. = *uses.entry(text.clone()).and_modify(|nth| *nth += 1).or_insert(1) {
+            let mut text = name.clone()
+                + details[listed]
+                    .as_deref()
+                    .filter(|_| is_known)
+                    .unwrap_or_default();
+            if let nth @ 2.. = *uses
+                .entry(text.clone())
+                .and_modify(|nth| *nth += 1)
+                .or_insert(1)
+            {
                 text += &format!(" ({nth})");
             }
-            choices.push(Choice { index: 0, listed, ends: ends(position, listed)?, text });
+            choices.push(Choice {
+                index: 0,
+                listed,
+                ends: ends(position, listed)?,
+                text,
+            });
         }
     }
     choices.sort_by_key(|choice| (choice.ends.is_none(), choice.ends, choice.listed));
-    Ok(choices.into_iter().enumerate().map(|(index, choice)| Choice { index, ..choice }).collect())
+    Ok(choices
+        .into_iter()
+        .enumerate()
+        .map(|(index, choice)| Choice { index, ..choice })
+        .collect())
 }
 
 /// These legal moves, without those that do just what an earlier one does.
@@ -105,7 +161,10 @@ fn distinct(position: &mut Position, group: Vec<usize>) -> Result<Vec<usize>, Pl
     position.move_count()?;
     let (mut kept, mut effects) = (Vec::new(), Vec::<([i32; 2], Vec<Action>)>::new());
     for index in group {
-        let effect = (position.listed_move(index).levels, position.actions_of(index).collect());
+        let effect = (
+            position.listed_move(index).levels,
+            position.actions_of(index).collect(),
+        );
         if !effects.contains(&effect) {
             effects.push(effect);
             kept.push(index);
@@ -115,6 +174,10 @@ fn distinct(position: &mut Position, group: Vec<usize>) -> Result<Vec<usize>, Pl
 }
 
 /// The text of one legal move as its player knows it, without the cost of naming them all.
-pub(super) fn text(position: &mut Position, index: usize, places: &[String]) -> Result<String, PlayError> {
+pub(super) fn text(
+    position: &mut Position,
+    index: usize,
+    places: &[String],
+) -> Result<String, PlayError> {
     Ok(name(position, index, places)? + &details_in(&position.move_text(index), position, index))
 }

@@ -9,7 +9,12 @@ use super::choices::ends;
 
 /// Counts, over some games, the moves that end on each place. Seats take the strategies in order, and share the last.
 /// Of a match, only the first game counts.
-pub(crate) fn heat_map(game: &Game, strategies: &[Strategy], games: u32, seed: u64) -> Result<Scene, PlayError> {
+pub(crate) fn heat_map(
+    game: &Game,
+    strategies: &[Strategy],
+    games: u32,
+    seed: u64,
+) -> Result<Scene, PlayError> {
     let blank = || vec![0; game.schema().layout.places()];
     let one_game = |number: u32| {
         let (mut uses, seed) = (blank(), mix(seed, number.into()));
@@ -25,5 +30,10 @@ pub(crate) fn heat_map(game: &Game, strategies: &[Strategy], games: u32, seed: u
         Ok(uses)
     };
     let sum = |a: Vec<u64>, b: Vec<u64>| Ok(a.into_iter().zip(b).map(|(a, b)| a + b).collect());
-    Ok(Scene::heat_map((0..games).into_par_iter().map(one_game).try_reduce(blank, sum)?))
+    Ok(Scene::heat_map(
+        (0..games)
+            .into_par_iter()
+            .map(one_game)
+            .try_reduce(blank, sum)?,
+    ))
 }

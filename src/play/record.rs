@@ -42,12 +42,16 @@ impl Record {
         let seen_by = |player: usize| match after.seen_move(player).filter(|_| player != mover) {
             None => Seen::Fully,
             Some(seen) if seen.whole.is_some() => Seen::Named,
-            Some(seen) => Seen::Ends([0, 1].map(|end| ends.is_some_and(|ends| seen.ends.contains(&Some(ends[end]))))),
+            Some(seen) => Seen::Ends(
+                [0, 1].map(|end| ends.is_some_and(|ends| seen.ends.contains(&Some(ends[end])))),
+            ),
         };
         Ok(Self {
             mover,
             seat: before.seat_to_move(),
-            seen: (1..=before.game().players()).map(|seat| seen_by(before.player_in(seat))).collect(),
+            seen: (1..=before.game().players())
+                .map(|seat| seen_by(before.player_in(seat)))
+                .collect(),
             name: choices::name(before, index, &places)?,
             text: text.map_or_else(|| choices::text(before, index, &places), Ok)?,
             ends: ends.map(|ends| ends.map(|place| (place, places[usize::from(place)].clone()))),
@@ -61,19 +65,37 @@ impl Record {
             false => self.seen[seat - 1],
         });
         each.fold(Seen::Fully, |one, other| match (one, other) {
-            (Seen::Ends(one), Seen::Ends(other)) => Seen::Ends([one[0] && other[0], one[1] && other[1]]),
-            (less @ Seen::Ends(_), _) | (_, less @ Seen::Ends(_)) | (Seen::Fully, less) | (less, _) => less,
+            (Seen::Ends(one), Seen::Ends(other)) => {
+                Seen::Ends([one[0] && other[0], one[1] && other[1]])
+            }
+            (less @ Seen::Ends(_), _)
+            | (_, less @ Seen::Ends(_))
+            | (Seen::Fully, less)
+            | (less, _) => less,
         })
     }
 
     fn known_ends(&self, seen: Seen) -> [Option<&(Place, String)>; 2] {
-        let known = if let Seen::Ends(known) = seen { known } else { [true; 2] };
-        [0, 1].map(|end| self.ends.as_ref().filter(|_| known[end]).map(|ends| &ends[end]))
+        let known = if let Seen::Ends(known) = seen {
+            known
+        } else {
+            [true; 2]
+        };
+        [0, 1].map(|end| {
+            self.ends
+                .as_ref()
+                .filter(|_| known[end])
+                .map(|ends| &ends[end])
+        })
     }
 
     /// Where it came from and went, as far as these seats know.
     pub(super) fn places(&self, seats: &[usize], sealed: bool) -> Vec<Place> {
-        self.known_ends(self.seen_by(seats, sealed)).into_iter().flatten().map(|end| end.0).collect()
+        self.known_ends(self.seen_by(seats, sealed))
+            .into_iter()
+            .flatten()
+            .map(|end| end.0)
+            .collect()
     }
 
     /// Its line in the log that these seats are shown.

@@ -26,7 +26,9 @@ impl FromStr for Seat {
         if text == "human" {
             Ok(Self::Human)
         } else {
-            text.parse().map(Self::Agent).map_err(|error| format!("{error}"))
+            text.parse()
+                .map(Self::Agent)
+                .map_err(|error| format!("{error}"))
         }
     }
 }
@@ -61,8 +63,21 @@ pub(crate) struct Session<'g> {
 
 impl<'g> Session<'g> {
     pub(crate) fn new(game: &'g Game, seats: &[Seat], seed: u64) -> Result<Self, PlayError> {
-        let seats = seats.iter().chain(seats.last().into_iter().cycle()).take(game.players()).cloned().collect();
-        Ok(Self { game, seats, seed, position: game.start(seed)?, steps: Vec::new(), sealed: 0, at_screen: None })
+        let seats = seats
+            .iter()
+            .chain(seats.last().into_iter().cycle())
+            .take(game.players())
+            .cloned()
+            .collect();
+        Ok(Self {
+            game,
+            seats,
+            seed,
+            position: game.start(seed)?,
+            steps: Vec::new(),
+            sealed: 0,
+            at_screen: None,
+        })
     }
 
     pub(crate) fn is_over(&self) -> bool {
@@ -88,13 +103,24 @@ impl<'g> Session<'g> {
 
     /// The seats of those who may be looking at the screen.
     fn audience(&self) -> Vec<usize> {
-        let people = (1..).zip(&self.seats).filter(|(_, seat)| matches!(seat, Seat::Human)).map(|(number, _)| number);
-        people.filter(|&seat| self.at_screen.is_none_or(|alone| alone == seat)).collect()
+        let people = (1..)
+            .zip(&self.seats)
+            .filter(|(_, seat)| matches!(seat, Seat::Human))
+            .map(|(number, _)| number);
+        people
+            .filter(|&seat| self.at_screen.is_none_or(|alone| alone == seat))
+            .collect()
     }
 
     /// Whether people must take turns to look at the screen.
     pub(crate) fn is_screen_shared(&self) -> bool {
-        self.has_secrets() && self.seats.iter().filter(|seat| matches!(seat, Seat::Human)).count() > 1
+        self.has_secrets()
+            && self
+                .seats
+                .iter()
+                .filter(|seat| matches!(seat, Seat::Human))
+                .count()
+                > 1
     }
 
     pub(crate) fn is_screen_taken(&self) -> bool {
@@ -104,7 +130,8 @@ impl<'g> Session<'g> {
     /// The player who cannot be shown their view and their moves until they [take the screen](Self::take_screen).
     pub(crate) fn awaited(&self) -> Option<usize> {
         let is_persons_turn = !self.is_over() && self.agent().is_none();
-        (is_persons_turn && self.is_screen_shared() && self.at_screen.is_none()).then(|| self.mover())
+        (is_persons_turn && self.is_screen_shared() && self.at_screen.is_none())
+            .then(|| self.mover())
     }
 
     /// The awaited player says that nobody else is looking, which holds until their turn ends.
@@ -128,8 +155,11 @@ impl<'g> Session<'g> {
 
     /// Lets the agent whose turn it is make one move. Each is made by a new agent, so that undo needs no help from it.
     pub(crate) fn play_agent(&mut self) -> Result<(), PlayError> {
-        let Some(strategy) = self.agent() else { return Ok(()) };
-        let index = Table::of([strategy], mix(self.seed, self.steps.len() as u64)).choose(&mut self.position)?;
+        let Some(strategy) = self.agent() else {
+            return Ok(());
+        };
+        let index = Table::of([strategy], mix(self.seed, self.steps.len() as u64))
+            .choose(&mut self.position)?;
         self.advance(index, None)
     }
 
@@ -140,8 +170,14 @@ impl<'g> Session<'g> {
         let mut next = self.position.clone();
         next.advance(index)?;
         let record = Record::new(&mut self.position, index, text, &next)?;
-        self.sealed = if next.is_mid_round() { self.sealed + 1 } else { 0 };
-        self.at_screen = self.at_screen.filter(|&seat| !next.is_over() && seat == next.seat_to_move());
+        self.sealed = if next.is_mid_round() {
+            self.sealed + 1
+        } else {
+            0
+        };
+        self.at_screen = self
+            .at_screen
+            .filter(|&seat| !next.is_over() && seat == next.seat_to_move());
         let before = Some(std::mem::replace(&mut self.position, next)).filter(|_| can_undo);
         self.steps.push(Step { before, record });
         Ok(())
@@ -154,7 +190,11 @@ impl<'g> Session<'g> {
     /// Goes back to before the last move that a person made.
     pub(crate) fn undo(&mut self) {
         if let Some(index) = self.steps.iter().rposition(|step| step.before.is_some())
-            && let Some(before) = self.steps.drain(index..).next().and_then(|step| step.before)
+            && let Some(before) = self
+                .steps
+                .drain(index..)
+                .next()
+                .and_then(|step| step.before)
         {
             self.position = before;
         }
@@ -163,8 +203,17 @@ impl<'g> Session<'g> {
     /// What the audience sees, with any dice that have been rolled for the move to come.
     pub(crate) fn scene(&mut self) -> Result<Scene, PlayError> {
         let (audience, state) = (self.audience(), self.position.after_roll()?);
-        let players: Vec<usize> = audience.iter().map(|&seat| self.position.player_in(seat)).collect();
-        let mut scene = Scene::of(StateView { schema: self.position.schema(), state: &state }, &players);
+        let players: Vec<usize> = audience
+            .iter()
+            .map(|&seat| self.position.player_in(seat))
+            .collect();
+        let mut scene = Scene::of(
+            StateView {
+                schema: self.position.schema(),
+                state: &state,
+            },
+            &players,
+        );
         // The last move may belong to an earlier game of a match.
         if let Some(step) = self.steps.last().filter(|_| state.turn.plies > 0) {
             scene.last = step.record.places(&audience, self.sealed > 0);
@@ -175,7 +224,10 @@ impl<'g> Session<'g> {
     /// Each move so far, with its player, as far as the audience saw it.
     pub(crate) fn log(&self) -> impl DoubleEndedIterator<Item = String> + ExactSizeIterator {
         let (audience, open) = (self.audience(), self.settled());
-        self.steps.iter().enumerate().map(move |(ply, step)| step.record.line(&audience, ply >= open))
+        self.steps
+            .iter()
+            .enumerate()
+            .map(move |(ply, step)| step.record.line(&audience, ply >= open))
     }
 
     /// How many lines of the log will not change when a round of simultaneous moves ends.
@@ -186,21 +238,38 @@ impl<'g> Session<'g> {
     /// Whose move it is or how the game ended, and any scores.
     pub(crate) fn status(&self) -> String {
         let (m, players) = (self.position.state_view(), 1..=self.seats.len() as i32);
-        let seat = |player: i32| self.position.seat_of(player as usize).clamp(1, self.seats.len());
+        let seat = |player: i32| {
+            self.position
+                .seat_of(player as usize)
+                .clamp(1, self.seats.len())
+        };
         let named = |player: i32| format!("P{player} ({})", self.seats[seat(player) - 1]);
         let rank = |player: i32| self.position.rank(player as usize);
-        let best: Vec<i32> =
-            players.clone().filter(|&player| players.clone().all(|other| rank(player) <= rank(other))).collect();
+        let best: Vec<i32> = players
+            .clone()
+            .filter(|&player| players.clone().all(|other| rank(player) <= rank(other)))
+            .collect();
         let mut status = match best[..] {
             _ if !self.is_over() => format!("{} to move", named(self.mover() as i32)),
-            [only] if self.seats.len() == 1 && m.state.turn.losers.contains(only) => format!("{} loses", named(only)),
-            [only] if self.seats.len() > 1 || m.state.turn.winners.contains(only) => format!("{} wins", named(only)),
+            [only] if self.seats.len() == 1 && m.state.turn.losers.contains(only) => {
+                format!("{} loses", named(only))
+            }
+            [only] if self.seats.len() > 1 || m.state.turn.winners.contains(only) => {
+                format!("{} wins", named(only))
+            }
             _ if best.len() == self.seats.len() => "Draw".to_owned(),
-            _ => format!("{} win", best.iter().map(|&player| named(player)).collect::<Vec<_>>().join(" and ")),
+            _ => format!(
+                "{} win",
+                best.iter()
+                    .map(|&player| named(player))
+                    .collect::<Vec<_>>()
+                    .join(" and ")
+            ),
         };
         if m.schema.has(Features::SCORES) || self.game.is_match() {
-            let scores: Vec<String> =
-                players.map(|player| format!("P{player} {}", self.position.score(player as usize))).collect();
+            let scores: Vec<String> = players
+                .map(|player| format!("P{player} {}", self.position.score(player as usize)))
+                .collect();
             status += &format!(". Score: {}", scores.join(", "));
         }
         status

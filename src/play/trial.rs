@@ -36,7 +36,9 @@ fn chances(position: &Position, seed: u64) -> Result<Vec<f64>, PlayError> {
         if firsts.is_empty() && players > 1 {
             firsts.extend(1..=players as usize);
         }
-        firsts.iter().for_each(|&player| shares[player - 1] += 1.0 / (firsts.len() as u64 * PLAYOUTS) as f64);
+        firsts.iter().for_each(|&player| {
+            shares[player - 1] += 1.0 / (firsts.len() as u64 * PLAYOUTS) as f64
+        });
     }
     Ok(shares)
 }
@@ -56,7 +58,12 @@ fn tally_captures(artist: &Artist, before: &Scene, after: &mut Scene, mover: i32
 
 /// Lets the agents of a new session play it out. A `plain` page draws every piece at its usual size and strength.
 /// Of a match, only the first game is shown.
-pub(crate) fn trial_page(artist: &Artist, mut session: Session, plain: bool, seed: u64) -> Result<String, PlayError> {
+pub(crate) fn trial_page(
+    artist: &Artist,
+    mut session: Session,
+    plain: bool,
+    seed: u64,
+) -> Result<String, PlayError> {
     let (mut scenes, mut positions) = (vec![session.scene()?], vec![(0, session.position.clone())]);
     let mut stride = 1;
     let mut captions = vec![format!("Start. {}", session.status())];
@@ -87,25 +94,46 @@ pub(crate) fn trial_page(artist: &Artist, mut session: Session, plain: bool, see
             positions.push((ply, session.position.clone()));
         }
     }
-    let estimate = |(ply, position): (usize, Position)| Ok((ply, chances(&position, mix(seed, ply as u64))?));
-    let estimates = positions.into_par_iter().map(estimate).collect::<Result<BTreeMap<_, _>, PlayError>>()?;
+    let estimate =
+        |(ply, position): (usize, Position)| Ok((ply, chances(&position, mix(seed, ply as u64))?));
+    let estimates = positions
+        .into_par_iter()
+        .map(estimate)
+        .collect::<Result<BTreeMap<_, _>, PlayError>>()?;
 
     let last = scenes.len() - 1;
     let sheet = Sheet::new(artist, &scenes);
     let (title, mut frames, mut shown) = (session.game.name(), Vec::new(), Vec::new());
     let board = sheet.svg(title, &scenes[0]);
     for (ply, (mut scene, caption)) in scenes.into_iter().zip(captions).enumerate() {
-        let chances = estimates.range(..=ply).next_back().map_or(Vec::new(), |(_, chances)| chances.clone());
+        let chances = estimates
+            .range(..=ply)
+            .next_back()
+            .map_or(Vec::new(), |(_, chances)| chances.clone());
         if !plain {
-            scene.solidity = chances.iter().map(|chance| (chance * chances.len() as f64).min(1.0)).collect();
+            scene.solidity = chances
+                .iter()
+                .map(|chance| (chance * chances.len() as f64).min(1.0))
+                .collect();
         }
         let contents = sheet.contents(&scene);
-        let changes = contents.iter().enumerate().filter(|&(index, now)| shown.get(index) != Some(now));
-        frames.push(Frame { caption, chances, changes: changes.map(|(_, now)| now.clone()).collect() });
+        let changes = contents
+            .iter()
+            .enumerate()
+            .filter(|&(index, now)| shown.get(index) != Some(now));
+        frames.push(Frame {
+            caption,
+            chances,
+            changes: changes.map(|(_, now)| now.clone()).collect(),
+        });
         shown = contents;
     }
     let data = script_data(serde_json::json!(frames));
-    let meaning = if plain { "" } else { " Pieces grow as they capture, and fade as their side's chances fall." };
+    let meaning = if plain {
+        ""
+    } else {
+        " Pieces grow as they capture, and fade as their side's chances fall."
+    };
     let body = format!(
         "<h1>{}</h1>\n<p id=\"caption\" role=\"status\"></p>\n<div id=\"controls\">\
          <button id=\"back\">Back</button><button id=\"run\">Play</button><button id=\"forward\">Forward</button>\

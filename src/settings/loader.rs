@@ -25,7 +25,10 @@ impl Libraries {
             return Ok(Arc::clone(library));
         }
         let unreadable = |error| format!("cannot read the defines in {}: {error}", path.display());
-        let library = Arc::new(Library::new(path.display().to_string(), read_defines(&path).map_err(unreadable)?));
+        let library = Arc::new(Library::new(
+            path.display().to_string(),
+            read_defines(&path).map_err(unreadable)?,
+        ));
         libraries.insert(path, Arc::clone(&library));
         Ok(library)
     }
@@ -33,28 +36,38 @@ impl Libraries {
 
 impl Loader for Settings {
     fn defines(&self, game: &SourceFile) -> Result<Option<Arc<Library>>, String> {
-        self.defs_for(game).map(|path| self.libraries.at(path)).transpose()
+        self.defs_for(game)
+            .map(|path| self.libraries.at(path))
+            .transpose()
     }
 
     /// Beside the match, or among the games that go with the defines, or bundled.
     fn subgame(&self, name: &str, of_match: &SourceFile) -> Option<SourceFile> {
-        let is_named = |path: &Path| path.file_stem().is_some_and(|stem| stem == name) && is_game(path);
+        let is_named =
+            |path: &Path| path.file_stem().is_some_and(|stem| stem == name) && is_game(path);
         let neighbour = || SourceFile::read(neighbours(of_match).find(|path| is_named(path))?).ok();
         let in_library = || {
             let defs = self.defs_for(of_match)?;
             if !defs.is_dir() {
-                return read_jar(&defs, |entry| is_named(Path::new(entry))).ok()?.into_iter().next();
+                return read_jar(&defs, |entry| is_named(Path::new(entry)))
+                    .ok()?
+                    .into_iter()
+                    .next();
             }
             SourceFile::read(games_beside(&defs).find(|path| is_named(path))?).ok()
         };
-        neighbour().or_else(in_library).or_else(|| bundled::game(&name.to_lowercase().replace(' ', "-")))
+        neighbour()
+            .or_else(in_library)
+            .or_else(|| bundled::game(&name.to_lowercase().replace(' ', "-")))
     }
 }
 
 impl Settings {
     /// Reads the defines now, to learn whether they can be read.
     pub(crate) fn read_defs(&self) -> Result<(), String> {
-        self.defs.clone().map_or(Ok(()), |path| self.libraries.at(path).map(drop))
+        self.defs
+            .clone()
+            .map_or(Ok(()), |path| self.libraries.at(path).map(drop))
     }
 
     /// Makes the next compilation read the defines afresh.
@@ -65,14 +78,22 @@ impl Settings {
     /// Changes whenever a file is saved, added or removed that the game could take a define or a subgame from.
     pub(crate) fn stamp(&self, game: &SourceFile) -> u64 {
         let defs = self.defs_for(game);
-        let mut files: Vec<PathBuf> =
-            defs.iter().flat_map(|defs| files_under(defs, "def").unwrap_or_default()).collect();
+        let mut files: Vec<PathBuf> = defs
+            .iter()
+            .flat_map(|defs| files_under(defs, "def").unwrap_or_default())
+            .collect();
         if game.text().contains("match") {
             files.extend(neighbours(game).chain(defs.iter().flat_map(|defs| games_beside(defs))));
         }
         let mut hasher = DefaultHasher::new();
         for path in files.iter().chain(&defs) {
-            (path, path.metadata().ok().map(|file| (file.len(), file.modified().ok()))).hash(&mut hasher);
+            (
+                path,
+                path.metadata()
+                    .ok()
+                    .map(|file| (file.len(), file.modified().ok())),
+            )
+                .hash(&mut hasher);
         }
         hasher.finish()
     }
@@ -93,32 +114,64 @@ fn defs_beside(game: &Path) -> Option<PathBuf> {
 
 fn read_defines(path: &Path) -> io::Result<Vec<SourceFile>> {
     if path.is_dir() {
-        return files_under(path, "def")?.iter().map(SourceFile::read).collect();
+        return files_under(path, "def")?
+            .iter()
+            .map(SourceFile::read)
+            .collect();
     }
-    read_jar(path, |entry| entry.ends_with(".def") && entry.split('/').any(|part| part == "def"))
+    read_jar(path, |entry| {
+        entry.ends_with(".def") && entry.split('/').any(|part| part == "def")
+    })
 }
 
 fn read_jar(path: &Path, wanted: impl Fn(&str) -> bool) -> io::Result<Vec<SourceFile>> {
-    let mut jar = zip::ZipArchive::new(BufReader::new(File::open(path)?))
-        .map_err(|error| io::Error::new(io::ErrorKind::InvalidData, format!("it is no folder or jar ({error})")))?;
+    let mut jar = zip::ZipArchive::new(BufReader::new(File::open(path)?)).map_err(|error| {
+        io::Error::new(
+            io::ErrorKind::InvalidData,
+            format!("it is no folder or jar ({error})"),
+        )
+    })?;
     let wanted = |name: &str| wanted(name) && !is_apple_double(Path::new(name));
-    let mut names: Vec<String> = jar.file_names().flatten().filter(|name| wanted(name)).map(String::from).collect();
+    let mut names: Vec<String> = jar
+        .file_names()
+        .flatten()
+        .filter(|name| wanted(name))
+        .map(String::from)
+        .collect();
     names.sort();
-    names.iter().map(|name| SourceFile::from_reader(format!("{}!{name}", path.display()), jar.by_name(name)?)).collect()
+    names
+        .iter()
+        .map(|name| {
+            SourceFile::from_reader(format!("{}!{name}", path.display()), jar.by_name(name)?)
+        })
+        .collect()
 }
 
 fn is_game(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("lud"))
+    path.extension()
+        .is_some_and(|extension| extension.eq_ignore_ascii_case("lud"))
 }
 
 /// The games in the same folder as this one.
 fn neighbours(game: &SourceFile) -> impl Iterator<Item = PathBuf> {
-    let folder = game.path().and_then(|path| std::path::absolute(path).ok()?.parent()?.read_dir().ok());
-    folder.into_iter().flatten().flatten().map(|entry| entry.path()).filter(|path| is_game(path))
+    let folder = game
+        .path()
+        .and_then(|path| std::path::absolute(path).ok()?.parent()?.read_dir().ok());
+    folder
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|entry| entry.path())
+        .filter(|path| is_game(path))
 }
 
 /// The games that go with a folder of defines.
 fn games_beside(defs: &Path) -> impl Iterator<Item = PathBuf> {
-    let folders = defs.canonicalize().ok().map(|defs| defs.with_file_name("lud")).into_iter().chain([defs.join("lud")]);
+    let folders = defs
+        .canonicalize()
+        .ok()
+        .map(|defs| defs.with_file_name("lud"))
+        .into_iter()
+        .chain([defs.join("lud")]);
     folders.flat_map(|folder| files_under(&folder, "lud").unwrap_or_default())
 }

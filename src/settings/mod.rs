@@ -85,10 +85,17 @@ impl Settings {
     }
 
     pub(crate) fn engine_options(&self) -> Options {
-        Options { backend: self.backend, skipped: self.skipped_passes.clone() }
+        Options {
+            backend: self.backend,
+            skipped: self.skipped_passes.clone(),
+        }
     }
 
     pub(crate) fn inputs(&self) -> Inputs<'_> {
-        Inputs { options: &self.options, ruleset: self.ruleset.as_deref(), loader: self }
+        Inputs {
+            options: &self.options,
+            ruleset: self.ruleset.as_deref(),
+            loader: self,
+        }
     }
 }

@@ -13,10 +13,19 @@ fn closing(open: u8) -> char {
 
 pub(super) fn check(text: &str, file: FileId) -> Result<(), Diagnostic> {
     let span = |at: usize| Span::new(file, at..at + 1);
-    let Scan { marks, strings, unclosed, excess, .. } = scan(text);
+    let Scan {
+        marks,
+        strings,
+        unclosed,
+        excess,
+        ..
+    } = scan(text);
     if let Some(at) = text.find('\0').filter(|&at| at < 2) {
-        let error =
-            Diagnostic::error(Code::StrayCharacter, span(at), "the file starts with a null byte, so it is not text");
+        let error = Diagnostic::error(
+            Code::StrayCharacter,
+            span(at),
+            "the file starts with a null byte, so it is not text",
+        );
         return Err(error.hint("if it is UTF-16, save it with a byte order mark, or as UTF-8"));
     }
     let mut open: Vec<&Mark> = Vec::new();
@@ -24,11 +33,14 @@ pub(super) fn check(text: &str, file: FileId) -> Result<(), Diagnostic> {
     for (index, mark) in marks.iter().enumerate() {
         match mark.kind {
             Kind::Open(_) if open.len() == MAX_DEPTH => {
-                let message = format!("brackets are nested more than {MAX_DEPTH} deep, which is the limit");
+                let message =
+                    format!("brackets are nested more than {MAX_DEPTH} deep, which is the limit");
                 return Err(Diagnostic::error(Code::Limit, span(mark.at), message));
             }
             Kind::Open(_) => open.push(mark),
-            Kind::Close(bracket) if open.pop_if(|top| top.kind == Kind::Open(bracket)).is_none() => {
+            Kind::Close(bracket)
+                if open.pop_if(|top| top.kind == Kind::Open(bracket)).is_none() =>
+            {
                 first_fault = Some(index);
                 break;
             }
@@ -37,7 +49,11 @@ pub(super) fn check(text: &str, file: FileId) -> Result<(), Diagnostic> {
     }
     if let Some(at) = excess {
         let message = format!("the file has more than {MAX_TOKENS} tokens, which is the limit");
-        return Err(Diagnostic::error(Code::Limit, Span::new(file, at..at), message));
+        return Err(Diagnostic::error(
+            Code::Limit,
+            Span::new(file, at..at),
+            message,
+        ));
     }
     if first_fault.is_none() && open.is_empty() && unclosed.is_none() {
         return Ok(());
@@ -45,53 +61,109 @@ pub(super) fn check(text: &str, file: FileId) -> Result<(), Diagnostic> {
     if let Some(unclosed) = unclosed {
         return Err(unclosed_string(text, file, &strings, unclosed));
     }
-    Err(match best_repair(&marks, first_fault.unwrap_or(marks.len())) {
-        Some(Repair { change: Change::Remove(index), .. }) => extra_closer(file, &marks[index]),
-        Some(Repair { change: Change::Open(index, bracket), .. }) => {
-            let message = format!("a `{}` seems to be missing on this line", char::from(bracket));
-            Diagnostic::error(Code::Bracket, Span::new(file, marks[index].at..marks[index].at), message)
+    Err(
+        match best_repair(&marks, first_fault.unwrap_or(marks.len())) {
+            Some(Repair {
+                change: Change::Remove(index),
+                ..
+            }) => extra_closer(file, &marks[index]),
+            Some(Repair {
+                change: Change::Open(index, bracket),
+                ..
+            }) => {
+                let message = format!(
+                    "a `{}` seems to be missing on this line",
+                    char::from(bracket)
+                );
+                Diagnostic::error(Code::Bracket, Span::new(file, marks[index].at..marks[index].at), message)
                 .hint("going by the indentation, a bracket further down closes one that should open here")
-        }
-        Some(Repair { change: Change::Close(index), closed: Some(opener) }) => {
-            let before = marks.get(index).map_or(text.len(), |mark| mark.at);
-            never_closed(file, &opener).related(Span::new(file, before..before), "it should have closed before this")
-        }
-        // Several brackets are wrong, so no single change helps.
-        _ => match (first_fault, open.last()) {
-            (Some(index), None) => extra_closer(file, &marks[index]),
-            (Some(index), Some(opener)) => {
-                never_closed(file, opener).related(span(marks[index].at), "this closes a bracket of another kind")
             }
-            (None, _) => never_closed(file, first_outdented(&marks).as_ref().unwrap_or(open[0])),
+            Some(Repair {
+                change: Change::Close(index),
+                closed: Some(opener),
+            }) => {
+                let before = marks.get(index).map_or(text.len(), |mark| mark.at);
+                never_closed(file, &opener).related(
+                    Span::new(file, before..before),
+                    "it should have closed before this",
+                )
+            }
+            // Several brackets are wrong, so no single change helps.
+            _ => match (first_fault, open.last()) {
+                (Some(index), None) => extra_closer(file, &marks[index]),
+                (Some(index), Some(opener)) => never_closed(file, opener).related(
+                    span(marks[index].at),
+                    "this closes a bracket of another kind",
+                ),
+                (None, _) => {
+                    never_closed(file, first_outdented(&marks).as_ref().unwrap_or(open[0]))
+                }
+            },
         },
-    })
+    )
 }
 
 fn never_closed(file: FileId, opener: &Mark) -> Diagnostic {
-    let bracket = if opener.kind == Kind::Open(b'(') { b'(' } else { b'{' };
+    let bracket = if opener.kind == Kind::Open(b'(') {
+        b'('
+    } else {
+        b'{'
+    };
     let message = format!("this `{}` is never closed", char::from(bracket));
-    Diagnostic::error(Code::Bracket, Span::new(file, opener.at..opener.at + 1), message)
-        .hint(format!("add a `{}`", closing(bracket)))
+    Diagnostic::error(
+        Code::Bracket,
+        Span::new(file, opener.at..opener.at + 1),
+        message,
+    )
+    .hint(format!("add a `{}`", closing(bracket)))
 }
 
 fn extra_closer(file: FileId, closer: &Mark) -> Diagnostic {
-    let bracket = if closer.kind == Kind::Close(b'(') { b'(' } else { b'{' };
+    let bracket = if closer.kind == Kind::Close(b'(') {
+        b'('
+    } else {
+        b'{'
+    };
     let message = format!("this `{}` has nothing to close", closing(bracket));
-    Diagnostic::error(Code::Bracket, Span::new(file, closer.at..closer.at + 1), message)
-        .hint(format!("remove it, or add the `{}` that it belongs to", char::from(bracket)))
+    Diagnostic::error(
+        Code::Bracket,
+        Span::new(file, closer.at..closer.at + 1),
+        message,
+    )
+    .hint(format!(
+        "remove it, or add the `{}` that it belongs to",
+        char::from(bracket)
+    ))
 }
 
 /// One lost quote turns every later string inside out, so the fault is at the first that looks it.
 fn unclosed_string(text: &str, file: FileId, strings: &[Range<usize>], last: usize) -> Diagnostic {
     let inside_out = |string: &&Range<usize>| {
-        let (before, inside, after) = (&text[..string.start], &text[(*string).clone()], &text[string.end..]);
+        let (before, inside, after) = (
+            &text[..string.start],
+            &text[(*string).clone()],
+            &text[string.end..],
+        );
         before.ends_with(char::is_alphanumeric)
             || after.starts_with(char::is_alphanumeric)
-            || inside.lines().next().is_some_and(|line| inside.contains('\n') && line.contains(['(', ')', '”']))
+            || inside
+                .lines()
+                .next()
+                .is_some_and(|line| inside.contains('\n') && line.contains(['(', ')', '”']))
     };
-    let at = strings.iter().find(inside_out).map_or(last, |string| string.start);
-    let error = Diagnostic::error(Code::UnclosedString, Span::new(file, at..at + 1), "this quote has no partner");
-    let line = text[text[..at].rfind('\n').map_or(0, |end| end + 1)..].lines().next().unwrap_or_default();
+    let at = strings
+        .iter()
+        .find(inside_out)
+        .map_or(last, |string| string.start);
+    let error = Diagnostic::error(
+        Code::UnclosedString,
+        Span::new(file, at..at + 1),
+        "this quote has no partner",
+    );
+    let line = text[text[..at].rfind('\n').map_or(0, |end| end + 1)..]
+        .lines()
+        .next()
+        .unwrap_or_default();
     if line.contains(['“', '”']) {
         error.hint("the line has a curly quote, which does not count as one")
     } else {
@@ -150,12 +222,17 @@ fn try_change(marks: &[Mark], change: Change, limit: usize) -> Option<(usize, Re
         if change == Change::Close(index) {
             closed = Some(open.pop()?.0);
         }
-        let Some(&(mut mark)) = marks.get(index) else { break };
+        let Some(&(mut mark)) = marks.get(index) else {
+            break;
+        };
         if change == Change::Remove(index) {
             continue;
         }
         let added = match change {
-            Change::Open(before, bracket) if before == index => Some(Mark { kind: Kind::Open(bracket), ..mark }),
+            Change::Open(before, bracket) if before == index => Some(Mark {
+                kind: Kind::Open(bracket),
+                ..mark
+            }),
             _ => None,
         };
         mark.starts_line &= added.is_none();
@@ -169,7 +246,9 @@ fn try_change(marks: &[Mark], change: Change, limit: usize) -> Option<(usize, Re
             if mark.starts_line {
                 cost += 2 * match open.last_mut() {
                     Some((opener, sibling)) => {
-                        let out_of_line = sibling.replace(mark.indent).is_some_and(|indent| indent != mark.indent);
+                        let out_of_line = sibling
+                            .replace(mark.indent)
+                            .is_some_and(|indent| indent != mark.indent);
                         usize::from(mark.indent <= opener.indent) + usize::from(out_of_line)
                     }
                     None => usize::from(mark.indent > 0),
@@ -192,7 +271,9 @@ fn first_outdented(marks: &[Mark]) -> Option<Mark> {
     for mark in marks {
         match (mark.kind, open.last()) {
             (Kind::Close(_), _) => drop(open.pop()),
-            (_, Some(opener)) if mark.starts_line && mark.indent <= opener.indent => return Some(*opener),
+            (_, Some(opener)) if mark.starts_line && mark.indent <= opener.indent => {
+                return Some(*opener);
+            }
             (Kind::Open(_), _) => open.push(*mark),
             (Kind::Bare | Kind::Other, _) => {}
         }
@@ -202,7 +283,9 @@ fn first_outdented(marks: &[Mark]) -> Option<Mark> {
 
 /// An unfinished text, with the quote and the brackets that it leaves open closed at its end.
 pub(crate) fn completed(text: &str) -> String {
-    let Scan { marks, unclosed, .. } = scan(text);
+    let Scan {
+        marks, unclosed, ..
+    } = scan(text);
     let mut open = Vec::new();
     for mark in marks {
         match mark.kind {
@@ -211,5 +294,9 @@ pub(crate) fn completed(text: &str) -> String {
             Kind::Bare | Kind::Other => {}
         }
     }
-    text.chars().chain(unclosed.map(|_| '"')).chain(['\n']).chain(open.into_iter().rev()).collect()
+    text.chars()
+        .chain(unclosed.map(|_| '"'))
+        .chain(['\n'])
+        .chain(open.into_iter().rev())
+        .collect()
 }

@@ -14,18 +14,35 @@ const INDENT: usize = 4;
 pub(crate) fn format(source: &SourceFile) -> Result<String, Diagnostics> {
     let failed = |errors| Diagnostics::new(Sources::new(source.clone()), errors);
     let trees = parse(source.text(), FileId::MAIN).map_err(failed)?;
-    let mut printer = Printer { source, out: String::new(), line_start: 0, indent: 0 };
+    let mut printer = Printer {
+        source,
+        out: String::new(),
+        line_start: 0,
+        indent: 0,
+    };
     printer.file(&trees);
     if printer.is_full() {
-        let message = format!("laid out, the file would pass the limit of {} MiB", SourceFile::MAX_BYTES >> 20);
-        return Err(failed(vec![Diagnostic::error(Code::Limit, Span::NONE, message)]));
+        let message = format!(
+            "laid out, the file would pass the limit of {} MiB",
+            SourceFile::MAX_BYTES >> 20
+        );
+        return Err(failed(vec![Diagnostic::error(
+            Code::Limit,
+            Span::NONE,
+            message,
+        )]));
     }
-    let reads_alike = parse(&printer.out, FileId::MAIN).is_ok_and(|after| same(&trees, &after, false));
+    let reads_alike =
+        parse(&printer.out, FileId::MAIN).is_ok_and(|after| same(&trees, &after, false));
     if reads_alike && comments(source.text()).eq(comments(&printer.out)) {
         return Ok(printer.out);
     }
     let message = "this file cannot be laid out without changing how it is read";
-    Err(failed(vec![Diagnostic::error(Code::StrayCharacter, Span::NONE, message)]))
+    Err(failed(vec![Diagnostic::error(
+        Code::StrayCharacter,
+        Span::NONE,
+        message,
+    )]))
 }
 
 /// Whether a space after a label can matter among these items: in a call of a define, it splits the argument in two.
@@ -37,14 +54,26 @@ fn spacing_matters(bracket: Bracket, items: &[Tree]) -> bool {
 
 fn same(before: &[Tree], after: &[Tree], spacing: bool) -> bool {
     before.len() == after.len()
-        && before.iter().zip(after).all(|(a, b)| match (&a.term, &b.term) {
-            (Term::Word(a), Term::Word(b)) | (Term::Str(a), Term::Str(b)) => a == b,
-            (Term::Label { name: a, attached: was }, Term::Label { name: b, attached: is }) => {
-                a == b && (was == is || !spacing)
-            }
-            (Term::Group(kind, a), Term::Group(other, b)) => kind == other && same(a, b, spacing_matters(*kind, a)),
-            _ => false,
-        })
+        && before
+            .iter()
+            .zip(after)
+            .all(|(a, b)| match (&a.term, &b.term) {
+                (Term::Word(a), Term::Word(b)) | (Term::Str(a), Term::Str(b)) => a == b,
+                (
+                    Term::Label {
+                        name: a,
+                        attached: was,
+                    },
+                    Term::Label {
+                        name: b,
+                        attached: is,
+                    },
+                ) => a == b && (was == is || !spacing),
+                (Term::Group(kind, a), Term::Group(other, b)) => {
+                    kind == other && same(a, b, spacing_matters(*kind, a))
+                }
+                _ => false,
+            })
 }
 
 struct Printer<'a> {
@@ -116,7 +145,11 @@ impl<'a> Printer<'a> {
     }
 
     /// Runs of trees with no space between: a label and its value, a range, an item and its stars.
-    fn units<'t>(&self, trees: &'t [Tree], spacing: bool) -> impl Iterator<Item = &'t [Tree]> + use<'a, 't> {
+    fn units<'t>(
+        &self,
+        trees: &'t [Tree],
+        spacing: bool,
+    ) -> impl Iterator<Item = &'t [Tree]> + use<'a, 't> {
         let text = self.source.text();
         let joined = move |a: &Tree, b: &Tree| {
             let gap = &text[a.span.end as usize..b.span.start as usize];
@@ -124,7 +157,9 @@ impl<'a> Printer<'a> {
             match a.term {
                 Term::Label { attached, .. } => !gap.contains("//") && (attached || !spacing),
                 _ => {
-                    gap.is_empty() && (b.word().is_some_and(marks) || a.word().is_some_and(|word| word.ends_with("..")))
+                    gap.is_empty()
+                        && (b.word().is_some_and(marks)
+                            || a.word().is_some_and(|word| word.ends_with("..")))
                 }
             }
         };
@@ -132,7 +167,8 @@ impl<'a> Printer<'a> {
     }
 
     fn on_one_line(&self, tree: &Tree) -> bool {
-        self.source.line_of(tree.span.start as usize) == self.source.line_of(tree.span.end as usize - 1)
+        self.source.line_of(tree.span.start as usize)
+            == self.source.line_of(tree.span.end as usize - 1)
     }
 
     /// The unit on one line, if each of its parts was written on one and it takes no more than `room` bytes.
@@ -149,14 +185,20 @@ impl<'a> Printer<'a> {
 
     /// Gives up as soon as the room is spent, or each level of a deep tree would write out all below it.
     fn write_flat(&self, tree: &Tree, text: &mut String, room: usize) -> Option<()> {
-        let push = |text: &mut String, more: &str| (text.len() + more.len() <= room).then(|| text.push_str(more));
+        let push = |text: &mut String, more: &str| {
+            (text.len() + more.len() <= room).then(|| text.push_str(more))
+        };
         let Term::Group(bracket, items) = &tree.term else {
             return push(text, self.between(tree.span.start, tree.span.end));
         };
         push(text, bracket.pair().0.encode_utf8(&mut [0; 1]))?;
-        for (index, unit) in self.units(items, spacing_matters(*bracket, items)).enumerate() {
+        for (index, unit) in self
+            .units(items, spacing_matters(*bracket, items))
+            .enumerate()
+        {
             push(text, if index == 0 { "" } else { " " })?;
-            unit.iter().try_for_each(|tree| self.write_flat(tree, text, room))?;
+            unit.iter()
+                .try_for_each(|tree| self.write_flat(tree, text, room))?;
         }
         push(text, bracket.pair().1.encode_utf8(&mut [0; 1]))
     }
@@ -167,7 +209,14 @@ impl<'a> Printer<'a> {
             Term::Group(_, items) => items.len() <= 3 && items.iter().all(is_token),
             _ => true,
         };
-        self.flat(unit, if unit.iter().all(unbreakable) { usize::MAX } else { WIDTH.saturating_sub(column) })
+        self.flat(
+            unit,
+            if unit.iter().all(unbreakable) {
+                usize::MAX
+            } else {
+                WIDTH.saturating_sub(column)
+            },
+        )
     }
 
     fn unit(&mut self, unit: &[Tree]) {
@@ -177,7 +226,9 @@ impl<'a> Printer<'a> {
         for tree in unit {
             match &tree.term {
                 Term::Group(bracket, items) => self.broken(tree, *bracket, items),
-                _ => self.out.push_str(self.between(tree.span.start, tree.span.end)),
+                _ => self
+                    .out
+                    .push_str(self.between(tree.span.start, tree.span.end)),
             }
         }
     }
@@ -187,7 +238,8 @@ impl<'a> Printer<'a> {
         let (indent, first_line, reflow) = (self.indent, self.line_start, self.on_one_line(group));
         self.out.push(bracket.pair().0);
         let units: Vec<_> = self.units(items, spacing_matters(bracket, items)).collect();
-        let (mut end, mut after_tokens, mut after_broken, mut hugs) = (group.span.start + 1, true, false, false);
+        let (mut end, mut after_tokens, mut after_broken, mut hugs) =
+            (group.span.start + 1, true, false, false);
         for (index, &unit) in units.iter().enumerate() {
             let gap = self.between(end, unit[0].span.start);
             end = unit[unit.len() - 1].span.end;
@@ -200,7 +252,9 @@ impl<'a> Printer<'a> {
                 && index > 0
                 && self.line_start == first_line
                 && !self.between(end, group.span.end).contains("//");
-            let is_braces = unit[unit.len() - 1].group(Bracket::Curly).is_some_and(|items| !items.is_empty());
+            let is_braces = unit[unit.len() - 1]
+                .group(Bracket::Curly)
+                .is_some_and(|items| !items.is_empty());
             let same_line = match &fitted {
                 _ if gap.contains("//") => false,
                 _ if index == 0 && bracket == Bracket::Round && tokens => true,
@@ -228,7 +282,11 @@ impl<'a> Printer<'a> {
             after_broken = self.line_start != line;
             (after_tokens, hugs) = (tokens, same_line && may_hug && after_broken);
         }
-        self.comments(self.between(end, group.span.end - 1), indent + INDENT, units.is_empty());
+        self.comments(
+            self.between(end, group.span.end - 1),
+            indent + INDENT,
+            units.is_empty(),
+        );
         if !hugs {
             self.new_line(indent, false);
         }

@@ -38,17 +38,23 @@ pub(super) struct Scan {
 }
 
 fn is_bare(bytes: &[u8], at: usize) -> bool {
-    let starts_word =
-        bytes[at].is_ascii_lowercase() && bytes[..at].last().is_some_and(|byte| b" \n\t:{)".contains(byte));
+    let starts_word = bytes[at].is_ascii_lowercase()
+        && bytes[..at]
+            .last()
+            .is_some_and(|byte| b" \n\t:{)".contains(byte));
     starts_word
         && !bytes[..at].trim_ascii_end().ends_with(b"(")
-        && bytes[at..].iter().find(|byte| !byte.is_ascii_alphanumeric()) != Some(&b':')
+        && bytes[at..]
+            .iter()
+            .find(|byte| !byte.is_ascii_alphanumeric())
+            != Some(&b':')
 }
 
 /// Every mark of punctuation counts as a token, so the grammar never finds more than are counted.
 fn starts_token(bytes: &[u8], at: usize) -> bool {
     let in_word = |byte: &u8| byte.is_ascii_alphanumeric() || b"._-".contains(byte);
-    let goes_on = in_word(&bytes[at]) && bytes[..at].last().is_some_and(in_word) || bytes[at] & 0xc0 == 0x80;
+    let goes_on =
+        in_word(&bytes[at]) && bytes[..at].last().is_some_and(in_word) || bytes[at] & 0xc0 == 0x80;
     !goes_on && !bytes[at].is_ascii_whitespace()
 }
 
@@ -68,7 +74,10 @@ pub(super) fn scan(text: &str) -> Scan {
             b'\t' if starts_line => indent += 4 - indent % 4,
             b'\x0c' => {}
             b'/' if bytes.get(next) == Some(&b'/') => {
-                next += bytes[next..].iter().take_while(|&&byte| byte != b'\n').count();
+                next += bytes[next..]
+                    .iter()
+                    .take_while(|&&byte| byte != b'\n')
+                    .count();
                 scan.comments.push(at..next);
             }
             _ => {
@@ -80,11 +89,18 @@ pub(super) fn scan(text: &str) -> Scan {
                     _ => Kind::Other,
                 };
                 if starts_line || kind != Kind::Other {
-                    scan.marks.push(Mark { kind, at, indent, starts_line });
+                    scan.marks.push(Mark {
+                        kind,
+                        at,
+                        indent,
+                        starts_line,
+                    });
                 }
                 starts_line = false;
                 if byte == b'"' {
-                    let Some(end) = (next..bytes.len()).find(|&i| bytes[i] == b'"' && bytes[i - 1] != b'\\') else {
+                    let Some(end) =
+                        (next..bytes.len()).find(|&i| bytes[i] == b'"' && bytes[i - 1] != b'\\')
+                    else {
                         scan.unclosed = Some(at);
                         break;
                     };
@@ -109,7 +125,12 @@ pub(super) fn comments(text: &str) -> impl Iterator<Item = &str> {
 
 /// The name of each `(define "Name" ...)`, and whether it stands outside all brackets.
 pub(crate) fn define_names(text: &str) -> Vec<(&str, bool)> {
-    let Scan { marks, strings, comments, .. } = scan(text);
+    let Scan {
+        marks,
+        strings,
+        comments,
+        ..
+    } = scan(text);
     let next_token = |mut at: usize| loop {
         at = text.len() - text[at..].trim_ascii_start().len();
         match comments.binary_search_by_key(&at, |comment| comment.start) {
@@ -118,16 +139,22 @@ pub(crate) fn define_names(text: &str) -> Vec<(&str, bool)> {
         }
     };
     let name_after = |bracket: usize| {
-        let head = Some(next_token(bracket + 1)).filter(|&head| text[head..].starts_with("define"))?;
-        let name =
-            &strings[strings.binary_search_by_key(&next_token(head + "define".len()), |each| each.start).ok()?];
+        let head =
+            Some(next_token(bracket + 1)).filter(|&head| text[head..].starts_with("define"))?;
+        let name = &strings[strings
+            .binary_search_by_key(&next_token(head + "define".len()), |each| each.start)
+            .ok()?];
         Some(&text[name.start + 1..name.end - 1])
     };
     let (mut names, mut depth) = (Vec::new(), 0usize);
     for mark in marks {
         match mark.kind {
             Kind::Open(bracket) => {
-                names.extend(name_after(mark.at).filter(|_| bracket == b'(').map(|name| (name, depth == 0)));
+                names.extend(
+                    name_after(mark.at)
+                        .filter(|_| bracket == b'(')
+                        .map(|name| (name, depth == 0)),
+                );
                 depth += 1;
             }
             Kind::Close(_) => depth = depth.saturating_sub(1),
@@ -145,6 +172,9 @@ mod tests {
     fn defines_are_found_in_any_layout_but_not_in_comments_or_strings() {
         let text = "(define \"A\" (/ 1 2)) ( define // why\n \"B\" \"http://x\") (define\"C\" (define \"D\" 1))\n\
                     // (define \"E\" 1)\n\"(define \\\"F\\\" 1)\" (defined \"G\")";
-        assert_eq!(define_names(text), [("A", true), ("B", true), ("C", true), ("D", false)]);
+        assert_eq!(
+            define_names(text),
+            [("A", true), ("B", true), ("C", true), ("D", false)]
+        );
     }
 }

@@ -46,11 +46,19 @@ impl Bracket {
 
 impl Tree {
     pub(crate) fn word(&self) -> Option<&str> {
-        if let Term::Word(word) = &self.term { Some(word) } else { None }
+        if let Term::Word(word) = &self.term {
+            Some(word)
+        } else {
+            None
+        }
     }
 
     pub(crate) fn string(&self) -> Option<&Arc<str>> {
-        if let Term::Str(text) = &self.term { Some(text) } else { None }
+        if let Term::Str(text) = &self.term {
+            Some(text)
+        } else {
+            None
+        }
     }
 
     /// The contents of a group with these brackets.
@@ -93,7 +101,11 @@ impl fmt::Display for Tree {
                 let mut gap = "";
                 for item in items.iter() {
                     write!(formatter, "{gap}{item}")?;
-                    gap = if matches!(item.term, Term::Label { attached: true, .. }) { "" } else { " " };
+                    gap = if matches!(item.term, Term::Label { attached: true, .. }) {
+                        ""
+                    } else {
+                        " "
+                    };
                 }
                 write!(formatter, "{close}")
             }

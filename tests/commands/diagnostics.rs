@@ -56,11 +56,22 @@ fn every_code_is_earned_by_its_example() {
     let mut faults = Vec::new();
     for code in Code::ALL {
         let explanation = Folder::new().run(&["explain", code.id()]).ok();
-        let examples: Vec<_> = explanation.lines().filter_map(|line| line.strip_prefix("    ")).collect();
-        let [wrong, right] = examples[..] else { panic!("{explanation}") };
-        let sound = [SOUND, MATCH].into_iter().find(|game| game.contains(right)).expect(right);
+        let examples: Vec<_> = explanation
+            .lines()
+            .filter_map(|line| line.strip_prefix("    "))
+            .collect();
+        let [wrong, right] = examples[..] else {
+            panic!("{explanation}")
+        };
+        let sound = [SOUND, MATCH]
+            .into_iter()
+            .find(|game| game.contains(right))
+            .expect(right);
         let said = check(&sound.replacen(right, wrong, 1));
-        let errors = said.lines().filter(|line| line.starts_with("error")).count();
+        let errors = said
+            .lines()
+            .filter(|line| line.starts_with("error"))
+            .count();
         if !said.contains(&format!("[{code}]")) || errors > 1 {
             faults.push(format!("for {code}:\n{said}"));
             continue;
@@ -74,8 +85,11 @@ fn every_code_is_earned_by_its_example() {
 
 /// The first hint about a slip in the sound game.
 fn advice(right: &str, wrong: &str) -> String {
-    let found = gdc::Source::new("trio.lud", SOUND.replacen(right, wrong, 1)).check(&gdc::Settings::new());
-    let [only] = &found.messages()[..] else { panic!("{found}") };
+    let found =
+        gdc::Source::new("trio.lud", SOUND.replacen(right, wrong, 1)).check(&gdc::Settings::new());
+    let [only] = &found.messages()[..] else {
+        panic!("{found}")
+    };
     only.hints.first().cloned().unwrap_or_default()
 }
 
@@ -93,11 +107,23 @@ fn each_kind_of_name_gets_its_nearest() {
     ] {
         assert_eq!(advice(right, wrong), format!("did you mean `{right}`?"));
     }
-    assert_eq!(advice("(\"Row\" 3", "(\"Roww\" 3"), "did you mean `\"Row\"`?");
-    assert_eq!(advice("(sites \"Home\"", "(sites \"Hone\""), "did you mean `\"Home\"`?");
-    assert_eq!(advice("(nextPhase \"Main\"", "(nextPhase \"Mian\""), "did you mean `\"Main\"`?");
+    assert_eq!(
+        advice("(\"Row\" 3", "(\"Roww\" 3"),
+        "did you mean `\"Row\"`?"
+    );
+    assert_eq!(
+        advice("(sites \"Home\"", "(sites \"Hone\""),
+        "did you mean `\"Home\"`?"
+    );
+    assert_eq!(
+        advice("(nextPhase \"Main\"", "(nextPhase \"Mian\""),
+        "did you mean `\"Main\"`?"
+    );
     let track = "(square <Board:size>) (track \"Ring\" {0 1 2})) (regions (sites Track \"Rign\"))";
-    assert_eq!(advice("(square <Board:size>))", track), "did you mean `\"Ring\"`?");
+    assert_eq!(
+        advice("(square <Board:size>))", track),
+        "did you mean `\"Ring\"`?"
+    );
 }
 
 #[test]
@@ -108,8 +134,17 @@ fn a_lost_bracket_is_placed_on_its_own_line() {
         ("\"Main\")\n", "\"Main\"\n", 13),
         ("\"B2\"))", "\"B2\")))", 9),
     ] {
-        let found = gdc::Source::new("trio.lud", SOUND.replacen(right, wrong, 1)).check(&gdc::Settings::new());
-        assert_eq!(found.messages().iter().map(|each| each.line).collect::<Vec<_>>(), [line], "{found}");
+        let found = gdc::Source::new("trio.lud", SOUND.replacen(right, wrong, 1))
+            .check(&gdc::Settings::new());
+        assert_eq!(
+            found
+                .messages()
+                .iter()
+                .map(|each| each.line)
+                .collect::<Vec<_>>(),
+            [line],
+            "{found}"
+        );
     }
 }
 
@@ -117,35 +152,67 @@ fn a_lost_bracket_is_placed_on_its_own_line() {
 fn placing_off_the_board_is_reported_at_the_site() {
     for place in ["99", "-3", "{0 99}", "(sites {0 99})", "{\"Z9\"}"] {
         let said = check(&SOUND.replace("coord:\"B2\"", place));
-        assert!(said.contains("[E0404]") && said.contains("trio.lud:9:"), "{place}: {said}");
+        assert!(
+            said.contains("[E0404]") && said.contains("trio.lud:9:"),
+            "{place}: {said}"
+        );
     }
 }
 
 #[test]
 fn a_name_that_matches_nothing_is_reported_though_the_game_still_plays() {
     for (rule, said) in [
-        (r#"(move Add (piece (id "Dics" Mover)) (to (sites Empty)))"#, r#"error[E0402]: no piece is called "Dics""#),
-        (r#"(forEach Piece "King" (move Pass))"#, r#"warning[E0402]: no piece is called "King""#),
-        (r#"(move Add (to (coord "D1")))"#, r#"warning[E0404]: no site is called "D1""#),
-        (r#"(move Add (to (mapEntry "Goal" Mover)))"#, r#"warning[E0403]: no map is called "Goal""#),
-        (r#"(move Add (to (var "Next")))"#, r#"warning[E0403]: no variable is called "Next""#),
+        (
+            r#"(move Add (piece (id "Dics" Mover)) (to (sites Empty)))"#,
+            r#"error[E0402]: no piece is called "Dics""#,
+        ),
+        (
+            r#"(forEach Piece "King" (move Pass))"#,
+            r#"warning[E0402]: no piece is called "King""#,
+        ),
+        (
+            r#"(move Add (to (coord "D1")))"#,
+            r#"warning[E0404]: no site is called "D1""#,
+        ),
+        (
+            r#"(move Add (to (mapEntry "Goal" Mover)))"#,
+            r#"warning[E0403]: no map is called "Goal""#,
+        ),
+        (
+            r#"(move Add (to (var "Next")))"#,
+            r#"warning[E0403]: no variable is called "Next""#,
+        ),
     ] {
         let text = SOUND.replace("(move Add (to (sites Empty)))", rule);
         assert!(check(&text).contains(said), "{}", check(&text));
-        Folder::new().run_with_input(&["playout", "-", "--trials", "1"], text).ok();
+        Folder::new()
+            .run_with_input(&["playout", "-", "--trials", "1"], text)
+            .ok();
     }
 }
 
 #[test]
 fn a_fault_in_play_comes_with_a_trial_that_shows_it_again() {
     let folder = Folder::new();
-    let runaway = "(play (if (< (count Moves) 4) (move Add (to (sites Empty))) (while True (move Pass))))";
-    folder.write("trio.lud", SOUND.replace("(play (move Add (to (sites Empty))))", runaway));
+    let runaway =
+        "(play (if (< (count Moves) 4) (move Add (to (sites Empty))) (while True (move Pass))))";
+    folder.write(
+        "trio.lud",
+        SOUND.replace("(play (move Add (to (sites Empty))))", runaway),
+    );
     folder.run(&["check", "trio.lud"]).ok();
     let checked = folder.run(&["check", "trio.lud", "--play", "5", "--out", "found"]);
     assert_eq!(checked.status, 1);
-    let saved = checked.err.split("gdc replay \"").nth(1).and_then(|rest| rest.split('"').next()).unwrap();
+    let saved = checked
+        .err
+        .split("gdc replay \"")
+        .nth(1)
+        .and_then(|rest| rest.split('"').next())
+        .unwrap();
     let replayed = folder.run(&["replay", saved]);
     assert_eq!(replayed.status, 1);
-    assert!(replayed.out.contains("   4. P2") && replayed.err.contains("trio.lud:16:"), "{replayed:?}");
+    assert!(
+        replayed.out.contains("   4. P2") && replayed.err.contains("trio.lud:16:"),
+        "{replayed:?}"
+    );
 }

@@ -6,13 +6,20 @@ use gdc::{Game, Settings, Source};
 use serde_json::json;
 
 fn run(folder: &Folder, arguments: &str) -> Ran {
-    folder.run(&arguments.split(' ').chain(["--cache", "cache", "--trials", "20"]).collect::<Vec<_>>())
+    folder.run(
+        &arguments
+            .split(' ')
+            .chain(["--cache", "cache", "--trials", "20"])
+            .collect::<Vec<_>>(),
+    )
 }
 
 fn distance(metric: &str, texts: [&str; 2]) -> f64 {
     let metric = metric.parse::<Metric>().unwrap().trials(20);
-    let game =
-        |text| Game::compile(&Source::new("test", text), &Settings::new()).unwrap_or_else(|errors| panic!("{errors}"));
+    let game = |text| {
+        Game::compile(&Source::new("test", text), &Settings::new())
+            .unwrap_or_else(|errors| panic!("{errors}"))
+    };
     let [a, b] = texts.map(|text| metric.profile(&game(text)).unwrap());
     assert_eq!(metric.distance(&a, &b), metric.distance(&b, &a));
     metric.distance(&a, &b)
@@ -58,29 +65,58 @@ fn rewording_does_not_move_the_default() {
 
 #[test]
 fn a_goal_is_the_same_goal_however_it_is_put() {
-    let ending = |rule: &str| PAWNS.replace("(if (is In (last To) (sites Mover)) (result Mover Win))", rule);
+    let ending = |rule: &str| {
+        PAWNS.replace(
+            "(if (is In (last To) (sites Mover)) (result Mover Win))",
+            rule,
+        )
+    };
     let plain = ending("(if (no Pieces Next) (result Mover Win))");
     for rule in [
         "(if (= 0 (count Pieces Next)) (result Next Loss))",
         "(if (not (ge (count Sites in:(sites Occupied by:Next)) 1)) (result Mover Win))",
         "(if (not (or (no Pieces Mover) (< 0 (count Pieces Next)))) (result Mover Win))",
     ] {
-        assert_eq!(distance("behaviour", [&plain, &ending(rule)]), 0.0, "{rule}");
+        assert_eq!(
+            distance("behaviour", [&plain, &ending(rule)]),
+            0.0,
+            "{rule}"
+        );
     }
-    assert!(distance("behaviour", [&plain, &ending("(if (no Pieces Next) (result Next Win))")]) > 0.1);
+    assert!(
+        distance(
+            "behaviour",
+            [&plain, &ending("(if (no Pieces Next) (result Next Win))")]
+        ) > 0.1
+    );
 
     let flagged = TRIO
         .replace("(is Line 3)", r#"(= 1 (var "Done"))"#)
-        .replace("(to (sites Empty))", r#"(to (sites Empty)) (then (if (is Line 3) (set Var "Done" 1)))"#);
+        .replace(
+            "(to (sites Empty))",
+            r#"(to (sites Empty)) (then (if (is Line 3) (set Var "Done" 1)))"#,
+        );
     assert!(flagged.contains("(set Var") && flagged.contains("(var"));
     assert_eq!(distance("behaviour", [TRIO, &flagged]), 0.0);
 }
 
 /// The features that a bundled game clearly has.
 fn features(name: &str) -> Vec<String> {
-    let profile = json!(Metric::default().trials(20).profile(&Game::bundled(name).unwrap()).unwrap());
-    let weighted = profile[0]["bags"].as_array().unwrap().iter().flat_map(|block| block.as_object().unwrap());
-    weighted.filter(|(_, weight)| weight.as_f64().unwrap() > 0.3).map(|(name, _)| name.clone()).collect()
+    let profile = json!(
+        Metric::default()
+            .trials(20)
+            .profile(&Game::bundled(name).unwrap())
+            .unwrap()
+    );
+    let weighted = profile[0]["bags"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .flat_map(|block| block.as_object().unwrap());
+    weighted
+        .filter(|(_, weight)| weight.as_f64().unwrap() > 0.3)
+        .map(|(name, _)| name.clone())
+        .collect()
 }
 
 #[test]
@@ -90,21 +126,72 @@ fn the_default_sees_what_the_rule_books_say() {
     let queen = "promotes to a piece that slides orthogonally and slides diagonally";
     // Each game, what is true of it, and what is not.
     let games: [(&str, &[&str], &str); 10] = [
-        ("chess", &["played for checkmate", pawn, queen, "a piece that leaps 2 by 1"], "slanting lines"),
-        ("hex", &["played for a connection", "places on any empty site", "slanting lines"], "a plain grid"),
-        ("tic-tac-toe", &["the winner has the longest line", "9 sites with 12 links"], "played for points"),
-        ("reversi", &["played for points", "the winner holds more sites"], "places on any empty site"),
-        ("amazons", &["played to leave the enemy no move"], "removes an enemy from play"),
-        ("breakthrough", &["played to reach a place", "takes diagonally"], "takes orthogonally"),
-        ("halma", &["played to gather pieces in a region"], "played to reach a place"),
-        ("lines-of-action", &["played for groups"], "played for a line"),
-        ("english-draughts", &["has to hop to take", "played to wipe out the enemy"], "hops to take by choice"),
-        ("backgammon", &["the players travel opposite ways", "2 dice"], "removes an enemy from play"),
+        (
+            "chess",
+            &[
+                "played for checkmate",
+                pawn,
+                queen,
+                "a piece that leaps 2 by 1",
+            ],
+            "slanting lines",
+        ),
+        (
+            "hex",
+            &[
+                "played for a connection",
+                "places on any empty site",
+                "slanting lines",
+            ],
+            "a plain grid",
+        ),
+        (
+            "tic-tac-toe",
+            &["the winner has the longest line", "9 sites with 12 links"],
+            "played for points",
+        ),
+        (
+            "reversi",
+            &["played for points", "the winner holds more sites"],
+            "places on any empty site",
+        ),
+        (
+            "amazons",
+            &["played to leave the enemy no move"],
+            "removes an enemy from play",
+        ),
+        (
+            "breakthrough",
+            &["played to reach a place", "takes diagonally"],
+            "takes orthogonally",
+        ),
+        (
+            "halma",
+            &["played to gather pieces in a region"],
+            "played to reach a place",
+        ),
+        (
+            "lines-of-action",
+            &["played for groups"],
+            "played for a line",
+        ),
+        (
+            "english-draughts",
+            &["has to hop to take", "played to wipe out the enemy"],
+            "hops to take by choice",
+        ),
+        (
+            "backgammon",
+            &["the players travel opposite ways", "2 dice"],
+            "removes an enemy from play",
+        ),
     ];
     for (game, truths, falsehood) in games {
         let seen = features(game);
         let has = |feature: &str| seen.iter().any(|name| name == feature);
-        truths.iter().for_each(|truth| assert!(has(truth), "{game} lacks `{truth}`: {seen:?}"));
+        truths
+            .iter()
+            .for_each(|truth| assert!(has(truth), "{game} lacks `{truth}`: {seen:?}"));
         assert!(!has(falsehood), "{game} has `{falsehood}`");
     }
 }
@@ -122,13 +209,21 @@ fn every_metric_is_zero_from_a_game_to_itself_and_more_to_another() {
 
 #[test]
 fn game_concepts_is_the_jaccard_distance_and_combined_weighs_its_parts() {
-    let [a, b] =
-        [PAWNS, TRIO].map(|text| Game::compile(&Source::new("test", text), &Settings::new()).unwrap().concepts());
+    let [a, b] = [PAWNS, TRIO].map(|text| {
+        Game::compile(&Source::new("test", text), &Settings::new())
+            .unwrap()
+            .concepts()
+    });
     let [concepts, grams, combined] =
         ["game-concepts", "move-ngrams", "combined"].map(|name| distance(name, [PAWNS, TRIO]));
     assert!((concepts - (1.0 - (a & b).len() as f64 / (a | b).len() as f64)).abs() < 1e-5);
     assert!((combined - (0.3 * grams + 0.7 * concepts)).abs() < 1e-5);
-    assert!((distance("move-ngrams=3,game-concepts=1", [PAWNS, TRIO]) - (0.75 * grams + 0.25 * concepts)).abs() < 1e-5);
+    assert!(
+        (distance("move-ngrams=3,game-concepts=1", [PAWNS, TRIO])
+            - (0.75 * grams + 0.25 * concepts))
+            .abs()
+            < 1e-5
+    );
 }
 
 #[test]
@@ -137,16 +232,28 @@ fn ludeme_edits_are_counted_and_boards_are_compared_as_graphs() {
     // sites Empty, end, if, is Line, result, Mover and Win.
     let misere = TRIO.replace("Win", "Loss");
     for metric in ["ludeme-edit", "ludeme-tree"] {
-        assert!((distance(metric, [TRIO, &misere]) - 1.0 / 18.0).abs() < 1e-5, "{metric}");
+        assert!(
+            (distance(metric, [TRIO, &misere]) - 1.0 / 18.0).abs() < 1e-5,
+            "{metric}"
+        );
     }
     let on = |board| TRIO.replace("(square 3)", board);
-    assert_eq!(distance("board-graph", [&on("(rectangle 3 7)"), &on("(rectangle 7 3)")]), 0.0);
+    assert_eq!(
+        distance(
+            "board-graph",
+            [&on("(rectangle 3 7)"), &on("(rectangle 7 3)")]
+        ),
+        0.0
+    );
 }
 
 fn library() -> Folder {
     let folder = Folder::new();
     folder.write("games/race/pawns.lud", PAWNS);
-    folder.write("games/race/wide.lud", PAWNS.replace("(square 5)", "(rectangle 5 6)"));
+    folder.write(
+        "games/race/wide.lud",
+        PAWNS.replace("(square 5)", "(rectangle 5 6)"),
+    );
     folder.write("games/line/trio.lud", TRIO);
     folder.write("games/line/<four>.lud", TRIO.replace('3', "4"));
     folder
@@ -158,21 +265,44 @@ fn a_pair_is_as_far_apart_whatever_else_is_measured_and_a_bad_file_is_skipped() 
     folder.write("games/zz.lud", "(game");
     let ran = run(&folder, "distance games --format json --threads 3");
     let all = &ran.json()[0];
-    assert_eq!((ran.status, &all["skipped"][0]["path"]), (1, &json!("games/zz.lud")));
-    let pair =
-        run(&folder, "distance games/line/trio.lud games/race/pawns.lud --format json --no-cache --threads 1").json();
+    assert_eq!(
+        (ran.status, &all["skipped"][0]["path"]),
+        (1, &json!("games/zz.lud"))
+    );
+    let pair = run(
+        &folder,
+        "distance games/line/trio.lud games/race/pawns.lud --format json --no-cache --threads 1",
+    )
+    .json();
     assert_eq!(all["matrix"][1][2], pair[0]["matrix"][0][1]);
 }
 
 #[test]
 fn the_cache_is_used_follows_the_rules_and_survives_damage() {
     let folder = library();
-    let entries = || std::fs::read_dir(folder.path("cache/profiles")).unwrap().map(|entry| entry.unwrap().path());
+    let entries = || {
+        std::fs::read_dir(folder.path("cache/profiles"))
+            .unwrap()
+            .map(|entry| entry.unwrap().path())
+    };
     let expected = run(&folder, "distance games --format csv").ok();
-    folder.write("games/line/trio.lud", format!("// A comment changes no rule.\n{TRIO}"));
-    assert_eq!((run(&folder, "distance games --format csv").ok(), entries().count()), (expected.clone(), 4));
+    folder.write(
+        "games/line/trio.lud",
+        format!("// A comment changes no rule.\n{TRIO}"),
+    );
+    assert_eq!(
+        (
+            run(&folder, "distance games --format csv").ok(),
+            entries().count()
+        ),
+        (expected.clone(), 4)
+    );
     for entry in entries() {
-        std::fs::write(&entry, std::fs::read_to_string(&entry).unwrap().replace("0.", "9.")).unwrap();
+        std::fs::write(
+            &entry,
+            std::fs::read_to_string(&entry).unwrap().replace("0.", "9."),
+        )
+        .unwrap();
     }
     assert_eq!(run(&folder, "distance games --format csv").ok(), expected);
     folder.write("games/line/trio.lud", TRIO.replace("Win", "Loss"));
@@ -185,27 +315,45 @@ fn nearest_finds_a_reworded_copy_and_shows_where_a_changed_one_differs() {
     folder.write("copy.lud", PAWNS_REWORDED);
     let found = &run(&folder, "nearest copy.lud games --format json").json()[0];
     let (first, moves) = (&found["nearest"][0], &found["nearest"][0]["legal_moves"]);
-    assert_eq!((&first["path"], &found["category"]["folder"]), (&json!("games/race/pawns.lud"), &json!("race")));
-    assert_eq!((&moves["verdict"], &moves["repeats"]), (&json!("identical"), &json!([true, false])));
+    assert_eq!(
+        (&first["path"], &found["category"]["folder"]),
+        (&json!("games/race/pawns.lud"), &json!("race"))
+    );
+    assert_eq!(
+        (&moves["verdict"], &moves["repeats"]),
+        (&json!("identical"), &json!([true, false]))
+    );
 
-    folder.write("no-centre.lud", TRIO.replace("(sites Empty)", "(difference (sites Empty) 4)"));
+    folder.write(
+        "no-centre.lud",
+        TRIO.replace("(sites Empty)", "(difference (sites Empty) 4)"),
+    );
     let text = run(&folder, "nearest no-centre.lud games --count 1").ok();
-    assert!(text.contains("They first differ at the start, in their legal moves. Only trio allows B2."), "{text}");
+    assert!(
+        text.contains("They first differ at the start, in their legal moves. Only trio allows B2."),
+        "{text}"
+    );
 }
 
 #[test]
 fn a_map_groups_the_families_and_keeps_names_as_text() {
     let folder = library();
-    let map = &run(&folder, "map games --clusters 2 --format json --out m.html --out t.svg --out t.nwk --out d.phy")
-        .json()[0];
+    let map = &run(
+        &folder,
+        "map games --clusters 2 --format json --out m.html --out t.svg --out t.nwk --out d.phy",
+    )
+    .json()[0];
     let mut clusters: Vec<Vec<u8>> = serde_json::from_value(map["clusters"].clone()).unwrap();
-    clusters.iter_mut().for_each(|cluster| cluster.sort_unstable());
+    clusters
+        .iter_mut()
+        .for_each(|cluster| cluster.sort_unstable());
     clusters.sort();
     assert_eq!(clusters, [[0, 1], [2, 3]]);
     assert!(
         ["m.html", "t.svg"]
             .iter()
-            .all(|file| folder.read(file).contains("&lt;four&gt;") && !folder.read(file).contains("<four>"))
+            .all(|file| folder.read(file).contains("&lt;four&gt;")
+                && !folder.read(file).contains("<four>"))
     );
     assert_eq!(folder.read("d.phy").lines().count(), 5);
     assert_eq!(run(&folder, "map games --out notes.txt").status, 2);
@@ -217,7 +365,12 @@ fn the_joined_tree_has_its_root_between_the_families() {
     let newick = map["newick"].as_str().unwrap();
     let sides: Vec<&str> = newick.split(",(").collect();
     assert!(newick.starts_with("((") && sides.len() == 2, "{newick}");
-    assert!(sides.iter().all(|side| side.contains("pawns") == side.contains("wide")), "{newick}");
+    assert!(
+        sides
+            .iter()
+            .all(|side| side.contains("pawns") == side.contains("wide")),
+        "{newick}"
+    );
 }
 
 #[test]
@@ -225,7 +378,10 @@ fn each_ruleset_becomes_an_entry() {
     let folder = Folder::new();
     let menu = r#"(option "Size" <Size> args:{<n>} {(item "Small" <3> "")* (item "Large" <5> "")})
         (rulesets {(ruleset "Ruleset/Old" {"Size/Small"})* (ruleset "Ruleset/New" {"Size/Large"}) (ruleset "Ruleset/Lost" {})})"#;
-    folder.write("trio.lud", TRIO.replace("(square 3)", "(square <Size:n>)") + menu);
+    folder.write(
+        "trio.lud",
+        TRIO.replace("(square 3)", "(square <Size:n>)") + menu,
+    );
     let result = &run(&folder, "distance trio.lud --each-ruleset --format json").json()[0];
     assert_eq!(result["games"], json!(["trio.lud [Old]", "trio.lud [New]"]));
     assert!(result["matrix"][0][1].as_f64().unwrap() > 0.0);

@@ -12,18 +12,32 @@ fn a_program_is_printed_with_the_lines_and_defines_that_it_comes_from() {
 
 #[test]
 fn an_option_changes_the_program() {
-    let printed = |size: &str| Folder::new().run(&["ir", "hex", "--option", &format!("Board Size/{size}")]).ok();
+    let printed = |size: &str| {
+        Folder::new()
+            .run(&["ir", "hex", "--option", &format!("Board Size/{size}")])
+            .ok()
+    };
     assert!(printed("5x5").contains("{0..24}"));
     assert!(printed("7x7").contains("{0..48}"));
 }
 
 #[test]
 fn passes_run_up_to_the_one_that_is_named_unless_they_are_skipped() {
-    let has_tables = |flags: &[&str]| Folder::new().run(&[&["ir", "hex"], flags].concat()).ok().contains("row-of-");
+    let has_tables = |flags: &[&str]| {
+        Folder::new()
+            .run(&[&["ir", "hex"], flags].concat())
+            .ok()
+            .contains("row-of-")
+    };
     assert!(!has_tables(&["--after", "simplify"]));
     assert!(has_tables(&["--after", "tighten"]));
     assert!(!has_tables(&["--after", "tighten", "--skip", "tabulate"]));
-    assert_eq!(Folder::new().run(&["ir", "tic-tac-toe", "--after", "simplifying"]).status, 2);
+    assert_eq!(
+        Folder::new()
+            .run(&["ir", "tic-tac-toe", "--after", "simplifying"])
+            .status,
+        2
+    );
 }
 
 #[test]

@@ -17,8 +17,13 @@ fn run(folder: &Folder, line: &str) -> Ran {
 
 /// A folder with copies of these files of `tests/faults`.
 fn with_faults(names: &[&str]) -> Folder {
-    let (folder, faults) = (Folder::new(), Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/faults"));
-    names.iter().for_each(|name| folder.write(name, fs::read(faults.join(name)).unwrap()));
+    let (folder, faults) = (
+        Folder::new(),
+        Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/faults"),
+    );
+    names
+        .iter()
+        .for_each(|name| folder.write(name, fs::read(faults.join(name)).unwrap()));
     folder
 }
 
@@ -27,25 +32,36 @@ fn bytes(folder: &Folder, name: &str) -> Vec<u8> {
 }
 
 fn contents(folder: &Folder) -> BTreeMap<PathBuf, Option<Vec<u8>>> {
-    let paths = walkdir::WalkDir::new(folder.path("")).into_iter().map(|entry| entry.unwrap().into_path());
-    paths.map(|path| (path.clone(), fs::read(path).ok())).collect()
+    let paths = walkdir::WalkDir::new(folder.path(""))
+        .into_iter()
+        .map(|entry| entry.unwrap().into_path());
+    paths
+        .map(|path| (path.clone(), fs::read(path).ok()))
+        .collect()
 }
 
 #[track_caller]
 fn assert_refused(folder: &Folder, line: &str, reason: &str) {
     let (before, ran) = (contents(folder), run(folder, line));
-    assert!(ran.status == 2 && ran.err.contains(reason) && ran.out.is_empty(), "{line}: {ran:?}");
+    assert!(
+        ran.status == 2 && ran.err.contains(reason) && ran.out.is_empty(),
+        "{line}: {ran:?}"
+    );
     assert!(contents(folder) == before, "{line} changed the folder");
 }
 
 fn utf16(text: &str, unit: fn(u16) -> [u8; 2]) -> Vec<u8> {
-    format!("\u{feff}{text}").encode_utf16().flat_map(unit).collect()
+    format!("\u{feff}{text}")
+        .encode_utf16()
+        .flat_map(unit)
+        .collect()
 }
 
 fn jar(entries: &[(&str, &str)]) -> Vec<u8> {
     let mut jar = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
     for (name, text) in entries {
-        jar.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
+        jar.start_file(*name, zip::write::SimpleFileOptions::default())
+            .unwrap();
         jar.write_all(text.as_bytes()).unwrap();
     }
     jar.finish().unwrap().into_inner()
@@ -66,7 +82,10 @@ mod outputs {
         ("playout rows.lud --concepts", "csv"),
         ("train rows.lud --out", "json"),
         ("train rows.lud --out new.json --plot", "svg"),
-        ("train rows.lud --out new.json --restart --checkpoint", "checkpoint"),
+        (
+            "train rows.lud --out new.json --restart --checkpoint",
+            "checkpoint",
+        ),
         ("expand rows.lud --out", "lud"),
         ("new", "lud"),
     ];
@@ -82,28 +101,60 @@ mod outputs {
         let folder = workshop();
         folder.write("notes.LUD", "only an idea so far");
         for (command, extension) in WRITERS {
-            folder.write(&format!("other.{extension}"), utf16(&TRIO.replace("Each)", "Each"), u16::to_le_bytes));
-            folder.write(&format!("part.{extension}"), "// A define\n(define \"Won\" (is Line 3))");
-            assert_refused(&folder, &format!("{command} ./rows.lud"), "cannot write ./rows.lud: it");
-            for name in ["notes.LUD".to_owned(), format!("other.{extension}"), format!("part.{extension}")] {
-                assert_refused(&folder, &format!("{command} {name}"), "is a game description");
+            folder.write(
+                &format!("other.{extension}"),
+                utf16(&TRIO.replace("Each)", "Each"), u16::to_le_bytes),
+            );
+            folder.write(
+                &format!("part.{extension}"),
+                "// A define\n(define \"Won\" (is Line 3))",
+            );
+            assert_refused(
+                &folder,
+                &format!("{command} ./rows.lud"),
+                "cannot write ./rows.lud: it",
+            );
+            for name in [
+                "notes.LUD".to_owned(),
+                format!("other.{extension}"),
+                format!("part.{extension}"),
+            ] {
+                assert_refused(
+                    &folder,
+                    &format!("{command} {name}"),
+                    "is a game description",
+                );
             }
         }
-        assert_refused(&folder, "map rows.lud hex --out other.svg", "is a game description");
+        assert_refused(
+            &folder,
+            "map rows.lud hex --out other.svg",
+            "is a game description",
+        );
     }
 
     #[test]
     fn suggest_takes_no_game_for_its_output() {
         let folder = Folder::new();
-        ["a.lud", "b.lud"].iter().for_each(|name| folder.write(name, TRIO));
-        assert_refused(&folder, "balance --suggest a.lud b.lud", "cannot write a.lud");
+        ["a.lud", "b.lud"]
+            .iter()
+            .for_each(|name| folder.write(name, TRIO));
+        assert_refused(
+            &folder,
+            "balance --suggest a.lud b.lud",
+            "cannot write a.lud",
+        );
     }
 
     #[test]
     fn an_extension_that_would_mislead_is_refused() {
         let folder = workshop();
         for (command, extension) in WRITERS.into_iter().filter(|writer| writer.0 != "new") {
-            assert_refused(&folder, &format!("{command} x.png"), &format!("should not end in .png; use .{extension}"));
+            assert_refused(
+                &folder,
+                &format!("{command} x.png"),
+                &format!("should not end in .png; use .{extension}"),
+            );
         }
         assert_refused(&folder, "render rows.lud --trial --out x.svg", "use .html");
         assert_refused(&folder, "render rows.lud --dot --out x.svg", "use .dot");
@@ -117,24 +168,55 @@ mod outputs {
     #[cfg(unix)]
     fn no_input_and_no_other_output_is_replaced_however_it_is_reached() {
         let folder = workshop();
-        let link = |from: &str, to: &str| std::os::unix::fs::symlink(to, folder.path(from)).unwrap();
+        let link =
+            |from: &str, to: &str| std::os::unix::fs::symlink(to, folder.path(from)).unwrap();
         link("soft.html", "m.json");
         link("dangling", "later");
         link("here", ".");
         fs::hard_link(folder.path("m.json"), folder.path("hard.svg")).unwrap();
         folder.write("defs", jar(&[("def/a.def", "(define \"A\" 1)")]));
         for (line, reason) in [
-            ("tournament awale --agents random,m.json --out m.json", "the model of an agent"),
-            ("tournament awale --agents m.json:depth=1 --out soft.html", "the model of an agent"),
-            ("balance awale --agent m.json --out soft.html", "the model of an agent"),
-            ("render awale --agents m.json --out hard.svg", "the model of an agent"),
-            ("map awale kalah --agent m.json --out hard.svg", "the model of an agent"),
+            (
+                "tournament awale --agents random,m.json --out m.json",
+                "the model of an agent",
+            ),
+            (
+                "tournament awale --agents m.json:depth=1 --out soft.html",
+                "the model of an agent",
+            ),
+            (
+                "balance awale --agent m.json --out soft.html",
+                "the model of an agent",
+            ),
+            (
+                "render awale --agents m.json --out hard.svg",
+                "the model of an agent",
+            ),
+            (
+                "map awale kalah --agent m.json --out hard.svg",
+                "the model of an agent",
+            ),
             ("model m.json --plot hard.svg", "the model itself"),
-            ("render hex --defs defs --out here/defs", "the library of defines"),
-            ("tournament hex --out both --plies here/both", "two different files"),
-            ("playout hex --out later --concepts dangling", "two different files"),
-            ("map hex nim --out t.svg --out here/t.svg", "two different files"),
-            ("train awale --out new.json --checkpoint new.json", "two different files"),
+            (
+                "render hex --defs defs --out here/defs",
+                "the library of defines",
+            ),
+            (
+                "tournament hex --out both --plies here/both",
+                "two different files",
+            ),
+            (
+                "playout hex --out later --concepts dangling",
+                "two different files",
+            ),
+            (
+                "map hex nim --out t.svg --out here/t.svg",
+                "two different files",
+            ),
+            (
+                "train awale --out new.json --checkpoint new.json",
+                "two different files",
+            ),
             ("check rows.lud --play 1 --out m.json", "is a file"),
         ] {
             assert_refused(&folder, line, reason);
@@ -145,13 +227,29 @@ mod outputs {
     #[cfg(unix)]
     fn standard_output_is_written_to_and_never_replaced() {
         let folder = Folder::new();
-        assert!(run(&folder, "render nim --out /dev/stdout").ok().contains("<svg"));
+        assert!(
+            run(&folder, "render nim --out /dev/stdout")
+                .ok()
+                .contains("<svg")
+        );
         folder.write("log", "earlier\n");
         let into_log = |out: &str| {
-            let log = File::options().append(true).open(folder.path("log")).unwrap();
-            folder.command(&["render", "nim", "--out", out]).stdout(log).output().unwrap().status.code()
+            let log = File::options()
+                .append(true)
+                .open(folder.path("log"))
+                .unwrap();
+            folder
+                .command(&["render", "nim", "--out", out])
+                .stdout(log)
+                .output()
+                .unwrap()
+                .status
+                .code()
         };
-        assert_eq!([into_log("/dev/stdout"), into_log("log")], [Some(0), Some(2)]);
+        assert_eq!(
+            [into_log("/dev/stdout"), into_log("log")],
+            [Some(0), Some(2)]
+        );
         assert!(folder.read("log").starts_with("earlier\n<"));
     }
 
@@ -163,11 +261,25 @@ mod outputs {
         let before = contents(&folder);
         for signal in ["INT", "TERM", "KILL"] {
             let line = "playout hex --seconds 20 --out trials.json --concepts /dev/stdout";
-            let mut child = folder.command(&line.split(' ').collect::<Vec<_>>()).spawn().unwrap();
+            let mut child = folder
+                .command(&line.split(' ').collect::<Vec<_>>())
+                .spawn()
+                .unwrap();
             // Once rows arrive, trials are being written too.
-            child.stdout.as_mut().unwrap().read_exact(&mut [0; 50_000]).unwrap();
+            child
+                .stdout
+                .as_mut()
+                .unwrap()
+                .read_exact(&mut [0; 50_000])
+                .unwrap();
             let kill = format!("kill -{signal} {}", child.id());
-            assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+            assert!(
+                std::process::Command::new("sh")
+                    .args(["-c", &kill])
+                    .status()
+                    .unwrap()
+                    .success()
+            );
             // A shell's background jobs ignore Ctrl-C; those end at the closed pipe.
             drop(child.stdout.take());
             child.wait().unwrap();
@@ -182,8 +294,14 @@ mod rewriting {
     #[test]
     fn fix_does_not_invert_a_rule() {
         let folder = with_faults(&["fix-inverts.lud"]);
-        let (before, ran) = (contents(&folder), run(&folder, "check --fix fix-inverts.lud"));
-        assert!(ran.status == 1 && ran.err.contains("did you mean"), "{ran:?}");
+        let (before, ran) = (
+            contents(&folder),
+            run(&folder, "check --fix fix-inverts.lud"),
+        );
+        assert!(
+            ran.status == 1 && ran.err.contains("did you mean"),
+            "{ran:?}"
+        );
         assert!(contents(&folder) == before);
     }
 
@@ -194,7 +312,10 @@ mod rewriting {
         folder.write("game.lud", &text);
         assert_eq!(run(&folder, "check game.lud").status, 1, "{slip}");
         run(&folder, "check --fix game.lud");
-        (text.replace(defines, ""), folder.read("game.lud").replace(defines, ""))
+        (
+            text.replace(defines, ""),
+            folder.read("game.lud").replace(defines, ""),
+        )
     }
 
     #[test]
@@ -244,14 +365,23 @@ mod rewriting {
         let before = bytes(&folder, "cp1251.lud");
         run(&folder, "fmt cp1251.lud").ok();
         let after = bytes(&folder, "cp1251.lud");
-        assert!(after != before && after.starts_with(b"// \xcf\xf0\xe0\xe2\xe8\xeb\xe0 \xe8\xe3\xf0\xfb\n"));
+        assert!(
+            after != before
+                && after.starts_with(b"// \xcf\xf0\xe0\xe2\xe8\xeb\xe0 \xe8\xe3\xf0\xfb\n")
+        );
     }
 
     #[test]
     fn fmt_and_fix_keep_the_bytes_of_comments_and_strings() {
         let wide = |unit| move |text: &str| utf16(&text.replace('@', "棋 é"), unit);
-        let narrow =
-            |words: &'static [u8]| move |text: &str| text.split('@').map(str::as_bytes).collect::<Vec<_>>().join(words);
+        let narrow = |words: &'static [u8]| {
+            move |text: &str| {
+                text.split('@')
+                    .map(str::as_bytes)
+                    .collect::<Vec<_>>()
+                    .join(words)
+            }
+        };
         type Saver<'a> = &'a dyn Fn(&str) -> Vec<u8>;
         let savers: [Saver; 8] = [
             &narrow(b"Caf\xe9 \x96 \x80"),
@@ -266,12 +396,20 @@ mod rewriting {
         ];
         for (index, save) in savers.into_iter().enumerate() {
             for line_break in ["\n", "\r\n", "\r"] {
-                let tidy = format!("//  @ \t\n{}", TRIO.replace("Trio", "Two\n  @")).replace('\n', line_break);
+                let tidy = format!("//  @ \t\n{}", TRIO.replace("Trio", "Two\n  @"))
+                    .replace('\n', line_break);
                 let folder = Folder::new();
-                folder.write("game.lud", save(&tidy.replace("(players 2", "( Players   2")));
+                folder.write(
+                    "game.lud",
+                    save(&tidy.replace("(players 2", "( Players   2")),
+                );
                 run(&folder, "fmt game.lud").ok();
                 run(&folder, "check --fix game.lud").ok();
-                assert_eq!(bytes(&folder, "game.lud"), save(&tidy), "{index} {line_break:?}");
+                assert_eq!(
+                    bytes(&folder, "game.lud"),
+                    save(&tidy),
+                    "{index} {line_break:?}"
+                );
             }
         }
     }
@@ -280,12 +418,21 @@ mod rewriting {
     fn a_file_that_cannot_be_kept_is_left_alone() {
         let untidy = TRIO.replace("(players 2", "( Players   2");
         for (saved, reason) in [
-            ([b"\xef\xbb\xbf// caf\xe9\n", untidy.as_bytes()].concat(), "could not be written back"),
-            (untidy.replace("Trio", "One\r\nTwo").into_bytes(), "mixes styles of line break"),
+            (
+                [b"\xef\xbb\xbf// caf\xe9\n", untidy.as_bytes()].concat(),
+                "could not be written back",
+            ),
+            (
+                untidy.replace("Trio", "One\r\nTwo").into_bytes(),
+                "mixes styles of line break",
+            ),
         ] {
             let folder = Folder::new();
             folder.write("game.lud", &saved);
-            for ran in [run(&folder, "fmt game.lud"), run(&folder, "check --fix game.lud")] {
+            for ran in [
+                run(&folder, "fmt game.lud"),
+                run(&folder, "check --fix game.lud"),
+            ] {
                 assert!(ran.status == 1 && ran.err.contains(reason), "{ran:?}");
                 assert_eq!(bytes(&folder, "game.lud"), saved);
             }
@@ -306,8 +453,15 @@ mod reading {
                 folder.write("saved.json", saved);
                 run(&folder, &format!("{command} saved.json --format json")).ok()
             };
-            let (expected, marked) = (shown(clean.as_bytes()), format!("\u{feff}{}", clean.replace('\n', "\r\n")));
-            for saved in [marked.into_bytes(), utf16(clean, u16::to_le_bytes), utf16(clean, u16::to_be_bytes)] {
+            let (expected, marked) = (
+                shown(clean.as_bytes()),
+                format!("\u{feff}{}", clean.replace('\n', "\r\n")),
+            );
+            for saved in [
+                marked.into_bytes(),
+                utf16(clean, u16::to_le_bytes),
+                utf16(clean, u16::to_be_bytes),
+            ] {
                 assert_eq!(shown(&saved), expected);
             }
         }
@@ -319,10 +473,21 @@ mod reading {
         folder.write("clean.json", TRIALS);
         let expected = run(&folder, "replay clean.json --format csv").ok();
         let fields: serde_json::Map<_, _> = serde_json::from_str(TRIALS).unwrap();
-        folder.write("turned.json", format!("{:#}", fields.into_iter().rev().collect::<Value>()));
-        assert_eq!(run(&folder, "replay turned.json --format csv").ok(), expected);
+        folder.write(
+            "turned.json",
+            format!("{:#}", fields.into_iter().rev().collect::<Value>()),
+        );
+        assert_eq!(
+            run(&folder, "replay turned.json --format csv").ok(),
+            expected
+        );
         if cfg!(unix) {
-            assert_eq!(folder.run_with_input(&["replay", "/dev/stdin", "--format", "csv"], TRIALS).ok(), expected);
+            assert_eq!(
+                folder
+                    .run_with_input(&["replay", "/dev/stdin", "--format", "csv"], TRIALS)
+                    .ok(),
+                expected
+            );
         }
         folder.write("cut.json", &TRIALS[..TRIALS.len() - 5]);
         assert_refused(&folder, "replay cut.json --format csv", "EOF");
@@ -333,14 +498,29 @@ mod reading {
     fn ten_times_the_trials_take_no_more_memory() {
         let folder = Folder::new();
         let peak_kib = |trials: usize| {
-            run(&folder, &format!("playout tic-tac-toe --trials {trials} --out t.json")).ok();
-            let mut child = folder.command(&["replay", "t.json", "--format", "json"]).spawn().unwrap();
+            run(
+                &folder,
+                &format!("playout tic-tac-toe --trials {trials} --out t.json"),
+            )
+            .ok();
+            let mut child = folder
+                .command(&["replay", "t.json", "--format", "json"])
+                .spawn()
+                .unwrap();
             // The last lines are too many for the pipe, so the process is still there to be asked.
             let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
             lines.nth(trials - 1000).unwrap().unwrap();
             let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
             assert!(lines.count() == 999 && child.wait().unwrap().success());
-            status.split("VmHWM:").nth(1).unwrap().split_whitespace().next().unwrap().parse::<u64>().unwrap()
+            status
+                .split("VmHWM:")
+                .nth(1)
+                .unwrap()
+                .split_whitespace()
+                .next()
+                .unwrap()
+                .parse::<u64>()
+                .unwrap()
         };
         let (few, many) = (peak_kib(2000), peak_kib(20_000));
         assert!(many < few + 4096, "{few} KiB, then {many} KiB");
@@ -348,24 +528,40 @@ mod reading {
 
     #[test]
     fn utf16_without_its_mark_is_named() {
-        let ran = Folder::new().run_with_input(&["check", "-"], &utf16(TRIO, u16::to_le_bytes)[2..]);
+        let ran =
+            Folder::new().run_with_input(&["check", "-"], &utf16(TRIO, u16::to_le_bytes)[2..]);
         assert!(ran.status == 1 && ran.err.contains("UTF-16"), "{ran:?}");
     }
 
     #[test]
     fn a_define_is_found_after_a_slash_on_its_line() {
         let folder = with_faults(&["uses-won.lud", "defs/two.def"]);
-        assert_eq!(run(&folder, "check uses-won.lud --defs defs").ok(), "Checked 1 game: no errors, 0 warnings\n");
+        assert_eq!(
+            run(&folder, "check uses-won.lud --defs defs").ok(),
+            "Checked 1 game: no errors, 0 warnings\n"
+        );
     }
 
     #[test]
     fn the_attribute_files_of_macos_are_skipped() {
-        let (folder, junk) = (with_faults(&["uses-won.lud", "defs/two.def"]), "\0\x05\x16\x07(define \"Won\" (");
+        let (folder, junk) = (
+            with_faults(&["uses-won.lud", "defs/two.def"]),
+            "\0\x05\x16\x07(define \"Won\" (",
+        );
         folder.write("._uses-won.lud", junk);
         folder.write("defs/._two.def", junk);
-        folder.write("defs.jar", jar(&[("def/._two.def", junk), ("def/two.def", &folder.read("defs/two.def"))]));
+        folder.write(
+            "defs.jar",
+            jar(&[
+                ("def/._two.def", junk),
+                ("def/two.def", &folder.read("defs/two.def")),
+            ]),
+        );
         for defs in ["defs", "defs.jar"] {
-            assert_eq!(run(&folder, &format!("check . --defs {defs}")).ok(), "Checked 1 game: no errors, 0 warnings\n");
+            assert_eq!(
+                run(&folder, &format!("check . --defs {defs}")).ok(),
+                "Checked 1 game: no errors, 0 warnings\n"
+            );
         }
     }
 
@@ -374,7 +570,12 @@ mod reading {
         let folder = Folder::new();
         folder.write("games/a-broken.lud", "(game");
         folder.write("games/b-huge.lud", "");
-        File::options().write(true).open(folder.path("games/b-huge.lud")).unwrap().set_len(1 << 30).unwrap();
+        File::options()
+            .write(true)
+            .open(folder.path("games/b-huge.lud"))
+            .unwrap()
+            .set_len(1 << 30)
+            .unwrap();
         folder.write("games/y.lud", TRIO.replace("Line 3", "Line  2"));
         folder.write("games/z.lud", TRIO.replace("Line 3", "Line  3"));
         folder.write("empty/notes.txt", "");
@@ -387,22 +588,58 @@ mod reading {
             ("map", compare),
             ("nearest nim", compare),
         ] {
-            let ran = run(&folder, &format!("{command} missing.lud empty games {flags}"));
-            assert!(ran.status == 2 && ran.out.contains("y.lud") && ran.out.contains("z.lud"), "{command}: {ran:?}");
-            assert!(["missing.lud", "empty", "b-huge.lud"].iter().all(|name| ran.err.contains(name)), "{ran:?}");
+            let ran = run(
+                &folder,
+                &format!("{command} missing.lud empty games {flags}"),
+            );
+            assert!(
+                ran.status == 2 && ran.out.contains("y.lud") && ran.out.contains("z.lud"),
+                "{command}: {ran:?}"
+            );
+            assert!(
+                ["missing.lud", "empty", "b-huge.lud"]
+                    .iter()
+                    .all(|name| ran.err.contains(name)),
+                "{ran:?}"
+            );
         }
     }
 
     #[test]
     fn a_huge_text_is_refused_in_few_words() {
         let folder = Folder::new();
-        let deep = format!("{}{}{}", "(a\n".repeat(250), "b\n".repeat(100_000), ")".repeat(250));
+        let deep = format!(
+            "{}{}{}",
+            "(a\n".repeat(250),
+            "b\n".repeat(100_000),
+            ")".repeat(250)
+        );
         for (text, commands, reason) in [
-            ("()".repeat(7_500_000), &["check", "fmt"][..], "tokens, which is the limit"),
-            (",".repeat(2_000_000), &["check", "fmt"], "tokens, which is the limit"),
-            (format!("(item {}", "< ".repeat(100_000)) + ")", &["check", "fmt"], "is never closed"),
-            (format!("\"{}\" {}", "a".repeat(1_000_000), "? ".repeat(1000)), &["check", "fmt"], "has no meaning"),
-            (TRIO.replace("Mover", &"M".repeat(1_000_000)), &["check"], "unknown word"),
+            (
+                "()".repeat(7_500_000),
+                &["check", "fmt"][..],
+                "tokens, which is the limit",
+            ),
+            (
+                ",".repeat(2_000_000),
+                &["check", "fmt"],
+                "tokens, which is the limit",
+            ),
+            (
+                format!("(item {}", "< ".repeat(100_000)) + ")",
+                &["check", "fmt"],
+                "is never closed",
+            ),
+            (
+                format!("\"{}\" {}", "a".repeat(1_000_000), "? ".repeat(1000)),
+                &["check", "fmt"],
+                "has no meaning",
+            ),
+            (
+                TRIO.replace("Mover", &"M".repeat(1_000_000)),
+                &["check"],
+                "unknown word",
+            ),
             (deep, &["fmt"], "limit of 16 MiB"),
         ] {
             folder.write("huge.lud", text);
@@ -431,12 +668,19 @@ mod freshness {
     #[test]
     fn serve_reads_defines_at_each_load() {
         let folder = stale();
-        let mut server = folder.command(&["serve", "--defs", "stale/def"]).spawn().unwrap();
+        let mut server = folder
+            .command(&["serve", "--defs", "stale/def"])
+            .spawn()
+            .unwrap();
         let mut replies = BufReader::new(server.stdout.take().unwrap()).lines();
         let mut cells = || {
-            let (load, board) = (json!({"op": "load", "path": "stale/g.lud"}), json!({"op": "board"}));
+            let (load, board) = (
+                json!({"op": "load", "path": "stale/g.lud"}),
+                json!({"op": "board"}),
+            );
             writeln!(server.stdin.as_mut().unwrap(), "{load}\n{board}").unwrap();
-            serde_json::from_str::<Value>(&replies.nth(1).unwrap().unwrap()).unwrap()["cells"].take()
+            serde_json::from_str::<Value>(&replies.nth(1).unwrap().unwrap()).unwrap()["cells"]
+                .take()
         };
         assert_eq!(cells(), 16);
         set_field(&folder, "(square 5)");
@@ -447,19 +691,41 @@ mod freshness {
     #[test]
     fn the_page_follows_a_define_and_a_subgame() {
         let folder = stale();
-        folder.write("stale/series.lud", include_str!("../faults/match/series.lud"));
+        folder.write(
+            "stale/series.lud",
+            include_str!("../faults/match/series.lud"),
+        );
         folder.write("stale/Leg.lud", folder.read("stale/g.lud"));
-        let arguments = ["play", "stale/series.lud", "--defs", "stale/def", "--web", "--agents", "human"];
+        let arguments = [
+            "play",
+            "stale/series.lud",
+            "--defs",
+            "stale/def",
+            "--web",
+            "--agents",
+            "human",
+        ];
         let mut server = folder.command(&arguments).spawn().unwrap();
-        let said = BufReader::new(server.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        let said = BufReader::new(server.stdout.take().unwrap())
+            .lines()
+            .next()
+            .unwrap()
+            .unwrap();
         let host = said.split('/').nth(2).unwrap().split(' ').next().unwrap();
         let comes_to_show = |site: &str| {
             (0..200).any(|_| {
                 std::thread::sleep(Duration::from_millis(50));
                 let mut stream = std::net::TcpStream::connect(host).unwrap();
-                let head = format!("Host: {host}\r\nContent-Type: application/json\r\nContent-Length: 10");
-                write!(stream, "POST /table HTTP/1.1\r\n{head}\r\nConnection: close\r\n\r\n{{\"seen\":0}}").unwrap();
-                std::io::read_to_string(stream).unwrap().contains(&format!("\"{site}\""))
+                let head =
+                    format!("Host: {host}\r\nContent-Type: application/json\r\nContent-Length: 10");
+                write!(
+                    stream,
+                    "POST /table HTTP/1.1\r\n{head}\r\nConnection: close\r\n\r\n{{\"seen\":0}}"
+                )
+                .unwrap();
+                std::io::read_to_string(stream)
+                    .unwrap()
+                    .contains(&format!("\"{site}\""))
             })
         };
         let mut shown = vec![comes_to_show("D4")];
@@ -474,16 +740,31 @@ mod freshness {
     #[test]
     fn the_language_server_sees_a_define_that_another_program_changed() {
         let folder = stale();
-        let mut server = folder.command(&["lsp", "--defs", "stale/def"]).spawn().unwrap();
-        let (mut input, mut replies) = (server.stdin.take().unwrap(), BufReader::new(server.stdout.take().unwrap()));
+        let mut server = folder
+            .command(&["lsp", "--defs", "stale/def"])
+            .spawn()
+            .unwrap();
+        let (mut input, mut replies) = (
+            server.stdin.take().unwrap(),
+            BufReader::new(server.stdout.take().unwrap()),
+        );
         let mut send = |message: Message| message.write(&mut input).unwrap();
         send(Request::new(1.into(), "initialize".into(), json!({"capabilities": {}})).into());
         Message::read(&mut replies).unwrap();
         send(Notification::new("initialized".into(), json!({})).into());
         let mut errors = |text: &str| {
-            let document = json!({"uri": "file:///g.lud", "languageId": "lud", "version": 1, "text": text});
-            send(Notification::new("textDocument/didOpen".into(), json!({"textDocument": document})).into());
-            let Ok(Some(Message::Notification(note))) = Message::read(&mut replies) else { panic!("no diagnostics") };
+            let document =
+                json!({"uri": "file:///g.lud", "languageId": "lud", "version": 1, "text": text});
+            send(
+                Notification::new(
+                    "textDocument/didOpen".into(),
+                    json!({"textDocument": document}),
+                )
+                .into(),
+            );
+            let Ok(Some(Message::Notification(note))) = Message::read(&mut replies) else {
+                panic!("no diagnostics")
+            };
             note.params["diagnostics"].as_array().unwrap().len()
         };
         let game = folder.read("stale/g.lud");
@@ -497,16 +778,26 @@ mod freshness {
 
     #[test]
     fn a_cached_distance_follows_defines_and_subgames() {
-        let folder = with_faults(&["stale/g.lud", "stale/def/f.def", "match/series.lud", "match/Leg.lud"]);
-        let line = "distance stale/g.lud match/series.lud nim --defs stale/def --trials 5 --format csv";
+        let folder = with_faults(&[
+            "stale/g.lud",
+            "stale/def/f.def",
+            "match/series.lud",
+            "match/Leg.lud",
+        ]);
+        let line =
+            "distance stale/g.lud match/series.lud nim --defs stale/def --trials 5 --format csv";
         let cached = || run(&folder, &format!("{line} --cache cache")).ok();
         let mut seen = vec![cached()];
-        for (name, text) in
-            [("stale/def/f.def", "(define \"Field\" (hex 3))"), ("match/Leg.lud", &TRIO.replace("Win", "Loss"))]
-        {
+        for (name, text) in [
+            ("stale/def/f.def", "(define \"Field\" (hex 3))"),
+            ("match/Leg.lud", &TRIO.replace("Win", "Loss")),
+        ] {
             folder.write(name, text);
             let now = cached();
-            assert!(now == run(&folder, &format!("{line} --no-cache")).ok() && !seen.contains(&now), "{name}");
+            assert!(
+                now == run(&folder, &format!("{line} --no-cache")).ok() && !seen.contains(&now),
+                "{name}"
+            );
             seen.push(now);
         }
     }
@@ -514,24 +805,41 @@ mod freshness {
     #[test]
     fn a_checkpoint_of_a_match_belongs_to_its_subgames() {
         let folder = with_faults(&["match/series.lud", "match/Leg.lud"]);
-        let train = "train match/series.lud --depth 1 --games 64 --rounds 2 --out m.json --stop-after 1";
+        let train =
+            "train match/series.lud --depth 1 --games 64 --rounds 2 --out m.json --stop-after 1";
         run(&folder, train).ok();
-        folder.write("match/Leg.lud", folder.read("match/Leg.lud").replace("Win", "Loss"));
+        folder.write(
+            "match/Leg.lud",
+            folder.read("match/Leg.lud").replace("Win", "Loss"),
+        );
         assert_refused(&folder, train, "other rules");
     }
 
     #[test]
     fn the_cache_evicts_what_was_used_longest_ago() {
-        let (folder, line) = (Folder::new(), "distance nim tic-tac-toe --trials 3 --cache cache");
+        let (folder, line) = (
+            Folder::new(),
+            "distance nim tic-tac-toe --trials 3 --cache cache",
+        );
         run(&folder, line).ok();
-        let listing = || fs::read_dir(folder.path("cache/profiles")).unwrap().map(|entry| entry.unwrap().path());
+        let listing = || {
+            fs::read_dir(folder.path("cache/profiles"))
+                .unwrap()
+                .map(|entry| entry.unwrap().path())
+        };
         let day = |number: u64| SystemTime::UNIX_EPOCH + Duration::from_secs(number * 86_400);
         let mut kept: Vec<PathBuf> = listing().collect();
-        kept.iter().for_each(|path| File::open(path).unwrap().set_modified(day(1)).unwrap());
-        for (number, name, stays) in [(2, "notes".into(), true), (3, "a".repeat(32), false), (4, "b".repeat(32), true)]
-        {
+        kept.iter()
+            .for_each(|path| File::open(path).unwrap().set_modified(day(1)).unwrap());
+        for (number, name, stays) in [
+            (2, "notes".into(), true),
+            (3, "a".repeat(32), false),
+            (4, "b".repeat(32), true),
+        ] {
             let path = folder.path("cache/profiles").join(name);
-            File::create(&path).and_then(|file| file.set_len(200 << 20).and(file.set_modified(day(number)))).unwrap();
+            File::create(&path)
+                .and_then(|file| file.set_len(200 << 20).and(file.set_modified(day(number))))
+                .unwrap();
             kept.extend(stays.then_some(path));
         }
         run(&folder, line).ok();
@@ -547,11 +855,18 @@ mod showing {
     fn no_control_character_is_passed_on() {
         const WILD: &str = "\x1b[2J\x07\x7f\u{9b}\u{202e}\u{2066}\u{fffe}";
         let (folder, file) = (Folder::new(), format!("in{WILD}/a{WILD}.lud"));
-        let option = format!("(option \"S{WILD}\" <S> args:{{<n>}} {{(item \"x{WILD}\" <3> \"\")}})");
-        let game =
-            TRIO.replace("Trio", WILD).replace("Disc", &format!("D{WILD}")).replace("square 3", "square <S>") + &option;
+        let option =
+            format!("(option \"S{WILD}\" <S> args:{{<n>}} {{(item \"x{WILD}\" <3> \"\")}})");
+        let game = TRIO
+            .replace("Trio", WILD)
+            .replace("Disc", &format!("D{WILD}"))
+            .replace("square 3", "square <S>")
+            + &option;
         folder.write(&file, &game);
-        folder.write("bad.lud", game.replace("(is Line 3)", &format!("(\"W{WILD}\") // {WILD}\n")));
+        folder.write(
+            "bad.lud",
+            game.replace("(is Line 3)", &format!("(\"W{WILD}\") // {WILD}\n")),
+        );
         let mut texts = Vec::new();
         for line in [
             "check bad.lud",
@@ -575,24 +890,45 @@ mod showing {
         ] {
             fs::create_dir_all(folder.path("out")).unwrap();
             let ran = run(&folder, &line.replace("GAME", &file));
-            assert!(line.starts_with("render") || ran.out.len() + ran.err.len() > 0, "{line}");
+            assert!(
+                line.starts_with("render") || ran.out.len() + ran.err.len() > 0,
+                "{line}"
+            );
             texts.push((line.to_owned(), ran.out + &ran.err));
         }
-        let written: Vec<_> = fs::read_dir(folder.path("out")).unwrap().map(|entry| entry.unwrap().path()).collect();
+        let written: Vec<_> = fs::read_dir(folder.path("out"))
+            .unwrap()
+            .map(|entry| entry.unwrap().path())
+            .collect();
         assert_eq!(written.len(), 10);
-        texts.extend(written.iter().map(|path| (path.display().to_string(), fs::read_to_string(path).unwrap())));
+        texts.extend(written.iter().map(|path| {
+            (
+                path.display().to_string(),
+                fs::read_to_string(path).unwrap(),
+            )
+        }));
         for (origin, text) in texts {
-            let is_wild = |character: char| WILD.contains(character) && !character.is_ascii_graphic();
+            let is_wild =
+                |character: char| WILD.contains(character) && !character.is_ascii_graphic();
             assert!(!text.contains(is_wild), "{origin}: {text:?}");
         }
-        assert_eq!(folder.run(&["concepts", &file, "--format", "json"]).json()[0]["path"], file);
+        assert_eq!(
+            folder.run(&["concepts", &file, "--format", "json"]).json()[0]["path"],
+            file
+        );
     }
 
     #[test]
     fn newick_leaves_are_unique() {
         let folder = Folder::new();
-        ["a/game.lud", "b/game.lud", "b/solo.lud"].iter().for_each(|name| folder.write(name, TRIO));
-        run(&folder, "map a b a/game.lud --no-cache --trials 2 --out t.nwk").ok();
+        ["a/game.lud", "b/game.lud", "b/solo.lud"]
+            .iter()
+            .for_each(|name| folder.write(name, TRIO));
+        run(
+            &folder,
+            "map a b a/game.lud --no-cache --trials 2 --out t.nwk",
+        )
+        .ok();
         let tree = folder.read("t.nwk");
         let mut leaves: Vec<_> = tree.split('\'').skip(1).step_by(2).collect();
         leaves.sort();
@@ -610,11 +946,26 @@ mod showing {
         run(&folder, "model m.json --plot curve.svg").ok();
         let text = folder.read("curve.svg");
         let svg = roxmltree::Document::parse(&text).unwrap();
-        let tick = |label| svg.descendants().find(|node| node.text() == Some(label)).unwrap().attribute("y").unwrap();
+        let tick = |label| {
+            svg.descendants()
+                .find(|node| node.text() == Some(label))
+                .unwrap()
+                .attribute("y")
+                .unwrap()
+        };
         let [bottom, top] = ["0", "100"].map(|label| tick(label).parse::<f64>().unwrap());
-        let band = svg.descendants().find(|node| node.has_tag_name("polygon")).unwrap().attribute("points").unwrap();
-        let heights = band.split_whitespace().map(|corner| corner.split_once(',').unwrap().1.parse::<f64>().unwrap());
-        let percents: Vec<_> = heights.map(|y| format!("{:.1}", 100.0 * (bottom - y) / (bottom - top))).collect();
+        let band = svg
+            .descendants()
+            .find(|node| node.has_tag_name("polygon"))
+            .unwrap()
+            .attribute("points")
+            .unwrap();
+        let heights = band
+            .split_whitespace()
+            .map(|corner| corner.split_once(',').unwrap().1.parse::<f64>().unwrap());
+        let percents: Vec<_> = heights
+            .map(|y| format!("{:.1}", 100.0 * (bottom - y) / (bottom - top)))
+            .collect();
         assert_eq!(percents, ["32.4", "98.0", "60.0", "0.0"]);
     }
 }

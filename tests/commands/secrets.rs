@@ -7,7 +7,8 @@ use gdc::agents::{Agent, Strategy, Table};
 use gdc::{Game, PlayError, Position, Settings, Source};
 
 fn compile(text: &str) -> Game {
-    Game::compile(&Source::new("test", text), &Settings::new()).unwrap_or_else(|errors| panic!("{errors}"))
+    Game::compile(&Source::new("test", text), &Settings::new())
+        .unwrap_or_else(|errors| panic!("{errors}"))
 }
 
 /// P1 hides a ball on one of three sites, and P2 wins by pointing at it.
@@ -23,11 +24,22 @@ fn cups(start: &str, hiding: &str, found: &str) -> String {
 
 /// Ways to write the game, each of which could give the ball away by another route.
 fn games_of_cups() -> [String; 5] {
-    let (ball, all_hidden) = (r#"(= (what at:(last To)) (id "Ball1"))"#, "(start (set Hidden (sites Board) to:P2))");
+    let (ball, all_hidden) = (
+        r#"(= (what at:(last To)) (id "Ball1"))"#,
+        "(start (set Hidden (sites Board) to:P2))",
+    );
     [
-        cups(all_hidden, r#"(move Add (piece "Ball1") (to (sites Board)))"#, ball),
+        cups(
+            all_hidden,
+            r#"(move Add (piece "Ball1") (to (sites Board)))"#,
+            ball,
+        ),
         // Only the ball's own site is hidden.
-        cups("", r#"(move Add (piece "Ball1") (to (sites Board)) (then (set Hidden at:(last To) to:P2)))"#, ball),
+        cups(
+            "",
+            r#"(move Add (piece "Ball1") (to (sites Board)) (then (set Hidden at:(last To) to:P2)))"#,
+            ball,
+        ),
         // Three pieces appear that look alike.
         cups(
             "",
@@ -52,14 +64,19 @@ fn games_of_cups() -> [String; 5] {
 fn finds(game: &Game, mut seeker: impl FnMut(u64) -> Box<dyn Agent>, at_a_table: bool) -> usize {
     let hider: Strategy = "random".parse().unwrap();
     let is_found = |&seed: &u64| {
-        let (mut position, mut agents) = (game.start(seed).unwrap(), vec![hider.agent(seed), seeker(seed + 1000)]);
+        let (mut position, mut agents) = (
+            game.start(seed).unwrap(),
+            vec![hider.agent(seed), seeker(seed + 1000)],
+        );
         if at_a_table {
             let mut table = Table::new(agents, seed);
             (0..2).for_each(|_| _ = table.play(&mut position).unwrap());
         } else {
             for mover in 0..2 {
                 let chosen = agents[mover].choose(&mut position).unwrap();
-                agents.iter_mut().for_each(|agent| agent.observe(&mut position, chosen));
+                agents
+                    .iter_mut()
+                    .for_each(|agent| agent.observe(&mut position, chosen));
                 position.play(chosen).unwrap();
             }
         }
@@ -89,7 +106,11 @@ fn a_ball_in_plain_sight_is_always_found() {
     let game = compile(&cups("", hiding, "(is Occupied (last To))"));
     for name in ["osla", "alphabeta", "mcts:iterations=50"] {
         let strategy: Strategy = name.parse().unwrap();
-        assert_eq!(finds(&game, |seed| strategy.agent(seed), false), 300, "{name}");
+        assert_eq!(
+            finds(&game, |seed| strategy.agent(seed), false),
+            300,
+            "{name}"
+        );
     }
 }
 
@@ -125,12 +146,18 @@ impl Agent for Cheat {
     }
 }
 
-const CHEATS: [fn(u64) -> Box<dyn Agent>; 3] =
-    [|_| Box::new(Cheat::TriesEachMove), |_| Box::new(Cheat::ReadsTheHistory), |_| Box::new(Cheat::Listens(0))];
+const CHEATS: [fn(u64) -> Box<dyn Agent>; 3] = [
+    |_| Box::new(Cheat::TriesEachMove),
+    |_| Box::new(Cheat::ReadsTheHistory),
+    |_| Box::new(Cheat::Listens(0)),
+];
 
 #[test]
 fn a_table_keeps_secrets_from_an_agent_of_ones_own() {
-    for (text, cheat) in games_of_cups().iter().flat_map(|text| CHEATS.map(|cheat| (text, cheat))) {
+    for (text, cheat) in games_of_cups()
+        .iter()
+        .flat_map(|text| CHEATS.map(|cheat| (text, cheat)))
+    {
         let game = compile(text);
         assert_eq!(finds(&game, cheat, false), 300);
         assert!(BY_LUCK.contains(&finds(&game, cheat, true)), "{text}");
@@ -148,8 +175,13 @@ fn a_table_keeps_the_other_choice_of_a_simultaneous_round_secret() {
     );
     for cheat in &CHEATS[1..] {
         let is_matched = |&seed: &u64| {
-            let mut table =
-                Table::new(vec!["random".parse::<Strategy>().unwrap().agent(seed), cheat(seed)], seed + 1000);
+            let mut table = Table::new(
+                vec![
+                    "random".parse::<Strategy>().unwrap().agent(seed),
+                    cheat(seed),
+                ],
+                seed + 1000,
+            );
             let mut position = game.start(seed).unwrap();
             (0..2).for_each(|_| _ = table.play(&mut position).unwrap());
             position.history()[0].to() == position.history()[1].to()
@@ -183,7 +215,13 @@ fn a_world_keeps_what_can_be_deduced_and_varies_the_rest() {
             .map(|site| format!("{site:?}"))
             .collect::<Vec<_>>()
     };
-    let ids = |position: &Position| position.sites().into_iter().map(|site| site.id).collect::<Vec<_>>();
+    let ids = |position: &Position| {
+        position
+            .sites()
+            .into_iter()
+            .map(|site| site.id)
+            .collect::<Vec<_>>()
+    };
     let mut layouts = std::collections::HashSet::new();
     let mut world = position.world(0).unwrap();
     for seed in 1..200 {
@@ -199,8 +237,12 @@ fn a_world_keeps_what_can_be_deduced_and_varies_the_rest() {
 #[test]
 fn worlds_of_a_long_game_do_not_depend_on_what_is_hidden() {
     // P2 turns over one of twenty hidden tiles at a time, which no replay from a fresh shuffle is likely to match.
-    let kinds: String = ('A'..='T').map(|kind| format!(r#"(piece "Tile{kind}" P1)"#)).collect();
-    let tiles: String = ('A'..='T').map(|kind| format!(r#""Tile{kind}1" "#)).collect();
+    let kinds: String = ('A'..='T')
+        .map(|kind| format!(r#"(piece "Tile{kind}" P1)"#))
+        .collect();
+    let tiles: String = ('A'..='T')
+        .map(|kind| format!(r#""Tile{kind}1" "#))
+        .collect();
     let game = compile(&format!(
         r#"(game "Tiles" (players 2) (equipment {{(board (rectangle 1 20)) {kinds}}})
         (rules (start {{(place Random {{{tiles}}}) (set Hidden What (sites Board) to:P2)}})
@@ -210,8 +252,13 @@ fn worlds_of_a_long_game_do_not_depend_on_what_is_hidden() {
     ));
     let mut position = game.start(3).unwrap();
     (0..31).for_each(|_| position.play(0).unwrap());
-    let names =
-        |position: &Position<'_>| position.sites().iter().map(|site| site.pieces[0].0.to_owned()).collect::<Vec<_>>();
+    let names = |position: &Position<'_>| {
+        position
+            .sites()
+            .iter()
+            .map(|site| site.pieces[0].0.to_owned())
+            .collect::<Vec<_>>()
+    };
     let (truth, mut right) = (names(&position), 0);
     for seed in 0..40 {
         let mut drawn = names(&position.world(seed).unwrap());
@@ -248,19 +295,28 @@ fn worlds_do_not_tell_which_piece_carries_a_hidden_value() {
         (0..40).map(guess).collect::<Vec<_>>()
     };
     assert_eq!(guesses(0), guesses(3));
-    assert_eq!(guesses(0).iter().collect::<std::collections::HashSet<_>>().len(), 4);
+    assert_eq!(
+        guesses(0)
+            .iter()
+            .collect::<std::collections::HashSet<_>>()
+            .len(),
+        4
+    );
 }
 
 #[test]
 fn in_kuhn_poker_the_other_card_is_either_of_those_unseen() {
-    let face_down = include_str!("../faults/kuhn.lud")
-        .replace("(deal Cards 1)", "(deal Cards 1) (set Hidden at:1 to:P1) (set Hidden at:1 to:P2)");
+    let face_down = include_str!("../faults/kuhn.lud").replace(
+        "(deal Cards 1)",
+        "(deal Cards 1) (set Hidden at:1 to:P1) (set Hidden at:1 to:P2)",
+    );
     // With the undealt card face up, the other hand can be deduced.
     for (text, possible) in [(include_str!("../faults/kuhn.lud"), 1), (&face_down, 2)] {
         let game = compile(text);
         let mut position = game.start(5).unwrap();
-        let deals: std::collections::HashSet<String> =
-            (0..50).map(|seed| format!("{:?}", position.world(seed).unwrap().sites())).collect();
+        let deals: std::collections::HashSet<String> = (0..50)
+            .map(|seed| format!("{:?}", position.world(seed).unwrap().sites()))
+            .collect();
         assert!(deals.contains(&format!("{:?}", position.sites())));
         assert_eq!(deals.len(), possible);
     }
@@ -278,9 +334,17 @@ fn an_agent_hears_of_every_move() {
             *self.0.lock().unwrap() += 1;
         }
     }
-    let (game, heard) = (compile(include_str!("../faults/hidden-leak.lud")), Arc::new(Mutex::new(0)));
-    let mut table =
-        Table::new(vec![Box::new(Counter(heard.clone())), "random".parse::<Strategy>().unwrap().agent(0)], 0);
+    let (game, heard) = (
+        compile(include_str!("../faults/hidden-leak.lud")),
+        Arc::new(Mutex::new(0)),
+    );
+    let mut table = Table::new(
+        vec![
+            Box::new(Counter(heard.clone())),
+            "random".parse::<Strategy>().unwrap().agent(0),
+        ],
+        0,
+    );
     let mut position = game.start(0).unwrap();
     while !position.is_over() {
         table.play(&mut position).unwrap();
@@ -292,7 +356,22 @@ fn an_agent_hears_of_every_move() {
 fn a_learner_cannot_learn_to_see_through_cups() {
     let folder = Folder::new();
     folder.write("cups.lud", &games_of_cups()[1]);
-    folder.run(&["train", "cups.lud", "--games", "100", "--rounds", "2", "--out", "model.json"]).ok();
+    folder
+        .run(&[
+            "train",
+            "cups.lud",
+            "--games",
+            "100",
+            "--rounds",
+            "2",
+            "--out",
+            "model.json",
+        ])
+        .ok();
     let model: Strategy = folder.path("model.json").to_str().unwrap().parse().unwrap();
-    assert!(BY_LUCK.contains(&finds(&compile(&games_of_cups()[1]), |seed| model.agent(seed), false)));
+    assert!(BY_LUCK.contains(&finds(
+        &compile(&games_of_cups()[1]),
+        |seed| model.agent(seed),
+        false
+    )));
 }

@@ -4,7 +4,12 @@ use std::time::{Duration, Instant};
 
 use gdc::{Backend, Game, PlayError, Settings, Source};
 
-const ALL: [Backend; 4] = [Backend::Evaluator, Backend::Closures, Backend::Native, Backend::Auto];
+const ALL: [Backend; 4] = [
+    Backend::Evaluator,
+    Backend::Closures,
+    Backend::Native,
+    Backend::Auto,
+];
 
 fn compiled(source: &Source, backend: Backend) -> Game {
     Game::compile(source, &Settings::new().backend(backend)).unwrap()
@@ -32,14 +37,25 @@ fn fault_of(source: &Source, backend: Backend, seconds: Option<f64>) -> PlayErro
 fn a_fault_has_the_same_place_and_cause_on_every_back_end() {
     let faulty = [
         ("(set Var (/ 1 (- (count Moves) 2)))", "divides by zero"),
-        ("(add (piece (+ 70 (last To))) (to 0))", "there is no piece number"),
-        ("(forEach Value min:(last To) max:2000000000 (set Var 1))", "a list of more than"),
+        (
+            "(add (piece (+ 70 (last To))) (to 0))",
+            "there is no piece number",
+        ),
+        (
+            "(forEach Value min:(last To) max:2000000000 (set Var 1))",
+            "a list of more than",
+        ),
     ];
     for (consequence, cause) in faulty {
         let [expected, others @ ..] =
             ALL.map(|backend| fault_of(&with_consequence(consequence), backend, None).summary());
-        assert!(expected.contains(cause) && expected.starts_with("line 3:"), "{expected}");
-        others.iter().for_each(|summary| assert_eq!(*summary, expected));
+        assert!(
+            expected.contains(cause) && expected.starts_with("line 3:"),
+            "{expected}"
+        );
+        others
+            .iter()
+            .for_each(|summary| assert_eq!(*summary, expected));
     }
 }
 
@@ -49,17 +65,29 @@ fn a_rule_that_runs_away_is_stopped_in_that_rule_on_every_back_end() {
     let source = with_consequence(&format!("(forEach Value min:0 max:300000 {inner})"));
     for backend in ALL {
         let fault = fault_of(&source, backend, Some(0.05));
-        assert!(fault.is_timeout() && fault.summary().starts_with("line 3:"), "{backend:?}: {}", fault.summary());
+        assert!(
+            fault.is_timeout() && fault.summary().starts_with("line 3:"),
+            "{backend:?}: {}",
+            fault.summary()
+        );
     }
-    let [closures, native] =
-        [Backend::Closures, Backend::Native].map(|backend| fault_of(&source, backend, None).summary());
-    assert!(closures.contains("may never finish") && closures.starts_with("line 3:"), "{closures}");
+    let [closures, native] = [Backend::Closures, Backend::Native]
+        .map(|backend| fault_of(&source, backend, None).summary());
+    assert!(
+        closures.contains("may never finish") && closures.starts_with("line 3:"),
+        "{closures}"
+    );
     assert_eq!(native, closures);
 }
 
 #[test]
 fn a_number_that_is_no_site_reads_as_empty_and_takes_no_piece_on_every_back_end() {
-    for site in ["(* 100000 (+ 1 (last To)))", "(- -1 (last To))", "(+ 9 (last To))", "(- 2147483647 (last To))"] {
+    for site in [
+        "(* 100000 (+ 1 (last To)))",
+        "(- -1 (last To))",
+        "(+ 9 (last To))",
+        "(- 2147483647 (last To))",
+    ] {
         let source = with_consequence(&format!(
             "(and {{(addScore Mover (+ {{(what at:{site}) (count at:{site}) (count Sites in:(sites Around {site}))}}))
                 (fromTo (from {site}) (to 0)) (remove {site}) (set State at:{site} 3)}})"
@@ -68,7 +96,11 @@ fn a_number_that_is_no_site_reads_as_empty_and_takes_no_piece_on_every_back_end(
             let game = compiled(&source, backend);
             let mut position = game.start(1).unwrap();
             let plies = position.roll_out(usize::MAX).unwrap();
-            assert_eq!((plies, position.score(1), position.score(2)), (9, 0, 0), "{site} on {backend:?}");
+            assert_eq!(
+                (plies, position.score(1), position.score(2)),
+                (9, 0, 0),
+                "{site} on {backend:?}"
+            );
         }
     }
 }
@@ -76,18 +108,31 @@ fn a_number_that_is_no_site_reads_as_empty_and_takes_no_piece_on_every_back_end(
 /// Long enough for the default to change from closures to native code, one rule after another, on the way.
 #[test]
 fn a_seed_gives_the_same_games_in_the_same_steps_before_and_after_rules_are_compiled() {
-    for name in ["chess", "backgammon", "awale", "go", "international-draughts"] {
+    for name in [
+        "chess",
+        "backgammon",
+        "awale",
+        "go",
+        "international-draughts",
+    ] {
         let source = Source::bundled(name).unwrap();
         let games = |backend, count| {
             let game = compiled(&source, backend);
             let play = |seed| {
                 let mut position = game.start(seed).unwrap();
-                (position.roll_out(200).unwrap(), position.state().key(), position.effort())
+                (
+                    position.roll_out(200).unwrap(),
+                    position.state().key(),
+                    position.effort(),
+                )
             };
             (0..count).map(play).collect::<Vec<_>>()
         };
         let expected = games(Backend::Closures, 200);
-        assert!(games(Backend::Auto, 200) == expected && games(Backend::Native, 20) == expected[..20], "{name}");
+        assert!(
+            games(Backend::Auto, 200) == expected && games(Backend::Native, 20) == expected[..20],
+            "{name}"
+        );
         assert_eq!(games(Backend::Evaluator, 1)[0].1, expected[0].1, "{name}");
     }
 }

@@ -309,14 +309,23 @@ const GRAMMAR: &[(&str, &[&str])] = &[
 ];
 
 fn write(name: &str, depth: u32, random: &mut Xoshiro256PlusPlus) -> String {
-    let (_, choices) =
-        GRAMMAR.iter().find(|(known, _)| *known == name).expect("the grammar has every name that it uses");
+    let (_, choices) = GRAMMAR
+        .iter()
+        .find(|(known, _)| *known == name)
+        .expect("the grammar has every name that it uses");
     // The first choice never nests, so that every game is finite.
-    let chosen = if depth > 5 { choices[0] } else { choices.choose(random).copied().unwrap_or_default() };
+    let chosen = if depth > 5 {
+        choices[0]
+    } else {
+        choices.choose(random).copied().unwrap_or_default()
+    };
     let mut parts = chosen.split('$');
     let mut text = parts.next().unwrap_or_default().to_owned();
     for part in parts {
-        let (name, rest) = part.split_at(part.find(|letter: char| !letter.is_ascii_lowercase()).unwrap_or(part.len()));
+        let (name, rest) = part.split_at(
+            part.find(|letter: char| !letter.is_ascii_lowercase())
+                .unwrap_or(part.len()),
+        );
         text += &write(name, depth + 1, random);
         text += rest;
     }

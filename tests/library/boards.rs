@@ -12,25 +12,40 @@ struct Table {
 
 impl Table {
     fn bare(board: &str) -> Table {
-        Table { board: format!("(board {board})"), start: String::new() }
+        Table {
+            board: format!("(board {board})"),
+            start: String::new(),
+        }
     }
 
     /// A board of squares, drawn from the top row down: `X` is P1's and `O` is P2's. Site 0 is at the bottom left.
     fn drawn(diagram: &str) -> Table {
         let rows: Vec<&str> = diagram.split_whitespace().rev().collect();
         let mut table = Table::bare(&format!("(rectangle {} {})", rows.len(), rows[0].len()));
-        for (site, mark) in rows.concat().chars().enumerate().filter(|&(_, mark)| mark != '.') {
+        for (site, mark) in rows
+            .concat()
+            .chars()
+            .enumerate()
+            .filter(|&(_, mark)| mark != '.')
+        {
             table.start += &format!("(place \"Disc{}\" {site})", if mark == 'X' { 1 } else { 2 });
         }
         table
     }
 
     fn starting(self, start: &str) -> Table {
-        Table { start: start.to_owned(), ..self }
+        Table {
+            start: start.to_owned(),
+            ..self
+        }
     }
 
     fn try_compile(&self, play: &str) -> Result<Game, gdc::Diagnostics> {
-        let start = if self.start.is_empty() { String::new() } else { format!("(start {{{}}})", self.start) };
+        let start = if self.start.is_empty() {
+            String::new()
+        } else {
+            format!("(start {{{}}})", self.start)
+        };
         let text = format!(
             "(game \"Test\" (players 2) (equipment {{{} (piece \"Disc\" Each)}})
                (rules {start} (play {play}) (end (if (= 9 (count Moves)) (result Mover Win)))))",
@@ -41,7 +56,11 @@ impl Table {
 
     #[track_caller]
     fn number(&self, expression: &str) -> i32 {
-        let game = self.try_compile(&format!("(move Select (from 0) (then (set Score P1 {expression})))")).unwrap();
+        let game = self
+            .try_compile(&format!(
+                "(move Select (from 0) (then (set Score P1 {expression})))"
+            ))
+            .unwrap();
         let mut position = game.start(0).unwrap();
         position.play(0).unwrap();
         position.score(1)
@@ -50,23 +69,40 @@ impl Table {
     #[track_caller]
     fn numbers(&self, cases: &[(&str, i32)]) {
         for (expression, expected) in cases {
-            assert_eq!(self.number(expression), *expected, "{expression} on {}", self.board);
+            assert_eq!(
+                self.number(expression),
+                *expected,
+                "{expression} on {}",
+                self.board
+            );
         }
     }
 
     #[track_caller]
     fn conditions(&self, cases: &[(&str, bool)]) {
         for (condition, expected) in cases {
-            assert_eq!(self.number(&format!("(if {condition} 1 2)")) == 1, *expected, "{condition}");
+            assert_eq!(
+                self.number(&format!("(if {condition} 1 2)")) == 1,
+                *expected,
+                "{condition}"
+            );
         }
     }
 
     #[track_caller]
     fn regions(&self, cases: &[(&str, &[usize])]) {
         for (region, expected) in cases {
-            let game = self.try_compile(&format!("(move Select (from {region}))")).unwrap();
-            let mut sites: Vec<usize> =
-                game.start(0).unwrap().moves().unwrap().iter().filter_map(|one| one.from()).collect();
+            let game = self
+                .try_compile(&format!("(move Select (from {region}))"))
+                .unwrap();
+            let mut sites: Vec<usize> = game
+                .start(0)
+                .unwrap()
+                .moves()
+                .unwrap()
+                .iter()
+                .filter_map(|one| one.from())
+                .collect();
             sites.sort_unstable();
             assert_eq!(sites, *expected, "{region} on {}", self.board);
         }
@@ -76,7 +112,8 @@ impl Table {
 #[track_caller]
 fn assert_sizes(cases: &[(&str, [i32; 3])]) {
     for (graph, expected) in cases {
-        let sizes = ["(count Cells)", "(count Vertices)", "(count Edges)"].map(|size| Table::bare(graph).number(size));
+        let sizes = ["(count Cells)", "(count Vertices)", "(count Edges)"]
+            .map(|size| Table::bare(graph).number(size));
         assert_eq!(sizes, *expected, "cells, vertices and edges of {graph}");
     }
 }
@@ -96,7 +133,10 @@ fn tilings_and_shapes_have_the_sizes_that_geometry_gives() {
         ("(tiling T3464 1)", [13, 18, 30]),
         ("(concentric Square rings:3) use:Vertex", [0, 24, 32]),
         ("(regular 5)", [1, 5, 5]),
-        ("(graph vertices:{{0 0} {1 0} {0 1}} edges:{{0 1} {1 2} {2 0}})", [1, 3, 3]),
+        (
+            "(graph vertices:{{0 0} {1 0} {0 1}} edges:{{0 1} {1 2} {2 0}})",
+            [1, 3, 3],
+        ),
     ]);
 }
 
@@ -111,7 +151,10 @@ fn a_celtic_knot_has_its_squares_their_gaps_and_a_loop_for_each_tip() {
         let cells = rows * columns + (rows - 1) * (columns - 1) + 2 * (rows + columns);
         // Only the loops in the four corners of the board have a vertex of their own.
         let vertices = rows * (columns + 1) + columns * (rows + 1) + 4;
-        assert_sizes(&[(&format!("(celtic {rows} {columns})"), planar(cells, vertices))]);
+        assert_sizes(&[(
+            &format!("(celtic {rows} {columns})"),
+            planar(cells, vertices),
+        )]);
     }
 }
 
@@ -123,9 +166,13 @@ fn a_quadhex_in_thirds_is_three_half_boards_three_gaps_and_a_triangle() {
     }
     // The lowest back edge is numbered first. The flanks rise half as fast as the middle line, so four vertices of the
     // next rank and one of the third come before the one above its middle.
-    Table::bare("(quadhex 2 thirds:True) use:Vertex")
-        .regions(&[("(sites Bottom)", &[0, 1, 2, 3, 4]), ("(sites Around 2 Orthogonal)", &[1, 3, 10])]);
-    let errors = Table::bare("(quadhex 1 thirds:True)").try_compile("(move Pass)").unwrap_err();
+    Table::bare("(quadhex 2 thirds:True) use:Vertex").regions(&[
+        ("(sites Bottom)", &[0, 1, 2, 3, 4]),
+        ("(sites Around 2 Orthogonal)", &[1, 3, 10]),
+    ]);
+    let errors = Table::bare("(quadhex 1 thirds:True)")
+        .try_compile("(move Pass)")
+        .unwrap_err();
     assert!(errors.to_string().contains("at least 2"), "{errors}");
 }
 
@@ -133,14 +180,22 @@ fn a_quadhex_in_thirds_is_three_half_boards_three_gaps_and_a_triangle() {
 fn a_spiral_is_one_path_if_its_sites_fit_its_turns() {
     // Beside the centre, three turns take a multiple of 1 + 2 sites and five of 1 + 2 + 4 + 4. The rest end within 4 + 4.
     for (turns, sites) in [(3, 4), (3, 6), (5, 12), (5, 19), (5, 88)] {
-        assert_sizes(&[(&format!("(spiral turns:{turns} sites:{sites}) use:Vertex"), planar(0, sites))]);
+        assert_sizes(&[(
+            &format!("(spiral turns:{turns} sites:{sites}) use:Vertex"),
+            planar(0, sites),
+        )]);
     }
     Table::bare("(spiral turns:4 sites:30) use:Vertex")
         .regions(&[("(sites Around 0)", &[1]), ("(sites Around 17)", &[16, 18])]);
     for (turns, sites) in [(2, 50), (3, 3), (5, 11), (5, 20)] {
         let graph = format!("(spiral turns:{turns} sites:{sites}) use:Vertex");
         let errors = Table::bare(&graph).try_compile("(move Pass)").unwrap_err();
-        assert!(errors.to_string().contains(&format!("{sites} sites cannot be spread over {turns} turns")), "{errors}");
+        assert!(
+            errors.to_string().contains(&format!(
+                "{sites} sites cannot be spread over {turns} turns"
+            )),
+            "{errors}"
+        );
     }
 }
 
@@ -151,7 +206,10 @@ fn operators_reshape_graphs() {
         ("(union (square 2) (shift 3 0 (square 2)))", [8, 18, 24]),
         ("(dual (square 3))", [4, 9, 12]),
         ("(remove (square 3) cells:{0})", [8, 16, 22]),
-        ("(remove (square 3) cells:{{{0 0} {0 1} {1 1} {1 0}}})", [8, 16, 22]),
+        (
+            "(remove (square 3) cells:{{{0 0} {0 1} {1 1} {1 0}}})",
+            [8, 16, 22],
+        ),
         ("(remove (square 3) vertices:{0}) use:Vertex", [3, 8, 10]),
         ("(remove (square 3) edges:{{0 1}}) use:Vertex", [3, 9, 11]),
         ("(subdivide (square 1))", [4, 5, 8]),
@@ -165,8 +223,15 @@ fn operators_reshape_graphs() {
 
 #[test]
 fn a_board_that_cannot_be_built_is_an_error() {
-    for graph in ["(square 100000)", "(hex 5000)", "(square 3) (track \"T\" \"0,Up\")", "(complete (square 90))"] {
-        let errors = Table::bare(graph).try_compile("(move Pass)").expect_err(graph);
+    for graph in [
+        "(square 100000)",
+        "(hex 5000)",
+        "(square 3) (track \"T\" \"0,Up\")",
+        "(complete (square 90))",
+    ] {
+        let errors = Table::bare(graph)
+            .try_compile("(move Pass)")
+            .expect_err(graph);
         assert!(errors.has_errors(), "{graph}");
     }
 }
@@ -185,7 +250,10 @@ fn fixed_regions_follow_the_shape_of_the_board() {
         ("(sites {\"A1\" \"B3\"})", &[0, 7]),
         ("(sites Row 7)", &[]),
     ]);
-    Table::bare("(hex 3)").numbers(&[("(count Sites in:(sites Outer))", 12), ("(count Sites in:(sites Corners))", 6)]);
+    Table::bare("(hex 3)").numbers(&[
+        ("(count Sites in:(sites Outer))", 12),
+        ("(count Sites in:(sites Corners))", 6),
+    ]);
 }
 
 #[test]
@@ -193,7 +261,10 @@ fn tracks_follow_their_routes() {
     let ring = Table::bare("(rectangle 2 3) (track \"Ring\" \"0,E,N,W\" loop:True)");
     ring.regions(&[("(sites Track)", &[0, 1, 2, 3, 4, 5])]);
     // The ring is 0 1 2 5 4 3, and wraps as often as the count needs.
-    ring.numbers(&[("(trackSite Move from:0 steps:3)", 5), ("(trackSite Move from:0 steps:22)", 4)]);
+    ring.numbers(&[
+        ("(trackSite Move from:0 steps:3)", 5),
+        ("(trackSite Move from:0 steps:22)", 4),
+    ]);
 }
 
 #[test]
@@ -207,7 +278,10 @@ fn regions_combine_and_follow_the_pieces() {
         ("(difference (sites Top) 7)", &[6, 8]),
         ("(forEach (sites Corners) if:(is Empty (site)))", &[2]),
         ("(if (is Mover P2) (sites Top) (sites Bottom))", &[0, 1, 2]),
-        ("(sites To (step (from 4) Orthogonal (to if:(is Empty (to)))))", &[1, 3, 5, 7]),
+        (
+            "(sites To (step (from 4) Orthogonal (to if:(is Empty (to)))))",
+            &[1, 3, 5, 7],
+        ),
         ("(sites From (step (from 4) (to if:(is Empty (to)))))", &[4]),
         ("(sites Start (piece (id \"Disc2\")))", &[0, 8]),
     ]);
@@ -221,7 +295,10 @@ fn regions_reach_out_along_lines_and_walks() {
         ("(sites Around 0 distance:2 Orthogonal)", &[2, 8]),
         ("(expand origin:0 steps:2 Orthogonal)", &[0, 1, 2, 4, 5, 8]),
         ("(sites Between from:0 to:15)", &[5, 10]),
-        ("(sites Direction from:4 E stop:(is Occupied (to)))", &[5, 6]),
+        (
+            "(sites Direction from:4 E stop:(is Occupied (to)))",
+            &[5, 6],
+        ),
         ("(sites LineOfSight Piece at:4 Orthogonal)", &[7, 12]),
         ("(sites LineOfSight Farthest at:4 Orthogonal)", &[0, 6, 8]),
         ("(sites 0 {{F F R F} {F F L F}})", &[6, 9]),
@@ -233,7 +310,10 @@ fn the_sites_around_a_region_treat_all_its_sites_alike() {
     Table::bare("(square 3)").regions(&[
         ("(sites Around (sites {0 1}) Orthogonal)", &[2, 3, 4]),
         ("(sites Around (sites {7 8}) Orthogonal)", &[4, 5, 6]),
-        ("(sites Around (sites {0 8}) Orthogonal includeSelf:True)", &[0, 1, 3, 5, 7, 8]),
+        (
+            "(sites Around (sites {0 8}) Orthogonal includeSelf:True)",
+            &[0, 1, 3, 5, 7, 8],
+        ),
     ]);
 }
 
@@ -253,7 +333,8 @@ fn lines_have_a_length_and_a_direction() {
 
 #[test]
 fn no_line_passes_through_an_empty_site_of_a_stacking_game() {
-    let stacks = "(place Stack \"Disc1\" 0 count:2) (place Stack \"Disc1\" 1) (place Stack \"Disc1\" 2)";
+    let stacks =
+        "(place Stack \"Disc1\" 0 count:2) (place Stack \"Disc1\" 1) (place Stack \"Disc1\" 2)";
     Table::bare("(square 3)").starting(stacks).conditions(&[
         ("(is Line 3 through:1)", true),
         ("(is Line 3 through:4)", false),
@@ -265,7 +346,10 @@ fn no_line_passes_through_an_empty_site_of_a_stacking_game() {
 #[test]
 fn groups_have_sizes_liberties_and_territory() {
     let table = Table::drawn(".X.O XXO. ..XO X...");
-    table.regions(&[("(sites Group at:9 Orthogonal)", &[8, 9, 13]), ("(sites Group at:9)", &[6, 8, 9, 13])]);
+    table.regions(&[
+        ("(sites Group at:9 Orthogonal)", &[8, 9, 13]),
+        ("(sites Group at:9)", &[6, 8, 9, 13]),
+    ]);
     table.numbers(&[
         ("(size Group at:10)", 3),
         ("(count Liberties at:9 Orthogonal)", 4),
@@ -280,7 +364,10 @@ fn chains_join_regions_and_block_others() {
     let sides = "{(sites Left) (sites Right)}";
     Table::drawn("..O .OX O.X").conditions(&[
         ("(is Connected at:4 {(sites Top) (sites Bottom)})", true),
-        ("(is Connected at:4 Orthogonal {(sites Top) (sites Bottom)})", false),
+        (
+            "(is Connected at:4 Orthogonal {(sites Top) (sites Bottom)})",
+            false,
+        ),
         (&format!("(is Connected at:5 {sides})"), false),
         ("(is Connected 1 at:5 {(sites Top) (sites Bottom)})", true),
     ]);
@@ -313,7 +400,10 @@ fn patterns_and_relations() {
 
 #[test]
 fn distances_go_round_what_a_step_may_not_enter() {
-    let (table, step) = (Table::drawn("... .O. XO."), "(step Orthogonal (to if:(is Empty (to))))");
+    let (table, step) = (
+        Table::drawn("... .O. XO."),
+        "(step Orthogonal (to if:(is Empty (to))))",
+    );
     table.numbers(&[
         ("(count Steps 0 8)", 2),
         ("(count Steps Orthogonal 0 8)", 4),
@@ -321,15 +411,22 @@ fn distances_go_round_what_a_step_may_not_enter() {
     ]);
     table.regions(&[
         ("(sites Distance from:0 (exact 2))", &[2, 5, 6, 7, 8]),
-        (&format!("(sites Distance {step} from:0 (range 2 3))"), &[6, 7]),
+        (
+            &format!("(sites Distance {step} from:0 (range 2 3))"),
+            &[6, 7],
+        ),
     ]);
 }
 
 #[test]
 fn edges_make_trees_and_cycles() {
-    let square =
-        |edges: &str| Table::bare("(regular 4) use:Edge").starting(&format!("(place \"Disc1\" Edge {{{edges}}})"));
+    let square = |edges: &str| {
+        Table::bare("(regular 4) use:Edge").starting(&format!("(place \"Disc1\" Edge {{{edges}}})"))
+    };
     square("0 1").conditions(&[("(is Tree P1)", true), ("(is SpanningTree P1)", false)]);
-    square("0 1 2").conditions(&[("(is SpanningTree P1)", true), ("(is RegularGraph P1)", false)]);
+    square("0 1 2").conditions(&[
+        ("(is SpanningTree P1)", true),
+        ("(is RegularGraph P1)", false),
+    ]);
     square("0 1 2 3").conditions(&[("(is Tree P1)", false), ("(is RegularGraph P1 k:2)", true)]);
 }

@@ -3,13 +3,25 @@
 use gdc::{Game, Settings, Source};
 
 fn matches_published_counts(file: &str) {
-    let field = |name: &'static str| file.lines().filter_map(move |line| line.strip_prefix(name)?.strip_prefix(' '));
+    let field = |name: &'static str| {
+        file.lines()
+            .filter_map(move |line| line.strip_prefix(name)?.strip_prefix(' '))
+    };
     let source = Source::bundled(field("game").next().unwrap().trim_end_matches(".lud")).unwrap();
-    let game = Game::compile(&source, &field("option").fold(Settings::new(), Settings::option)).unwrap();
-    let published: Vec<u64> =
-        field("perft").flat_map(str::split_whitespace).map(|count| count.parse().unwrap()).collect();
+    let game = Game::compile(
+        &source,
+        &field("option").fold(Settings::new(), Settings::option),
+    )
+    .unwrap();
+    let published: Vec<u64> = field("perft")
+        .flat_map(str::split_whitespace)
+        .map(|count| count.parse().unwrap())
+        .collect();
     assert!(!published.is_empty());
-    assert_eq!(game.start(0).unwrap().perft(published.len()).unwrap(), published);
+    assert_eq!(
+        game.start(0).unwrap().perft(published.len()).unwrap(),
+        published
+    );
 }
 
 macro_rules! published {

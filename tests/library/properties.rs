@@ -45,13 +45,28 @@ const SPLINTERS: &[&str] = &[
 fn words_of(game: &str) -> Vec<String> {
     let game = Source::bundled(game).unwrap();
     let rules = game.text().split("(metadata").next().unwrap();
-    let uncommented = rules.lines().filter_map(|line| line.split("//").next()).collect::<Vec<_>>().join("\n");
-    let spaced = uncommented.replace('(', " ( ").replace(')', " ) ").replace(": ", ":");
-    spaced.split(' ').filter(|word| !word.is_empty()).map(str::to_owned).collect()
+    let uncommented = rules
+        .lines()
+        .filter_map(|line| line.split("//").next())
+        .collect::<Vec<_>>()
+        .join("\n");
+    let spaced = uncommented
+        .replace('(', " ( ")
+        .replace(')', " ) ")
+        .replace(": ", ":");
+    spaced
+        .split(' ')
+        .filter(|word| !word.is_empty())
+        .map(str::to_owned)
+        .collect()
 }
 
 fn games() -> impl Strategy<Value = &'static str> {
-    select(Source::bundled_games().map(|(_, name)| name).collect::<Vec<_>>())
+    select(
+        Source::bundled_games()
+            .map(|(_, name)| name)
+            .collect::<Vec<_>>(),
+    )
 }
 
 proptest! {

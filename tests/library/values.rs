@@ -22,27 +22,38 @@ fn value_in(start: &str, expression: &str) -> i32 {
                 (play (move Add (piece "Disc1") (to 2) (then (set Score P1 {expression}))))
                 (end (if False (result Mover Win)))))"#
     );
-    let game = Game::compile(&Source::new("probe", text), &Settings::new()).unwrap_or_else(|errors| panic!("{errors}"));
+    let game = Game::compile(&Source::new("probe", text), &Settings::new())
+        .unwrap_or_else(|errors| panic!("{errors}"));
     let mut position = game.start(0).unwrap();
     position.play(0).unwrap_or_else(|error| panic!("{error}"));
     position.score(1)
 }
 
-const FLAT: &str =
-    r#"(place "Disc1" {0 1}) (place "Disc1" 5 state:2 value:7) (place "Disc2" {12 15}) (place "King2" 10)"#;
+const FLAT: &str = r#"(place "Disc1" {0 1}) (place "Disc1" 5 state:2 value:7) (place "Disc2" {12 15}) (place "King2" 10)"#;
 const STACKED: &str = r#"(place Stack items:{"Disc1" "King2" "Disc2" "Disc2"} 5)"#;
 
 #[track_caller]
 fn assert_values(start: &str, cases: &[(&str, i32)]) {
-    let wrong = cases.iter().map(|&(text, expected)| (text, value_in(start, text), expected));
-    assert_eq!(wrong.filter(|case| case.1 != case.2).collect::<Vec<_>>(), []);
+    let wrong = cases
+        .iter()
+        .map(|&(text, expected)| (text, value_in(start, text), expected));
+    assert_eq!(
+        wrong.filter(|case| case.1 != case.2).collect::<Vec<_>>(),
+        []
+    );
 }
 
 #[track_caller]
 fn assert_truths(holding: &[&str], failing: &[&str]) {
     for (conditions, expected) in [(holding, 1), (failing, 0)] {
-        let wrong = conditions.iter().filter(|condition| value_in(FLAT, &format!("(toInt {condition})")) != expected);
-        assert_eq!(wrong.collect::<Vec<_>>(), [&""; 0], "these should give {expected}");
+        let wrong = conditions
+            .iter()
+            .filter(|condition| value_in(FLAT, &format!("(toInt {condition})")) != expected);
+        assert_eq!(
+            wrong.collect::<Vec<_>>(),
+            [&""; 0],
+            "these should give {expected}"
+        );
     }
 }
 
@@ -144,10 +155,16 @@ fn arrays_are_built_and_combined() {
         ("(arrayValue (array {4 (last To) 9}) index:1)", 2),
         ("(arrayValue (array {4 9}) index:5)", -1),
         ("(+ (union (values Remembered \"Pile\") (array {9 1})))", 19),
-        ("(+ (intersection (values Remembered \"Pile\") (array {9 1 3})))", 12),
+        (
+            "(+ (intersection (values Remembered \"Pile\") (array {9 1 3})))",
+            12,
+        ),
         ("(+ (difference (values Remembered \"Pile\") 6))", 12),
         ("(count Value 4 in:(array {4 1 4}))", 2),
-        ("(min (results from:(last To) to:(sites Top) (- (to) (from))))", 10),
+        (
+            "(min (results from:(last To) to:(sites Top) (- (to) (from))))",
+            10,
+        ),
         ("(regionSite (sites Empty) index:1)", 4),
         ("(+ (players Enemy))", 5),
     ];
@@ -166,7 +183,12 @@ fn logic_and_comparisons_hold_as_usual() {
             "(= (sites Occupied by:P2) (sites {10 12 15}))",
             "(all Values (values Remembered \"Pile\") if:(= 0 (% (value) 3)))",
         ],
-        &["(is Odd (last To))", "(xor (is Mover P1) (is Next P2))", "(> (last To) 2)", "(not (is Active P3))"],
+        &[
+            "(is Odd (last To))",
+            "(xor (is Mover P1) (is Next P2))",
+            "(> (last To) 2)",
+            "(not (is Active P3))",
+        ],
     );
 }
 

@@ -16,7 +16,8 @@ pub(crate) fn share_interval(successes: f64, trials: f64) -> [f64; 2] {
         return [0.0, 1.0];
     }
     let spread = Z * (successes * (trials - successes) / trials + Z * Z / 4.0).sqrt();
-    [-spread, spread].map(|spread| ((successes + Z * Z / 2.0 + spread) / (trials + Z * Z)).clamp(0.0, 1.0))
+    [-spread, spread]
+        .map(|spread| ((successes + Z * Z / 2.0 + spread) / (trials + Z * Z)).clamp(0.0, 1.0))
 }
 
 /// A running mean.
@@ -43,12 +44,20 @@ impl Mean {
 
     /// Half the width of the 95% interval, by the normal approximation.
     pub fn margin(self) -> f64 {
-        if self.count > 1.0 { Z * (self.variance() / self.count).sqrt() } else { 0.0 }
+        if self.count > 1.0 {
+            Z * (self.variance() / self.count).sqrt()
+        } else {
+            0.0
+        }
     }
 
     /// The standard deviation of the sample.
     pub fn deviation(self) -> f64 {
-        if self.count > 1.0 { self.variance().sqrt() } else { 0.0 }
+        if self.count > 1.0 {
+            self.variance().sqrt()
+        } else {
+            0.0
+        }
     }
 
     fn variance(self) -> f64 {

@@ -29,12 +29,31 @@ enum Method {
 static METHODS: [(&str, Method, &[&str]); 4] = [
     ("random", Method::Random, &[]),
     ("osla", Method::Osla, &["heuristic"]),
-    ("alphabeta", Method::AlphaBeta, &["depth", "seconds", "heuristic"]),
-    ("mcts", Method::Mcts, &["iterations", "seconds", "exploration", "rollout", "heuristic"]),
+    (
+        "alphabeta",
+        Method::AlphaBeta,
+        &["depth", "seconds", "heuristic"],
+    ),
+    (
+        "mcts",
+        Method::Mcts,
+        &[
+            "iterations",
+            "seconds",
+            "exploration",
+            "rollout",
+            "heuristic",
+        ],
+    ),
 ];
 
 /// The names of four strengths of `alphabeta`, with their depths.
-const LEVELS: [(&str, u32); 4] = [("initiation", 2), ("beginner", 4), ("amateur", 6), ("grandmaster", 8)];
+const LEVELS: [(&str, u32); 4] = [
+    ("initiation", 2),
+    ("beginner", 4),
+    ("amateur", 6),
+    ("grandmaster", 8),
+];
 
 /// An agent with its settings, written as `random`, `osla`, `alphabeta:depth=4`, `mcts:iterations=1000`, a level such
 /// as `amateur`, or the path of a model from `gdc train`, which parsing reads. It displays as it was written.
@@ -68,24 +87,48 @@ impl Strategy {
             }
             Method::AlphaBeta => {
                 let depth = self.depth.unwrap_or(if timed { MAX_DEPTH } else { 4 });
-                Box::new(Blind::new(AlphaBeta::new(depth, self.time, heuristic, random), guesses))
+                Box::new(Blind::new(
+                    AlphaBeta::new(depth, self.time, heuristic, random),
+                    guesses,
+                ))
             }
             Method::Mcts => {
-                let plain = Mcts::new(self.iterations.unwrap_or(if timed { MAX_ITERATIONS } else { 1000 }), random);
-                let cutoff = self.rollout.or(self.heuristic.map(|_| 10)).map(|moves| (moves, heuristic));
+                let plain = Mcts::new(
+                    self.iterations
+                        .unwrap_or(if timed { MAX_ITERATIONS } else { 1000 }),
+                    random,
+                );
+                let cutoff = self
+                    .rollout
+                    .or(self.heuristic.map(|_| 10))
+                    .map(|moves| (moves, heuristic));
                 let exploration = self.exploration.unwrap_or(plain.exploration);
-                Box::new(Blind::new(Mcts { time: self.time, exploration, cutoff, ..plain }, guesses))
+                Box::new(Blind::new(
+                    Mcts {
+                        time: self.time,
+                        exploration,
+                        cutoff,
+                        ..plain
+                    },
+                    guesses,
+                ))
             }
-            Method::Learnt(model) => {
-                Box::new(Blind::new(Player::new(&self.written, model, self.depth, random), guesses))
-            }
+            Method::Learnt(model) => Box::new(Blind::new(
+                Player::new(&self.written, model, self.depth, random),
+                guesses,
+            )),
         }
     }
 
     /// Fails if it is a model that was trained on other rules, whose agent would refuse every move.
     pub fn check(&self, game: &Game) -> Result<(), StrategyError> {
-        let Method::Learnt(model) = &self.method else { return Ok(()) };
-        model.mind(game).map(drop).map_err(|why| StrategyError(format!("{} {why}", self.written)))
+        let Method::Learnt(model) = &self.method else {
+            return Ok(());
+        };
+        model
+            .mind(game)
+            .map(drop)
+            .map_err(|why| StrategyError(format!("{} {why}", self.written)))
     }
 
     fn plain(written: &str, method: Method) -> Self {
@@ -103,16 +146,23 @@ impl Strategy {
 
     /// The file that it was read from, if it is a model.
     pub fn model_path(&self) -> Option<&Path> {
-        matches!(self.method, Method::Learnt(_)).then(|| Path::new(path_and_setting(&self.written).0))
+        matches!(self.method, Method::Learnt(_))
+            .then(|| Path::new(path_and_setting(&self.written).0))
     }
 
     /// `None` if the text does not look like a path.
     fn of_model(text: &str) -> Option<Result<Self, StrategyError>> {
         let (path, setting) = path_and_setting(text);
-        (is_file(path) || path.contains(['/', '\\']) || Path::new(path).extension().is_some()).then(|| {
-            let model = Model::read(Path::new(path)).map_err(StrategyError)?;
-            Self::plain(text, Method::Learnt(Arc::new(model))).with("a model", &["depth"], setting.into_iter())
-        })
+        (is_file(path) || path.contains(['/', '\\']) || Path::new(path).extension().is_some()).then(
+            || {
+                let model = Model::read(Path::new(path)).map_err(StrategyError)?;
+                Self::plain(text, Method::Learnt(Arc::new(model))).with(
+                    "a model",
+                    &["depth"],
+                    setting.into_iter(),
+                )
+            },
+        )
     }
 
     fn with<'a>(
@@ -145,7 +195,13 @@ impl Strategy {
         match name {
             "depth" => self.depth = Some(number(name, value, 1..=MAX_DEPTH)?),
             "iterations" => self.iterations = Some(number(name, value, 1..=MAX_ITERATIONS)?),
-            "seconds" => self.time = Some(Duration::from_secs_f64(number(name, value, 0.001..=86_400.0)?)),
+            "seconds" => {
+                self.time = Some(Duration::from_secs_f64(number(
+                    name,
+                    value,
+                    0.001..=86_400.0,
+                )?))
+            }
             "exploration" => self.exploration = Some(number(name, value, 0.0..=100.0)?),
             "rollout" => self.rollout = Some(number(name, value, 0..=10_000)?),
             _ => {
@@ -163,7 +219,13 @@ impl Strategy {
 impl Table<'_> {
     /// Seat `n`, from 1, gets an agent with the seed `mix(seed, n)`.
     pub fn of<'a>(strategies: impl IntoIterator<Item = &'a Strategy>, seed: u64) -> Self {
-        Self::trusting((1..).zip(strategies).map(|(seat, strategy)| strategy.agent(mix(seed, seat))).collect(), seed)
+        Self::trusting(
+            (1..)
+                .zip(strategies)
+                .map(|(seat, strategy)| strategy.agent(mix(seed, seat)))
+                .collect(),
+            seed,
+        )
     }
 }
 
@@ -174,7 +236,9 @@ fn is_file(path: &str) -> bool {
 /// A path may itself hold colons.
 fn path_and_setting(text: &str) -> (&str, Option<&str>) {
     match text.rsplit_once(':') {
-        Some((path, setting)) if !is_file(text) && (is_file(path) || setting.contains('=')) => (path, Some(setting)),
+        Some((path, setting)) if !is_file(text) && (is_file(path) || setting.contains('=')) => {
+            (path, Some(setting))
+        }
         _ => (text, None),
     }
 }
@@ -184,9 +248,16 @@ fn number<T: FromStr + PartialOrd + fmt::Display>(
     text: &str,
     range: RangeInclusive<T>,
 ) -> Result<T, StrategyError> {
-    text.parse().ok().filter(|number| range.contains(number)).ok_or_else(|| {
-        StrategyError(format!("`{name}` takes a number from {} to {}, not `{text}`", range.start(), range.end()))
-    })
+    text.parse()
+        .ok()
+        .filter(|number| range.contains(number))
+        .ok_or_else(|| {
+            StrategyError(format!(
+                "`{name}` takes a number from {} to {}, not `{text}`",
+                range.start(),
+                range.end()
+            ))
+        })
 }
 
 fn unknown(what: &str, name: &str, known: &[&str]) -> StrategyError {
@@ -208,11 +279,22 @@ impl FromStr for Strategy {
             return Self::plain(text, method.clone()).with(name, known, parts);
         }
         if let Some(&(_, depth)) = LEVELS.iter().find(|level| level.0 == name) {
-            return Self { depth: Some(depth), ..Self::plain(text, Method::AlphaBeta) }.with(name, &[], parts);
+            return Self {
+                depth: Some(depth),
+                ..Self::plain(text, Method::AlphaBeta)
+            }
+            .with(name, &[], parts);
         }
         Self::of_model(text).unwrap_or_else(|| {
-            let names = METHODS.iter().map(|method| method.0).chain(LEVELS.map(|level| level.0));
-            Err(unknown("agent", name, &names.chain(["or the path of a model"]).collect::<Vec<_>>()))
+            let names = METHODS
+                .iter()
+                .map(|method| method.0)
+                .chain(LEVELS.map(|level| level.0));
+            Err(unknown(
+                "agent",
+                name,
+                &names.chain(["or the path of a model"]).collect::<Vec<_>>(),
+            ))
         })
     }
 }
@@ -238,9 +320,21 @@ mod tests {
     #[test]
     fn a_mistake_is_named() {
         let error = |text: &str| text.parse::<Strategy>().unwrap_err().to_string();
-        assert_eq!(error("alfabeta"), "no agent is called `alfabeta`; did you mean `alphabeta`?");
-        assert_eq!(error("random:depth=2"), "no setting of random is called `depth`; it has none");
-        assert_eq!(error("alphabeta:depth=0"), "`depth` takes a number from 1 to 64, not `0`");
-        assert_eq!(error("mcts:seconds=NaN"), "`seconds` takes a number from 0.001 to 86400, not `NaN`");
+        assert_eq!(
+            error("alfabeta"),
+            "no agent is called `alfabeta`; did you mean `alphabeta`?"
+        );
+        assert_eq!(
+            error("random:depth=2"),
+            "no setting of random is called `depth`; it has none"
+        );
+        assert_eq!(
+            error("alphabeta:depth=0"),
+            "`depth` takes a number from 1 to 64, not `0`"
+        );
+        assert_eq!(
+            error("mcts:seconds=NaN"),
+            "`seconds` takes a number from 0.001 to 86400, not `NaN`"
+        );
     }
 }

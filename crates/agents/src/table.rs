@@ -40,12 +40,20 @@ impl<'g> Table<'g> {
     /// The agents sit in order from the first seat. The last takes any seats that are left over.
     pub fn new(agents: Vec<Box<dyn Agent>>, seed: u64) -> Self {
         let beliefs = agents.iter().map(|_| Belief::default()).collect();
-        Self { agents, beliefs, untold: Vec::new(), random: seeded(seed) }
+        Self {
+            agents,
+            beliefs,
+            untold: Vec::new(),
+            random: seeded(seed),
+        }
     }
 
     /// For agents that keep themselves from looking at what their players cannot see.
     pub(crate) fn trusting(agents: Vec<Box<dyn Agent>>, seed: u64) -> Self {
-        Self { beliefs: Vec::new(), ..Self::new(agents, seed) }
+        Self {
+            beliefs: Vec::new(),
+            ..Self::new(agents, seed)
+        }
     }
 
     /// Has the agent whose turn it is choose, tells them all, and plays the move. Gives its index.
@@ -56,14 +64,24 @@ impl<'g> Table<'g> {
 
     /// Like [`Self::play`], but leaves it to the caller to play the move.
     pub fn choose(&mut self, position: &mut Position<'g>) -> Result<usize, PlayError> {
-        let seat = position.seat_to_move().min(self.agents.len()).wrapping_sub(1);
+        let seat = position
+            .seat_to_move()
+            .min(self.agents.len())
+            .wrapping_sub(1);
         let Some(agent) = self.agents.get_mut(seat) else {
             return Err(position.refusal("no agent is at the table".to_owned()));
         };
-        let chosen = match self.beliefs.get_mut(seat).filter(|_| position.game().has_unknowns()) {
-            Some(belief) => choose_unseeing(position, std::slice::from_mut(belief), &mut self.random, |worlds| {
-                agent.choose(&mut worlds[0])
-            })?,
+        let chosen = match self
+            .beliefs
+            .get_mut(seat)
+            .filter(|_| position.game().has_unknowns())
+        {
+            Some(belief) => choose_unseeing(
+                position,
+                std::slice::from_mut(belief),
+                &mut self.random,
+                |worlds| agent.choose(&mut worlds[0]),
+            )?,
             None => agent.choose(position)?,
         };
         self.tell(position, chosen).map(|()| chosen)
@@ -72,7 +90,9 @@ impl<'g> Table<'g> {
     /// Tells the agents of a move that is about to be played, as far as each will see it.
     pub fn tell(&mut self, position: &mut Position<'g>, chosen: usize) -> Result<(), PlayError> {
         if self.beliefs.is_empty() || !position.game().has_unknowns() {
-            self.agents.iter_mut().for_each(|agent| agent.observe(position, chosen));
+            self.agents
+                .iter_mut()
+                .for_each(|agent| agent.observe(position, chosen));
             return Ok(());
         }
         let mut after = position.clone();
@@ -83,21 +103,28 @@ impl<'g> Table<'g> {
         self.untold.push((position.clone(), chosen));
         for (mut before, chosen) in self.untold.extract_if(.., |_| !after.is_mid_round()) {
             before.reseed(self.random.next_u64());
-            self.agents.iter_mut().for_each(|agent| agent.observe(&mut before, chosen));
+            self.agents
+                .iter_mut()
+                .for_each(|agent| agent.observe(&mut before, chosen));
         }
         Ok(())
     }
 
     /// Shows each agent a world of its own, and a move there that looks like the real one.
-    fn tell_in_part(&mut self, position: &mut Position<'g>, chosen: usize, after: &Position) -> Result<(), PlayError> {
+    fn tell_in_part(
+        &mut self,
+        position: &mut Position<'g>,
+        chosen: usize,
+        after: &Position,
+    ) -> Result<(), PlayError> {
         for (seat, (agent, belief)) in (1..).zip(self.agents.iter_mut().zip(&mut self.beliefs)) {
             let player = position.player_in(seat);
             let (mut world, _) = belief.draw(position, player, self.random.next_u64())?;
             let index = match player == position.mover() {
                 true => world.counterpart(position, chosen),
-                false => {
-                    world.moves_like(after.seen_move(player)).map(|like| like.into_iter().choose(&mut self.random))
-                }
+                false => world
+                    .moves_like(after.seen_move(player))
+                    .map(|like| like.into_iter().choose(&mut self.random)),
             };
             agent.observe(&mut world, index.unwrap_or_default().unwrap_or_default());
         }

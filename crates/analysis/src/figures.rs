@@ -23,7 +23,12 @@ impl Table {
     }
 
     pub fn push<S: Into<String>>(&mut self, cells: impl IntoIterator<Item = S>) {
-        self.rows.push(cells.into_iter().map(|cell| printable(&cell.into())).collect());
+        self.rows.push(
+            cells
+                .into_iter()
+                .map(|cell| printable(&cell.into()))
+                .collect(),
+        );
     }
 
     /// The headings come first.
@@ -38,12 +43,30 @@ impl Table {
     }
 
     pub fn text(&self) -> String {
-        let width = |column: usize| self.rows.iter().filter_map(|row| Some(row.get(column)?.chars().count())).max();
-        let columns: Vec<_> = (0..).map_while(|column| Some((width(column)?, self.is_numeric(column)))).collect();
-        let padded = |(cell, &(width, numeric)): (&String, &(usize, bool))| {
-            if numeric { format!("{cell:>width$}  ") } else { format!("{cell:width$}  ") }
+        let width = |column: usize| {
+            self.rows
+                .iter()
+                .filter_map(|row| Some(row.get(column)?.chars().count()))
+                .max()
         };
-        let line = |row: &Vec<String>| row.iter().zip(&columns).map(padded).collect::<String>().trim_end().to_owned();
+        let columns: Vec<_> = (0..)
+            .map_while(|column| Some((width(column)?, self.is_numeric(column))))
+            .collect();
+        let padded = |(cell, &(width, numeric)): (&String, &(usize, bool))| {
+            if numeric {
+                format!("{cell:>width$}  ")
+            } else {
+                format!("{cell:width$}  ")
+            }
+        };
+        let line = |row: &Vec<String>| {
+            row.iter()
+                .zip(&columns)
+                .map(padded)
+                .collect::<String>()
+                .trim_end()
+                .to_owned()
+        };
         self.rows.iter().map(|row| line(row) + "\n").collect()
     }
 }

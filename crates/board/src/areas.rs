@@ -52,8 +52,14 @@ impl Areas {
         const LEVEL: f64 = 0.01;
         let (graph, places) = (&shape.graph, shape.places(kind));
         let Bounds { low, high } = Bounds::of(positions);
-        let most_sides = graph.faces.iter().map(|face| face.vertices.len()).max().unwrap_or(0);
-        let is_major = |site| (kind == SiteType::Cell).then(|| graph.face(site).vertices.len() == most_sides);
+        let most_sides = graph
+            .faces
+            .iter()
+            .map(|face| face.vertices.len())
+            .max()
+            .unwrap_or(0);
+        let is_major =
+            |site| (kind == SiteType::Cell).then(|| graph.face(site).vertices.len() == most_sides);
         let slope = |site| {
             let [a, b] = (kind == SiteType::Edge).then(|| graph.segment(site))?;
             Some((b - a).sector(16) % 8)
@@ -61,9 +67,16 @@ impl Areas {
 
         // The centre is nearest, by squared distance, to the corners and, on small boards, to the perimeter.
         let rim = (0..places.len()).filter(|&site| places[site].on_perimeter && places.len() < 100);
-        let anchors: Vec<usize> = rim.chain((0..places.len()).filter(|&site| places[site].is_corner())).collect();
-        let remoteness =
-            |&at: &Point| anchors.iter().map(|&anchor| (positions[anchor] - at).flat()).map(|by| by.dot(by)).sum();
+        let anchors: Vec<usize> = rim
+            .chain((0..places.len()).filter(|&site| places[site].is_corner()))
+            .collect();
+        let remoteness = |&at: &Point| {
+            anchors
+                .iter()
+                .map(|&anchor| (positions[anchor] - at).flat())
+                .map(|by| by.dot(by))
+                .sum()
+        };
         let remoteness: Vec<f64> = positions.iter().map(remoteness).collect();
         let least = remoteness.iter().copied().fold(f64::INFINITY, f64::min);
 
@@ -92,11 +105,19 @@ impl Areas {
             }
         };
         let holds = &holds;
-        Self(AREAS.into_iter().map(|area| graph.all(kind).filter(move |&site| holds(area, site))).collect())
+        Self(
+            AREAS
+                .into_iter()
+                .map(|area| graph.all(kind).filter(move |&site| holds(area, site)))
+                .collect(),
+        )
     }
 
     pub(super) fn get(&self, area: Area) -> &[Site] {
-        AREAS.iter().position(|&listed| listed == area).map_or(&[], |index| self.0.get(index as u32))
+        AREAS
+            .iter()
+            .position(|&listed| listed == area)
+            .map_or(&[], |index| self.0.get(index as u32))
     }
 }
 
@@ -104,7 +125,10 @@ impl Areas {
 pub(super) fn phases(graph: &Graph, kind: SiteType) -> (Vec<u8>, Table<Site>) {
     /// A site that borders all the other colours takes this one regardless.
     const LAST: u8 = 4;
-    let bordering: Table<Site> = graph.all(kind).map(|site| graph.bordering(kind, site)).collect();
+    let bordering: Table<Site> = graph
+        .all(kind)
+        .map(|site| graph.bordering(kind, site))
+        .collect();
     let mut colours: Vec<Option<u8>> = vec![None; bordering.len()];
     let used_round = |site: Site, colours: &[Option<u8>]| {
         bordering
@@ -120,8 +144,13 @@ pub(super) fn phases(graph: &Graph, kind: SiteType) -> (Vec<u8>, Table<Site>) {
             if colours[site as usize].is_some() {
                 continue;
             }
-            colours[site as usize] = Some(LAST.min(used_round(site, &colours).trailing_ones() as u8));
-            for &other in bordering.get(site).iter().filter(|&&other| colours[other as usize].is_none()) {
+            colours[site as usize] =
+                Some(LAST.min(used_round(site, &colours).trailing_ones() as u8));
+            for &other in bordering
+                .get(site)
+                .iter()
+                .filter(|&&other| colours[other as usize].is_none())
+            {
                 // Sites with little choice left go first.
                 if used_round(other, &colours).count_ones() > 1 {
                     queue.push_front(other)
@@ -132,7 +161,12 @@ pub(super) fn phases(graph: &Graph, kind: SiteType) -> (Vec<u8>, Table<Site>) {
         }
     }
     let colours: Vec<u8> = colours.into_iter().flatten().collect();
-    let of_colour = |colour| graph.all(kind).filter(|&site| colours[site as usize] == colour).collect::<Vec<_>>();
+    let of_colour = |colour| {
+        graph
+            .all(kind)
+            .filter(|&site| colours[site as usize] == colour)
+            .collect::<Vec<_>>()
+    };
     let members = (0..=LAST).map(of_colour).collect();
     (colours, members)
 }

@@ -21,7 +21,12 @@ pub(super) struct Coordinates {
 
 impl Coordinates {
     /// `by_ground_plan` takes the rows and columns from the exact positions of the sites on the ground.
-    pub(super) fn new(graph: &Graph, kind: SiteType, positions: &[Point], by_ground_plan: bool) -> Self {
+    pub(super) fn new(
+        graph: &Graph,
+        kind: SiteType,
+        positions: &[Point],
+        by_ground_plan: bool,
+    ) -> Self {
         let sheet = Sheet::new(positions);
         // Edges lie between the lines that the vertices form, so they take their slants from those.
         let [row_slant, column_slant] = match kind {
@@ -30,21 +35,42 @@ impl Coordinates {
         };
         let mut rows = sheet.lines(sheet.below(), row_slant).bands;
         let mut columns = sheet.lines(sheet.beside(), column_slant).bands;
-        let mut layers = sheet.cluster(positions.iter().map(|at| at.z).collect()).bands;
+        let mut layers = sheet
+            .cluster(positions.iter().map(|at| at.z).collect())
+            .bands;
 
         let place = |site: usize| [&rows, &columns, &layers].map(|bands| bands.of_site[site]);
-        let ambiguous = (0..positions.len()).map(place).collect::<HashSet<_>>().len() < positions.len();
+        let ambiguous = (0..positions.len())
+            .map(place)
+            .collect::<HashSet<_>>()
+            .len()
+            < positions.len();
         let labels = |rows: &Bands, columns: &Bands, layers: Option<&Bands>| {
             let label = |site: usize| match (kind, layers) {
                 (SiteType::Edge, _) => site.to_string(),
-                (_, None) => format!("{}{}", letters(columns.of_site[site]), rows.of_site[site] + 1),
+                (_, None) => format!(
+                    "{}{}",
+                    letters(columns.of_site[site]),
+                    rows.of_site[site] + 1
+                ),
                 (_, Some(layers)) => {
-                    format!("{}{}/{}", letters(columns.of_site[site]), rows.of_site[site] + 1, layers.of_site[site])
+                    format!(
+                        "{}{}/{}",
+                        letters(columns.of_site[site]),
+                        rows.of_site[site] + 1,
+                        layers.of_site[site]
+                    )
                 }
             };
             (0..positions.len()).map(label).collect::<Vec<_>>()
         };
-        let fitted = (!ambiguous).then(|| labels(&rows, &columns, (layers.members.len() > 1).then_some(&layers)));
+        let fitted = (!ambiguous).then(|| {
+            labels(
+                &rows,
+                &columns,
+                (layers.members.len() > 1).then_some(&layers),
+            )
+        });
 
         if ambiguous || by_ground_plan {
             let on_ground = || positions.iter().filter(|at| at.z == 0.0);
@@ -52,15 +78,27 @@ impl Coordinates {
             columns.snap(on_ground().map(|at| at.x), positions.iter().map(|at| at.x));
         }
         if ambiguous {
-            layers.snap(positions.iter().map(|at| at.z), positions.iter().map(|at| at.z));
+            layers.snap(
+                positions.iter().map(|at| at.z),
+                positions.iter().map(|at| at.z),
+            );
         }
-        Self { labels: fitted.unwrap_or_else(|| labels(&rows, &columns, None)), rows, columns, layers }
+        Self {
+            labels: fitted.unwrap_or_else(|| labels(&rows, &columns, None)),
+            rows,
+            columns,
+            layers,
+        }
     }
 }
 
 /// `A` to `Z`, then `AA`, `AB` and so on.
 fn letters(column: u32) -> String {
-    let mut name = if column >= 26 { letters(column / 26 - 1) } else { String::new() };
+    let mut name = if column >= 26 {
+        letters(column / 26 - 1)
+    } else {
+        String::new()
+    };
     name.push(char::from(b'A' + (column % 26) as u8));
     name
 }
@@ -99,7 +137,11 @@ struct Sheet<'a> {
 impl<'a> Sheet<'a> {
     fn new(positions: &'a [Point]) -> Self {
         let bounds = Bounds::of(positions);
-        Self { positions, corner: bounds.low, size: bounds.size() }
+        Self {
+            positions,
+            corner: bounds.low,
+            size: bounds.size(),
+        }
     }
 
     fn below(&self) -> Point {
@@ -114,7 +156,9 @@ impl<'a> Sheet<'a> {
     fn slants(&self) -> [f64; 2] {
         let best = |origin: Point, base: f64, degrees: &[f64]| {
             let slants = degrees.iter().map(|degrees| base + degrees / 180.0 * PI);
-            ranked(slants, |&slant| self.lines(origin, slant).misfit).next().unwrap_or(base)
+            ranked(slants, |&slant| self.lines(origin, slant).misfit)
+                .next()
+                .unwrap_or(base)
         };
         let rows = best(self.below(), 0.0, &[0.0, 15.0, 30.0, 45.0, 60.0]);
         [rows, best(self.beside(), rows, &[90.0, 105.0, 120.0])]
@@ -123,7 +167,12 @@ impl<'a> Sheet<'a> {
     /// Bands parallel to the line through `origin` at an angle.
     fn lines(&self, origin: Point, slant: f64) -> Fit {
         let along = origin + Point::polar(self.size.x, slant);
-        self.cluster(self.positions.iter().map(|at| at.distance_to_line(origin, along)).collect())
+        self.cluster(
+            self.positions
+                .iter()
+                .map(|at| at.distance_to_line(origin, along))
+                .collect(),
+        )
     }
 
     /// Goes through the values in order, starting a band whenever one is too far from the mean of the current band.
@@ -133,7 +182,9 @@ impl<'a> Sheet<'a> {
         let mut bands: Vec<(Vec<Site>, f64)> = Vec::new();
         for site in ranked(0..values.len(), |&site| values[site]) {
             match bands.last_mut() {
-                Some((sites, total)) if (values[site] - *total / sites.len() as f64).abs() <= 0.6 * spacing => {
+                Some((sites, total))
+                    if (values[site] - *total / sites.len() as f64).abs() <= 0.6 * spacing =>
+                {
                     sites.push(site as Site);
                     *total += values[site];
                 }
@@ -151,6 +202,12 @@ impl<'a> Sheet<'a> {
             sites.sort_unstable();
             sites
         });
-        Fit { bands: Bands { of_site, members: members.collect() }, misfit }
+        Fit {
+            bands: Bands {
+                of_site,
+                members: members.collect(),
+            },
+            misfit,
+        }
     }
 }

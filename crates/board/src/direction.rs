@@ -41,7 +41,9 @@ pub type Directions = SmallVec<[Absolute; 16]>;
 /// The sixteen winds, clockwise from north.
 pub(super) const WINDS: [Absolute; 16] = {
     use Absolute::*;
-    [N, NNE, NE, ENE, E, ESE, SE, SSE, S, SSW, SW, WSW, W, WNW, NW, NNW]
+    [
+        N, NNE, NE, ENE, E, ESE, SE, SSE, S, SSW, SW, WSW, W, WNW, NW, NNW,
+    ]
 };
 /// The eight ways of climbing and of descending at a slant, clockwise from north.
 pub(super) const RISING: [Absolute; 8] = {
@@ -62,7 +64,9 @@ impl Absolute {
 
     /// The relation of the same name, if there is one.
     pub fn relation(self) -> Option<Relation> {
-        Relation::VALUES.into_iter().find(|&relation| Self::from(relation) == self)
+        Relation::VALUES
+            .into_iter()
+            .find(|&relation| Self::from(relation) == self)
     }
 
     /// The reverse heading. A family is its own opposite.
@@ -79,7 +83,9 @@ impl Absolute {
 
     /// The heading `notches` further clockwise (anticlockwise if negative) among those of its kind.
     pub fn turned(self, notches: i32) -> Self {
-        self.dial().map_or(self, |(dial, at)| dial[(at as i32 + notches).rem_euclid(dial.len() as i32) as usize])
+        self.dial().map_or(self, |(dial, at)| {
+            dial[(at as i32 + notches).rem_euclid(dial.len() as i32) as usize]
+        })
     }
 
     /// The cycle of headings that this one turns through, and its place there.
@@ -105,12 +111,18 @@ impl Absolute {
 
     /// The nearest heading of `supported` clockwise (`sense` 1) or anticlockwise (-1) of this one.
     pub fn next_among(self, sense: i32, supported: DirectionSet) -> Option<Self> {
-        (1..=16).map(|notches| self.turned(sense * notches)).find(|&heading| supported.contains(heading))
+        (1..=16)
+            .map(|notches| self.turned(sense * notches))
+            .find(|&heading| supported.contains(heading))
     }
 
     /// A right angle, in notches of this heading's dial.
     fn quarter(self) -> i32 {
-        if (Self::N..Self::CW).contains(&self) { 4 } else { 1 }
+        if (Self::N..Self::CW).contains(&self) {
+            4
+        } else {
+            1
+        }
     }
 }
 
@@ -137,7 +149,11 @@ impl DirectionSet {
 
 impl FromIterator<Absolute> for DirectionSet {
     fn from_iter<I: IntoIterator<Item = Absolute>>(directions: I) -> Self {
-        Self(directions.into_iter().fold(0, |bits, direction| bits | 1 << direction as u32))
+        Self(
+            directions
+                .into_iter()
+                .fold(0, |bits, direction| bits | 1 << direction as u32),
+        )
     }
 }
 
@@ -164,7 +180,13 @@ pub enum Relation {
 }
 
 impl Relation {
-    pub const VALUES: [Self; 5] = [Self::Orthogonal, Self::Diagonal, Self::OffDiagonal, Self::Adjacent, Self::All];
+    pub const VALUES: [Self; 5] = [
+        Self::Orthogonal,
+        Self::Diagonal,
+        Self::OffDiagonal,
+        Self::Adjacent,
+        Self::All,
+    ];
 }
 
 impl From<Relation> for Absolute {
@@ -207,7 +229,11 @@ impl Relative {
         let quarter = facing.quarter();
         let behind = facing.opposite();
         let mut sweep = |from: Absolute, sense: i32, notches: std::ops::RangeInclusive<i32>| {
-            out.extend(notches.map(|n| from.turned(sense * n)).filter(|&heading| supported.contains(heading)));
+            out.extend(
+                notches
+                    .map(|n| from.turned(sense * n))
+                    .filter(|&heading| supported.contains(heading)),
+            );
         };
         // Ludii oddities: a doubled letter (FLL, FLLL) turns no further than a single one, and the L and R of the
         // backward forms are those of someone who has turned round.

@@ -22,27 +22,43 @@ pub struct Point {
 
 /// A point on the ground.
 pub fn point(x: impl Into<f64>, y: impl Into<f64>) -> Point {
-    Point { x: x.into(), y: y.into(), z: 0.0 }
+    Point {
+        x: x.into(),
+        y: y.into(),
+        z: 0.0,
+    }
 }
 
 impl Add for Point {
     type Output = Self;
     fn add(self, other: Self) -> Self {
-        Self { x: self.x + other.x, y: self.y + other.y, z: self.z + other.z }
+        Self {
+            x: self.x + other.x,
+            y: self.y + other.y,
+            z: self.z + other.z,
+        }
     }
 }
 
 impl Sub for Point {
     type Output = Self;
     fn sub(self, other: Self) -> Self {
-        Self { x: self.x - other.x, y: self.y - other.y, z: self.z - other.z }
+        Self {
+            x: self.x - other.x,
+            y: self.y - other.y,
+            z: self.z - other.z,
+        }
     }
 }
 
 impl Mul<f64> for Point {
     type Output = Self;
     fn mul(self, factor: f64) -> Self {
-        Self { x: self.x * factor, y: self.y * factor, z: self.z * factor }
+        Self {
+            x: self.x * factor,
+            y: self.y * factor,
+            z: self.z * factor,
+        }
     }
 }
 
@@ -52,9 +68,15 @@ impl Point {
     }
 
     pub fn mean(points: impl Iterator<Item = Self>) -> Self {
-        let (sum, count) = points.fold((Self::default(), 0.0), |(sum, count), next| (sum + next, count + 1.0));
+        let (sum, count) = points.fold((Self::default(), 0.0), |(sum, count), next| {
+            (sum + next, count + 1.0)
+        });
         let count = f64::max(count, 1.0);
-        Self { x: sum.x / count, y: sum.y / count, z: sum.z / count }
+        Self {
+            x: sum.x / count,
+            y: sum.y / count,
+            z: sum.z / count,
+        }
     }
 
     /// The point below this one on the ground.
@@ -81,7 +103,15 @@ impl Point {
 
     pub fn unit(self) -> Self {
         let length = self.length();
-        if length < EPSILON { self } else { Self { x: self.x / length, y: self.y / length, z: self.z / length } }
+        if length < EPSILON {
+            self
+        } else {
+            Self {
+                x: self.x / length,
+                y: self.y / length,
+                z: self.z / length,
+            }
+        }
     }
 
     /// Radians anticlockwise from east, in (-π, π].
@@ -99,7 +129,11 @@ impl Point {
     /// Turned anticlockwise about the origin.
     pub fn rotated(self, angle: f64) -> Self {
         let (sin, cos) = (angle.sin(), angle.cos());
-        Self { x: self.x * cos - self.y * sin, y: self.y * cos + self.x * sin, z: self.z }
+        Self {
+            x: self.x * cos - self.y * sin,
+            y: self.y * cos + self.x * sin,
+            z: self.z,
+        }
     }
 
     /// The point a fraction of the way to `other`.
@@ -124,8 +158,12 @@ pub(super) fn ascending(a: f64, b: f64) -> Ordering {
 }
 
 /// The items in ascending order of a key; ties keep their order.
-pub(super) fn ranked<T>(items: impl IntoIterator<Item = T>, key: impl Fn(&T) -> f64) -> impl Iterator<Item = T> {
-    let mut keyed: SmallVec<[(f64, T); 16]> = items.into_iter().map(|item| (key(&item), item)).collect();
+pub(super) fn ranked<T>(
+    items: impl IntoIterator<Item = T>,
+    key: impl Fn(&T) -> f64,
+) -> impl Iterator<Item = T> {
+    let mut keyed: SmallVec<[(f64, T); 16]> =
+        items.into_iter().map(|item| (key(&item), item)).collect();
     keyed.sort_by(|a, b| ascending(a.0, b.0));
     keyed.into_iter().map(|(_, item)| item)
 }
@@ -134,7 +172,11 @@ pub(super) fn ranked<T>(items: impl IntoIterator<Item = T>, key: impl Fn(&T) -> 
 pub(super) fn bend(a: Point, b: Point, c: Point) -> f64 {
     let (before, after) = ((b - a).flat(), (c - b).flat());
     let ahead = before.dot(after);
-    if ahead <= 0.0 { f64::INFINITY } else { (before.cross(after) / ahead).abs() }
+    if ahead <= 0.0 {
+        f64::INFINITY
+    } else {
+        (before.cross(after) / ahead).abs()
+    }
 }
 
 /// Whether a path goes straight on or turns right at `b`.
@@ -144,14 +186,22 @@ pub(super) fn turns_right(a: Point, b: Point, c: Point) -> bool {
 
 /// How far along each of two segments their lines meet, as fractions; `None` if they are parallel.
 pub fn meeting(first: [Point; 2], second: [Point; 2]) -> Option<[f64; 2]> {
-    let (u, v, gap) = (first[1] - first[0], second[1] - second[0], second[0] - first[0]);
+    let (u, v, gap) = (
+        first[1] - first[0],
+        second[1] - second[0],
+        second[0] - first[0],
+    );
     let spread = v.cross(u);
-    (spread.abs() >= EPSILON).then(|| [v.cross(gap) * (1.0 / spread), u.cross(gap) * (1.0 / spread)])
+    (spread.abs() >= EPSILON)
+        .then(|| [v.cross(gap) * (1.0 / spread), u.cross(gap) * (1.0 / spread)])
 }
 
 /// Each item with the one after it, the last with the first.
 pub fn cyclic_pairs<T: Copy>(items: &[T]) -> impl Iterator<Item = (T, T)> {
-    items.iter().copied().zip(items.iter().copied().cycle().skip(1))
+    items
+        .iter()
+        .copied()
+        .zip(items.iter().copied().cycle().skip(1))
 }
 
 /// The smallest upright rectangle round some points.
@@ -164,10 +214,16 @@ pub struct Bounds {
 impl Bounds {
     pub fn of(points: &[Point]) -> Self {
         let first = points.first().map_or(Point::default(), |p| p.flat());
-        points.iter().fold(Self { low: first, high: first }, |Self { low, high }, p| Self {
-            low: point(low.x.min(p.x), low.y.min(p.y)),
-            high: point(high.x.max(p.x), high.y.max(p.y)),
-        })
+        points.iter().fold(
+            Self {
+                low: first,
+                high: first,
+            },
+            |Self { low, high }, p| Self {
+                low: point(low.x.min(p.x), low.y.min(p.y)),
+                high: point(high.x.max(p.x), high.y.max(p.y)),
+            },
+        )
     }
 
     pub fn size(self) -> Point {
@@ -205,7 +261,9 @@ impl Polygon {
     /// The even-odd rule, by a ray going west.
     pub(super) fn contains(&self, p: Point) -> bool {
         let crossed = |&(b, a): &(Point, Point)| {
-            (a.y < p.y) != (b.y < p.y) && a.x.min(b.x) <= p.x && a.x + (p.y - a.y) / (b.y - a.y) * (b.x - a.x) < p.x
+            (a.y < p.y) != (b.y < p.y)
+                && a.x.min(b.x) <= p.x
+                && a.x + (p.y - a.y) / (b.y - a.y) * (b.x - a.x) < p.x
         };
         cyclic_pairs(&self.0).filter(crossed).count() % 2 == 1
     }
@@ -214,8 +272,13 @@ impl Polygon {
     pub(super) fn loosened(&self) -> Self {
         let count = self.0.len();
         let nudge = |index: usize| {
-            let [before, corner, after] = [count - 1, 0, 1].map(|offset| self.0[(index + offset) % count]);
-            let reach = if turns_right(before, corner, after) { 0.1 } else { -0.1 };
+            let [before, corner, after] =
+                [count - 1, 0, 1].map(|offset| self.0[(index + offset) % count]);
+            let reach = if turns_right(before, corner, after) {
+                0.1
+            } else {
+                -0.1
+            };
             corner + ((corner - before).unit() * reach + (corner - after).unit() * reach) * 0.5
         };
         Self((0..count).map(nudge).collect())
@@ -239,7 +302,11 @@ impl Default for Locator {
 impl Locator {
     /// Searches are quick when their radius is at most about `pitch`.
     pub fn new(pitch: f64, points: impl IntoIterator<Item = Point>) -> Self {
-        let mut locator = Self { pitch: pitch.max(0.01), count: 0, squares: HashMap::new() };
+        let mut locator = Self {
+            pitch: pitch.max(0.01),
+            count: 0,
+            squares: HashMap::new(),
+        };
         points.into_iter().for_each(|p| locator.push(p));
         locator
     }
@@ -249,14 +316,18 @@ impl Locator {
     }
 
     pub(super) fn push(&mut self, p: Point) {
-        self.squares.entry((self.band(p.x), self.band(p.y))).or_default().push(self.count);
+        self.squares
+            .entry((self.band(p.x), self.band(p.y)))
+            .or_default()
+            .push(self.count);
         self.count += 1;
     }
 
     /// The numbers of all points within `radius` of `p` seen from above, and of some further off, in no set order.
     pub fn around(&self, p: Point, radius: f64) -> impl Iterator<Item = u32> {
         let span = move |middle: f64| self.band(middle - radius)..=self.band(middle + radius);
-        let squares = span(p.x).flat_map(move |x| span(p.y).filter_map(move |y| self.squares.get(&(x, y))));
+        let squares =
+            span(p.x).flat_map(move |x| span(p.y).filter_map(move |y| self.squares.get(&(x, y))));
         squares.flatten().copied()
     }
 

@@ -103,13 +103,21 @@ impl Graph {
     /// The way that an edge runs from one of its ends to the other: straight, or round its pivot in short steps.
     pub fn course(&self, edge: Site, from: Site) -> Vec<Point> {
         let [a, b] = [from, self.across(edge, from)].map(|end| self.vertex(end));
-        let pivot = a.pivot.filter(|_| self.edge(edge).curved).map(|pivot| self.pivot_position(pivot));
-        let is_centre = |centre: &Point| ((a.at - *centre).length() - (b.at - *centre).length()).abs() < 0.05;
-        let Some(centre) = pivot.filter(is_centre) else { return vec![a.at, b.at] };
+        let pivot = a
+            .pivot
+            .filter(|_| self.edge(edge).curved)
+            .map(|pivot| self.pivot_position(pivot));
+        let is_centre =
+            |centre: &Point| ((a.at - *centre).length() - (b.at - *centre).length()).abs() < 0.05;
+        let Some(centre) = pivot.filter(is_centre) else {
+            return vec![a.at, b.at];
+        };
         let (first, last) = (a.at - centre, b.at - centre);
         let sweep = first.cross(last).atan2(first.dot(last));
         let steps = (sweep.abs() * 8.0).ceil().max(1.0) as u32;
-        (0..=steps).map(|step| centre + first.rotated(sweep * f64::from(step) / f64::from(steps))).collect()
+        (0..=steps)
+            .map(|step| centre + first.rotated(sweep * f64::from(step) / f64::from(steps)))
+            .collect()
     }
 
     /// The end of `edge` that is not `from`.
@@ -130,7 +138,9 @@ impl Graph {
     }
 
     pub(super) fn positions(&self, kind: SiteType) -> Vec<Point> {
-        self.all(kind).map(|site| self.position(kind, site)).collect()
+        self.all(kind)
+            .map(|site| self.position(kind, site))
+            .collect()
     }
 
     pub(super) fn edge_length(&self, edge: Site) -> f64 {
@@ -139,25 +149,41 @@ impl Graph {
     }
 
     pub(super) fn mean_edge_length(&self) -> f64 {
-        let total: f64 = self.all(SiteType::Edge).map(|edge| self.edge_length(edge)).sum();
+        let total: f64 = self
+            .all(SiteType::Edge)
+            .map(|edge| self.edge_length(edge))
+            .sum();
         total / f64::from(self.count(SiteType::Edge).max(1))
     }
 
     pub(super) fn pivot_position(&self, pivot: Pivot) -> Point {
-        pivot.removed_at.unwrap_or_else(|| self.vertex(pivot.vertex).at)
+        pivot
+            .removed_at
+            .unwrap_or_else(|| self.vertex(pivot.vertex).at)
     }
 
     pub(super) fn set_pivot(&mut self, vertex: Site, pivot: Site) {
-        self.vertex_mut(vertex).pivot = Some(Pivot { vertex: pivot, removed_at: None });
+        self.vertex_mut(vertex).pivot = Some(Pivot {
+            vertex: pivot,
+            removed_at: None,
+        });
     }
 
     /// The sites of the same type that share an edge with this one (for an edge, a vertex).
     pub(super) fn bordering(&self, kind: SiteType, site: Site) -> Ring {
         match kind {
-            SiteType::Vertex => self.vertex(site).edges.iter().map(|&edge| self.across(edge, site)).collect(),
+            SiteType::Vertex => self
+                .vertex(site)
+                .edges
+                .iter()
+                .map(|&edge| self.across(edge, site))
+                .collect(),
             SiteType::Edge => {
                 let ends = self.ends(site).into_iter();
-                ends.flat_map(|end| &self.vertex(end).edges).copied().filter(|&edge| edge != site).collect()
+                ends.flat_map(|end| &self.vertex(end).edges)
+                    .copied()
+                    .filter(|&edge| edge != site)
+                    .collect()
             }
             SiteType::Cell => {
                 let beyond = |&edge: &Site| match self.edge(edge).sides {
@@ -174,7 +200,11 @@ impl Graph {
     pub(super) fn incidence(&self, from: SiteType, to: SiteType) -> Table<Site> {
         use SiteType::{Cell, Edge, Vertex};
         match (from, to) {
-            (Cell, Vertex) => self.faces.iter().map(|face| face.vertices.clone()).collect(),
+            (Cell, Vertex) => self
+                .faces
+                .iter()
+                .map(|face| face.vertices.clone())
+                .collect(),
             (Cell, Edge) => self.faces.iter().map(|face| face.edges.clone()).collect(),
             (Edge, Vertex) => self.all(Edge).map(|edge| self.ends(edge)).collect(),
             _ if from == to => self.all(from).map(|site| [site]).collect(),
@@ -182,7 +212,10 @@ impl Graph {
                 let reverse = self.incidence(to, from);
                 let mut lists = vec![Ring::new(); self.count(from) as usize];
                 for whole in self.all(to) {
-                    reverse.get(whole).iter().for_each(|&part| lists[part as usize].push(whole));
+                    reverse
+                        .get(whole)
+                        .iter()
+                        .for_each(|&part| lists[part as usize].push(whole));
                 }
                 lists.into_iter().collect()
             }
@@ -192,9 +225,18 @@ impl Graph {
     // Adding.
 
     pub(super) fn add_vertex(&mut self, at: Point) -> Built<Site> {
-        require!(self.net.node_count() < MAX_VERTICES, "this board has more than {MAX_VERTICES} vertices");
+        require!(
+            self.net.node_count() < MAX_VERTICES,
+            "this board has more than {MAX_VERTICES} vertices"
+        );
         check_position(at)?;
-        Ok(self.net.add_node(Vertex { at, ..Vertex::default() }).index() as Site)
+        Ok(self
+            .net
+            .add_node(Vertex {
+                at,
+                ..Vertex::default()
+            })
+            .index() as Site)
     }
 
     /// The first vertex whose taxicab distance from `at` is below `tolerance`.
@@ -203,7 +245,8 @@ impl Graph {
             self.locator.push(self.vertex(vertex).at);
         }
         let near = self.locator.around(at, tolerance);
-        near.filter(|&vertex| (self.vertex(vertex).at - at).taxicab_length() < tolerance).min()
+        near.filter(|&vertex| (self.vertex(vertex).at - at).taxicab_length() < tolerance)
+            .min()
     }
 
     pub(super) fn find_vertex(&mut self, at: Point) -> Option<Site> {
@@ -217,13 +260,23 @@ impl Graph {
 
     /// Adds an edge, even if one joins these vertices already.
     pub(super) fn add_edge(&mut self, a: Site, b: Site) -> Built<Site> {
-        require!(self.net.edge_count() < MAX_EDGES, "this board has more than {MAX_EDGES} edges");
-        let edge = self.net.add_edge(a.into(), b.into(), Edge::default()).index() as Site;
+        require!(
+            self.net.edge_count() < MAX_EDGES,
+            "this board has more than {MAX_EDGES} edges"
+        );
+        let edge = self
+            .net
+            .add_edge(a.into(), b.into(), Edge::default())
+            .index() as Site;
         for end in [a, b] {
             let Vertex { at, edges, .. } = self.vertex(end);
-            require!(edges.len() < MAX_DEGREE, "more than {MAX_DEGREE} edges meet at one vertex");
+            require!(
+                edges.len() < MAX_DEGREE,
+                "more than {MAX_DEGREE} edges meet at one vertex"
+            );
             let heading = |&edge: &Site| (self.vertex(self.across(edge, end)).at - *at).angle();
-            self.vertex_mut(end).edges = ranked(edges.iter().copied().chain([edge]), heading).collect();
+            self.vertex_mut(end).edges =
+                ranked(edges.iter().copied().chain([edge]), heading).collect();
         }
         Ok(edge)
     }
@@ -236,7 +289,11 @@ impl Graph {
 
     /// Every edge that joins two vertices.
     pub(super) fn edges_between(&self, a: Site, b: Site) -> impl Iterator<Item = Site> {
-        self.vertex(a).edges.iter().copied().filter(move |&edge| self.across(edge, a) == b)
+        self.vertex(a)
+            .edges
+            .iter()
+            .copied()
+            .filter(move |&edge| self.across(edge, a) == b)
     }
 
     /// The first edge that joins two vertices.
@@ -253,7 +310,9 @@ impl Graph {
     fn later_within(&self, from: Site, reach: f64, test: impl Fn(Point) -> bool) -> Ring {
         let at = self.vertex(from).at;
         let near = self.locator.around(at, reach);
-        let mut found: Ring = near.filter(|&other| other > from && test(self.vertex(other).at - at)).collect();
+        let mut found: Ring = near
+            .filter(|&other| other > from && test(self.vertex(other).at - at))
+            .collect();
         found.sort_unstable();
         found
     }
@@ -273,21 +332,38 @@ impl Graph {
     /// Adds a copy of `other`, its sites numbered after this graph's.
     pub(super) fn append(&mut self, other: &Graph) -> Built<()> {
         let [faces, vertices, edges] = SiteType::VALUES.map(|kind| self.count(kind));
-        require!(edges as usize + other.net.edge_count() <= MAX_EDGES, "this board has more than {MAX_EDGES} edges");
+        require!(
+            edges as usize + other.net.edge_count() <= MAX_EDGES,
+            "this board has more than {MAX_EDGES} edges"
+        );
         let shifted = |ring: &Ring, by: Site| ring.iter().map(|site| site + by).collect();
         for old in other.net.node_weights() {
             let added = self.add_vertex(old.at)?;
             let pivot = old.pivot.map(|pivot| match pivot.removed_at {
-                None => Pivot { vertex: pivot.vertex + vertices, ..pivot },
+                None => Pivot {
+                    vertex: pivot.vertex + vertices,
+                    ..pivot
+                },
                 Some(_) => pivot,
             });
-            *self.vertex_mut(added) =
-                Vertex { at: old.at, edges: shifted(&old.edges, edges), faces: shifted(&old.faces, faces), pivot };
+            *self.vertex_mut(added) = Vertex {
+                at: old.at,
+                edges: shifted(&old.edges, edges),
+                faces: shifted(&old.faces, faces),
+                pivot,
+            };
         }
         for old in other.all(SiteType::Edge) {
             let [a, b] = other.ends(old).map(|end| NodeIndex::from(end + vertices));
             let Edge { sides, curved } = *other.edge(old);
-            self.net.add_edge(a, b, Edge { sides: sides.map(|side| side.map(|face| face + faces)), curved });
+            self.net.add_edge(
+                a,
+                b,
+                Edge {
+                    sides: sides.map(|side| side.map(|face| face + faces)),
+                    curved,
+                },
+            );
         }
         self.faces.extend(other.faces.iter().map(|old| Face {
             at: old.at,
@@ -323,7 +399,11 @@ impl Graph {
                 let at = self.position(kind, site);
                 at.y * 100.0 + at.x
             };
-            if kinds.contains(&kind) { ranked(self.all(kind), place).collect() } else { self.all(kind).collect() }
+            if kinds.contains(&kind) {
+                ranked(self.all(kind), place).collect()
+            } else {
+                self.all(kind).collect()
+            }
         }));
     }
 
@@ -336,12 +416,22 @@ impl Graph {
     /// Removes the sites that `doomed` picks, and the edges and faces that need them. The rest keep their order.
     pub(super) fn remove_where(&mut self, doomed: impl Fn(SiteType, Site) -> bool) {
         let vertex_stays = |vertex: Site| !doomed(SiteType::Vertex, vertex);
-        let edge_stays = |edge: Site| !doomed(SiteType::Edge, edge) && self.ends(edge).into_iter().all(vertex_stays);
-        let face_stays = |face| !doomed(SiteType::Cell, face) && self.face(face).edges.iter().all(|&e| edge_stays(e));
+        let edge_stays = |edge: Site| {
+            !doomed(SiteType::Edge, edge) && self.ends(edge).into_iter().all(vertex_stays)
+        };
+        let face_stays = |face| {
+            !doomed(SiteType::Cell, face) && self.face(face).edges.iter().all(|&e| edge_stays(e))
+        };
         self.rearrange([
-            self.all(SiteType::Cell).filter(|&face| face_stays(face)).collect(),
-            self.all(SiteType::Vertex).filter(|&vertex| vertex_stays(vertex)).collect(),
-            self.all(SiteType::Edge).filter(|&edge| edge_stays(edge)).collect(),
+            self.all(SiteType::Cell)
+                .filter(|&face| face_stays(face))
+                .collect(),
+            self.all(SiteType::Vertex)
+                .filter(|&vertex| vertex_stays(vertex))
+                .collect(),
+            self.all(SiteType::Edge)
+                .filter(|&edge| edge_stays(edge))
+                .collect(),
         ]);
     }
 
@@ -349,10 +439,15 @@ impl Graph {
     fn rearrange(&mut self, kept: [Vec<Site>; 3]) {
         let [face_map, vertex_map, edge_map] = SiteType::VALUES.map(|kind| {
             let mut map = vec![None; self.count(kind) as usize];
-            kept[kind as usize].iter().zip(0..).for_each(|(&old, new)| map[old as usize] = Some(new));
+            kept[kind as usize]
+                .iter()
+                .zip(0..)
+                .for_each(|(&old, new)| map[old as usize] = Some(new));
             map
         });
-        let mapped = |ring: &[Site], map: &[Option<Site>]| ring.iter().filter_map(|&old| map[old as usize]).collect();
+        let mapped = |ring: &[Site], map: &[Option<Site>]| {
+            ring.iter().filter_map(|&old| map[old as usize]).collect()
+        };
         let [faces, vertices, edges] = kept;
 
         let mut net = UnGraph::with_capacity(vertices.len(), edges.len());
@@ -360,12 +455,23 @@ impl Graph {
             let pivot = old.pivot.map(|pivot| match pivot.removed_at {
                 Some(_) => pivot,
                 None => match vertex_map[pivot.vertex as usize] {
-                    Some(vertex) => Pivot { vertex, removed_at: None },
-                    None => Pivot { removed_at: Some(self.pivot_position(pivot)), ..pivot },
+                    Some(vertex) => Pivot {
+                        vertex,
+                        removed_at: None,
+                    },
+                    None => Pivot {
+                        removed_at: Some(self.pivot_position(pivot)),
+                        ..pivot
+                    },
                 },
             });
             let (edges, faces) = (mapped(&old.edges, &edge_map), mapped(&old.faces, &face_map));
-            net.add_node(Vertex { at: old.at, edges, faces, pivot });
+            net.add_node(Vertex {
+                at: old.at,
+                edges,
+                faces,
+                pivot,
+            });
         }
         for old in edges {
             let ends: Ring = mapped(&self.ends(old), &vertex_map);
@@ -378,13 +484,19 @@ impl Graph {
             vertices: mapped(&old.vertices, &vertex_map),
             edges: mapped(&old.edges, &edge_map),
         });
-        *self = Self { faces: faces.collect(), net, locator: Locator::default() };
+        *self = Self {
+            faces: faces.collect(),
+            net,
+            locator: Locator::default(),
+        };
     }
 }
 
 pub(super) fn check_position(at: Point) -> Built<()> {
     require!(
-        [at.x, at.y, at.z].iter().all(|coordinate| coordinate.abs() < MAX_COORDINATE),
+        [at.x, at.y, at.z]
+            .iter()
+            .all(|coordinate| coordinate.abs() < MAX_COORDINATE),
         "({}, {}) is out of range: coordinates must be numbers smaller than {MAX_COORDINATE}",
         at.x,
         at.y

@@ -75,7 +75,9 @@ impl Board {
     /// `by_ground_plan` takes rows and columns from the exact positions of the lowest layer, instead of fitting them.
     pub fn new(graph: Graph, by_ground_plan: bool) -> Self {
         let shape = Arc::new(outline::Shape::new(graph, by_ground_plan));
-        Self { sites: SiteType::VALUES.map(|kind| Sites::new(kind, Arc::clone(&shape))) }
+        Self {
+            sites: SiteType::VALUES.map(|kind| Sites::new(kind, Arc::clone(&shape))),
+        }
     }
 
     /// The board seen as its sites of one type.
@@ -107,7 +109,10 @@ pub struct BoardSpec {
 impl BoardSpec {
     /// The same board, with rows and columns taken from the exact positions of its lowest layer.
     pub fn by_ground_plan(&self) -> Self {
-        Self { board: Arc::new(Board::new(self.board.graph().clone(), true)), ..self.clone() }
+        Self {
+            board: Arc::new(Board::new(self.board.graph().clone(), true)),
+            ..self.clone()
+        }
     }
 }
 

@@ -40,20 +40,35 @@ impl Radials {
 
     pub(super) fn new(sites: &Sites, direction: Absolute) -> Self {
         let radials = Self::follow(sites, direction);
-        if direction == Rotational { radials.with_turns(sites) } else { radials }
+        if direction == Rotational {
+            radials.with_turns(sites)
+        } else {
+            radials
+        }
     }
 
     fn follow(sites: &Sites, heading: Absolute) -> Self {
         let table = sites.step_table(heading, sites.kind());
         let origins = 0..sites.count() as Site;
-        let steps: Vec<[Site; 2]> = origins.clone().flat_map(|a| table.get(a).iter().map(move |&b| [a, b])).collect();
+        let steps: Vec<[Site; 2]> = origins
+            .clone()
+            .flat_map(|a| table.get(a).iter().map(move |&b| [a, b]))
+            .collect();
 
         let circular = matches!(heading, CW | CCW | In | Out);
         let onward = |&[from, via]: &[Site; 2]| {
             let mut best = (None, MAX_TURN.tan());
             for (&to, step) in table.get(via).iter().zip(table.start(via)..) {
-                let turn = bend(sites.position(from), sites.position(via), sites.position(to));
-                if if circular { best.0.is_none() } else { turn < best.1 } {
+                let turn = bend(
+                    sites.position(from),
+                    sites.position(via),
+                    sites.position(to),
+                );
+                if if circular {
+                    best.0.is_none()
+                } else {
+                    turn < best.1
+                } {
                     best = (Some(step), turn);
                 }
             }
@@ -61,10 +76,13 @@ impl Radials {
         };
         let next: Vec<Option<usize>> = steps.iter().map(onward).collect();
         let mut continues = vec![false; steps.len()];
-        next.iter().flatten().for_each(|&step| continues[step] = true);
+        next.iter()
+            .flatten()
+            .for_each(|&step| continues[step] = true);
 
         // Starting from the ends of lines, most radials turn out to be the tail of one already stored.
-        let (heads, others): (Vec<usize>, Vec<usize>) = (0..steps.len()).partition(|&step| !continues[step]);
+        let (heads, others): (Vec<usize>, Vec<usize>) =
+            (0..steps.len()).partition(|&step| !continues[step]);
         let mut rays: Vec<Option<Ray>> = vec![None; steps.len()];
         let mut stored = Vec::new();
         let mut passed_by = vec![usize::MAX; sites.count()];
@@ -78,7 +96,9 @@ impl Radials {
             passed_by[steps[first][0] as usize] = first;
             taken.clear();
             let mut pending = Some(first);
-            while let Some(step) = pending.filter(|&s| taken.is_empty() || passed_by[steps[s][1] as usize] != first) {
+            while let Some(step) =
+                pending.filter(|&s| taken.is_empty() || passed_by[steps[s][1] as usize] != first)
+            {
                 stored.push(steps[step][1]);
                 passed_by[steps[step][1] as usize] = first;
                 taken.push(step);
@@ -105,8 +125,16 @@ impl Radials {
                 });
             }
         }
-        let of_site = |site| rays[table.start(site)..][..table.get(site).len()].iter().flatten().copied();
-        Self { rays: origins.map(of_site).collect(), sites: stored }
+        let of_site = |site| {
+            rays[table.start(site)..][..table.get(site).len()]
+                .iter()
+                .flatten()
+                .copied()
+        };
+        Self {
+            rays: origins.map(of_site).collect(),
+            sites: stored,
+        }
     }
 
     /// Adds the radials towards, from and round the pivot, and drops any that only begins another.
@@ -119,19 +147,33 @@ impl Radials {
         let of_site = |site: Site| {
             let mut rays = self.rays.get(site).to_vec();
             for (part, offset) in parts {
-                let moved = |ray: &Ray| Ray { start: ray.start + offset, end: ray.end + offset, ..*ray };
+                let moved = |ray: &Ray| Ray {
+                    start: ray.start + offset,
+                    end: ray.end + offset,
+                    ..*ray
+                };
                 rays.extend(part.rays.get(site).iter().map(moved));
             }
             for index in (0..rays.len()).rev() {
                 let path = self.path(rays[index]);
-                if rays.iter().filter(|&&other| self.path(other).starts_with(path)).count() > 1 {
+                if rays
+                    .iter()
+                    .filter(|&&other| self.path(other).starts_with(path))
+                    .count()
+                    > 1
+                {
                     rays.remove(index);
                 }
             }
-            ranked(rays, |&ray| clock_order(sites.position(self.path(ray)[1]) - sites.position(site)))
-                .collect::<Vec<_>>()
+            ranked(rays, |&ray| {
+                clock_order(sites.position(self.path(ray)[1]) - sites.position(site))
+            })
+            .collect::<Vec<_>>()
         };
-        Self { rays: (0..sites.count() as Site).map(of_site).collect(), sites: self.sites }
+        Self {
+            rays: (0..sites.count() as Site).map(of_site).collect(),
+            sites: self.sites,
+        }
     }
 }
 
@@ -158,13 +200,20 @@ impl Axes {
         let of_site = |site: Site| {
             let mut pairs: Vec<(Ray, Option<Filed>)> = Vec::new();
             for &ray in radials.rays.get(site) {
-                if !pairs.iter().filter_map(|pair| pair.1).any(|opposite| path(opposite) == radials.path(ray)) {
+                if !pairs
+                    .iter()
+                    .filter_map(|pair| pair.1)
+                    .any(|opposite| path(opposite) == radials.path(ray))
+                {
                     pairs.push((ray, opposite_of(sites, radials.path(ray), ray.heading)));
                 }
             }
             pairs
         };
-        Self { direction, pairs: (0..sites.count() as Site).map(of_site).collect() }
+        Self {
+            direction,
+            pairs: (0..sites.count() as Site).map(of_site).collect(),
+        }
     }
 
     #[inline]
@@ -174,27 +223,46 @@ impl Axes {
         site: Site,
     ) -> impl ExactSizeIterator<Item = Axis<'a>> + Clone {
         let radials = sites.radial_table(self.direction);
-        self.pairs.get(site).iter().map(move |&(ray, opposite)| Axis {
-            ray: radials.path(ray),
-            opposite: opposite.map(|(filed_under, ray)| sites.radial_table(filed_under).path(ray)),
-        })
+        self.pairs
+            .get(site)
+            .iter()
+            .map(move |&(ray, opposite)| Axis {
+                ray: radials.path(ray),
+                opposite: opposite
+                    .map(|(filed_under, ray)| sites.radial_table(filed_under).path(ray)),
+            })
     }
 }
 
 /// The first radial that runs against `path`: in the same family of directions, or for a specific heading in any.
 fn opposite_of(sites: &Sites, path: &[Site], heading: Absolute) -> Option<Filed> {
     let site = path[0];
-    let steps = sites.all_steps().get(site).iter().filter(|step| step.to_type == sites.kind());
+    let steps = sites
+        .all_steps()
+        .get(site)
+        .iter()
+        .filter(|step| step.to_type == sites.kind());
     let present: super::DirectionSet = steps.flat_map(|step| step.directions.iter()).collect();
-    let candidates =
-        present.iter().filter(|&other| if heading.is_specific() { other.is_specific() } else { other == heading });
+    let candidates = present.iter().filter(|&other| {
+        if heading.is_specific() {
+            other.is_specific()
+        } else {
+            other == heading
+        }
+    });
     candidates.into_iter().find_map(|other| {
         let radials = sites.radial_table(other);
         let reversed = matches!(heading, CW | CCW | In | Out) && other == heading.opposite();
         let in_line = |ray: &&Ray| {
-            let [ahead, here, behind] = [path[1], site, radials.path(**ray)[1]].map(|site| sites.position(site));
+            let [ahead, here, behind] =
+                [path[1], site, radials.path(**ray)[1]].map(|site| sites.position(site));
             ray.heading == other && (reversed || bend(ahead, here, behind) < MAX_KINK.tan())
         };
-        radials.rays.get(site).iter().find(in_line).map(|&ray| (other, ray))
+        radials
+            .rays
+            .get(site)
+            .iter()
+            .find(in_line)
+            .map(|&ray| (other, ray))
     })
 }

@@ -11,7 +11,10 @@ use super::coordinates::Coordinates;
 use super::outline::Shape;
 use super::radials::{Axes, Axis, Radials};
 use super::steps::{self, Step, Supported};
-use super::{Absolute, DirectionSet, Directions, Graph, Point, Relation, Relative, Site, SiteType, Table, Turtle};
+use super::{
+    Absolute, DirectionSet, Directions, Graph, Point, Relation, Relative, Site, SiteType, Table,
+    Turtle,
+};
 
 type PerDirection<T> = [OnceLock<Box<T>>; Absolute::VALUES.len()];
 type PerRelation<T> = [OnceLock<T>; Relation::VALUES.len()];
@@ -91,8 +94,14 @@ impl Sites {
     // Coordinates. Each of these needs a site that is on the board.
 
     fn coordinates(&self) -> &Coordinates {
-        self.coordinates
-            .get_or_init(|| Coordinates::new(self.graph(), self.kind, &self.positions, self.shape.by_ground_plan))
+        self.coordinates.get_or_init(|| {
+            Coordinates::new(
+                self.graph(),
+                self.kind,
+                &self.positions,
+                self.shape.by_ground_plan,
+            )
+        })
     }
 
     /// A name such as `C4`; an edge's is its number.
@@ -102,8 +111,15 @@ impl Sites {
 
     /// The first site with this label. Edges cannot be found by label.
     pub fn find(&self, label: &str) -> Option<Site> {
-        let labels = if self.kind == SiteType::Edge { &[][..] } else { &self.coordinates().labels };
-        labels.iter().position(|candidate| candidate == label).map(|site| site as Site)
+        let labels = if self.kind == SiteType::Edge {
+            &[][..]
+        } else {
+            &self.coordinates().labels
+        };
+        labels
+            .iter()
+            .position(|candidate| candidate == label)
+            .map(|site| site as Site)
     }
 
     pub fn row(&self, site: Site) -> u32 {
@@ -146,18 +162,22 @@ impl Sites {
     }
 
     fn phasing(&self) -> &(Vec<u8>, Table<Site>) {
-        self.phases.get_or_init(|| areas::phases(self.graph(), self.kind))
+        self.phases
+            .get_or_init(|| areas::phases(self.graph(), self.kind))
     }
 
     /// The corners, a side, the centre and so on.
     pub fn area(&self, area: Area) -> &[Site] {
-        self.areas.get_or_init(|| Areas::new(&self.shape, self.kind, &self.positions)).get(area)
+        self.areas
+            .get_or_init(|| Areas::new(&self.shape, self.kind, &self.positions))
+            .get(area)
     }
 
     // Neighbours.
 
     pub(super) fn all_steps(&self) -> &Table<Step> {
-        self.all_steps.get_or_init(|| steps::all_steps(self.graph(), self.kind))
+        self.all_steps
+            .get_or_init(|| steps::all_steps(self.graph(), self.kind))
     }
 
     /// The sites of this type one step away, clockwise from north.
@@ -171,7 +191,13 @@ impl Sites {
     pub fn step_table(&self, direction: Absolute, to: SiteType) -> &Table<Site> {
         self.steps[to as usize][direction as usize].get_or_init(|| {
             let wanted = |step: &&Step| step.to_type == to && step.directions.contains(direction);
-            let from = |site| self.all_steps().get(site).iter().filter(wanted).map(|step| step.to);
+            let from = |site| {
+                self.all_steps()
+                    .get(site)
+                    .iter()
+                    .filter(wanted)
+                    .map(|step| step.to)
+            };
             Box::new((0..self.count() as Site).map(from).collect())
         })
     }
@@ -185,12 +211,15 @@ impl Sites {
     /// The sites of type `to` that touch `site`: a cell's in order round it, an edge's two ends, the rest ascending.
     /// Within one type, a site touches only itself.
     pub fn incident(&self, site: Site, to: SiteType) -> &[Site] {
-        self.incident[to as usize].get_or_init(|| self.graph().incidence(self.kind, to)).get(site)
+        self.incident[to as usize]
+            .get_or_init(|| self.graph().incidence(self.kind, to))
+            .get(site)
     }
 
     /// The number of steps from a site of the board to every site; 0 where there is no path.
     pub fn distances_from(&self, site: Site, relation: Relation) -> &[u32] {
-        let rows = self.distances[relation as usize].get_or_init(|| vec![OnceLock::new(); self.count()]);
+        let rows =
+            self.distances[relation as usize].get_or_init(|| vec![OnceLock::new(); self.count()]);
         rows[site as usize].get_or_init(|| {
             let mut distances = vec![0; self.count()];
             let mut queue = VecDeque::from([site]);
@@ -210,7 +239,11 @@ impl Sites {
 
     /// The straight paths that leave `site`, clockwise from north. Each starts with `site` and has two sites or more.
     #[inline]
-    pub fn radials(&self, site: Site, direction: Absolute) -> impl ExactSizeIterator<Item = &[Site]> + Clone {
+    pub fn radials(
+        &self,
+        site: Site,
+        direction: Absolute,
+    ) -> impl ExactSizeIterator<Item = &[Site]> + Clone {
         self.radial_table(direction).from(site)
     }
 
@@ -222,8 +255,14 @@ impl Sites {
 
     /// The lines through `site`: its radials, less those that are the opposite of an earlier one, with their opposites.
     #[inline]
-    pub fn axes(&self, site: Site, direction: Absolute) -> impl ExactSizeIterator<Item = Axis<'_>> + Clone {
-        self.axes[direction as usize].get_or_init(|| Box::new(Axes::new(self, direction))).through(self, site)
+    pub fn axes(
+        &self,
+        site: Site,
+        direction: Absolute,
+    ) -> impl ExactSizeIterator<Item = Axis<'_>> + Clone {
+        self.axes[direction as usize]
+            .get_or_init(|| Box::new(Axes::new(self, direction)))
+            .through(self, site)
     }
 
     pub(super) fn kind(&self) -> SiteType {
@@ -280,26 +319,48 @@ impl Sites {
     }
 
     /// Those of `candidates`, which are supported headings, along which a radial from `from` reaches `to`, once for each such radial.
-    fn headings_between(&self, from: Site, to: Site, candidates: &[Absolute]) -> impl Iterator<Item = Absolute> {
+    fn headings_between(
+        &self,
+        from: Site,
+        to: Site,
+        candidates: &[Absolute],
+    ) -> impl Iterator<Item = Absolute> {
         let leading = self.sightlines(from, to);
-        candidates.iter().filter(move |&&heading| leading.contains(heading)).flat_map(move |&heading| {
-            self.radials(from, heading).filter(move |radial| radial[1..].contains(&to)).map(move |_| heading)
-        })
+        candidates
+            .iter()
+            .filter(move |&&heading| leading.contains(heading))
+            .flat_map(move |&heading| {
+                self.radials(from, heading)
+                    .filter(move |radial| radial[1..].contains(&to))
+                    .map(move |_| heading)
+            })
     }
 
     /// The heading of each radial that leads from one site of the board to another.
     #[inline]
     pub fn ways_between(&self, from: Site, to: Site) -> &[Absolute] {
-        let rows = self.ways.get_or_init(|| (0..self.count()).map(|_| OnceLock::new()).collect());
+        let rows = self
+            .ways
+            .get_or_init(|| (0..self.count()).map(|_| OnceLock::new()).collect());
         let ways_to = |to| self.headings_between(from, to, self.directions(Relation::All));
-        rows[from as usize].get_or_init(|| (0..self.count() as Site).map(ways_to).collect()).get(to)
+        rows[from as usize]
+            .get_or_init(|| (0..self.count() as Site).map(ways_to).collect())
+            .get(to)
     }
 
     /// The supported headings along which a radial from `from` reaches `to`.
     #[inline]
     pub fn sightlines(&self, from: Site, to: Site) -> DirectionSet {
-        let row = self.sightlines.get_or_init(|| vec![OnceLock::new(); self.count()]).get(from as usize);
-        row.and_then(|row| row.get_or_init(|| self.sightlines_from(from)).get(to as usize)).copied().unwrap_or_default()
+        let row = self
+            .sightlines
+            .get_or_init(|| vec![OnceLock::new(); self.count()])
+            .get(from as usize);
+        row.and_then(|row| {
+            row.get_or_init(|| self.sightlines_from(from))
+                .get(to as usize)
+        })
+        .copied()
+        .unwrap_or_default()
     }
 
     /// For each site, the supported headings along which a radial from `from` reaches it.
@@ -319,15 +380,29 @@ impl Sites {
 
     /// The first supported heading that leads from `from` to `to`. With the last move's sites this is `SameDirection`,
     /// and with them swapped `OppositeDirection`.
-    pub fn heading_between(&self, from: Site, to: Site, relation: Relation, by_site: Option<Site>) -> Option<Absolute> {
-        let candidates = by_site.map_or(self.directions(relation), |site| self.directions_at(site, relation));
+    pub fn heading_between(
+        &self,
+        from: Site,
+        to: Site,
+        relation: Relation,
+        by_site: Option<Site>,
+    ) -> Option<Absolute> {
+        let candidates = by_site.map_or(self.directions(relation), |site| {
+            self.directions_at(site, relation)
+        });
         self.headings_between(from, to, candidates).next()
     }
 
     // Turtle walks.
 
     /// Follows a walk, calling `visit` on each site entered. Returns where it ends, or `None` if it leaves the board.
-    pub fn walk(&self, from: Site, mut facing: Absolute, walk: &[Turtle], mut visit: impl FnMut(Site)) -> Option<Site> {
+    pub fn walk(
+        &self,
+        from: Site,
+        mut facing: Absolute,
+        walk: &[Turtle],
+        mut visit: impl FnMut(Site),
+    ) -> Option<Site> {
         let supported = self.supported(Relation::Orthogonal).set;
         let mut at = from;
         for instruction in walk {
@@ -344,8 +419,20 @@ impl Sites {
     }
 
     /// Where `walks` end, repeats included, setting out in every orthogonal heading, or only in the first.
-    pub fn walk_ends(&self, from: Site, walks: &[Vec<Turtle>], rotations: bool) -> impl Iterator<Item = Site> {
-        let facings = self.directions(Relation::Orthogonal).iter().take(if rotations { usize::MAX } else { 1 });
-        facings.flat_map(move |&facing| walks.iter().filter_map(move |walk| self.walk(from, facing, walk, |_| {})))
+    pub fn walk_ends(
+        &self,
+        from: Site,
+        walks: &[Vec<Turtle>],
+        rotations: bool,
+    ) -> impl Iterator<Item = Site> {
+        let facings = self
+            .directions(Relation::Orthogonal)
+            .iter()
+            .take(if rotations { usize::MAX } else { 1 });
+        facings.flat_map(move |&facing| {
+            walks
+                .iter()
+                .filter_map(move |walk| self.walk(from, facing, walk, |_| {}))
+        })
     }
 }

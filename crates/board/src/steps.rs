@@ -26,22 +26,35 @@ struct Reached(SmallVec<[Step; 24]>);
 
 impl Reached {
     fn has_cell(&self, cell: Site) -> bool {
-        self.0.iter().any(|step| step.to == cell && step.to_type == SiteType::Cell)
+        self.0
+            .iter()
+            .any(|step| step.to == cell && step.to_type == SiteType::Cell)
     }
 
     fn add(&mut self, to_type: SiteType, to: Site, relations: &[Absolute]) {
         let slanting = relations.contains(&Diagonal);
-        match self.0.iter_mut().find(|step| step.to == to && step.to_type == to_type) {
+        match self
+            .0
+            .iter_mut()
+            .find(|step| step.to == to && step.to_type == to_type)
+        {
             Some(step) => step.slanting |= slanting,
             None => {
                 let directions = relations.iter().copied().chain([All]).collect();
-                self.0.push(Step { to, to_type, directions, slanting });
+                self.0.push(Step {
+                    to,
+                    to_type,
+                    directions,
+                    slanting,
+                });
             }
         }
     }
 
     fn touching(&mut self, to_type: SiteType, sites: &[Site]) {
-        sites.iter().for_each(|&to| self.add(to_type, to, &[Orthogonal, Adjacent]));
+        sites
+            .iter()
+            .for_each(|&to| self.add(to_type, to, &[Orthogonal, Adjacent]));
     }
 }
 
@@ -56,9 +69,16 @@ fn cheapest(candidates: impl Iterator<Item = Site>, cost: impl Fn(Site) -> f64) 
 /// A vertex is diagonal to the one most nearly opposite in each face that is not a triangle.
 fn from_vertex(graph: &Graph, site: Site, reached: &mut Reached) {
     let vertex = graph.vertex(site);
-    for face in vertex.faces.iter().map(|&face| graph.face(face)).filter(|face| face.vertices.len() > 3) {
+    for face in vertex
+        .faces
+        .iter()
+        .map(|&face| graph.face(face))
+        .filter(|face| face.vertices.len() > 3)
+    {
         let others = face.vertices.iter().copied().filter(|&other| other != site);
-        if let Some(to) = cheapest(others, |other| face.at.distance_to_line(vertex.at, graph.vertex(other).at)) {
+        if let Some(to) = cheapest(others, |other| {
+            face.at.distance_to_line(vertex.at, graph.vertex(other).at)
+        }) {
             reached.add(SiteType::Vertex, to, &[Diagonal]);
         }
     }
@@ -68,7 +88,15 @@ fn from_vertex(graph: &Graph, site: Site, reached: &mut Reached) {
 
 fn from_edge(graph: &Graph, site: Site, reached: &mut Reached) {
     reached.touching(SiteType::Vertex, &graph.ends(site));
-    reached.touching(SiteType::Cell, &graph.edge(site).sides.into_iter().flatten().collect::<SmallVec<[Site; 2]>>());
+    reached.touching(
+        SiteType::Cell,
+        &graph
+            .edge(site)
+            .sides
+            .into_iter()
+            .flatten()
+            .collect::<SmallVec<[Site; 2]>>(),
+    );
     for end in graph.ends(site) {
         reached.touching(SiteType::Cell, &graph.vertex(end).faces);
     }
@@ -78,12 +106,20 @@ fn from_edge(graph: &Graph, site: Site, reached: &mut Reached) {
 /// Where just three edges meet, as between hexagons, the diagonal lies at the far end of the third edge.
 fn from_cell(graph: &Graph, site: Site, reached: &mut Reached) {
     let face = graph.face(site);
-    let corners = || face.vertices.iter().map(|&corner| (corner, graph.vertex(corner)));
+    let corners = || {
+        face.vertices
+            .iter()
+            .map(|&corner| (corner, graph.vertex(corner)))
+    };
     let is_new = |reached: &Reached, cell: Site| cell != site && !reached.has_cell(cell);
     let miss = |p: Point, cell: Site| p.distance_to_line(face.at, graph.face(cell).at);
 
     for (_, corner) in corners() {
-        let around = corner.faces.iter().copied().filter(|&cell| is_new(reached, cell));
+        let around = corner
+            .faces
+            .iter()
+            .copied()
+            .filter(|&cell| is_new(reached, cell));
         if let Some(cell) = cheapest(around, |cell| miss(corner.at, cell)) {
             reached.add(SiteType::Cell, cell, &[Diagonal, Adjacent]);
         }
@@ -94,7 +130,9 @@ fn from_cell(graph: &Graph, site: Site, reached: &mut Reached) {
         }
     }
     for (number, corner) in corners().filter(|(_, corner)| corner.edges.len() == 3) {
-        let Some(&spoke) = corner.edges.iter().find(|edge| !face.edges.contains(edge)) else { continue };
+        let Some(&spoke) = corner.edges.iter().find(|edge| !face.edges.contains(edge)) else {
+            continue;
+        };
         let far = graph.vertex(graph.across(spoke, number));
         for &cell in &far.faces {
             let span = (graph.face(cell).at - face.at).flat().length();
@@ -111,7 +149,11 @@ fn from_cell(graph: &Graph, site: Site, reached: &mut Reached) {
 fn heading(by: Point, winds: usize, flat_below: f64) -> [Absolute; 2] {
     let wind = (20 - by.sector(winds) * (16 / winds)) % 16;
     // Off the level there are only eight winds, and those between count as the nearest diagonal.
-    let octant = if wind.is_multiple_of(4) { wind / 2 } else { wind / 4 * 2 + 1 };
+    let octant = if wind.is_multiple_of(4) {
+        wind / 2
+    } else {
+        wind / 4 * 2 + 1
+    };
     let plumb = by.flat().length() < flat_below;
     match by.z {
         rise if rise > flat_below => [if plumb { U } else { RISING[octant] }, Upward],
@@ -127,7 +169,11 @@ pub(super) fn clock_order(by: Point) -> f64 {
 }
 
 fn pivot_of(graph: &Graph, kind: SiteType, site: Site) -> Option<Pivot> {
-    let first = |vertices: &[Site]| vertices.iter().find_map(|&vertex| graph.vertex(vertex).pivot);
+    let first = |vertices: &[Site]| {
+        vertices
+            .iter()
+            .find_map(|&vertex| graph.vertex(vertex).pivot)
+    };
     match kind {
         SiteType::Vertex => first(&[site]),
         SiteType::Edge => first(&graph.ends(site)),
@@ -136,17 +182,32 @@ fn pivot_of(graph: &Graph, kind: SiteType, site: Site) -> Option<Pivot> {
 }
 
 /// How a step from `site`, which lies at `from`, goes round a pivot at `centre`.
-fn rotation(graph: &Graph, site: Site, from: Point, step: &Step, centre: Point) -> Option<Absolute> {
+fn rotation(
+    graph: &Graph,
+    site: Site,
+    from: Point,
+    step: &Step,
+    centre: Point,
+) -> Option<Absolute> {
     let to = graph.position(step.to_type, step.to);
     // Ludii oddity: whatever their types, the two sites' numbers are taken as vertices, which an arc must join.
     let on_arc = || {
-        site < graph.count(SiteType::Vertex) && graph.edges_between(site, step.to).any(|edge| graph.edge(edge).curved)
+        site < graph.count(SiteType::Vertex)
+            && graph
+                .edges_between(site, step.to)
+                .any(|edge| graph.edge(edge).curved)
     };
     match (to - from).unit().dot((centre - from).unit()) {
         _ if step.slanting => None,
         inwardness if inwardness > 0.9 => Some(In),
         inwardness if inwardness < -0.9 => Some(Out),
-        _ => on_arc().then(|| if (to - centre).cross(from - centre) > EPSILON { CW } else { CCW }),
+        _ => on_arc().then(|| {
+            if (to - centre).cross(from - centre) > EPSILON {
+                CW
+            } else {
+                CCW
+            }
+        }),
     }
 }
 
@@ -155,8 +216,14 @@ pub(super) fn all_steps(graph: &Graph, kind: SiteType) -> Table<Step> {
     let flat_below = 0.1 * graph.mean_edge_length();
     let mut is_pivot = vec![false; graph.count(kind) as usize];
     if kind == SiteType::Vertex {
-        for pivot in graph.all(kind).filter_map(|vertex| graph.vertex(vertex).pivot) {
-            is_pivot.get_mut(pivot.vertex as usize).into_iter().for_each(|flag| *flag = true);
+        for pivot in graph
+            .all(kind)
+            .filter_map(|vertex| graph.vertex(vertex).pivot)
+        {
+            is_pivot
+                .get_mut(pivot.vertex as usize)
+                .into_iter()
+                .for_each(|flag| *flag = true);
         }
     }
 
@@ -187,7 +254,10 @@ pub(super) fn all_steps(graph: &Graph, kind: SiteType) -> Table<Step> {
                 None => None,
             };
             let headings = heading(by(step), if crowded { 16 } else { 8 }, flat_below);
-            for direction in headings.into_iter().chain(turn.into_iter().flat_map(|turn| [turn, Rotational])) {
+            for direction in headings
+                .into_iter()
+                .chain(turn.into_iter().flat_map(|turn| [turn, Rotational]))
+            {
                 step.directions.insert(direction);
             }
         }
@@ -207,9 +277,12 @@ impl Supported {
     pub(super) fn new(sites: &Sites, relation: Relation) -> Self {
         let at = |site| {
             let steps = sites.all_steps().get(site).iter();
-            let related =
-                steps.filter(|step| step.to_type == sites.kind() && step.directions.contains(relation.into()));
-            let headings = related.flat_map(|step| step.directions.iter()).filter(|heading| heading.is_specific());
+            let related = steps.filter(|step| {
+                step.to_type == sites.kind() && step.directions.contains(relation.into())
+            });
+            let headings = related
+                .flat_map(|step| step.directions.iter())
+                .filter(|heading| heading.is_specific());
             without_repeats(headings)
         };
         let by_site: Vec<Directions> = (0..sites.count() as Site).map(at).collect();
@@ -217,7 +290,8 @@ impl Supported {
         anywhere.sort_by_key(|heading| heading.listing_rank());
 
         // Ludii oddity: a step down to the north-west is reported as one to the south-west.
-        let misreport = |headings: Directions| headings.into_iter().map(|h| if h == DNW { DSW } else { h });
+        let misreport =
+            |headings: Directions| headings.into_iter().map(|h| if h == DNW { DSW } else { h });
         Self {
             set: anywhere.iter().copied().collect(),
             anywhere: misreport(anywhere).collect(),

@@ -39,7 +39,10 @@ impl<T> Table<T> {
 
 impl<T, L: IntoIterator<Item = T>> FromIterator<L> for Table<T> {
     fn from_iter<I: IntoIterator<Item = L>>(lists: I) -> Self {
-        let mut table = Self { starts: vec![0], items: Vec::new() };
+        let mut table = Self {
+            starts: vec![0],
+            items: Vec::new(),
+        };
         for list in lists {
             table.items.extend(list);
             table.starts.push(table.items.len() as u32);

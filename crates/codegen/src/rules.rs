@@ -60,9 +60,22 @@ impl Rules {
                 ambient[local.index as usize] = Some(local.ty);
             }
         }
-        let sows = program.nodes.iter().any(|node| node.op == Op::Kernel(Kernel::StopAfter));
-        let laps = if sows { Lap::all(&program.schema) } else { Vec::new() };
-        Self { laps, program, options: options.clone(), ambient, optimised: OnceLock::new() }
+        let sows = program
+            .nodes
+            .iter()
+            .any(|node| node.op == Op::Kernel(Kernel::StopAfter));
+        let laps = if sows {
+            Lap::all(&program.schema)
+        } else {
+            Vec::new()
+        };
+        Self {
+            laps,
+            program,
+            options: options.clone(),
+            ambient,
+            optimised: OnceLock::new(),
+        }
     }
 
     /// As it was lowered.
@@ -76,7 +89,11 @@ impl Rules {
 
     /// The back end that runs it. The evaluator takes a program that is too intricate for closures.
     pub fn backend(&self) -> Backend {
-        if self.closures().is_some() { self.options.backend } else { Backend::Evaluator }
+        if self.closures().is_some() {
+            self.options.backend
+        } else {
+            Backend::Evaluator
+        }
     }
 
     /// What the passes did and could not do, in no order and perhaps with repeats.
@@ -86,7 +103,11 @@ impl Rules {
 
     #[inline]
     pub(crate) fn closures(&self) -> Option<&Closures> {
-        if self.options.backend != Backend::Evaluator { self.optimised().closures.as_ref() } else { None }
+        if self.options.backend != Backend::Evaluator {
+            self.optimised().closures.as_ref()
+        } else {
+            None
+        }
     }
 
     #[inline]
@@ -98,10 +119,18 @@ impl Rules {
     fn optimised(&self) -> &Optimised {
         self.optimised.get_or_init(|| {
             let mut graph = Graph::new(&self.program);
-            let is_wanted = |pass: &&passes::Pass| !self.options.skipped.iter().any(|name| name == pass.name);
-            PASSES.iter().filter(is_wanted).for_each(|pass| pass.apply(&mut graph));
-            let backend = Some(self.options.backend).filter(|&backend| backend != Backend::Evaluator);
-            Optimised { closures: backend.and_then(|backend| Closures::new(&mut graph, backend)), graph }
+            let is_wanted =
+                |pass: &&passes::Pass| !self.options.skipped.iter().any(|name| name == pass.name);
+            PASSES
+                .iter()
+                .filter(is_wanted)
+                .for_each(|pass| pass.apply(&mut graph));
+            let backend =
+                Some(self.options.backend).filter(|&backend| backend != Backend::Evaluator);
+            Optimised {
+                closures: backend.and_then(|backend| Closures::new(&mut graph, backend)),
+                graph,
+            }
         })
     }
 }

@@ -52,7 +52,11 @@ pub struct Argument {
 impl Outline {
     /// The form that it is, if it is one.
     pub fn form(&self) -> Option<&Form> {
-        if let Self::Form(form) = self { Some(form) } else { None }
+        if let Self::Form(form) = self {
+            Some(form)
+        } else {
+            None
+        }
     }
 
     /// Every form in it, parents first, in the order written.
@@ -76,7 +80,10 @@ impl Outline {
 impl Form {
     /// What was written for a parameter.
     pub fn arg(&self, param: &str) -> Option<&Outline> {
-        self.args.iter().find(|arg| arg.param == param).map(|arg| &arg.value)
+        self.args
+            .iter()
+            .find(|arg| arg.param == param)
+            .map(|arg| &arg.value)
     }
 
     /// Its arguments, in order.

@@ -23,15 +23,36 @@ impl Move {
     /// A listed move as its player sees it, as the first of any that look alike.
     #[inline]
     pub fn of(listed: ListedMove) -> Self {
-        let (Label { kind, is_decision, on }, [from, to]) = (listed.label, listed.sites.map(|site| site as i16));
+        let (
+            Label {
+                kind,
+                is_decision,
+                on,
+            },
+            [from, to],
+        ) = (listed.label, listed.sites.map(|site| site as i16));
         // To its player, one reason for having to pass is like another.
-        let kind = if kind == Kind::BlockedPass { Kind::ForcedPass } else { kind };
-        Self { kind, decision: is_decision, on, from, to, variant: 0 }
+        let kind = if kind == Kind::BlockedPass {
+            Kind::ForcedPass
+        } else {
+            kind
+        };
+        Self {
+            kind,
+            decision: is_decision,
+            on,
+            from,
+            to,
+            variant: 0,
+        }
     }
 
     /// The same to look at, but the one of this number, from 0, among those that look alike.
     pub fn with_variant(self, variant: usize) -> Self {
-        Self { variant: variant as u32, ..self }
+        Self {
+            variant: variant as u32,
+            ..self
+        }
     }
 
     /// The number of the site where it starts, which for a move of one site is that site.

@@ -27,7 +27,14 @@ impl<'g> Playouts<'g> {
         start.set_deadline(deadline);
         let is_dealt = start.machine.chance.generator != Generator::seeded(0);
         let sketch = (!is_dealt && start.sketch(&mut words)).then(|| words.clone());
-        Ok(Self { position: start.clone(), start, is_dealt, sketch, words, doubled_ranks: Vec::new() })
+        Ok(Self {
+            position: start.clone(),
+            start,
+            is_dealt,
+            sketch,
+            words,
+            doubled_ranks: Vec::new(),
+        })
     }
 
     /// Plays the game of this seed.
@@ -35,7 +42,11 @@ impl<'g> Playouts<'g> {
     pub fn play(&mut self, seed: u64) -> Result<Ending<'_>, PlayError> {
         if let Some(sketch) = &self.sketch {
             self.words.copy_from_slice(sketch);
-            if let Some(ending) = self.start.machine.foresee(&mut self.words, Generator::seeded(seed)) {
+            if let Some(ending) = self
+                .start
+                .machine
+                .foresee(&mut self.words, Generator::seeded(seed))
+            {
                 return Ok(ending);
             }
         }
@@ -59,13 +70,19 @@ impl<'g> Playouts<'g> {
         let plies = match self.position.roll_out(usize::MAX) {
             // The same game again, to report the moves that led to the fault.
             Err(fault) if !fault.is_timeout() => {
-                return self.restart(seed).and_then(|()| self.position.playout()).and(Err(fault));
+                return self
+                    .restart(seed)
+                    .and_then(|()| self.position.playout())
+                    .and(Err(fault));
             }
             plies => plies?,
         };
         self.doubled_ranks.clear();
         self.doubled_ranks.extend(self.position.doubled_ranks());
-        Ok(Ending { plies, doubled_ranks: &self.doubled_ranks })
+        Ok(Ending {
+            plies,
+            doubled_ranks: &self.doubled_ranks,
+        })
     }
 
     /// Whether games are played without a position.
@@ -82,6 +99,11 @@ impl<'g> Position<'g> {
     /// The result that [`Self::playout`] would come to, if there is a way to find it without changing the position.
     /// `words` is room to work in.
     pub fn rollout_result(&self, words: &mut Vec<u64>) -> Option<Ending<'g>> {
-        self.sketch(words).then(|| self.machine.foresee(words, self.machine.chance.generator.clone())).flatten()
+        self.sketch(words)
+            .then(|| {
+                self.machine
+                    .foresee(words, self.machine.chance.generator.clone())
+            })
+            .flatten()
     }
 }

@@ -24,7 +24,10 @@ impl<'g> Position<'g> {
 
     /// Any state of the game that is being played.
     pub fn sandbox_at(&self, state: State) -> Sandbox<'g> {
-        Sandbox { machine: Machine::at(self.machine.rules, state, Chance::seeded(0)), effort: 0 }
+        Sandbox {
+            machine: Machine::at(self.machine.rules, state, Chance::seeded(0)),
+            effort: 0,
+        }
     }
 }
 
@@ -36,7 +39,10 @@ impl<'g> Sandbox<'g> {
 
     /// The position as it now stands.
     pub fn view(&self) -> StateView<'_> {
-        StateView { schema: self.machine.schema, state: &self.machine.state }
+        StateView {
+            schema: self.machine.schema,
+            state: &self.machine.state,
+        }
     }
 
     /// For setting a position up. Nothing checks that play could reach it.
@@ -48,12 +54,17 @@ impl<'g> Sandbox<'g> {
     pub fn list(&mut self) -> Option<Vec<ListedMove>> {
         self.machine.listing.clear();
         let legal = self.machine.list(self.machine.state.turn.mover);
-        self.machine.take_fault().ok().map(|()| self.machine.listing.moves[legal].to_vec())
+        self.machine
+            .take_fault()
+            .ok()
+            .map(|()| self.machine.listing.moves[legal].to_vec())
     }
 
     /// Plays one of some listed moves at random, and tells whether that went well.
     pub fn play_one_of(&mut self, legal: &[ListedMove]) -> bool {
-        let Some(&drawn) = legal.get(self.machine.chance.uniform(legal.len().max(1))) else { return false };
+        let Some(&drawn) = legal.get(self.machine.chance.uniform(legal.len().max(1))) else {
+            return false;
+        };
         self.machine.play(drawn);
         self.machine.take_fault().is_ok()
     }

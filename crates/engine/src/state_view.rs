@@ -23,7 +23,11 @@ impl StateView<'_> {
     /// The number on top of the die at a site.
     pub fn face_showing(self, site: i32) -> i32 {
         let die = self.state.site(site);
-        self.schema.pieces[usize::from(die.what)].faces.get(die.state as usize).copied().unwrap_or(0)
+        self.schema.pieces[usize::from(die.what)]
+            .faces
+            .get(die.state as usize)
+            .copied()
+            .unwrap_or(0)
     }
 
     /// A player and their team-mates.
@@ -33,7 +37,9 @@ impl StateView<'_> {
             return Players::only(player);
         }
         let team = |player| self.state.tally(Tally::Team, player);
-        (1..=self.schema.players).filter(|&other| team(other) == team(player)).collect()
+        (1..=self.schema.players)
+            .filter(|&other| team(other) == team(player))
+            .collect()
     }
 
     /// What an end rule has paid a player, if one has.

@@ -68,7 +68,9 @@ pub struct Ply {
 
 impl Ply {
     fn index_among(&self, legal: &[Move], position: &Position) -> Option<usize> {
-        (0..legal.len()).filter(|&index| position.short_text(legal[index]) == self.sites).nth(self.nth)
+        (0..legal.len())
+            .filter(|&index| position.short_text(legal[index]) == self.sites)
+            .nth(self.nth)
     }
 }
 
@@ -80,22 +82,32 @@ fn is_first(nth: &usize) -> bool {
 fn checksum(position: &Position) -> u32 {
     let mut bytes = Vec::new();
     let mut add = |name: &str, numbers: &[i32]| {
-        bytes.extend(name.bytes().chain([0]).chain(numbers.iter().flat_map(|number| number.to_le_bytes())));
+        bytes.extend(
+            name.bytes()
+                .chain([0])
+                .chain(numbers.iter().flat_map(|number| number.to_le_bytes())),
+        );
     };
     let (mut sites, mut markings) = (position.sites(), position.markings().collect::<Vec<_>>());
     sites.sort_unstable_by(|a, b| a.id.cmp(&b.id));
     markings.sort_unstable();
     for site in sites {
         add(&site.id, &[]);
-        site.pieces.into_iter().for_each(|(name, count)| add(name, &[count as i32]));
+        site.pieces
+            .into_iter()
+            .for_each(|(name, count)| add(name, &[count as i32]));
     }
-    markings.iter().for_each(|(id, levels)| add(id, levels.as_flattened()));
+    markings
+        .iter()
+        .for_each(|(id, levels)| add(id, levels.as_flattened()));
     add("", &scores(position));
     xxh3_64(&bytes) as u32
 }
 
 fn scores(position: &Position) -> Vec<i32> {
-    (1..=position.game().players()).map(|player| position.score(player)).collect()
+    (1..=position.game().players())
+        .map(|player| position.score(player))
+        .collect()
 }
 
 /// Why a trial could not be played again.
@@ -126,7 +138,14 @@ impl Trial {
         number: u64,
         deadline: Option<Instant>,
     ) -> (Trial, Result<Position<'_>, PlayError>) {
-        let mut trial = Trial { seed, number, plies: Vec::new(), ranking: None, scores: None, payoffs: None };
+        let mut trial = Trial {
+            seed,
+            number,
+            plies: Vec::new(),
+            ranking: None,
+            scores: None,
+            payoffs: None,
+        };
         let mut play = || {
             let (mut position, mut chooser) = (trial.start(game)?, Chance::seeded(trial.stream(0)));
             position.set_deadline(deadline);
@@ -137,11 +156,25 @@ impl Trial {
                 let drawn = chooser.uniform(moves.len());
                 let (index, chosen) = moves[drawn];
                 let (sites, text) = (position.short_text(chosen), position.describe(chosen));
-                let nth = moves.iter().filter(|(at, each)| *at < index && position.short_text(*each) == sites).count();
+                let nth = moves
+                    .iter()
+                    .filter(|(at, each)| *at < index && position.short_text(*each) == sites)
+                    .count();
                 let (player, legal) = (position.mover(), moves.len());
                 let shown = position.play_watched(index);
-                let (concepts, after) = (shown.clone().unwrap_or_default(), shown.is_ok().then(|| checksum(&position)));
-                trial.plies.push(Ply { player, sites, nth, legal, position: after, text, concepts });
+                let (concepts, after) = (
+                    shown.clone().unwrap_or_default(),
+                    shown.is_ok().then(|| checksum(&position)),
+                );
+                trial.plies.push(Ply {
+                    player,
+                    sites,
+                    nth,
+                    legal,
+                    position: after,
+                    text,
+                    concepts,
+                });
                 shown?;
             }
             (trial.ranking, trial.payoffs) = (position.ranking(), position.payoffs());
@@ -153,28 +186,51 @@ impl Trial {
     }
 
     /// Plays the record again, showing `watch` each ply with its concepts. Gives the last position.
-    pub fn replay<'g>(&self, game: &'g Game, mut watch: impl FnMut(Ply)) -> Result<Position<'g>, Divergence> {
+    pub fn replay<'g>(
+        &self,
+        game: &'g Game,
+        mut watch: impl FnMut(Ply),
+    ) -> Result<Position<'g>, Divergence> {
         let mut position = self.start(game)?;
         for (at, ply) in self.plies.iter().enumerate() {
-            let differs = |what: String| Err(Divergence::Differs(format!("at move {}, {what}", at + 1)));
+            let differs =
+                |what: String| Err(Divergence::Differs(format!("at move {}, {what}", at + 1)));
             position.reseed(self.stream_of_ply(at));
             let moves = position.moves()?;
             match ply.index_among(&moves, &position) {
                 _ if position.is_over() => return differs("the game is already over".to_owned()),
                 _ if position.mover() != ply.player => {
-                    return differs(format!("P{} is to move, not P{}", position.mover(), ply.player));
+                    return differs(format!(
+                        "P{} is to move, not P{}",
+                        position.mover(),
+                        ply.player
+                    ));
                 }
                 None => return differs(format!("{} is not legal", ply.sites)),
                 Some(_) if moves.len() != ply.legal => {
-                    return differs(format!("{} moves are legal, not {}", moves.len(), ply.legal));
+                    return differs(format!(
+                        "{} moves are legal, not {}",
+                        moves.len(),
+                        ply.legal
+                    ));
                 }
                 Some(index) => {
                     let text = position.describe(moves[index]);
-                    watch(Ply { text, concepts: position.play_watched(index)?, ..ply.clone() });
+                    watch(Ply {
+                        text,
+                        concepts: position.play_watched(index)?,
+                        ..ply.clone()
+                    });
                 }
             }
-            if ply.position.is_some_and(|recorded| recorded != checksum(&position)) {
-                return differs(format!("{} leads to other pieces or scores than it did", ply.sites));
+            if ply
+                .position
+                .is_some_and(|recorded| recorded != checksum(&position))
+            {
+                return differs(format!(
+                    "{} leads to other pieces or scores than it did",
+                    ply.sites
+                ));
             }
         }
         // A record that stops short may do so because the next moves cannot be listed.
@@ -182,17 +238,28 @@ impl Trial {
         position.move_count()?;
         match (position.ranking(), &self.ranking) {
             (now, then) if now == *then => self.check_result(&position).map(|()| position),
-            (None, _) => Err(Divergence::Differs("the game is not over after the last move".to_owned())),
-            (Some(_), None) => Err(Divergence::Differs("the game is over after the last move".to_owned())),
-            (Some(now), Some(then)) => Err(Divergence::Differs(format!("the ranking is {now:?}, not {then:?}"))),
+            (None, _) => Err(Divergence::Differs(
+                "the game is not over after the last move".to_owned(),
+            )),
+            (Some(_), None) => Err(Divergence::Differs(
+                "the game is over after the last move".to_owned(),
+            )),
+            (Some(now), Some(then)) => Err(Divergence::Differs(format!(
+                "the ranking is {now:?}, not {then:?}"
+            ))),
         }
     }
 
     /// Plays the record again under the probed rules of its game, with these probes armed. Gives the registers of those
     /// that did not fire.
     pub fn unfired(&self, probed: &Game, mut armed: Vec<Probe>) -> HashSet<Register> {
-        if let Some(mut position) = (!armed.is_empty()).then(|| self.start(probed).ok()).flatten() {
-            armed.iter().for_each(|probe| position.machine.state.set_register(probe.armed, 1));
+        if let Some(mut position) = (!armed.is_empty())
+            .then(|| self.start(probed).ok())
+            .flatten()
+        {
+            armed
+                .iter()
+                .for_each(|probe| position.machine.state.set_register(probe.armed, 1));
             let (mut before, mut at) = (position.clone(), 0);
             while at < self.plies.len() && !armed.is_empty() && !position.is_over() {
                 before.copy_untracked(&position);
@@ -200,9 +267,14 @@ impl Trial {
                     at += 1;
                     continue;
                 };
-                let Some(fired) = armed.iter().position(|probe| fault.says(probe.message)) else { break };
+                let Some(fired) = armed.iter().position(|probe| fault.says(probe.message)) else {
+                    break;
+                };
                 // The fault has spoilt the position, so the ply is played again without that probe.
-                before.machine.state.set_register(armed.swap_remove(fired).armed, 0);
+                before
+                    .machine
+                    .state
+                    .set_register(armed.swap_remove(fired).armed, 0);
                 position = before.clone();
             }
         }
@@ -221,13 +293,25 @@ impl Trial {
     }
 
     fn check_result(&self, end: &Position) -> Result<(), Divergence> {
-        let Some(recorded) = &self.scores else { return Ok(()) };
+        let Some(recorded) = &self.scores else {
+            return Ok(());
+        };
         let (scores, payoffs) = (scores(end), end.payoffs());
-        let shown = |payoffs: &Option<Vec<f64>>| payoffs.as_ref().map_or("none".to_owned(), |paid| format!("{paid:?}"));
+        let shown = |payoffs: &Option<Vec<f64>>| {
+            payoffs
+                .as_ref()
+                .map_or("none".to_owned(), |paid| format!("{paid:?}"))
+        };
         if scores != *recorded {
-            Err(Divergence::Differs(format!("the scores are {scores:?}, not {recorded:?}")))
+            Err(Divergence::Differs(format!(
+                "the scores are {scores:?}, not {recorded:?}"
+            )))
         } else if payoffs != self.payoffs {
-            Err(Divergence::Differs(format!("the payoffs are {}, not {}", shown(&payoffs), shown(&self.payoffs))))
+            Err(Divergence::Differs(format!(
+                "the payoffs are {}, not {}",
+                shown(&payoffs),
+                shown(&self.payoffs)
+            )))
         } else {
             Ok(())
         }

@@ -29,8 +29,14 @@ pub struct Entries {
 impl Builder {
     /// A function that can be called before its body is written.
     pub fn declare<T: Typed>(&mut self, name: impl Into<String>) -> FunctionId {
-        let body = T::fail("this rule is needed before the game is set up", []).term().clone();
-        self.functions.push(Draft { name: name.into(), body, waits: false });
+        let body = T::fail("this rule is needed before the game is set up", [])
+            .term()
+            .clone();
+        self.functions.push(Draft {
+            name: name.into(),
+            body,
+            waits: false,
+        });
         FunctionId(self.functions.len() as u32 - 1)
     }
 
@@ -56,19 +62,40 @@ impl Builder {
 
     /// A program of one term alone, to look at or evaluate before play.
     pub fn fragment(&self, schema: Arc<Setting>, term: &Term) -> (Program, NodeId) {
-        let (program, id) =
-            self.lay_out(schema, &Entries { start: nothing(), moves: nothing(), play: nothing() }, Some(term));
+        let (program, id) = self.lay_out(
+            schema,
+            &Entries {
+                start: nothing(),
+                moves: nothing(),
+                play: nothing(),
+            },
+            Some(term),
+        );
         let id = id.unwrap_or(program.start);
         (program, id)
     }
 
-    fn lay_out(&self, schema: Arc<Setting>, entries: &Entries, extra: Option<&Term>) -> (Program, Option<NodeId>) {
+    fn lay_out(
+        &self,
+        schema: Arc<Setting>,
+        entries: &Entries,
+        extra: Option<&Term>,
+    ) -> (Program, Option<NodeId>) {
         let mut arena = Arena::default();
         let draw: Moves = node!(Op::Pick(Program::MOVE), &entries.moves, true);
-        let [start, moves, draw, play] = [entries.start.term(), entries.moves.term(), draw.term(), entries.play.term()]
-            .map(|term| arena.add(term, None));
+        let [start, moves, draw, play] = [
+            entries.start.term(),
+            entries.moves.term(),
+            draw.term(),
+            entries.play.term(),
+        ]
+        .map(|term| arena.add(term, None));
         let (extra, mut functions) = (extra.map(|term| arena.add(term, None)), Vec::new());
-        while let Some(draft) = arena.called.get(functions.len()).map(|id| &self.functions[id.0 as usize]) {
+        while let Some(draft) = arena
+            .called
+            .get(functions.len())
+            .map(|id| &self.functions[id.0 as usize])
+        {
             functions.push(Function {
                 name: draft.name.clone(),
                 body: arena.add(&draft.body, None),
@@ -77,7 +104,17 @@ impl Builder {
         }
         let locals = Local::AMBIENT + arena.locals.len() as u32;
         (
-            Program { schema, nodes: arena.nodes, origins: arena.origins, functions, locals, start, moves, draw, play },
+            Program {
+                schema,
+                nodes: arena.nodes,
+                origins: arena.origins,
+                functions,
+                locals,
+                start,
+                moves,
+                draw,
+                play,
+            },
             extra,
         )
     }
@@ -111,9 +148,17 @@ impl Arena {
                 FunctionId(self.called.len() as u32 - 1)
             });
         }
-        let args = term.args().iter().map(|arg| self.add(arg, origin)).collect();
+        let args = term
+            .args()
+            .iter()
+            .map(|arg| self.add(arg, origin))
+            .collect();
         let id = NodeId(self.nodes.len() as u32);
-        self.nodes.push(Node { op, ty: term.ty(), args });
+        self.nodes.push(Node {
+            op,
+            ty: term.ty(),
+            args,
+        });
         self.origins.push(origin);
         self.laid.insert(term.address(), id);
         id

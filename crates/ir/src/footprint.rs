@@ -42,16 +42,26 @@ impl Locals {
     }
 
     pub fn contains(&self, local: Local) -> bool {
-        if local.is_ambient() { self.ambient >> local.index & 1 != 0 } else { self.lexical.contains(&local.index) }
+        if local.is_ambient() {
+            self.ambient >> local.index & 1 != 0
+        } else {
+            self.lexical.contains(&local.index)
+        }
     }
 
     pub fn meets(&self, other: &Self) -> bool {
-        self.ambient & other.ambient != 0 || self.lexical.iter().any(|index| other.lexical.contains(index))
+        self.ambient & other.ambient != 0
+            || self
+                .lexical
+                .iter()
+                .any(|index| other.lexical.contains(index))
     }
 
     /// The indices of all, ascending.
     pub fn indices(&self) -> impl Iterator<Item = u32> + Clone {
-        crate::schema::bits(self.ambient.into()).map(|index| index as u32).chain(self.lexical.iter().copied())
+        crate::schema::bits(self.ambient.into())
+            .map(|index| index as u32)
+            .chain(self.lexical.iter().copied())
     }
 
     /// The indices of those that are not ambient.
@@ -60,7 +70,11 @@ impl Locals {
     }
 
     pub fn insert(&mut self, local: Local) {
-        if local.is_ambient() { self.ambient |= 1 << local.index } else { self.insert_lexical(local.index) }
+        if local.is_ambient() {
+            self.ambient |= 1 << local.index
+        } else {
+            self.insert_lexical(local.index)
+        }
     }
 
     fn insert_lexical(&mut self, index: u32) {
@@ -73,7 +87,11 @@ impl Locals {
     fn add(&mut self, other: &Self, but: Option<Local>) {
         let but = but.map_or(u32::MAX, |local| local.index);
         self.ambient |= other.ambient & !1u32.unbounded_shl(but);
-        other.lexical.iter().filter(|&&index| index != but).for_each(|&index| self.insert_lexical(index));
+        other
+            .lexical
+            .iter()
+            .filter(|&&index| index != but)
+            .for_each(|&index| self.insert_lexical(index));
     }
 }
 
@@ -162,7 +180,12 @@ impl Footprint {
     pub fn of<'a>(node: &Node, of_arg: impl Fn(NodeId) -> &'a Self, callees: &Callees) -> Self {
         let (reads, writes) = node.op.access();
         // What is written counts as read too, since few writes replace all of a part.
-        let mut whole = Self { reads: reads | writes, writes, disturbs: writes, ..Self::default() };
+        let mut whole = Self {
+            reads: reads | writes,
+            writes,
+            disturbs: writes,
+            ..Self::default()
+        };
         for (index, &arg) in node.args.iter().enumerate() {
             let recorded_before = whole.records;
             whole.add(of_arg(arg), if index == 1 { node.op.binds() } else { None });
@@ -177,19 +200,34 @@ impl Footprint {
             Op::Perform => {
                 let changes = of_arg(node.args[0]).records;
                 if changes.contains(Parts::CHANCE) {
-                    whole.add_call(&Self { records: Parts::empty(), ..callees.consequences.clone() });
+                    whole.add_call(&Self {
+                        records: Parts::empty(),
+                        ..callees.consequences.clone()
+                    });
                 }
                 let changes = changes & Parts::POSITION;
-                whole.add(&Self { reads: changes, writes: changes, disturbs: changes, ..Self::default() }, None);
+                whole.add(
+                    &Self {
+                        reads: changes,
+                        writes: changes,
+                        disturbs: changes,
+                        ..Self::default()
+                    },
+                    None,
+                );
             }
             Op::Suppose => {
                 whole.writes -= Parts::POSITION;
                 whole.supposed |= std::mem::take(&mut whole.sets.ambient);
             }
-            Op::Arith(Arith::Div | Arith::Rem) | Op::Reduce(Arith::Div | Arith::Rem) => whole.may_fail = true,
+            Op::Arith(Arith::Div | Arith::Rem) | Op::Reduce(Arith::Div | Arith::Rem) => {
+                whole.may_fail = true
+            }
             Op::Fail(_) | Op::RealArith(_) | Op::While => whole.may_fail = true,
             Op::Act(verb, _) => whole.records |= verb.changes() | Parts::HISTORY,
-            Op::Replay | Op::Follow(_) | Op::Apply => whole.records = (Parts::POSITION | Parts::CHANCE) - Parts::MOVER,
+            Op::Replay | Op::Follow(_) | Op::Apply => {
+                whole.records = (Parts::POSITION | Parts::CHANCE) - Parts::MOVER
+            }
             _ => {}
         }
         // These ask a question of their own.
@@ -205,7 +243,12 @@ impl Op {
     fn collects_actions(&self, arg: usize) -> bool {
         matches!(
             (self, arg),
-            (Self::Emit(_), 4) | (Self::Reissue, 2) | (Self::Before | Self::After | Self::Recorded | Self::Perform, 0)
+            (Self::Emit(_), 4)
+                | (Self::Reissue, 2)
+                | (
+                    Self::Before | Self::After | Self::Recorded | Self::Perform,
+                    0
+                )
         )
     }
 
@@ -216,13 +259,18 @@ impl Op {
 
     /// What it reads and writes by itself.
     fn access(&self) -> (Parts, Parts) {
-        let (read, write) = (|parts| (parts, Parts::empty()), |parts| (Parts::empty(), parts));
+        let (read, write) = (
+            |parts| (parts, Parts::empty()),
+            |parts| (Parts::empty(), parts),
+        );
         match self {
-            Self::Draw | Self::DrawWeighted | Self::Roll | Self::Uniform | Self::Pick(_) => write(Parts::CHANCE),
-            Self::Turn(TurnField::Mover) | Self::Emit(_) => read(Parts::MOVER),
-            Self::Turn(TurnField::AllPassed | TurnField::OriginOfTurn | TurnField::MoverOfLastTurn) => {
-                read(Parts::MOVER | Parts::TURN)
+            Self::Draw | Self::DrawWeighted | Self::Roll | Self::Uniform | Self::Pick(_) => {
+                write(Parts::CHANCE)
             }
+            Self::Turn(TurnField::Mover) | Self::Emit(_) => read(Parts::MOVER),
+            Self::Turn(
+                TurnField::AllPassed | TurnField::OriginOfTurn | TurnField::MoverOfLastTurn,
+            ) => read(Parts::MOVER | Parts::TURN),
             Self::Turn(_) | Self::Players(_) => read(Parts::TURN),
             Self::Register(_) | Self::Tally(_) => read(Parts::NUMBERS),
             Self::Stored(_) => read(Parts::LISTS),
@@ -260,9 +308,11 @@ impl Kernel {
             Self::NoteMove | Self::NoteEnds { .. } | Self::Void(_) => (none, Parts::TURN),
             Self::SetUp => (none, Parts::POSITION - Parts::MOVER),
             Self::PlayerAfter => (Parts::TURN, none),
-            Self::Decide(_) | Self::DecideForTeam(_) | Self::RankBy { .. } | Self::Crown | Self::CallOff(_) => {
-                (none, Parts::TURN | Parts::NUMBERS)
-            }
+            Self::Decide(_)
+            | Self::DecideForTeam(_)
+            | Self::RankBy { .. }
+            | Self::Crown
+            | Self::CallOff(_) => (none, Parts::TURN | Parts::NUMBERS),
             Self::NotePosition { .. } => (Parts::POSITION, Parts::HISTORY),
             Self::ClearHistory(_) => (none, Parts::HISTORY),
             Self::IsRepeated { .. } | Self::HasHash => (Parts::POSITION, none),
@@ -271,9 +321,11 @@ impl Kernel {
             Self::Substitute(_) => (none, Parts::SITES),
             Self::MatchScore | Self::GamesPlayed => (Parts::NUMBERS, none),
             Self::StopAfter => (none, none),
-            Self::IsForest | Self::IsSpanningTree | Self::IsCaterpillar | Self::IsTreeCentre | Self::HasPath(_) => {
-                (none, none)
-            }
+            Self::IsForest
+            | Self::IsSpanningTree
+            | Self::IsCaterpillar
+            | Self::IsTreeCentre
+            | Self::HasPath(_) => (none, none),
         }
     }
 }
@@ -302,14 +354,18 @@ impl Footprints {
         let mut calls: Vec<bool> = Vec::with_capacity(program.nodes.len());
         for node in &program.nodes {
             calls.push(
-                matches!(node.op, Op::Call(_) | Op::Perform) || node.args.iter().any(|arg| calls[arg.0 as usize]),
+                matches!(node.op, Op::Call(_) | Op::Perform)
+                    || node.args.iter().any(|arg| calls[arg.0 as usize]),
             );
             known.nodes.push(known.work_out(node));
         }
         // Functions may call each other, so this goes round until nothing more is learnt.
         loop {
-            let functions: Vec<Footprint> =
-                program.functions.iter().map(|function| known[function.body].clone()).collect();
+            let functions: Vec<Footprint> = program
+                .functions
+                .iter()
+                .map(|function| known[function.body].clone())
+                .collect();
             if functions == known.functions {
                 return known;
             }
@@ -317,14 +373,26 @@ impl Footprints {
                 known.consequences.add(footprint, None);
             }
             known.functions = functions;
-            for (index, node) in program.nodes.iter().enumerate().filter(|&(index, _)| calls[index]) {
+            for (index, node) in program
+                .nodes
+                .iter()
+                .enumerate()
+                .filter(|&(index, _)| calls[index])
+            {
                 known.nodes[index] = known.work_out(node);
             }
         }
     }
 
     fn work_out(&self, node: &Node) -> Footprint {
-        Footprint::of(node, |arg| &self[arg], &Callees { functions: &self.functions, consequences: &self.consequences })
+        Footprint::of(
+            node,
+            |arg| &self[arg],
+            &Callees {
+                functions: &self.functions,
+                consequences: &self.consequences,
+            },
+        )
     }
 }
 

@@ -90,14 +90,17 @@ impl Kernel {
             Self::Decide(_) | Self::Substitute(_) => Signature::of(&[Int, Int], Effect),
             Self::DecideForTeam(_) => Signature::of(&[Int], Effect),
             Self::RankBy { .. } | Self::Crown => Signature::of(&[List], Effect),
-            Self::CallOff(_) | Self::Void(_) | Self::NotePosition { .. } | Self::ClearHistory(_) => {
-                Signature::of(&[], Effect)
-            }
+            Self::CallOff(_)
+            | Self::Void(_)
+            | Self::NotePosition { .. }
+            | Self::ClearHistory(_) => Signature::of(&[], Effect),
             Self::IsRepeated { .. } => Signature::of(&[], Bool),
             Self::LineOfLevels(_) => Signature::of(&[Int, Int, Int, Bool, List], Bool),
             Self::HasHash => Signature::of(&[Int, Int], Bool),
             Self::IsCycling => Signature::of(&[Int], Bool),
-            Self::IsForest | Self::IsSpanningTree | Self::IsCaterpillar => Signature::of(&[Int, List], Bool),
+            Self::IsForest | Self::IsSpanningTree | Self::IsCaterpillar => {
+                Signature::of(&[Int, List], Bool)
+            }
             Self::IsTreeCentre => Signature::of(&[Int, List, Int], Bool),
             Self::HasPath(_) => Signature::of(&[Int, List, Int, Bool, Int, Int], Bool),
             Self::GamesPlayed => Signature::of(&[], Int),

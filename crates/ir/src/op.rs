@@ -280,12 +280,26 @@ pub enum Comparison {
 impl Comparison {
     /// The one that holds when this does not.
     pub fn opposite(self) -> Self {
-        [Self::NotEqual, Self::Equal, Self::AtLeast, Self::Greater, Self::AtMost, Self::Less][self as usize]
+        [
+            Self::NotEqual,
+            Self::Equal,
+            Self::AtLeast,
+            Self::Greater,
+            Self::AtMost,
+            Self::Less,
+        ][self as usize]
     }
 
     /// The one that holds of the same numbers the other way round.
     pub fn mirrored(self) -> Self {
-        [Self::Equal, Self::NotEqual, Self::Greater, Self::AtLeast, Self::Less, Self::AtMost][self as usize]
+        [
+            Self::Equal,
+            Self::NotEqual,
+            Self::Greater,
+            Self::AtLeast,
+            Self::Less,
+            Self::AtMost,
+        ][self as usize]
     }
 
     #[inline]
@@ -314,7 +328,10 @@ pub struct Table {
 impl Table {
     #[inline]
     pub fn get(&self, key: i32) -> i32 {
-        self.values.get(key as usize).copied().unwrap_or(self.otherwise)
+        self.values
+            .get(key as usize)
+            .copied()
+            .unwrap_or(self.otherwise)
     }
 }
 
@@ -410,7 +427,11 @@ pub enum Geometry {
     /// `site direction`: the directions of a family that the site has, or else the direction itself.
     Specific,
     /// `site facing rotation`: the directions as a piece sees them, among those of the board or of its site.
-    Relative { relatives: Arc<[Relative]>, relation: Relation, by_site: bool },
+    Relative {
+        relatives: Arc<[Relative]>,
+        relation: Relation,
+        by_site: bool,
+    },
     /// `site from to`: a list of the first direction that leads from one site to the other, if any does.
     HeadingBetween { relation: Relation, by_site: bool },
     /// `from to`: the direction of each ray that leads from one to the other.

@@ -7,8 +7,8 @@ use gdc_board::SiteType;
 
 use crate::schema::{List, Register};
 use crate::{
-    Arith, Comparison, Footprint, Footprints, Geometry, Kernel, Local, NodeId, Op, Origin, Program, TurnField, Type,
-    Verb,
+    Arith, Comparison, Footprint, Footprints, Geometry, Kernel, Local, NodeId, Op, Origin, Program,
+    TurnField, Type, Verb,
 };
 
 const WIDTH: usize = 100;
@@ -24,16 +24,27 @@ impl Program {
     /// place as far as a reader cares.
     pub fn print(&self, source: &dyn Fn(Origin) -> String) -> String {
         let mut uses = vec![0u32; self.nodes.len()];
-        self.nodes.iter().flat_map(|node| &node.args).for_each(|arg| uses[arg.0 as usize] += 1);
-        let mut printer =
-            Printer { program: self, source, uses, lines: Vec::new(), names: HashMap::new(), shared: Vec::new() };
+        self.nodes
+            .iter()
+            .flat_map(|node| &node.args)
+            .for_each(|arg| uses[arg.0 as usize] += 1);
+        let mut printer = Printer {
+            program: self,
+            source,
+            uses,
+            lines: Vec::new(),
+            names: HashMap::new(),
+            shared: Vec::new(),
+        };
         for id in (0..self.nodes.len() as u32).map(NodeId) {
             let line = printer.on_one_line(id);
             printer.lines.push(line);
         }
         let (footprints, mut text) = (Footprints::of(self), String::new());
         for (index, (name, body)) in self.roots().enumerate() {
-            let number = index.checked_sub(4).map_or(String::new(), |number| format!("@{number} "));
+            let number = index
+                .checked_sub(4)
+                .map_or(String::new(), |number| format!("@{number} "));
             _ = writeln!(text, "{number}{name}:{}", summary(self, &footprints[body]));
             printer.write(&mut text, body, 1, "");
             while let Some(shared) = printer.shared.pop() {
@@ -60,14 +71,23 @@ struct Printer<'a> {
 
 impl<'a> Printer<'a> {
     fn is_named(&self, id: NodeId) -> bool {
-        self.uses[id.0 as usize] > 1 && self.lines[id.0 as usize].as_ref().is_none_or(|line| line.len() > SHORT)
+        self.uses[id.0 as usize] > 1
+            && self.lines[id.0 as usize]
+                .as_ref()
+                .is_none_or(|line| line.len() > SHORT)
     }
 
     /// An `if` with nothing to do otherwise is written `when`, without that.
     fn shown_args(&self, id: NodeId) -> &'a [NodeId] {
         let node = self.program.node(id);
-        let is_nothing = |id: NodeId| self.program.node(id).op == Op::Seq && self.program.node(id).args.is_empty();
-        if node.op == Op::If && is_nothing(node.args[2]) { &node.args[..2] } else { &node.args }
+        let is_nothing = |id: NodeId| {
+            self.program.node(id).op == Op::Seq && self.program.node(id).args.is_empty()
+        };
+        if node.op == Op::If && is_nothing(node.args[2]) {
+            &node.args[..2]
+        } else {
+            &node.args
+        }
     }
 
     fn on_one_line(&self, id: NodeId) -> Option<String> {
@@ -75,17 +95,28 @@ impl<'a> Printer<'a> {
         let mut line = self.head(id);
         if node.args.is_empty() {
             let is_one_item = !line.contains(' ') || matches!(node.op, Op::Numbers(_));
-            return Some(if is_one_item { line } else { format!("({line})") });
+            return Some(if is_one_item {
+                line
+            } else {
+                format!("({line})")
+            });
         }
         for &arg in self.shown_args(id) {
-            line = format!("{line} {}", self.lines[arg.0 as usize].as_ref().filter(|_| !self.is_named(arg))?);
+            line = format!(
+                "{line} {}",
+                self.lines[arg.0 as usize]
+                    .as_ref()
+                    .filter(|_| !self.is_named(arg))?
+            );
         }
         (line.len() < WIDTH).then(|| format!("({line})"))
     }
 
     fn fitting(&mut self, id: NodeId, room: usize) -> Option<String> {
         if !self.is_named(id) {
-            return self.lines[id.0 as usize].clone().filter(|line| line.len() <= room);
+            return self.lines[id.0 as usize]
+                .clone()
+                .filter(|line| line.len() <= room);
         }
         let next = self.names.len() + 1;
         let name = self.names.entry(id).or_insert_with(|| {
@@ -103,7 +134,9 @@ impl<'a> Printer<'a> {
         if !place.is_empty() && place != outer {
             _ = writeln!(text, "{indent}; {place}");
         }
-        if let Some(line) = self.lines[id.0 as usize].as_ref().filter(|line| line.len() <= room || node.args.is_empty())
+        if let Some(line) = self.lines[id.0 as usize]
+            .as_ref()
+            .filter(|line| line.len() <= room || node.args.is_empty())
         {
             _ = write!(text, "{indent}{line}");
             return;
@@ -112,7 +145,10 @@ impl<'a> Printer<'a> {
         let (mut line, mut args) = (format!("({}", self.head(id)), self.shown_args(id));
         while let [first, rest @ ..] = args
             && !rest.is_empty()
-            && !matches!(node.op, Op::Seq | Op::FirstNonEmpty | Op::All | Op::Any | Op::Do)
+            && !matches!(
+                node.op,
+                Op::Seq | Op::FirstNonEmpty | Op::All | Op::Any | Op::Do
+            )
             && !matches!(self.program.node(*first).ty, Type::Moves | Type::Effect)
             && let Some(short) = self.fitting(*first, room.saturating_sub(line.len() + 1))
         {
@@ -123,7 +159,12 @@ impl<'a> Printer<'a> {
             text.push('\n');
             match self.is_named(arg).then(|| self.fitting(arg, 0)).flatten() {
                 Some(name) => _ = write!(text, "{indent}  {name}"),
-                None => self.write(text, arg, depth + 1, if place.is_empty() { outer } else { &place }),
+                None => self.write(
+                    text,
+                    arg,
+                    depth + 1,
+                    if place.is_empty() { outer } else { &place },
+                ),
             }
         }
         text.push(')');
@@ -131,8 +172,20 @@ impl<'a> Printer<'a> {
 
     fn head(&self, id: NodeId) -> String {
         let (node, schema) = (self.program.node(id), &self.program.schema);
-        let on = |on: &SiteType| if *on == schema.board.default_type { String::new() } else { format!(" {on:?}") };
-        let both = |[from, to]: &[SiteType; 2]| if from == to { on(from) } else { format!(" {from:?} {to:?}") };
+        let on = |on: &SiteType| {
+            if *on == schema.board.default_type {
+                String::new()
+            } else {
+                format!(" {on:?}")
+            }
+        };
+        let both = |[from, to]: &[SiteType; 2]| {
+            if from == to {
+                on(from)
+            } else {
+                format!(" {from:?} {to:?}")
+            }
+        };
         let name = words(&format!("{:?}", node.op));
         match &node.op {
             Op::Int(number) => number.to_string(),
@@ -150,7 +203,11 @@ impl<'a> Printer<'a> {
             Op::Row(rows) => {
                 let all: Vec<String> = rows.iter().map(|row| format!("[{}]", runs(row))).collect();
                 let is_short = all.iter().map(String::len).sum::<usize>() < WIDTH / 2;
-                if is_short { format!("row {}", all.concat()) } else { format!("row-of-{}", rows.len()) }
+                if is_short {
+                    format!("row {}", all.concat())
+                } else {
+                    format!("row-of-{}", rows.len())
+                }
             }
             Op::If if self.shown_args(id).len() == 2 => "when".to_owned(),
             Op::Turn(TurnField::Number) => "turn-number".to_owned(),
@@ -160,12 +217,20 @@ impl<'a> Printer<'a> {
             Op::Turn(field) => words(&format!("{field:?}")),
             Op::Players(standing) => format!("{}-players", words(&format!("{standing:?}"))),
             Op::Tally(tally) => words(&format!("{tally:?}")),
-            Op::Cell(field, site_type) => format!("{}{}", words(&format!("{field:?}")), on(site_type)),
-            Op::CellAt(field, site_type) => format!("{}-at-level{}", words(&format!("{field:?}")), on(site_type)),
+            Op::Cell(field, site_type) => {
+                format!("{}{}", words(&format!("{field:?}")), on(site_type))
+            }
+            Op::CellAt(field, site_type) => {
+                format!("{}-at-level{}", words(&format!("{field:?}")), on(site_type))
+            }
             Op::Hidden(aspect, site_type) => format!("hidden {aspect:?}{}", on(site_type)),
-            Op::Plane(plane, site_type) => format!("sites-{}{}", words(&format!("{plane:?}")), on(site_type)),
+            Op::Plane(plane, site_type) => {
+                format!("sites-{}{}", words(&format!("{plane:?}")), on(site_type))
+            }
             Op::Board(geometry, site_type) => format!("{}{}", table(geometry), on(site_type)),
-            Op::Register(register) | Op::StoreRegister(register) => format!("{name} {}", register_name(*register)),
+            Op::Register(register) | Op::StoreRegister(register) => {
+                format!("{name} {}", register_name(*register))
+            }
             Op::Stored(list) => list_name(*list),
             Op::StoreList(list) => format!("store {}", list_name(*list)),
             Op::StoreTurn(field) => format!("store {}", words(&format!("{field:?}"))),
@@ -173,20 +238,32 @@ impl<'a> Printer<'a> {
             Op::StoreTally(tally) => format!("store {}", words(&format!("{tally:?}"))),
             Op::Local(local) => local_name(*local),
             Op::SetLocal(local) => format!("set {}", local_name(*local)),
-            Op::Call(function) => format!("@{}:{}", function.0, self.program.function(*function).name),
+            Op::Call(function) => {
+                format!("@{}:{}", function.0, self.program.function(*function).name)
+            }
             Op::Then(function) => format!("then @{}", function.0),
             Op::Follow(function) => format!("follow @{}", function.0),
             Op::Fail(message) => format!("fail {message:?}"),
             Op::Kernel(kernel) => kernel_name(kernel),
             Op::Emit(label) => {
-                format!("{} {:?}{}", if label.is_decision { "move" } else { "emit" }, label.kind, both(&label.on))
+                format!(
+                    "{} {:?}{}",
+                    if label.is_decision { "move" } else { "emit" },
+                    label.kind,
+                    both(&label.on)
+                )
             }
             Op::Act(Verb::Set(register), _) => format!("set! {}", register_name(*register)),
             Op::Act(verb @ (Verb::Remember(list) | Verb::Forget(list)), _) => {
                 format!("{}! {}", words(&format!("{verb:?}")), list_name(*list))
             }
             Op::Act(verb, types) => {
-                format!("{}!{}{}", words(&format!("{verb:?}")), details(&format!("{verb:?}")), both(types))
+                format!(
+                    "{}!{}{}",
+                    words(&format!("{verb:?}")),
+                    details(&format!("{verb:?}")),
+                    both(types)
+                )
             }
             op => match op.binds() {
                 Some(local) => format!("{name} {}", local_name(local)),
@@ -198,30 +275,58 @@ impl<'a> Printer<'a> {
 
 /// `FirstGiving(..)` as `first-giving`.
 fn words(debug: &str) -> String {
-    let letters = debug.chars().take_while(char::is_ascii_alphanumeric).enumerate();
+    let letters = debug
+        .chars()
+        .take_while(char::is_ascii_alphanumeric)
+        .enumerate();
     let hyphen = |index, letter: char| (index > 0 && letter.is_ascii_uppercase()).then_some('-');
-    letters.flat_map(|(index, letter)| hyphen(index, letter).into_iter().chain([letter.to_ascii_lowercase()])).collect()
+    letters
+        .flat_map(|(index, letter)| {
+            hyphen(index, letter)
+                .into_iter()
+                .chain([letter.to_ascii_lowercase()])
+        })
+        .collect()
 }
 
 /// What a variant holds, with a space before it.
 fn details(debug: &str) -> String {
     let inner = debug.trim_start_matches(|letter: char| letter.is_ascii_alphanumeric());
-    let inner = inner.replace(['(', ')', '{', '}', ','], " ").replace(": ", ":");
-    inner.split_whitespace().flat_map(|word| [" ", word]).collect()
+    let inner = inner
+        .replace(['(', ')', '{', '}', ','], " ")
+        .replace(": ", ":");
+    inner
+        .split_whitespace()
+        .flat_map(|word| [" ", word])
+        .collect()
 }
 
 fn kernel_name(kernel: &Kernel) -> String {
     let debug = format!("{kernel:?}");
     let details = details(&debug);
-    format!("{}{}", words(&debug), if details.len() > SHORT { " ..." } else { &details })
+    format!(
+        "{}{}",
+        words(&debug),
+        if details.len() > SHORT {
+            " ..."
+        } else {
+            &details
+        }
+    )
 }
 
 fn table(geometry: &Geometry) -> String {
     let debug = format!("{geometry:?}");
     match geometry {
-        Geometry::Relative { relatives, relation, by_site } => {
-            format!("relative {relatives:?} {relation:?}{}", if *by_site { " by-site" } else { "" }).replace(',', "")
-        }
+        Geometry::Relative {
+            relatives,
+            relation,
+            by_site,
+        } => format!(
+            "relative {relatives:?} {relation:?}{}",
+            if *by_site { " by-site" } else { "" }
+        )
+        .replace(',', ""),
         Geometry::WalkEnds(walks) => format!("walk-ends {walks:?}").replace(',', ""),
         Geometry::Walk(walk) => format!("walk {walk:?}").replace(',', ""),
         _ => format!("{}{}", words(&debug), details(&debug)),
@@ -272,15 +377,19 @@ fn list_name(list: List) -> String {
         "remembered",
     ];
     let named = || format!("remembered-{}", list.0 - List::REMEMBERED.0);
-    FIXED.get(usize::from(list.0)).map_or_else(named, |&name| name.to_owned())
+    FIXED
+        .get(usize::from(list.0))
+        .map_or_else(named, |&name| name.to_owned())
 }
 
 /// `0..8 10 12`
 fn runs(numbers: &[i32]) -> String {
-    let runs = numbers.chunk_by(|a, b| a.wrapping_add(1) == *b).map(|run| match run {
-        [first, _, .., last] => format!("{first}..{last}"),
-        _ => run.iter().map(i32::to_string).collect::<Vec<_>>().join(" "),
-    });
+    let runs = numbers
+        .chunk_by(|a, b| a.wrapping_add(1) == *b)
+        .map(|run| match run {
+            [first, _, .., last] => format!("{first}..{last}"),
+            _ => run.iter().map(i32::to_string).collect::<Vec<_>>().join(" "),
+        });
     let mut shown: Vec<String> = runs.take(NUMBERS_SHOWN + 1).collect();
     if shown.len() > NUMBERS_SHOWN {
         shown[NUMBERS_SHOWN] = format!("... {} in all", numbers.len());
@@ -291,7 +400,9 @@ fn runs(numbers: &[i32]) -> String {
 fn summary(program: &Program, footprint: &Footprint) -> String {
     let named = |index| {
         program.nodes.iter().find_map(|node| match node.op {
-            Op::Local(local) | Op::SetLocal(local) if local.index == index => Some(format!("`{}`", local_name(local))),
+            Op::Local(local) | Op::SetLocal(local) if local.index == index => {
+                Some(format!("`{}`", local_name(local)))
+            }
             _ => None,
         })
     };
@@ -300,6 +411,12 @@ fn summary(program: &Program, footprint: &Footprint) -> String {
         let all: Vec<String> = parts.chain(locals.indices().filter_map(named)).collect();
         (!all.is_empty()).then(|| format!("{verb} {}", all.join(", ")))
     };
-    let both = [part("reads", footprint.reads, &footprint.free), part("writes", footprint.writes, &footprint.sets)];
-    both.into_iter().flatten().map(|said| format!("\n  ; {said}")).collect()
+    let both = [
+        part("reads", footprint.reads, &footprint.free),
+        part("writes", footprint.writes, &footprint.sets),
+    ];
+    both.into_iter()
+        .flatten()
+        .map(|said| format!("\n  ; {said}"))
+        .collect()
 }

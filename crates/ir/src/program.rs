@@ -108,10 +108,22 @@ pub struct Program {
 }
 
 impl Program {
-    pub const MOVE: Local = Local { index: Local::AMBIENT - 1, ty: Type::Move, name: "move" };
-    pub const CHOOSER: Local = Local { index: Local::AMBIENT - 2, ty: Type::Int, name: "chooser" };
+    pub const MOVE: Local = Local {
+        index: Local::AMBIENT - 1,
+        ty: Type::Move,
+        name: "move",
+    };
+    pub const CHOOSER: Local = Local {
+        index: Local::AMBIENT - 2,
+        ty: Type::Int,
+        name: "chooser",
+    };
     /// The site that moves are asked to reach. Only passes bind it.
-    pub const TARGET: Local = Local { index: Local::AMBIENT - 3, ty: Type::Int, name: "target" };
+    pub const TARGET: Local = Local {
+        index: Local::AMBIENT - 3,
+        ty: Type::Int,
+        name: "target",
+    };
 
     #[inline]
     pub fn node(&self, id: NodeId) -> &Node {
@@ -128,14 +140,26 @@ impl Program {
 
     /// The entry points and the functions, by name.
     pub fn roots(&self) -> impl Iterator<Item = (&str, NodeId)> {
-        let functions = self.functions.iter().map(|function| (function.name.as_str(), function.body));
-        [("start", self.start), ("moves", self.moves), ("draw", self.draw), ("play", self.play)]
-            .into_iter()
-            .chain(functions)
+        let functions = self
+            .functions
+            .iter()
+            .map(|function| (function.name.as_str(), function.body));
+        [
+            ("start", self.start),
+            ("moves", self.moves),
+            ("draw", self.draw),
+            ("play", self.play),
+        ]
+        .into_iter()
+        .chain(functions)
     }
 
     fn code(&self) -> (&[Node], &[Function], [NodeId; 4]) {
-        (&self.nodes, &self.functions, [self.start, self.moves, self.draw, self.play])
+        (
+            &self.nodes,
+            &self.functions,
+            [self.start, self.moves, self.draw, self.play],
+        )
     }
 }
 

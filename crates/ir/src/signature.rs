@@ -12,7 +12,10 @@ pub(crate) struct Signature {
 
 impl Signature {
     pub(crate) fn of(args: &[Type], result: Type) -> Self {
-        Self { args: args.into(), result }
+        Self {
+            args: args.into(),
+            result,
+        }
     }
 }
 
@@ -61,10 +64,21 @@ impl Op {
     pub(crate) fn signature(&self, own: Type, given: &[Type]) -> Signature {
         let of = Signature::of;
         let each = |ty: Type| vec![ty; given.len()];
-        let among = |ty: Type, allowed: &[Type]| if allowed.contains(&ty) { ty } else { allowed[0] };
-        let arg = |index: usize, allowed: &[Type]| among(given.get(index).copied().unwrap_or(allowed[0]), allowed);
-        let (numbers, own_numbers, body) =
-            (arg(0, &[List, Set]), among(own, &[List, Set]), among(own, &[Moves, Effect]));
+        let among = |ty: Type, allowed: &[Type]| {
+            if allowed.contains(&ty) {
+                ty
+            } else {
+                allowed[0]
+            }
+        };
+        let arg = |index: usize, allowed: &[Type]| {
+            among(given.get(index).copied().unwrap_or(allowed[0]), allowed)
+        };
+        let (numbers, own_numbers, body) = (
+            arg(0, &[List, Set]),
+            among(own, &[List, Set]),
+            among(own, &[Moves, Effect]),
+        );
         let sequence = arg(0, &[List, Set, Listing]);
         let over = |local: &Local| if local.ty == Move { Listing } else { numbers };
         match self {
@@ -117,7 +131,10 @@ impl Op {
             Self::Local(local) => of(&[], local.ty),
             Self::Let(local) => of(&[local.ty, own], own),
             Self::If => of(&[Bool, own, own], own),
-            Self::Switch => of(&[&[Int][..], &vec![own; given.len().max(2) - 1]].concat(), own),
+            Self::Switch => of(
+                &[&[Int][..], &vec![own; given.len().max(2) - 1]].concat(),
+                own,
+            ),
             Self::Call(_) => of(&[], own),
             Self::Do => of(&[Effect, own], own),
             Self::Suppose => of(&[own], own),
@@ -166,11 +183,15 @@ impl Geometry {
         match self {
             Self::RayCount | Self::AxisCount => of(&[Int, Int], Int),
             Self::Incident(_) | Self::Distances(_) | Self::Crossing => of(&[Int], List),
-            Self::Steps | Self::Specific | Self::WaysBetween | Self::Walk(_) | Self::Bearing => of(&[Int, Int], List),
-            Self::WalkEnds(_) => of(&[Int, Bool], List),
-            Self::Ray | Self::Axis { .. } | Self::Relative { .. } | Self::HeadingBetween { .. } | Self::Footprint => {
-                of(&[Int, Int, Int], List)
+            Self::Steps | Self::Specific | Self::WaysBetween | Self::Walk(_) | Self::Bearing => {
+                of(&[Int, Int], List)
             }
+            Self::WalkEnds(_) => of(&[Int, Bool], List),
+            Self::Ray
+            | Self::Axis { .. }
+            | Self::Relative { .. }
+            | Self::HeadingBetween { .. }
+            | Self::Footprint => of(&[Int, Int, Int], List),
         }
     }
 }
@@ -179,9 +200,19 @@ impl Verb {
     fn arity(self) -> usize {
         match self {
             Self::StorePosition | Self::Technique(_) => 0,
-            Self::Doom | Self::UseDie | Self::FinishRoll | Self::SetNext | Self::SetCounter | Self::SetPending => 1,
+            Self::Doom
+            | Self::UseDie
+            | Self::FinishRoll
+            | Self::SetNext
+            | Self::SetCounter
+            | Self::SetPending => 1,
             Self::Trigger | Self::Remember(_) | Self::Forget(_) | Self::Vote | Self::Cross => 1,
-            Self::Copy | Self::Remove | Self::Promote | Self::SetDie | Self::Set(_) | Self::SetTally(_) => 2,
+            Self::Copy
+            | Self::Remove
+            | Self::Promote
+            | Self::SetDie
+            | Self::Set(_)
+            | Self::SetTally(_) => 2,
             Self::Drop | Self::AddScore | Self::SwapSeats => 2,
             Self::MoveStack | Self::MoveMany | Self::SetCount => 3,
             Self::Insert | Self::Select | Self::Hide(_) => 4,

@@ -13,14 +13,21 @@ impl Program {
             let given: Vec<Type> = node.args.iter().map(|&arg| self.node(arg).ty).collect();
             let wanted = node.op.signature(node.ty, &given);
             if (&given[..], node.ty) != (&wanted.args[..], wanted.result) {
-                return wrong(format!("is {given:?} -> {:?}, not {:?} -> {:?}", node.ty, wanted.args, wanted.result));
+                return wrong(format!(
+                    "is {given:?} -> {:?}, not {:?} -> {:?}",
+                    node.ty, wanted.args, wanted.result
+                ));
             }
             let (function, ty) = match node.op {
                 Op::Call(function) => (function, node.ty),
                 Op::Then(function) | Op::Follow(function) => (function, Type::Effect),
                 _ => continue,
             };
-            if self.functions.get(function.0 as usize).is_none_or(|function| self.node(function.body).ty != ty) {
+            if self
+                .functions
+                .get(function.0 as usize)
+                .is_none_or(|function| self.node(function.body).ty != ty)
+            {
                 return wrong(format!("needs a function that gives {ty:?}"));
             }
         }
@@ -31,8 +38,16 @@ impl Program {
         }
         let footprints = Footprints::of(self);
         for (name, body) in self.roots() {
-            if let Some(local) = footprints[body].free.lexical().iter().chain(footprints[body].sets.lexical()).next() {
-                return Err(format!("`{name}` uses local {local}, which nothing in it binds"));
+            if let Some(local) = footprints[body]
+                .free
+                .lexical()
+                .iter()
+                .chain(footprints[body].sets.lexical())
+                .next()
+            {
+                return Err(format!(
+                    "`{name}` uses local {local}, which nothing in it binds"
+                ));
             }
         }
         Ok(())

@@ -71,8 +71,15 @@ pub enum Aspect {
 
 impl Aspect {
     pub const COUNT: usize = 7;
-    pub const ALL: [Self; Self::COUNT] =
-        [Self::Presence, Self::What, Self::Who, Self::State, Self::Count, Self::Rotation, Self::Value];
+    pub const ALL: [Self; Self::COUNT] = [
+        Self::Presence,
+        Self::What,
+        Self::Who,
+        Self::State,
+        Self::Count,
+        Self::Rotation,
+        Self::Value,
+    ];
 }
 
 /// What an end rule gives a player.

@@ -14,11 +14,19 @@ pub struct Marks {
 }
 
 impl Marks {
-    pub const KEEP: Self = Self { state: -1, rotation: -1, value: -1 };
+    pub const KEEP: Self = Self {
+        state: -1,
+        rotation: -1,
+        value: -1,
+    };
 
     pub fn new(state: i32, rotation: i32, value: i32) -> Self {
         let short = |number: i32| number.clamp(-1, i16::MAX.into()) as i16;
-        Self { state: short(state), rotation: short(rotation), value }
+        Self {
+            state: short(state),
+            rotation: short(rotation),
+            value,
+        }
     }
 }
 
@@ -143,22 +151,43 @@ impl Action {
     /// Moves the top piece as it is.
     #[inline]
     pub fn shift(from: Place, to: Place) -> Self {
-        Self::Move { from, to, from_level: -1, to_level: -1, marks: Marks::KEEP }
+        Self::Move {
+            from,
+            to,
+            from_level: -1,
+            to_level: -1,
+            marks: Marks::KEEP,
+        }
     }
 
     /// Adds one plain piece.
     #[inline]
     pub fn add(at: Place, what: u16) -> Self {
-        Self::Add { at, what, count: 1, marks: Marks::KEEP }
+        Self::Add {
+            at,
+            what,
+            count: 1,
+            marks: Marks::KEEP,
+        }
     }
 
     /// The places that it goes from and to, and their levels, if it has any.
     #[inline]
     pub fn ends(self) -> Option<[(Place, i16); 2]> {
         Some(match self {
-            Self::Move { from, to, from_level, to_level, .. } | Self::Select { from, to, from_level, to_level } => {
-                [(from, from_level.max(0)), (to, to_level.max(0))]
+            Self::Move {
+                from,
+                to,
+                from_level,
+                to_level,
+                ..
             }
+            | Self::Select {
+                from,
+                to,
+                from_level,
+                to_level,
+            } => [(from, from_level.max(0)), (to, to_level.max(0))],
             Self::MoveStack { from, to, to_level } => [(from, 0), (to, to_level.max(0))],
             Self::MoveMany { from, to, .. }
             | Self::Sow { from, to, .. }
@@ -179,30 +208,62 @@ impl Action {
 
     /// A sowing as the move of each seed, and any other action as itself.
     pub fn one_by_one(self, schema: &Setting) -> impl Iterator<Item = Self> {
-        let seeds = if let Self::Sow { from, track, stop, seeds, skips_start, .. } = self {
-            let (layer, skipped) = (schema.layout.default_layer(), if skips_start { from.into() } else { -1 });
-            let holes = crate::kernels::holes(schema, track.into(), stop.into(), skipped).take(seeds.max(0) as usize);
+        let seeds = if let Self::Sow {
+            from,
+            track,
+            stop,
+            seeds,
+            skips_start,
+            ..
+        } = self
+        {
+            let (layer, skipped) = (
+                schema.layout.default_layer(),
+                if skips_start { from.into() } else { -1 },
+            );
+            let holes = crate::kernels::holes(schema, track.into(), stop.into(), skipped)
+                .take(seeds.max(0) as usize);
             Some(holes.map(move |(site, _)| Self::shift(from, layer.place(site))))
         } else {
             None
         };
-        let own = if let Self::Drop { from, to } = self { Self::shift(from, to) } else { self };
-        seeds.is_none().then_some(own).into_iter().chain(seeds.into_iter().flatten())
+        let own = if let Self::Drop { from, to } = self {
+            Self::shift(from, to)
+        } else {
+            self
+        };
+        seeds
+            .is_none()
+            .then_some(own)
+            .into_iter()
+            .chain(seeds.into_iter().flatten())
     }
 
     /// The work of performing it, beyond that of any action.
     #[inline]
     pub fn steps(self) -> usize {
-        if let Self::Sow { seeds, .. } = self { seeds.max(0) as usize } else { 0 }
+        if let Self::Sow { seeds, .. } = self {
+            seeds.max(0) as usize
+        } else {
+            0
+        }
     }
 
     pub fn crosses(self) -> Option<i32> {
-        if let Self::Cross(site) = self { Some(site) } else { None }
+        if let Self::Cross(site) = self {
+            Some(site)
+        } else {
+            None
+        }
     }
 
     /// The place that it takes a piece off, now or at the end of the turn.
     pub fn removes(self) -> Option<Place> {
-        if let Self::Remove { at, .. } | Self::Doom { at } = self { Some(at) } else { None }
+        if let Self::Remove { at, .. } | Self::Doom { at } = self {
+            Some(at)
+        } else {
+            None
+        }
     }
 }
 

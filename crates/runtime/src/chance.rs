@@ -25,7 +25,10 @@ impl Generator {
 
     #[inline]
     pub fn seeded(seed: u64) -> Self {
-        Self { dice: Xoshiro256PlusPlus::seed_from_u64(seed), moves: crate::state::mix(seed, 0) }
+        Self {
+            dice: Xoshiro256PlusPlus::seed_from_u64(seed),
+            moves: crate::state::mix(seed, 0),
+        }
     }
 
     /// A number below `count`, or 0 if that is 0. The bias is under 2⁻³².
@@ -59,20 +62,33 @@ pub struct Tape {
 
 impl Tape {
     pub fn first() -> Self {
-        Self { draws: Vec::new(), read: 0, probability: 1.0 }
+        Self {
+            draws: Vec::new(),
+            read: 0,
+            probability: 1.0,
+        }
     }
 
     /// At least how many ways there are, if the other ways draw as often as this one.
     pub fn breadth(&self) -> usize {
-        self.draws.iter().fold(1, |ways, &(_, count)| ways.saturating_mul(count))
+        self.draws
+            .iter()
+            .fold(1, |ways, &(_, count)| ways.saturating_mul(count))
     }
 
     /// The next way, as on an odometer.
     pub fn turn(mut self) -> Option<Self> {
-        let last = self.draws.iter().rposition(|&(drawn, count)| drawn + 1 < count)?;
+        let last = self
+            .draws
+            .iter()
+            .rposition(|&(drawn, count)| drawn + 1 < count)?;
         self.draws.truncate(last + 1);
         self.draws[last].0 += 1;
-        Some(Self { read: 0, probability: 1.0, ..self })
+        Some(Self {
+            read: 0,
+            probability: 1.0,
+            ..self
+        })
     }
 
     fn draw(&mut self, count: usize, probability: impl FnOnce(usize) -> f64) -> usize {
@@ -95,7 +111,11 @@ pub struct Chance {
 
 impl Chance {
     pub fn seeded(seed: u64) -> Self {
-        Self { generator: Generator::seeded(seed), script: Script::default(), tape: None }
+        Self {
+            generator: Generator::seeded(seed),
+            script: Script::default(),
+            tape: None,
+        }
     }
 
     /// A number below `count`, which is not 0, whatever the script says.
@@ -139,7 +159,9 @@ impl Chance {
     pub fn roll(&mut self, die: usize, faces: usize) -> usize {
         match &self.script.dice {
             _ if self.tape.is_some() => self.choose(faces),
-            Some(dice) => dice.get(die).map_or(0, |&face| face as usize % faces.max(1)),
+            Some(dice) => dice
+                .get(die)
+                .map_or(0, |&face| face as usize % faces.max(1)),
             None => self.generator.roll(faces.max(1)),
         }
     }

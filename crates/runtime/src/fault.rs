@@ -24,11 +24,18 @@ pub struct Fault {
 
 impl Fault {
     pub fn new(origin: Option<Origin>, message: impl Into<String>) -> Self {
-        Self { origin, message: message.into(), is_timeout: false }
+        Self {
+            origin,
+            message: message.into(),
+            is_timeout: false,
+        }
     }
 
     pub fn timeout(origin: Option<Origin>) -> Self {
-        Self { is_timeout: true, ..Self::new(origin, "the time or the work allowed ran out in this rule") }
+        Self {
+            is_timeout: true,
+            ..Self::new(origin, "the time or the work allowed ran out in this rule")
+        }
     }
 }
 
@@ -49,15 +56,27 @@ pub struct Budget {
 }
 
 impl Budget {
-    pub fn new(deadline: Option<Instant>, steps: Option<u64>, outer: Option<Arc<Self>>) -> Arc<Self> {
-        let steps = steps.and_then(|steps| i64::try_from(steps).ok()).unwrap_or(i64::MAX);
-        Arc::new(Self { deadline, steps: steps.into(), outer })
+    pub fn new(
+        deadline: Option<Instant>,
+        steps: Option<u64>,
+        outer: Option<Arc<Self>>,
+    ) -> Arc<Self> {
+        let steps = steps
+            .and_then(|steps| i64::try_from(steps).ok())
+            .unwrap_or(i64::MAX);
+        Arc::new(Self {
+            deadline,
+            steps: steps.into(),
+            outer,
+        })
     }
 
     /// Spends some steps, and tells whether any time and steps are left.
     pub fn charge(&self, steps: i64) -> bool {
         let has_steps = self.steps.fetch_sub(steps, Relaxed) > steps;
-        let is_late = self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
+        let is_late = self
+            .deadline
+            .is_some_and(|deadline| Instant::now() >= deadline);
         self.outer.as_ref().is_none_or(|outer| outer.charge(steps)) && has_steps && !is_late
     }
 }

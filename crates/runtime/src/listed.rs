@@ -22,13 +22,28 @@ pub struct Move {
 impl Move {
     /// A move of this player's that does nothing.
     pub(crate) fn blank(kind: Kind, mover: i32) -> Self {
-        let label = Label { kind, is_decision: true, on: [SiteType::Cell; 2] };
-        Self { label, mover, sites: [-1; 2], levels: [0; 2], actions: Vec::new(), consequences: Vec::new() }
+        let label = Label {
+            kind,
+            is_decision: true,
+            on: [SiteType::Cell; 2],
+        };
+        Self {
+            label,
+            mover,
+            sites: [-1; 2],
+            levels: [0; 2],
+            actions: Vec::new(),
+            consequences: Vec::new(),
+        }
     }
 
     /// One move of each player, as a single move of everybody.
     pub fn joint(program: &Program, chosen: &[Move]) -> Self {
-        let kind = if chosen.iter().all(|each| each.label.kind.is_pass()) { Kind::Pass } else { Kind::Effect };
+        let kind = if chosen.iter().all(|each| each.label.kind.is_pass()) {
+            Kind::Pass
+        } else {
+            Kind::Effect
+        };
         let mut joint = Self::blank(kind, program.schema.everybody());
         for action in chosen.iter().flat_map(|each| each.part(MovePart::Whole)) {
             match action {
@@ -42,8 +57,17 @@ impl Move {
     }
 
     pub fn part(&self, part: MovePart) -> impl Iterator<Item = Action> {
-        let own = self.actions.iter().copied().filter(move |_| part != MovePart::Consequences);
-        own.chain(self.consequences.iter().map(|&then| Action::Then(then)).filter(move |_| part != MovePart::Own))
+        let own = self
+            .actions
+            .iter()
+            .copied()
+            .filter(move |_| part != MovePart::Consequences);
+        own.chain(
+            self.consequences
+                .iter()
+                .map(|&then| Action::Then(then))
+                .filter(move |_| part != MovePart::Own),
+        )
     }
 
     pub(crate) fn fact(&self, fact: MoveFact) -> i32 {

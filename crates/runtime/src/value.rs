@@ -46,42 +46,74 @@ impl Value {
 
     /// A set or a list, as the type says.
     pub(crate) fn collected(ty: Type, numbers: impl IntoIterator<Item = i32>) -> Self {
-        if ty == Type::Set { Self::set(numbers) } else { Self::list(numbers) }
+        if ty == Type::Set {
+            Self::set(numbers)
+        } else {
+            Self::list(numbers)
+        }
     }
 
     #[inline]
     pub fn int(&self) -> i32 {
-        if let Self::Int(number) = self { *number } else { self.mismatch() }
+        if let Self::Int(number) = self {
+            *number
+        } else {
+            self.mismatch()
+        }
     }
 
     #[inline]
     pub fn bool(&self) -> bool {
-        if let Self::Bool(holds) = self { *holds } else { self.mismatch() }
+        if let Self::Bool(holds) = self {
+            *holds
+        } else {
+            self.mismatch()
+        }
     }
 
     /// A number, or a truth as 1 or 0.
     #[inline]
     pub fn scalar(&self) -> i32 {
-        if let Self::Bool(holds) = *self { holds.into() } else { self.int() }
+        if let Self::Bool(holds) = *self {
+            holds.into()
+        } else {
+            self.int()
+        }
     }
 
     #[inline]
     pub fn numbers(&self) -> &[i32] {
-        if let Self::Numbers(numbers) = self { numbers } else { self.mismatch() }
+        if let Self::Numbers(numbers) = self {
+            numbers
+        } else {
+            self.mismatch()
+        }
     }
 
     pub fn as_move(&self) -> &Move {
-        if let Self::Move(listed) = self { listed } else { self.mismatch() }
+        if let Self::Move(listed) = self {
+            listed
+        } else {
+            self.mismatch()
+        }
     }
 
     pub fn actions(&self) -> &[Action] {
-        if let Self::Actions(actions) = self { actions } else { self.mismatch() }
+        if let Self::Actions(actions) = self {
+            actions
+        } else {
+            self.mismatch()
+        }
     }
 
     /// How many items a sequence has.
     #[inline]
     pub(crate) fn count(&self) -> usize {
-        if let Self::Listing(moves) = self { moves.len() } else { self.numbers().len() }
+        if let Self::Listing(moves) = self {
+            moves.len()
+        } else {
+            self.numbers().len()
+        }
     }
 
     #[inline]

@@ -42,7 +42,10 @@ pub struct Diagnostic {
 /// A message may quote a token of any length.
 fn abridged(text: String) -> String {
     const LONGEST: usize = 2000;
-    text.char_indices().nth(LONGEST).map(|(at, _)| format!("{}…", &text[..at])).unwrap_or(text)
+    text.char_indices()
+        .nth(LONGEST)
+        .map(|(at, _)| format!("{}…", &text[..at]))
+        .unwrap_or(text)
 }
 
 impl Diagnostic {
@@ -51,11 +54,22 @@ impl Diagnostic {
 
     pub fn error(code: Code, span: Span, message: impl Into<String>) -> Diagnostic {
         let message = abridged(message.into());
-        Diagnostic { severity: Severity::Error, code, message, span, related: Vec::new(), hints: Vec::new(), fix: None }
+        Diagnostic {
+            severity: Severity::Error,
+            code,
+            message,
+            span,
+            related: Vec::new(),
+            hints: Vec::new(),
+            fix: None,
+        }
     }
 
     pub fn warning(code: Code, span: Span, message: impl Into<String>) -> Diagnostic {
-        Diagnostic { severity: Severity::Warning, ..Diagnostic::error(code, span, message) }
+        Diagnostic {
+            severity: Severity::Warning,
+            ..Diagnostic::error(code, span, message)
+        }
     }
 
     pub fn is_error(&self) -> bool {
@@ -75,14 +89,20 @@ impl Diagnostic {
     /// Offers other text for the diagnostic's span, if there is any to offer.
     pub fn did_you_mean(self, replacement: Option<impl Into<String>>) -> Diagnostic {
         match replacement.map(Into::into) {
-            Some(replacement) => self.hint(format!("did you mean `{replacement}`?")).fixed_by(replacement),
+            Some(replacement) => self
+                .hint(format!("did you mean `{replacement}`?"))
+                .fixed_by(replacement),
             None => self,
         }
     }
 
     /// Sets the text to put in place of the diagnostic's span, without a hint.
     pub fn fixed_by(mut self, replacement: impl Into<String>) -> Diagnostic {
-        self.fix = Some(Box::new(Fix { span: self.span, replacement: replacement.into(), is_certain: false }));
+        self.fix = Some(Box::new(Fix {
+            span: self.span,
+            replacement: replacement.into(),
+            is_certain: false,
+        }));
         self
     }
 
@@ -97,11 +117,15 @@ impl Diagnostic {
     /// Adds this to a list, unless the same text has been blamed for the same thing in another expansion.
     pub fn add_to(self, list: &mut Vec<Diagnostic>) -> Reported {
         let repeats = |other: &Diagnostic| {
-            let same_fault =
-                other.message == self.message || self.is_error() && other.is_error() && other.code == self.code;
-            (other.span.file, other.span.range()) == (self.span.file, self.span.range()) && same_fault
+            let same_fault = other.message == self.message
+                || self.is_error() && other.is_error() && other.code == self.code;
+            (other.span.file, other.span.range()) == (self.span.file, self.span.range())
+                && same_fault
         };
-        let alike = list.iter().filter(|other| other.severity == self.severity).count();
+        let alike = list
+            .iter()
+            .filter(|other| other.severity == self.severity)
+            .count();
         if alike < Diagnostic::MAX_REPORTED && !list.iter().any(repeats) {
             list.push(self);
         }

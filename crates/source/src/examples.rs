@@ -30,32 +30,48 @@ impl Code {
             Code::WrongLabel => (r#"(place "Disc1" cord:"B2")"#, PLACE),
             Code::UnknownConstant => ("(result Mover Wins)", "(result Mover Win)"),
             Code::Outdated => ("(play (to (empty)))", PLAY),
-            Code::InvalidArgument => (r#"(regions "Home" (sites "Home"))"#, r#"(regions "Home" (sites {0..2}))"#),
+            Code::InvalidArgument => (
+                r#"(regions "Home" (sites "Home"))"#,
+                r#"(regions "Home" (sites {0..2}))"#,
+            ),
             Code::UnknownPiece => (r#"(place "Disk1" coord:"B2")"#, PLACE),
             Code::UnknownName => (r#"(sites "Hom")"#, r#"(sites "Home")"#),
             Code::UnknownSite => (r#"(place "Disc1" coord:"Z9")"#, PLACE),
-            Code::InvalidBoard => ("(board (square 3)) (board (square 4))", "(board (square <Board:size>))"),
+            Code::InvalidBoard => (
+                "(board (square 3)) (board (square 4))",
+                "(board (square <Board:size>))",
+            ),
             Code::MissingPart => (
                 r#"(equipment {(piece "Disc" Each)"#,
                 r#"(equipment {(board (square <Board:size>)) (piece "Disc" Each)"#,
             ),
             Code::MissingSubgame => (r#"(subgame "hexx")"#, r#"(subgame "hex")"#),
             Code::RunTime => ("(play (while True (move Add (to (sites Empty)))))", PLAY),
-            Code::Ignored => ("(move Add (to (sites Empty) if:))", "(move Add (to (sites Empty)))"),
+            Code::Ignored => (
+                "(move Add (to (sites Empty) if:))",
+                "(move Add (to (sites Empty)))",
+            ),
             Code::Portability => ("(sites {-1..2})", "(sites {0..2})"),
             Code::UnusedDefine => ("(if (is Line 3) (result Mover Win))", END),
-            Code::DuplicateDefine => (r#"(define "Row" (is Line #1)) (define "Row" (is Line #1 Diagonal))"#, DEFINE),
+            Code::DuplicateDefine => (
+                r#"(define "Row" (is Line #1)) (define "Row" (is Line #1 Diagonal))"#,
+                DEFINE,
+            ),
             Code::DefineArguments => (r#"("Row" 3 Diagonal)"#, r#"("Row" 3)"#),
             Code::UnusedOption => ("(square 3)", "(square <Board:size>)"),
             Code::ItemArguments => (r#"(item "Small" <3> <3> "Three a side.")"#, ITEM),
             Code::BrokenRuleset => (r#"{"Size/Tiny"}"#, r#"{"Size/Small"}"#),
-            Code::UnusedPiece => (r#"(piece "Disc" Each) (piece "King" Each)"#, r#"(piece "Disc" Each)"#),
+            Code::UnusedPiece => (
+                r#"(piece "Disc" Each) (piece "King" Each)"#,
+                r#"(piece "Disc" Each)"#,
+            ),
             Code::LineTooLong => (r#"("Row" 4)"#, r#"("Row" 3)"#),
             Code::UnreachablePhase => (r#"(nextPhase "Open")"#, r#"(nextPhase "Main")"#),
             Code::EndNeverFires => ("(if (> (count Moves) 99) (result Mover Win))", END),
-            Code::MoveNeverOffered => {
-                ("(play (or (move Add (to (sites Empty))) (if (> (count Moves) 99) (move Remove 0))))", PLAY)
-            }
+            Code::MoveNeverOffered => (
+                "(play (or (move Add (to (sites Empty))) (if (> (count Moves) 99) (move Remove 0))))",
+                PLAY,
+            ),
             Code::OnlyTurnLimit => ("(play (move Select (from (sites Occupied by:All))))", PLAY),
             Code::NoChoice => ("(play (move Add (to (min (array (sites Empty))))))", PLAY),
         }

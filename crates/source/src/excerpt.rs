@@ -23,11 +23,22 @@ pub(super) struct Excerpt<'a> {
 impl<'a> Excerpt<'a> {
     /// Cuts the labels to what will be shown. Where they are too far apart on one line, the first is kept.
     pub(super) fn new(sources: &'a Sources, labels: &mut Vec<Label<FileId>>) -> Excerpt<'a> {
-        let mut excerpt = Excerpt { sources, focus: HashMap::new() };
+        let mut excerpt = Excerpt {
+            sources,
+            focus: HashMap::new(),
+        };
         labels.retain_mut(|Label { file_id, range, .. }| {
-            let Some(file) = sources.file(*file_id).filter(|file| range.end <= file.text().len()) else { return false };
+            let Some(file) = sources
+                .file(*file_id)
+                .filter(|file| range.end <= file.text().len())
+            else {
+                return false;
+            };
             let (first, last) = (file.line_of(range.start), file.line_of(range.end));
-            excerpt.focus.entry((*file_id, first)).or_insert(range.start);
+            excerpt
+                .focus
+                .entry((*file_id, first))
+                .or_insert(range.start);
             let shown = excerpt.shown(*file_id, file, first);
             if first == last || last - first > LABEL_LINES || file.line(last).len() > LINE_BYTES {
                 range.end = range.end.min(shown.end).min(line_end(file, first));
@@ -42,9 +53,16 @@ impl<'a> Excerpt<'a> {
         if whole.len() <= LINE_BYTES {
             return whole;
         }
-        let start = self.focus.get(&(id, line)).map_or(0, |at| at.saturating_sub(LINE_BYTES / 8)).max(whole.start);
-        let boundary =
-            |from: usize| (from..whole.end).find(|&at| file.text().is_char_boundary(at)).unwrap_or(whole.end);
+        let start = self
+            .focus
+            .get(&(id, line))
+            .map_or(0, |at| at.saturating_sub(LINE_BYTES / 8))
+            .max(whole.start);
+        let boundary = |from: usize| {
+            (from..whole.end)
+                .find(|&at| file.text().is_char_boundary(at))
+                .unwrap_or(whole.end)
+        };
         boundary(start)..boundary(start + LINE_BYTES)
     }
 

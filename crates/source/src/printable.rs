@@ -14,7 +14,10 @@ pub fn printable(text: &str) -> String {
 
 /// With its line breaks.
 pub fn printable_lines(text: &str) -> String {
-    text.replace(|character| character != '\n' && is_unprintable(character), " ")
+    text.replace(
+        |character| character != '\n' && is_unprintable(character),
+        " ",
+    )
 }
 
 /// With its line breaks and tabs, and with every byte at its old offset, so that spans still fit.

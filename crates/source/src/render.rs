@@ -53,7 +53,10 @@ impl serde::Serialize for Code {
 
 impl Diagnostics {
     pub fn new(sources: impl Into<Arc<Sources>>, list: Vec<Diagnostic>) -> Diagnostics {
-        Diagnostics { sources: sources.into(), list }
+        Diagnostics {
+            sources: sources.into(),
+            list,
+        }
     }
 
     /// Whether there is nothing to report.
@@ -63,23 +66,37 @@ impl Diagnostics {
 
     /// Whether any diagnostic is an error.
     pub fn has_errors(&self) -> bool {
-        self.list.iter().any(|diagnostic| diagnostic.severity == Severity::Error)
+        self.list
+            .iter()
+            .any(|diagnostic| diagnostic.severity == Severity::Error)
     }
 
     /// The first error, in one line.
     pub fn summary(&self) -> String {
-        let error = self.messages().into_iter().find(|message| message.severity == Severity::Error);
-        error.map_or_else(String::new, |error| format!("line {}: {}", error.line, printable(&error.message)))
+        let error = self
+            .messages()
+            .into_iter()
+            .find(|message| message.severity == Severity::Error);
+        error.map_or_else(String::new, |error| {
+            format!("line {}: {}", error.line, printable(&error.message))
+        })
     }
 
     /// The diagnostics as plain data.
     pub fn messages(&self) -> Vec<Message> {
-        self.list.iter().map(|diagnostic| self.message(diagnostic)).collect()
+        self.list
+            .iter()
+            .map(|diagnostic| self.message(diagnostic))
+            .collect()
     }
 
     /// Each message with its source lines, in colour if asked.
     pub fn render(&self, colour: bool) -> String {
-        let mut buffer = if colour { termcolor::Buffer::ansi() } else { termcolor::Buffer::no_color() };
+        let mut buffer = if colour {
+            termcolor::Buffer::ansi()
+        } else {
+            termcolor::Buffer::no_color()
+        };
         let config = term::Config::default();
         for diagnostic in &self.list {
             let mut shown = self.layout(diagnostic);
@@ -94,7 +111,9 @@ impl Diagnostics {
     }
 
     pub fn regraded(mut self, severity: impl Fn(&Diagnostic) -> Severity) -> Diagnostics {
-        self.list.iter_mut().for_each(|diagnostic| diagnostic.severity = severity(diagnostic));
+        self.list
+            .iter_mut()
+            .for_each(|diagnostic| diagnostic.severity = severity(diagnostic));
         self
     }
 
@@ -102,35 +121,55 @@ impl Diagnostics {
     pub fn and(mut self, mut more: Vec<Diagnostic>) -> Diagnostics {
         let place = |each: &Diagnostic| (each.code, each.span.file, each.span.start);
         more.retain(|new| new.is_error() || self.list.iter().all(|old| place(old) != place(new)));
-        self.list.retain(|old| more.iter().all(|new| place(old) != place(new)));
+        self.list
+            .retain(|old| more.iter().all(|new| place(old) != place(new)));
         self.list.extend(more);
-        self.list.sort_by_key(|diagnostic| self.sources.in_main_file(diagnostic.span).map(|span| span.start));
+        self.list.sort_by_key(|diagnostic| {
+            self.sources
+                .in_main_file(diagnostic.span)
+                .map(|span| span.start)
+        });
         self
     }
 
     /// Drops what says the same at the same place as something in `seen`, and adds the rest to it.
     pub fn without_repeats(mut self, seen: &mut HashSet<(Range<usize>, String)>) -> Diagnostics {
         let mut messages = self.messages().into_iter();
-        self.list.retain(|_| messages.next().is_some_and(|each| seen.insert((each.bytes, each.message))));
+        self.list.retain(|_| {
+            messages
+                .next()
+                .is_some_and(|each| seen.insert((each.bytes, each.message)))
+        });
         self
     }
 
     /// Adds a hint to every diagnostic.
     pub fn with_hint(mut self, hint: &str) -> Diagnostics {
-        self.list.iter_mut().for_each(|diagnostic| diagnostic.hints.push(hint.to_owned()));
+        self.list
+            .iter_mut()
+            .for_each(|diagnostic| diagnostic.hints.push(hint.to_owned()));
         self
     }
 
     /// Those in the compiled file.
     pub fn certain_fixes(&self) -> impl Iterator<Item = &Fix> {
-        let fixes = self.list.iter().filter_map(|diagnostic| diagnostic.fix.as_deref());
+        let fixes = self
+            .list
+            .iter()
+            .filter_map(|diagnostic| diagnostic.fix.as_deref());
         fixes.filter(|fix| fix.is_certain && fix.span.file == FileId::MAIN)
     }
 
     fn message(&self, diagnostic: &Diagnostic) -> Message {
-        let bytes = self.sources.in_main_file(diagnostic.span).map_or(0..0, |span| span.range());
+        let bytes = self
+            .sources
+            .in_main_file(diagnostic.span)
+            .map_or(0..0, |span| span.range());
         let (line, column) = self.sources.main().line_and_column(bytes.start);
-        let fix = diagnostic.fix.as_ref().filter(|fix| fix.span.file == FileId::MAIN);
+        let fix = diagnostic
+            .fix
+            .as_ref()
+            .filter(|fix| fix.span.file == FileId::MAIN);
         Message {
             severity: diagnostic.severity,
             code: diagnostic.code,
@@ -145,11 +184,18 @@ impl Diagnostics {
 
     fn layout(&self, diagnostic: &Diagnostic) -> codespan::Diagnostic<FileId> {
         let mut labels = Vec::new();
-        let mut notes: Vec<String> = diagnostic.hints.iter().map(|hint| format!("help: {hint}")).collect();
+        let mut notes: Vec<String> = diagnostic
+            .hints
+            .iter()
+            .map(|hint| format!("help: {hint}"))
+            .collect();
         if diagnostic.span.is_none() {
             notes.insert(0, format!("in {}", self.sources.main().name()));
         } else {
-            labels.push(Label::primary(diagnostic.span.file, diagnostic.span.range()));
+            labels.push(Label::primary(
+                diagnostic.span.file,
+                diagnostic.span.range(),
+            ));
         }
         let mut trace: Vec<_> = self.sources.trace(diagnostic.span).collect();
         if trace.len() > TRACE_STEPS {
@@ -157,7 +203,10 @@ impl Diagnostics {
         }
         let steps = trace.into_iter().map(|step| match step.origin {
             Origin::Define => (step.call, format!("in this use of \"{}\"", step.name)),
-            Origin::Option => (step.call, format!("filled in by the option \"{}\"", step.name)),
+            Origin::Option => (
+                step.call,
+                format!("filled in by the option \"{}\"", step.name),
+            ),
         });
         for (span, message) in diagnostic.related.iter().cloned().chain(steps) {
             let label = Label::secondary(span.file, span.range()).with_message(printable(&message));
@@ -171,7 +220,10 @@ impl Diagnostics {
         };
         let shown = codespan::Diagnostic::new(severity).with_code(diagnostic.code);
         let notes = notes.iter().map(|note| printable(note)).collect();
-        shown.with_message(printable(&diagnostic.message)).with_labels(labels).with_notes(notes)
+        shown
+            .with_message(printable(&diagnostic.message))
+            .with_labels(labels)
+            .with_notes(notes)
     }
 }
 

@@ -35,10 +35,20 @@ pub struct Span {
 
 impl Span {
     /// The position of something that nobody wrote, such as a parameter's default.
-    pub const NONE: Span = Span { file: FileId::NONE, start: 0, end: 0, expansion: ExpansionId::NONE };
+    pub const NONE: Span = Span {
+        file: FileId::NONE,
+        start: 0,
+        end: 0,
+        expansion: ExpansionId::NONE,
+    };
 
     pub fn new(file: FileId, bytes: Range<usize>) -> Span {
-        Span { file, start: bytes.start as u32, end: bytes.end as u32, expansion: ExpansionId::NONE }
+        Span {
+            file,
+            start: bytes.start as u32,
+            end: bytes.end as u32,
+            expansion: ExpansionId::NONE,
+        }
     }
 
     pub fn is_none(self) -> bool {
@@ -84,7 +94,10 @@ pub struct Sources {
 
 impl Sources {
     pub fn new(main: SourceFile) -> Sources {
-        Sources { files: vec![main], expansions: Vec::new() }
+        Sources {
+            files: vec![main],
+            expansions: Vec::new(),
+        }
     }
 
     pub fn main(&self) -> &SourceFile {
@@ -124,6 +137,8 @@ impl Sources {
     /// The span itself if the author wrote it, otherwise the nearest call in the author's file that led to it.
     pub fn in_main_file(&self, span: Span) -> Option<Span> {
         let calls = self.trace(span).map(|expansion| expansion.call);
-        std::iter::once(span).chain(calls).find(|span| span.file == FileId::MAIN)
+        std::iter::once(span)
+            .chain(calls)
+            .find(|span| span.file == FileId::MAIN)
     }
 }

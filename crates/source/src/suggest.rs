@@ -20,14 +20,18 @@ pub fn nearest<T: AsRef<str>>(wrong: &str, candidates: impl IntoIterator<Item = 
         let rank = close.then(|| (distance, strsim::osa_distance(wrong, name)))?;
         Some((rank, candidate))
     });
-    let best = scored.min_by(|(a, first), (b, second)| (a, first.as_ref()).cmp(&(b, second.as_ref())));
+    let best =
+        scored.min_by(|(a, first), (b, second)| (a, first.as_ref()).cmp(&(b, second.as_ref())));
     best.map(|(_, candidate)| candidate)
 }
 
 /// Alternatives as prose, "a, b or c", cut short when there are many.
 pub fn list_of<T: AsRef<str>>(items: impl IntoIterator<Item = T>) -> String {
     const SHOWN: usize = 8;
-    let mut items: Vec<String> = items.into_iter().map(|item| item.as_ref().to_owned()).collect();
+    let mut items: Vec<String> = items
+        .into_iter()
+        .map(|item| item.as_ref().to_owned())
+        .collect();
     if items.len() > SHOWN + 1 {
         let rest = items.split_off(SHOWN);
         items.push(format!("one of {} more", rest.len()));

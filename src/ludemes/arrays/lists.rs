@@ -12,7 +12,9 @@ choice!(
 /// The sixteen winds, in the order that numbers their rotations.
 const WINDS: [Absolute; 16] = {
     use Absolute::*;
-    [N, NNE, NE, ENE, E, ESE, SE, SSE, S, SSW, SW, WSW, W, WNW, NW, NNW]
+    [
+        N, NNE, NE, ENE, E, ESE, SE, SSE, S, SSW, SW, WSW, W, WNW, NW, NNW,
+    ]
 };
 
 fn with_new(values: Array, more: Array) -> Array {
@@ -39,8 +41,16 @@ ludemes!(
     }
 
     /// A number for each pair of a `(from)` and a `(to)`. The second sites may depend on the first.
-    #[ludeme("results", example = "(results from:(last To) to:(sites Top) (- (to) (from)))")]
-    fn results(_: &mut Lowerer, #[named] from: SiteOrRegion, #[named] to: SiteOrRegion, result: Int) -> Array {
+    #[ludeme(
+        "results",
+        example = "(results from:(last To) to:(sites Top) (- (to) (from)))"
+    )]
+    fn results(
+        _: &mut Lowerer,
+        #[named] from: SiteOrRegion,
+        #[named] to: SiteOrRegion,
+        result: Int,
+    ) -> Array {
         Ok(from.region().image_as(FROM, to.region().map_as(TO, result)))
     }
 
@@ -59,7 +69,10 @@ ludemes!(
     /// The first array, and then the numbers of the others that it lacks.
     #[ludeme("union", example = "(union {(values Remembered) (array {1}) (array {2})})", implies = [Union])]
     fn union_all(_: &mut Lowerer, arrays: Vec<Array>) -> Array {
-        Ok(arrays.into_iter().reduce(with_new).unwrap_or_else(List::empty))
+        Ok(arrays
+            .into_iter()
+            .reduce(with_new)
+            .unwrap_or_else(List::empty))
     }
 
     /// The numbers of the second array that are in the first too.
@@ -71,7 +84,10 @@ ludemes!(
     /// The numbers of the first array that are in all the others too.
     #[ludeme("intersection", example = "(intersection {(values Remembered) (array {1 2})})", implies = [Intersection])]
     fn intersection_all(_: &mut Lowerer, arrays: Vec<Array>) -> Array {
-        Ok(arrays.into_iter().reduce(|kept, other| kept.intersect(&other)).unwrap_or_else(List::empty))
+        Ok(arrays
+            .into_iter()
+            .reduce(|kept, other| kept.intersect(&other))
+            .unwrap_or_else(List::empty))
     }
 
     /// An array without any of the numbers of another, or without the first occurrence of one number.
@@ -80,7 +96,9 @@ ludemes!(
         Ok(match removed {
             Removed::Every(other) => source.subtract(&other),
             Removed::First(number) => source.bind(|values| {
-                values.index_of(number).bind(|index| List::join([values.slice(0, index), values.skip(index + 1)]))
+                values
+                    .index_of(number)
+                    .bind(|index| List::join([values.slice(0, index), values.skip(index + 1)]))
             }),
         })
     }
@@ -89,13 +107,30 @@ ludemes!(
     #[ludeme("rotations", example = "(rotations Orthogonal)", implies = [PieceRotation])]
     fn rotations(cx: &mut Lowerer, directions: OneOrMany<Absolute>) -> Array {
         cx.require(Features::ROTATION);
-        let (sites, cells) = (geometry(cx, None).sites(cx), geometry(cx, Some(SiteType::Cell)).sites(cx));
-        let sides = cells.checked(0).map_or(0, |cell| cells.incident(cell, SiteType::Edge).len());
-        let Some(ratio) = sites.directions(Relation::All).len().checked_div(sides).filter(|&ratio| ratio > 0) else {
-            return Err(cx.error(Code::InvalidArgument, "rotations need a board of cells that all have as many sides"));
+        let (sites, cells) = (
+            geometry(cx, None).sites(cx),
+            geometry(cx, Some(SiteType::Cell)).sites(cx),
+        );
+        let sides = cells
+            .checked(0)
+            .map_or(0, |cell| cells.incident(cell, SiteType::Edge).len());
+        let Some(ratio) = sites
+            .directions(Relation::All)
+            .len()
+            .checked_div(sides)
+            .filter(|&ratio| ratio > 0)
+        else {
+            return Err(cx.error(
+                Code::InvalidArgument,
+                "rotations need a board of cells that all have as many sides",
+            ));
         };
         let headings = directions.iter().flat_map(|direction| {
-            direction.relation().map_or(std::slice::from_ref(direction), |family| sites.directions(family))
+            direction
+                .relation()
+                .map_or(std::slice::from_ref(direction), |family| {
+                    sites.directions(family)
+                })
         });
         let winds = headings.filter_map(|heading| WINDS.iter().position(|wind| wind == heading));
         Ok(List::fixed(winds.map(|wind| (wind / ratio) as i32)).distinct())

@@ -32,13 +32,17 @@ ludemes!(
         if_: Cond,
     ) -> Array {
         if !role.is_plural() || role == Role::TeamMover {
-            let message = "this takes a numbered team, `All`, `NonMover`, `Enemy`, `Friend` or `Ally`";
+            let message =
+                "this takes a numbered team, `All`, `NonMover`, `Enemy`, `Friend` or `Ally`";
             return Err(cx.error(Code::InvalidArgument, message));
         }
         // Ludii oddity: without teams, a player is their own friend and team whatever the condition says.
-        let is_unconditional = Bool::from(!cx.has(Features::TEAMS) && matches!(role, Role::Friend | Role::Team(_)));
+        let is_unconditional =
+            Bool::from(!cx.has(Features::TEAMS) && matches!(role, Role::Friend | Role::Team(_)));
         Ok(of.unwrap_or_else(mover).bind(|viewer| {
-            let players = seen_by(cx, role, viewer).filter_as(PLAYER, is_unconditional | if_).to_list();
+            let players = seen_by(cx, role, viewer)
+                .filter_as(PLAYER, is_unconditional | if_)
+                .to_list();
             (Bool::from(role.is_team()) | is_player(cx, viewer)).choose(players, List::empty())
         }))
     }

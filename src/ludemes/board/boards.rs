@@ -24,10 +24,28 @@ keywords!(enum OpenTiling "a tiling" { Square, Triangular, Hexagonal });
 
 type Tracks = Option<OneOrMany<Spanned<TrackPlan>>>;
 
-fn finished(cx: &mut Lowerer, drawing: Drawing, on: SiteType, tracks: Tracks, large_stack: bool) -> Lowered<BoardSpec> {
+fn finished(
+    cx: &mut Lowerer,
+    drawing: Drawing,
+    on: SiteType,
+    tracks: Tracks,
+    large_stack: bool,
+) -> Lowered<BoardSpec> {
     let board = Board::new(drawing.draw(cx, on)?, false);
-    let tracks = laid(cx, tracks.map_or_else(Vec::new, |tracks| tracks.0), board.sites(on))?.into();
-    Ok(BoardSpec { board: Arc::new(board), default_type: on, tracks, large_stack, boardless: false, mancala: None })
+    let tracks = laid(
+        cx,
+        tracks.map_or_else(Vec::new, |tracks| tracks.0),
+        board.sites(on),
+    )?
+    .into();
+    Ok(BoardSpec {
+        board: Arc::new(board),
+        default_type: on,
+        tracks,
+        large_stack,
+        boardless: false,
+        mancala: None,
+    })
 }
 
 ludemes!(
@@ -61,13 +79,23 @@ ludemes!(
         #[default("False")]
         large_stack: bool,
     ) -> BoardSpec {
-        let size = size.map_or(if tiling == OpenTiling::Hexagonal { 21 } else { 41 }, Size::get);
+        let size = size.map_or(
+            if tiling == OpenTiling::Hexagonal {
+                21
+            } else {
+                41
+            },
+            Size::get,
+        );
         let table = Drawing::new(cx, move |on| match tiling {
             OpenTiling::Square => draw::rectangle(size, size, Diagonals::Implied, on),
             OpenTiling::Triangular => draw::tri(Figure::Triangle, size, None, on),
             OpenTiling::Hexagonal => draw::hex(Figure::Hexagon, size, None),
         })?;
-        Ok(BoardSpec { boardless: true, ..finished(cx, table, SiteType::Cell, None, large_stack)? })
+        Ok(BoardSpec {
+            boardless: true,
+            ..finished(cx, table, SiteType::Cell, None, large_stack)?
+        })
     }
 
     /// Rows of holes for a sowing game. With stores, the left one is site 0 and the right one is the last.
@@ -92,12 +120,22 @@ ludemes!(
         tracks: Tracks,
     ) -> BoardSpec {
         if rows < 1 || Size::new(cx, columns)?.0 < 1 {
-            return Err(cx.error(Code::InvalidBoard, "a mancala board needs at least one row and one column"));
+            return Err(cx.error(
+                Code::InvalidBoard,
+                "a mancala board needs at least one row and one column",
+            ));
         }
-        let layout =
-            Mancala { rows: rows as u32, columns: columns as u32, store, store_count: num_stores.max(0) as u32 };
+        let layout = Mancala {
+            rows: rows as u32,
+            columns: columns as u32,
+            store,
+            store_count: num_stores.max(0) as u32,
+        };
         let holes = Drawing::new(cx, move |_| draw::mancala(layout))?;
-        Ok(BoardSpec { mancala: Some(layout), ..finished(cx, holes, SiteType::Vertex, tracks, large_stack)? })
+        Ok(BoardSpec {
+            mancala: Some(layout),
+            ..finished(cx, holes, SiteType::Vertex, tracks, large_stack)?
+        })
     }
 
     /// A board of vertices with Surakarta's looping circuits as its tracks.
@@ -118,12 +156,25 @@ ludemes!(
     ) -> BoardSpec {
         let plain = finished(cx, graph, SiteType::Vertex, None, large_stack)?;
         let (vertices, span) = (plain.board.sites(SiteType::Vertex), cx.span());
-        let circuits = surakarta_circuits(vertices, from, loops).map_err(|why| cx.error(Code::InvalidBoard, why.0))?;
-        let tracks = laid(cx, circuits.into_iter().map(|value| Spanned { value, span }).collect(), vertices)?.into();
+        let circuits = surakarta_circuits(vertices, from, loops)
+            .map_err(|why| cx.error(Code::InvalidBoard, why.0))?;
+        let tracks = laid(
+            cx,
+            circuits
+                .into_iter()
+                .map(|value| Spanned { value, span })
+                .collect(),
+            vertices,
+        )?
+        .into();
         Ok(BoardSpec { tracks, ..plain })
     }
 
     /// The numbers that a deduction puzzle may write on sites of one type.
-    #[ludeme("values", example = "(values Cell (range 1 9))", unsupported = "it belongs to deduction puzzles")]
+    #[ludeme(
+        "values",
+        example = "(values Cell (range 1 9))",
+        unsupported = "it belongs to deduction puzzles"
+    )]
     fn values(cx: &mut Lowerer, on: SiteType, range: Range) -> PuzzleValues;
 );

@@ -22,7 +22,10 @@ impl Size {
         if (-MAX_SIZE..=MAX_SIZE).contains(&size) {
             return Ok(Self(size));
         }
-        Err(cx.error(Code::Limit, format!("{size} is too large for a board's dimension; the most is {MAX_SIZE}")))
+        Err(cx.error(
+            Code::Limit,
+            format!("{size} is too large for a board's dimension; the most is {MAX_SIZE}"),
+        ))
     }
 
     pub(super) fn get(self) -> i32 {
@@ -40,7 +43,9 @@ ludemes!(
     /// The sum of a list of dimensions.
     #[ludeme("+", example = "(+ {4 4 1})")]
     fn sum_of(_: &mut Lowerer, terms: Vec<Dim>) -> Dim {
-        Ok(Dim(terms.iter().fold(0, |sum, term| sum.wrapping_add(term.0))))
+        Ok(Dim(terms
+            .iter()
+            .fold(0, |sum, term| sum.wrapping_add(term.0))))
     }
 
     /// One dimension less another.
@@ -58,7 +63,9 @@ ludemes!(
     /// The product of a list of dimensions.
     #[ludeme("*", example = "(* {2 2 2})")]
     fn product_of(_: &mut Lowerer, factors: Vec<Dim>) -> Dim {
-        Ok(Dim(factors.iter().fold(1, |product, factor| product.wrapping_mul(factor.0))))
+        Ok(Dim(factors
+            .iter()
+            .fold(1, |product, factor| product.wrapping_mul(factor.0))))
     }
 
     /// One dimension divided by another, rounded towards zero.

@@ -18,12 +18,19 @@ kind!(Drawing, "a graph");
 
 impl Drawing {
     /// A graph drawn from nothing. A failure is blamed on the ludeme being lowered.
-    pub(super) fn new(cx: &Lowerer, draw: impl FnOnce(SiteType) -> Built<Graph> + 'static) -> Lowered<Self> {
+    pub(super) fn new(
+        cx: &Lowerer,
+        draw: impl FnOnce(SiteType) -> Built<Graph> + 'static,
+    ) -> Lowered<Self> {
         Self::of_all(cx, Vec::new(), |_, on| draw(on))
     }
 
     /// A graph made from this one.
-    pub(super) fn then(self, cx: &Lowerer, change: impl FnOnce(Graph) -> Built<Graph> + 'static) -> Lowered<Self> {
+    pub(super) fn then(
+        self,
+        cx: &Lowerer,
+        change: impl FnOnce(Graph) -> Built<Graph> + 'static,
+    ) -> Lowered<Self> {
         Self::of_all(cx, vec![self], |mut graphs, _| change(graphs.remove(0)))
     }
 
@@ -35,7 +42,10 @@ impl Drawing {
     ) -> Lowered<Self> {
         let span = cx.span();
         Ok(Self(Box::new(move |on| {
-            let graphs = parts.into_iter().map(|part| part.0(on)).collect::<Drawn<_>>()?;
+            let graphs = parts
+                .into_iter()
+                .map(|part| part.0(on))
+                .collect::<Drawn<_>>()?;
             combine(graphs, on).map_err(|error| (span, error))
         })))
     }
@@ -68,8 +78,14 @@ pub(super) type Coordinates = Vec<Measure>;
 
 /// Ludii oddity: a point with fewer than two coordinates is left out, and so is an edge or a cell that has one.
 pub(super) fn point(coordinates: &Coordinates) -> Option<Point> {
-    let [x, y, rest @ ..] = &coordinates[..] else { return None };
-    Some(Point { x: x.0, y: y.0, z: rest.first().map_or(0.0, |z| z.0) })
+    let [x, y, rest @ ..] = &coordinates[..] else {
+        return None;
+    };
+    Some(Point {
+        x: x.0,
+        y: y.0,
+        z: rest.first().map_or(0.0, |z| z.0),
+    })
 }
 
 pub(super) fn points(list: &[Coordinates]) -> Vec<Point> {
@@ -78,7 +94,9 @@ pub(super) fn points(list: &[Coordinates]) -> Vec<Point> {
 
 /// The first two points of each item.
 pub(super) fn segments(list: &[Vec<Coordinates>]) -> Vec<[Point; 2]> {
-    list.iter().filter_map(|ends| Some([point(ends.first()?)?, point(ends.get(1)?)?])).collect()
+    list.iter()
+        .filter_map(|ends| Some([point(ends.first()?)?, point(ends.get(1)?)?]))
+        .collect()
 }
 
 /// A negative number becomes one that no graph has.

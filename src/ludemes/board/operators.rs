@@ -17,18 +17,27 @@ fn picked_edges(edges: Option<Edges>) -> Pick<[Point; 2], [Site; 2]> {
     match edges {
         None => Pick::default(),
         Some(Edges::At(list)) => Pick::At(segments(&list)),
-        Some(Edges::Numbered(list)) => {
-            Pick::Numbered(list.iter().filter_map(|ends| numbers(ends).try_into().ok()).collect())
-        }
+        Some(Edges::Numbered(list)) => Pick::Numbered(
+            list.iter()
+                .filter_map(|ends| numbers(ends).try_into().ok())
+                .collect(),
+        ),
     }
 }
 
 fn outlines(cells: &[Vec<Coordinates>]) -> Vec<Vec<Point>> {
-    cells.iter().filter_map(|corners| corners.iter().map(point).collect()).collect()
+    cells
+        .iter()
+        .filter_map(|corners| corners.iter().map(point).collect())
+        .collect()
 }
 
 fn joined(cx: &mut Lowerer, parts: Vec<Drawing>, connect: bool) -> Lowered<Drawing> {
-    let join = if cx.head() == "merge" { reshape::merge } else { reshape::union };
+    let join = if cx.head() == "merge" {
+        reshape::merge
+    } else {
+        reshape::union
+    };
     Drawing::of_all(cx, parts, move |graphs, _| join(graphs, connect))
 }
 
@@ -58,7 +67,9 @@ ludemes!(
             cells: match cells {
                 None => Pick::default(),
                 Some(NewCells::At(list)) => Pick::At(outlines(&list)),
-                Some(NewCells::Numbered(list)) => Pick::Numbered(list.iter().map(|corners| numbers(corners)).collect()),
+                Some(NewCells::Numbered(list)) => {
+                    Pick::Numbered(list.iter().map(|corners| numbers(corners)).collect())
+                }
             },
             connect,
         };
@@ -98,7 +109,10 @@ ludemes!(
     }
 
     /// Removes the vertices inside a polygon, with their edges and cells.
-    #[ludeme("remove", example = "(remove (square 4) (poly {{1.5 1.5} {1.5 2.5} {2.5 2.5} {2.5 1.5}}))")]
+    #[ludeme(
+        "remove",
+        example = "(remove (square 4) (poly {{1.5 1.5} {1.5 2.5} {2.5 2.5} {2.5 1.5}}))"
+    )]
     fn remove_within(
         cx: &mut Lowerer,
         graph: Drawing,
@@ -164,7 +178,10 @@ ludemes!(
     }
 
     /// What all the graphs of a list have in common.
-    #[ludeme("intersect", example = "(intersect {(square 4) (shift 1 1 (square 4))})")]
+    #[ludeme(
+        "intersect",
+        example = "(intersect {(square 4) (shift 1 1 (square 4))})"
+    )]
     fn intersect_list(cx: &mut Lowerer, graphs: Vec<Drawing>) -> Drawing {
         Drawing::of_all(cx, graphs, |graphs, _| reshape::intersect(graphs))
     }
@@ -190,7 +207,9 @@ ludemes!(
         #[default("1")]
         min: Dim,
     ) -> Drawing {
-        Drawing::of_all(cx, vec![graph], move |mut graphs, on| reshape::subdivide(graphs.remove(0), min.0, on))
+        Drawing::of_all(cx, vec![graph], move |mut graphs, on| {
+            reshape::subdivide(graphs.remove(0), min.0, on)
+        })
     }
 
     /// Joins every pair of vertices, or every pair within each cell.
@@ -231,7 +250,11 @@ ludemes!(
     ) -> Drawing {
         let types: Vec<SiteType> = [first, second, third].into_iter().flatten().collect();
         graph.then(cx, move |mut graph| {
-            graph.renumber(if types.is_empty() { &SiteType::VALUES } else { &types });
+            graph.renumber(if types.is_empty() {
+                &SiteType::VALUES
+            } else {
+                &types
+            });
             Ok(graph)
         })
     }
@@ -250,14 +273,44 @@ ludemes!(
 
     /// Moves a graph.
     #[ludeme("shift", example = "(shift 0 2.5 (square 2))")]
-    fn shift(cx: &mut Lowerer, x: Measure, y: Measure, #[default("0")] z: Measure, graph: Drawing) -> Drawing {
-        graph.then(cx, move |graph| reshape::shift(graph, Point { x: x.0, y: y.0, z: z.0 }))
+    fn shift(
+        cx: &mut Lowerer,
+        x: Measure,
+        y: Measure,
+        #[default("0")] z: Measure,
+        graph: Drawing,
+    ) -> Drawing {
+        graph.then(cx, move |graph| {
+            reshape::shift(
+                graph,
+                Point {
+                    x: x.0,
+                    y: y.0,
+                    z: z.0,
+                },
+            )
+        })
     }
 
     /// Stretches a graph from the origin; with one factor, equally across and up.
     #[ludeme("scale", example = "(scale 2 1 (square 3))")]
-    fn scale(cx: &mut Lowerer, x: Measure, y: Option<Measure>, #[default("1")] z: Measure, graph: Drawing) -> Drawing {
-        graph.then(cx, move |graph| reshape::scale(graph, Point { x: x.0, y: y.unwrap_or(x).0, z: z.0 }))
+    fn scale(
+        cx: &mut Lowerer,
+        x: Measure,
+        y: Option<Measure>,
+        #[default("1")] z: Measure,
+        graph: Drawing,
+    ) -> Drawing {
+        graph.then(cx, move |graph| {
+            reshape::scale(
+                graph,
+                Point {
+                    x: x.0,
+                    y: y.unwrap_or(x).0,
+                    z: z.0,
+                },
+            )
+        })
     }
 
     /// Turns a graph anticlockwise about its middle.

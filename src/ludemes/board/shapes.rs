@@ -17,8 +17,12 @@ keywords!(enum RingShape "a shape of ring" { Square, Triangle, Hexagon, Target }
 choice!(enum Rings { Shape(RingShape), Sides("sides": Size), Cells(Vec<Size>) });
 
 fn setting(cx: &mut Lowerer, condition: Cond) -> Lowered<bool> {
-    fixed_bool(cx, &condition)
-        .ok_or_else(|| cx.error(Code::InvalidBoard, "a board's shape cannot depend on the position"))
+    fixed_bool(cx, &condition).ok_or_else(|| {
+        cx.error(
+            Code::InvalidBoard,
+            "a board's shape cannot depend on the position",
+        )
+    })
 }
 
 ludemes!(
@@ -58,9 +62,11 @@ ludemes!(
             (_, None) => return Err(cx.error(Code::MissingArgument, "this board needs `rings:`")),
         };
         Drawing::new(cx, move |on| match (form, steps) {
-            (Rings::Cells(counts), _) => {
-                draw::rings(&counts.into_iter().map(Size::get).collect::<Vec<_>>(), stagger, on)
-            }
+            (Rings::Cells(counts), _) => draw::rings(
+                &counts.into_iter().map(Size::get).collect::<Vec<_>>(),
+                stagger,
+                on,
+            ),
             (Rings::Shape(RingShape::Target), Some(steps)) => {
                 draw::rings(&vec![steps.0; rings.max(0) as usize], false, on)
             }
@@ -98,7 +104,10 @@ ludemes!(
     }
 
     /// Polygons repeated in rows and columns.
-    #[ludeme("repeat", example = "(repeat 2 3 step:{{1 0} {0 1}} (poly {{0 0} {0 1} {1 1} {1 0}}))")]
+    #[ludeme(
+        "repeat",
+        example = "(repeat 2 3 step:{{1 0} {0 1}} (poly {{0 0} {0 1} {1 1} {1 0}}))"
+    )]
     fn repeat(
         cx: &mut Lowerer,
         rows: Size,
@@ -108,15 +117,41 @@ ludemes!(
         step: Vec<Coordinates>,
         polygons: OneOrMany<Polygon>,
     ) -> Drawing {
-        let unit = [Point { x: 1.0, y: 0.0, z: 0.0 }, Point { x: 0.0, y: 1.0, z: 0.0 }];
-        let steps = points(&step).first_chunk().map_or(unit, |steps| steps.map(Point::flat));
-        Drawing::new(cx, move |_| draw::repeat(rows.0.max(0), columns.0.max(0), steps, &polygons))
+        let unit = [
+            Point {
+                x: 1.0,
+                y: 0.0,
+                z: 0.0,
+            },
+            Point {
+                x: 0.0,
+                y: 1.0,
+                z: 0.0,
+            },
+        ];
+        let steps = points(&step)
+            .first_chunk()
+            .map_or(unit, |steps| steps.map(Point::flat));
+        Drawing::new(cx, move |_| {
+            draw::repeat(rows.0.max(0), columns.0.max(0), steps, &polygons)
+        })
     }
 
     /// Vertices at the given points, and edges between the given pairs of them.
-    #[ludeme("graph", example = "(graph vertices:{{0 0} {1 0} {0 1}} edges:{{0 1} {1 2} {2 0}})")]
-    fn graph(cx: &mut Lowerer, #[named] vertices: Vec<Coordinates>, #[named] edges: Option<Vec<Vec<i32>>>) -> Drawing {
-        let edges: Vec<[i32; 2]> = edges.iter().flatten().filter_map(|ends| ends.first_chunk().copied()).collect();
+    #[ludeme(
+        "graph",
+        example = "(graph vertices:{{0 0} {1 0} {0 1}} edges:{{0 1} {1 2} {2 0}})"
+    )]
+    fn graph(
+        cx: &mut Lowerer,
+        #[named] vertices: Vec<Coordinates>,
+        #[named] edges: Option<Vec<Vec<i32>>>,
+    ) -> Drawing {
+        let edges: Vec<[i32; 2]> = edges
+            .iter()
+            .flatten()
+            .filter_map(|ends| ends.first_chunk().copied())
+            .collect();
         Drawing::new(cx, move |_| draw::listed(points(&vertices), &edges))
     }
 
@@ -130,12 +165,26 @@ ludemes!(
         rotns: i32,
     ) -> Polygon {
         const MAX_CORNERS: usize = 100_000;
-        let Some(corners) = corners.iter().map(|corner| point(corner).map(Point::flat)).collect::<Option<Vec<_>>>()
+        let Some(corners) = corners
+            .iter()
+            .map(|corner| point(corner).map(Point::flat))
+            .collect::<Option<Vec<_>>>()
         else {
-            return Err(cx.error(Code::InvalidBoard, "each corner of a polygon needs two coordinates"));
+            return Err(cx.error(
+                Code::InvalidBoard,
+                "each corner of a polygon needs two coordinates",
+            ));
         };
-        if corners.len().max(1).saturating_mul(rotns.unsigned_abs() as usize) > MAX_CORNERS {
-            return Err(cx.error(Code::Limit, format!("this polygon has more than {MAX_CORNERS} corners")));
+        if corners
+            .len()
+            .max(1)
+            .saturating_mul(rotns.unsigned_abs() as usize)
+            > MAX_CORNERS
+        {
+            return Err(cx.error(
+                Code::Limit,
+                format!("this polygon has more than {MAX_CORNERS} corners"),
+            ));
         }
         Ok(Polygon::with_rotations(corners, rotns))
     }

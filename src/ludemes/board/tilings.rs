@@ -7,10 +7,45 @@ use crate::ludemes::Lowerer;
 use crate::ludemes::declare::{choice, keywords, ludemes};
 
 keywords!(enum SquareFigure "a shape of square board" { Square, Diamond, Limping });
-keywords!(Figure, "a shape", [Square, Rectangle, Diamond, Triangle, Hexagon, Star, Limping, Prism]);
-keywords!(BrickFigure, "a shape of brick board", [Square, Rectangle, Diamond, Prism, Spiral, Limping]);
-keywords!(Diagonals, "a kind of diagonals", [Implied, Solid, SolidNoSplit, Alternating, Concentric, Radiating]);
-keywords!(Tiling, "a tiling", [T31212, T3464, T488, T33434, T33336, T33344, T3636, T4612, T333333_33434]);
+keywords!(
+    Figure,
+    "a shape",
+    [
+        Square, Rectangle, Diamond, Triangle, Hexagon, Star, Limping, Prism
+    ]
+);
+keywords!(
+    BrickFigure,
+    "a shape of brick board",
+    [Square, Rectangle, Diamond, Prism, Spiral, Limping]
+);
+keywords!(
+    Diagonals,
+    "a kind of diagonals",
+    [
+        Implied,
+        Solid,
+        SolidNoSplit,
+        Alternating,
+        Concentric,
+        Radiating
+    ]
+);
+keywords!(
+    Tiling,
+    "a tiling",
+    [
+        T31212,
+        T3464,
+        T488,
+        T33434,
+        T33336,
+        T33344,
+        T3636,
+        T4612,
+        T333333_33434
+    ]
+);
 
 choice!(enum Relief { Diagonals("diagonals": Diagonals), Pyramidal("pyramidal": bool) });
 
@@ -24,7 +59,11 @@ ludemes!(
         relief: Option<Relief>,
     ) -> Drawing {
         let (rows, columns) = (size.0, size.0 + i32::from(shape == SquareFigure::Limping));
-        let diagonals = if let Some(Relief::Diagonals(diagonals)) = relief { diagonals } else { Diagonals::Implied };
+        let diagonals = if let Some(Relief::Diagonals(diagonals)) = relief {
+            diagonals
+        } else {
+            Diagonals::Implied
+        };
         Drawing::new(cx, move |on| match (shape, relief) {
             (SquareFigure::Diamond, _) => draw::square_diamond(rows, diagonals),
             (_, Some(Relief::Pyramidal(true))) => draw::pyramid(rows, columns, on),
@@ -54,12 +93,19 @@ ludemes!(
         #[default("Implied")]
         diagonals: Diagonals,
     ) -> Drawing {
-        Drawing::new(cx, move |on| draw::rectangle(rows.0, columns.unwrap_or(rows).0, diagonals, on))
+        Drawing::new(cx, move |on| {
+            draw::rectangle(rows.0, columns.unwrap_or(rows).0, diagonals, on)
+        })
     }
 
     /// A board of hexagons. A second size gives the length of a rectangle or prism, or every other side of a hexagon.
     #[ludeme("hex", example = "(hex Diamond 11)", implies = [Tiling, HexTiling, Shape, RegularShape])]
-    fn hex(cx: &mut Lowerer, #[default("Hexagon")] shape: Figure, size: Size, length: Option<Size>) -> Drawing {
+    fn hex(
+        cx: &mut Lowerer,
+        #[default("Hexagon")] shape: Figure,
+        size: Size,
+        length: Option<Size>,
+    ) -> Drawing {
         Drawing::new(cx, move |_| draw::hex(shape, size.0, length.map(Size::get)))
     }
 
@@ -71,8 +117,15 @@ ludemes!(
 
     /// A board of triangles. A second size gives the length of a rectangle or prism.
     #[ludeme("tri", example = "(tri Hexagon 4)", implies = [Tiling, TriangleTiling, Shape, RegularShape])]
-    fn tri(cx: &mut Lowerer, #[default("Triangle")] shape: Figure, size: Size, length: Option<Size>) -> Drawing {
-        Drawing::new(cx, move |on| draw::tri(shape, size.0, length.map(Size::get), on))
+    fn tri(
+        cx: &mut Lowerer,
+        #[default("Triangle")] shape: Figure,
+        size: Size,
+        length: Option<Size>,
+    ) -> Drawing {
+        Drawing::new(cx, move |on| {
+            draw::tri(shape, size.0, length.map(Size::get), on)
+        })
     }
 
     /// A board of triangles inside a polygon, or inside sides of the given lengths.
@@ -84,7 +137,9 @@ ludemes!(
     /// A board of several kinds of regular polygon, named for those that meet at a vertex.
     #[ludeme("tiling", example = "(tiling T3464 2)", implies = [Tiling, SemiRegularTiling, Shape])]
     fn tiling(cx: &mut Lowerer, pattern: Tiling, size: Size, length: Option<Size>) -> Drawing {
-        Drawing::new(cx, move |_| draw::tiling(pattern, size.0, length.map(Size::get)))
+        Drawing::new(cx, move |_| {
+            draw::tiling(pattern, size.0, length.map(Size::get))
+        })
     }
 
     /// Such a board inside a polygon, or inside sides of the given lengths.
@@ -104,7 +159,9 @@ ludemes!(
         #[default("False")]
         trim: bool,
     ) -> Drawing {
-        Drawing::new(cx, move |_| draw::bricks(shape, size.0, length.map(Size::get), trim))
+        Drawing::new(cx, move |_| {
+            draw::bricks(shape, size.0, length.map(Size::get), trim)
+        })
     }
 
     /// Celtic knotwork in rows and columns.
@@ -128,6 +185,12 @@ ludemes!(
         #[default("False")]
         thirds: bool,
     ) -> Drawing {
-        Drawing::new(cx, move |_| if thirds { draw::quadhex_thirds(layers.0) } else { draw::quadhex(layers.0) })
+        Drawing::new(cx, move |_| {
+            if thirds {
+                draw::quadhex_thirds(layers.0)
+            } else {
+                draw::quadhex(layers.0)
+            }
+        })
     }
 );

@@ -23,10 +23,20 @@ choice!(
 );
 
 /// Lays tracks on the sites played on, and reports each that does not fit.
-pub(super) fn laid(cx: &mut Lowerer, plans: Vec<Spanned<TrackPlan>>, sites: &Sites) -> Lowered<Vec<Track>> {
-    let lay =
-        |Spanned { value, span }| Track::new(value, sites).map_err(|why| cx.error_at(span, Code::InvalidBoard, why.0));
-    plans.into_iter().map(lay).collect::<Vec<_>>().into_iter().collect()
+pub(super) fn laid(
+    cx: &mut Lowerer,
+    plans: Vec<Spanned<TrackPlan>>,
+    sites: &Sites,
+) -> Lowered<Vec<Track>> {
+    let lay = |Spanned { value, span }| {
+        Track::new(value, sites).map_err(|why| cx.error_at(span, Code::InvalidBoard, why.0))
+    };
+    plans
+        .into_iter()
+        .map(lay)
+        .collect::<Vec<_>>()
+        .into_iter()
+        .collect()
 }
 
 ludemes!(
@@ -55,6 +65,12 @@ ludemes!(
             Some(Owner::Number(number)) => number.max(0),
             Some(Owner::Role(role)) => role.fixed_number(),
         };
-        Ok(TrackPlan { name, route, owner: owner as u32, looped: loop_, directed })
+        Ok(TrackPlan {
+            name,
+            route,
+            owner: owner as u32,
+            looped: loop_,
+            directed,
+        })
     }
 );

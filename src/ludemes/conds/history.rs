@@ -76,14 +76,20 @@ ludemes!(
     #[ludeme("is Repeat", example = "(is Repeat PositionalInTurn)", implies = [Repetition])]
     fn is_repeat(cx: &mut Lowerer, #[default("Positional")] kind: Recurrence) -> Cond {
         let kept = kind.kept(cx);
-        Ok(node!(Op::Kernel(Kernel::IsRepeated { scope: kept.scope, situational: kept.situational })))
+        Ok(node!(Op::Kernel(Kernel::IsRepeated {
+            scope: kept.scope,
+            situational: kept.situational
+        })))
     }
 
     /// Holds when the same run of positions, as long as the square of the number of players, has come three times.
     #[ludeme("is Cycle", example = "(is Cycle)", implies = [Repetition])]
     fn is_cycle(cx: &mut Lowerer) -> Cond {
         cx.require(Features::CYCLES);
-        Ok(node!(Op::Kernel(Kernel::IsCycling), cx.setting().players.pow(2)))
+        Ok(node!(
+            Op::Kernel(Kernel::IsCycling),
+            cx.setting().players.pow(2)
+        ))
     }
 
     /// Holds while a proposition is before the players.
@@ -101,7 +107,9 @@ ludemes!(
     /// Holds when no die is left to play.
     #[ludeme("all DiceUsed", example = "(all DiceUsed)", implies = [Stochastic])]
     fn all_dice_used(cx: &mut Lowerer) -> Cond {
-        Ok(all(cx.setting().dice.iter().map(|dice| unused_numbers(dice).all(|number| number.is(0)))))
+        Ok(all(cx.setting().dice.iter().map(|dice| {
+            unused_numbers(dice).all(|number| number.is(0))
+        })))
     }
 
     /// Holds when all the dice of the last roll showed the same number.
@@ -113,6 +121,11 @@ ludemes!(
     /// Holds when an unused die of the first set shows this number.
     #[ludeme("is AnyDie", example = "(is AnyDie 6)", implies = [Stochastic])]
     fn is_any_die(cx: &mut Lowerer, number: Int) -> Cond {
-        Ok(cx.setting().dice.first().map_or_else(List::empty, unused_numbers).contains(number))
+        Ok(cx
+            .setting()
+            .dice
+            .first()
+            .map_or_else(List::empty, unused_numbers)
+            .contains(number))
     }
 );

@@ -46,7 +46,12 @@ ludemes!(
 
     /// Tests one condition or another, according to a third.
     #[ludeme("if", example = "(if (is Mover P1) (is Full) (is Pending))", implies = [ConditionalStatement])]
-    fn if_else(_: &mut Lowerer, test: Cond, then: Cond, #[default("False")] otherwise: Cond) -> Cond {
+    fn if_else(
+        _: &mut Lowerer,
+        test: Cond,
+        then: Cond,
+        #[default("False")] otherwise: Cond,
+    ) -> Cond {
         Ok(test.choose(then, otherwise))
     }
 
@@ -124,20 +129,39 @@ ludemes!(
 
     /// Holds when a site, or each of several, is in a region.
     #[ludeme("is In", example = "(is In (last To) (sites Top))", implies = [Contains])]
-    fn is_in_region(cx: &mut Lowerer, #[default("(to)")] sites: OneOrMany<Int>, region: Spanned<Region>) -> Cond {
-        let own = cx.program.membership.take().filter(|own| own.0 == region.span).map(|own| own.1);
-        let has = |site: &Int| own.as_ref().map_or_else(|| region.contains(site), |test| test(site));
+    fn is_in_region(
+        cx: &mut Lowerer,
+        #[default("(to)")] sites: OneOrMany<Int>,
+        region: Spanned<Region>,
+    ) -> Cond {
+        let own = cx
+            .program
+            .membership
+            .take()
+            .filter(|own| own.0 == region.span)
+            .map(|own| own.1);
+        let has = |site: &Int| {
+            own.as_ref()
+                .map_or_else(|| region.contains(site), |test| test(site))
+        };
         Ok(all(sites.iter().map(|site| site.bind(has))))
     }
 
     /// Holds when a number, or each of several, is in an array.
     #[ludeme("is In", example = "(is In 6 (values Remembered))", implies = [Contains])]
-    fn is_in_array(_: &mut Lowerer, #[default("(to)")] numbers: OneOrMany<Int>, array: Array) -> Cond {
+    fn is_in_array(
+        _: &mut Lowerer,
+        #[default("(to)")] numbers: OneOrMany<Int>,
+        array: Array,
+    ) -> Cond {
         Ok(array.bind(|array| all(numbers.iter().map(|number| array.contains(number)))))
     }
 
     /// Holds when a condition does for each number of an array, as `(value)`.
-    #[ludeme("all Values", example = "(all Values (values Remembered) if:(is Even (value)))")]
+    #[ludeme(
+        "all Values",
+        example = "(all Values (values Remembered) if:(is Even (value)))"
+    )]
     fn all_values(_: &mut Lowerer, array: Array, #[named] if_: Cond) -> Cond {
         Ok(array.all_as(VALUE, if_))
     }

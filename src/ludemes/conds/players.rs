@@ -27,13 +27,16 @@ ludemes!(
     fn is_friend(cx: &mut Lowerer, player: IntOrRole) -> Cond {
         // While everybody moves at once, everybody is the mover's friend.
         let at_once = Bool::from(cx.has(Features::SIMULTANEOUS) && !cx.has(Features::TEAMS));
-        Ok(roles::is_friend(cx, &player.number(cx)) | at_once & mover().is(cx.setting().everybody()))
+        Ok(roles::is_friend(cx, &player.number(cx))
+            | at_once & mover().is(cx.setting().everybody()))
     }
 
     /// Holds for any owner but nobody (0), the mover and the mover's team-mates.
     #[ludeme("is Enemy", example = "(is Enemy (who at:(last To)))", implies = [IsEnemy])]
     fn is_enemy(cx: &mut Lowerer, player: IntOrRole) -> Cond {
-        Ok(player.number(cx).bind(|player| player.is_not(0) & !roles::is_friend(cx, player)))
+        Ok(player
+            .number(cx)
+            .bind(|player| player.is_not(0) & !roles::is_friend(cx, player)))
     }
 
     /// Holds while a player is still in the game.
@@ -45,6 +48,8 @@ ludemes!(
     /// Holds once `(trigger …)` has named a player who is still in the game, whatever the event was called.
     #[ludeme("is Triggered", example = "(is Triggered \"Checkmate\" Next)")]
     fn is_triggered(cx: &mut Lowerer, _event: String, player: IntOrRole) -> Cond {
-        Ok(standing(Standing::Active).intersect(&standing(Standing::Triggered)).contains(player.number(cx)))
+        Ok(standing(Standing::Active)
+            .intersect(&standing(Standing::Triggered))
+            .contains(player.number(cx)))
     }
 );

@@ -7,11 +7,19 @@ choice!(#[expect(dead_code)] enum Exceptions { One("except": Int), Many("excepts
 
 ludemes!(
     /// Holds when a constraint does for every site or hint.
-    #[ludeme("forAll", example = "(forAll Cell (is Even (from)))", unsupported = "it belongs to deduction puzzles")]
+    #[ludeme(
+        "forAll",
+        example = "(forAll Cell (is Even (from)))",
+        unsupported = "it belongs to deduction puzzles"
+    )]
     fn for_all(cx: &mut Lowerer, over: PuzzleElement, constraint: Cond) -> Cond;
 
     /// Holds when no two sites of a region have the same value.
-    #[ludeme("all Different", example = "(all Different (sites Top))", unsupported = "it belongs to deduction puzzles")]
+    #[ludeme(
+        "all Different",
+        example = "(all Different (sites Top))",
+        unsupported = "it belongs to deduction puzzles"
+    )]
     fn all_different(
         cx: &mut Lowerer,
         on: Option<SiteType>,
@@ -20,11 +28,19 @@ ludemes!(
     ) -> Cond;
 
     /// Holds when every constraint is met.
-    #[ludeme("is Solved", example = "(is Solved)", unsupported = "it belongs to deduction puzzles")]
+    #[ludeme(
+        "is Solved",
+        example = "(is Solved)",
+        unsupported = "it belongs to deduction puzzles"
+    )]
     fn is_solved(cx: &mut Lowerer) -> Cond;
 
     /// Holds when no two regions have the same values.
-    #[ludeme("is Unique", example = "(is Unique)", unsupported = "it belongs to deduction puzzles")]
+    #[ludeme(
+        "is Unique",
+        example = "(is Unique)",
+        unsupported = "it belongs to deduction puzzles"
+    )]
     fn is_unique(cx: &mut Lowerer, on: Option<SiteType>) -> Cond;
 
     /// Holds when a value occurs so many times in a region, or the region's values have this sum.

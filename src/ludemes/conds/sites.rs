@@ -16,7 +16,10 @@ choice!(
 
 fn is_list(list: List, wanted: &[i32]) -> Bool {
     list.bind(|list| {
-        list.len().is(wanted.len() as i32) & all((0..).zip(wanted).map(|(index, &one)| list.nth(index, -1).is(one)))
+        list.len().is(wanted.len() as i32)
+            & all((0..)
+                .zip(wanted)
+                .map(|(index, &one)| list.nth(index, -1).is(one)))
     })
 }
 
@@ -55,7 +58,12 @@ ludemes!(
 
     /// Holds when a kind of piece is on a site or in a region, by default where the last move went.
     #[ludeme("is Within", example = "(is Within (id \"Disc1\") in:(sites Top))")]
-    fn is_within(cx: &mut Lowerer, what: Int, on: Option<SiteType>, extent: Option<Extent>) -> Cond {
+    fn is_within(
+        cx: &mut Lowerer,
+        what: Int,
+        on: Option<SiteType>,
+        extent: Option<Extent>,
+    ) -> Cond {
         let (grid, sites) = (grid(cx, on), Extent::or_last_move(extent).region());
         Ok(what.bind(|what| sites.any(|site| grid.stack(Field::What, site).contains(what))))
     }
@@ -67,11 +75,20 @@ ludemes!(
     }
 
     /// Holds when a condition does for each site of a region, and no two of them hold the same kind of piece.
-    #[ludeme("all Different", example = "(all Different (sites Top) if:(is Occupied (site)))")]
+    #[ludeme(
+        "all Different",
+        example = "(all Different (sites Top) if:(is Occupied (site)))"
+    )]
     fn all_different(cx: &mut Lowerer, region: Region, #[named] if_: Cond) -> Cond {
         let grid = grid(cx, None);
-        Ok(region
-            .bind(|sites| sites.all_as(SITE, if_) & sites.map(|site| grid.what(site)).distinct().len().is(sites.len())))
+        Ok(region.bind(|sites| {
+            sites.all_as(SITE, if_)
+                & sites
+                    .map(|site| grid.what(site))
+                    .distinct()
+                    .len()
+                    .is(sites.len())
+        }))
     }
 
     /// Holds when the board, or the listed sites, have exactly these kinds of piece in order. In a stacking game it
@@ -88,7 +105,13 @@ ludemes!(
             Some(ContainerName::Number(number)) => number,
             Some(ContainerName::Name(name)) => cx.container_named(&name)?.into(),
         };
-        let whole = List::row(&container, cx.setting().containers.iter().map(|container| container.sites.clone()));
+        let whole = List::row(
+            &container,
+            cx.setting()
+                .containers
+                .iter()
+                .map(|container| container.sites.clone()),
+        );
         let (grid, sites) = (grid(cx, None), sites.map_or(whole, List::fixed));
         Ok(match cx.has(Features::STACKING) {
             true => sites.any(|site| is_list(grid.stack(Field::What, site), &kinds)),
@@ -101,7 +124,9 @@ ludemes!(
     fn is_flat(cx: &mut Lowerer, #[default("(to)")] site: Int) -> Cond {
         let grid = grid(cx, Some(SiteType::Vertex));
         Ok(site.bind(|site| {
-            let is_supported = grid.steps(site, &Absolute::Downward.into()).all(|below| grid.what(below).is_not(0));
+            let is_supported = grid
+                .steps(site, &Absolute::Downward.into())
+                .all(|below| grid.what(below).is_not(0));
             grid.on_board(site) & (grid.fact(cx, site, "layer", Sites::layer).is(0) | is_supported)
         }))
     }
@@ -120,6 +145,11 @@ ludemes!(
     ) -> Cond {
         cx.require(Features::HIDDEN);
         let aspect = Aspect::ALL[fact.map_or(0, |fact| fact as usize + 1)];
-        Ok(node!(Op::Hidden(aspect, grid(cx, on).on), at, level, to.number(cx)))
+        Ok(node!(
+            Op::Hidden(aspect, grid(cx, on).on),
+            at,
+            level,
+            to.number(cx)
+        ))
     }
 );

@@ -9,25 +9,38 @@ const MAX_SLOTS: i32 = 64;
 
 /// The colour of the path that ends in each slot of a side, or 0.
 fn colours(tile: &Tile, side: i32) -> Vec<i32> {
-    let ends = tile
-        .paths
-        .iter()
-        .flat_map(|path| [(path.from, path.from_slot), (path.to, path.to_slot)].map(|end| (end, path.colour)));
-    let slots = tile.slots.get(side as usize).map_or(1, |&slots| slots.clamp(0, MAX_SLOTS));
-    (0..slots).map(|slot| ends.clone().rfind(|end| end.0 == (side, slot)).map_or(0, |end| end.1)).collect()
+    let ends = tile.paths.iter().flat_map(|path| {
+        [(path.from, path.from_slot), (path.to, path.to_slot)].map(|end| (end, path.colour))
+    });
+    let slots = tile
+        .slots
+        .get(side as usize)
+        .map_or(1, |&slots| slots.clamp(0, MAX_SLOTS));
+    (0..slots)
+        .map(|slot| {
+            ends.clone()
+                .rfind(|end| end.0 == (side, slot))
+                .map_or(0, |end| end.1)
+        })
+        .collect()
 }
 
 /// Whether each path of the tile on `site` meets one of its own colour wherever it reaches another tile.
 fn sides_match(cx: &Lowerer, grid: Grid, site: &Int) -> Bool {
     let headings = grid.sites(cx).directions(Relation::Orthogonal);
     let sides = headings.len().max(1) as i32;
-    let notches_a_side = (grid.sites(cx).directions(Relation::Adjacent).len() as i32 / sides).max(1);
+    let notches_a_side =
+        (grid.sites(cx).directions(Relation::Adjacent).len() as i32 / sides).max(1);
     let colours_on = |site: &Int, side: i32| {
         let tiles = cx.setting().pieces.iter().map(|piece| piece.tile.as_ref());
-        let rows =
-            tiles.flat_map(|tile| (0..sides).map(move |side| tile.map_or(Vec::new(), |tile| colours(tile, side))));
+        let rows = tiles.flat_map(|tile| {
+            (0..sides).map(move |side| tile.map_or(Vec::new(), |tile| colours(tile, side)))
+        });
         let turns = grid.top(Field::Rotation, site) / notches_a_side % sides;
-        List::row(&(grid.what(site) * sides + (Int::from(side + sides) - turns) % sides), rows)
+        List::row(
+            &(grid.what(site) * sides + (Int::from(side + sides) - turns) % sides),
+            rows,
+        )
     };
     let agree = |own: &List, other: &List| {
         List::upto(own.len().min(other.len())).all(|slot| own.nth(slot, 0).is(other.nth(slot, 0)))
@@ -42,13 +55,20 @@ fn sides_match(cx: &Lowerer, grid: Grid, site: &Int) -> Bool {
 
 /// Whether a domino that covers these cells touches only its own numbers, and lies squarely against one domino.
 fn pips_match(grid: Grid, covered: &List) -> Bool {
-    let (sideways, value) = (Int::from(Absolute::Orthogonal), |cell: &Int| grid.top(Field::Value, cell));
-    let beside = |cell: &Int| grid.steps(cell, &sideways).subtract(covered).filter(|other| grid.count(other).is_not(0));
+    let (sideways, value) = (Int::from(Absolute::Orthogonal), |cell: &Int| {
+        grid.top(Field::Value, cell)
+    });
+    let beside = |cell: &Int| {
+        grid.steps(cell, &sideways)
+            .subtract(covered)
+            .filter(|other| grid.count(other).is_not(0))
+    };
     let is_square = covered.image(beside).bind(|touched| {
         let partners = |cell: &Int| grid.along(cell, &sideways, List::clone).intersect(touched);
         // The cells of one domino share their count.
-        let pairs =
-            touched.image(|cell| partners(cell).map(|partner| grid.count(partner).is(grid.count(cell)).pick(1, 0)));
+        let pairs = touched.image(|cell| {
+            partners(cell).map(|partner| grid.count(partner).is(grid.count(cell)).pick(1, 0))
+        });
         touched.all(|cell| partners(cell).len().at_most(1)) & pairs.last(0).is(1)
     });
     let agrees = covered.all(|cell| beside(cell).all(|other| value(other).is(value(cell))));
@@ -69,7 +89,14 @@ ludemes!(
         cx.require(Features::LARGE_PIECES);
         let grid = grid(cx, Some(SiteType::Cell));
         Ok(site.bind(|site| {
-            let is_domino = of_piece(cx, &grid.what(site), "is domino", |piece| piece.domino.is_some().into(), 0).is(1);
+            let is_domino = of_piece(
+                cx,
+                &grid.what(site),
+                "is domino",
+                |piece| piece.domino.is_some().into(),
+                0,
+            )
+            .is(1);
             let covered = grid.footprint(site, &grid.what(site), &grid.top(Field::State, site));
             !is_domino | covered.bind(|covered| pips_match(grid, covered))
         }))

@@ -32,7 +32,9 @@ macro_rules! literal {
             const SHAPE: Shape = Shape::$variant;
 
             fn lower(_: &mut Lowerer, value: &Checked) -> Lowered<Self> {
-                let Value::$variant(literal) = &value.value else { mismatch(value) };
+                let Value::$variant(literal) = &value.value else {
+                    mismatch(value)
+                };
                 Ok($convert(literal))
             }
         }
@@ -50,7 +52,11 @@ impl<T: Arg> Arg for Option<T> {
     const SHAPE: Shape = Shape::Optional(&T::SHAPE);
 
     fn lower(cx: &mut Lowerer, value: &Checked) -> Lowered<Self> {
-        if value.is_absent() { Ok(None) } else { T::lower(cx, value).map(Some) }
+        if value.is_absent() {
+            Ok(None)
+        } else {
+            T::lower(cx, value).map(Some)
+        }
     }
 }
 
@@ -67,14 +73,20 @@ impl<T: Arg> Arg for Vec<T> {
 
     /// Goes on after a bad item, so that one run reports them all.
     fn lower(cx: &mut Lowerer, value: &Checked) -> Lowered<Self> {
-        let Value::List(items) = &value.value else { mismatch(value) };
+        let Value::List(items) = &value.value else {
+            mismatch(value)
+        };
         let mut lowered = Vec::with_capacity(items.len());
         for item in items.iter() {
             if let Ok(item) = T::lower(cx, item) {
                 lowered.push(item);
             }
         }
-        if lowered.len() == items.len() { Ok(lowered) } else { Err(Reported) }
+        if lowered.len() == items.len() {
+            Ok(lowered)
+        } else {
+            Err(Reported)
+        }
     }
 }
 
@@ -118,7 +130,10 @@ impl<T: Arg> Arg for Spanned<T> {
     const SHAPE: Shape = T::SHAPE;
 
     fn lower(cx: &mut Lowerer, value: &Checked) -> Lowered<Self> {
-        Ok(Spanned { span: value.span.or(cx.span()), value: T::lower(cx, value)? })
+        Ok(Spanned {
+            span: value.span.or(cx.span()),
+            value: T::lower(cx, value)?,
+        })
     }
 }
 
@@ -145,7 +160,10 @@ impl<T: Arg> Later<T> {
 
 impl<T> Clone for Later<T> {
     fn clone(&self) -> Self {
-        Later { checked: self.checked.clone(), result: PhantomData }
+        Later {
+            checked: self.checked.clone(),
+            result: PhantomData,
+        }
     }
 }
 
@@ -153,7 +171,10 @@ impl<T: Arg> Arg for Later<T> {
     const SHAPE: Shape = T::SHAPE;
 
     fn lower(_: &mut Lowerer, value: &Checked) -> Lowered<Self> {
-        Ok(Later { checked: value.clone(), result: PhantomData })
+        Ok(Later {
+            checked: value.clone(),
+            result: PhantomData,
+        })
     }
 }
 
@@ -171,7 +192,10 @@ impl Arguments<'_> {
     }
 
     fn advance(&mut self) -> Cow<'_, Checked> {
-        let (param, written) = (&self.node.ludeme.params[self.next], &self.node.args[self.next]);
+        let (param, written) = (
+            &self.node.ludeme.params[self.next],
+            &self.node.args[self.next],
+        );
         self.next += 1;
         if written.is_absent() && param.default.is_some() {
             Cow::Owned(LANGUAGE.default_of(param))
@@ -185,12 +209,20 @@ impl Arguments<'_> {
 pub(crate) type LowerAs<T> = fn(&mut Lowerer, &Checked) -> Lowered<T>;
 
 pub(crate) fn lower_keyword(value: &Checked) -> usize {
-    let Value::Keyword(_, index) = value.value else { mismatch(value) };
+    let Value::Keyword(_, index) = value.value else {
+        mismatch(value)
+    };
     index
 }
 
-pub(crate) fn lower_choice<T>(cx: &mut Lowerer, value: &Checked, alternatives: &[LowerAs<T>]) -> Lowered<T> {
-    let Value::Alternative(index, inner) = &value.value else { mismatch(value) };
+pub(crate) fn lower_choice<T>(
+    cx: &mut Lowerer,
+    value: &Checked,
+    alternatives: &[LowerAs<T>],
+) -> Lowered<T> {
+    let Value::Alternative(index, inner) = &value.value else {
+        mismatch(value)
+    };
     alternatives[*index](cx, inner)
 }
 
@@ -202,7 +234,9 @@ pub(crate) fn lower_kind<T: TryFrom<Product>>(
 ) -> Lowered<T> {
     let lower = |cx: &mut Lowerer| {
         let lowered = match &value.value {
-            Value::Node(node) => lower_node(cx, node)?.try_into().unwrap_or_else(|_| mismatch(value)),
+            Value::Node(node) => lower_node(cx, node)?
+                .try_into()
+                .unwrap_or_else(|_| mismatch(value)),
             _ => lower_choice(cx, value, conversions)?,
         };
         Ok(around(cx, lowered))

@@ -24,7 +24,10 @@ pub(crate) mod glue {
 }
 
 pub(crate) static LANGUAGE: LazyLock<Language> = LazyLock::new(|| {
-    let topic = |(module, rows): File| Topic { module, rows: rows.iter().map(|(row, _)| row).collect() };
+    let topic = |(module, rows): File| Topic {
+        module,
+        rows: rows.iter().map(|(row, _)| row).collect(),
+    };
     Language::new(ROWS.files().into_iter().map(topic).collect())
 });
 
@@ -36,7 +39,10 @@ type File = (&'static str, &'static [(Ludeme, Body)]);
 
 /// The rows of one file, or of all the files in a folder.
 pub(crate) enum Rows {
-    File { module: &'static str, rows: &'static [(Ludeme, Body)] },
+    File {
+        module: &'static str,
+        rows: &'static [(Ludeme, Body)],
+    },
     Folder(&'static [&'static Rows]),
 }
 
@@ -56,7 +62,11 @@ fn body_of(row: &'static Ludeme) -> Body {
         std::ptr::from_ref(row).addr()
     }
     static BODIES: LazyLock<HashMap<usize, Body>> = LazyLock::new(|| {
-        ROWS.files().into_iter().flat_map(|(_, rows)| rows).map(|(row, body)| (address(row), *body)).collect()
+        ROWS.files()
+            .into_iter()
+            .flat_map(|(_, rows)| rows)
+            .map(|(row, body)| (address(row), *body))
+            .collect()
     });
     BODIES[&address(row)]
 }

@@ -56,8 +56,12 @@ ludemes!(
         #[named] _max_count: Option<i32>,
         #[named] _max_value: Option<i32>,
     ) -> Item {
-        let piece =
-            Piece { name, facing: facing.map(Into::into), flips: flips.map(|Flips(a, b)| (a, b)), ..Piece::default() };
+        let piece = Piece {
+            name,
+            facing: facing.map(Into::into),
+            flips: flips.map(|Flips(a, b)| (a, b)),
+            ..Piece::default()
+        };
         Ok(declare(cx, piece, owner, moves))
     }
 
@@ -92,10 +96,20 @@ ludemes!(
             Slots::BySide(slots) => slots,
             Slots::Each(count) => vec![count],
         };
-        let tile = Some(Tile { sides: num_sides.min(MAX_FACES), slots, paths: paths.unwrap_or_default() });
+        let tile = Some(Tile {
+            sides: num_sides.min(MAX_FACES),
+            slots,
+            paths: paths.unwrap_or_default(),
+        });
         Ok(declare(
             cx,
-            Piece { name, walks, tile, flips: flips.map(|Flips(a, b)| (a, b)), ..Piece::default() },
+            Piece {
+                name,
+                walks,
+                tile,
+                flips: flips.map(|Flips(a, b)| (a, b)),
+                ..Piece::default()
+            },
             owner,
             moves,
         ))
@@ -115,7 +129,13 @@ ludemes!(
         slots_to: i32,
         #[named] colour: i32,
     ) -> TilePath {
-        Ok(TilePath { from, from_slot: slots_from, to, to_slot: slots_to, colour })
+        Ok(TilePath {
+            from,
+            from_slot: slots_from,
+            to,
+            to_slot: slots_to,
+            colour,
+        })
     }
 
     /// The two states that `(flip …)` exchanges.
@@ -166,16 +186,26 @@ ludemes!(
     ) -> Item {
         const MOST_PIPS: i32 = 16;
         if !(0..=MOST_PIPS).contains(&up_to) {
-            return Err(cx.error(Code::InvalidArgument, format!("a domino has from 0 to {MOST_PIPS} pips on an end")));
+            return Err(cx.error(
+                Code::InvalidArgument,
+                format!("a domino has from 0 to {MOST_PIPS} pips on an end"),
+            ));
         }
         let ends = (0..=up_to).flat_map(|low| (low..=up_to).map(move |high| (low, high)));
-        let set =
-            ends.map(|(low, high)| Component::of(domino_piece(format!("Domino{low}{high}"), low, high), Role::Shared));
+        let set = ends.map(|(low, high)| {
+            Component::of(
+                domino_piece(format!("Domino{low}{high}"), low, high),
+                Role::Shared,
+            )
+        });
         Ok(Item::Components(set.collect()))
     }
 
     /// One playing card.
-    #[ludeme("card", example = "(card \"Card\" Shared King rank:6 value:4 trumpRank:3 trumpValue:4 suit:1)")]
+    #[ludeme(
+        "card",
+        example = "(card \"Card\" Shared King rank:6 value:4 trumpRank:3 trumpValue:4 suit:1)"
+    )]
     fn card(
         cx: &mut Lowerer,
         name: String,
@@ -193,34 +223,73 @@ ludemes!(
         #[named] _max_count: Option<i32>,
         #[named] _max_value: Option<i32>,
     ) -> Item {
-        let card = Some(Card { suit, rank, value, trump_rank, trump_value });
-        Ok(declare(cx, Piece { name, card, ..Piece::default() }, owner, moves))
+        let card = Some(Card {
+            suit,
+            rank,
+            value,
+            trump_rank,
+            trump_value,
+        });
+        Ok(declare(
+            cx,
+            Piece {
+                name,
+                card,
+                ..Piece::default()
+            },
+            owner,
+            moves,
+        ))
     }
 );
 
 impl Component {
     pub(super) fn of(piece: Piece, role: Role) -> Self {
-        Self { piece, role, moves: None, span: Span::NONE }
+        Self {
+            piece,
+            role,
+            moves: None,
+            span: Span::NONE,
+        }
     }
 
     pub(super) fn named(name: String, role: Role) -> Self {
-        Self::of(Piece { name, ..Piece::default() }, role)
+        Self::of(
+            Piece {
+                name,
+                ..Piece::default()
+            },
+            role,
+        )
     }
 }
 
 fn declare(cx: &Lowerer, piece: Piece, role: Role, moves: Option<Later<Moves>>) -> Item {
-    Item::Components(vec![Component { piece, role, moves, span: cx.span() }])
+    Item::Components(vec![Component {
+        piece,
+        role,
+        moves,
+        span: cx.span(),
+    }])
 }
 
 fn domino_piece(name: String, first: i32, second: i32) -> Piece {
     use Turtle::{F, L, R};
     let snake = vec![F, R, F, R, F, L, F, L, F, R, F, R, F];
-    Piece { name, domino: Some((first, second)), walks: vec![snake], ..Piece::default() }
+    Piece {
+        name,
+        domino: Some((first, second)),
+        walks: vec![snake],
+        ..Piece::default()
+    }
 }
 
 pub(super) fn numbered_faces(cx: &mut Lowerer, first: i32, count: i32) -> Lowered<Vec<i32>> {
     if !(1..=MAX_FACES).contains(&count) {
-        return Err(cx.error(Code::InvalidArgument, format!("a die has from 1 to {MAX_FACES} faces")));
+        return Err(cx.error(
+            Code::InvalidArgument,
+            format!("a die has from 1 to {MAX_FACES} faces"),
+        ));
     }
     Ok((0..count).map(|face| first.wrapping_add(face)).collect())
 }
@@ -234,13 +303,19 @@ pub(super) fn owner_number(cx: &mut Lowerer, role: Role, span: Span) -> Lowered<
         _ => Err(cx.error_at(
             span,
             Code::InvalidArgument,
-            format!("there is no player {} in a game for {players}", role.fixed_number()),
+            format!(
+                "there is no player {} in a game for {players}",
+                role.fixed_number()
+            ),
         )),
     }
 }
 
 /// Numbers the kinds of piece, and gives the moves of each from 1.
-pub(super) fn set_out(cx: &mut Lowerer, components: Vec<Component>) -> Lowered<Vec<Option<Later<Moves>>>> {
+pub(super) fn set_out(
+    cx: &mut Lowerer,
+    components: Vec<Component>,
+) -> Lowered<Vec<Option<Later<Moves>>>> {
     let (players, mut moves) = (cx.setting().players, Vec::new());
     for component in components {
         let roles = if component.role == Role::Each {
@@ -255,7 +330,10 @@ pub(super) fn set_out(cx: &mut Lowerer, components: Vec<Component>) -> Lowered<V
             moves.push(component.moves.clone());
         }
         if moves.len() > MAX_KINDS {
-            return Err(cx.error(Code::Limit, format!("a game has at most {MAX_KINDS} kinds of piece")));
+            return Err(cx.error(
+                Code::Limit,
+                format!("a game has at most {MAX_KINDS} kinds of piece"),
+            ));
         }
     }
     Ok(moves)
@@ -263,18 +341,31 @@ pub(super) fn set_out(cx: &mut Lowerer, components: Vec<Component>) -> Lowered<V
 
 /// A piece with its full name, and with what it takes from its owner and the board.
 fn finished(cx: &mut Lowerer, mut piece: Piece, role: Role, owner: i32) -> Piece {
-    let is_numbered = role == Role::Neutral || (role.fixed_number() > 0 && cx.setting().players > 1);
+    let is_numbered =
+        role == Role::Neutral || (role.fixed_number() > 0 && cx.setting().players > 1);
     // Ludii oddity: a name that contains "Die" or "Domino" never gets its owner's number.
     if is_numbered && !piece.name.contains("Die") && !piece.name.contains("Domino") {
         piece.name += &owner.to_string();
     }
-    piece.family = piece.name.trim_end_matches(|last: char| last.is_ascii_digit()).to_owned();
+    piece.family = piece
+        .name
+        .trim_end_matches(|last: char| last.is_ascii_digit())
+        .to_owned();
     piece.owner = owner;
-    piece.facing = cx.game.facings.get(owner as usize).copied().flatten().map(Into::into).or(piece.facing);
+    piece.facing = cx
+        .game
+        .facings
+        .get(owner as usize)
+        .copied()
+        .flatten()
+        .map(Into::into)
+        .or(piece.facing);
     if let Some(tile) = &mut piece.tile {
         let cells = cx.setting().board.board.sites(SiteType::Cell);
         if tile.sides < 0 {
-            tile.sides = cells.checked(0).map_or(0, |first| cells.incident(first, SiteType::Edge).len() as i32);
+            tile.sides = cells.checked(0).map_or(0, |first| {
+                cells.incident(first, SiteType::Edge).len() as i32
+            });
         }
         if let [each] = tile.slots[..] {
             tile.slots = vec![each; tile.sides as usize];

@@ -59,7 +59,10 @@ ludemes!(
         if faces.len() < count || faces.iter().any(Vec::is_empty) {
             return Err(cx.error(Code::InvalidArgument, "every die needs at least one face"));
         }
-        let dice = faces.into_iter().take(count).map(|faces| Piece { faces, ..Piece::default() });
+        let dice = faces.into_iter().take(count).map(|faces| Piece {
+            faces,
+            ..Piece::default()
+        });
         holder(cx, ContainerKind::Dice, owner, num, dice.collect())
     }
 
@@ -77,13 +80,29 @@ ludemes!(
         /// The cards of each suit; by default ranked and valued from 1.
         cards: Option<Vec<Card>>,
     ) -> Item {
-        let plain = |rank| Card { suit: 0, rank, value: rank, trump_rank: rank, trump_value: rank };
-        let cards = cards.unwrap_or_else(|| (1..=cards_by_suit).take(MAX_KINDS + 1).map(plain).collect());
+        let plain = |rank| Card {
+            suit: 0,
+            rank,
+            value: rank,
+            trump_rank: rank,
+            trump_value: rank,
+        };
+        let cards =
+            cards.unwrap_or_else(|| (1..=cards_by_suit).take(MAX_KINDS + 1).map(plain).collect());
         let suits = (1..=suits).take(MAX_KINDS + 1);
         let all = suits.flat_map(|suit| {
-            cards.iter().map(move |&card| Piece { card: Some(Card { suit, ..card }), ..Piece::default() })
+            cards.iter().map(move |&card| Piece {
+                card: Some(Card { suit, ..card }),
+                ..Piece::default()
+            })
         });
-        holder(cx, ContainerKind::Deck, owner, 1, all.take(MAX_KINDS + 1).collect())
+        holder(
+            cx,
+            ContainerKind::Deck,
+            owner,
+            1,
+            all.take(MAX_KINDS + 1).collect(),
+        )
     }
 
     /// A card that each suit of a deck has.
@@ -109,11 +128,26 @@ ludemes!(
     }
 );
 
-fn holder(cx: &mut Lowerer, kind: ContainerKind, role: Role, size: i32, pieces: Vec<Piece>) -> Lowered<Item> {
+fn holder(
+    cx: &mut Lowerer,
+    kind: ContainerKind,
+    role: Role,
+    size: i32,
+    pieces: Vec<Piece>,
+) -> Lowered<Item> {
     if !(0..=MAX_PLACES as i32).contains(&size) {
-        return Err(cx.error(Code::InvalidArgument, format!("{size} is not a number from 0 to {MAX_PLACES}")));
+        return Err(cx.error(
+            Code::InvalidArgument,
+            format!("{size} is not a number from 0 to {MAX_PLACES}"),
+        ));
     }
-    Ok(Item::Holder(Holder { kind, role, size, pieces, span: cx.span() }))
+    Ok(Item::Holder(Holder {
+        kind,
+        role,
+        size,
+        pieces,
+        span: cx.span(),
+    }))
 }
 
 impl Holder {
@@ -125,27 +159,72 @@ impl Holder {
 /// Numbers the sites beside the board, and gives the dice and cards, which are the first kinds of piece.
 pub(super) fn set_out(cx: &mut Lowerer, mut holders: Vec<Holder>) -> Lowered<Vec<Component>> {
     let board = &cx.setting().board;
-    let [on_board, cells] = [board.default_type, SiteType::Cell].map(|on| board.board.sites(on).count() as i32);
-    cx.setting_mut().containers =
-        vec![Container { name: "Board".to_owned(), kind: ContainerKind::Board, owner: 0, sites: 0..on_board }];
+    let [on_board, cells] =
+        [board.default_type, SiteType::Cell].map(|on| board.board.sites(on).count() as i32);
+    cx.setting_mut().containers = vec![Container {
+        name: "Board".to_owned(),
+        kind: ContainerKind::Board,
+        owner: 0,
+        sites: 0..on_board,
+    }];
     holders.sort_by_key(|holder| holder.kind == ContainerKind::Dice);
     let (mut next_site, mut components) = (on_board.max(cells), Vec::<Component>::new());
     for holder in merge_dice(holders) {
         let each = (1..=cx.setting().players as u8).map(Role::Numbered);
-        for role in if holder.role == Role::Each { each.collect() } else { vec![holder.role] } {
-            let (owner, sites) =
-                (owner_number(cx, role, holder.span)?, next_site..next_site.saturating_add(holder.size));
+        for role in if holder.role == Role::Each {
+            each.collect()
+        } else {
+            vec![holder.role]
+        } {
+            let (owner, sites) = (
+                owner_number(cx, role, holder.span)?,
+                next_site..next_site.saturating_add(holder.size),
+            );
             // Ludii oddity: in a container's name, everybody's number is -1.
-            let name = format!("{:?}{}", holder.kind, if owner == cx.setting().everybody() { -1 } else { owner });
+            let name = format!(
+                "{:?}{}",
+                holder.kind,
+                if owner == cx.setting().everybody() {
+                    -1
+                } else {
+                    owner
+                }
+            );
             let first = components.len() as u16 + 1;
-            let prefix = if holder.kind == ContainerKind::Dice { "Die" } else { "Card" };
-            let earlier = components.iter().filter(|earlier| earlier.piece.name.starts_with(prefix)).count();
-            for (number, piece) in (earlier + 1..).zip(&holder.pieces).take(MAX_KINDS + 1 - components.len()) {
-                components.push(Component::of(Piece { name: format!("{prefix}{number}"), ..piece.clone() }, role));
+            let prefix = if holder.kind == ContainerKind::Dice {
+                "Die"
+            } else {
+                "Card"
+            };
+            let earlier = components
+                .iter()
+                .filter(|earlier| earlier.piece.name.starts_with(prefix))
+                .count();
+            for (number, piece) in (earlier + 1..)
+                .zip(&holder.pieces)
+                .take(MAX_KINDS + 1 - components.len())
+            {
+                components.push(Component::of(
+                    Piece {
+                        name: format!("{prefix}{number}"),
+                        ..piece.clone()
+                    },
+                    role,
+                ));
             }
-            fill(cx, holder.kind, sites.clone(), first..components.len() as u16 + 1);
+            fill(
+                cx,
+                holder.kind,
+                sites.clone(),
+                first..components.len() as u16 + 1,
+            );
             next_site = sites.end;
-            cx.setting_mut().containers.push(Container { name, kind: holder.kind, owner, sites });
+            cx.setting_mut().containers.push(Container {
+                name,
+                kind: holder.kind,
+                owner,
+                sites,
+            });
         }
     }
     Ok(components)
@@ -156,7 +235,8 @@ fn merge_dice(holders: Vec<Holder>) -> Vec<Holder> {
     let mut merged: Vec<Holder> = Vec::new();
     for mut holder in holders {
         let is_same = |set: &&mut Holder| {
-            (set.kind, holder.kind, set.role) == (ContainerKind::Dice, ContainerKind::Dice, holder.role)
+            (set.kind, holder.kind, set.role)
+                == (ContainerKind::Dice, ContainerKind::Dice, holder.role)
         };
         match merged.iter_mut().find(is_same) {
             Some(set) => {
@@ -170,7 +250,12 @@ fn merge_dice(holders: Vec<Holder>) -> Vec<Holder> {
 }
 
 /// Notes what a container needs, and has the game start with its pieces in it.
-fn fill(cx: &mut Lowerer, kind: ContainerKind, sites: std::ops::Range<i32>, pieces: std::ops::Range<u16>) {
+fn fill(
+    cx: &mut Lowerer,
+    kind: ContainerKind,
+    sites: std::ops::Range<i32>,
+    pieces: std::ops::Range<u16>,
+) {
     cx.require(Features::CELLS | Features::COUNT);
     if matches!(kind, ContainerKind::Dice | ContainerKind::Deck) {
         cx.game.stocks.push((kind, sites.start, pieces));
@@ -178,7 +263,10 @@ fn fill(cx: &mut Lowerer, kind: ContainerKind, sites: std::ops::Range<i32>, piec
     if kind == ContainerKind::Dice {
         cx.require(Features::DICE | Features::CHANCE | Features::PASSING_ALLOWED);
         let setting = cx.setting_mut();
-        let (values, sum) = (setting.add_registers(sites.len().min(MAX_PLACES), 0), setting.add_registers(1, 0));
+        let (values, sum) = (
+            setting.add_registers(sites.len().min(MAX_PLACES), 0),
+            setting.add_registers(1, 0),
+        );
         setting.dice.push(Dice { sites, values, sum });
     } else if kind == ContainerKind::Deck {
         cx.require(Features::STACKING | Features::CHANCE);

@@ -40,7 +40,10 @@ kind!(Equipment, "an `(equipment …)` clause");
 
 ludemes!(
     /// The board, the pieces, and any hands, dice, regions and maps.
-    #[ludeme("equipment", example = "(equipment {(board (square 3)) (piece \"Disc\" Each)})")]
+    #[ludeme(
+        "equipment",
+        example = "(equipment {(board (square 3)) (piece \"Disc\" Each)})"
+    )]
     fn equipment(cx: &mut Lowerer, items: Vec<Entry>) -> Equipment {
         Ok(Equipment(items, cx.span()))
     }
@@ -54,7 +57,8 @@ pub(super) struct Equipped {
 
 impl Equipment {
     pub(super) fn set_out(self, cx: &mut Lowerer) -> Lowered<Equipped> {
-        let (mut boards, mut components, mut holders, mut maps) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        let (mut boards, mut components, mut holders, mut maps) =
+            (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         for entry in self.0 {
             match entry {
                 Entry::Board(board) => boards.push(board),
@@ -69,15 +73,18 @@ impl Equipment {
             lay_board(cx, &boards)?;
             if components.is_empty() && !holders.iter().any(Holder::has_pieces) {
                 let players = 1..=cx.setting().players as u8;
-                components
-                    .extend(players.map(|player| Component::named(format!("Ball{player}"), Role::Numbered(player))));
+                components.extend(players.map(|player| {
+                    Component::named(format!("Ball{player}"), Role::Numbered(player))
+                }));
             }
             let mut all = super::containers::set_out(cx, holders)?;
             all.append(&mut components);
             let moves = super::components::set_out(cx, all)?;
             make_room(cx)?;
             let maps: Vec<_> = maps.into_iter().map(|map| map.lower(cx)).collect();
-            maps.into_iter().collect::<Lowered<()>>().map(|()| Equipped { moves })
+            maps.into_iter()
+                .collect::<Lowered<()>>()
+                .map(|()| Equipped { moves })
         })
     }
 }
@@ -85,12 +92,20 @@ impl Equipment {
 impl Equipped {
     /// Lowers the named regions, and makes a function of each rule that pieces are declared with.
     pub(super) fn lower_rules(self, cx: &mut Lowerer) -> Lowered<()> {
-        let node = |index: usize| self.moves[index].as_ref()?.checked.node().map(std::ptr::from_ref);
+        let node = |index: usize| {
+            self.moves[index]
+                .as_ref()?
+                .checked
+                .node()
+                .map(std::ptr::from_ref)
+        };
         let (mut functions, mut bodies) = (vec![None], Vec::new());
         for (index, written) in self.moves.iter().enumerate() {
             functions.push(match written {
                 // The copies of a piece that each player gets share one rule.
-                Some(_) if index > 0 && node(index).is_some() && node(index) == node(index - 1) => functions[index],
+                Some(_) if index > 0 && node(index).is_some() && node(index) == node(index - 1) => {
+                    functions[index]
+                }
                 Some(written) => {
                     let name = cx.setting().pieces[index + 1].family.clone();
                     let function = cx.program.builder.declare::<Moves>(name);
@@ -109,7 +124,11 @@ impl Equipped {
             cx.setting_mut().homes = cx.homes();
         }
         for (function, written) in bodies {
-            outcome = outcome.and(written.lower(cx).map(|body| cx.program.builder.define(function, body)));
+            outcome = outcome.and(
+                written
+                    .lower(cx)
+                    .map(|body| cx.program.builder.define(function, body)),
+            );
         }
         outcome
     }
@@ -121,7 +140,11 @@ fn lay_board(cx: &mut Lowerer, boards: &[Later<BoardSpec>]) -> Lowered<()> {
         (None, [board]) => board.lower(cx)?,
         (None, []) => return Err(cx.error(Code::MissingPart, "the equipment has no board")),
         (None, [_, second, ..]) => {
-            return Err(cx.error_at(second.checked.span, Code::InvalidBoard, "a game has only one board"));
+            return Err(cx.error_at(
+                second.checked.span,
+                Code::InvalidBoard,
+                "a game has only one board",
+            ));
         }
     };
     cx.require(Features::site_type(board.default_type));
@@ -131,7 +154,11 @@ fn lay_board(cx: &mut Lowerer, boards: &[Later<BoardSpec>]) -> Lowered<()> {
     if board.tracks.iter().any(|track| track.internal_loop) {
         cx.require(Features::TRACK_PROGRESS);
     }
-    cx.setting_mut().board = if cx.has(Features::LAYERS) { board.by_ground_plan() } else { board.clone() };
+    cx.setting_mut().board = if cx.has(Features::LAYERS) {
+        board.by_ground_plan()
+    } else {
+        board.clone()
+    };
     cx.game.board = Some(board);
     Ok(())
 }
@@ -140,31 +167,62 @@ fn lay_board(cx: &mut Lowerer, boards: &[Later<BoardSpec>]) -> Lowered<()> {
 fn make_room(cx: &mut Lowerer) -> Lowered<()> {
     let (surveying, setting) = (cx.game.survey.is_none(), cx.setting_mut());
     let counts = SiteType::VALUES.map(|on| setting.board.board.sites(on).count());
-    let in_hands = setting.containers[1..].iter().map(|hand| hand.sites.len()).sum();
+    let in_hands = setting.containers[1..]
+        .iter()
+        .map(|hand| hand.sites.len())
+        .sum();
     let used = SiteType::VALUES.map(|on| setting.has(Features::site_type(on)));
     let layout = |used| Layout::new(setting.board.default_type, counts, used, in_hands);
-    let Some(layout) = surveying.then(|| layout([true; 3])).flatten().or_else(|| layout(used)) else {
-        return Err(cx.error(Code::Limit, format!("the board and hands have more than {MAX_PLACES} sites")));
+    let Some(layout) = surveying
+        .then(|| layout([true; 3]))
+        .flatten()
+        .or_else(|| layout(used))
+    else {
+        return Err(cx.error(
+            Code::Limit,
+            format!("the board and hands have more than {MAX_PLACES} sites"),
+        ));
     };
     let places = layout.places();
     setting.layout = layout;
     if setting.has(Features::HIDDEN) {
         setting.hidden = setting.add_registers(places * Aspect::COUNT, 0);
     }
-    setting.costs = setting.has(Features::COSTS).then(|| setting.add_registers(places + 1, 0));
-    setting.site_phases = setting.has(Features::SITE_PHASES).then(|| setting.add_registers(places + 1, -1));
+    setting.costs = setting
+        .has(Features::COSTS)
+        .then(|| setting.add_registers(places + 1, 0));
+    setting.site_phases = setting
+        .has(Features::SITE_PHASES)
+        .then(|| setting.add_registers(places + 1, -1));
     if setting.has(Features::TRACK_PROGRESS) {
-        let sizes: Vec<usize> =
-            setting.board.tracks.iter().map(|track| track.stops.len() * setting.pieces.len()).collect();
+        let sizes: Vec<usize> = setting
+            .board
+            .tracks
+            .iter()
+            .map(|track| track.stops.len() * setting.pieces.len())
+            .collect();
         if sizes.iter().sum::<usize>() > MAX_REGISTERS {
-            return Err(cx.error(Code::Limit, "the tracks are too long for so many kinds of piece".to_owned()));
+            return Err(cx.error(
+                Code::Limit,
+                "the tracks are too long for so many kinds of piece".to_owned(),
+            ));
         }
-        setting.track_progress = sizes.into_iter().map(|size| setting.add_registers(size, 0)).collect();
+        setting.track_progress = sizes
+            .into_iter()
+            .map(|size| setting.add_registers(size, 0))
+            .collect();
         let stops_by_place = |track: &crate::board::Track| {
             let mut by_site = std::collections::HashMap::<i32, Vec<u32>>::new();
-            (0..).zip(&track.stops).for_each(|(index, stop)| by_site.entry(stop.site).or_default().push(index));
+            (0..)
+                .zip(&track.stops)
+                .for_each(|(index, stop)| by_site.entry(stop.site).or_default().push(index));
             (0..=places as u16)
-                .map(|place| by_site.get(&setting.layout.site_at(place).1).cloned().unwrap_or_default())
+                .map(|place| {
+                    by_site
+                        .get(&setting.layout.site_at(place).1)
+                        .cloned()
+                        .unwrap_or_default()
+                })
                 .collect()
         };
         setting.track_stops = setting.board.tracks.iter().map(stops_by_place).collect();

@@ -27,10 +27,23 @@ pub(super) fn entries(cx: &Lowerer, end: End) -> Entries {
     let rules = seq(end.0.into_iter().map(|rule| rule.run));
     let crown: Effect = node!(Op::Kernel(Kernel::Crown), WINNERS.get().to_list());
     let is_won = !WINNERS.get().is_empty() & !turn_is(TurnField::IsOver);
-    let is_endless =
-        Int::node(Op::Kernel(Kernel::GamesPlayed), Vec::new()).at_least(MAX_GAMES) & !turn_is(TurnField::IsOver);
-    let draw: Effect = node!(Op::Kernel(Kernel::Decide(Outcome::Draw)), cx.setting().everybody(), 0);
-    let play =
-        LOSSES.with(0, WINNERS.with(Set::empty(), seq([rules, crown.only_if(is_won), draw.only_if(is_endless)])));
-    Entries { start: nothing(), moves: nothing(), play }
+    let is_endless = Int::node(Op::Kernel(Kernel::GamesPlayed), Vec::new()).at_least(MAX_GAMES)
+        & !turn_is(TurnField::IsOver);
+    let draw: Effect = node!(
+        Op::Kernel(Kernel::Decide(Outcome::Draw)),
+        cx.setting().everybody(),
+        0
+    );
+    let play = LOSSES.with(
+        0,
+        WINNERS.with(
+            Set::empty(),
+            seq([rules, crown.only_if(is_won), draw.only_if(is_endless)]),
+        ),
+    );
+    Entries {
+        start: nothing(),
+        moves: nothing(),
+        play,
+    }
 }

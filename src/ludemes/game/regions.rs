@@ -30,7 +30,12 @@ enum Parts {
 
 impl NamedRegion {
     pub(super) fn new(name: String, owner: i32, members: Later<Members>) -> Self {
-        Self { name, owner, parts: Parts::Waiting(members), before_play: None }
+        Self {
+            name,
+            owner,
+            parts: Parts::Waiting(members),
+            before_play: None,
+        }
     }
 }
 
@@ -39,9 +44,11 @@ impl Members {
         Ok(match self {
             Self::Sites(sites) => vec![Set::fixed(sites)],
             Self::Regions(regions) => regions.0,
-            Self::Presets(families) => {
-                families.into_iter().map(|family| preset(cx, family)).collect::<Lowered<Vec<_>>>()?.concat()
-            }
+            Self::Presets(families) => families
+                .into_iter()
+                .map(|family| preset(cx, family))
+                .collect::<Lowered<Vec<_>>>()?
+                .concat(),
         })
     }
 }
@@ -54,7 +61,10 @@ impl Lowerer {
             Parts::Done(parts) => parts,
             Parts::UnderWay => {
                 let name = &self.game.regions[index].name;
-                return Err(self.error(Code::InvalidArgument, format!("the region \"{name}\" is defined by itself")));
+                return Err(self.error(
+                    Code::InvalidArgument,
+                    format!("the region \"{name}\" is defined by itself"),
+                ));
             }
         };
         self.game.regions[index].parts = Parts::Done(parts.clone());
@@ -74,11 +84,24 @@ impl Lowerer {
     /// The players' regions that never change.
     pub(super) fn homes(&self) -> Vec<Home> {
         let home = |region: &NamedRegion| {
-            let Parts::Done(Ok(parts)) = &region.parts else { return None };
-            let sets: Vec<_> = parts.iter().map(|part| fixed_numbers(self, part)).collect::<Option<_>>()?;
-            Some(Home { owner: region.owner, name: region.name.clone(), sites: sets.concat() })
+            let Parts::Done(Ok(parts)) = &region.parts else {
+                return None;
+            };
+            let sets: Vec<_> = parts
+                .iter()
+                .map(|part| fixed_numbers(self, part))
+                .collect::<Option<_>>()?;
+            Some(Home {
+                owner: region.owner,
+                name: region.name.clone(),
+                sites: sets.concat(),
+            })
         };
-        let owned = self.game.regions.iter().filter(|region| (1..=self.setting().players).contains(&region.owner));
+        let owned = self
+            .game
+            .regions
+            .iter()
+            .filter(|region| (1..=self.setting().players).contains(&region.owner));
         owned.filter_map(home).collect()
     }
 }

@@ -8,7 +8,9 @@ use super::regions::{Members, NamedRegion};
 use crate::board::{Area, SiteType};
 use crate::ludemes::Lowerer;
 use crate::ludemes::before_play::int_before_play;
-use crate::ludemes::declare::{Later, Lowered, OneOrMany, Spanned, choice, keywords, kind, ludemes};
+use crate::ludemes::declare::{
+    Later, Lowered, OneOrMany, Spanned, choice, keywords, kind, ludemes,
+};
 use crate::ludemes::draft::NamedMap;
 use crate::ludemes::roles::{Role, number_of};
 
@@ -59,13 +61,27 @@ ludemes!(
             Some(Role::Team(team)) => format!("RegionTeam{team}"),
             Some(role) => format!("Region{role:?}"),
         });
-        Ok(Item::Regions(NamedRegion::new(name, owner.map_or(0, Role::fixed_number), members)))
+        Ok(Item::Regions(NamedRegion::new(
+            name,
+            owner.map_or(0, Role::fixed_number),
+            members,
+        )))
     }
 
     /// A table that `(mapEntry …)` looks numbers up in.
-    #[ludeme("map", example = "(map \"Store\" {(pair P1 FirstSite) (pair P2 LastSite)})")]
-    fn map_of_pairs(_: &mut Lowerer, #[default("\"Map\"")] name: String, pairs: Later<Vec<Pair>>) -> Item {
-        Ok(Item::Map(MapPlan { name, entries: Entries::Pairs(pairs) }))
+    #[ludeme(
+        "map",
+        example = "(map \"Store\" {(pair P1 FirstSite) (pair P2 LastSite)})"
+    )]
+    fn map_of_pairs(
+        _: &mut Lowerer,
+        #[default("\"Map\"")] name: String,
+        pairs: Later<Vec<Pair>>,
+    ) -> Item {
+        Ok(Item::Map(MapPlan {
+            name,
+            entries: Entries::Pairs(pairs),
+        }))
     }
 
     /// A table that `(mapEntry …)` looks numbers up in, as a list of keys and a list of their values.
@@ -76,7 +92,10 @@ ludemes!(
         keys: Later<Vec<Int>>,
         values: Later<Vec<Int>>,
     ) -> Item {
-        Ok(Item::Map(MapPlan { name, entries: Entries::Lists(keys, values) }))
+        Ok(Item::Map(MapPlan {
+            name,
+            entries: Entries::Lists(keys, values),
+        }))
     }
 
     /// A key and its value. A string is a site's label or a piece's name.
@@ -91,7 +110,12 @@ ludemes!(
 
     /// The clues of a deduction puzzle. They do not affect any other game.
     #[ludeme("hints", example = "(hints {(hint 0 3)})")]
-    fn hints(_: &mut Lowerer, _name: Option<String>, _hints: Vec<Hint>, _on: Option<SiteType>) -> Item {
+    fn hints(
+        _: &mut Lowerer,
+        _name: Option<String>,
+        _hints: Vec<Hint>,
+        _on: Option<SiteType>,
+    ) -> Item {
         Ok(Item::Decoration)
     }
 
@@ -128,7 +152,10 @@ impl Landmark {
             Self::Topsite => Area::Top,
             Self::BottomSite => Area::Bottom,
         };
-        cx.sites(layer).area(area).first().map_or(-1, |&site| site as i32)
+        cx.sites(layer)
+            .area(area)
+            .first()
+            .map_or(-1, |&site| site as i32)
     }
 }
 
@@ -137,9 +164,14 @@ impl MapPlan {
         let pairs = match self.entries {
             Entries::Pairs(pairs) => pairs.lower(cx)?,
             Entries::Lists(keys, values) => {
-                let (span, keys, values) = (values.checked.span, keys.lower(cx)?, values.lower(cx)?);
+                let (span, keys, values) =
+                    (values.checked.span, keys.lower(cx)?, values.lower(cx)?);
                 if keys.len() != values.len() {
-                    let message = format!("the map has {} keys but {} values", keys.len(), values.len());
+                    let message = format!(
+                        "the map has {} keys but {} values",
+                        keys.len(),
+                        values.len()
+                    );
                     return Err(cx.error_at(span, Code::InvalidArgument, message));
                 }
                 keys.iter()
@@ -148,9 +180,15 @@ impl MapPlan {
                     .collect()
             }
         };
-        let known = pairs.into_iter().filter(|&Pair(key, value)| key != -1 && value != -1);
-        let entries: std::collections::BTreeMap<i32, i32> = known.map(|Pair(key, value)| (key, value)).collect();
-        cx.game.maps.push(NamedMap { name: self.name, entries: entries.into_iter().collect() });
+        let known = pairs
+            .into_iter()
+            .filter(|&Pair(key, value)| key != -1 && value != -1);
+        let entries: std::collections::BTreeMap<i32, i32> =
+            known.map(|Pair(key, value)| (key, value)).collect();
+        cx.game.maps.push(NamedMap {
+            name: self.name,
+            entries: entries.into_iter().collect(),
+        });
         Ok(())
     }
 }

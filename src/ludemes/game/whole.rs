@@ -56,9 +56,13 @@ ludemes!(
     ) -> Root {
         match mode.map(|mode| (mode.value, mode.span)) {
             Some((Mode::Simulation, span)) => {
-                return Err(cx.at(span, |cx| cx.unsupported("`(mode Simulation)`", "simulations are not played")));
+                return Err(cx.at(span, |cx| {
+                    cx.unsupported("`(mode Simulation)`", "simulations are not played")
+                }));
             }
-            Some((Mode::Simultaneous, _)) if players.0.len() > 1 => cx.require(Features::SIMULTANEOUS),
+            Some((Mode::Simultaneous, _)) if players.0.len() > 1 => {
+                cx.require(Features::SIMULTANEOUS)
+            }
             _ => {}
         }
         players.take_places(cx)?;
@@ -69,9 +73,17 @@ ludemes!(
         let entries = match cx.game.survey {
             Some(_) => protocol::entries(cx, book),
             // The protocol uses nothing that the rules have not required.
-            None => Entries { start: nothing(), moves: nothing(), play: nothing() },
+            None => Entries {
+                start: nothing(),
+                moves: nothing(),
+                play: nothing(),
+            },
         };
-        Ok(Root { name, subgames: Vec::new(), entries })
+        Ok(Root {
+            name,
+            subgames: Vec::new(),
+            entries,
+        })
     }
 
     /// Several games, played one after another until the end rules decide. A win in a game scores 1 in the match.
@@ -90,19 +102,29 @@ ludemes!(
         players.take_places(cx)?;
         cx.game.is_match = true;
         let end = end.lower(cx)?;
-        Ok(Root { name, subgames: games.0, entries: super::matches::entries(cx, end) })
+        Ok(Root {
+            name,
+            subgames: games.0,
+            entries: super::matches::entries(cx, end),
+        })
     }
 
     /// How many play.
     #[ludeme("players", example = "(players 2)")]
     fn player_count(cx: &mut Lowerer, count: i32) -> Seats {
-        Ok(Seats(vec![None; count.clamp(0, MAX_PLAYERS + 1) as usize], cx.span()))
+        Ok(Seats(
+            vec![None; count.clamp(0, MAX_PLAYERS + 1) as usize],
+            cx.span(),
+        ))
     }
 
     /// The players, each with the way that their pieces face.
     #[ludeme("players", example = "(players {(player N) (player S)})", implies = [PlayersWithDirections])]
     fn player_list(cx: &mut Lowerer, players: Vec<Seat>) -> Seats {
-        Ok(Seats(players.into_iter().map(|seat| Some(seat.0)).collect(), cx.span()))
+        Ok(Seats(
+            players.into_iter().map(|seat| Some(seat.0)).collect(),
+            cx.span(),
+        ))
     }
 
     /// A player whose pieces face this way.
@@ -133,7 +155,12 @@ ludemes!(
         #[named]
         result: Option<Later<Int>>,
     ) -> Subgame {
-        Ok(Subgame { name, option, next, result })
+        Ok(Subgame {
+            name,
+            option,
+            next,
+            result,
+        })
     }
 );
 
@@ -142,13 +169,23 @@ impl Seats {
         let Self(facings, span) = self;
         let count = facings.len() as i32;
         if count == 0 {
-            return Err(cx.at(span, |cx| cx.unsupported("a game with no players", "simulations are not played")));
+            return Err(cx.at(span, |cx| {
+                cx.unsupported("a game with no players", "simulations are not played")
+            }));
         } else if count > MAX_PLAYERS {
-            return Err(cx.error_at(span, Code::Limit, format!("a game has at most {MAX_PLAYERS} players")));
+            return Err(cx.error_at(
+                span,
+                Code::Limit,
+                format!("a game has at most {MAX_PLAYERS} players"),
+            ));
         }
-        let (has_payoffs, setting) = (cx.game.survey.is_some_and(|survey| survey.has_payoffs), cx.setting_mut());
+        let (has_payoffs, setting) = (
+            cx.game.survey.is_some_and(|survey| survey.has_payoffs),
+            cx.setting_mut(),
+        );
         (setting.players, setting.registers) = (count, Register::standard(count));
-        setting.payoffs = has_payoffs.then(|| setting.add_registers(count as usize, f32::NAN.to_bits() as i32));
+        setting.payoffs =
+            has_payoffs.then(|| setting.add_registers(count as usize, f32::NAN.to_bits() as i32));
         cx.game.facings = [None].into_iter().chain(facings).collect();
         Ok(())
     }

@@ -22,26 +22,54 @@ ludemes!(
     /// The number of the container or the piece with exactly this name; -1 if there is none.
     #[ludeme("id", example = "(id \"Disc1\")")]
     fn id_of_named(cx: &mut Lowerer, name: String) -> Int {
-        let container = cx.setting().containers.iter().position(|container| container.name == name);
-        Ok(container.map(|index| index as i32).or(cx.setting().piece_named(&name)).unwrap_or(-1).into())
+        let container = cx
+            .setting()
+            .containers
+            .iter()
+            .position(|container| container.name == name);
+        Ok(container
+            .map(|index| index as i32)
+            .or(cx.setting().piece_named(&name))
+            .unwrap_or(-1)
+            .into())
     }
 
     /// A site of a player's hand, by default the first; -1 if they have no hand.
     #[ludeme("handSite", example = "(handSite Mover 0)")]
     fn hand_site(cx: &mut Lowerer, owner: IntOrRole, #[default("0")] index: Int) -> Int {
         cx.require(Features::COUNT);
-        let hands = cx.setting().containers.iter().filter(|container| container.kind != ContainerKind::Board);
-        let first_site = |owner| hands.clone().find(|hand| hand.owner == owner).map_or(-1, |hand| hand.sites.start);
-        let first = owner.number(cx).look_up("hand of", (0..=cx.setting().everybody()).map(first_site), -1);
+        let hands = cx
+            .setting()
+            .containers
+            .iter()
+            .filter(|container| container.kind != ContainerKind::Board);
+        let first_site = |owner| {
+            hands
+                .clone()
+                .find(|hand| hand.owner == owner)
+                .map_or(-1, |hand| hand.sites.start)
+        };
+        let first = owner.number(cx).look_up(
+            "hand of",
+            (0..=cx.setting().everybody()).map(first_site),
+            -1,
+        );
         Ok(first.bind(|first| first.is(-1).pick(-1, first + index)))
     }
 
     /// What a map gives for a key, or the key itself if it has no entry. Without a name, every map is tried.
     #[ludeme("mapEntry", example = "(mapEntry Mover)")]
     fn map_entry(cx: &mut Lowerer, name: Option<String>, key: IntOrRole) -> Int {
-        let maps = cx.game.maps.iter().filter(|map| name.as_ref().is_none_or(|name| *name == map.name));
-        let (keys, values): (Vec<i32>, Vec<i32>) = maps.flat_map(|map| map.entries.iter().copied()).unzip();
-        Ok(key.number(cx).bind(|key| List::fixed(values).nth(List::fixed(keys).index_of(key), key)))
+        let maps = cx
+            .game
+            .maps
+            .iter()
+            .filter(|map| name.as_ref().is_none_or(|name| *name == map.name));
+        let (keys, values): (Vec<i32>, Vec<i32>) =
+            maps.flat_map(|map| map.entries.iter().copied()).unzip();
+        Ok(key
+            .number(cx)
+            .bind(|key| List::fixed(values).nth(List::fixed(keys).index_of(key), key)))
     }
 
     /// How many sites a region has, or a container that is given by number (`at:`) or by name.
@@ -53,8 +81,17 @@ ludemes!(
             Some(Counted::Container(number)) => number,
             Some(Counted::Named(name)) => cx.container_named(&name)?.into(),
         };
-        let sizes = cx.setting().containers.iter().map(|container| Int::from(container.sites.len() as i32));
-        Ok(number.bind(|number| number.switch(sizes, Int::fail("there is no container number {}", [number.clone()]))))
+        let sizes = cx
+            .setting()
+            .containers
+            .iter()
+            .map(|container| Int::from(container.sites.len() as i32));
+        Ok(number.bind(|number| {
+            number.switch(
+                sizes,
+                Int::fail("there is no container number {}", [number.clone()]),
+            )
+        }))
     }
 
     /// The total that a player's dice showed when they were rolled; by default that of the shared dice.
@@ -72,9 +109,16 @@ ludemes!(
             Owners::Player(number) => number,
         };
         let setting = cx.setting();
-        let sets = setting.containers.iter().filter(|set| set.kind == ContainerKind::Dice).zip(&setting.dice);
-        let sum_of =
-            |owner| sets.clone().find(|(set, _)| set.owner == owner).map_or(0.into(), |(_, dice)| register(dice.sum));
+        let sets = setting
+            .containers
+            .iter()
+            .filter(|set| set.kind == ContainerKind::Dice)
+            .zip(&setting.dice);
+        let sum_of = |owner| {
+            sets.clone()
+                .find(|(set, _)| set.owner == owner)
+                .map_or(0.into(), |(_, dice)| register(dice.sum))
+        };
         Ok(owner.switch((0..=setting.everybody()).map(sum_of), 0.into()))
     }
 
@@ -82,8 +126,13 @@ ludemes!(
     #[ludeme("face", example = "(face 9)")]
     fn face(cx: &mut Lowerer, site: Int) -> Int {
         let grid = grid(cx, None);
-        let faces = cx.setting().pieces.iter().map(|piece| piece.faces.iter().copied());
-        Ok(site.bind(|site| List::row(&grid.what(site), faces).nth(grid.top(Field::State, site), -1)))
+        let faces = cx
+            .setting()
+            .pieces
+            .iter()
+            .map(|piece| piece.faces.iter().copied());
+        Ok(site
+            .bind(|site| List::row(&grid.what(site), faces).nth(grid.top(Field::State, site), -1)))
     }
 
     /// The suit that is trumps.
@@ -115,7 +164,13 @@ ludemes!(
             CardFact::TrumpValue => ("trump value", |card| card.trump_value),
             CardFact::TrumpRank => ("trump rank", |card| card.trump_rank),
         };
-        Ok(of_piece(cx, &what, name, |piece| piece.card.map_or(-1, read), -1))
+        Ok(of_piece(
+            cx,
+            &what,
+            name,
+            |piece| piece.card.map_or(-1, read),
+            -1,
+        ))
     }
 
     /// The hint that a puzzle's loop over hints has reached.
@@ -125,6 +180,10 @@ ludemes!(
     }
 
     /// The hint written on a site of a puzzle.
-    #[ludeme("hint", example = "(hint Cell at:0)", unsupported = "it belongs to deduction puzzles")]
+    #[ludeme(
+        "hint",
+        example = "(hint Cell at:0)",
+        unsupported = "it belongs to deduction puzzles"
+    )]
     fn hint_at(cx: &mut Lowerer, on: Option<SiteType>, #[named] at: Int) -> Int;
 );

@@ -19,7 +19,11 @@ fn count_of(cx: &Lowerer, on: SiteType) -> Int {
 fn onward_heading(grid: Grid, onward: Onward) -> Int {
     let end = |var: Var<Int>, last: Int| var.get().is(-1).pick(last, var);
     let (from, to) = (end(FROM, last_from()), end(TO, last_to()));
-    let ends = if onward == Onward::SameDirection { [&from, &to] } else { [&to, &from] };
+    let ends = if onward == Onward::SameDirection {
+        [&from, &to]
+    } else {
+        [&to, &from]
+    };
     grid.table::<List, 2>(Geometry::WaysBetween, ends).last(-1)
 }
 
@@ -33,12 +37,21 @@ ludemes!(
     /// The site with a label such as `"C4"`; -1 if there is none.
     #[ludeme("coord", example = "(coord \"B2\")")]
     fn labelled(cx: &mut Lowerer, on: Option<SiteType>, label: String) -> Int {
-        Ok(geometry(cx, on).sites(cx).find(&label).map_or(-1, |site| site as i32).into())
+        Ok(geometry(cx, on)
+            .sites(cx)
+            .find(&label)
+            .map_or(-1, |site| site as i32)
+            .into())
     }
 
     /// The first site in a row and a column, both counted from 0; -1 if there is none.
     #[ludeme("coord", example = "(coord row:1 column:2)")]
-    fn at_coordinates(cx: &mut Lowerer, on: Option<SiteType>, #[named] row: Int, #[named] column: Int) -> Int {
+    fn at_coordinates(
+        cx: &mut Lowerer,
+        on: Option<SiteType>,
+        #[named] row: Int,
+        #[named] column: Int,
+    ) -> Int {
         let sites = geometry(cx, on).sites(cx);
         let mut rows = vec![vec![-1; sites.columns().len()]; sites.rows().len()];
         for site in (0..sites.count() as Site).rev() {
@@ -74,8 +87,13 @@ ludemes!(
         };
         let grid = grid(cx, on);
         Ok(of.bind(|site| {
-            let set = grid.on_board(site).pick(register_after(phases, grid.place(cx, site)), -1);
-            set.bind(|set| set.is(-1).pick(grid.fact(cx, site, "phase", Sites::phase), set))
+            let set = grid
+                .on_board(site)
+                .pick(register_after(phases, grid.place(cx, site)), -1);
+            set.bind(|set| {
+                set.is(-1)
+                    .pick(grid.fact(cx, site, "phase", Sites::phase), set)
+            })
         }))
     }
 
@@ -83,15 +101,29 @@ ludemes!(
     #[ludeme("cost", example = "(cost at:(last To))")]
     fn cost(cx: &mut Lowerer, #[default("Cell")] on: SiteType, extent: Extent) -> Int {
         let grid = grid(cx, Some(on));
-        let Some(costs) = cx.setting().costs else { return Ok(0.into()) };
-        Ok(extent.total(|site| grid.on_board(site).pick(register_after(costs, grid.place(cx, site)), 0)))
+        let Some(costs) = cx.setting().costs else {
+            return Ok(0.into());
+        };
+        Ok(extent.total(|site| {
+            grid.on_board(site)
+                .pick(register_after(costs, grid.place(cx, site)), 0)
+        }))
     }
 
     /// The site at the centre of the board; the first, if several are as near.
     #[ludeme("centrePoint", example = "(centrePoint)")]
     fn centre_point(cx: &mut Lowerer, on: Option<SiteType>) -> Int {
-        let centre = geometry(cx, on).sites(cx).area(Area::Centre).first().map(|&site| Int::from(site as i32));
-        centre.ok_or_else(|| cx.error(Code::UnknownSite, "the board has no site of this type at its centre"))
+        let centre = geometry(cx, on)
+            .sites(cx)
+            .area(Area::Centre)
+            .first()
+            .map(|&site| Int::from(site as i32));
+        centre.ok_or_else(|| {
+            cx.error(
+                Code::UnknownSite,
+                "the board has no site of this type at its centre",
+            )
+        })
     }
 
     /// The edge that joins two vertices; -1 if none does.
@@ -100,8 +132,15 @@ ludemes!(
         let vertices = geometry(cx, Some(SiteType::Vertex));
         Ok(a.bind(|a| {
             b.bind(|b| {
-                let shared = vertices.incident(a, SiteType::Edge).intersect(&vertices.incident(b, SiteType::Edge));
-                on_the_board(cx, vertices, a, on_the_board(cx, vertices, b, a.is(b).pick(-1, shared.nth(0, -1))))
+                let shared = vertices
+                    .incident(a, SiteType::Edge)
+                    .intersect(&vertices.incident(b, SiteType::Edge));
+                on_the_board(
+                    cx,
+                    vertices,
+                    a,
+                    on_the_board(cx, vertices, b, a.is(b).pick(-1, shared.nth(0, -1))),
+                )
             })
         }))
     }
@@ -123,9 +162,11 @@ ludemes!(
                 Course::Onward(onward) => onward_heading(grid, *onward),
                 Course::Other(headings) => headings.at(cx, grid, site).nth(0, -1),
             };
-            let reached =
-                steps.bind(|steps| heading.bind(|heading| grid.at_distance(site, heading, steps).nth(0, site)));
-            site.below(0).pick(-1, on_the_board(cx, grid, site, reached))
+            let reached = steps.bind(|steps| {
+                heading.bind(|heading| grid.at_distance(site, heading, steps).nth(0, site))
+            });
+            site.below(0)
+                .pick(-1, on_the_board(cx, grid, site, reached))
         }))
     }
 
@@ -164,7 +205,12 @@ ludemes!(
         "count Neighbours" | "count Adjacent" | "count Orthogonal" | "count Diagonal" | "count Off",
         example = "(count Orthogonal at:0)"
     )]
-    fn count_related(cx: &mut Lowerer, on: Option<SiteType>, extent: Option<Extent>, _name: Option<String>) -> Int {
+    fn count_related(
+        cx: &mut Lowerer,
+        on: Option<SiteType>,
+        extent: Option<Extent>,
+        _name: Option<String>,
+    ) -> Int {
         let relation = match cx.head() {
             "count Adjacent" => Relation::Adjacent,
             "count Orthogonal" => Relation::Orthogonal,
@@ -172,16 +218,24 @@ ludemes!(
             "count Off" => Relation::OffDiagonal,
             _ => Relation::All,
         };
-        let (grid, vertices) = (geometry(cx, on), geometry(cx, Some(SiteType::Vertex)).sites(cx));
+        let (grid, vertices) = (
+            geometry(cx, on),
+            geometry(cx, Some(SiteType::Vertex)).sites(cx),
+        );
         let first = Extent::or_last_move(extent).region().nth(0, -1);
-        Ok(grid.fact(cx, &first, "neighbours", |sites, site| match (grid.on, relation) {
-            (SiteType::Edge, Relation::Diagonal) | (SiteType::Edge | SiteType::Vertex, Relation::OffDiagonal) => 0,
-            // Ludii oddity: an edge is its own neighbour at each end.
-            (SiteType::Edge, _) => {
-                let ends = sites.incident(site, SiteType::Vertex);
-                ends.iter().map(|&end| vertices.incident(end, SiteType::Edge).len() as u32).sum()
+        Ok(grid.fact(cx, &first, "neighbours", |sites, site| {
+            match (grid.on, relation) {
+                (SiteType::Edge, Relation::Diagonal)
+                | (SiteType::Edge | SiteType::Vertex, Relation::OffDiagonal) => 0,
+                // Ludii oddity: an edge is its own neighbour at each end.
+                (SiteType::Edge, _) => {
+                    let ends = sites.incident(site, SiteType::Vertex);
+                    ends.iter()
+                        .map(|&end| vertices.incident(end, SiteType::Edge).len() as u32)
+                        .sum()
+                }
+                _ => sites.neighbours(site, relation).len() as u32,
             }
-            _ => sites.neighbours(site, relation).len() as u32,
         }))
     }
 );

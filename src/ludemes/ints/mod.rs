@@ -10,4 +10,6 @@ mod tracks;
 mod turn;
 mod variables;
 
-crate::ludemes::declare::topics!(arithmetic, variables, turn, contents, stacks, pieces, equipment, geometry, tracks);
+crate::ludemes::declare::topics!(
+    arithmetic, variables, turn, contents, stacks, pieces, equipment, geometry, tracks
+);

@@ -13,9 +13,13 @@ fn stacking_grid(cx: &mut Lowerer, on: Option<SiteType>) -> Grid {
 fn level_of(grid: Grid, what: Int, state: Int, site: Int, from_top: Cond) -> Int {
     site.bind(|site| {
         let levels = what.bind(|what| {
-            state.bind(|state| grid.levels(site).filter(|level| is_piece(grid, site, level, what, state)))
+            state.bind(|state| {
+                grid.levels(site)
+                    .filter(|level| is_piece(grid, site, level, what, state))
+            })
         });
-        grid.on_board(site).pick(from_top.pick(levels.last(-1), levels.nth(0, -1)), -1)
+        grid.on_board(site)
+            .pick(from_top.pick(levels.last(-1), levels.nth(0, -1)), -1)
     })
 }
 
@@ -31,11 +35,16 @@ ludemes!(
     #[ludeme("topLevel", example = "(topLevel at:(last To))")]
     fn top_level(cx: &mut Lowerer, on: Option<SiteType>, #[named] at: Int) -> Int {
         let grid = stacking_grid(cx, on);
-        Ok(at.bind(|site| (site.at_least(0) & !grid.has(site)).pick(-1, (grid.count(site) - 1).max(0))))
+        Ok(at.bind(|site| {
+            (site.at_least(0) & !grid.has(site)).pick(-1, (grid.count(site) - 1).max(0))
+        }))
     }
 
     /// How many levels of some stacks meet a condition, with `(to)` and `(level)` set to each.
-    #[ludeme("count Stack", example = "(count Stack FromTop at:0 if:(= 1 (who at:(to) level:(level))))")]
+    #[ludeme(
+        "count Stack",
+        example = "(count Stack FromTop at:0 if:(= 1 (who at:(to) level:(level))))"
+    )]
     fn count_levels(
         cx: &mut Lowerer,
         #[default("FromBottom")] order: StackEnd,
@@ -54,8 +63,20 @@ ludemes!(
             Stacks::Site(site) => Set::single(site),
             Stacks::Region(region) => region,
         };
-        let levels = if order == StackEnd::FromTop { grid.levels(&to).reversed() } else { grid.levels(&to) };
-        Ok(sites.map_as(TO, levels.take_while_as(LEVEL, !stop).filter_as(LEVEL, if_).len()).sum())
+        let levels = if order == StackEnd::FromTop {
+            grid.levels(&to).reversed()
+        } else {
+            grid.levels(&to)
+        };
+        Ok(sites
+            .map_as(
+                TO,
+                levels
+                    .take_while_as(LEVEL, !stop)
+                    .filter_as(LEVEL, if_)
+                    .len(),
+            )
+            .sum())
     }
 
     /// The level in a stack of a player's piece with this name; -1 if it is not there.
@@ -73,11 +94,20 @@ ludemes!(
         #[default("True")]
         from_top: Cond,
     ) -> Int {
-        Ok(level_of(stacking_grid(cx, on), owned_kind(cx, &name, owner.number(cx)), state, at, from_top))
+        Ok(level_of(
+            stacking_grid(cx, on),
+            owned_kind(cx, &name, owner.number(cx)),
+            state,
+            at,
+            from_top,
+        ))
     }
 
     /// The level in a stack of a kind of piece; -1 if it is not there.
-    #[ludeme("where Level", example = "(where Level (id \"Disc1\") at:(last To) fromTop:False)")]
+    #[ludeme(
+        "where Level",
+        example = "(where Level (id \"Disc1\") at:(last To) fromTop:False)"
+    )]
     fn level_of_kind(
         cx: &mut Lowerer,
         what: Int,
@@ -87,6 +117,12 @@ ludemes!(
         #[default("True")]
         from_top: Cond,
     ) -> Int {
-        Ok(level_of(stacking_grid(cx, on), what, (-1).into(), at, from_top))
+        Ok(level_of(
+            stacking_grid(cx, on),
+            what,
+            (-1).into(),
+            at,
+            from_top,
+        ))
     }
 );

@@ -22,7 +22,11 @@ ludemes!(
     /// The player who made the last move, or with `MoverLastTurn` the last one other than the mover to make any.
     #[ludeme("prev", example = "(prev MoverLastTurn)")]
     fn prev(_: &mut Lowerer, #[default("Mover")] which: Earlier) -> Int {
-        Ok(turn(if which == Earlier::Mover { TurnField::Prev } else { TurnField::MoverOfLastTurn }))
+        Ok(turn(if which == Earlier::Mover {
+            TurnField::Prev
+        } else {
+            TurnField::MoverOfLastTurn
+        }))
     }
 
     /// The site or level that the last move left or reached; -1 before the first.
@@ -114,7 +118,9 @@ ludemes!(
     /// What a player has to bet with; -1 for anyone but a player.
     #[ludeme("amount", example = "(amount Mover)")]
     fn amount(cx: &mut Lowerer, of: PlayerOrRole) -> Int {
-        Ok(of.number(cx).bind(|player| is_player(cx, player).pick(tally(Tally::Amount, player), -1)))
+        Ok(of
+            .number(cx)
+            .bind(|player| is_player(cx, player).pick(tally(Tally::Amount, player), -1)))
     }
 
     /// What has been bet.
@@ -132,7 +138,10 @@ ludemes!(
     /// The value that the last move left pending; 0 unless there is exactly one.
     #[ludeme("value Pending", example = "(value Pending)")]
     fn value_pending(_: &mut Lowerer) -> Int {
-        Ok(stored(Stored::PENDING).len().is(1).pick(stored(Stored::PENDING).nth(0, 0), 0))
+        Ok(stored(Stored::PENDING)
+            .len()
+            .is(1)
+            .pick(stored(Stored::PENDING).nth(0, 0), 0))
     }
 
     /// A variable of `(set Var …)`; -1 until it is set.

@@ -8,7 +8,11 @@ ludemes!(
     /// The site that the move being made leaves, or `at:StartOfTurn` the one that this turn's first move left.
     #[ludeme("from", example = "(from)")]
     fn from(_: &mut Lowerer, #[named] at: Option<Moment>) -> Int {
-        Ok(if at == Some(Moment::StartOfTurn) { turn(TurnField::OriginOfTurn) } else { FROM.get() })
+        Ok(if at == Some(Moment::StartOfTurn) {
+            turn(TurnField::OriginOfTurn)
+        } else {
+            FROM.get()
+        })
     }
 
     /// The site that the move being made goes to, or that is being tested.

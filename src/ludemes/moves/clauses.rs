@@ -74,11 +74,19 @@ ludemes!(
         #[named] level: Option<Int>,
         #[named] if_: Option<Cond>,
     ) -> Origin {
-        Ok(Origin { on, sites: sites.unwrap_or(SiteOrRegion::Site(FROM.get())), level, cond: if_ })
+        Ok(Origin {
+            on,
+            sites: sites.unwrap_or(SiteOrRegion::Site(FROM.get())),
+            level,
+            cond: if_,
+        })
     }
 
     /// Where a move ends, and what happens there.
-    #[ludeme("to", example = "(to if:(is Enemy (who at:(to))) (apply (remove (to))))")]
+    #[ludeme(
+        "to",
+        example = "(to if:(is Enemy (who at:(to))) (apply (remove (to))))"
+    )]
     fn to(
         _: &mut Lowerer,
         on: Option<SiteType>,
@@ -90,7 +98,14 @@ ludemes!(
         apply: Option<Apply>,
     ) -> Target {
         let sites = sites.unwrap_or(SiteOrRegion::Site(TO.get()));
-        Ok(Target { on, sites, level, rotations, cond: if_, apply: apply.unwrap_or_default() })
+        Ok(Target {
+            on,
+            sites,
+            level,
+            rotations,
+            cond: if_,
+            apply: apply.unwrap_or_default(),
+        })
     }
 
     /// What a move passes over.
@@ -111,7 +126,14 @@ ludemes!(
         trail: Option<Int>,
         apply: Option<Apply>,
     ) -> Between {
-        Ok(Between { before, range, after, cond: if_, trail, apply: apply.unwrap_or_default() })
+        Ok(Between {
+            before,
+            range,
+            after,
+            cond: if_,
+            trail,
+            apply: apply.unwrap_or_default(),
+        })
     }
 
     /// An effect that is part of a move, worked out in the position before it.
@@ -154,7 +176,12 @@ impl From<Consequence> for FunctionId {
 
 impl Origin {
     fn at(site: Int) -> Self {
-        Self { on: None, sites: SiteOrRegion::Site(site), level: None, cond: None }
+        Self {
+            on: None,
+            sites: SiteOrRegion::Site(site),
+            level: None,
+            cond: None,
+        }
     }
 
     pub(super) fn iterated() -> Self {
@@ -170,8 +197,10 @@ impl Origin {
         match &self.sites {
             SiteOrRegion::Site(site) => Ok(site.clone()),
             SiteOrRegion::Region(_) => {
-                let message =
-                    format!("`({} ...)` starts from one site, not a region; use `(forEach Site ...)`", cx.head());
+                let message = format!(
+                    "`({} ...)` starts from one site, not a region; use `(forEach Site ...)`",
+                    cx.head()
+                );
                 Err(cx.error(Code::InvalidArgument, message))
             }
         }
@@ -181,7 +210,14 @@ impl Origin {
 impl Default for Target {
     fn default() -> Self {
         let sites = SiteOrRegion::Site(TO.get());
-        Self { on: None, sites, level: None, rotations: None, cond: None, apply: Apply::default() }
+        Self {
+            on: None,
+            sites,
+            level: None,
+            rotations: None,
+            cond: None,
+            apply: Apply::default(),
+        }
     }
 }
 
@@ -201,7 +237,10 @@ impl Pieces {
     pub(in crate::ludemes) fn numbers(self, cx: &mut Lowerer) -> Vec<Int> {
         match self.kinds {
             PieceKinds::Numbered(numbers) => numbers.0,
-            PieceKinds::Named(names) => names.iter().map(|name| cx.piece_or_warning(name).into()).collect(),
+            PieceKinds::Named(names) => names
+                .iter()
+                .map(|name| cx.piece_or_warning(name).into())
+                .collect(),
         }
     }
 }

@@ -13,14 +13,31 @@ ludemes!(
     #[ludeme("roll", example = "(roll)", implies = [Roll])]
     fn roll(cx: &mut Lowerer, then: Then) -> Moves {
         cx.require(Features::CHANCE);
-        let (grid, sites) = (grid(cx, None), List::fixed(cx.setting().dice.iter().flat_map(|dice| dice.sites.clone())));
-        let rolled = List::upto(sites.len()).map(|die| node!(Op::Roll, die, face_count(cx, grid, &sites.nth(die, -1))));
+        let (grid, sites) = (
+            grid(cx, None),
+            List::fixed(cx.setting().dice.iter().flat_map(|dice| dice.sites.clone())),
+        );
+        let rolled = List::upto(sites.len())
+            .map(|die| node!(Op::Roll, die, face_count(cx, grid, &sites.nth(die, -1))));
         let throw = rolled.bind(|faces| {
             let turn = List::upto(sites.len())
                 .each(|die| site_act(Verb::SetDie, grid, [sites.nth(die, -1), faces.nth(die, 0)]));
-            seq([turn, plain_act(Verb::FinishRoll, [faces.distinct().len().at_most(1).pick(1, 0)])])
+            seq([
+                turn,
+                plain_act(
+                    Verb::FinishRoll,
+                    [faces.distinct().len().at_most(1).pick(1, 0)],
+                ),
+            ])
         });
-        Ok(siteless(Label { kind: Kind::Roll, ..EFFECT }, throw).then(then))
+        Ok(siteless(
+            Label {
+                kind: Kind::Roll,
+                ..EFFECT
+            },
+            throw,
+        )
+        .then(then))
     }
 
     /// Gives a rule's moves for each die, with `(pips)` as its number. Each move uses up its die.
@@ -46,11 +63,20 @@ ludemes!(
     ) -> Moves {
         let (grid, rule) = (grid(cx, None), Using { test: if_, moves });
         let of_set = |dice: &Dice| {
-            let (count, pips) = (dice.sites.len() as i32, |die: &Int| register_after(dice.values, die));
-            let is_double = &replay_double & all((1..count).map(|die| pips(&die.into()).is(pips(&0.into()))));
+            let (count, pips) = (dice.sites.len() as i32, |die: &Int| {
+                register_after(dice.values, die)
+            });
+            let is_double =
+                &replay_double & all((1..count).map(|die| pips(&die.into()).is(pips(&0.into()))));
             let singly = is_double.bind(|is_double| {
-                List::upto(count)
-                    .each(|die| rule.using(grid, dice, &List::of([die.clone()]), replay(cx, grid, is_double)))
+                List::upto(count).each(|die| {
+                    rule.using(
+                        grid,
+                        dice,
+                        &List::of([die.clone()]),
+                        replay(cx, grid, is_double),
+                    )
+                })
             });
             let sums: &[&[i32]] = match count {
                 2 => &[&[0, 1]],
@@ -58,20 +84,26 @@ ludemes!(
                 _ => &[],
             };
             let together = List::upto(sums.len() as i32).each(|sum| {
-                List::row(sum, sums.iter().map(|used| used.iter().copied()))
-                    .bind(|used| rule.using(grid, dice, used, nothing()).only_if(used.all(|die| pips(die).is_not(0))))
+                List::row(sum, sums.iter().map(|used| used.iter().copied())).bind(|used| {
+                    rule.using(grid, dice, used, nothing())
+                        .only_if(used.all(|die| pips(die).is_not(0)))
+                })
             });
             seq([singly, together.only_if(&combined)])
         };
-        Ok(set.switch(cx.setting().dice.iter().map(of_set), nothing()).then(then))
+        Ok(set
+            .switch(cx.setting().dice.iter().map(of_set), nothing())
+            .then(then))
     }
 
     /// Gives the moves of one of several rules, drawn with these weights.
     #[ludeme("random", example = "(random {0.25 0.75} {(move Pass) (move Add (to (sites Empty)))})", implies = [Stochastic])]
     fn random_rule(cx: &mut Lowerer, weights: Vec<Float>, rules: Vec<Moves>) -> Moves {
         cx.require(Features::CHANCE);
-        let drawn: Int =
-            node!(Op::DrawWeighted, List::of(weights.into_iter().take(rules.len()).map(|weight| weight.0)));
+        let drawn: Int = node!(
+            Op::DrawWeighted,
+            List::of(weights.into_iter().take(rules.len()).map(|weight| weight.0))
+        );
         Ok(drawn.switch(rules, nothing()))
     }
 
@@ -107,7 +139,10 @@ ludemes!(
         cx.require(Features::STACKING | Features::HIDDEN | Features::PASSING_ALLOWED);
         let (grid, setting, to) = (grid(cx, None), cx.setting(), mover() - 1);
         let owned = |owner| {
-            setting.containers[1..].iter().filter(move |hand| hand.owner == owner).flat_map(|hand| hand.sites.clone())
+            setting.containers[1..]
+                .iter()
+                .filter(move |hand| hand.owner == owner)
+                .flat_map(|hand| hand.sites.clone())
         };
         let moves = List::row(&mover(), (0..=setting.players).map(owned)).each(|site| {
             List::upto(grid.height(site)).each(|level| {
@@ -127,29 +162,48 @@ ludemes!(
     fn take_domino(cx: &mut Lowerer, then: Then) -> Moves {
         cx.require(Features::CHANCE);
         let (grid, setting, boneyard) = (grid(cx, None), cx.setting(), stored(Stored::BONEYARD));
-        let hand =
-            |owner| setting.containers.iter().find(|hand| hand.kind == ContainerKind::Hand && hand.owner == owner);
-        let hands = (0..=setting.players).map(|owner| hand(owner).map_or(0..0, |hand| hand.sites.clone()));
-        let free = List::row(&mover(), hands).filter(|site| grid.what(site).is(0)).slice(0, 1);
+        let hand = |owner| {
+            setting
+                .containers
+                .iter()
+                .find(|hand| hand.kind == ContainerKind::Hand && hand.owner == owner)
+        };
+        let hands =
+            (0..=setting.players).map(|owner| hand(owner).map_or(0..0, |hand| hand.sites.clone()));
+        let free = List::row(&mover(), hands)
+            .filter(|site| grid.what(site).is(0))
+            .slice(0, 1);
         let drawn = boneyard.slice(draw(boneyard.len()), 1);
         Ok(free
-            .each(|site| drawn.each(|what| siteless(EFFECT, add_marked(grid, site, what, 1, in_state(0)))))
+            .each(|site| {
+                drawn.each(|what| siteless(EFFECT, add_marked(grid, site, what, 1, in_state(0))))
+            })
             .then(then))
     }
 );
 
 fn face_count(cx: &Lowerer, grid: Grid, site: &Int) -> Int {
-    of_piece(cx, &grid.what(site), "faces", |piece| piece.faces.len() as i32, 0)
+    of_piece(
+        cx,
+        &grid.what(site),
+        "faces",
+        |piece| piece.faces.len() as i32,
+        0,
+    )
 }
 
 /// What using one die does about a double. The unnamed variable holds the number of one whose second half is to come.
 fn replay(cx: &Lowerer, grid: Grid, is_double: &Bool) -> Effect {
     let to_replay = register(Register::UNNAMED);
-    let note = plain_act(Verb::Set(Register::UNNAMED), [0.into(), to_replay.is(-1).pick(PIPS, -1)]);
-    let restore = List::fixed(cx.setting().dice.iter().flat_map(|dice| dice.sites.clone())).each(|site| {
-        site_act(Verb::SetDie, grid, [site.clone(), &to_replay - 1])
-            .only_if(to_replay.at_most(face_count(cx, grid, site)))
-    });
+    let note = plain_act(
+        Verb::Set(Register::UNNAMED),
+        [0.into(), to_replay.is(-1).pick(PIPS, -1)],
+    );
+    let restore =
+        List::fixed(cx.setting().dice.iter().flat_map(|dice| dice.sites.clone())).each(|site| {
+            site_act(Verb::SetDie, grid, [site.clone(), &to_replay - 1])
+                .only_if(to_replay.at_most(face_count(cx, grid, site)))
+        });
     is_double.choose(note, restore.only_if(to_replay.is_not(-1)))
 }
 
@@ -163,34 +217,64 @@ impl Using {
     fn using(&self, grid: Grid, dice: &Dice, used: &List, afterwards: Effect) -> Moves {
         let use_up = used.each(|die| site_act(Verb::UseDie, grid, [die + dice.sites.start]));
         let pips = used.map(|die| register_after(dice.values, die)).sum();
-        PIPS.with(pips, self.moves.clone().followed_by(seq([use_up, afterwards])).only_if(&self.test))
+        PIPS.with(
+            pips,
+            self.moves
+                .clone()
+                .followed_by(seq([use_up, afterwards]))
+                .only_if(&self.test),
+        )
     }
 }
 
 /// The first site of each player's hand, if there is exactly one hand each.
 pub(in crate::ludemes) fn hands(cx: &Lowerer) -> Option<Vec<i32>> {
-    let hands = cx.setting().containers.iter().filter(|hand| hand.kind == ContainerKind::Hand);
+    let hands = cx
+        .setting()
+        .containers
+        .iter()
+        .filter(|hand| hand.kind == ContainerKind::Hand);
     Some(hands.map(|hand| hand.sites.start).collect::<Vec<_>>())
         .filter(|hands| hands.len() == cx.setting().players as usize)
 }
 
 pub(in crate::ludemes) fn deck(cx: &Lowerer) -> Option<i32> {
-    cx.setting().containers.iter().find(|deck| deck.kind == ContainerKind::Deck).map(|deck| deck.sites.start)
+    cx.setting()
+        .containers
+        .iter()
+        .find(|deck| deck.kind == ContainerKind::Deck)
+        .map(|deck| deck.sites.start)
 }
 
 impl Dealable {
     /// The actions that deal `count` to each player in turn, beginning with `first`.
     pub(in crate::ludemes) fn deal(self, cx: &mut Lowerer, count: &Int, first: &Int) -> Effect {
-        cx.require(if self == Self::Cards { Features::STACKING } else { Features::CHANCE | Features::HIDDEN });
-        let (grid, players, kinds) = (grid(cx, None), cx.setting().players, cx.setting().pieces.len() as i32 - 1);
-        let Some(hands) = hands(cx) else { return nothing() };
+        cx.require(if self == Self::Cards {
+            Features::STACKING
+        } else {
+            Features::CHANCE | Features::HIDDEN
+        });
+        let (grid, players, kinds) = (
+            grid(cx, None),
+            cx.setting().players,
+            cx.setting().pieces.len() as i32 - 1,
+        );
+        let Some(hands) = hands(cx) else {
+            return nothing();
+        };
         let hand = |turn: Int| (turn % players).look_up("hand", hands, -1);
         let (stock, dealt, deal) = match (self, deck(cx)) {
             (Self::Cards, None) => return nothing(),
             (Self::Cards, Some(deck)) => {
                 let (stock, dealt) = (grid.height(deck), count.max(0) * players);
                 let deal = |card: &Int| {
-                    journey(grid, &deck.into(), &hand(card + first.max(1) - 1), &(&stock - 1 - card), false)
+                    journey(
+                        grid,
+                        &deck.into(),
+                        &hand(card + first.max(1) - 1),
+                        &(&stock - 1 - card),
+                        false,
+                    )
                 };
                 let deal = List::upto(&dealt).each(deal);
                 (stock, dealt, deal)
@@ -200,12 +284,17 @@ impl Dealable {
                 let dealt = count.max(0) * 2;
                 let deal = List::fixed(1..=kinds).variable(|left| {
                     List::upto(&dealt).each(|turn| {
-                        draw_from(left, |what| add_piece(grid, &(hand(turn.clone()) + turn / players), what))
+                        draw_from(left, |what| {
+                            add_piece(grid, &(hand(turn.clone()) + turn / players), what)
+                        })
                     })
                 });
                 (kinds.into(), dealt, deal)
             }
         };
-        dealt.above(&stock).choose(Effect::fail("{} cannot be dealt from {}", [dealt.clone(), stock.clone()]), deal)
+        dealt.above(&stock).choose(
+            Effect::fail("{} cannot be dealt from {}", [dealt.clone(), stock.clone()]),
+            deal,
+        )
     }
 }

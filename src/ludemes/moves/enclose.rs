@@ -24,32 +24,60 @@ ludemes!(
         then: Then,
     ) -> Moves {
         let grid = grid(cx, on);
-        let origin = if let Some(Origin { sites: SiteOrRegion::Site(site), .. }) = from { site } else { last_to() };
+        let origin = if let Some(Origin {
+            sites: SiteOrRegion::Site(site),
+            ..
+        }) = from
+        {
+            site
+        } else {
+            last_to()
+        };
         // Ludii oddity: a group whose test mentions empty sites must also be walled in by one connected chain.
-        let test = between.as_ref().and_then(|between| between.checked.node()?.arg("if"));
-        let needs_wall = test.is_some_and(|test| test.descendants().any(|node| node.head == "is Empty"));
-        let between = between.map(|between| between.lower(cx)).transpose()?.unwrap_or_default();
-        let test = between.cond.unwrap_or_else(|| is_enemy(cx, &grid.who(BETWEEN)));
-        let effect = between.apply.rule().unwrap_or_else(|| capture(grid, BETWEEN));
+        let test = between
+            .as_ref()
+            .and_then(|between| between.checked.node()?.arg("if"));
+        let needs_wall =
+            test.is_some_and(|test| test.descendants().any(|node| node.head == "is Empty"));
+        let between = between
+            .map(|between| between.lower(cx))
+            .transpose()?
+            .unwrap_or_default();
+        let test = between
+            .cond
+            .unwrap_or_else(|| is_enemy(cx, &grid.who(BETWEEN)));
+        let effect = between
+            .apply
+            .rule()
+            .unwrap_or_else(|| capture(grid, BETWEEN));
 
-        let (is_member, is_vacant) =
-            (|site: &Int| BETWEEN.with(site, test.clone()), |site: &Int| grid.what(site).is(0));
+        let (is_member, is_vacant) = (
+            |site: &Int| BETWEEN.with(site, test.clone()),
+            |site: &Int| grid.what(site).is(0),
+        );
         let around = |site: &Int| grid.neighbours(site, &directions.at(cx, grid, site));
         let from_seed = |seed: &Int, gaps: &Int, explored: Var<Set>| {
             let joins = |site: &Int| is_member(site) | gaps.above(0) & is_vacant(site);
-            let enclose = List::of([seed.clone()]).flood(|site| around(site).filter(joins)).bind(|group| {
-                let near = group.image(around).distinct();
-                let liberties = near.filter(|site| site.is_not(seed) & is_vacant(site) & !is_member(site)).len();
-                let is_sealed = liberties.at_most((gaps - is_vacant(seed).pick(1, 0)).max(0));
-                let is_walled = Bool::from(!needs_wall) | is_chain(grid, &near.subtract(group));
-                let moves = act_on(cx, group, BETWEEN, effect).only_if(is_sealed & is_walled);
-                explored.set(Set::join([explored.get(), group.to_set()])).before(moves)
-            });
+            let enclose = List::of([seed.clone()])
+                .flood(|site| around(site).filter(joins))
+                .bind(|group| {
+                    let near = group.image(around).distinct();
+                    let liberties = near
+                        .filter(|site| site.is_not(seed) & is_vacant(site) & !is_member(site))
+                        .len();
+                    let is_sealed = liberties.at_most((gaps - is_vacant(seed).pick(1, 0)).max(0));
+                    let is_walled = Bool::from(!needs_wall) | is_chain(grid, &near.subtract(group));
+                    let moves = act_on(cx, group, BETWEEN, effect).only_if(is_sealed & is_walled);
+                    explored
+                        .set(Set::join([explored.get(), group.to_set()]))
+                        .before(moves)
+                });
             enclose.only_if(!explored.get().contains(seed) & joins(seed))
         };
         let moves = origin.bind(|from| {
             let groups = num_exception.bind(|gaps| {
-                Set::empty().variable(|explored| around(from).each(|seed| from_seed(seed, gaps, explored)))
+                Set::empty()
+                    .variable(|explored| around(from).each(|seed| from_seed(seed, gaps, explored)))
             });
             groups.only_if(grid.on_board(from) & grid.what(from).is_not(0))
         });
@@ -63,7 +91,11 @@ fn is_chain(grid: Grid, sites: &List) -> Bool {
         let walk = left.get().nth(0, -1).variable(|here| {
             let step = seq([
                 left.set(left.get().subtract(&Set::single(here))),
-                here.set(grid.steps(&here.get(), &Absolute::All.into()).intersect(&left.get()).nth(0, -1)),
+                here.set(
+                    grid.steps(&here.get(), &Absolute::All.into())
+                        .intersect(&left.get())
+                        .nth(0, -1),
+                ),
             ]);
             step.repeat_while(here.get().at_least(0))
         });

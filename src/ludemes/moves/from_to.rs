@@ -39,15 +39,26 @@ ludemes!(
             (None, None, Some(count)) => Shape::Many(count),
             (None, None, None) => Shape::Top(copy),
         };
-        let label = Label { on: grids.map(|grid| grid.on), ..siteless_label(cx, Kind::FromTo) };
-        let moving = Moving { grids, label, to, stack, mover: mover.map(|role| number_of(cx, role)) };
+        let label = Label {
+            on: grids.map(|grid| grid.on),
+            ..siteless_label(cx, Kind::FromTo)
+        };
+        let moving = Moving {
+            grids,
+            label,
+            to,
+            stack,
+            mover: mover.map(|role| number_of(cx, role)),
+        };
         let moves = FROM.get().bind(|outer| {
             from.sites.each(|site| {
                 let what = grids[0].what(site);
                 let moves = shape.bind(|shape| {
-                    is_large(cx, &what).choose(moving.large(cx, site), moving.small(cx, shape, site, outer))
+                    is_large(cx, &what)
+                        .choose(moving.large(cx, site), moving.small(cx, shape, site, outer))
                 });
-                FROM.with(site, moves.only_if(or_true(from.cond))).only_if(what.is_not(0))
+                FROM.with(site, moves.only_if(or_true(from.cond)))
+                    .only_if(what.is_not(0))
             })
         });
         Ok(moves.then(then))
@@ -85,17 +96,27 @@ impl Moving {
     /// Ludii oddity: the levels, the rotations and the effect's condition see the `outer` `(from)`, not the move's.
     fn small(&self, cx: &Lowerer, shape: &Shape, from: &Int, outer: &Int) -> Moves {
         let ([source, target], on) = (self.grids, self.label.on);
-        let (is_stacking, top) = (Bool::from(cx.has(Features::STACKING)), source.height(from) - 1);
+        let (is_stacking, top) = (
+            Bool::from(cx.has(Features::STACKING)),
+            source.height(from) - 1,
+        );
         self.to.sites.each(|to| {
             let ends = |more: Option<Int>| [from.clone(), to.clone()].into_iter().chain(more);
             let offer = |levels: [Int; 2], action: Effect| {
                 let moves = match &self.to.rotations {
                     Some(rotations) => FROM.with(outer, rotations.clone()).each(|rotation| {
-                        let turn = marking(target, to, -1, [(-1).into(), rotation.clone(), (-1).into()]);
+                        let turn =
+                            marking(target, to, -1, [(-1).into(), rotation.clone(), (-1).into()]);
                         emit(self.label, [from, to], levels, seq([action, turn]))
                     }),
                     None => {
-                        let applies = or_true(self.to.apply.cond.clone().map(|cond| FROM.with(outer, cond)));
+                        let applies = or_true(
+                            self.to
+                                .apply
+                                .cond
+                                .clone()
+                                .map(|cond| FROM.with(outer, cond)),
+                        );
                         emit(
                             self.label,
                             [from, to],
@@ -106,32 +127,45 @@ impl Moving {
                 };
                 TO.with(
                     to,
-                    moves.credited_to(self.mover.clone()).only_if(target.has(to) & or_true(self.to.cond.clone())),
+                    moves
+                        .credited_to(self.mover.clone())
+                        .only_if(target.has(to) & or_true(self.to.cond.clone())),
                 )
             };
             match shape {
                 Shape::Top(copy) => {
                     let piece = moving(on, [from, to], [-1, -1].map(Int::from), in_state(-1));
-                    let whole = if self.stack { act(Verb::MoveStack, on, ends(Some((-1).into()))) } else { piece };
+                    let whole = if self.stack {
+                        act(Verb::MoveStack, on, ends(Some((-1).into())))
+                    } else {
+                        piece
+                    };
                     offer(
                         [(is_stacking & !self.stack).pick(top, 0), 0.into()],
                         copy.choose(act(Verb::Copy, on, ends(None)), whole),
                     )
                 }
                 Shape::Many(count) => {
-                    let levels =
-                        [source.height(from) - count, target.height(to)].map(|level| is_stacking.pick(level, 0));
+                    let levels = [source.height(from) - count, target.height(to)]
+                        .map(|level| is_stacking.pick(level, 0));
                     offer(levels, act(Verb::MoveMany, on, ends(Some(count.clone()))))
                 }
                 Shape::Levels(from_level, to_level) => {
                     let named = |level: &Option<Int>| {
-                        level.as_ref().map_or((-1).into(), |level| FROM.with(outer, level.max(-1)))
+                        level
+                            .as_ref()
+                            .map_or((-1).into(), |level| FROM.with(outer, level.max(-1)))
                     };
                     named(from_level).bind(|lower| {
                         named(to_level).bind(|upper| {
                             let action = match self.stack && to_level.is_some() {
                                 true => act(Verb::MoveStack, on, ends(Some(upper.clone()))),
-                                false => moving(on, [from, to], [lower.clone(), upper.clone()], in_state(-1)),
+                                false => moving(
+                                    on,
+                                    [from, to],
+                                    [lower.clone(), upper.clone()],
+                                    in_state(-1),
+                                ),
                             };
                             offer([lower.below(0).pick(top, lower), upper.max(0)], action)
                         })
@@ -145,22 +179,47 @@ impl Moving {
     fn large(&self, cx: &Lowerer, from: &Int) -> Moves {
         let [source, target] = self.grids;
         let (what, lie) = (source.what(from), source.top(Field::State, from));
-        let is_domino = of_piece(cx, &what, "is a domino", |piece| piece.domino.is_some().into(), 0).is(1);
-        let line_of_play = turn(TurnField::Plies).is(0).choose(target.board(), stored(Stored::LINE_OF_PLAY).to_set());
+        let is_domino = of_piece(
+            cx,
+            &what,
+            "is a domino",
+            |piece| piece.domino.is_some().into(),
+            0,
+        )
+        .is(1);
+        let line_of_play = turn(TurnField::Plies)
+            .is(0)
+            .choose(target.board(), stored(Stored::LINE_OF_PLAY).to_set());
         let lay = |to: &Int, state: &Int, room: &Set| {
-            let fits =
-                target.footprint(to, &what, state).bind(|cells| !cells.is_empty() & cells.subtract(room).is_empty());
-            let action = moving(self.label.on, [from, to], [-1, -1].map(Int::from), in_state(state));
-            let moves =
-                between_sites(self.label, from, to, seq([TO.with(to, actions_of(&self.to.apply.effect)), action]));
+            let fits = target
+                .footprint(to, &what, state)
+                .bind(|cells| !cells.is_empty() & cells.subtract(room).is_empty());
+            let action = moving(
+                self.label.on,
+                [from, to],
+                [-1, -1].map(Int::from),
+                in_state(state),
+            );
+            let moves = between_sites(
+                self.label,
+                from,
+                to,
+                seq([TO.with(to, actions_of(&self.to.apply.effect)), action]),
+            );
             moves.only_if(fits & (to.is_not(from) | state.is_not(&lie)))
         };
         self.to.sites.clone().region().bind(|targets| {
             target.footprint(from, &what, &lie).skip(1).bind(|under| {
-                let room =
-                    is_domino.choose(line_of_play, Set::join([targets.clone(), under.to_set(), Set::single(from)]));
+                let room = is_domino.choose(
+                    line_of_play,
+                    Set::join([targets.clone(), under.to_set(), Set::single(from)]),
+                );
                 let anchors = List::join([targets.to_list(), under.clone()]);
-                room.bind(|room| anchors.each(|to| List::upto(states_of(cx, &what)).each(|state| lay(to, state, room))))
+                room.bind(|room| {
+                    anchors.each(|to| {
+                        List::upto(states_of(cx, &what)).each(|state| lay(to, state, room))
+                    })
+                })
             })
         })
     }

@@ -23,8 +23,16 @@ ludemes!(
 
     /// One rule's moves or another's.
     #[ludeme("if", example = "(if (is Mover P1) (move Pass))", implies = [ConditionalStatement])]
-    fn conditional(_: &mut Lowerer, cond: Cond, moves: Moves, otherwise: Option<Moves>, then: Then) -> Moves {
-        Ok(cond.choose(moves, otherwise.unwrap_or_else(nothing)).then(then))
+    fn conditional(
+        _: &mut Lowerer,
+        cond: Cond,
+        moves: Moves,
+        otherwise: Option<Moves>,
+        then: Then,
+    ) -> Moves {
+        Ok(cond
+            .choose(moves, otherwise.unwrap_or_else(nothing))
+            .then(then))
     }
 
     /// The moves of the first rule that has any.
@@ -43,14 +51,22 @@ ludemes!(
     #[ludeme("append", example = "(append (remove (sites Top)))")]
     fn append(_: &mut Lowerer, moves: Moves, then: Then) -> Moves {
         let joined = moves.listed().bind(|all| {
-            let whole: Moves = node!(Op::Reissue, all.nth(0, Move::CURRENT), true, all.each(replayed));
+            let whole: Moves = node!(
+                Op::Reissue,
+                all.nth(0, Move::CURRENT),
+                true,
+                all.each(replayed)
+            );
             whole.credited_to(Some(mover())).only_if(!all.is_empty())
         });
         Ok(joined.then(then))
     }
 
     /// A move for each way of doing one move of each rule.
-    #[ludeme("allCombinations", example = "(allCombinations (add (to (sites Top))) (remove (sites Bottom)))")]
+    #[ludeme(
+        "allCombinations",
+        example = "(allCombinations (add (to (sites Top))) (remove (sites Bottom)))"
+    )]
     fn all_combinations(_: &mut Lowerer, first: Moves, second: Moves, then: Then) -> Moves {
         let combine = |one: &Move, other: &Move| {
             let is_led_by_other = other.has(MoveFact::IsDecision) & !one.has(MoveFact::IsDecision);
@@ -59,7 +75,9 @@ ludemes!(
                 .bind(|leader| leader.reissued(seq([replayed(one), replayed(other)])))
         };
         let pairs = first.listed().bind(|firsts| {
-            second.listed().bind(|seconds| firsts.each(|one| seconds.each(|other| combine(one, other))))
+            second
+                .listed()
+                .bind(|seconds| firsts.each(|one| seconds.each(|other| combine(one, other))))
         });
         Ok(pairs.then(then))
     }
@@ -68,7 +86,11 @@ ludemes!(
     #[ludeme("seq", example = "(seq {(remove 0) (add (to 0))})")]
     fn sequence(cx: &mut Lowerer, effects: Vec<Moves>) -> Moves {
         let steps = effects.iter().map(|effect| {
-            effect.listed().each(|step| applying(cx, step).traced().bind(|done| step.reissued(done.replayed())))
+            effect.listed().each(|step| {
+                applying(cx, step)
+                    .traced()
+                    .bind(|done| step.reissued(done.replayed()))
+            })
         });
         Ok(seq(steps).supposed())
     }
@@ -77,9 +99,19 @@ ludemes!(
     #[ludeme("while", example = "(while (is Occupied 0) (remove 0))")]
     fn repeat(_: &mut Lowerer, cond: Cond, effect: Moves, then: Then) -> Moves {
         let moves = Int::from(0).variable(|rounds| {
-            let steps = effect.listed().each(|step| replayed(step).performed().before(step.reissued(replayed(step))));
-            let endless = Effect::fail(&format!("this loop is still going after {MAX_ROUNDS} rounds"), []);
-            let count = rounds.get().above(MAX_ROUNDS).choose(endless, rounds.set(rounds.get() + 1));
+            let steps = effect.listed().each(|step| {
+                replayed(step)
+                    .performed()
+                    .before(step.reissued(replayed(step)))
+            });
+            let endless = Effect::fail(
+                &format!("this loop is still going after {MAX_ROUNDS} rounds"),
+                [],
+            );
+            let count = rounds
+                .get()
+                .above(MAX_ROUNDS)
+                .choose(endless, rounds.set(rounds.get() + 1));
             count.before(steps).repeat_while(cond)
         });
         Ok(moves.supposed().then(then))

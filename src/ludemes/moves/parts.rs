@@ -5,19 +5,33 @@ use gdc_ir::{Kind, Label, Technique, Verb};
 use super::super::prelude::*;
 
 /// The label of a change that no player would call a move.
-pub(super) const EFFECT: Label = Label { kind: Kind::Effect, is_decision: false, on: [SiteType::Cell; 2] };
+pub(super) const EFFECT: Label = Label {
+    kind: Kind::Effect,
+    is_decision: false,
+    on: [SiteType::Cell; 2],
+};
 
 /// A move of this kind with no sites, which is a decision if the ludeme was written with `move`.
 pub(super) fn siteless_label(cx: &Lowerer, kind: Kind) -> Label {
-    Label { kind, is_decision: cx.head().split(' ').next() == Some("move"), ..EFFECT }
+    Label {
+        kind,
+        is_decision: cx.head().split(' ').next() == Some("move"),
+        ..EFFECT
+    }
 }
 
 pub(super) fn label(cx: &Lowerer, kind: Kind, grid: Grid) -> Label {
-    Label { on: [grid.on; 2], ..siteless_label(cx, kind) }
+    Label {
+        on: [grid.on; 2],
+        ..siteless_label(cx, kind)
+    }
 }
 
 pub(super) fn effect_on(grid: Grid) -> Label {
-    Label { on: [grid.on; 2], ..EFFECT }
+    Label {
+        on: [grid.on; 2],
+        ..EFFECT
+    }
 }
 
 pub(super) fn between_sites(label: Label, from: &Int, to: &Int, effect: Effect) -> Moves {
@@ -38,10 +52,21 @@ pub(super) fn effect_of(verb: Verb, numbers: impl IntoIterator<Item = Int>) -> M
 }
 
 pub(in crate::ludemes) fn forced_pass(kind: Kind) -> Moves {
-    siteless(Label { kind, is_decision: true, ..EFFECT }, nothing())
+    siteless(
+        Label {
+            kind,
+            is_decision: true,
+            ..EFFECT
+        },
+        nothing(),
+    )
 }
 
-pub(in crate::ludemes) fn site_act(verb: Verb, grid: Grid, numbers: impl IntoIterator<Item = Int>) -> Effect {
+pub(in crate::ludemes) fn site_act(
+    verb: Verb,
+    grid: Grid,
+    numbers: impl IntoIterator<Item = Int>,
+) -> Effect {
     act(verb, [grid.on; 2], numbers)
 }
 
@@ -54,8 +79,20 @@ pub(super) fn in_state(state: impl Into<Int>) -> [Int; 3] {
     [state.into(), (-1).into(), (-1).into()]
 }
 
-pub(super) fn add_marked(grid: Grid, site: &Int, what: &Int, count: impl Into<Int>, marks: [Int; 3]) -> Effect {
-    site_act(Verb::Add, grid, [site.clone(), what.clone(), count.into()].into_iter().chain(marks))
+pub(super) fn add_marked(
+    grid: Grid,
+    site: &Int,
+    what: &Int,
+    count: impl Into<Int>,
+    marks: [Int; 3],
+) -> Effect {
+    site_act(
+        Verb::Add,
+        grid,
+        [site.clone(), what.clone(), count.into()]
+            .into_iter()
+            .chain(marks),
+    )
 }
 
 pub(in crate::ludemes) fn add_piece(grid: Grid, site: &Int, what: &Int) -> Effect {
@@ -67,18 +104,49 @@ pub(in crate::ludemes) fn removal(grid: Grid, site: &Int, level: impl Into<Int>)
 }
 
 pub(super) fn marking(grid: Grid, site: &Int, level: impl Into<Int>, marks: [Int; 3]) -> Effect {
-    site_act(Verb::Mark, grid, [site.clone(), level.into()].into_iter().chain(marks))
+    site_act(
+        Verb::Mark,
+        grid,
+        [site.clone(), level.into()].into_iter().chain(marks),
+    )
 }
 
-pub(super) fn moving(on: [SiteType; 2], [from, to]: [&Int; 2], levels: [Int; 2], marks: [Int; 3]) -> Effect {
-    act(Verb::Move, on, [from.clone(), to.clone()].into_iter().chain(levels).chain(marks))
+pub(super) fn moving(
+    on: [SiteType; 2],
+    [from, to]: [&Int; 2],
+    levels: [Int; 2],
+    marks: [Int; 3],
+) -> Effect {
+    act(
+        Verb::Move,
+        on,
+        [from.clone(), to.clone()]
+            .into_iter()
+            .chain(levels)
+            .chain(marks),
+    )
 }
 
 /// Moves the piece at a level, which for -1 is the top, or else the whole stack.
-pub(in crate::ludemes) fn journey(grid: Grid, from: &Int, to: &Int, level: &Int, stack: bool) -> Effect {
+pub(in crate::ludemes) fn journey(
+    grid: Grid,
+    from: &Int,
+    to: &Int,
+    level: &Int,
+    stack: bool,
+) -> Effect {
     match stack {
-        true => site_act(Verb::MoveStack, grid, [from.clone(), to.clone(), (-1).into()]),
-        false => moving([grid.on; 2], [from, to], [level.clone(), (-1).into()], in_state(-1)),
+        true => site_act(
+            Verb::MoveStack,
+            grid,
+            [from.clone(), to.clone(), (-1).into()],
+        ),
+        false => moving(
+            [grid.on; 2],
+            [from, to],
+            [level.clone(), (-1).into()],
+            in_state(-1),
+        ),
     }
 }
 
@@ -89,7 +157,9 @@ pub(super) fn actions_of(effect: &Option<Moves>) -> Effect {
 
 /// Notes the sites that a move goes over, in a game that asks.
 pub(super) fn crossing(cx: &Lowerer, sites: &List) -> Effect {
-    sites.each(|site| plain_act(Verb::Cross, [site.clone()])).only_if(cx.has(Features::CROSSED))
+    sites
+        .each(|site| plain_act(Verb::Cross, [site.clone()]))
+        .only_if(cx.has(Features::CROSSED))
 }
 
 pub(super) fn technique(technique: Technique) -> Effect {
@@ -98,7 +168,13 @@ pub(super) fn technique(technique: Technique) -> Effect {
 
 /// How many ways a kind of piece can lie, if it is a large one, and otherwise 0.
 pub(super) fn states_of(cx: &Lowerer, what: &Int) -> Int {
-    of_piece(cx, what, "ways to lie", |piece| 4 * piece.walks.len() as i32, 0)
+    of_piece(
+        cx,
+        what,
+        "ways to lie",
+        |piece| 4 * piece.walks.len() as i32,
+        0,
+    )
 }
 
 /// Whether a kind of piece covers several cells.

@@ -16,10 +16,19 @@ ludemes!(
             return Ok(can_move);
         }
         // Ludii oddity: the sites of the last move count as visited during the test, and as not visited after it.
-        let (visited, ends) =
-            (stored(Stored::VISITED), List::of([last_from(), last_to()]).filter(|site| site.at_least(0)));
-        let visit = store_list(Stored::VISITED, List::join([visited.clone(), ends.clone()]).distinct());
-        Ok(visit.before(can_move.bind(|can| store_list(Stored::VISITED, visited.subtract(&ends)).before(can.clone()))))
+        let (visited, ends) = (
+            stored(Stored::VISITED),
+            List::of([last_from(), last_to()]).filter(|site| site.at_least(0)),
+        );
+        let visit = store_list(
+            Stored::VISITED,
+            List::join([visited.clone(), ends.clone()]).distinct(),
+        );
+        Ok(visit.before(
+            can_move.bind(|can| {
+                store_list(Stored::VISITED, visited.subtract(&ends)).before(can.clone())
+            }),
+        ))
     }
 
     /// Holds if the next player would have no move. For any other player, it holds if they had none when last asked.
@@ -33,13 +42,20 @@ ludemes!(
         let pass_turn = seq([
             store_turn(TurnField::Prev, mover()),
             store_turn(TurnField::Mover, &next),
-            store_turn(TurnField::Next, Int::node(Op::Kernel(Kernel::PlayerAfter), vec![mover().into()])),
+            store_turn(
+                TurnField::Next,
+                Int::node(Op::Kernel(Kernel::PlayerAfter), vec![mover().into()]),
+            ),
         ]);
-        let can_move = ASKING_STALEMATE.with(true, pass_turn.before(Bool::call(routines(cx).can_move))).supposed();
+        let can_move = ASKING_STALEMATE
+            .with(true, pass_turn.before(Bool::call(routines(cx).can_move)))
+            .supposed();
         // The answer is stored, for `(no Moves Mover)` to find. Asked from within itself, it is no.
         let judge: Effect = node!(Op::StorePlayer(Standing::Stalemated), &next, !can_move);
         Ok(!ASKING_STALEMATE.get()
-            & judge.only_if(!standing(Standing::Active).is_empty()).before(stalemated.contains(next)))
+            & judge
+                .only_if(!standing(Standing::Active).is_empty())
+                .before(stalemated.contains(next)))
     }
 
     /// Holds if another player has a move to where a piece stands, or would if it stood on one of the given sites.
@@ -61,9 +77,10 @@ ludemes!(
             match (sites, what) {
                 (Some(Whereabouts::Site(site)), _) => site.bind(is_threatened),
                 (Some(Whereabouts::Region(region)), _) => region.any(is_threatened),
-                (None, Some(what)) => {
-                    grid.plane(Plane::Holding, what).nth(0, -1).bind(|site| grid.on_board(site) & is_threatened(site))
-                }
+                (None, Some(what)) => grid
+                    .plane(Plane::Holding, what)
+                    .nth(0, -1)
+                    .bind(|site| grid.on_board(site) & is_threatened(site)),
                 (None, None) => grid.occupied().any(is_threatened),
             }
         };
@@ -84,10 +101,15 @@ ludemes!(
     #[ludeme("sites Start", example = "(sites Start (piece (mover)))")]
     fn sites_at_start(cx: &mut Lowerer, piece: Pieces) -> Region {
         cx.require(Features::STARTING);
-        let (grid, what) = (grid(cx, None), piece.numbers(cx).into_iter().next().unwrap_or((-1).into()));
+        let (grid, what) = (
+            grid(cx, None),
+            piece.numbers(cx).into_iter().next().unwrap_or((-1).into()),
+        );
         Ok(what.bind(|what| {
-            stored(Stored::STARTING)
-                .bind(|kinds| grid.board().filter(|site| what.above(0) & kinds.nth(site, 0).is(what)))
+            stored(Stored::STARTING).bind(|kinds| {
+                grid.board()
+                    .filter(|site| what.above(0) & kinds.nth(site, 0).is(what))
+            })
         }))
     }
 
@@ -102,7 +124,11 @@ ludemes!(
     #[ludeme("sites Between", example = "(sites Between (forEach Piece))")]
     fn sites_between(cx: &mut Lowerer, moves: Moves) -> Region {
         cx.require(Features::CROSSED);
-        Ok(moves.applied().recorded().facts(ActionFact::Crossings).to_set())
+        Ok(moves
+            .applied()
+            .recorded()
+            .facts(ActionFact::Crossings)
+            .to_set())
     }
 );
 
@@ -110,9 +136,14 @@ ludemes!(
 fn threat(cx: &Lowerer, grid: Grid, site: &Int, supposed: Option<&Int>, moves: &Moves) -> Bool {
     let what = supposed.cloned().unwrap_or_else(|| grid.what(site));
     // Ludii oddity: in a game with sites of several types, the piece is not put on the site that is asked about.
-    let can_suppose = SiteType::VALUES.into_iter().filter(|&on| cx.has(Features::site_type(on))).count() == 1;
+    let can_suppose = SiteType::VALUES
+        .into_iter()
+        .filter(|&on| cx.has(Features::site_type(on)))
+        .count()
+        == 1;
     let put: Effect = node!(Op::Kernel(Kernel::Substitute(grid.on)), site, &what);
-    let put = put.only_if(Bool::from(can_suppose && supposed.is_some()) & what.is_not(grid.what(site)));
+    let put =
+        put.only_if(Bool::from(can_suppose && supposed.is_some()) & what.is_not(grid.what(site)));
     of_piece(cx, &what, "owner", |piece| piece.owner, 0).bind(|owner| {
         // Unless the piece is named, the attackers see its owner as the next player.
         let seat = seq([
@@ -120,8 +151,11 @@ fn threat(cx: &Lowerer, grid: Grid, site: &Int, supposed: Option<&Int>, moves: &
             store_turn(TurnField::Prev, owner),
             store_turn(TurnField::Next, owner).only_if(supposed.is_none()),
         ]);
-        let attacks = all_players(cx)
-            .any(|enemy| enemy.is_not(owner) & store_turn(TurnField::Mover, enemy).before(moves.reaches(site)));
-        grid.has(site) & is_player(cx, owner) & ASKING_THREAT.with(true, seat.before(attacks)).supposed()
+        let attacks = all_players(cx).any(|enemy| {
+            enemy.is_not(owner) & store_turn(TurnField::Mover, enemy).before(moves.reaches(site))
+        });
+        grid.has(site)
+            & is_player(cx, owner)
+            & ASKING_THREAT.with(true, seat.before(attacks)).supposed()
     })
 }

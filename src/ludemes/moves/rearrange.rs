@@ -9,19 +9,40 @@ choice!(enum Extent { Site("at": Int), Region("to": Region) });
 ludemes!(
     /// Turns a piece over, which exchanges the two states of its `flips`, or turns a stack upside down.
     #[ludeme("flip", example = "(flip (last To))", implies = [Flip])]
-    fn flip(cx: &mut Lowerer, on: Option<SiteType>, #[default("(to)")] site: Int, then: Then) -> Moves {
+    fn flip(
+        cx: &mut Lowerer,
+        on: Option<SiteType>,
+        #[default("(to)")] site: Int,
+        then: Then,
+    ) -> Moves {
         let grid = grid(cx, on);
         let moves = site.bind(|site| {
             let levels = List::upto(grid.height(site));
             let put_back = levels.reversed().each(|level| {
-                let [what, state, rotation, value] = [Field::What, Field::State, Field::Rotation, Field::Value]
-                    .map(|field| grid.at_level(field, site, level));
-                add_marked(grid, site, &what, 1, [flipped(cx, &what, &state), rotation, value])
+                let [what, state, rotation, value] =
+                    [Field::What, Field::State, Field::Rotation, Field::Value]
+                        .map(|field| grid.at_level(field, site, level));
+                add_marked(
+                    grid,
+                    site,
+                    &what,
+                    1,
+                    [flipped(cx, &what, &state), rotation, value],
+                )
             });
-            let stack = siteless(EFFECT, seq([levels.each(|_| removal(grid, site, -1)), put_back]));
+            let stack = siteless(
+                EFFECT,
+                seq([levels.each(|_| removal(grid, site, -1)), put_back]),
+            );
             let (what, state) = (grid.what(site), grid.top(Field::State, site));
-            let piece = at_site(effect_on(grid), site, marking(grid, site, -1, in_state(flipped(cx, &what, &state))));
-            grid.height(site).above(1).choose(stack, piece.only_if(can_flip(cx, &what)))
+            let piece = at_site(
+                effect_on(grid),
+                site,
+                marking(grid, site, -1, in_state(flipped(cx, &what, &state))),
+            );
+            grid.height(site)
+                .above(1)
+                .choose(stack, piece.only_if(can_flip(cx, &what)))
         });
         Ok(moves.preceded_by(technique(Technique::Flip)).then(then))
     }
@@ -32,15 +53,23 @@ ludemes!(
         let from = from.unwrap_or_else(Origin::last_target);
         let (grid, origin) = (grid(cx, from.on), from.site(cx)?);
         let shove = |from: &Int, ray: &List| {
-            let reached = ray.slice(0, ray.take_while(|site| grid.what(site).is_not(0)).len() + 1);
+            let reached = ray.slice(
+                0,
+                ray.take_while(|site| grid.what(site).is_not(0)).len() + 1,
+            );
             let behind = |site: &Int| ray.nth(ray.index_of(site) - 1, from);
             seq([
                 lift(grid, from),
-                reached.each(|site| seq([lift(grid, site), put(grid, site, &grid.what(behind(site)))])),
+                reached.each(|site| {
+                    seq([lift(grid, site), put(grid, site, &grid.what(behind(site)))])
+                }),
             ])
         };
         let moves = origin.bind(|from| {
-            direction.at(cx, grid, from).slice(0, 1).each(|way| grid.each_ray(from, way, |ray| shove(from, ray)))
+            direction
+                .at(cx, grid, from)
+                .slice(0, 1)
+                .each(|way| grid.each_ray(from, way, |ray| shove(from, ray)))
         });
         Ok(moves.preceded_by(technique(Technique::Push)).then(then))
     }
@@ -56,11 +85,15 @@ ludemes!(
         let from = from.unwrap_or_else(Origin::last_target);
         let (grid, origin) = (grid(cx, from.on), from.site(cx)?);
         let gather = |ray: &List| {
-            ray.map(|site| grid.what(site)).filter(|what| what.is_not(0)).bind(|kinds| {
-                let put_down = List::upto(kinds.len())
-                    .each(|index| ray.nth(index, -1).bind(|site| put(grid, site, &kinds.nth(index, 0))));
-                seq([ray.each(|site| lift(grid, site)), put_down])
-            })
+            ray.map(|site| grid.what(site))
+                .filter(|what| what.is_not(0))
+                .bind(|kinds| {
+                    let put_down = List::upto(kinds.len()).each(|index| {
+                        ray.nth(index, -1)
+                            .bind(|site| put(grid, site, &kinds.nth(index, 0)))
+                    });
+                    seq([ray.each(|site| lift(grid, site)), put_down])
+                })
         };
         Ok(origin
             .bind(|from| grid.each_ray(from, &direction.into(), gather))
@@ -78,10 +111,15 @@ ludemes!(
     ) -> Moves {
         let grid = grid(cx, None);
         let swap = |from: &Int, to: &Int| {
-            let actions = seq([journey(grid, from, to, &(-1).into(), false), add_piece(grid, from, &grid.what(to))]);
+            let actions = seq([
+                journey(grid, from, to, &(-1).into(), false),
+                add_piece(grid, from, &grid.what(to)),
+            ]);
             between_sites(label(cx, Kind::SwapPieces, grid), from, to, actions)
         };
-        Ok(first.bind(|from| second.bind(|to| swap(from, to))).then(then))
+        Ok(first
+            .bind(|from| second.bind(|to| swap(from, to)))
+            .then(then))
     }
 
     /// Turns a piece to each of the given rotations, and one notch either way.
@@ -101,18 +139,36 @@ ludemes!(
     ) -> Moves {
         cx.require(Features::ROTATION);
         let grid = grid(cx, to.as_ref().and_then(|to| to.on));
-        let site = if let Some(SiteOrRegion::Site(site)) = to.map(|to| to.sites) { site } else { FROM.get() };
-        let notches = [SiteType::Cell, SiteType::Vertex]
-            .map(|on| cx.setting().board.board.sites(on).directions(Relation::All).len());
+        let site = if let Some(SiteOrRegion::Site(site)) = to.map(|to| to.sites) {
+            site
+        } else {
+            FROM.get()
+        };
+        let notches = [SiteType::Cell, SiteType::Vertex].map(|on| {
+            cx.setting()
+                .board
+                .board
+                .sites(on)
+                .directions(Relation::All)
+                .len()
+        });
         let notches = notches[0].max(notches[1]).max(1) as i32;
         let moves = site.bind(|site| {
             let now = grid.top(Field::Rotation, site);
             let offered = List::join([
                 List::of(rotations.into_iter().flatten()),
-                previous.choose(List::of([now.above(0).pick(&now - 1, notches - 1)]), List::empty()),
-                next.choose(List::of([now.below(notches - 1).pick(&now + 1, 0)]), List::empty()),
+                previous.choose(
+                    List::of([now.above(0).pick(&now - 1, notches - 1)]),
+                    List::empty(),
+                ),
+                next.choose(
+                    List::of([now.below(notches - 1).pick(&now + 1, 0)]),
+                    List::empty(),
+                ),
             ]);
-            let turn = |rotation: &Int| marking(grid, site, -1, [(-1).into(), rotation.clone(), (-1).into()]);
+            let turn = |rotation: &Int| {
+                marking(grid, site, -1, [(-1).into(), rotation.clone(), (-1).into()])
+            };
             offered
                 .each(|rotation| at_site(label(cx, Kind::Rotate, grid), site, turn(rotation)))
                 .only_if(grid.has(site))
@@ -135,39 +191,76 @@ ludemes!(
         let sites = match extent {
             Some(Extent::Site(site)) => SiteOrRegion::Site(site),
             Some(Extent::Region(region)) => SiteOrRegion::Region(region),
-            None => SiteOrRegion::Region(Set::fixed((0..grid.size()).chain(cx.setting().layout.hand_sites()))),
+            None => SiteOrRegion::Region(Set::fixed(
+                (0..grid.size()).chain(cx.setting().layout.hand_sites()),
+            )),
         };
         let setting = cx.setting();
         let counterparts = setting.pieces.iter().map(|old| {
-            let of = |owner| setting.each_piece().find(|(_, new)| new.owner == owner && new.family == old.family);
-            (0..=setting.everybody()).map(|owner| of(owner).map_or(0, |(what, _)| what)).collect::<Vec<_>>()
+            let of = |owner| {
+                setting
+                    .each_piece()
+                    .find(|(_, new)| new.owner == owner && new.family == old.family)
+            };
+            (0..=setting.everybody())
+                .map(|owner| of(owner).map_or(0, |(what, _)| what))
+                .collect::<Vec<_>>()
         });
         let take = |site: &Int, taker: &Int, loser: &Int| {
             let old = grid.what(site);
-            let is_lost =
-                old.is_not(0) & (Bool::from(of_all) | of_piece(cx, &old, "owner", |piece| piece.owner, 0).is(loser));
+            let is_lost = old.is_not(0)
+                & (Bool::from(of_all)
+                    | of_piece(cx, &old, "owner", |piece| piece.owner, 0).is(loser));
             List::row(&old, counterparts).nth(taker, 0).bind(|new| {
-                let actions =
-                    seq([removal(grid, site, -1), add_marked(grid, site, new, grid.count(site), grid.marks(site))]);
+                let actions = seq([
+                    removal(grid, site, -1),
+                    add_marked(grid, site, new, grid.count(site), grid.marks(site)),
+                ]);
                 at_site(effect_on(grid), site, actions).only_if(is_lost & new.is_not(0))
             })
         };
         Ok(by
             .number(cx)
-            .bind(|taker| of.number(cx).bind(|loser| sites.each(|site| take(site, taker, loser))))
+            .bind(|taker| {
+                of.number(cx)
+                    .bind(|loser| sites.each(|site| take(site, taker, loser)))
+            })
             .then(then))
     }
 );
 
 fn can_flip(cx: &Lowerer, what: &Int) -> Bool {
-    of_piece(cx, what, "can flip", |piece| piece.flips.is_some().into(), 0).is(1)
+    of_piece(
+        cx,
+        what,
+        "can flip",
+        |piece| piece.flips.is_some().into(),
+        0,
+    )
+    .is(1)
 }
 
 /// The state of a piece once it is turned over.
 fn flipped(cx: &Lowerer, what: &Int, state: &Int) -> Int {
-    let one = of_piece(cx, what, "one side", |piece| piece.flips.map_or(-1, |sides| sides.0), -1);
-    let other = of_piece(cx, what, "other side", |piece| piece.flips.map_or(-1, |sides| sides.1), -1);
-    state.bind(|state| state.is(&one).pick(&other, state.is(&other).pick(&one, state)))
+    let one = of_piece(
+        cx,
+        what,
+        "one side",
+        |piece| piece.flips.map_or(-1, |sides| sides.0),
+        -1,
+    );
+    let other = of_piece(
+        cx,
+        what,
+        "other side",
+        |piece| piece.flips.map_or(-1, |sides| sides.1),
+        -1,
+    );
+    state.bind(|state| {
+        state
+            .is(&one)
+            .pick(&other, state.is(&other).pick(&one, state))
+    })
 }
 
 fn lift(grid: Grid, site: &Int) -> Moves {

@@ -9,7 +9,10 @@ use super::prelude::*;
 ludemes!(
     /// With `next:`, those moves in the position after an effect such as a roll, which becomes part of each. With
     /// `ifAfterwards:`, only the moves after which that holds.
-    #[ludeme("do", example = "(do (move Add (to (sites Empty))) ifAfterwards:(not (is Line 3)))")]
+    #[ludeme(
+        "do",
+        example = "(do (move Add (to (sites Empty))) ifAfterwards:(not (is Line 3)))"
+    )]
     fn do_(
         cx: &mut Lowerer,
         first: Moves,
@@ -26,8 +29,11 @@ ludemes!(
             return Ok(moves.then(then));
         };
         // Ludii oddity: a guard never sees the mover as the next player too.
-        let hand_on = store_turn(TurnField::Next, turn(TurnField::Prev)).only_if(mover().is(turn(TurnField::Next)));
-        Ok(moves.keep(|listed| after_applying(cx, listed, hand_on.before(guard))).then(then))
+        let hand_on = store_turn(TurnField::Next, turn(TurnField::Prev))
+            .only_if(mover().is(turn(TurnField::Next)));
+        Ok(moves
+            .keep(|listed| after_applying(cx, listed, hand_on.before(guard)))
+            .then(then))
     }
 
     /// Only the moves that begin the longest turn.
@@ -42,7 +48,9 @@ ludemes!(
         /// Ludii ignores this, and so does gdc.
         _then: Then,
     ) -> Moves {
-        Ok(with_value.bind(|by_value| moves.best(|listed| BY_VALUE.with(by_value, turn_length(cx, listed, false)))))
+        Ok(with_value.bind(|by_value| {
+            moves.best(|listed| BY_VALUE.with(by_value, turn_length(cx, listed, false)))
+        }))
     }
 
     /// Only the moves that take the most pieces.
@@ -59,7 +67,9 @@ ludemes!(
     ) -> Moves {
         Ok(with_value.bind(|by_value| {
             moves.best(|listed| {
-                let count = performed_by(cx, listed).facts(ActionFact::RemovedSites).len();
+                let count = performed_by(cx, listed)
+                    .facts(ActionFact::RemovedSites)
+                    .len();
                 by_value.choose(value_taken(cx, listed, false), count)
             })
         }))
@@ -67,12 +77,21 @@ ludemes!(
 
     /// Meant to keep the moves that go furthest along a track. As in Ludii, it keeps them all.
     #[ludeme("max Distance", example = "(max Distance (forEach Piece))", implies = [MaxDistance])]
-    fn max_distance(_: &mut Lowerer, _track: Option<String>, _owner: Option<Role>, moves: Moves, _then: Then) -> Moves {
+    fn max_distance(
+        _: &mut Lowerer,
+        _track: Option<String>,
+        _owner: Option<Role>,
+        moves: Moves,
+        _then: Then,
+    ) -> Moves {
         Ok(moves)
     }
 
     /// The moves that a rule gives at the first site of a track, as `(site)`, where it gives any.
-    #[ludeme("firstMoveOnTrack", example = "(firstMoveOnTrack (move Remove (site)))")]
+    #[ludeme(
+        "firstMoveOnTrack",
+        example = "(firstMoveOnTrack (move Remove (site)))"
+    )]
     fn first_move_on_track(
         cx: &mut Lowerer,
         track: Option<String>,
@@ -81,7 +100,10 @@ ludemes!(
         /// Ludii ignores this, and so does gdc.
         _then: Then,
     ) -> Moves {
-        let (tracks, owner) = (Tracks::of(cx), owner.map_or((-1).into(), |role| number_of(cx, role)));
+        let (tracks, owner) = (
+            Tracks::of(cx),
+            owner.map_or((-1).into(), |role| number_of(cx, role)),
+        );
         Ok(tracks
             .sites(&tracks.named(track.as_deref(), &owner))
             .filter(|site| site.at_least(0))
@@ -99,7 +121,9 @@ ludemes!(
         cx.require(Features::STORED_POSITION);
         let [low, high] = Register::STORED_HASH.map(register);
         let avoiding = |low: &Int, high: &Int| {
-            moves.keep(|listed| !after_applying::<Bool>(cx, listed, node!(Op::Kernel(Kernel::HasHash), low, high)))
+            moves.keep(|listed| {
+                !after_applying::<Bool>(cx, listed, node!(Op::Kernel(Kernel::HasHash), low, high))
+            })
         };
         Ok(low.bind(|low| high.bind(|high| avoiding(low, high))))
     }
@@ -113,7 +137,9 @@ fn after(cx: &Lowerer, first: &Moves, next: Moves) -> Moves {
     } else {
         next.clone()
     };
-    let moves = or_pass.preceded_by(first.applied().performed().traced().replayed()).supposed();
+    let moves = or_pass
+        .preceded_by(first.applied().performed().traced().replayed())
+        .supposed();
     // Ludii oddity: a test for threats ignores the effect.
     let is_for_a_threat: Bool = node!(Op::Asked(Question::Reaches));
     is_for_a_threat.choose(next, moves)
@@ -123,10 +149,18 @@ fn after(cx: &Lowerer, first: &Moves, next: Moves) -> Moves {
 fn value_taken(cx: &mut Lowerer, listed: &Move, by_top: bool) -> Int {
     let grid = grid(cx, None);
     performed_by(cx, listed).bind(|actions| {
-        let (sites, levels) = (actions.facts(ActionFact::RemovedSites), actions.facts(ActionFact::RemovedLevels));
+        let (sites, levels) = (
+            actions.facts(ActionFact::RemovedSites),
+            actions.facts(ActionFact::RemovedLevels),
+        );
         let at_levels = List::upto(sites.len())
             .map(|index| grid.at_level(Field::Value, sites.nth(index, -1), levels.nth(index, 0)));
-        if by_top { sites.map(|site| grid.top(Field::Value, site)) } else { at_levels }.sum()
+        if by_top {
+            sites.map(|site| grid.top(Field::Value, site))
+        } else {
+            at_levels
+        }
+        .sum()
     })
 }
 
@@ -139,7 +173,10 @@ fn turn_length(cx: &mut Lowerer, listed: &Move, by_top: bool) -> Int {
         .reduce(Arith::Max, 0);
     let rest = mover().bind(|player| {
         let goes_on = mover().is(player) & !turn_is(TurnField::IsOver);
-        Move::CURRENT.with(listed, Effect::call(routines.play)).before(goes_on.pick(longest, 0)).supposed()
+        Move::CURRENT
+            .with(listed, Effect::call(routines.play))
+            .before(goes_on.pick(longest, 0))
+            .supposed()
     });
     BY_VALUE.get().pick(value_taken(cx, listed, by_top), 1) + rest
 }

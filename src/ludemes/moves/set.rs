@@ -5,7 +5,11 @@ use gdc_ir::Aspect;
 use super::prelude::*;
 
 keywords!(enum Everything "`All`" { All });
-keywords!(Aspect, "something that can be hidden", [What, Who, State, Count, Rotation, Value]);
+keywords!(
+    Aspect,
+    "something that can be hidden",
+    [What, Who, State, Count, Rotation, Value]
+);
 choice!(enum HiddenSites { Site("at": Int), Region(Region) });
 choice!(
     enum Scorers {
@@ -27,8 +31,11 @@ ludemes!(
     ) -> Moves {
         cx.require(Features::LOOSE_SITES);
         let grid = grid(cx, on);
-        Ok(siteless(EFFECT, at.bind(|site| site_act(Verb::SetCount, grid, [site.clone(), grid.what(site), count])))
-            .then(then))
+        Ok(siteless(
+            EFFECT,
+            at.bind(|site| site_act(Verb::SetCount, grid, [site.clone(), grid.what(site), count])),
+        )
+        .then(then))
     }
 
     /// Sets the local state of a site, or the value of its piece. A negative number does nothing.
@@ -45,11 +52,17 @@ ludemes!(
     ) -> Moves {
         let (grid, is_state) = (grid(cx, on), cx.head() == "set State");
         let mark = |number: &Int, level: &Int, site: &Int| {
-            let marks = if is_state { in_state(number) } else { [(-1).into(), (-1).into(), number.clone()] };
+            let marks = if is_state {
+                in_state(number)
+            } else {
+                [(-1).into(), (-1).into(), number.clone()]
+            };
             at_site(effect_on(grid), site, marking(grid, site, level, marks))
                 .only_if(number.at_least(0) & level.at_least(-1) & grid.has(site))
         };
-        Ok(number.bind(|number| level.bind(|level| at.bind(|site| mark(number, level, site)))).then(then))
+        Ok(number
+            .bind(|number| level.bind(|level| at.bind(|site| mark(number, level, site))))
+            .then(then))
     }
 
     /// Hides sites, or some facts about them, from a player, or shows them again.
@@ -96,17 +109,24 @@ ludemes!(
             Scorers::Numbers(numbers) => numbers.into_iter().map(IntOrRole::Int).collect(),
             Scorers::Roles(roles) => roles.into_iter().map(IntOrRole::Role).collect(),
         };
-        Ok(seq(players.into_iter().zip(points).map(|(player, points)| scoring(cx, player, points))).then(then))
+        Ok(seq(players
+            .into_iter()
+            .zip(points)
+            .map(|(player, points)| scoring(cx, player, points)))
+        .then(then))
     }
 
     /// Puts players in a team.
     #[ludeme("set Team", example = "(set Team 1 {P1 P2})", implies = [Team])]
     fn set_team(cx: &mut Lowerer, team: Int, members: Vec<Role>, then: Then) -> Moves {
         cx.require(Features::TEAMS);
-        let members =
-            List::of(members.into_iter().map(|role| number_of(cx, role))).filter(|member| is_player(cx, member));
-        let join =
-            |team: &Int| members.each(|member| plain_act(Verb::SetTally(Tally::Team), [member.clone(), team.clone()]));
+        let members = List::of(members.into_iter().map(|role| number_of(cx, role)))
+            .filter(|member| is_player(cx, member));
+        let join = |team: &Int| {
+            members.each(|member| {
+                plain_act(Verb::SetTally(Tally::Team), [member.clone(), team.clone()])
+            })
+        };
         Ok(siteless(EFFECT, team.bind(join)).then(then))
     }
 
@@ -121,15 +141,23 @@ ludemes!(
         Ok(match values.unwrap_or(SiteOrRegion::Site((-1).into())) {
             SiteOrRegion::Site(value) => effect_of(Verb::SetPending, [value]),
             SiteOrRegion::Region(region) => region.bind(|sites| {
-                siteless(EFFECT, sites.each(|site| plain_act(Verb::SetPending, [site.clone()])))
-                    .only_if(!sites.is_empty())
+                siteless(
+                    EFFECT,
+                    sites.each(|site| plain_act(Verb::SetPending, [site.clone()])),
+                )
+                .only_if(!sites.is_empty())
             }),
         })
     }
 
     /// Sets a variable.
     #[ludeme("set Var", example = "(set Var \"Steps\" 2)")]
-    fn set_var(cx: &mut Lowerer, name: Option<String>, #[default("-1")] value: Int, then: Then) -> Moves {
+    fn set_var(
+        cx: &mut Lowerer,
+        name: Option<String>,
+        #[default("-1")] value: Int,
+        then: Then,
+    ) -> Moves {
         Ok(effect_of(Verb::Set(cx.variable(name.as_deref())), [0.into(), value]).then(then))
     }
 
@@ -168,7 +196,8 @@ ludemes!(
     ) -> Moves {
         let list = cx.memory(name.as_deref());
         let remember = |value: &Int| {
-            effect_of(Verb::Remember(list), [value.clone()]).only_if(!(unique & stored(list).contains(value)))
+            effect_of(Verb::Remember(list), [value.clone()])
+                .only_if(!(unique & stored(list).contains(value)))
         };
         Ok(value.bind(remember).then(then))
     }
@@ -176,12 +205,22 @@ ludemes!(
     /// Empties a list in memory, or without a name all of them.
     #[ludeme("forget Value", example = "(forget Value \"Seen\" All)")]
     fn forget_all(cx: &mut Lowerer, name: Option<String>, _all: Everything, then: Then) -> Moves {
-        let every =
-            || (0..=cx.game.memories.len() as u16).map(|offset| Stored(Stored::REMEMBERED.0 + offset)).collect();
-        let lists: Vec<Stored> = if name.is_none() { every() } else { vec![cx.memory(name.as_deref())] };
-        let forget =
-            seq(lists.iter().map(|&list| stored(list).each(|value| plain_act(Verb::Forget(list), [value.clone()]))));
-        Ok(siteless(EFFECT, forget).only_if(any(lists.iter().map(|&list| !stored(list).is_empty()))).then(then))
+        let every = || {
+            (0..=cx.game.memories.len() as u16)
+                .map(|offset| Stored(Stored::REMEMBERED.0 + offset))
+                .collect()
+        };
+        let lists: Vec<Stored> = if name.is_none() {
+            every()
+        } else {
+            vec![cx.memory(name.as_deref())]
+        };
+        let forget = seq(lists.iter().map(|&list| {
+            stored(list).each(|value| plain_act(Verb::Forget(list), [value.clone()]))
+        }));
+        Ok(siteless(EFFECT, forget)
+            .only_if(any(lists.iter().map(|&list| !stored(list).is_empty())))
+            .then(then))
     }
 
     /// Takes a value out of a list in memory, once.
@@ -212,10 +251,17 @@ ludemes!(
 
 fn scoring(cx: &mut Lowerer, player: IntOrRole, points: Int) -> Moves {
     cx.require(Features::SCORES);
-    let verb = if cx.head() == "addScore" { Verb::AddScore } else { Verb::SetTally(Tally::Score) };
+    let verb = if cx.head() == "addScore" {
+        Verb::AddScore
+    } else {
+        Verb::SetTally(Tally::Score)
+    };
     match player {
         IntOrRole::Role(role) if !matches!(role, Role::Mover | Role::Next | Role::Numbered(_)) => {
-            points.bind(|points| players_of(cx, role).each(|player| effect_of(verb, [player.clone(), points.clone()])))
+            points.bind(|points| {
+                players_of(cx, role)
+                    .each(|player| effect_of(verb, [player.clone(), points.clone()]))
+            })
         }
         one => effect_of(verb, [one.number(cx), points]),
     }
@@ -232,7 +278,10 @@ pub(in crate::ludemes) fn hiding(
     from: PlayerOrRole,
 ) -> Effect {
     cx.require(Features::HIDDEN);
-    let (grid, aspects) = (grid(cx, on), aspects.map_or(vec![Aspect::Presence], |given| given.0));
+    let (grid, aspects) = (
+        grid(cx, on),
+        aspects.map_or(vec![Aspect::Presence], |given| given.0),
+    );
     let sites = match sites {
         HiddenSites::Site(site) => Set::single(site),
         HiddenSites::Region(region) => region,
@@ -244,10 +293,18 @@ pub(in crate::ludemes) fn hiding(
     let hide = |sites: &Set, level: &Int, hidden: &Int| {
         players.intersect(&all_players(cx)).each(|player| {
             let hide = |aspect| {
-                sites.each(|site| site_act(Verb::Hide(aspect), grid, [site, level, player, hidden].map(Int::clone)))
+                sites.each(|site| {
+                    site_act(
+                        Verb::Hide(aspect),
+                        grid,
+                        [site, level, player, hidden].map(Int::clone),
+                    )
+                })
             };
             seq(aspects.into_iter().map(hide))
         })
     };
-    sites.bind(|sites| level.bind(|level| hidden.pick(1, 0).bind(|hidden| hide(sites, level, hidden))))
+    sites.bind(|sites| {
+        level.bind(|level| hidden.pick(1, 0).bind(|hidden| hide(sites, level, hidden)))
+    })
 }

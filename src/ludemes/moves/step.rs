@@ -21,8 +21,13 @@ ludemes!(
     ) -> Moves {
         let from = from.unwrap_or_else(Origin::iterated);
         // Ludii oddity: a step from a region gives no moves.
-        let SiteOrRegion::Site(origin) = from.sites else { return Ok(nothing()) };
-        let (grid, is_top) = (travel_on(cx, from.on, stack), Bool::from(cx.has(Features::STACKING) && !stack));
+        let SiteOrRegion::Site(origin) = from.sites else {
+            return Ok(nothing());
+        };
+        let (grid, is_top) = (
+            travel_on(cx, from.on, stack),
+            Bool::from(cx.has(Features::STACKING) && !stack),
+        );
         let (label, effect) = (label(cx, Kind::Step, grid), actions_of(&to.apply.rule()));
         let steps = |site: &Int| {
             let level = from
@@ -32,7 +37,9 @@ ludemes!(
             level.bind(|level| {
                 let step = arrive(label, grid, level, effect, stack).only_if(or_true(to.cond));
                 let targets = grid.neighbours(site, &directions.at(cx, grid, site));
-                targets.bind(|targets| FROM.with(site, targets.each_as(TO, step))).only_if(level.at_least(-1))
+                targets
+                    .bind(|targets| FROM.with(site, targets.each_as(TO, step)))
+                    .only_if(level.at_least(-1))
             })
         };
         Ok(leaving(grid, &origin, from.cond, true, steps).then(then))
@@ -57,13 +64,35 @@ ludemes!(
     ) -> Moves {
         let from = from.unwrap_or_else(Origin::iterated);
         let (grid, origin) = (grid(cx, from.on), from.site(cx)?);
-        let leap = arrive(label(cx, Kind::Leap, grid), grid, &(-1).into(), actions_of(&to.apply.rule()), false);
-        let ends: List = node!(Op::Board(Geometry::WalkEnds(walks.into()), grid.on), FROM, rotations);
-        let facing =
-            of_piece(cx, &grid.what(FROM), "facing, if any", |piece| piece.facing.map_or(-1, |way| way as i32), -1);
-        let ahead = facing.bind(|facing| ends.filter(|end| facing.is(-1) | is_ahead(cx, grid, end, facing)));
-        let leaps = forward.choose(ahead, ends).to_set().each_as(TO, leap.only_if(or_true(to.cond)));
-        Ok(leaving(grid, &origin, from.cond, true, |site| FROM.with(site, leaps)).then(then))
+        let leap = arrive(
+            label(cx, Kind::Leap, grid),
+            grid,
+            &(-1).into(),
+            actions_of(&to.apply.rule()),
+            false,
+        );
+        let ends: List = node!(
+            Op::Board(Geometry::WalkEnds(walks.into()), grid.on),
+            FROM,
+            rotations
+        );
+        let facing = of_piece(
+            cx,
+            &grid.what(FROM),
+            "facing, if any",
+            |piece| piece.facing.map_or(-1, |way| way as i32),
+            -1,
+        );
+        let ahead = facing
+            .bind(|facing| ends.filter(|end| facing.is(-1) | is_ahead(cx, grid, end, facing)));
+        let leaps = forward
+            .choose(ahead, ends)
+            .to_set()
+            .each_as(TO, leap.only_if(or_true(to.cond)));
+        Ok(leaving(grid, &origin, from.cond, true, |site| {
+            FROM.with(site, leaps)
+        })
+        .then(then))
     }
 );
 
@@ -78,7 +107,12 @@ pub(super) fn travel_on(cx: &mut Lowerer, on: Option<SiteType>, stack: bool) -> 
 /// The move from `(from)` to `(to)`: an effect, and then the journey.
 pub(super) fn arrive(label: Label, grid: Grid, level: &Int, effect: Effect, stack: bool) -> Moves {
     let (from, to) = (FROM.get(), TO.get());
-    emit(label, [&from, &to], [level.max(0), 0.into()], seq([effect, journey(grid, &from, &to, level, stack)]))
+    emit(
+        label,
+        [&from, &to],
+        [level.max(0), 0.into()],
+        seq([effect, journey(grid, &from, &to, level, stack)]),
+    )
 }
 
 /// The moves from a site of the board, if its piece may leave.
@@ -93,9 +127,13 @@ pub(super) fn leaving(
 ) -> Moves {
     let leaks = leaks && *origin.term().op() != Op::Local(FROM.local());
     origin.bind(|site| {
-        let (may_leave, stay) =
-            (may_leave.map(|cond| FROM.with(site, cond)), FROM.set(site).only_if(leaks).before(nothing()));
-        or_true(may_leave).choose(moves(site), stay).only_if(grid.on_board(site))
+        let (may_leave, stay) = (
+            may_leave.map(|cond| FROM.with(site, cond)),
+            FROM.set(site).only_if(leaks).before(nothing()),
+        );
+        or_true(may_leave)
+            .choose(moves(site), stay)
+            .only_if(grid.on_board(site))
     })
 }
 
@@ -104,15 +142,36 @@ fn is_ahead(cx: &Lowerer, grid: Grid, site: &Int, facing: &Int) -> Bool {
     use Absolute::{E, N, NE, NW, S, SE, SW, W};
     let sites = cx.sites(grid.layer);
     let gain = |name: &str, of: &dyn Fn(u32) -> u32| {
-        let at = |site: &Int| site.look_up(name, (0..sites.count() as u32).map(|site| of(site) as i32), 0);
+        let at = |site: &Int| {
+            site.look_up(
+                name,
+                (0..sites.count() as u32).map(|site| of(site) as i32),
+                0,
+            )
+        };
         at(site) - at(&FROM.get())
     };
     gain("row", &|site| sites.row(site)).bind(|up| {
         gain("column", &|site| sites.column(site)).bind(|right| {
-            let goes = |gain: &Int, sign: i32| if sign == 0 { true.into() } else { (gain * sign).above(0) };
-            let ways =
-                [(N, 1, 0), (S, -1, 0), (E, 0, 1), (W, 0, -1), (NE, 1, 1), (SE, -1, 1), (SW, -1, -1), (NW, 1, -1)];
-            any(ways.map(|(way, rows, columns)| facing.is(way) & goes(up, rows) & goes(right, columns)))
+            let goes = |gain: &Int, sign: i32| {
+                if sign == 0 {
+                    true.into()
+                } else {
+                    (gain * sign).above(0)
+                }
+            };
+            let ways = [
+                (N, 1, 0),
+                (S, -1, 0),
+                (E, 0, 1),
+                (W, 0, -1),
+                (NE, 1, 1),
+                (SE, -1, 1),
+                (SW, -1, -1),
+                (NW, 1, -1),
+            ];
+            any(ways
+                .map(|(way, rows, columns)| facing.is(way) & goes(up, rows) & goes(right, columns)))
         })
     })
 }

@@ -59,8 +59,12 @@ ludemes!(
             NextPlayers::One(player) => List::of([player.0]),
             NextPlayers::Several(players) => players,
         };
-        let choose =
-            |player: &Int| siteless(siteless_label(cx, Kind::ChooseNext), plain_act(Verb::SetNext, [player.clone()]));
+        let choose = |player: &Int| {
+            siteless(
+                siteless_label(cx, Kind::ChooseNext),
+                plain_act(Verb::SetNext, [player.clone()]),
+            )
+        };
         Ok(players.each(|player| choose(player).only_if(is_player(cx, player))))
     }
 
@@ -74,20 +78,35 @@ ludemes!(
     #[ludeme("move Propose" | "propose" | "move Vote" | "vote", example = "(move Vote {\"Stop\" \"Go on\"})")]
     fn vote(cx: &mut Lowerer, choices: OneOrMany<String>, then: Then) -> Moves {
         let votes = cx.head().to_lowercase().ends_with("vote");
-        let (kind, verb) =
-            if votes { (Kind::Vote, Verb::Vote) } else { (Kind::Propose, Verb::Remember(Stored::PROPOSALS)) };
+        let (kind, verb) = if votes {
+            (Kind::Vote, Verb::Vote)
+        } else {
+            (Kind::Propose, Verb::Remember(Stored::PROPOSALS))
+        };
         let label = siteless_label(cx, kind);
-        Ok(seq(choices.iter().map(|choice| siteless(label, plain_act(verb, [cx.proposition(choice).into()]))))
-            .then(then))
+        Ok(seq(choices
+            .iter()
+            .map(|choice| siteless(label, plain_act(verb, [cx.proposition(choice).into()]))))
+        .then(then))
     }
 
     /// Sets a player's amount: a move for each amount in the range.
     #[ludeme("move Bet" | "bet", example = "(move Bet P1 (range 1 5))")]
     fn bet(cx: &mut Lowerer, player: PlayerOrRole, amounts: Range, then: Then) -> Moves {
-        let label = Label { kind: Kind::Bet, is_decision: true, ..EFFECT };
+        let label = Label {
+            kind: Kind::Bet,
+            is_decision: true,
+            ..EFFECT
+        };
         let bets = player.number(cx).bind(|player| {
             let bet = |amount: &Int| {
-                siteless(label, plain_act(Verb::SetTally(Tally::Amount), [player.clone(), amount.clone()]))
+                siteless(
+                    label,
+                    plain_act(
+                        Verb::SetTally(Tally::Amount),
+                        [player.clone(), amount.clone()],
+                    ),
+                )
             };
             List::range(amounts.min, amounts.max)
                 .each(bet)
@@ -106,7 +125,12 @@ ludemes!(
         };
         let label = siteless_label(cx, Kind::ChooseTrumps);
         Ok(suits
-            .each(|suit| siteless(label, plain_act(Verb::Set(Register::TRUMP_SUIT), [0.into(), suit.clone()])))
+            .each(|suit| {
+                siteless(
+                    label,
+                    plain_act(Verb::Set(Register::TRUMP_SUIT), [0.into(), suit.clone()]),
+                )
+            })
             .then(then))
     }
 
@@ -118,11 +142,20 @@ ludemes!(
         _message: Later<Message>,
         #[named] to: Option<PlayerOrRole>,
     ) -> Moves {
-        let (reader, players) = (to.map_or(cx.setting().everybody().into(), |to| to.number(cx)), cx.setting().players);
-        let copies = reader.bind(|reader| reader.above(players).pick(players, reader.above(0).pick(1, 0)));
+        let (reader, players) = (
+            to.map_or(cx.setting().everybody().into(), |to| to.number(cx)),
+            cx.setting().players,
+        );
+        let copies = reader.bind(|reader| {
+            reader
+                .above(players)
+                .pick(players, reader.above(0).pick(1, 0))
+        });
         // A message alone is not being able to move.
         let is_asked: Bool = node!(Op::Asked(Question::AnyMove));
-        Ok(List::upto(copies).each(|_| siteless(EFFECT, nothing::<Effect>())).only_if(!is_asked))
+        Ok(List::upto(copies)
+            .each(|_| siteless(EFFECT, nothing::<Effect>()))
+            .only_if(!is_asked))
     }
 
     /// The values that keep the constraints of a deduction puzzle.
@@ -132,6 +165,16 @@ ludemes!(
 
 /// Two players change sides, and the same side is still to move.
 pub(in crate::ludemes) fn swap_sides(first: Int, second: Int) -> Moves {
-    let actions = seq([plain_act(Verb::SwapSeats, [first, second]), plain_act(Verb::SetNext, [mover()])]);
-    siteless(Label { kind: Kind::SwapPlayers, is_decision: true, ..EFFECT }, actions)
+    let actions = seq([
+        plain_act(Verb::SwapSeats, [first, second]),
+        plain_act(Verb::SetNext, [mover()]),
+    ]);
+    siteless(
+        Label {
+            kind: Kind::SwapPlayers,
+            is_decision: true,
+            ..EFFECT
+        },
+        actions,
+    )
 }

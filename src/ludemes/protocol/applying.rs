@@ -24,14 +24,20 @@ pub(in crate::ludemes) fn performed_by(cx: &mut Lowerer, listed: &Move) -> Actio
 pub(super) fn apply(cx: &mut Lowerer) -> Effect {
     let (grid, listed, doomed) = (grid(cx, None), Move::CURRENT.get(), stored(Stored::DOOMED));
     // Ludii oddity: a stack loses one piece for each time that it was marked, from the bottom.
-    let sweep =
-        seq([doomed.each(|site| removal(grid, site, 0)).performed(), store_list(Stored::DOOMED, List::empty())]);
+    let sweep = seq([
+        doomed.each(|site| removal(grid, site, 0)).performed(),
+        store_list(Stored::DOOMED, List::empty()),
+    ]);
     seq([
         with_feature(cx, Features::DOOMS, store_turn(TurnField::ChoseNext, 0)),
         noted(cx, listed.actions(MovePart::Own), true),
         node!(Op::Kernel(Kernel::NoteMove), &listed),
         noted(cx, listed.actions(MovePart::Consequences), false),
-        with_feature(cx, Features::DOOMS, sweep.only_if(!turn_is(TurnField::ChoseNext))),
+        with_feature(
+            cx,
+            Features::DOOMS,
+            sweep.only_if(!turn_is(TurnField::ChoseNext)),
+        ),
     ])
 }
 
@@ -41,14 +47,24 @@ fn noted(cx: &Lowerer, actions: Actions, afresh: bool) -> Effect {
     if !cx.has(Features::TOUCHED | Features::LAST_TOUCHED | Features::CROSSED) {
         return perform;
     }
-    let note = |performed: &Actions| -> Effect { node!(Op::Kernel(Kernel::NoteEnds { afresh }), performed) };
+    let note = |performed: &Actions| -> Effect {
+        node!(Op::Kernel(Kernel::NoteEnds { afresh }), performed)
+    };
     if !cx.has(Features::TOUCHED | Features::CROSSED) {
         return note(&perform.traced());
     }
     perform.traced().bind(|performed| {
-        let earlier = if afresh { List::empty() } else { stored(Stored::TOUCHED) };
-        let touched = store_list(Stored::TOUCHED, List::join([earlier, performed.facts(ActionFact::Ends)]));
-        let crossed = store_list(Stored::CROSSED, performed.facts(ActionFact::Crossings)).only_if(afresh);
+        let earlier = if afresh {
+            List::empty()
+        } else {
+            stored(Stored::TOUCHED)
+        };
+        let touched = store_list(
+            Stored::TOUCHED,
+            List::join([earlier, performed.facts(ActionFact::Ends)]),
+        );
+        let crossed =
+            store_list(Stored::CROSSED, performed.facts(ActionFact::Crossings)).only_if(afresh);
         seq([
             note(performed),
             with_feature(cx, Features::TOUCHED, touched),
@@ -59,16 +75,25 @@ fn noted(cx: &Lowerer, actions: Actions, afresh: bool) -> Effect {
 
 /// What the move before left that lasts only until this one is made.
 pub(super) fn forget_last_move() -> Effect {
-    seq([store_turn(TurnField::Decided, -1), store_list(Stored::PENDING, List::empty())])
+    seq([
+        store_turn(TurnField::Decided, -1),
+        store_list(Stored::PENDING, List::empty()),
+    ])
 }
 
 /// Everything that a move does before the end rules are tried.
 pub(super) fn make(cx: &mut Lowerer) -> Effect {
     let (routines, listed) = (routines(cx), Move::CURRENT.get());
-    let stalemate = |holds: Bool| -> Effect { node!(Op::StorePlayer(Standing::Stalemated), mover(), holds) };
+    let stalemate =
+        |holds: Bool| -> Effect { node!(Op::StorePlayer(Standing::Stalemated), mover(), holds) };
     // Ludii oddity: the pass that a blocked roll gives is a move, so its player is not stalemated.
-    let [is_chosen, is_forced] = [Kind::Pass, Kind::ForcedPass].map(|kind| listed.has(MoveFact::Is(kind)));
-    let is_asked = if cx.has(Features::PIN) { is_chosen | &is_forced } else { is_chosen };
+    let [is_chosen, is_forced] =
+        [Kind::Pass, Kind::ForcedPass].map(|kind| listed.has(MoveFact::Is(kind)));
+    let is_asked = if cx.has(Features::PIN) {
+        is_chosen | &is_forced
+    } else {
+        is_chosen
+    };
     let asking = stalemate(!Bool::call(routines.can_move)).only_if(anyone_plays());
     seq([
         store_turn(TurnField::Decided, -1),
@@ -89,9 +114,17 @@ fn forced_moves(cx: &mut Lowerer) -> Effect {
     let candidates = Moves::call(routines(cx).phase_moves).listed();
     Bool::from(true).variable(|again| {
         let round = candidates.bind(|all| {
-            let forced =
-                all.filter(|one| all.filter(|other| other.fact(MoveFact::To).is(one.fact(MoveFact::To))).len().is(1));
-            forced.each(|one| seq([noted(cx, one.actions(MovePart::Whole), false), again.set(true)]))
+            let forced = all.filter(|one| {
+                all.filter(|other| other.fact(MoveFact::To).is(one.fact(MoveFact::To)))
+                    .len()
+                    .is(1)
+            });
+            forced.each(|one| {
+                seq([
+                    noted(cx, one.actions(MovePart::Whole), false),
+                    again.set(true),
+                ])
+            })
         });
         seq([again.set(false), round]).repeat_while(again.get())
     })
@@ -103,8 +136,15 @@ fn falls(cx: &mut Lowerer) -> Effect {
         return nothing();
     }
     let grid = grid(cx, Some(SiteType::Vertex));
-    let gaps = |site: &Int| grid.steps(site, &Absolute::Downward.into()).filter(|below| grid.what(below).is(0));
-    let loose = grid.board().filter(|site| grid.what(site).is_not(0) & !gaps(site).is_empty());
-    let fall = loose.nth(0, -1).bind(|site| journey(grid, site, &gaps(site).nth(0, -1), &0.into(), false));
+    let gaps = |site: &Int| {
+        grid.steps(site, &Absolute::Downward.into())
+            .filter(|below| grid.what(below).is(0))
+    };
+    let loose = grid
+        .board()
+        .filter(|site| grid.what(site).is_not(0) & !gaps(site).is_empty());
+    let fall = loose
+        .nth(0, -1)
+        .bind(|site| journey(grid, site, &gaps(site).nth(0, -1), &0.into(), false));
     fall.performed().repeat_while(!loose.is_empty())
 }

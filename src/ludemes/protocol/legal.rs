@@ -14,7 +14,11 @@ fn filters_moves(cx: &Lowerer) -> bool {
 
 fn allowed(cx: &mut Lowerer, moves: Moves) -> Moves {
     let is_allowed = routines(cx).is_allowed;
-    if filters_moves(cx) { moves.keep(|listed| Move::CURRENT.with(listed, Bool::call(is_allowed))) } else { moves }
+    if filters_moves(cx) {
+        moves.keep(|listed| Move::CURRENT.with(listed, Bool::call(is_allowed)))
+    } else {
+        moves
+    }
 }
 
 /// Whether a rule has a move that the meta rules allow.
@@ -27,14 +31,19 @@ pub(super) fn define(cx: &mut Lowerer, book: &RuleBook) -> Moves {
     let (routines, players) = (routines(cx), cx.setting().players);
     let phases = book.phases.iter().map(|phase| match book.phases.len() {
         1 => phase.play.clone(),
-        _ => Moves::call(cx.program.builder.function(format!("phase {:?}", phase.name), phase.play.clone())),
+        _ => Moves::call(
+            cx.program
+                .builder
+                .function(format!("phase {:?}", phase.name), phase.play.clone()),
+        ),
     });
     let (phases, own): (Vec<Moves>, _) = (phases.collect(), Moves::call(routines.phase_moves));
 
     // The last player's first move may be to take over the position of the one before.
     let may_swap = Bool::from(cx.has(Features::SWAP_RULE)) & turn(TurnField::Plies).is(players - 1);
     let previous = turn(TurnField::Prev);
-    let swap = swap_sides(mover(), previous.is(mover()).pick(0, &previous)).only_if(&may_swap & previous.is_not(0));
+    let swap = swap_sides(mover(), previous.is(mover()).pick(0, &previous))
+        .only_if(&may_swap & previous.is_not(0));
     let candidates = seq([unpinned(cx, own.clone()), swap]);
     let legal = first_non_empty([allowed(cx, candidates), forced_pass(Kind::ForcedPass)]);
     let (can_move, is_allowed) = (may_swap | has_move(cx, own), is_allowed(cx));
@@ -49,17 +58,26 @@ pub(super) fn define(cx: &mut Lowerer, book: &RuleBook) -> Moves {
     }
     let chooser: Int = node!(Op::Local(Program::CHOOSER));
     let own = by_phase(&chooser, phases).keep(|listed| listed.fact(MoveFact::Mover).is(&chooser));
-    first_non_empty([own, forced_pass(Kind::ForcedPass).credited_to(Some(chooser))])
+    first_non_empty([
+        own,
+        forced_pass(Kind::ForcedPass).credited_to(Some(chooser)),
+    ])
 }
 
 fn is_allowed(cx: &mut Lowerer) -> Bool {
     let listed = Move::CURRENT.get();
     let repeats = cx.game.no_repeat.map_or(false.into(), |rule| {
-        let is_repeated = node!(Op::Kernel(Kernel::IsRepeated { scope: rule.scope, situational: rule.situational }));
+        let is_repeated = node!(Op::Kernel(Kernel::IsRepeated {
+            scope: rule.scope,
+            situational: rule.situational
+        }));
         !listed.has(MoveFact::IsPass) & after_applying::<Bool>(cx, &listed, is_repeated)
     });
     let play = Effect::call(routines(cx).play);
-    let loses = mover().bind(|player| play.before(standing(Standing::Loser).contains(player)).supposed());
+    let loses = mover().bind(|player| {
+        play.before(standing(Standing::Loser).contains(player))
+            .supposed()
+    });
     !(repeats | Bool::from(cx.has(Features::NO_SUICIDE)) & loses)
 }
 
@@ -69,9 +87,14 @@ fn unpinned(cx: &mut Lowerer, moves: Moves) -> Moves {
         return moves;
     }
     let grid = grid(cx, Some(SiteType::Vertex));
-    let held_up = |site: &Int| grid.steps(site, &Absolute::Upward.into()).filter(|above| grid.what(above).is_not(0));
+    let held_up = |site: &Int| {
+        grid.steps(site, &Absolute::Upward.into())
+            .filter(|above| grid.what(above).is_not(0))
+    };
     moves.keep(|listed| {
-        let removed = listed.actions(MovePart::Own).facts(ActionFact::RemovedSites);
+        let removed = listed
+            .actions(MovePart::Own)
+            .facts(ActionFact::RemovedSites);
         !removed.any(|site| grid.what(site).is_not(0) & held_up(site).len().above(1))
     })
 }

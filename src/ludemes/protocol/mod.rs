@@ -21,20 +21,34 @@ pub(crate) const MOVE_LIMIT: i32 = 10_000;
 
 pub(super) fn entries(cx: &mut Lowerer, book: RuleBook) -> Entries {
     let (routines, moves) = (routines(cx), legal::define(cx, &book));
-    let (apply, play) = (applying::apply(cx), seq([applying::make(cx), after_move::conclude(cx, &book)]));
+    let (apply, play) = (
+        applying::apply(cx),
+        seq([applying::make(cx), after_move::conclude(cx, &book)]),
+    );
     let rest_of_turn = super::moves::rest_of_turn(cx);
     let builder = &mut cx.program.builder;
     builder.define(routines.apply, apply);
     builder.define(routines.play, play);
     builder.define(routines.rest_of_turn, rest_of_turn);
-    let play =
-        if cx.has(Features::SIMULTANEOUS) { after_move::play_together(cx, &book) } else { Effect::call(routines.play) };
-    Entries { start: start::start(cx, &book), moves, play }
+    let play = if cx.has(Features::SIMULTANEOUS) {
+        after_move::play_together(cx, &book)
+    } else {
+        Effect::call(routines.play)
+    };
+    Entries {
+        start: start::start(cx, &book),
+        moves,
+        play,
+    }
 }
 
 /// The term for a player's present phase.
 fn by_phase<T: Body>(player: &Int, mut terms: Vec<T>) -> T {
-    if terms.len() == 1 { terms.swap_remove(0) } else { tally(Tally::Phase, player).max(0).switch(terms, nothing()) }
+    if terms.len() == 1 {
+        terms.swap_remove(0)
+    } else {
+        tally(Tally::Phase, player).max(0).switch(terms, nothing())
+    }
 }
 
 fn anyone_plays() -> Bool {

@@ -24,7 +24,10 @@ ludemes!(
     /// The sites in all of the regions.
     #[ludeme("intersection", example = "(intersection {(sites Top) (sites Left) (sites Empty)})", implies = [Intersection])]
     fn intersection_of(_: &mut Lowerer, regions: Vec<Region>) -> Region {
-        Ok(regions.into_iter().reduce(|kept, other| kept.intersect(&other)).unwrap_or_else(Set::empty))
+        Ok(regions
+            .into_iter()
+            .reduce(|kept, other| kept.intersect(&other))
+            .unwrap_or_else(Set::empty))
     }
 
     /// A region less another, or less one site.
@@ -35,7 +38,12 @@ ludemes!(
 
     /// One region or another; by default, no sites.
     #[ludeme("if", example = "(if (is Mover P1) (sites Top) (sites Bottom))", implies = [ConditionalStatement])]
-    fn conditional(_: &mut Lowerer, condition: Cond, then: Region, otherwise: Option<Region>) -> Region {
+    fn conditional(
+        _: &mut Lowerer,
+        condition: Cond,
+        then: Region,
+        otherwise: Option<Region>,
+    ) -> Region {
         Ok(condition.choose(then, otherwise.unwrap_or_else(Set::empty)))
     }
 
@@ -54,13 +62,16 @@ ludemes!(
     /// The union of a region over some players, each in turn being `(player)`.
     #[ludeme("forEach", example = "(forEach {1 2} (sites Occupied by:Player))", implies = [ControlFlowStatement])]
     fn for_each_player(cx: &mut Lowerer, players: Array, region: Region) -> Region {
-        Ok(players.filter(|player| player.within(0, cx.setting().everybody())).image_as(PLAYER, region))
+        Ok(players
+            .filter(|player| player.within(0, cx.setting().everybody()))
+            .image_as(PLAYER, region))
     }
 
     /// The union of a region over all the teams, each in turn being `(team)`.
     #[ludeme("forEach Team", example = "(forEach Team (forEach (team) (sites Occupied by:Player)))", implies = [ControlFlowStatement])]
     fn for_each_team(cx: &mut Lowerer, region: Region) -> Region {
-        let members = |number: &Int| all_players(cx).filter(|player| tally(Tally::Team, player).is(number));
+        let members =
+            |number: &Int| all_players(cx).filter(|player| tally(Tally::Team, player).is(number));
         let of_team = TEAM.get().is_empty().choose(Set::empty(), region);
         Ok(all_players(cx).image(|number| TEAM.with(members(number), of_team)))
     }

@@ -22,8 +22,13 @@ impl Holder {
             (Self::Number(number), _) => number,
             (Self::Name(name), Some(owner)) if name.contains("Hand") => {
                 let containers = &cx.setting().containers;
-                let hand = |of| containers.iter().position(|hand| hand.owner == of && hand.name.contains(&name));
-                let hands = (0..=cx.setting().everybody()).map(|of| hand(of).map_or(i32::MAX, |index| index as i32));
+                let hand = |of| {
+                    containers
+                        .iter()
+                        .position(|hand| hand.owner == of && hand.name.contains(&name))
+                };
+                let hands = (0..=cx.setting().everybody())
+                    .map(|of| hand(of).map_or(i32::MAX, |index| index as i32));
                 owner.look_up(&name, hands, i32::MAX)
             }
             (Self::Name(name), _) => cx.container_named(&name)?.into(),
@@ -32,18 +37,32 @@ impl Holder {
 }
 
 fn container_sites(cx: &Lowerer, grid: Grid, number: &Int) -> Set {
-    let sites = cx.setting().containers.iter().map(|container| match container.kind {
-        ContainerKind::Board => 0..grid.size(),
-        _ => container.sites.clone(),
-    });
+    let sites = cx
+        .setting()
+        .containers
+        .iter()
+        .map(|container| match container.kind {
+            ContainerKind::Board => 0..grid.size(),
+            _ => container.sites.clone(),
+        });
     Set::row(number, sites)
 }
 
 /// The sites that the piece anchored at a site lies on.
 fn covered(cx: &Lowerer, grid: Grid, site: &Int) -> Set {
     let (what, state) = (grid.what(site), grid.top(Field::State, site));
-    let is_large = of_piece(cx, &what, "is large", |piece| (!piece.walks.is_empty()).into(), 0).is(1);
-    let sites = is_large.choose(grid.footprint(site, &what, &state).to_set(), Set::single(site));
+    let is_large = of_piece(
+        cx,
+        &what,
+        "is large",
+        |piece| (!piece.walks.is_empty()).into(),
+        0,
+    )
+    .is(1);
+    let sites = is_large.choose(
+        grid.footprint(site, &what, &state).to_set(),
+        Set::single(site),
+    );
     (what.is_not(0) & grid.on_board(site)).choose(sites, Set::empty())
 }
 
@@ -51,12 +70,17 @@ fn covered(cx: &Lowerer, grid: Grid, site: &Int) -> Set {
 fn frontier(cx: &mut Lowerer) -> Region {
     let (grid, is_first) = (grid(cx, None), turn(TurnField::Plies).is(0));
     let centre = grid.sites(cx).area(Area::Centre);
-    let beside = grid.occupied().image(|site| grid.steps(site, &Absolute::Adjacent.into())).to_set();
+    let beside = grid
+        .occupied()
+        .image(|site| grid.steps(site, &Absolute::Adjacent.into()))
+        .to_set();
     if !cx.setting().board.boardless {
         return is_first.choose(set_of(centre), beside.subtract(&grid.occupied()));
     }
-    let free = Set::join([beside, set_of(&centre[..centre.len().min(1)])]).subtract(&grid.occupied());
-    (Bool::from(cx.has(Features::LINE_OF_PLAY)) & !is_first).choose(stored(Stored::LINE_OF_PLAY).to_set(), free)
+    let free =
+        Set::join([beside, set_of(&centre[..centre.len().min(1)])]).subtract(&grid.occupied());
+    (Bool::from(cx.has(Features::LINE_OF_PLAY)) & !is_first)
+        .choose(stored(Stored::LINE_OF_PLAY).to_set(), free)
 }
 
 ludemes!(
@@ -91,7 +115,12 @@ ludemes!(
         let container = container.map_or(Ok((-1).into()), |holder| holder.number(cx, player))?;
         let setting = cx.setting();
         let of_families = |families: &[String]| {
-            Set::fixed(setting.each_piece().filter(|(_, piece)| families.contains(&piece.family)).map(|it| it.0))
+            Set::fixed(
+                setting
+                    .each_piece()
+                    .filter(|(_, piece)| families.contains(&piece.family))
+                    .map(|it| it.0),
+            )
         };
         let kinds = component.map(|component| match component {
             Component::Number(what) => Set::single(what),
@@ -102,24 +131,45 @@ ludemes!(
             let is_owned = |who: Int| owners.contains(who);
             let on_top = |site: &Int| grid.what(site).is_not(0) & is_owned(grid.who(site));
             let Some(kinds) = kinds else {
-                let anywhere = |site: &Int| grid.stack(Field::Who, site).any(|who| is_owned(who.clone()));
-                return sites
-                    .filter(|site| if top || !cx.has(Features::STACKING) { on_top(site) } else { anywhere(site) });
+                let anywhere = |site: &Int| {
+                    grid.stack(Field::Who, site)
+                        .any(|who| is_owned(who.clone()))
+                };
+                return sites.filter(|site| {
+                    if top || !cx.has(Features::STACKING) {
+                        on_top(site)
+                    } else {
+                        anywhere(site)
+                    }
+                });
             };
-            let owned = kinds.filter(|what| is_owned(of_piece(cx, what, "owner", |piece| piece.owner, -1)));
+            let owned =
+                kinds.filter(|what| is_owned(of_piece(cx, what, "owner", |piece| piece.owner, -1)));
             let must_own_top = Bool::from(top && cx.has(Features::STACKING));
             let found = owned.image(|what| grid.plane(Plane::Holding, what));
-            sites.intersect(&found).filter(|site| !must_own_top | on_top(site))
+            sites
+                .intersect(&found)
+                .filter(|site| !must_own_top | on_top(site))
         };
-        let hands = Set::fixed(setting.layout.hand_sites().filter(|_| grid.on == SiteType::Cell));
+        let hands = Set::fixed(
+            setting
+                .layout
+                .hand_sites()
+                .filter(|_| grid.on == SiteType::Cell),
+        );
         Ok(by.owners(cx).bind(|owners| {
             container.bind(|container| {
-                let sites =
-                    container.is(-1).choose(Set::join([grid.occupied(), hands]), container_sites(cx, grid, container));
+                let sites = container.is(-1).choose(
+                    Set::join([grid.occupied(), hands]),
+                    container_sites(cx, grid, container),
+                );
                 // Ludii oddity: the sites under a large piece count only when the board is named as the container.
                 let spreads = Bool::from(cx.has(Features::LARGE_PIECES)) & container.is(0);
                 let anchors = holding(owners, sites);
-                spreads.choose(anchors.image(|site| Set::join([Set::single(site), covered(cx, grid, site)])), anchors)
+                spreads.choose(
+                    anchors.image(|site| Set::join([Set::single(site), covered(cx, grid, site)])),
+                    anchors,
+                )
             })
         }))
     }
@@ -129,7 +179,10 @@ ludemes!(
     fn with_state(cx: &mut Lowerer, on: Option<SiteType>, state: Int) -> Region {
         cx.require(Features::STATE_PLANES);
         let grid = grid(cx, on);
-        Ok(state.bind(|state| grid.board().filter(|site| grid.top(Field::State, site).is(state))))
+        Ok(state.bind(|state| {
+            grid.board()
+                .filter(|site| grid.top(Field::State, site).is(state))
+        }))
     }
 
     /// The sites that the piece anchored at a site lies on.
@@ -154,11 +207,21 @@ ludemes!(
 
     /// The sites where a piece, or one fact about it, is hidden from any of some players.
     #[ludeme("sites Hidden", example = "(sites Hidden What to:Mover)", implies = [HiddenInformation])]
-    fn hidden(cx: &mut Lowerer, fact: Option<HiddenFact>, on: Option<SiteType>, #[named] to: PlayerOrRole) -> Region {
+    fn hidden(
+        cx: &mut Lowerer,
+        fact: Option<HiddenFact>,
+        on: Option<SiteType>,
+        #[named] to: PlayerOrRole,
+    ) -> Region {
         cx.require(Features::HIDDEN);
-        let (grid, aspect) = (grid(cx, on), Aspect::ALL[fact.map_or(0, |fact| fact as usize + 1)]);
+        let (grid, aspect) = (
+            grid(cx, on),
+            Aspect::ALL[fact.map_or(0, |fact| fact as usize + 1)],
+        );
         Ok(to.owners(cx).bind(|viewers| {
-            grid.board().filter(|site| viewers.any(|viewer| node!(Op::Hidden(aspect, grid.on), site, 0, viewer)))
+            grid.board().filter(|site| {
+                viewers.any(|viewer| node!(Op::Hidden(aspect, grid.on), site, 0, viewer))
+            })
         }))
     }
 
@@ -172,7 +235,9 @@ ludemes!(
         num: Int,
     ) -> Region {
         cx.require(Features::CHANCE);
-        let drawn = |left: Var<List>| List::upto(num.min(left.get().len())).map(|_| draw_from(left, Int::clone));
+        let drawn = |left: Var<List>| {
+            List::upto(num.min(left.get().len())).map(|_| draw_from(left, Int::clone))
+        };
         Ok(among.to_list().variable(drawn).to_set())
     }
 );

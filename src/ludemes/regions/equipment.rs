@@ -10,7 +10,9 @@ use crate::ludemes::tracks::Tracks;
 
 /// Whether a name is read as a label: a number, after at most two letters or three that begin alike.
 fn is_label(name: &str) -> bool {
-    let letters = name.trim_end_matches(|c: char| c.is_ascii_digit()).as_bytes();
+    let letters = name
+        .trim_end_matches(|c: char| c.is_ascii_digit())
+        .as_bytes();
     letters.len() < name.len()
         && letters.iter().all(u8::is_ascii_alphabetic)
         && (letters.len() <= 2 || (letters.len() == 3 && letters[0] == letters[1]))
@@ -25,7 +27,14 @@ fn declared(cx: &mut Lowerer, is_wanted: impl Fn(i32, &str) -> bool) -> Lowered<
             before_play.extend(cx.region_before_play(index)?);
         }
     }
-    Ok((before_play, if live.is_empty() { Set::empty() } else { Set::join(live) }))
+    Ok((
+        before_play,
+        if live.is_empty() {
+            Set::empty()
+        } else {
+            Set::join(live)
+        },
+    ))
 }
 
 ludemes!(
@@ -34,7 +43,11 @@ ludemes!(
     fn hand(cx: &mut Lowerer, _on: Option<SiteType>, owner: Option<PlayerOrRole>) -> Region {
         // Ludii oddity: `Shared` means the first hand, whoever owns it.
         let any_owner = matches!(owner, Some(PlayerOrRole::Role(Role::Shared)));
-        let hands = cx.setting().containers.iter().filter(|hand| hand.kind != ContainerKind::Board);
+        let hands = cx
+            .setting()
+            .containers
+            .iter()
+            .filter(|hand| hand.kind != ContainerKind::Board);
         let hand_of = |owner| {
             hands
                 .clone()
@@ -42,7 +55,10 @@ ludemes!(
                 .map_or(0..0, |hand| hand.sites.clone())
         };
         let owner = owner.map_or((-1).into(), |owner| owner.number(cx));
-        Ok(Set::row(&owner, (0..=cx.setting().everybody()).map(hand_of)))
+        Ok(Set::row(
+            &owner,
+            (0..=cx.setting().everybody()).map(hand_of),
+        ))
     }
 
     /// The sites of a track: the one that `(forEach Track …)` has reached, or else the first that fits the owner and name.
@@ -60,25 +76,42 @@ ludemes!(
         #[default("-1")]
         to: Int,
     ) -> Region {
-        let (tracks, owner) = (Tracks::of(cx), owner.map_or(0.into(), |owner| owner.number(cx)));
+        let (tracks, owner) = (
+            Tracks::of(cx),
+            owner.map_or(0.into(), |owner| owner.number(cx)),
+        );
         let first_for = |owner: u32| {
-            let fits =
-                |track: &Track| track.name == name || (track.name.contains(&name) && [0, owner].contains(&track.owner));
-            tracks.all.iter().position(fits).map_or(-1, |number| number as i32)
+            let fits = |track: &Track| {
+                track.name == name
+                    || (track.name.contains(&name) && [0, owner].contains(&track.owner))
+            };
+            tracks
+                .all
+                .iter()
+                .position(fits)
+                .map_or(-1, |number| number as i32)
         };
-        let own = owner.look_up("track of", (0..=cx.setting().everybody() as u32).map(first_for), first_for(0));
+        let own = owner.look_up(
+            "track of",
+            (0..=cx.setting().everybody() as u32).map(first_for),
+            first_for(0),
+        );
         let sites = tracks.sites(&TRACK.get().is(-1).pick(own, TRACK));
         if from.literal() == Some(-1) && to.literal() == Some(-1) {
             return Ok(sites.to_set());
         }
         // From one site to the other, going on from the start if need be.
         Ok(sites.bind(|sites| {
-            from.bind(|from| from.is(-1).pick(0, sites.index_of(from))).bind(|start| {
-                let stretch = List::join([sites.skip(start), sites.slice(0, start)]).bind(|round| {
-                    round.index_of(to).bind(|end| end.is(-1).choose(round.clone(), round.slice(0, end + 1)))
-                });
-                start.is(-1).choose(Set::empty(), stretch.to_set())
-            })
+            from.bind(|from| from.is(-1).pick(0, sites.index_of(from)))
+                .bind(|start| {
+                    let stretch =
+                        List::join([sites.skip(start), sites.slice(0, start)]).bind(|round| {
+                            round.index_of(to).bind(|end| {
+                                end.is(-1).choose(round.clone(), round.slice(0, end + 1))
+                            })
+                        });
+                    start.is(-1).choose(Set::empty(), stretch.to_set())
+                })
         }))
     }
 
@@ -90,17 +123,38 @@ ludemes!(
 
     /// A player's regions: all of them, or those whose name contains this one.
     #[ludeme("sites", example = "(sites Mover)")]
-    fn owned(cx: &mut Lowerer, owner: PlayerOrRole, _on: Option<SiteType>, #[default("\"\"")] name: String) -> Region {
+    fn owned(
+        cx: &mut Lowerer,
+        owner: PlayerOrRole,
+        _on: Option<SiteType>,
+        #[default("\"\"")] name: String,
+    ) -> Region {
         let owner = owner.number(cx);
         let wanted = |player| owner.literal().is_none_or(|owner| owner == player);
-        let of = |player| declared(cx, |owner, own_name| owner == player && wanted(player) && own_name.contains(&name));
-        let regions = (0..=gdc_ir::schema::MAX_PLAYERS).map(of).collect::<Lowered<Vec<_>>>()?;
+        let of = |player| {
+            declared(cx, |owner, own_name| {
+                owner == player && wanted(player) && own_name.contains(&name)
+            })
+        };
+        let regions = (0..=gdc_ir::schema::MAX_PLAYERS)
+            .map(of)
+            .collect::<Lowered<Vec<_>>>()?;
         let (mut before_play, live): (Vec<_>, Vec<_>) = regions.into_iter().unzip();
-        before_play.truncate(before_play.iter().rposition(|sites| !sites.is_empty()).map_or(0, |last| last + 1));
+        before_play.truncate(
+            before_play
+                .iter()
+                .rposition(|sites| !sites.is_empty())
+                .map_or(0, |last| last + 1),
+        );
         let sites = Set::row(&owner, before_play);
         // Ludii oddity: the sites are worked out once, before play. Only a test of one site sees the position as it is.
-        if live.iter().any(|region| fixed_numbers(cx, region).is_none()) {
-            tested_by(cx, move |site| owner.switch(live.clone(), Set::empty()).contains(site));
+        if live
+            .iter()
+            .any(|region| fixed_numbers(cx, region).is_none())
+        {
+            tested_by(cx, move |site| {
+                owner.switch(live.clone(), Set::empty()).contains(site)
+            });
         }
         Ok(sites)
     }
@@ -113,10 +167,13 @@ ludemes!(
         }
         if cx.game.regions.iter().all(|region| region.name != *name) {
             let message = format!("no region is called \"{}\", so this has no sites", *name);
-            let near =
-                nearest(&name, cx.game.regions.iter().map(|region| &region.name)).map(|near| format!("\"{near}\""));
+            let near = nearest(&name, cx.game.regions.iter().map(|region| &region.name))
+                .map(|near| format!("\"{near}\""));
             let error = Diagnostic::error(Code::UnknownName, name.span, message).did_you_mean(near);
-            cx.report(Diagnostic { severity: Severity::Warning, ..error });
+            cx.report(Diagnostic {
+                severity: Severity::Warning,
+                ..error
+            });
         }
         Ok(Set::fixed(declared(cx, |_, own_name| own_name == *name)?.0))
     }

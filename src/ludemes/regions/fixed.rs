@@ -30,7 +30,12 @@ fn named_area(cx: &mut Lowerer, on: Option<SiteType>) -> Region {
 
 /// Ludii oddity: a label that the board lacks is left out.
 pub(super) fn labelled(sites: &Sites, labels: &[String]) -> Region {
-    Set::fixed(labels.iter().filter_map(|label| sites.find(label)).map(|site| site as i32))
+    Set::fixed(
+        labels
+            .iter()
+            .filter_map(|label| sites.find(label))
+            .map(|site| site as i32),
+    )
 }
 
 choice!(
@@ -96,33 +101,52 @@ ludemes!(
             "sites Layer" => sites.layers(),
             _ => sites.phases(),
         };
-        Ok(Set::row(&index, (0..bands.len() as u32).map(|band| bands.get(band).iter().map(|&site| site as i32))))
+        Ok(Set::row(
+            &index,
+            (0..bands.len() as u32).map(|band| bands.get(band).iter().map(|&site| site as i32)),
+        ))
     }
 
     /// The vertices of a cell or of an edge.
     #[ludeme("sites Cell" | "sites Edge", example = "(sites Cell 0)")]
     fn vertices_of(cx: &mut Lowerer, _on: Option<SiteType>, #[default("-1")] index: Int) -> Region {
-        let of = if cx.head() == "sites Cell" { SiteType::Cell } else { SiteType::Edge };
-        Ok(geometry(cx, Some(of)).incident(&index, SiteType::Vertex).to_set())
+        let of = if cx.head() == "sites Cell" {
+            SiteType::Cell
+        } else {
+            SiteType::Edge
+        };
+        Ok(geometry(cx, Some(of))
+            .incident(&index, SiteType::Vertex)
+            .to_set())
     }
 
     /// The side of the board in a compass direction, or the one that a player faces. `Shared` is the whole rim.
     #[ludeme("sites Side", example = "(sites Side N)")]
     fn side(cx: &mut Lowerer, on: Option<SiteType>, which: Option<Side>) -> Region {
         // Ludii oddity: edges have no sides, so these are cells or vertices.
-        let on_cells = on.map_or(cx.setting().board.default_type != SiteType::Vertex, |on| on == SiteType::Cell);
-        let grid = geometry(cx, Some(if on_cells { SiteType::Cell } else { SiteType::Vertex }));
+        let on_cells = on.map_or(cx.setting().board.default_type != SiteType::Vertex, |on| {
+            on == SiteType::Cell
+        });
+        let grid = geometry(
+            cx,
+            Some(if on_cells {
+                SiteType::Cell
+            } else {
+                SiteType::Vertex
+            }),
+        );
         Ok(match which {
             None => Set::empty(),
             Some(Side::Facing(wind)) => grid.area(cx, Area::Side(wind)),
             Some(Side::Of(PlayerOrRole::Role(Role::Shared))) => grid.area(cx, Area::Perimeter),
             Some(Side::Of(player)) => {
-                let sides = cx
-                    .game
-                    .facings
-                    .iter()
-                    .map(|facing| facing.map_or(&[][..], |wind| grid.sites(cx).area(Area::Side(wind))));
-                Set::row(&player.number(cx), sides.map(|side| side.iter().map(|&site| site as i32)))
+                let sides = cx.game.facings.iter().map(|facing| {
+                    facing.map_or(&[][..], |wind| grid.sites(cx).area(Area::Side(wind)))
+                });
+                Set::row(
+                    &player.number(cx),
+                    sides.map(|side| side.iter().map(|&site| site as i32)),
+                )
             }
         })
     }
@@ -140,6 +164,10 @@ ludemes!(
     }
 
     /// The clue's sites in a deduction puzzle.
-    #[ludeme("sites Hint", example = "(sites Hint)", unsupported = "it belongs to deduction puzzles")]
+    #[ludeme(
+        "sites Hint",
+        example = "(sites Hint)",
+        unsupported = "it belongs to deduction puzzles"
+    )]
     fn hint(cx: &mut Lowerer, on: Option<SiteType>) -> Region;
 );

@@ -8,9 +8,13 @@ use crate::ludemes::prelude::*;
 pub(in crate::ludemes) fn touched(cx: &mut Lowerer, end: i32) -> Region {
     cx.require(Features::TOUCHED);
     let (grid, all) = (grid(cx, None), stored(Stored::TOUCHED));
-    let sites =
-        List::upto(all.len() / 4).map(|action| all.nth(action * 4 + end, -1)).filter(|site| grid.on_board(site));
-    Set::join([sites.to_set(), Set::single(if end == 0 { last_from() } else { last_to() })])
+    let sites = List::upto(all.len() / 4)
+        .map(|action| all.nth(action * 4 + end, -1))
+        .filter(|site| grid.on_board(site));
+    Set::join([
+        sites.to_set(),
+        Set::single(if end == 0 { last_from() } else { last_to() }),
+    ])
 }
 
 fn ends(moves: &Listing, end: MoveFact) -> Region {
@@ -29,28 +33,56 @@ ludemes!(
     fn destinations(cx: &mut Lowerer, moves: Moves) -> Region {
         let sites = ends(&moves.listed(), MoveFact::To);
         // A rule that leaves a variable set must run to its end.
-        if !moves.term().has(&|op| matches!(op, Op::SetLocal(local) if local.is_ambient())) {
+        if !moves
+            .term()
+            .has(&|op| matches!(op, Op::SetLocal(local) if local.is_ambient()))
+        {
             tested_by(cx, move |site| site.at_least(0) & moves.reaches(site));
         }
         Ok(sites)
     }
 
     /// The sites where one of a rule's moves would win at once for a player, were it their turn.
-    #[ludeme("sites Winning", example = "(sites Winning Next (add (to (sites Empty))))")]
-    fn winning(cx: &mut Lowerer, _on: Option<SiteType>, player: Option<PlayerOrRole>, moves: Moves) -> Region {
+    #[ludeme(
+        "sites Winning",
+        example = "(sites Winning Next (add (to (sites Empty))))"
+    )]
+    fn winning(
+        cx: &mut Lowerer,
+        _on: Option<SiteType>,
+        player: Option<PlayerOrRole>,
+        moves: Moves,
+    ) -> Region {
         let (play, active) = (Effect::call(routines(cx).play), standing(Standing::Active));
-        Ok(player.map_or((-1).into(), |player| player.number(cx)).bind(|player| {
-            let before = active.filter(|other| other.below(player)).to_list().last(active.to_list().last(player));
-            let hand_over = seq([
-                store_turn(TurnField::Prev, before),
-                store_turn(TurnField::Mover, player),
-                store_turn(TurnField::Next, Int::node(Op::Kernel(Kernel::PlayerAfter), vec![player.into()])),
-            ]);
-            let wins = |each: &Move| Move::CURRENT.with(each, play).before(standing(Standing::Winner).contains(player));
-            let winning = moves.listed().filter(|each| each.fact(MoveFact::To).at_least(0) & wins(each).supposed());
-            let sites = hand_over.only_if(player.is_not(mover())).before(ends(&winning, MoveFact::To)).supposed();
-            is_player(cx, player).choose(sites, Set::empty())
-        }))
+        Ok(player
+            .map_or((-1).into(), |player| player.number(cx))
+            .bind(|player| {
+                let before = active
+                    .filter(|other| other.below(player))
+                    .to_list()
+                    .last(active.to_list().last(player));
+                let hand_over = seq([
+                    store_turn(TurnField::Prev, before),
+                    store_turn(TurnField::Mover, player),
+                    store_turn(
+                        TurnField::Next,
+                        Int::node(Op::Kernel(Kernel::PlayerAfter), vec![player.into()]),
+                    ),
+                ]);
+                let wins = |each: &Move| {
+                    Move::CURRENT
+                        .with(each, play)
+                        .before(standing(Standing::Winner).contains(player))
+                };
+                let winning = moves
+                    .listed()
+                    .filter(|each| each.fact(MoveFact::To).at_least(0) & wins(each).supposed());
+                let sites = hand_over
+                    .only_if(player.is_not(mover()))
+                    .before(ends(&winning, MoveFact::To))
+                    .supposed();
+                is_player(cx, player).choose(sites, Set::empty())
+            }))
     }
 
     /// Every site that the last move took something from, or brought something to.

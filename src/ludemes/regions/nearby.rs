@@ -29,8 +29,16 @@ impl Holding {
 }
 
 /// What `part` gives for each straight line that leaves a site in some directions.
-fn each_ray(cx: &Lowerer, grid: Grid, from: &Int, directions: &Headings, part: impl FnOnce(&List) -> List) -> List {
-    directions.at(cx, grid, from).image(|direction| grid.along(from, direction, part))
+fn each_ray(
+    cx: &Lowerer,
+    grid: Grid,
+    from: &Int,
+    directions: &Headings,
+    part: impl FnOnce(&List) -> List,
+) -> List {
+    directions
+        .at(cx, grid, from)
+        .image(|direction| grid.along(from, direction, part))
 }
 
 fn site_if(is_wanted: Cond, site: impl Into<Int>) -> Set {
@@ -61,9 +69,12 @@ ludemes!(
         let grid = grid(cx, on);
         Ok(distance.bind(|distance| {
             origins.region().bind(|origins| {
-                let reached = grid.at_distance(&FROM.get(), &direction.into(), distance).subtract(origins);
+                let reached = grid
+                    .at_distance(&FROM.get(), &direction.into(), distance)
+                    .subtract(origins);
                 let found = origins.image_as(FROM, reached.filter_as(TO, all(if_)).to_set());
-                let found = found.filter(|site| all(holding.map(|holding| holding.fits(cx, &grid.what(site)))));
+                let found = found
+                    .filter(|site| all(holding.map(|holding| holding.fits(cx, &grid.what(site)))));
                 match include_self.literal() {
                     Some(false) => found,
                     _ => Set::join([found, include_self.choose(origins.clone(), Set::empty())]),
@@ -86,26 +97,43 @@ ludemes!(
     ) -> Region {
         let container = container.map_or(Ok(0.into()), |holder| holder.number(cx, None))?;
         if fixed_int(cx, &container) != Some(0) {
-            return Err(cx.error(Code::InvalidArgument, "only regions of the board can be expanded"));
+            return Err(cx.error(
+                Code::InvalidArgument,
+                "only regions of the board can be expanded",
+            ));
         }
         let grid = grid(cx, on);
-        let direction = Int::from(if grid.on == SiteType::Edge { Absolute::Adjacent } else { direction });
+        let direction = Int::from(if grid.on == SiteType::Edge {
+            Absolute::Adjacent
+        } else {
+            direction
+        });
         let seed = match seed {
             Seed::Region(region) => region,
             Seed::Site(site) => Set::single(site),
         };
-        let grown = |sites: &Set| Set::join([sites.clone(), sites.image(|site| grid.steps(site, &direction).to_set())]);
+        let grown = |sites: &Set| {
+            Set::join([
+                sites.clone(),
+                sites.image(|site| grid.steps(site, &direction).to_set()),
+            ])
+        };
         Ok(match steps.literal() {
             Some(1) => seed.bind(grown),
             // It has stopped growing after as many steps as there are sites.
             _ => seed.variable(|sites| {
-                List::upto(steps.min(grid.size())).each(|_| sites.set(grown(&sites.get()))).before(sites.get())
+                List::upto(steps.min(grid.size()))
+                    .each(|_| sites.set(grown(&sites.get())))
+                    .before(sites.get())
             }),
         })
     }
 
     /// The sites on the straight line between two others.
-    #[ludeme("sites Between", example = "(sites Between from:(last From) to:(last To))")]
+    #[ludeme(
+        "sites Between",
+        example = "(sites Between from:(last From) to:(last To))"
+    )]
     fn between(
         cx: &mut Lowerer,
         #[default("Adjacent")] directions: Headings,
@@ -125,18 +153,28 @@ ludemes!(
     ) -> Region {
         let grid = grid(cx, on);
         let inside = |from: &Int, to: &Int| {
-            let up_to =
-                |ray: &List| ray.index_of(to).bind(|end| end.is(-1).choose(List::empty(), ray.slice(0, end + 1)));
-            let first = each_ray(cx, grid, from, &directions, up_to).take_while(|site| site.is_not(to));
+            let up_to = |ray: &List| {
+                ray.index_of(to)
+                    .bind(|end| end.is(-1).choose(List::empty(), ray.slice(0, end + 1)))
+            };
+            let first =
+                each_ray(cx, grid, from, &directions, up_to).take_while(|site| site.is_not(to));
             let ends = [site_if(from_included, from), site_if(to_included, to)];
-            let sites = Set::join(ends.into_iter().chain([first.reversed().filter_as(BETWEEN, cond).to_set()]));
-            (grid.on_board(from) & grid.on_board(to)).choose(FROM.with(from, TO.with(to, sites)), Set::empty())
+            let sites = Set::join(
+                ends.into_iter()
+                    .chain([first.reversed().filter_as(BETWEEN, cond).to_set()]),
+            );
+            (grid.on_board(from) & grid.on_board(to))
+                .choose(FROM.with(from, TO.with(to, sites)), Set::empty())
         };
         Ok(from.bind(|from| to.bind(|to| inside(from, to))))
     }
 
     /// The sites in straight lines from a site, or from any site of a region.
-    #[ludeme("sites Direction", example = "(sites Direction from:(last To) Orthogonal stop:(is Occupied (to)))")]
+    #[ludeme(
+        "sites Direction",
+        example = "(sites Direction from:(last To) Orthogonal stop:(is Occupied (to)))"
+    )]
     fn direction(
         cx: &mut Lowerer,
         #[named] from: SiteOrRegion,
@@ -159,13 +197,19 @@ ludemes!(
     ) -> Region {
         let grid = grid(cx, on);
         let seen = |ray: &List| {
-            ray.take_while_as(TO, !stop)
-                .bind(|clear| List::join([clear.clone(), ray.slice(clear.len(), 1).filter_as(TO, stop_included)]))
+            ray.take_while_as(TO, !stop).bind(|clear| {
+                List::join([
+                    clear.clone(),
+                    ray.slice(clear.len(), 1).filter_as(TO, stop_included),
+                ])
+            })
         };
         Ok(from.region().bind(|origins| {
             distance.bind(|reach| {
                 origins.image(|origin| {
-                    let lines = each_ray(cx, grid, origin, &directions, |ray| ray.slice(0, reach).bind(seen));
+                    let lines = each_ray(cx, grid, origin, &directions, |ray| {
+                        ray.slice(0, reach).bind(seen)
+                    });
                     Set::join([site_if(included, origin), lines.to_set()])
                 })
             })
@@ -207,9 +251,20 @@ ludemes!(
         owner: Option<Owner>,
     ) -> Region {
         let (found_on, grid) = (grid(cx, Some(wanted)), grid(cx, Some(of)));
-        let via = geometry(cx, Some(if of == SiteType::Edge { SiteType::Vertex } else { SiteType::Edge }));
+        let via = geometry(
+            cx,
+            Some(if of == SiteType::Edge {
+                SiteType::Vertex
+            } else {
+                SiteType::Edge
+            }),
+        );
         // Ludii oddity: for a vertex, these are the numbers of the cells beside its edges.
-        let beyond = if of == SiteType::Vertex { SiteType::Cell } else { of };
+        let beyond = if of == SiteType::Vertex {
+            SiteType::Cell
+        } else {
+            of
+        };
         let touching = at.bind(|site| match wanted == of {
             true => grid
                 .incident(site, via.on)
@@ -225,7 +280,8 @@ ludemes!(
         };
         Ok(owner.bind(|owner| {
             touching.filter(|site| {
-                found_on.who(site).is(owner) | owner.is(cx.setting().everybody()) & found_on.who(site).is_not(0)
+                found_on.who(site).is(owner)
+                    | owner.is(cx.setting().everybody()) & found_on.who(site).is_not(0)
             })
         }))
     }
@@ -242,7 +298,11 @@ ludemes!(
         #[default("True")]
         rotations: Cond,
     ) -> Region {
-        let ends: List = node!(Op::Board(Geometry::WalkEnds(walks.into()), grid(cx, on).on), start, rotations);
+        let ends: List = node!(
+            Op::Board(Geometry::WalkEnds(walks.into()), grid(cx, on).on),
+            start,
+            rotations
+        );
         Ok(ends.to_set())
     }
 );

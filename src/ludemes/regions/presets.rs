@@ -23,34 +23,66 @@ pub(in crate::ludemes) fn preset(cx: &mut Lowerer, family: PresetRegion) -> Lowe
         Columns => sets_of(sites.columns()),
         Layers => sets_of(sites.layers()),
         AllSites => vec![SiteSet::first(sites.count())],
-        Corners => sites.area(Area::Corners).chunks(1).map(SiteSet::from).collect(),
+        Corners => sites
+            .area(Area::Corners)
+            .chunks(1)
+            .map(SiteSet::from)
+            .collect(),
         Sides | SidesNoCorners => {
-            let left_out = SiteSet::from(if family == Sides { &[] } else { sites.area(Area::Corners) });
-            let mut sides = [N, NE, E, SE, S, SW, W, NW].map(|wind| SiteSet::from(sites.area(Area::Side(wind))));
-            sides.iter_mut().for_each(|side| side.subtract(left_out.words()));
+            let left_out = SiteSet::from(if family == Sides {
+                &[]
+            } else {
+                sites.area(Area::Corners)
+            });
+            let mut sides = [N, NE, E, SE, S, SW, W, NW]
+                .map(|wind| SiteSet::from(sites.area(Area::Side(wind))));
+            sides
+                .iter_mut()
+                .for_each(|side| side.subtract(left_out.words()));
             sides.into_iter().filter(|side| !side.is_empty()).collect()
         }
         AllDirections => {
-            let in_line = |site| sites.radials(site, Absolute::All).flatten().copied().chain([site]);
-            all.map(|site| in_line(site).map(|site| site as i32).collect()).collect()
+            let in_line = |site| {
+                sites
+                    .radials(site, Absolute::All)
+                    .flatten()
+                    .copied()
+                    .chain([site])
+            };
+            all.map(|site| in_line(site).map(|site| site as i32).collect())
+                .collect()
         }
         SubGrids => {
             let side = sites.count().isqrt().isqrt().max(1) as u32;
             let block = |site: Site| (sites.row(site) / side, sites.column(site) / side);
-            let members = |index| all.clone().filter(move |&site| block(site) == (index / side, index % side));
-            (0..side * side).map(|index| members(index).map(|site| site as i32).collect()).collect()
+            let members = |index| {
+                all.clone()
+                    .filter(move |&site| block(site) == (index / side, index % side))
+            };
+            (0..side * side)
+                .map(|index| members(index).map(|site| site as i32).collect())
+                .collect()
         }
         Regions | Vertices | Touching => {
-            let pairs = |a| sites.neighbours(a, Relation::Adjacent).iter().map(move |&b| SiteSet::from(&[a, b][..]));
+            let pairs = |a| {
+                sites
+                    .neighbours(a, Relation::Adjacent)
+                    .iter()
+                    .map(move |&b| SiteSet::from(&[a, b][..]))
+            };
             all.flat_map(pairs).collect()
         }
         // Ludii oddity: it never works out a board's diagonals.
         Diagonals => Vec::new(),
-        HintRegions => return Err(cx.unsupported("`HintRegions`", "it belongs to deduction puzzles")),
+        HintRegions => {
+            return Err(cx.unsupported("`HintRegions`", "it belongs to deduction puzzles"));
+        }
     };
     Ok(sets.iter().map(|set| Set::fixed(set.iter())).collect())
 }
 
 fn sets_of(table: &Table<Site>) -> Vec<SiteSet> {
-    (0..table.len() as u32).map(|index| table.get(index).into()).collect()
+    (0..table.len() as u32)
+        .map(|index| table.get(index).into())
+        .collect()
 }

@@ -59,7 +59,14 @@ ludemes!(
     /// Whether the game is drawn when all players have passed in turn.
     #[ludeme("passEnd", example = "(passEnd NoEnd)")]
     fn pass_end(cx: &mut Lowerer, outcome: AfterPassing) -> MetaRule {
-        Ok(switch_on(cx, if outcome == AfterPassing::NoEnd { Features::PASSING_ALLOWED } else { Features::empty() }))
+        Ok(switch_on(
+            cx,
+            if outcome == AfterPassing::NoEnd {
+                Features::PASSING_ALLOWED
+            } else {
+                Features::empty()
+            },
+        ))
     }
 );
 

@@ -62,10 +62,29 @@ kind!(Mode, "a `(mode …)` clause");
 
 ludemes!(
     /// How the game starts, what players may do, and how it ends.
-    #[ludeme("rules", example = "(rules (play (move Pass)) (end (if (all Passed) (result All Draw))))")]
-    fn rules(_: &mut Lowerer, _meta: Option<Meta>, start: Option<Start>, play: Play, end: End) -> RuleBook {
-        let only = Phase { name: String::new(), starter: None, play: play.0, end: None, exits: Vec::new() };
-        Ok(RuleBook { start: start.map_or_else(nothing, |start| start.0), phases: vec![only], end: Some(end) })
+    #[ludeme(
+        "rules",
+        example = "(rules (play (move Pass)) (end (if (all Passed) (result All Draw))))"
+    )]
+    fn rules(
+        _: &mut Lowerer,
+        _meta: Option<Meta>,
+        start: Option<Start>,
+        play: Play,
+        end: End,
+    ) -> RuleBook {
+        let only = Phase {
+            name: String::new(),
+            starter: None,
+            play: play.0,
+            end: None,
+            exits: Vec::new(),
+        };
+        Ok(RuleBook {
+            start: start.map_or_else(nothing, |start| start.0),
+            phases: vec![only],
+            end: Some(end),
+        })
     }
 
     /// Rules in phases. Each player starts in the first phase that is theirs or everyone's.
@@ -84,12 +103,28 @@ ludemes!(
         }
         let names: Vec<String> = phases.iter().map(|stage| stage.0.name.clone()).collect();
         let mut joined = |Stage(phase, exits): Stage| {
-            let exits = exits.into_iter().map(|exit| exit.resolve(cx, &names)).collect::<Lowered<_>>()?;
-            let play = seq([phase.play].into_iter().chain(play.as_ref().map(|shared| shared.0.clone())));
-            Ok(Phase { play, exits, ..phase })
+            let exits = exits
+                .into_iter()
+                .map(|exit| exit.resolve(cx, &names))
+                .collect::<Lowered<_>>()?;
+            let play = seq([phase.play]
+                .into_iter()
+                .chain(play.as_ref().map(|shared| shared.0.clone())));
+            Ok(Phase {
+                play,
+                exits,
+                ..phase
+            })
         };
-        let phases = phases.into_iter().map(&mut joined).collect::<Lowered<_>>()?;
-        Ok(RuleBook { start: start.map_or_else(nothing, |start| start.0), phases, end })
+        let phases = phases
+            .into_iter()
+            .map(&mut joined)
+            .collect::<Lowered<_>>()?;
+        Ok(RuleBook {
+            start: start.map_or_else(nothing, |start| start.0),
+            phases,
+            end,
+        })
     }
 
     /// The moves that a player may choose from. One who has none must pass.
@@ -99,7 +134,10 @@ ludemes!(
     }
 
     /// A part of the game with its own moves.
-    #[ludeme("phase", example = "(phase \"Placing\" (play (move Add (to (sites Empty)))) (nextPhase (is Full)))")]
+    #[ludeme(
+        "phase",
+        example = "(phase \"Placing\" (play (move Add (to (sites Empty)))) (nextPhase (is Full)))"
+    )]
     fn phase(
         _: &mut Lowerer,
         name: String,
@@ -111,9 +149,17 @@ ludemes!(
         end: Option<End>,
         exits: Option<OneOrMany<Exit>>,
     ) -> Stage {
-        let starter = owner.filter(|&role| role != Role::Shared).map(Role::fixed_number);
+        let starter = owner
+            .filter(|&role| role != Role::Shared)
+            .map(Role::fixed_number);
         Ok(Stage(
-            Phase { name, starter, play: play.0, end, exits: Vec::new() },
+            Phase {
+                name,
+                starter,
+                play: play.0,
+                end,
+                exits: Vec::new(),
+            },
             exits.map_or(Vec::new(), |exits| exits.0),
         ))
     }
@@ -127,7 +173,11 @@ ludemes!(
         /// By default the phase that is written next.
         to: Option<Spanned<String>>,
     ) -> Exit {
-        Ok(Exit { who: who.number(cx), when, to })
+        Ok(Exit {
+            who: who.number(cx),
+            when,
+            to,
+        })
     }
 
     /// Whether players take turns or all move at once.
@@ -144,9 +194,15 @@ ludemes!(
 impl Phase {
     pub(in crate::ludemes) fn outline(&self, cx: &Lowerer) -> PhaseOutline {
         let everybody = Some(cx.setting().everybody());
-        let outline =
-            |exit: &Exit<usize>| ExitOutline { is_for_everybody: fixed_int(cx, &exit.who) == everybody, to: exit.to };
-        PhaseOutline { name: self.name.clone(), starter: self.starter, exits: self.exits.iter().map(outline).collect() }
+        let outline = |exit: &Exit<usize>| ExitOutline {
+            is_for_everybody: fixed_int(cx, &exit.who) == everybody,
+            to: exit.to,
+        };
+        PhaseOutline {
+            name: self.name.clone(),
+            starter: self.starter,
+            exits: self.exits.iter().map(outline).collect(),
+        }
     }
 }
 
@@ -154,8 +210,13 @@ impl Exit {
     fn resolve(self, cx: &mut Lowerer, names: &[String]) -> Lowered<Exit<usize>> {
         let to = self.to.map(|name| {
             let index = names.iter().position(|known| *known == name.value);
-            index.ok_or_else(|| cx.unknown_name(name.span, Code::UnknownName, "phase", &name, names))
+            index
+                .ok_or_else(|| cx.unknown_name(name.span, Code::UnknownName, "phase", &name, names))
         });
-        Ok(Exit { who: self.who, when: self.when, to: to.transpose()? })
+        Ok(Exit {
+            who: self.who,
+            when: self.when,
+            to: to.transpose()?,
+        })
     }
 }

@@ -56,11 +56,19 @@ ludemes!(
     ) -> StartRule {
         let placing = Placing::new(cx, on, count, [state, rotation, value]);
         let setting = cx.setting();
-        let is_shared =
-            setting.piece_named(&piece).is_some_and(|what| setting.pieces[what as usize].owner == setting.everybody());
+        let is_shared = setting
+            .piece_named(&piece)
+            .is_some_and(|what| setting.pieces[what as usize].owner == setting.everybody());
         let container = match container {
-            Some(hand) if hand.value == "Hand" && !is_shared && !piece.contains(|c: char| c.is_ascii_digit()) => {
-                let own = |name: &Name, player| Spanned { value: format!("{}{player}", name.value), span: name.span };
+            Some(hand)
+                if hand.value == "Hand"
+                    && !is_shared
+                    && !piece.contains(|c: char| c.is_ascii_digit()) =>
+            {
+                let own = |name: &Name, player| Spanned {
+                    value: format!("{}{player}", name.value),
+                    span: name.span,
+                };
                 let each = (1..=cx.setting().players).map(|player| {
                     let what = cx.piece_named(&own(&piece, player))?;
                     Ok(placing.on_first_free(what, &container_named(cx, &own(&hand, player))?.1))
@@ -71,15 +79,26 @@ ludemes!(
             None => None,
         };
         let what = cx.piece_named(&piece)?;
-        let site = site.map(|site| site.number(cx, placing.grid, container.is_none())).transpose()?;
+        let site = site
+            .map(|site| site.number(cx, placing.grid, container.is_none()))
+            .transpose()?;
         Ok(StartRule(match (container, site) {
             (Some((_, dice)), _) if !cx.setting().pieces[usize::from(what)].faces.is_empty() => {
                 placing.on_first_free(what, &dice)
             }
             // Ludii oddity: a named hand gets the piece whose number is the hand's, whichever was asked for.
-            (Some((index, hand)), _) if hand.name.contains("Hand") => placing
-                .put(if index < cx.setting().pieces.len() { index as i32 } else { what.into() }, hand.sites.start),
-            (Some((_, holder)), site) => placing.put(i32::from(what), site.unwrap_or(0.into()) + holder.sites.start),
+            (Some((index, hand)), _) if hand.name.contains("Hand") => placing.put(
+                if index < cx.setting().pieces.len() {
+                    index as i32
+                } else {
+                    what.into()
+                },
+                hand.sites.start,
+            ),
+            (Some((_, holder)), site) => placing.put(
+                i32::from(what),
+                site.unwrap_or(0.into()) + holder.sites.start,
+            ),
             (None, site) => site.map_or_else(nothing, |site| placing.put(i32::from(what), site)),
         }))
     }
@@ -106,7 +125,9 @@ ludemes!(
     ) -> StartRule {
         let count = counts.into_iter().flatten().next().unwrap_or(1.into());
         let placing = Placing::new(cx, on, count, [state, rotation, value]);
-        let sites = sites.unwrap_or(Sites::Numbers(Vec::new())).numbers(cx, placing.grid)?;
+        let sites = sites
+            .unwrap_or(Sites::Numbers(Vec::new()))
+            .numbers(cx, placing.grid)?;
         let what = i32::from(cx.piece_named(&piece)?);
         Ok(StartRule(sites.each(|site| placing.put(what, site))))
     }
@@ -135,27 +156,42 @@ ludemes!(
         let placing = Placing::new(cx, on, 1.into(), [state, rotation, value]);
         let pieces: Vec<u16> = match pieces {
             Layers::One(name) => vec![cx.piece_named(&name)?],
-            Layers::Several(names) => names.iter().map(|name| cx.piece_named(name)).collect::<Lowered<_>>()?,
+            Layers::Several(names) => names
+                .iter()
+                .map(|name| cx.piece_named(name))
+                .collect::<Lowered<_>>()?,
         };
-        let container = container.map(|name| container_named(cx, &name)).transpose()?.map(|(_, holder)| holder);
-        let heights = heights.filter(|_| container.is_none()).unwrap_or(Heights::Same(1.into()));
+        let container = container
+            .map(|name| container_named(cx, &name))
+            .transpose()?
+            .map(|(_, holder)| holder);
+        let heights = heights
+            .filter(|_| container.is_none())
+            .unwrap_or(Heights::Same(1.into()));
         let sites = match (container, sites) {
-            (Some(holder), Some(Location::One(OneSite::Number(site)))) => List::of([site.value + holder.sites.start]),
+            (Some(holder), Some(Location::One(OneSite::Number(site)))) => {
+                List::of([site.value + holder.sites.start])
+            }
             (Some(holder), _) => List::fixed(holder.sites),
             (None, Some(sites)) => sites.numbers(cx, placing.grid)?,
-            (None, None) => return Err(cx.error(Code::MissingArgument, "this stack needs a site to stand on")),
+            (None, None) => {
+                return Err(cx.error(Code::MissingArgument, "this stack needs a site to stand on"));
+            }
         };
         let pieces = List::fixed(pieces.into_iter().map(i32::from));
         Ok(StartRule(sites.bind(|sites| {
             List::upto(sites.len()).each(|index| {
                 let height = match heights {
                     Heights::Same(height) => height,
-                    Heights::BySite(heights) => {
-                        index.switch(heights, Int::fail("there are more sites than `counts:`", []))
-                    }
+                    Heights::BySite(heights) => index.switch(
+                        heights,
+                        Int::fail("there are more sites than `counts:`", []),
+                    ),
                 };
                 height.bind(|height| {
-                    pieces.each(|what| List::upto(height).each(|_| placing.put(what, sites.nth(index, -1))))
+                    pieces.each(|what| {
+                        List::upto(height).each(|_| placing.put(what, sites.nth(index, -1)))
+                    })
                 })
             })
         })))
@@ -182,11 +218,18 @@ ludemes!(
     ) -> StartRule {
         cx.require(Features::CHANCE);
         let placing = Placing::new(cx, on, 1.into(), [state, (-1).into(), value]);
-        let free = sites.unwrap_or_else(|| placing.grid.board()).filter(|site| placing.grid.what(site).is(0)).to_list();
-        let pieces: Vec<i32> = pieces.iter().map(|name| cx.piece_named(name).map(i32::from)).collect::<Lowered<_>>()?;
+        let free = sites
+            .unwrap_or_else(|| placing.grid.board())
+            .filter(|site| placing.grid.what(site).is(0))
+            .to_list();
+        let pieces: Vec<i32> = pieces
+            .iter()
+            .map(|name| cx.piece_named(name).map(i32::from))
+            .collect::<Lowered<_>>()?;
         Ok(StartRule(List::fixed(pieces).each(|what| {
             free.variable(|free| {
-                List::upto(count.min(free.get().len())).each(|_| draw_from(free, |site| placing.put(what, site)))
+                List::upto(count.min(free.get().len()))
+                    .each(|_| draw_from(free, |site| placing.put(what, site)))
             })
         })))
     }
@@ -210,18 +253,39 @@ ludemes!(
     ) -> StartRule {
         cx.require(Features::CHANCE | Features::STACKING);
         let placing = Placing::new(cx, on, 1.into(), [state, (-1).into(), value]);
-        let counts = count.into_iter().flatten().chain(std::iter::repeat(1.into()));
-        let stock = pieces.iter().map(|name| cx.piece_or_warning(name)).zip(counts).filter(|(what, _)| *what > 0);
-        let stock = List::join(stock.map(|(what, count)| List::upto(count).map(|_| what.into())).collect::<Vec<_>>());
+        let counts = count
+            .into_iter()
+            .flatten()
+            .chain(std::iter::repeat(1.into()));
+        let stock = pieces
+            .iter()
+            .map(|name| cx.piece_or_warning(name))
+            .zip(counts)
+            .filter(|(what, _)| *what > 0);
+        let stock = List::join(
+            stock
+                .map(|(what, count)| List::upto(count).map(|_| what.into()))
+                .collect::<Vec<_>>(),
+        );
         Ok(StartRule(site.bind(|site| {
-            stock.variable(|left| draw_from(left, |what| placing.put(what, site)).repeat_while(!left.get().is_empty()))
+            stock.variable(|left| {
+                draw_from(left, |what| placing.put(what, site)).repeat_while(!left.get().is_empty())
+            })
         })))
     }
 
     /// Stacks so many of each piece on a site, in a random order.
     #[ludeme("place Random", example = "(place Random {(count \"Disc1\" 2) (count \"Disc2\" 3)} 0)", implies = [InitialRandomPlacement])]
-    fn place_stock(cx: &mut Lowerer, stock: Vec<Stock>, site: Int, on: Option<SiteType>) -> StartRule {
-        let (pieces, counts) = stock.into_iter().map(|Stock(name, count)| (name, count)).unzip();
+    fn place_stock(
+        cx: &mut Lowerer,
+        stock: Vec<Stock>,
+        site: Int,
+        on: Option<SiteType>,
+    ) -> StartRule {
+        let (pieces, counts) = stock
+            .into_iter()
+            .map(|Stock(name, count)| (name, count))
+            .unzip();
         place_shuffled(cx, pieces, Some(counts), (-1).into(), (-1).into(), site, on)
     }
 
@@ -233,29 +297,46 @@ ludemes!(
 
     /// Gives sites to a player, by putting the piece whose number is theirs on each.
     #[ludeme("set", example = "(set P1 (sites Bottom))")]
-    fn set_owner(cx: &mut Lowerer, owner: Role, on: Option<SiteType>, sites: Option<Location>) -> StartRule {
+    fn set_owner(
+        cx: &mut Lowerer,
+        owner: Role,
+        on: Option<SiteType>,
+        sites: Option<Location>,
+    ) -> StartRule {
         let placing = Placing::new(cx, on, 1.into(), [-1; 3].map(Int::from));
         let sites = sites.map_or(Ok(List::empty()), |sites| sites.numbers(cx, placing.grid))?;
         let number = number_of(cx, owner);
-        let is_theirs =
-            |owner: i32| cx.setting().each_piece().find(|(_, piece)| piece.owner == owner).map(|(what, _)| what);
-        let owned =
-            number.literal().filter(|_| matches!(owner, Role::Neutral | Role::Shared | Role::All)).and_then(is_theirs);
+        let is_theirs = |owner: i32| {
+            cx.setting()
+                .each_piece()
+                .find(|(_, piece)| piece.owner == owner)
+                .map(|(what, _)| what)
+        };
+        let owned = number
+            .literal()
+            .filter(|_| matches!(owner, Role::Neutral | Role::Shared | Role::All))
+            .and_then(is_theirs);
         let kinds = cx.setting().pieces.len() as i32;
-        Ok(StartRule(
-            owned
-                .map_or(number, Int::from)
-                .bind(|what| sites.each(|site| placing.put(what, site)).only_if(what.within(1, kinds - 1))),
-        ))
+        Ok(StartRule(owned.map_or(number, Int::from).bind(|what| {
+            sites
+                .each(|site| placing.put(what, site))
+                .only_if(what.within(1, kinds - 1))
+        })))
     }
 );
 
 fn container_named(cx: &mut Lowerer, name: &Name) -> Lowered<(usize, Container)> {
     let containers = &cx.setting().containers;
-    if let Some(index) = containers.iter().rposition(|container| container.name == name.value) {
+    if let Some(index) = containers
+        .iter()
+        .rposition(|container| container.name == name.value)
+    {
         return Ok((index, containers[index].clone()));
     }
-    let known: Vec<String> = containers.iter().map(|container| container.name.clone()).collect();
+    let known: Vec<String> = containers
+        .iter()
+        .map(|container| container.name.clone())
+        .collect();
     Err(cx.unknown_name(name.span, Code::UnknownName, "container", name, known))
 }
 
@@ -272,17 +353,31 @@ impl OneSite {
 impl Sites {
     fn numbers(self, cx: &mut Lowerer, grid: Grid) -> Lowered<List> {
         Ok(match self {
-            Self::Numbers(sites) => List::of(sites.into_iter().map(|site| checked_site(cx, grid, site))),
+            Self::Numbers(sites) => {
+                List::of(sites.into_iter().map(|site| checked_site(cx, grid, site)))
+            }
             Self::Region(region) => {
-                if let Some(stray) =
-                    fixed_numbers(cx, &region).into_iter().flatten().find(|&site| !grid.layer.has(site))
+                if let Some(stray) = fixed_numbers(cx, &region)
+                    .into_iter()
+                    .flatten()
+                    .find(|&site| !grid.layer.has(site))
                 {
-                    checked_site(cx, grid, Spanned { value: stray.into(), span: cx.span() });
+                    checked_site(
+                        cx,
+                        grid,
+                        Spanned {
+                            value: stray.into(),
+                            span: cx.span(),
+                        },
+                    );
                 }
                 region.to_list()
             }
             Self::Labels(labels) => List::fixed(
-                labels.iter().map(|label| cx.site_labelled(grid.layer, label, false)).collect::<Lowered<Vec<_>>>()?,
+                labels
+                    .iter()
+                    .map(|label| cx.site_labelled(grid.layer, label, false))
+                    .collect::<Lowered<Vec<_>>>()?,
             ),
         })
     }
@@ -304,7 +399,10 @@ fn checked_site(cx: &mut Lowerer, grid: Grid, site: Spanned<Int>) -> Int {
             site.span,
             format!("there is no site {number}, so nothing is placed"),
         );
-        cx.report(warning.hint(format!("the board's sites go from 0 to {}", (grid.size() - 1).max(0))));
+        cx.report(warning.hint(format!(
+            "the board's sites go from 0 to {}",
+            (grid.size() - 1).max(0)
+        )));
     }
     site.value
 }
@@ -325,19 +423,31 @@ impl Placing {
         if int_before_play(cx, &marks[1]) != -1 {
             cx.require(Features::ROTATION);
         }
-        Self { grid: grid(cx, on), count, marks }
+        Self {
+            grid: grid(cx, on),
+            count,
+            marks,
+        }
     }
 
     fn put(&self, what: impl Into<Int>, site: impl Into<Int>) -> Effect {
         site.into().bind(|site| {
-            let numbers = [site.clone(), what.into(), self.count.max(0)].into_iter().chain(self.marks.clone());
+            let numbers = [site.clone(), what.into(), self.count.max(0)]
+                .into_iter()
+                .chain(self.marks.clone());
             set_up(site_act(Verb::Add, self.grid, numbers)).only_if(self.grid.has(site))
         })
     }
 
     fn on_first_free(&self, what: u16, container: &Container) -> Effect {
         let free = List::fixed(container.sites.clone()).filter(|site| self.grid.count(site).is(0));
-        let is_full = Int::fail(&format!("\"{}\" has no empty site left", container.name.replace("{}", "{ }")), []);
+        let is_full = Int::fail(
+            &format!(
+                "\"{}\" has no empty site left",
+                container.name.replace("{}", "{ }")
+            ),
+            [],
+        );
         self.put(i32::from(what), free.nth(0, is_full))
     }
 }

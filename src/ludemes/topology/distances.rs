@@ -26,8 +26,14 @@ const RELATIONS: [(Relation, Features); 5] = [
 
 /// By site, the fewest steps from a site; 0 where there is no way.
 fn distances(cx: &mut Lowerer, grid: Grid, asked: Relation, from: &Int) -> List {
-    RELATIONS.into_iter().filter(|&(relation, _)| relation == asked).for_each(|(_, feature)| cx.require(feature));
-    let relation = RELATIONS.into_iter().find(|&(_, feature)| cx.has(feature)).map_or(asked, |(relation, _)| relation);
+    RELATIONS
+        .into_iter()
+        .filter(|&(relation, _)| relation == asked)
+        .for_each(|(_, feature)| cx.require(feature));
+    let relation = RELATIONS
+        .into_iter()
+        .find(|&(_, feature)| cx.has(feature))
+        .map_or(asked, |(relation, _)| relation);
     grid.table(Geometry::Distances(relation), [from])
 }
 
@@ -49,21 +55,52 @@ impl Walker {
         is_done: impl FnOnce(&Int) -> Bool,
     ) -> Effect {
         let (grid, here) = (self.grid, FROM.get());
-        let facing = facing_of(cx, &grid.what(start).is(0).pick(grid.what(&here), grid.what(start)));
+        let facing = facing_of(
+            cx,
+            &grid
+                .what(start)
+                .is(0)
+                .pick(grid.what(&here), grid.what(start)),
+        );
         let rings = |strides: Var<Int>, rotation: Var<Int>, seen: Var<Set>, ring: Var<List>| {
-            let turn = seq(self.new_rotation.map(|turned| rotation.set(VALUE.with(rotation, turned))));
-            let view = Viewpoint { grid, site: here.clone(), facing: Some(facing), rotation: Some(rotation.get()) };
+            let turn = seq(self
+                .new_rotation
+                .map(|turned| rotation.set(VALUE.with(rotation, turned))));
+            let view = Viewpoint {
+                grid,
+                site: here.clone(),
+                facing: Some(facing),
+                rotation: Some(rotation.get()),
+            };
             let steps = grid.neighbours(&here, &self.stride.directions.seen_from(cx, &view));
-            let entered = steps.subtract(&seen.get()).filter_as(TO, self.stride.allowed);
-            let entered = entered.bind(|new| seen.set(Set::join([seen.get(), new.to_set()])).before(new.clone()));
-            let next = ring.get().image(|site| turn.only_if(strides.get().above(1)).before(FROM.with(site, entered)));
-            let advance = seq([strides.set(strides.get() + 1), ring.set(next), visit(&strides.get(), &ring.get())]);
-            advance.repeat_while(strides.get().is(0) | !ring.get().is_empty() & !is_done(&strides.get()))
+            let entered = steps
+                .subtract(&seen.get())
+                .filter_as(TO, self.stride.allowed);
+            let entered = entered.bind(|new| {
+                seen.set(Set::join([seen.get(), new.to_set()]))
+                    .before(new.clone())
+            });
+            let next = ring.get().image(|site| {
+                turn.only_if(strides.get().above(1))
+                    .before(FROM.with(site, entered))
+            });
+            let advance = seq([
+                strides.set(strides.get() + 1),
+                ring.set(next),
+                visit(&strides.get(), &ring.get()),
+            ]);
+            advance.repeat_while(
+                strides.get().is(0) | !ring.get().is_empty() & !is_done(&strides.get()),
+            )
         };
-        let (first, seen) = (List::of([start.clone()]), grid.board().intersect(&Set::single(start)));
+        let (first, seen) = (
+            List::of([start.clone()]),
+            grid.board().intersect(&Set::single(start)),
+        );
         Int::from(0).variable(|strides| {
-            (grid.top(Field::Rotation, start))
-                .variable(|rotation| seen.variable(|seen| first.variable(|ring| rings(strides, rotation, seen, ring))))
+            (grid.top(Field::Rotation, start)).variable(|rotation| {
+                seen.variable(|seen| first.variable(|ring| rings(strides, rotation, seen, ring)))
+            })
         })
     }
 }
@@ -79,7 +116,10 @@ ludemes!(
         #[named] _stack: Option<bool>,
         _then: Then,
     ) -> Stride {
-        Ok(Stride { directions, allowed: all(to.cond) })
+        Ok(Stride {
+            directions,
+            allowed: all(to.cond),
+        })
     }
 
     /// The fewest steps from a site to another, or to a region; 1,000,000,000 if a given step never gets there.
@@ -103,16 +143,25 @@ ludemes!(
                 steps.sorted().nth(0, 0)
             }));
         };
-        let walker = Walker { grid, stride, new_rotation };
+        let walker = Walker {
+            grid,
+            stride,
+            new_rotation,
+        };
         Ok(from.bind(|from| {
             goals.bind(|goals| {
                 let searched = Int::from(UNREACHABLE).variable(|found| {
-                    let visit =
-                        |strides: &Int, ring: &List| found.set(strides).only_if(!ring.intersect(goals).is_empty());
-                    let search = walker.search(cx, from, visit, |_| found.get().is_not(UNREACHABLE));
+                    let visit = |strides: &Int, ring: &List| {
+                        found
+                            .set(strides)
+                            .only_if(!ring.intersect(goals).is_empty())
+                    };
+                    let search =
+                        walker.search(cx, from, visit, |_| found.get().is_not(UNREACHABLE));
                     search.only_if(grid.on_board(from)).before(found.get())
                 });
-                (from.below(0) | goals.is_empty() | grid.on_board(from) & goals.contains(from)).pick(0, searched)
+                (from.below(0) | goals.is_empty() | grid.on_board(from) & goals.contains(from))
+                    .pick(0, searched)
             })
         }))
     }
@@ -138,29 +187,40 @@ ludemes!(
                     // Ludii oddity: its estimate of the greatest distance grows by at most one for each site, in order.
                     let farthest = Int::from(0).variable(|known| {
                         distances
-                            .each(|steps| known.set(known.get() + 1).only_if(known.get().below(steps)))
+                            .each(|steps| {
+                                known.set(known.get() + 1).only_if(known.get().below(steps))
+                            })
                             .before(known.get())
                     });
                     most.min(farthest).bind(|most| {
                         grid.board().filter(|site| {
-                            distances
-                                .nth(site, 0)
-                                .bind(|steps| steps.within(least, most) & (steps.above(0) | site.is(from)))
+                            distances.nth(site, 0).bind(|steps| {
+                                steps.within(least, most) & (steps.above(0) | site.is(from))
+                            })
                         })
                     })
                 });
             };
             Set::empty().variable(|found| {
                 let visit = |strides: &Int, ring: &List| {
-                    found.set(Set::join([found.get(), ring.to_set()])).only_if(strides.at_least(least))
+                    found
+                        .set(Set::join([found.get(), ring.to_set()]))
+                        .only_if(strides.at_least(least))
                 };
-                let walker = Walker { grid, stride, new_rotation };
-                walker.search(cx, from, visit, |strides| strides.at_least(most)).before(found.get())
+                let walker = Walker {
+                    grid,
+                    stride,
+                    new_rotation,
+                };
+                walker
+                    .search(cx, from, visit, |strides| strides.at_least(most))
+                    .before(found.get())
             })
         };
         Ok(from.bind(|from| {
             distance.bind(|least, most| {
-                (grid.on_board(from) & least.at_least(0)).choose(within(from, least, most), Set::empty())
+                (grid.on_board(from) & least.at_least(0))
+                    .choose(within(from, least, most), Set::empty())
             })
         }))
     }

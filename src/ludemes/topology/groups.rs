@@ -10,7 +10,9 @@ choice!(enum Origins { Site("at": Int), Region("from": Region) });
 fn group_at(links: &Links, start: &Int, test: Option<Cond>) -> Set {
     let grid = links.grid;
     let group = match &test {
-        None => grid.what(start).bind(|what| links.flood(start, |site| grid.what(site).is(what))),
+        None => grid
+            .what(start)
+            .bind(|what| links.flood(start, |site| grid.what(site).is(what))),
         Some(test) => links.flood_passing(start, test),
     };
     (grid.on_board(start) & crate::ludemes::prelude::all(test.map(|test| TO.with(start, test))))
@@ -72,8 +74,15 @@ ludemes!(
         let grid = grid(cx, on);
         let links = Links::new(cx, grid, directions);
         Ok(at.bind(|start| {
-            let group = group_at(&links, start, if_.map(|test| grid.what(TO).is(grid.what(start)) & test));
-            links.border(&group).filter(|site| grid.what(site).is(0)).len()
+            let group = group_at(
+                &links,
+                start,
+                if_.map(|test| grid.what(TO).is(grid.what(start)) & test),
+            );
+            links
+                .border(&group)
+                .filter(|site| grid.what(site).is(0))
+                .len()
         }))
     }
 
@@ -94,8 +103,13 @@ ludemes!(
         let grid = grid(cx, on);
         let links = Links::new(cx, grid, directions);
         let members = if_.map_or(grid.occupied(), |test| grid.board().filter_as(TO, test));
-        let sizes = members
-            .bind(|members| each_group(members, |seed| links.flood(seed, |site| members.contains(site)), size_of));
+        let sizes = members.bind(|members| {
+            each_group(
+                members,
+                |seed| links.flood(seed, |site| members.contains(site)),
+                size_of,
+            )
+        });
         Ok(min.bind(|least| sizes.filter(|size| size.at_least(least)).len()))
     }
 
@@ -114,24 +128,39 @@ ludemes!(
         let grid = grid(cx, on);
         let links = Links::new(cx, grid, directions);
         let within = |members: &Set, seeds: &Set| {
-            each_group(seeds, |seed| links.flood(seed, |site| members.contains(site)), size_of)
+            each_group(
+                seeds,
+                |seed| links.flood(seed, |site| members.contains(site)),
+                size_of,
+            )
         };
         let of = |owner: Int| grid.plane(Plane::Owner, owner).bind(|own| within(own, own));
         let sizes = match members {
             None | Some(Members::Role(Role::All | Role::Shared)) => {
-                let seeds = grid.occupied().filter(|site| grid.stack(Field::Who, site).any(|who| is_player(cx, who)));
-                grid.held_by(&owners_of(cx, Role::All)).bind(|members| within(members, &seeds))
+                let seeds = grid
+                    .occupied()
+                    .filter(|site| grid.stack(Field::Who, site).any(|who| is_player(cx, who)));
+                grid.held_by(&owners_of(cx, Role::All))
+                    .bind(|members| within(members, &seeds))
             }
             Some(Members::Role(role)) => of(number_of(cx, role)),
             Some(Members::Of(owner)) => of(owner),
             // Ludii oddity: with a test, groups grow only from shared pieces.
             Some(Members::Passing(test)) => {
-                let grow =
-                    |seed: &Int| FROM.with(seed, test.clone()).choose(links.flood_passing(seed, &test), Set::empty());
-                each_group(&grid.plane(Plane::Owner, cx.setting().everybody()), grow, size_of)
+                let grow = |seed: &Int| {
+                    FROM.with(seed, test.clone())
+                        .choose(links.flood_passing(seed, &test), Set::empty())
+                };
+                each_group(
+                    &grid.plane(Plane::Owner, cx.setting().everybody()),
+                    grow,
+                    size_of,
+                )
             }
         };
-        Ok(min.max(1).bind(|least| sizes.filter(|size| size.at_least(least))))
+        Ok(min
+            .max(1)
+            .bind(|least| sizes.filter(|size| size.at_least(least))))
     }
 
     /// Holds when every group passes a test, in which `(sites)` is the group.
@@ -148,11 +177,16 @@ ludemes!(
         let grid = grid(cx, on);
         let links = Links::new(cx, grid, directions);
         let from = |seed: &Int, test: Cond| FROM.with(seed, TO.with(seed, test));
-        let seeds = grid.held_by(&owners_of(cx, if of.is_some() { Role::All } else { Role::Mover }));
+        let seeds = grid.held_by(&owners_of(
+            cx,
+            if of.is_some() { Role::All } else { Role::Mover },
+        ));
         let verdicts = seeds.bind(|seeds| {
             let grow = |seed: &Int| match &of {
                 None => links.flood(seed, |site| seeds.contains(site)),
-                Some(test) => from(seed, test.clone()).choose(links.flood_passing(seed, test), Set::empty()),
+                Some(test) => {
+                    from(seed, test.clone()).choose(links.flood_passing(seed, test), Set::empty())
+                }
             };
             each_group(seeds, grow, |seed, group| {
                 List::of([(group.is_empty() | GROUP.with(group, from(seed, if_))).pick(1, 0)])
@@ -173,9 +207,17 @@ ludemes!(
         let links = Links::new(cx, grid, Headings::Fixed(vec![direction]));
         Ok(owner.owners(cx).bind(|owners| {
             let held = |_: &Int, area: &Set| {
-                List::of([links.border(area).all(|site| owners.contains(grid.who(site))).pick(area.len(), 0)])
+                List::of([links
+                    .border(area)
+                    .all(|site| owners.contains(grid.who(site)))
+                    .pick(area.len(), 0)])
             };
-            each_group(&grid.vacant(), |seed| links.flood(seed, |site| grid.count(site).is(0)), held).sum()
+            each_group(
+                &grid.vacant(),
+                |seed| links.flood(seed, |site| grid.count(site).is(0)),
+                held,
+            )
+            .sum()
         }))
     }
 );

@@ -10,11 +10,16 @@ pub(super) struct Links<'a> {
 
 impl<'a> Links<'a> {
     pub(super) fn new(cx: &'a Lowerer, grid: Grid, directions: Headings) -> Self {
-        Self { cx, grid, directions }
+        Self {
+            cx,
+            grid,
+            directions,
+        }
     }
 
     fn beside(&self, site: &Int) -> List {
-        self.grid.neighbours(site, &self.directions.at(self.cx, self.grid, site))
+        self.grid
+            .neighbours(site, &self.directions.at(self.cx, self.grid, site))
     }
 
     /// Every site one step from any of these.
@@ -29,7 +34,9 @@ impl<'a> Links<'a> {
 
     /// A site, and all that can be reached from it through those that `enters` accepts.
     pub(super) fn flood(&self, start: &Int, enters: impl FnOnce(&Int) -> Bool) -> Set {
-        Set::single(start).flood(|site| self.beside(site).filter(enters)).to_set()
+        Set::single(start)
+            .flood(|site| self.beside(site).filter(enters))
+            .to_set()
     }
 
     /// Like [`Self::flood`], through the sites that pass a test as `(to)`, with `(from)` on the first.
@@ -46,8 +53,10 @@ pub(super) fn each_group(
 ) -> List {
     Set::empty().variable(|done| {
         seeds.image(|seed| {
-            let measured =
-                grow(seed).bind(|group| done.set(Set::join([done.get(), group.clone()])).before(measure(seed, group)));
+            let measured = grow(seed).bind(|group| {
+                done.set(Set::join([done.get(), group.clone()]))
+                    .before(measure(seed, group))
+            });
             done.get().contains(seed).choose(List::empty(), measured)
         })
     })

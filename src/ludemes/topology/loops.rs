@@ -17,7 +17,13 @@ struct Ring<'a> {
 }
 
 impl<'a> Ring<'a> {
-    fn new(cx: &'a Lowerer, grid: Grid, enclosed: Option<Enclosed>, directions: Headings, owner: Int) -> Self {
+    fn new(
+        cx: &'a Lowerer,
+        grid: Grid,
+        enclosed: Option<Enclosed>,
+        directions: Headings,
+        owner: Int,
+    ) -> Self {
         let roles = enclosed.map(|enclosed| match enclosed {
             Enclosed::One(role) => vec![role],
             Enclosed::Many(roles) => roles,
@@ -26,13 +32,17 @@ impl<'a> Ring<'a> {
             links: Links::new(cx, grid, directions),
             sides: Links::new(cx, grid, Headings::Fixed(vec![Absolute::Orthogonal])),
             rim: grid.area(cx, Area::Perimeter),
-            enclosed: roles.map(|roles| List::of(roles.into_iter().map(|role| number_of(cx, role)))),
+            enclosed: roles
+                .map(|roles| List::of(roles.into_iter().map(|role| number_of(cx, role)))),
             owner,
         }
     }
 
     fn may_enclose(&self, site: &Int) -> Bool {
-        all(self.enclosed.iter().map(|owners| owners.contains(self.links.grid.who(site))))
+        all(self
+            .enclosed
+            .iter()
+            .map(|owners| owners.contains(self.links.grid.who(site))))
     }
 
     /// The sites that can be reached from `origin` without crossing a piece of the kind `wall`, at least as far as the rim.
@@ -40,20 +50,27 @@ impl<'a> Ring<'a> {
         let grid = self.links.grid;
         // Only a site that may not be enclosed makes a whole ray lead further than its steps do.
         if self.enclosed.is_none() {
-            return self.sides.flood(origin, |site| grid.what(site).is_not(wall));
+            return self
+                .sides
+                .flood(origin, |site| grid.what(site).is_not(wall));
         }
         let reached = |ray: &List| {
             let open = ray.take_while(|site| site.is(origin) | grid.what(site).is_not(wall));
             open.filter(|site| self.rim.contains(site) | self.may_enclose(site))
         };
         let next = |from: &Int| {
-            self.rim.contains(from).choose(List::empty(), grid.along(from, &Absolute::Orthogonal.into(), reached))
+            self.rim.contains(from).choose(
+                List::empty(),
+                grid.along(from, &Absolute::Orthogonal.into(), reached),
+            )
         };
         Set::single(origin).flood(next).to_set()
     }
 
     fn ring(&self, inside: &Set, wall: &Int) -> Set {
-        self.sides.border(inside).filter(|site| self.links.grid.what(site).is(wall))
+        self.sides
+            .border(inside)
+            .filter(|site| self.links.grid.what(site).is(wall))
     }
 
     fn encloses(&self, origin: &Int, wall: &Int) -> Bool {
@@ -68,12 +85,19 @@ impl<'a> Ring<'a> {
 
     /// The sites beside `start` that a ring through it may enclose, in the order in which they are tried.
     fn origins(&self, start: &Int) -> List {
-        self.links.grid.steps(start, &Absolute::Adjacent.into()).reversed()
+        self.links
+            .grid
+            .steps(start, &Absolute::Adjacent.into())
+            .reversed()
     }
 }
 
 fn start_of(written: Option<&SiteOrRegion>) -> Int {
-    if let Some(SiteOrRegion::Site(site)) = written { site.clone() } else { last_to() }
+    if let Some(SiteOrRegion::Site(site)) = written {
+        site.clone()
+    } else {
+        last_to()
+    }
 }
 
 ludemes!(
@@ -93,12 +117,20 @@ ludemes!(
         #[default("False")]
         path: bool,
     ) -> Cond {
-        let (grid, first, tiles) = (grid(cx, on), start_of(start.as_ref()), path.then(|| starts(cx, start)));
+        let (grid, first, tiles) = (
+            grid(cx, on),
+            start_of(start.as_ref()),
+            path.then(|| starts(cx, start)),
+        );
         let ring = Ring::new(cx, grid, enclosed, directions, colour.clone());
         Ok(first.bind(|start| {
-            let is_ring = grid.what(start).bind(|wall| ring.origins(start).any(|origin| ring.encloses(origin, wall)));
+            let is_ring = grid.what(start).bind(|wall| {
+                ring.origins(start)
+                    .any(|origin| ring.encloses(origin, wall))
+            });
             let Some(tiles) = tiles else { return is_ring };
-            let is_closed = colour.bind(|colour| tiles.any(|tile| follow(cx, tile, colour).contains(tile)));
+            let is_closed =
+                colour.bind(|colour| tiles.any(|tile| follow(cx, tile, colour).contains(tile)));
             is_tile(cx, &grid.what(start)).choose(is_closed, is_ring)
         }))
     }
@@ -120,9 +152,13 @@ ludemes!(
         let ring = Ring::new(cx, grid, enclosed, directions, colour);
         Ok(start_of(start.as_ref()).bind(|start| {
             grid.what(start).bind(|wall| {
-                let first = ring.origins(start).filter(|origin| ring.encloses(origin, wall)).slice(0, 1);
+                let first = ring
+                    .origins(start)
+                    .filter(|origin| ring.encloses(origin, wall))
+                    .slice(0, 1);
                 first.image(|origin| {
-                    ring.area(origin, wall).bind(|area| inside.choose(area.clone(), ring.ring(area, wall)))
+                    ring.area(origin, wall)
+                        .bind(|area| inside.choose(area.clone(), ring.ring(area, wall)))
                 })
             })
         }))

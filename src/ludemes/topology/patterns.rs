@@ -19,13 +19,29 @@ impl Sequence {
 
 /// The sites of every turn of a walk that meets these kinds of piece in turn; without any, the kind on the first site.
 fn traced(cx: &Lowerer, grid: Grid, walk: Vec<Turtle>, from: &Int, kinds: Vec<Int>) -> Set {
-    let facings = List::of(grid.sites(cx).directions(Relation::Orthogonal).iter().map(|&facing| facing.into()));
-    List::of(if kinds.is_empty() { vec![grid.what(from)] } else { kinds }).bind(|kinds| {
+    let facings = List::of(
+        grid.sites(cx)
+            .directions(Relation::Orthogonal)
+            .iter()
+            .map(|&facing| facing.into()),
+    );
+    List::of(if kinds.is_empty() {
+        vec![grid.what(from)]
+    } else {
+        kinds
+    })
+    .bind(|kinds| {
         facings.image(|facing| {
-            grid.table::<List, 2>(Geometry::Walk(walk.into()), [from, facing]).bind(|path| {
-                let fits = |step: &Int| grid.what(path.nth(step, -1)).is(kinds.nth(step % kinds.len(), 0));
-                List::upto(path.len()).all(fits).choose(path.to_set(), Set::empty())
-            })
+            grid.table::<List, 2>(Geometry::Walk(walk.into()), [from, facing])
+                .bind(|path| {
+                    let fits = |step: &Int| {
+                        grid.what(path.nth(step, -1))
+                            .is(kinds.nth(step % kinds.len(), 0))
+                    };
+                    List::upto(path.len())
+                        .all(fits)
+                        .choose(path.to_set(), Set::empty())
+                })
         })
     })
 }
@@ -66,18 +82,37 @@ ludemes!(
     }
 
     /// Holds when a site is a neighbour of another, or of any site of a region.
-    #[ludeme("is Related", example = "(is Related Adjacent (last To) (sites Corners))")]
-    fn is_related(cx: &mut Lowerer, relation: Relation, on: Option<SiteType>, site: Int, others: SiteOrRegion) -> Cond {
-        let (grid, others, way) = (geometry(cx, on), others.region(), Int::from(Absolute::from(relation)));
+    #[ludeme(
+        "is Related",
+        example = "(is Related Adjacent (last To) (sites Corners))"
+    )]
+    fn is_related(
+        cx: &mut Lowerer,
+        relation: Relation,
+        on: Option<SiteType>,
+        site: Int,
+        others: SiteOrRegion,
+    ) -> Cond {
+        let (grid, others, way) = (
+            geometry(cx, on),
+            others.region(),
+            Int::from(Absolute::from(relation)),
+        );
         let vertices = geometry(cx, Some(SiteType::Vertex));
         Ok(site.bind(|site| {
             let beside = match grid.on {
-                SiteType::Cell => return others.any(|other| grid.steps(other, &way).contains(site)),
-                SiteType::Vertex => grid.steps(site, &way),
-                SiteType::Edge if matches!(relation, Relation::Diagonal | Relation::OffDiagonal) => List::empty(),
-                SiteType::Edge => {
-                    grid.incident(site, SiteType::Vertex).image(|end| vertices.incident(end, SiteType::Edge))
+                SiteType::Cell => {
+                    return others.any(|other| grid.steps(other, &way).contains(site));
                 }
+                SiteType::Vertex => grid.steps(site, &way),
+                SiteType::Edge
+                    if matches!(relation, Relation::Diagonal | Relation::OffDiagonal) =>
+                {
+                    List::empty()
+                }
+                SiteType::Edge => grid
+                    .incident(site, SiteType::Vertex)
+                    .image(|end| vertices.incident(end, SiteType::Edge)),
             };
             !beside.intersect(&others).is_empty()
         }))
@@ -105,11 +140,17 @@ ludemes!(
         let grid = grid(cx, on);
         Ok(at.bind(|corner| {
             let others = grid.board().subtract(&Set::single(corner));
-            let fits =
-                |a: &Int, b: &Int| a.below(b) & grid.table::<List, 2>(Geometry::Bearing, [a, b]).contains(bearing);
+            let fits = |a: &Int, b: &Int| {
+                a.below(b)
+                    & grid
+                        .table::<List, 2>(Geometry::Bearing, [a, b])
+                        .contains(bearing)
+            };
             let firsts = others.filter_as(SITE, first);
             grid.on_board(corner)
-                & others.filter_as(SITE, second).bind(|seconds| firsts.any(|a| seconds.any(|b| fits(a, b))))
+                & others
+                    .filter_as(SITE, second)
+                    .bind(|seconds| firsts.any(|a| seconds.any(|b| fits(a, b))))
         }))
     }
 );

@@ -32,7 +32,11 @@ struct Response {
 }
 
 fn refusal(status: &'static str, why: &str) -> Response {
-    Response { status, kind: "text/plain", body: format!("{why}\n") }
+    Response {
+        status,
+        kind: "text/plain",
+        body: format!("{why}\n"),
+    }
 }
 
 impl Server {
@@ -44,7 +48,9 @@ impl Server {
             for stream in listener.incoming().flatten() {
                 let sender = sender.clone();
                 // Browsers open connections that they never use, so each waits on a thread of its own.
-                std::thread::Builder::new().spawn(move || converse(stream, port, &sender)).ok();
+                std::thread::Builder::new()
+                    .spawn(move || converse(stream, port, &sender))
+                    .ok();
             }
         })?;
         Ok(Self { port, calls })
@@ -94,7 +100,10 @@ fn respond(received: &[u8], port: u16, calls: &Sender<Call>) -> Option<Response>
         Err(error) => return Some(refusal("400 Bad Request", &error.to_string())),
     };
     let header = |name: &str| {
-        let found = request.headers.iter().find(|header| header.name.eq_ignore_ascii_case(name));
+        let found = request
+            .headers
+            .iter()
+            .find(|header| header.name.eq_ignore_ascii_case(name));
         found.map(|header| String::from_utf8_lossy(header.value).to_ascii_lowercase())
     };
     // Another site's name that resolves to this machine must not reach the game, nor must another site's scripts.
@@ -103,27 +112,51 @@ fn respond(received: &[u8], port: u16, calls: &Sender<Call>) -> Option<Response>
     if !["127.0.0.1", "localhost"].iter().any(is_ours)
         || header("origin").is_some_and(|origin| origin != format!("http://{host}"))
     {
-        return Some(refusal("403 Forbidden", "only this machine's own page may use this server"));
+        return Some(refusal(
+            "403 Forbidden",
+            "only this machine's own page may use this server",
+        ));
     }
     let path = request.path?.split('?').next()?;
-    Some(match (request.method?, FILES.iter().find(|file| file.0 == path)) {
-        ("GET", Some(&(_, kind, body))) => Response { status: "200 OK", kind, body: body.to_owned() },
-        ("POST", _)
-            if path == "/table" && header("content-type").is_some_and(|kind| kind.starts_with("application/json")) =>
-        {
-            let Some(length) =
-                header("content-length").and_then(|text| text.parse().ok()).filter(|&length| length <= LONGEST_REQUEST)
-            else {
-                return Some(refusal("400 Bad Request", "the length is missing or too great"));
-            };
-            let (reply, answer) = mpsc::channel();
-            calls.send(Call { body: received[start..].get(..length)?.to_vec(), reply }).ok();
-            match answer.recv() {
-                Ok(Ok(body)) => Response { status: "200 OK", kind: "application/json", body },
-                Ok(Err(why)) => refusal("400 Bad Request", &why),
-                Err(_) => refusal("503 Service Unavailable", "the game is being reloaded"),
+    Some(
+        match (request.method?, FILES.iter().find(|file| file.0 == path)) {
+            ("GET", Some(&(_, kind, body))) => Response {
+                status: "200 OK",
+                kind,
+                body: body.to_owned(),
+            },
+            ("POST", _)
+                if path == "/table"
+                    && header("content-type")
+                        .is_some_and(|kind| kind.starts_with("application/json")) =>
+            {
+                let Some(length) = header("content-length")
+                    .and_then(|text| text.parse().ok())
+                    .filter(|&length| length <= LONGEST_REQUEST)
+                else {
+                    return Some(refusal(
+                        "400 Bad Request",
+                        "the length is missing or too great",
+                    ));
+                };
+                let (reply, answer) = mpsc::channel();
+                calls
+                    .send(Call {
+                        body: received[start..].get(..length)?.to_vec(),
+                        reply,
+                    })
+                    .ok();
+                match answer.recv() {
+                    Ok(Ok(body)) => Response {
+                        status: "200 OK",
+                        kind: "application/json",
+                        body,
+                    },
+                    Ok(Err(why)) => refusal("400 Bad Request", &why),
+                    Err(_) => refusal("503 Service Unavailable", "the game is being reloaded"),
+                }
             }
-        }
-        _ => refusal("404 Not Found", "there is no such page"),
-    })
+            _ => refusal("404 Not Found", "there is no such page"),
+        },
+    )
 }

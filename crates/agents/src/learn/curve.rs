@@ -20,7 +20,10 @@ impl Plan {
         if self.method.is_supervised() {
             "cross-validated accuracy".to_owned()
         } else {
-            format!("score against plain minimax, both at depth {}", self.practice_depth)
+            format!(
+                "score against plain minimax, both at depth {}",
+                self.practice_depth
+            )
         }
     }
 }

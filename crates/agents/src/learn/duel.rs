@@ -48,9 +48,14 @@ impl Results {
         self.draws += u64::from(bout.points == 0.5);
         self.losses += u64::from(bout.points < 0.5);
         self.plies.add(bout.plies as f64);
-        let captured = self.captured.iter_mut().zip(bout.captured.into_iter().flatten());
+        let captured = self
+            .captured
+            .iter_mut()
+            .zip(bout.captured.into_iter().flatten());
         captured.for_each(|(mean, seeds)| mean.add(seeds.into()));
-        bout.overrides.into_iter().for_each(|overrides| self.overrides.add(overrides.into()));
+        bout.overrides
+            .into_iter()
+            .for_each(|overrides| self.overrides.add(overrides.into()));
     }
 
     pub fn games(&self) -> u64 {
@@ -95,7 +100,10 @@ impl<'a> Duel<'a> {
         let (pair, first) = (mix(self.seed, number / 2), 1 + number as usize % 2);
         let mut agents = players([1, 2].map(|player| mix(mix(pair, first as u64), player)));
         agents.rotate_left(first - 1);
-        let (mut table, mut position) = (Table::new(agents.into(), mix(pair, first as u64)), self.open(pair)?);
+        let (mut table, mut position) = (
+            Table::new(agents.into(), mix(pair, first as u64)),
+            self.open(pair)?,
+        );
         while !position.is_over() && position.plies() < self.limit {
             table.play(&mut position)?;
         }

@@ -23,12 +23,23 @@ impl Format {
     pub(super) fn write(&self, contents: &impl Serialize) -> String {
         // By way of text, which keeps an `f32` to the few digits that it needs.
         let fields = serde_json::to_string(contents).and_then(|text| serde_json::from_str(&text));
-        let fields: serde_json::Map<String, Value> = fields.expect("the contents are a struct of plain data");
-        let mut text = format!("{{\n\"format\": \"gdc-{}\",\n\"version\": {}", self.noun, self.version);
+        let fields: serde_json::Map<String, Value> =
+            fields.expect("the contents are a struct of plain data");
+        let mut text = format!(
+            "{{\n\"format\": \"gdc-{}\",\n\"version\": {}",
+            self.noun, self.version
+        );
         for (name, value) in fields {
             let value = match value {
                 Value::Array(items) => {
-                    format!("[\n  {}\n]", items.iter().map(Value::to_string).collect::<Vec<_>>().join(",\n  "))
+                    format!(
+                        "[\n  {}\n]",
+                        items
+                            .iter()
+                            .map(Value::to_string)
+                            .collect::<Vec<_>>()
+                            .join(",\n  ")
+                    )
                 }
                 other => other.to_string(),
             };
@@ -44,14 +55,18 @@ impl Format {
             version: Option<Value>,
         }
         let (shown, noun) = (path.display(), self.noun);
-        let bytes = read_bytes(path).map_err(|error| format!("cannot read the {noun} {shown}: {error}"))?;
+        let bytes =
+            read_bytes(path).map_err(|error| format!("cannot read the {noun} {shown}: {error}"))?;
         let damaged = |error: serde_json::Error| self.damaged(path, &error.to_string());
         let foreign = || format!("{shown} is not a {noun} from `gdc train`");
         if !bytes.trim_ascii_start().starts_with(b"{") {
             return Err(foreign());
         }
         let header: Header = serde_json::from_slice(&bytes).map_err(damaged)?;
-        if header.format.is_none_or(|format| format != format!("gdc-{noun}")) {
+        if header
+            .format
+            .is_none_or(|format| format != format!("gdc-{noun}"))
+        {
             return Err(foreign());
         }
         match header.version.and_then(|version| version.as_u64()) {
@@ -65,7 +80,12 @@ impl Format {
     }
 
     pub(super) fn damaged(&self, path: &Path, why: &str) -> String {
-        format!("the {} {} is damaged: {}", self.noun, path.display(), printable(why))
+        format!(
+            "the {} {} is damaged: {}",
+            self.noun,
+            path.display(),
+            printable(why)
+        )
     }
 }
 
@@ -73,10 +93,17 @@ fn read_bytes(path: &Path) -> std::io::Result<Vec<u8>> {
     // Opening a pipe could wait for ever.
     let metadata = fs::metadata(path)?;
     if !metadata.is_file() || metadata.len() > MAX_BYTES {
-        return Err(std::io::Error::other(if metadata.is_file() { "it is too large" } else { "it is not a file" }));
+        return Err(std::io::Error::other(if metadata.is_file() {
+            "it is too large"
+        } else {
+            "it is not a file"
+        }));
     }
     let mut bytes = Vec::new();
-    decoded(File::open(path)?.take(MAX_BYTES))?.0.read_to_end(&mut bytes).map(|_| bytes)
+    decoded(File::open(path)?.take(MAX_BYTES))?
+        .0
+        .read_to_end(&mut bytes)
+        .map(|_| bytes)
 }
 
 /// The game that something was trained on.
@@ -92,24 +119,46 @@ pub struct Subject {
 impl Subject {
     /// The options and the ruleset are those that the game was compiled with.
     pub fn new(game: &Game, options: Vec<String>, ruleset: Option<String>) -> Self {
-        Self { name: game.name().to_owned(), options, ruleset, rules: hex(game.digest()) }
+        Self {
+            name: game.name().to_owned(),
+            options,
+            ruleset,
+            rules: hex(game.digest()),
+        }
     }
 
     /// The name, and the options that were chosen.
     pub fn title(&self) -> String {
-        let chosen: Vec<&str> = self.ruleset.iter().chain(&self.options).map(String::as_str).collect();
-        printable(&if chosen.is_empty() { self.name.clone() } else { format!("{} ({})", self.name, chosen.join(", ")) })
+        let chosen: Vec<&str> = self
+            .ruleset
+            .iter()
+            .chain(&self.options)
+            .map(String::as_str)
+            .collect();
+        printable(&if chosen.is_empty() {
+            self.name.clone()
+        } else {
+            format!("{} ({})", self.name, chosen.join(", "))
+        })
     }
 
     /// The error reads on from the name of the file.
     pub(super) fn check(&self, game: &Game) -> Result<(), String> {
         match self.title() {
             // A file may name a match by its own rules alone, without its subgames.
-            _ if [game.digest(), game.fingerprint()].map(hex).contains(&self.rules) => Ok(()),
-            title if self.name != game.name() => {
-                Err(format!("was trained on {title}, not on {}", printable(game.name())))
+            _ if [game.digest(), game.fingerprint()]
+                .map(hex)
+                .contains(&self.rules) =>
+            {
+                Ok(())
             }
-            title => Err(format!("was trained on {title} with other rules or options than these")),
+            title if self.name != game.name() => Err(format!(
+                "was trained on {title}, not on {}",
+                printable(game.name())
+            )),
+            title => Err(format!(
+                "was trained on {title} with other rules or options than these"
+            )),
         }
     }
 }

@@ -22,7 +22,12 @@ pub(super) enum Guide {
 }
 
 impl Judge for Guide {
-    fn judge<'g>(&self, position: &Position<'g>, player: usize, scratch: &mut Position<'g>) -> Result<f64, PlayError> {
+    fn judge<'g>(
+        &self,
+        position: &Position<'g>,
+        player: usize,
+        scratch: &mut Position<'g>,
+    ) -> Result<f64, PlayError> {
         let sum = f64::from(match self {
             Self::Captures(rows) => rows.lead(position, player),
             Self::Evolved(rows, features, weights) => {
@@ -34,7 +39,9 @@ impl Judge for Guide {
             }
             Self::General(survey, weights) => {
                 let mut sum = 0.0;
-                survey.visit(position, scratch, |feature, value| sum += weights[feature] * value)?;
+                survey.visit(position, scratch, |feature, value| {
+                    sum += weights[feature] * value
+                })?;
                 sign(player == 1) * sum
             }
         });
@@ -53,5 +60,9 @@ fn squashed(sum: f64) -> f64 {
 
 /// The result that a search's value predicts under [`Guide::General`], from -1 to 1.
 pub(super) fn expected_result(value: f64) -> f32 {
-    (if value.abs() < 1.0 { (value / (1.0 - value.abs())).tanh() } else { value.signum() }) as f32
+    (if value.abs() < 1.0 {
+        (value / (1.0 - value.abs())).tanh()
+    } else {
+        value.signum()
+    }) as f32
 }

@@ -44,7 +44,9 @@ impl Method {
     }
 
     pub(super) fn rows(self, game: &Game) -> Result<Rows, String> {
-        Rows::of(game).map_err(|why| format!("`{self}` needs a two-row sowing game, but {why}; `td` needs no sowing"))
+        Rows::of(game).map_err(|why| {
+            format!("`{self}` needs a two-row sowing game, but {why}; `td` needs no sowing")
+        })
     }
 }
 
@@ -93,12 +95,21 @@ pub struct Plan {
 impl Wishes {
     /// Fills in the defaults. Fails if the settings do not suit the method, or the game is not for two.
     pub fn plan(&self, game: &Game) -> Result<Plan, String> {
-        let Self { method, depth, seed, .. } = *self;
+        let Self {
+            method,
+            depth,
+            seed,
+            ..
+        } = *self;
         if game.players() != 2 {
             let (name, players) = (printable(game.name()), game.players());
-            return Err(format!("`{method}` needs a game for two players, but {name} is for {players}"));
+            return Err(format!(
+                "`{method}` needs a game for two players, but {name} is for {players}"
+            ));
         }
-        let practice_depth = self.practice_depth.unwrap_or(depth.min(if method.is_supervised() { 4 } else { 2 }));
+        let practice_depth = self
+            .practice_depth
+            .unwrap_or(depth.min(if method.is_supervised() { 4 } else { 2 }));
         let games = self.games.unwrap_or_else(|| match method {
             Method::Brp => 320,
             Method::Priority | Method::Casing | Method::Cbr | Method::Lda => 1000,
@@ -106,10 +117,15 @@ impl Wishes {
             Method::Td => td::affordable_games(game, practice_depth),
         });
         if method.is_supervised() && games > MAX_EXAMPLE_GAMES {
-            return Err(format!("`{method}` keeps every game in memory, so --games is at most {MAX_EXAMPLE_GAMES}"));
+            return Err(format!(
+                "`{method}` keeps every game in memory, so --games is at most {MAX_EXAMPLE_GAMES}"
+            ));
         }
         let least = if method == Method::Td { 8 } else { MIN_ROUND };
-        let rounds = self.rounds.unwrap_or(if method.is_supervised() { 10 } else { 20 }).min(games.div_ceil(least));
+        let rounds = self
+            .rounds
+            .unwrap_or(if method.is_supervised() { 10 } else { 20 })
+            .min(games.div_ceil(least));
         let plan = Plan {
             method,
             depth,
@@ -118,7 +134,9 @@ impl Wishes {
             games_per_round: games.div_ceil(rounds).max(least),
             practice_depth,
             alpha: self.alpha.or((method == Method::Cbr).then_some(1.0)),
-            beta: self.beta.or(matches!(method, Method::Cbr | Method::Casing).then_some(0.7)),
+            beta: self
+                .beta
+                .or(matches!(method, Method::Cbr | Method::Casing).then_some(0.7)),
         };
         plan.check().map(|()| plan)
     }
@@ -129,27 +147,40 @@ impl Plan {
         let method = self.method;
         let thresholds = [
             ("alpha", self.alpha, method == Method::Cbr, 1000.0),
-            ("beta", self.beta, matches!(method, Method::Cbr | Method::Casing), 1.0),
+            (
+                "beta",
+                self.beta,
+                matches!(method, Method::Cbr | Method::Casing),
+                1.0,
+            ),
         ];
         for (name, value, is_needed, limit) in thresholds {
             match value {
                 None if is_needed => return Err(format!("`{method}` needs {name}")),
                 Some(_) if !is_needed => return Err(format!("`{method}` has no use for {name}")),
                 Some(value) if !(-limit..=limit).contains(&value) => {
-                    return Err(format!("{name} must be from -{limit} to {limit}, not {value}"));
+                    return Err(format!(
+                        "{name} must be from -{limit} to {limit}, not {value}"
+                    ));
                 }
                 _ => {}
             }
         }
         if !(1..=MAX_DEPTH).contains(&self.depth) {
-            return Err(format!("the depth must be from 1 to {MAX_DEPTH}, not {}", self.depth));
+            return Err(format!(
+                "the depth must be from 1 to {MAX_DEPTH}, not {}",
+                self.depth
+            ));
         }
         Ok(())
     }
 
     /// The seed of one game or round. Each purpose has a stream of its own, which no other command draws from.
     pub(super) fn seed_for(&self, purpose: Purpose, number: u64) -> u64 {
-        mix(mix(self.seed, u64::from_be_bytes(*b"training") + purpose as u64), number)
+        mix(
+            mix(self.seed, u64::from_be_bytes(*b"training") + purpose as u64),
+            number,
+        )
     }
 }
 

@@ -30,7 +30,10 @@ impl Mind {
         if plan.method == Method::Td {
             let survey = Survey::of(game);
             let weights = weights_for(survey.names(), &knowledge.weights)?;
-            return Ok(Self { guide: Guide::General(Arc::new(survey), weights.into()), refinement: None });
+            return Ok(Self {
+                guide: Guide::General(Arc::new(survey), weights.into()),
+                refinement: None,
+            });
         }
         let rows = Arc::new(Rows::of(game)?);
         let features = match plan.method {
@@ -42,10 +45,14 @@ impl Mind {
         let names: Vec<String> = features.iter().map(|feature| feature.name()).collect();
         let weights = weights_for(&names, &knowledge.weights)?;
         Ok(match plan.method {
-            Method::Lda => Self { guide: Guide::Discriminant(rows, features.into(), weights.into()), refinement: None },
-            Method::Coevolution | Method::Genetic => {
-                Self { guide: Guide::Evolved(rows, features.into(), weights.into()), refinement: None }
-            }
+            Method::Lda => Self {
+                guide: Guide::Discriminant(rows, features.into(), weights.into()),
+                refinement: None,
+            },
+            Method::Coevolution | Method::Genetic => Self {
+                guide: Guide::Evolved(rows, features.into(), weights.into()),
+                refinement: None,
+            },
             _ => Self {
                 refinement: Some(Refinement::new(&rows, plan, weights, knowledge)?),
                 guide: Guide::Captures(rows),
@@ -75,13 +82,27 @@ impl Player {
     /// `depth` replaces the model's own.
     pub fn new(name: &str, model: &Arc<Model>, depth: Option<u32>, random: Random) -> Self {
         let depth = depth.unwrap_or(model.plan.depth);
-        Self { name: name.to_owned(), model: Arc::clone(model), depth, random, seat: None, overrides: 0 }
+        Self {
+            name: name.to_owned(),
+            model: Arc::clone(model),
+            depth,
+            random,
+            seat: None,
+            overrides: 0,
+        }
     }
 
     fn sit(&self, position: &Position) -> Result<Seat, PlayError> {
         let game = position.game().clone();
-        let mind = self.model.mind(&game).map_err(|why| position.refusal(format!("{} {why}", self.name)))?;
-        Ok(Seat { search: AlphaBeta::light(self.depth, mind.guide.clone(), self.random.clone()), game, mind })
+        let mind = self
+            .model
+            .mind(&game)
+            .map_err(|why| position.refusal(format!("{} {why}", self.name)))?;
+        Ok(Seat {
+            search: AlphaBeta::light(self.depth, mind.guide.clone(), self.random.clone()),
+            game,
+            mind,
+        })
     }
 }
 
@@ -89,10 +110,15 @@ impl Searcher for Player {}
 
 impl Agent for Player {
     fn choose(&mut self, position: &mut Position) -> Result<usize, PlayError> {
-        let seat = self.seat.take().filter(|seat| std::ptr::eq(seat.game.schema(), position.game().schema()));
+        let seat = self
+            .seat
+            .take()
+            .filter(|seat| std::ptr::eq(seat.game.schema(), position.game().schema()));
         let seat = seat.map_or_else(|| self.sit(position), Ok)?;
         let Seat { mind, search, .. } = self.seat.insert(seat);
-        let Some(refinement) = &mind.refinement else { return search.choose(position) };
+        let Some(refinement) = &mind.refinement else {
+            return search.choose(position);
+        };
         let recommended = search.best_moves(position)?;
         let chosen = refinement.choose(position, &recommended)?;
         self.overrides += u32::from(chosen != recommended[0]);

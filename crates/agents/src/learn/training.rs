@@ -18,7 +18,10 @@ use super::{Duel, Method, Model, Plan, Weight};
 use crate::agent::{Agent, seeded};
 use crate::search::{AlphaBeta, Judge};
 
-const FORMAT: Format = Format { noun: "checkpoint", version: 1 };
+const FORMAT: Format = Format {
+    noun: "checkpoint",
+    version: 1,
+};
 
 /// Practice games stop here, so that a game which wanders costs no more than a few that do not.
 pub(super) const MAX_PLIES: usize = 400;
@@ -75,7 +78,13 @@ impl<'a> Training<'a> {
             Method::Coevolution | Method::Genetic => Box::new(Evolution::new(game, plan, rows()?)),
             _ => Box::new(Supervised::new(game, plan, rows()?)),
         };
-        Ok(Self { game, subject, plan, curve: Vec::new(), learner })
+        Ok(Self {
+            game,
+            subject,
+            plan,
+            curve: Vec::new(),
+            learner,
+        })
     }
 
     pub fn rounds_done(&self) -> u32 {
@@ -83,31 +92,55 @@ impl<'a> Training<'a> {
     }
 
     pub fn play_round(&mut self) -> Result<Point, PlayError> {
-        self.learner.round(self.rounds_done()).inspect(|&point| self.curve.push(point))
+        self.learner
+            .round(self.rounds_done())
+            .inspect(|&point| self.curve.push(point))
     }
 
     pub fn model(&self) -> Model {
-        Model::new(self.subject.clone(), self.plan.clone(), self.curve.clone(), self.learner.knowledge())
+        Model::new(
+            self.subject.clone(),
+            self.plan.clone(),
+            self.curve.clone(),
+            self.learner.knowledge(),
+        )
     }
 
     pub fn checkpoint(&self) -> String {
         let (game, plan, curve) = (self.subject.clone(), self.plan.clone(), self.curve.clone());
-        FORMAT.write(&Checkpoint { game, plan, curve, progress: self.learner.progress() })
+        FORMAT.write(&Checkpoint {
+            game,
+            plan,
+            curve,
+            progress: self.learner.progress(),
+        })
     }
 
     /// Fails unless the file is a sound checkpoint of this very run.
     pub fn resume(&mut self, path: &Path) -> Result<(), String> {
-        let Checkpoint { game, plan, curve, progress } = FORMAT.read(path)?;
-        game.check(self.game).map_err(|why| format!("the checkpoint {} {why}", path.display()))?;
+        let Checkpoint {
+            game,
+            plan,
+            curve,
+            progress,
+        } = FORMAT.read(path)?;
+        game.check(self.game)
+            .map_err(|why| format!("the checkpoint {} {why}", path.display()))?;
         if plan != *self.plan {
             let settings = serde_json::to_string(&plan).unwrap_or_default();
-            return Err(format!("the checkpoint {} is from a run with other settings: {settings}", path.display()));
+            return Err(format!(
+                "the checkpoint {} is from a run with other settings: {settings}",
+                path.display()
+            ));
         }
-        let is_sound = |point: &Point| is_sane(point.value) && point.interval.into_iter().all(is_sane);
+        let is_sound =
+            |point: &Point| is_sane(point.value) && point.interval.into_iter().all(is_sane);
         if !(1..=plan.rounds as usize).contains(&curve.len()) || !curve.iter().all(is_sound) {
             return Err(FORMAT.damaged(path, "its curve is not that of this run"));
         }
-        self.learner.restore(curve.len() as u32, progress).map_err(|why| FORMAT.damaged(path, &why))?;
+        self.learner
+            .restore(curve.len() as u32, progress)
+            .map_err(|why| FORMAT.damaged(path, &why))?;
         self.curve = curve;
         Ok(())
     }
@@ -127,13 +160,33 @@ impl Plan {
         plain: impl Judge + Clone + Sync + 'static,
     ) -> Result<Point, PlayError> {
         let seed = self.seed_for(Purpose::Test, round.into());
-        let duel = Duel { game, rows: None, opening: 4, limit: MAX_PLIES, seed };
-        let players = |[own, rival]: [u64; 2]| {
-            [self.practice_agent(guide.clone(), own), self.practice_agent(plain.clone(), rival)]
+        let duel = Duel {
+            game,
+            rows: None,
+            opening: 4,
+            limit: MAX_PLIES,
+            seed,
         };
-        let results = duel.run(2 * u64::from(self.games_per_round.div_ceil(8).min(100)), &players, &|| ())?;
-        let (value, interval) = (results.score() as f32, results.interval().map(|bound| bound as f32));
-        Ok(Point { games: self.games_after(round + 1), value, interval })
+        let players = |[own, rival]: [u64; 2]| {
+            [
+                self.practice_agent(guide.clone(), own),
+                self.practice_agent(plain.clone(), rival),
+            ]
+        };
+        let results = duel.run(
+            2 * u64::from(self.games_per_round.div_ceil(8).min(100)),
+            &players,
+            &|| (),
+        )?;
+        let (value, interval) = (
+            results.score() as f32,
+            results.interval().map(|bound| bound as f32),
+        );
+        Ok(Point {
+            games: self.games_after(round + 1),
+            value,
+            interval,
+        })
     }
 
     pub(super) fn games_after(&self, rounds: u32) -> u64 {

@@ -26,7 +26,11 @@ pub(crate) struct Blind<S> {
 
 impl<S: Searcher> Blind<S> {
     pub fn new(searcher: S, random: Random) -> Self {
-        Self { searcher, beliefs: Vec::new(), random }
+        Self {
+            searcher,
+            beliefs: Vec::new(),
+            random,
+        }
     }
 }
 
@@ -36,9 +40,13 @@ impl<S: Searcher> Agent for Blind<S> {
             return self.searcher.choose(position);
         }
         let players = position.game().players();
-        self.beliefs.resize_with(players + 1, || (0..S::WORLDS).map(|_| Belief::default()).collect());
+        self.beliefs.resize_with(players + 1, || {
+            (0..S::WORLDS).map(|_| Belief::default()).collect()
+        });
         let beliefs = &mut self.beliefs[position.mover().min(players)];
-        choose_unseeing(position, beliefs, &mut self.random, |worlds| self.searcher.choose_among(worlds))
+        choose_unseeing(position, beliefs, &mut self.random, |worlds| {
+            self.searcher.choose_among(worlds)
+        })
     }
 
     fn observe(&mut self, position: &mut Position, chosen: usize) {
@@ -60,11 +68,17 @@ pub(crate) fn choose_unseeing<'g>(
     choose: impl FnOnce(&mut [Position<'g>]) -> Result<usize, PlayError>,
 ) -> Result<usize, PlayError> {
     let (mover, count) = (position.mover(), position.move_count()?);
-    let drawn = beliefs.iter_mut().map(|belief| belief.draw(position, mover, random.next_u64()));
+    let drawn = beliefs
+        .iter_mut()
+        .map(|belief| belief.draw(position, mover, random.next_u64()));
     let (mut worlds, exact): (Vec<_>, Vec<_>) = drawn.collect::<Result<_, _>>()?;
     let chosen = match choose(&mut worlds) {
-        Ok(index) if index >= worlds[0].move_count().unwrap_or(usize::MAX) => return Ok(index.max(count)),
-        Ok(index) => position.counterpart(&mut worlds[0], index).unwrap_or_default(),
+        Ok(index) if index >= worlds[0].move_count().unwrap_or(usize::MAX) => {
+            return Ok(index.max(count));
+        }
+        Ok(index) => position
+            .counterpart(&mut worlds[0], index)
+            .unwrap_or_default(),
         // The rules need not make sense of a world that they could never have reached.
         Err(error) if exact.contains(&false) && !error.is_timeout() => None,
         Err(error) => return Err(error),

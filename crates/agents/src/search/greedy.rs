@@ -26,7 +26,11 @@ impl Agent for Greedy {
         for index in 0..count {
             after.resample(position, dice);
             after.advance(index)?;
-            values.push(self.heuristic.value(&after, after.player_in(position.seat_to_move()), &mut scratch)?);
+            values.push(self.heuristic.value(
+                &after,
+                after.player_in(position.seat_to_move()),
+                &mut scratch,
+            )?);
         }
         Ok(best_of(values.into_iter(), &mut self.random))
     }

@@ -24,26 +24,43 @@ fn mean(values: impl Iterator<Item = f64>) -> f64 {
 /// What a search asks about the positions where it stops.
 pub trait Judge: Send {
     /// From -1 for lost to 1 for won. `scratch` is any position of the same game.
-    fn judge<'g>(&self, position: &Position<'g>, player: usize, scratch: &mut Position<'g>) -> Result<f64, PlayError>;
+    fn judge<'g>(
+        &self,
+        position: &Position<'g>,
+        player: usize,
+        scratch: &mut Position<'g>,
+    ) -> Result<f64, PlayError>;
 
     /// Like [`Self::judge`], but a result outweighs any guess, and a quick win or a slow loss is better.
-    fn value<'g>(&self, position: &Position<'g>, player: usize, scratch: &mut Position<'g>) -> Result<f64, PlayError> {
+    fn value<'g>(
+        &self,
+        position: &Position<'g>,
+        player: usize,
+        scratch: &mut Position<'g>,
+    ) -> Result<f64, PlayError> {
         // Payoffs are averaged over chance, so nothing may be added to them.
         if position.is_over() && position.game().has_payoffs() {
             return Ok(RESULT * position.value(player));
         } else if position.is_over() || position.rank(player) > 0.0 {
-            return Ok((2.0 * position.utility(player) - 1.0) * (RESULT + 1.0 / (1.0 + position.plies() as f64)));
+            return Ok((2.0 * position.utility(player) - 1.0)
+                * (RESULT + 1.0 / (1.0 + position.plies() as f64)));
         }
         Ok(RESULT * outlook(position) + self.judge(position, player, scratch)?)
     }
 }
 
 impl Judge for Heuristic {
-    fn judge<'g>(&self, position: &Position<'g>, player: usize, scratch: &mut Position<'g>) -> Result<f64, PlayError> {
+    fn judge<'g>(
+        &self,
+        position: &Position<'g>,
+        player: usize,
+        scratch: &mut Position<'g>,
+    ) -> Result<f64, PlayError> {
         let pieces = |owner| f64::from(position.piece_count(owner));
         if *self == Self::Material {
             let material = |owner| pieces(owner) + f64::from(position.score(owner));
-            let lead = mean(position.allies(player).map(material)) - mean(position.rivals(player).map(material));
+            let lead = mean(position.allies(player).map(material))
+                - mean(position.rivals(player).map(material));
             return Ok(lead / (lead.abs() + CLEAR_LEAD));
         }
 
@@ -51,8 +68,11 @@ impl Judge for Heuristic {
         let (mut threatened, mut rival_moves, mut rivals) = (false, 0.0, 0.0f64);
         for rival in position.rivals(player) {
             let theirs = position.mobility(rival, scratch)?;
-            (threatened, rival_moves, rivals) =
-                (threatened || theirs.captures, rival_moves + theirs.moves as f64, rivals + 1.0);
+            (threatened, rival_moves, rivals) = (
+                threatened || theirs.captures,
+                rival_moves + theirs.moves as f64,
+                rivals + 1.0,
+            );
         }
         let rival_pieces = mean(position.rivals(player).map(pieces));
         let ratio = (pieces(player) - rival_pieces) / rival_pieces.max(1.0);
@@ -75,5 +95,8 @@ fn outlook(position: &Position) -> f64 {
         return 0.0;
     }
     let finished = || (1..=players).filter(|&player| position.rank(player) > 0.0);
-    -finished().map(|player| 2.0 * position.utility(player) - 1.0).sum::<f64>() / (players - finished().count()) as f64
+    -finished()
+        .map(|player| 2.0 * position.utility(player) - 1.0)
+        .sum::<f64>()
+        / (players - finished().count()) as f64
 }

@@ -38,20 +38,33 @@ impl SearchNode {
     pub fn explored(&self) -> Vec<(u64, &SearchNode)> {
         let mut edges: Vec<&Edge> = self.edges.iter().filter(|edge| edge.visits > 0).collect();
         edges.sort_by_key(|edge| std::cmp::Reverse(edge.visits));
-        edges.into_iter().map(|edge| (edge.key, &edge.child)).collect()
+        edges
+            .into_iter()
+            .map(|edge| (edge.key, &edge.child))
+            .collect()
     }
 
     /// Lists the edge of each legal move, making those that are missing.
-    fn find_edges(&mut self, position: &mut Position, legal: &mut Vec<usize>) -> Result<(), PlayError> {
+    fn find_edges(
+        &mut self,
+        position: &mut Position,
+        legal: &mut Vec<usize>,
+    ) -> Result<(), PlayError> {
         let count = position.move_count()?;
         legal.clear();
         if self.edges.is_empty() {
-            self.edges.extend((0..count).map(|index| Edge { key: position.sites_key(index), ..Edge::default() }));
+            self.edges.extend((0..count).map(|index| Edge {
+                key: position.sites_key(index),
+                ..Edge::default()
+            }));
         } else if position.game().has_unknowns() || count != self.edges.len() {
             for key in (0..count).map(|index| position.sites_key(index)) {
                 let is_free = |edge: &usize| self.edges[*edge].key == key && !legal.contains(edge);
                 legal.push((0..self.edges.len()).find(is_free).unwrap_or_else(|| {
-                    self.edges.push(Edge { key, ..Edge::default() });
+                    self.edges.push(Edge {
+                        key,
+                        ..Edge::default()
+                    });
                     self.edges.len() - 1
                 }));
             }
@@ -103,12 +116,22 @@ impl Mcts {
 
     /// Grows one tree from some worlds in turn.
     fn search_among(&mut self, worlds: &mut [Position]) -> Result<&SearchNode, PlayError> {
-        worlds.iter_mut().try_for_each(|world| world.move_count().map(drop))?;
-        let (game, deadline) = (worlds[0].game(), self.time.map(|time| Instant::now() + time));
+        worlds
+            .iter_mut()
+            .try_for_each(|world| world.move_count().map(drop))?;
+        let (game, deadline) = (
+            worlds[0].game(),
+            self.time.map(|time| Instant::now() + time),
+        );
         let budget = deadline.map(|_| Budget::new(deadline, None, worlds[0].budget()));
-        let (mut root, mut walker, mut scratch) =
-            (std::mem::take(&mut self.root), worlds[0].clone(), worlds[0].clone());
-        if game.hides_information() || !game.is_uncertain() && self.expected != Some(worlds[0].key()) {
+        let (mut root, mut walker, mut scratch) = (
+            std::mem::take(&mut self.root),
+            worlds[0].clone(),
+            worlds[0].clone(),
+        );
+        if game.hides_information()
+            || !game.is_uncertain() && self.expected != Some(worlds[0].key())
+        {
             root = SearchNode::default();
         }
         let is_late = || deadline.is_some_and(|deadline| Instant::now() >= deadline);
@@ -136,14 +159,19 @@ impl Mcts {
         node.find_edges(position, &mut self.legal)?;
         // Edges mostly share their count of offers, and so its logarithm.
         let mut logarithm = (0, 0.0);
-        let exploration = self.exploration * self.stakes.map_or(1.0, |[least, most]| (most - least).max(f32::EPSILON));
+        let exploration = self.exploration
+            * self
+                .stakes
+                .map_or(1.0, |[least, most]| (most - least).max(f32::EPSILON));
         // A rare payoff may outweigh all that have been met, so no move is given up on the strength of a few.
         let is_gamble = position.game().has_payoffs() && position.game().has_unknowns();
         let moves = self.legal.len() as u64;
         let urgencies = self.legal.iter().map(|&edge| {
             let edge = &mut node.edges[edge];
             edge.offers += 1;
-            if edge.visits == 0 || is_gamble && u64::from(edge.visits).pow(2) * moves < 4 * u64::from(edge.offers) {
+            if edge.visits == 0
+                || is_gamble && u64::from(edge.visits).pow(2) * moves < 4 * u64::from(edge.offers)
+            {
                 return f64::MAX;
             }
             if logarithm.0 != edge.offers {
@@ -165,7 +193,11 @@ impl Mcts {
         Ok(rewards)
     }
 
-    fn play_out<'g>(&mut self, position: &mut Position<'g>, scratch: &mut Position<'g>) -> Result<Rewards, PlayError> {
+    fn play_out<'g>(
+        &mut self,
+        position: &mut Position<'g>,
+        scratch: &mut Position<'g>,
+    ) -> Result<Rewards, PlayError> {
         let game = position.game();
         let seats = 1..=game.players();
         if let Some((moves, heuristic)) = self.cutoff {
@@ -173,17 +205,25 @@ impl Mcts {
             if !position.is_over() {
                 let scaled = |guess: f64| if game.has_payoffs() { guess } else { 0.5 + 0.5 * guess } as f32;
                 return seats
-                    .map(|seat| heuristic.judge(position, position.player_in(seat), scratch).map(scaled))
+                    .map(|seat| {
+                        heuristic
+                            .judge(position, position.player_in(seat), scratch)
+                            .map(scaled)
+                    })
                     .collect();
             }
         }
         if let Some(ending) = position.rollout_result(&mut self.sketch) {
-            let worth =
-                |seat| game.worth_of(f64::from(ending.doubled_ranks[position.player_in(seat) - 1]) / 2.0) as f32;
+            let worth = |seat| {
+                game.worth_of(f64::from(ending.doubled_ranks[position.player_in(seat) - 1]) / 2.0)
+                    as f32
+            };
             return Ok(seats.map(worth).collect());
         }
         position.roll_out(usize::MAX)?;
-        let rewards: Rewards = seats.map(|seat| position.value(position.player_in(seat)) as f32).collect();
+        let rewards: Rewards = seats
+            .map(|seat| position.value(position.player_in(seat)) as f32)
+            .collect();
         for &payoff in rewards.iter().filter(|_| game.has_payoffs()) {
             let [least, most] = self.stakes.unwrap_or([payoff; 2]);
             self.stakes = Some([least.min(payoff), most.max(payoff)]);
@@ -202,9 +242,16 @@ impl Searcher for Mcts {
         self.search_among(worlds)?;
         self.root.find_edges(&mut worlds[0], &mut self.legal)?;
         // The mean reward, scaled to less than 1, only decides between moves with as many visits.
-        let scale = self.stakes.map_or(1.0, |[least, most]| 2.0 * least.abs().max(most.abs()).max(1.0));
-        let merit = |edge: &Edge| f64::from(edge.visits) + f64::from(edge.reward / scale) / f64::from(edge.visits + 1);
-        Ok(best_of(self.legal.iter().map(|&edge| merit(&self.root.edges[edge])), &mut self.random))
+        let scale = self.stakes.map_or(1.0, |[least, most]| {
+            2.0 * least.abs().max(most.abs()).max(1.0)
+        });
+        let merit = |edge: &Edge| {
+            f64::from(edge.visits) + f64::from(edge.reward / scale) / f64::from(edge.visits + 1)
+        };
+        Ok(best_of(
+            self.legal.iter().map(|&edge| merit(&self.root.edges[edge])),
+            &mut self.random,
+        ))
     }
 }
 

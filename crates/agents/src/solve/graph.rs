@@ -96,10 +96,18 @@ pub(super) fn solve(game: &Game, budget: &mut Budget) -> Result<Solution, Unsolv
         if high - low <= TOLERANCE * graph.scale {
             let value = low.midpoint(high);
             let is_even = (value - total / 2.0).abs() <= TOLERANCE * graph.scale;
-            return Ok(Solution { values: if is_even { [total / 2.0; 2] } else { [value, total - value] } });
+            return Ok(Solution {
+                values: if is_even {
+                    [total / 2.0; 2]
+                } else {
+                    [value, total - value]
+                },
+            });
         }
         graph.charge(budget)?;
-        next.iter_mut().zip(&graph.nodes).for_each(|(next, node)| *next = graph.backed_up(node, &bounds));
+        next.iter_mut()
+            .zip(&graph.nodes)
+            .for_each(|(next, node)| *next = graph.backed_up(node, &bounds));
         if next == bounds {
             break;
         }
@@ -119,33 +127,50 @@ impl<'g> Builder<'g> {
         };
         let mut starts = game.starts(MAX_OUTCOMES)?.ok_or(Unsolved::TooLarge)?;
         let within_moves = budget.within_moves();
-        starts.iter_mut().for_each(|(_, start)| start.set_budget(within_moves.clone()));
+        starts
+            .iter_mut()
+            .for_each(|(_, start)| start.set_budget(within_moves.clone()));
         builder.graph.starts = builder.link(starts, budget)?;
         while let Some((number, mut position)) = builder.waiting.pop_front() {
-            builder.graph.nodes[number as usize] = Node::Open(builder.expand(&mut position, budget)?);
+            builder.graph.nodes[number as usize] =
+                Node::Open(builder.expand(&mut position, budget)?);
         }
         Ok(builder.graph)
     }
 
     /// Adds the choices of a position, and tells where they are.
-    fn expand(&mut self, position: &mut Position<'g>, budget: &mut Budget) -> Result<Range<u32>, Unsolved> {
+    fn expand(
+        &mut self,
+        position: &mut Position<'g>,
+        budget: &mut Budget,
+    ) -> Result<Range<u32>, Unsolved> {
         let first_choice = self.graph.choices.len() as u32;
         for (probability, mut rolled) in position.rolls(MAX_OUTCOMES)?.ok_or(Unsolved::TooLarge)? {
             budget.spend_move(&rolled)?;
             let first_move = self.graph.moves.len() as u32;
             for index in 0..rolled.move_count()? {
-                let outcomes = rolled.outcomes(index, MAX_OUTCOMES)?.ok_or(Unsolved::TooLarge)?;
+                let outcomes = rolled
+                    .outcomes(index, MAX_OUTCOMES)?
+                    .ok_or(Unsolved::TooLarge)?;
                 let edges = self.link(outcomes, budget)?;
                 self.graph.moves.push(edges);
             }
             let moves = first_move..self.graph.moves.len() as u32;
-            self.graph.choices.push(Choice { probability, first_seat_moves: rolled.seat_to_move() == 1, moves });
+            self.graph.choices.push(Choice {
+                probability,
+                first_seat_moves: rolled.seat_to_move() == 1,
+                moves,
+            });
         }
         Ok(first_choice..self.graph.choices.len() as u32)
     }
 
     /// Adds an edge to each position, and tells where they are.
-    fn link(&mut self, outcomes: Vec<(f64, Position<'g>)>, budget: &mut Budget) -> Result<Range<u32>, Unsolved> {
+    fn link(
+        &mut self,
+        outcomes: Vec<(f64, Position<'g>)>,
+        budget: &mut Budget,
+    ) -> Result<Range<u32>, Unsolved> {
         let first = self.graph.edges.len() as u32;
         for (probability, position) in outcomes {
             // Copying a position takes about as long as playing a move.
@@ -186,16 +211,21 @@ impl<'g> Builder<'g> {
 
 impl Graph {
     fn charge(&self, budget: &mut Budget) -> Result<(), Unsolved> {
-        if budget.deadline.is_some_and(|deadline| Instant::now() > deadline) {
+        if budget
+            .deadline
+            .is_some_and(|deadline| Instant::now() > deadline)
+        {
             return Err(Unsolved::TooLarge);
         }
         budget.spend(self.edges.len().div_ceil(EDGES_PER_STEP) as u64)
     }
 
     fn expectation(&self, edges: &Range<u32>, bounds: &[Bounds]) -> Bounds {
-        self.edges[indices(edges)].iter().fold([0.0; 2], |sum, edge| {
-            [0, 1].map(|side| sum[side] + edge.probability * bounds[edge.node as usize][side])
-        })
+        self.edges[indices(edges)]
+            .iter()
+            .fold([0.0; 2], |sum, edge| {
+                [0, 1].map(|side| sum[side] + edge.probability * bounds[edge.node as usize][side])
+            })
     }
 
     /// The bounds of a position, from those of the positions one ply on.
@@ -205,8 +235,14 @@ impl Graph {
             Node::Open(choices) => &self.choices[indices(choices)],
         };
         choices.iter().fold([0.0; 2], |sum, choice| {
-            let better = if choice.first_seat_moves { f64::max } else { f64::min };
-            let moves = self.moves[indices(&choice.moves)].iter().map(|edges| self.expectation(edges, bounds));
+            let better = if choice.first_seat_moves {
+                f64::max
+            } else {
+                f64::min
+            };
+            let moves = self.moves[indices(&choice.moves)]
+                .iter()
+                .map(|edges| self.expectation(edges, bounds));
             let best = moves.reduce(|a, b| [0, 1].map(|side| better(a[side], b[side])));
             let best = best.expect("a player who cannot move has a pass");
             [0, 1].map(|side| sum[side] + choice.probability * best[side])
@@ -215,15 +251,27 @@ impl Graph {
 
     /// Bounds that hold however soon the length limit draws the game. They prove the draw where neither seat can force
     /// more, which no number of plies ahead would.
-    fn bounds_near_limit(&self, stopped: Bounds, budget: &mut Budget) -> Result<Vec<Bounds>, Unsolved> {
-        let opening = |node: &Node| if let Node::Over(value) = node { [*value; 2] } else { stopped };
+    fn bounds_near_limit(
+        &self,
+        stopped: Bounds,
+        budget: &mut Budget,
+    ) -> Result<Vec<Bounds>, Unsolved> {
+        let opening = |node: &Node| {
+            if let Node::Over(value) = node {
+                [*value; 2]
+            } else {
+                stopped
+            }
+        };
         let mut bounds: Vec<Bounds> = self.nodes.iter().map(opening).collect();
         loop {
             self.charge(budget)?;
             let mut has_changed = false;
             for (number, node) in self.nodes.iter().enumerate().rev() {
-                let ([low, high], [old_low, old_high]) = (self.backed_up(node, &bounds), bounds[number]);
-                has_changed |= (old_low - low).max(high - old_high) > NEGLIGIBLE * self.scale.max(1.0);
+                let ([low, high], [old_low, old_high]) =
+                    (self.backed_up(node, &bounds), bounds[number]);
+                has_changed |=
+                    (old_low - low).max(high - old_high) > NEGLIGIBLE * self.scale.max(1.0);
                 bounds[number] = [low.min(old_low), high.max(old_high)];
             }
             if !has_changed {

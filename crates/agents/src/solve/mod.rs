@@ -48,14 +48,22 @@ pub enum Unsolved {
 
 impl From<PlayError> for Unsolved {
     fn from(error: PlayError) -> Self {
-        if error.is_timeout() { Self::TooLarge } else { Self::Fault }
+        if error.is_timeout() {
+            Self::TooLarge
+        } else {
+            Self::Fault
+        }
     }
 }
 
 impl Budget {
     /// The engine's own limit, which holds in the middle of a move.
     fn within_moves(&self) -> Option<Arc<gdc_engine::Budget>> {
-        Some(gdc_engine::Budget::new(self.deadline, Some(self.steps.saturating_mul(ENGINE_STEPS)), None))
+        Some(gdc_engine::Budget::new(
+            self.deadline,
+            Some(self.steps.saturating_mul(ENGINE_STEPS)),
+            None,
+        ))
     }
 
     /// Pays for a move. Copying a position, hashing its history and looking for a repetition all slow as a game goes on.

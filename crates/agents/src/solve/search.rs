@@ -70,7 +70,10 @@ pub(super) fn solve(game: &Game, budget: &mut Budget) -> Result<Option<Solution>
     // Deepening finds a short win in a long game. Each round is nearly as dear as a whole proof of a short game, though,
     // so most of the steps are kept for one search to the end.
     let reserve = budget.steps - budget.steps / 4;
-    let mut early = Budget { steps: budget.steps / 4, ..*budget };
+    let mut early = Budget {
+        steps: budget.steps / 4,
+        ..*budget
+    };
     let found = search.deepen(&mut early);
     budget.steps = reserve + early.steps;
     match found {
@@ -93,7 +96,11 @@ impl Search<'_> {
     }
 
     /// The game is a draw if neither seat can force a win.
-    fn both_seats(&mut self, depth: usize, budget: &mut Budget) -> Result<Option<Solution>, Unsolved> {
+    fn both_seats(
+        &mut self,
+        depth: usize,
+        budget: &mut Budget,
+    ) -> Result<Option<Solution>, Unsolved> {
         let mut is_draw = true;
         for (seat, values) in [(1, [1.0, 0.0]), (2, [0.0, 1.0])] {
             self.attacker = seat;
@@ -137,7 +144,11 @@ impl Search<'_> {
     }
 
     fn slot(&self, index: usize) -> usize {
-        mix(self.position.sites_key(index), self.position.seat_to_move() as u64) as usize % HISTORY_SLOTS
+        mix(
+            self.position.sites_key(index),
+            self.position.seat_to_move() as u64,
+        ) as usize
+            % HISTORY_SLOTS
     }
 
     /// The answer for the present position, if that takes no search.
@@ -147,17 +158,24 @@ impl Search<'_> {
             if values[0] + values[1] != 1.0 {
                 return Err(Unsolved::NotZeroSum);
             }
-            return Ok(Some(Answer::Proved { wins: values[self.attacker - 1] == 1.0, height: 0 }));
+            return Ok(Some(Answer::Proved {
+                wins: values[self.attacker - 1] == 1.0,
+                height: 0,
+            }));
         }
         let (key, plies) = (self.key(), self.position.plies());
         Ok(match self.table.get(&key).copied() {
-            Some(known @ Answer::Proved { height, .. }) if plies + height <= self.horizon => Some(known),
+            Some(known @ Answer::Proved { height, .. }) if plies + height <= self.horizon => {
+                Some(known)
+            }
             // A repetition is left open rather than called a draw, which would hold only on this path.
             _ if self.stack.iter().any(|frame| frame.key == key) => {
                 self.met_cycle = true;
                 Some(Answer::Open { depth: 0 })
             }
-            Some(known @ Answer::Open { depth: searched }) if plies + searched >= depth => Some(known),
+            Some(known @ Answer::Open { depth: searched }) if plies + searched >= depth => {
+                Some(known)
+            }
             _ => (plies == depth).then_some(Answer::Open { depth: 0 }),
         })
     }
@@ -166,8 +184,16 @@ impl Search<'_> {
     fn expand(&mut self, depth: usize, budget: &mut Budget) -> Result<Option<Answer>, Unsolved> {
         let (key, base, count) = (self.key(), self.pending.len(), self.position.move_count()?);
         let attacker_moves = self.position.seat_to_move() == self.attacker;
-        self.stack.push(Frame { key, attacker_moves, base, slot: 0, height: 0, is_open: false });
-        let mut order: Vec<(usize, usize)> = (0..count).map(|index| (index, self.slot(index))).collect();
+        self.stack.push(Frame {
+            key,
+            attacker_moves,
+            base,
+            slot: 0,
+            height: 0,
+            is_open: false,
+        });
+        let mut order: Vec<(usize, usize)> =
+            (0..count).map(|index| (index, self.slot(index))).collect();
         order.sort_by_key(|&(_, slot)| Reverse(self.history[slot]));
         for (index, slot) in order {
             budget.spend_move(&self.position)?;
@@ -204,9 +230,13 @@ impl Search<'_> {
         let left = depth - self.position.plies();
         let frame = self.top();
         let (answer, slot) = match below {
-            Answer::Proved { wins, height } if wins == frame.attacker_moves => {
-                (Answer::Proved { wins, height: height + 1 }, frame.slot)
-            }
+            Answer::Proved { wins, height } if wins == frame.attacker_moves => (
+                Answer::Proved {
+                    wins,
+                    height: height + 1,
+                },
+                frame.slot,
+            ),
             Answer::Proved { height, .. } => {
                 frame.height = frame.height.max(height);
                 return None;
@@ -225,9 +255,21 @@ impl Search<'_> {
     /// Closes a frame in which every move has failed the mover.
     fn exhausted(&mut self, depth: usize) -> Answer {
         let left = depth - self.position.plies();
-        let &mut Frame { attacker_moves, height, is_open, .. } = self.top();
-        let proved = Answer::Proved { wins: !attacker_moves, height: height + 1 };
-        self.close(if is_open { Answer::Open { depth: left } } else { proved })
+        let &mut Frame {
+            attacker_moves,
+            height,
+            is_open,
+            ..
+        } = self.top();
+        let proved = Answer::Proved {
+            wins: !attacker_moves,
+            height: height + 1,
+        };
+        self.close(if is_open {
+            Answer::Open { depth: left }
+        } else {
+            proved
+        })
     }
 
     fn close(&mut self, answer: Answer) -> Answer {

@@ -5,7 +5,11 @@ use super::*;
 use crate::agent::seeded;
 
 fn fault(name: &str) -> String {
-    std::fs::read_to_string(format!("{}/../../tests/faults/{name}.lud", env!("CARGO_MANIFEST_DIR"))).unwrap()
+    std::fs::read_to_string(format!(
+        "{}/../../tests/faults/{name}.lud",
+        env!("CARGO_MANIFEST_DIR")
+    ))
+    .unwrap()
 }
 
 fn bundled(name: &str) -> Game {
@@ -13,11 +17,20 @@ fn bundled(name: &str) -> Game {
 }
 
 fn compiled(text: &str) -> Game {
-    gdc::Game::compile(&Source::new("test", text), &Settings::new()).unwrap().into()
+    gdc::Game::compile(&Source::new("test", text), &Settings::new())
+        .unwrap()
+        .into()
 }
 
 fn solved(game: &Game) -> Result<[f64; 2], Unsolved> {
-    solve(game, &mut Budget { steps: 4_000_000, deadline: None }).map(|solution| solution.values)
+    solve(
+        game,
+        &mut Budget {
+            steps: 4_000_000,
+            deadline: None,
+        },
+    )
+    .map(|solution| solution.values)
 }
 
 fn first_value(text: &str) -> f64 {
@@ -35,26 +48,38 @@ fn hex(size: u32, meta: &str) -> String {
 /// Each move takes from 1 to `most` counters, and the last one wins.
 fn take_away(counters: u32, most: u32) -> String {
     let text = fault("take-away");
-    text.replace("Count 21", &format!("Count {counters}")).replace("min 3", &format!("min {most}"))
+    text.replace("Count 21", &format!("Count {counters}"))
+        .replace("min 3", &format!("min {most}"))
 }
 
 #[test]
 fn bundled_games_have_their_known_values() {
     // The heaps 1, 3, 5 and 7 have a nim-sum of 0. Mu Torere is a draw by endless play.
-    for (name, values) in [("nim", [0.0, 1.0]), ("tic-tac-toe", [0.5; 2]), ("mu-torere", [0.5; 2])] {
+    for (name, values) in [
+        ("nim", [0.0, 1.0]),
+        ("tic-tac-toe", [0.5; 2]),
+        ("mu-torere", [0.5; 2]),
+    ] {
         assert_eq!(solved(&bundled(name)), Ok(values), "{name}");
     }
 }
 
 #[test]
 fn hex_is_won_by_the_first_seat_and_with_a_swap_by_the_second() {
-    assert_eq!([hex(3, ""), hex(4, ""), hex(3, "(meta (swap))")].map(|text| first_value(&text)), [1.0, 1.0, 0.0]);
+    assert_eq!(
+        [hex(3, ""), hex(4, ""), hex(3, "(meta (swap))")].map(|text| first_value(&text)),
+        [1.0, 1.0, 0.0]
+    );
 }
 
 #[test]
 fn take_away_is_lost_on_multiples_of_four_however_long_it_is() {
     for counters in [1, 4, 20, 21, 22, 1200, 1201] {
-        assert_eq!(first_value(&take_away(counters, 3)), f64::from(counters % 4 != 0), "{counters}");
+        assert_eq!(
+            first_value(&take_away(counters, 3)),
+            f64::from(counters % 4 != 0),
+            "{counters}"
+        );
     }
 }
 
@@ -62,7 +87,10 @@ fn take_away_is_lost_on_multiples_of_four_however_long_it_is() {
 fn a_win_beyond_the_length_limit_is_not_claimed() {
     // Each player gets 1,250 turns.
     assert_eq!(first_value(&take_away(2001, 1)), 1.0);
-    assert_eq!(solved(&compiled(&take_away(3001, 1))), Err(Unsolved::TooLarge));
+    assert_eq!(
+        solved(&compiled(&take_away(3001, 1))),
+        Err(Unsolved::TooLarge)
+    );
 }
 
 #[test]
@@ -78,33 +106,57 @@ fn chance_is_averaged_also_where_it_goes_round_in_circles() {
 fn payoffs_have_a_value_only_if_their_sum_is_constant() {
     let coin = &fault("payoff-size");
     assert_eq!(solved(&compiled(coin)), Ok([49.5, -49.5]));
-    assert_eq!(solved(&compiled(&coin.replace("P2 -100", "P2 100"))), Err(Unsolved::NotZeroSum));
+    assert_eq!(
+        solved(&compiled(&coin.replace("P2 -100", "P2 100"))),
+        Err(Unsolved::NotZeroSum)
+    );
 }
 
 #[test]
 fn nothing_is_claimed_of_secrets_or_of_more_players() {
     let secretive = [bundled("rock-paper-scissors"), compiled(&fault("kuhn"))];
-    assert_eq!(secretive.map(|game| solved(&game)), [Err(Unsolved::ImperfectInformation); 2]);
-    assert_eq!(solved(&compiled(&take_away(5, 3).replace("players 2", "players 3"))), Err(Unsolved::NotTwoPlayers));
+    assert_eq!(
+        secretive.map(|game| solved(&game)),
+        [Err(Unsolved::ImperfectInformation); 2]
+    );
+    assert_eq!(
+        solved(&compiled(
+            &take_away(5, 3).replace("players 2", "players 3")
+        )),
+        Err(Unsolved::NotTwoPlayers)
+    );
 }
 
 #[test]
 fn too_few_steps_give_no_value() {
-    let mut budget = Budget { steps: 500, deadline: None };
-    assert_eq!(solve(&bundled("tic-tac-toe"), &mut budget), Err(Unsolved::TooLarge));
+    let mut budget = Budget {
+        steps: 500,
+        deadline: None,
+    };
+    assert_eq!(
+        solve(&bundled("tic-tac-toe"), &mut budget),
+        Err(Unsolved::TooLarge)
+    );
 }
 
 fn minimax(position: &mut Position) -> f64 {
     if position.is_over() {
         return values(position)[0];
     }
-    let better = if position.seat_to_move() == 1 { f64::max } else { f64::min };
+    let better = if position.seat_to_move() == 1 {
+        f64::max
+    } else {
+        f64::min
+    };
     let after = |index| {
         let mut next = position.clone();
         next.advance(index).unwrap();
         minimax(&mut next)
     };
-    (0..position.clone().move_count().unwrap()).map(after).reduce(better).unwrap()
+    (0..position.clone().move_count().unwrap())
+        .map(after)
+        .reduce(better)
+        .unwrap()
 }
 
 #[test]
@@ -133,7 +185,12 @@ fn both_methods_agree_with_plain_minimax_on_generated_games() {
                 "(move Step (from (where \"Disc\" Mover)) Orthogonal (to if:(is Empty (to))))",
             ),
         };
-        let test = pick(&["(is Line 2)", "(is Line 3)", "(no Moves Next)", "(= (count Moves) 4)"]);
+        let test = pick(&[
+            "(is Line 2)",
+            "(is Line 3)",
+            "(no Moves Next)",
+            "(= (count Moves) 4)",
+        ]);
         let text = format!(
             r#"(game "G" (players 2) (equipment {{(board (rectangle {board})) (piece "Disc" Each)}})
                 (rules {meta} {start} (play {play}) (end (if {test} (result Mover {})))))"#,
@@ -141,8 +198,18 @@ fn both_methods_agree_with_plain_minimax_on_generated_games() {
         );
         let game = compiled(&text);
         let expected = minimax(&mut game.start(0).unwrap());
-        let by_graph = graph::solve(&game, &mut Budget { steps: 4_000_000, deadline: None });
-        assert_eq!([solved(&game).unwrap()[0], by_graph.unwrap().values[0]], [expected; 2], "{text}");
+        let by_graph = graph::solve(
+            &game,
+            &mut Budget {
+                steps: 4_000_000,
+                deadline: None,
+            },
+        );
+        assert_eq!(
+            [solved(&game).unwrap()[0], by_graph.unwrap().values[0]],
+            [expected; 2],
+            "{text}"
+        );
         seen.push(expected);
     }
     assert!([0.0, 0.5, 1.0].iter().all(|value| seen.contains(value)));

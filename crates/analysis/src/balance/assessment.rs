@@ -71,12 +71,20 @@ impl Assessment {
         }
     }
 
-    pub(super) fn shares_in(&self, Solution { values: [first, second] }: Solution) -> [f64; 2] {
+    pub(super) fn shares_in(
+        &self,
+        Solution {
+            values: [first, second],
+        }: Solution,
+    ) -> [f64; 2] {
         [first - second, second - first].map(|gap| self.top().scores.share_of_lead(gap / 2.0))
     }
 
     pub(super) fn interval(&self, seat: usize) -> [f64; 2] {
-        self.proof().map_or_else(|| self.top().scores.interval(seat), |solution| [self.shares_in(solution)[seat]; 2])
+        self.proof().map_or_else(
+            || self.top().scores.interval(seat),
+            |solution| [self.shares_in(solution)[seat]; 2],
+        )
     }
 
     /// The verdict on a game like this one with that solution.
@@ -84,7 +92,11 @@ impl Assessment {
         let [first, second] = solution.values;
         // Without chance the same seat comes out ahead in every game, however slightly.
         let is_near_even = has_chance && gap(&self.shares_in(solution)) <= 2.0 * self.margin + 1e-9;
-        if first == second || is_near_even { Verdict::Fair } else { Verdict::Favours(usize::from(second > first)) }
+        if first == second || is_near_even {
+            Verdict::Fair
+        } else {
+            Verdict::Favours(usize::from(second > first))
+        }
     }
 
     pub fn verdict(&self) -> Verdict {
@@ -92,16 +104,23 @@ impl Assessment {
         match self.basis {
             _ if self.breakage.is_some() => Verdict::Broken,
             _ if self.is_solo() => Verdict::Undecided,
-            Basis::Proof { solution, has_chance } => self.verdict_on(solution, has_chance),
+            Basis::Proof {
+                solution,
+                has_chance,
+            } => self.verdict_on(solution, has_chance),
             Basis::Ladder => self.ladder.verdict().unwrap_or(Verdict::Undecided),
             Basis::Agent if self.top().games() == 0 => Verdict::Undecided,
             Basis::Agent if scores.is_even(self.margin) => Verdict::Fair,
-            Basis::Agent => scores.favoured(0.0).map_or(Verdict::Undecided, Verdict::Favours),
+            Basis::Agent => scores
+                .favoured(0.0)
+                .map_or(Verdict::Undecided, Verdict::Favours),
         }
     }
 
     /// One less the gap between the greatest and the least share of the points. A broken game has none.
     pub fn balance(&self) -> Option<f64> {
-        self.shares().filter(|_| self.breakage.is_none()).map(|shares| 1.0 - gap(&shares))
+        self.shares()
+            .filter(|_| self.breakage.is_none())
+            .map(|shares| 1.0 - gap(&shares))
     }
 }

@@ -26,18 +26,35 @@ impl Counted {
     pub(super) fn suited_to(game: &Game, deadline: Option<Instant>) -> Self {
         let mut telling = Vec::new();
         // A fault is for the games that count to report.
-        (0..GAMES).try_for_each(|seed| Self::watch(game, seed, deadline, &mut telling)).ok();
-        let preferred = [Self::Pieces, Self::Score, Self::PiecesAtHome, Self::PiecesOnBoard];
-        preferred.into_iter().find(|counted| telling.contains(counted)).unwrap_or(Self::Nothing)
+        (0..GAMES)
+            .try_for_each(|seed| Self::watch(game, seed, deadline, &mut telling))
+            .ok();
+        let preferred = [
+            Self::Pieces,
+            Self::Score,
+            Self::PiecesAtHome,
+            Self::PiecesOnBoard,
+        ];
+        preferred
+            .into_iter()
+            .find(|counted| telling.contains(counted))
+            .unwrap_or(Self::Nothing)
     }
 
-    fn watch(game: &Game, seed: u64, deadline: Option<Instant>, telling: &mut Vec<Self>) -> Result<(), PlayError> {
+    fn watch(
+        game: &Game,
+        seed: u64,
+        deadline: Option<Instant>,
+        telling: &mut Vec<Self>,
+    ) -> Result<(), PlayError> {
         let mut position = game.start(seed)?;
         position.set_deadline(deadline);
         let start = position.clone();
         loop {
             let players = || 1..=game.players();
-            if telling.contains(&Self::Pieces) || players().any(|player| position.piece_count(player) > 0) {
+            if telling.contains(&Self::Pieces)
+                || players().any(|player| position.piece_count(player) > 0)
+            {
                 telling.push(Self::Pieces);
                 return Ok(());
             }
@@ -46,7 +63,8 @@ impl Counted {
                 return Ok(());
             }
             for counted in [Self::Score, Self::PiecesAtHome, Self::PiecesOnBoard] {
-                let has_changed = |player| counted.of(&position, player) != counted.of(&start, player);
+                let has_changed =
+                    |player| counted.of(&position, player) != counted.of(&start, player);
                 if !telling.contains(&counted) && players().any(has_changed) {
                     telling.push(counted);
                 }

@@ -39,7 +39,9 @@ impl Defect {
             (None, EndCause::Limit) => Some(Self::Limit),
             (None, EndCause::AllPassed) => Some(Self::AllPassed),
             // A lone player who does not win has no rank.
-            _ if players > 1 && (1..=players).any(|player| position.rank(player) == 0.0) => Some(Self::Unranked),
+            _ if players > 1 && (1..=players).any(|player| position.rank(player) == 0.0) => {
+                Some(Self::Unranked)
+            }
             (None, EndCause::Rule) => None,
         }
     }
@@ -56,13 +58,24 @@ pub(super) struct Breakage {
 impl Breakage {
     fn new(defect: Defect, rungs: &[&Rung]) -> Self {
         let found = rungs.iter().map(|rung| rung.games_with(defect)).sum();
-        Self { defect, found, games: rungs.iter().map(|rung| rung.games()).sum() }
+        Self {
+            defect,
+            found,
+            games: rungs.iter().map(|rung| rung.games()).sum(),
+        }
     }
 
     /// A result that is wrong even once shows a mistake in the rules.
     pub(super) fn of_results(rungs: &[&Rung]) -> Option<Self> {
-        let defects = [Defect::ResultForNobody, Defect::TeamLossOrDraw, Defect::Unranked];
-        defects.into_iter().map(|defect| Self::new(defect, rungs)).find(|breakage| breakage.found > 0)
+        let defects = [
+            Defect::ResultForNobody,
+            Defect::TeamLossOrDraw,
+            Defect::Unranked,
+        ];
+        defects
+            .into_iter()
+            .map(|defect| Self::new(defect, rungs))
+            .find(|breakage| breakage.found > 0)
     }
 
     /// Games that the rules leave unfinished are a mistake only if no kind of play avoids them.
@@ -72,22 +85,32 @@ impl Breakage {
         seed: u64,
         deadline: Option<Instant>,
     ) -> Result<Option<Self>, PlayError> {
-        let [limit, passed] = [Defect::Limit, Defect::AllPassed].map(|defect| Self::new(defect, rungs));
+        let [limit, passed] =
+            [Defect::Limit, Defect::AllPassed].map(|defect| Self::new(defect, rungs));
         let by_rule = limit.games - limit.found - passed.found;
-        let mostly_too_long = rungs.iter().all(|rung| 2 * rung.games_with(Defect::Limit) >= rung.games());
+        let mostly_too_long = rungs
+            .iter()
+            .all(|rung| 2 * rung.games_with(Defect::Limit) >= rung.games());
         if limit.games < CONVINCING || by_rule > 0 && !mostly_too_long {
             return Ok(None);
         }
         if limit.found < passed.found && by_rule == 0 {
             return Ok(Some(passed));
         }
-        let races = (0..RACES).into_par_iter().map(|number| ends_as_a_race(game, mix(seed, number), deadline));
-        let ended = match races.collect::<Vec<_>>().into_iter().collect::<Result<Vec<bool>, _>>() {
+        let races = (0..RACES)
+            .into_par_iter()
+            .map(|number| ends_as_a_race(game, mix(seed, number), deadline));
+        let ended = match races
+            .collect::<Vec<_>>()
+            .into_iter()
+            .collect::<Result<Vec<bool>, _>>()
+        {
             Err(error) if error.is_timeout() => return Ok(None),
             ended => ended?.into_iter().filter(|&ended| ended).count() as u64,
         };
-        let purpose_helps =
-            ended > 0 && (by_rule == 0 || rate_interval(ended, RACES)[0] > rate_interval(by_rule, limit.games)[1]);
+        let purpose_helps = ended > 0
+            && (by_rule == 0
+                || rate_interval(ended, RACES)[0] > rate_interval(by_rule, limit.games)[1]);
         Ok((!purpose_helps).then_some(limit))
     }
 
@@ -95,15 +118,21 @@ impl Breakage {
         let games = format!("{} of {} games", self.found, self.games);
         match self.defect {
             Defect::ResultForNobody => {
-                format!("in {games} an end rule gave its result to a player or team that is not in the game")
+                format!(
+                    "in {games} an end rule gave its result to a player or team that is not in the game"
+                )
             }
             Defect::TeamLossOrDraw => format!(
                 "in {games} an end rule gave a team a loss or a draw, which decides nothing; give the other team a win"
             ),
             Defect::Unranked => format!("{games} ended with players who have no win, loss or draw"),
-            Defect::Limit => format!("{games} did not end by the rules, and were stopped at the move limit"),
+            Defect::Limit => {
+                format!("{games} did not end by the rules, and were stopped at the move limit")
+            }
             Defect::AllPassed => {
-                format!("no end rule ever applied, and {games} stopped only because nobody moved any more")
+                format!(
+                    "no end rule ever applied, and {games} stopped only because nobody moved any more"
+                )
             }
         }
     }
@@ -114,14 +143,21 @@ impl Breakage {
 fn ends_as_a_race(game: &Game, seed: u64, deadline: Option<Instant>) -> Result<bool, PlayError> {
     let (mut position, mut random) = (game.start(seed)?, seeded(seed));
     position.set_deadline(deadline);
-    let headings: Vec<_> = (0..game.players()).map(|_| random.random_range(0.0..TAU).sin_cos()).collect();
+    let headings: Vec<_> = (0..game.players())
+        .map(|_| random.random_range(0.0..TAU).sin_cos())
+        .collect();
     while !position.is_over() {
         let ((north, east), moves) = (headings[position.seat_to_move() - 1], position.moves()?);
-        let along = |site: Option<usize>| position.point_of(site?).map(|[x, y]| east * x + north * y);
+        let along =
+            |site: Option<usize>| position.point_of(site?).map(|[x, y]| east * x + north * y);
         let gain = |index: &usize| {
-            along(moves[*index].to()).zip(along(moves[*index].from())).map_or(0.0, |(to, from)| to - from)
+            along(moves[*index].to())
+                .zip(along(moves[*index].from()))
+                .map_or(0.0, |(to, from)| to - from)
         };
-        let best = (0..moves.len()).filter(|index| gain(index) > 0.0).max_by(|a, b| gain(a).total_cmp(&gain(b)));
+        let best = (0..moves.len())
+            .filter(|index| gain(index) > 0.0)
+            .max_by(|a, b| gain(a).total_cmp(&gain(b)));
         let chosen = best.filter(|_| !random.random_bool(STRAY_MOVES));
         position.advance(chosen.unwrap_or_else(|| random.random_range(0..moves.len())))?;
     }

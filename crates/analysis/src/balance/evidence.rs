@@ -26,7 +26,12 @@ pub struct Evidence {
 
 impl Evidence {
     pub fn new(error: f64) -> Self {
-        Self { error, mean: Mean::default(), wealth: vec![[[1.0; STAKES.len()]; 2]; GRID + 1], bounds: [0, GRID] }
+        Self {
+            error,
+            mean: Mean::default(),
+            wealth: vec![[[1.0; STAKES.len()]; 2]; GRID + 1],
+            bounds: [0, GRID],
+        }
     }
 
     pub fn add(&mut self, value: f64) {
@@ -35,11 +40,19 @@ impl Evidence {
         let convincing = 2.0 / self.error * STAKES.len() as f64;
         for index in self.bounds[0] + 1..self.bounds[1] {
             let candidate = index as f64 / GRID as f64;
-            let gains = [(value - candidate) / candidate, (candidate - value) / (1.0 - candidate)];
+            let gains = [
+                (value - candidate) / candidate,
+                (candidate - value) / (1.0 - candidate),
+            ];
             for (side, gain) in gains.into_iter().enumerate() {
                 let wealth = &mut self.wealth[index][side];
-                wealth.iter_mut().zip(STAKES).for_each(|(wealth, stake)| *wealth *= 1.0 + stake * gain);
-                if wealth.iter().sum::<f64>() >= convincing && (self.bounds[0] + 1..self.bounds[1]).contains(&index) {
+                wealth
+                    .iter_mut()
+                    .zip(STAKES)
+                    .for_each(|(wealth, stake)| *wealth *= 1.0 + stake * gain);
+                if wealth.iter().sum::<f64>() >= convincing
+                    && (self.bounds[0] + 1..self.bounds[1]).contains(&index)
+                {
                     self.bounds[side] = index;
                 }
             }

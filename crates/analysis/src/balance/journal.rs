@@ -47,7 +47,11 @@ pub struct Journal {
 impl Journal {
     pub fn open(path: &Path) -> io::Result<Self> {
         path.parent().map(fs::create_dir_all).transpose()?;
-        let mut file = File::options().read(true).append(true).create(true).open(path)?;
+        let mut file = File::options()
+            .read(true)
+            .append(true)
+            .create(true)
+            .open(path)?;
         // The last line may have been cut short.
         file.write_all(b"\n")?;
         Self::indexed(path, file, VERSION)
@@ -60,12 +64,21 @@ impl Journal {
 
     fn indexed(path: &Path, mut file: File, version: u32) -> io::Result<Self> {
         file.rewind()?;
-        let (mut journal, mut start) = (Self { version, ..Self::default() }, 0);
+        let (mut journal, mut start) = (
+            Self {
+                version,
+                ..Self::default()
+            },
+            0,
+        );
         for text in BufReader::new(&file).split(b'\n') {
             let text = text?;
             let end = start + text.len() as u64 + 1;
             if let Some(line) = journal.parse::<IgnoredAny>(&text) {
-                let Batch { games, spans } = journal.earlier.entry(line.batch.unwrap_or(line.key)).or_default();
+                let Batch { games, spans } = journal
+                    .earlier
+                    .entry(line.batch.unwrap_or(line.key))
+                    .or_default();
                 *games += 1;
                 match spans.last_mut() {
                     Some(last) if last.end == start => last.end = end,
@@ -74,11 +87,16 @@ impl Journal {
             }
             start = end;
         }
-        Ok(Self { file: Some((path.to_owned(), Mutex::new(file))), ..journal })
+        Ok(Self {
+            file: Some((path.to_owned(), Mutex::new(file))),
+            ..journal
+        })
     }
 
     fn parse<'a, R: Deserialize<'a>>(&self, text: &'a [u8]) -> Option<Line<R>> {
-        serde_json::from_slice::<Line<R>>(text).ok().filter(|line| line.version == self.version)
+        serde_json::from_slice::<Line<R>>(text)
+            .ok()
+            .filter(|line| line.version == self.version)
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -92,15 +110,25 @@ impl Journal {
 
     /// Those games, by key. Any that cannot be read are left to be played again.
     pub(super) fn read(&self, batch: u64, seats: usize) -> HashMap<u64, Record> {
-        let (Some(Batch { spans, .. }), Some((_, file))) = (self.earlier.get(&batch), &self.file) else {
+        let (Some(Batch { spans, .. }), Some((_, file))) = (self.earlier.get(&batch), &self.file)
+        else {
             return HashMap::new();
         };
-        let (mut file, mut games) = (file.lock().unwrap_or_else(PoisonError::into_inner), HashMap::new());
+        let (mut file, mut games) = (
+            file.lock().unwrap_or_else(PoisonError::into_inner),
+            HashMap::new(),
+        );
         for span in spans {
             if file.seek(SeekFrom::Start(span.start)).is_ok() {
-                let texts = BufReader::new((&*file).take(span.end - span.start)).split(b'\n').map_while(Result::ok);
+                let texts = BufReader::new((&*file).take(span.end - span.start))
+                    .split(b'\n')
+                    .map_while(Result::ok);
                 let lines = texts.filter_map(|text| self.parse::<Record>(&text));
-                games.extend(lines.filter(|line| line.record.fits(seats)).map(|line| (line.key, line.record)));
+                games.extend(
+                    lines
+                        .filter(|line| line.record.fits(seats))
+                        .map(|line| (line.key, line.record)),
+                );
             }
         }
         games
@@ -109,8 +137,16 @@ impl Journal {
     /// A full disk costs only the means to resume, so it does not stop the tournament.
     pub(super) fn add(&self, batch: u64, key: u64, record: &Record) {
         let Some((_, file)) = &self.file else { return };
-        if let Ok(line) = serde_json::to_string(&Line { version: VERSION, batch: Some(batch), key, record }) {
-            file.lock().unwrap_or_else(PoisonError::into_inner).write_all((line + "\n").as_bytes()).ok();
+        if let Ok(line) = serde_json::to_string(&Line {
+            version: VERSION,
+            batch: Some(batch),
+            key,
+            record,
+        }) {
+            file.lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .write_all((line + "\n").as_bytes())
+                .ok();
         }
     }
 

@@ -63,8 +63,13 @@ pub(super) struct Ladder {
 
 impl Ladder {
     pub(super) fn new(game: &Game, bottom: Rung, margin: f64) -> Self {
-        let is_determined = game.players() == 2 && !game.is_uncertain() && !game.hides_information();
-        Self { rungs: vec![bottom], margin, is_determined }
+        let is_determined =
+            game.players() == 2 && !game.is_uncertain() && !game.hides_information();
+        Self {
+            rungs: vec![bottom],
+            margin,
+            is_determined,
+        }
     }
 
     pub(super) fn top(&self) -> &Rung {
@@ -81,14 +86,18 @@ impl Ladder {
     ) -> Result<(), PlayError> {
         for &iterations in strengths {
             let (beneath, wanted) = (self.round_work(), self.games_wanted().min(max_games as f64));
-            if self.top().games() == 0 || (beneath + self.top().work_at(iterations)) * wanted > allowance.left() {
+            if self.top().games() == 0
+                || (beneath + self.top().work_at(iterations)) * wanted > allowance.left()
+            {
                 break;
             }
             let mut rung = self.top().stronger(arena, iterations);
             for games in PILOTS {
                 rung.play_to(games.min(max_games), arena, allowance)?;
                 // Stronger play can make games far longer than was reckoned.
-                if rung.games() == 0 || (beneath + rung.work_at(iterations)) * wanted / 2.0 > allowance.left() {
+                if rung.games() == 0
+                    || (beneath + rung.work_at(iterations)) * wanted / 2.0 > allowance.left()
+                {
                     return Ok(());
                 }
             }
@@ -111,18 +120,29 @@ impl Ladder {
 
     /// The work of one game on every rung.
     fn round_work(&self) -> f64 {
-        self.rungs.iter().map(|rung| rung.work_at(rung.iterations)).sum()
+        self.rungs
+            .iter()
+            .map(|rung| rung.work_at(rung.iterations))
+            .sum()
     }
 
     /// Plays as many games on every rung, since the trend is only as sure as its least played rung. Stops when more
     /// would change nothing, or the games or the allowance run out.
-    pub(super) fn settle(&mut self, max_games: u64, arena: &Arena, allowance: &mut Allowance) -> Result<(), PlayError> {
+    pub(super) fn settle(
+        &mut self,
+        max_games: u64,
+        arena: &Arena,
+        allowance: &mut Allowance,
+    ) -> Result<(), PlayError> {
         // Weak agents can show only a large edge, which takes few games.
         if !self.is_strong() {
             *allowance = allowance.part(0.5);
         }
         loop {
-            let (played, affordable) = (self.top().games(), (allowance.left() / self.round_work()) as u64);
+            let (played, affordable) = (
+                self.top().games(),
+                (allowance.left() / self.round_work()) as u64,
+            );
             let games = (played + affordable.min(BATCH - played % BATCH)).min(max_games);
             // Random play alone gives measures, but never a verdict.
             let has_measures = self.rungs.len() == 1 && played as f64 >= FEWEST_GAMES_ABOVE_RANDOM;
@@ -130,7 +150,9 @@ impl Ladder {
                 return Ok(());
             }
             // The top comes last, so that a time limit is reckoned at its pace.
-            self.rungs.iter_mut().try_for_each(|rung| rung.play_to(games, arena, allowance))?;
+            self.rungs
+                .iter_mut()
+                .try_for_each(|rung| rung.play_to(games, arena, allowance))?;
             if self.verdict().is_ok() || self.top().scores.is_even(self.margin) {
                 return Ok(());
             }
@@ -139,7 +161,8 @@ impl Ladder {
 
     fn is_strong(&self) -> bool {
         let top = self.top();
-        top.iterations >= STRONG && top.iterations as f64 >= STRONG_PER_MOVE * top.branching.value().unwrap_or(0.0)
+        top.iterations >= STRONG
+            && top.iterations as f64 >= STRONG_PER_MOVE * top.branching.value().unwrap_or(0.0)
     }
 
     fn is_a_forced_win(&self) -> bool {
@@ -148,14 +171,18 @@ impl Ladder {
 
     /// `None` with only one rung.
     pub(super) fn trend(&self) -> Option<Trend> {
-        let (top, beneath) = self.rungs.split_last().filter(|(_, beneath)| !beneath.is_empty())?;
+        let (top, beneath) = self
+            .rungs
+            .split_last()
+            .filter(|(_, beneath)| !beneath.is_empty())?;
         let beneath = &beneath[beneath.len().saturating_sub(COMPARED)..];
         let (leader, count) = (top.scores.leader(), beneath.len() as f64);
         let edge = |rung: &Rung| rung.scores.share(leader) - rung.scores.even();
         let variance = |rung: &Rung| rung.scores.variance(leader) / rung.games().max(1) as f64;
         // Another seat's edge that fades is not this one's growing.
         let change = edge(top) - (beneath.iter().map(edge).sum::<f64>() / count).max(0.0);
-        let noise = SIGNIFICANT * (variance(top) + beneath.iter().map(variance).sum::<f64>() / count.powi(2)).sqrt();
+        let noise = SIGNIFICANT
+            * (variance(top) + beneath.iter().map(variance).sum::<f64>() / count.powi(2)).sqrt();
         Some(match change {
             _ if change.abs() <= noise + 1e-9 => Trend::Level,
             ..0.0 => Trend::Shrinking,
@@ -165,7 +192,10 @@ impl Ladder {
 
     pub(super) fn verdict(&self) -> Result<Verdict, Doubt> {
         let (top, trend) = (self.top(), self.trend());
-        if top.completion().is_some_and(|completion| 1.0 - completion > MOST_UNFINISHED) {
+        if top
+            .completion()
+            .is_some_and(|completion| 1.0 - completion > MOST_UNFINISHED)
+        {
             // Unfinished games count as draws, so an edge that shows in spite of them is real.
             let favoured = top.scores.favoured(self.margin).filter(|_| trend.is_some());
             return favoured.map(Verdict::Favours).ok_or(Doubt::Unfinished);

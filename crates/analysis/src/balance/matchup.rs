@@ -39,7 +39,11 @@ pub struct Matchup {
 
 impl Matchup {
     pub(super) fn new(seats: &[&Strategy], counted: Counted) -> Self {
-        let ending = Ending { games: 0, plies: Mean::default(), pieces_left: vec![Mean::default(); seats.len()] };
+        let ending = Ending {
+            games: 0,
+            plies: Mean::default(),
+            pieces_left: vec![Mean::default(); seats.len()],
+        };
         Self {
             agents: seats.iter().map(ToString::to_string).collect(),
             games: 0,
@@ -56,7 +60,10 @@ impl Matchup {
         let length = record.plies.len();
         self.games += 1;
         self.plies.add(length as f64);
-        self.payoffs.iter_mut().zip(record.payoffs.iter().flatten()).for_each(|(mean, &payoff)| mean.add(payoff));
+        self.payoffs
+            .iter_mut()
+            .zip(record.payoffs.iter().flatten())
+            .for_each(|(mean, &payoff)| mean.add(payoff));
         let draw = record.winners.is_empty().then_some(self.agents.len());
         for ending in record.winners.iter().copied().chain(draw) {
             let ending = &mut self.endings[ending];
@@ -89,7 +96,11 @@ impl Matchup {
 
     /// How many seats' figures are worth showing.
     fn shown_seats(&self) -> usize {
-        if self.counted == Counted::PiecesOnBoard { 1 } else { self.agents.len() }
+        if self.counted == Counted::PiecesOnBoard {
+            1
+        } else {
+            self.agents.len()
+        }
     }
 
     pub fn bands(&self) -> Vec<Band> {
@@ -104,11 +115,20 @@ impl Matchup {
             },
             points: course.iter().map(point).collect(),
         };
-        self.course.iter().enumerate().take(self.shown_seats()).map(band).collect()
+        self.course
+            .iter()
+            .enumerate()
+            .take(self.shown_seats())
+            .map(band)
+            .collect()
     }
 
     fn ending_name(&self, ending: usize) -> String {
-        if ending == self.agents.len() { "draw".to_owned() } else { format!("P{} wins", ending + 1) }
+        if ending == self.agents.len() {
+            "draw".to_owned()
+        } else {
+            format!("P{} wins", ending + 1)
+        }
     }
 
     pub fn json(&self) -> Value {
@@ -134,13 +154,21 @@ impl Matchup {
         })
     }
 
-    pub const CSV_HEADINGS: [&str; 7] =
-        ["agents", "outcome", "games", "rate_low", "rate_high", "mean_plies", "mean_pieces_left"];
+    pub const CSV_HEADINGS: [&str; 7] = [
+        "agents",
+        "outcome",
+        "games",
+        "rate_low",
+        "rate_high",
+        "mean_plies",
+        "mean_pieces_left",
+    ];
 
     /// A row for each outcome. A cell with an item for each seat has spaces between them.
     pub fn csv_rows(&self) -> impl Iterator<Item = [String; 7]> {
         self.endings.iter().enumerate().map(|(index, ending)| {
-            let [low, high] = rate_interval(ending.games, self.games).map(|rate| format!("{rate:.4}"));
+            let [low, high] =
+                rate_interval(ending.games, self.games).map(|rate| format!("{rate:.4}"));
             let (agents, games) = (self.agents.join(" "), ending.games.to_string());
             [
                 agents,
@@ -156,23 +184,53 @@ impl Matchup {
 
     /// For matchups of one game.
     pub fn table(matchups: &[Self]) -> Table {
-        let counted = matchups.first().and_then(|matchup| matchup.counted.final_name());
-        let has_payoffs = matchups.iter().any(|matchup| matchup.mean_payoffs().is_some());
-        let headings = ["matchup", "outcome", "games", "rate", "95% interval", "plies"];
-        let mut table = Table::new(headings.into_iter().chain(counted).chain(has_payoffs.then_some("mean payoffs")));
+        let counted = matchups
+            .first()
+            .and_then(|matchup| matchup.counted.final_name());
+        let has_payoffs = matchups
+            .iter()
+            .any(|matchup| matchup.mean_payoffs().is_some());
+        let headings = [
+            "matchup",
+            "outcome",
+            "games",
+            "rate",
+            "95% interval",
+            "plies",
+        ];
+        let mut table = Table::new(
+            headings
+                .into_iter()
+                .chain(counted)
+                .chain(has_payoffs.then_some("mean payoffs")),
+        );
         for matchup in matchups {
             for (index, ending) in matchup.endings.iter().enumerate() {
                 let cells = [
-                    if index == 0 { matchup.agents.join(" v ") } else { String::new() },
+                    if index == 0 {
+                        matchup.agents.join(" v ")
+                    } else {
+                        String::new()
+                    },
                     matchup.ending_name(index),
                     ending.games.to_string(),
                     percent(ending.games as f64 / matchup.games.max(1) as f64),
                     percent_range(rate_interval(ending.games, matchup.games)),
                     means(&[ending.plies], ""),
                 ];
-                let left = counted.map(|_| means(&ending.pieces_left[..matchup.shown_seats()], " : "));
-                let payoffs = if index == 0 { means(&matchup.payoffs, " : ") } else { String::new() };
-                table.push(cells.into_iter().chain(left).chain(has_payoffs.then_some(payoffs)));
+                let left =
+                    counted.map(|_| means(&ending.pieces_left[..matchup.shown_seats()], " : "));
+                let payoffs = if index == 0 {
+                    means(&matchup.payoffs, " : ")
+                } else {
+                    String::new()
+                };
+                table.push(
+                    cells
+                        .into_iter()
+                        .chain(left)
+                        .chain(has_payoffs.then_some(payoffs)),
+                );
             }
         }
         table
@@ -180,5 +238,9 @@ impl Matchup {
 }
 
 fn means(means: &[Mean], separator: &str) -> String {
-    means.iter().filter_map(|mean| Some(format!("{:.1}", mean.value()?))).collect::<Vec<_>>().join(separator)
+    means
+        .iter()
+        .filter_map(|mean| Some(format!("{:.1}", mean.value()?)))
+        .collect::<Vec<_>>()
+        .join(separator)
 }

@@ -45,7 +45,9 @@ pub struct Record {
 impl Record {
     /// Each seat's figure after so many moves.
     pub(super) fn pieces_after(&self, moves: usize) -> &[i32] {
-        moves.checked_sub(1).map_or(&self.starting_pieces, |last| &self.plies[last].pieces)
+        moves
+            .checked_sub(1)
+            .map_or(&self.starting_pieces, |last| &self.plies[last].pieces)
     }
 
     /// A seat's share of the one point that a game without payoffs is worth.
@@ -60,7 +62,10 @@ impl Record {
     pub(super) fn fits(&self, seats: usize) -> bool {
         (0..=self.plies.len()).all(|moves| self.pieces_after(moves).len() == seats)
             && self.winners.iter().all(|&seat| seat < seats)
-            && self.payoffs.as_ref().is_none_or(|payoffs| payoffs.len() == seats)
+            && self
+                .payoffs
+                .as_ref()
+                .is_none_or(|payoffs| payoffs.len() == seats)
     }
 }
 
@@ -75,19 +80,32 @@ pub(super) struct Referee<'g> {
 impl<'g> Referee<'g> {
     pub(super) fn new(game: &'g Game, deadline: Option<Instant>) -> Self {
         let counted = Counted::suited_to(game, deadline);
-        Self { game, counted, notes_captures: false }
+        Self {
+            game,
+            counted,
+            notes_captures: false,
+        }
     }
 
     pub(super) fn noting_captures(self) -> Self {
-        Self { notes_captures: true, ..self }
+        Self {
+            notes_captures: true,
+            ..self
+        }
     }
 
     /// Plays a game with a strategy in each seat. Fails with a timeout as soon as the deadline passes.
-    pub(super) fn play(&self, seats: &[&Strategy], seed: u64, deadline: Option<Instant>) -> Result<Record, PlayError> {
+    pub(super) fn play(
+        &self,
+        seats: &[&Strategy],
+        seed: u64,
+        deadline: Option<Instant>,
+    ) -> Result<Record, PlayError> {
         let mut position = self.game.start(mix(seed, 0))?;
         position.set_deadline(deadline);
         let mut table = Table::of(seats.iter().copied(), seed);
-        let (starting_pieces, mut used, mut plies) = (self.counts(&position), position.occupied(), Vec::new());
+        let (starting_pieces, mut used, mut plies) =
+            (self.counts(&position), position.occupied(), Vec::new());
         while !position.is_over() {
             let (mover, legal) = (position.seat_to_move(), position.move_count()?);
             let chosen = table.choose(&mut position)?;
@@ -95,10 +113,18 @@ impl<'g> Referee<'g> {
                 true => position.play_watched(chosen)?.contains("Capture"),
                 false => position.advance(chosen).map(|()| false)?,
             };
-            plies.push(Ply { mover, legal, capture, pieces: self.counts(&position) });
+            plies.push(Ply {
+                mover,
+                legal,
+                capture,
+                pieces: self.counts(&position),
+            });
             used.union_with(position.occupied().words());
         }
-        let mut winners: Vec<usize> = position.winners().map(|player| position.seat_of(player) - 1).collect();
+        let mut winners: Vec<usize> = position
+            .winners()
+            .map(|player| position.seat_of(player) - 1)
+            .collect();
         winners.sort_unstable();
         let values = (1..=seats.len()).map(|seat| position.value(position.player_in(seat)));
         Ok(Record {
@@ -112,6 +138,8 @@ impl<'g> Referee<'g> {
     }
 
     fn counts(&self, position: &Position) -> Counts {
-        (1..=self.game.players()).map(|seat| self.counted.of(position, position.player_in(seat))).collect()
+        (1..=self.game.players())
+            .map(|seat| self.counted.of(position, position.player_in(seat)))
+            .collect()
     }
 }

@@ -28,8 +28,16 @@ pub(super) struct Arena<'a> {
 }
 
 impl<'a> Arena<'a> {
-    pub(super) fn new(game: &'a Game, deadline: Option<Instant>, finished: &'a (dyn Fn() + Sync)) -> Self {
-        Self { referee: Referee::new(game, deadline), costs: Costs::of(game), finished }
+    pub(super) fn new(
+        game: &'a Game,
+        deadline: Option<Instant>,
+        finished: &'a (dyn Fn() + Sync),
+    ) -> Self {
+        Self {
+            referee: Referee::new(game, deadline),
+            costs: Costs::of(game),
+            finished,
+        }
     }
 
     pub(super) fn game(&self) -> &'a Game {
@@ -45,10 +53,16 @@ impl<'a> Arena<'a> {
         deadline: Option<Instant>,
         seats: impl Fn(u64) -> Vec<&'s Strategy> + Sync,
     ) -> Result<Vec<Record>, PlayError> {
-        let play =
-            |number| self.referee.play(&seats(number), mix(seed, number), deadline).inspect(|_| (self.finished)());
+        let play = |number| {
+            self.referee
+                .play(&seats(number), mix(seed, number), deadline)
+                .inspect(|_| (self.finished)())
+        };
         let records: Vec<_> = numbers.into_par_iter().map(play).collect();
-        records.into_iter().take_while(|record| !record.as_ref().is_err_and(PlayError::is_timeout)).collect()
+        records
+            .into_iter()
+            .take_while(|record| !record.as_ref().is_err_and(PlayError::is_timeout))
+            .collect()
     }
 }
 
@@ -76,7 +90,9 @@ pub(super) fn random_agent() -> Strategy {
 }
 
 pub(super) fn mcts(iterations: u64) -> Strategy {
-    format!("mcts:iterations={iterations}").parse().expect("a built-in agent")
+    format!("mcts:iterations={iterations}")
+        .parse()
+        .expect("a built-in agent")
 }
 
 impl Rung {
@@ -99,8 +115,17 @@ impl Rung {
 
     /// The next rung up.
     pub(super) fn stronger(&self, arena: &Arena, iterations: u64) -> Self {
-        let rung = Self::new(arena, mcts(iterations), self.scores.afresh(), mix(self.seed, iterations));
-        Self { iterations, random_length: self.random_length.or(self.matchup.plies.value()), ..rung }
+        let rung = Self::new(
+            arena,
+            mcts(iterations),
+            self.scores.afresh(),
+            mix(self.seed, iterations),
+        );
+        Self {
+            iterations,
+            random_length: self.random_length.or(self.matchup.plies.value()),
+            ..rung
+        }
     }
 
     pub fn games(&self) -> u64 {
@@ -113,7 +138,8 @@ impl Rung {
 
     /// The share of the games that were not stopped for their length.
     pub(super) fn completion(&self) -> Option<f64> {
-        (self.games() > 0).then(|| 1.0 - self.games_with(Defect::Limit) as f64 / self.games() as f64)
+        (self.games() > 0)
+            .then(|| 1.0 - self.games_with(Defect::Limit) as f64 / self.games() as f64)
     }
 
     pub(super) fn draw_rate(&self) -> Option<f64> {
@@ -122,18 +148,32 @@ impl Rung {
 
     /// The work of a game like these, were it played by MCTS of so many iterations.
     pub(super) fn work_at(&self, iterations: u64) -> f64 {
-        let [fixed, each] = [self.fixed_work, self.work_per_iteration].map(|mean| mean.value().unwrap_or(0.0));
+        let [fixed, each] =
+            [self.fixed_work, self.work_per_iteration].map(|mean| mean.value().unwrap_or(0.0));
         fixed + iterations as f64 * each
     }
 
     /// Plays until it has so many games, or the deadline passes.
-    pub(super) fn play_to(&mut self, games: u64, arena: &Arena, allowance: &mut Allowance) -> Result<(), PlayError> {
+    pub(super) fn play_to(
+        &mut self,
+        games: u64,
+        arena: &Arena,
+        allowance: &mut Allowance,
+    ) -> Result<(), PlayError> {
         let (began, seats) = (Instant::now(), vec![&self.agent; self.scores.seats()]);
-        let records = arena.play(self.games()..games, self.seed, allowance.deadline, |_| seats.clone())?;
+        let records = arena.play(self.games()..games, self.seed, allowance.deadline, |_| {
+            seats.clone()
+        })?;
         records.iter().for_each(|record| self.add(record));
-        let random_length = self.random_length.or(self.matchup.plies.value()).unwrap_or(0.0);
+        let random_length = self
+            .random_length
+            .or(self.matchup.plies.value())
+            .unwrap_or(0.0);
         let mut spent = 0.0;
-        for work in records.iter().map(|record| arena.costs.of_game(record, random_length)) {
+        for work in records
+            .iter()
+            .map(|record| arena.costs.of_game(record, random_length))
+        {
             self.fixed_work.add(work.fixed);
             self.work_per_iteration.add(work.per_iteration);
             spent += work.fixed + self.iterations as f64 * work.per_iteration;

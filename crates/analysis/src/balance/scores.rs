@@ -30,7 +30,11 @@ struct Payoffs {
 
 /// The payoffs that the rules give as plain numbers.
 fn stated_payoffs(game: &Game) -> impl Iterator<Item = f64> {
-    let payoffs = game.description().outline().forms().filter(|form| form.head == "payoff");
+    let payoffs = game
+        .description()
+        .outline()
+        .forms()
+        .filter(|form| form.head == "payoff");
     payoffs.filter_map(|payoff| match payoff.arg("amount")? {
         Outline::Int(amount) => Some(f64::from(*amount)),
         Outline::Float(amount) => Some(f64::from(*amount)),
@@ -42,29 +46,61 @@ impl Scores {
     pub(super) fn new(game: &Game, error: f64) -> Self {
         let seats = game.players();
         // Two players' shares add up to 1, so they are one question.
-        let error = if seats == 2 { error } else { error / seats as f64 };
+        let error = if seats == 2 {
+            error
+        } else {
+            error / seats as f64
+        };
         let payoffs = (seats > 1 && game.has_payoffs()).then(|| {
             // A seat that a rule does not name is paid 0.
-            let [least, most] = [f64::min, f64::max].map(|extreme| stated_payoffs(game).fold(0.0, extreme));
-            Payoffs { bound: (most - least) * (1.0 - 1.0 / seats as f64), ..Payoffs::default() }
+            let [least, most] =
+                [f64::min, f64::max].map(|extreme| stated_payoffs(game).fold(0.0, extreme));
+            Payoffs {
+                bound: (most - least) * (1.0 - 1.0 / seats as f64),
+                ..Payoffs::default()
+            }
         });
-        Self { error, evidence: vec![Evidence::new(error); seats], payoffs }
+        Self {
+            error,
+            evidence: vec![Evidence::new(error); seats],
+            payoffs,
+        }
     }
 
     /// With no games, but all that is known of how large a payoff can be.
     pub(super) fn afresh(&self) -> Self {
-        let payoffs = self.payoffs.as_ref().map(|payoffs| Payoffs { bound: payoffs.bound, ..Payoffs::default() });
-        Self { error: self.error, evidence: vec![Evidence::new(self.error); self.seats()], payoffs }
+        let payoffs = self.payoffs.as_ref().map(|payoffs| Payoffs {
+            bound: payoffs.bound,
+            ..Payoffs::default()
+        });
+        Self {
+            error: self.error,
+            evidence: vec![Evidence::new(self.error); self.seats()],
+            payoffs,
+        }
     }
 
     pub(super) fn add(&mut self, record: &Record) {
         let (Some(payoffs), Some(paid)) = (&mut self.payoffs, &record.payoffs) else {
-            return self.evidence.iter_mut().enumerate().for_each(|(seat, evidence)| evidence.add(record.share(seat)));
+            return self
+                .evidence
+                .iter_mut()
+                .enumerate()
+                .for_each(|(seat, evidence)| evidence.add(record.share(seat)));
         };
-        let (mean, mut unweighed) = (paid.iter().sum::<f64>() / paid.len() as f64, payoffs.leads.len());
-        payoffs.leads.extend(paid.iter().map(|payoff| payoff - mean));
-        let [least, most] =
-            [f64::min, f64::max].map(|extreme| payoffs.leads[unweighed..].iter().copied().fold(0.0, extreme));
+        let (mean, mut unweighed) = (
+            paid.iter().sum::<f64>() / paid.len() as f64,
+            payoffs.leads.len(),
+        );
+        payoffs
+            .leads
+            .extend(paid.iter().map(|payoff| payoff - mean));
+        let [least, most] = [f64::min, f64::max].map(|extreme| {
+            payoffs.leads[unweighed..]
+                .iter()
+                .copied()
+                .fold(0.0, extreme)
+        });
         if !record.winners.is_empty() {
             payoffs.stake.add(most);
         }
@@ -73,8 +109,13 @@ impl Scores {
             self.evidence.fill(Evidence::new(self.error));
         }
         for leads in payoffs.leads[unweighed..].chunks(paid.len()) {
-            let scaled = leads.iter().map(|lead| 0.5 + 0.5 * lead / payoffs.bound.max(f64::MIN_POSITIVE));
-            self.evidence.iter_mut().zip(scaled).for_each(|(evidence, lead)| evidence.add(lead));
+            let scaled = leads
+                .iter()
+                .map(|lead| 0.5 + 0.5 * lead / payoffs.bound.max(f64::MIN_POSITIVE));
+            self.evidence
+                .iter_mut()
+                .zip(scaled)
+                .for_each(|(evidence, lead)| evidence.add(lead));
         }
     }
 
@@ -92,18 +133,33 @@ impl Scores {
 
     /// The share of a seat with this mean lead in value.
     pub(super) fn share_of_lead(&self, lead: f64) -> f64 {
-        let stake = self.payoffs.as_ref().map_or(1.0 - self.even(), Payoffs::stake);
+        let stake = self
+            .payoffs
+            .as_ref()
+            .map_or(1.0 - self.even(), Payoffs::stake);
         (self.even() + (1.0 - self.even()) * lead / stake).clamp(0.0, 1.0)
     }
 
     /// How much of a share one unit of the evidence is.
     fn slope(&self) -> f64 {
-        let span = |payoffs: &Payoffs| if payoffs.bound > 0.0 { 2.0 * payoffs.bound / payoffs.stake() } else { 2.0 };
-        self.payoffs.as_ref().map_or(1.0, |payoffs| (1.0 - self.even()) * span(payoffs))
+        let span = |payoffs: &Payoffs| {
+            if payoffs.bound > 0.0 {
+                2.0 * payoffs.bound / payoffs.stake()
+            } else {
+                2.0
+            }
+        };
+        self.payoffs
+            .as_ref()
+            .map_or(1.0, |payoffs| (1.0 - self.even()) * span(payoffs))
     }
 
     fn share_of(&self, scaled: f64) -> f64 {
-        if self.payoffs.is_some() { (self.even() + (scaled - 0.5) * self.slope()).clamp(0.0, 1.0) } else { scaled }
+        if self.payoffs.is_some() {
+            (self.even() + (scaled - 0.5) * self.slope()).clamp(0.0, 1.0)
+        } else {
+            scaled
+        }
     }
 
     pub(super) fn share(&self, seat: usize) -> f64 {
@@ -115,7 +171,9 @@ impl Scores {
     }
 
     pub(super) fn interval(&self, seat: usize) -> [f64; 2] {
-        self.evidence[seat].interval().map(|bound| self.share_of(bound))
+        self.evidence[seat]
+            .interval()
+            .map(|bound| self.share_of(bound))
     }
 
     /// The variance of a seat's share in one game.
@@ -126,28 +184,37 @@ impl Scores {
     /// The seat with the greatest share.
     pub(super) fn leader(&self) -> usize {
         let seats = (0..self.seats()).rev();
-        seats.max_by(|&a, &b| self.evidence[a].mean().total_cmp(&self.evidence[b].mean())).unwrap_or(0)
+        seats
+            .max_by(|&a, &b| self.evidence[a].mean().total_cmp(&self.evidence[b].mean()))
+            .unwrap_or(0)
     }
 
     /// Whether every seat is surely within the margin of an even share.
     pub(super) fn is_even(&self, margin: f64) -> bool {
-        (0..self.seats()).flat_map(|seat| self.interval(seat)).all(|bound| (bound - self.even()).abs() <= margin + 1e-9)
+        (0..self.seats())
+            .flat_map(|seat| self.interval(seat))
+            .all(|bound| (bound - self.even()).abs() <= margin + 1e-9)
     }
 
     /// The seat that is surely more than this above an even share.
     pub(super) fn favoured(&self, by: f64) -> Option<usize> {
         let leader = self.leader();
-        (self.interval(leader)[0] >= self.even() + by && self.share(leader) > self.even()).then_some(leader)
+        (self.interval(leader)[0] >= self.even() + by && self.share(leader) > self.even())
+            .then_some(leader)
     }
 }
 
 impl Payoffs {
     fn stake(&self) -> f64 {
-        self.stake.value().filter(|&stake| stake > 0.0).unwrap_or(if self.bound > 0.0 { self.bound } else { 1.0 })
+        self.stake
+            .value()
+            .filter(|&stake| stake > 0.0)
+            .unwrap_or(if self.bound > 0.0 { self.bound } else { 1.0 })
     }
 }
 
 /// The gap between the greatest and the least share.
 pub(super) fn gap(shares: &[f64]) -> f64 {
-    shares.iter().copied().fold(f64::MIN, f64::max) - shares.iter().copied().fold(f64::MAX, f64::min)
+    shares.iter().copied().fold(f64::MIN, f64::max)
+        - shares.iter().copied().fold(f64::MAX, f64::min)
 }

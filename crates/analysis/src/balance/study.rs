@@ -51,12 +51,19 @@ pub struct Study {
 
 /// What the solver may spend on a game, as a share of a study's work.
 pub(super) fn solver_budget(game: &Game, share: f64, allowance: &Allowance) -> Budget {
-    Budget { steps: (share * WORK / Costs::of(game).step()) as u64, deadline: allowance.deadline }
+    Budget {
+        steps: (share * WORK / Costs::of(game).step()) as u64,
+        deadline: allowance.deadline,
+    }
 }
 
 impl Study {
     /// Works until the question is settled, or the games, the work or the time run out. `finished` hears of each game.
-    pub fn assess(&self, game: &Game, finished: &(dyn Fn() + Sync)) -> Result<Assessment, PlayError> {
+    pub fn assess(
+        &self,
+        game: &Game,
+        finished: &(dyn Fn() + Sync),
+    ) -> Result<Assessment, PlayError> {
         let mut allowance = Allowance::new(WORK, self.seconds);
         let mut surveying = allowance.part(SURVEY_SHARE);
         let arena = Arena::new(game, surveying.part(0.5).deadline, finished);
@@ -66,7 +73,10 @@ impl Study {
         let mut ladder = Ladder::new(game, survey.clone(), self.margin);
         // Time is kept for a last look at a game that does not seem to end.
         let last_look = allowance;
-        if survey.completion().is_some_and(|completion| completion <= 0.5) {
+        if survey
+            .completion()
+            .is_some_and(|completion| completion <= 0.5)
+        {
             allowance.deadline = allowance.part(0.5).deadline;
         }
 
@@ -75,7 +85,11 @@ impl Study {
             ladder.rungs = vec![self.play_alone(rung, is_broken, &arena, &mut allowance)?];
             Basis::Agent
         } else {
-            let proof = if is_broken { None } else { Self::prove(game, &allowance) };
+            let proof = if is_broken {
+                None
+            } else {
+                Self::prove(game, &allowance)
+            };
             let (mut strengths, mut games) = (&STRENGTHS[..], self.max_games);
             if is_broken || proof.is_some() || game.players() == 1 {
                 (strengths, games) = (&STRENGTHS[..MEASURED_STRENGTHS], games.min(MEASURED_GAMES));
@@ -83,35 +97,68 @@ impl Study {
             }
             ladder.climb(strengths, games, &arena, &mut allowance)?;
             ladder.settle(games, &arena, &mut allowance)?;
-            proof.map_or(Basis::Ladder, |solution| Basis::Proof { solution, has_chance: game.has_chance() })
+            proof.map_or(Basis::Ladder, |solution| Basis::Proof {
+                solution,
+                has_chance: game.has_chance(),
+            })
         };
 
-        let rungs: Vec<&Rung> = ladder.rungs.iter().chain(self.agent.as_ref().map(|_| &survey)).collect();
+        let rungs: Vec<&Rung> = ladder
+            .rungs
+            .iter()
+            .chain(self.agent.as_ref().map(|_| &survey))
+            .collect();
         let breakage = match (Breakage::of_results(&rungs), basis) {
             (Some(breakage), _) => Some(breakage),
             // A seat that can force more than a draw can end the game, whatever weaker players do.
-            (None, Basis::Proof { solution, .. }) if solution.values[0] != solution.values[1] => None,
+            (None, Basis::Proof { solution, .. }) if solution.values[0] != solution.values[1] => {
+                None
+            }
             // Agents that never solve a puzzle do not show that it has no solution.
             (None, _) if game.players() == 1 => None,
             (None, _) => Breakage::of_endings(game, &rungs, self.seed, last_look.deadline)?,
         };
-        Ok(Assessment { margin: self.margin, error: self.error, basis, ladder, breakage, skill })
+        Ok(Assessment {
+            margin: self.margin,
+            error: self.error,
+            basis,
+            ladder,
+            breakage,
+            skill,
+        })
     }
 
     /// Random games, which find defects and show what the game costs to play.
     fn survey(&self, arena: &Arena, allowance: &mut Allowance) -> Result<Rung, PlayError> {
         let game = arena.game();
-        let mut rung = Rung::new(arena, random_agent(), Scores::new(game, self.error), mix(self.seed, u64::MAX));
-        let wanted = if game.has_payoffs() { SURVEY_GAMES_WITH_PAYOFFS } else { SURVEY_GAMES };
+        let mut rung = Rung::new(
+            arena,
+            random_agent(),
+            Scores::new(game, self.error),
+            mix(self.seed, u64::MAX),
+        );
+        let wanted = if game.has_payoffs() {
+            SURVEY_GAMES_WITH_PAYOFFS
+        } else {
+            SURVEY_GAMES
+        };
         while rung.games() < wanted && allowance.left() > 0.0 {
             // It starts small, so that a fault in every game is soon reported.
-            rung.play_to(wanted.min(rung.games() + rung.games().clamp(2, BATCH)), arena, allowance)?;
+            rung.play_to(
+                wanted.min(rung.games() + rung.games().clamp(2, BATCH)),
+                arena,
+                allowance,
+            )?;
         }
         Ok(rung)
     }
 
     fn prove(game: &Game, allowance: &Allowance) -> Option<Solution> {
-        solve(game, &mut solver_budget(game, SOLVER_SHARE, &allowance.part(0.3))).ok()
+        solve(
+            game,
+            &mut solver_budget(game, SOLVER_SHARE, &allowance.part(0.3)),
+        )
+        .ok()
     }
 
     /// Has the one agent play until the question is settled for it.
@@ -125,7 +172,11 @@ impl Study {
         while rung.games() < self.max_games && !allowance.is_out_of_time() {
             rung.play_to(self.max_games.min(rung.games() + BATCH), arena, allowance)?;
             let scores = &rung.scores;
-            if is_broken || scores.seats() == 1 || scores.is_even(self.margin) || scores.favoured(0.0).is_some() {
+            if is_broken
+                || scores.seats() == 1
+                || scores.is_even(self.margin)
+                || scores.favoured(0.0).is_some()
+            {
                 break;
             }
         }
@@ -133,16 +184,46 @@ impl Study {
     }
 
     /// The wins of MCTS, and the games, when it takes each seat in turn and the rest play at random.
-    fn measure_skill(&self, survey: &Rung, arena: &Arena, allowance: Allowance) -> Result<(u64, u64), PlayError> {
-        let (players, random, default) = (arena.game().players(), random_agent(), mcts(SKILL_ITERATIONS));
-        let expert = self.agent.as_ref().filter(|agent| agent.is_mcts()).unwrap_or(&default);
+    fn measure_skill(
+        &self,
+        survey: &Rung,
+        arena: &Arena,
+        allowance: Allowance,
+    ) -> Result<(u64, u64), PlayError> {
+        let (players, random, default) = (
+            arena.game().players(),
+            random_agent(),
+            mcts(SKILL_ITERATIONS),
+        );
+        let expert = self
+            .agent
+            .as_ref()
+            .filter(|agent| agent.is_mcts())
+            .unwrap_or(&default);
         let affordable = SKILL_SHARE * WORK * players as f64 / survey.work_at(SKILL_ITERATIONS);
-        let games = self.skill_games.unwrap_or(SKILL_GAMES.min(affordable as u64));
+        let games = self
+            .skill_games
+            .unwrap_or(SKILL_GAMES.min(affordable as u64));
         let seat_in = |number: u64| number as usize % players;
-        let seats = |number| (0..players).map(|seat| if seat == seat_in(number) { expert } else { &random }).collect();
+        let seats = |number| {
+            (0..players)
+                .map(|seat| {
+                    if seat == seat_in(number) {
+                        expert
+                    } else {
+                        &random
+                    }
+                })
+                .collect()
+        };
         let (mut wins, mut played) = (0, 0);
         while played < games && !allowance.is_out_of_time() {
-            for record in arena.play(played..games.min(played + BATCH), !self.seed, allowance.deadline, seats)? {
+            for record in arena.play(
+                played..games.min(played + BATCH),
+                !self.seed,
+                allowance.deadline,
+                seats,
+            )? {
                 wins += u64::from(record.winners.contains(&seat_in(played)));
                 played += 1;
             }

@@ -57,8 +57,17 @@ struct Start {
 impl Start {
     /// Its shares are still those of this one.
     fn with(&self, change: Change) -> Self {
-        let changes = self.changes.iter().cloned().chain([self.setup.describe(change)]).collect();
-        Self { setup: self.setup.with(change), changes, shares: self.shares.clone() }
+        let changes = self
+            .changes
+            .iter()
+            .cloned()
+            .chain([self.setup.describe(change)])
+            .collect();
+        Self {
+            setup: self.setup.with(change),
+            changes,
+            shares: self.shares.clone(),
+        }
     }
 }
 
@@ -91,15 +100,30 @@ pub fn suggest(
     if before.verdict() == Verdict::Broken {
         return Err(unsuited("its rules are broken"));
     }
-    let shares = before.shares().ok_or_else(|| unsuited("no game finished in the time allowed"))?;
-    let start = Start { setup: Setup::new(editor, study.seed)?, changes: Vec::new(), shares };
-    let search = Search { before, study, limit, finished };
+    let shares = before
+        .shares()
+        .ok_or_else(|| unsuited("no game finished in the time allowed"))?;
+    let start = Start {
+        setup: Setup::new(editor, study.seed)?,
+        changes: Vec::new(),
+        shares,
+    };
+    let search = Search {
+        before,
+        study,
+        limit,
+        finished,
+    };
     if before.proof().is_none() {
         let found = search.by_play(start, tell)?;
-        return found.ok_or_else(|| unsuited("no change to its pieces gives a game that can be judged"));
+        return found
+            .ok_or_else(|| unsuited("no change to its pieces gives a game that can be judged"));
     }
     let found = match search.by_proof(start.clone())? {
-        Proofs { fairest: None, all_solved: false } => search.by_play(start, tell)?,
+        Proofs {
+            fairest: None,
+            all_solved: false,
+        } => search.by_play(start, tell)?,
         proofs => proofs.fairest,
     };
     let fairer = found.filter(|found| found.assessment.balance() > before.balance());
@@ -108,9 +132,19 @@ pub fn suggest(
 
 impl Search<'_> {
     /// `None` if the changes break the game.
-    fn judge(&self, start: &Start, game: Game, study: &Study) -> Result<Option<Suggestion>, PlayError> {
+    fn judge(
+        &self,
+        start: &Start,
+        game: Game,
+        study: &Study,
+    ) -> Result<Option<Suggestion>, PlayError> {
         let assessment = study.assess(&game, self.finished)?;
-        let suggestion = Suggestion { changes: start.changes.clone(), text: start.setup.text(), game, assessment };
+        let suggestion = Suggestion {
+            changes: start.changes.clone(),
+            text: start.setup.text(),
+            game,
+            assessment,
+        };
         Ok(suggestion.assessment.balance().map(|_| suggestion))
     }
 
@@ -121,18 +155,32 @@ impl Search<'_> {
         let allowance = Allowance::new(WORK, self.study.seconds);
         let mut all = solver_budget(start.setup.game(), SOLVING_SHARE, &allowance);
         let each = solver_budget(start.setup.game(), SOLVER_SHARE, &allowance).steps;
-        let (mut seen, mut fairest, mut open) = (HashSet::from([start.setup.text()]), start.clone(), vec![start]);
+        let (mut seen, mut fairest, mut open) = (
+            HashSet::from([start.setup.text()]),
+            start.clone(),
+            vec![start],
+        );
         let order = |a: &Start, b: &Start| {
-            gap(&a.shares).total_cmp(&gap(&b.shares)).then(a.changes.len().cmp(&b.changes.len()))
+            gap(&a.shares)
+                .total_cmp(&gap(&b.shares))
+                .then(a.changes.len().cmp(&b.changes.len()))
         };
         'search: while let Some(next) = (0..open.len()).min_by(|&a, &b| order(&open[a], &open[b])) {
             let parent = open.remove(next);
-            for change in parent.setup.changes_towards_balance(&parent.shares, Reach::Anywhere).concat() {
+            for change in parent
+                .setup
+                .changes_towards_balance(&parent.shares, Reach::Anywhere)
+                .concat()
+            {
                 if seen.len() > SOLVED_STARTS || all.steps < each || allowance.is_out_of_time() {
                     break 'search;
                 }
                 let mut start = parent.with(change);
-                let Some(game) = seen.insert(start.setup.text()).then(|| start.setup.compile()).flatten() else {
+                let Some(game) = seen
+                    .insert(start.setup.text())
+                    .then(|| start.setup.compile())
+                    .flatten()
+                else {
                     continue;
                 };
                 let mut budget = Budget { steps: each, ..all };
@@ -143,7 +191,10 @@ impl Search<'_> {
                 if self.before.verdict_on(solution, game.has_chance()) == Verdict::Fair {
                     match self.judge(&start, game, self.study)? {
                         Some(found) if found.assessment.verdict() == Verdict::Fair => {
-                            return Ok(Proofs { fairest: Some(found), all_solved });
+                            return Ok(Proofs {
+                                fairest: Some(found),
+                                all_solved,
+                            });
                         }
                         _ => continue,
                     }
@@ -155,43 +206,79 @@ impl Search<'_> {
                 open.extend((start.changes.len() < self.limit).then_some(start));
             }
         }
-        let game = fairest.setup.compile().filter(|_| !fairest.changes.is_empty());
-        let fairest = game.map(|game| self.judge(&fairest, game, self.study)).transpose()?.flatten();
-        Ok(Proofs { fairest, all_solved })
+        let game = fairest
+            .setup
+            .compile()
+            .filter(|_| !fairest.changes.is_empty());
+        let fairest = game
+            .map(|game| self.judge(&fairest, game, self.study))
+            .transpose()?
+            .flatten();
+        Ok(Proofs {
+            fairest,
+            all_solved,
+        })
     }
 
     /// Makes the change that wins a race, again and again.
-    fn by_play(&self, mut start: Start, mut tell: impl FnMut(&str, &[f64])) -> Result<Option<Suggestion>, PlayError> {
+    fn by_play(
+        &self,
+        mut start: Start,
+        mut tell: impl FnMut(&str, &[f64]),
+    ) -> Result<Option<Suggestion>, PlayError> {
         let (study, mut best) = (self.study, None::<Suggestion>);
         // A race takes several times the games of a verdict, so it is run one rung below a ladder that gave one.
         let rungs = &self.before.ladder.rungs;
-        let agent = &rungs[rungs.len().saturating_sub(if self.before.proof().is_some() { 1 } else { 2 })].agent;
+        let agent = &rungs[rungs
+            .len()
+            .saturating_sub(if self.before.proof().is_some() { 1 } else { 2 })]
+        .agent;
         for round in 1..=self.limit {
             let seed = mix(study.seed, round as u64);
-            let mut options = start.setup.changes_towards_balance(&start.shares, Reach::Near);
-            options.iter_mut().for_each(|kind| kind.shuffle(&mut seeded(seed)));
+            let mut options = start
+                .setup
+                .changes_towards_balance(&start.shares, Reach::Near);
+            options
+                .iter_mut()
+                .for_each(|kind| kind.shuffle(&mut seeded(seed)));
             // Additions, promotions and removals take turns, so that the most numerous do not crowd out the others.
-            let mixed = (0..CANDIDATES).flat_map(|index| options.iter().filter_map(move |kind| kind.get(index)));
-            let compiled = mixed.filter_map(|&change| Some((change, start.setup.with(change).compile()?)));
+            let mixed = (0..CANDIDATES)
+                .flat_map(|index| options.iter().filter_map(move |kind| kind.get(index)));
+            let compiled =
+                mixed.filter_map(|&change| Some((change, start.setup.with(change).compile()?)));
             let field: Vec<(Change, Game)> = compiled.take(CANDIDATES).collect();
-            let Some((winner, shares)) = self.race(&field, agent, seed) else { break };
+            let Some((winner, shares)) = self.race(&field, agent, seed) else {
+                break;
+            };
             let (change, game) = field[winner].clone();
-            start = Start { shares, ..start.with(change) };
+            start = Start {
+                shares,
+                ..start.with(change)
+            };
             tell(&start.changes[round - 1], &start.shares);
             if gap(&start.shares) > 2.0 * study.margin && round < self.limit {
                 continue;
             }
             // Any round may claim fairness, so they share the chance of a wrong claim.
-            let fresh = Study { seed: mix(seed, u64::MAX), error: study.error / self.limit as f64, ..study.clone() };
-            let Some(found) = self.judge(&start, game, &fresh)? else { continue };
+            let fresh = Study {
+                seed: mix(seed, u64::MAX),
+                error: study.error / self.limit as f64,
+                ..study.clone()
+            };
+            let Some(found) = self.judge(&start, game, &fresh)? else {
+                continue;
+            };
             let assessment = &found.assessment;
-            let is_as_even_as_can_be =
-                matches!(assessment.basis, Basis::Ladder) && assessment.ladder.verdict() == Err(Doubt::NoDraws);
+            let is_as_even_as_can_be = matches!(assessment.basis, Basis::Ladder)
+                && assessment.ladder.verdict() == Err(Doubt::NoDraws);
             if assessment.verdict() == Verdict::Fair || is_as_even_as_can_be {
                 return Ok(Some(found));
             }
             start.shares = assessment.shares().unwrap_or(start.shares);
-            if best.as_ref().is_none_or(|best| assessment.balance() > best.assessment.balance()) {
+            if best
+                .as_ref()
+                .is_none_or(|best| assessment.balance() > best.assessment.balance())
+            {
                 best = Some(found);
             }
         }
@@ -199,22 +286,39 @@ impl Search<'_> {
     }
 
     /// Successive halving: gives the place in the field of the fairest game, and its shares of the points.
-    fn race(&self, field: &[(Change, Game)], agent: &Strategy, seed: u64) -> Option<(usize, Vec<f64>)> {
+    fn race(
+        &self,
+        field: &[(Change, Game)],
+        agent: &Strategy,
+        seed: u64,
+    ) -> Option<(usize, Vec<f64>)> {
         let mut allowance = Allowance::new(WORK, self.study.seconds);
         let mut runners = Vec::new();
         for (place, (_, game)) in field.iter().enumerate() {
             let arena = Arena::new(game, allowance.deadline, self.finished);
-            runners.push((place, arena, Rung::new(&arena, agent.clone(), Scores::new(game, self.study.error), seed)));
+            runners.push((
+                place,
+                arena,
+                Rung::new(
+                    &arena,
+                    agent.clone(),
+                    Scores::new(game, self.study.error),
+                    seed,
+                ),
+            ));
         }
         let (mut games, mut heat) = (0, FIRST_HEAT);
         while games == 0 || runners.len() > 1 {
             (games, heat) = (games + heat, 2 * heat);
             // A change under which the rules break down is no candidate.
-            runners
-                .retain_mut(|(_, arena, rung)| rung.play_to(games, arena, &mut allowance).is_ok() && rung.games() > 0);
+            runners.retain_mut(|(_, arena, rung)| {
+                rung.play_to(games, arena, &mut allowance).is_ok() && rung.games() > 0
+            });
             runners.sort_by(|a, b| gap(&a.2.scores.shares()).total_cmp(&gap(&b.2.scores.shares())));
             runners.truncate((runners.len() / 2).max(1));
         }
-        runners.pop().map(|(place, _, rung)| (place, rung.scores.shares()))
+        runners
+            .pop()
+            .map(|(place, _, rung)| (place, rung.scores.shares()))
     }
 }

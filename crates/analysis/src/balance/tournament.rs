@@ -59,7 +59,8 @@ impl Seating<'_> {
     }
 
     fn game_key_version_1(&self, number: u64) -> Option<u64> {
-        self.key_version_1.map(|rules| mix(rules, self.seed(number)))
+        self.key_version_1
+            .map(|rules| mix(rules, self.seed(number)))
     }
 }
 
@@ -67,10 +68,17 @@ impl Seating<'_> {
 /// through a swap, keep payoffs, or count anything but pieces. Its agents saw secrets, and its stacks were sown wrongly.
 fn version_1_is_right(referee: &Referee) -> bool {
     let (game, concepts) = (referee.game, referee.game.concepts());
-    let swaps = ["SwapOption", "SwapPlayersDecision", "SwapPlayersEffect"].iter().any(|name| concepts.contains(name));
-    let sows_stacks =
-        game.has(Features::STACKING) && game.description().outline().forms().any(|form| form.head == "sow");
-    let is_affected = game.is_match() || swaps || game.has_payoffs() || game.hides_information() || sows_stacks;
+    let swaps = ["SwapOption", "SwapPlayersDecision", "SwapPlayersEffect"]
+        .iter()
+        .any(|name| concepts.contains(name));
+    let sows_stacks = game.has(Features::STACKING)
+        && game
+            .description()
+            .outline()
+            .forms()
+            .any(|form| form.head == "sow");
+    let is_affected =
+        game.is_match() || swaps || game.has_payoffs() || game.hides_information() || sows_stacks;
     !is_affected && matches!(referee.counted, Counted::Pieces | Counted::Nothing)
 }
 
@@ -82,18 +90,28 @@ impl<'a> Tournament<'a> {
 
     fn seatings(&self, referee: &Referee) -> Vec<Seating<'a>> {
         let (game, kinds) = (referee.game, self.agents.len() as u64);
-        let version_1 = (!self.journal_version_1.is_empty() && version_1_is_right(referee)).then(|| game.fingerprint());
+        let version_1 = (!self.journal_version_1.is_empty() && version_1_is_right(referee))
+            .then(|| game.fingerprint());
         let digest = game.digest();
         let seating = |number: u64| {
             let digit = |place: usize| (number / kinds.pow(place as u32) % kinds) as usize;
-            let seats: Vec<&Strategy> = (0..game.players()).rev().map(|place| &self.agents[digit(place)]).collect();
+            let seats: Vec<&Strategy> = (0..game.players())
+                .rev()
+                .map(|place| &self.agents[digit(place)])
+                .collect();
             let names: Vec<String> = seats.iter().map(ToString::to_string).collect();
             let stream = xxh3_64_with_seed(names.join(",").as_bytes(), self.seed);
             // An agent's debug text covers the contents of its model.
             let key = xxh3_64_with_seed(format!("{seats:?}").as_bytes(), mix(digest, stream));
             // Alpha-beta then guessed at chance from a few rolls, and so was another agent.
-            let has_changed = game.is_uncertain() && seats.iter().any(|agent| agent.searches_by_alpha_beta());
-            Seating { seats, stream, key, key_version_1: version_1.filter(|_| !has_changed) }
+            let has_changed =
+                game.is_uncertain() && seats.iter().any(|agent| agent.searches_by_alpha_beta());
+            Seating {
+                seats,
+                stream,
+                key,
+                key_version_1: version_1.filter(|_| !has_changed),
+            }
         };
         (0..self.matchups(game)).map(seating).collect()
     }
@@ -104,12 +122,25 @@ impl<'a> Tournament<'a> {
             return 0;
         }
         let finished = |seating: &Seating| {
-            let in_batch = |first| self.journal.games_in(seating.batch_key(first)).min(self.games - first);
+            let in_batch = |first| {
+                self.journal
+                    .games_in(seating.batch_key(first))
+                    .min(self.games - first)
+            };
             let old_keys = (0..self.games).map_while(|number| seating.game_key_version_1(number));
-            let old = old_keys.filter(|&key| self.journal_version_1.games_in(key) > 0).count();
-            (0..self.games).step_by(BATCH as usize).map(in_batch).sum::<u64>() + old as u64
+            let old = old_keys
+                .filter(|&key| self.journal_version_1.games_in(key) > 0)
+                .count();
+            (0..self.games)
+                .step_by(BATCH as usize)
+                .map(in_batch)
+                .sum::<u64>()
+                + old as u64
         };
-        self.seatings(&Referee::new(game, None)).iter().map(finished).sum()
+        self.seatings(&Referee::new(game, None))
+            .iter()
+            .map(finished)
+            .sum()
     }
 
     /// Plays every matchup. `finished` hears of each game as it ends, and `inspect` sees them all in order, by number.
@@ -120,12 +151,21 @@ impl<'a> Tournament<'a> {
         mut inspect: impl FnMut(&Matchup, u64, &Record) -> Result<(), E>,
     ) -> Result<Results, E> {
         let referee = Referee::new(game, None).noting_captures();
-        let mut results = Results { matchups: Vec::new(), fault: None };
+        let mut results = Results {
+            matchups: Vec::new(),
+            fault: None,
+        };
         for seating in self.seatings(&referee) {
             let (mut matchup, mut first) = (Matchup::new(&seating.seats, referee.counted), 0);
             while first < self.games && (first == 0 || matchup.games > 0) {
-                let end = self.games.min(if first == 0 { HOPELESS } else { (first / BATCH + 1) * BATCH });
-                for (number, record) in (first..).zip(self.play(&referee, &seating, first..end, &finished)) {
+                let end = self.games.min(if first == 0 {
+                    HOPELESS
+                } else {
+                    (first / BATCH + 1) * BATCH
+                });
+                for (number, record) in
+                    (first..).zip(self.play(&referee, &seating, first..end, &finished))
+                {
                     match record {
                         Ok(record) => {
                             matchup.add(&record);
@@ -156,17 +196,33 @@ impl<'a> Tournament<'a> {
         let mut earlier = self.journal.read(batch, seats);
         let recall = |number| {
             let old = || {
-                seating.game_key_version_1(number).and_then(|key| self.journal_version_1.read(key, seats).remove(&key))
+                seating
+                    .game_key_version_1(number)
+                    .and_then(|key| self.journal_version_1.read(key, seats).remove(&key))
             };
-            (number, earlier.remove(&seating.game_key(number)).or_else(old))
+            (
+                number,
+                earlier.remove(&seating.game_key(number)).or_else(old),
+            )
         };
         let play = |(number, recalled): (u64, Option<Record>)| {
             let keep = |record: &Record| self.journal.add(batch, seating.game_key(number), record);
-            let record =
-                recalled.map_or_else(|| referee.play(&seating.seats, seating.seed(number), None).inspect(keep), Ok);
+            let record = recalled.map_or_else(
+                || {
+                    referee
+                        .play(&seating.seats, seating.seed(number), None)
+                        .inspect(keep)
+                },
+                Ok,
+            );
             finished();
             record
         };
-        numbers.map(recall).collect::<Vec<_>>().into_par_iter().map(play).collect()
+        numbers
+            .map(recall)
+            .collect::<Vec<_>>()
+            .into_par_iter()
+            .map(play)
+            .collect()
     }
 }

@@ -30,10 +30,16 @@ pub(super) struct GameWork {
 impl Costs {
     pub(super) fn of(game: &Game) -> Self {
         let ply = (200.0 + 8.0 * game.site_count() as f64).min(1200.0);
-        let has_quick_playouts = game.start(0).is_ok_and(|start| start.rollout_result(&mut Vec::new()).is_some());
+        let has_quick_playouts = game
+            .start(0)
+            .is_ok_and(|start| start.rollout_result(&mut Vec::new()).is_some());
         let is_slow = !has_quick_playouts && game.has_slow_rules();
         let playout_ply = if has_quick_playouts { 15.0 } else { ply };
-        Self { ply, playout_ply, playout_move: if is_slow { 50.0 } else { 0.0 } }
+        Self {
+            ply,
+            playout_ply,
+            playout_move: if is_slow { 50.0 } else { 0.0 },
+        }
     }
 
     /// A step of the solver.
@@ -44,15 +50,23 @@ impl Costs {
     /// `random_length` is the mean length of a random game.
     pub(super) fn of_game(self, record: &Record, random_length: f64) -> GameWork {
         let length = record.plies.len() as f64;
-        let branching = record.plies.iter().map(|ply| ply.legal as f64).sum::<f64>() / length.max(1.0);
+        let branching =
+            record.plies.iter().map(|ply| ply.legal as f64).sum::<f64>() / length.max(1.0);
         let playout_ply = self.playout_ply + branching * self.playout_move;
         let iteration = |(played, ply): (usize, &super::Ply)| {
             let playout = (length.max(random_length) - played as f64).min(random_length);
             let descent = 2.0 * (self.ply.min(300.0) + 10.0 * ply.legal as f64);
             descent + playout * playout_ply
         };
-        let choices = record.plies.iter().enumerate().filter(|(_, ply)| ply.legal > 1);
-        GameWork { fixed: 20_000.0 + 3.0 * length * self.ply, per_iteration: choices.map(iteration).sum() }
+        let choices = record
+            .plies
+            .iter()
+            .enumerate()
+            .filter(|(_, ply)| ply.legal > 1);
+        GameWork {
+            fixed: 20_000.0 + 3.0 * length * self.ply,
+            per_iteration: choices.map(iteration).sum(),
+        }
     }
 }
 
@@ -68,19 +82,34 @@ pub(super) struct Allowance {
 impl Allowance {
     pub(super) fn new(work: f64, seconds: Option<f64>) -> Self {
         let deadline = seconds.map(|seconds| Instant::now() + Duration::from_secs_f64(seconds));
-        Self { work, deadline, rate: 1e9 }
+        Self {
+            work,
+            deadline,
+            rate: 1e9,
+        }
     }
 
     /// A share of what is left. What it spends does not come off this one, though the time that it takes does.
     pub(super) fn part(&self, share: f64) -> Self {
         let now = Instant::now();
-        let deadline = self.deadline.map(|deadline| now + deadline.saturating_duration_since(now).mul_f64(share));
-        Self { work: self.work * share, deadline, rate: self.rate }
+        let deadline = self
+            .deadline
+            .map(|deadline| now + deadline.saturating_duration_since(now).mul_f64(share));
+        Self {
+            work: self.work * share,
+            deadline,
+            rate: self.rate,
+        }
     }
 
     pub(super) fn left(&self) -> f64 {
-        let seconds = |deadline: Instant| deadline.saturating_duration_since(Instant::now()).as_secs_f64();
-        self.deadline.map_or(self.work, |deadline| seconds(deadline) * self.rate)
+        let seconds = |deadline: Instant| {
+            deadline
+                .saturating_duration_since(Instant::now())
+                .as_secs_f64()
+        };
+        self.deadline
+            .map_or(self.work, |deadline| seconds(deadline) * self.rate)
     }
 
     pub(super) fn spend(&mut self, work: f64, took: Duration) {
@@ -91,6 +120,7 @@ impl Allowance {
     }
 
     pub(super) fn is_out_of_time(&self) -> bool {
-        self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+        self.deadline
+            .is_some_and(|deadline| Instant::now() >= deadline)
     }
 }

@@ -25,15 +25,24 @@ pub(super) struct Bag {
 impl<S: AsRef<str>> FromIterator<(S, f32)> for Bag {
     fn from_iter<I: IntoIterator<Item = (S, f32)>>(features: I) -> Self {
         let mut totals: BTreeMap<u64, (S, f32)> = BTreeMap::new();
-        for (name, weight) in features.into_iter().filter(|&(_, weight)| weight > 0.0 && weight.is_finite()) {
+        for (name, weight) in features
+            .into_iter()
+            .filter(|&(_, weight)| weight > 0.0 && weight.is_finite())
+        {
             totals.entry(key_of(name.as_ref())).or_insert((name, 0.0)).1 += weight;
         }
         let weights: Vec<f32> = totals.values().map(|&(_, weight)| weight).collect();
         Self {
             keys: totals.keys().copied().collect(),
-            names: totals.values().map(|(name, _)| name.as_ref().into()).collect(),
+            names: totals
+                .values()
+                .map(|(name, _)| name.as_ref().into())
+                .collect(),
             sum: weights.iter().map(|&weight| f64::from(weight)).sum(),
-            sum_of_squares: weights.iter().map(|&weight| f64::from(weight) * f64::from(weight)).sum(),
+            sum_of_squares: weights
+                .iter()
+                .map(|&weight| f64::from(weight) * f64::from(weight))
+                .sum(),
             weights,
         }
     }
@@ -47,13 +56,19 @@ impl From<BTreeMap<String, f32>> for Bag {
 
 impl From<Bag> for BTreeMap<String, f32> {
     fn from(bag: Bag) -> Self {
-        bag.iter().map(|(name, weight)| (name.to_owned(), weight)).collect()
+        bag.iter()
+            .map(|(name, weight)| (name.to_owned(), weight))
+            .collect()
     }
 }
 
 /// One less a ratio. Two things that are both empty are the same.
 fn complement(part: f64, whole: f64, both_empty: bool) -> f64 {
-    if whole > 0.0 { (1.0 - part / whole).clamp(0.0, 1.0) } else { f64::from(!both_empty) }
+    if whole > 0.0 {
+        (1.0 - part / whole).clamp(0.0, 1.0)
+    } else {
+        f64::from(!both_empty)
+    }
 }
 
 impl Bag {
@@ -63,15 +78,22 @@ impl Bag {
     }
 
     pub(super) fn iter(&self) -> impl Iterator<Item = (&str, f32)> {
-        self.names.iter().map(AsRef::as_ref).zip(self.weights.iter().copied())
+        self.names
+            .iter()
+            .map(AsRef::as_ref)
+            .zip(self.weights.iter().copied())
     }
 
     pub(super) fn weight(&self, name: &str) -> f32 {
-        self.keys.binary_search(&key_of(name)).map_or(0.0, |index| self.weights[index])
+        self.keys
+            .binary_search(&key_of(name))
+            .map_or(0.0, |index| self.weights[index])
     }
 
     pub(super) fn reweighted(&self, weigh: impl Fn(&str, f32) -> f32) -> Self {
-        self.iter().map(|(name, weight)| (name, weigh(name, weight))).collect()
+        self.iter()
+            .map(|(name, weight)| (name, weigh(name, weight)))
+            .collect()
     }
 
     /// Sums a function of the two weights of each feature that both bags have.
@@ -99,13 +121,21 @@ impl Bag {
 
     pub(super) fn cosine_distance(&self, other: &Self) -> f64 {
         let norms = (self.sum_of_squares * other.sum_of_squares).sqrt();
-        complement(self.sum_shared(other, |a, b| a * b), norms, self.both_empty(other))
+        complement(
+            self.sum_shared(other, |a, b| a * b),
+            norms,
+            self.both_empty(other),
+        )
     }
 
     /// For sets, one less the intersection over the union.
     pub(super) fn jaccard_distance(&self, other: &Self) -> f64 {
         let overlap = self.overlap(other);
-        complement(overlap, self.sum + other.sum - overlap, self.both_empty(other))
+        complement(
+            overlap,
+            self.sum + other.sum - overlap,
+            self.both_empty(other),
+        )
     }
 
     /// The share of the smaller bag that the larger lacks.
@@ -136,7 +166,16 @@ mod tests {
     #[test]
     fn an_empty_bag_is_like_itself_and_unlike_any_other() {
         let (empty, full) = (Bag::default(), Bag::of_set(["x"]));
-        assert_eq!([empty.cosine_distance(&empty), empty.jaccard_distance(&empty)], [0.0; 2]);
-        assert_eq!([empty.cosine_distance(&full), full.jaccard_distance(&empty)], [1.0; 2]);
+        assert_eq!(
+            [
+                empty.cosine_distance(&empty),
+                empty.jaccard_distance(&empty)
+            ],
+            [0.0; 2]
+        );
+        assert_eq!(
+            [empty.cosine_distance(&full), full.jaccard_distance(&empty)],
+            [1.0; 2]
+        );
     }
 }

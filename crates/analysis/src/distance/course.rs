@@ -52,18 +52,35 @@ pub(super) const FEATURES: usize = 9;
 
 pub(super) fn features(game: &Game, sampling: &Sampling) -> Result<Print, PlayError> {
     let trials = moments(game, sampling)?;
-    let by_ply = |value: fn(&Moment) -> f32| mean(trials.iter().flat_map(|trial| &trial.plies).map(value));
-    let by_trial = |holds: fn(&Position) -> bool| mean(trials.iter().map(|trial| holds(&trial.end).into()));
+    let by_ply =
+        |value: fn(&Moment) -> f32| mean(trials.iter().flat_map(|trial| &trial.plies).map(value));
+    let by_trial =
+        |holds: fn(&Position) -> bool| mean(trials.iter().map(|trial| holds(&trial.end).into()));
     let features: [_; FEATURES] = [
-        ("length", scaled(mean(trials.iter().map(|trial| trial.plies.len() as f32)))),
+        (
+            "length",
+            scaled(mean(trials.iter().map(|trial| trial.plies.len() as f32))),
+        ),
         ("branching", scaled(by_ply(|moment| moment.choices))),
         ("gap in pieces", scaled(by_ply(|moment| moment.gap))),
-        ("real choices", by_ply(|moment| (moment.choices > 1.0).into())),
+        (
+            "real choices",
+            by_ply(|moment| (moment.choices > 1.0).into()),
+        ),
         ("repeated turns", by_ply(|moment| moment.keeps_turn.into())),
         ("occupancy", by_ply(|moment| moment.occupied)),
-        ("completion", by_trial(|end| end.is_over() && !end.reached_limit())),
-        ("decided games", by_trial(|end| end.winners().next().is_some())),
-        ("first player's wins", by_trial(|end| end.winners().any(|winner| winner == 1))),
+        (
+            "completion",
+            by_trial(|end| end.is_over() && !end.reached_limit()),
+        ),
+        (
+            "decided games",
+            by_trial(|end| end.winners().next().is_some()),
+        ),
+        (
+            "first player's wins",
+            by_trial(|end| end.winners().any(|winner| winner == 1)),
+        ),
     ];
     Ok(Print::of_bag(features.into_iter().collect()).resting_on(trials.len()))
 }
@@ -71,18 +88,35 @@ pub(super) fn features(game: &Game, sampling: &Sampling) -> Result<Print, PlayEr
 pub(super) fn time_series(game: &Game, sampling: &Sampling) -> Result<Print, PlayError> {
     let trials = moments(game, sampling)?;
     let course = |value: fn(&Moment) -> f32| {
-        let at = |stage| trials.iter().filter_map(move |trial| trial.plies.get(stage * trial.plies.len() / STAGES));
-        (0..STAGES).map(|stage| mean(at(stage).map(value))).collect()
+        let at = |stage| {
+            trials
+                .iter()
+                .filter_map(move |trial| trial.plies.get(stage * trial.plies.len() / STAGES))
+        };
+        (0..STAGES)
+            .map(|stage| mean(at(stage).map(value)))
+            .collect()
     };
-    let series = vec![course(|moment| moment.choices), course(|moment| moment.occupied), course(|moment| moment.gap)];
-    Ok(Print { series, ..Print::default() }.resting_on(trials.len()))
+    let series = vec![
+        course(|moment| moment.choices),
+        course(|moment| moment.occupied),
+        course(|moment| moment.gap),
+    ];
+    Ok(Print {
+        series,
+        ..Print::default()
+    }
+    .resting_on(trials.len()))
 }
 
 /// Half of one less Pearson's correlation. A flat series is like another, and unrelated to any that varies.
 fn correlation_distance(a: &[f32], b: &[f32]) -> f64 {
     let centred = |series: &[f32]| {
         let middle = mean(series.iter().copied());
-        series.iter().map(|value| f64::from(value - middle)).collect::<Vec<_>>()
+        series
+            .iter()
+            .map(|value| f64::from(value - middle))
+            .collect::<Vec<_>>()
     };
     let dot = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f64>();
     let (a, b) = (centred(a), centred(b));
@@ -115,11 +149,28 @@ pub(super) fn numeric_concepts(game: &Game, sampling: &Sampling) -> Result<Print
         ("NumContainers", setting.containers.len() as f32),
         ("NumTracks", setting.board.tracks.len() as f32),
         ("NumComponentsType", setting.each_piece().count() as f32),
-        ("NumDice", setting.dice.iter().map(|dice| dice.sites.len()).sum::<usize>() as f32),
-        ("NumStartComponents", (0..=game.players() + 1).map(|owner| start.piece_count(owner)).sum::<u32>() as f32),
+        (
+            "NumDice",
+            setting
+                .dice
+                .iter()
+                .map(|dice| dice.sites.len())
+                .sum::<usize>() as f32,
+        ),
+        (
+            "NumStartComponents",
+            (0..=game.players() + 1)
+                .map(|owner| start.piece_count(owner))
+                .sum::<u32>() as f32,
+        ),
     ];
     let mut print = concept_frequencies(game, sampling)?;
-    print.bags.push(counts.into_iter().map(|(name, count)| (name, scaled(count))).collect::<Bag>());
+    print.bags.push(
+        counts
+            .into_iter()
+            .map(|(name, count)| (name, scaled(count)))
+            .collect::<Bag>(),
+    );
     Ok(print)
 }
 

@@ -15,7 +15,11 @@ pub(super) fn label_similarity(a: &[u64], b: &[u64]) -> f64 {
         right += usize::from(y <= x);
     }
     let union = a.len() + b.len() - shared;
-    if union == 0 { 1.0 } else { shared as f64 / union as f64 }
+    if union == 0 {
+        1.0
+    } else {
+        shared as f64 / union as f64
+    }
 }
 
 /// Kondrak's n-gram distance, over the longer length: an edit distance in which replacing an item costs the share of
@@ -25,13 +29,19 @@ pub(super) fn sequence_distance(a: &[u64], b: &[u64], n: usize) -> f64 {
         return f64::from(a.len() != b.len());
     }
     // Each sequence is led by padding that matches only where the two first items do.
-    let before = |items: &[u64], index: usize, back: usize| index.checked_sub(back).map_or(!items[0], |at| items[at]);
+    let before = |items: &[u64], index: usize, back: usize| {
+        index.checked_sub(back).map_or(!items[0], |at| items[at])
+    };
     let mut costs: Vec<usize> = (0..=b.len()).map(|length| length * n).collect();
     for i in 0..a.len() {
         let mut diagonal = std::mem::replace(&mut costs[0], (i + 1) * n);
         for j in 0..b.len() {
-            let differing = (0..n).filter(|&back| before(a, i, back) != before(b, j, back)).count();
-            let best = (diagonal + differing).min(costs[j] + n).min(costs[j + 1] + n);
+            let differing = (0..n)
+                .filter(|&back| before(a, i, back) != before(b, j, back))
+                .count();
+            let best = (diagonal + differing)
+                .min(costs[j] + n)
+                .min(costs[j + 1] + n);
             diagonal = std::mem::replace(&mut costs[j + 1], best);
         }
     }
@@ -60,7 +70,10 @@ impl CostModel<&Label> for Relabelling {
 
 impl Tree {
     pub(super) fn new(label: Label, children: impl IntoIterator<Item = Tree>) -> Self {
-        let below = children.into_iter().flat_map(|child| child.0).map(|(depth, label)| (depth + 1, label));
+        let below = children
+            .into_iter()
+            .flat_map(|child| child.0)
+            .map(|(depth, label)| (depth + 1, label));
         Self(std::iter::once((0, label)).chain(below).collect())
     }
 
@@ -93,16 +106,31 @@ impl Tree {
     /// Keeps evenly spaced children, so that the sorted labels stay in proportion.
     fn narrowed(&self, node: usize, widths: &[usize]) -> Self {
         let children: Vec<usize> = self.children(node).collect();
-        let kept = widths.first().map_or(children.len(), |&width| width.min(children.len()));
+        let kept = widths
+            .first()
+            .map_or(children.len(), |&width| width.min(children.len()));
         let chosen = (0..kept).map(|index| children[index * children.len() / kept]);
-        Self::new(self.0[node].1.clone(), chosen.map(|child| self.narrowed(child, widths.get(1..).unwrap_or(&[]))))
+        Self::new(
+            self.0[node].1.clone(),
+            chosen.map(|child| self.narrowed(child, widths.get(1..).unwrap_or(&[]))),
+        )
     }
 
     /// Both trees, cut at each depth to the branching of the narrower. A depth that only one reaches is kept.
     pub(super) fn matched_branching(&self, other: &Self) -> [Self; 2] {
-        let narrower = self.widths().into_iter().zip(other.widths()).map(|(own, their)| own.min(their));
+        let narrower = self
+            .widths()
+            .into_iter()
+            .zip(other.widths())
+            .map(|(own, their)| own.min(their));
         let widths: Vec<usize> = narrower.take_while(|&width| width > 0).collect();
-        [self, other].map(|tree| if tree.0.is_empty() { Self::default() } else { tree.narrowed(0, &widths) })
+        [self, other].map(|tree| {
+            if tree.0.is_empty() {
+                Self::default()
+            } else {
+                tree.narrowed(0, &widths)
+            }
+        })
     }
 
     /// The top of the tree: as many whole levels as fit in `limit` nodes, and then the start of the next.
@@ -122,7 +150,8 @@ impl Tree {
 
     fn linked(&self, node: usize) -> Node<&Label> {
         let mut linked = Node::new(&self.0[node].1);
-        self.children(node).for_each(|child| linked.add_child(self.linked(child)));
+        self.children(node)
+            .for_each(|child| linked.add_child(self.linked(child)));
         linked
     }
 
@@ -138,7 +167,11 @@ impl Tree {
 
     /// The edit distance over the size of the larger tree, and at most 1.
     pub(super) fn distance(&self, other: &Self) -> f64 {
-        if self == other { 0.0 } else { (self.edits(other) / self.len().max(other.len()) as f64).min(1.0) }
+        if self == other {
+            0.0
+        } else {
+            (self.edits(other) / self.len().max(other.len()) as f64).min(1.0)
+        }
     }
 }
 
@@ -157,17 +190,31 @@ mod tests {
 
     #[test]
     fn unigram_distance_is_levenshteins() {
-        for (a, b) in [("kitten", "sitting"), ("", "abc"), ("flaw", "lawn"), ("same", "same")] {
+        for (a, b) in [
+            ("kitten", "sitting"),
+            ("", "abc"),
+            ("flaw", "lawn"),
+            ("same", "same"),
+        ] {
             let expected = 1.0 - strsim::normalized_levenshtein(a, b);
-            assert!((sequence_distance(&letters(a), &letters(b), 1) - expected).abs() < 1e-12, "{a} {b}");
+            assert!(
+                (sequence_distance(&letters(a), &letters(b), 1) - expected).abs() < 1e-12,
+                "{a} {b}"
+            );
         }
     }
 
     #[test]
     fn a_wrong_item_spoils_half_of_each_bigram_that_holds_it() {
         // In the middle it is in two bigrams, and at the end in one.
-        assert_eq!(sequence_distance(&letters("abcd"), &letters("abxd"), 2), 1.0 / 4.0);
-        assert_eq!(sequence_distance(&letters("abcd"), &letters("abcx"), 2), 0.5 / 4.0);
+        assert_eq!(
+            sequence_distance(&letters("abcd"), &letters("abxd"), 2),
+            1.0 / 4.0
+        );
+        assert_eq!(
+            sequence_distance(&letters("abcd"), &letters("abcx"), 2),
+            0.5 / 4.0
+        );
     }
 
     #[test]
@@ -178,7 +225,11 @@ mod tests {
     type Forest<'a> = &'a [(u32, Label)];
 
     /// The textbook recurrence on forests, taking off the leftmost root. A forest in preorder is a slice.
-    fn forest_edits<'a>(a: Forest<'a>, b: Forest<'a>, known: &mut HashMap<(Forest<'a>, Forest<'a>), f64>) -> f64 {
+    fn forest_edits<'a>(
+        a: Forest<'a>,
+        b: Forest<'a>,
+        known: &mut HashMap<(Forest<'a>, Forest<'a>), f64>,
+    ) -> f64 {
         if a.is_empty() || b.is_empty() {
             return (a.len() + b.len()) as f64;
         }
@@ -186,20 +237,31 @@ mod tests {
             return edits;
         }
         let split = |forest: Forest<'a>| {
-            forest[1..].split_at(forest[1..].iter().take_while(|node| node.0 > forest[0].0).count())
+            forest[1..].split_at(
+                forest[1..]
+                    .iter()
+                    .take_while(|node| node.0 > forest[0].0)
+                    .count(),
+            )
         };
         let ((under_a, beside_a), (under_b, beside_b)) = (split(a), split(b));
         let relabel = 1.0 - label_similarity(&a[0].1, &b[0].1);
         let edits = (1.0 + forest_edits(&a[1..], b, known))
             .min(1.0 + forest_edits(a, &b[1..], known))
-            .min(relabel + forest_edits(under_a, under_b, known) + forest_edits(beside_a, beside_b, known));
+            .min(
+                relabel
+                    + forest_edits(under_a, under_b, known)
+                    + forest_edits(beside_a, beside_b, known),
+            );
         known.insert((a, b), edits);
         edits
     }
 
     fn random_tree(random: &mut Xoshiro256PlusPlus, depth: u32) -> Tree {
         let label = (0..3).filter(|_| random.random_bool(0.5)).collect();
-        let children: Vec<Tree> = (0..random.random_range(0..=depth)).map(|_| random_tree(random, depth - 1)).collect();
+        let children: Vec<Tree> = (0..random.random_range(0..=depth))
+            .map(|_| random_tree(random, depth - 1))
+            .collect();
         Tree::new(label, children)
     }
 
@@ -224,6 +286,9 @@ mod tests {
     fn pruning_drops_the_deepest_nodes_first() {
         let chain = || Tree::new(vec![1], [Tree::new(vec![2], [])]);
         let pruned = Tree::new(vec![0], [chain(), chain()]).pruned(4);
-        assert_eq!(pruned, Tree::new(vec![0], [chain(), Tree::new(vec![1], [])]));
+        assert_eq!(
+            pruned,
+            Tree::new(vec![0], [chain(), Tree::new(vec![1], [])])
+        );
     }
 }

@@ -39,7 +39,10 @@ fn words(game: &Game) -> Vec<&'static str> {
 }
 
 pub(super) fn word_counts(game: &Game) -> Bag {
-    words(game).into_iter().map(|word| (format!("word {word}"), 1.0)).collect()
+    words(game)
+        .into_iter()
+        .map(|word| (format!("word {word}"), 1.0))
+        .collect()
 }
 
 pub(super) fn weighted_words(game: &Game) -> Print {
@@ -47,21 +50,39 @@ pub(super) fn weighted_words(game: &Game) -> Print {
 }
 
 pub(super) fn word_sequence(game: &Game) -> Print {
-    Print { sequences: vec![words(game).into_iter().take(MAX_SEQUENCE).map(key_of).collect()], ..Print::default() }
+    Print {
+        sequences: vec![
+            words(game)
+                .into_iter()
+                .take(MAX_SEQUENCE)
+                .map(key_of)
+                .collect(),
+        ],
+        ..Print::default()
+    }
 }
 
 fn subtrees(value: &Outline) -> Vec<Tree> {
     match value {
         Outline::Word(word) => vec![Tree::new(vec![key_of(word)], [])],
         Outline::List(items) => items.iter().flat_map(subtrees).collect(),
-        Outline::Form(node) => vec![Tree::new(vec![key_of(node.name)], node.values().flat_map(subtrees))],
+        Outline::Form(node) => vec![Tree::new(
+            vec![key_of(node.name)],
+            node.values().flat_map(subtrees),
+        )],
         _ => Vec::new(),
     }
 }
 
 pub(super) fn ludeme_tree(game: &Game) -> Print {
-    let trees = subtrees(game.description().outline()).into_iter().map(|tree| tree.pruned(MAX_TREE)).collect();
-    Print { trees, ..Print::default() }
+    let trees = subtrees(game.description().outline())
+        .into_iter()
+        .map(|tree| tree.pruned(MAX_TREE))
+        .collect();
+    Print {
+        trees,
+        ..Print::default()
+    }
 }
 
 /// Weisfeiler and Lehman's refinement: each site is named after its neighbours' names, again and again. The share of
@@ -71,13 +92,25 @@ pub(super) fn board_graph(game: &Game) -> Print {
     let sites = setting.sites(setting.layout.default_layer());
     let (mut names, mut bags) = (vec![0; sites.count()], Vec::new());
     for _ in 0..=BOARD_RADIUS {
-        bags.push(names.iter().map(|name| (format!("{name:x}"), 1.0)).collect());
-        let renamed = (0..sites.count() as i32).filter_map(|site| sites.checked(site)).map(|site| {
-            let neighbours = sites.neighbours(site, Relation::Orthogonal).iter();
-            let around = neighbours.fold(0u64, |sum, &other| sum.wrapping_add(mix(1, names[other as usize])));
-            mix(names[site as usize], around)
-        });
+        bags.push(
+            names
+                .iter()
+                .map(|name| (format!("{name:x}"), 1.0))
+                .collect(),
+        );
+        let renamed = (0..sites.count() as i32)
+            .filter_map(|site| sites.checked(site))
+            .map(|site| {
+                let neighbours = sites.neighbours(site, Relation::Orthogonal).iter();
+                let around = neighbours.fold(0u64, |sum, &other| {
+                    sum.wrapping_add(mix(1, names[other as usize]))
+                });
+                mix(names[site as usize], around)
+            });
         names = renamed.collect();
     }
-    Print { bags, ..Print::default() }
+    Print {
+        bags,
+        ..Print::default()
+    }
 }

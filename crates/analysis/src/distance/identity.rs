@@ -34,20 +34,46 @@ impl Sameness {
     pub fn sentence(&self, [first, second]: [&str; 2]) -> String {
         match self {
             Self::Identical { positions, repeats } => {
-                let repeaters = [first, second].into_iter().zip(repeats).filter(|(_, repeats)| **repeats);
-                let remarks: String =
-                    repeaters.map(|(name, _)| format!(" {name} lists some moves more than once.")).collect();
-                format!("The legal moves and results were identical in all {positions} positions sampled.{remarks}")
+                let repeaters = [first, second]
+                    .into_iter()
+                    .zip(repeats)
+                    .filter(|(_, repeats)| **repeats);
+                let remarks: String = repeaters
+                    .map(|(name, _)| format!(" {name} lists some moves more than once."))
+                    .collect();
+                format!(
+                    "The legal moves and results were identical in all {positions} positions sampled.{remarks}"
+                )
             }
-            Self::Different { after, difference, only } => {
-                let place =
-                    if after.is_empty() { "at the start".to_owned() } else { format!("after {}", after.join(" ")) };
-                let extras = [first, second].into_iter().zip(only).filter(|(_, moves)| !moves.is_empty());
+            Self::Different {
+                after,
+                difference,
+                only,
+            } => {
+                let place = if after.is_empty() {
+                    "at the start".to_owned()
+                } else {
+                    format!("after {}", after.join(" "))
+                };
+                let extras = [first, second]
+                    .into_iter()
+                    .zip(only)
+                    .filter(|(_, moves)| !moves.is_empty());
                 let extras = extras.map(|(name, moves)| {
-                    let more = if moves.len() > 5 { format!(" and {} more", moves.len() - 5) } else { String::new() };
-                    format!(" Only {name} allows {}{more}.", moves[..moves.len().min(5)].join(", "))
+                    let more = if moves.len() > 5 {
+                        format!(" and {} more", moves.len() - 5)
+                    } else {
+                        String::new()
+                    };
+                    format!(
+                        " Only {name} allows {}{more}.",
+                        moves[..moves.len().min(5)].join(", ")
+                    )
                 });
-                format!("They first differ {place}, in {difference}.{}", extras.collect::<String>())
+                format!(
+                    "They first differ {place}, in {difference}.{}",
+                    extras.collect::<String>()
+                )
             }
         }
     }
@@ -57,7 +83,10 @@ impl Sameness {
 fn moves_by_sites(position: &mut Position) -> Result<BTreeMap<u64, Vec<usize>>, PlayError> {
     let mut moves: BTreeMap<u64, Vec<usize>> = BTreeMap::new();
     for index in 0..position.move_count()? {
-        moves.entry(position.sites_key(index)).or_default().push(index);
+        moves
+            .entry(position.sites_key(index))
+            .or_default()
+            .push(index);
     }
     Ok(moves)
 }
@@ -72,17 +101,29 @@ fn difference([a, b]: &[Position; 2]) -> Option<&'static str> {
         (a.ranking() != b.ranking(), "the result"),
         (!a.is_over() && a.mover() != b.mover(), "whose turn it is"),
     ];
-    differences.into_iter().find_map(|(differs, what)| differs.then_some(what))
+    differences
+        .into_iter()
+        .find_map(|(differs, what)| differs.then_some(what))
 }
 
 /// The moves that each position alone allows. Also notes which lists a move more often.
-fn extra_moves(positions: &mut [Position; 2], repeats: &mut [bool; 2]) -> Result<[Vec<String>; 2], PlayError> {
-    let moves = [moves_by_sites(&mut positions[0])?, moves_by_sites(&mut positions[1])?];
+fn extra_moves(
+    positions: &mut [Position; 2],
+    repeats: &mut [bool; 2],
+) -> Result<[Vec<String>; 2], PlayError> {
+    let moves = [
+        moves_by_sites(&mut positions[0])?,
+        moves_by_sites(&mut positions[1])?,
+    ];
     Ok([0, 1].map(|side| {
         let (own, other) = (&moves[side], &moves[1 - side]);
-        repeats[side] |= own.iter().any(|(key, own)| other.get(key).is_some_and(|other| own.len() > other.len()));
+        repeats[side] |= own
+            .iter()
+            .any(|(key, own)| other.get(key).is_some_and(|other| own.len() > other.len()));
         let only = own.iter().filter(|(key, _)| !other.contains_key(key));
-        let mut names: Vec<String> = only.map(|(_, indices)| positions[side].move_text(indices[0])).collect();
+        let mut names: Vec<String> = only
+            .map(|(_, indices)| positions[side].move_text(indices[0]))
+            .collect();
         names.sort();
         names
     }))
@@ -95,7 +136,11 @@ fn follow(leader: &Position, follower: &mut Position, key: u64) -> Result<(), Pl
         let mut next = follower.clone();
         next.advance(index).is_ok() && next.outcome_key() == leader.outcome_key()
     };
-    let fitting = if candidates.len() > 1 { candidates.iter().copied().find(fits) } else { None };
+    let fitting = if candidates.len() > 1 {
+        candidates.iter().copied().find(fits)
+    } else {
+        None
+    };
     follower.advance(fitting.or(candidates.first().copied()).unwrap_or(0))
 }
 
@@ -107,15 +152,26 @@ pub fn compare_moves(a: &Game, b: &Game, seed: u64) -> Result<Sameness, PlayErro
         while after.len() < limit && seen < MAX_POSITIONS {
             seen += 1;
             let draw = mix(trial, after.len() as u64);
-            positions.iter_mut().for_each(|position| position.reseed(draw));
+            positions
+                .iter_mut()
+                .for_each(|position| position.reseed(draw));
             let difference = difference(&positions);
-            let only =
-                if difference.is_none() { extra_moves(&mut positions, &mut repeats)? } else { Default::default() };
-            if let Some(difference) =
-                difference.or(only.iter().any(|moves| !moves.is_empty()).then_some("their legal moves"))
+            let only = if difference.is_none() {
+                extra_moves(&mut positions, &mut repeats)?
+            } else {
+                Default::default()
+            };
+            if let Some(difference) = difference.or(only
+                .iter()
+                .any(|moves| !moves.is_empty())
+                .then_some("their legal moves"))
             {
                 limit = after.len();
-                earliest = Some(Sameness::Different { after, difference, only });
+                earliest = Some(Sameness::Different {
+                    after,
+                    difference,
+                    only,
+                });
                 break;
             }
             let [leader, follower] = &mut positions;
@@ -129,5 +185,8 @@ pub fn compare_moves(a: &Game, b: &Game, seed: u64) -> Result<Sameness, PlayErro
             follow(leader, follower, key)?;
         }
     }
-    Ok(earliest.unwrap_or(Sameness::Identical { positions: seen, repeats }))
+    Ok(earliest.unwrap_or(Sameness::Identical {
+        positions: seen,
+        repeats,
+    }))
 }

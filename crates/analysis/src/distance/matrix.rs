@@ -11,13 +11,19 @@ pub struct Matrix {
 
 impl Matrix {
     /// Measures each pair once, in parallel, and tells `done` how many pairs each finished row had.
-    pub fn new(size: usize, measure: impl Fn(usize, usize) -> f64 + Sync, done: impl Fn(usize) + Sync) -> Self {
+    pub fn new(
+        size: usize,
+        measure: impl Fn(usize, usize) -> f64 + Sync,
+        done: impl Fn(usize) + Sync,
+    ) -> Self {
         let row = |a| {
             let row: Vec<f32> = (a + 1..size).map(|b| measure(a, b) as f32).collect();
             done(row.len());
             row
         };
-        Self { rows: (0..size).into_par_iter().with_max_len(1).map(row).collect() }
+        Self {
+            rows: (0..size).into_par_iter().with_max_len(1).map(row).collect(),
+        }
     }
 
     pub fn games(&self) -> usize {
@@ -26,7 +32,11 @@ impl Matrix {
 
     #[inline]
     pub fn get(&self, a: usize, b: usize) -> f32 {
-        if a == b { 0.0 } else { self.rows[a.min(b)][a.abs_diff(b) - 1] }
+        if a == b {
+            0.0
+        } else {
+            self.rows[a.min(b)][a.abs_diff(b) - 1]
+        }
     }
 
     pub fn row(&self, a: usize) -> impl Iterator<Item = f32> {

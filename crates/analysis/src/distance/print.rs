@@ -23,11 +23,17 @@ pub(super) struct Print {
 
 impl Print {
     pub(super) fn of_bag(bag: Bag) -> Self {
-        Self { bags: vec![bag], ..Self::default() }
+        Self {
+            bags: vec![bag],
+            ..Self::default()
+        }
     }
 
     pub(super) fn resting_on(self, trials: usize) -> Self {
-        Self { trials: Some(trials as u32), ..self }
+        Self {
+            trials: Some(trials as u32),
+            ..self
+        }
     }
 }
 

@@ -21,7 +21,9 @@ const FEWEST: u32 = 5;
 
 static COUNTS: LazyLock<HashMap<&str, f32>> = LazyLock::new(|| {
     let entries = TABLE.lines().filter_map(|line| line.split_once(' '));
-    entries.filter_map(|(count, name)| Some((name, count.parse().ok()?))).collect()
+    entries
+        .filter_map(|(count, name)| Some((name, count.parse().ok()?)))
+        .collect()
 });
 
 /// The inverse document frequency, smoothed so that it is never 0.
@@ -42,7 +44,10 @@ pub fn count_features(games: impl ParallelIterator<Item = Game>) -> String {
     for name in games.filter_map(features).flatten().collect::<Vec<_>>() {
         *counts.entry(name).or_insert(0u32) += 1;
     }
-    let lines = counts.iter().filter(|entry| *entry.1 > FEWEST).map(|(name, count)| format!("{count} {name}\n"));
+    let lines = counts
+        .iter()
+        .filter(|entry| *entry.1 > FEWEST)
+        .map(|(name, count)| format!("{count} {name}\n"));
     "# Version 2. How many games of a library have each feature. Written by `gdc metrics --count-features PATH`.\n"
         .to_owned()
         + &lines.collect::<String>()

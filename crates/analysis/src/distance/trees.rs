@@ -25,7 +25,11 @@ type Taken = Result<Print, PlayError>;
 /// At most `count` of the items, evenly spaced.
 fn spaced<T>(items: Vec<T>, count: usize) -> impl Iterator<Item = T> {
     let (total, count) = (items.len(), count.min(items.len()));
-    items.into_iter().enumerate().filter(move |(index, _)| index * count % total < count).map(|(_, item)| item)
+    items
+        .into_iter()
+        .enumerate()
+        .filter(move |(index, _)| index * count % total < count)
+        .map(|(_, item)| item)
 }
 
 /// A move of a position, with what is known of the moves that follow it.
@@ -50,7 +54,12 @@ fn grow<T>(
         children.push((sampling.labelling.play(&mut next, index)?, next, known));
     }
     children.sort_by(|a, b| a.0.cmp(&b.0));
-    let subtree = |(label, mut next, known)| Ok(Tree::sorted(label, grow(&mut next, sampling, known, branches)?));
+    let subtree = |(label, mut next, known)| {
+        Ok(Tree::sorted(
+            label,
+            grow(&mut next, sampling, known, branches)?,
+        ))
+    };
     spaced(children, sampling.tree_width).map(subtree).collect()
 }
 
@@ -59,9 +68,15 @@ fn rooted(children: Vec<Tree>, sampling: &Sampling) -> Tree {
 }
 
 /// Every line from a position, deepened until the tree is as large as it may be.
-fn full_tree(position: &mut Position, sampling: &Sampling, max_depth: u32) -> Result<Tree, PlayError> {
+fn full_tree(
+    position: &mut Position,
+    sampling: &Sampling,
+    max_depth: u32,
+) -> Result<Tree, PlayError> {
     let every_move = |position: &mut Position, depth: u32| {
-        Ok((0..if depth > 0 { position.move_count()? } else { 0 }).map(|index| (index, depth - 1)).collect())
+        Ok((0..if depth > 0 { position.move_count()? } else { 0 })
+            .map(|index| (index, depth - 1))
+            .collect())
     };
     let mut tree = Tree::default();
     for depth in 1..=max_depth {
@@ -74,46 +89,97 @@ fn full_tree(position: &mut Position, sampling: &Sampling, max_depth: u32) -> Re
 }
 
 fn print(trees: Vec<Tree>) -> Taken {
-    Ok(Print { trees, ..Print::default() })
+    Ok(Print {
+        trees,
+        ..Print::default()
+    })
 }
 
 pub(super) fn opening(game: &Game, sampling: &Sampling) -> Taken {
-    print(vec![full_tree(&mut game.start(sampling.seed)?, sampling, MAX_DEPTH)?])
+    print(vec![full_tree(
+        &mut game.start(sampling.seed)?,
+        sampling,
+        MAX_DEPTH,
+    )?])
 }
 
 /// The trees from a few plies before the ends of some trials.
 pub(super) fn endings(game: &Game, sampling: &Sampling) -> Taken {
-    let trials = Sampling { trials: END_TREES, ..sampling.clone() }.play(game, |position, choice| {
+    let trials = Sampling {
+        trials: END_TREES,
+        ..sampling.clone()
+    }
+    .play(game, |position, choice| {
         let before = position.clone();
         position.advance(choice.index).map(|()| before)
     })?;
-    let roots =
-        trials.into_iter().filter_map(|trial| trial.plies.into_iter().rev().take(END_DEPTH as usize).next_back());
-    print(roots.map(|mut root| full_tree(&mut root, sampling, END_DEPTH)).collect::<Result<_, _>>()?)
+    let roots = trials.into_iter().filter_map(|trial| {
+        trial
+            .plies
+            .into_iter()
+            .rev()
+            .take(END_DEPTH as usize)
+            .next_back()
+    });
+    print(
+        roots
+            .map(|mut root| full_tree(&mut root, sampling, END_DEPTH))
+            .collect::<Result<_, _>>()?,
+    )
 }
 
 pub(super) fn alpha_beta(game: &Game, sampling: &Sampling) -> Taken {
-    let trials = Sampling { trials: 1, ..sampling.clone() }
-        .play(game, |position, choice| position.advance(choice.index).map(|()| choice.among))?;
-    let branching = trials.iter().flat_map(|trial| trial.plies.iter().take(MAX_DEPTH as usize)).max();
+    let trials = Sampling {
+        trials: 1,
+        ..sampling.clone()
+    }
+    .play(game, |position, choice| {
+        position.advance(choice.index).map(|()| choice.among)
+    })?;
+    let branching = trials
+        .iter()
+        .flat_map(|trial| trial.plies.iter().take(MAX_DEPTH as usize))
+        .max();
     let depth = SEARCH_SIZE.ln() / (*branching.unwrap_or(&2).max(&2) as f64).ln();
-    let search = AlphaBeta::new((depth as u32).clamp(1, 4), None, Heuristic::Material, seeded(sampling.seed));
+    let search = AlphaBeta::new(
+        (depth as u32).clamp(1, 4),
+        None,
+        Heuristic::Material,
+        seeded(sampling.seed),
+    );
     let mut position = game.start(sampling.seed)?;
     let visits = search.visits(&mut position)?;
     // Each visit is followed by those below it.
     let visited = |_: &mut Position, span: std::ops::Range<usize>| {
-        let tops: Vec<usize> = span.clone().filter(|&at| visits[at].0 == visits[span.start].0).collect();
+        let tops: Vec<usize> = span
+            .clone()
+            .filter(|&at| visits[at].0 == visits[span.start].0)
+            .collect();
         let ends = tops.iter().skip(1).copied().chain([span.end]);
-        Ok(tops.iter().zip(ends).map(|(&at, end)| (visits[at].1, at + 1..end)).collect())
+        Ok(tops
+            .iter()
+            .zip(ends)
+            .map(|(&at, end)| (visits[at].1, at + 1..end))
+            .collect())
     };
-    print(vec![rooted(grow(&mut position, sampling, 0..visits.len(), &visited)?, sampling)])
+    print(vec![rooted(
+        grow(&mut position, sampling, 0..visits.len(), &visited)?,
+        sampling,
+    )])
 }
 
 pub(super) fn uct(game: &Game, sampling: &Sampling) -> Taken {
-    fn explored<'a>(position: &mut Position, node: &'a SearchNode) -> Result<Branches<&'a SearchNode>, PlayError> {
+    fn explored<'a>(
+        position: &mut Position,
+        node: &'a SearchNode,
+    ) -> Result<Branches<&'a SearchNode>, PlayError> {
         let count = position.move_count()?;
         let index_of = |key| (0..count).find(|&index| position.sites_key(index) == key);
-        Ok(node.explored().into_iter().filter_map(|(key, child)| Some((index_of(key)?, child))).collect())
+        Ok(node
+            .explored()
+            .into_iter()
+            .filter_map(|(key, child)| Some((index_of(key)?, child)))
+            .collect())
     }
     let mut position = game.start(sampling.seed)?;
     if position.is_over() {
@@ -121,7 +187,10 @@ pub(super) fn uct(game: &Game, sampling: &Sampling) -> Taken {
     }
     let mut search = Mcts::new(2 * sampling.tree_size as u64, seeded(sampling.seed));
     let root = search.search(&mut position)?;
-    print(vec![rooted(grow(&mut position, sampling, root, &explored)?, sampling)])
+    print(vec![rooted(
+        grow(&mut position, sampling, root, &explored)?,
+        sampling,
+    )])
 }
 
 pub(super) fn tree_distance(a: &Print, b: &Print, match_branching: bool) -> f64 {
@@ -140,18 +209,28 @@ mod tests {
 
     #[test]
     fn tic_tac_toe_opens_with_nine_moves_and_eight_replies() {
-        let sampling = Sampling { tree_width: 9, tree_size: 1 + 9 + 72, ..Sampling::default() };
+        let sampling = Sampling {
+            tree_width: 9,
+            tree_size: 1 + 9 + 72,
+            ..Sampling::default()
+        };
         let game = gdc::Game::bundled("tic-tac-toe").unwrap();
         let mut start = game.start(0).unwrap();
         start.move_count().unwrap();
         let add = sampling.labelling.play(&mut start, 0).unwrap();
         let first_move = || Tree::new(add.clone(), (0..8).map(|_| Tree::new(add.clone(), [])));
-        assert_eq!(opening(&game, &sampling).unwrap().trees, [Tree::new(Label::new(), (0..9).map(|_| first_move()))]);
+        assert_eq!(
+            opening(&game, &sampling).unwrap().trees,
+            [Tree::new(Label::new(), (0..9).map(|_| first_move()))]
+        );
     }
 
     #[test]
     fn spacing_keeps_as_many_as_asked() {
-        assert_eq!(spaced((0..10).collect(), 4).collect::<Vec<_>>(), [0, 3, 5, 8]);
+        assert_eq!(
+            spaced((0..10).collect(), 4).collect::<Vec<_>>(),
+            [0, 3, 5, 8]
+        );
         assert_eq!(spaced(vec![1, 2], 4).collect::<Vec<_>>(), [1, 2]);
     }
 }

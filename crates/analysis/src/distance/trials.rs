@@ -38,7 +38,15 @@ pub struct Sampling {
 
 impl Default for Sampling {
     fn default() -> Self {
-        Self { trials: 100, seed: 0, agent: None, n: 3, labelling: Labelling::List, tree_width: 5, tree_size: 200 }
+        Self {
+            trials: 100,
+            seed: 0,
+            agent: None,
+            n: 3,
+            labelling: Labelling::List,
+            tree_width: 5,
+            tree_size: 200,
+        }
     }
 }
 
@@ -56,11 +64,17 @@ pub(super) struct Trial<'g, T> {
 }
 
 /// Chooses a move by the number `draw`.
-pub(super) fn choose(position: &mut Position, draw: u64, keys: &mut Vec<u64>) -> Result<Choice, PlayError> {
+pub(super) fn choose(
+    position: &mut Position,
+    draw: u64,
+    keys: &mut Vec<u64>,
+) -> Result<Choice, PlayError> {
     keys.clear();
     keys.extend((0..position.move_count()?).map(|index| mix(draw, position.sites_key(index))));
     let lowest = keys.iter().min().copied();
-    let mut tied = (0..keys.len()).filter(|&index| Some(keys[index]) == lowest).peekable();
+    let mut tied = (0..keys.len())
+        .filter(|&index| Some(keys[index]) == lowest)
+        .peekable();
     let mut index = tied.next().unwrap_or(0);
     if tied.peek().is_some() {
         // Moves between the same sites, such as promotions, are told apart by where they lead.
@@ -77,7 +91,10 @@ pub(super) fn choose(position: &mut Position, draw: u64, keys: &mut Vec<u64>) ->
     }
     keys.sort_unstable();
     keys.dedup();
-    Ok(Choice { index, among: keys.len() })
+    Ok(Choice {
+        index,
+        among: keys.len(),
+    })
 }
 
 impl Sampling {
@@ -95,7 +112,10 @@ impl Sampling {
             let (mut position, mut plies, work_before) = (game.start(seed)?, Vec::new(), work);
             let mut listed = 0;
             // No trial may take more than half, so that there are two to compare.
-            while !position.is_over() && (plies.len() as u64) < MAX_PLIES && work - work_before < budget / 2 {
+            while !position.is_over()
+                && (plies.len() as u64) < MAX_PLIES
+                && work - work_before < budget / 2
+            {
                 let mut choice = choose(&mut position, mix(seed, plies.len() as u64), &mut keys)?;
                 if let Some(agent) = &mut agent {
                     choice.index = agent.choose(&mut position)?;
@@ -105,7 +125,10 @@ impl Sampling {
                 work = work_before + listed.max(position.effort() / STEPS_IN_A_UNIT);
                 plies.push(play(&mut position, choice)?);
             }
-            trials.push(Trial { plies, end: position });
+            trials.push(Trial {
+                plies,
+                end: position,
+            });
         }
         Ok(trials)
     }

@@ -51,7 +51,9 @@ fn straight_lines(sites: &Sites, direction: Absolute) -> Vec<Vec<Site>> {
         }
         let behind = axis.opposite.map_or(&[][..], |half| &half[1..]);
         let line: Vec<Site> = match behind.first() {
-            Some(before) if axis.ray.contains(before) => axis.ray.iter().chain(&axis.ray[..1]).copied().collect(),
+            Some(before) if axis.ray.contains(before) => {
+                axis.ray.iter().chain(&axis.ray[..1]).copied().collect()
+            }
             _ => behind.iter().rev().chain(axis.ray).copied().collect(),
         };
         drawn.extend(links(&line));
@@ -76,7 +78,8 @@ fn slope_name(sites: &Sites, line: &[Site]) -> &'static str {
 fn neighbourhood_name(head: &str) -> Option<&'static str> {
     Some(match head {
         "is Connected" | "is Blocked" | "is Loop" | "sites Loop" => "connection",
-        "sites Group" | "size Group" | "sizes Group" | "count Groups" | "all Groups" | "count Liberties" => "group",
+        "sites Group" | "size Group" | "sizes Group" | "count Groups" | "all Groups"
+        | "count Liberties" => "group",
         "size Territory" => "territory",
         "enclose" | "custodial" | "intervene" | "surround" | "directional" => "capture",
         "sites Around" | "is Related" | "is Pattern" | "sites Pattern" => "neighbour",
@@ -88,36 +91,69 @@ fn neighbourhood_name(head: &str) -> Option<&'static str> {
 impl BoardGraph {
     pub(super) fn derive(setting: &Setting, description: &Outline, survey: &Survey) -> Self {
         let sites = setting.sites(setting.layout.default_layer());
-        let labels = (0..sites.count() as Site).map(|site| sites.label(site).to_owned()).collect();
-        let mut graph = Self { labels, relations: Vec::new(), sampled: survey.sampled };
+        let labels = (0..sites.count() as Site)
+            .map(|site| sites.label(site).to_owned())
+            .collect();
+        let mut graph = Self {
+            labels,
+            relations: Vec::new(),
+            sampled: survey.sampled,
+        };
         graph.add_lines(sites, description);
         for track in setting.board.tracks.iter() {
-            let stops = track.stops.iter().chain(track.stops.first().filter(|_| track.looped));
+            let stops = track
+                .stops
+                .iter()
+                .chain(track.stops.first().filter(|_| track.looped));
             let stops: Vec<Option<Site>> = stops.map(|stop| sites.checked(stop.site)).collect();
             for run in stops.split(Option::is_none).filter(|run| run.len() > 1) {
-                graph.add_chain(&track.name, run.iter().flatten().copied().collect()).is_track = true;
+                graph
+                    .add_chain(&track.name, run.iter().flatten().copied().collect())
+                    .is_track = true;
             }
         }
-        for (what, piece) in setting.each_piece().filter(|&(what, _)| !survey.kinds[what as usize].pairs.is_empty()) {
-            graph.relation(&piece.family).pairs.extend(&survey.kinds[what as usize].pairs);
+        for (what, piece) in setting
+            .each_piece()
+            .filter(|&(what, _)| !survey.kinds[what as usize].pairs.is_empty())
+        {
+            graph
+                .relation(&piece.family)
+                .pairs
+                .extend(&survey.kinds[what as usize].pairs);
         }
         graph.add_neighbourhoods(sites, description);
 
-        let lines = WAYS.map(|direction| straight_lines(sites, direction)).concat();
-        for relation in graph.relations.iter_mut().filter(|relation| relation.chains.is_empty()) {
+        let lines = WAYS
+            .map(|direction| straight_lines(sites, direction))
+            .concat();
+        for relation in graph
+            .relations
+            .iter_mut()
+            .filter(|relation| relation.chains.is_empty())
+        {
             relation.string_together(sites, &lines);
         }
-        graph.relations.retain(|relation| !relation.pairs.is_empty());
+        graph
+            .relations
+            .retain(|relation| !relation.pairs.is_empty());
         graph
     }
 
     fn relation(&mut self, name: &str) -> &mut SiteRelation {
-        let index = self.relations.iter().position(|relation| relation.name == name).unwrap_or_else(|| {
-            let new =
-                SiteRelation { name: name.to_owned(), pairs: BTreeSet::new(), chains: Vec::new(), is_track: false };
-            self.relations.push(new);
-            self.relations.len() - 1
-        });
+        let index = self
+            .relations
+            .iter()
+            .position(|relation| relation.name == name)
+            .unwrap_or_else(|| {
+                let new = SiteRelation {
+                    name: name.to_owned(),
+                    pairs: BTreeSet::new(),
+                    chains: Vec::new(),
+                    is_track: false,
+                };
+                self.relations.push(new);
+                self.relations.len() - 1
+            });
         &mut self.relations[index]
     }
 
@@ -133,14 +169,25 @@ impl BoardGraph {
     /// The lines that are long enough for some `(is Line …)`.
     fn add_lines(&mut self, sites: &Sites, description: &Outline) {
         let tests = description.forms().filter(|node| node.head == "is Line");
-        let asked: BTreeSet<(Absolute, i32)> =
-            tests.map(|node| (directions(node, sites, None)[0], number(node.arg("length")).unwrap_or(2))).collect();
+        let asked: BTreeSet<(Absolute, i32)> = tests
+            .map(|node| {
+                (
+                    directions(node, sites, None)[0],
+                    number(node.arg("length")).unwrap_or(2),
+                )
+            })
+            .collect();
         let long_enough = |(direction, length)| {
-            straight_lines(sites, direction).into_iter().filter(move |line| line.len() as i32 >= length)
+            straight_lines(sites, direction)
+                .into_iter()
+                .filter(move |line| line.len() as i32 >= length)
         };
         let mut lines: Vec<Vec<Site>> = asked.into_iter().flat_map(long_enough).collect();
         lines.sort_by_key(|line| {
-            ["row", "column"].iter().position(|&name| name == slope_name(sites, line)).unwrap_or(2)
+            ["row", "column"]
+                .iter()
+                .position(|&name| name == slope_name(sites, line))
+                .unwrap_or(2)
         });
         for line in lines {
             self.add_chain(slope_name(sites, &line), line);
@@ -149,44 +196,83 @@ impl BoardGraph {
 
     fn add_neighbourhoods(&mut self, sites: &Sites, description: &Outline) {
         let mut done = HashSet::new();
-        for (node, name) in description.forms().filter_map(|node| Some((node, neighbourhood_name(node.head)?))) {
+        for (node, name) in description
+            .forms()
+            .filter_map(|node| Some((node, neighbourhood_name(node.head)?)))
+        {
             let ways = if node.head.ends_with("Pattern") {
                 [Absolute::Orthogonal].into_iter().collect()
             } else {
                 directions(node, sites, None)
             };
-            for direction in ways.into_iter().filter(|&direction| done.insert((name, direction))) {
-                let from = |site: Site| sites.steps(site, direction).iter().map(move |&other| pair(site, other));
-                self.relation(name).pairs.extend((0..sites.count() as Site).flat_map(from));
+            for direction in ways
+                .into_iter()
+                .filter(|&direction| done.insert((name, direction)))
+            {
+                let from = |site: Site| {
+                    sites
+                        .steps(site, direction)
+                        .iter()
+                        .map(move |&other| pair(site, other))
+                };
+                self.relation(name)
+                    .pairs
+                    .extend((0..sites.count() as Site).flat_map(from));
             }
         }
     }
 
     /// The pairs that are neighbours along some chain, each once.
     pub fn links(&self) -> Vec<[Site; 2]> {
-        let all = self.relations.iter().flat_map(|relation| &relation.chains).flat_map(|chain| links(chain));
-        all.filter(|[a, b]| a != b).collect::<BTreeSet<_>>().into_iter().collect()
+        let all = self
+            .relations
+            .iter()
+            .flat_map(|relation| &relation.chains)
+            .flat_map(|chain| links(chain));
+        all.filter(|[a, b]| a != b)
+            .collect::<BTreeSet<_>>()
+            .into_iter()
+            .collect()
     }
 
     /// The graph less some relations, whatever the case of their names. Fails on a name that is no relation's.
     pub fn without(&self, ignored: &[String]) -> Result<Self, String> {
-        let known: Vec<&str> = self.relations.iter().map(|relation| relation.name.as_str()).collect();
-        if let Some(name) = ignored.iter().find(|name| !known.iter().any(|known| known.eq_ignore_ascii_case(name))) {
-            let known =
-                if known.is_empty() { "it has none".to_owned() } else { format!("it has {}", known.join(", ")) };
+        let known: Vec<&str> = self
+            .relations
+            .iter()
+            .map(|relation| relation.name.as_str())
+            .collect();
+        if let Some(name) = ignored
+            .iter()
+            .find(|name| !known.iter().any(|known| known.eq_ignore_ascii_case(name)))
+        {
+            let known = if known.is_empty() {
+                "it has none".to_owned()
+            } else {
+                format!("it has {}", known.join(", "))
+            };
             return Err(format!("the game has no relation `{name}`; {known}"));
         }
         let mut graph = self.clone();
-        graph.relations.retain(|relation| !ignored.iter().any(|name| relation.name.eq_ignore_ascii_case(name)));
+        graph.relations.retain(|relation| {
+            !ignored
+                .iter()
+                .any(|name| relation.name.eq_ignore_ascii_case(name))
+        });
         Ok(graph)
     }
 
     /// A node for each site, with its label, and an edge for each related pair, with the relation's name.
     pub(crate) fn petgraph(&self) -> UnGraph<&str, &str> {
         let mut graph = UnGraph::default();
-        self.labels.iter().for_each(|label| _ = graph.add_node(label.as_str()));
+        self.labels
+            .iter()
+            .for_each(|label| _ = graph.add_node(label.as_str()));
         for relation in &self.relations {
-            relation.pairs.iter().for_each(|&[a, b]| _ = graph.add_edge(a.into(), b.into(), relation.name.as_str()));
+            relation
+                .pairs
+                .iter()
+                .for_each(|&[a, b]| _ = graph.add_edge(a.into(), b.into(), relation.name.as_str()));
         }
         graph
     }
@@ -209,7 +295,9 @@ impl SiteRelation {
             let along = |direction| {
                 let radials = sites.radials(a, direction);
                 radials
-                    .filter_map(|radial| Some(&radial[..=radial.iter().position(|&site| site == b)?]))
+                    .filter_map(|radial| {
+                        Some(&radial[..=radial.iter().position(|&site| site == b)?])
+                    })
                     .min_by_key(|way| way.len())
             };
             match WAYS.into_iter().find_map(along) {
@@ -219,9 +307,16 @@ impl SiteRelation {
         }
         for line in lines {
             self.chains.extend(
-                line.chunk_by(|&a, &b| covered.remove(&pair(a, b))).filter(|run| run.len() > 1).map(<[Site]>::to_vec),
+                line.chunk_by(|&a, &b| covered.remove(&pair(a, b)))
+                    .filter(|run| run.len() > 1)
+                    .map(<[Site]>::to_vec),
             );
         }
-        self.chains.extend(BTreeSet::from_iter(covered).into_iter().map(Vec::from).chain(loose));
+        self.chains.extend(
+            BTreeSet::from_iter(covered)
+                .into_iter()
+                .map(Vec::from)
+                .chain(loose),
+        );
     }
 }

@@ -26,13 +26,33 @@ pub struct PieceMobility {
 
 /// A piece that never moves may occupy one site: its own. So may the blank, which is kind 0.
 pub(super) fn of_pieces(setting: &Setting, movers: &Movers, survey: &Survey) -> Vec<PieceMobility> {
-    let blank = PieceMobility { name: "blank".to_owned(), mobility: 1, bound: Bound::Exact, at_most: Some(1) };
+    let blank = PieceMobility {
+        name: "blank".to_owned(),
+        mobility: 1,
+        bound: Bound::Exact,
+        at_most: Some(1),
+    };
     let pieces = setting.each_piece().map(|(what, piece)| {
         let mobility = survey.kinds[what as usize].most.max(1);
-        let ceiling = if piece.faces.is_empty() && !survey.sampled { movers.ceiling(setting, piece) } else { None };
-        let at_most = ceiling.map(|most| most.max(1)).filter(|&most| most >= mobility);
-        let bound = if at_most == Some(mobility) { Bound::Exact } else { Bound::Lower };
-        PieceMobility { name: piece.name.clone(), mobility, bound, at_most }
+        let ceiling = if piece.faces.is_empty() && !survey.sampled {
+            movers.ceiling(setting, piece)
+        } else {
+            None
+        };
+        let at_most = ceiling
+            .map(|most| most.max(1))
+            .filter(|&most| most >= mobility);
+        let bound = if at_most == Some(mobility) {
+            Bound::Exact
+        } else {
+            Bound::Lower
+        };
+        PieceMobility {
+            name: piece.name.clone(),
+            mobility,
+            bound,
+            at_most,
+        }
     });
     [blank].into_iter().chain(pieces).collect()
 }

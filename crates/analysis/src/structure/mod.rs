@@ -42,6 +42,8 @@ impl Structure {
 
     /// The boards: the proven invariants of the playing area that are part of no larger one.
     pub fn boards(&self) -> impl Iterator<Item = &Projection> {
-        self.invariants.iter().filter(|projection| projection.is_board)
+        self.invariants
+            .iter()
+            .filter(|projection| projection.is_board)
     }
 }

@@ -18,7 +18,10 @@ pub(super) struct Movers<'a> {
 
 impl<'a> Movers<'a> {
     pub(super) fn new(description: &'a Outline) -> Self {
-        let mut movers = Self { geometric: Vec::new(), unbounded: false };
+        let mut movers = Self {
+            geometric: Vec::new(),
+            unbounded: false,
+        };
         movers.collect(description, None);
         movers
     }
@@ -30,7 +33,9 @@ impl<'a> Movers<'a> {
 
     fn collect(&mut self, value: &'a Outline, mut family: Option<&'a str>) {
         let node = match value {
-            Outline::List(items) => return items.iter().for_each(|item| self.collect(item, family)),
+            Outline::List(items) => {
+                return items.iter().for_each(|item| self.collect(item, family));
+            }
             Outline::Form(node) => node,
             _ => return,
         };
@@ -41,13 +46,21 @@ impl<'a> Movers<'a> {
                 let parts = || node.values().filter_map(Outline::form);
                 let is_elsewhere = |part: &Form| part.head == "from" && !part.args.is_empty();
                 self.unbounded |= node.values().any(|arg| matches!(arg, Outline::Text(_)));
-                self.geometric.push((node, family.filter(|_| !parts().any(is_elsewhere))));
+                self.geometric
+                    .push((node, family.filter(|_| !parts().any(is_elsewhere))));
             }
-            ("Moves", "move" | "fromto" | "sow" | "push" | "attract" | "pieces") => self.unbounded = true,
+            ("Moves", "move" | "fromto" | "sow" | "push" | "attract" | "pieces") => {
+                self.unbounded = true
+            }
             ("Moves", "piece") => family = None,
             (_, "piece") => {
-                let name =
-                    node.values().find_map(|arg| if let Outline::Text(name) = arg { Some(&**name) } else { None });
+                let name = node.values().find_map(|arg| {
+                    if let Outline::Text(name) = arg {
+                        Some(&**name)
+                    } else {
+                        None
+                    }
+                });
                 family = name.or(family);
             }
             _ => {}
@@ -61,18 +74,32 @@ impl<'a> Movers<'a> {
             return None;
         }
         let sites = setting.sites(setting.layout.default_layer());
-        let facing = (!setting.has(Features::ROTATION)).then(|| piece.facing.unwrap_or(Absolute::N));
-        let own =
-            self.geometric.iter().filter(|(_, family)| family.is_none_or(|family| piece.name.starts_with(family)));
-        let reaches: Vec<Reach> = own.map(|(node, _)| Reach::of(node, sites, facing)).collect::<Option<_>>()?;
-        let from = |site| reaches.iter().flat_map(|reach| reach.from(sites, site)).collect::<HashSet<Site>>().len();
+        let facing =
+            (!setting.has(Features::ROTATION)).then(|| piece.facing.unwrap_or(Absolute::N));
+        let own = self
+            .geometric
+            .iter()
+            .filter(|(_, family)| family.is_none_or(|family| piece.name.starts_with(family)));
+        let reaches: Vec<Reach> = own
+            .map(|(node, _)| Reach::of(node, sites, facing))
+            .collect::<Option<_>>()?;
+        let from = |site| {
+            reaches
+                .iter()
+                .flat_map(|reach| reach.from(sites, site))
+                .collect::<HashSet<Site>>()
+                .len()
+        };
         (0..sites.count() as Site).map(from).max()
     }
 }
 
 enum Reach {
     /// These distances along straight lines.
-    Along(gdc_engine::board::Directions, std::ops::RangeInclusive<usize>),
+    Along(
+        gdc_engine::board::Directions,
+        std::ops::RangeInclusive<usize>,
+    ),
     Walks(Vec<Vec<Turtle>>),
 }
 
@@ -81,7 +108,10 @@ impl Reach {
         let along = |distances| Some(Self::Along(directions(node, sites, facing), distances));
         let is_long = |part: &Form| {
             let is_distance = |arg: &Outline| {
-                matches!(arg, Outline::Int(_)) || arg.form().is_some_and(|inner| matches!(inner.kind, "Int" | "Range"))
+                matches!(arg, Outline::Int(_))
+                    || arg
+                        .form()
+                        .is_some_and(|inner| matches!(inner.kind, "Int" | "Range"))
             };
             part.head == "between" && part.values().any(is_distance)
         };
@@ -90,15 +120,25 @@ impl Reach {
             "hop" if !node.values().filter_map(Outline::form).any(is_long) => along(2..=2),
             "leap" => {
                 let turtle = |word| {
-                    [("F", Turtle::F), ("L", Turtle::L), ("R", Turtle::R)].into_iter().find(|&(name, _)| name == word)
+                    [("F", Turtle::F), ("L", Turtle::L), ("R", Turtle::R)]
+                        .into_iter()
+                        .find(|&(name, _)| name == word)
                 };
-                let Outline::List(walks) = node.values().find(|arg| matches!(arg, Outline::List(_)))? else {
+                let Outline::List(walks) =
+                    node.values().find(|arg| matches!(arg, Outline::List(_)))?
+                else {
                     return None;
                 };
                 Some(Self::Walks(
                     walks
                         .iter()
-                        .map(|walk| words(walk).into_iter().filter_map(turtle).map(|(_, step)| step).collect())
+                        .map(|walk| {
+                            words(walk)
+                                .into_iter()
+                                .filter_map(turtle)
+                                .map(|(_, step)| step)
+                                .collect()
+                        })
                         .collect(),
                 ))
             }
@@ -110,7 +150,9 @@ impl Reach {
         match self {
             Self::Walks(walks) => sites.walk_ends(site, walks, true).collect(),
             Self::Along(directions, distances) => {
-                let radials = directions.iter().flat_map(|&direction| sites.radials(site, direction));
+                let radials = directions
+                    .iter()
+                    .flat_map(|&direction| sites.radials(site, direction));
                 radials
                     .flat_map(|radial| (0..).zip(radial))
                     .filter(|(steps, _)| distances.contains(steps))

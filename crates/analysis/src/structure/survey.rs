@@ -45,23 +45,38 @@ fn work(sandbox: &mut Sandbox, listed: usize) -> u64 {
 
 impl Survey {
     /// Plays the game that `position` is in, and shows `observe` every position that is reached.
-    pub(super) fn take(position: &Position, movers: &Movers, seed: u64, mut observe: impl FnMut(StateView)) -> Self {
+    pub(super) fn take(
+        position: &Position,
+        movers: &Movers,
+        seed: u64,
+        mut observe: impl FnMut(StateView),
+    ) -> Self {
         let setting = position.schema();
-        let (mut survey, mut spent) =
-            (Self { kinds: vec![Findings::default(); setting.pieces.len()], sampled: false }, 0);
+        let (mut survey, mut spent) = (
+            Self {
+                kinds: vec![Findings::default(); setting.pieces.len()],
+                sampled: false,
+            },
+            0,
+        );
         // A position for each player and phase.
         let mut stages: BTreeMap<(i32, i32), State> = BTreeMap::new();
         for game in 0..GAMES {
             let mut sandbox = position.sandbox_at_start(seed.wrapping_add(game as u64));
             for ply in 0..=PLIES_PER_GAME {
                 observe(sandbox.view());
-                let (has_begun, state) = (game > 0 || ply > setting.players as usize, sandbox.view().state);
+                let (has_begun, state) = (
+                    game > 0 || ply > setting.players as usize,
+                    sandbox.view().state,
+                );
                 if state.turn.over || ply == PLIES_PER_GAME || (has_begun && spent > WATCHING) {
                     break;
                 }
                 let mover = state.turn.mover;
                 if state.turn.prev != mover {
-                    stages.entry((mover, state.tally(Tally::Phase, mover))).or_insert_with(|| state.clone());
+                    stages
+                        .entry((mover, state.tally(Tally::Phase, mover)))
+                        .or_insert_with(|| state.clone());
                 }
                 let Some(legal) = sandbox.list() else { break };
                 survey.watch(&mut sandbox, &legal);
@@ -84,11 +99,19 @@ impl Survey {
         let mut reached: BTreeMap<i32, BTreeSet<i32>> = BTreeMap::new();
         for &listed in legal.iter().filter(|listed| listed.label.kind != Kind::Add) {
             let performed = sandbox.performed_by(listed).into_iter();
-            let moving = performed.filter(|action| !matches!(action, Action::Select { .. } | Action::Copy { .. }));
+            let moving = performed
+                .filter(|action| !matches!(action, Action::Select { .. } | Action::Copy { .. }));
             let mut entered = BTreeSet::new();
-            for [from, to] in moving.filter_map(Action::ends).map(|ends| ends.map(|(place, _)| i32::from(place))) {
+            for [from, to] in moving
+                .filter_map(Action::ends)
+                .map(|ends| ends.map(|(place, _)| i32::from(place)))
+            {
                 // Once something has arrived on a site, what leaves it may not be what was there.
-                if from != to && layer.on_board(from) && layer.on_board(to) && !entered.contains(&from) {
+                if from != to
+                    && layer.on_board(from)
+                    && layer.on_board(to)
+                    && !entered.contains(&from)
+                {
                     reached.entry(from).or_default().insert(to);
                 }
                 entered.extend((from != to).then_some(to));
@@ -99,7 +122,11 @@ impl Survey {
             let findings = &mut self.kinds[usize::from(top.what)];
             findings.most = findings.most.max(targets.len());
             findings.specimen.get_or_insert(top);
-            let moves: Vec<ListedMove> = legal.iter().copied().filter(|one| one.sites[0] == from).collect();
+            let moves: Vec<ListedMove> = legal
+                .iter()
+                .copied()
+                .filter(|one| one.sites[0] == from)
+                .collect();
             findings.note(setting, &moves);
         }
     }
@@ -107,20 +134,49 @@ impl Survey {
     fn probe_all(&mut self, position: &Position, stages: BTreeMap<(i32, i32), State>) {
         let setting = position.schema();
         let layer = setting.layout.default_layer();
-        let movers = |owner: i32| if (1..=setting.players).contains(&owner) { owner } else { 1 };
-        let stages_of = |mover: i32| stages.range((mover, 0)..(mover + 1, 0)).take(PHASES).map(|(_, state)| state);
-        let rounds: usize = setting.each_piece().map(|(_, piece)| stages_of(movers(piece.owner)).count()).sum();
+        let movers = |owner: i32| {
+            if (1..=setting.players).contains(&owner) {
+                owner
+            } else {
+                1
+            }
+        };
+        let stages_of = |mover: i32| {
+            stages
+                .range((mover, 0)..(mover + 1, 0))
+                .take(PHASES)
+                .map(|(_, state)| state)
+        };
+        let rounds: usize = setting
+            .each_piece()
+            .map(|(_, piece)| stages_of(movers(piece.owner)).count())
+            .sum();
         // Pieces are freest in the middle, so that is tried first.
-        let (sites, mut order) = (setting.sites(layer), Vec::from_iter(0..layer.count() as Site));
+        let (sites, mut order) = (
+            setting.sites(layer),
+            Vec::from_iter(0..layer.count() as Site),
+        );
         let middle = Point::mean(order.iter().map(|&site| sites.position(site)));
         order.sort_by_key(|&site| (1000.0 * (sites.position(site) - middle).length()) as u64);
-        for (what, piece) in setting.each_piece().filter(|(_, piece)| piece.faces.is_empty()) {
+        for (what, piece) in setting
+            .each_piece()
+            .filter(|(_, piece)| piece.faces.is_empty())
+        {
             let mover = movers(piece.owner);
-            let rival =
-                setting.each_piece().find(|(_, other)| other.owner != mover && movers(other.owner) == other.owner);
-            let plain = |what: i32, owner: i32| Slot { what: what as u16, who: owner as u8, count: 1, ..Slot::EMPTY };
+            let rival = setting
+                .each_piece()
+                .find(|(_, other)| other.owner != mover && movers(other.owner) == other.owner);
+            let plain = |what: i32, owner: i32| Slot {
+                what: what as u16,
+                who: owner as u8,
+                count: 1,
+                ..Slot::EMPTY
+            };
             let findings = &mut self.kinds[what as usize];
-            let specimen = Slot { count: 1, ..findings.specimen.unwrap_or(plain(what, piece.owner)) };
+            let specimen = Slot {
+                count: 1,
+                ..findings.specimen.unwrap_or(plain(what, piece.owner))
+            };
             for stage in stages_of(mover) {
                 let mut sandbox = position.sandbox_at(stage.clone());
                 clear_board(setting, sandbox.state_mut());
@@ -155,11 +211,21 @@ fn clear_board(setting: &Setting, state: &mut State) {
 impl Findings {
     /// Tries a piece on a cleared board: alone, and then with rivals on its diagonal or its orthogonal neighbours.
     /// Gives the work that it took.
-    fn probe(&mut self, sandbox: &mut Sandbox, site: Site, piece: Slot, rival: Option<Slot>) -> u64 {
+    fn probe(
+        &mut self,
+        sandbox: &mut Sandbox,
+        site: Site,
+        piece: Slot,
+        rival: Option<Slot>,
+    ) -> u64 {
         let (setting, mut spent) = (sandbox.schema(), 0);
         let layer = setting.layout.default_layer();
         let beside = |relation| setting.sites(layer).neighbours(site, relation);
-        let crowds = [&[][..], beside(Relation::Diagonal), beside(Relation::Orthogonal)];
+        let crowds = [
+            &[][..],
+            beside(Relation::Diagonal),
+            beside(Relation::Orthogonal),
+        ];
         for crowd in crowds.into_iter().take(if rival.is_some() { 3 } else { 1 }) {
             let listed = sandbox.supposing(|sandbox| {
                 sandbox.state_mut().set_top(layer.place(site as i32), piece);
@@ -173,32 +239,49 @@ impl Findings {
             moves.retain(|one| one.sites[0] as Site == site);
             self.note(setting, &moves);
             // A free move may be allowed only because the piece is the last one, in a game that would be over by then.
-            let bound = moves.iter().filter(|one| one.label.kind != Kind::FromTo && is_shift(setting, one));
-            self.most = self.most.max(bound.map(|one| one.sites[1]).collect::<BTreeSet<_>>().len());
+            let bound = moves
+                .iter()
+                .filter(|one| one.label.kind != Kind::FromTo && is_shift(setting, one));
+            self.most = self
+                .most
+                .max(bound.map(|one| one.sites[1]).collect::<BTreeSet<_>>().len());
         }
         spent
     }
 
     /// Takes the moves of one piece in one position. Those that follow a track or go anywhere at all relate no sites.
     fn note(&mut self, setting: &Setting, moves: &[ListedMove]) {
-        let free = moves.iter().filter(|one| one.label.kind == Kind::FromTo).count();
+        let free = moves
+            .iter()
+            .filter(|one| one.label.kind == Kind::FromTo)
+            .count();
         let has_tracks = !setting.board.tracks.is_empty();
         let is_local = |kind: Kind| match kind {
-            Kind::FromTo => !has_tracks && 2 * free < setting.layout.default_layer().count().min(64),
+            Kind::FromTo => {
+                !has_tracks && 2 * free < setting.layout.default_layer().count().min(64)
+            }
             Kind::Slide => !has_tracks,
             _ => true,
         };
-        let shifts = moves.iter().filter(|one| is_shift(setting, one) && is_local(one.label.kind));
-        self.pairs
-            .extend(shifts.map(|one| [one.sites[0].min(one.sites[1]) as Site, one.sites[0].max(one.sites[1]) as Site]));
+        let shifts = moves
+            .iter()
+            .filter(|one| is_shift(setting, one) && is_local(one.label.kind));
+        self.pairs.extend(shifts.map(|one| {
+            [
+                one.sites[0].min(one.sites[1]) as Site,
+                one.sites[0].max(one.sites[1]) as Site,
+            ]
+        }));
     }
 }
 
 /// Whether a move takes a piece from one site of the board to another.
 fn is_shift(setting: &Setting, one: &ListedMove) -> bool {
     let layer = setting.layout.default_layer();
-    matches!(one.label.kind, Kind::Step | Kind::Slide | Kind::Hop | Kind::Leap | Kind::FromTo)
-        && one.sites[0] != one.sites[1]
+    matches!(
+        one.label.kind,
+        Kind::Step | Kind::Slide | Kind::Hop | Kind::Leap | Kind::FromTo
+    ) && one.sites[0] != one.sites[1]
         && one.label.on == [layer.on; 2]
         && layer.on_board(one.sites[0])
         && layer.on_board(one.sites[1])

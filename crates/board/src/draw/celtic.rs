@@ -13,7 +13,12 @@ fn half_pitch() -> f64 {
 }
 
 fn arms(length: f64) -> [Point; 4] {
-    [point(length, 0), point(0, length), point(-length, 0), point(0, -length)]
+    [
+        point(length, 0),
+        point(0, length),
+        point(-length, 0),
+        point(0, -length),
+    ]
 }
 
 pub fn celtic(rows: i32, columns: i32) -> Built<Graph> {
@@ -64,7 +69,9 @@ enum Turn {
 fn turns(graph: &Graph, rim: &[Site]) -> Vec<Turn> {
     let at = |index: usize| graph.vertex(rim[index % rim.len()]).at;
     // The edges are of unit length and meet at right angles, so the sine of each turn is 1, 0 or -1.
-    let turn = |index: usize| match (at(index) - at(index + rim.len() - 1)).cross(at(index + 1) - at(index)) {
+    let turn = |index: usize| match (at(index) - at(index + rim.len() - 1))
+        .cross(at(index + 1) - at(index))
+    {
         0.5.. => Turn::Tip,
         ..-0.5 => Turn::Notch,
         _ => Turn::Straight,

@@ -16,16 +16,22 @@ pub struct Spokes {
 }
 
 pub fn nested_polygons(sides: i32, rings: i32, spokes: Spokes, on: SiteType) -> Built<Graph> {
-    require!(sides >= 3, "a polygon needs at least three sides, not {sides}");
+    require!(
+        sides >= 3,
+        "a polygon needs at least three sides, not {sides}"
+    );
     let arc = TAU / f64::from(sides);
     let first = FRAC_PI_2 + if sides % 2 == 0 { arc / 2.0 } else { 0.0 };
     let mut graph = Graph::default();
     for ring in 0..rings {
         let radius = f64::from(1 + ring * if sides == 3 { 2 } else { 1 });
         let corner = |side: i32| Point::polar(radius, first + arc * f64::from(side));
-        let points = (0..sides).flat_map(|side| [corner(side), (corner(side) + corner(side + 1)) * 0.5]);
+        let points =
+            (0..sides).flat_map(|side| [corner(side), (corner(side) + corner(side + 1)) * 0.5]);
         let points = points.step_by(if spokes.midpoints { 1 } else { 2 });
-        let vertices = points.map(|at| graph.add_vertex(at)).collect::<Built<Vec<Site>>>()?;
+        let vertices = points
+            .map(|at| graph.add_vertex(at))
+            .collect::<Built<Vec<Site>>>()?;
         cyclic_pairs(&vertices).try_for_each(|(a, b)| graph.add_edge(a, b).map(drop))?;
     }
 
@@ -33,9 +39,15 @@ pub fn nested_polygons(sides: i32, rings: i32, spokes: Spokes, on: SiteType) -> 
     let per_ring = sides as Site * per_side;
     let count = graph.count(SiteType::Vertex);
     // Ludii oddity: without midpoints, joining both kinds doubles the spokes.
-    let joins = [spokes.join_corners, spokes.join_midpoints && (spokes.midpoints || spokes.join_corners)];
+    let joins = [
+        spokes.join_corners,
+        spokes.join_midpoints && (spokes.midpoints || spokes.join_corners),
+    ];
     for corner in (0..count.saturating_sub(per_ring)).step_by(per_side as usize) {
-        for (inner, _) in (corner..).zip(joins).filter(|&(inner, joined)| joined && inner + per_ring < count) {
+        for (inner, _) in (corner..)
+            .zip(joins)
+            .filter(|&(inner, joined)| joined && inner + per_ring < count)
+        {
             graph.add_edge(inner, inner + per_ring)?;
         }
     }
@@ -48,11 +60,17 @@ pub fn nested_polygons(sides: i32, rings: i32, spokes: Spokes, on: SiteType) -> 
 
 /// Undivided rings, each one cell.
 pub fn target(rings: i32, on: SiteType) -> Built<Graph> {
-    require!(on == SiteType::Cell, "a Target without `steps:` can be played only on its cells");
+    require!(
+        on == SiteType::Cell,
+        "a Target without `steps:` can be played only on its cells"
+    );
     let mut graph = Graph::default();
     for radius in 1..=rings {
-        let points = (0..8).map(|n| Point::polar(f64::from(radius), FRAC_PI_2 + TAU / 8.0 * f64::from(n)));
-        let vertices = points.map(|at| graph.add_vertex(at)).collect::<Built<Vec<Site>>>()?;
+        let points =
+            (0..8).map(|n| Point::polar(f64::from(radius), FRAC_PI_2 + TAU / 8.0 * f64::from(n)));
+        let vertices = points
+            .map(|at| graph.add_vertex(at))
+            .collect::<Built<Vec<Site>>>()?;
         cyclic_pairs(&vertices).try_for_each(|(a, b)| graph.add_arc(a, b))?;
     }
     graph.trace_faces(Crossings::Refused);
@@ -65,8 +83,14 @@ pub fn target(rings: i32, on: SiteType) -> Built<Graph> {
 /// A wheel with these numbers of sites in its rings, from the hub outwards. `stagger` turns every other ring by half a
 /// site. Played on vertices, a negative count leaves a ring's sites unjoined.
 pub fn rings(counts: &[i32], stagger: bool, on: SiteType) -> Built<Graph> {
-    let total: usize = counts.iter().map(|count| count.unsigned_abs() as usize).sum();
-    require!(total <= MAX_VERTICES, "this board has more than {MAX_VERTICES} sites");
+    let total: usize = counts
+        .iter()
+        .map(|count| count.unsigned_abs() as usize)
+        .sum();
+    require!(
+        total <= MAX_VERTICES,
+        "this board has more than {MAX_VERTICES} sites"
+    );
     match counts {
         [] => Ok(Graph::default()),
         _ if on == SiteType::Cell => wheel_of_cells(counts, stagger),
@@ -79,14 +103,22 @@ pub fn rings(counts: &[i32], stagger: bool, on: SiteType) -> Built<Graph> {
 /// The angles of a ring's divisions, clockwise from north.
 fn divisions(ring: usize, count: i32, stagger: bool) -> impl DoubleEndedIterator<Item = f64> {
     let parts = f64::from(count.abs());
-    let first = FRAC_PI_2 + if stagger && ring % 2 == 1 { TAU / parts / 2.0 } else { 0.0 };
+    let first = FRAC_PI_2
+        + if stagger && ring % 2 == 1 {
+            TAU / parts / 2.0
+        } else {
+            0.0
+        };
     (0..count.abs()).map(move |n| first - TAU * f64::from(n) / parts)
 }
 
 /// The vertices at these points, less each that lies within `gap` of the point before it.
 fn beads(graph: &mut Graph, points: &[Point], gap: f64) -> Built<Vec<(Point, Site)>> {
-    let distinct = (0..points.len()).filter(|&n| n == 0 || (points[n] - points[n - 1]).length() >= gap);
-    distinct.map(|n| Ok((points[n], graph.vertex_at(points[n])?))).collect()
+    let distinct =
+        (0..points.len()).filter(|&n| n == 0 || (points[n] - points[n - 1]).length() >= gap);
+    distinct
+        .map(|n| Ok((points[n], graph.vertex_at(points[n])?)))
+        .collect()
 }
 
 fn thread(graph: &mut Graph, beads: &[(Point, Site)]) -> Built<()> {
@@ -99,16 +131,31 @@ fn thread(graph: &mut Graph, beads: &[(Point, Site)]) -> Built<()> {
 }
 
 fn wheel_of_cells(counts: &[i32], stagger: bool) -> Built<Graph> {
-    let walls = |ring: usize| divisions(ring, counts.get(ring).copied().filter(|n| n.abs() > 1).unwrap_or(0), stagger);
+    let walls = |ring: usize| {
+        divisions(
+            ring,
+            counts
+                .get(ring)
+                .copied()
+                .filter(|n| n.abs() > 1)
+                .unwrap_or(0),
+            stagger,
+        )
+    };
     let radius = |circle: usize| (circle as f64 - 0.5).max(0.0);
     let mut graph = Graph::default();
     let hub = graph.add_vertex(point(0, 0))?;
     // Each circle is cut by the walls of the rings inside and outside it.
     for circle in 0..=counts.len() {
-        let angles = circle.checked_sub(1).into_iter().chain([circle]).flat_map(walls);
+        let angles = circle
+            .checked_sub(1)
+            .into_iter()
+            .chain([circle])
+            .flat_map(walls);
         let angles = angles.map(|angle| if angle < -PI { angle + TAU } else { angle });
-        let points: Vec<Point> =
-            ranked(angles, |&angle| angle).map(|angle| Point::polar(radius(circle), angle)).collect();
+        let points: Vec<Point> = ranked(angles, |&angle| angle)
+            .map(|angle| Point::polar(radius(circle), angle))
+            .collect();
         let beads = beads(&mut graph, &points, 0.001)?;
         thread(&mut graph, &beads)?;
     }
@@ -119,7 +166,9 @@ fn wheel_of_cells(counts: &[i32], stagger: bool) -> Built<Graph> {
             graph.join(inner, outer)?;
         }
     }
-    graph.all(SiteType::Vertex).for_each(|vertex| graph.set_pivot(vertex, hub));
+    graph
+        .all(SiteType::Vertex)
+        .for_each(|vertex| graph.set_pivot(vertex, hub));
     graph.trace_faces(Crossings::Refused);
     Ok(graph)
 }
@@ -129,7 +178,10 @@ fn wheel_of_vertices(counts: &[i32], stagger: bool) -> Built<Graph> {
     let mut graph = Graph::default();
     let mut circles = Vec::new();
     for (ring, &count) in counts.iter().enumerate() {
-        let points: Vec<Point> = divisions(ring, count, stagger).rev().map(|a| Point::polar(ring as f64, a)).collect();
+        let points: Vec<Point> = divisions(ring, count, stagger)
+            .rev()
+            .map(|a| Point::polar(ring as f64, a))
+            .collect();
         circles.push(beads(&mut graph, &points, 0.1)?);
     }
     for (circle, _) in circles.iter().zip(counts).filter(|&(_, &count)| count > 1) {
@@ -138,12 +190,18 @@ fn wheel_of_vertices(counts: &[i32], stagger: bool) -> Built<Graph> {
 
     let has_hub = counts[0] != 0;
     if has_hub {
-        circles[1].iter().try_for_each(|&(_, vertex)| graph.join(0, vertex).map(drop))?;
-        graph.all(SiteType::Vertex).for_each(|vertex| graph.set_pivot(vertex, 0));
+        circles[1]
+            .iter()
+            .try_for_each(|&(_, vertex)| graph.join(0, vertex).map(drop))?;
+        graph
+            .all(SiteType::Vertex)
+            .for_each(|vertex| graph.set_pivot(vertex, 0));
     }
     for (ring, circle) in circles.iter().enumerate().skip(1) {
         for &(at, inner) in circle {
-            let Some(outer) = graph.find_vertex(at * ((ring + 1) as f64 / ring as f64)) else { continue };
+            let Some(outer) = graph.find_vertex(at * ((ring + 1) as f64 / ring as f64)) else {
+                continue;
+            };
             graph.join(inner, outer)?;
             // Ludii oddity: without a hub, each vertex turns about the next one in.
             if !has_hub {

@@ -24,7 +24,8 @@ pub fn listed(points: Vec<Point>, edges: &[[i32; 2]]) -> Built<Graph> {
 pub fn regular(corners: i32, star: bool, on: SiteType) -> Built<Graph> {
     let first = if corners == 4 { FRAC_PI_4 } else { FRAC_PI_2 };
     let count = f64::from(corners);
-    let mut graph = dots((0..corners).map(|n| Point::polar(count / TAU, first + f64::from(n) / count * TAU)))?;
+    let mut graph =
+        dots((0..corners).map(|n| Point::polar(count / TAU, first + f64::from(n) / count * TAU)))?;
     let stride = if star { (corners - 1) / 2 } else { 1 };
     for corner in 0..corners {
         graph.add_edge(corner as Site, ((corner + stride) % corners) as Site)?;
@@ -37,13 +38,23 @@ pub fn regular(corners: i32, star: bool, on: SiteType) -> Built<Graph> {
 
 /// Lines that fan out downwards from an apex, with rungs across them.
 pub fn wedge(rows: i32, columns: i32) -> Built<Graph> {
-    require!(rows >= 2 && columns >= 2, "a wedge needs at least two rows and two columns");
+    require!(
+        rows >= 2 && columns >= 2,
+        "a wedge needs at least two rows and two columns"
+    );
     let apex = rows - 1;
     let rung = |(above, column): (i32, i32)| {
-        let (left, right) = (point(apex - above - 1, apex - above - 1), point(apex + above + 1, apex - above - 1));
+        let (left, right) = (
+            point(apex - above - 1, apex - above - 1),
+            point(apex + above + 1, apex - above - 1),
+        );
         left.towards(right, f64::from(column) / f64::from(columns - 1))
     };
-    let mut graph = dots([point(apex, apex)].into_iter().chain(block(apex, columns).map(rung)))?;
+    let mut graph = dots(
+        [point(apex, apex)]
+            .into_iter()
+            .chain(block(apex, columns).map(rung)),
+    )?;
     let columns = columns as Site;
     for first in (1..graph.count(SiteType::Vertex)).step_by(columns as usize) {
         for vertex in first..first + columns {
@@ -60,7 +71,10 @@ pub fn wedge(rows: i32, columns: i32) -> Built<Graph> {
 pub fn repeat(rows: i32, columns: i32, steps: [Point; 2], polygons: &[Polygon]) -> Built<Graph> {
     const MAX_CORNERS: usize = 1_000_000;
     let corners: usize = polygons.iter().map(|polygon| polygon.0.len()).sum();
-    require!(corners * (rows * columns) as usize <= MAX_CORNERS, "this pattern has more than {MAX_CORNERS} corners");
+    require!(
+        corners * (rows * columns) as usize <= MAX_CORNERS,
+        "this pattern has more than {MAX_CORNERS} corners"
+    );
     let mut graph = Graph::default();
     for (row, column) in block(rows, columns) {
         let origin = steps[0] * f64::from(column) + steps[1] * f64::from(row);
@@ -76,7 +90,10 @@ pub fn repeat(rows: i32, columns: i32, steps: [Point; 2], polygons: &[Polygon]) 
 /// Rows of holes, with the left store numbered before them and the right store after.
 pub fn mancala(layout: Mancala) -> Built<Graph> {
     let (rows, columns) = (layout.rows as i32, layout.columns as i32);
-    require!((2..=6).contains(&rows), "a mancala board has from 2 to 6 rows, not {rows}");
+    require!(
+        (2..=6).contains(&rows),
+        "a mancala board has from 2 to 6 rows, not {rows}"
+    );
     // Ludii oddity: stores that it cannot place make the board a square, whatever its columns.
     if layout.store == Store::Inner || layout.store_count != 2 {
         return rectangle(rows, rows, Diagonals::Implied, SiteType::Vertex);
@@ -91,7 +108,10 @@ pub fn mancala(layout: Mancala) -> Built<Graph> {
         let inset: f32 = [0.15, 0.0, 0.1, 0.0, 0.1][rows as usize - 2];
         let height = f64::from(rows - 1) / 2.0;
         parts.insert(0, dots([point(inset - 1.0, height)])?);
-        parts.push(dots([point(f64::from(columns) - f64::from(inset), height)])?);
+        parts.push(dots([point(
+            f64::from(columns) - f64::from(inset),
+            height,
+        )])?);
     }
     reshape::union(parts, true)
 }

@@ -16,23 +16,37 @@ pub(super) fn block(rows: i32, columns: i32) -> impl Iterator<Item = Spot> {
     window(0..=rows - 1, 0..=columns - 1)
 }
 
-pub(super) fn window(rows: RangeInclusive<i32>, columns: RangeInclusive<i32>) -> impl Iterator<Item = Spot> {
+pub(super) fn window(
+    rows: RangeInclusive<i32>,
+    columns: RangeInclusive<i32>,
+) -> impl Iterator<Item = Spot> {
     rows.flat_map(move |row| columns.clone().map(move |column| (row, column)))
 }
 
 /// On a lattice whose axes are 120 degrees apart, the hexagon with two sides of `length` and four of `width`.
 pub(super) fn prism(width: i32, length: i32) -> impl Iterator<Item = Spot> {
-    block(width + length - 1, width + length - 1).filter(move |(row, column)| (row - column).abs() < width)
+    block(width + length - 1, width + length - 1)
+        .filter(move |(row, column)| (row - column).abs() < width)
 }
 
 /// A lattice with level rows, each starting half a column further left than the one below.
 pub(super) fn leaning(across: f64, up: f64) -> impl Fn(Spot) -> Point + Copy {
-    move |(row, column)| point(across * (f64::from(column) - 0.5 * f64::from(row)), up * f64::from(row))
+    move |(row, column)| {
+        point(
+            across * (f64::from(column) - 0.5 * f64::from(row)),
+            up * f64::from(row),
+        )
+    }
 }
 
 /// A lattice standing on its corner.
 pub(super) fn on_corner(across: f64, up: f64) -> impl Fn(Spot) -> Point + Copy {
-    move |(row, column)| point(across * f64::from(column - row), up * f64::from(row + column) * 0.5)
+    move |(row, column)| {
+        point(
+            across * f64::from(column - row),
+            up * f64::from(row + column) * 0.5,
+        )
+    }
 }
 
 pub(super) fn upright(pitch: f64) -> impl Fn(Spot) -> Point + Copy {
@@ -98,19 +112,33 @@ impl Stencil {
     /// and slant, so part of a large polygon can stay empty.
     pub(super) fn new(polygon: Polygon, margin: i32) -> Built<Self> {
         const MAX_WORK: f64 = 2e8;
-        require!(polygon.0.len() >= 3, "a board's outline needs at least three corners");
+        require!(
+            polygon.0.len() >= 3,
+            "a board's outline needs at least three corners"
+        );
         let polygon = polygon.loosened();
         let Bounds { low, high } = Bounds::of(&polygon.0);
-        let reach = [low.x, low.y, high.x, high.y].into_iter().fold(0.0, |most, bound| bound.abs().max(most));
+        let reach = [low.x, low.y, high.x, high.y]
+            .into_iter()
+            .fold(0.0, |most, bound| bound.abs().max(most));
         let extent = |low: f64, high: f64| high - low + f64::from(2 * margin.abs() + 1);
         let work = extent(low.x, high.x) * extent(low.y, high.y) * polygon.0.len() as f64;
-        require!(work < MAX_WORK && reach < 1e6, "this outline is too large to fill");
+        require!(
+            work < MAX_WORK && reach < 1e6,
+            "this outline is too large to fill"
+        );
         let span = |low: f64, high: f64| low as i32 - margin..=high as i32 + margin;
-        Ok(Self { rows: span(low.y, high.y), columns: span(low.x, high.x), polygon })
+        Ok(Self {
+            rows: span(low.y, high.y),
+            columns: span(low.x, high.x),
+            polygon,
+        })
     }
 
     pub(super) fn fill(&self, place: impl Fn(Spot) -> Point) -> impl Iterator<Item = Point> {
-        window(self.rows.clone(), self.columns.clone()).map(place).filter(|&at| self.polygon.contains(at))
+        window(self.rows.clone(), self.columns.clone())
+            .map(place)
+            .filter(|&at| self.polygon.contains(at))
     }
 }
 
@@ -120,8 +148,14 @@ pub(super) fn stamp(centres: impl Iterator<Item = Point>, motif: &[Point]) -> Bu
     let mut points: Vec<Point> = Vec::new();
     let mut locator = Locator::default();
     for at in centres.flat_map(|centre| motif.iter().map(move |&offset| centre + offset)) {
-        if !locator.around(at, SAME_SPOT).any(|other| (points[other as usize] - at).length() < SAME_SPOT) {
-            require!(points.len() < MAX_VERTICES, "this board has more than {MAX_VERTICES} vertices");
+        if !locator
+            .around(at, SAME_SPOT)
+            .any(|other| (points[other as usize] - at).length() < SAME_SPOT)
+        {
+            require!(
+                points.len() < MAX_VERTICES,
+                "this board has more than {MAX_VERTICES} vertices"
+            );
             points.push(at);
             locator.push(at);
         }

@@ -32,12 +32,20 @@ fn finish(mut graph: Graph) -> Built<Graph> {
 pub fn quadhex(size: i32) -> Built<Graph> {
     let side = f64::from(size);
     let corner = point(side / 2.0, side * ROOT_3 / 2.0);
-    let rails = [[point(0, 0), (corner + point(side, 0)) * 0.5], [point(0, corner.y), corner]];
+    let rails = [
+        [point(0, 0), (corner + point(side, 0)) * 0.5],
+        [point(0, corner.y), corner],
+    ];
     let mut graph = Graph::default();
     for kite in 0..6 {
-        for ([near, far], is_last) in patches(size, rails, |at| at.rotated(f64::from(kite) * PI / 3.0)) {
+        for ([near, far], is_last) in
+            patches(size, rails, |at| at.rotated(f64::from(kite) * PI / 3.0))
+        {
             let mut from = graph.vertex_at(near[0])?;
-            for at in [near[1], far[1], far[0]].into_iter().take(2 + usize::from(is_last)) {
+            for at in [near[1], far[1], far[0]]
+                .into_iter()
+                .take(2 + usize::from(is_last))
+            {
                 let to = graph.vertex_at(at)?;
                 graph.join(from, to)?;
                 from = to;
@@ -55,7 +63,10 @@ pub fn quadhex(size: i32) -> Built<Graph> {
 /// are joined in a triangle, and each front corner to the one that faces it, which makes cells of the triangle and of
 /// the three gaps. Sites are numbered by position.
 pub fn quadhex_thirds(size: i32) -> Built<Graph> {
-    require!(size >= 2, "a quadhex in thirds needs a size of at least 2, not {size}");
+    require!(
+        size >= 2,
+        "a quadhex in thirds needs a size of at least 2, not {size}"
+    );
     let side = f64::from(size);
     // On the first board, with files counted from its middle line and ranks from its back edge.
     let crossing = |file: i32, rank: i32| {
@@ -66,12 +77,15 @@ pub fn quadhex_thirds(size: i32) -> Built<Graph> {
         point(at.x * f64::from(file.signum()), at.y)
     };
     let crossings = || window(0..=size, -size..=size);
-    let on_board =
-        |board: i32| crossings().map(move |(rank, file)| crossing(file, rank).rotated(f64::from(board) * TAU / 3.0));
+    let on_board = |board: i32| {
+        crossings()
+            .map(move |(rank, file)| crossing(file, rank).rotated(f64::from(board) * TAU / 3.0))
+    };
     let mut graph = dots((0..3).flat_map(on_board))?;
 
-    let vertex =
-        |board: i32, file: i32, rank: i32| ((board % 3 * (size + 1) + rank) * (2 * size + 1) + file + size) as Site;
+    let vertex = |board: i32, file: i32, rank: i32| {
+        ((board % 3 * (size + 1) + rank) * (2 * size + 1) + file + size) as Site
+    };
     for board in 0..3 {
         for (rank, file) in crossings() {
             if file < size {

@@ -16,18 +16,31 @@ use crate::{Built, Graph, Point, SiteType, require};
 /// a lap are evenly spaced, except that the spacing changes gradually where laps meet.
 pub fn spiral(turns: i32, sites: i32, clockwise: bool) -> Built<Graph> {
     let shares = |laps: i32| (1..=laps).map(share).sum::<i32>();
-    let unit = if turns < 3 { 0 } else { (sites - 1) / shares(turns - 1) };
-    require!(unit > 0 && sites <= unit * shares(turns + 1), "{sites} sites cannot be spread over {turns} turns");
+    let unit = if turns < 3 {
+        0
+    } else {
+        (sites - 1) / shares(turns - 1)
+    };
+    require!(
+        unit > 0 && sites <= unit * shares(turns + 1),
+        "{sites} sites cannot be spread over {turns} turns"
+    );
 
     // The centre has no angle, so the last of these is no site's: it holds the outer end in place.
-    let even: Vec<f64> = (1..).flat_map(|lap| evenly_round(lap, unit * share(lap))).take(sites as usize).collect();
+    let even: Vec<f64> = (1..)
+        .flat_map(|lap| evenly_round(lap, unit * share(lap)))
+        .take(sites as usize)
+        .collect();
     let mut angles = eased(&eased(&even));
     angles.pop();
     // The innermost gap is half as wide again, which leads the path in towards the centre.
     angles[0] -= (angles[1] - angles[0]) / 2.0;
 
     let mirror = if clockwise { -1.0 } else { 1.0 };
-    let path = angles.into_iter().map(|angle| Point::polar(angle, angle)).map(|at| point(mirror * at.x, at.y));
+    let path = angles
+        .into_iter()
+        .map(|angle| Point::polar(angle, angle))
+        .map(|at| point(mirror * at.x, at.y));
     let mut graph = dots([Point::default()].into_iter().chain(path))?;
     for vertex in graph.all(SiteType::Vertex) {
         graph.set_pivot(vertex, 0);
@@ -60,7 +73,11 @@ fn eased(angles: &[f64]) -> Vec<f64> {
         *settled = settled.midpoint(*next);
         Some(*settled)
     });
-    [angles[0]].into_iter().chain(between).chain(angles.last().copied()).collect()
+    [angles[0]]
+        .into_iter()
+        .chain(between)
+        .chain(angles.last().copied())
+        .collect()
 }
 
 #[cfg(test)]
@@ -69,11 +86,17 @@ mod tests {
 
     #[test]
     fn each_site_is_as_far_out_as_its_angle_and_clockwise_is_the_mirror_image() {
-        let [left, right] =
-            [false, true].map(|clockwise| spiral(4, 60, clockwise).unwrap().positions(SiteType::Vertex));
+        let [left, right] = [false, true].map(|clockwise| {
+            spiral(4, 60, clockwise)
+                .unwrap()
+                .positions(SiteType::Vertex)
+        });
         assert!(left.is_sorted_by(|inner, outer| inner.length() < outer.length()));
         for (at, mirrored) in left.into_iter().zip(right) {
-            assert!((Point::polar(at.length(), at.length()) - at).length() < 1e-9, "{at:?}");
+            assert!(
+                (Point::polar(at.length(), at.length()) - at).length() < 1e-9,
+                "{at:?}"
+            );
             assert_eq!(mirrored, point(-at.x, at.y));
         }
     }
@@ -84,7 +107,10 @@ mod tests {
         let positions = spiral(4, 141, false).unwrap().positions(SiteType::Vertex);
         for along in 40..70 {
             let expected = TAU * (3.0 + (f64::from(along) - 0.5) / 80.0);
-            assert!((positions[61 + along as usize].length() - expected).abs() < 1e-9, "{along}");
+            assert!(
+                (positions[61 + along as usize].length() - expected).abs() < 1e-9,
+                "{along}"
+            );
         }
     }
 }

@@ -22,7 +22,11 @@ pub enum Diagonals {
 
 /// The lines of a rectangle, and its far corner as diagonals see it.
 fn grid(rows: i32, columns: i32, on: SiteType) -> Built<(Graph, Spot)> {
-    let (rows, columns) = if on == SiteType::Cell { (rows + 1, columns + 1) } else { (rows, columns) };
+    let (rows, columns) = if on == SiteType::Cell {
+        (rows + 1, columns + 1)
+    } else {
+        (rows, columns)
+    };
     let mut graph = dots(block(rows, columns).map(upright(1.0)))?;
     for ((row, column), vertex) in block(rows, columns).zip(0..) {
         if row + 1 < rows {
@@ -44,7 +48,11 @@ pub fn rectangle(rows: i32, columns: i32, diagonals: Diagonals, on: SiteType) ->
 pub fn pyramid(rows: i32, columns: i32, on: SiteType) -> Built<Graph> {
     let (mut graph, (rows, columns)) = grid(rows, columns, on)?;
     for layer in 1..rows {
-        let origin = Point { x: 0.5, y: 0.5, z: 1.0 / 2f64.sqrt() } * f64::from(layer);
+        let origin = Point {
+            x: 0.5,
+            y: 0.5,
+            z: 1.0 / 2f64.sqrt(),
+        } * f64::from(layer);
         for offset in block(rows - layer, columns - layer).map(upright(1.0)) {
             graph.add_vertex(origin + offset)?;
         }
@@ -54,15 +62,22 @@ pub fn pyramid(rows: i32, columns: i32, on: SiteType) -> Built<Graph> {
 }
 
 pub fn square_diamond(size: i32, diagonals: Diagonals) -> Built<Graph> {
-    let inside = |&(row, column): &Spot| (size - 1..3 * size).contains(&(row + column)) && (row - column).abs() <= size;
+    let inside = |&(row, column): &Spot| {
+        (size - 1..3 * size).contains(&(row + column)) && (row - column).abs() <= size
+    };
     let graph = mesh(block(2 * size, 2 * size).filter(inside).map(upright(1.0)))?;
     finish(graph, (0, 0), (2 * size, 2 * size), diagonals)
 }
 
 pub fn square_within(border: &Border, diagonals: Diagonals) -> Built<Graph> {
-    let stencil = Stencil::new(border.squared([point(0, 1), point(1, 0), point(0, -1), point(-1, 0)]), 2)?;
-    let (near, far) =
-        ((*stencil.rows.start(), *stencil.columns.start()), (*stencil.rows.end(), *stencil.columns.end()));
+    let stencil = Stencil::new(
+        border.squared([point(0, 1), point(1, 0), point(0, -1), point(-1, 0)]),
+        2,
+    )?;
+    let (near, far) = (
+        (*stencil.rows.start(), *stencil.columns.start()),
+        (*stencil.rows.end(), *stencil.columns.end()),
+    );
     finish(mesh(stencil.fill(upright(1.0)))?, near, far, diagonals)
 }
 
@@ -70,8 +85,13 @@ fn finish(mut graph: Graph, near: Spot, far: Spot, diagonals: Diagonals) -> Buil
     let middle = ((near.0 + far.0) / 2, (near.1 + far.1) / 2);
     match diagonals {
         Diagonals::Implied => {}
-        Diagonals::Radiating => radiate(&mut graph, middle, (far.0 - near.0).max(far.1 - near.1) / 2 + 1)?,
-        _ => window(near.0..=far.0, near.1..=far.1).try_for_each(|spot| cross(&mut graph, spot, middle, diagonals))?,
+        Diagonals::Radiating => radiate(
+            &mut graph,
+            middle,
+            (far.0 - near.0).max(far.1 - near.1) / 2 + 1,
+        )?,
+        _ => window(near.0..=far.0, near.1..=far.1)
+            .try_for_each(|spot| cross(&mut graph, spot, middle, diagonals))?,
     }
     graph.trace_faces(Crossings::Allowed);
     Ok(graph.renumbered())
@@ -79,11 +99,23 @@ fn finish(mut graph: Graph, near: Spot, far: Spot, diagonals: Diagonals) -> Buil
 
 /// Draws the diagonals of the square, if there is one, whose lower left corner is at a spot.
 fn cross(graph: &mut Graph, (row, column): Spot, middle: Spot, diagonals: Diagonals) -> Built<()> {
-    let corners = [(0, 0), (0, 1), (1, 1), (1, 0)].map(|(x, y)| graph.find_vertex(point(column + x, row + y)));
-    let [Some(south_west), Some(north_west), Some(north_east), Some(south_east)] = corners else { return Ok(()) };
+    let corners = [(0, 0), (0, 1), (1, 1), (1, 0)]
+        .map(|(x, y)| graph.find_vertex(point(column + x, row + y)));
+    let [
+        Some(south_west),
+        Some(north_west),
+        Some(north_east),
+        Some(south_east),
+    ] = corners
+    else {
+        return Ok(());
+    };
     if diagonals == Diagonals::Solid {
         let centre = graph.vertex_at(point(column, row) + point(0.5, 0.5))?;
-        return corners.into_iter().flatten().try_for_each(|corner| graph.join(corner, centre).map(drop));
+        return corners
+            .into_iter()
+            .flatten()
+            .try_for_each(|corner| graph.join(corner, centre).map(drop));
     }
     let rises = match diagonals {
         Diagonals::Alternating => Some((row + column) % 2 == 0),
@@ -103,7 +135,8 @@ fn cross(graph: &mut Graph, (row, column): Spot, middle: Spot, diagonals: Diagon
 fn radiate(graph: &mut Graph, (x, y): Spot, reach: i32) -> Built<()> {
     for distance in 0..reach {
         for (dx, dy) in [(1, 1), (1, -1), (-1, -1), (-1, 1)] {
-            let ends = [distance, distance + 1].map(|n| graph.find_vertex(point(x + n * dx, y + n * dy)));
+            let ends =
+                [distance, distance + 1].map(|n| graph.find_vertex(point(x + n * dx, y + n * dy)));
             if let [Some(inner), Some(outer)] = ends {
                 graph.join(inner, outer)?;
             }

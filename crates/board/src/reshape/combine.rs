@@ -34,7 +34,10 @@ pub fn merge(graphs: Vec<Graph>, connect: bool) -> Built<Graph> {
     let mut pivots = Vec::new();
     for graph in &graphs {
         let mut fused = Vec::new();
-        for vertex in graph.all(SiteType::Vertex).map(|vertex| graph.vertex(vertex)) {
+        for vertex in graph
+            .all(SiteType::Vertex)
+            .map(|vertex| graph.vertex(vertex))
+        {
             fused.push(match whole.vertex_within(vertex.at, COINCIDENT) {
                 Some(earlier) => earlier,
                 None => {
@@ -68,7 +71,9 @@ pub fn intersect(mut graphs: Vec<Graph>) -> Built<Graph> {
     }
     for other in &mut graphs {
         let points = common.positions(SiteType::Vertex).into_iter();
-        let twins: Vec<Option<Site>> = points.map(|at| other.vertex_within(at, COINCIDENT)).collect();
+        let twins: Vec<Option<Site>> = points
+            .map(|at| other.vertex_within(at, COINCIDENT))
+            .collect();
         let has_twin = |edge: Site| match common.ends(edge).map(|end| twins[end as usize]) {
             [Some(a), Some(b)] => other.find_edge(a, b).is_some(),
             _ => false,
@@ -90,7 +95,14 @@ pub fn layers(count: i32, graph: &Graph) -> Built<Graph> {
     let mut pile = Graph::default();
     for layer in 0..count {
         let first = pile.count(SiteType::Vertex);
-        pile.append(&shift(graph.clone(), Point { x: 0.0, y: 0.0, z: layer.into() })?)?;
+        pile.append(&shift(
+            graph.clone(),
+            Point {
+                x: 0.0,
+                y: 0.0,
+                z: layer.into(),
+            },
+        )?)?;
         for vertex in (first..first + per_layer).filter(|_| layer > 0) {
             pile.add_edge(vertex - per_layer, vertex)?;
         }

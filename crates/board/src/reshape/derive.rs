@@ -10,7 +10,10 @@ pub fn dual(graph: Graph) -> Built<Graph> {
         return Ok(graph);
     }
     let mut dual = Graph::default();
-    graph.faces.iter().try_for_each(|face| dual.add_vertex(face.at).map(drop))?;
+    graph
+        .faces
+        .iter()
+        .try_for_each(|face| dual.add_vertex(face.at).map(drop))?;
     for edge in graph.all(SiteType::Edge) {
         if let [Some(left), Some(right)] = graph.edge(edge).sides {
             dual.add_edge(left, right)?;
@@ -25,9 +28,17 @@ pub fn subdivide(mut graph: Graph, min_sides: i32, on: SiteType) -> Built<Graph>
     if on == SiteType::Vertex {
         graph.trace_faces(Crossings::Refused);
     }
-    for face in graph.faces.clone().into_iter().rev().filter(|face| face.vertices.len() as i32 >= min_sides) {
+    for face in graph
+        .faces
+        .clone()
+        .into_iter()
+        .rev()
+        .filter(|face| face.vertices.len() as i32 >= min_sides)
+    {
         let hub = graph.add_vertex(face.at)?;
-        face.vertices.iter().try_for_each(|&corner| graph.join(hub, corner).map(drop))?;
+        face.vertices
+            .iter()
+            .try_for_each(|&corner| graph.join(hub, corner).map(drop))?;
     }
     match on {
         SiteType::Cell => graph.trace_faces(Crossings::Refused),
@@ -39,14 +50,20 @@ pub fn subdivide(mut graph: Graph, min_sides: i32, on: SiteType) -> Built<Graph>
 /// Joins every pair of vertices, or every pair within each cell.
 pub fn complete(mut graph: Graph, each_cell: bool) -> Built<Graph> {
     let groups: Vec<Vec<Site>> = if each_cell {
-        graph.faces.iter().map(|face| face.vertices.to_vec()).collect()
+        graph
+            .faces
+            .iter()
+            .map(|face| face.vertices.to_vec())
+            .collect()
     } else {
         graph.remove_where(|kind, _| kind == SiteType::Edge);
         vec![graph.all(SiteType::Vertex).collect()]
     };
     for group in groups {
         for (index, &a) in group.iter().enumerate() {
-            group[index + 1..].iter().try_for_each(|&b| graph.join(a, b).map(drop))?;
+            group[index + 1..]
+                .iter()
+                .try_for_each(|&b| graph.join(a, b).map(drop))?;
         }
     }
     if !each_cell {
@@ -58,7 +75,10 @@ pub fn complete(mut graph: Graph, each_cell: bool) -> Built<Graph> {
 /// Puts a vertex wherever edges cross, and breaks edges at the vertices that they run through.
 pub fn split_crossings(mut graph: Graph) -> Built<Graph> {
     graph.clear_faces();
-    let mut splitter = Splitter { live: graph.all(SiteType::Edge).collect(), graph };
+    let mut splitter = Splitter {
+        live: graph.all(SiteType::Edge).collect(),
+        graph,
+    };
     splitter.split_at_crossings()?;
     splitter.split_at_vertices()?;
     let Splitter { mut graph, live } = splitter;
@@ -81,13 +101,21 @@ impl Splitter {
     fn unhook(&mut self, index: usize) -> Built<[Site; 2]> {
         let edge = self.live.remove(index);
         let ends = self.graph.ends(edge);
-        ends.into_iter().for_each(|end| self.graph.vertex_mut(end).edges.retain(|other| *other != edge));
+        ends.into_iter().for_each(|end| {
+            self.graph
+                .vertex_mut(end)
+                .edges
+                .retain(|other| *other != edge)
+        });
         self.check_size().map(|()| ends)
     }
 
     fn check_size(&self) -> Built<()> {
         let most = Self::MAX_EDGES;
-        require!(self.graph.count(SiteType::Edge) <= most, "splitting these crossings takes more than {most} edges");
+        require!(
+            self.graph.count(SiteType::Edge) <= most,
+            "splitting these crossings takes more than {most} edges"
+        );
         Ok(())
     }
 
@@ -101,7 +129,11 @@ impl Splitter {
     }
 
     fn pivot(&self, index: usize) -> Option<Pivot> {
-        self.graph.ends(self.live[index]).into_iter().rev().find_map(|end| self.graph.vertex(end).pivot)
+        self.graph
+            .ends(self.live[index])
+            .into_iter()
+            .rev()
+            .find_map(|end| self.graph.vertex(end).pivot)
     }
 
     /// Where two edges cross, if that is clear of their ends.
@@ -109,7 +141,10 @@ impl Splitter {
         const CLEAR: f64 = 0.01;
         let [from, to] = self.graph.segment(self.live[first]);
         let fractions = meeting([from, to], self.graph.segment(self.live[second]))?;
-        fractions.iter().all(|&f| f > CLEAR && f < 1.0 - CLEAR).then(|| from.towards(to, fractions[0]).flat())
+        fractions
+            .iter()
+            .all(|&f| f > CLEAR && f < 1.0 - CLEAR)
+            .then(|| from.towards(to, fractions[0]).flat())
     }
 
     /// Always splits the first pair that crosses, since the order decides the numbering.
@@ -117,7 +152,8 @@ impl Splitter {
         self.check_size()?;
         let mut first = 0;
         while first < self.live.len() {
-            let found = (first + 1..self.live.len()).find_map(|second| Some((second, self.crossing(first, second)?)));
+            let found = (first + 1..self.live.len())
+                .find_map(|second| Some((second, self.crossing(first, second)?)));
             let Some((second, at)) = found else {
                 first += 1;
                 continue;
@@ -129,7 +165,8 @@ impl Splitter {
             self.route(first_ends, vertex)?;
             self.route(second_ends, vertex)?;
             // A crossing that was too near the end of a whole edge may be clear of the end of a piece.
-            let crosses_a_piece = |&edge: &usize| (pieces..self.live.len()).any(|p| self.crossing(edge, p).is_some());
+            let crosses_a_piece =
+                |&edge: &usize| (pieces..self.live.len()).any(|p| self.crossing(edge, p).is_some());
             first = (0..first).find(crosses_a_piece).unwrap_or(first);
         }
         Ok(())
@@ -139,9 +176,16 @@ impl Splitter {
         let points = self.graph.positions(SiteType::Vertex);
         let mut index = 0;
         while let Some(&edge) = self.live.get(index) {
-            let (ends, segment, pivot) = (self.graph.ends(edge), self.graph.segment(edge), self.pivot(index));
-            let on_the_way: Vec<Site> =
-                (0..).zip(&points).filter(|&(_, &at)| lies_on(at, segment)).map(|(v, _)| v).collect();
+            let (ends, segment, pivot) = (
+                self.graph.ends(edge),
+                self.graph.segment(edge),
+                self.pivot(index),
+            );
+            let on_the_way: Vec<Site> = (0..)
+                .zip(&points)
+                .filter(|&(_, &at)| lies_on(at, segment))
+                .map(|(v, _)| v)
+                .collect();
             index += usize::from(on_the_way.is_empty());
             // Ludii oddity: each vertex after the first costs the edge that has moved into this one's place.
             for vertex in on_the_way {
@@ -163,5 +207,7 @@ fn lies_on(at: Point, [from, to]: [Point; 2]) -> bool {
     let fraction = (at - from).dot(along) / along.dot(along);
     (0.0..=1.0).contains(&fraction)
         && (from.towards(to, fraction) - at).length() <= TOUCHING
-        && [from, to].iter().all(|&end| (end - at).length() >= TOUCHING)
+        && [from, to]
+            .iter()
+            .all(|&end| (end - at).length() >= TOUCHING)
 }

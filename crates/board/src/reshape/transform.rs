@@ -14,7 +14,11 @@ pub fn shift(graph: Graph, by: Point) -> Built<Graph> {
 
 /// Stretches each axis from the origin.
 pub fn scale(graph: Graph, by: Point) -> Built<Graph> {
-    displaced(graph, |at| Point { x: at.x * by.x, y: at.y * by.y, z: at.z * by.z })
+    displaced(graph, |at| Point {
+        x: at.x * by.x,
+        y: at.y * by.y,
+        z: at.z * by.z,
+    })
 }
 
 /// Turns anticlockwise about the middle of the graph's bounds.
@@ -24,7 +28,11 @@ pub fn rotate(graph: Graph, degrees: f64) -> Built<Graph> {
     let (sin, cos) = (degrees.to_radians().sin(), degrees.to_radians().cos());
     displaced(graph, |at| {
         let arm = at - middle;
-        Point { x: middle.x + arm.x * cos - arm.y * sin, y: middle.y + arm.y * cos + arm.x * sin, z: at.z }
+        Point {
+            x: middle.x + arm.x * cos - arm.y * sin,
+            y: middle.y + arm.y * cos + arm.x * sin,
+            z: at.z,
+        }
     })
 }
 

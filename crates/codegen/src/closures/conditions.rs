@@ -41,10 +41,13 @@ impl Compiler<'_> {
                 Test::new(move |m| each.any(m, |m, _| test.holds(m)))
             }
             Op::Hidden(aspect, on) => {
-                let (layer, [site, level, player]) =
-                    (self.graph.schema().layout.layer(on), [0, 1, 2].map(|index| self.int(args[index])));
+                let (layer, [site, level, player]) = (
+                    self.graph.schema().layout.layer(on),
+                    [0, 1, 2].map(|index| self.int(args[index])),
+                );
                 Test::new(move |m| {
-                    let (at, level, player) = (layer.place(site.get(m)), level.get(m), player.get(m));
+                    let (at, level, player) =
+                        (layer.place(site.get(m)), level.get(m), player.get(m));
                     primitives::is_hidden(m.schema, &m.state, at, level, player, aspect)
                 })
             }
@@ -55,7 +58,11 @@ impl Compiler<'_> {
     /// Tests that all hold when a condition does.
     pub(super) fn conjuncts(&mut self, id: Id) -> Vec<Test> {
         let node = self.graph.node(id);
-        if node.op == Op::All { node.args.iter().map(|&arg| self.test(arg)).collect() } else { vec![self.test(id)] }
+        if node.op == Op::All {
+            node.args.iter().map(|&arg| self.test(arg)).collect()
+        } else {
+            vec![self.test(id)]
+        }
     }
 
     fn comparison(&mut self, comparison: Comparison, first: Id, second: Id) -> Test {
@@ -101,21 +108,31 @@ impl Compiler<'_> {
     }
 
     fn member(&mut self, sequence: Id, item: Id) -> Test {
-        let (node, range, number) = (self.graph.node(sequence), self.graph.range(sequence), self.int(item));
+        let (node, range, number) = (
+            self.graph.node(sequence),
+            self.graph.range(sequence),
+            self.int(item),
+        );
         let width = Self::width_of(range).filter(|_| range.least >= 0);
         match (&node.op, width) {
-            (Op::Numbers(numbers), _) if numbers.iter().copied().eq(range.iter()) => number.within(range),
+            (Op::Numbers(numbers), _) if numbers.iter().copied().eq(range.iter()) => {
+                number.within(range)
+            }
             (&Op::Stored(list), _) if self.graph.is_idle(item) => Test::new(move |m| {
                 let number = number.get(m);
                 m.state.list(list).contains(&number)
             }),
             (&Op::Players(standing), _) if self.graph.is_idle(item) => {
                 let address = Address::of_players(standing);
-                Int::new(move |m| (address.read(m) as u32).unbounded_shr(number.get(m) as u32) as i32 & 1)
-                    .within(ZERO)
-                    .negated()
+                Int::new(move |m| {
+                    (address.read(m) as u32).unbounded_shr(number.get(m) as u32) as i32 & 1
+                })
+                .within(ZERO)
+                .negated()
             }
-            (Op::Numbers(_) | Op::Row(_), Some(width)) | (_, Some(width @ 1..=2)) => self.bit(sequence, number, width),
+            (Op::Numbers(_) | Op::Row(_), Some(width)) | (_, Some(width @ 1..=2)) => {
+                self.bit(sequence, number, width)
+            }
             (_, Some(width)) if self.width(sequence).is_some() => self.bit(sequence, number, width),
             (Op::Row(rows), _) => {
                 let (rows, key) = (rows.clone(), self.int(node.args[0]));

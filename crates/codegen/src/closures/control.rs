@@ -14,15 +14,27 @@ impl Compiler<'_> {
         let args = &node.args[..];
         Some(T::coded(match node.op {
             Op::Let(local) => {
-                return Some(self.bind(local, args[0], args[1], matches!(node.ty, Type::List | Type::Set)));
+                return Some(self.bind(
+                    local,
+                    args[0],
+                    args[1],
+                    matches!(node.ty, Type::List | Type::Set),
+                ));
             }
             Op::If => {
-                let (test, yes, no) = (self.test(args[0]), T::compile(self, args[1]), T::compile(self, args[2]));
+                let (test, yes, no) = (
+                    self.test(args[0]),
+                    T::compile(self, args[1]),
+                    T::compile(self, args[2]),
+                );
                 code(move |m| if test.holds(m) { yes.get(m) } else { no.get(m) })
             }
             Op::Switch => {
                 let index = self.int(args[0]);
-                let cases: Box<[T]> = args[1..].iter().map(|&case| T::compile(self, case)).collect();
+                let cases: Box<[T]> = args[1..]
+                    .iter()
+                    .map(|&case| T::compile(self, case))
+                    .collect();
                 code(move |m| cases[(index.get(m) as usize).min(cases.len() - 1)].get(m))
             }
             Op::Do => {
@@ -34,24 +46,38 @@ impl Compiler<'_> {
             }
             Op::Suppose => {
                 let body = T::compile(self, args[0]);
-                let set = self.graph.footprint(args[0]).sets.indices().take_while(|&index| index < Local::AMBIENT);
+                let set = self
+                    .graph
+                    .footprint(args[0])
+                    .sets
+                    .indices()
+                    .take_while(|&index| index < Local::AMBIENT);
                 let set: Box<[u8]> = set.map(|index| index as u8).collect();
                 code(move |m| {
                     let mut outer = SmallVec::<[u64; 4]>::new();
-                    set.iter().for_each(|&slot| outer.push(m.frame[usize::from(slot)]));
-                    let (checkpoint, is_tracing, ends) =
-                        (m.state.checkpoint(), std::mem::take(&mut m.is_tracing), m.ends);
+                    set.iter()
+                        .for_each(|&slot| outer.push(m.frame[usize::from(slot)]));
+                    let (checkpoint, is_tracing, ends) = (
+                        m.state.checkpoint(),
+                        std::mem::take(&mut m.is_tracing),
+                        m.ends,
+                    );
                     let value = body.get(m);
                     m.state.rollback(&checkpoint);
                     (m.is_tracing, m.ends) = (is_tracing, ends);
-                    set.iter().zip(&outer).for_each(|(&slot, &word)| m.frame[usize::from(slot)] = word);
+                    set.iter()
+                        .zip(&outer)
+                        .for_each(|(&slot, &word)| m.frame[usize::from(slot)] = word);
                     value
                 })
             }
             Op::Fail(ref message) => {
-                let (message, numbers, origin) = (message.clone(), self.scalars(args), self.origin(id));
+                let (message, numbers, origin) =
+                    (message.clone(), self.scalars(args), self.origin(id));
                 code(move |m| {
-                    let fill = |text: String, number: &super::Int| text.replacen("{}", &number.get(m).to_string(), 1);
+                    let fill = |text: String, number: &super::Int| {
+                        text.replacen("{}", &number.get(m).to_string(), 1)
+                    };
                     let message = numbers.iter().fold(message.to_string(), fill);
                     m.fail(origin, message);
                     T::NONE

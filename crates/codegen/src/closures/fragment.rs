@@ -23,17 +23,40 @@ pub(crate) struct Fragment {
 impl Fragment {
     pub(crate) fn new(graph: &Graph, id: Id, parameters: &[u32]) -> Option<Self> {
         let mut compiler = Compiler::new(graph);
-        compiler.scope = parameters.iter().zip(Self::slots()).map(|(&index, slot)| (index, Home::Word(slot))).collect();
+        compiler.scope = parameters
+            .iter()
+            .zip(Self::slots())
+            .map(|(&index, slot)| (index, Home::Word(slot)))
+            .collect();
         let value = if matches!(graph.ty(id), Type::Int | Type::Bool) {
             Ok(compiler.scalar(id))
         } else {
             Err(compiler.list(id))
         };
-        let Program { ref schema, start, moves, draw, play, .. } = graph.program;
+        let Program {
+            ref schema,
+            start,
+            moves,
+            draw,
+            play,
+            ..
+        } = graph.program;
         let (nodes, origins, functions) = Default::default();
-        let empty = Program { schema: schema.clone(), nodes, origins, functions, locals: 0, start, moves, draw, play };
-        (!compiler.has_given_up && parameters.len() < 100)
-            .then(|| Self { value, rules: Rules::new(empty, &Options::default()) })
+        let empty = Program {
+            schema: schema.clone(),
+            nodes,
+            origins,
+            functions,
+            locals: 0,
+            start,
+            moves,
+            draw,
+            play,
+        };
+        (!compiler.has_given_up && parameters.len() < 100).then(|| Self {
+            value,
+            rules: Rules::new(empty, &Options::default()),
+        })
     }
 
     fn slots() -> impl Iterator<Item = u8> {
@@ -46,10 +69,18 @@ impl Fragment {
         cases: impl IntoIterator<Item = A>,
         mut take: impl FnMut(&[i32]),
     ) -> Option<()> {
-        let mut m = Machine::at(&self.rules, State::new(Dimensions::default(), &[]), Chance::seeded(0));
+        let mut m = Machine::at(
+            &self.rules,
+            State::new(Dimensions::default(), &[]),
+            Chance::seeded(0),
+        );
         m.limit_steps(MAX_STEPS);
         for arguments in cases {
-            arguments.as_ref().iter().zip(Self::slots()).for_each(|(&number, slot)| m.set_slot(slot, number));
+            arguments
+                .as_ref()
+                .iter()
+                .zip(Self::slots())
+                .for_each(|(&number, slot)| m.set_slot(slot, number));
             match &self.value {
                 Ok(number) => take(&[number.get(&mut m)]),
                 Err(list) => list.with(&mut m, |m, span| {

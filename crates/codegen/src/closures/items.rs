@@ -43,14 +43,19 @@ pub(super) fn window(length: usize, first: i32, count: i32) -> std::ops::Range<u
 impl Items {
     /// Shows `visit` each item until it breaks, and tells whether it did. What that adds to the stack of numbers stays.
     #[inline(always)]
-    pub(super) fn visit(&self, m: &mut Machine, mut visit: impl FnMut(&mut Machine, i32) -> ControlFlow<()>) -> bool {
+    pub(super) fn visit(
+        &self,
+        m: &mut Machine,
+        mut visit: impl FnMut(&mut Machine, i32) -> ControlFlow<()>,
+    ) -> bool {
         match &self.source {
             Source::Row(rows, key, part) => {
                 let mut row = row(rows, key.get(m));
                 if let Some([first, count]) = part.as_deref() {
                     row = &row[window(row.len(), first.get(m), count.get(m))];
                 }
-                m.spend_on_list(row.len(), self.origin) && row.iter().try_for_each(|&item| visit(m, item)).is_break()
+                m.spend_on_list(row.len(), self.origin)
+                    && row.iter().try_for_each(|&item| visit(m, item)).is_break()
             }
             Source::Word(set) => {
                 let [word] = set.get(m);
@@ -59,27 +64,39 @@ impl Items {
             Source::Range(first, last) => {
                 let (first, last) = (first.get(m), last.get(m));
                 let length = m.length_of_range(first, last, self.origin) as i32;
-                (0..length).try_for_each(|index| visit(m, first + index)).is_break()
+                (0..length)
+                    .try_for_each(|index| visit(m, first + index))
+                    .is_break()
             }
             _ => self.visit_slowly(m, &mut visit),
         }
     }
 
     #[inline(always)]
-    fn visit_slowly(&self, m: &mut Machine, visit: &mut impl FnMut(&mut Machine, i32) -> ControlFlow<()>) -> bool {
+    fn visit_slowly(
+        &self,
+        m: &mut Machine,
+        visit: &mut impl FnMut(&mut Machine, i32) -> ControlFlow<()>,
+    ) -> bool {
         match &self.source {
             Source::Words(set, width) => {
                 let words = set.get(m);
                 (0..)
                     .step_by(64)
                     .zip(&words[..*width])
-                    .any(|(base, &word)| bits(word).try_for_each(|bit| visit(m, base + bit)).is_break())
+                    .any(|(base, &word)| {
+                        bits(word)
+                            .try_for_each(|bit| visit(m, base + bit))
+                            .is_break()
+                    })
             }
             Source::Numbers(list) | Source::Moves(list) => {
                 let (mark, span) = (m.numbers.len(), list.get(m));
                 let (top, are_moves) = (m.numbers.len(), matches!(self.source, Source::Moves(_)));
                 let is_broken = m.spend_on_list(span.len(), self.origin)
-                    && span.range().any(|at| visit(m, if are_moves { at as i32 } else { m.numbers[at] }).is_break());
+                    && span.range().any(|at| {
+                        visit(m, if are_moves { at as i32 } else { m.numbers[at] }).is_break()
+                    });
                 if m.numbers.len() == top {
                     m.numbers.truncate(mark)
                 } else {
@@ -102,7 +119,11 @@ pub(super) struct Loop {
 impl Loop {
     /// Runs `body` for each item until it gives true, and tells whether it did.
     #[inline(always)]
-    pub(super) fn any(&self, m: &mut Machine, mut body: impl FnMut(&mut Machine, i32) -> bool) -> bool {
+    pub(super) fn any(
+        &self,
+        m: &mut Machine,
+        mut body: impl FnMut(&mut Machine, i32) -> bool,
+    ) -> bool {
         // Working out the items may set the local, and that must last.
         let (mut outer, mut found) = (None, false);
         self.items.visit(
@@ -142,11 +163,24 @@ impl Compiler<'_> {
     pub(super) fn items(&mut self, id: Id, origin: Option<Origin>) -> Items {
         let (graph, node) = (self.graph, self.graph.node(id));
         let source = match (&node.op, node.args.first().map(|&first| graph.node(first))) {
-            (Op::Numbers(numbers), _) => Source::Row(Arc::new([numbers[..].into()]), Int::constant(0), None),
+            (Op::Numbers(numbers), _) => {
+                Source::Row(Arc::new([numbers[..].into()]), Int::constant(0), None)
+            }
             (Op::Row(rows), _) => Source::Row(Arc::clone(rows), self.int(node.args[0]), None),
-            (Op::Slice, Some(gdc_ir::Node { op: Op::Row(rows), args, .. })) => {
+            (
+                Op::Slice,
+                Some(gdc_ir::Node {
+                    op: Op::Row(rows),
+                    args,
+                    ..
+                }),
+            ) => {
                 let key = self.int(args[0]);
-                Source::Row(Arc::clone(rows), key, Some(Box::new([self.int(node.args[1]), self.int(node.args[2])])))
+                Source::Row(
+                    Arc::clone(rows),
+                    key,
+                    Some(Box::new([self.int(node.args[1]), self.int(node.args[2])])),
+                )
             }
             (Op::Range, _) => Source::Range(self.int(node.args[0]), self.int(node.args[1])),
             _ => match self.width(id) {
@@ -163,9 +197,19 @@ impl Compiler<'_> {
 
     /// The loop of a node that binds a local to each item of its first argument, and its second argument.
     pub(super) fn looping<T: Operand>(&mut self, id: Id, local: Local) -> (Loop, T) {
-        let (items, body) = (self.items(self.graph.arg(id, 0), self.origin(id)), self.graph.arg(id, 1));
+        let (items, body) = (
+            self.items(self.graph.arg(id, 0), self.origin(id)),
+            self.graph.arg(id, 1),
+        );
         let (home, body) = self.binding(local, body, |compiler| T::compile(compiler, body));
-        (Loop { items, slot: home.slot(), toll: self.graph.toll(id) }, body)
+        (
+            Loop {
+                items,
+                slot: home.slot(),
+                toll: self.graph.toll(id),
+            },
+            body,
+        )
     }
 }
 
@@ -173,7 +217,10 @@ impl Compiler<'_> {
     /// Those of a node that has no form as bits of its own.
     pub(super) fn items_of_list(&mut self, id: Id) -> Items {
         match self.graph.ty(id) {
-            Type::Set => Items { source: Source::Numbers(self.listed_numbers(id)), origin: self.origin(id) },
+            Type::Set => Items {
+                source: Source::Numbers(self.listed_numbers(id)),
+                origin: self.origin(id),
+            },
             _ => self.items(id, self.origin(id)),
         }
     }

@@ -49,7 +49,13 @@ impl Compiler<'_> {
     pub(super) fn listed_numbers(&mut self, id: Id) -> List {
         let (graph, node, origin) = (self.graph, self.graph.node(id), self.origin(id));
         let args = &node.args[..];
-        let as_typed = |list| if node.ty == Type::Set { rearranged(list, &Op::Convert) } else { list };
+        let as_typed = |list| {
+            if node.ty == Type::Set {
+                rearranged(list, &Op::Convert)
+            } else {
+                list
+            }
+        };
         match node.op {
             Op::Numbers(ref numbers) => {
                 let numbers = numbers.clone();
@@ -63,12 +69,14 @@ impl Compiler<'_> {
                 })
             }
             Op::Local(local) => match self.home(local) {
-                Home::Variable(slot) => {
-                    List::pushed(move |m| m.push_variable(m.frame[usize::from(slot)] as usize, origin))
-                }
+                Home::Variable(slot) => List::pushed(move |m| {
+                    m.push_variable(m.frame[usize::from(slot)] as usize, origin)
+                }),
                 home => List::new(move |m| Span::unpacked(m.frame[usize::from(home.slot())])),
             },
-            Op::Stored(list) => List::pushed(move |m| m.numbers.extend_from_slice(m.state.list(list))),
+            Op::Stored(list) => {
+                List::pushed(move |m| m.numbers.extend_from_slice(m.state.list(list)))
+            }
             Op::Plane(plane, on) => {
                 let (number, layer) = (self.int(args[0]), graph.schema().layout.layer(on));
                 List::pushed(move |m| {
@@ -105,21 +113,31 @@ impl Compiler<'_> {
             Op::Convert => as_typed(self.list(args[0])),
             Op::Join => {
                 let parts: Box<[List]> = args.iter().map(|&part| self.list(part)).collect();
-                as_typed(List::pushed(move |m| parts.iter().for_each(|part| _ = part.append(m))))
+                as_typed(List::pushed(move |m| {
+                    parts.iter().for_each(|part| _ = part.append(m))
+                }))
             }
             Op::Intersect | Op::Subtract => {
-                let (kept, others, is_common) = (self.list(args[0]), self.list(args[1]), node.op == Op::Intersect);
+                let (kept, others, is_common) = (
+                    self.list(args[0]),
+                    self.list(args[1]),
+                    node.op == Op::Intersect,
+                );
                 List::pushed(move |m| {
                     let starts = [kept.append(m), others.append(m)].map(|span| span.start as usize);
                     m.compare_lists(starts, is_common, origin);
                 })
             }
             Op::Slice => {
-                let (list, first, count) = (self.list(args[0]), self.int(args[1]), self.int(args[2]));
+                let (list, first, count) =
+                    (self.list(args[0]), self.int(args[1]), self.int(args[2]));
                 List::new(move |m| {
                     let span = list.get(m);
                     let part = window(span.len(), first.get(m), count.get(m));
-                    Span::new(span.start as usize + part.start, span.start as usize + part.end)
+                    Span::new(
+                        span.start as usize + part.start,
+                        span.start as usize + part.end,
+                    )
                 })
             }
             Op::Reverse | Op::Sort | Op::Distinct => rearranged(self.list(args[0]), &node.op),
@@ -145,19 +163,28 @@ impl Compiler<'_> {
             }
             Op::Image(local) => {
                 let (each, part): (_, List) = self.looping(id, local);
-                as_typed(List::pushed(move |m| each.each(m, |m, _| _ = part.append(m))))
+                as_typed(List::pushed(move |m| {
+                    each.each(m, |m, _| _ = part.append(m))
+                }))
             }
             Op::Flood(local) => {
                 let seeds = self.list(args[0]);
                 let (home, next) = self.binding(local, args[1], |compiler| compiler.list(args[1]));
                 let toll = graph.toll(id);
-                as_typed(List::pushed(move |m| flood(m, &seeds, home.slot(), &next, toll, origin)))
+                as_typed(List::pushed(move |m| {
+                    flood(m, &seeds, home.slot(), &next, toll, origin)
+                }))
             }
             Op::ActionFacts(fact) => {
                 let actions = self.list(args[0]);
                 List::pushed(move |m| {
                     let actions = actions.get(m);
-                    primitives::facts(m.schema, &m.listing.actions[actions.range()], fact, &mut m.numbers);
+                    primitives::facts(
+                        m.schema,
+                        &m.listing.actions[actions.range()],
+                        fact,
+                        &mut m.numbers,
+                    );
                 })
             }
             _ => self.control(id).unwrap_or_else(|| self.give_up()),
@@ -165,11 +192,23 @@ impl Compiler<'_> {
     }
 }
 
-fn flood(m: &mut Machine, seeds: &List, slot: u8, next: &List, toll: usize, origin: Option<gdc_ir::Origin>) {
+fn flood(
+    m: &mut Machine,
+    seeds: &List,
+    slot: u8,
+    next: &List,
+    toll: usize,
+    origin: Option<gdc_ir::Origin>,
+) {
     let (mut seen, mut done) = (Seen::default(), seeds.append(m).start as usize);
     seen.sift(&mut m.numbers, done);
     m.keeping(slot, |m| {
-        while let Some(here) = m.numbers.get(done).copied().filter(|_| toll == 0 || m.spend(toll, origin)) {
+        while let Some(here) = m
+            .numbers
+            .get(done)
+            .copied()
+            .filter(|_| toll == 0 || m.spend(toll, origin))
+        {
             m.set_slot(slot, here);
             let beyond = next.append(m);
             seen.sift(&mut m.numbers, beyond.start as usize);

@@ -69,10 +69,23 @@ impl Closures {
     pub(crate) fn new(graph: &mut Graph, backend: Backend) -> Option<Self> {
         crate::passes::answer_questions(graph);
         let (program, count) = (&graph.program, graph.program.nodes.len());
-        let mut compiler = Compiler { uses: vec![0; count], is_branch: vec![false; count], ..Compiler::new(graph) };
+        let mut compiler = Compiler {
+            uses: vec![0; count],
+            is_branch: vec![false; count],
+            ..Compiler::new(graph)
+        };
         let live = graph.each_live(|id| {
-            let branches = matches!(graph.op(id), Op::If | Op::Switch | Op::FirstNonEmpty | Op::All | Op::Any);
-            for (index, arg) in graph.node(id).args.iter().map(|arg| arg.0 as usize).enumerate() {
+            let branches = matches!(
+                graph.op(id),
+                Op::If | Op::Switch | Op::FirstNonEmpty | Op::All | Op::Any
+            );
+            for (index, arg) in graph
+                .node(id)
+                .args
+                .iter()
+                .map(|arg| arg.0 as usize)
+                .enumerate()
+            {
                 compiler.uses[arg] = compiler.uses[arg].saturating_add(1);
                 compiler.is_branch[arg] |= branches && index > 0;
             }
@@ -80,8 +93,15 @@ impl Closures {
         let unused = Arc::new(Unit::new(program.start, code(|_| 0)));
         let function = |(id, function): (u32, &gdc_ir::Function)| {
             let is_live = live.contains(&gdc_ir::FunctionId(id));
-            let unit = if is_live { compiler.unit(function.body) } else { Arc::clone(&unused) };
-            Function { unit, origin: program.origin(function.body) }
+            let unit = if is_live {
+                compiler.unit(function.body)
+            } else {
+                Arc::clone(&unused)
+            };
+            Function {
+                unit,
+                origin: program.origin(function.body),
+            }
         };
         let functions: Vec<Function> = (0..).zip(&program.functions).map(function).collect();
         let [start, moves, draw, play] =
@@ -91,12 +111,17 @@ impl Closures {
             moves,
             draw,
             play,
-            ply: graph.ply.map(|ply| Arc::clone(&functions[ply.0 as usize].unit)),
+            ply: graph
+                .ply
+                .map(|ply| Arc::clone(&functions[ply.0 as usize].unit)),
             functions,
             #[cfg(feature = "native")]
-            units: (compiler.units.iter().filter(|unit| compiler.is_apart(*unit.0)))
-                .map(|(&id, unit)| (id, (Arc::clone(unit), compiler.uses[id.0 as usize])))
-                .collect(),
+            units: (compiler
+                .units
+                .iter()
+                .filter(|unit| compiler.is_apart(*unit.0)))
+            .map(|(&id, unit)| (id, (Arc::clone(unit), compiler.uses[id.0 as usize])))
+            .collect(),
             #[cfg(feature = "native")]
             jit: crate::native::Jit::new(backend),
         })
@@ -182,7 +207,11 @@ impl<'g> Compiler<'g> {
 
     fn counted<T: Default>(&mut self, compile: impl FnOnce(&mut Self) -> T) -> T {
         self.compiled += 1;
-        if self.compiled > MAX_NODES || self.has_given_up { self.give_up() } else { compile(self) }
+        if self.compiled > MAX_NODES || self.has_given_up {
+            self.give_up()
+        } else {
+            compile(self)
+        }
     }
 
     fn whole<T: Operand>(&mut self, id: Id, compile: fn(&mut Self, Id) -> T) -> T {
@@ -208,15 +237,25 @@ impl<'g> Compiler<'g> {
                 code(move |m| number.get(m))
             }
         };
-        Arc::clone(self.units.entry(id).or_insert(Arc::new(Unit::new(id, closure))))
+        Arc::clone(
+            self.units
+                .entry(id)
+                .or_insert(Arc::new(Unit::new(id, closure))),
+        )
     }
 
     /// Whether it is a unit wherever it is used.
     fn is_apart(&self, id: Id) -> bool {
         let (index, footprint) = (id.0 as usize, self.graph.footprint(id));
         let is_closed = footprint.free.lexical().is_empty() && footprint.sets.lexical().is_empty();
-        let is_optional = self.uses.get(index).is_some_and(|&uses| uses > 1 || self.is_branch[index]);
-        self.graph.size(id) > UNIT_SIZE && is_optional && is_closed && self.graph.ty(id) != Type::Move
+        let is_optional = self
+            .uses
+            .get(index)
+            .is_some_and(|&uses| uses > 1 || self.is_branch[index]);
+        self.graph.size(id) > UNIT_SIZE
+            && is_optional
+            && is_closed
+            && self.graph.ty(id) != Type::Move
     }
 
     fn sharing<T: Operand + Called>(
@@ -232,7 +271,10 @@ impl<'g> Compiler<'g> {
             return self.whole(id, compile);
         }
         let key = (id, self.homes_of(id));
-        let known = shared(self).get(&key).cloned().unwrap_or_else(|| Arc::new(self.whole(id, compile)));
+        let known = shared(self)
+            .get(&key)
+            .cloned()
+            .unwrap_or_else(|| Arc::new(self.whole(id, compile)));
         shared(self).insert(key, Arc::clone(&known));
         T::coded(code(move |m| known.get(m)))
     }
@@ -246,7 +288,8 @@ impl<'g> Compiler<'g> {
         // The moves that it gives may have taken over those actions.
         let gives_moves = graph.ty(id) == Type::Moves;
         T::coded(code(move |m| {
-            let (held, actions, links) = (m.held.len(), m.listing.actions.len(), m.listing.links.len());
+            let (held, actions, links) =
+                (m.held.len(), m.listing.actions.len(), m.listing.links.len());
             let value = compiled.get(m);
             m.held.truncate(held);
             if !gives_moves {

@@ -20,7 +20,10 @@ impl Machine<'_> {
     /// Runs an effect, and shows `read` where the actions that it performed begin in the trace.
     #[inline(always)]
     fn tracing<T>(&mut self, effect: &Body, read: impl FnOnce(&mut Self, usize) -> T) -> T {
-        let (first, was_tracing) = (self.trace.len(), std::mem::replace(&mut self.is_tracing, true));
+        let (first, was_tracing) = (
+            self.trace.len(),
+            std::mem::replace(&mut self.is_tracing, true),
+        );
         effect.run(self);
         let value = read(self, first);
         self.is_tracing = was_tracing;
@@ -76,13 +79,17 @@ impl Compiler<'_> {
         let outer = std::mem::replace(&mut self.lists_actions, is_listed_at_once);
         let effect = self.body(effect);
         self.lists_actions = outer;
-        Deeds { effect, is_listed_at_once }
+        Deeds {
+            effect,
+            is_listed_at_once,
+        }
     }
 
     /// The moves of a node that asks something about each, the slot for the move, and the question.
     fn asking<T: Operand>(&mut self, args: &[Id], local: Local) -> (Body, u8, T) {
         let moves = self.body(args[0]);
-        let (home, question) = self.binding(local, args[1], |compiler| T::compile(compiler, args[1]));
+        let (home, question) =
+            self.binding(local, args[1], |compiler| T::compile(compiler, args[1]));
         (moves, home.slot(), question)
     }
 
@@ -91,12 +98,24 @@ impl Compiler<'_> {
         let args = &node.args[..];
         match node.op {
             Op::Emit(label) => {
-                let ([from, to, from_level, to_level], deeds) =
-                    ([0, 1, 2, 3].map(|index| self.int(args[index])), self.deeds(args[4]));
+                let ([from, to, from_level, to_level], deeds) = (
+                    [0, 1, 2, 3].map(|index| self.int(args[index])),
+                    self.deeds(args[4]),
+                );
                 Body::new(move |m| {
-                    let (sites, levels) = ([from.get(m), to.get(m)], [from_level.get(m), to_level.get(m)]);
+                    let (sites, levels) = (
+                        [from.get(m), to.get(m)],
+                        [from_level.get(m), to_level.get(m)],
+                    );
                     let (mover, actions) = (m.state.turn.mover, deeds.list(m));
-                    m.listing.moves.push(Move { label, mover, sites, levels, actions, then: Link::NONE });
+                    m.listing.moves.push(Move {
+                        label,
+                        mover,
+                        sites,
+                        levels,
+                        actions,
+                        then: Link::NONE,
+                    });
                 })
             }
             Op::Offer => {
@@ -107,21 +126,32 @@ impl Compiler<'_> {
                 })
             }
             Op::Reissue => {
-                let (held, is_decision, deeds) = (self.int(args[0]), self.test(args[1]), self.deeds(args[2]));
+                let (held, is_decision, deeds) =
+                    (self.int(args[0]), self.test(args[1]), self.deeds(args[2]));
                 Body::new(move |m| {
                     let held = held.get(m);
-                    let mut listed = Move { then: Link::NONE, ..*m.held(held) };
-                    (listed.label.is_decision, listed.actions) = (is_decision.holds(m), deeds.list(m));
+                    let mut listed = Move {
+                        then: Link::NONE,
+                        ..*m.held(held)
+                    };
+                    (listed.label.is_decision, listed.actions) =
+                        (is_decision.holds(m), deeds.list(m));
                     m.listing.moves.push(listed);
                 })
             }
             Op::FirstNonEmpty => {
                 let rules: Box<[Body]> = args.iter().map(|&rule| self.body(rule)).collect();
-                Body::new(move |m| _ = rules.iter().any(|rule| m.generate(rule) < m.listing.moves.len()))
+                Body::new(move |m| {
+                    _ = rules
+                        .iter()
+                        .any(|rule| m.generate(rule) < m.listing.moves.len())
+                })
             }
             Op::FirstGiving(local) => {
                 let (each, moves): (_, Body) = self.looping(id, local);
-                Body::new(move |m| _ = each.any(m, |m, _| m.generate(&moves) < m.listing.moves.len()))
+                Body::new(move |m| {
+                    _ = each.any(m, |m, _| m.generate(&moves) < m.listing.moves.len())
+                })
             }
             Op::Then(consequence) => {
                 let moves = self.body(args[0]);
@@ -131,7 +161,11 @@ impl Compiler<'_> {
                 })
             }
             Op::Before | Op::After => {
-                let (deeds, moves, is_before) = (self.deeds(args[0]), self.body(args[1]), node.op == Op::Before);
+                let (deeds, moves, is_before) = (
+                    self.deeds(args[0]),
+                    self.body(args[1]),
+                    node.op == Op::Before,
+                );
                 Body::new(move |m| {
                     let (more, first) = (deeds.list(m), m.generate(&moves));
                     m.add_actions(Given::From(first), more, is_before, origin);
@@ -141,7 +175,9 @@ impl Compiler<'_> {
                 let (player, moves) = (self.int(args[0]), self.body(args[1]));
                 Body::new(move |m| {
                     let (player, first) = (player.get(m), m.generate(&moves));
-                    m.listing.moves[first..].iter_mut().for_each(|listed| listed.mover = player);
+                    m.listing.moves[first..]
+                        .iter_mut()
+                        .for_each(|listed| listed.mover = player);
                 })
             }
             Op::Keep(local) => {
@@ -152,7 +188,8 @@ impl Compiler<'_> {
                     for index in first..m.listing.moves.len() {
                         let listed = m.listing.moves[index];
                         m.listing.moves[kept] = listed;
-                        kept += usize::from(m.spend(1, origin) && m.about(listed, slot, &test) != 0);
+                        kept +=
+                            usize::from(m.spend(1, origin) && m.about(listed, slot, &test) != 0);
                     }
                     m.listing.moves.truncate(kept);
                 })
@@ -162,8 +199,10 @@ impl Compiler<'_> {
                 Body::new(move |m| {
                     let first = m.generate(&moves);
                     while m.listing.moves.len() > first && m.spend(1, origin) {
-                        let drawn =
-                            m.listing.moves.swap_remove(first + m.chance.uniform(m.listing.moves.len() - first));
+                        let drawn = m
+                            .listing
+                            .moves
+                            .swap_remove(first + m.chance.uniform(m.listing.moves.len() - first));
                         if m.about(drawn, slot, &test) != 0 {
                             m.listing.moves.truncate(first);
                             return m.listing.moves.push(drawn);
@@ -175,7 +214,8 @@ impl Compiler<'_> {
                 let (moves, slot, measure): (_, _, Int) = self.asking(args, local);
                 Body::new(move |m| {
                     let first = m.generate(&moves);
-                    let (count, mut kept, mut best) = (m.listing.moves.len() - first, first, i32::MIN);
+                    let (count, mut kept, mut best) =
+                        (m.listing.moves.len() - first, first, i32::MIN);
                     if count < 2 {
                         return;
                     }
@@ -232,7 +272,11 @@ impl Compiler<'_> {
                 List::new(move |m| {
                     let held = held.get(m);
                     let listed = *m.held(held);
-                    if part == MovePart::Own { listed.actions } else { m.recorded(|m| m.record_part(listed, part)) }
+                    if part == MovePart::Own {
+                        listed.actions
+                    } else {
+                        m.recorded(|m| m.record_part(listed, part))
+                    }
                 })
             }
             Op::Recorded => {

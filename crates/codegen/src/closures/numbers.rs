@@ -35,12 +35,15 @@ fn top(layer: Layer, site: Int, read: impl Fn(&Slot) -> i32 + Send + Sync + 'sta
 #[inline(always)]
 fn select(words: &[u64], index: i32) -> Option<i32> {
     let mut left = index as usize;
-    words.iter().zip((0..).step_by(64)).find_map(|(&word, base)| {
-        let count = count_bits(word);
-        let found = (left < count).then(|| base + nth_bit(word, left as u32) as i32);
-        left = left.wrapping_sub(count);
-        found
-    })
+    words
+        .iter()
+        .zip((0..).step_by(64))
+        .find_map(|(&word, base)| {
+            let count = count_bits(word);
+            let found = (left < count).then(|| base + nth_bit(word, left as u32) as i32);
+            left = left.wrapping_sub(count);
+            found
+        })
 }
 
 impl Compiler<'_> {
@@ -55,22 +58,42 @@ impl Compiler<'_> {
                 let (a, b) = (self.int(args[0]), self.int(args[1]));
                 Int::new(move |m| {
                     let result = primitives::real(op, a.get(m), b.get(m));
-                    result.map_err(|fault| m.fail(origin, fault.message)).unwrap_or(0)
+                    result
+                        .map_err(|fault| m.fail(origin, fault.message))
+                        .unwrap_or(0)
                 })
             }
             Op::Lookup(ref table) => {
-                let (values, otherwise, key) = (table.values.clone(), table.otherwise, self.int(args[0]));
-                Int::new(move |m| values.get(key.get(m) as usize).copied().unwrap_or(otherwise))
+                let (values, otherwise, key) =
+                    (table.values.clone(), table.otherwise, self.int(args[0]));
+                Int::new(move |m| {
+                    values
+                        .get(key.get(m) as usize)
+                        .copied()
+                        .unwrap_or(otherwise)
+                })
             }
-            Op::Clamp([least, greatest]) => {
-                self.unary(args[0], move |_, number| if (least..=greatest).contains(&number) { number } else { least })
-            }
-            Op::Draw => self.unary(args[0], |m, count| m.chance.choose(count.max(0) as usize) as i32),
-            Op::Uniform => self.unary(args[0], |m, count| m.chance.uniform(count.max(0) as usize) as i32),
+            Op::Clamp([least, greatest]) => self.unary(args[0], move |_, number| {
+                if (least..=greatest).contains(&number) {
+                    number
+                } else {
+                    least
+                }
+            }),
+            Op::Draw => self.unary(args[0], |m, count| {
+                m.chance.choose(count.max(0) as usize) as i32
+            }),
+            Op::Uniform => self.unary(args[0], |m, count| {
+                m.chance.uniform(count.max(0) as usize) as i32
+            }),
             Op::DrawWeighted => self.of_list(args[0], |m, weights| {
-                let weights: Vec<f64> =
-                    m.numbers[weights].iter().map(|&bits| f32::from_bits(bits as u32).into()).collect();
-                m.chance.choose_weighted(&weights).map_or(-1, |drawn| drawn as i32)
+                let weights: Vec<f64> = m.numbers[weights]
+                    .iter()
+                    .map(|&bits| f32::from_bits(bits as u32).into())
+                    .collect();
+                m.chance
+                    .choose_weighted(&weights)
+                    .map_or(-1, |drawn| drawn as i32)
             }),
             Op::Roll => {
                 let (die, faces) = (self.int(args[0]), self.int(args[1]));
@@ -81,10 +104,16 @@ impl Compiler<'_> {
             }
             Op::Turn(gdc_ir::TurnField::IsOver) => Int::new(|m| m.state.turn.over.into()),
             Op::Turn(field) => Address::of_field(field).map_or_else(
-                || Int::new(move |m| primitives::turn_field(&m.state.turn, field, m.schema.players)),
+                || {
+                    Int::new(move |m| {
+                        primitives::turn_field(&m.state.turn, field, m.schema.players)
+                    })
+                },
                 Int::at,
             ),
-            Op::Register(first) => self.unary(args[0], move |m, offset| m.state.register(first.plus(offset as usize))),
+            Op::Register(first) => self.unary(args[0], move |m, offset| {
+                m.state.register(first.plus(offset as usize))
+            }),
             Op::Tally(tally) => self.unary(args[0], move |m, player| m.state.tally(tally, player)),
             Op::Cell(field, on) => {
                 let (layer, site) = (layer(on), self.int(args[0]));
@@ -109,7 +138,11 @@ impl Compiler<'_> {
             }
             Op::Board(..) => {
                 let count = self.listed_numbers(id);
-                Int::new(move |m| count.with(m, |m, found| m.numbers[found.range()].first().copied().unwrap_or(0)))
+                Int::new(move |m| {
+                    count.with(m, |m, found| {
+                        m.numbers[found.range()].first().copied().unwrap_or(0)
+                    })
+                })
             }
             Op::Len => self.length(args[0]),
             Op::Nth => self.nth(args),
@@ -127,7 +160,9 @@ impl Compiler<'_> {
             }
             Op::Reduce(op) => self.reduce(id, op),
             Op::MoveFact(fact) => self.unary(args[0], move |m, index| m.held(index).fact(fact)),
-            Op::Kernel(Kernel::PlayerAfter) => self.unary(args[0], |m, player| m.state.turn.active.after(player)),
+            Op::Kernel(Kernel::PlayerAfter) => {
+                self.unary(args[0], |m, player| m.state.turn.active.after(player))
+            }
             Op::Kernel(Kernel::StopAfter) => {
                 let [track, stop, seeds, skipped] = [0, 1, 2, 3].map(|index| self.int(args[index]));
                 Int::new(move |m| {
@@ -144,7 +179,11 @@ impl Compiler<'_> {
         }
     }
 
-    fn unary(&mut self, arg: Id, run: impl Fn(&mut Machine, i32) -> i32 + Send + Sync + 'static) -> Int {
+    fn unary(
+        &mut self,
+        arg: Id,
+        run: impl Fn(&mut Machine, i32) -> i32 + Send + Sync + 'static,
+    ) -> Int {
         let arg = self.int(arg);
         Int::new(move |m| {
             let arg = arg.get(m);
@@ -162,11 +201,16 @@ impl Compiler<'_> {
     }
 
     fn arithmetic(&mut self, id: Id, op: Arith) -> Int {
-        let ([first, second], origin) = ([0, 1].map(|index| self.graph.arg(id, index)), self.origin(id));
+        let ([first, second], origin) = (
+            [0, 1].map(|index| self.graph.arg(id, index)),
+            self.origin(id),
+        );
         let (a, b, is_small) = (
             self.int(first),
             self.int(second),
-            self.graph.range(first).is_within(crate::graph::Interval::below(1 << 16)),
+            self.graph
+                .range(first)
+                .is_within(crate::graph::Interval::below(1 << 16)),
         );
         match (op, self.graph.as_int(second)) {
             (Arith::Add, Some(number)) => a.plus(number),
@@ -187,7 +231,10 @@ impl Compiler<'_> {
                     }),
                 }
             }
-            _ => Int::new(move |m| op.apply(a.get(m), b.get(m)).unwrap_or_else(|| m.divided_by_zero(origin))),
+            _ => Int::new(move |m| {
+                op.apply(a.get(m), b.get(m))
+                    .unwrap_or_else(|| m.divided_by_zero(origin))
+            }),
         }
     }
 
@@ -200,8 +247,10 @@ impl Compiler<'_> {
             }
             (&Op::Stored(list), _) => Int::new(move |m| m.state.list(list).len() as i32),
             (&Op::Filter(local) | &Op::TakeWhile(local), _) => {
-                let ((each, test), stops): ((_, Test), _) =
-                    (self.looping(sequence, local), matches!(node.op, Op::TakeWhile(_)));
+                let ((each, test), stops): ((_, Test), _) = (
+                    self.looping(sequence, local),
+                    matches!(node.op, Op::TakeWhile(_)),
+                );
                 let count = Int::new(move |m| {
                     let mut count = 0;
                     each.any(m, |m, _| {
@@ -222,17 +271,29 @@ impl Compiler<'_> {
     }
 
     fn nth(&mut self, args: &[Id]) -> Int {
-        let (node, index, otherwise) = (self.graph.node(args[0]), self.int(args[1]), self.int(args[2]));
+        let (node, index, otherwise) = (
+            self.graph.node(args[0]),
+            self.int(args[1]),
+            self.int(args[2]),
+        );
         match (&node.op, self.width(args[0])) {
             (Op::Row(rows), _) => {
                 let (rows, key) = (rows.clone(), self.int(node.args[0]));
                 Int::new(move |m| {
-                    row(&rows, key.get(m)).get(index.get(m) as usize).copied().unwrap_or_else(|| otherwise.get(m))
+                    row(&rows, key.get(m))
+                        .get(index.get(m) as usize)
+                        .copied()
+                        .unwrap_or_else(|| otherwise.get(m))
                 })
             }
             (Op::Numbers(numbers), _) => {
                 let numbers = numbers.clone();
-                Int::new(move |m| numbers.get(index.get(m) as usize).copied().unwrap_or_else(|| otherwise.get(m)))
+                Int::new(move |m| {
+                    numbers
+                        .get(index.get(m) as usize)
+                        .copied()
+                        .unwrap_or_else(|| otherwise.get(m))
+                })
             }
             (_, Some(width)) => with_width!(width, N => {
                 let set: Set<N> = self.set(args[0]);
@@ -269,7 +330,9 @@ impl Compiler<'_> {
                 Int::new(move |m| {
                     list.with(m, |m, span| {
                         let first = first.get(m);
-                        let result = m.numbers[span.range()].iter().try_fold(first, |all, &next| op.apply(all, next));
+                        let result = m.numbers[span.range()]
+                            .iter()
+                            .try_fold(first, |all, &next| op.apply(all, next));
                         result.unwrap_or_else(|| m.divided_by_zero(origin))
                     })
                 })
@@ -279,12 +342,22 @@ impl Compiler<'_> {
 
     /// Any kernel, with its arguments as the evaluator's values.
     pub(super) fn kernel(&mut self, id: Id, kernel: &Kernel) -> Code<Value> {
-        let args: Box<[Code<Value>]> = self.graph.node(id).args.iter().map(|&arg| self.value(arg)).collect();
+        let args: Box<[Code<Value>]> = self
+            .graph
+            .node(id)
+            .args
+            .iter()
+            .map(|&arg| self.value(arg))
+            .collect();
         let (kernel, origin) = (kernel.clone(), self.origin(id));
         code(move |m| {
             let args: SmallVec<[Value; 2]> = args.iter().map(|arg| arg(m)).collect();
-            let mut context =
-                Context { schema: m.schema, state: &mut m.state, standing: m.standing.as_deref(), steps: 0 };
+            let mut context = Context {
+                schema: m.schema,
+                state: &mut m.state,
+                standing: m.standing.as_deref(),
+                steps: 0,
+            };
             let value = kernels::run(&mut context, &kernel, &args);
             let steps = context.steps;
             m.spend_on_list(steps, origin);
@@ -304,11 +377,17 @@ impl Compiler<'_> {
             }
             Type::Actions => {
                 let actions: List = self.list(id);
-                code(move |m| actions.with(m, |m, span| Value::Actions(m.listing.actions[span.range()].into())))
+                code(move |m| {
+                    actions.with(m, |m, span| {
+                        Value::Actions(m.listing.actions[span.range()].into())
+                    })
+                })
             }
             _ => {
                 let list = self.list(id);
-                code(move |m| list.with(m, |m, span| Value::Numbers(m.numbers[span.range()].into())))
+                code(move |m| {
+                    list.with(m, |m, span| Value::Numbers(m.numbers[span.range()].into()))
+                })
             }
         }
     }

@@ -68,13 +68,23 @@ impl Address {
     #[inline(always)]
     pub(super) fn read(self, m: &Machine) -> i32 {
         // SAFETY: only the functions above make an address, each of four aligned bytes of an integer in any machine.
-        unsafe { std::ptr::from_ref(m).byte_add(self.0 as usize).cast::<i32>().read() }
+        unsafe {
+            std::ptr::from_ref(m)
+                .byte_add(self.0 as usize)
+                .cast::<i32>()
+                .read()
+        }
     }
 
     #[inline(always)]
     pub(super) fn write(self, m: &mut Machine, number: i32) {
         // SAFETY: as for reading, and any bits are a valid integer.
-        unsafe { std::ptr::from_mut(m).byte_add(self.0 as usize).cast::<i32>().write(number) }
+        unsafe {
+            std::ptr::from_mut(m)
+                .byte_add(self.0 as usize)
+                .cast::<i32>()
+                .write(number)
+        }
     }
 }
 
@@ -91,7 +101,11 @@ impl Int {
     }
 
     pub(super) fn at(address: Address) -> Self {
-        Self { code: None, address, plus: 0 }
+        Self {
+            code: None,
+            address,
+            plus: 0,
+        }
     }
 
     pub(super) fn new(run: impl Fn(&mut Machine<'_>) -> i32 + Send + Sync + 'static) -> Self {
@@ -99,7 +113,10 @@ impl Int {
     }
 
     pub(super) fn plus(self, number: i32) -> Self {
-        Self { plus: self.plus.wrapping_add(number), ..self }
+        Self {
+            plus: self.plus.wrapping_add(number),
+            ..self
+        }
     }
 
     pub(super) fn within(self, range: Interval) -> Test {
@@ -108,7 +125,10 @@ impl Int {
                 self.get(m);
                 false
             }),
-            count => Test { value: self.plus(range.least.wrapping_neg()), greatest: (count - 1) as u32 },
+            count => Test {
+                value: self.plus(range.least.wrapping_neg()),
+                greatest: (count - 1) as u32,
+            },
         }
     }
 }
@@ -128,7 +148,10 @@ impl Operand for Int {
     }
 
     fn coded(code: Code<i32>) -> Self {
-        Self { code: Some(code), ..Self::default() }
+        Self {
+            code: Some(code),
+            ..Self::default()
+        }
     }
 
     #[inline(always)]
@@ -155,7 +178,10 @@ impl Test {
 
     pub(super) fn negated(self) -> Self {
         match self.greatest.checked_add(1) {
-            Some(count) => Self { value: self.value.plus((count as i32).wrapping_neg()), greatest: !count },
+            Some(count) => Self {
+                value: self.value.plus((count as i32).wrapping_neg()),
+                greatest: !count,
+            },
             None => Self::new(move |m| !self.holds(m)),
         }
     }
@@ -180,7 +206,10 @@ impl Operand for Test {
     }
 
     fn coded(code: Code<i32>) -> Self {
-        Self { value: Int::coded(code).plus(-1), greatest: 0 }
+        Self {
+            value: Int::coded(code).plus(-1),
+            greatest: 0,
+        }
     }
 
     #[inline(always)]
@@ -223,7 +252,10 @@ impl Operand for Body {
     }
 
     fn coded(code: Code<()>) -> Self {
-        Self { guards: Box::default(), code }
+        Self {
+            guards: Box::default(),
+            code,
+        }
     }
 
     #[inline(always)]

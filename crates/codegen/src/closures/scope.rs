@@ -27,7 +27,11 @@ impl Home {
     }
 
     fn slots(self) -> std::ops::Range<usize> {
-        let width = if let Self::Bits(_, width) = self { width } else { 1 };
+        let width = if let Self::Bits(_, width) = self {
+            width
+        } else {
+            1
+        };
         self.slot().into()..usize::from(self.slot()) + usize::from(width)
     }
 }
@@ -49,7 +53,9 @@ impl Machine<'_> {
 
     #[inline(always)]
     pub(super) fn words_at<const N: usize>(&mut self, slot: u8) -> &mut [u64; N] {
-        self.frame[usize::from(slot).min(256 - N)..].first_chunk_mut().expect("the slot is low enough")
+        self.frame[usize::from(slot).min(256 - N)..]
+            .first_chunk_mut()
+            .expect("the slot is low enough")
     }
 }
 
@@ -59,13 +65,22 @@ impl Compiler<'_> {
     }
 
     fn home_of(&self, index: u32) -> Home {
-        self.scope.iter().rfind(|bound| bound.0 == index).map_or(Home::Word(index as u8), |bound| bound.1)
+        self.scope
+            .iter()
+            .rfind(|bound| bound.0 == index)
+            .map_or(Home::Word(index as u8), |bound| bound.1)
     }
 
     /// Those of the lexical locals that a node reads or sets.
     pub(super) fn homes_of(&self, id: Id) -> SmallVec<[Home; 4]> {
         let footprint = self.graph.footprint(id);
-        footprint.free.lexical().iter().chain(footprint.sets.lexical()).map(|&index| self.home_of(index)).collect()
+        footprint
+            .free
+            .lexical()
+            .iter()
+            .chain(footprint.sets.lexical())
+            .map(|&index| self.home_of(index))
+            .collect()
     }
 
     /// Compiles the body of a binder, and tells where its local is.
@@ -79,10 +94,18 @@ impl Compiler<'_> {
             return (self.home(local), compile(self));
         }
         let footprint = self.graph.footprint(body);
-        let others =
-            footprint.free.lexical().iter().chain(footprint.sets.lexical()).filter(|&&index| index != local.index);
-        let first = others.map(|&index| self.home_of(index).slots().end).fold(Local::AMBIENT as usize + 1, usize::max);
-        let width = (local.ty == Type::Set).then(|| Self::width_of(self.graph.bounds_of_local(local).range)).flatten();
+        let others = footprint
+            .free
+            .lexical()
+            .iter()
+            .chain(footprint.sets.lexical())
+            .filter(|&&index| index != local.index);
+        let first = others
+            .map(|&index| self.home_of(index).slots().end)
+            .fold(Local::AMBIENT as usize + 1, usize::max);
+        let width = (local.ty == Type::Set)
+            .then(|| Self::width_of(self.graph.bounds_of_local(local).range))
+            .flatten();
         // The widest sets would soon fill the frame.
         let width = width.filter(|&width| width <= WIDE);
         let Ok(slot) = u8::try_from(first + width.unwrap_or(1) - 1).map(|_| first as u8) else {
@@ -90,7 +113,9 @@ impl Compiler<'_> {
         };
         let home = match width {
             Some(width) => Home::Bits(slot, width as u8),
-            None if matches!(local.ty, Type::Set | Type::List) && footprint.assigns(local) => Home::Variable(slot),
+            None if matches!(local.ty, Type::Set | Type::List) && footprint.assigns(local) => {
+                Home::Variable(slot)
+            }
             None => Home::Word(slot),
         };
         self.scope.push((local.index, home));
@@ -100,7 +125,13 @@ impl Compiler<'_> {
     }
 
     /// `gives_list` if the value of the whole is on the stack of numbers, which must then not be cut back.
-    pub(super) fn bind<T: Operand>(&mut self, local: Local, value: Id, body: Id, gives_list: bool) -> T {
+    pub(super) fn bind<T: Operand>(
+        &mut self,
+        local: Local,
+        value: Id,
+        body: Id,
+        gives_list: bool,
+    ) -> T {
         let (home, body) = self.binding(local, body, |compiler| T::compile(compiler, body));
         T::coded(match (home, local.ty) {
             (Home::Word(slot), Type::Int | Type::Bool | Type::Move) => {

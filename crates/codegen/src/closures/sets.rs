@@ -47,7 +47,9 @@ pub(super) enum Set<const N: usize> {
 #[inline(always)]
 pub(super) fn words<const N: usize>(members: &[i32]) -> [u64; N] {
     let mut words = [0; N];
-    members.iter().for_each(|&member| insert(&mut words, member));
+    members
+        .iter()
+        .for_each(|&member| insert(&mut words, member));
     words
 }
 
@@ -60,7 +62,9 @@ fn insert<const N: usize>(words: &mut [u64; N], member: i32) {
 
 #[inline(always)]
 pub(super) fn contains(words: &[u64], number: i32) -> bool {
-    words.get(number as u32 as usize / 64).is_some_and(|word| word >> (number & 63) & 1 != 0)
+    words
+        .get(number as u32 as usize / 64)
+        .is_some_and(|word| word >> (number & 63) & 1 != 0)
 }
 
 #[inline(always)]
@@ -85,14 +89,26 @@ impl<const N: usize> Set<N> {
     }
 
     /// With constant sets, most of what is done to one plane is still a plane.
-    fn combined(self, other: Self, combine: impl Fn(u64, u64) -> u64 + Copy + Send + Sync + 'static) -> Self {
+    fn combined(
+        self,
+        other: Self,
+        combine: impl Fn(u64, u64) -> u64 + Copy + Send + Sync + 'static,
+    ) -> Self {
         match (&self, &other) {
             (&Self::Plane(a, mask_a, flip_a), &Self::Plane(b, mask_b, flip_b))
                 if mask_a == [0; N] || mask_b == [0; N] || a == b =>
             {
                 let without = zipped(flip_a, flip_b, combine);
-                let with = zipped(zipped(mask_a, flip_a, |a, b| a ^ b), zipped(mask_b, flip_b, |a, b| a ^ b), combine);
-                Self::Plane(if mask_a == [0; N] { b } else { a }, zipped(with, without, |a, b| a ^ b), without)
+                let with = zipped(
+                    zipped(mask_a, flip_a, |a, b| a ^ b),
+                    zipped(mask_b, flip_b, |a, b| a ^ b),
+                    combine,
+                );
+                Self::Plane(
+                    if mask_a == [0; N] { b } else { a },
+                    zipped(with, without, |a, b| a ^ b),
+                    without,
+                )
             }
             _ => Self::new(move |m| zipped(self.get(m), other.get(m), combine)),
         }
@@ -132,7 +148,9 @@ impl<const N: usize> Operand for Set<N> {
 
 impl Compiler<'_> {
     pub(super) fn width_of(range: Interval) -> Option<usize> {
-        [1, 2, WIDE, WIDEST].into_iter().find(|width| range.greatest < 64 * *width as i32)
+        [1, 2, WIDE, WIDEST]
+            .into_iter()
+            .find(|width| range.greatest < 64 * *width as i32)
     }
 
     /// How many words hold all of a node's value, if it is a set and any do.
@@ -154,19 +172,31 @@ impl Compiler<'_> {
         match node.op {
             Op::Numbers(ref numbers) => Set::fixed(words(numbers)),
             Op::Row(ref rows) => {
-                let (rows, key): (Box<[[u64; N]]>, _) =
-                    (rows.iter().map(|row| words(row)).collect(), self.int(args[0]));
+                let (rows, key): (Box<[[u64; N]]>, _) = (
+                    rows.iter().map(|row| words(row)).collect(),
+                    self.int(args[0]),
+                );
                 Set::new(move |m| rows.get(key.get(m) as usize).copied().unwrap_or([0; N]))
             }
-            Op::Local(local) if let Home::Bits(slot, width) = self.home(local) => match usize::from(width) {
-                width if width >= N => Set::Slot(slot),
-                1 => Set::<1>::Slot(slot).widened(),
-                2 => Set::<2>::Slot(slot).widened(),
-                _ => Set::<WIDE>::Slot(slot).widened(),
-            },
+            Op::Local(local) if let Home::Bits(slot, width) = self.home(local) => {
+                match usize::from(width) {
+                    width if width >= N => Set::Slot(slot),
+                    1 => Set::<1>::Slot(slot).widened(),
+                    2 => Set::<2>::Slot(slot).widened(),
+                    _ => Set::<WIDE>::Slot(slot).widened(),
+                }
+            }
             Op::Players(standing) => {
                 let address = Address::of_players(standing);
-                Set::new(move |m| from_fn(|word| if word == 0 { u64::from(address.read(m) as u32) } else { 0 }))
+                Set::new(move |m| {
+                    from_fn(|word| {
+                        if word == 0 {
+                            u64::from(address.read(m) as u32)
+                        } else {
+                            0
+                        }
+                    })
+                })
             }
             Op::Plane(plane, on) => self.plane(plane, graph.schema().layout.layer(on), args[0]),
             Op::Convert => self.set(args[0]),
@@ -177,9 +207,16 @@ impl Compiler<'_> {
             Op::Join => {
                 let parts: Vec<Set<N>> = args.iter().map(|&part| self.set(part)).collect();
                 if parts.len() <= 3 {
-                    return parts.into_iter().reduce(|a, b| a.combined(b, |a, b| a | b)).unwrap_or_default();
+                    return parts
+                        .into_iter()
+                        .reduce(|a, b| a.combined(b, |a, b| a | b))
+                        .unwrap_or_default();
                 }
-                Set::new(move |m| parts.iter().fold([0; N], |all, part| zipped(all, part.get(m), |a, b| a | b)))
+                Set::new(move |m| {
+                    parts
+                        .iter()
+                        .fold([0; N], |all, part| zipped(all, part.get(m), |a, b| a | b))
+                })
             }
             Op::Intersect => self.set(args[0]).combined(self.set(args[1]), |a, b| a & b),
             Op::Subtract => self.set(args[0]).combined(self.set(args[1]), |a, b| a & !b),
@@ -204,10 +241,15 @@ impl Compiler<'_> {
                 })
             }
             Op::Flood(local)
-                if is_set && args.iter().all(|&arg| graph.range(arg).is_within(Interval::below(64 * N))) =>
+                if is_set
+                    && args
+                        .iter()
+                        .all(|&arg| graph.range(arg).is_within(Interval::below(64 * N))) =>
             {
-                let (seeds, toll, origin) = (self.set::<N>(args[0]), graph.toll(id), self.origin(id));
-                let (home, next) = self.binding(local, args[1], |compiler| compiler.set::<N>(args[1]));
+                let (seeds, toll, origin) =
+                    (self.set::<N>(args[0]), graph.toll(id), self.origin(id));
+                let (home, next) =
+                    self.binding(local, args[1], |compiler| compiler.set::<N>(args[1]));
                 Set::new(move |m| flood(m, &seeds, home.slot(), &next, toll, origin))
             }
             Op::Let(local) => self.bind(local, args[0], args[1], false),
@@ -231,28 +273,46 @@ impl Compiler<'_> {
         let kinds = 1..schema.pieces.len() as i32;
         let kept = move |number: i32| match plane {
             Plane::Occupied => state::Plane::OCCUPIED,
-            Plane::Owner if (0..=dimensions.players + 1).contains(&number) => state::Plane::owner(number),
+            Plane::Owner if (0..=dimensions.players + 1).contains(&number) => {
+                state::Plane::owner(number)
+            }
             Plane::Piece | Plane::Holding if kinds.contains(&number) => state::Plane::piece(number),
             Plane::State => state::Plane::state(number, dimensions).unwrap_or(state::Plane::NONE),
             _ => state::Plane::NONE,
         };
-        let offset = move |plane: state::Plane| plane.offset(dimensions) + layer.words().start as u32;
-        let has_words = |word: usize| if word < layer.words().len() { u64::MAX } else { 0 };
+        let offset =
+            move |plane: state::Plane| plane.offset(dimensions) + layer.words().start as u32;
+        let has_words = |word: usize| {
+            if word < layer.words().len() {
+                u64::MAX
+            } else {
+                0
+            }
+        };
         let mask: [u64; N] = from_fn(|word| layer.board_bits(word as u32) & has_words(word));
         if plane == Plane::Holding {
-            let (what, hands) = (self.int(number), words::<N>(&schema.layout.hand_sites().collect::<Vec<_>>()));
+            let (what, hands) = (
+                self.int(number),
+                words::<N>(&schema.layout.hand_sites().collect::<Vec<_>>()),
+            );
             return Set::new(move |m| {
                 let tops = kept(what.get(m));
-                let buried = if is_stacking { tops.buried(dimensions) } else { tops };
+                let buried = if is_stacking {
+                    tops.buried(dimensions)
+                } else {
+                    tops
+                };
                 let both = |first: u32| {
-                    let [tops, buried] =
-                        [tops, buried].map(|plane| m.state.words_at::<N>(plane.offset(dimensions) + first));
+                    let [tops, buried] = [tops, buried]
+                        .map(|plane| m.state.words_at::<N>(plane.offset(dimensions) + first));
                     zipped(tops, buried, |a, b| a | b)
                 };
                 let (on_board, anywhere) = (both(layer.words().start as u32), both(0));
                 let occupied = m.state.words_at::<N>(offset(state::Plane::OCCUPIED));
                 let in_hands = zipped(anywhere, m.state.words_at::<N>(0), |a, b| a & b);
-                from_fn(|word| on_board[word] & occupied[word] & mask[word] | in_hands[word] & hands[word])
+                from_fn(|word| {
+                    on_board[word] & occupied[word] & mask[word] | in_hands[word] & hands[word]
+                })
             });
         }
         match self.graph.as_int(number) {
@@ -280,8 +340,9 @@ fn flood<const N: usize>(
     let mut reached = seeds.get(m);
     let mut done = [0; N];
     m.keeping(slot, |m| {
-        while let Some(word) =
-            (0..N).find(|&word| reached[word] != done[word]).filter(|_| toll == 0 || m.spend(toll, origin))
+        while let Some(word) = (0..N)
+            .find(|&word| reached[word] != done[word])
+            .filter(|_| toll == 0 || m.spend(toll, origin))
         {
             let bit = (reached[word] ^ done[word]).trailing_zeros();
             done[word] |= 1 << bit;

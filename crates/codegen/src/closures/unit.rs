@@ -51,7 +51,8 @@ impl Unit {
 extern "C" fn interpret(m: &mut Machine, unit: &Unit) -> i32 {
     #[cfg(feature = "native")]
     if let Some(jit) = m.closures.and_then(|closures| closures.jit.as_ref()) {
-        unit.calls.store(unit.calls.load(Relaxed).saturating_add(1), Relaxed);
+        unit.calls
+            .store(unit.calls.load(Relaxed).saturating_add(1), Relaxed);
         if !m.is_interpreting {
             return jit.run(m, unit);
         }

@@ -43,11 +43,18 @@ impl Graph {
     pub(crate) fn is_steady_in(&self, value: Id, body: Id) -> bool {
         let (footprint, rebinds) = (self.footprint(value), self.facts(body).rebinds);
         let is_rebound = |index: u32| rebinds & 1u32.unbounded_shl(index) != 0;
-        footprint.is_idle() && self.footprint(body).leaves_alone(footprint) && !footprint.free.indices().any(is_rebound)
+        footprint.is_idle()
+            && self.footprint(body).leaves_alone(footprint)
+            && !footprint.free.indices().any(is_rebound)
     }
 
     /// Whether some node that reads a local is such a one. It does not look inside those that `stops` accepts.
-    pub(crate) fn has_reader(&self, id: Id, local: Local, is_wanted: &mut impl FnMut(Id) -> Option<bool>) -> bool {
+    pub(crate) fn has_reader(
+        &self,
+        id: Id,
+        local: Local,
+        is_wanted: &mut impl FnMut(Id) -> Option<bool>,
+    ) -> bool {
         let (mut pending, mut seen) = (vec![id], foldhash::HashSet::default());
         while let Some(id) = pending.pop() {
             if self.reads(id, local) && (self.size(id) < 64 || seen.insert(id)) {
@@ -64,13 +71,22 @@ impl Graph {
     /// How often a local is read each time that a node is evaluated, up to 2.
     fn readings(&self, id: Id, local: Local) -> u32 {
         let (node, mut count) = (self.node(id), 0);
-        for (index, &arg) in node.args.iter().enumerate().filter(|(_, arg)| self.reads(**arg, local)) {
+        for (index, &arg) in node
+            .args
+            .iter()
+            .enumerate()
+            .filter(|(_, arg)| self.reads(**arg, local))
+        {
             let repeats = node.op == Op::While
                 || index == 1
                     && node.op.binds().is_some()
                     && !matches!(node.op, Op::Let(_))
                     && (self.most(node.args[0]) > 1 || matches!(node.op, Op::Flood(_)));
-            count += if repeats { 2 } else { self.readings(arg, local) };
+            count += if repeats {
+                2
+            } else {
+                self.readings(arg, local)
+            };
             if count > 1 {
                 return 2;
             }
@@ -85,9 +101,12 @@ impl Graph {
             Op::Int(_) | Op::Bool(_) | Op::Numbers(_) | Op::Local(_) | Op::Turn(_) => true,
             Op::Plane(_, _) => {
                 self.as_int(node.args[0]).is_some()
-                    && node.op != Op::Plane(gdc_ir::Plane::Holding, self.schema().board.default_type)
+                    && node.op
+                        != Op::Plane(gdc_ir::Plane::Holding, self.schema().board.default_type)
             }
-            Op::Arith(Arith::Add) if self.as_int(node.args[1]).is_some() => self.is_cheap(node.args[0]),
+            Op::Arith(Arith::Add) if self.as_int(node.args[1]).is_some() => {
+                self.is_cheap(node.args[0])
+            }
             Op::Row(_) => self.node(node.args[0]).args.is_empty(),
             _ => self.is_static(id) && self.facts(id).reads_board && self.size(id) <= MAX_COPIED,
         }
@@ -103,14 +122,22 @@ impl Graph {
             return Some(value);
         } else if inner.needs_ambient(local) {
             return None;
-        } else if *self.op(value) == Op::ListOf && self.most(value) <= MAX_SCALARS && !self.is_static(value) {
+        } else if *self.op(value) == Op::ListOf
+            && self.most(value) <= MAX_SCALARS
+            && !self.is_static(value)
+        {
             return Some(self.bind_each(local, &self.args(value), &[], body));
         } else if let Some(split) = self.split_on_one_item(local, value, body) {
             return Some(split);
         }
         // A table can be looked up by a local, but not by what that was bound to.
-        let mut is_table =
-            |id| if self.facts(id).reads_board { self.is_static(id).then_some(true) } else { Some(false) };
+        let mut is_table = |id| {
+            if self.facts(id).reads_board {
+                self.is_static(id).then_some(true)
+            } else {
+                Some(false)
+            }
+        };
         let is_worth = (self.is_cheap(value) || self.readings(body, local) == 1)
             && (self.is_static(value) && !matches!(self.op(value), Op::Clamp(_))
                 || !self.facts(body).reads_board
@@ -124,20 +151,27 @@ impl Graph {
             let list = self.make(Op::ListOf, local.ty, names);
             return self.substitute(body, local, list);
         };
-        self.bind(first, |graph, name| graph.bind_each(local, rest, &[names, &[name]].concat(), body))
+        self.bind(first, |graph, name| {
+            graph.bind_each(local, rest, &[names, &[name]].concat(), body)
+        })
     }
 
     /// What a filter leaves of one item is that item or nothing. If nothing comes of nothing, the rest knows which.
     fn split_on_one_item(&mut self, local: Local, value: Id, body: Id) -> Option<Id> {
-        let &Op::Filter(item) = self.op(value) else { return None };
+        let &Op::Filter(item) = self.op(value) else {
+            return None;
+        };
         let (items, test) = (self.arg(value, 0), self.arg(value, 1));
         if self.most(items) > 1 || !self.is_static(items) || !self.is_steady_in(items, body) {
             return None;
         }
         let empty = self.nothing(local.ty);
-        let without = Some(self.substitute(body, local, empty)).filter(|&without| self.is_nothing(without))?;
-        let (passes, with) =
-            (self.make(Op::Exists(item), gdc_ir::Type::Bool, &[items, test]), self.substitute(body, local, items));
+        let without = Some(self.substitute(body, local, empty))
+            .filter(|&without| self.is_nothing(without))?;
+        let (passes, with) = (
+            self.make(Op::Exists(item), gdc_ir::Type::Bool, &[items, test]),
+            self.substitute(body, local, items),
+        );
         Some(self.choose(passes, with, without))
     }
 }

@@ -72,13 +72,19 @@ impl Graph {
         let node = self.node(id);
         match node.op {
             Op::If if self.is_nothing(node.args[2]) => (self.conjuncts(node.args[0]), node.args[1]),
-            Op::All if let [guards @ .., last] = &node.args[..] => (Args::from_slice(guards), *last),
+            Op::All if let [guards @ .., last] = &node.args[..] => {
+                (Args::from_slice(guards), *last)
+            }
             _ => (Args::new(), id),
         }
     }
 
     pub(crate) fn conjuncts(&self, condition: Id) -> Args {
-        if *self.op(condition) == Op::All { self.args(condition) } else { Args::from_slice(&[condition]) }
+        if *self.op(condition) == Op::All {
+            self.args(condition)
+        } else {
+            Args::from_slice(&[condition])
+        }
     }
 
     pub(crate) fn len(&mut self, sequence: Id) -> Id {
@@ -114,6 +120,10 @@ impl Graph {
 
     /// Evaluates a value for its effects alone, and then `body`.
     pub(crate) fn after(&mut self, value: Id, body: Id) -> Id {
-        if self.is_idle(value) { body } else { self.bind(value, |_, _| body) }
+        if self.is_idle(value) {
+            body
+        } else {
+            self.bind(value, |_, _| body)
+        }
     }
 }

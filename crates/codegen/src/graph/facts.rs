@@ -2,7 +2,9 @@
 
 use gdc_board::{Absolute, SiteType};
 use gdc_ir::schema::Features;
-use gdc_ir::{Arith, Callees, Field, Footprint, Geometry, MoveFact, Node, Op, Plane, TurnField, Type};
+use gdc_ir::{
+    Arith, Callees, Field, Footprint, Geometry, MoveFact, Node, Op, Plane, TurnField, Type,
+};
 
 use super::{Graph, Id};
 
@@ -30,15 +32,23 @@ impl Interval {
     }
 
     pub(crate) fn of<'a>(numbers: impl IntoIterator<Item = &'a i32>) -> Self {
-        numbers.into_iter().fold(Self::EMPTY, |all, &number| all.hull(Self::new(number, number)))
+        numbers.into_iter().fold(Self::EMPTY, |all, &number| {
+            all.hull(Self::new(number, number))
+        })
     }
 
     pub(crate) fn hull(self, other: Self) -> Self {
-        Self::new(self.least.min(other.least), self.greatest.max(other.greatest))
+        Self::new(
+            self.least.min(other.least),
+            self.greatest.max(other.greatest),
+        )
     }
 
     pub(crate) fn meet(self, other: Self) -> Self {
-        Self::new(self.least.max(other.least), self.greatest.min(other.greatest))
+        Self::new(
+            self.least.max(other.least),
+            self.greatest.min(other.greatest),
+        )
     }
 
     pub(crate) fn is_within(self, other: Self) -> bool {
@@ -55,11 +65,17 @@ impl Interval {
 
     fn combined(self, op: Arith, other: Self) -> Self {
         let corners = |combine: fn(i64, i64) -> i64| {
-            let all =
-                [self.least, self.greatest].map(|a| [other.least, other.greatest].map(|b| combine(a.into(), b.into())));
-            let ends =
-                all.as_flattened().iter().fold((i64::MAX, i64::MIN), |ends, &one| (ends.0.min(one), ends.1.max(one)));
-            i32::try_from(ends.0).and_then(|least| Ok(Self::new(least, ends.1.try_into()?))).unwrap_or(Self::ANY)
+            let all = [self.least, self.greatest]
+                .map(|a| [other.least, other.greatest].map(|b| combine(a.into(), b.into())));
+            let ends = all
+                .as_flattened()
+                .iter()
+                .fold((i64::MAX, i64::MIN), |ends, &one| {
+                    (ends.0.min(one), ends.1.max(one))
+                });
+            i32::try_from(ends.0)
+                .and_then(|least| Ok(Self::new(least, ends.1.try_into()?)))
+                .unwrap_or(Self::ANY)
         };
         match op {
             _ if self.count() == 0 || other.count() == 0 => Self::EMPTY,
@@ -69,9 +85,14 @@ impl Interval {
             Arith::Min => corners(i64::min),
             Arith::Max => corners(i64::max),
             Arith::Div if other.least > 0 => corners(|a, b| a / b),
-            Arith::Rem if other.least > 0 => {
-                Self::new(if self.least < 0 { 1 - other.greatest } else { 0 }, other.greatest - 1)
-            }
+            Arith::Rem if other.least > 0 => Self::new(
+                if self.least < 0 {
+                    1 - other.greatest
+                } else {
+                    0
+                },
+                other.greatest - 1,
+            ),
             _ => Self::ANY,
         }
     }
@@ -87,7 +108,10 @@ pub(crate) struct Bounds {
 }
 
 impl Bounds {
-    pub(crate) const ANY: Self = Self { range: Interval::ANY, most: u32::MAX };
+    pub(crate) const ANY: Self = Self {
+        range: Interval::ANY,
+        most: u32::MAX,
+    };
 }
 
 #[derive(Clone, Debug)]
@@ -110,19 +134,29 @@ pub(crate) struct Facts {
 
 impl Graph {
     pub(super) fn work_out(&self, node: &Node) -> Facts {
-        let callees = Callees { functions: &self.callees, consequences: &self.consequences };
+        let callees = Callees {
+            functions: &self.callees,
+            consequences: &self.consequences,
+        };
         let mut footprint = Footprint::of(node, |arg| self.footprint(arg), &callees);
-        if matches!(node.op, Op::Arith(Arith::Div | Arith::Rem)) && self.range(node.args[1]).least > 0 {
+        if matches!(node.op, Op::Arith(Arith::Div | Arith::Rem))
+            && self.range(node.args[1]).least > 0
+        {
             footprint.may_fail = node.args.iter().any(|&arg| self.footprint(arg).may_fail);
         }
-        let (bound, calls) = (node.op.binds(), matches!(node.op, Op::Call(_) | Op::Perform));
+        let (bound, calls) = (
+            node.op.binds(),
+            matches!(node.op, Op::Call(_) | Op::Perform),
+        );
         let mut facts = Facts {
             footprint,
             bounds: self.bounds_of(node),
             size: 1,
             cost: 1,
             rebinds: bound.map_or(0, |local| 1u32.unbounded_shl(local.index)),
-            loops: calls || node.op == Op::While || bound.is_some() && !matches!(node.op, Op::Let(_)),
+            loops: calls
+                || node.op == Op::While
+                || bound.is_some() && !matches!(node.op, Op::Let(_)),
             reads_board: matches!(node.op, Op::Board(..)),
             nests: calls || matches!(node.ty, Type::Moves | Type::Listing | Type::Actions),
         };
@@ -139,12 +173,19 @@ impl Graph {
 
     fn cost_of(&self, node: &Node, own: Bounds) -> u32 {
         let cost = |index: usize| self.facts(node.args[index]).cost;
-        let all = |ids: &[Id]| ids.iter().map(|&id| self.facts(id).cost).fold(1, u32::saturating_add);
+        let all = |ids: &[Id]| {
+            ids.iter()
+                .map(|&id| self.facts(id).cost)
+                .fold(1, u32::saturating_add)
+        };
         let looped = |turns: u32| cost(1).saturating_mul(turns).saturating_add(cost(0));
         match node.op {
             Op::Perform if matches!(self.op(node.args[0]), Op::Act(..)) => cost(0),
             Op::Call(_) | Op::While | Op::Perform => u32::MAX,
-            Op::If | Op::Switch => (1..node.args.len()).map(cost).fold(0, u32::max).saturating_add(cost(0)),
+            Op::If | Op::Switch => (1..node.args.len())
+                .map(cost)
+                .fold(0, u32::max)
+                .saturating_add(cost(0)),
             Op::Flood(_) => looped(own.most),
             Op::Image(_) if node.ty == Type::Set && matches!(self.op(node.args[1]), Op::Row(_)) => {
                 cost(0).saturating_add(self.most(node.args[0]).min(100))
@@ -194,8 +235,12 @@ impl Graph {
             Op::FirstNonEmpty => (0..node.args.len()).map(most).fold(0, u32::max),
             Op::If | Op::Switch => (1..node.args.len()).map(most).fold(0, u32::max),
             Op::ForEach(_) => most(0).saturating_mul(most(1)),
-            Op::FirstGiving(_) | Op::Let(_) | Op::Do | Op::Before | Op::After | Op::Credit => most(1),
-            Op::Then(_) | Op::Keep(_) | Op::Best(_) | Op::Suppose | Op::Listed | Op::Filter(_) => most(0),
+            Op::FirstGiving(_) | Op::Let(_) | Op::Do | Op::Before | Op::After | Op::Credit => {
+                most(1)
+            }
+            Op::Then(_) | Op::Keep(_) | Op::Best(_) | Op::Suppose | Op::Listed | Op::Filter(_) => {
+                most(0)
+            }
             _ => u32::MAX,
         }
     }
@@ -209,16 +254,31 @@ impl Graph {
             Op::Arith(op) => arg(0).combined(op, arg(1)),
             Op::Lookup(ref table) => {
                 let is_total = arg(0).is_within(Interval::below(table.values.len()));
-                Interval::of(table.values.iter().chain(Some(&table.otherwise).filter(|_| !is_total)))
+                Interval::of(
+                    table
+                        .values
+                        .iter()
+                        .chain(Some(&table.otherwise).filter(|_| !is_total)),
+                )
             }
             Op::Clamp([least, greatest]) => Interval::new(least, greatest),
             Op::Draw | Op::Uniform => Interval::new(0, arg(0).greatest.max(1) - 1),
             Op::Roll => Interval::new(0, arg(1).greatest.max(1) - 1),
-            Op::Turn(TurnField::IsOver | TurnField::ChoseNext | TurnField::AllPassed) => Interval::new(0, 1),
+            Op::Turn(TurnField::IsOver | TurnField::ChoseNext | TurnField::AllPassed) => {
+                Interval::new(0, 1)
+            }
             Op::MoveFact(MoveFact::IsPass | MoveFact::Is(_)) => Interval::new(0, 1),
             Op::Cell(field, _) | Op::CellAt(field, _) => match field {
                 Field::What => Interval::below(schema.pieces.len()),
-                Field::Who => Interval::new(0, schema.pieces.iter().map(|piece| piece.owner).max().unwrap_or(0)),
+                Field::Who => Interval::new(
+                    0,
+                    schema
+                        .pieces
+                        .iter()
+                        .map(|piece| piece.owner)
+                        .max()
+                        .unwrap_or(0),
+                ),
                 Field::Height if !schema.has(Features::STACKING) => Interval::new(0, 1),
                 Field::Height => Interval::new(0, i32::MAX - 1),
                 _ => Interval::ANY,
@@ -229,26 +289,41 @@ impl Graph {
             Op::Nth => arg(0).hull(arg(2)),
             Op::Let(_) | Op::Do => arg(1),
             Op::Suppose => arg(0),
-            Op::If | Op::Switch => (1..node.args.len()).map(arg).fold(Interval::EMPTY, Interval::hull),
+            Op::If | Op::Switch => (1..node.args.len())
+                .map(arg)
+                .fold(Interval::EMPTY, Interval::hull),
             _ => Interval::ANY,
         }
     }
 
     fn bounds_of_items(&self, node: &Node) -> (Interval, u32) {
-        let (range, most) = (|index: usize| self.range(node.args[index]), |index: usize| self.most(node.args[index]));
-        let hull = |first: usize| (first..node.args.len()).map(range).fold(Interval::EMPTY, Interval::hull);
+        let (range, most) = (
+            |index: usize| self.range(node.args[index]),
+            |index: usize| self.most(node.args[index]),
+        );
+        let hull = |first: usize| {
+            (first..node.args.len())
+                .map(range)
+                .fold(Interval::EMPTY, Interval::hull)
+        };
         let clamped = |count: u64| count.min(u32::MAX.into()) as u32;
         let directions = Interval::below(Absolute::VALUES.len());
         match node.op {
-            Op::Local(local) => (self.bounds_of_local(local).range, self.bounds_of_local(local).most),
+            Op::Local(local) => (
+                self.bounds_of_local(local).range,
+                self.bounds_of_local(local).most,
+            ),
             Op::Numbers(ref numbers) => (Interval::of(numbers.iter()), numbers.len() as u32),
-            Op::Row(ref rows) => {
-                (Interval::of(rows.iter().flatten()), rows.iter().map(|row| row.len() as u32).max().unwrap_or(0))
-            }
+            Op::Row(ref rows) => (
+                Interval::of(rows.iter().flatten()),
+                rows.iter().map(|row| row.len() as u32).max().unwrap_or(0),
+            ),
             Op::Players(_) => (Interval::below(32), 32),
-            Op::Plane(Plane::Holding, on) => {
-                (self.sites(on).hull(Interval::new(0, self.schema().layout.hand_sites().end - 1)), u32::MAX)
-            }
+            Op::Plane(Plane::Holding, on) => (
+                self.sites(on)
+                    .hull(Interval::new(0, self.schema().layout.hand_sites().end - 1)),
+                u32::MAX,
+            ),
             Op::Plane(_, on) => (self.sites(on), u32::MAX),
             Op::Board(ref geometry, on) => match *geometry {
                 Geometry::Steps | Geometry::Ray | Geometry::Axis { .. } | Geometry::WalkEnds(_) => {
@@ -256,7 +331,10 @@ impl Graph {
                 }
                 Geometry::Footprint => {
                     let walks = self.schema().pieces.iter().flat_map(|piece| &piece.walks);
-                    (self.sites(on), 1 + walks.map(Vec::len).max().unwrap_or(0) as u32)
+                    (
+                        self.sites(on),
+                        1 + walks.map(Vec::len).max().unwrap_or(0) as u32,
+                    )
                 }
                 Geometry::Incident(other) => (self.sites(other), u32::MAX),
                 Geometry::Specific => (directions.hull(range(1)), u32::MAX),
@@ -269,11 +347,22 @@ impl Graph {
                 let items = Interval::new(range(0).least, range(1).greatest);
                 (items, clamped(items.count()))
             }
-            Op::Join => (hull(0), clamped((0..node.args.len()).map(|index| u64::from(most(index))).sum())),
+            Op::Join => (
+                hull(0),
+                clamped(
+                    (0..node.args.len())
+                        .map(|index| u64::from(most(index)))
+                        .sum(),
+                ),
+            ),
             Op::Slice => (range(0), most(0).min(range(2).greatest.max(0) as u32)),
-            Op::Intersect if node.ty == Type::Set => (range(0).meet(range(1)), most(0).min(most(1))),
+            Op::Intersect if node.ty == Type::Set => {
+                (range(0).meet(range(1)), most(0).min(most(1)))
+            }
             Op::Intersect => (range(0).meet(range(1)), most(0)),
-            Op::Filter(_) | Op::TakeWhile(_) | Op::Subtract | Op::Convert | Op::Suppose => (range(0), most(0)),
+            Op::Filter(_) | Op::TakeWhile(_) | Op::Subtract | Op::Convert | Op::Suppose => {
+                (range(0), most(0))
+            }
             Op::Reverse | Op::Distinct | Op::Sort => (range(0), most(0)),
             Op::Map(_) => (range(1), most(0)),
             Op::Image(_) => (range(1), most(0).saturating_mul(most(1))),

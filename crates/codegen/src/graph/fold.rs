@@ -35,14 +35,17 @@ impl Graph {
             return Some(self.int(range.least));
         } else if self.most(id) == 0 && ty != Type::Int {
             return Some(self.nothing(ty));
-        } else if self.node(id).args.is_empty() || !self.is_static(id) || !self.footprint(id).free.is_empty() {
+        } else if self.node(id).args.is_empty()
+            || !self.is_static(id)
+            || !self.footprint(id).free.is_empty()
+        {
             return None;
         } else if let Some(&known) = self.constants.get(&id) {
             return Some(known);
         }
         let mut found = Vec::new();
-        let is_done =
-            Fragment::new(self, id, &[]).and_then(|fragment| fragment.run([[]], |numbers| found = numbers.to_vec()));
+        let is_done = Fragment::new(self, id, &[])
+            .and_then(|fragment| fragment.run([[]], |numbers| found = numbers.to_vec()));
         let constant = match ty {
             _ if is_done.is_none() || found.len() > MAX_NUMBERS => {
                 self.allowance -= COST_OF_FAILURE;
@@ -61,21 +64,29 @@ impl Graph {
             (&Op::Arith(op), &[a, b]) => self.fold_arithmetic(op, a, b),
             (&Op::Compare(comparison), &[a, b]) => self.fold_comparison(comparison, a, b),
             (Op::Lookup(outer), &[key]) if let Op::Lookup(inner) = self.op(key) => {
-                let (values, otherwise) =
-                    (inner.values.iter().map(|&value| outer.get(value)).collect(), outer.get(inner.otherwise));
-                let table = Table { name: outer.name.clone(), values, otherwise };
+                let (values, otherwise) = (
+                    inner.values.iter().map(|&value| outer.get(value)).collect(),
+                    outer.get(inner.otherwise),
+                );
+                let table = Table {
+                    name: outer.name.clone(),
+                    values,
+                    otherwise,
+                };
                 Some(self.make(Op::Lookup(table.into()), ty, &[self.arg(key, 0)]))
             }
             (Op::Lookup(table), &[key]) => Some(self.int(table.get(self.as_int(key)?))),
-            (&Op::Clamp([least, greatest]), &[number]) => {
-                self.range(number).is_within(Interval::new(least, greatest)).then_some(number)
-            }
+            (&Op::Clamp([least, greatest]), &[number]) => self
+                .range(number)
+                .is_within(Interval::new(least, greatest))
+                .then_some(number),
             (Op::Not, &[condition]) => self.fold_not(condition),
             (Op::All | Op::Any, _) => self.fold_connective(op, args),
             (Op::If, &[condition, yes, no]) => self.fold_if(ty, condition, yes, no),
             (Op::Switch, &[index, ref cases @ ..]) => match self.as_int(index) {
                 Some(index) => Some(cases[(index as usize).min(cases.len() - 1)]),
-                None => (self.is_idle(index) && cases.iter().all(|&case| case == cases[0])).then_some(cases[0]),
+                None => (self.is_idle(index) && cases.iter().all(|&case| case == cases[0]))
+                    .then_some(cases[0]),
             },
             (&Op::Let(local), &[value, body]) => self.fold_let(local, value, body),
             (Op::Do, &[effect, value]) if self.is_idle(effect) => Some(value),
@@ -88,7 +99,9 @@ impl Graph {
                 Some(self.make(Op::Cell(field, on), ty, &[site]))
             }
             (Op::Seq | Op::FirstNonEmpty, _) => self.fold_parts(op, ty, args),
-            (Op::Keep(_), &[moves, condition]) if self.as_bool(condition) == Some(true) => Some(moves),
+            (Op::Keep(_), &[moves, condition]) if self.as_bool(condition) == Some(true) => {
+                Some(moves)
+            }
             (Op::Then(_) | Op::Keep(_) | Op::Best(_) | Op::Pick(_), &[moves, ..]) => {
                 self.is_nothing(moves).then_some(moves)
             }
@@ -97,17 +110,24 @@ impl Graph {
                 (self.is_nothing(moves) && self.footprint(first).is_pure()).then_some(moves)
             }
             (Op::Apply | Op::Perform, &[body]) => self.is_nothing(body).then(|| self.nothing(ty)),
-            (Op::Replay, &[actions]) => (*self.op(actions) == Op::Recorded).then(|| self.arg(actions, 0)),
+            (Op::Replay, &[actions]) => {
+                (*self.op(actions) == Op::Recorded).then(|| self.arg(actions, 0))
+            }
             _ => self.fold_sequence(op, ty, args),
         }
     }
 
     fn fold_arithmetic(&mut self, op: Arith, a: Id, b: Id) -> Option<Id> {
         let (first, second) = (self.range(a), self.range(b));
-        let (is_lower, is_higher) = (first.greatest <= second.least, first.least >= second.greatest);
+        let (is_lower, is_higher) = (
+            first.greatest <= second.least,
+            first.least >= second.greatest,
+        );
         Some(match (op, self.as_int(a), self.as_int(b)) {
             (_, Some(a), Some(b)) => self.int(op.apply(a, b)?),
-            (Arith::Add | Arith::Mul | Arith::Min | Arith::Max, Some(_), None) => self.arith(op, b, a),
+            (Arith::Add | Arith::Mul | Arith::Min | Arith::Max, Some(_), None) => {
+                self.arith(op, b, a)
+            }
             (Arith::Add, _, Some(0)) | (Arith::Mul | Arith::Div, _, Some(1)) => a,
             (Arith::Sub, _, Some(number)) => {
                 let opposite = self.int(number.wrapping_neg());
@@ -120,7 +140,11 @@ impl Graph {
             (Arith::Min | Arith::Max, ..)
                 if (is_lower || is_higher || a == b) && self.is_idle(a) && self.is_idle(b) =>
             {
-                if is_lower == (op == Arith::Min) { a } else { b }
+                if is_lower == (op == Arith::Min) {
+                    a
+                } else {
+                    b
+                }
             }
             _ => return None,
         })
@@ -130,17 +154,26 @@ impl Graph {
         use Comparison::*;
         let (first, second) = (self.range(a), self.range(b));
         if self.is_idle(a) && self.is_idle(b) {
-            let known = if a == b { Some(comparison.holds(0, 0)) } else { settled(comparison, first, second) };
+            let known = if a == b {
+                Some(comparison.holds(0, 0))
+            } else {
+                settled(comparison, first, second)
+            };
             if let Some(holds) = known {
                 return Some(self.bool(holds));
             }
         }
         let Some(number) = self.as_int(b) else {
-            return self.as_int(a).map(|_| self.compare(comparison.mirrored(), b, a));
+            return self
+                .as_int(a)
+                .map(|_| self.compare(comparison.mirrored(), b, a));
         };
         // A comparison that sets the least value apart is a test for that value.
         let least = first.least;
-        let (at_least, above) = (comparison.holds(least, number), comparison.holds(least.saturating_add(1), number));
+        let (at_least, above) = (
+            comparison.holds(least, number),
+            comparison.holds(least.saturating_add(1), number),
+        );
         if !matches!(comparison, Equal | NotEqual) && at_least != above {
             return Some(self.compare_with(if at_least { Equal } else { NotEqual }, a, least));
         }
@@ -148,17 +181,28 @@ impl Graph {
         match *self.op(a) {
             Op::Arith(Arith::Add)
                 if first != Interval::ANY
-                    && let Some(rest) = self.as_int(args[1]).and_then(|term| number.checked_sub(term)) =>
+                    && let Some(rest) = self
+                        .as_int(args[1])
+                        .and_then(|term| number.checked_sub(term)) =>
             {
                 Some(self.compare_with(comparison, args[0], rest))
             }
-            Op::If if args[1..].iter().all(|&branch| self.as_int(branch).is_some()) => {
-                let [yes, no] = [args[1], args[2]].map(|branch| self.compare(comparison, branch, b));
+            Op::If
+                if args[1..]
+                    .iter()
+                    .all(|&branch| self.as_int(branch).is_some()) =>
+            {
+                let [yes, no] =
+                    [args[1], args[2]].map(|branch| self.compare(comparison, branch, b));
                 Some(self.choose(args[0], yes, no))
             }
             Op::Len if number == 0 && matches!(comparison, Equal | NotEqual) => {
                 let has_any = self.first_item_suffices(args[0])?;
-                Some(if comparison == Equal { self.not(has_any) } else { has_any })
+                Some(if comparison == Equal {
+                    self.not(has_any)
+                } else {
+                    has_any
+                })
             }
             _ => None,
         }
@@ -205,16 +249,35 @@ impl Graph {
     fn fold_connective(&mut self, op: &Op, given: &[Id]) -> Option<Id> {
         let (mut parts, decisive) = (self.spliced(op, given), *op == Op::Any);
         parts.retain(|part| self.as_bool(*part) != Some(!decisive));
-        if let Some(last) = parts.iter().position(|&part| self.as_bool(part) == Some(decisive)) {
-            let first = parts[..last].iter().rposition(|&part| !self.is_idle(part)).map_or(0, |busy| busy + 1);
-            parts = parts[..first].iter().chain(&parts[last..=last]).copied().collect();
+        if let Some(last) = parts
+            .iter()
+            .position(|&part| self.as_bool(part) == Some(decisive))
+        {
+            let first = parts[..last]
+                .iter()
+                .rposition(|&part| !self.is_idle(part))
+                .map_or(0, |busy| busy + 1);
+            parts = parts[..first]
+                .iter()
+                .chain(&parts[last..=last])
+                .copied()
+                .collect();
         }
         // Where the order does not matter, the cheapest go first.
         for run in parts.chunk_by_mut(|&a, &b| self.is_idle(a) && self.is_idle(b)) {
-            run.sort_by_key(|&part| (self.facts(part).loops && !self.is_static(part), !self.is_static(part)));
+            run.sort_by_key(|&part| {
+                (
+                    self.facts(part).loops && !self.is_static(part),
+                    !self.is_static(part),
+                )
+            });
         }
         parts.dedup_by(|a, b| a == b && self.is_idle(*a));
-        if parts.is_empty() { Some(self.bool(!decisive)) } else { self.joined(op, Type::Bool, &parts, given) }
+        if parts.is_empty() {
+            Some(self.bool(!decisive))
+        } else {
+            self.joined(op, Type::Bool, &parts, given)
+        }
     }
 
     fn fold_if(&mut self, ty: Type, condition: Id, yes: Id, no: Id) -> Option<Id> {
@@ -241,7 +304,9 @@ impl Graph {
         let mut parts = self.spliced(op, given);
         parts.retain(|part| !(self.is_nothing(*part) || ty == Type::Effect && self.is_idle(*part)));
         if *op == Op::FirstNonEmpty
-            && let Some(sure) = parts.iter().position(|&part| matches!(self.op(part), Op::Emit(_)))
+            && let Some(sure) = parts
+                .iter()
+                .position(|&part| matches!(self.op(part), Op::Emit(_)))
         {
             parts.truncate(sure + 1);
         }
@@ -252,7 +317,16 @@ impl Graph {
 /// How a comparison comes out, if that is the same for all numbers of two ranges.
 fn settled(comparison: Comparison, a: Interval, b: Interval) -> Option<bool> {
     let overlap = a.least <= b.greatest && b.least <= a.greatest;
-    let ways = [(a.least < b.greatest, 0, 1), (overlap, 0, 0), (a.greatest > b.least, 1, 0)];
-    let mut answers = ways.into_iter().filter(|way| way.0).map(|(_, a, b)| comparison.holds(a, b));
-    answers.next().filter(|&first| answers.all(|answer| answer == first))
+    let ways = [
+        (a.least < b.greatest, 0, 1),
+        (overlap, 0, 0),
+        (a.greatest > b.least, 1, 0),
+    ];
+    let mut answers = ways
+        .into_iter()
+        .filter(|way| way.0)
+        .map(|(_, a, b)| comparison.holds(a, b));
+    answers
+        .next()
+        .filter(|&first| answers.all(|answer| answer == first))
 }

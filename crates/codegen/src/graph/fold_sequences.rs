@@ -37,24 +37,40 @@ impl Graph {
             (Op::Convert, Op::Convert, _) if self.ty(inner[0]) == Type::Set => Some(inner[0]),
             (Op::Distinct | Op::Sort | Op::Reverse, ..) if is_short => Some(first),
             (Op::Subtract, _, &[others]) if self.is_nothing(others) => Some(first),
-            (Op::Intersect, _, &[others]) => self.is_whole(others, self.range(first)).then_some(first),
+            (Op::Intersect, _, &[others]) => {
+                self.is_whole(others, self.range(first)).then_some(first)
+            }
             (Op::Slice, _, &[start, count]) => {
-                let is_all = self.as_int(start)? <= 0 && self.as_int(count)? as i64 >= self.most(first).into();
+                let is_all = self.as_int(start)? <= 0
+                    && self.as_int(count)? as i64 >= self.most(first).into();
                 is_all.then_some(first)
             }
             (Op::Len, Op::ListOf, _) if self.is_idle(first) => Some(self.int(inner.len() as i32)),
-            (Op::Len, Op::Listed, _) if matches!(self.op(inner[0]), Op::Emit(_)) && self.is_idle(first) => {
+            (Op::Len, Op::Listed, _)
+                if matches!(self.op(inner[0]), Op::Emit(_)) && self.is_idle(first) =>
+            {
                 Some(self.int(1))
             }
             (Op::Nth, Op::Numbers(numbers), &[index, otherwise])
                 if ty == Type::Int
                     && let Some(otherwise) = self.as_int(otherwise) =>
             {
-                let table = Table { name: "items".to_owned(), values: numbers[..].into(), otherwise };
+                let table = Table {
+                    name: "items".to_owned(),
+                    values: numbers[..].into(),
+                    otherwise,
+                };
                 Some(self.make(Op::Lookup(table.into()), ty, &[index]))
             }
-            (Op::IndexOf, Op::Numbers(numbers), &[wanted]) if self.range(first).is_within(Interval::below(1024)) => {
-                let index = |key| numbers.iter().position(|&number| number == key).map_or(-1, |index| index as i32);
+            (Op::IndexOf, Op::Numbers(numbers), &[wanted])
+                if self.range(first).is_within(Interval::below(1024)) =>
+            {
+                let index = |key| {
+                    numbers
+                        .iter()
+                        .position(|&number| number == key)
+                        .map_or(-1, |index| index as i32)
+                };
                 let table = Table {
                     name: "indices".to_owned(),
                     values: (0..=self.range(first).greatest).map(index).collect(),
@@ -62,17 +78,26 @@ impl Graph {
                 };
                 Some(self.make(Op::Lookup(table.into()), ty, &[wanted]))
             }
-            (Op::Len, Op::Range, _) if self.as_int(inner[0]) == Some(1) && self.range(inner[1]).is_within(SITES) => {
+            (Op::Len, Op::Range, _)
+                if self.as_int(inner[0]) == Some(1) && self.range(inner[1]).is_within(SITES) =>
+            {
                 Some(inner[1])
             }
             (Op::Len, Op::Map(_), _) if self.is_idle(inner[1]) => Some(self.len(inner[0])),
-            (Op::Nth, Op::ListOf, &[index, otherwise]) if self.is_idle(first) => {
-                Some(inner.get(self.as_int(index)? as usize).copied().unwrap_or(otherwise))
+            (Op::Nth, Op::ListOf, &[index, otherwise]) if self.is_idle(first) => Some(
+                inner
+                    .get(self.as_int(index)? as usize)
+                    .copied()
+                    .unwrap_or(otherwise),
+            ),
+            (Op::Nth, _, &[index, otherwise]) if self.is_nothing(first) && self.is_idle(index) => {
+                Some(otherwise)
             }
-            (Op::Nth, _, &[index, otherwise]) if self.is_nothing(first) && self.is_idle(index) => Some(otherwise),
-            (&Op::Reduce(op), Op::ListOf, &[start]) if self.as_int(start).is_some() => {
-                Some(inner.into_iter().fold(start, |all, next| self.arith(op, all, next)))
-            }
+            (&Op::Reduce(op), Op::ListOf, &[start]) if self.as_int(start).is_some() => Some(
+                inner
+                    .into_iter()
+                    .fold(start, |all, next| self.arith(op, all, next)),
+            ),
             (Op::Member, _, &[number]) => self.fold_member(first, number),
             (Op::Flood(_) | Op::Keep(_) | Op::Best(_) | Op::Pick(_), ..) => None,
             (_, _, &[body]) => self.fold_loop(op, op.binds()?, ty, first, body),
@@ -82,7 +107,9 @@ impl Graph {
 
     /// Whether it is a constant that has every number of a range.
     fn is_whole(&self, id: Id, range: Interval) -> bool {
-        let Op::Numbers(numbers) = self.op(id) else { return false };
+        let Op::Numbers(numbers) = self.op(id) else {
+            return false;
+        };
         range.is_within(self.range(id)) && numbers.iter().copied().eq(self.range(id).iter())
     }
 
@@ -93,13 +120,19 @@ impl Graph {
             Op::Filter(local) => (local, args[0], args[1]),
             Op::TakeWhile(local) => {
                 let [start, count] = [0, 1].map(|number| self.int(number));
-                (local, self.make(Op::Slice, Type::List, &[args[0], start, count]), args[1])
+                (
+                    local,
+                    self.make(Op::Slice, Type::List, &[args[0], start, count]),
+                    args[1],
+                )
             }
             Op::Image(local) if !self.is_static(sequence) && self.facts(args[1]).loops => {
                 (local, args[0], self.has_any(args[1]))
             }
             Op::Distinct | Op::Sort | Op::Reverse => return Some(self.has_any(args[0])),
-            Op::Convert if self.range(args[0]).is_within(SITES) => return Some(self.has_any(args[0])),
+            Op::Convert if self.range(args[0]).is_within(SITES) => {
+                return Some(self.has_any(args[0]));
+            }
             _ => return None,
         };
         Some(self.make(Op::Exists(local), Type::Bool, &[items, test]))
@@ -126,7 +159,11 @@ impl Graph {
             }
             Op::Intersect | Op::Subtract => {
                 let [kept, other] = [args[0], args[1]].map(|part| graph.member(part, number));
-                let other = if op == Op::Subtract { graph.not(other) } else { other };
+                let other = if op == Op::Subtract {
+                    graph.not(other)
+                } else {
+                    other
+                };
                 graph.all(&[kept, other])
             }
             Op::If => {
@@ -134,7 +171,10 @@ impl Graph {
                 graph.choose(args[0], yes, no)
             }
             Op::Filter(local) => {
-                let tests = [graph.member(args[0], number), graph.with(local, number, args[1])];
+                let tests = [
+                    graph.member(args[0], number),
+                    graph.with(local, number, args[1]),
+                ];
                 graph.all(&tests)
             }
             Op::Image(local) => {
@@ -157,9 +197,13 @@ impl Graph {
             }
             // It will be a table.
             _ if self.is_static(sequence) && self.facts(sequence).reads_board => None,
-            Op::ListOf | Op::Join | Op::Intersect | Op::Subtract | Op::If | Op::Filter(_) | Op::Image(_) => {
-                Some(self.bind(number, split))
-            }
+            Op::ListOf
+            | Op::Join
+            | Op::Intersect
+            | Op::Subtract
+            | Op::If
+            | Op::Filter(_)
+            | Op::Image(_) => Some(self.bind(number, split)),
             Op::Convert | Op::Distinct | Op::Sort | Op::Reverse => Some(self.bind(number, split)),
             _ => None,
         }
@@ -170,17 +214,28 @@ impl Graph {
         if self.is_nothing(items) || self.is_nothing(body) && self.is_idle(items) {
             return Some(self.nothing(ty));
         } else if self.as_bool(body) == Some(true) {
-            return Some(if is_filter { items } else { self.has_any(items) });
+            return Some(if is_filter {
+                items
+            } else {
+                self.has_any(items)
+            });
         } else if matches!(op, Op::TakeWhile(_)) {
-            return (self.most(items) <= 1).then(|| self.make(Op::Filter(local), ty, &[items, body]));
+            return (self.most(items) <= 1)
+                .then(|| self.make(Op::Filter(local), ty, &[items, body]));
         }
         let (inner, is_map) = (self.args(items), matches!(op, Op::Map(_)));
         let once = |graph: &mut Self, item: Id| {
             let body = graph.with(local, item, body);
-            if is_map { graph.make(Op::ListOf, ty, &[body]) } else { body }
+            if is_map {
+                graph.make(Op::ListOf, ty, &[body])
+            } else {
+                body
+            }
         };
         Some(match *self.op(items) {
-            Op::Filter(earlier) if !is_map && !earlier.is_ambient() && self.is_steady_in(inner[1], body) => {
+            Op::Filter(earlier)
+                if !is_map && !earlier.is_ambient() && self.is_steady_in(inner[1], body) =>
+            {
                 let item = self.get(earlier);
                 let body = self.with(local, item, body);
                 let (mut op, body) = (op.clone(), self.when(&[inner[1]], body));
@@ -194,12 +249,19 @@ impl Graph {
             _ if is_filter => return None,
             Op::ListOf if inner.len() == 1 => once(self, inner[0]),
             Op::Convert
-                if self.ty(items) == Type::Set && *self.op(inner[0]) == Op::ListOf && self.most(inner[0]) == 1 =>
+                if self.ty(items) == Type::Set
+                    && *self.op(inner[0]) == Op::ListOf
+                    && self.most(inner[0]) == 1 =>
             {
                 self.bind(self.arg(inner[0], 0), |graph, item| {
-                    let sites = [(Comparison::AtLeast, SITES.least), (Comparison::AtMost, SITES.greatest)];
-                    let (is_site, body) =
-                        (sites.map(|(comparison, end)| graph.compare_with(comparison, item, end)), once(graph, item));
+                    let sites = [
+                        (Comparison::AtLeast, SITES.least),
+                        (Comparison::AtMost, SITES.greatest),
+                    ];
+                    let (is_site, body) = (
+                        sites.map(|(comparison, end)| graph.compare_with(comparison, item, end)),
+                        once(graph, item),
+                    );
                     graph.when(&is_site, body)
                 })
             }

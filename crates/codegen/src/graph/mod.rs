@@ -15,7 +15,9 @@ use std::sync::Arc;
 
 pub(crate) use facts::{Bounds, Facts, Interval};
 use gdc_ir::schema::Setting;
-use gdc_ir::{Arith, Footprint, Footprints, Function, FunctionId, Local, Node, Op, Origin, Program, Type};
+use gdc_ir::{
+    Arith, Footprint, Footprints, Function, FunctionId, Local, Node, Op, Origin, Program, Type,
+};
 use hashbrown::HashTable;
 use smallvec::SmallVec;
 
@@ -51,10 +53,17 @@ pub(crate) struct Graph {
 
 impl Graph {
     pub(crate) fn new(lowered: &Program) -> Self {
-        let Footprints { functions: callees, consequences, .. } = Footprints::of(lowered);
+        let Footprints {
+            functions: callees,
+            consequences,
+            ..
+        } = Footprints::of(lowered);
         let room = 8 * lowered.nodes.len();
         let mut graph = Self {
-            program: Program { functions: lowered.functions.clone(), ..roots::without_code(lowered) },
+            program: Program {
+                functions: lowered.functions.clone(),
+                ..roots::without_code(lowered)
+            },
             facts: Vec::with_capacity(room),
             index: HashTable::with_capacity(room),
             callees,
@@ -141,15 +150,27 @@ impl Graph {
     }
 
     pub(crate) fn as_int(&self, id: Id) -> Option<i32> {
-        if let Op::Int(number) = *self.op(id) { Some(number) } else { None }
+        if let Op::Int(number) = *self.op(id) {
+            Some(number)
+        } else {
+            None
+        }
     }
 
     pub(crate) fn as_bool(&self, id: Id) -> Option<bool> {
-        if let Op::Bool(holds) = *self.op(id) { Some(holds) } else { None }
+        if let Op::Bool(holds) = *self.op(id) {
+            Some(holds)
+        } else {
+            None
+        }
     }
 
     pub(crate) fn as_numbers(&self, id: Id) -> Option<Arc<[i32]>> {
-        if let Op::Numbers(numbers) = self.op(id) { Some(Arc::clone(numbers)) } else { None }
+        if let Op::Numbers(numbers) = self.op(id) {
+            Some(Arc::clone(numbers))
+        } else {
+            None
+        }
     }
 
     /// Whether it is the emptiest value of its type: no moves, no effect, no numbers, or false.
@@ -165,9 +186,13 @@ impl Graph {
     pub(crate) fn releases(&self, id: Id) -> bool {
         let is_made = |&arg: &Id| {
             matches!(self.ty(arg), Type::Listing | Type::Actions)
-                && !matches!(self.op(arg), Op::Local(_) | Op::ActionsOf(gdc_ir::MovePart::Own))
+                && !matches!(
+                    self.op(arg),
+                    Op::Local(_) | Op::ActionsOf(gdc_ir::MovePart::Own)
+                )
         };
-        let is_replay = *self.op(id) == Op::Replay && matches!(self.op(self.arg(id, 0)), Op::ActionsOf(_));
+        let is_replay =
+            *self.op(id) == Op::Replay && matches!(self.op(self.arg(id, 0)), Op::ActionsOf(_));
         !matches!(self.ty(id), Type::Move | Type::Listing | Type::Actions)
             && !is_replay
             && self.node(id).args.iter().any(is_made)
@@ -177,9 +202,10 @@ impl Graph {
     pub(crate) fn add(&mut self, op: Op, ty: Type, args: &[Id]) -> Id {
         self.allowance -= 1;
         // Two rules that can fail stay apart, so that the right one is blamed.
-        let is_blamed =
-            matches!(op, Op::Arith(Arith::Div | Arith::Rem) | Op::Reduce(_) | Op::RealArith(_) | Op::Fail(_))
-                || matches!(op, Op::While | Op::Call(_) | Op::Range | Op::Act(..));
+        let is_blamed = matches!(
+            op,
+            Op::Arith(Arith::Div | Arith::Rem) | Op::Reduce(_) | Op::RealArith(_) | Op::Fail(_)
+        ) || matches!(op, Op::While | Op::Call(_) | Op::Range | Op::Act(..));
         let (hash, program) = (hash(&op, ty, args), &self.program);
         let is_same = |&(_, id): &(u64, Id)| {
             let node = program.node(id);
@@ -191,7 +217,14 @@ impl Graph {
         if let Some(&(_, id)) = self.index.find(hash, is_same) {
             return id;
         }
-        let (node, id) = (Node { op, ty, args: Args::from_slice(args) }, gdc_ir::NodeId(self.facts.len() as u32));
+        let (node, id) = (
+            Node {
+                op,
+                ty,
+                args: Args::from_slice(args),
+            },
+            gdc_ir::NodeId(self.facts.len() as u32),
+        );
         self.facts.push(self.work_out(&node));
         self.program.nodes.push(node);
         self.program.origins.push(self.origin);
@@ -212,19 +245,37 @@ impl Graph {
 
     /// A node with each argument rewritten, and simplified if any has changed.
     pub(crate) fn map_args(&mut self, id: Id, mut rewrite: impl FnMut(&mut Self, Id) -> Id) -> Id {
-        let args: Args = self.args(id).into_iter().map(|arg| rewrite(self, arg)).collect();
-        if args == self.node(id).args { id } else { self.remake(id, &args) }
+        let args: Args = self
+            .args(id)
+            .into_iter()
+            .map(|arg| rewrite(self, arg))
+            .collect();
+        if args == self.node(id).args {
+            id
+        } else {
+            self.remake(id, &args)
+        }
     }
 
     pub(crate) fn fresh(&mut self, ty: Type, bounds: Bounds) -> Local {
         self.bounds.push(bounds);
         self.program.locals += 1;
-        Local { index: self.program.locals - 1, ty, name: "" }
+        Local {
+            index: self.program.locals - 1,
+            ty,
+            name: "",
+        }
     }
 
     /// A local for each item of a set or a list.
     pub(crate) fn fresh_item(&mut self, items: Id) -> Local {
-        self.fresh(self.ty(items).item().unwrap_or(Type::Int), Bounds { range: self.range(items), most: 1 })
+        self.fresh(
+            self.ty(items).item().unwrap_or(Type::Int),
+            Bounds {
+                range: self.range(items),
+                most: 1,
+            },
+        )
     }
 
     pub(crate) fn bounds_of_local(&self, local: Local) -> Bounds {
@@ -233,9 +284,18 @@ impl Graph {
 
     /// A function that does no more than another, but may read these locals too. Its body is still to be written.
     pub(crate) fn variant(&mut self, of: FunctionId, suffix: &str, reads: &[Local]) -> FunctionId {
-        let (function, mut footprint) = (self.program.function(of), self.callees[of.0 as usize].clone());
+        let (function, mut footprint) = (
+            self.program.function(of),
+            self.callees[of.0 as usize].clone(),
+        );
         reads.iter().for_each(|&local| footprint.free.insert(local));
-        self.declare(Function { name: format!("{}.{suffix}", function.name), ..*function }, footprint)
+        self.declare(
+            Function {
+                name: format!("{}.{suffix}", function.name),
+                ..*function
+            },
+            footprint,
+        )
     }
 
     pub(crate) fn declare(&mut self, function: Function, footprint: Footprint) -> FunctionId {
@@ -250,7 +310,9 @@ impl Graph {
 fn hash(op: &Op, ty: Type, args: &[Id]) -> u64 {
     let mut hasher = foldhash::fast::FixedState::default().build_hasher();
     match op {
-        Op::Lookup(table) => (table.values.len(), table.values.get(table.values.len() / 2)).hash(&mut hasher),
+        Op::Lookup(table) => {
+            (table.values.len(), table.values.get(table.values.len() / 2)).hash(&mut hasher)
+        }
         Op::Row(rows) => (rows.len(), rows.get(rows.len() / 2)).hash(&mut hasher),
         Op::Local(local) => local.index.hash(&mut hasher),
         op => match op.binds() {

@@ -5,18 +5,50 @@ use gdc_ir::{Function, FunctionId, Local, Node, NodeId, Op, Program};
 use super::{Graph, Id, Map};
 
 pub(super) fn without_code(program: &Program) -> Program {
-    let Program { ref schema, locals, start, moves, draw, play, .. } = *program;
+    let Program {
+        ref schema,
+        locals,
+        start,
+        moves,
+        draw,
+        play,
+        ..
+    } = *program;
     let (nodes, origins, functions) = Default::default();
-    Program { schema: schema.clone(), nodes, origins, functions, locals, start, moves, draw, play }
+    Program {
+        schema: schema.clone(),
+        nodes,
+        origins,
+        functions,
+        locals,
+        start,
+        moves,
+        draw,
+        play,
+    }
 }
 
 pub(super) fn all_mut(program: &mut Program) -> impl Iterator<Item = &mut Id> {
-    let entries = [&mut program.start, &mut program.moves, &mut program.draw, &mut program.play];
-    entries.into_iter().chain(program.functions.iter_mut().map(|function| &mut function.body))
+    let entries = [
+        &mut program.start,
+        &mut program.moves,
+        &mut program.draw,
+        &mut program.play,
+    ];
+    entries.into_iter().chain(
+        program
+            .functions
+            .iter_mut()
+            .map(|function| &mut function.body),
+    )
 }
 
 fn callee(op: &Op) -> Option<FunctionId> {
-    if let Op::Call(function) | Op::Then(function) | Op::Follow(function) = *op { Some(function) } else { None }
+    if let Op::Call(function) | Op::Then(function) | Op::Follow(function) = *op {
+        Some(function)
+    } else {
+        None
+    }
 }
 
 /// Visits each node and function once, however many walks meet it.
@@ -38,8 +70,11 @@ impl Walk {
                 continue;
             }
             visit(id);
-            let is_new = |function: &FunctionId| !std::mem::replace(&mut self.is_met[function.0 as usize], true);
-            self.functions.extend(callee(&program.node(id).op).filter(is_new));
+            let is_new = |function: &FunctionId| {
+                !std::mem::replace(&mut self.is_met[function.0 as usize], true)
+            };
+            self.functions
+                .extend(callee(&program.node(id).op).filter(is_new));
             pending.extend(program.node(id).args.iter().rev());
         }
     }
@@ -81,7 +116,8 @@ impl Graph {
         self.program.play = rewritten(self, self.program.play, &mut walk);
         while let Some(index) = walk.functions.get(done).map(|function| function.0 as usize) {
             if !self.is_cold[index] {
-                self.program.functions[index].body = rewritten(self, self.program.functions[index].body, &mut walk);
+                self.program.functions[index].body =
+                    rewritten(self, self.program.functions[index].body, &mut walk);
             }
             done += 1;
         }
@@ -100,7 +136,11 @@ impl Graph {
             }
             let inner = graph.map_args(id, |graph, arg| visit(graph, arg, done, rewrite));
             graph.stand_for(id);
-            *done[id.0 as usize].insert(if graph.allowance > 0 { rewrite(graph, inner) } else { inner })
+            *done[id.0 as usize].insert(if graph.allowance > 0 {
+                rewrite(graph, inner)
+            } else {
+                inner
+            })
         }
         let mut done = vec![None; self.program.nodes.len()];
         self.rewrite_roots(|graph, root| visit(graph, root, &mut done, &mut rewrite));
@@ -119,7 +159,11 @@ impl Graph {
         }
         live.sort_unstable();
         let ids: Map<Id, Id> = live.iter().copied().zip((0..).map(NodeId)).collect();
-        let numbers: Map<FunctionId, FunctionId> = functions.iter().copied().zip((0..).map(FunctionId)).collect();
+        let numbers: Map<FunctionId, FunctionId> = functions
+            .iter()
+            .copied()
+            .zip((0..).map(FunctionId))
+            .collect();
         let copy = |&id: &Id| {
             let Node { mut op, ty, args } = self.node(id).clone();
             if let Some(local) = op.local_mut().filter(|local| !local.is_ambient()) {
@@ -128,12 +172,19 @@ impl Graph {
             if let Op::Call(function) | Op::Then(function) | Op::Follow(function) = &mut op {
                 *function = numbers[function];
             }
-            Node { op, ty, args: args.iter().map(|arg| ids[arg]).collect() }
+            Node {
+                op,
+                ty,
+                args: args.iter().map(|arg| ids[arg]).collect(),
+            }
         };
         let mut new = Program {
             nodes: live.iter().map(copy).collect(),
             origins: live.iter().map(|&id| old.origin(id)).collect(),
-            functions: functions.iter().map(|&id| Function::clone(old.function(id))).collect(),
+            functions: functions
+                .iter()
+                .map(|&id| Function::clone(old.function(id)))
+                .collect(),
             locals: Local::AMBIENT + locals.len() as u32,
             ..without_code(old)
         };

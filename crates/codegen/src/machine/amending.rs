@@ -20,8 +20,15 @@ impl Machine<'_> {
     }
 
     #[inline(always)]
-    pub(crate) fn given(&mut self, given: Given) -> (&mut [Move], &mut Vec<Action>, &mut Vec<Link>) {
-        let Listing { moves, actions, links } = &mut self.listing;
+    pub(crate) fn given(
+        &mut self,
+        given: Given,
+    ) -> (&mut [Move], &mut Vec<Action>, &mut Vec<Link>) {
+        let Listing {
+            moves,
+            actions,
+            links,
+        } = &mut self.listing;
         match given {
             Given::From(first) => (&mut moves[first..], actions, links),
             Given::Held(index) => (&mut self.held[index..=index], actions, links),
@@ -31,21 +38,36 @@ impl Machine<'_> {
     #[inline(always)]
     pub(crate) fn add_consequence(&mut self, given: Given, consequence: FunctionId) {
         let (moves, _, links) = self.given(given);
-        moves.iter_mut().for_each(|listed| listed.then = Listing::followed(links, listed.then, consequence));
+        moves
+            .iter_mut()
+            .for_each(|listed| listed.then = Listing::followed(links, listed.then, consequence));
     }
 
     /// Puts more actions before or after those of each move.
     #[inline(always)]
-    pub(crate) fn add_actions(&mut self, given: Given, more: Span, is_before: bool, origin: Option<Origin>) {
+    pub(crate) fn add_actions(
+        &mut self,
+        given: Given,
+        more: Span,
+        is_before: bool,
+        origin: Option<Origin>,
+    ) {
         let count = self.given(given).0.len();
         if more.len() == 0 || !self.spend_on_list(count * more.len(), origin) {
             return;
         }
         let (moves, actions, _) = self.given(given);
         for listed in moves {
-            let [front, back] = if is_before { [more, listed.actions] } else { [listed.actions, more] };
+            let [front, back] = if is_before {
+                [more, listed.actions]
+            } else {
+                [listed.actions, more]
+            };
             listed.actions = if front.end == back.start {
-                Span { start: front.start, end: back.end }
+                Span {
+                    start: front.start,
+                    end: back.end,
+                }
             } else {
                 let start = actions.len();
                 actions.extend_from_within(front.range());
@@ -59,17 +81,25 @@ impl Machine<'_> {
     #[inline(always)]
     pub(crate) fn list_recorded(&mut self, first: usize) -> Span {
         let start = self.listing.actions.len();
-        self.listing.actions.extend_from_slice(&self.recording[first..]);
+        self.listing
+            .actions
+            .extend_from_slice(&self.recording[first..]);
         self.recording.truncate(first);
         Span::new(start, self.listing.actions.len())
     }
 
     pub(crate) fn record_part(&mut self, listed: Move, part: MovePart) {
         if part != MovePart::Consequences {
-            self.recording.extend_from_slice(self.listing.actions(&listed));
+            self.recording
+                .extend_from_slice(self.listing.actions(&listed));
         }
         if part != MovePart::Own && !listed.then.is_none() {
-            self.recording.extend(self.listing.consequences(&listed).into_iter().map(Action::Then));
+            self.recording.extend(
+                self.listing
+                    .consequences(&listed)
+                    .into_iter()
+                    .map(Action::Then),
+            );
         }
     }
 

@@ -10,7 +10,9 @@ use super::Machine;
 impl Machine<'_> {
     /// What a number comes to in this position. Its program may be any that has this game's schema.
     pub fn evaluate(&mut self, program: &Program, number: NodeId) -> i32 {
-        self.evaluating(program, |evaluator| evaluator.evaluate(number).map(|value| value.scalar()))
+        self.evaluating(program, |evaluator| {
+            evaluator.evaluate(number).map(|value| value.scalar())
+        })
     }
 
     pub(super) fn evaluating<T: Default>(
@@ -20,9 +22,15 @@ impl Machine<'_> {
     ) -> T {
         let state = std::mem::replace(&mut self.state, State::new(Dimensions::default(), &[]));
         let mut evaluator = Evaluator::at(program, state, self.chance.clone(), ());
-        (evaluator.standing, evaluator.budget) = (self.standing.as_deref().cloned(), self.budget.clone());
+        (evaluator.standing, evaluator.budget) =
+            (self.standing.as_deref().cloned(), self.budget.clone());
         evaluator.trace = self.is_tracing.then(Vec::new);
-        for ((value, ty), &word) in evaluator.ambient().iter_mut().zip(self.rules.ambient).zip(&self.frame) {
+        for ((value, ty), &word) in evaluator
+            .ambient()
+            .iter_mut()
+            .zip(self.rules.ambient)
+            .zip(&self.frame)
+        {
             match ty {
                 Some(Type::Int) => *value = Value::Int(word as i32),
                 Some(Type::Bool) => *value = Value::Bool(word != 0),
@@ -37,7 +45,9 @@ impl Machine<'_> {
         }
         self.trace.extend(evaluator.trace.into_iter().flatten());
         (self.state, self.chance) = (evaluator.state, evaluator.chance);
-        outcome.map_err(|fault| self.halt(fault)).unwrap_or_default()
+        outcome
+            .map_err(|fault| self.halt(fault))
+            .unwrap_or_default()
     }
 
     pub(super) fn add_moves(&mut self, moves: &[gdc_runtime::Move]) {

@@ -15,7 +15,10 @@ pub(crate) struct Span {
 impl Span {
     #[inline(always)]
     pub(crate) fn new(start: usize, end: usize) -> Self {
-        Self { start: start as u32, end: end as u32 }
+        Self {
+            start: start as u32,
+            end: end as u32,
+        }
     }
 
     #[inline(always)]
@@ -35,7 +38,10 @@ impl Span {
 
     #[inline(always)]
     pub(crate) fn unpacked(word: u64) -> Self {
-        Self { start: word as u32, end: (word >> 32) as u32 }
+        Self {
+            start: word as u32,
+            end: (word >> 32) as u32,
+        }
     }
 }
 
@@ -55,7 +61,11 @@ pub struct Move {
 impl Move {
     /// A move of nobody's that does nothing.
     pub const BLANK: Self = Self {
-        label: Label { kind: Kind::Effect, is_decision: true, on: [SiteType::Cell; 2] },
+        label: Label {
+            kind: Kind::Effect,
+            is_decision: true,
+            on: [SiteType::Cell; 2],
+        },
         mover: 0,
         sites: [-1; 2],
         levels: [0; 2],
@@ -78,7 +88,10 @@ pub(crate) struct Link {
 }
 
 impl Link {
-    pub(crate) const NONE: Self = Self { function: FunctionId(u32::MAX), earlier: u32::MAX };
+    pub(crate) const NONE: Self = Self {
+        function: FunctionId(u32::MAX),
+        earlier: u32::MAX,
+    };
 
     #[inline(always)]
     pub(crate) fn is_none(self) -> bool {
@@ -121,7 +134,8 @@ impl Listing {
     /// The functions that work out the rest of what a move does, in order.
     pub fn consequences(&self, listed: &Move) -> SmallVec<[FunctionId; 4]> {
         let last = Some(listed.then).filter(|link| !link.is_none());
-        let links = std::iter::successors(last, |link| self.links.get(link.earlier as usize).copied());
+        let links =
+            std::iter::successors(last, |link| self.links.get(link.earlier as usize).copied());
         let mut functions: SmallVec<_> = links.map(|link| link.function).collect();
         functions.reverse();
         functions
@@ -131,25 +145,63 @@ impl Listing {
     #[inline(always)]
     pub(crate) fn followed(links: &mut Vec<Link>, last: Link, function: FunctionId) -> Link {
         if last.is_none() {
-            return Link { function, ..Link::NONE };
+            return Link {
+                function,
+                ..Link::NONE
+            };
         }
         links.push(last);
-        Link { function, earlier: links.len() as u32 - 1 }
+        Link {
+            function,
+            earlier: links.len() as u32 - 1,
+        }
     }
 
     /// A move with all that it does, as the evaluator has it.
     pub fn whole(&self, listed: &Move) -> gdc_runtime::Move {
-        let Move { label, mover, sites, levels, .. } = *listed;
-        let (actions, consequences) = (self.actions(listed).to_vec(), self.consequences(listed).to_vec());
-        gdc_runtime::Move { label, mover, sites, levels, actions, consequences }
+        let Move {
+            label,
+            mover,
+            sites,
+            levels,
+            ..
+        } = *listed;
+        let (actions, consequences) = (
+            self.actions(listed).to_vec(),
+            self.consequences(listed).to_vec(),
+        );
+        gdc_runtime::Move {
+            label,
+            mover,
+            sites,
+            levels,
+            actions,
+            consequences,
+        }
     }
 
     /// Stores what a move does, but does not list it.
     pub(crate) fn store(&mut self, whole: &gdc_runtime::Move) -> Move {
-        let (&gdc_runtime::Move { label, mover, sites, levels, .. }, start) = (whole, self.actions.len());
+        let (
+            &gdc_runtime::Move {
+                label,
+                mover,
+                sites,
+                levels,
+                ..
+            },
+            start,
+        ) = (whole, self.actions.len());
         self.actions.extend_from_slice(&whole.actions);
         let follow = |last, &function| Self::followed(&mut self.links, last, function);
         let then = whole.consequences.iter().fold(Link::NONE, follow);
-        Move { label, mover, sites, levels, actions: Span::new(start, self.actions.len()), then }
+        Move {
+            label,
+            mover,
+            sites,
+            levels,
+            actions: Span::new(start, self.actions.len()),
+            then,
+        }
     }
 }

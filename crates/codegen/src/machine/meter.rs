@@ -76,7 +76,11 @@ impl Machine<'_> {
 
     #[cold]
     fn spend_on_long_list(&mut self, length: usize, origin: Option<Origin>) -> bool {
-        let before = if self.meter.items.0 == self.meter.plies { self.meter.items.1 } else { 0 };
+        let before = if self.meter.items.0 == self.meter.plies {
+            self.meter.items.1
+        } else {
+            0
+        };
         self.meter.items = (self.meter.plies, before + length);
         if before / ITEMS_OF_AN_AUDIT != self.meter.items.1 / ITEMS_OF_AN_AUDIT {
             if self.budget.as_ref().is_some_and(|budget| !budget.charge(0)) {
@@ -130,14 +134,23 @@ impl Machine<'_> {
     #[cold]
     pub(crate) fn audit(&mut self, origin: Option<Origin>) -> bool {
         let spent = self.meter.period - self.meter.left;
-        self.meter = Meter { left: 0, period: 0, audited: self.meter.steps(), ..self.meter };
+        self.meter = Meter {
+            left: 0,
+            period: 0,
+            audited: self.meter.steps(),
+            ..self.meter
+        };
         if std::mem::replace(&mut self.meter.audited_plies, self.meter.plies) != self.meter.plies {
             self.meter.before_ply = self.meter.audited;
         }
         self.steps_so_far += spent;
         if self.fault.is_some() {
             return false;
-        } else if self.budget.as_ref().is_some_and(|budget| !budget.charge(spent)) {
+        } else if self
+            .budget
+            .as_ref()
+            .is_some_and(|budget| !budget.charge(spent))
+        {
             self.halt(Fault::timeout(origin));
             return false;
         }
@@ -153,22 +166,37 @@ impl Machine<'_> {
     /// The limit that has been passed, in words.
     fn excess(&self) -> Option<String> {
         let (height, stored) = self.state.bulk();
-        let listed = [self.listing.moves.len(), self.listing.actions.len() / 4, self.recording.len(), self.held.len()];
-        let items = if self.meter.items.0 == self.meter.plies { self.meter.items.1 } else { 0 };
-        Some(if self.meter.audited - self.meter.before_ply > FUEL || items > ITEMS_OF_A_PLY {
-            "this rule takes too many steps; it may never finish".to_owned()
-        } else if listed.into_iter().any(|count| count > MAX_ITEMS) {
-            "this rule gives too many moves".to_owned()
-        } else if self.numbers.len() > 4 * MAX_ITEMS {
-            format!("this rule makes a list of more than {MAX_ITEMS} numbers")
-        } else if height > MAX_HEIGHT {
-            format!("a stack has grown past {MAX_HEIGHT} pieces in this rule")
-        } else if stored > MAX_STORED {
-            format!("the stacks and remembered values have grown past {MAX_STORED} items in this rule")
-        } else if self.steps_so_far > STEPS_OF_A_GAME {
-            format!("one game has taken more than {STEPS_OF_A_GAME} steps, the last of them in this rule")
+        let listed = [
+            self.listing.moves.len(),
+            self.listing.actions.len() / 4,
+            self.recording.len(),
+            self.held.len(),
+        ];
+        let items = if self.meter.items.0 == self.meter.plies {
+            self.meter.items.1
         } else {
-            return None;
-        })
+            0
+        };
+        Some(
+            if self.meter.audited - self.meter.before_ply > FUEL || items > ITEMS_OF_A_PLY {
+                "this rule takes too many steps; it may never finish".to_owned()
+            } else if listed.into_iter().any(|count| count > MAX_ITEMS) {
+                "this rule gives too many moves".to_owned()
+            } else if self.numbers.len() > 4 * MAX_ITEMS {
+                format!("this rule makes a list of more than {MAX_ITEMS} numbers")
+            } else if height > MAX_HEIGHT {
+                format!("a stack has grown past {MAX_HEIGHT} pieces in this rule")
+            } else if stored > MAX_STORED {
+                format!(
+                    "the stacks and remembered values have grown past {MAX_STORED} items in this rule"
+                )
+            } else if self.steps_so_far > STEPS_OF_A_GAME {
+                format!(
+                    "one game has taken more than {STEPS_OF_A_GAME} steps, the last of them in this rule"
+                )
+            } else {
+                return None;
+            },
+        )
     }
 }

@@ -86,14 +86,22 @@ impl<'r> Machine<'r> {
     /// With an empty board, before the start rules.
     pub fn new(rules: &'r Rules, chance: Chance) -> Self {
         let schema = rules.schema();
-        Self::at(rules, State::new(schema.dimensions(), &schema.registers), chance)
+        Self::at(
+            rules,
+            State::new(schema.dimensions(), &schema.registers),
+            chance,
+        )
     }
 
     /// In any position of the game. Native code takes it for granted that the state has the dimensions of its schema.
     pub fn at(rules: &'r Rules, state: State, chance: Chance) -> Self {
         let mut frame = [0; _];
         for (word, ty) in frame.iter_mut().zip(rules.ambient) {
-            *word = if ty == Some(Type::Int) { u32::MAX.into() } else { 0 };
+            *word = if ty == Some(Type::Int) {
+                u32::MAX.into()
+            } else {
+                0
+            };
         }
         // No move is held yet.
         frame[Program::MOVE.index as usize] = u32::MAX.into();
@@ -144,9 +152,19 @@ impl<'r> Machine<'r> {
 
     /// Sets up the next game of a match, with the same chance, standing and budget. Its start rules are not traced.
     pub fn begin_anew(&mut self, rules: &'r Rules) {
-        let (standing, budget, chance) = (self.standing.take(), self.budget.take(), self.chance.clone());
+        let (standing, budget, chance) = (
+            self.standing.take(),
+            self.budget.take(),
+            self.chance.clone(),
+        );
         let (trace, is_tracing) = (std::mem::take(&mut self.trace), self.is_tracing);
-        *self = Self { standing, budget, trace, meter: self.meter.clone(), ..Self::new(rules, chance) };
+        *self = Self {
+            standing,
+            budget,
+            trace,
+            meter: self.meter.clone(),
+            ..Self::new(rules, chance)
+        };
         self.start();
         self.is_tracing = is_tracing;
     }
@@ -159,7 +177,10 @@ impl<'r> Machine<'r> {
 
     #[inline]
     pub fn set_ambient(&mut self, ambient: [i32; AMBIENT]) {
-        self.frame.iter_mut().zip(ambient).for_each(|(word, number)| *word = u64::from(number as u32));
+        self.frame
+            .iter_mut()
+            .zip(ambient)
+            .for_each(|(word, number)| *word = u64::from(number as u32));
     }
 
     /// Runs the start rules.
@@ -177,7 +198,8 @@ impl<'r> Machine<'r> {
         match self.begin_step() {
             Some(closures) => self.with(Program::CHOOSER, chooser, |m| closures.moves.run(m)),
             None => {
-                let moves = self.evaluating(self.rules.program(), |evaluator| evaluator.moves(chooser));
+                let moves =
+                    self.evaluating(self.rules.program(), |evaluator| evaluator.moves(chooser));
                 self.add_moves(&moves);
             }
         }
@@ -192,20 +214,30 @@ impl<'r> Machine<'r> {
             Some(closures) => self.with(Program::CHOOSER, chooser, |m| closures.draw.run(m)),
             None => self.draw_slowly(chooser),
         }
-        if self.listing.moves.len() > first { self.listing.moves.pop() } else { None }
+        if self.listing.moves.len() > first {
+            self.listing.moves.pop()
+        } else {
+            None
+        }
     }
 
     fn draw_slowly(&mut self, chooser: i32) {
-        let moves = self.evaluating(&self.rules.graph().program, |evaluator| evaluator.draw(chooser));
+        let moves = self.evaluating(&self.rules.graph().program, |evaluator| {
+            evaluator.draw(chooser)
+        });
         self.add_moves(&moves);
     }
 
     /// Plays a move of the listing, through to the next player's turn. The listing stays as it is.
     #[inline]
     pub fn play(&mut self, chosen: Move) {
-        let Some(closures) = self.begin_step() else { return self.play_slowly(chosen) };
+        let Some(closures) = self.begin_step() else {
+            return self.play_slowly(chosen);
+        };
         self.held.push(chosen);
-        self.with(Program::MOVE, self.held.len() as i32 - 1, |m| closures.play.run(m));
+        self.with(Program::MOVE, self.held.len() as i32 - 1, |m| {
+            closures.play.run(m)
+        });
         self.held.clear();
     }
 
@@ -216,8 +248,13 @@ impl<'r> Machine<'r> {
 
     /// Plays one move of each player, as a single move of everybody.
     pub fn play_together(&mut self, chosen: &[Move]) {
-        let each: Vec<_> = chosen.iter().map(|listed| self.listing.whole(listed)).collect();
-        let joint = self.listing.store(&gdc_runtime::Move::joint(self.rules.program(), &each));
+        let each: Vec<_> = chosen
+            .iter()
+            .map(|listed| self.listing.whole(listed))
+            .collect();
+        let joint = self
+            .listing
+            .store(&gdc_runtime::Move::joint(self.rules.program(), &each));
         self.play(joint);
     }
 
@@ -229,7 +266,10 @@ impl<'r> Machine<'r> {
     /// The actions that have been performed since [`Self::begin_trace`], with a move for each seed that was sown.
     pub fn end_trace(&mut self) -> Vec<Action> {
         self.is_tracing = false;
-        self.trace.drain(..).flat_map(|action| action.one_by_one(self.schema)).collect()
+        self.trace
+            .drain(..)
+            .flat_map(|action| action.one_by_one(self.schema))
+            .collect()
     }
 
     #[inline(always)]
@@ -243,7 +283,10 @@ impl<'r> Machine<'r> {
 
     #[inline(always)]
     fn with(&mut self, local: Local, number: i32, body: impl FnOnce(&mut Self) -> i32) {
-        let outer = std::mem::replace(&mut self.frame[local.index as usize], u64::from(number as u32));
+        let outer = std::mem::replace(
+            &mut self.frame[local.index as usize],
+            u64::from(number as u32),
+        );
         body(self);
         self.frame[local.index as usize] = outer;
     }

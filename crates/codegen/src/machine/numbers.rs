@@ -28,7 +28,11 @@ impl Seen {
 
     #[inline]
     fn contains(&self, number: i32) -> bool {
-        self.small.contains(number) || self.others.as_ref().is_some_and(|others| others.contains(&number))
+        self.small.contains(number)
+            || self
+                .others
+                .as_ref()
+                .is_some_and(|others| others.contains(&number))
     }
 
     /// Keeps those of the numbers from `start` on that have not been met.
@@ -67,30 +71,51 @@ pub(crate) fn rearrangement(op: &Op) -> fn(&mut Vec<i32>, usize) {
         _ => |numbers, start| {
             let mut last = None;
             numbers[start..].sort_unstable();
-            retain(numbers, start, |number| SiteSet::can_hold(number) && last.replace(number) != Some(number));
+            retain(numbers, start, |number| {
+                SiteSet::can_hold(number) && last.replace(number) != Some(number)
+            });
         },
     }
 }
 
 impl Machine<'_> {
     /// Of two lists, keeps those of the first that are in the second, or else those that are not.
-    pub(crate) fn compare_lists(&mut self, [first, second]: [usize; 2], is_common: bool, origin: Option<Origin>) {
+    pub(crate) fn compare_lists(
+        &mut self,
+        [first, second]: [usize; 2],
+        is_common: bool,
+        origin: Option<Origin>,
+    ) {
         if self.numbers.len() - second <= SHORT && second - first <= SHORT {
             let others: smallvec::SmallVec<[i32; SHORT]> = self.numbers.drain(second..).collect();
-            return retain(&mut self.numbers, first, |number| others.contains(&number) == is_common);
+            return retain(&mut self.numbers, first, |number| {
+                others.contains(&number) == is_common
+            });
         }
         let mut seen = Seen::default();
         self.spend_on_list(self.numbers.len() - first, origin);
-        self.numbers.drain(second..).for_each(|other| _ = seen.insert(other));
-        retain(&mut self.numbers, first, |number| seen.contains(number) == is_common);
+        self.numbers
+            .drain(second..)
+            .for_each(|other| _ = seen.insert(other));
+        retain(&mut self.numbers, first, |number| {
+            seen.contains(number) == is_common
+        });
     }
 
     /// How many numbers a range has; none if that is too many.
     #[inline]
-    pub(crate) fn length_of_range(&mut self, first: i32, last: i32, origin: Option<Origin>) -> usize {
+    pub(crate) fn length_of_range(
+        &mut self,
+        first: i32,
+        last: i32,
+        origin: Option<Origin>,
+    ) -> usize {
         let span = i64::from(last) - i64::from(first);
         if span > MAX_ITEMS as i64 {
-            self.fail(origin, format!("this rule makes a list of more than {MAX_ITEMS} numbers"));
+            self.fail(
+                origin,
+                format!("this rule makes a list of more than {MAX_ITEMS} numbers"),
+            );
             return 0;
         }
         (span + 1).max(0) as usize
@@ -100,7 +125,8 @@ impl Machine<'_> {
     pub(crate) fn open_variable(&mut self, start: usize) -> usize {
         let variable = self.variables_in_use;
         self.variables_in_use += 1;
-        self.variables.resize(self.variables.len().max(variable + 1), Vec::new());
+        self.variables
+            .resize(self.variables.len().max(variable + 1), Vec::new());
         self.assign(variable, start);
         variable
     }

@@ -10,7 +10,9 @@ use super::sowing::drop_seed;
 use super::{Link, Machine, Span};
 
 pub(super) fn is_plain(schema: &Setting) -> bool {
-    !schema.has(Features::HIDDEN | Features::LARGE_PIECES | Features::TRACK_PROGRESS | Features::STACKING)
+    !schema.has(
+        Features::HIDDEN | Features::LARGE_PIECES | Features::TRACK_PROGRESS | Features::STACKING,
+    )
 }
 
 pub(crate) const NO_ENDS: [i16; 4] = [-1; 4];
@@ -24,8 +26,9 @@ impl Machine<'_> {
     /// Like [`Kernel::NoteEnds`](gdc_ir::Kernel::NoteEnds), for the actions since `ends` was cleared.
     #[inline]
     pub(crate) fn note_ends(&mut self, afresh: bool) {
-        let ([from, to, from_level, to_level], site) =
-            (self.ends, |place: i16| self.schema.layout.site_at(place as u16).1 as i16);
+        let ([from, to, from_level, to_level], site) = (self.ends, |place: i16| {
+            self.schema.layout.site_at(place as u16).1 as i16
+        });
         if self.ends != NO_ENDS {
             self.state.turn.touched = [site(from), site(to), from_level, to_level];
         } else if afresh {
@@ -50,25 +53,51 @@ impl Machine<'_> {
         let (state, pieces) = (&mut self.state, &self.schema.pieces);
         let owner = |what: u16| pieces[usize::from(what)].owner as u8;
         match action {
-            Action::Move { from, to, marks: Marks::KEEP, .. }
-                if self.is_plain && state.top(from).who == owner(state.top(from).what) && state.relocate(from, to) => {}
-            Action::Add { at, what: what @ 1.., count: 1, marks: Marks::KEEP }
-                if self.is_plain && state.top(at) == Slot::EMPTY =>
-            {
-                state.occupy(at, Slot { what, who: owner(what), count: 1, ..Slot::EMPTY });
+            Action::Move {
+                from,
+                to,
+                marks: Marks::KEEP,
+                ..
+            } if self.is_plain
+                && state.top(from).who == owner(state.top(from).what)
+                && state.relocate(from, to) => {}
+            Action::Add {
+                at,
+                what: what @ 1..,
+                count: 1,
+                marks: Marks::KEEP,
+            } if self.is_plain && state.top(at) == Slot::EMPTY => {
+                state.occupy(
+                    at,
+                    Slot {
+                        what,
+                        who: owner(what),
+                        count: 1,
+                        ..Slot::EMPTY
+                    },
+                );
             }
-            Action::Remove { at, .. } if self.is_plain && state.top(at).what != 0 && state.top(at).count != 0 => {
+            Action::Remove { at, .. }
+                if self.is_plain && state.top(at).what != 0 && state.top(at).count != 0 =>
+            {
                 state.vacate(at);
             }
-            Action::Sow { from, track, stop, seeds, skips_start, .. }
-                if self.is_plain && seeds > 0 && state.top(from).what != 0 =>
-            {
+            Action::Sow {
+                from,
+                track,
+                stop,
+                seeds,
+                skips_start,
+                ..
+            } if self.is_plain && seeds > 0 && state.top(from).what != 0 => {
                 self.sow(from, [track, stop], seeds, skips_start);
             }
             Action::Drop { from, to } if self.is_plain => drop_seed(self.schema, state, from, to),
-            Action::SetDie { site, face: face @ 0..0x8000 }
-                if state.top(site).count > 0
-                    && let Some(register) = self.schema.die_register(site.into()) =>
+            Action::SetDie {
+                site,
+                face: face @ 0..0x8000,
+            } if state.top(site).count > 0
+                && let Some(register) = self.schema.die_register(site.into()) =>
             {
                 state.adjust(site, |die| die.state = face);
                 let faces = &pieces[usize::from(state.top(site).what)].faces;
@@ -111,13 +140,19 @@ impl Machine<'_> {
 
     #[inline(always)]
     pub(crate) fn call(&mut self, function: FunctionId, origin: Option<Origin>) -> i32 {
-        let Some(closures) = self.closures else { return 0 };
-        self.calling(origin, |m| closures.functions[function.0 as usize].unit.run(m))
+        let Some(closures) = self.closures else {
+            return 0;
+        };
+        self.calling(origin, |m| {
+            closures.functions[function.0 as usize].unit.run(m)
+        })
     }
 
     #[inline(never)]
     pub(crate) fn follow(&mut self, consequence: FunctionId) {
-        let (Some(closures), first) = (self.closures, self.recording.len()) else { return };
+        let (Some(closures), first) = (self.closures, self.recording.len()) else {
+            return;
+        };
         let function = &closures.functions[consequence.0 as usize];
         self.calling(function.origin, |m| {
             function.unit.run(m);
@@ -129,7 +164,11 @@ impl Machine<'_> {
 
     /// Runs a function, unless calls have gone too deep.
     #[inline(always)]
-    fn calling<T: Default>(&mut self, origin: Option<Origin>, body: impl FnOnce(&mut Self) -> T) -> T {
+    fn calling<T: Default>(
+        &mut self,
+        origin: Option<Origin>,
+        body: impl FnOnce(&mut Self) -> T,
+    ) -> T {
         if self.depth == MAX_DEPTH {
             self.fail(origin, "this rule calls itself without end");
         }

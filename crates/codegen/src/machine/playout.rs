@@ -18,13 +18,21 @@ impl<'r> Machine<'r> {
     #[inline]
     pub fn play_at_random(&mut self, most: usize, mut note: impl FnMut(&Move)) {
         let graph = self.rules.graph();
-        let placed = graph.placing.as_ref().map_or(0, |it| it.play(&graph.program, self, most, &mut note));
+        let placed = graph
+            .placing
+            .as_ref()
+            .map_or(0, |it| it.play(&graph.program, self, most, &mut note));
         for _ in placed..most {
             self.listing.clear();
             if self.state.turn.over || self.fault.is_some() {
                 break;
             }
-            let Some(drawn) = self.draw(self.state.turn.mover).filter(|_| self.fault.is_none()) else { break };
+            let Some(drawn) = self
+                .draw(self.state.turn.mover)
+                .filter(|_| self.fault.is_none())
+            else {
+                break;
+            };
             note(&drawn);
             self.play(drawn);
         }
@@ -55,12 +63,19 @@ impl<'r> Machine<'r> {
     /// played on that alone.
     pub fn sketch(&self, sketch: &mut Vec<u64>) -> bool {
         let graph = self.rules.graph();
-        graph.placing.as_ref().is_some_and(|placing| placing.sketch(&graph.program, &self.state, sketch))
+        graph
+            .placing
+            .as_ref()
+            .is_some_and(|placing| placing.sketch(&graph.program, &self.state, sketch))
     }
 
     /// What [`Self::play_at_random`] would come to with this generator. It uses up a copy of this position's sketch.
     #[inline]
     pub fn foresee(&self, sketch: &mut [u64], generator: Generator) -> Option<Ending<'r>> {
-        self.rules.graph().placing.as_ref()?.foresee(sketch, generator)
+        self.rules
+            .graph()
+            .placing
+            .as_ref()?
+            .foresee(sketch, generator)
     }
 }

@@ -3,7 +3,9 @@
 use std::cell::{RefCell, RefMut};
 
 use cranelift_codegen::ir::types::{I32, I64};
-use cranelift_codegen::ir::{self, AbiParam, Block, BlockArg, InstBuilder, SigRef, Signature, Type};
+use cranelift_codegen::ir::{
+    self, AbiParam, Block, BlockArg, InstBuilder, SigRef, Signature, Type,
+};
 use cranelift_codegen::isa::TargetFrontendConfig;
 use cranelift_frontend::{FuncInstBuilder, FunctionBuilder};
 use smallvec::SmallVec;
@@ -30,25 +32,45 @@ impl<'t> Assembler<'t> {
         builder.switch_to_block(entry);
         builder.seal_block(entry);
         let (machine, (signatures, kept)) = (builder.block_params(entry)[0], Default::default());
-        Self { builder: RefCell::new(Some(builder)), machine, vectors, signatures, kept }
+        Self {
+            builder: RefCell::new(Some(builder)),
+            machine,
+            vectors,
+            signatures,
+            kept,
+        }
     }
 
     /// Gives what must live as long as the code does.
     pub(super) fn finish(&self, target: TargetFrontendConfig) -> Kept {
-        self.builder.take().into_iter().for_each(|builder| builder.finalize(target));
+        self.builder
+            .take()
+            .into_iter()
+            .for_each(|builder| builder.finalize(target));
         self.kept.take()
     }
 
     pub(super) fn builder(&self) -> RefMut<'_, FunctionBuilder<'t>> {
-        RefMut::map(self.builder.borrow_mut(), |builder| builder.as_mut().expect("the function is not finished"))
+        RefMut::map(self.builder.borrow_mut(), |builder| {
+            builder.as_mut().expect("the function is not finished")
+        })
     }
 
-    pub(super) fn make(&'t self, write: impl FnOnce(FuncInstBuilder<'_, 't>) -> ir::Value) -> Value<'t> {
-        Value { asm: self, raw: write(self.builder().ins()) }
+    pub(super) fn make(
+        &'t self,
+        write: impl FnOnce(FuncInstBuilder<'_, 't>) -> ir::Value,
+    ) -> Value<'t> {
+        Value {
+            asm: self,
+            raw: write(self.builder().ins()),
+        }
     }
 
     pub(super) fn machine(&'t self) -> Value<'t> {
-        Value { asm: self, raw: self.machine }
+        Value {
+            asm: self,
+            raw: self.machine,
+        }
     }
 
     pub(super) fn constant(&'t self, ty: Type, number: i64) -> Value<'t> {
@@ -92,7 +114,10 @@ impl<'t> Assembler<'t> {
     /// The first jump to a block gives it its parameters.
     pub(super) fn jump_with(&self, block: Block, values: &[Value]) {
         let known = self.builder().block_params(block).len();
-        values[known..].iter().map(|value| value.ty()).for_each(|ty| _ = self.builder().append_block_param(block, ty));
+        values[known..]
+            .iter()
+            .map(|value| value.ty())
+            .for_each(|ty| _ = self.builder().append_block_param(block, ty));
         let args: SmallVec<[BlockArg; 2]> = values.iter().map(|value| value.raw.into()).collect();
         self.builder().ins().jump(block, &args);
     }
@@ -100,7 +125,11 @@ impl<'t> Assembler<'t> {
     /// Enters a block, and gives its parameters.
     pub(super) fn land(&'t self, block: Block) -> Values<'t> {
         self.enter(block);
-        self.builder().block_params(block).iter().map(|&raw| Value { asm: self, raw }).collect()
+        self.builder()
+            .block_params(block)
+            .iter()
+            .map(|&raw| Value { asm: self, raw })
+            .collect()
     }
 
     pub(super) fn branch(&self, condition: Value, [yes, no]: [Block; 2]) {
@@ -132,7 +161,9 @@ impl<'t> Assembler<'t> {
     /// Has the present block be laid out of the way.
     pub(super) fn chill(&self) {
         let block = self.builder().current_block();
-        block.into_iter().for_each(|block| self.builder().set_cold_block(block));
+        block
+            .into_iter()
+            .for_each(|block| self.builder().set_cold_block(block));
     }
 
     /// `usual` may leave for the block that it is given, where `unusual` takes over.
@@ -161,26 +192,44 @@ impl<'t> Assembler<'t> {
 
     /// Calls an `extern "C"` function that gives an `i32`.
     pub(super) fn call(&'t self, function: Value<'t>, args: &[Value<'t>]) -> Value<'t> {
-        let (types, mut known): (Vec<Type>, _) =
-            (args.iter().map(|arg| arg.ty()).collect(), self.signatures.borrow_mut());
-        let signature = known.iter().find(|known| known.0 == types).map(|known| known.1).unwrap_or_else(|| {
-            let (call_conv, params) =
-                (self.builder().func.signature.call_conv, types.iter().copied().map(AbiParam::new));
-            let new = self.builder().import_signature(Signature {
-                params: params.collect(),
-                returns: vec![AbiParam::new(I32)],
-                call_conv,
+        let (types, mut known): (Vec<Type>, _) = (
+            args.iter().map(|arg| arg.ty()).collect(),
+            self.signatures.borrow_mut(),
+        );
+        let signature = known
+            .iter()
+            .find(|known| known.0 == types)
+            .map(|known| known.1)
+            .unwrap_or_else(|| {
+                let (call_conv, params) = (
+                    self.builder().func.signature.call_conv,
+                    types.iter().copied().map(AbiParam::new),
+                );
+                let new = self.builder().import_signature(Signature {
+                    params: params.collect(),
+                    returns: vec![AbiParam::new(I32)],
+                    call_conv,
+                });
+                known.push((types, new));
+                new
             });
-            known.push((types, new));
-            new
-        });
         let args: SmallVec<[ir::Value; 6]> = args.iter().map(|arg| arg.raw).collect();
-        let call = self.builder().ins().call_indirect(signature, function.raw, &args);
-        Value { asm: self, raw: self.builder().inst_results(call)[0] }
+        let call = self
+            .builder()
+            .ins()
+            .call_indirect(signature, function.raw, &args);
+        Value {
+            asm: self,
+            raw: self.builder().inst_results(call)[0],
+        }
     }
 
     /// Calls a closure with the machine and up to four numbers.
-    pub(super) fn rust<const N: usize, R: Returned, F>(&'t self, args: [Value<'t>; N], run: F) -> Value<'t>
+    pub(super) fn rust<const N: usize, R: Returned, F>(
+        &'t self,
+        args: [Value<'t>; N],
+        run: F,
+    ) -> Value<'t>
     where
         F: Fn(&mut Machine<'_>, [i32; N]) -> R + Send + Sync + 'static,
     {
@@ -202,7 +251,10 @@ impl<'t> Assembler<'t> {
             3 => entry!(a b c),
             _ => entry!(a b c d),
         };
-        let all: Values = [self.machine(), self.address(self.keep(vec![run]))].into_iter().chain(args).collect();
+        let all: Values = [self.machine(), self.address(self.keep(vec![run]))]
+            .into_iter()
+            .chain(args)
+            .collect();
         self.call(self.address(entry), &all)
     }
 
@@ -212,7 +264,10 @@ impl<'t> Assembler<'t> {
         F: Fn(&mut Machine<'_>, &[i32; 8]) -> R + Send + Sync + 'static,
     {
         let room = self.room(size_of::<[i32; 8]>());
-        (0..8).for_each(|index| room.at(4 * index).set(args.get(index).copied().unwrap_or_else(|| self.int(0))));
+        (0..8).for_each(|index| {
+            room.at(4 * index)
+                .set(args.get(index).copied().unwrap_or_else(|| self.int(0)))
+        });
         self.rust_with(room.address(), run)
     }
 
@@ -229,7 +284,10 @@ impl<'t> Assembler<'t> {
             run(m, given).number()
         }
         let entry = self.address(entry::<T, R, F> as *const ());
-        self.call(entry, &[self.machine(), self.address(self.keep(vec![run])), address])
+        self.call(
+            entry,
+            &[self.machine(), self.address(self.keep(vec![run])), address],
+        )
     }
 }
 

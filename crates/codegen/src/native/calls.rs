@@ -16,7 +16,12 @@ use crate::machine::Link;
 
 impl<'t> Translator<'t> {
     pub(super) fn run_unit(&self, unit: Value<'t>) -> Value<'t> {
-        self.asm.call(unit.memory(Region::Other).at(offset_of!(Unit, entry)).word(), &[self.asm.machine(), unit])
+        self.asm.call(
+            unit.memory(Region::Other)
+                .at(offset_of!(Unit, entry))
+                .word(),
+            &[self.asm.machine(), unit],
+        )
     }
 
     /// Runs a function and then `after`, if that is allowed with no more ado. Otherwise `slowly` does it all.
@@ -32,14 +37,23 @@ impl<'t> Translator<'t> {
             asm.field(Region::Meter, offset_of!(Machine, depth)),
             asm.field(Region::Meter, offset_of!(Machine, meter.left)),
         );
-        let units = || functions.iter().map(|function| Arc::as_ptr(&function.unit).expose_provenance()).collect();
+        let units = || {
+            functions
+                .iter()
+                .map(|function| Arc::as_ptr(&function.unit).expose_provenance())
+                .collect()
+        };
         let usual = |otherwise| {
             asm.require(is_simple, otherwise);
             asm.require(depth.int().below(MAX_DEPTH), otherwise);
             asm.require(left.word().greater(1), otherwise);
             left.set(left.word() - 1);
             depth.set(depth.int() + 1);
-            let value = self.run_unit(self.table(functions.as_ptr(), 0, units).index(function, 8).word());
+            let value = self.run_unit(
+                self.table(functions.as_ptr(), 0, units)
+                    .index(function, 8)
+                    .word(),
+            );
             after();
             depth.set(depth.int() - 1);
             smallvec![value]
@@ -50,7 +64,12 @@ impl<'t> Translator<'t> {
     /// Like [`Machine::call`].
     pub(super) fn call(&self, function: FunctionId, origin: Option<Origin>) -> Value<'t> {
         let slowly = || self.asm.rust([], move |m, []| m.call(function, origin));
-        self.calling(self.asm.int(function.0 as i32), self.asm.int(1), || (), slowly)
+        self.calling(
+            self.asm.int(function.0 as i32),
+            self.asm.int(1),
+            || (),
+            slowly,
+        )
     }
 
     /// Like [`Machine::follow_all`], for the two halves of a link to a consequence.
@@ -58,14 +77,27 @@ impl<'t> Translator<'t> {
         let (asm, first) = (self.asm, self.asm.recording().length());
         let slowly = || {
             asm.rust(link, |m, [last, earlier]| {
-                m.follow_all(Link { function: FunctionId(last as u32), earlier: earlier as u32 })
+                m.follow_all(Link {
+                    function: FunctionId(last as u32),
+                    earlier: earlier as u32,
+                })
             })
         };
-        self.calling(function, earlier.equals(Link::NONE.earlier), || self.perform_recorded(first), slowly);
+        self.calling(
+            function,
+            earlier.equals(Link::NONE.earlier),
+            || self.perform_recorded(first),
+            slowly,
+        );
     }
 
     pub(super) fn perform_recorded(&self, first: Value<'t>) {
-        let perform = || _ = self.asm.rust([first], |m, [first]| m.perform_recorded(first as usize));
-        self.asm.when(self.asm.recording().length().differs(first), perform);
+        let perform = || {
+            _ = self
+                .asm
+                .rust([first], |m, [first]| m.perform_recorded(first as usize))
+        };
+        self.asm
+            .when(self.asm.recording().length().differs(first), perform);
     }
 }

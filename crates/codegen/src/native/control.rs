@@ -87,7 +87,18 @@ impl<'t> Translator<'t> {
         is_eager: bool,
     ) -> Self {
         let (scope, held, tables, translated) = Default::default();
-        Self { asm, graph, closures, root, is_eager, scope, sink: Cell::new(Sink::Recording), held, tables, translated }
+        Self {
+            asm,
+            graph,
+            closures,
+            root,
+            is_eager,
+            scope,
+            sink: Cell::new(Sink::Recording),
+            held,
+            tables,
+            translated,
+        }
     }
 
     /// `None` if it is too large.
@@ -107,12 +118,20 @@ impl<'t> Translator<'t> {
     /// The loop of [`Machine::play_out`].
     fn plies(&self, ply: Id) -> Values<'t> {
         let asm = self.asm;
-        let [left, plies] =
-            [offset_of!(Machine, plies_left), offset_of!(Machine, meter.plies)].map(|at| asm.field(Region::Meter, at));
+        let [left, plies] = [
+            offset_of!(Machine, plies_left),
+            offset_of!(Machine, meter.plies),
+        ]
+        .map(|at| asm.field(Region::Meter, at));
         asm.repeat(asm.block(), |[again, done]| {
             self.run(ply);
             asm.require(left.word(), done);
-            asm.require(asm.field(Region::Turn, offset_of!(Machine, state.turn.over)).get(I8).equals(0), done);
+            asm.require(
+                asm.field(Region::Turn, offset_of!(Machine, state.turn.over))
+                    .get(I8)
+                    .equals(0),
+                done,
+            );
             plies.set(plies.word() + 1);
             self.spend(STEPS_OF_A_PLY as usize, None, done);
             left.set(left.word() - 1);
@@ -124,10 +143,16 @@ impl<'t> Translator<'t> {
     /// Like [`Machine::spend`], and leaves for a block if it may not go on.
     pub(super) fn spend(&self, steps: usize, origin: Option<Origin>, otherwise: Block) {
         if steps > 0 {
-            let (asm, left) = (self.asm, self.asm.field(Region::Meter, offset_of!(Machine, meter.left)));
+            let (asm, left) = (
+                self.asm,
+                self.asm
+                    .field(Region::Meter, offset_of!(Machine, meter.left)),
+            );
             let rest = left.word() - steps;
             left.set(rest);
-            asm.rarely(rest.less(1), || asm.require(asm.rust([], move |m, []| m.audit(origin)), otherwise));
+            asm.rarely(rest.less(1), || {
+                asm.require(asm.rust([], move |m, []| m.audit(origin)), otherwise)
+            });
         }
     }
 
@@ -143,7 +168,11 @@ impl<'t> Translator<'t> {
         make: impl FnOnce() -> Vec<T>,
     ) -> Memory<'t> {
         let key = (source.addr(), form);
-        let address = *self.tables.borrow_mut().entry(key).or_insert_with(|| self.asm.keep(make()).expose_provenance());
+        let address = *self
+            .tables
+            .borrow_mut()
+            .entry(key)
+            .or_insert_with(|| self.asm.keep(make()).expose_provenance());
         self.asm.word(address as u64).memory(Region::Fixed)
     }
 
@@ -169,20 +198,37 @@ impl<'t> Translator<'t> {
             return self.dispatch(id, goal);
         }
         // The moves that it gives may have taken over the actions.
-        let stacks = &[asm.held(), asm.actions(), asm.links()][..if self.graph.ty(id) == Type::Moves { 1 } else { 3 }];
+        let stacks = &[asm.held(), asm.actions(), asm.links()][..if self.graph.ty(id) == Type::Moves
+        {
+            1
+        } else {
+            3
+        }];
         let lengths: Values = stacks.iter().map(|stack| stack.length()).collect();
-        let cut = || stacks.iter().zip(&lengths).for_each(|(stack, &length)| stack.cut(length));
+        let cut = || {
+            stacks
+                .iter()
+                .zip(&lengths)
+                .for_each(|(stack, &length)| stack.cut(length))
+        };
         self.finally(goal, |goal| self.dispatch(id, goal), cut)
     }
 
     fn unit_to_call(&self, id: Id, goal: Goal) -> Option<&'t Unit> {
-        let ((unit, uses), size) =
-            (self.closures.units.get(&id).filter(|_| id != self.root.node)?, self.graph.size(id));
+        let ((unit, uses), size) = (
+            self.closures
+                .units
+                .get(&id)
+                .filter(|_| id != self.root.node)?,
+            self.graph.size(id),
+        );
         let is_often = self.is_eager
             || unit.is_native()
-            || unit.calls.load(Relaxed) >= self.root.calls.load(Relaxed) / OFTEN[usize::from(size <= SMALL)];
+            || unit.calls.load(Relaxed)
+                >= self.root.calls.load(Relaxed) / OFTEN[usize::from(size <= SMALL)];
         // A call would have to list the one move that is drawn.
-        let is_own = *uses <= 1 || size <= LARGE || matches!(goal, Goal::Moves(giving) if giving.is_one());
+        let is_own =
+            *uses <= 1 || size <= LARGE || matches!(goal, Goal::Moves(giving) if giving.is_one());
         let is_inline = is_often && is_own && self.translated.get() < MAX_NODES;
         (!is_inline && self.sink.get() == Sink::Recording).then_some(unit)
     }
@@ -198,7 +244,9 @@ impl<'t> Translator<'t> {
 
     /// Meets a goal of a number or a branch with a number or a truth.
     pub(super) fn give(&self, goal: Goal<'t>, value: Value<'t>) -> Values<'t> {
-        let Goal::Branch(blocks) = goal else { return smallvec![value.int()] };
+        let Goal::Branch(blocks) = goal else {
+            return smallvec![value.int()];
+        };
         self.asm.branch(value, blocks);
         Values::new()
     }
@@ -243,8 +291,14 @@ impl<'t> Translator<'t> {
         match (&node.op, goal) {
             (&Op::Let(local), _) => self.bind(id, local, goal),
             (Op::If, Goal::Int | Goal::Words(_)) if self.is_quick(args, 24) => {
-                let (holds, [yes, no]) = (self.truth(args[0]), [1, 2].map(|case| self.translate(args[case], goal)));
-                yes.into_iter().zip(no).map(|(yes, no)| holds.pick(yes, no)).collect()
+                let (holds, [yes, no]) = (
+                    self.truth(args[0]),
+                    [1, 2].map(|case| self.translate(args[case], goal)),
+                );
+                yes.into_iter()
+                    .zip(no)
+                    .map(|(yes, no)| holds.pick(yes, no))
+                    .collect()
             }
             (Op::If, _) => {
                 let blocks = [asm.block(), asm.block()];
@@ -263,8 +317,12 @@ impl<'t> Translator<'t> {
                 let count = args.len().min(8);
                 asm.chill();
                 asm.rust_with_many(&self.ints(args), move |m, numbers| {
-                    let fill = |text: String, number: &i32| text.replacen("{}", &number.to_string(), 1);
-                    m.fail(origin, numbers[..count].iter().fold(message.to_string(), fill));
+                    let fill =
+                        |text: String, number: &i32| text.replacen("{}", &number.to_string(), 1);
+                    m.fail(
+                        origin,
+                        numbers[..count].iter().fold(message.to_string(), fill),
+                    );
                 });
                 self.nothing(goal)
             }
@@ -284,7 +342,8 @@ impl<'t> Translator<'t> {
         for (block, case) in cases {
             self.asm.enter(block);
             let values = self.translate(case, goal);
-            done.into_iter().for_each(|done| self.asm.jump_with(done, &values));
+            done.into_iter()
+                .for_each(|done| self.asm.jump_with(done, &values));
         }
         done.map(|done| self.asm.land(done)).unwrap_or_default()
     }
@@ -292,36 +351,56 @@ impl<'t> Translator<'t> {
     fn switch(&self, index: Id, cases: &[Id], goal: Goal<'t>) -> Values<'t> {
         let (asm, index, mut blocks) = (self.asm, self.int(index), Vec::<(Block, Id)>::new());
         let mut block_of = |case: Id| {
-            let known = blocks.iter().position(|known| known.1 == case).unwrap_or_else(|| {
-                blocks.push((asm.block(), case));
-                blocks.len() - 1
-            });
+            let known = blocks
+                .iter()
+                .position(|known| known.1 == case)
+                .unwrap_or_else(|| {
+                    blocks.push((asm.block(), case));
+                    blocks.len() - 1
+                });
             blocks[known].0
         };
         let targets: Vec<Block> = cases.iter().map(|&case| block_of(case)).collect();
-        let (mut switch, otherwise) = (cranelift_frontend::Switch::new(), targets[targets.len() - 1]);
-        let special: Vec<(i32, Block)> = (0..).zip(targets).filter(|case| case.1 != otherwise).collect();
+        let (mut switch, otherwise) = (
+            cranelift_frontend::Switch::new(),
+            targets[targets.len() - 1],
+        );
+        let special: Vec<(i32, Block)> = (0..)
+            .zip(targets)
+            .filter(|case| case.1 != otherwise)
+            .collect();
         if special.len() <= 4 {
             for &(number, block) in &special {
                 asm.require(index.differs(number), block);
             }
             asm.jump(otherwise);
         } else {
-            special.iter().for_each(|&(number, block)| switch.set_entry(number as u128, block));
+            special
+                .iter()
+                .for_each(|&(number, block)| switch.set_entry(number as u128, block));
             switch.emit(&mut asm.builder(), index.raw, otherwise);
         }
         self.cases(blocks, goal)
     }
 
     pub(super) fn binding(&self, local: Local) -> Binding<'t> {
-        self.scope.borrow().iter().rfind(|bound| bound.0 == local.index).map_or(Binding::Frame, |bound| bound.1.clone())
+        self.scope
+            .borrow()
+            .iter()
+            .rfind(|bound| bound.0 == local.index)
+            .map_or(Binding::Frame, |bound| bound.1.clone())
     }
 
     pub(super) fn slot(&self, index: u32) -> Memory<'t> {
         self.asm.field(Region::Frame, offsets::of_slot(index as u8))
     }
 
-    pub(super) fn within<T>(&self, local: Local, binding: Binding<'t>, body: impl FnOnce() -> T) -> T {
+    pub(super) fn within<T>(
+        &self,
+        local: Local,
+        binding: Binding<'t>,
+        body: impl FnOnce() -> T,
+    ) -> T {
         self.scope.borrow_mut().push((local.index, binding));
         let result = body();
         self.scope.borrow_mut().pop();
@@ -345,8 +424,20 @@ impl<'t> Translator<'t> {
     }
 
     /// Puts back what a binder's local held, if it is ambient.
-    pub(super) fn keeping(&self, binder: Id, goal: Goal<'t>, body: impl FnOnce(Goal<'t>) -> Values<'t>) -> Values<'t> {
-        let Some(local) = self.graph.op(binder).binds().filter(|local| local.is_ambient()) else { return body(goal) };
+    pub(super) fn keeping(
+        &self,
+        binder: Id,
+        goal: Goal<'t>,
+        body: impl FnOnce(Goal<'t>) -> Values<'t>,
+    ) -> Values<'t> {
+        let Some(local) = self
+            .graph
+            .op(binder)
+            .binds()
+            .filter(|local| local.is_ambient())
+        else {
+            return body(goal);
+        };
         let outer = self.slot(local.index).word();
         self.finally(goal, body, || self.slot(local.index).set(outer))
     }
@@ -354,19 +445,26 @@ impl<'t> Translator<'t> {
     fn bind(&self, id: Id, local: Local, goal: Goal<'t>) -> Values<'t> {
         let (asm, [value, body]) = (self.asm, [0, 1].map(|index| self.graph.arg(id, index)));
         let inside = |binding, goal| self.within(local, binding, || self.translate(body, goal));
-        let (is_set, width) = (self.graph.footprint(body).assigns(local), self.width_of_local(local));
+        let (is_set, width) = (
+            self.graph.footprint(body).assigns(local),
+            self.width_of_local(local),
+        );
         if matches!(local.ty, Type::Int | Type::Bool | Type::Move) {
             let number = self.int(value);
             self.keeping(id, goal, |goal| self.with_int(id, number, goal))
         } else if local.is_ambient() {
-            let (items, mark) =
-                if local.ty.item() == Some(Type::Int) { self.stacked(value) } else { self.items(value, id) };
+            let (items, mark) = if local.ty.item() == Some(Type::Int) {
+                self.stacked(value)
+            } else {
+                self.items(value, id)
+            };
             let (Items::Stack(start, length) | Items::Range(start, length, _)) = items else {
                 return self.nothing(goal);
             };
             self.releasing(mark, goal, |goal| {
                 self.keeping(id, goal, |goal| {
-                    self.slot(local.index).set((start + length).wide() << 32 | start.wide());
+                    self.slot(local.index)
+                        .set((start + length).wide() << 32 | start.wide());
                     inside(Binding::Frame, goal)
                 })
             })
@@ -376,23 +474,43 @@ impl<'t> Translator<'t> {
             let (items, mark) = self.items(value, id);
             self.releasing(mark, goal, |goal| inside(Binding::Items(items), goal))
         } else if let Some(width) = width {
-            inside(Binding::Vars(self.words(value, width).into_iter().map(Var::new).collect()), goal)
+            inside(
+                Binding::Vars(self.words(value, width).into_iter().map(Var::new).collect()),
+                goal,
+            )
         } else {
-            let variable = asm.rust([self.appended(value)], |m, [start]| m.open_variable(start as usize) as i32);
-            let close = || asm.field(Region::Other, offset_of!(Machine, variables_in_use)).set(variable.wide());
-            self.finally(goal, |goal| inside(Binding::Variable(variable), goal), close)
+            let variable = asm.rust([self.appended(value)], |m, [start]| {
+                m.open_variable(start as usize) as i32
+            });
+            let close = || {
+                asm.field(Region::Other, offset_of!(Machine, variables_in_use))
+                    .set(variable.wide())
+            };
+            self.finally(
+                goal,
+                |goal| inside(Binding::Variable(variable), goal),
+                close,
+            )
         }
     }
 
     pub(super) fn set_local(&self, local: Local, value: Id) {
         match self.binding(local) {
             Binding::Vars(vars) => {
-                let goal = if local.ty == Type::Set { Goal::Words(vars.len()) } else { Goal::Int };
-                vars.into_iter().zip(self.translate(value, goal)).for_each(|(var, value)| var.set(value));
+                let goal = if local.ty == Type::Set {
+                    Goal::Words(vars.len())
+                } else {
+                    Goal::Int
+                };
+                vars.into_iter()
+                    .zip(self.translate(value, goal))
+                    .for_each(|(var, value)| var.set(value));
             }
             Binding::Variable(variable) => {
                 let start = self.appended(value);
-                self.asm.rust([variable, start], |m, [variable, start]| m.assign(variable as usize, start as usize));
+                self.asm.rust([variable, start], |m, [variable, start]| {
+                    m.assign(variable as usize, start as usize)
+                });
             }
             _ => self.slot(local.index).set(self.int(value).wide()),
         }
@@ -400,34 +518,55 @@ impl<'t> Translator<'t> {
 
     fn suppose(&self, body: Id, goal: Goal<'t>) -> Values<'t> {
         let (asm, footprint) = (self.asm, self.graph.footprint(body));
-        let set = footprint.sets.indices().take_while(|&index| index < Local::AMBIENT);
-        let mut saved: Vec<(Memory, Value)> = set.map(|index| (self.slot(index), self.slot(index).word())).collect();
-        let (turn, mut fields) = (asm.field(Region::Turn, offset_of!(Machine, state.turn)), Vec::new());
+        let set = footprint
+            .sets
+            .indices()
+            .take_while(|&index| index < Local::AMBIENT);
+        let mut saved: Vec<(Memory, Value)> = set
+            .map(|index| (self.slot(index), self.slot(index).word()))
+            .collect();
+        let (turn, mut fields) = (
+            asm.field(Region::Turn, offset_of!(Machine, state.turn)),
+            Vec::new(),
+        );
         let copy = (!self.stores_only(body, &mut fields)).then(|| asm.room(size_of::<Turn>()));
         match copy {
             Some(copy) => copy.copy_from(turn, size_of::<Turn>()),
-            None => {
-                saved.extend(fields.into_iter().map(|at| asm.field(Region::Turn, at)).map(|field| (field, field.int())))
-            }
+            None => saved.extend(
+                fields
+                    .into_iter()
+                    .map(|at| asm.field(Region::Turn, at))
+                    .map(|field| (field, field.int())),
+            ),
         }
         let log = asm.field(Region::Other, in_state(State::OFFSETS.log));
-        let logged = footprint.writes.intersects(Parts::POSITION - Parts::TURN - Parts::MOVER).then(|| {
-            let (checkpoints, is_tracing) = (asm.checkpoints().int(), asm.is_tracing().get(I8));
-            asm.checkpoints().set(checkpoints + 1);
-            asm.is_tracing().set(asm.constant(I8, 0));
-            saved.extend([(asm.checkpoints(), checkpoints), (asm.is_tracing(), is_tracing)]);
-            saved.extend(notes_ends(self.graph.schema()).then(|| (asm.ends(), asm.ends().word())));
-            log.length()
-        });
+        let logged = footprint
+            .writes
+            .intersects(Parts::POSITION - Parts::TURN - Parts::MOVER)
+            .then(|| {
+                let (checkpoints, is_tracing) = (asm.checkpoints().int(), asm.is_tracing().get(I8));
+                asm.checkpoints().set(checkpoints + 1);
+                asm.is_tracing().set(asm.constant(I8, 0));
+                saved.extend([
+                    (asm.checkpoints(), checkpoints),
+                    (asm.is_tracing(), is_tracing),
+                ]);
+                saved.extend(
+                    notes_ends(self.graph.schema()).then(|| (asm.ends(), asm.ends().word())),
+                );
+                log.length()
+            });
         self.finally(
             goal,
             |goal| self.translate(body, goal),
             || {
                 if let Some(length) = logged {
-                    let undo = || _ = asm.rust([length], |m, [length]| m.state.undo_to(length as usize));
+                    let undo =
+                        || _ = asm.rust([length], |m, [length]| m.state.undo_to(length as usize));
                     asm.when(log.length().differs(length), undo);
                 }
-                copy.into_iter().for_each(|copy| turn.copy_from(copy, size_of::<Turn>()));
+                copy.into_iter()
+                    .for_each(|copy| turn.copy_from(copy, size_of::<Turn>()));
                 saved.iter().for_each(|&(memory, value)| memory.set(value));
             },
         )
@@ -440,7 +579,9 @@ impl<'t> Translator<'t> {
             _ if !self.graph.footprint(id).writes.intersects(Parts::POSITION) => return true,
             Op::StoreTurn(field) if let Some(offset) = offsets::of_field(field) => Some(offset),
             Op::StorePlayer(standing) => Some(offsets::of_players(standing)),
-            Op::Seq | Op::Do | Op::Let(_) | Op::If | Op::Switch | Op::All | Op::Any | Op::Not => None,
+            Op::Seq | Op::Do | Op::Let(_) | Op::If | Op::Switch | Op::All | Op::Any | Op::Not => {
+                None
+            }
             _ => return false,
         };
         fields.extend(field.filter(|field| !fields.contains(field)));

@@ -26,18 +26,24 @@ impl<'t> Translator<'t> {
             Op::Seq => args.iter().for_each(|&part| self.run(part)),
             Op::ForEach(_) | Op::While => self.looped(id, Goal::Effect),
             Op::Act(verb, on) => self.act(id, verb, on, self.sink.get()),
-            Op::Follow(consequence) => self.deliver(Action::Then(consequence), self.sink.get(), |_| ()),
+            Op::Follow(consequence) => {
+                self.deliver(Action::Then(consequence), self.sink.get(), |_| ())
+            }
             Op::Replay if let Op::ActionsOf(part) = *graph.op(args[0]) => {
-                asm.rust([self.int(graph.arg(args[0], 0))], move |m, [held]| m.record_part(*m.held(held), part));
+                asm.rust([self.int(graph.arg(args[0], 0))], move |m, [held]| {
+                    m.record_part(*m.held(held), part)
+                });
             }
             Op::Replay => {
                 let span = self.translate(args[0], Goal::Span);
                 asm.rust([span[0], span[1]], |m, [start, length]| {
-                    m.recording.extend_from_slice(&m.listing.actions[start as usize..][..length as usize]);
+                    m.recording
+                        .extend_from_slice(&m.listing.actions[start as usize..][..length as usize]);
                 });
             }
             Op::Apply => {
-                let [first, actions, links] = [asm.listed(), asm.actions(), asm.links()].map(|stack| stack.length());
+                let [first, actions, links] =
+                    [asm.listed(), asm.actions(), asm.links()].map(|stack| stack.length());
                 self.translate(args[0], Goal::Moves(Giving::default()));
                 asm.rust([first], |m, [first]| m.record_moves(first as usize));
                 asm.actions().cut(actions);
@@ -48,32 +54,51 @@ impl<'t> Translator<'t> {
             Op::StoreTurn(field) => match (offsets::of_field(field), arg(0)) {
                 (Some(offset), number) => asm.field(Region::Turn, offset).set(number),
                 (None, number) => {
-                    let flag =
-                        if field == TurnField::IsOver { offset_of!(Turn, over) } else { offset_of!(Turn, chose_next) };
-                    asm.field(Region::Turn, offset_of!(Machine, state.turn) + flag).set(number.differs(0));
+                    let flag = if field == TurnField::IsOver {
+                        offset_of!(Turn, over)
+                    } else {
+                        offset_of!(Turn, chose_next)
+                    };
+                    asm.field(Region::Turn, offset_of!(Machine, state.turn) + flag)
+                        .set(number.differs(0));
                 }
             },
             Op::StorePlayer(standing) => {
-                let (player, is_member, players) =
-                    (arg(0), arg(1), asm.field(Region::Turn, offsets::of_players(standing)));
+                let (player, is_member, players) = (
+                    arg(0),
+                    arg(1),
+                    asm.field(Region::Turn, offsets::of_players(standing)),
+                );
                 let bit = player.below(32).int() << player;
                 players.set(players.int().without(bit) | (bit * is_member));
             }
-            Op::StoreRegister(first) => self.set_register(self.register_after(first, args[0]), arg(1)),
-            Op::StoreTally(tally) => match self.player(args[0]).filter(|_| !matches!(tally, Tally::Team | Tally::Seat))
+            Op::StoreRegister(first) => {
+                self.set_register(self.register_after(first, args[0]), arg(1))
+            }
+            Op::StoreTally(tally) => match self
+                .player(args[0])
+                .filter(|_| !matches!(tally, Tally::Team | Tally::Seat))
             {
-                Some(player) => self.set_register(asm.int(Register::of(tally, player).0 as i32), arg(1)),
+                Some(player) => {
+                    self.set_register(asm.int(Register::of(tally, player).0 as i32), arg(1))
+                }
                 None => {
-                    _ = asm.rust([arg(0), arg(1)], move |m, [player, number]| m.state.set_tally(tally, player, number))
+                    _ = asm.rust([arg(0), arg(1)], move |m, [player, number]| {
+                        m.state.set_tally(tally, player, number)
+                    })
                 }
             },
             Op::StoreList(list) if graph.is_nothing(args[0]) => {
-                asm.when(self.stored(list).length(), || _ = asm.rust([], move |m, []| m.state.clear(list)));
+                asm.when(self.stored(list).length(), || {
+                    _ = asm.rust([], move |m, []| m.state.clear(list))
+                });
             }
             Op::StoreList(list) => {
                 asm.rust([self.appended(args[0])], move |m, [start]| {
                     m.state.clear(list);
-                    m.numbers.drain(start as usize..).for_each(|number| m.state.append(list, number));
+                    m.numbers
+                        .drain(start as usize..)
+                        .for_each(|number| m.state.append(list, number));
                 });
             }
             Op::Kernel(Kernel::NoteMove) => self.note_move(arg(0)),
@@ -82,8 +107,13 @@ impl<'t> Translator<'t> {
             {
                 self.note_ends(graph.arg(args[0], 0), afresh);
             }
-            Op::Kernel(Kernel::NotePosition { scope, situational: false }) => {
-                asm.rust([], move |m, []| m.state.extend_history(scope, m.state.turn.hash));
+            Op::Kernel(Kernel::NotePosition {
+                scope,
+                situational: false,
+            }) => {
+                asm.rust([], move |m, []| {
+                    m.state.extend_history(scope, m.state.turn.hash)
+                });
             }
             Op::Kernel(ref kernel) => _ = self.kernel(id, kernel),
             ref op => unreachable!("{op:?} is not an effect"),
@@ -107,12 +137,15 @@ impl<'t> Translator<'t> {
 
     fn set_register(&self, index: Value<'t>, number: Value<'t>) {
         let usual = |otherwise| {
-            self.asm.require(self.asm.checkpoints().int().equals(0), otherwise);
+            self.asm
+                .require(self.asm.checkpoints().int().equals(0), otherwise);
             self.register(index).set(number);
             Values::new()
         };
         self.asm.unless(usual, || {
-            self.asm.rust([index, number], |m, [index, number]| m.state.set_register(Register(index as u32), number));
+            self.asm.rust([index, number], |m, [index, number]| {
+                m.state.set_register(Register(index as u32), number)
+            });
             Values::new()
         });
     }
@@ -124,18 +157,24 @@ impl<'t> Translator<'t> {
         read: impl Fn(&mut Machine, usize) -> usize + Send + Sync + 'static,
     ) -> Value<'t> {
         let asm = self.asm;
-        let (first, was_tracing) =
-            (asm.field(Region::Other, offset_of!(Machine, trace)).length(), asm.is_tracing().get(I8));
+        let (first, was_tracing) = (
+            asm.field(Region::Other, offset_of!(Machine, trace))
+                .length(),
+            asm.is_tracing().get(I8),
+        );
         asm.is_tracing().set(asm.constant(I8, 1));
         self.run(effect);
-        asm.rust([first, was_tracing.int()], move |m, [first, was_tracing]| {
-            let number = read(m, first as usize);
-            m.is_tracing = was_tracing != 0;
-            if !m.is_tracing {
-                m.trace.truncate(first as usize);
-            }
-            number as i32
-        })
+        asm.rust(
+            [first, was_tracing.int()],
+            move |m, [first, was_tracing]| {
+                let number = read(m, first as usize);
+                m.is_tracing = was_tracing != 0;
+                if !m.is_tracing {
+                    m.trace.truncate(first as usize);
+                }
+                number as i32
+            },
+        )
     }
 
     fn note_ends(&self, effect: Id, afresh: bool) {
@@ -144,33 +183,58 @@ impl<'t> Translator<'t> {
         ends.set(asm.word(!0));
         self.run(effect);
         let (last, has_any) = (ends.word(), ends.word().differs(!0u64));
-        touched.set(if afresh { last } else { has_any.pick(last, touched.word()) });
-        // Most places have the number of their site.
-        let is_site = |place: Value<'t>| place.to(I16).int().below(self.graph.schema().layout.numbered());
-        asm.rarely(has_any & (is_site(last) & is_site(last >> 16)).equals(0), || {
-            _ = asm.rust([], |m, []| m.note_ends(false))
+        touched.set(if afresh {
+            last
+        } else {
+            has_any.pick(last, touched.word())
         });
+        // Most places have the number of their site.
+        let is_site = |place: Value<'t>| {
+            place
+                .to(I16)
+                .int()
+                .below(self.graph.schema().layout.numbered())
+        };
+        asm.rarely(
+            has_any & (is_site(last) & is_site(last >> 16)).equals(0),
+            || _ = asm.rust([], |m, []| m.note_ends(false)),
+        );
         ends.set(has_any.pick(last, earlier));
     }
 
     fn perform(&self, effect: Id) {
         let (asm, graph, node) = (self.asm, self.graph, self.graph.node(effect));
-        let replayed = node.args.first().filter(|_| node.op == Op::Replay).map(|&actions| graph.node(actions));
-        match (&node.op, replayed.map(|actions| (&actions.op, &actions.args))) {
+        let replayed = node
+            .args
+            .first()
+            .filter(|_| node.op == Op::Replay)
+            .map(|&actions| graph.node(actions));
+        match (
+            &node.op,
+            replayed.map(|actions| (&actions.op, &actions.args)),
+        ) {
             (&Op::Act(verb, on), _) => self.act(effect, verb, on, Sink::Position),
             (&Op::Follow(consequence), _) => {
                 self.follow([consequence.0, Link::NONE.earlier].map(|half| asm.int(half as i32)))
             }
             (_, Some((Op::ActionsOf(MovePart::Own), listed))) => {
-                let span = self.held_move(self.int(listed[0])).at(offset_of!(Move, actions));
-                let ends @ [start, end] = [offset_of!(Span, start), offset_of!(Span, end)].map(|at| span.at(at).int());
+                let span = self
+                    .held_move(self.int(listed[0]))
+                    .at(offset_of!(Move, actions));
+                let ends @ [start, end] =
+                    [offset_of!(Span, start), offset_of!(Span, end)].map(|at| span.at(at).int());
                 asm.when(start.differs(end), || {
-                    asm.rust(ends, |m, [start, end]| m.perform_listed(Span::new(start as usize, end as usize)));
+                    asm.rust(ends, |m, [start, end]| {
+                        m.perform_listed(Span::new(start as usize, end as usize))
+                    });
                 });
             }
             (_, Some((Op::ActionsOf(MovePart::Consequences), listed))) => {
-                let link = self.held_move(self.int(listed[0])).at(offset_of!(Move, then));
-                let both = [offset_of!(Link, function), offset_of!(Link, earlier)].map(|at| link.at(at).int());
+                let link = self
+                    .held_move(self.int(listed[0]))
+                    .at(offset_of!(Move, then));
+                let both = [offset_of!(Link, function), offset_of!(Link, earlier)]
+                    .map(|at| link.at(at).int());
                 asm.when(both[0].differs(Link::NONE.function.0), || self.follow(both));
             }
             _ => {
@@ -188,18 +252,29 @@ impl<'t> Translator<'t> {
             ($($field:ident).+) => { self.asm.field(Region::Turn, offset_of!(Machine, state.turn.$($field).+)) };
         }
         let (asm, fact) = (self.asm, |fact| self.move_fact(index, fact));
-        let (from, mover, is_pass) =
-            (fact(MoveFact::From), fact(MoveFact::Mover).to(I8), fact(MoveFact::IsPass).to(I8));
+        let (from, mover, is_pass) = (
+            fact(MoveFact::From),
+            fact(MoveFact::Mover).to(I8),
+            fact(MoveFact::IsPass).to(I8),
+        );
         turn!(last.from).set(from);
         turn!(last.to).set(fact(MoveFact::To));
         turn!(last.level_from).set(fact(MoveFact::FromLevel).to(I16));
         turn!(last.level_to).set(fact(MoveFact::ToLevel).to(I16));
-        turn!(last.on).set(self.held_move(index).at(offset_of!(Move, label.on)).get(I16));
+        turn!(last.on).set(
+            self.held_move(index)
+                .at(offset_of!(Move, label.on))
+                .get(I16),
+        );
         turn!(last.is_pass).set(is_pass);
         turn!(plies).set(turn!(plies).int() + 1);
         let usual = |otherwise| {
-            let (before, length, new, done) =
-                (turn!(run.mover).get(I8), turn!(run.length).get(I8), asm.block(), asm.block());
+            let (before, length, new, done) = (
+                turn!(run.mover).get(I8),
+                turn!(run.length).get(I8),
+                asm.block(),
+                asm.block(),
+            );
             asm.require(turn!(run.began_with_pass).get(I8).equals(0), otherwise);
             asm.require(before.equals(mover), new);
             asm.require((length - 1).below(u32::from(u8::MAX) - 1), otherwise);
@@ -216,7 +291,9 @@ impl<'t> Translator<'t> {
             asm.land(done)
         };
         asm.unless(usual, || {
-            asm.rust([mover.int()], |m, [mover]| m.state.turn.record(mover as u8, m.state.turn.last));
+            asm.rust([mover.int()], |m, [mover]| {
+                m.state.turn.record(mover as u8, m.state.turn.last)
+            });
             Values::new()
         });
     }

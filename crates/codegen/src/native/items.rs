@@ -38,7 +38,11 @@ impl<'t> Items<'t> {
     pub(super) fn length(&self) -> Value<'t> {
         match self {
             Self::Table(_, length) | Self::Stack(_, length) | Self::Range(_, length, _) => *length,
-            Self::Bits(words) => words[1..].iter().fold(words[0].count_bits(), |count, word| count + word.count_bits()),
+            Self::Bits(words) => words[1..]
+                .iter()
+                .fold(words[0].count_bits(), |count, word| {
+                    count + word.count_bits()
+                }),
         }
     }
 
@@ -68,7 +72,10 @@ impl<'t> Items<'t> {
             Self::Bits(words) => words[0].asm,
             _ => self.length().asm,
         };
-        let exits = Exits { next: asm.block(), done: asm.block() };
+        let exits = Exits {
+            next: asm.block(),
+            done: asm.block(),
+        };
         let turn = |item| {
             body(item, exits);
             asm.jump(exits.next);
@@ -77,7 +84,11 @@ impl<'t> Items<'t> {
         match *self {
             Self::Bits(ref words) if words.len() <= 2 => {
                 let vars: Vec<Var> = words.iter().copied().map(Var::new).collect();
-                let any = || vars[1..].iter().fold(vars[0].get(), |any, word| any | word.get());
+                let any = || {
+                    vars[1..]
+                        .iter()
+                        .fold(vars[0].get(), |any, word| any | word.get())
+                };
                 asm.require(any(), exits.done);
                 asm.repeat(exits.done, |blocks| {
                     let low = vars[0].get();
@@ -94,8 +105,15 @@ impl<'t> Items<'t> {
                 });
             }
             Self::Bits(ref words) => {
-                let (room, word, index) = (asm.room(8 * words.len()), Var::new(words[0]), Var::new(asm.int(0)));
-                words.iter().enumerate().for_each(|(index, &word)| room.at(8 * index).set(word));
+                let (room, word, index) = (
+                    asm.room(8 * words.len()),
+                    Var::new(words[0]),
+                    Var::new(asm.int(0)),
+                );
+                words
+                    .iter()
+                    .enumerate()
+                    .for_each(|(index, &word)| room.at(8 * index).set(word));
                 asm.repeat(exits.done, |[again, done]| {
                     let (bits, spent) = (word.get(), asm.block());
                     asm.require(bits, spent);
@@ -134,12 +152,17 @@ impl<'t> Translator<'t> {
                 let span = self.translate(id, Goal::Span);
                 Items::Range(span[0], span[1], 1)
             }
-            Op::Numbers(ref numbers) => {
-                Items::Table(asm.address(numbers.as_ptr()).memory(Region::Fixed), asm.int(numbers.len() as i32))
+            Op::Numbers(ref numbers) => Items::Table(
+                asm.address(numbers.as_ptr()).memory(Region::Fixed),
+                asm.int(numbers.len() as i32),
+            ),
+            Op::Row(ref rows) if node.ty == Type::List || self.width(id).is_none() => {
+                self.row(rows, args[0])
             }
-            Op::Row(ref rows) if node.ty == Type::List || self.width(id).is_none() => self.row(rows, args[0]),
             _ if let Some(width) = self.width(id) => Items::Bits(self.words(id, width)),
-            Op::Stored(list) if !graph.footprint(user).disturbs.contains(Parts::LISTS) => self.stored(list),
+            Op::Stored(list) if !graph.footprint(user).disturbs.contains(Parts::LISTS) => {
+                self.stored(list)
+            }
             Op::ListOf if args.len() == 1 => Items::Range(self.int(args[0]), asm.int(1), 1),
             Op::Range => self.range(id),
             Op::Reverse if *graph.op(args[0]) == Op::Range => {
@@ -147,10 +170,15 @@ impl<'t> Translator<'t> {
                 Items::Range(range.item(range.length() - 1), range.length(), -1)
             }
             Op::Slice => {
-                let ((list, mark), [first, count]) =
-                    (self.list(args[0], user), [1, 2].map(|index| self.int(args[index])));
+                let ((list, mark), [first, count]) = (
+                    self.list(args[0], user),
+                    [1, 2].map(|index| self.int(args[index])),
+                );
                 let first = first.max(0).min(list.length());
-                return (list.part(first, count.max(0).min(list.length() - first)), mark);
+                return (
+                    list.part(first, count.max(0).min(list.length() - first)),
+                    mark,
+                );
             }
             Op::TakeWhile(_) => {
                 let ((list, mark), taken) = (self.list(args[0], user), Var::new(asm.int(0)));
@@ -161,7 +189,9 @@ impl<'t> Translator<'t> {
                 return (list.part(asm.int(0), taken.get()), mark);
             }
             Op::Let(local)
-                if !local.is_ambient() && !graph.footprint(args[1]).assigns(local) && !graph.releases(id) =>
+                if !local.is_ambient()
+                    && !graph.footprint(args[1]).assigns(local)
+                    && !graph.releases(id) =>
             {
                 let (binding, outer) = if matches!(local.ty, Type::Int | Type::Bool | Type::Move) {
                     (Binding::Int(self.int(args[0])), None)
@@ -183,12 +213,19 @@ impl<'t> Translator<'t> {
 
     /// The same, but never as bits.
     fn list(&self, id: Id, user: Id) -> (Items<'t>, Mark<'t>) {
-        if self.graph.ty(id) == Type::Set { self.stacked(id) } else { self.items(id, user) }
+        if self.graph.ty(id) == Type::Set {
+            self.stacked(id)
+        } else {
+            self.items(id, user)
+        }
     }
 
     pub(super) fn stacked(&self, id: Id) -> (Items<'t>, Mark<'t>) {
         let start = self.appended(id);
-        (Items::Stack(start, self.asm.numbers().length() - start), Some(start))
+        (
+            Items::Stack(start, self.asm.numbers().length() - start),
+            Some(start),
+        )
     }
 
     /// `None` for one of the machine's variables.
@@ -211,29 +248,51 @@ impl<'t> Translator<'t> {
 
     pub(super) fn row(&self, rows: &[Box<[i32]>], key: Id) -> Items<'t> {
         let entry = |row: &[i32]| [row.as_ptr().expose_provenance(), row.len()];
-        let entries = self.table(rows.as_ptr(), 0, || rows.iter().map(|row| entry(row)).chain([entry(&[])]).collect());
+        let entries = self.table(rows.as_ptr(), 0, || {
+            rows.iter()
+                .map(|row| entry(row))
+                .chain([entry(&[])])
+                .collect()
+        });
         let entry = entries.index(self.key(key, rows.len()), 16);
         Items::Table(entry.word().memory(Region::Fixed), entry.at(8).int())
     }
 
     pub(super) fn stored(&self, list: gdc_ir::schema::List) -> Items<'t> {
         static EMPTY: Vec<i32> = Vec::new();
-        let (lists, index) = (self.asm.field(Region::Other, in_state(State::OFFSETS.lists)), usize::from(list.0));
-        let own = lists.items(Region::Other).at(index * size_of::<Vec<i32>>()).address();
-        let vector = lists.length().greater(index).pick(own, self.asm.address(&EMPTY)).memory(Region::Other);
+        let (lists, index) = (
+            self.asm
+                .field(Region::Other, in_state(State::OFFSETS.lists)),
+            usize::from(list.0),
+        );
+        let own = lists
+            .items(Region::Other)
+            .at(index * size_of::<Vec<i32>>())
+            .address();
+        let vector = lists
+            .length()
+            .greater(index)
+            .pick(own, self.asm.address(&EMPTY))
+            .memory(Region::Other);
         Items::Table(vector.items(Region::Other), vector.length())
     }
 
     fn range(&self, id: Id) -> Items<'t> {
-        let ([first, last], origin) = ([0, 1].map(|index| self.int(self.graph.arg(id, index))), self.origin(id));
+        let ([first, last], origin) = (
+            [0, 1].map(|index| self.int(self.graph.arg(id, index))),
+            self.origin(id),
+        );
         let length = Var::new(last.less(first).pick(self.asm.int(0), last - first + 1));
         if self.graph.most(id) as usize > MAX_ITEMS {
-            self.asm.rarely(last.greater(first) & (last - first).below(MAX_ITEMS).equals(0), || {
-                let checked = move |m: &mut crate::Machine, [first, last]: [i32; 2]| {
-                    m.length_of_range(first, last, origin) as i32
-                };
-                length.set(self.asm.rust([first, last], checked));
-            });
+            self.asm.rarely(
+                last.greater(first) & (last - first).below(MAX_ITEMS).equals(0),
+                || {
+                    let checked = move |m: &mut crate::Machine, [first, last]: [i32; 2]| {
+                        m.length_of_range(first, last, origin) as i32
+                    };
+                    length.set(self.asm.rust([first, last], checked));
+                },
+            );
         }
         Items::Range(first, length.get(), 1)
     }
@@ -249,7 +308,9 @@ impl<'t> Translator<'t> {
     }
 
     pub(super) fn view(&self, id: Id) -> Values<'t> {
-        let (Items::Table(first, length), _) = self.items(id, id) else { unreachable!("it is a view") };
+        let (Items::Table(first, length), _) = self.items(id, id) else {
+            unreachable!("it is a view")
+        };
         smallvec![first.address(), length]
     }
 
@@ -260,11 +321,15 @@ impl<'t> Translator<'t> {
         goal: Goal<'t>,
         body: impl FnOnce(Goal<'t>) -> Values<'t>,
     ) -> Values<'t> {
-        let (Some(mark), numbers) = (mark, self.asm.numbers()) else { return body(goal) };
+        let (Some(mark), numbers) = (mark, self.asm.numbers()) else {
+            return body(goal);
+        };
         let top = numbers.length();
         self.finally(goal, body, || match goal {
             Goal::Append => {
-                _ = self.asm.rust([mark, top], |m, [mark, top]| drop(m.numbers.drain(mark as usize..top as usize)))
+                _ = self.asm.rust([mark, top], |m, [mark, top]| {
+                    drop(m.numbers.drain(mark as usize..top as usize))
+                })
             }
             _ => numbers.cut(mark),
         })
@@ -274,8 +339,14 @@ impl<'t> Translator<'t> {
     pub(super) fn walk(&self, id: Id, items: &Items<'t>, body: &dyn Fn(Value<'t>, Exits)) {
         let (asm, origin, done) = (self.asm, self.origin(id), self.asm.block());
         if self.graph.most(id) > 1024 && !matches!(items, Items::Bits(_)) {
-            let pay = || asm.rust([items.length()], move |m, [length]| m.spend_on_list(length as usize, origin));
-            asm.rarely(items.length().greater(LONG_LIST), || asm.require(pay(), done));
+            let pay = || {
+                asm.rust([items.length()], move |m, [length]| {
+                    m.spend_on_list(length as usize, origin)
+                })
+            };
+            asm.rarely(items.length().greater(LONG_LIST), || {
+                asm.require(pay(), done)
+            });
         }
         items.walk(body);
         asm.jump(done);
@@ -283,7 +354,13 @@ impl<'t> Translator<'t> {
     }
 
     /// The loop of a binder over some items. For a branch, the body leaves for the first block if it holds.
-    fn each_of(&self, id: Id, items: &Items<'t>, goal: Goal<'t>, body: &dyn Fn(Value<'t>, Exits, Goal<'t>)) {
+    fn each_of(
+        &self,
+        id: Id,
+        items: &Items<'t>,
+        goal: Goal<'t>,
+        body: &dyn Fn(Value<'t>, Exits, Goal<'t>),
+    ) {
         self.keeping(id, goal, |goal| {
             items.walk(&|item, exits| {
                 self.spend(self.graph.toll(id), self.origin(id), exits.done);

@@ -18,11 +18,16 @@ impl<'t> Translator<'t> {
     }
 
     pub(super) fn append(&self, id: Id) -> Values<'t> {
-        let (asm, graph, node, origin) = (self.asm, self.graph, self.graph.node(id), self.origin(id));
-        let (args, start, push) = (&node.args[..], asm.numbers().length(), |number| asm.numbers().push().set(number));
+        let (asm, graph, node, origin) =
+            (self.asm, self.graph, self.graph.node(id), self.origin(id));
+        let (args, start, push) = (&node.args[..], asm.numbers().length(), |number| {
+            asm.numbers().push().set(number)
+        });
         let rearrange = |op: &Op| {
             let change = rearrangement(op);
-            asm.rust([start], move |m, [start]| change(&mut m.numbers, start as usize));
+            asm.rust([start], move |m, [start]| {
+                change(&mut m.numbers, start as usize)
+            });
         };
         let copy = || {
             let (items, mark) = self.items(id, id);
@@ -33,12 +38,18 @@ impl<'t> Translator<'t> {
         };
         match node.op {
             Op::Local(local) if let Binding::Variable(variable) = self.binding(local) => {
-                asm.rust([variable], move |m, [variable]| m.push_variable(variable as usize, origin));
+                asm.rust([variable], move |m, [variable]| {
+                    m.push_variable(variable as usize, origin)
+                });
             }
             _ if self.width(id).is_some() => copy(),
-            Op::Numbers(_) | Op::Row(_) | Op::Local(_) | Op::Stored(_) | Op::Range | Op::Slice | Op::TakeWhile(_) => {
-                copy()
-            }
+            Op::Numbers(_)
+            | Op::Row(_)
+            | Op::Local(_)
+            | Op::Stored(_)
+            | Op::Range
+            | Op::Slice
+            | Op::TakeWhile(_) => copy(),
             Op::Plane(plane, on) => {
                 let layer = graph.schema().layout.layer(on);
                 asm.rust([self.int(args[0])], move |m, [number]| {
@@ -47,7 +58,9 @@ impl<'t> Translator<'t> {
             }
             Op::Board(..) => self.board(id),
             Op::ListOf => args.iter().for_each(|&number| push(self.int(number))),
-            Op::Convert | Op::Join => args.iter().for_each(|&part| _ = self.translate(part, Goal::Append)),
+            Op::Convert | Op::Join => args
+                .iter()
+                .for_each(|&part| _ = self.translate(part, Goal::Append)),
             Op::Intersect | Op::Subtract
                 if let Some(width) = self.width_of_range(graph.range(args[1]))
                     && graph.is_idle(id) =>
@@ -56,13 +69,19 @@ impl<'t> Translator<'t> {
                 self.releasing(mark, Goal::Append, |_| {
                     self.walk(args[0], &items, &|item, _| {
                         let is_common = super::sets::contains(&others, item, graph.range(args[0]));
-                        asm.when(is_common.equals(i32::from(node.op == Op::Intersect)), || push(item));
+                        asm.when(
+                            is_common.equals(i32::from(node.op == Op::Intersect)),
+                            || push(item),
+                        );
                     });
                     Values::new()
                 });
             }
             Op::Intersect | Op::Subtract => {
-                let (starts, is_common) = ([self.appended(args[0]), self.appended(args[1])], node.op == Op::Intersect);
+                let (starts, is_common) = (
+                    [self.appended(args[0]), self.appended(args[1])],
+                    node.op == Op::Intersect,
+                );
                 asm.rust(starts, move |m, starts| {
                     m.compare_lists(starts.map(|start| start as usize), is_common, origin)
                 });
@@ -75,8 +94,12 @@ impl<'t> Translator<'t> {
                 self.require(|goal| self.with_int(id, item, goal), exits.next);
                 push(item);
             }),
-            Op::Map(_) => self.each(id, Goal::Append, &|item, _, _| push(self.with_int(id, item, Goal::Int)[0])),
-            Op::Image(_) => self.each(id, Goal::Append, &|item, _, goal| _ = self.with_int(id, item, goal)),
+            Op::Map(_) => self.each(id, Goal::Append, &|item, _, _| {
+                push(self.with_int(id, item, Goal::Int)[0])
+            }),
+            Op::Image(_) => self.each(id, Goal::Append, &|item, _, goal| {
+                _ = self.with_int(id, item, goal)
+            }),
             Op::Flood(_) => self.flood(id, start),
             Op::ActionFacts(fact) => {
                 let actions = self.translate(args[0], Goal::Span);
@@ -89,7 +112,10 @@ impl<'t> Translator<'t> {
         }
         if node.ty == Type::Set
             && self.width(id).is_none()
-            && matches!(node.op, Op::Convert | Op::Join | Op::Image(_) | Op::Flood(_))
+            && matches!(
+                node.op,
+                Op::Convert | Op::Join | Op::Image(_) | Op::Flood(_)
+            )
         {
             rearrange(&Op::Convert);
         }
@@ -99,10 +125,13 @@ impl<'t> Translator<'t> {
     /// Appends an entry of a table of the board.
     pub(super) fn board(&self, id: Id) {
         let node = self.graph.node(id);
-        let Op::Board(geometry, on) = node.op.clone() else { return };
-        self.asm.rust_with_many(&self.ints(&node.args), move |m, args| {
-            primitives::board(m.schema, on, &geometry, args, &mut m.numbers);
-        });
+        let Op::Board(geometry, on) = node.op.clone() else {
+            return;
+        };
+        self.asm
+            .rust_with_many(&self.ints(&node.args), move |m, args| {
+                primitives::board(m.schema, on, &geometry, args, &mut m.numbers);
+            });
     }
 
     pub(super) fn flood(&self, id: Id, start: Value<'t>) {
@@ -113,7 +142,10 @@ impl<'t> Translator<'t> {
         let sift = |first: Value<'t>| {
             if width.is_none() {
                 asm.rust([first], |m, [first]| {
-                    m.floods.last_mut().into_iter().for_each(|seen| seen.sift(&mut m.numbers, first as usize));
+                    m.floods
+                        .last_mut()
+                        .into_iter()
+                        .for_each(|seen| seen.sift(&mut m.numbers, first as usize));
                 });
                 return;
             }

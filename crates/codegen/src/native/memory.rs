@@ -3,7 +3,9 @@
 use std::mem::{ManuallyDrop, offset_of};
 
 use cranelift_codegen::ir::types::{I8X16, I32, I64};
-use cranelift_codegen::ir::{AliasRegionData, InstBuilder, MemFlagsData, StackSlotData, StackSlotKind, Type};
+use cranelift_codegen::ir::{
+    AliasRegionData, InstBuilder, MemFlagsData, StackSlotData, StackSlotKind, Type,
+};
 use gdc_runtime::Action;
 use gdc_runtime::state::State;
 
@@ -29,12 +31,26 @@ impl VectorLayout {
             let words: [usize; 3] = unsafe { std::mem::transmute_copy(&vector) };
             let wanted = [vector.as_ptr().addr(), vector.len(), vector.capacity()];
             drop(ManuallyDrop::into_inner(vector));
-            let [pointer, length, capacity] = wanted.map(|wanted| words.iter().position(|&word| word == wanted));
+            let [pointer, length, capacity] =
+                wanted.map(|wanted| words.iter().position(|&word| word == wanted));
             Some([8 * pointer?, 8 * length?, 8 * capacity?])
         }
         let found @ [pointer, length, capacity] = of(0i32)?;
-        let others = [of(0u64), of(Move::BLANK), of(Link::NONE), of(Action::StorePosition), of(Vec::<i32>::new())];
-        others.iter().all(|other| *other == Some(found)).then_some(Self { pointer, length, capacity })
+        let others = [
+            of(0u64),
+            of(Move::BLANK),
+            of(Link::NONE),
+            of(Action::StorePosition),
+            of(Vec::<i32>::new()),
+        ];
+        others
+            .iter()
+            .all(|other| *other == Some(found))
+            .then_some(Self {
+                pointer,
+                length,
+                capacity,
+            })
     }
 }
 
@@ -70,18 +86,28 @@ pub(super) struct Memory<'t> {
 impl<'t> Value<'t> {
     /// What is at this address.
     pub(super) fn memory(self, region: Region) -> Memory<'t> {
-        Memory { base: self, offset: 0, region }
+        Memory {
+            base: self,
+            offset: 0,
+            region,
+        }
     }
 }
 
 impl<'t> Memory<'t> {
     pub(super) fn at(self, offset: usize) -> Self {
-        Self { offset: self.offset + offset, ..self }
+        Self {
+            offset: self.offset + offset,
+            ..self
+        }
     }
 
     /// The index is not below 0.
     pub(super) fn index(self, index: Value<'t>, size: usize) -> Self {
-        Self { base: self.base + index.wide() * size, ..self }
+        Self {
+            base: self.base + index.wide() * size,
+            ..self
+        }
     }
 
     pub(super) fn address(self) -> Value<'t> {
@@ -93,13 +119,26 @@ impl<'t> Memory<'t> {
         if self.region == Region::Fixed {
             return flags.with_readonly();
         }
-        let region = AliasRegionData { user_id: self.region as u32, description: "".into() };
-        flags.with_alias_region(Some(self.base.asm.builder().func.dfg.alias_regions.insert(region)))
+        let region = AliasRegionData {
+            user_id: self.region as u32,
+            description: "".into(),
+        };
+        flags.with_alias_region(Some(
+            self.base
+                .asm
+                .builder()
+                .func
+                .dfg
+                .alias_regions
+                .insert(region),
+        ))
     }
 
     pub(super) fn get(self, ty: Type) -> Value<'t> {
         let flags = self.flags();
-        self.base.asm.make(|ins| ins.load(ty, flags, self.base.raw, self.offset as i32))
+        self.base
+            .asm
+            .make(|ins| ins.load(ty, flags, self.base.raw, self.offset as i32))
     }
 
     pub(super) fn int(self) -> Value<'t> {
@@ -112,7 +151,11 @@ impl<'t> Memory<'t> {
 
     pub(super) fn set(self, value: Value<'t>) {
         let flags = self.flags();
-        self.base.asm.builder().ins().store(flags, value.raw, self.base.raw, self.offset as i32);
+        self.base
+            .asm
+            .builder()
+            .ins()
+            .store(flags, value.raw, self.base.raw, self.offset as i32);
     }
 
     pub(super) fn flip(self, bits: Value<'t>) {
@@ -227,8 +270,12 @@ impl<'t> Assembler<'t> {
     }
 
     pub(super) fn room(&'t self, size: usize) -> Memory<'t> {
-        let slot =
-            self.builder().create_sized_stack_slot(StackSlotData::new(StackSlotKind::ExplicitSlot, size as u32, 3));
-        self.make(|ins| ins.stack_addr(I64, slot, 0)).memory(Region::Room)
+        let slot = self.builder().create_sized_stack_slot(StackSlotData::new(
+            StackSlotKind::ExplicitSlot,
+            size as u32,
+            3,
+        ));
+        self.make(|ins| ins.stack_addr(I64, slot, 0))
+            .memory(Region::Room)
     }
 }

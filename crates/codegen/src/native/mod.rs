@@ -102,13 +102,19 @@ impl Jit {
         if self.is_eager && self.compile(m, unit) {
             return unit.run(m);
         }
-        let began = unit.calls.load(Relaxed).is_multiple_of(PERIOD).then(Instant::now);
+        let began = unit
+            .calls
+            .load(Relaxed)
+            .is_multiple_of(PERIOD)
+            .then(Instant::now);
         m.is_interpreting = true;
         let value = (unit.closure)(m);
         m.is_interpreting = false;
         if let Some(began) = began {
-            let (spent, size) =
-                (began.elapsed().as_nanos() as u64 * u64::from(PERIOD), m.rules.graph().size(unit.node));
+            let (spent, size) = (
+                began.elapsed().as_nanos() as u64 * u64::from(PERIOD),
+                m.rules.graph().size(unit.node),
+            );
             let patience = PATIENCE_OF_A_UNIT + PATIENCE_OF_A_NODE * u64::from(size.min(10_000));
             if (self.heat.add(spent) > PATIENCE) & (unit.heat.add(spent) > patience) {
                 self.compile(m, unit);
@@ -120,7 +126,9 @@ impl Jit {
     /// Tells whether it did. A thread that finds another compiling goes on with the closure.
     #[cold]
     fn compile(&self, m: &Machine, unit: &Unit) -> bool {
-        let Ok(mut compiler) = self.compiler.try_lock() else { return false };
+        let Ok(mut compiler) = self.compiler.try_lock() else {
+            return false;
+        };
         if unit.is_native() || compiler.refused.contains(&unit.node) {
             return unit.is_native();
         }
@@ -137,13 +145,30 @@ impl Jit {
 
 fn module_for_host() -> Option<JITModule> {
     let mut flags = settings::builder();
-    let verifies = if cfg!(debug_assertions) { "true" } else { "false" };
-    let choices = [("opt_level", "speed"), ("enable_verifier", verifies), ("unwind_info", "false")];
-    for (name, value) in choices.into_iter().chain([("enable_probestack", "true"), ("probestack_strategy", "inline")]) {
+    let verifies = if cfg!(debug_assertions) {
+        "true"
+    } else {
+        "false"
+    };
+    let choices = [
+        ("opt_level", "speed"),
+        ("enable_verifier", verifies),
+        ("unwind_info", "false"),
+    ];
+    for (name, value) in choices.into_iter().chain([
+        ("enable_probestack", "true"),
+        ("probestack_strategy", "inline"),
+    ]) {
         flags.set(name, value).ok()?;
     }
-    let isa = cranelift_native::builder().ok()?.finish(settings::Flags::new(flags)).ok()?;
-    Some(JITModule::new(JITBuilder::with_isa(isa, cranelift_module::default_libcall_names())))
+    let isa = cranelift_native::builder()
+        .ok()?
+        .finish(settings::Flags::new(flags))
+        .ok()?;
+    Some(JITModule::new(JITBuilder::with_isa(
+        isa,
+        cranelift_module::default_libcall_names(),
+    )))
 }
 
 impl Compiler {
@@ -154,10 +179,16 @@ impl Compiler {
         let (mut context, mut scratch) = (module.make_context(), FunctionBuilderContext::new());
         context.func.signature.params = vec![AbiParam::new(I64); 2];
         context.func.signature.returns = vec![AbiParam::new(I32)];
-        let function = module.declare_anonymous_function(&context.func.signature).ok()?;
+        let function = module
+            .declare_anonymous_function(&context.func.signature)
+            .ok()?;
         {
-            let assembler = Assembler::new(FunctionBuilder::new(&mut context.func, &mut scratch), vectors);
-            Translator::new(&assembler, m.rules.graph(), m.closures?, unit, is_eager).translate_root()?;
+            let assembler = Assembler::new(
+                FunctionBuilder::new(&mut context.func, &mut scratch),
+                vectors,
+            );
+            Translator::new(&assembler, m.rules.graph(), m.closures?, unit, is_eager)
+                .translate_root()?;
             self.kept.extend(assembler.finish(module.target_config()));
         }
         let defined = module.define_function(function, &mut context);

@@ -33,7 +33,10 @@ impl Giving<'_> {
     }
 
     fn plain(self) -> Self {
-        Self { one: self.one, ..Self::default() }
+        Self {
+            one: self.one,
+            ..Self::default()
+        }
     }
 }
 
@@ -52,13 +55,22 @@ fn copy<'t>(target: Memory<'t>, source: Memory<'t>) {
 
 impl<'t> Translator<'t> {
     pub(super) fn held_move(&self, index: Value<'t>) -> Memory<'t> {
-        let (held, is_sure) = (self.asm.held(), self.held.borrow().iter().any(|known| known.raw == index.raw));
+        let (held, is_sure) = (
+            self.asm.held(),
+            self.held
+                .borrow()
+                .iter()
+                .any(|known| known.raw == index.raw),
+        );
         if is_sure {
             return held.item(index);
         }
         index
             .below(held.length())
-            .pick(held.item(index).address(), self.asm.address(const { &Move::BLANK }))
+            .pick(
+                held.item(index).address(),
+                self.asm.address(const { &Move::BLANK }),
+            )
             .memory(Region::Moves)
     }
 
@@ -71,7 +83,8 @@ impl<'t> Translator<'t> {
 
     pub(super) fn move_fact(&self, index: Value<'t>, fact: MoveFact) -> Value<'t> {
         let listed = self.held_move(index);
-        let kind = || listed.at(offset_of!(Move, label)).int() >> (8 * offset_of!(Label, kind)) & 0xFF;
+        let kind =
+            || listed.at(offset_of!(Move, label)).int() >> (8 * offset_of!(Label, kind)) & 0xFF;
         match fact {
             MoveFact::From => listed.at(offset_of!(Move, sites)).int(),
             MoveFact::To => listed.at(offset_of!(Move, sites) + 4).int(),
@@ -79,7 +92,12 @@ impl<'t> Translator<'t> {
             MoveFact::ToLevel => listed.at(offset_of!(Move, levels) + 4).int(),
             MoveFact::Mover => listed.at(offset_of!(Move, mover)).int(),
             MoveFact::IsDecision => listed.at(offset_of!(Move, label.is_decision)).get(I8).int(),
-            MoveFact::IsPass => self.asm.int(Kind::PASSES.iter().map(|&pass| 1 << pass as i32).sum()) >> kind() & 1,
+            MoveFact::IsPass => {
+                self.asm
+                    .int(Kind::PASSES.iter().map(|&pass| 1 << pass as i32).sum())
+                    >> kind()
+                    & 1
+            }
             MoveFact::Is(wanted) => kind().equals(wanted as i32).int(),
         }
     }
@@ -87,7 +105,13 @@ impl<'t> Translator<'t> {
     /// Holds the move of a generator that gives one at most, and tells whether it gave it.
     pub(super) fn one_move(&self, moves: Id) -> (Value<'t>, Value<'t>) {
         let (index, found) = (self.hold(), Var::new(self.asm.int(0)));
-        self.give_moves(moves, Giving { one: Some((index, found)), ..Giving::default() });
+        self.give_moves(
+            moves,
+            Giving {
+                one: Some((index, found)),
+                ..Giving::default()
+            },
+        );
         (index, found.get())
     }
 
@@ -97,7 +121,9 @@ impl<'t> Translator<'t> {
 
     /// Where the next move is to be written.
     fn target(&self, giving: Giving<'t>) -> Memory<'t> {
-        let Some((index, found)) = giving.one else { return self.asm.listed().push() };
+        let Some((index, found)) = giving.one else {
+            return self.asm.listed().push();
+        };
         found.set(self.asm.int(1));
         self.asm.held().item(index)
     }
@@ -106,7 +132,10 @@ impl<'t> Translator<'t> {
     fn gives_any(&self, giving: Giving<'t>, generate: impl FnOnce()) -> Value<'t> {
         let first = self.asm.listed().length();
         generate();
-        giving.one.map_or_else(|| self.asm.listed().length().differs(first), |(_, found)| found.get())
+        giving.one.map_or_else(
+            || self.asm.listed().length().differs(first),
+            |(_, found)| found.get(),
+        )
     }
 
     /// Runs `generate`, and has Rust change the moves that it gave, with two more numbers.
@@ -117,12 +146,25 @@ impl<'t> Translator<'t> {
         numbers: [Value<'t>; 2],
         change: impl Fn(&mut Machine, Given, [i32; 2]) + Send + Sync + 'static,
     ) {
-        let (first, is_held) =
-            (giving.one.map_or_else(|| self.asm.listed().length(), |one| one.0), giving.one.is_some());
+        let (first, is_held) = (
+            giving
+                .one
+                .map_or_else(|| self.asm.listed().length(), |one| one.0),
+            giving.one.is_some(),
+        );
         self.asm.when(self.gives_any(giving, generate), || {
-            self.asm.rust([first, numbers[0], numbers[1]], move |m, [first, a, b]| {
-                change(m, if is_held { Given::Held(first as usize) } else { Given::From(first as usize) }, [a, b]);
-            });
+            self.asm
+                .rust([first, numbers[0], numbers[1]], move |m, [first, a, b]| {
+                    change(
+                        m,
+                        if is_held {
+                            Given::Held(first as usize)
+                        } else {
+                            Given::From(first as usize)
+                        },
+                        [a, b],
+                    );
+                });
         });
     }
 
@@ -132,10 +174,22 @@ impl<'t> Translator<'t> {
         if then[0].is_none() && !is_credited {
             return generate();
         }
-        self.amending(giving, generate, [giving.mover.unwrap_or(none), none], move |m, given, [mover, _]| {
-            then.iter().rev().flatten().for_each(|&consequence| m.add_consequence(given, consequence));
-            m.given(given).0.iter_mut().filter(|_| is_credited).for_each(|listed| listed.mover = mover);
-        });
+        self.amending(
+            giving,
+            generate,
+            [giving.mover.unwrap_or(none), none],
+            move |m, given, [mover, _]| {
+                then.iter()
+                    .rev()
+                    .flatten()
+                    .for_each(|&consequence| m.add_consequence(given, consequence));
+                m.given(given)
+                    .0
+                    .iter_mut()
+                    .filter(|_| is_credited)
+                    .for_each(|listed| listed.mover = mover);
+            },
+        );
     }
 
     /// For one that can only add to the listing.
@@ -162,14 +216,19 @@ impl<'t> Translator<'t> {
             Op::FirstNonEmpty => {
                 let done = asm.block();
                 for &rule in args {
-                    asm.require(self.gives_any(giving, || self.give_moves(rule, giving)).equals(0), done);
+                    asm.require(
+                        self.gives_any(giving, || self.give_moves(rule, giving))
+                            .equals(0),
+                        done,
+                    );
                 }
                 asm.jump(done);
                 asm.enter(done);
             }
             Op::FirstGiving(_) => self.each(id, Goal::Effect, &|item, exits, _| {
                 asm.require(
-                    self.gives_any(giving, || _ = self.with_int(id, item, Goal::Moves(giving))).equals(0),
+                    self.gives_any(giving, || _ = self.with_int(id, item, Goal::Moves(giving)))
+                        .equals(0),
                     exits.done,
                 );
             }),
@@ -181,9 +240,13 @@ impl<'t> Translator<'t> {
                 }
                 None => self.give_plainly(giving, || _ = self.moves(id, plain)),
             },
-            Op::Credit => {
-                self.give_moves(args[1], Giving { mover: giving.mover.or(Some(self.int(args[0]))), ..giving })
-            }
+            Op::Credit => self.give_moves(
+                args[1],
+                Giving {
+                    mover: giving.mover.or(Some(self.int(args[0]))),
+                    ..giving
+                },
+            ),
             Op::Before | Op::After => {
                 let (more, is_before) = (self.deeds(args[0]), node.op == Op::Before);
                 self.amending(
@@ -191,7 +254,12 @@ impl<'t> Translator<'t> {
                     || self.give_moves(args[1], giving),
                     more,
                     move |m, given, [start, end]| {
-                        m.add_actions(given, Span::new(start as usize, end as usize), is_before, origin);
+                        m.add_actions(
+                            given,
+                            Span::new(start as usize, end as usize),
+                            is_before,
+                            origin,
+                        );
                     },
                 );
             }
@@ -200,27 +268,32 @@ impl<'t> Translator<'t> {
                 copy(self.target(giving), self.held_move(index));
             }),
             Op::Reissue => self.give_plainly(giving, || {
-                let (index, is_decision, actions) = (self.int(args[0]), self.int(args[1]), self.deeds(args[2]));
+                let (index, is_decision, actions) =
+                    (self.int(args[0]), self.int(args[1]), self.deeds(args[2]));
                 let target = self.target(giving);
                 copy(target, self.held_move(index));
-                target.at(offset_of!(Move, label.is_decision)).set(is_decision.to(I8));
+                target
+                    .at(offset_of!(Move, label.is_decision))
+                    .set(is_decision.to(I8));
                 self.finish_move(
                     target,
                     actions,
                     [Link::NONE.function.0, Link::NONE.earlier].map(|none| asm.int(none as i32)),
                 );
             }),
-            Op::Keep(_) if let Some((index, found)) = giving.one => self.give_plainly(giving, || {
-                self.give_moves(args[0], plain);
-                asm.when(found.get(), || {
-                    let done = asm.block();
-                    found.set(asm.int(0));
-                    self.spend(1, origin, done);
-                    found.set(self.about(id, index));
-                    asm.jump(done);
-                    asm.enter(done);
-                });
-            }),
+            Op::Keep(_) if let Some((index, found)) = giving.one => {
+                self.give_plainly(giving, || {
+                    self.give_moves(args[0], plain);
+                    asm.when(found.get(), || {
+                        let done = asm.block();
+                        found.set(asm.int(0));
+                        self.spend(1, origin, done);
+                        found.set(self.about(id, index));
+                        asm.jump(done);
+                        asm.enter(done);
+                    });
+                })
+            }
             _ => self.give_by_listing(giving, || self.choose_among(id)),
         }
         Values::new()
@@ -228,7 +301,13 @@ impl<'t> Translator<'t> {
 
     fn emit(&self, label: Label, args: &[Id], giving: Giving<'t>) {
         let (asm, numbers) = (self.asm, self.ints(&args[..4]));
-        let mover = || asm.field(Region::Turn, offsets::of_field(TurnField::Mover).unwrap_or(0)).int();
+        let mover = || {
+            asm.field(
+                Region::Turn,
+                offsets::of_field(TurnField::Mover).unwrap_or(0),
+            )
+            .int()
+        };
         let (mover, actions) = (giving.mover.unwrap_or_else(mover), self.deeds(args[4]));
         let mut link = [Link::NONE.function.0, Link::NONE.earlier].map(|none| asm.int(none as i32));
         for (index, consequence) in giving.then.iter().rev().flatten().enumerate() {
@@ -240,11 +319,17 @@ impl<'t> Translator<'t> {
             link[0] = asm.int(consequence.0 as i32);
         }
         let target = self.target(giving);
-        target.at(offset_of!(Move, label)).set(asm.int(packed(label)));
+        target
+            .at(offset_of!(Move, label))
+            .set(asm.int(packed(label)));
         target.at(offset_of!(Move, mover)).set(mover);
         for end in 0..2 {
-            target.at(offset_of!(Move, sites) + 4 * end).set(numbers[end]);
-            target.at(offset_of!(Move, levels) + 4 * end).set(numbers[2 + end]);
+            target
+                .at(offset_of!(Move, sites) + 4 * end)
+                .set(numbers[end]);
+            target
+                .at(offset_of!(Move, levels) + 4 * end)
+                .set(numbers[2 + end]);
         }
         self.finish_move(target, actions, link);
     }
@@ -266,12 +351,26 @@ impl<'t> Translator<'t> {
         if self.graph.is_nothing(effect) {
             return [asm.int(0); 2];
         }
-        let first = if nests { asm.recording() } else { asm.actions() }.length();
-        let outer = self.sink.replace(if nests { Sink::Recording } else { Sink::Listing });
+        let first = if nests {
+            asm.recording()
+        } else {
+            asm.actions()
+        }
+        .length();
+        let outer = self.sink.replace(if nests {
+            Sink::Recording
+        } else {
+            Sink::Listing
+        });
         self.run(effect);
         self.sink.set(outer);
-        let start =
-            if nests { asm.rust([first], |m, [first]| m.list_recorded(first as usize).start as i32) } else { first };
+        let start = if nests {
+            asm.rust([first], |m, [first]| {
+                m.list_recorded(first as usize).start as i32
+            })
+        } else {
+            first
+        };
         [start, asm.actions().length()]
     }
 
@@ -286,7 +385,10 @@ impl<'t> Translator<'t> {
         let (listed, first, done) = (asm.listed(), asm.listed().length(), asm.block());
         self.give_moves(node.args[0], Giving::default());
         let (count, kept) = (listed.length() - first, Var::new(first));
-        asm.require(count.greater(i32::from(matches!(node.op, Op::Best(_)))), done);
+        asm.require(
+            count.greater(i32::from(matches!(node.op, Op::Best(_)))),
+            done,
+        );
         let index = self.hold();
         let keep = || {
             copy(listed.item(kept.get()), asm.held().item(index));
@@ -344,7 +446,10 @@ impl<'t> Translator<'t> {
             Op::Listed => {
                 let first = asm.listed().length();
                 self.give_moves(args[0], Giving::default());
-                [asm.rust([first], |m, [first]| m.hold(first as usize).start as i32), held.length()]
+                [
+                    asm.rust([first], |m, [first]| m.hold(first as usize).start as i32),
+                    held.length(),
+                ]
             }
             Op::Filter(_) => {
                 let count = Var::new(asm.int(0));
@@ -357,7 +462,11 @@ impl<'t> Translator<'t> {
             }
             Op::ActionsOf(MovePart::Own) => {
                 let listed = self.held_move(self.int(args[0]));
-                [offset_of!(Move, actions.start), offset_of!(Move, actions.end)].map(|at| listed.at(at).int())
+                [
+                    offset_of!(Move, actions.start),
+                    offset_of!(Move, actions.end),
+                ]
+                .map(|at| listed.at(at).int())
             }
             Op::ActionsOf(part) => {
                 let start = asm.rust([self.int(args[0])], move |m, [index]| {

@@ -21,25 +21,48 @@ impl<'t> Translator<'t> {
     /// The owner of a kind of piece, as an `I8`.
     pub(super) fn owner_of(&self, what: Value<'t>) -> Value<'t> {
         let pieces = &self.graph.schema().pieces;
-        self.table(pieces.as_ptr(), 0, || pieces.iter().map(|piece| piece.owner as u8).collect()).index(what, 1).get(I8)
+        self.table(pieces.as_ptr(), 0, || {
+            pieces.iter().map(|piece| piece.owner as u8).collect()
+        })
+        .index(what, 1)
+        .get(I8)
     }
 
     /// To a site that is empty or has the same kind, and that either keeps its own marks or takes those of the pieces.
-    pub(super) fn move_pile(&self, [from, to]: [Place<'t>; 2], count: Value<'t>, keeps_marks: bool, otherwise: Block) {
+    pub(super) fn move_pile(
+        &self,
+        [from, to]: [Place<'t>; 2],
+        count: Value<'t>,
+        keeps_marks: bool,
+        otherwise: Block,
+    ) {
         let (asm, [source, target]) = (self.asm, [from, to].map(|place| self.top(place)));
-        let ([old, pile], [own_marks, marks]) =
-            ([source.word(), target.word()], [source, target].map(|top| top.at(offset_of!(Slot, state))));
-        let (what, is_new, is_size) =
-            (old.to(I16), pile.without(ROTATION).equals(0), |size: Value<'t>| (size.int() - 1).below(MAX_PILE));
+        let ([old, pile], [own_marks, marks]) = (
+            [source.word(), target.word()],
+            [source, target].map(|top| top.at(offset_of!(Slot, state))),
+        );
+        let (what, is_new, is_size) = (
+            old.to(I16),
+            pile.without(ROTATION).equals(0),
+            |size: Value<'t>| (size.int() - 1).below(MAX_PILE),
+        );
         let is_alike = pile.to(I16).equals(what) & is_size(pile >> 32);
         asm.require(
-            from.index.differs(to.index) & what.differs(0) & is_size(old >> 32) & is_size(count) & (is_new | is_alike),
+            from.index.differs(to.index)
+                & what.differs(0)
+                & is_size(old >> 32)
+                & is_size(count)
+                & (is_new | is_alike),
             otherwise,
         );
 
-        let (more, is_emptied, carried) =
-            (count.wide() << 32, count.less((old >> 32).int()).equals(0), own_marks.word());
-        let mut new = is_new.pick(pile | what.wide() | self.owner_of(what).wide() << 16, pile) + more;
+        let (more, is_emptied, carried) = (
+            count.wide() << 32,
+            count.less((old >> 32).int()).equals(0),
+            own_marks.word(),
+        );
+        let mut new =
+            is_new.pick(pile | what.wide() | self.owner_of(what).wide() << 16, pile) + more;
         if !keeps_marks {
             new = new.without(ROTATION) | old & ROTATION;
             marks.set(carried);
@@ -51,15 +74,35 @@ impl<'t> Translator<'t> {
         self.flip_piece(from, old, Some(is_emptied));
     }
 
-    pub(super) fn turn_die(&self, die: Place<'t>, face: Value<'t>, register: Register, otherwise: Block) {
+    pub(super) fn turn_die(
+        &self,
+        die: Place<'t>,
+        face: Value<'t>,
+        register: Register,
+        otherwise: Block,
+    ) {
         let (asm, pieces, top) = (self.asm, &self.graph.schema().pieces, self.top(die));
-        let most = pieces.iter().map(|piece| piece.faces.len()).max().unwrap_or(0).min(i16::MAX as usize);
+        let most = pieces
+            .iter()
+            .map(|piece| piece.faces.len())
+            .max()
+            .unwrap_or(0)
+            .min(i16::MAX as usize);
         let faces = || {
-            pieces.iter().flat_map(|piece| (0..most).map(|face| piece.faces.get(face).copied().unwrap_or(0))).collect()
+            pieces
+                .iter()
+                .flat_map(|piece| (0..most).map(|face| piece.faces.get(face).copied().unwrap_or(0)))
+                .collect()
         };
-        asm.require(face.below(most) & top.at(offset_of!(Slot, count)).int().greater(0), otherwise);
+        asm.require(
+            face.below(most) & top.at(offset_of!(Slot, count)).int().greater(0),
+            otherwise,
+        );
         top.at(offset_of!(Slot, state)).set(face);
-        let number = self.table(pieces.as_ptr(), 1, faces).index(top.get(I16).int() * most + face, 4).int();
+        let number = self
+            .table(pieces.as_ptr(), 1, faces)
+            .index(top.get(I16).int() * most + face, 4)
+            .int();
         self.register(asm.int(register.0 as i32)).set(number);
     }
 }

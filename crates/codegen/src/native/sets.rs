@@ -19,7 +19,10 @@ const WIDEST: usize = 16;
 pub(super) fn words_of(members: &[i32], count: usize) -> Vec<u64> {
     let mut words = vec![0; count];
     for &member in members {
-        words.get_mut(member as u32 as usize / 64).into_iter().for_each(|word| *word |= 1 << (member & 63));
+        words
+            .get_mut(member as u32 as usize / 64)
+            .into_iter()
+            .for_each(|word| *word |= 1 << (member & 63));
     }
     words
 }
@@ -27,9 +30,18 @@ pub(super) fn words_of(members: &[i32], count: usize) -> Vec<u64> {
 /// As an `I8`. The number is within a range.
 pub(super) fn contains<'t>(words: &[Value<'t>], number: Value<'t>, range: Interval) -> Value<'t> {
     let is_held = range.is_within(Interval::below(64 * words.len()));
-    let last = if is_held { words[words.len() - 1] } else { number.asm.word(0) };
-    let earlier = words.iter().enumerate().take(words.len() - usize::from(is_held));
-    let word = earlier.rfold(last, |later, (index, &word)| number.below(64 * (index + 1)).pick(word, later));
+    let last = if is_held {
+        words[words.len() - 1]
+    } else {
+        number.asm.word(0)
+    };
+    let earlier = words
+        .iter()
+        .enumerate()
+        .take(words.len() - usize::from(is_held));
+    let word = earlier.rfold(last, |later, (index, &word)| {
+        number.below(64 * (index + 1)).pick(word, later)
+    });
     (word >> number & 1).differs(0)
 }
 
@@ -56,34 +68,50 @@ pub(super) fn select<'t>(words: &[Value<'t>], index: Value<'t>) -> Value<'t> {
     for (number, pair) in (1..).zip(words.windows(2)) {
         before = before + pair[0].count_bits();
         let is_earlier = index.below(before);
-        (word, rest, base) =
-            (is_earlier.pick(word, pair[1]), is_earlier.pick(rest, index - before), is_earlier.pick(base, 64 * number));
+        (word, rest, base) = (
+            is_earlier.pick(word, pair[1]),
+            is_earlier.pick(rest, index - before),
+            is_earlier.pick(base, 64 * number),
+        );
     }
     // Cranelift has no instruction for this.
     base + asm.call(asm.address(function), &[word, rest])
 }
 
-fn zipped<'t>(a: Values<'t>, b: Values<'t>, combine: impl Fn(Value<'t>, Value<'t>) -> Value<'t>) -> Values<'t> {
+fn zipped<'t>(
+    a: Values<'t>,
+    b: Values<'t>,
+    combine: impl Fn(Value<'t>, Value<'t>) -> Value<'t>,
+) -> Values<'t> {
     a.into_iter().zip(b).map(|(a, b)| combine(a, b)).collect()
 }
 
 impl<'t> Translator<'t> {
     /// How many words hold all the numbers of a range, if a few do.
     pub(super) fn width_of_range(&self, range: Interval) -> Option<usize> {
-        range.is_within(Interval::below(64 * WIDEST)).then(|| range.greatest.max(0) as usize / 64 + 1)
+        range
+            .is_within(Interval::below(64 * WIDEST))
+            .then(|| range.greatest.max(0) as usize / 64 + 1)
     }
 
     pub(super) fn width(&self, id: Id) -> Option<usize> {
-        self.width_of_range(self.graph.range(id)).filter(|_| self.graph.ty(id) == Type::Set)
+        self.width_of_range(self.graph.range(id))
+            .filter(|_| self.graph.ty(id) == Type::Set)
     }
 
     pub(super) fn width_of_local(&self, local: Local) -> Option<usize> {
         let range = self.graph.bounds_of_local(local).range;
-        self.width_of_range(Interval { least: range.least.max(0), ..range }).filter(|_| local.ty == Type::Set)
+        self.width_of_range(Interval {
+            least: range.least.max(0),
+            ..range
+        })
+        .filter(|_| local.ty == Type::Set)
     }
 
     pub(super) fn words(&self, id: Id, count: usize) -> Values<'t> {
-        let own = self.width_of_range(self.graph.range(id)).map_or(count, |own| own.min(count));
+        let own = self
+            .width_of_range(self.graph.range(id))
+            .map_or(count, |own| own.min(count));
         self.resized(self.translate(id, Goal::Words(own)), count)
     }
 
@@ -93,14 +121,29 @@ impl<'t> Translator<'t> {
     }
 
     fn single(&self, member: Value<'t>, range: Interval, count: usize) -> Values<'t> {
-        let (bit, is_sure) = (self.asm.word(1) << member, count == 1 && range.is_within(Interval::below(64)));
-        (0..count).map(|word| if is_sure { bit } else { (member >> 6).equals(word).pick(bit, 0) }).collect()
+        let (bit, is_sure) = (
+            self.asm.word(1) << member,
+            count == 1 && range.is_within(Interval::below(64)),
+        );
+        (0..count)
+            .map(|word| {
+                if is_sure {
+                    bit
+                } else {
+                    (member >> 6).equals(word).pick(bit, 0)
+                }
+            })
+            .collect()
     }
 
     /// The union of the sets that a loop adds.
     fn gathering(&self, count: usize, each: impl FnOnce(&dyn Fn(Values<'t>))) -> Values<'t> {
         let all: Vec<Var> = (0..count).map(|_| Var::new(self.asm.word(0))).collect();
-        each(&|more| all.iter().zip(more).for_each(|(word, more)| word.set(word.get() | more)));
+        each(&|more| {
+            all.iter()
+                .zip(more)
+                .for_each(|(word, more)| word.set(word.get() | more))
+        });
         all.iter().map(|word| word.get()).collect()
     }
 
@@ -110,27 +153,59 @@ impl<'t> Translator<'t> {
         let (args, range) = (&node.args[..], graph.range(id));
         let union = |a, b| zipped(a, b, |a, b| a | b);
         match node.op {
-            Op::Numbers(ref numbers) => words_of(numbers, count).into_iter().map(|word| asm.word(word)).collect(),
+            Op::Numbers(ref numbers) => words_of(numbers, count)
+                .into_iter()
+                .map(|word| asm.word(word))
+                .collect(),
             Op::Row(ref rows) => {
-                let all = || rows.iter().flat_map(|row| words_of(row, count)).chain(vec![0; count]).collect();
-                let row = self.table(rows.as_ptr(), count, all).index(self.key(args[0], rows.len()), 8 * count);
+                let all = || {
+                    rows.iter()
+                        .flat_map(|row| words_of(row, count))
+                        .chain(vec![0; count])
+                        .collect()
+                };
+                let row = self
+                    .table(rows.as_ptr(), count, all)
+                    .index(self.key(args[0], rows.len()), 8 * count);
                 (0..count).map(|word| row.at(8 * word).word()).collect()
             }
-            Op::Local(local) if let Some(Items::Bits(words)) = self.items_of_local(local) => self.resized(words, count),
-            Op::Players(standing) => {
-                self.resized(smallvec![asm.field(Region::Turn, offsets::of_players(standing)).int().wide()], count)
+            Op::Local(local) if let Some(Items::Bits(words)) = self.items_of_local(local) => {
+                self.resized(words, count)
             }
-            Op::Plane(plane, on) => self.plane(plane, graph.schema().layout.layer(on), args[0], count),
+            Op::Players(standing) => self.resized(
+                smallvec![
+                    asm.field(Region::Turn, offsets::of_players(standing))
+                        .int()
+                        .wide()
+                ],
+                count,
+            ),
+            Op::Plane(plane, on) => {
+                self.plane(plane, graph.schema().layout.layer(on), args[0], count)
+            }
             Op::Convert | Op::Distinct | Op::Sort | Op::Reverse => self.words(args[0], count),
             Op::ListOf => {
-                let each = args.iter().map(|&member| self.single(self.int(member), graph.range(member), count));
-                each.reduce(union).unwrap_or_else(|| self.resized(Values::new(), count))
+                let each = args
+                    .iter()
+                    .map(|&member| self.single(self.int(member), graph.range(member), count));
+                each.reduce(union)
+                    .unwrap_or_else(|| self.resized(Values::new(), count))
             }
-            Op::Join => {
-                args.iter().fold(self.resized(Values::new(), count), |all, &part| union(all, self.words(part, count)))
-            }
-            Op::Intersect => zipped(self.words(args[0], count), self.words(args[1], count), |a, b| a & b),
-            Op::Subtract => zipped(self.words(args[0], count), self.words(args[1], count), |a, b| a.without(b)),
+            Op::Join => args
+                .iter()
+                .fold(self.resized(Values::new(), count), |all, &part| {
+                    union(all, self.words(part, count))
+                }),
+            Op::Intersect => zipped(
+                self.words(args[0], count),
+                self.words(args[1], count),
+                |a, b| a & b,
+            ),
+            Op::Subtract => zipped(
+                self.words(args[0], count),
+                self.words(args[1], count),
+                |a, b| a.without(b),
+            ),
             Op::Filter(_) => self.gathering(count, |add| {
                 self.each(id, Goal::Effect, &|item, exits, _| {
                     let single = self.single(item, range, count);
@@ -145,26 +220,38 @@ impl<'t> Translator<'t> {
             Op::Image(item)
                 if graph.toll(id) == 0
                     && let Some(width) = self.width(args[0])
-                    && let Some(mapping) = self.mapping(args[1], item, graph.most(args[0]), count) =>
+                    && let Some(mapping) =
+                        self.mapping(args[1], item, graph.most(args[0]), count) =>
             {
                 self.mapped(&mapping, &self.words(args[0], width))
             }
             Op::Image(_) => self.gathering(count, |add| {
-                self.each(id, Goal::Effect, &|item, _, _| add(self.with_int(id, item, Goal::Words(count))));
+                self.each(id, Goal::Effect, &|item, _, _| {
+                    add(self.with_int(id, item, Goal::Words(count)))
+                });
             }),
             Op::Flood(item)
                 if let Some(width) = self.width(id)
-                    && args.iter().all(|&arg| self.width_of_range(graph.range(arg)).is_some()) =>
+                    && args
+                        .iter()
+                        .all(|&arg| self.width_of_range(graph.range(arg)).is_some()) =>
             {
                 self.resized(
-                    self.flood_by_rings(id, item, width).unwrap_or_else(|| self.flood_of_bits(id, width, None)),
+                    self.flood_by_rings(id, item, width)
+                        .unwrap_or_else(|| self.flood_of_bits(id, width, None)),
                     count,
                 )
             }
             _ => {
-                let (items, mark) = if self.width(id).is_some() { self.unordered(id) } else { self.items(id, id) };
+                let (items, mark) = if self.width(id).is_some() {
+                    self.unordered(id)
+                } else {
+                    self.items(id, id)
+                };
                 self.releasing(mark, Goal::Words(count), |_| {
-                    self.gathering(count, |add| self.walk(id, &items, &|item, _| add(self.single(item, range, count))))
+                    self.gathering(count, |add| {
+                        self.walk(id, &items, &|item, _| add(self.single(item, range, count)))
+                    })
                 })
             }
         }
@@ -174,7 +261,9 @@ impl<'t> Translator<'t> {
     fn unordered(&self, id: Id) -> (Items<'t>, Option<Value<'t>>) {
         let (start, numbers) = (self.asm.numbers().length(), self.asm.numbers());
         match *self.graph.op(id) {
-            Op::Local(local) if let Some(items) = self.items_of_local(local) => return (items, None),
+            Op::Local(local) if let Some(items) = self.items_of_local(local) => {
+                return (items, None);
+            }
             Op::Local(_) => _ = self.append(id),
             _ => self.flood(id, start),
         }
@@ -183,46 +272,71 @@ impl<'t> Translator<'t> {
 
     /// The value of a `Let` that binds a flood and fails if that meets some set, as far as it takes to tell.
     pub(super) fn flood_until_it_meets(&self, binder: Id, local: Local) -> Option<Values<'t>> {
-        let (graph, [flood, body]) = (self.graph, [0, 1].map(|index| self.graph.arg(binder, index)));
+        let (graph, [flood, body]) = (
+            self.graph,
+            [0, 1].map(|index| self.graph.arg(binder, index)),
+        );
         let misses = |test: Id| {
             let is_empty = *graph.op(test) == Op::Compare(gdc_ir::Comparison::Equal)
                 && graph.as_int(graph.arg(test, 1)) == Some(0);
-            let length = is_empty.then(|| graph.arg(test, 0)).filter(|&length| *graph.op(length) == Op::Len)?;
-            let (&Op::Intersect, &[own, other]) =
-                (graph.op(graph.arg(length, 0)), &graph.node(graph.arg(length, 0)).args[..])
-            else {
+            let length = is_empty
+                .then(|| graph.arg(test, 0))
+                .filter(|&length| *graph.op(length) == Op::Len)?;
+            let (&Op::Intersect, &[own, other]) = (
+                graph.op(graph.arg(length, 0)),
+                &graph.node(graph.arg(length, 0)).args[..],
+            ) else {
                 return None;
             };
-            (*graph.op(own) == Op::Local(local) && graph.is_idle(other) && !graph.reads(other, local)).then_some(other)
+            (*graph.op(own) == Op::Local(local)
+                && graph.is_idle(other)
+                && !graph.reads(other, local))
+            .then_some(other)
         };
         let is_small = |&arg: &Id| self.width_of_range(graph.range(arg)).is_some();
         let is_fit = matches!(graph.op(flood), Op::Flood(_))
             && graph.toll(flood) == 0
             && graph.is_idle(flood)
             && graph.args(flood).iter().all(is_small);
-        let (width, goal) =
-            (self.width(flood).filter(|_| is_fit && *graph.op(body) == Op::All)?, misses(graph.arg(body, 0))?);
+        let (width, goal) = (
+            self.width(flood)
+                .filter(|_| is_fit && *graph.op(body) == Op::All)?,
+            misses(graph.arg(body, 0))?,
+        );
         Some(self.flood_of_bits(flood, width, Some(self.words(goal, width))))
     }
 
     fn flood_of_bits(&self, id: Id, width: usize, goal: Option<Values<'t>>) -> Values<'t> {
         let (asm, graph) = (self.asm, self.graph);
-        let reached: Vec<Var> = self.words(graph.arg(id, 0), width).into_iter().map(Var::new).collect();
+        let reached: Vec<Var> = self
+            .words(graph.arg(id, 0), width)
+            .into_iter()
+            .map(Var::new)
+            .collect();
         let open: Vec<Var> = reached.iter().map(|word| Var::new(word.get())).collect();
         self.keeping(id, Goal::Effect, |_| {
             asm.repeat(asm.block(), |[again, done]| {
-                let (mut words, mut site) = (open.iter().map(|word| word.get()).enumerate(), asm.int(0));
-                asm.require(words.clone().fold(asm.word(0), |any, (_, word)| any | word), done);
+                let (mut words, mut site) =
+                    (open.iter().map(|word| word.get()).enumerate(), asm.int(0));
+                asm.require(
+                    words.clone().fold(asm.word(0), |any, (_, word)| any | word),
+                    done,
+                );
                 if let Some(goal) = &goal {
-                    let met = reached.iter().zip(goal).fold(asm.word(0), |met, (word, &goal)| met | word.get() & goal);
+                    let met = reached
+                        .iter()
+                        .zip(goal)
+                        .fold(asm.word(0), |met, (word, &goal)| met | word.get() & goal);
                     asm.require(met.equals(0), done);
                 }
                 self.spend(graph.toll(id), self.origin(id), done);
                 while let Some((index, word)) = words.next_back() {
                     site = word.pick(word.lowest_bit() + 64 * index, site);
                 }
-                let (single, more) =
-                    (self.single(site, graph.range(id), width), self.with_int(id, site, Goal::Words(width)));
+                let (single, more) = (
+                    self.single(site, graph.range(id), width),
+                    self.with_int(id, site, Goal::Words(width)),
+                );
                 for index in 0..width {
                     let new = more[index].without(reached[index].get());
                     reached[index].set(reached[index].get() | new);
@@ -241,19 +355,33 @@ impl<'t> Translator<'t> {
         if numbers.iter().copied().eq(range.iter()) {
             (number - range.least).below(range.count())
         } else if range.count() <= 64 {
-            let [mask] = words_of(&numbers.iter().map(|number| number - range.least).collect::<Vec<_>>(), 1)[..] else {
+            let [mask] = words_of(
+                &numbers
+                    .iter()
+                    .map(|number| number - range.least)
+                    .collect::<Vec<_>>(),
+                1,
+            )[..] else {
                 return number;
             };
             let own = self.graph.range(item);
-            let moved = if own.is_within(range) { Interval::below(64) } else { Interval::ANY };
+            let moved = if own.is_within(range) {
+                Interval::below(64)
+            } else {
+                Interval::ANY
+            };
             contains(&[self.asm.word(mask)], number - range.least, moved)
         } else {
             let bytes = || {
                 let mut bytes = vec![0u8; range.count() as usize + 1];
-                numbers.iter().for_each(|number| bytes[(number - range.least) as usize] = 1);
+                numbers
+                    .iter()
+                    .for_each(|number| bytes[(number - range.least) as usize] = 1);
                 bytes
             };
-            self.table(numbers.as_ptr(), 0, bytes).index((number - range.least).unsigned_min(range.count()), 1).get(I8)
+            self.table(numbers.as_ptr(), 0, bytes)
+                .index((number - range.least).unsigned_min(range.count()), 1)
+                .get(I8)
         }
     }
 }

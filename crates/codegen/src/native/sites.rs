@@ -34,29 +34,59 @@ impl<'t> Translator<'t> {
         let ([contiguous, hands], void) = (layer.numbers(), i32::from(layer.place(-1)));
         let on_board = site + i32::from(layer.place(0));
         if range.is_within(Interval::below(contiguous.len())) {
-            return Place { index: on_board, is_site: true };
+            return Place {
+                index: on_board,
+                is_site: true,
+            };
         }
-        let in_hand = (hands.end > contiguous.end).then(|| (site - hands.start).below(hands.len()).pick(site, void));
+        let in_hand = (hands.end > contiguous.end)
+            .then(|| (site - hands.start).below(hands.len()).pick(site, void));
         Place {
-            index: site.below(contiguous.len()).pick(on_board, in_hand.unwrap_or_else(|| self.asm.int(void))),
+            index: site
+                .below(contiguous.len())
+                .pick(on_board, in_hand.unwrap_or_else(|| self.asm.int(void))),
             is_site: false,
         }
     }
 
     pub(super) fn top(&self, place: Place<'t>) -> Memory<'t> {
-        self.asm.array(Region::Tops, State::OFFSETS.tops).index(place.index, size_of::<Slot>())
+        self.asm
+            .array(Region::Tops, State::OFFSETS.tops)
+            .index(place.index, size_of::<Slot>())
     }
 
-    pub(super) fn cell(&self, field: Field, on: SiteType, site: Id, level: Option<Id>) -> Value<'t> {
+    pub(super) fn cell(
+        &self,
+        field: Field,
+        on: SiteType,
+        site: Id,
+        level: Option<Id>,
+    ) -> Value<'t> {
         let (asm, schema) = (self.asm, self.graph.schema());
-        let place = self.place(schema.layout.layer(on), self.int(site), self.graph.range(site));
+        let place = self.place(
+            schema.layout.layer(on),
+            self.int(site),
+            self.graph.range(site),
+        );
         let (top, is_stacking) = (self.top(place), schema.has(Features::STACKING));
-        let (level, count) = (level.map(|level| self.int(level)), || top.at(offset_of!(Slot, count)).int());
+        let (level, count) = (level.map(|level| self.int(level)), || {
+            top.at(offset_of!(Slot, count)).int()
+        });
         let slot = level.filter(|_| is_stacking).map_or(top, |level| {
-            let under = asm.array(Region::Other, State::OFFSETS.under).index(place.index, size_of::<Vec<Slot>>());
-            let buried = under.items(Region::Tops).index(level, size_of::<Slot>()).address();
-            let lower = level.below(under.length()).pick(buried, asm.address(const { &Slot::EMPTY }));
-            level.equals(count() - 1).pick(top.address(), lower).memory(Region::Tops)
+            let under = asm
+                .array(Region::Other, State::OFFSETS.under)
+                .index(place.index, size_of::<Vec<Slot>>());
+            let buried = under
+                .items(Region::Tops)
+                .index(level, size_of::<Slot>())
+                .address();
+            let lower = level
+                .below(under.length())
+                .pick(buried, asm.address(const { &Slot::EMPTY }));
+            level
+                .equals(count() - 1)
+                .pick(top.address(), lower)
+                .memory(Region::Tops)
         });
         match field {
             Field::What => slot.at(offset_of!(Slot, what)).get(I16).int(),
@@ -73,7 +103,10 @@ impl<'t> Translator<'t> {
     /// The first word of the plane so many after another.
     fn planes(&self, first: state::Plane, later: Value<'t>) -> Memory<'t> {
         let dimensions = self.graph.schema().dimensions();
-        let planes = self.asm.array(Region::Planes, State::OFFSETS.planes).at(8 * first.offset(dimensions) as usize);
+        let planes = self
+            .asm
+            .array(Region::Planes, State::OFFSETS.planes)
+            .at(8 * first.offset(dimensions) as usize);
         planes.index(later, 8 * dimensions.places.div_ceil(64))
     }
 
@@ -84,41 +117,87 @@ impl<'t> Translator<'t> {
             Plane::Occupied => (state::Plane::OCCUPIED, 1),
             Plane::Owner => (state::Plane::owner(0), schema.players as usize + 2),
             Plane::Piece | Plane::Holding => (state::Plane::piece(0), schema.pieces.len()),
-            Plane::State => state::Plane::state(0, dimensions).map_or((state::Plane::NONE, 1), |first| (first, 17)),
+            Plane::State => state::Plane::state(0, dimensions)
+                .map_or((state::Plane::NONE, 1), |first| (first, 17)),
         };
-        let is_known = plane == Plane::Occupied || self.graph.range(number).is_within(Interval::below(numbers));
-        let later = if plane == Plane::Occupied { asm.int(0) } else { given.unsigned_min(numbers - 1) };
+        let is_known = plane == Plane::Occupied
+            || self.graph.range(number).is_within(Interval::below(numbers));
+        let later = if plane == Plane::Occupied {
+            asm.int(0)
+        } else {
+            given.unsigned_min(numbers - 1)
+        };
         let word_of = |first, later, word: usize| self.planes(first, later).at(8 * word).word();
         let hands = words_of(&schema.layout.hand_sites().collect::<Vec<_>>(), count);
         let own = |word: usize| {
-            let on_board = layer.words().nth(word).map(|at| (at, layer.board_bits(word as u32)));
+            let on_board = layer
+                .words()
+                .nth(word)
+                .map(|at| (at, layer.board_bits(word as u32)));
             if plane != Plane::Holding {
                 let is_alone = dimensions.places == layer.count();
-                return on_board
-                    .map_or(asm.word(0), |(at, mask)| word_of(first, later, at) & if is_alone { !0 } else { mask });
+                return on_board.map_or(asm.word(0), |(at, mask)| {
+                    word_of(first, later, at) & if is_alone { !0 } else { mask }
+                });
             }
             let holding = |(at, mask): (usize, u64)| {
-                let buried =
-                    if dimensions.stacking { word_of(first.buried(dimensions), later, at) } else { asm.word(0) };
-                (word_of(first, later, at) | buried) & word_of(state::Plane::OCCUPIED, asm.int(0), at) & mask
+                let buried = if dimensions.stacking {
+                    word_of(first.buried(dimensions), later, at)
+                } else {
+                    asm.word(0)
+                };
+                (word_of(first, later, at) | buried)
+                    & word_of(state::Plane::OCCUPIED, asm.int(0), at)
+                    & mask
             };
-            let parts = on_board.into_iter().chain(Some((word, hands[word])).filter(|hand| hand.1 != 0));
+            let parts = on_board
+                .into_iter()
+                .chain(Some((word, hands[word])).filter(|hand| hand.1 != 0));
             parts.map(holding).fold(asm.word(0), |all, part| all | part)
         };
-        (0..count).map(own).map(|word| if is_known { word } else { given.below(numbers).pick(word, 0) }).collect()
+        (0..count)
+            .map(own)
+            .map(|word| {
+                if is_known {
+                    word
+                } else {
+                    given.below(numbers).pick(word, 0)
+                }
+            })
+            .collect()
     }
 
     /// Flips the bit of a place in the plane so many after another, if a condition holds.
-    fn flip(&self, first: state::Plane, later: Value<'t>, place: Place<'t>, condition: Option<Value<'t>>) {
-        let word = if self.graph.schema().layout.places() <= 64 { self.asm.int(0) } else { place.index >> 6 };
+    fn flip(
+        &self,
+        first: state::Plane,
+        later: Value<'t>,
+        place: Place<'t>,
+        condition: Option<Value<'t>>,
+    ) {
+        let word = if self.graph.schema().layout.places() <= 64 {
+            self.asm.int(0)
+        } else {
+            place.index >> 6
+        };
         let bit = condition.map_or_else(|| self.asm.word(1), Value::wide) << place.index;
         self.planes(first, later).index(word, 8).flip(bit);
     }
 
     /// For a piece that is the first word of a slot.
-    pub(super) fn flip_piece(&self, place: Place<'t>, piece: Value<'t>, condition: Option<Value<'t>>) {
+    pub(super) fn flip_piece(
+        &self,
+        place: Place<'t>,
+        piece: Value<'t>,
+        condition: Option<Value<'t>>,
+    ) {
         self.flip(state::Plane::OCCUPIED, self.asm.int(0), place, condition);
-        self.flip(state::Plane::owner(0), (piece >> 16).to(I8), place, condition);
+        self.flip(
+            state::Plane::owner(0),
+            (piece >> 16).to(I8),
+            place,
+            condition,
+        );
         self.flip(state::Plane::piece(0), piece.to(I16), place, condition);
     }
 
@@ -136,20 +215,31 @@ impl<'t> Translator<'t> {
 
     /// Whether [`Self::write`] takes an action.
     pub(super) fn can_write(&self, verb: Verb, args: &[Id]) -> bool {
-        let (schema, known) = (self.graph.schema(), |index: usize| self.graph.as_int(args[index]));
-        let special = Features::HIDDEN | Features::LARGE_PIECES | Features::TRACK_PROGRESS | Features::STACKING;
+        let (schema, known) = (self.graph.schema(), |index: usize| {
+            self.graph.as_int(args[index])
+        });
+        let special = Features::HIDDEN
+            | Features::LARGE_PIECES
+            | Features::TRACK_PROGRESS
+            | Features::STACKING;
         let keeps = |marks: &[usize]| marks.iter().all(|&index| known(index) == Some(-1));
         if verb == Verb::SetDie {
-            let is_bare =
-                !schema.dimensions().hashing && !schema.has(Features::STATE_PLANES) && schema.pieces.len() <= 1000;
-            return is_bare && known(0).and_then(|site| schema.die_register(site)).is_some();
+            let is_bare = !schema.dimensions().hashing
+                && !schema.has(Features::STATE_PLANES)
+                && schema.pieces.len() <= 1000;
+            return is_bare
+                && known(0)
+                    .and_then(|site| schema.die_register(site))
+                    .is_some();
         }
         !schema.has(special)
             && !schema.dimensions().hashing
             && match verb {
                 Verb::Move => keeps(&[4, 5, 6]),
                 Verb::Add => {
-                    known(1).and_then(|what| schema.piece(what)).is_some() && known(2) == Some(1) && keeps(&[4, 5])
+                    known(1).and_then(|what| schema.piece(what)).is_some()
+                        && known(2) == Some(1)
+                        && keeps(&[4, 5])
                 }
                 Verb::Mark => keeps(&[3, 4]),
                 Verb::Drop | Verb::MoveMany => self.has_plain_piles(),
@@ -158,10 +248,21 @@ impl<'t> Translator<'t> {
     }
 
     /// Performs an action while nothing is logged or traced, or leaves for a block if it is not so simple.
-    pub(super) fn write(&self, verb: Verb, on: [SiteType; 2], args: &[Id], numbers: &[Value<'t>], otherwise: Block) {
+    pub(super) fn write(
+        &self,
+        verb: Verb,
+        on: [SiteType; 2],
+        args: &[Id],
+        numbers: &[Value<'t>],
+        otherwise: Block,
+    ) {
         let (asm, schema) = (self.asm, self.graph.schema());
         let place = |end: usize| {
-            let place = self.place(schema.layout.layer(on[end]), numbers[end], self.graph.range(args[end]));
+            let place = self.place(
+                schema.layout.layer(on[end]),
+                numbers[end],
+                self.graph.range(args[end]),
+            );
             if !place.is_site {
                 asm.require(place.index.differs(schema.layout.places()), otherwise);
             }
@@ -176,11 +277,17 @@ impl<'t> Translator<'t> {
             self.flip_state(at, old);
             self.flip_state(at, new);
         };
-        let (piece, is_odd) = (top.word(), schema.has(Features::COUNT | Features::LOOSE_SITES));
+        let (piece, is_odd) = (
+            top.word(),
+            schema.has(Features::COUNT | Features::LOOSE_SITES),
+        );
         match verb {
             Verb::Mark => mark(numbers[2]),
             Verb::SetDie
-                if let Some(register) = self.graph.as_int(args[0]).and_then(|site| schema.die_register(site)) =>
+                if let Some(register) = self
+                    .graph
+                    .as_int(args[0])
+                    .and_then(|site| schema.die_register(site)) =>
             {
                 self.turn_die(at, numbers[1], register, otherwise);
             }
@@ -192,11 +299,18 @@ impl<'t> Translator<'t> {
                 let what = self.graph.as_int(args[1]).unwrap_or(0);
                 let new = asm.word(piece_word(what, schema.pieces[what as usize].owner, 1));
                 // Without piles, a piece that is already there stays as it is.
-                asm.when(if is_odd { asm.int(1) } else { piece.differs(new) }, || {
-                    asm.require(piece.equals(0), otherwise);
-                    top.set(new);
-                    self.flip_piece(at, new, None);
-                });
+                asm.when(
+                    if is_odd {
+                        asm.int(1)
+                    } else {
+                        piece.differs(new)
+                    },
+                    || {
+                        asm.require(piece.equals(0), otherwise);
+                        top.set(new);
+                        self.flip_piece(at, new, None);
+                    },
+                );
                 if self.graph.as_int(args[3]) != Some(-1) {
                     mark(numbers[3]);
                 }
@@ -211,11 +325,15 @@ impl<'t> Translator<'t> {
             }
             _ => {
                 let (to, own) = (place(1), marks.word());
-                let (target, target_marks) = (self.top(to), self.top(to).at(offset_of!(Slot, state)));
+                let (target, target_marks) =
+                    (self.top(to), self.top(to).at(offset_of!(Slot, state)));
                 asm.require((((piece >> 32) - 1) | target.word()).equals(0), otherwise);
                 asm.require(piece.to(I16), otherwise);
                 if is_odd {
-                    asm.require(self.owner_of(piece.to(I16)).equals((piece >> 16).to(I8)), otherwise);
+                    asm.require(
+                        self.owner_of(piece.to(I16)).equals((piece >> 16).to(I8)),
+                        otherwise,
+                    );
                 }
                 self.flip_state(to, target_marks.int());
                 top.set(empty);
@@ -225,12 +343,18 @@ impl<'t> Translator<'t> {
                 if schema.layout.places() <= 64 {
                     let both = asm.word(1) << at.index | asm.word(1) << to.index;
                     self.planes(state::Plane::OCCUPIED, asm.int(0)).flip(both);
-                    self.planes(state::Plane::owner(0), (piece >> 16).to(I8)).flip(both);
-                    self.planes(state::Plane::piece(0), piece.to(I16)).flip(both);
+                    self.planes(state::Plane::owner(0), (piece >> 16).to(I8))
+                        .flip(both);
+                    self.planes(state::Plane::piece(0), piece.to(I16))
+                        .flip(both);
                 } else {
-                    [at, to].into_iter().for_each(|place| self.flip_piece(place, piece, None));
+                    [at, to]
+                        .into_iter()
+                        .for_each(|place| self.flip_piece(place, piece, None));
                 }
-                [at, to].into_iter().for_each(|place| self.flip_state(place, own.int()));
+                [at, to]
+                    .into_iter()
+                    .for_each(|place| self.flip_state(place, own.int()));
             }
         }
     }

@@ -106,7 +106,11 @@ impl<'t> Value<'t> {
     }
 
     pub(super) fn signed(self) -> Self {
-        if self.ty() == I32 { self } else { self.asm.make(|ins| ins.sextend(I32, self.raw)) }
+        if self.ty() == I32 {
+            self
+        } else {
+            self.asm.make(|ins| ins.sextend(I32, self.raw))
+        }
     }
 
     pub(super) fn count_bits(self) -> Self {
@@ -131,7 +135,10 @@ impl<'t> Var<'t> {
     }
 
     pub(super) fn get(self) -> Value<'t> {
-        Value { asm: self.0, raw: self.0.builder().use_var(self.1) }
+        Value {
+            asm: self.0,
+            raw: self.0.builder().use_var(self.1),
+        }
     }
 
     pub(super) fn set(self, value: Value<'t>) {

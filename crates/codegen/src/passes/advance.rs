@@ -13,12 +13,23 @@ pub(super) fn advance(graph: &mut Graph) {
         return;
     }
     let Program { draw, play, .. } = graph.program;
-    let draw = if begins_with_the_actions(graph, play) == Some(true) { early(graph, draw) } else { draw };
+    let draw = if begins_with_the_actions(graph, play) == Some(true) {
+        early(graph, draw)
+    } else {
+        draw
+    };
     graph.origin = None;
     let drawn = graph.add(Op::Listed, Type::Listing, &[draw]);
     let body = graph.add(Op::ForEach(Program::MOVE), Type::Effect, &[drawn, play]);
     let footprint = graph.footprint(body).clone();
-    graph.ply = Some(graph.declare(Function { name: "ply".to_owned(), body, waits: false }, footprint));
+    graph.ply = Some(graph.declare(
+        Function {
+            name: "ply".to_owned(),
+            body,
+            waits: false,
+        },
+        footprint,
+    ));
 }
 
 /// Whether a part of `play` performs the move's own actions. `None` unless all that comes before that, for a move that is
@@ -31,7 +42,11 @@ fn begins_with_the_actions(graph: &Graph, id: Id) -> Option<bool> {
             && graph.as_int(graph.arg(test, 1)) == Some(1)
     };
     match node.op {
-        _ if (Parts::TURN | Parts::MOVER).contains(footprint.reads) && footprint.sets.is_empty() => Some(false),
+        _ if (Parts::TURN | Parts::MOVER).contains(footprint.reads)
+            && footprint.sets.is_empty() =>
+        {
+            Some(false)
+        }
         Op::StoreList(List::PENDING) if graph.footprint(node.args[0]).is_fixed() => Some(false),
         Op::Perform if *graph.op(node.args[0]) == Op::Replay => {
             (*graph.op(graph.arg(node.args[0], 0)) == Op::ActionsOf(MovePart::Own)).then_some(true)
@@ -42,14 +57,24 @@ fn begins_with_the_actions(graph: &Graph, id: Id) -> Option<bool> {
             .map(|&part| begins_with_the_actions(graph, part))
             .find(|&found| found != Some(false))
             .unwrap_or(Some(false)),
-        Op::If if graph.conjuncts(node.args[0]).into_iter().any(is_chosen_pass) => {
+        Op::If
+            if graph
+                .conjuncts(node.args[0])
+                .into_iter()
+                .any(is_chosen_pass) =>
+        {
             begins_with_the_actions(graph, node.args[2])
         }
         Op::Call(function) => begins_with_the_actions(graph, graph.program.function(function).body),
         Op::If | Op::Switch if begins_with_the_actions(graph, node.args[0]) == Some(false) => {
-            let cases: Vec<bool> =
-                node.args[1..].iter().map(|&case| begins_with_the_actions(graph, case)).collect::<Option<_>>()?;
-            cases.iter().all(|&case| case == cases[0]).then_some(cases[0])
+            let cases: Vec<bool> = node.args[1..]
+                .iter()
+                .map(|&case| begins_with_the_actions(graph, case))
+                .collect::<Option<_>>()?;
+            cases
+                .iter()
+                .all(|&case| case == cases[0])
+                .then_some(cases[0])
         }
         _ => None,
     }
@@ -60,12 +85,18 @@ fn commutes(graph: &Graph, id: Id) -> bool {
     let (node, footprint) = (graph.node(id), graph.footprint(id));
     match node.op {
         _ if footprint.records.is_empty() && !footprint.writes.intersects(Parts::POSITION) => true,
-        Op::Act(verb, _) => {
-            !matches!(verb, Verb::SetNext | Verb::SetCounter | Verb::SetPending | Verb::Trigger | Verb::Vote)
-        }
-        Op::Perform | Op::Seq | Op::If | Op::Switch | Op::Let(_) | Op::ForEach(_) | Op::While | Op::Do => {
-            node.args.iter().all(|&arg| commutes(graph, arg))
-        }
+        Op::Act(verb, _) => !matches!(
+            verb,
+            Verb::SetNext | Verb::SetCounter | Verb::SetPending | Verb::Trigger | Verb::Vote
+        ),
+        Op::Perform
+        | Op::Seq
+        | Op::If
+        | Op::Switch
+        | Op::Let(_)
+        | Op::ForEach(_)
+        | Op::While
+        | Op::Do => node.args.iter().all(|&arg| commutes(graph, arg)),
         _ => false,
     }
 }
@@ -76,7 +107,11 @@ fn is_sure(graph: &Graph, moves: Id) -> bool {
         match *graph.op(id) {
             Op::Emit(label) => label.kind == Kind::Pass,
             Op::Call(_) | Op::Offer | Op::Reissue => true,
-            _ => graph.node(id).args.iter().any(|&arg| graph.ty(arg) == Type::Moves && may_pass(graph, arg)),
+            _ => graph
+                .node(id)
+                .args
+                .iter()
+                .any(|&arg| graph.ty(arg) == Type::Moves && may_pass(graph, arg)),
         }
     }
     fn always(graph: &Graph, id: Id) -> bool {
@@ -96,10 +131,16 @@ fn early(graph: &mut Graph, id: Id) -> Id {
     let (op, mut args) = (graph.op(id).clone(), graph.args(id));
     match op {
         _ if graph.allowance < 0 => return id,
-        Op::Emit(label) if label.kind != Kind::Pass && commutes(graph, args[4]) && !graph.is_nothing(args[4]) => {
+        Op::Emit(label)
+            if label.kind != Kind::Pass
+                && commutes(graph, args[4])
+                && !graph.is_nothing(args[4]) =>
+        {
             let (effect, numbers) = (performed(graph, args[4]), args.clone());
-            let locals: Vec<_> =
-                numbers[..4].iter().map(|&number| graph.fresh(Type::Int, graph.facts(number).bounds)).collect();
+            let locals: Vec<_> = numbers[..4]
+                .iter()
+                .map(|&number| graph.fresh(Type::Int, graph.facts(number).bounds))
+                .collect();
             args = locals.iter().map(|&local| graph.get(local)).collect();
             args.push(graph.nothing(Type::Effect));
             graph.stand_for(id);
@@ -108,20 +149,35 @@ fn early(graph: &mut Graph, id: Id) -> Id {
             return locals
                 .into_iter()
                 .zip(numbers)
-                .rfold(whole, |body, (local, number)| graph.add(Op::Let(local), Type::Moves, &[number, body]));
+                .rfold(whole, |body, (local, number)| {
+                    graph.add(Op::Let(local), Type::Moves, &[number, body])
+                });
         }
         Op::Suppose if *graph.op(args[0]) == Op::Before => {
             let [replay, moves] = [0, 1].map(|index| graph.arg(args[0], index));
-            let traced = Some(replay).filter(|&id| *graph.op(id) == Op::Replay).map(|id| graph.arg(id, 0));
-            let Some(effect) = traced.filter(|&id| *graph.op(id) == Op::Traced).map(|id| graph.arg(id, 0)) else {
+            let traced = Some(replay)
+                .filter(|&id| *graph.op(id) == Op::Replay)
+                .map(|id| graph.arg(id, 0));
+            let Some(effect) = traced
+                .filter(|&id| *graph.op(id) == Op::Traced)
+                .map(|id| graph.arg(id, 0))
+            else {
                 return id;
             };
             let (own, rest) = (graph.footprint(effect), graph.footprint(moves));
-            if !(own.sets.is_empty() && own.records.is_empty() && commutes(graph, effect) && is_sure(graph, moves)) {
+            if !(own.sets.is_empty()
+                && own.records.is_empty()
+                && commutes(graph, effect)
+                && is_sure(graph, moves))
+            {
                 return id;
             }
             let is_quiet = rest.sets.is_empty() && !rest.writes.intersects(Parts::POSITION);
-            let moves = if is_quiet { early(graph, moves) } else { graph.add(Op::Suppose, Type::Moves, &[moves]) };
+            let moves = if is_quiet {
+                early(graph, moves)
+            } else {
+                graph.add(Op::Suppose, Type::Moves, &[moves])
+            };
             return graph.add(Op::Do, Type::Moves, &[effect, moves]);
         }
         Op::If
@@ -134,8 +190,16 @@ fn early(graph: &mut Graph, id: Id) -> Id {
         | Op::Credit => {}
         _ => return id,
     }
-    let args: Args =
-        args.into_iter().map(|arg| if graph.ty(arg) == Type::Moves { early(graph, arg) } else { arg }).collect();
+    let args: Args = args
+        .into_iter()
+        .map(|arg| {
+            if graph.ty(arg) == Type::Moves {
+                early(graph, arg)
+            } else {
+                arg
+            }
+        })
+        .collect();
     graph.stand_for(id);
     graph.add(op, Type::Moves, &args)
 }

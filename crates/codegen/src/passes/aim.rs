@@ -27,8 +27,14 @@ pub(super) fn aim(graph: &mut Graph) {
 }
 
 fn aimed(graph: &mut Graph, id: Id) -> Option<Id> {
-    let (Op::Exists(item) | Op::Filter(item)) = *graph.op(id) else { return None };
-    let (items, test, keys) = (graph.arg(id, 0), graph.arg(id, 1), graph.bounds_of_local(item).range);
+    let (Op::Exists(item) | Op::Filter(item)) = *graph.op(id) else {
+        return None;
+    };
+    let (items, test, keys) = (
+        graph.arg(id, 0),
+        graph.arg(id, 1),
+        graph.bounds_of_local(item).range,
+    );
     if item.ty != Type::Int
         || keys.least < 0
         || keys.greatest as u64 > MAX_KEYS
@@ -38,24 +44,45 @@ fn aimed(graph: &mut Graph, id: Id) -> Option<Id> {
         return None;
     }
     let free: Vec<u32> = graph.footprint(id).free.indices().collect();
-    let mut aim = Aim { free, target: None, is_partial: false, lists: Vec::new() };
+    let mut aim = Aim {
+        free,
+        target: None,
+        is_partial: false,
+        lists: Vec::new(),
+    };
     let reach = aim.reach(graph, test)?;
-    if graph.footprint(reach).free.indices().any(|index| index != item.index) || !graph.range(reach).is_within(SMALL) {
+    if graph
+        .footprint(reach)
+        .free
+        .indices()
+        .any(|index| index != item.index)
+        || !graph.range(reach).is_within(SMALL)
+    {
         return None;
     }
-    let (target, mut sources, mut key) =
-        (aim.target?, vec![Vec::new(); graph.range(reach).greatest.max(0) as usize + 1], keys.least);
-    let mut reaches: Vec<Box<[i32]>> = vec![Box::default(); keys.least.min(keys.greatest).max(0) as usize];
+    let (target, mut sources, mut key) = (
+        aim.target?,
+        vec![Vec::new(); graph.range(reach).greatest.max(0) as usize + 1],
+        keys.least,
+    );
+    let mut reaches: Vec<Box<[i32]>> =
+        vec![Box::default(); keys.least.min(keys.greatest).max(0) as usize];
     Fragment::new(graph, reach, &[item.index])?.run(keys.iter().map(|key| [key]), |sites| {
         // Any beyond those come of items that the loops never have.
         let sites = &sites[..sites.partition_point(|&site| (site as usize) < sources.len())];
-        sites.iter().for_each(|&site| sources[site as usize].push(key));
+        sites
+            .iter()
+            .for_each(|&site| sources[site as usize].push(key));
         reaches.push(sites.into());
         key += 1;
     })?;
     graph.stand_for(id);
     if graph.ty(items) == Type::Set && keys.is_within(SMALL) && !aim.is_partial {
-        let sources = graph.make(Op::Row(sources.into_iter().map(Into::into).collect()), Type::Set, &[target]);
+        let sources = graph.make(
+            Op::Row(sources.into_iter().map(Into::into).collect()),
+            Type::Set,
+            &[target],
+        );
         let items = graph.make(Op::Intersect, Type::Set, &[items, sources]);
         return Some(graph.remake(id, &[items, test]));
     }
@@ -73,14 +100,24 @@ fn aimed(graph: &mut Graph, id: Id) -> Option<Id> {
         let mut parts = vec![Vec::new(); rows.len() * (targets + 1)];
         for (row, parts) in rows.iter().zip(parts.chunks_mut(targets + 1)) {
             parts[0].extend(row.iter().filter(|_| aim.is_partial));
-            row.iter()
-                .for_each(|&item| reaches[item as usize].iter().for_each(|&site| parts[site as usize + 1].push(item)));
+            row.iter().for_each(|&item| {
+                reaches[item as usize]
+                    .iter()
+                    .for_each(|&site| parts[site as usize + 1].push(item))
+            });
         }
         let [width, one] = [targets as i32 + 1, 1].map(|number| graph.int(number));
-        let (first, part) = (graph.arith(Arith::Mul, key, width), graph.arith(Arith::Add, target, one));
+        let (first, part) = (
+            graph.arith(Arith::Mul, key, width),
+            graph.arith(Arith::Add, target, one),
+        );
         let part = graph.make(Op::Clamp([0, targets as i32]), Type::Int, &[part]);
         let key = graph.arith(Arith::Add, first, part);
-        let items = graph.make(Op::Row(parts.into_iter().map(Into::into).collect()), graph.ty(items), &[key]);
+        let items = graph.make(
+            Op::Row(parts.into_iter().map(Into::into).collect()),
+            graph.ty(items),
+            &[key],
+        );
         return Some(graph.remake(id, &[items, test]));
     } else if !graph.facts(test).loops || aim.is_partial {
         return None;
@@ -123,7 +160,9 @@ impl Aim {
                 })
             }),
             Op::Any | Op::If | Op::Switch => {
-                let cases = args[usize::from(op != Op::Any)..].iter().map(|&case| self.reach(graph, case));
+                let cases = args[usize::from(op != Op::Any)..]
+                    .iter()
+                    .map(|&case| self.reach(graph, case));
                 let cases: Args = cases.collect::<Option<_>>()?;
                 Some(graph.add(Op::Join, Type::Set, &cases))
             }
@@ -132,14 +171,19 @@ impl Aim {
                 if !graph.reads(inner, item) {
                     return Some(inner);
                 }
-                self.all_of(graph, args[0]).map(|items| graph.add(Op::Image(item), Type::Set, &[items, inner]))
+                self.all_of(graph, args[0])
+                    .map(|items| graph.add(Op::Image(item), Type::Set, &[items, inner]))
             }
             Op::Let(local) if !local.is_ambient() && !graph.footprint(args[1]).assigns(local) => {
-                let bound = self.all_of(graph, args[0]).filter(|_| local.ty != Type::Int);
+                let bound = self
+                    .all_of(graph, args[0])
+                    .filter(|_| local.ty != Type::Int);
                 self.lists.extend(bound.map(|items| (local, items)));
                 let inner = self.reach(graph, args[1])?;
                 match graph.reads(inner, local) {
-                    true => graph.is_static(args[0]).then(|| graph.add(op, Type::Set, &[args[0], inner])),
+                    true => graph
+                        .is_static(args[0])
+                        .then(|| graph.add(op, Type::Set, &[args[0], inner])),
                     false => Some(inner),
                 }
             }
@@ -148,18 +192,29 @@ impl Aim {
     }
 
     fn among(&mut self, graph: &mut Graph, items: Id, target: Id) -> Option<Id> {
-        let is_outside = matches!(graph.op(target), Op::Local(local) if self.free.contains(&local.index));
-        let items =
-            self.all_of(graph, items).filter(|&items| is_outside && graph.range(items).greatest <= SMALL.greatest)?;
+        let is_outside =
+            matches!(graph.op(target), Op::Local(local) if self.free.contains(&local.index));
+        let items = self
+            .all_of(graph, items)
+            .filter(|&items| is_outside && graph.range(items).greatest <= SMALL.greatest)?;
         self.is_partial |= graph.range(items).least < 0;
-        (*self.target.get_or_insert(target) == target).then(|| graph.add(Op::Convert, Type::Set, &[items]))
+        (*self.target.get_or_insert(target) == target)
+            .then(|| graph.add(Op::Convert, Type::Set, &[items]))
     }
 
     /// A static sequence that has all the items that another could.
     fn all_of(&self, graph: &Graph, items: Id) -> Option<Id> {
         match *graph.op(items) {
-            Op::Local(local) => self.lists.iter().rfind(|known| known.0 == local).map(|known| known.1),
-            _ if graph.is_static(items) && !self.lists.iter().any(|known| graph.reads(items, known.0)) => Some(items),
+            Op::Local(local) => self
+                .lists
+                .iter()
+                .rfind(|known| known.0 == local)
+                .map(|known| known.1),
+            _ if graph.is_static(items)
+                && !self.lists.iter().any(|known| graph.reads(items, known.0)) =>
+            {
+                Some(items)
+            }
             Op::TakeWhile(_)
             | Op::Filter(_)
             | Op::Slice

@@ -12,14 +12,22 @@ pub(super) fn fuse(graph: &mut Graph) {
             is_called[function.0 as usize] = true;
         }
     });
-    for index in functions.into_iter().map(|function| function.0 as usize).filter(|&index| !is_called[index]) {
+    for index in functions
+        .into_iter()
+        .map(|function| function.0 as usize)
+        .filter(|&index| !is_called[index])
+    {
         let body = graph.program.functions[index].body;
         graph.stand_for(body);
         graph.program.functions[index].body = graph.make(Op::Perform, Type::Effect, &[body]);
     }
-    graph.rewrite_upwards(
-        |graph, id| if *graph.op(id) == Op::Perform { performed(graph, graph.arg(id, 0)) } else { id },
-    );
+    graph.rewrite_upwards(|graph, id| {
+        if *graph.op(id) == Op::Perform {
+            performed(graph, graph.arg(id, 0))
+        } else {
+            id
+        }
+    });
 }
 
 pub(super) fn performed(graph: &mut Graph, effect: Id) -> Id {
@@ -28,7 +36,13 @@ pub(super) fn performed(graph: &mut Graph, effect: Id) -> Id {
         return effect;
     }
     let each = |graph: &mut Graph, first: usize| {
-        let part = |(index, &arg): (usize, &Id)| if index < first { arg } else { performed(graph, arg) };
+        let part = |(index, &arg): (usize, &Id)| {
+            if index < first {
+                arg
+            } else {
+                performed(graph, arg)
+            }
+        };
         let args: Args = args.iter().enumerate().map(part).collect();
         graph.remake(effect, &args)
     };
@@ -41,12 +55,19 @@ pub(super) fn performed(graph: &mut Graph, effect: Id) -> Id {
             if *graph.op(args[0]) == Op::Recorded
                 && let Some(rest) = after_replay(graph, local, args[1]) =>
         {
-            let both = [performed(graph, graph.arg(args[0], 0)), performed(graph, rest)];
+            let both = [
+                performed(graph, graph.arg(args[0], 0)),
+                performed(graph, rest),
+            ];
             graph.make(Op::Seq, Type::Effect, &both)
         }
         Op::While if is_quiet(graph) && is_blind_to(graph, effect, args[1]) => each(graph, 1),
-        Op::Let(local) if is_quiet(graph) && !(local.is_ambient() && follows(graph, args[1])) => each(graph, 1),
-        Op::ForEach(local) if is_quiet(graph) && !local.is_ambient() && is_blind_to(graph, args[1], args[1]) => {
+        Op::Let(local) if is_quiet(graph) && !(local.is_ambient() && follows(graph, args[1])) => {
+            each(graph, 1)
+        }
+        Op::ForEach(local)
+            if is_quiet(graph) && !local.is_ambient() && is_blind_to(graph, args[1], args[1]) =>
+        {
             each(graph, 1)
         }
         Op::Seq => in_turn(graph, &args),
@@ -91,21 +112,39 @@ fn supposing_performed(graph: &mut Graph, first: Id, supposition: Id) -> Option<
         .then(|| graph.arg(supposition, 0))
         .filter(|&body| *graph.op(body) == Op::Seq)?;
     let (parts, done) = (graph.args(body), performed(graph, first));
-    let draws =
-        graph.footprint(done).writes.contains(Parts::CHANCE) && graph.footprint(first).records.contains(Parts::CHANCE);
-    let done = if *graph.op(done) == Op::Seq { graph.args(done) } else { Args::from_slice(&[done]) };
+    let draws = graph.footprint(done).writes.contains(Parts::CHANCE)
+        && graph.footprint(first).records.contains(Parts::CHANCE);
+    let done = if *graph.op(done) == Op::Seq {
+        graph.args(done)
+    } else {
+        Args::from_slice(&[done])
+    };
     let rest = graph.make(Op::Seq, Type::Effect, parts.strip_prefix(&done[..])?);
     let is_restored = !graph.footprint(rest).writes.is_empty()
-        || graph.footprint(rest).sets.indices().any(|index| index < gdc_ir::Local::AMBIENT);
+        || graph
+            .footprint(rest)
+            .sets
+            .indices()
+            .any(|index| index < gdc_ir::Local::AMBIENT);
     (graph.footprint(first).is_pure() && !is_restored && !draws).then_some(rest)
 }
 
 /// Whether an effect does the same if the actions of an earlier one have been performed, and they do the same before it.
 fn is_blind_to(graph: &Graph, later: Id, earlier: Id) -> bool {
-    let (footprint, changed) = (graph.footprint(later), graph.footprint(earlier).records - Parts::HISTORY);
-    let sets_ambient = footprint.sets.indices().any(|index| index < gdc_ir::Local::AMBIENT);
-    let reads_ambient = footprint.free.indices().any(|index| index < gdc_ir::Local::AMBIENT);
-    !footprint.reads.intersects(changed) && !(changed.contains(Parts::CHANCE) && (sets_ambient || reads_ambient))
+    let (footprint, changed) = (
+        graph.footprint(later),
+        graph.footprint(earlier).records - Parts::HISTORY,
+    );
+    let sets_ambient = footprint
+        .sets
+        .indices()
+        .any(|index| index < gdc_ir::Local::AMBIENT);
+    let reads_ambient = footprint
+        .free
+        .indices()
+        .any(|index| index < gdc_ir::Local::AMBIENT);
+    !footprint.reads.intersects(changed)
+        && !(changed.contains(Parts::CHANCE) && (sets_ambient || reads_ambient))
 }
 
 /// Whether a consequence may be among the actions of an effect.
@@ -114,8 +153,13 @@ fn follows(graph: &Graph, effect: Id) -> bool {
         match *graph.op(id) {
             Op::Follow(_) | Op::Apply | Op::Call(_) | Op::ActionsOf(_) => true,
             Op::Local(local) => local.ty == Type::Actions && graph.reads(whole, local),
-            _ => graph.node(id).args.iter().any(|&arg| has(graph, arg, whole)),
+            _ => graph
+                .node(id)
+                .args
+                .iter()
+                .any(|&arg| has(graph, arg, whole)),
         }
     }
-    graph.footprint(effect).records.contains(Parts::CHANCE) && (graph.size(effect) > 5000 || has(graph, effect, effect))
+    graph.footprint(effect).records.contains(Parts::CHANCE)
+        && (graph.size(effect) > 5000 || has(graph, effect, effect))
 }

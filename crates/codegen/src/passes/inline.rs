@@ -28,14 +28,23 @@ pub(super) fn inline(graph: &mut Graph) {
         let is_worth = calls[index] <= 1 || takes_a_site || graph.size(function.body) <= SMALL;
         (is_worth && !graph.is_cold[index]).then_some(function.body)
     };
-    let bodies = graph.program.functions.iter().enumerate().map(body).collect();
-    // A move can be drawn without listing the others only if all of its generator is in view.
-    let generators = graph
+    let bodies = graph
         .program
         .functions
         .iter()
-        .zip(&graph.is_cold)
-        .map(|(function, is_cold)| (!is_cold && graph.ty(function.body) == Type::Moves).then_some(function.body));
+        .enumerate()
+        .map(body)
+        .collect();
+    // A move can be drawn without listing the others only if all of its generator is in view.
+    let generators =
+        graph
+            .program
+            .functions
+            .iter()
+            .zip(&graph.is_cold)
+            .map(|(function, is_cold)| {
+                (!is_cold && graph.ty(function.body) == Type::Moves).then_some(function.body)
+            });
     let mut inliner = Inliner {
         bodies: generators.collect(),
         open: Vec::new(),
@@ -44,8 +53,12 @@ pub(super) fn inline(graph: &mut Graph) {
     };
     [graph.program.moves, graph.program.draw] =
         [graph.program.moves, graph.program.draw].map(|root| inliner.visit(graph, root));
-    let mut inliner =
-        Inliner { only_moves: false, bodies, open: Vec::new(), done: vec![None; graph.program.nodes.len()] };
+    let mut inliner = Inliner {
+        only_moves: false,
+        bodies,
+        open: Vec::new(),
+        done: vec![None; graph.program.nodes.len()],
+    };
     graph.rewrite_roots(|graph, root| inliner.visit(graph, root));
 }
 
@@ -67,13 +80,18 @@ impl Inliner {
         let new = match *graph.op(id) {
             Op::Call(function) if self.open.len() < MAX_DEPTH && !self.open.contains(&function) => {
                 self.open.push(function);
-                let body = self.bodies[function.0 as usize].map_or(id, |body| self.visit(graph, body));
+                let body =
+                    self.bodies[function.0 as usize].map_or(id, |body| self.visit(graph, body));
                 self.open.pop();
                 body
             }
             _ if !graph.facts(id).nests || self.only_moves && graph.ty(id) != Type::Moves => id,
             _ => {
-                let args: Args = graph.args(id).into_iter().map(|arg| self.visit(graph, arg)).collect();
+                let args: Args = graph
+                    .args(id)
+                    .into_iter()
+                    .map(|arg| self.visit(graph, arg))
+                    .collect();
                 graph.stand_for(id);
                 graph.add(graph.op(id).clone(), graph.ty(id), &args)
             }

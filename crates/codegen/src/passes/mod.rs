@@ -34,24 +34,78 @@ pub struct Pass {
 
 /// In the order in which they run.
 pub const PASSES: &[Pass] = &[
-    Pass { name: "questions", run: answer_questions },
-    Pass { name: "prune", run: prune::prune },
-    Pass { name: "specialise", run: specialise::specialise },
-    Pass { name: "inline", run: inline::inline },
-    Pass { name: "simplify", run: simplify::simplify },
-    Pass { name: "unlist", run: unlist::unlist },
-    Pass { name: "apply", run: apply::apply },
-    Pass { name: "placing", run: placing::placing },
-    Pass { name: "rays", run: rays::rays },
-    Pass { name: "tabulate", run: tabulate::tabulate },
-    Pass { name: "tighten", run: simplify::simplify },
-    Pass { name: "aim", run: aim::aim },
-    Pass { name: "paths", run: paths::paths },
-    Pass { name: "sets", run: sets::set_algebra },
-    Pass { name: "sample", run: sample::sample },
-    Pass { name: "share", run: share::share },
-    Pass { name: "fuse", run: fuse::fuse },
-    Pass { name: "advance", run: advance::advance },
+    Pass {
+        name: "questions",
+        run: answer_questions,
+    },
+    Pass {
+        name: "prune",
+        run: prune::prune,
+    },
+    Pass {
+        name: "specialise",
+        run: specialise::specialise,
+    },
+    Pass {
+        name: "inline",
+        run: inline::inline,
+    },
+    Pass {
+        name: "simplify",
+        run: simplify::simplify,
+    },
+    Pass {
+        name: "unlist",
+        run: unlist::unlist,
+    },
+    Pass {
+        name: "apply",
+        run: apply::apply,
+    },
+    Pass {
+        name: "placing",
+        run: placing::placing,
+    },
+    Pass {
+        name: "rays",
+        run: rays::rays,
+    },
+    Pass {
+        name: "tabulate",
+        run: tabulate::tabulate,
+    },
+    Pass {
+        name: "tighten",
+        run: simplify::simplify,
+    },
+    Pass {
+        name: "aim",
+        run: aim::aim,
+    },
+    Pass {
+        name: "paths",
+        run: paths::paths,
+    },
+    Pass {
+        name: "sets",
+        run: sets::set_algebra,
+    },
+    Pass {
+        name: "sample",
+        run: sample::sample,
+    },
+    Pass {
+        name: "share",
+        run: share::share,
+    },
+    Pass {
+        name: "fuse",
+        run: fuse::fuse,
+    },
+    Pass {
+        name: "advance",
+        run: advance::advance,
+    },
 ];
 
 /// What a pass did to a rule, or why it could not.
@@ -69,19 +123,29 @@ impl Pass {
     pub(crate) fn apply(&self, graph: &mut Graph) {
         let (program, ply, remarks) = (&graph.program, graph.ply, graph.remarks.len());
         let entries = [program.start, program.moves, program.draw, program.play];
-        let bodies: Vec<Id> = program.functions.iter().map(|function| function.body).collect();
+        let bodies: Vec<Id> = program
+            .functions
+            .iter()
+            .map(|function| function.body)
+            .collect();
         graph.allowance = ALLOWANCE;
         (self.run)(graph);
         if graph.allowance <= 0 {
             let program = &mut graph.program;
             [program.start, program.moves, program.draw, program.play] = entries;
-            program.functions.iter_mut().zip(bodies).for_each(|(function, body)| function.body = body);
+            program
+                .functions
+                .iter_mut()
+                .zip(bodies)
+                .for_each(|(function, body)| function.body = body);
             graph.ply = ply;
             graph.remarks.truncate(remarks);
             graph.origin = None;
             graph.obstacle("the rules are too large for this pass");
         }
-        graph.remarks[remarks..].iter_mut().for_each(|remark| remark.pass = self.name);
+        graph.remarks[remarks..]
+            .iter_mut()
+            .for_each(|remark| remark.pass = self.name);
         graph.allowance = i64::MAX;
     }
 }
@@ -89,11 +153,21 @@ impl Pass {
 impl Graph {
     /// About the rule that nodes are being added for.
     fn remark(&mut self, text: &'static str) {
-        self.remarks.push(Remark { origin: self.origin, pass: "", text, is_obstacle: false });
+        self.remarks.push(Remark {
+            origin: self.origin,
+            pass: "",
+            text,
+            is_obstacle: false,
+        });
     }
 
     fn obstacle(&mut self, text: &'static str) {
-        self.remarks.push(Remark { origin: self.origin, pass: "", text, is_obstacle: true });
+        self.remarks.push(Remark {
+            origin: self.origin,
+            pass: "",
+            text,
+            is_obstacle: true,
+        });
     }
 }
 

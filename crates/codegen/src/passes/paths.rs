@@ -24,7 +24,9 @@ pub(super) fn paths(graph: &mut Graph) {
     graph.program.draw = in_any_order(graph, graph.program.draw, &mut Map::default());
     graph.rewrite_upwards(|graph, id| match graph.op(id) {
         Op::Exists(_) => spread(graph, id, &mut { COST_OF_A_DRAW }).unwrap_or(id),
-        Op::ForEach(_) | Op::FirstGiving(_) if graph.ty(id) == Type::Moves => narrowed(graph, id).unwrap_or(id),
+        Op::ForEach(_) | Op::FirstGiving(_) if graph.ty(id) == Type::Moves => {
+            narrowed(graph, id).unwrap_or(id)
+        }
         _ => id,
     });
 }
@@ -63,13 +65,22 @@ struct Sites<'a> {
 
 fn sites_of<'a>(graph: &Graph, id: Id, left: &'a mut usize) -> Option<Sites<'a>> {
     let (site, sites, body) = (graph.op(id).binds()?, graph.arg(id, 0), graph.arg(id, 1));
-    let is_fit = graph.ty(sites) == Type::Set && graph.range(sites).is_within(SMALL) && graph.most(sites) > 1;
+    let is_fit = graph.ty(sites) == Type::Set
+        && graph.range(sites).is_within(SMALL)
+        && graph.most(sites) > 1;
     (is_fit
         && !site.is_ambient()
         && graph.footprint(id).is_pure()
         && graph.is_idle(sites)
         && !graph.footprint(body).assigns(site))
-    .then(|| Sites { id, site, sites, left, sources: Some(Args::new()), fewest_tests: usize::MAX })
+    .then(|| Sites {
+        id,
+        site,
+        sites,
+        left,
+        sources: Some(Args::new()),
+        fewest_tests: usize::MAX,
+    })
 }
 
 fn spread(graph: &mut Graph, id: Id, left: &mut usize) -> Option<Id> {
@@ -93,7 +104,8 @@ fn narrowed(graph: &mut Graph, id: Id) -> Option<Id> {
 impl Sites<'_> {
     /// The loop for one part of its body, where some tests hold.
     fn split(&mut self, graph: &mut Graph, body: Id, tests: &[Id]) -> Option<Id> {
-        let (op, args, (guards, rest)) = (graph.op(body).clone(), graph.args(body), graph.guards(body));
+        let (op, args, (guards, rest)) =
+            (graph.op(body).clone(), graph.args(body), graph.guards(body));
         let is_loop = |op: &Op| matches!(op, Op::ForEach(_) | Op::FirstGiving(_) | Op::Exists(_));
         match op {
             _ if graph.allowance < 0 => None,
@@ -103,9 +115,16 @@ impl Sites<'_> {
             Op::Seq | Op::Any | Op::FirstNonEmpty
                 if op != Op::FirstNonEmpty || matches!(graph.op(self.id), Op::FirstGiving(_)) =>
             {
-                let parts: Vec<Option<Id>> = args.iter().map(|&part| self.split(graph, part, tests)).collect();
-                let others: Args =
-                    args.iter().zip(&parts).filter(|part| part.1.is_none()).map(|part| *part.0).collect();
+                let parts: Vec<Option<Id>> = args
+                    .iter()
+                    .map(|&part| self.split(graph, part, tests))
+                    .collect();
+                let others: Args = args
+                    .iter()
+                    .zip(&parts)
+                    .filter(|part| part.1.is_none())
+                    .map(|part| *part.0)
+                    .collect();
                 let mut parts: Args = parts.into_iter().flatten().collect();
                 if !others.is_empty() {
                     self.sources = None;
@@ -115,18 +134,29 @@ impl Sites<'_> {
                 }
                 (others.len() < args.len()).then(|| graph.remake(body, &parts))
             }
-            Op::Then(_) => self.split(graph, args[0], tests).map(|moves| graph.remake(body, &[moves])),
+            Op::Then(_) => self
+                .split(graph, args[0], tests)
+                .map(|moves| graph.remake(body, &[moves])),
             Op::Let(local)
-                if !local.is_ambient() && graph.is_static(args[0]) && !graph.footprint(args[1]).assigns(local) =>
+                if !local.is_ambient()
+                    && graph.is_static(args[0])
+                    && !graph.footprint(args[1]).assigns(local) =>
             {
                 let inner = graph.substitute(args[1], local, args[0]);
                 self.split(graph, inner, tests)
             }
             _ if is_loop(&op)
-                && let Some(path) = op.binds().filter(|path| !path.is_ambient() && graph.is_static(args[0])) =>
+                && let Some(path) = op
+                    .binds()
+                    .filter(|path| !path.is_ambient() && graph.is_static(args[0])) =>
             {
                 let (guards, rest) = conditions(graph, args[1]);
-                self.over_paths(graph, Some((path, args[0])), &[tests, &guards].concat(), rest)
+                self.over_paths(
+                    graph,
+                    Some((path, args[0])),
+                    &[tests, &guards].concat(),
+                    rest,
+                )
             }
             _ => {
                 let (guards, rest) = conditions(graph, body);
@@ -136,33 +166,75 @@ impl Sites<'_> {
     }
 
     /// What a static node gives for each site and path.
-    fn values(&self, graph: &Graph, id: Id, path: Local, cases: &[[i32; 2]]) -> Option<Vec<Vec<i32>>> {
-        let (locals, mut values) = ([self.site.index, path.index], Vec::with_capacity(cases.len()));
-        let is_closed = graph.is_static(id) && graph.footprint(id).free.indices().all(|index| locals.contains(&index));
-        is_closed.then(|| Fragment::new(graph, id, &locals))??.run(cases, |value| values.push(value.to_vec()))?;
+    fn values(
+        &self,
+        graph: &Graph,
+        id: Id,
+        path: Local,
+        cases: &[[i32; 2]],
+    ) -> Option<Vec<Vec<i32>>> {
+        let (locals, mut values) = (
+            [self.site.index, path.index],
+            Vec::with_capacity(cases.len()),
+        );
+        let is_closed = graph.is_static(id)
+            && graph
+                .footprint(id)
+                .free
+                .indices()
+                .all(|index| locals.contains(&index));
+        is_closed
+            .then(|| Fragment::new(graph, id, &locals))??
+            .run(cases, |value| values.push(value.to_vec()))?;
         Some(values)
     }
 
     /// With no inner loop, each site is its own only path.
-    fn over_paths(&mut self, graph: &mut Graph, inner: Option<(Local, Id)>, tests: &[Id], body: Id) -> Option<Id> {
-        let (site, path) = (self.site, inner.map_or_else(|| graph.fresh(Type::Int, Bounds::ANY), |inner| inner.0));
-        let mut cases: Vec<[i32; 2]> = graph.range(self.sites).iter().map(|site| [site, 0]).collect();
+    fn over_paths(
+        &mut self,
+        graph: &mut Graph,
+        inner: Option<(Local, Id)>,
+        tests: &[Id],
+        body: Id,
+    ) -> Option<Id> {
+        let (site, path) = (
+            self.site,
+            inner.map_or_else(|| graph.fresh(Type::Int, Bounds::ANY), |inner| inner.0),
+        );
+        let mut cases: Vec<[i32; 2]> = graph
+            .range(self.sites)
+            .iter()
+            .map(|site| [site, 0])
+            .collect();
         if let Some((_, items)) = inner {
-            let rows = self.values(graph, items, path, &cases).filter(|_| !graph.footprint(body).assigns(path))?;
-            cases =
-                cases.iter().zip(rows).flat_map(|(case, row)| row.into_iter().map(|path| [case[0], path])).collect();
+            let rows = self
+                .values(graph, items, path, &cases)
+                .filter(|_| !graph.footprint(body).assigns(path))?;
+            cases = cases
+                .iter()
+                .zip(rows)
+                .flat_map(|(case, row)| row.into_iter().map(|path| [case[0], path]))
+                .collect();
         }
-        (cases.len() <= 64 * MAX_WORDS && tests.iter().all(|&test| graph.is_idle(test))).then_some(())?;
-        let (fixed, tests): (Args, Args) =
-            tests.iter().copied().partition(|&test| self.values(graph, test, path, &[]).is_some());
+        (cases.len() <= 64 * MAX_WORDS && tests.iter().all(|&test| graph.is_idle(test)))
+            .then_some(())?;
+        let (fixed, tests): (Args, Args) = tests
+            .iter()
+            .copied()
+            .partition(|&test| self.values(graph, test, path, &[]).is_some());
         for test in fixed {
             let mut holds = self.values(graph, test, path, &cases)?.into_iter();
             cases.retain(|_| holds.next() == Some(vec![1]));
         }
 
         // Each set, and the site of each path that must be in it.
-        let (mut needs, mut others) =
-            (vec![(self.sites, cases.iter().map(|case| case[0]).collect::<Vec<_>>())], Args::new());
+        let (mut needs, mut others) = (
+            vec![(
+                self.sites,
+                cases.iter().map(|case| case[0]).collect::<Vec<_>>(),
+            )],
+            Args::new(),
+        );
         for test in tests {
             let Some((set, along)) = self.as_set(graph, test, path, &cases) else {
                 others.push(test);
@@ -180,17 +252,32 @@ impl Sites<'_> {
         graph.stand_for(self.id);
         let each: Args = needs
             .iter()
-            .map(|(set, along)| image(graph, *set, along.iter().copied().zip(numbers.iter().copied())))
+            .map(|(set, along)| {
+                image(
+                    graph,
+                    *set,
+                    along.iter().copied().zip(numbers.iter().copied()),
+                )
+            })
             .collect();
-        let paths = each.into_iter().reduce(|all, next| graph.make(Op::Intersect, Type::Set, &[all, next]))?;
+        let paths = each
+            .into_iter()
+            .reduce(|all, next| graph.make(Op::Intersect, Type::Set, &[all, next]))?;
         if let Some(sources) = &mut self.sources {
-            sources.push(image(graph, paths, numbers.iter().copied().zip(needs[0].1.iter().copied())));
+            sources.push(image(
+                graph,
+                paths,
+                numbers.iter().copied().zip(needs[0].1.iter().copied()),
+            ));
         }
         let (number, mut body) = (graph.fresh_item(paths), graph.when(&others, body));
         let name = graph.get(number);
         for (index, local) in [site, path].into_iter().enumerate() {
             let mut values = vec![cases[0][index]; *numbers.iter().max()? as usize + 1];
-            numbers.iter().zip(&cases).for_each(|(&number, case)| values[number as usize] = case[index]);
+            numbers
+                .iter()
+                .zip(&cases)
+                .for_each(|(&number, case)| values[number as usize] = case[index]);
             let value = look_up(graph, values, cases[0][index], name);
             body = graph.substitute(body, local, value);
         }
@@ -200,15 +287,29 @@ impl Sites<'_> {
     }
 
     /// The set that a test asks one site to be in, and which site that is for each case.
-    fn as_set(&self, graph: &mut Graph, test: Id, path: Local, cases: &[[i32; 2]]) -> Option<(Id, Vec<i32>)> {
-        let local = [path, self.site].into_iter().find(|&local| graph.reads(test, local))?;
+    fn as_set(
+        &self,
+        graph: &mut Graph,
+        test: Id,
+        path: Local,
+        cases: &[[i32; 2]],
+    ) -> Option<(Id, Vec<i32>)> {
+        let local = [path, self.site]
+            .into_iter()
+            .find(|&local| graph.reads(test, local))?;
         let mut subject = None;
         graph.has_reader(test, local, &mut |id| {
             let is_subject = graph.ty(id) == Type::Int && graph.is_static(id);
             is_subject.then(|| subject.replace(id).is_none())
         });
         let along = self.values(graph, subject?, path, cases)?.concat();
-        let item = graph.fresh(Type::Int, Bounds { range: Interval::of(&along), most: 1 });
+        let item = graph.fresh(
+            Type::Int,
+            Bounds {
+                range: Interval::of(&along),
+                most: 1,
+            },
+        );
         let name = graph.get(item);
         let test = graph.replace(test, local, subject?, name);
         (!graph.reads(test, path) && !graph.reads(test, self.site))
@@ -219,7 +320,11 @@ impl Sites<'_> {
 
 /// All the tests that a body begins with, and the rest.
 fn conditions(graph: &mut Graph, body: Id) -> (Args, Id) {
-    if graph.ty(body) == Type::Bool { (graph.conjuncts(body), graph.bool(true)) } else { graph.guards(body) }
+    if graph.ty(body) == Type::Bool {
+        (graph.conjuncts(body), graph.bool(true))
+    } else {
+        graph.guards(body)
+    }
 }
 
 /// The second of each pair whose first is in a set.
@@ -232,7 +337,11 @@ pub(super) fn image(graph: &mut Graph, set: Id, pairs: impl Iterator<Item = (i32
     rows.iter_mut().for_each(|row| row.sort_unstable());
     let item = graph.fresh_item(set);
     let name = graph.get(item);
-    let row = graph.make(Op::Row(rows.into_iter().map(Into::into).collect()), Type::Set, &[name]);
+    let row = graph.make(
+        Op::Row(rows.into_iter().map(Into::into).collect()),
+        Type::Set,
+        &[name],
+    );
     graph.make(Op::Image(item), Type::Set, &[set, row])
 }
 
@@ -243,22 +352,44 @@ fn numbering(needs: &[(Id, Vec<i32>)]) -> Option<(Vec<i32>, usize)> {
     let (mut used, mut by_shape) = (Vec::<u64>::new(), Vec::new());
     for (case, &source) in sources.iter().enumerate() {
         let shape = needs.iter().map(|need| need.1[case] - source).collect();
-        let (own, bit) = (words.entry((shape, source / 64)).or_default(), 1 << (source % 64));
-        let word = own.iter().copied().find(|&word| used[word] & bit == 0).unwrap_or_else(|| {
-            own.push(used.len());
-            used.push(0);
-            used.len() - 1
-        });
+        let (own, bit) = (
+            words.entry((shape, source / 64)).or_default(),
+            1 << (source % 64),
+        );
+        let word = own
+            .iter()
+            .copied()
+            .find(|&word| used[word] & bit == 0)
+            .unwrap_or_else(|| {
+                own.push(used.len());
+                used.push(0);
+                used.len() - 1
+            });
         used[word] |= bit;
         by_shape.push(64 * word as i32 + source % 64);
     }
-    let (in_a_row, sites) = (sources.len().div_ceil(64), *sources.iter().max()? as usize + 1);
+    let (in_a_row, sites) = (
+        sources.len().div_ceil(64),
+        *sources.iter().max()? as usize + 1,
+    );
     // The paths of one word leave from sites that are near each other, and so need only some of the bytes.
     let bytes = sites.div_ceil(8).min(sites.div_ceil(8 * in_a_row) + 2);
     let choices = [
-        (by_shape, used.len(), used.len() * (8 + 2 * needs.len() * sites.div_ceil(64).min(2))),
-        ((0..sources.len() as i32).collect(), in_a_row, in_a_row * (8 + 4 * bytes * needs.len())),
+        (
+            by_shape,
+            used.len(),
+            used.len() * (8 + 2 * needs.len() * sites.div_ceil(64).min(2)),
+        ),
+        (
+            (0..sources.len() as i32).collect(),
+            in_a_row,
+            in_a_row * (8 + 4 * bytes * needs.len()),
+        ),
     ];
-    let possible = choices.into_iter().filter(|choice| choice.1 <= MAX_WORDS && choice.2 <= MAX_COST);
-    possible.min_by_key(|choice| choice.2).map(|choice| (choice.0, choice.2))
+    let possible = choices
+        .into_iter()
+        .filter(|choice| choice.1 <= MAX_WORDS && choice.2 <= MAX_COST);
+    possible
+        .min_by_key(|choice| choice.2)
+        .map(|choice| (choice.0, choice.2))
 }

@@ -4,7 +4,8 @@
 
 use gdc_ir::schema::Features;
 use gdc_ir::{
-    Comparison, Field, Kernel, Kind, Label, Local, MoveFact, Op, Parts, Plane, Program, TurnField, Type, Verb,
+    Comparison, Field, Kernel, Kind, Label, Local, MoveFact, Op, Parts, Plane, Program, TurnField,
+    Type, Verb,
 };
 
 use super::patterns::pattern;
@@ -30,8 +31,13 @@ pub(super) fn placing(graph: &mut Graph) {
 
 fn found(graph: &mut Graph) -> Option<Placing> {
     let (schema, Program { moves, play, .. }) = (graph.schema(), &graph.program);
-    let bookkeeping = Features::LOOSE_SITES | Features::LARGE_PIECES | Features::HIDDEN | Features::TRACK_PROGRESS;
-    if schema.has(bookkeeping | Features::SIMULTANEOUS) || graph.size(*moves).max(graph.size(*play)) > MAX_SIZE {
+    let bookkeeping = Features::LOOSE_SITES
+        | Features::LARGE_PIECES
+        | Features::HIDDEN
+        | Features::TRACK_PROGRESS;
+    if schema.has(bookkeeping | Features::SIMULTANEOUS)
+        || graph.size(*moves).max(graph.size(*play)) > MAX_SIZE
+    {
         return None;
     }
     let mut whole: Option<Placing> = None;
@@ -41,7 +47,14 @@ fn found(graph: &mut Graph) -> Option<Placing> {
             whole = Some(own);
             continue;
         };
-        let look = |placing: &Placing| (placing.sites.clone(), placing.height, placing.label, placing.shows_level);
+        let look = |placing: &Placing| {
+            (
+                placing.sites.clone(),
+                placing.height,
+                placing.label,
+                placing.shows_level,
+            )
+        };
         if look(whole) != look(&own) || whole.runs != own.runs {
             return None;
         }
@@ -52,22 +65,44 @@ fn found(graph: &mut Graph) -> Option<Placing> {
 }
 
 fn for_mover(graph: &mut Graph, mover: i32) -> Option<Placing> {
-    let moves = Assumed { mover: Some(mover), made: None, last: None }.visit(graph, graph.program.moves)?;
-    let (&Op::FirstNonEmpty, &[moves, pass]) = (graph.op(moves), &graph.args(moves)[..]) else { return None };
+    let moves = Assumed {
+        mover: Some(mover),
+        made: None,
+        last: None,
+    }
+    .visit(graph, graph.program.moves)?;
+    let (&Op::FirstNonEmpty, &[moves, pass]) = (graph.op(moves), &graph.args(moves)[..]) else {
+        return None;
+    };
     let (each, other) = match (graph.op(moves), &graph.args(moves)[..]) {
         (Op::Seq, &[each, other]) => (each, Some(other)),
         _ => (moves, None),
     };
-    let &Op::ForEach(item) = graph.op(each) else { return None };
-    let (name, (guards, emit), on) =
-        (graph.get(item), graph.guards(graph.arg(each, 1)), graph.schema().board.default_type);
-    let (sites, height) = openings(graph, graph.arg(each, 0), name, &guards)?;
-    let (&Op::Emit(label), &[from, to, from_level, level, add]) = (graph.op(emit), &graph.args(emit)[..]) else {
+    let &Op::ForEach(item) = graph.op(each) else {
         return None;
     };
-    let (numbers, shows_level) = (graph.args(add), level == graph.add(Op::Cell(Field::Height, on), Type::Int, &[name]));
-    let known: Vec<i32> = numbers.iter().skip(1).map(|&number| graph.as_int(number)).collect::<Option<_>>()?;
-    let (&Op::Act(Verb::Add, [added_on, _]), &[piece, 1, -1, -1, -1]) = (graph.op(add), &known[..]) else {
+    let (name, (guards, emit), on) = (
+        graph.get(item),
+        graph.guards(graph.arg(each, 1)),
+        graph.schema().board.default_type,
+    );
+    let (sites, height) = openings(graph, graph.arg(each, 0), name, &guards)?;
+    let (&Op::Emit(label), &[from, to, from_level, level, add]) =
+        (graph.op(emit), &graph.args(emit)[..])
+    else {
+        return None;
+    };
+    let (numbers, shows_level) = (
+        graph.args(add),
+        level == graph.add(Op::Cell(Field::Height, on), Type::Int, &[name]),
+    );
+    let known: Vec<i32> = numbers
+        .iter()
+        .skip(1)
+        .map(|&number| graph.as_int(number))
+        .collect::<Option<_>>()?;
+    let (&Op::Act(Verb::Add, [added_on, _]), &[piece, 1, -1, -1, -1]) = (graph.op(add), &known[..])
+    else {
         return None;
     };
     if [from, to, numbers[0]] != [name; 3]
@@ -79,16 +114,31 @@ fn for_mover(graph: &mut Graph, mover: i32) -> Option<Placing> {
         return None;
     }
 
-    let site = graph.fresh(Type::Int, Bounds { range: graph.sites(on), most: 1 });
+    let site = graph.fresh(
+        Type::Int,
+        Bounds {
+            range: graph.sites(on),
+            most: 1,
+        },
+    );
     let name = graph.get(site);
     let mut play = after(graph, mover, label, name)?;
     for (field, value) in [(Field::What, piece), (Field::Who, mover)] {
-        let (cell, value) = (graph.add(Op::Cell(field, on), Type::Int, &[name]), graph.int(value));
+        let (cell, value) = (
+            graph.add(Op::Cell(field, on), Type::Int, &[name]),
+            graph.int(value),
+        );
         play = graph.replace(play, site, cell, value);
     }
-    let mut search = Search { site, piece, mover, found: Vec::new() };
+    let mut search = Search {
+        site,
+        piece,
+        mover,
+        found: Vec::new(),
+    };
     search.is_blind(graph, play).then_some(())?;
-    let (tests, runs): (Vec<Id>, Vec<Run>) = search.found.iter().map(|found| (found.0, found.2)).unzip();
+    let (tests, runs): (Vec<Id>, Vec<Run>) =
+        search.found.iter().map(|found| (found.0, found.2)).unzip();
     let mut patterns = search.found.into_iter().map(|found| found.1);
     let mut pattern = patterns.next().filter(|_| runs.len() <= MAX_RUNS)?;
     patterns.try_for_each(|other| pattern.merge(other))?;
@@ -104,9 +154,27 @@ fn for_mover(graph: &mut Graph, mover: i32) -> Option<Placing> {
     }
     let pass = (matches!(graph.op(pass), Op::Emit(label) if label.kind == Kind::ForcedPass))
         .then(|| after_siteless(graph, mover, pass))??;
-    let other = if let Some(rule) = other { Some([rule, after_siteless(graph, mover, rule)?]) } else { None };
-    let movers = vec![Mover { piece: piece as u16, plays, pass, other }];
-    Some(Placing { sites, height, label, shows_level, pattern, runs, movers, tables: Default::default() })
+    let other = if let Some(rule) = other {
+        Some([rule, after_siteless(graph, mover, rule)?])
+    } else {
+        None
+    };
+    let movers = vec![Mover {
+        piece: piece as u16,
+        plays,
+        pass,
+        other,
+    }];
+    Some(Placing {
+        sites,
+        height,
+        label,
+        shows_level,
+        pattern,
+        runs,
+        movers,
+        tables: Default::default(),
+    })
 }
 
 /// The sites of a loop, and how many pieces each takes before it is passed over.
@@ -118,11 +186,16 @@ fn openings(graph: &mut Graph, items: Id, site: Id, guards: &[Id]) -> Option<(Ve
         }
         (_, &[test]) if *graph.op(test) != Op::Not && graph.args(test).len() == 2 => {
             let (count, bound) = (graph.arg(test, 0), graph.as_int(graph.arg(test, 1))?);
-            let is_count = matches!(*graph.op(count), Op::Cell(Field::Count | Field::Height, of) if of == on);
+            let is_count =
+                matches!(*graph.op(count), Op::Cell(Field::Count | Field::Height, of) if of == on);
             match graph.op(test) {
                 _ if !is_count || graph.arg(count, 0) != site => return None,
                 Op::Compare(Comparison::Equal) if bound == 0 => (items, 1),
-                Op::Compare(Comparison::Less) if bound > 0 && graph.schema().has(Features::STACKING) => (items, bound),
+                Op::Compare(Comparison::Less)
+                    if bound > 0 && graph.schema().has(Features::STACKING) =>
+                {
+                    (items, bound)
+                }
                 _ => return None,
             }
         }
@@ -134,15 +207,28 @@ fn openings(graph: &mut Graph, items: Id, site: Id, guards: &[Id]) -> Option<(Ve
 
 /// What is left of `play` for a move that goes to a site.
 fn after(graph: &mut Graph, mover: i32, label: Label, site: Id) -> Option<Id> {
-    Assumed { mover: Some(mover), made: Some((label, mover, site)), last: None }.visit(graph, graph.program.play)
+    Assumed {
+        mover: Some(mover),
+        made: Some((label, mover, site)),
+        last: None,
+    }
+    .visit(graph, graph.program.play)
 }
 
 /// The same for the one move of a rule, if that has nothing to do with the sites.
 fn after_siteless(graph: &mut Graph, mover: i32, rule: Id) -> Option<Id> {
     let (emit, nowhere) = (graph.guards(rule).1, graph.int(-1));
-    let &Op::Emit(label) = graph.op(emit) else { return None };
-    let play = after(graph, mover, label, nowhere).filter(|_| graph.args(emit)[..2] == [nowhere; 2])?;
-    let mut search = Search { site: graph.fresh(Type::Int, Bounds::ANY), piece: 0, mover, found: Vec::new() };
+    let &Op::Emit(label) = graph.op(emit) else {
+        return None;
+    };
+    let play =
+        after(graph, mover, label, nowhere).filter(|_| graph.args(emit)[..2] == [nowhere; 2])?;
+    let mut search = Search {
+        site: graph.fresh(Type::Int, Bounds::ANY),
+        piece: 0,
+        mover,
+        found: Vec::new(),
+    };
     (search.is_blind(graph, rule) && search.is_blind(graph, play)).then_some(play)
 }
 
@@ -158,16 +244,22 @@ struct Assumed {
 impl Assumed {
     fn visit(&mut self, graph: &mut Graph, id: Id) -> Option<Id> {
         let (op, args) = (graph.op(id).clone(), graph.args(id));
-        if !matches!(op, Op::Seq | Op::Switch) && graph.footprint(id).disturbs.contains(Parts::MOVER) {
+        if !matches!(op, Op::Seq | Op::Switch)
+            && graph.footprint(id).disturbs.contains(Parts::MOVER)
+        {
             self.mover = None;
         }
-        let is_made = args.first().is_some_and(|&first| *graph.op(first) == Op::Local(Program::MOVE));
+        let is_made = args
+            .first()
+            .is_some_and(|&first| *graph.op(first) == Op::Local(Program::MOVE));
         Some(match (op, self.made.filter(|_| is_made)) {
             (Op::Turn(TurnField::Mover), _) => self.mover.map_or(id, |mover| graph.int(mover)),
             (Op::Turn(TurnField::LastFrom | TurnField::LastTo), _) => self.last.unwrap_or(id),
             (Op::MoveFact(MoveFact::From | MoveFact::To), Some((_, _, site))) => site,
             (Op::MoveFact(MoveFact::FromLevel | MoveFact::ToLevel), _) => return None,
-            (Op::MoveFact(fact), Some((label, mover, _))) => graph.int(fact.of(label, mover, [0; 2], [0; 2])),
+            (Op::MoveFact(fact), Some((label, mover, _))) => {
+                graph.int(fact.of(label, mover, [0; 2], [0; 2]))
+            }
             (Op::Kernel(Kernel::NoteMove), made) => {
                 self.last = Some(made?.2);
                 id
@@ -176,10 +268,14 @@ impl Assumed {
                 let (last, mut new) = (self.last, Args::new());
                 for &arg in &args {
                     new.push(self.visit(graph, arg)?);
-                    let taken = graph.as_int(new[0]).or(graph.as_bool(new[0]).map(|holds| i32::from(!holds)));
+                    let taken = graph
+                        .as_int(new[0])
+                        .or(graph.as_bool(new[0]).map(|holds| i32::from(!holds)));
                     if let (Op::If | Op::Switch, Some(index)) = (&op, taken) {
                         return self.visit(graph, args[1..][(index as usize).min(args.len() - 2)]);
-                    } else if op == Op::Switch && graph.footprint(id).disturbs.contains(Parts::MOVER) {
+                    } else if op == Op::Switch
+                        && graph.footprint(id).disturbs.contains(Parts::MOVER)
+                    {
                         self.mover = None;
                     }
                 }
@@ -209,21 +305,31 @@ impl Search {
         }
         let is_blind = match *graph.op(id) {
             Op::Perform => {
-                let replayed = Some(graph.arg(id, 0)).filter(|&effect| *graph.op(effect) == Op::Replay);
-                return replayed.map(|effect| graph.arg(effect, 0)).is_some_and(|actions| {
-                    matches!(graph.op(actions), Op::ActionsOf(_))
-                        && *graph.op(graph.arg(actions, 0)) == Op::Local(Program::MOVE)
-                });
+                let replayed =
+                    Some(graph.arg(id, 0)).filter(|&effect| *graph.op(effect) == Op::Replay);
+                return replayed
+                    .map(|effect| graph.arg(effect, 0))
+                    .is_some_and(|actions| {
+                        matches!(graph.op(actions), Op::ActionsOf(_))
+                            && *graph.op(graph.arg(actions, 0)) == Op::Local(Program::MOVE)
+                    });
             }
             Op::Turn(LastFrom | LastTo | LastFromLevel | LastToLevel | OriginOfTurn) => false,
             Op::Turn(TouchedFrom | TouchedTo | TouchedFromLevel | TouchedToLevel) => false,
             Op::Local(local) | Op::SetLocal(local) => !local.is_ambient() || local == Program::MOVE,
             Op::Act(verb, _) => matches!(verb, Verb::SwapSeats | Verb::SetNext),
-            Op::Kernel(Kernel::MatchScore | Kernel::GamesPlayed) | Op::Call(_) | Op::Then(_) | Op::Follow(_) => false,
+            Op::Kernel(Kernel::MatchScore | Kernel::GamesPlayed)
+            | Op::Call(_)
+            | Op::Then(_)
+            | Op::Follow(_) => false,
             Op::MoveFact(_) | Op::ActionsOf(_) | Op::Traced => false,
             Op::StoreList(_) => true,
             ref op => (Parts::MOVER | Parts::TURN | Parts::NUMBERS).contains(op.touches()),
         };
-        is_blind && graph.args(id).into_iter().all(|arg| self.is_blind(graph, arg))
+        is_blind
+            && graph
+                .args(id)
+                .into_iter()
+                .all(|arg| self.is_blind(graph, arg))
     }
 }

@@ -21,17 +21,35 @@ enum Use {
 
 pub(crate) fn answer_questions(graph: &mut Graph) {
     let mut is_needed = false;
-    let functions = graph.each_live(|id| is_needed |= matches!(graph.op(id), Op::AnyMove | Op::Reaches | Op::Asked(_)));
+    let functions = graph.each_live(|id| {
+        is_needed |= matches!(graph.op(id), Op::AnyMove | Op::Reaches | Op::Asked(_))
+    });
     if !is_needed {
         return;
     }
-    let bodies = graph.program.functions.iter().map(|function| function.body).collect();
-    let mut writer = Writer { graph, bodies, done: Map::default(), variants: Map::default(), unwritten: Vec::new() };
+    let bodies = graph
+        .program
+        .functions
+        .iter()
+        .map(|function| function.body)
+        .collect();
+    let mut writer = Writer {
+        graph,
+        bodies,
+        done: Map::default(),
+        variants: Map::default(),
+        unwritten: Vec::new(),
+    };
     let program = &writer.graph.program;
-    let entries = [program.start, program.moves, program.draw, program.play].map(|root| writer.visit(root, Use::List));
+    let entries = [program.start, program.moves, program.draw, program.play]
+        .map(|root| writer.visit(root, Use::List));
     let program = &mut writer.graph.program;
     [program.start, program.moves, program.draw, program.play] = entries;
-    writer.unwritten.extend(functions.into_iter().map(|function| (function, function, Use::List)));
+    writer.unwritten.extend(
+        functions
+            .into_iter()
+            .map(|function| (function, function, Use::List)),
+    );
     while let Some((variant, function, purpose)) = writer.unwritten.pop() {
         writer.graph.program.functions[variant.0 as usize].body =
             writer.visit(writer.bodies[function.0 as usize], purpose);
@@ -42,7 +60,11 @@ pub(crate) fn answer_questions(graph: &mut Graph) {
 fn flag_that_settles(graph: &Graph, part: Id, holds: bool, test: Id) -> Option<Id> {
     let (args, footprint) = (&graph.node(part).args, graph.footprint(test));
     match *graph.op(part) {
-        Op::Local(flag) if holds && flag.is_ambient() && footprint.is_pure() && !footprint.assigns(flag) => Some(part),
+        Op::Local(flag)
+            if holds && flag.is_ambient() && footprint.is_pure() && !footprint.assigns(flag) =>
+        {
+            Some(part)
+        }
         Op::Not => flag_that_settles(graph, args[0], !holds, test),
         Op::Any if holds => flag_that_settles(graph, *args.first()?, holds, test),
         Op::All if !holds => flag_that_settles(graph, *args.first()?, holds, test),
@@ -75,13 +97,17 @@ impl Writer<'_> {
                 };
                 self.graph.bool(asked == Some(*question))
             }
-            (Op::AnyMove, _) => self.visit(self.graph.arg(id, 0), Use::Any(Some(Question::AnyMove))),
+            (Op::AnyMove, _) => {
+                self.visit(self.graph.arg(id, 0), Use::Any(Some(Question::AnyMove)))
+            }
             (Op::Reaches, _) => {
                 let site = self.visit(self.graph.arg(id, 0), Use::List);
                 let reaches = self.visit(self.graph.arg(id, 1), Use::Any(Some(Question::Reaches)));
                 self.like(id, Op::Let(Program::TARGET), &[site, reaches])
             }
-            _ if self.graph.ty(id) != Type::Moves => self.copy(id, self.graph.op(id).clone(), purpose),
+            _ if self.graph.ty(id) != Type::Moves => {
+                self.copy(id, self.graph.op(id).clone(), purpose)
+            }
             (&Op::Call(function), _) if purpose != Use::List => self.call(id, function, purpose),
             (_, Use::List) => self.copy(id, self.graph.op(id).clone(), purpose),
             (_, Use::Aimed) => self.aimed(id),
@@ -95,7 +121,8 @@ impl Writer<'_> {
     /// A node in the place of another. It has the type of its last argument.
     fn like(&mut self, id: Id, op: Op, args: &[Id]) -> Id {
         self.graph.stand_for(id);
-        self.graph.add(op, self.graph.ty(args[args.len() - 1]), args)
+        self.graph
+            .add(op, self.graph.ty(args[args.len() - 1]), args)
     }
 
     /// The node with another op. The purpose passes on to the arguments that are moves, and to a condition that asks for it.
@@ -103,9 +130,22 @@ impl Writer<'_> {
         let passes_on = !matches!(op, Op::Listed | Op::Apply);
         let old = self.graph.args(id);
         let rewrite = |arg: Id| {
-            let asks = matches!(self.graph.op(arg), Op::Asked(_) | Op::Not | Op::All | Op::Any)
-                && self.graph.footprint(arg).reads.contains(gdc_ir::Parts::QUESTION);
-            self.visit(arg, if passes_on && (asks || self.graph.ty(arg) == Type::Moves) { purpose } else { Use::List })
+            let asks = matches!(
+                self.graph.op(arg),
+                Op::Asked(_) | Op::Not | Op::All | Op::Any
+            ) && self
+                .graph
+                .footprint(arg)
+                .reads
+                .contains(gdc_ir::Parts::QUESTION);
+            self.visit(
+                arg,
+                if passes_on && (asks || self.graph.ty(arg) == Type::Moves) {
+                    purpose
+                } else {
+                    Use::List
+                },
+            )
         };
         let args: Args = old.into_iter().map(rewrite).collect();
         self.graph.stand_for(id);
@@ -113,7 +153,11 @@ impl Writer<'_> {
     }
 
     fn ty(&self, id: Id, purpose: Use) -> Type {
-        if self.graph.ty(id) == Type::Moves && matches!(purpose, Use::Any(_)) { Type::Bool } else { self.graph.ty(id) }
+        if self.graph.ty(id) == Type::Moves && matches!(purpose, Use::Any(_)) {
+            Type::Bool
+        } else {
+            self.graph.ty(id)
+        }
     }
 
     fn call(&mut self, id: Id, function: FunctionId, purpose: Use) -> Id {
@@ -133,7 +177,8 @@ impl Writer<'_> {
 
     fn is_target(&mut self, site: Id) -> Id {
         let target = self.graph.add(Op::Local(Program::TARGET), Type::Int, &[]);
-        self.graph.add(Op::Compare(Comparison::Equal), Type::Bool, &[site, target])
+        self.graph
+            .add(Op::Compare(Comparison::Equal), Type::Bool, &[site, target])
     }
 
     fn are_idle(&self, ids: &[Id]) -> bool {
@@ -144,8 +189,11 @@ impl Writer<'_> {
         let (op, args) = (self.graph.op(id).clone(), self.graph.args(id));
         match op {
             Op::Emit(_) if self.are_idle(&args[..4]) => {
-                let (to, emit, nothing) =
-                    (self.visit(args[1], Use::List), self.visit(id, Use::List), self.graph.nothing(Type::Moves));
+                let (to, emit, nothing) = (
+                    self.visit(args[1], Use::List),
+                    self.visit(id, Use::List),
+                    self.graph.nothing(Type::Moves),
+                );
                 let is_aimed = self.is_target(to);
                 self.like(id, Op::If, &[is_aimed, emit, nothing])
             }
@@ -156,11 +204,17 @@ impl Writer<'_> {
             | Op::FirstGiving(_)
             | Op::Best(_)
             | Op::Pick(_) => {
-                let (all, local) = (self.visit(id, Use::List), self.graph.fresh(Type::Move, Bounds::ANY));
+                let (all, local) = (
+                    self.visit(id, Use::List),
+                    self.graph.fresh(Type::Move, Bounds::ANY),
+                );
                 let listed = self.graph.add(Op::Local(local), Type::Move, &[]);
-                let to = self.graph.add(Op::MoveFact(MoveFact::To), Type::Int, &[listed]);
+                let to = self
+                    .graph
+                    .add(Op::MoveFact(MoveFact::To), Type::Int, &[listed]);
                 let is_aimed = self.is_target(to);
-                self.graph.add(Op::Keep(local), Type::Moves, &[all, is_aimed])
+                self.graph
+                    .add(Op::Keep(local), Type::Moves, &[all, is_aimed])
             }
             _ => self.copy(id, op, Use::Aimed),
         }
@@ -170,25 +224,37 @@ impl Writer<'_> {
         match self.graph.op(id).clone() {
             Op::Seq if !self.graph.is_nothing(id) => self.copy(id, Op::FirstNonEmpty, Use::Some),
             Op::ForEach(local) => self.copy(id, Op::FirstGiving(local), Use::Some),
-            Op::FirstNonEmpty if let Some(&first) = self.graph.node(id).args.first() => self.visit(first, Use::Some),
+            Op::FirstNonEmpty if let Some(&first) = self.graph.node(id).args.first() => {
+                self.visit(first, Use::Some)
+            }
             Op::FirstGiving(_) | Op::Best(_) | Op::Pick(_) => self.visit(id, Use::List),
             op => self.copy(id, op, Use::Some),
         }
     }
 
     fn any(&mut self, id: Id, asked: Option<Question>) -> Id {
-        let (op, args, purpose) = (self.graph.op(id).clone(), self.graph.args(id), Use::Any(asked));
-        let (is_aimed, is_pure) = (asked == Some(Question::Reaches), self.graph.footprint(id).is_pure());
+        let (op, args, purpose) = (
+            self.graph.op(id).clone(),
+            self.graph.args(id),
+            Use::Any(asked),
+        );
+        let (is_aimed, is_pure) = (
+            asked == Some(Question::Reaches),
+            self.graph.footprint(id).is_pure(),
+        );
         match op {
             Op::Seq => self.copy(id, Op::Any, purpose),
             Op::FirstNonEmpty if !is_aimed => self.copy(id, Op::Any, purpose),
             Op::ForEach(local) => self.copy(id, Op::Exists(local), purpose),
             Op::FirstGiving(local) if !is_aimed => self.copy(id, Op::Exists(local), purpose),
-            Op::If | Op::Switch | Op::Let(_) | Op::Do | Op::Suppose | Op::Fail(_) => self.copy(id, op, purpose),
+            Op::If | Op::Switch | Op::Let(_) | Op::Do | Op::Suppose | Op::Fail(_) => {
+                self.copy(id, op, purpose)
+            }
             Op::Then(_) => self.visit(args[0], purpose),
             Op::Best(_) if !is_aimed => self.visit(args[0], purpose),
             Op::Before | Op::After | Op::Credit => {
-                let (mut first, any) = (self.visit(args[0], Use::List), self.visit(args[1], purpose));
+                let (mut first, any) =
+                    (self.visit(args[0], Use::List), self.visit(args[1], purpose));
                 if self.graph.footprint(first).is_pure() {
                     return any;
                 } else if op != Op::Credit {
@@ -204,13 +270,18 @@ impl Writer<'_> {
                 let (numbers, yes) = (&args[..args.len().min(4)], self.graph.bool(true));
                 numbers.iter().rfold(yes, |rest, &number| {
                     let number = self.visit(number, Use::List);
-                    if self.graph.is_idle(number) { rest } else { self.ignoring(number, rest) }
+                    if self.graph.is_idle(number) {
+                        rest
+                    } else {
+                        self.ignoring(number, rest)
+                    }
                 })
             }
             Op::FirstNonEmpty if is_pure && let [earlier @ .., last] = &args[..] => {
                 let last = self.visit(*last, purpose);
                 earlier.iter().rfold(last, |rest, &rule| {
-                    let [has_any, reaches] = [Use::Any(None), purpose].map(|purpose| self.visit(rule, purpose));
+                    let [has_any, reaches] =
+                        [Use::Any(None), purpose].map(|purpose| self.visit(rule, purpose));
                     self.like(id, Op::If, &[has_any, reaches, rest])
                 })
             }
@@ -224,7 +295,10 @@ impl Writer<'_> {
                 } else {
                     &[Use::List]
                 };
-                let tries: Args = uses.iter().map(|&purpose| self.any_of(args[0], purpose, local, test)).collect();
+                let tries: Args = uses
+                    .iter()
+                    .map(|&purpose| self.any_of(args[0], purpose, local, test))
+                    .collect();
                 let passes = self.like(id, Op::Any, &tries);
                 if !(is_aimed && self.graph.footprint(args[0]).is_pure()) {
                     return passes;
@@ -236,7 +310,10 @@ impl Writer<'_> {
                 self.like(id, Op::All, &[could, passes])
             }
             Op::While => {
-                let (found, no) = (self.graph.fresh(Type::Bool, Bounds::ANY), self.graph.bool(false));
+                let (found, no) = (
+                    self.graph.fresh(Type::Bool, Bounds::ANY),
+                    self.graph.bool(false),
+                );
                 let (goes_on, any) = (self.visit(args[0], Use::List), self.visit(args[1], purpose));
                 let is_found = self.graph.add(Op::Local(found), Type::Bool, &[]);
                 let (goes_on, note) = (
@@ -248,8 +325,16 @@ impl Writer<'_> {
                 self.like(id, Op::Let(found), &[no, search])
             }
             _ => {
-                let (local, yes) = (self.graph.fresh(Type::Move, Bounds::ANY), self.graph.bool(true));
-                self.any_of(id, if is_aimed { Use::Aimed } else { Use::List }, local, yes)
+                let (local, yes) = (
+                    self.graph.fresh(Type::Move, Bounds::ANY),
+                    self.graph.bool(true),
+                );
+                self.any_of(
+                    id,
+                    if is_aimed { Use::Aimed } else { Use::List },
+                    local,
+                    yes,
+                )
             }
         }
     }

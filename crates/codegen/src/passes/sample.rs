@@ -48,9 +48,13 @@ fn drawn(graph: &mut Graph, id: Id, open: &mut Vec<FunctionId>) -> Id {
         | Op::Then(_)
         | Op::Before
         | Op::After
-        | Op::Credit => {
-            graph.map_args(id, |graph, arg| if graph.ty(arg) == Type::Moves { drawn(graph, arg, open) } else { arg })
-        }
+        | Op::Credit => graph.map_args(id, |graph, arg| {
+            if graph.ty(arg) == Type::Moves {
+                drawn(graph, arg, open)
+            } else {
+                arg
+            }
+        }),
         _ => {
             graph.stand_for(id);
             // A costly test is made on the moves that are drawn, until one passes.
@@ -63,7 +67,12 @@ fn drawn(graph: &mut Graph, id: Id, open: &mut Vec<FunctionId>) -> Id {
                     graph.make(Op::Pick(Program::MOVE), Type::Moves, &[id, always])
                 }
             };
-            let mut plan = Plan { may_miss: false, inside: Vec::new(), before: Vec::new(), blamed: id };
+            let mut plan = Plan {
+                may_miss: false,
+                inside: Vec::new(),
+                before: Vec::new(),
+                blamed: id,
+            };
             let tried = plan.tries(graph, id);
             graph.stand_for(if tried.is_ok() { id } else { plan.blamed });
             match tried {
@@ -103,20 +112,34 @@ impl Plan {
     /// With whether they find a move whenever there is one.
     fn tries(&mut self, graph: &mut Graph, id: Id) -> Result<(Id, bool), Obstacle> {
         if !graph.footprint(id).is_pure() {
-            return Err("its moves are all listed, since listing them draws on chance or changes a variable");
+            return Err(
+                "its moves are all listed, since listing them draws on chance or changes a variable",
+            );
         }
         let always = graph.bool(true);
         let Try { weight, moves } = self.of(graph, id, always)?;
-        let (total, [one, cost]) =
-            (self.once(graph, weight, always), [1, COST_OF_A_TRY].map(|number| graph.int(number)));
+        let (total, [one, cost]) = (
+            self.once(graph, weight, always),
+            [1, COST_OF_A_TRY].map(|number| graph.int(number)),
+        );
         let count = graph.arith(Arith::Div, total, cost);
         let (zero, attempt) = (graph.int(0), graph.fresh(Type::Int, Bounds::ANY));
-        let (attempts, has_any) =
-            (graph.make(Op::Range, Type::List, &[zero, count]), graph.compare(Comparison::AtLeast, total, one));
-        let tries =
-            if self.may_miss { graph.make(Op::FirstGiving(attempt), Type::Moves, &[attempts, moves]) } else { moves };
+        let (attempts, has_any) = (
+            graph.make(Op::Range, Type::List, &[zero, count]),
+            graph.compare(Comparison::AtLeast, total, one),
+        );
+        let tries = if self.may_miss {
+            graph.make(Op::FirstGiving(attempt), Type::Moves, &[attempts, moves])
+        } else {
+            moves
+        };
         let tries = graph.when(&[has_any], tries);
-        Ok((self.before.iter().rfold(tries, |body, &(local, value)| graph.with(local, value, body)), !self.may_miss))
+        Ok((
+            self.before.iter().rfold(tries, |body, &(local, value)| {
+                graph.with(local, value, body)
+            }),
+            !self.may_miss,
+        ))
     }
 
     fn is_outside(&self, graph: &Graph, id: Id) -> bool {
@@ -128,9 +151,16 @@ impl Plan {
         if graph.size(value) == 1 {
             return value;
         }
-        let can_wait =
-            graph.facts(value).loops && matches!(graph.ty(value), Type::Int | Type::Bool | Type::Set | Type::List);
-        let value = if can_wait { graph.when(&[needed], value) } else { value };
+        let can_wait = graph.facts(value).loops
+            && matches!(
+                graph.ty(value),
+                Type::Int | Type::Bool | Type::Set | Type::List
+            );
+        let value = if can_wait {
+            graph.when(&[needed], value)
+        } else {
+            value
+        };
         let local = graph.fresh(graph.ty(value), graph.facts(value).bounds);
         self.before.push((local, value));
         graph.get(local)
@@ -141,7 +171,10 @@ impl Plan {
         let (op, args) = (graph.op(id).clone(), graph.args(id));
         let whole = match op {
             _ if graph.allowance < 0 => return Err(""),
-            Op::Emit(_) | Op::Offer | Op::Reissue | Op::Fail(_) => Try { weight: graph.int(1), moves: id },
+            Op::Emit(_) | Op::Offer | Op::Reissue | Op::Fail(_) => Try {
+                weight: graph.int(1),
+                moves: id,
+            },
             Op::Seq => self.union(graph, &args, needed)?,
             Op::If | Op::Switch => self.branch(graph, id, needed)?,
             Op::ForEach(item) if item.ty == Type::Int => self.each(graph, id, item, needed)?,
@@ -155,26 +188,49 @@ impl Plan {
                 self.of(graph, body, needed)?
             }
             Op::Let(local) if graph.footprint(args[1]).assigns(local) => {
-                return self.refuse(id, "its moves are all listed, since it keeps count as it goes");
+                return self.refuse(
+                    id,
+                    "its moves are all listed, since it keeps count as it goes",
+                );
             }
             Op::Let(_) | Op::Then(_) | Op::Keep(_) | Op::Before | Op::After | Op::Credit => {
-                let (index, mut args) = (usize::from(!matches!(op, Op::Then(_) | Op::Keep(_))), args);
+                let (index, mut args) =
+                    (usize::from(!matches!(op, Op::Then(_) | Op::Keep(_))), args);
                 self.inside.extend(op.binds().filter(|_| index == 1));
                 self.may_miss |= matches!(op, Op::Keep(_));
                 let inner = self.of(graph, args[index], needed)?;
                 args[index] = inner.moves;
-                Try { moves: graph.remake(id, &args), ..inner }
+                Try {
+                    moves: graph.remake(id, &args),
+                    ..inner
+                }
             }
-            Op::FirstNonEmpty | Op::Best(_) if !self.inside.is_empty() => self.by_listing(graph, id, needed)?,
+            Op::FirstNonEmpty | Op::Best(_) if !self.inside.is_empty() => {
+                self.by_listing(graph, id, needed)?
+            }
             Op::FirstNonEmpty | Op::FirstGiving(_) | Op::Best(_) => {
-                return self.refuse(id, "its moves are all listed, since each depends on the others");
+                return self.refuse(
+                    id,
+                    "its moves are all listed, since each depends on the others",
+                );
             }
-            _ => return self.refuse(id, "its moves are all listed, since there is no telling how many there are"),
+            _ => {
+                return self.refuse(
+                    id,
+                    "its moves are all listed, since there is no telling how many there are",
+                );
+            }
         };
-        if graph.range(whole.weight).is_within(crate::graph::Interval::new(0, MAX_WEIGHT)) {
+        if graph
+            .range(whole.weight)
+            .is_within(crate::graph::Interval::new(0, MAX_WEIGHT))
+        {
             Ok(whole)
         } else {
-            self.refuse(id, "its moves are all listed, since there is no telling how many there are")
+            self.refuse(
+                id,
+                "its moves are all listed, since there is no telling how many there are",
+            )
         }
     }
 
@@ -184,7 +240,11 @@ impl Plan {
     }
 
     fn uniform(graph: &mut Graph, count: Id) -> Id {
-        if graph.as_int(count) == Some(1) { graph.int(0) } else { graph.make(Op::Uniform, Type::Int, &[count]) }
+        if graph.as_int(count) == Some(1) {
+            graph.int(0)
+        } else {
+            graph.make(Op::Uniform, Type::Int, &[count])
+        }
     }
 
     fn union(&mut self, graph: &mut Graph, parts: &[Id], needed: Id) -> Result<Try, Obstacle> {
@@ -195,7 +255,12 @@ impl Plan {
             weight = self.once(graph, sum, needed);
             ends.push((weight, part.moves));
         }
-        let Some((_, last)) = ends.pop() else { return Ok(Try { weight, moves: graph.nothing(Type::Moves) }) };
+        let Some((_, last)) = ends.pop() else {
+            return Ok(Try {
+                weight,
+                moves: graph.nothing(Type::Moves),
+            });
+        };
         let drawn = Self::uniform(graph, weight);
         let moves = graph.bind(drawn, |graph, drawn| {
             ends.iter().rfold(last, |later, &(end, moves)| {
@@ -220,41 +285,86 @@ impl Plan {
                 let needed = graph.all(&[needed, is_taken]);
                 cases.push(self.of(graph, case, needed)?);
             }
-            let weights: Args = [choice].into_iter().chain(cases.iter().map(|case| case.weight)).collect();
+            let weights: Args = [choice]
+                .into_iter()
+                .chain(cases.iter().map(|case| case.weight))
+                .collect();
             // A case with no moves has no weight, and so is never tried.
             let moves = match cases[..] {
-                [yes, no] if op == Op::If && graph.is_nothing(no.moves) && self.inside.is_empty() => yes.moves,
-                _ => {
-                    graph.remake(id, &[choice].into_iter().chain(cases.iter().map(|case| case.moves)).collect::<Args>())
+                [yes, no]
+                    if op == Op::If && graph.is_nothing(no.moves) && self.inside.is_empty() =>
+                {
+                    yes.moves
                 }
+                _ => graph.remake(
+                    id,
+                    &[choice]
+                        .into_iter()
+                        .chain(cases.iter().map(|case| case.moves))
+                        .collect::<Args>(),
+                ),
             };
-            return Ok(Try { weight: graph.make(op, Type::Int, &weights), moves });
+            return Ok(Try {
+                weight: graph.make(op, Type::Int, &weights),
+                moves,
+            });
         }
-        let cases: Vec<Try> = args[1..].iter().map(|&case| self.of(graph, case, needed)).collect::<Result<_, _>>()?;
+        let cases: Vec<Try> = args[1..]
+            .iter()
+            .map(|&case| self.of(graph, case, needed))
+            .collect::<Result<_, _>>()?;
         let weight = self.greatest(graph, &cases, needed);
         self.may_miss |= cases.iter().any(|case| case.weight != weight);
         let mut padded = Args::from_slice(&args[..1]);
         for case in cases {
             let is_only = graph.is_nothing(case.moves) || case.weight == weight;
-            let (drawn, own) =
-                (Self::uniform(graph, weight), if is_only { weight } else { self.once(graph, case.weight, needed) });
+            let (drawn, own) = (
+                Self::uniform(graph, weight),
+                if is_only {
+                    weight
+                } else {
+                    self.once(graph, case.weight, needed)
+                },
+            );
             let is_own = graph.compare(Comparison::Less, drawn, own);
-            padded.push(if is_only { case.moves } else { graph.when(&[is_own], case.moves) });
+            padded.push(if is_only {
+                case.moves
+            } else {
+                graph.when(&[is_own], case.moves)
+            });
         }
-        Ok(Try { weight, moves: graph.remake(id, &padded) })
+        Ok(Try {
+            weight,
+            moves: graph.remake(id, &padded),
+        })
     }
 
     fn greatest(&mut self, graph: &mut Graph, cases: &[Try], needed: Id) -> Id {
         let none = graph.int(0);
-        let weight = cases.iter().fold(none, |most, case| graph.arith(Arith::Max, most, case.weight));
-        if cases.iter().any(|case| case.weight == weight) { weight } else { self.once(graph, weight, needed) }
+        let weight = cases.iter().fold(none, |most, case| {
+            graph.arith(Arith::Max, most, case.weight)
+        });
+        if cases.iter().any(|case| case.weight == weight) {
+            weight
+        } else {
+            self.once(graph, weight, needed)
+        }
     }
 
-    fn each(&mut self, graph: &mut Graph, id: Id, item: Local, needed: Id) -> Result<Try, Obstacle> {
+    fn each(
+        &mut self,
+        graph: &mut Graph,
+        id: Id,
+        item: Local,
+        needed: Id,
+    ) -> Result<Try, Obstacle> {
         let (items, body) = (graph.arg(id, 0), graph.arg(id, 1));
         let is_counted = self.is_outside(graph, items);
         if !is_counted && graph.most(items) > MAX_LENGTH {
-            return self.refuse(id, "its moves are all listed, since there is no telling how many there are");
+            return self.refuse(
+                id,
+                "its moves are all listed, since there is no telling how many there are",
+            );
         }
         let (items, count) = if is_counted {
             let items = self.once(graph, items, needed);
@@ -274,8 +384,10 @@ impl Plan {
             let otherwise = graph.int(none);
             let drawn = graph.make(Op::Nth, Type::Int, &[items, index, otherwise]);
             graph.bind(drawn, |graph, drawn| {
-                let (is_item, moves) =
-                    (graph.compare_with(Comparison::NotEqual, drawn, none), graph.with(item, drawn, inner.moves));
+                let (is_item, moves) = (
+                    graph.compare_with(Comparison::NotEqual, drawn, none),
+                    graph.with(item, drawn, inner.moves),
+                );
                 graph.when(&[is_item], moves)
             })
         } else {
@@ -283,19 +395,35 @@ impl Plan {
             let drawn = graph.make(Op::Slice, Type::List, &[list, index, one]);
             graph.remake(id, &[drawn, inner.moves])
         };
-        Ok(Try { weight: graph.arith(Arith::Mul, count, inner.weight), moves })
+        Ok(Try {
+            weight: graph.arith(Arith::Mul, count, inner.weight),
+            moves,
+        })
     }
 
     /// For a rule that must see all of its own few moves.
     fn by_listing(&mut self, graph: &mut Graph, id: Id, needed: Id) -> Result<Try, Obstacle> {
-        let rules: Args = graph.args(id).into_iter().filter(|&arg| graph.ty(arg) == Type::Moves).collect();
-        let cases: Vec<Try> = rules.into_iter().map(|rule| self.of(graph, rule, needed)).collect::<Result<_, _>>()?;
+        let rules: Args = graph
+            .args(id)
+            .into_iter()
+            .filter(|&arg| graph.ty(arg) == Type::Moves)
+            .collect();
+        let cases: Vec<Try> = rules
+            .into_iter()
+            .map(|rule| self.of(graph, rule, needed))
+            .collect::<Result<_, _>>()?;
         let weight = self.greatest(graph, &cases, needed);
         if graph.range(weight).greatest > FEW {
-            return self.refuse(id, "its moves are all listed, since each depends on the others");
+            return self.refuse(
+                id,
+                "its moves are all listed, since each depends on the others",
+            );
         }
         self.may_miss = true;
-        let (listed, index) = (graph.make(Op::Listed, Type::Listing, &[id]), Self::uniform(graph, weight));
+        let (listed, index) = (
+            graph.make(Op::Listed, Type::Listing, &[id]),
+            Self::uniform(graph, weight),
+        );
         let moves = graph.bind(listed, |graph, listed| {
             graph.bind(index, |graph, index| {
                 let (count, any) = (graph.len(listed), graph.get(Program::MOVE));

@@ -8,7 +8,10 @@ use crate::graph::{Graph, Id, Map};
 const MIN_SIZE: u32 = 9;
 
 pub(super) fn share(graph: &mut Graph) {
-    let mut sharer = Sharer { uses: graph.uses(), done: Map::default() };
+    let mut sharer = Sharer {
+        uses: graph.uses(),
+        done: Map::default(),
+    };
     graph.rewrite_roots(|graph, root| sharer.visit(graph, root));
 }
 
@@ -59,7 +62,9 @@ impl Sharer {
             Op::Arith(_) | Op::Compare(_) | Op::Member | Op::Act(..) | Op::Intersect | Op::Subtract
         );
         let args = graph.args(part);
-        args[..if is_strict { args.len() } else { 1 }].iter().find_map(|&arg| self.needed_first(graph, arg, whole))
+        args[..if is_strict { args.len() } else { 1 }]
+            .iter()
+            .find_map(|&arg| self.needed_first(graph, arg, whole))
     }
 }
 
@@ -70,7 +75,12 @@ fn occurrences(graph: &mut Graph, id: Id, wanted: Id, known: &mut Map<Id, u32>) 
         return count;
     }
     graph.allowance -= 1;
-    let count = graph.args(id).into_iter().map(|arg| occurrences(graph, arg, wanted, known)).sum::<u32>().min(2);
+    let count = graph
+        .args(id)
+        .into_iter()
+        .map(|arg| occurrences(graph, arg, wanted, known))
+        .sum::<u32>()
+        .min(2);
     *known.entry(id).or_insert(count)
 }
 
@@ -78,7 +88,11 @@ fn occurrences(graph: &mut Graph, id: Id, wanted: Id, known: &mut Map<Id, u32>) 
 fn replaced(graph: &mut Graph, id: Id, value: Id, done: &mut Map<Id, Id>) -> Id {
     if let Some(&new) = done.get(&id) {
         return new;
-    } else if graph.size(id) <= graph.size(value) || graph.op(id).binds().is_some_and(|local| graph.reads(value, local))
+    } else if graph.size(id) <= graph.size(value)
+        || graph
+            .op(id)
+            .binds()
+            .is_some_and(|local| graph.reads(value, local))
     {
         return id;
     }

@@ -32,7 +32,11 @@ enum Binding {
 }
 
 pub(super) fn simplify(graph: &mut Graph) {
-    let mut walk = Walk { bindings: vec![None; graph.program.locals as usize], uses: graph.uses(), ..Walk::default() };
+    let mut walk = Walk {
+        bindings: vec![None; graph.program.locals as usize],
+        uses: graph.uses(),
+        ..Walk::default()
+    };
     graph.rewrite_roots(|graph, root| {
         (walk.mover, walk.is_hasty) = (None, graph.size(root) > HUGE);
         walk.visit(graph, root)
@@ -70,7 +74,10 @@ impl Walk {
         if let Some(shown) = shown {
             self.shown = shown;
         }
-        self.shown.iter().rfind(|fact| fact.0 == new).map_or(new, |fact| fact.1)
+        self.shown
+            .iter()
+            .rfind(|fact| fact.0 == new)
+            .map_or(new, |fact| fact.1)
     }
 
     /// What `make` makes of some old nodes, where some new conditions hold.
@@ -84,18 +91,25 @@ impl Walk {
         let (known, mut ranges) = (self.shown.len(), Vec::<(Id, Interval)>::new());
         for &condition in conditions {
             let is_steady = |id: Id| {
-                let is_fixed = |index: u32| index >= Local::AMBIENT && !self.variables.contains(&index);
+                let is_fixed =
+                    |index: u32| index >= Local::AMBIENT && !self.variables.contains(&index);
                 let footprint = graph.footprint(id);
                 footprint.is_idle()
                     && footprint.free.indices().all(is_fixed)
-                    && old.iter().all(|&old| !graph.footprint(old).disturbs.intersects(footprint.reads))
+                    && old
+                        .iter()
+                        .all(|&old| !graph.footprint(old).disturbs.intersects(footprint.reads))
             };
             if self.is_hasty || !is_steady(condition) || graph.facts(condition).loops {
                 continue;
             }
-            let (opposite, [no, yes]) = (graph.not(condition), [false, true].map(|holds| graph.bool(holds)));
+            let (opposite, [no, yes]) = (
+                graph.not(condition),
+                [false, true].map(|holds| graph.bool(holds)),
+            );
             self.shown.extend([(condition, yes), (opposite, no)]);
-            let (&Op::Compare(comparison), &[subject, bound]) = (graph.op(condition), &graph.args(condition)[..])
+            let (&Op::Compare(comparison), &[subject, bound]) =
+                (graph.op(condition), &graph.args(condition)[..])
             else {
                 continue;
             };
@@ -117,17 +131,26 @@ impl Walk {
         ranges.retain(|&(subject, range)| {
             (1..1 << 15).contains(&range.count()) && graph.range(subject).count() >= 1 << 15
         });
-        let locals: Vec<Local> =
-            ranges.iter().map(|&(_, range)| graph.fresh(Type::Int, Bounds { range, most: 1 })).collect();
+        let locals: Vec<Local> = ranges
+            .iter()
+            .map(|&(_, range)| graph.fresh(Type::Int, Bounds { range, most: 1 }))
+            .collect();
         for (&(subject, _), &local) in ranges.iter().zip(&locals) {
             self.shown.push((subject, graph.get(local)));
         }
         let body = make(self, graph);
         self.shown.truncate(known);
-        ranges.into_iter().zip(locals).rfold(body, |body, ((subject, range), local)| {
-            let clamped = graph.make(Op::Clamp([range.least, range.greatest]), Type::Int, &[subject]);
-            graph.with(local, clamped, body)
-        })
+        ranges
+            .into_iter()
+            .zip(locals)
+            .rfold(body, |body, ((subject, range), local)| {
+                let clamped = graph.make(
+                    Op::Clamp([range.least, range.greatest]),
+                    Type::Int,
+                    &[subject],
+                );
+                graph.with(local, clamped, body)
+            })
     }
 
     /// Each part after the tests that come before it.
@@ -136,9 +159,14 @@ impl Walk {
         for (index, &part) in parts.iter().enumerate() {
             if graph.facts(part).loops && !tests.is_empty() && index < 8 {
                 let rest = &parts[index..];
-                let conditions: Args =
-                    if tests.iter().all(|&test| graph.is_idle(test)) { tests.clone() } else { Args::new() };
-                tests.push(self.given(graph, &conditions, rest, |walk, graph| walk.conjunction(graph, id, rest)));
+                let conditions: Args = if tests.iter().all(|&test| graph.is_idle(test)) {
+                    tests.clone()
+                } else {
+                    Args::new()
+                };
+                tests.push(self.given(graph, &conditions, rest, |walk, graph| {
+                    walk.conjunction(graph, id, rest)
+                }));
                 break;
             }
             let test = self.visit(graph, part);
@@ -156,12 +184,24 @@ impl Walk {
         if graph.allowance < 0 {
             return id;
         }
-        let key = (graph.size(id) >= REMEMBERED && !changes_mover && self.shown.is_empty()).then(|| {
-            let locals = footprint.free.indices().chain(footprint.sets.indices());
-            let bindings: SmallVec<_> = locals.map(|index| self.bindings[index as usize]).collect();
-            let steady = if bindings.iter().any(Option::is_some) { self.steady } else { 0 };
-            (id, self.mover.filter(|_| footprint.reads.contains(Parts::MOVER)), steady, bindings)
-        });
+        let key =
+            (graph.size(id) >= REMEMBERED && !changes_mover && self.shown.is_empty()).then(|| {
+                let locals = footprint.free.indices().chain(footprint.sets.indices());
+                let bindings: SmallVec<_> =
+                    locals.map(|index| self.bindings[index as usize]).collect();
+                let steady = if bindings.iter().any(Option::is_some) {
+                    self.steady
+                } else {
+                    0
+                };
+                (
+                    id,
+                    self.mover
+                        .filter(|_| footprint.reads.contains(Parts::MOVER)),
+                    steady,
+                    bindings,
+                )
+            });
         if let Some(&new) = key.as_ref().and_then(|key| self.done.get(key)) {
             return new;
         } else if footprint.writes.contains(Parts::SITES) {
@@ -194,9 +234,18 @@ impl Walk {
             }
             Op::Cell(Field::What, on) => {
                 let site = self.visit(graph, args[0]);
-                let local = if let Op::Local(local) = *graph.op(site) { Some(local.index) } else { None };
-                match local.filter(|&index| index >= self.steady).and_then(|index| self.kinds.get(&index)) {
-                    Some(&(ref plane, kind)) if *plane == Op::Plane(Plane::Piece, on) => graph.int(kind),
+                let local = if let Op::Local(local) = *graph.op(site) {
+                    Some(local.index)
+                } else {
+                    None
+                };
+                match local
+                    .filter(|&index| index >= self.steady)
+                    .and_then(|index| self.kinds.get(&index))
+                {
+                    Some(&(ref plane, kind)) if *plane == Op::Plane(Plane::Piece, on) => {
+                        graph.int(kind)
+                    }
                     _ => graph.remake(id, &[site]),
                 }
             }
@@ -205,7 +254,10 @@ impl Walk {
             Op::Any => {
                 let mut parts = Args::new();
                 for part in args {
-                    if parts.last().is_none_or(|&last| graph.as_bool(last) != Some(true)) {
+                    if parts
+                        .last()
+                        .is_none_or(|&last| graph.as_bool(last) != Some(true))
+                    {
                         parts.push(self.visit(graph, part));
                     }
                 }
@@ -228,7 +280,8 @@ impl Walk {
                 match local {
                     Some(local) => self.binder(graph, id, local, ty),
                     None => {
-                        let args: Args = args.into_iter().map(|arg| self.visit(graph, arg)).collect();
+                        let args: Args =
+                            args.into_iter().map(|arg| self.visit(graph, arg)).collect();
                         graph.remake(id, &args)
                     }
                 }
@@ -246,7 +299,10 @@ impl Walk {
             }
             _ => local,
         };
-        if !graph.range(value).is_within(graph.bounds_of_local(variable).range) {
+        if !graph
+            .range(value)
+            .is_within(graph.bounds_of_local(variable).range)
+        {
             self.overflowed.push(variable);
         }
         graph.make(Op::SetLocal(variable), Type::Effect, &[value])
@@ -254,15 +310,27 @@ impl Walk {
 
     fn branch(&mut self, graph: &mut Graph, id: Id, args: &[Id]) -> Id {
         let (choice, cases) = (self.visit(graph, args[0]), &args[1..]);
-        if let Some(index) = graph.as_int(choice).or(graph.as_bool(choice).map(|holds| i32::from(!holds))) {
+        if let Some(index) = graph
+            .as_int(choice)
+            .or(graph.as_bool(choice).map(|holds| i32::from(!holds)))
+        {
             return self.visit(graph, cases[(index as usize).min(cases.len() - 1)]);
         }
         let (mover, is_by_mover) = (self.mover, *graph.op(choice) == Op::Turn(TurnField::Mover));
         let mut new = Args::from_slice(&[choice]);
         for (index, &case) in cases.iter().enumerate() {
-            self.mover = if is_by_mover && index + 1 < cases.len() { Some(index as i32) } else { mover };
+            self.mover = if is_by_mover && index + 1 < cases.len() {
+                Some(index as i32)
+            } else {
+                mover
+            };
             let conditions = match index {
-                _ if graph.ty(choice) != Type::Bool || !graph.is_idle(choice) || graph.size(case) < 3 => Args::new(),
+                _ if graph.ty(choice) != Type::Bool
+                    || !graph.is_idle(choice)
+                    || graph.size(case) < 3 =>
+                {
+                    Args::new()
+                }
                 0 => graph.conjuncts(choice),
                 _ if graph.size(choice) > 40 => Args::new(),
                 _ => {
@@ -270,13 +338,21 @@ impl Walk {
                     graph.conjuncts(opposite)
                 }
             };
-            new.push(self.given(graph, &conditions, &[case], |walk, graph| walk.visit(graph, case)));
+            new.push(self.given(graph, &conditions, &[case], |walk, graph| {
+                walk.visit(graph, case)
+            }));
         }
         self.mover = mover;
         graph.remake(id, &new)
     }
 
-    fn within(&mut self, graph: &mut Graph, local: Local, binding: Option<Binding>, body: Id) -> Id {
+    fn within(
+        &mut self,
+        graph: &mut Graph,
+        local: Local,
+        binding: Option<Binding>,
+        body: Id,
+    ) -> Id {
         let outer = std::mem::replace(&mut self.bindings[local.index as usize], binding);
         let body = self.visit(graph, body);
         self.bindings[local.index as usize] = outer;
@@ -287,8 +363,11 @@ impl Walk {
     fn bound(&mut self, graph: &mut Graph, binder: Id, local: Local, value: Id) -> Id {
         let body = graph.arg(binder, 1);
         let footprint = graph.footprint(body);
-        let (is_set, is_read, is_shared) =
-            (footprint.assigns(local), footprint.free.contains(local), footprint.needs_ambient(local));
+        let (is_set, is_read, is_shared) = (
+            footprint.assigns(local),
+            footprint.free.contains(local),
+            footprint.needs_ambient(local),
+        );
         let (local, body) = match (is_set, is_shared) {
             (true, true) => (local, self.within(graph, local, None, body)),
             (true, false) if is_read => self.variable(graph, local, value, body),
@@ -298,15 +377,25 @@ impl Walk {
             }
             (false, _) => {
                 let is_name = match *graph.op(value) {
-                    Op::Local(other) => !other.is_ambient() && !self.bindings_have_variable(graph, other, body),
+                    Op::Local(other) => {
+                        !other.is_ambient() && !self.bindings_have_variable(graph, other, body)
+                    }
                     ref op => matches!(op, Op::Int(_) | Op::Bool(_) | Op::Numbers(_)),
                 };
                 let mut inside = |graph: &mut Graph, name: Id| {
                     let body = self.within(graph, local, Some(Binding::Value(name)), body);
                     graph.stand_for(binder);
-                    if is_shared { graph.with(local, name, body) } else { body }
+                    if is_shared {
+                        graph.with(local, name, body)
+                    } else {
+                        body
+                    }
                 };
-                return if is_name { inside(graph, value) } else { graph.bind(value, inside) };
+                return if is_name {
+                    inside(graph, value)
+                } else {
+                    graph.bind(value, inside)
+                };
             }
         };
         graph.stand_for(binder);
@@ -326,7 +415,16 @@ impl Walk {
     fn variable(&mut self, graph: &mut Graph, local: Local, value: Id, body: Id) -> (Local, Id) {
         let sites = Interval::below(graph.schema().layout.places());
         if local.ty == Type::Set && graph.range(value).is_within(sites) {
-            let (variable, mover) = (graph.fresh(local.ty, Bounds { range: sites, ..Bounds::ANY }), self.mover);
+            let (variable, mover) = (
+                graph.fresh(
+                    local.ty,
+                    Bounds {
+                        range: sites,
+                        ..Bounds::ANY
+                    },
+                ),
+                self.mover,
+            );
             self.variables.push(variable.index);
             let body = self.within(graph, local, Some(Binding::Variable(variable)), body);
             if !self.overflowed.contains(&variable) {
@@ -336,7 +434,10 @@ impl Walk {
         }
         let variable = graph.fresh(local.ty, Bounds::ANY);
         self.variables.push(variable.index);
-        (variable, self.within(graph, local, Some(Binding::Variable(variable)), body))
+        (
+            variable,
+            self.within(graph, local, Some(Binding::Variable(variable)), body),
+        )
     }
 
     fn binder(&mut self, graph: &mut Graph, id: Id, local: Local, ty: Type) -> Id {
@@ -347,7 +448,9 @@ impl Walk {
             let mut once = |&number: &i32| {
                 let item = graph.int(number);
                 let body = self.bound(graph, id, local, item);
-                self.mover = self.mover.filter(|_| !graph.footprint(body).writes.contains(Parts::MOVER));
+                self.mover = self
+                    .mover
+                    .filter(|_| !graph.footprint(body).writes.contains(Parts::MOVER));
                 body
             };
             let parts: Args = numbers.iter().map(&mut once).collect();
@@ -356,8 +459,13 @@ impl Walk {
         }
         let item = match op {
             // A flood goes on from its seeds to whatever its body gives.
-            Op::Flood(_) => graph
-                .fresh(Type::Int, Bounds { range: graph.range(items).hull(graph.range(graph.arg(id, 1))), most: 1 }),
+            Op::Flood(_) => graph.fresh(
+                Type::Int,
+                Bounds {
+                    range: graph.range(items).hull(graph.range(graph.arg(id, 1))),
+                    most: 1,
+                },
+            ),
             _ if local.ty == Type::Move => graph.fresh(local.ty, Bounds::ANY),
             _ => graph.fresh_item(items),
         };
@@ -387,16 +495,26 @@ fn unrolled(graph: &Graph, id: Id, local: Local, items: Id) -> Option<(Op, std::
         Op::Map(_) => Op::ListOf,
         _ => return None,
     };
-    let is_key = |id: Id| graph.node(id).args.first().is_some_and(|&key| *graph.op(key) == Op::Local(local));
+    let is_key = |id: Id| {
+        graph
+            .node(id)
+            .args
+            .first()
+            .is_some_and(|&key| *graph.op(key) == Op::Local(local))
+    };
     let mut chooses = |id| {
-        (matches!(graph.op(id), Op::Plane(..) | Op::Switch | Op::StoreTurn(TurnField::Mover)) && is_key(id))
-            .then_some(true)
+        (matches!(
+            graph.op(id),
+            Op::Plane(..) | Op::Switch | Op::StoreTurn(TurnField::Mover)
+        ) && is_key(id))
+        .then_some(true)
     };
     let is_small = numbers.len() as u64 * u64::from(graph.size(body)) <= SMALL
         && !graph.facts(body).reads_board
         && numbers.len() <= 4
         || numbers.len() <= 8 && graph.size(body) <= 16 && !graph.is_idle(body);
-    let is_worth =
-        numbers.len() == 1 || is_small || numbers.len() <= MAX_UNROLLED && graph.has_reader(body, local, &mut chooses);
+    let is_worth = numbers.len() == 1
+        || is_small
+        || numbers.len() <= MAX_UNROLLED && graph.has_reader(body, local, &mut chooses);
     is_worth.then_some((whole, numbers))
 }

@@ -19,7 +19,11 @@ pub(super) fn specialise(graph: &mut Graph) {
 }
 
 fn by_mover(graph: &mut Graph, id: Id) -> Id {
-    let (footprint, ty, players) = (graph.footprint(id).clone(), graph.ty(id), graph.schema().players as usize);
+    let (footprint, ty, players) = (
+        graph.footprint(id).clone(),
+        graph.ty(id),
+        graph.schema().players as usize,
+    );
     let is_whole = footprint.free.lexical().is_empty() && footprint.sets.lexical().is_empty();
     let can_be_called = matches!(ty, Type::Moves | Type::Effect | Type::Bool | Type::Int);
     if !footprint.reads.contains(Parts::MOVER)
@@ -33,7 +37,13 @@ fn by_mover(graph: &mut Graph, id: Id) -> Id {
         let args: Args = graph
             .args(id)
             .into_iter()
-            .map(|arg| if graph.facts(arg).loops { by_mover(graph, arg) } else { arg })
+            .map(|arg| {
+                if graph.facts(arg).loops {
+                    by_mover(graph, arg)
+                } else {
+                    arg
+                }
+            })
             .collect();
         graph.stand_for(id);
         return graph.add(graph.op(id).clone(), ty, &args);
@@ -41,10 +51,24 @@ fn by_mover(graph: &mut Graph, id: Id) -> Id {
         return id;
     }
     // A few rules hand the turn to a number that is no player's.
-    let unusual = graph.declare(Function { name: "for-no-player".to_owned(), body: id, waits: false }, footprint);
+    let unusual = graph.declare(
+        Function {
+            name: "for-no-player".to_owned(),
+            body: id,
+            waits: false,
+        },
+        footprint,
+    );
     graph.is_cold[unusual.0 as usize] = true;
     graph.stand_for(id);
-    let (mover, call) = (graph.add(Op::Turn(TurnField::Mover), Type::Int, &[]), graph.add(Op::Call(unusual), ty, &[]));
-    let cases: Args = [mover, call].into_iter().chain(std::iter::repeat_n(id, players)).chain([call]).collect();
+    let (mover, call) = (
+        graph.add(Op::Turn(TurnField::Mover), Type::Int, &[]),
+        graph.add(Op::Call(unusual), ty, &[]),
+    );
+    let cases: Args = [mover, call]
+        .into_iter()
+        .chain(std::iter::repeat_n(id, players))
+        .chain([call])
+        .collect();
     graph.add(Op::Switch, ty, &cases)
 }

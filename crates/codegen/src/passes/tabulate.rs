@@ -40,7 +40,9 @@ fn with_keys(graph: &mut Graph, id: Id) -> Id {
     if *graph.op(id) == Op::If
         && matches!(graph.ty(id), Type::List | Type::Set)
         && !graph.is_static(args[0])
-        && args[1..].iter().all(|&case| graph.is_static(case) && !graph.is_nothing(case))
+        && args[1..]
+            .iter()
+            .all(|&case| graph.is_static(case) && !graph.is_nothing(case))
     {
         let [no, yes] = [0, 1].map(|number| graph.int(number));
         let key = graph.choose(args[0], yes, no);
@@ -49,20 +51,33 @@ fn with_keys(graph: &mut Graph, id: Id) -> Id {
             graph.choose(holds, args[1], args[2])
         });
     }
-    let is_key =
-        |&arg: &Id| !graph.is_static(arg) && graph.ty(arg) == Type::Int && graph.range(arg).count() <= FEW_KEYS;
-    let Some(index) =
-        args.iter().position(is_key).filter(|_| matches!(graph.op(id), Op::Board(..)) && graph.is_idle(id))
+    let is_key = |&arg: &Id| {
+        !graph.is_static(arg) && graph.ty(arg) == Type::Int && graph.range(arg).count() <= FEW_KEYS
+    };
+    let Some(index) = args
+        .iter()
+        .position(is_key)
+        .filter(|_| matches!(graph.op(id), Op::Board(..)) && graph.is_idle(id))
     else {
         return id;
     };
     let (mut key, mut values) = (args[index], None);
     if let Op::Lookup(table) = graph.op(key).clone() {
-        let mut distinct: Vec<i32> = table.values.iter().copied().chain([table.otherwise]).collect();
+        let mut distinct: Vec<i32> = table
+            .values
+            .iter()
+            .copied()
+            .chain([table.otherwise])
+            .collect();
         distinct.sort_unstable();
         distinct.dedup();
         let class = |value: &i32| distinct.partition_point(|other| other < value) as i32;
-        key = look_up(graph, table.values.iter().map(class), class(&table.otherwise), graph.arg(key, 0));
+        key = look_up(
+            graph,
+            table.values.iter().map(class),
+            class(&table.otherwise),
+            graph.arg(key, 0),
+        );
         values = Some(distinct);
     }
     let local = graph.fresh(Type::Int, graph.facts(key).bounds);
@@ -86,7 +101,12 @@ struct Tabulator {
 }
 
 /// The [`shape`] of a node, and its [`Domain`] without the names of the locals.
-type Question = (Vec<(Op, Type, usize)>, Vec<Interval>, Vec<(usize, Arc<[i32]>)>, bool);
+type Question = (
+    Vec<(Op, Type, usize)>,
+    Vec<Interval>,
+    Vec<(usize, Arc<[i32]>)>,
+    bool,
+);
 
 /// What a static node gives for each key, and in an open domain for any other.
 #[derive(Clone)]
@@ -108,11 +128,16 @@ struct Domain {
 
 impl Domain {
     fn count(&self) -> u64 {
-        self.digits.iter().fold(1, |count, digit| count.saturating_mul(digit.1.count()))
+        self.digits
+            .iter()
+            .fold(1, |count, digit| count.saturating_mul(digit.1.count()))
     }
 
     fn locals(&self) -> impl Iterator<Item = u32> {
-        self.digits.iter().map(|digit| digit.0.index).chain(self.implied.iter().map(|each| each.1))
+        self.digits
+            .iter()
+            .map(|digit| digit.0.index)
+            .chain(self.implied.iter().map(|each| each.1))
     }
 
     /// Those of all the locals.
@@ -124,7 +149,9 @@ impl Domain {
         }
         values.extend(self.digits.first().map(|(_, range)| range.least + key));
         values.reverse();
-        self.implied.iter().for_each(|(digit, _, table)| values.push(table[values[*digit] as usize]));
+        self.implied
+            .iter()
+            .for_each(|(digit, _, table)| values.push(table[values[*digit] as usize]));
         values
     }
 
@@ -132,27 +159,47 @@ impl Domain {
         let (mut rows, mut total) = (Vec::with_capacity(self.count() as usize + 1), 0);
         let keys = (0..self.count() as i32).map(|key| self.values(key));
         let cases = keys.chain(self.is_open.then(|| smallvec::smallvec![-1]));
-        let is_done = Fragment::new(graph, id, &self.locals().collect::<Vec<_>>())?.run(cases, |row| {
-            total += row.len();
-            rows.push(row.into());
-        });
+        let is_done =
+            Fragment::new(graph, id, &self.locals().collect::<Vec<_>>())?.run(cases, |row| {
+                total += row.len();
+                rows.push(row.into());
+            });
         is_done.filter(|()| total <= MAX_NUMBERS)?;
-        Some(Values { otherwise: self.is_open.then(|| rows.pop()).flatten(), rows: rows.into() })
+        Some(Values {
+            otherwise: self.is_open.then(|| rows.pop()).flatten(),
+            rows: rows.into(),
+        })
     }
 
     /// The key, counted from 0.
     fn index(&self, graph: &mut Graph) -> Id {
-        self.digits.iter().fold(graph.int(0), |key, &(local, range)| {
-            let (digit, [least, count]) =
-                (graph.get(local), [range.least, range.count() as i32].map(|number| graph.int(number)));
-            let (higher, digit) = (graph.arith(Arith::Mul, key, count), graph.arith(Arith::Sub, digit, least));
-            graph.arith(Arith::Add, higher, digit)
-        })
+        self.digits
+            .iter()
+            .fold(graph.int(0), |key, &(local, range)| {
+                let (digit, [least, count]) = (
+                    graph.get(local),
+                    [range.least, range.count() as i32].map(|number| graph.int(number)),
+                );
+                let (higher, digit) = (
+                    graph.arith(Arith::Mul, key, count),
+                    graph.arith(Arith::Sub, digit, least),
+                );
+                graph.arith(Arith::Add, higher, digit)
+            })
     }
 }
 
-pub(super) fn look_up(graph: &mut Graph, values: impl IntoIterator<Item = i32>, otherwise: i32, key: Id) -> Id {
-    let table = Table { name: "tabulated".to_owned(), values: values.into_iter().collect(), otherwise };
+pub(super) fn look_up(
+    graph: &mut Graph,
+    values: impl IntoIterator<Item = i32>,
+    otherwise: i32,
+    key: Id,
+) -> Id {
+    let table = Table {
+        name: "tabulated".to_owned(),
+        values: values.into_iter().collect(),
+        otherwise,
+    };
     graph.make(Op::Lookup(Arc::new(table)), Type::Int, &[key])
 }
 
@@ -162,10 +209,15 @@ fn shape(graph: &Graph, id: Id, locals: &mut Vec<u32>, ops: &mut Vec<(Op, Type, 
     let mut op = node.op.clone();
     if let Some(local) = op.local_mut() {
         locals.extend(Some(local.index).filter(|index| !locals.contains(index)));
-        local.index = locals.iter().position(|&index| index == local.index).unwrap_or(0) as u32;
+        local.index = locals
+            .iter()
+            .position(|&index| index == local.index)
+            .unwrap_or(0) as u32;
     }
     ops.push((op, node.ty, node.args.len()));
-    node.args.iter().for_each(|&arg| shape(graph, arg, locals, ops));
+    node.args
+        .iter()
+        .for_each(|&arg| shape(graph, arg, locals, ops));
 }
 
 impl Tabulator {
@@ -174,9 +226,22 @@ impl Tabulator {
         let mut ops = Vec::new();
         (graph.size(id) < MAX_SIZE && self.work < MAX_WORK)
             .then(|| shape(graph, id, &mut domain.locals().collect(), &mut ops))?;
-        let implied = domain.implied.iter().map(|(digit, _, values)| (*digit, Arc::clone(values))).collect();
-        let key = (ops, domain.digits.iter().map(|digit| digit.1).collect(), implied, domain.is_open);
-        let values = self.known.entry(key).or_insert_with(|| domain.evaluate(graph, id)).clone();
+        let implied = domain
+            .implied
+            .iter()
+            .map(|(digit, _, values)| (*digit, Arc::clone(values)))
+            .collect();
+        let key = (
+            ops,
+            domain.digits.iter().map(|digit| digit.1).collect(),
+            implied,
+            domain.is_open,
+        );
+        let values = self
+            .known
+            .entry(key)
+            .or_insert_with(|| domain.evaluate(graph, id))
+            .clone();
         let size = |values: &Values| values.rows.iter().map(|row| 1 + row.len()).sum();
         self.work += values.as_ref().map_or(MAX_WORK / 16, size);
         values
@@ -189,26 +254,45 @@ impl Tabulator {
             return id;
         }
         graph.stand_for(id);
-        let new = self.table(graph, id).or_else(|| self.flatten(graph, id)).unwrap_or_else(|| {
-            let id = self.group(graph, id);
-            graph.map_args(id, |graph, arg| self.visit(graph, arg))
-        });
+        let new = self
+            .table(graph, id)
+            .or_else(|| self.flatten(graph, id))
+            .unwrap_or_else(|| {
+                let id = self.group(graph, id);
+                graph.map_args(id, |graph, arg| self.visit(graph, arg))
+            });
         self.done.insert(id, new);
         new
     }
 
     fn domain(&self, graph: &Graph, id: Id) -> Option<Domain> {
-        let (free, mut domain): (Vec<u32>, _) = (graph.footprint(id).free.indices().collect(), Domain::default());
+        let (free, mut domain): (Vec<u32>, _) = (
+            graph.footprint(id).free.indices().collect(),
+            Domain::default(),
+        );
         for &index in free.iter().rev() {
-            let key = Local { index, ty: Type::Int, name: "" };
+            let key = Local {
+                index,
+                ty: Type::Int,
+                name: "",
+            };
             if domain.locals().any(|known| known == index) {
                 continue;
-            } else if !graph.has_reader(id, key, &mut |id| (*graph.op(id) == Op::Local(key)).then_some(true)) {
+            } else if !graph.has_reader(id, key, &mut |id| {
+                (*graph.op(id) == Op::Local(key)).then_some(true)
+            }) {
                 return None;
             }
             let known: Vec<u32> = domain.locals().collect();
-            let implied = self.implied.get(&index).into_iter().flatten().filter(|each| !known.contains(&each.0));
-            domain.implied.extend(implied.map(|(local, values)| (domain.digits.len(), *local, Arc::clone(values))));
+            let implied = self
+                .implied
+                .get(&index)
+                .into_iter()
+                .flatten()
+                .filter(|each| !known.contains(&each.0));
+            domain.implied.extend(
+                implied.map(|(local, values)| (domain.digits.len(), *local, Arc::clone(values))),
+            );
             domain.digits.push((key, graph.bounds_of_local(key).range));
         }
         let most = match domain.digits.len() {
@@ -222,13 +306,20 @@ impl Tabulator {
         if (1..=most).contains(&domain.count()) {
             return Some(domain);
         }
-        let ([(key, keys)], true) = (&mut domain.digits[..], domain.implied.is_empty()) else { return None };
+        let ([(key, keys)], true) = (&mut domain.digits[..], domain.implied.is_empty()) else {
+            return None;
+        };
         if graph.size(id) > 2000 || is_used_otherwise(graph, id, *key) {
             return None;
         }
-        let sites = gdc_board::SiteType::VALUES.into_iter().filter(|&on| reads_board_of(graph, id, on));
+        let sites = gdc_board::SiteType::VALUES
+            .into_iter()
+            .filter(|&on| reads_board_of(graph, id, on));
         *keys = sites.fold(Interval::below(1), |keys, on| keys.hull(graph.sites(on)));
-        Some(Domain { is_open: true, ..domain })
+        Some(Domain {
+            is_open: true,
+            ..domain
+        })
     }
 
     fn table(&mut self, graph: &mut Graph, id: Id) -> Option<Id> {
@@ -236,19 +327,39 @@ impl Tabulator {
         let is_worth = graph.facts(id).reads_board
             || graph.size(id) > 3
             || graph.size(id) == 3 && matches!(graph.op(id), Op::Len | Op::Lookup(_) | Op::Row(_));
-        if !is_worth || !graph.is_static(id) || !matches!(ty, Type::Int | Type::Bool | Type::Set | Type::List) {
+        if !is_worth
+            || !graph.is_static(id)
+            || !matches!(ty, Type::Int | Type::Bool | Type::Set | Type::List)
+        {
             return None;
         }
-        let domain = self.domain(graph, id).filter(|domain| !domain.digits.is_empty())?;
-        let (Values { rows, otherwise }, key) = (self.evaluate(graph, id, &domain)?, domain.index(graph));
+        let domain = self
+            .domain(graph, id)
+            .filter(|domain| !domain.digits.is_empty())?;
+        let (Values { rows, otherwise }, key) =
+            (self.evaluate(graph, id, &domain)?, domain.index(graph));
         Some(match ty {
-            Type::Int => look_up(graph, rows.iter().map(|row| row[0]), otherwise.as_ref().unwrap_or(&rows[0])[0], key),
+            Type::Int => look_up(
+                graph,
+                rows.iter().map(|row| row[0]),
+                otherwise.as_ref().unwrap_or(&rows[0])[0],
+                key,
+            ),
             Type::Bool => {
                 let usual = otherwise.map_or(0, |row| row[0]);
-                let keys = graph
-                    .numbers(Type::Set, (0..).zip(rows.iter()).filter(|(_, row)| row[0] != usual).map(|each| each.0));
+                let keys = graph.numbers(
+                    Type::Set,
+                    (0..)
+                        .zip(rows.iter())
+                        .filter(|(_, row)| row[0] != usual)
+                        .map(|each| each.0),
+                );
                 let is_unusual = graph.member(keys, key);
-                if usual == 0 { is_unusual } else { graph.not(is_unusual) }
+                if usual == 0 {
+                    is_unusual
+                } else {
+                    graph.not(is_unusual)
+                }
             }
             _ if otherwise.is_some_and(|row| !row.is_empty()) => return None,
             _ if !domain.is_open && rows.iter().all(|row| *row == rows[0]) => {
@@ -267,23 +378,33 @@ impl Tabulator {
         let mut parts = Args::new();
         let runs: Vec<&[Id]> = args
             .chunk_by(|&a, &b| {
-                graph.is_static(a) && graph.is_static(b) && graph.footprint(a).free == graph.footprint(b).free
+                graph.is_static(a)
+                    && graph.is_static(b)
+                    && graph.footprint(a).free == graph.footprint(b).free
             })
             .collect();
         for run in runs {
-            let whole = (1 < run.len() && run.len() < args.len()).then(|| graph.add(op.clone(), Type::Bool, run));
+            let whole = (1 < run.len() && run.len() < args.len())
+                .then(|| graph.add(op.clone(), Type::Bool, run));
             match whole.and_then(|whole| self.table(graph, whole)) {
                 Some(table) => parts.push(table),
                 None => parts.extend_from_slice(run),
             }
         }
-        if parts == args { id } else { graph.remake(id, &parts) }
+        if parts == args {
+            id
+        } else {
+            graph.remake(id, &parts)
+        }
     }
 
     /// One loop over paths, for some loops of one kind inside each other, and the static tests between them.
     fn flatten(&mut self, graph: &mut Graph, id: Id) -> Option<Id> {
         let (mut op, ty) = (graph.op(id).clone(), graph.ty(id));
-        if !matches!(op, Op::ForEach(_) | Op::FirstGiving(_) | Op::Exists(_) | Op::Image(_)) {
+        if !matches!(
+            op,
+            Op::ForEach(_) | Op::FirstGiving(_) | Op::Exists(_) | Op::Image(_)
+        ) {
             return None;
         }
         let (mut levels, mut body) = (Vec::<Level>::new(), id);
@@ -294,12 +415,13 @@ impl Tabulator {
             let with_tests = paths(graph, &levels);
             let tests = std::mem::take(&mut levels.last_mut()?.tests);
             let without = paths(graph, &levels);
-            let [with_tests, without] =
-                [with_tests, without].map(|paths| self.domain(graph, paths).map(|domain| domain.count()));
+            let [with_tests, without] = [with_tests, without]
+                .map(|paths| self.domain(graph, paths).map(|domain| domain.count()));
             if without.is_none() {
                 levels.pop();
                 break;
-            } else if with_tests.is_none_or(|count| count > without.unwrap_or(0).max(FEW_KEYS / 2)) {
+            } else if with_tests.is_none_or(|count| count > without.unwrap_or(0).max(FEW_KEYS / 2))
+            {
                 body = graph.arg(body, 1);
                 break;
             }
@@ -309,12 +431,17 @@ impl Tabulator {
         let item = levels.last()?.item;
         let mut is_joint = |id: Id| {
             if graph.facts(id).reads_board {
-                graph.is_static(id).then(|| graph.footprint(id).free.indices().count() > 1)
+                graph
+                    .is_static(id)
+                    .then(|| graph.footprint(id).free.indices().count() > 1)
             } else {
                 Some(false)
             }
         };
-        if levels.len() == 1 && levels[0].tests.is_empty() && !graph.has_reader(body, item, &mut is_joint) {
+        if levels.len() == 1
+            && levels[0].tests.is_empty()
+            && !graph.has_reader(body, item, &mut is_joint)
+        {
             return None;
         }
         let all = paths(graph, &levels);
@@ -323,12 +450,21 @@ impl Tabulator {
         if otherwise.is_some_and(|row| !row.is_empty()) {
             return None;
         }
-        let (width, count) = (levels.len(), rows.iter().map(|row| row.len()).sum::<usize>() / levels.len());
+        let (width, count) = (
+            levels.len(),
+            rows.iter().map(|row| row.len()).sum::<usize>() / levels.len(),
+        );
         if count as u64 > MAX_KEYS {
             return None;
         }
 
-        let path = graph.fresh(Type::Int, crate::graph::Bounds { range: Interval::below(count), most: 1 });
+        let path = graph.fresh(
+            Type::Int,
+            crate::graph::Bounds {
+                range: Interval::below(count),
+                most: 1,
+            },
+        );
         let values: Vec<_> = (0..)
             .zip(rows.iter())
             .flat_map(|(key, row)| std::iter::repeat_n(domain.values(key), row.len() / width))
@@ -340,7 +476,11 @@ impl Tabulator {
         self.implied.insert(path.index, implied.collect());
         let name = graph.add(Op::Local(path), Type::Int, &[]);
         for (index, level) in levels.iter().enumerate() {
-            let values: Vec<i32> = rows.iter().flat_map(|row| row.iter().skip(index).step_by(width)).copied().collect();
+            let values: Vec<i32> = rows
+                .iter()
+                .flat_map(|row| row.iter().skip(index).step_by(width))
+                .copied()
+                .collect();
             let item = look_up(graph, values, 0, name);
             body = graph.substitute(body, level.item, item);
         }
@@ -354,7 +494,14 @@ impl Tabulator {
             (items, body) = (table.values.to_vec(), graph.replace(body, path, only, name));
         }
         let mut left = &items[..];
-        let rows = rows.iter().map(|row| left.split_off(..row.len() / width).unwrap_or_default().into()).collect();
+        let rows = rows
+            .iter()
+            .map(|row| {
+                left.split_off(..row.len() / width)
+                    .unwrap_or_default()
+                    .into()
+            })
+            .collect();
         graph.stand_for(id);
         let key = domain.index(graph);
         let items = graph.make(Op::Row(rows), Type::List, &[key]);
@@ -373,9 +520,13 @@ fn reads_board_of(graph: &Graph, id: Id, on: gdc_board::SiteType) -> bool {
 /// Whether a node reads a local other than as the site of a table of the board.
 fn is_used_otherwise(graph: &Graph, id: Id, site: Local) -> bool {
     let node = graph.node(id);
-    let skipped = usize::from(matches!(node.op, Op::Board(..)) && *graph.op(node.args[0]) == Op::Local(site));
+    let skipped =
+        usize::from(matches!(node.op, Op::Board(..)) && *graph.op(node.args[0]) == Op::Local(site));
     graph.reads(id, site)
-        && (node.args.is_empty() || node.args[skipped..].iter().any(|&arg| is_used_otherwise(graph, arg, site)))
+        && (node.args.is_empty()
+            || node.args[skipped..]
+                .iter()
+                .any(|&arg| is_used_otherwise(graph, arg, site)))
 }
 
 /// The one lookup through which a node reads a local, and its table.
@@ -388,7 +539,11 @@ fn only_use(graph: &Graph, id: Id, local: Local) -> Option<(Id, Arc<Table>)> {
         Op::Local(_) => Some(true),
         _ => None,
     };
-    if graph.has_reader(id, local, &mut is_another) { None } else { only }
+    if graph.has_reader(id, local, &mut is_another) {
+        None
+    } else {
+        only
+    }
 }
 
 /// A loop over static items, and the static tests that each must pass.
@@ -407,17 +562,37 @@ impl Level {
             return None;
         }
         let (guards, rest) = graph.guards(body);
-        let (tests, others) = guards.split_at(guards.iter().take_while(|&&guard| is_fit(graph, guard)).count());
-        Some((Self { item, items, tests: tests.into() }, graph.when(others, rest)))
+        let (tests, others) = guards.split_at(
+            guards
+                .iter()
+                .take_while(|&&guard| is_fit(graph, guard))
+                .count(),
+        );
+        Some((
+            Self {
+                item,
+                items,
+                tests: tests.into(),
+            },
+            graph.when(others, rest),
+        ))
     }
 }
 
 /// A list of the items of all the levels, for each way through them.
 fn paths(graph: &mut Graph, levels: &[Level]) -> Id {
-    let items: Args = levels.iter().map(|level| graph.add(Op::Local(level.item), Type::Int, &[])).collect();
-    let (path, none) = (graph.add(Op::ListOf, Type::List, &items), graph.nothing(Type::List));
+    let items: Args = levels
+        .iter()
+        .map(|level| graph.add(Op::Local(level.item), Type::Int, &[]))
+        .collect();
+    let (path, none) = (
+        graph.add(Op::ListOf, Type::List, &items),
+        graph.nothing(Type::List),
+    );
     levels.iter().rfold(path, |inner, level| {
-        let inner = level.tests.iter().rfold(inner, |inner, &test| graph.add(Op::If, Type::List, &[test, inner, none]));
+        let inner = level.tests.iter().rfold(inner, |inner, &test| {
+            graph.add(Op::If, Type::List, &[test, inner, none])
+        });
         graph.add(Op::Image(level.item), Type::List, &[level.items, inner])
     })
 }

@@ -29,7 +29,17 @@ fn rewrite(graph: &mut Graph, id: Id) -> Id {
         Op::ForEach(local) | Op::Exists(local) if *graph.op(graph.arg(id, 0)) == Op::Listed => {
             let (moves, body) = (graph.arg(graph.arg(id, 0), 0), graph.arg(id, 1));
             let is_fit = !local.is_ambient() && graph.is_steady_in(moves, body);
-            is_fit.then(|| Each { id, local, body, copies: 0 }.of(graph, moves, &[])).flatten()
+            is_fit
+                .then(|| {
+                    Each {
+                        id,
+                        local,
+                        body,
+                        copies: 0,
+                    }
+                    .of(graph, moves, &[])
+                })
+                .flatten()
         }
         Op::Let(local) if *graph.op(graph.arg(id, 0)) == Op::Listed => as_a_whole(graph, id, local),
         _ => None,
@@ -47,7 +57,13 @@ struct Known {
 }
 
 /// A node without the move that an expression stands for, if it asks only what is known.
-fn without(graph: &mut Graph, id: Id, local: Local, is_the_move: &dyn Fn(&Graph, Id) -> bool, known: &Known) -> Id {
+fn without(
+    graph: &mut Graph,
+    id: Id,
+    local: Local,
+    is_the_move: &dyn Fn(&Graph, Id) -> bool,
+    known: &Known,
+) -> Id {
     let (op, args) = (graph.op(id).clone(), graph.args(id));
     if !graph.reads(id, local) || graph.allowance < 0 {
         return id;
@@ -56,13 +72,13 @@ fn without(graph: &mut Graph, id: Id, local: Local, is_the_move: &dyn Fn(&Graph,
     let mut inner = |graph: &mut Graph, arg| without(graph, arg, local, is_the_move, known);
     match op {
         Op::MoveFact(MoveFact::Mover) => id,
-        Op::MoveFact(fact @ (MoveFact::From | MoveFact::To | MoveFact::FromLevel | MoveFact::ToLevel))
-            if is_about_it =>
-        {
-            known.numbers[fact.of(known.label, 0, [0, 1], [2, 3]) as usize]
-        }
+        Op::MoveFact(
+            fact @ (MoveFact::From | MoveFact::To | MoveFact::FromLevel | MoveFact::ToLevel),
+        ) if is_about_it => known.numbers[fact.of(known.label, 0, [0, 1], [2, 3]) as usize],
         Op::MoveFact(fact) if is_about_it => graph.int(fact.of(known.label, 0, [0; 2], [0; 2])),
-        Op::ActionsOf(MovePart::Own | MovePart::Whole) if is_about_it && let Some(effect) = known.effect => {
+        Op::ActionsOf(MovePart::Own | MovePart::Whole)
+            if is_about_it && let Some(effect) = known.effect =>
+        {
             graph.make(Op::Recorded, Type::Actions, &[effect])
         }
         Op::Reissue if is_about_it => {
@@ -72,7 +88,10 @@ fn without(graph: &mut Graph, id: Id, local: Local, is_the_move: &dyn Fn(&Graph,
             };
             graph.stand_for(id);
             graph.make(
-                Op::Emit(Label { is_decision, ..known.label }),
+                Op::Emit(Label {
+                    is_decision,
+                    ..known.label
+                }),
                 Type::Moves,
                 &[&known.numbers[..], &[effect]].concat(),
             )
@@ -92,22 +111,42 @@ struct Each {
 impl Each {
     /// The generator with the body in the place of each move. Those have the actions of `before` first.
     fn of(&mut self, graph: &mut Graph, moves: Id, before: &[Id]) -> Option<Id> {
-        let (op, args, ty, local) = (graph.op(moves).clone(), graph.args(moves), graph.ty(self.id), self.local);
+        let (op, args, ty, local) = (
+            graph.op(moves).clone(),
+            graph.args(moves),
+            graph.ty(self.id),
+            self.local,
+        );
         match op {
-            Op::Emit(label) if self.copies == 0 || graph.size(self.body) * self.copies < MAX_COPIED => {
+            Op::Emit(label)
+                if self.copies == 0 || graph.size(self.body) * self.copies < MAX_COPIED =>
+            {
                 self.copies += 1;
-                let effect = Some(graph.make(Op::Seq, Type::Effect, &[before, &args[4..]].concat()));
-                let known = Known { label, numbers: args[..4].into(), effect };
+                let effect =
+                    Some(graph.make(Op::Seq, Type::Effect, &[before, &args[4..]].concat()));
+                let known = Known {
+                    label,
+                    numbers: args[..4].into(),
+                    effect,
+                };
                 let is_the_move = |graph: &Graph, id: Id| *graph.op(id) == Op::Local(local);
                 // What the first round settles may let the second see more.
-                let body = (0..2).fold(self.body, |body, _| without(graph, body, local, &is_the_move, &known));
+                let body = (0..2).fold(self.body, |body, _| {
+                    without(graph, body, local, &is_the_move, &known)
+                });
                 (!graph.reads(body, local)).then_some(body)
             }
             Op::Before => self.of(graph, args[1], &[before, &args[..1]].concat()),
             Op::Seq | Op::ForEach(_) | Op::If | Op::Switch | Op::Let(_)
                 if op.binds().is_none_or(|bound| !bound.is_ambient()) =>
             {
-                let part = |arg: Id| if graph.ty(arg) == Type::Moves { self.of(graph, arg, before) } else { Some(arg) };
+                let part = |arg: Id| {
+                    if graph.ty(arg) == Type::Moves {
+                        self.of(graph, arg, before)
+                    } else {
+                        Some(arg)
+                    }
+                };
                 let args: Args = args.into_iter().map(part).collect::<Option<_>>()?;
                 graph.stand_for(moves);
                 let op = match op {
@@ -126,16 +165,28 @@ impl Each {
 fn as_a_whole(graph: &mut Graph, id: Id, local: Local) -> Option<Id> {
     let (listed, mut body) = (graph.arg(id, 0), graph.arg(id, 1));
     let moves = graph.arg(listed, 0);
-    if local.is_ambient() || !graph.is_steady_in(moves, body) || graph.footprint(body).assigns(local) {
+    if local.is_ambient()
+        || !graph.is_steady_in(moves, body)
+        || graph.footprint(body).assigns(local)
+    {
         return None;
     }
     let name = graph.get(local);
-    let (has_any, any) = (graph.has_any(name), graph.add(Op::AnyMove, Type::Bool, &[moves]));
-    let is_guarded =
-        if graph.ty(body) == Type::Bool { graph.conjuncts(body) } else { graph.guards(body).0 }.contains(&has_any);
+    let (has_any, any) = (
+        graph.has_any(name),
+        graph.add(Op::AnyMove, Type::Bool, &[moves]),
+    );
+    let is_guarded = if graph.ty(body) == Type::Bool {
+        graph.conjuncts(body)
+    } else {
+        graph.guards(body).0
+    }
+    .contains(&has_any);
     if let Some(known) = look_of(graph, moves, moves)?.filter(|_| is_guarded) {
         let is_first = |graph: &Graph, id: Id| {
-            *graph.op(id) == Op::Nth && graph.arg(id, 0) == name && graph.as_int(graph.arg(id, 1)) == Some(0)
+            *graph.op(id) == Op::Nth
+                && graph.arg(id, 0) == name
+                && graph.as_int(graph.arg(id, 1)) == Some(0)
         };
         body = without(graph, body, local, &is_first, &known);
     }
@@ -143,7 +194,8 @@ fn as_a_whole(graph: &mut Graph, id: Id, local: Local) -> Option<Id> {
     graph.has_reader(body, local, &mut |id| {
         let is_whole = |actions: Id| {
             *graph.op(actions) == Op::ActionsOf(MovePart::Whole)
-                && graph.op(id).binds().map(Op::Local).as_ref() == Some(graph.op(graph.arg(actions, 0)))
+                && graph.op(id).binds().map(Op::Local).as_ref()
+                    == Some(graph.op(graph.arg(actions, 0)))
         };
         let is_loop = matches!(graph.op(id), Op::ForEach(_))
             && graph.arg(id, 0) == name
@@ -164,17 +216,39 @@ fn look_of(graph: &Graph, id: Id, whole: Id) -> Option<Option<Known>> {
     match node.op {
         Op::Emit(label) => {
             let outer = &graph.footprint(whole).free;
-            let is_outer =
-                |&number: &Id| graph.footprint(number).free.indices().all(|index| outer.lexical().contains(&index));
-            node.args[..4]
-                .iter()
-                .all(is_outer)
-                .then(|| Some(Known { label, numbers: node.args[..4].into(), effect: None }))
+            let is_outer = |&number: &Id| {
+                graph
+                    .footprint(number)
+                    .free
+                    .indices()
+                    .all(|index| outer.lexical().contains(&index))
+            };
+            node.args[..4].iter().all(is_outer).then(|| {
+                Some(Known {
+                    label,
+                    numbers: node.args[..4].into(),
+                    effect: None,
+                })
+            })
         }
-        Op::Seq | Op::ForEach(_) | Op::If | Op::Switch | Op::Let(_) | Op::Before | Op::After | Op::Then(_) => {
-            let parts =
-                node.args.iter().filter(|&&arg| graph.ty(arg) == Type::Moves).map(|&arg| look_of(graph, arg, whole));
-            let looks: Vec<Known> = parts.collect::<Option<Vec<_>>>()?.into_iter().flatten().collect();
+        Op::Seq
+        | Op::ForEach(_)
+        | Op::If
+        | Op::Switch
+        | Op::Let(_)
+        | Op::Before
+        | Op::After
+        | Op::Then(_) => {
+            let parts = node
+                .args
+                .iter()
+                .filter(|&&arg| graph.ty(arg) == Type::Moves)
+                .map(|&arg| look_of(graph, arg, whole));
+            let looks: Vec<Known> = parts
+                .collect::<Option<Vec<_>>>()?
+                .into_iter()
+                .flatten()
+                .collect();
             looks
                 .iter()
                 .all(|look| (look.label, &look.numbers) == (looks[0].label, &looks[0].numbers))

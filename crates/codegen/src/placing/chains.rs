@@ -42,16 +42,26 @@ impl<const N: usize> Chains<N> {
             return None;
         }
         let words = |set: &SiteSet| from_fn(|word| set.word(word));
-        let node = |(site, near)| Node { alone: words(&SiteSet::from_iter([site])), near: words(near) };
+        let node = |(site, near)| Node {
+            alone: words(&SiteSet::from_iter([site])),
+            near: words(near),
+        };
         let owned = |goals: &Vec<SiteSet>| {
-            let of_site = |site| goals.iter().rfold(0, |bits, goal| bits << 1 | u64::from(goal.contains(site)));
+            let of_site = |site| {
+                goals
+                    .iter()
+                    .rfold(0, |bits, goal| bits << 1 | u64::from(goal.contains(site)))
+            };
             Goals {
                 first: goals.first().map_or([0; N], words),
                 of_site: (0..links.len() as i32).map(of_site).collect(),
                 all: (1 << goals.len()) - 1,
             }
         };
-        Some(Self { nodes: (0..).zip(links).map(node).collect(), goals: goals.iter().map(owned).collect() })
+        Some(Self {
+            nodes: (0..).zip(links).map(node).collect(),
+            goals: goals.iter().map(owned).collect(),
+        })
     }
 
     /// Takes every piece out of `loose` that a chain leads to from `reach`, and gives the goals that those are in.
@@ -75,10 +85,14 @@ impl<const N: usize> Sight for Chains<N> {
 
     #[inline(always)]
     fn see(&self, words: &mut [u64], site: usize, owner: usize) -> bool {
-        let [own, loose, reach, reached] = &mut words.as_chunks_mut::<N>().0.as_chunks_mut().0[owner];
+        let [own, loose, reach, reached] =
+            &mut words.as_chunks_mut::<N>().0.as_chunks_mut().0[owner];
         let (goals, alone) = (&self.goals[owner], self.nodes[site].alone);
         *own = from_fn(|word| own[word] | alone[word]);
-        let mut sets = (from_fn(|word| loose[word] | alone[word]), from_fn(|word| reach[word] | goals.first[word]));
+        let mut sets = (
+            from_fn(|word| loose[word] | alone[word]),
+            from_fn(|word| reach[word] | goals.first[word]),
+        );
         reached[0] |= self.spread(goals, &mut sets.0, &mut sets.1);
         (*loose, *reach) = sets;
         reached[0] == goals.all && loose[site / 64] >> (site % 64) & 1 == 0
@@ -87,6 +101,7 @@ impl<const N: usize> Sight for Chains<N> {
     /// With three goals or more, different chains may have reached them.
     fn confirms(&self, words: &[u64], site: usize, owner: usize, _: Run) -> bool {
         let (goals, mut own) = (&self.goals[owner], words.as_chunks::<N>().0[4 * owner]);
-        goals.all <= 0b11 || self.spread(goals, &mut own, &mut { self.nodes[site].alone }) == goals.all
+        goals.all <= 0b11
+            || self.spread(goals, &mut own, &mut { self.nodes[site].alone }) == goals.all
     }
 }

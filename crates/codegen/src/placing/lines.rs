@@ -22,15 +22,29 @@ pub(super) struct Lines {
 
 impl Lines {
     /// `None` unless each line is an axis of every site on it, as it may not be where lines fork.
-    pub(super) fn new(by_site: &[Vec<Vec<i32>>], length: usize, height: usize, owners: usize) -> Option<Self> {
+    pub(super) fn new(
+        by_site: &[Vec<Vec<i32>>],
+        length: usize,
+        height: usize,
+        owners: usize,
+    ) -> Option<Self> {
         let (mut axes, mut memberships) = (BTreeSet::new(), 0);
         for of_site in by_site {
             let mut own = BTreeSet::new();
             for forwards in of_site.iter().cloned() {
-                if forwards.len() > 64 || forwards.iter().copied().collect::<SiteSet>().len() < forwards.len() {
+                if forwards.len() > 64
+                    || forwards.iter().copied().collect::<SiteSet>().len() < forwards.len()
+                {
                     return None;
                 } else if forwards.len() >= length {
-                    own.insert(forwards.iter().rev().copied().collect::<Vec<_>>().min(forwards));
+                    own.insert(
+                        forwards
+                            .iter()
+                            .rev()
+                            .copied()
+                            .collect::<Vec<_>>()
+                            .min(forwards),
+                    );
                 }
             }
             memberships += own.len();
@@ -38,19 +52,33 @@ impl Lines {
         }
         let (levels, slopes) = (0..height as i32, if height > 1 { -1..=1 } else { 0..=0 });
         let mut lines: Vec<Vec<usize>> = Vec::new();
-        for (axis, slope) in axes.iter().flat_map(|axis| slopes.clone().map(move |slope| (axis, slope))) {
+        for (axis, slope) in axes
+            .iter()
+            .flat_map(|axis| slopes.clone().map(move |slope| (axis, slope)))
+        {
             let reach = i32::abs(slope) * axis.len() as i32;
             for first_level in -reach..height as i32 + reach {
-                let cells = (0..).zip(axis).map(|(step, &site)| (site as usize, first_level + slope * step));
+                let cells = (0..)
+                    .zip(axis)
+                    .map(|(step, &site)| (site as usize, first_level + slope * step));
                 let cells = cells.filter(|(_, level)| levels.contains(level));
-                lines.push(cells.map(|(site, level)| site * height + level as usize).collect());
+                lines.push(
+                    cells
+                        .map(|(site, level)| site * height + level as usize)
+                        .collect(),
+                );
             }
         }
         lines.extend((0..by_site.len()).map(|site| (site * height..(site + 1) * height).collect()));
         lines.retain(|line| line.len() >= length);
         let are_shared = memberships == axes.iter().map(Vec::len).sum::<usize>();
         let fits = lines.iter().all(|line| line.len() + LONGEST <= 64);
-        (fits && are_shared).then_some(Self { lines, cells: by_site.len() * height, length, owners })
+        (fits && are_shared).then_some(Self {
+            lines,
+            cells: by_site.len() * height,
+            length,
+            owners,
+        })
     }
 }
 
@@ -58,7 +86,11 @@ impl Run {
     #[inline(always)]
     fn is_in(self, word: u64) -> bool {
         let starts = (1..self.length.min(65)).fold(word, |starts, _| starts & starts >> 1);
-        let extended = if self.is_exact { word << 1 | word.unbounded_shr(self.length) } else { 0 };
+        let extended = if self.is_exact {
+            word << 1 | word.unbounded_shr(self.length)
+        } else {
+            0
+        };
         starts & !extended != 0
     }
 }
@@ -77,11 +109,18 @@ impl<const N: usize> Packed<N> {
         let (mut masks, mut used) = (vec![[0; N]; lines.cells], [0; N]);
         for line in &lines.lines {
             let word = used.iter().position(|used| used + line.len() <= 64)?;
-            line.iter().zip(used[word]..).for_each(|(&cell, bit)| masks[cell][word] |= 1 << bit);
+            line.iter()
+                .zip(used[word]..)
+                .for_each(|(&cell, bit)| masks[cell][word] |= 1 << bit);
             used[word] += line.len() + 1;
         }
-        let folds = [1, 2, 4].map(|covered: usize| covered.min(lines.length.saturating_sub(covered)) as u32);
-        Some(Self { masks, folds, owners: lines.owners })
+        let folds = [1, 2, 4]
+            .map(|covered: usize| covered.min(lines.length.saturating_sub(covered)) as u32);
+        Some(Self {
+            masks,
+            folds,
+            owners: lines.owners,
+        })
     }
 }
 
@@ -94,13 +133,19 @@ impl<const N: usize> Sight for Packed<N> {
     fn see(&self, words: &mut [u64], cell: usize, owner: usize) -> bool {
         let (own, mask) = (&mut words.as_chunks_mut::<N>().0[owner], self.masks[cell]);
         *own = std::array::from_fn(|word| own[word] | mask[word]);
-        let starts = own.map(|word| self.folds.iter().fold(word, |starts, fold| starts & starts.wrapping_shr(*fold)));
+        let starts = own.map(|word| {
+            self.folds
+                .iter()
+                .fold(word, |starts, fold| starts & starts.wrapping_shr(*fold))
+        });
         starts.into_iter().fold(0, |any, word| any | word) != 0
     }
 
     #[inline(always)]
     fn confirms(&self, words: &[u64], _: usize, owner: usize, run: Run) -> bool {
-        words.as_chunks::<N>().0[owner].iter().fold(false, |found, &word| found | run.is_in(word))
+        words.as_chunks::<N>().0[owner]
+            .iter()
+            .fold(false, |found, &word| found | run.is_in(word))
     }
 }
 
@@ -128,18 +173,27 @@ impl Crossed {
         let mut by_cell = vec![Vec::new(); lines.cells];
         for (line, cells) in (1..).zip(&lines.lines) {
             for (at, &cell) in (0..).zip(cells) {
-                by_cell[cell].push(Crossing { line, at, bit: 1 << (at + LONGEST as u32 - 1) });
+                by_cell[cell].push(Crossing {
+                    line,
+                    at,
+                    bit: 1 << (at + LONGEST as u32 - 1),
+                });
             }
         }
         let width = by_cell.iter().map(Vec::len).max().unwrap_or(0).div_ceil(4);
-        by_cell.iter_mut().for_each(|crossings| crossings.resize(4 * width, Crossing::default()));
+        by_cell
+            .iter_mut()
+            .for_each(|crossings| crossings.resize(4 * width, Crossing::default()));
         let run = |window: usize| {
-            (window >> (LONGEST - 1)).trailing_ones() + ((window as u8) << (9 - LONGEST)).leading_ones()
+            (window >> (LONGEST - 1)).trailing_ones()
+                + ((window as u8) << (9 - LONGEST)).leading_ones()
         };
         Self {
             crossings: by_cell.concat().as_chunks().0.to_vec(),
             width,
-            has_run: Box::new(std::array::from_fn(|window| run(window) as usize >= lines.length.min(LONGEST))),
+            has_run: Box::new(std::array::from_fn(|window| {
+                run(window) as usize >= lines.length.min(LONGEST)
+            })),
             count: lines.lines.len() + 1,
             owners: lines.owners,
         }
@@ -171,6 +225,8 @@ impl Sight for Crossed {
 
     fn confirms(&self, words: &[u64], cell: usize, owner: usize, run: Run) -> bool {
         let crossings = self.through(cell).as_flattened();
-        crossings.iter().any(|crossing| run.is_in(words[owner * self.count + crossing.line as usize]))
+        crossings
+            .iter()
+            .any(|crossing| run.is_in(words[owner * self.count + crossing.line as usize]))
     }
 }

@@ -76,28 +76,39 @@ impl Opening {
 impl Placing {
     fn tables(&self, program: &Program) -> Option<&(AnySight, Schedule)> {
         let owners = program.schema.everybody() as usize + 1;
-        let make =
-            || Some((AnySight::new(&self.pattern, self.height as usize, owners)?, Schedule::new(self, program)?));
+        let make = || {
+            Some((
+                AnySight::new(&self.pattern, self.height as usize, owners)?,
+                Schedule::new(self, program)?,
+            ))
+        };
         self.tables.get_or_init(make).as_ref()
     }
 
     /// Tells whether the position is one to go on from.
     pub(crate) fn sketch(&self, program: &Program, state: &State, sketch: &mut Vec<u64>) -> bool {
-        let Some((sight, schedule)) = self.tables(program) else { return false };
-        let Some((at, room)) = schedule.find(state) else { return false };
+        let Some((sight, schedule)) = self.tables(program) else {
+            return false;
+        };
+        let Some((at, room)) = schedule.find(state) else {
+            return false;
+        };
         let layer = program.schema.layout.default_layer();
         sketch.clear();
         let is_calm = with_sight!(sight, |sight| {
             sketch.resize(sight.words(), 0);
-            Members::of(state.plane(Plane::OCCUPIED)).take_while(|&site| layer.on_board(site)).all(|site| {
-                let mut pieces = ((site * self.height) as usize..).zip(state.stack(site as Place));
-                state.height(site as Place) <= self.height
-                    && pieces.all(|(cell, piece)| {
-                        let owner = self.movers.get(usize::from(piece.who).wrapping_sub(1));
-                        owner.is_some_and(|owner| owner.piece == piece.what)
-                            && !sight.see(sketch, cell, piece.who.into())
-                    })
-            })
+            Members::of(state.plane(Plane::OCCUPIED))
+                .take_while(|&site| layer.on_board(site))
+                .all(|site| {
+                    let mut pieces =
+                        ((site * self.height) as usize..).zip(state.stack(site as Place));
+                    state.height(site as Place) <= self.height
+                        && pieces.all(|(cell, piece)| {
+                            let owner = self.movers.get(usize::from(piece.who).wrapping_sub(1));
+                            owner.is_some_and(|owner| owner.piece == piece.what)
+                                && !sight.see(sketch, cell, piece.who.into())
+                        })
+                })
         });
         let mut free = 0;
         for &site in &self.sites {
@@ -172,10 +183,18 @@ impl Placing {
     }
 
     /// Plays up to `most` moves, drawn just as [`Self::foresee`] draws them, and tells how many.
-    pub(crate) fn play(&self, program: &Program, m: &mut Machine, most: usize, note: &mut dyn FnMut(&Move)) -> usize {
+    pub(crate) fn play(
+        &self,
+        program: &Program,
+        m: &mut Machine,
+        most: usize,
+        note: &mut dyn FnMut(&Move),
+    ) -> usize {
         let mut sketch = Vec::new();
-        let Some((sight, schedule)) =
-            self.sketch(program, &m.state, &mut sketch).then(|| self.tables(program)).flatten()
+        let Some((sight, schedule)) = self
+            .sketch(program, &m.state, &mut sketch)
+            .then(|| self.tables(program))
+            .flatten()
         else {
             return 0;
         };
@@ -191,11 +210,17 @@ impl Placing {
             };
             let index = m.chance.uniform(openings.len() + others);
             let drawn = if index < openings.len() {
-                let placement = self.placement(&m.state, mover.into(), self.take(&mut openings, index).site());
+                let placement = self.placement(
+                    &m.state,
+                    mover.into(),
+                    self.take(&mut openings, index).site(),
+                );
                 m.listing.store(&placement)
             } else {
                 m.list(mover.into());
-                let Some(other) = m.listing.moves.pop() else { return played };
+                let Some(other) = m.listing.moves.pop() else {
+                    return played;
+                };
                 other
             };
             note(&drawn);
@@ -205,8 +230,22 @@ impl Placing {
     }
 
     fn placement(&self, state: &State, mover: i32, site: i32) -> gdc_runtime::Move {
-        let levels = [if self.shows_level { state.height(site as Place) } else { 0 }; 2];
-        let actions = vec![Action::add(site as Place, self.movers[mover as usize - 1].piece)];
-        gdc_runtime::Move { label: self.label, mover, sites: [site; 2], levels, actions, consequences: Vec::new() }
+        let levels = [if self.shows_level {
+            state.height(site as Place)
+        } else {
+            0
+        }; 2];
+        let actions = vec![Action::add(
+            site as Place,
+            self.movers[mover as usize - 1].piece,
+        )];
+        gdc_runtime::Move {
+            label: self.label,
+            mover,
+            sites: [site; 2],
+            levels,
+            actions,
+            consequences: Vec::new(),
+        }
     }
 }

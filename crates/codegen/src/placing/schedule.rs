@@ -48,8 +48,22 @@ pub(crate) struct Schedule {
 /// Less what tells where the last moves went.
 #[inline]
 fn blind(turn: &Turn) -> Turn {
-    let last = LastMove { from: 0, to: 0, level_from: 0, level_to: 0, ..turn.last };
-    Turn { last, touched: [0; 4], run: Run { from: 0, ..turn.run }, ..*turn }
+    let last = LastMove {
+        from: 0,
+        to: 0,
+        level_from: 0,
+        level_to: 0,
+        ..turn.last
+    };
+    Turn {
+        last,
+        touched: [0; 4],
+        run: Run {
+            from: 0,
+            ..turn.run
+        },
+        ..*turn
+    }
 }
 
 fn play(evaluator: &mut Evaluator, rest: NodeId, made: Move) -> Option<()> {
@@ -63,9 +77,21 @@ impl Schedule {
         first.start().ok()?;
         let (sets, players) = (1 << placing.runs.len(), program.schema.players as usize);
         let (next, stages, courses, endings) = Default::default();
-        let (mut schedule, mut pending) = (Self { next, stages, courses, endings, sets, players }, vec![(first, None)]);
+        let (mut schedule, mut pending) = (
+            Self {
+                next,
+                stages,
+                courses,
+                endings,
+                sets,
+                players,
+            },
+            vec![(first, None)],
+        );
         while let Some((mut evaluator, from)) = pending.pop() {
-            if let Some(Next::Choose { other, .. }) = from.map(|from: usize| &mut schedule.next[from]) {
+            if let Some(Next::Choose { other, .. }) =
+                from.map(|from: usize| &mut schedule.next[from])
+            {
                 *other = schedule.stages.len().try_into().ok()?;
             }
             schedule.courses.push(schedule.stages.len());
@@ -85,20 +111,40 @@ impl Schedule {
         pending: &mut Vec<(Evaluator<'p>, Option<usize>)>,
     ) -> Option<bool> {
         let (state, mover) = (&evaluator.state, evaluator.state.turn.mover);
-        let rules = |state: &State| placing.movers.get((state.turn.mover as usize).wrapping_sub(1));
+        let rules = |state: &State| {
+            placing
+                .movers
+                .get((state.turn.mover as usize).wrapping_sub(1))
+        };
         let room = |&site: &i32| (placing.height - state.height(site as Place)).max(0);
-        let (own, free) = (rules(state)?, placing.sites.iter().find(|site| room(site) > 0));
+        let (own, free) = (
+            rules(state)?,
+            placing.sites.iter().find(|site| room(site) > 0),
+        );
         let (turn, registers) = (blind(&state.turn), state.registers().into());
-        self.stages.push(Stage { turn, registers, room: placing.sites.iter().map(room).sum() });
-        let Some(placement) = free.filter(|_| !turn.over).map(|&site| placing.placement(state, mover, site)) else {
+        self.stages.push(Stage {
+            turn,
+            registers,
+            room: placing.sites.iter().map(room).sum(),
+        });
+        let Some(placement) = free
+            .filter(|_| !turn.over)
+            .map(|&site| placing.placement(state, mover, site))
+        else {
             for _ in 0..MAX_PASSES {
                 let rules = rules(&evaluator.state)?;
                 if evaluator.state.turn.over
-                    || rules.other.is_some_and(|[rule, _]| evaluator.list_of(rule) != Ok(vec![]))
+                    || rules
+                        .other
+                        .is_some_and(|[rule, _]| evaluator.list_of(rule) != Ok(vec![]))
                 {
                     break;
                 }
-                let pass = evaluator.moves(0).ok()?.pop().filter(|pass| pass.label.kind == Kind::ForcedPass)?;
+                let pass = evaluator
+                    .moves(0)
+                    .ok()?
+                    .pop()
+                    .filter(|pass| pass.label.kind == Kind::ForcedPass)?;
                 play(evaluator, rules.pass, pass)?;
             }
             (0..self.sets).for_each(|_| self.note_ending(&evaluator.state));
@@ -112,7 +158,10 @@ impl Schedule {
             let mut after = evaluator.clone();
             play(&mut after, rest, other)?;
             pending.push((after, Some(self.next.len())));
-            next = Next::Choose { mover: mover as u8, other: 0 };
+            next = Next::Choose {
+                mover: mover as u8,
+                other: 0,
+            };
         }
         self.next.push(next);
         self.note_ending(&evaluator.state);
@@ -126,8 +175,14 @@ impl Schedule {
     }
 
     fn note_ending(&mut self, state: &State) {
-        self.endings.push(if state.turn.over { state.turn.plies } else { -1 });
-        self.endings.extend((1..=self.players as i32).map(|player| state.tally(Tally::DoubledRank, player)));
+        self.endings.push(if state.turn.over {
+            state.turn.plies
+        } else {
+            -1
+        });
+        self.endings.extend(
+            (1..=self.players as i32).map(|player| state.tally(Tally::DoubledRank, player)),
+        );
     }
 
     /// The stage that a position is at, and how many more pieces the board takes there.
@@ -137,15 +192,20 @@ impl Schedule {
         self.courses.iter().find_map(|&first| {
             let at = first + usize::try_from(turn.plies - self.stages[first].turn.plies).ok()?;
             let stage = self.stages.get(at)?;
-            (stage.turn == turn && *stage.registers == *state.registers()).then_some((at, stage.room))
+            (stage.turn == turn && *stage.registers == *state.registers())
+                .then_some((at, stage.room))
         })
     }
 
     /// For a game that began at stage `first`.
     #[inline(always)]
     pub(super) fn ending(&self, first: usize, at: usize, completed: usize) -> Option<Ending<'_>> {
-        let (plies, doubled_ranks) =
-            self.endings[(at * self.sets + completed) * (self.players + 1)..][..=self.players].split_first()?;
-        Some(Ending { plies: usize::try_from(plies - self.stages[first].turn.plies).ok()?, doubled_ranks })
+        let (plies, doubled_ranks) = self.endings
+            [(at * self.sets + completed) * (self.players + 1)..][..=self.players]
+            .split_first()?;
+        Some(Ending {
+            plies: usize::try_from(plies - self.stages[first].turn.plies).ok()?,
+            doubled_ranks,
+        })
     }
 }

@@ -8,20 +8,40 @@ use super::lines::{Crossed, Lines, Packed};
 /// What a new piece may complete.
 pub(crate) enum Pattern {
     /// At least so many pieces in a row. Each site has some axes, each from end to end.
-    Line { axes: Vec<Vec<Vec<i32>>>, length: usize },
+    Line {
+        axes: Vec<Vec<Vec<i32>>>,
+        length: usize,
+    },
     /// A chain, along the links of each site, that joins all of its owner's goals.
-    Chain { links: Vec<SiteSet>, goals: Vec<(i32, Vec<SiteSet>)> },
+    Chain {
+        links: Vec<SiteSet>,
+        goals: Vec<(i32, Vec<SiteSet>)>,
+    },
 }
 
 impl Pattern {
     /// Becomes one that stands for another too, if it can.
     pub(crate) fn merge(&mut self, other: Self) -> Option<()> {
         match (self, other) {
-            (Self::Line { axes, length }, Self::Line { axes: others, length: other }) if *axes == others => {
+            (
+                Self::Line { axes, length },
+                Self::Line {
+                    axes: others,
+                    length: other,
+                },
+            ) if *axes == others => {
                 *length = other.min(*length);
             }
-            (Self::Chain { links, goals }, Self::Chain { links: others, goals: more })
-                if *links == others && goals.iter().all(|own| more.iter().all(|other| own.0 != other.0)) =>
+            (
+                Self::Chain { links, goals },
+                Self::Chain {
+                    links: others,
+                    goals: more,
+                },
+            ) if *links == others
+                && goals
+                    .iter()
+                    .all(|own| more.iter().all(|other| own.0 != other.0)) =>
             {
                 goals.extend(more);
             }
@@ -78,15 +98,25 @@ impl AnySight {
         match pattern {
             Pattern::Line { axes, length } => {
                 let lines = Lines::new(axes, *length, height, owners)?;
-                let packed =
-                    Packed::new(&lines).map(Self::FewLines).or_else(|| Packed::new(&lines).map(Self::SomeLines));
+                let packed = Packed::new(&lines)
+                    .map(Self::FewLines)
+                    .or_else(|| Packed::new(&lines).map(Self::SomeLines));
                 Some(packed.unwrap_or_else(|| Self::ManyLines(Crossed::new(&lines))))
             }
             Pattern::Chain { links, goals } => {
-                let leads = |from: i32, to: i32| links.get(from as usize).is_some_and(|near| near.contains(to));
-                (0..).zip(links).all(|(from, near)| near.iter().all(|to| leads(to, from))).then_some(())?;
+                let leads = |from: i32, to: i32| {
+                    links
+                        .get(from as usize)
+                        .is_some_and(|near| near.contains(to))
+                };
+                (0..)
+                    .zip(links)
+                    .all(|(from, near)| near.iter().all(|to| leads(to, from)))
+                    .then_some(())?;
                 let mut by_owner = vec![Vec::new(); owners];
-                goals.iter().for_each(|(owner, goals)| by_owner[*owner as usize].clone_from(goals));
+                goals
+                    .iter()
+                    .for_each(|(owner, goals)| by_owner[*owner as usize].clone_from(goals));
                 (Chains::new(links, &by_owner).map(Self::SmallChains))
                     .or_else(|| Chains::new(links, &by_owner).map(Self::LargeChains))
             }

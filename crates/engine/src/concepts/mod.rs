@@ -13,5 +13,6 @@ pub use set::Concepts;
 
 /// The concepts of one game. `described` are those that its text shows, and `start` is a starting position.
 pub fn of_game(described: Concepts, setting: &Setting, start: &State) -> Concepts {
-    (described | equipped::concepts(setting, described) | equipped::placed(setting, start)).with_ancestors()
+    (described | equipped::concepts(setting, described) | equipped::placed(setting, start))
+        .with_ancestors()
 }

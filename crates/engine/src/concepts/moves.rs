@@ -46,14 +46,26 @@ struct Witness<'g> {
 
 /// The concepts of a move. `before` is the position before it, and `performed` is everything that the move did,
 /// consequences included.
-pub(crate) fn of_move(schema: &Setting, before: State, played: ListedMove, performed: &[Action]) -> Concepts {
+pub(crate) fn of_move(
+    schema: &Setting,
+    before: State,
+    played: ListedMove,
+    performed: &[Action],
+) -> Concepts {
     let place = |end: usize, site: i32| {
         let layer = schema.layout.layer(played.label.on[end]);
         layer.has(site).then(|| layer.place(site))
     };
     let ends = [place(0, played.sites[0]), place(1, played.sites[1])];
-    let mut witness =
-        Witness { schema, state: before, played, ends, hurdles: Vec::new(), technique: None, hop_captures: 0 };
+    let mut witness = Witness {
+        schema,
+        state: before,
+        played,
+        ends,
+        hurdles: Vec::new(),
+        technique: None,
+        hop_captures: 0,
+    };
     let mut shown = witness.course();
     shown |= witness.decision();
     for &action in performed {
@@ -74,7 +86,13 @@ impl Witness<'_> {
         match who {
             _ if piece.count == 0 => Occupant::Nobody,
             _ if !(1..=self.schema.players).contains(&who) => Occupant::Other,
-            _ if (StateView { schema: self.schema, state: &self.state }).side_of(mover).contains(who) => {
+            _ if (StateView {
+                schema: self.schema,
+                state: &self.state,
+            })
+            .side_of(mover)
+            .contains(who) =>
+            {
                 Occupant::Friend
             }
             _ => Occupant::Enemy,
@@ -86,13 +104,25 @@ impl Witness<'_> {
     }
 
     fn piece_at(&self, place: Place, level: i16) -> Slot {
-        let is_buried = self.schema.has(Features::STACKING) && (0..self.state.height(place)).contains(&level.into());
-        if is_buried { Slot { count: 1, ..self.state.at_level(place, level.into()) } } else { self.state.top(place) }
+        let is_buried = self.schema.has(Features::STACKING)
+            && (0..self.state.height(place)).contains(&level.into());
+        if is_buried {
+            Slot {
+                count: 1,
+                ..self.state.at_level(place, level.into())
+            }
+        } else {
+            self.state.top(place)
+        }
     }
 
     /// The direction of a move along a line of the board. Notes what a hop goes over.
     fn course(&mut self) -> Concepts {
-        let ListedMove { label: Label { kind, on, .. }, sites: [from, to], .. } = self.played;
+        let ListedMove {
+            label: Label { kind, on, .. },
+            sites: [from, to],
+            ..
+        } = self.played;
         let layer = self.schema.layout.layer(on[0]);
         let sites = self.schema.sites(layer);
         let (Some(from), Some(to)) = (sites.checked(from), sites.checked(to)) else {
@@ -101,15 +131,23 @@ impl Witness<'_> {
         if !matches!(kind, Kind::Step | Kind::Slide | Kind::Hop | Kind::Shoot) || from == to {
             return Concepts::default();
         }
-        let directions =
-            [(Absolute::Orthogonal, shown!(OrthogonalDirection)), (Absolute::Diagonal, shown!(DiagonalDirection))];
+        let directions = [
+            (Absolute::Orthogonal, shown!(OrthogonalDirection)),
+            (Absolute::Diagonal, shown!(DiagonalDirection)),
+        ];
         for (direction, shown) in directions {
             for ray in sites.radials(from, direction) {
-                let Some(reach) = ray.iter().position(|&site| site == to) else { continue };
+                let Some(reach) = ray.iter().position(|&site| site == to) else {
+                    continue;
+                };
                 if kind == Kind::Hop {
-                    let crossed =
-                        ray[..reach].iter().filter(|&&site| site != from).map(|&site: &Site| layer.place(site as i32));
-                    self.hurdles = crossed.filter(|&place| self.occupant(place) != Occupant::Nobody).collect();
+                    let crossed = ray[..reach]
+                        .iter()
+                        .filter(|&&site| site != from)
+                        .map(|&site: &Site| layer.place(site as i32));
+                    self.hurdles = crossed
+                        .filter(|&place| self.occupant(place) != Occupant::Nobody)
+                        .collect();
                 }
                 return shown;
             }
@@ -130,31 +168,56 @@ impl Witness<'_> {
             Kind::Add => shown!(AddDecision),
             Kind::Step => {
                 shown!(StepDecision)
-                    | onto(shown!(StepDecisionToEmpty), shown!(StepDecisionToFriend), shown!(StepDecisionToEnemy))
+                    | onto(
+                        shown!(StepDecisionToEmpty),
+                        shown!(StepDecisionToFriend),
+                        shown!(StepDecisionToEnemy),
+                    )
             }
             Kind::Slide => {
                 shown!(SlideDecision)
-                    | onto(shown!(SlideDecisionToEmpty), shown!(SlideDecisionToFriend), shown!(SlideDecisionToEnemy))
+                    | onto(
+                        shown!(SlideDecisionToEmpty),
+                        shown!(SlideDecisionToFriend),
+                        shown!(SlideDecisionToEnemy),
+                    )
             }
             Kind::Leap => {
                 shown!(LeapDecision)
-                    | onto(shown!(LeapDecisionToEmpty), Concepts::default(), shown!(LeapDecisionToEnemy))
+                    | onto(
+                        shown!(LeapDecisionToEmpty),
+                        Concepts::default(),
+                        shown!(LeapDecisionToEnemy),
+                    )
             }
             Kind::Hop => {
-                let over = self.hurdles.iter().map(|&place| match self.occupant(place) {
-                    Occupant::Enemy => {
-                        onto(shown!(HopDecisionEnemyToEmpty), Concepts::default(), shown!(HopDecisionEnemyToEnemy))
-                    }
-                    Occupant::Friend => {
-                        onto(shown!(HopDecisionFriendToEmpty), Concepts::default(), shown!(HopDecisionFriendToEnemy))
-                    }
-                    Occupant::Nobody | Occupant::Other => Concepts::default(),
-                });
-                shown!(HopDecision) | over.collect() | shown!(HopDecisionMoreThanOne).when(self.hurdles.len() > 1)
+                let over = self
+                    .hurdles
+                    .iter()
+                    .map(|&place| match self.occupant(place) {
+                        Occupant::Enemy => onto(
+                            shown!(HopDecisionEnemyToEmpty),
+                            Concepts::default(),
+                            shown!(HopDecisionEnemyToEnemy),
+                        ),
+                        Occupant::Friend => onto(
+                            shown!(HopDecisionFriendToEmpty),
+                            Concepts::default(),
+                            shown!(HopDecisionFriendToEnemy),
+                        ),
+                        Occupant::Nobody | Occupant::Other => Concepts::default(),
+                    });
+                shown!(HopDecision)
+                    | over.collect()
+                    | shown!(HopDecisionMoreThanOne).when(self.hurdles.len() > 1)
             }
             Kind::FromTo => {
                 shown!(FromToDecision)
-                    | onto(shown!(FromToDecisionEmpty), shown!(FromToDecisionFriend), shown!(FromToDecisionEnemy))
+                    | onto(
+                        shown!(FromToDecisionEmpty),
+                        shown!(FromToDecisionFriend),
+                        shown!(FromToDecisionEnemy),
+                    )
             }
             Kind::Shoot => shown!(ShootDecision),
             Kind::Remove => shown!(RemoveDecision),
@@ -169,7 +232,9 @@ impl Witness<'_> {
             Kind::Bet => shown!(BetDecision),
             Kind::Propose => shown!(ProposeDecision),
             Kind::Vote => shown!(VoteDecision),
-            Kind::ChooseNext | Kind::ChooseTrumps | Kind::Roll | Kind::Effect => shown!(NoSiteMoves),
+            Kind::ChooseNext | Kind::ChooseTrumps | Kind::Roll | Kind::Effect => {
+                shown!(NoSiteMoves)
+            }
         }
     }
 
@@ -191,22 +256,35 @@ impl Witness<'_> {
                 }
             }
             Action::Add { at, .. } | Action::Insert { at, .. } | Action::Copy { to: at, .. } => {
-                shown!(AddEffect).when(!self.is_decision(at, &[Kind::Add, Kind::Shoot, Kind::FromTo]))
+                shown!(AddEffect)
+                    .when(!self.is_decision(at, &[Kind::Add, Kind::Shoot, Kind::FromTo]))
             }
-            Action::Move { from, to, from_level, .. } => self.transfer(from, from_level, to),
-            Action::MoveStack { from, to, .. } | Action::MoveMany { from, to, .. } => self.transfer(from, -1, to),
+            Action::Move {
+                from,
+                to,
+                from_level,
+                ..
+            } => self.transfer(from, from_level, to),
+            Action::MoveStack { from, to, .. } | Action::MoveMany { from, to, .. } => {
+                self.transfer(from, -1, to)
+            }
             Action::Remove { at, level } => self.removal(at, level),
             Action::Doom { at } => self.removal(at, -1) | shown!(CaptureSequence),
-            Action::Promote { at, .. } => shown!(PromotionEffect).when(!self.is_decision(at, &[Kind::Promote])),
+            Action::Promote { at, .. } => {
+                shown!(PromotionEffect).when(!self.is_decision(at, &[Kind::Promote]))
+            }
             Action::SetCount { .. } => shown!(SetCount),
             Action::Mark { at, level, marks } => {
                 let piece = self.piece_at(at, level);
                 let changes = |new: i32, old: i32| new != -1 && new != old;
                 // Where a piece's state tells whose it is, turning it over takes it.
-                let turned = changes(marks.state.into(), piece.state).then(|| self.by_technique()).flatten();
+                let turned = changes(marks.state.into(), piece.state)
+                    .then(|| self.by_technique())
+                    .flatten();
                 turned.unwrap_or_default()
                     | shown!(SetValue).when(changes(marks.value, piece.value))
-                    | shown!(SetRotation).when(changes(marks.rotation.into(), piece.rotation.into()))
+                    | shown!(SetRotation)
+                        .when(changes(marks.rotation.into(), piece.rotation.into()))
             }
             Action::Hide { .. } => shown!(Information),
             Action::SetDie { .. } => shown!(Roll),
@@ -218,7 +296,9 @@ impl Witness<'_> {
                 shown!(Scoring).when(self.state.tally(Tally::Score, player) != score)
             }
             Action::Vote(_) => shown!(VoteEffect).when(self.played.label.kind != Kind::Vote),
-            Action::SwapSeats(..) => shown!(SwapPlayersEffect).when(self.played.label.kind != Kind::SwapPlayers),
+            Action::SwapSeats(..) => {
+                shown!(SwapPlayersEffect).when(self.played.label.kind != Kind::SwapPlayers)
+            }
             _ => Concepts::default(),
         }
     }
@@ -230,17 +310,19 @@ impl Witness<'_> {
         }
         let (on, site) = self.schema.layout.site_at(to);
         let leaves_the_board = !self.schema.layout.layer(on).on_board(site);
-        let is_decision = self.ends == [Some(from), Some(to)] && self.played.label.kind != Kind::Select;
+        let is_decision =
+            self.ends == [Some(from), Some(to)] && self.played.label.kind != Kind::Select;
         let replaces = !self.schema.has(Features::STACKING) && self.occupant(to) == Occupant::Enemy;
         match self.technique {
             Some(Technique::Sow) => Concepts::default(),
             Some(Technique::AfterSowing) => shown!(SowWithEffect SowCapture Capture),
             Some(Technique::Push | Technique::Attract) => shown!(FromToEffect),
-            _ if is_decision => {
-                shown!(Capture ReplacementCapture).when(replaces && self.played.label.kind != Kind::SwapPieces)
-            }
+            _ if is_decision => shown!(Capture ReplacementCapture)
+                .when(replaces && self.played.label.kind != Kind::SwapPieces),
             // An enemy that is sent off the board, or back from where the mover lands, is taken.
-            _ if self.owner(piece) == Occupant::Enemy && (leaves_the_board || self.is_attacked(from)) => {
+            _ if self.owner(piece) == Occupant::Enemy
+                && (leaves_the_board || self.is_attacked(from)) =>
+            {
                 shown!(FromToEffect) | self.capture(from)
             }
             _ => shown!(FromToEffect).when(self.played.label.kind != Kind::SwapPieces),
@@ -248,8 +330,8 @@ impl Witness<'_> {
     }
 
     fn is_attacked(&self, place: Place) -> bool {
-        let lands_here =
-            self.ends[1] == Some(place) && !matches!(self.played.label.kind, Kind::SwapPieces | Kind::Select);
+        let lands_here = self.ends[1] == Some(place)
+            && !matches!(self.played.label.kind, Kind::SwapPieces | Kind::Select);
         lands_here || self.hurdles.contains(&place) || self.by_technique().is_some()
     }
 
@@ -258,7 +340,9 @@ impl Witness<'_> {
         let removed = shown!(RemoveEffect).when(!self.is_decision(at, &[Kind::Remove]));
         match owner {
             Occupant::Nobody => Concepts::default(),
-            _ if self.technique == Some(Technique::AfterSowing) => removed | shown!(SowWithEffect SowRemove Capture),
+            _ if self.technique == Some(Technique::AfterSowing) => {
+                removed | shown!(SowWithEffect SowRemove Capture)
+            }
             Occupant::Enemy => removed | self.capture(at),
             Occupant::Other if self.is_attacked(at) && self.played.label.kind != Kind::Remove => {
                 removed | self.capture(at)
@@ -271,11 +355,16 @@ impl Witness<'_> {
     fn capture(&mut self, at: Place) -> Concepts {
         if self.hurdles.contains(&at) {
             self.hop_captures += 1;
-            return shown!(Capture HopCapture) | shown!(HopCaptureMoreThanOne).when(self.hop_captures > 1);
+            return shown!(Capture HopCapture)
+                | shown!(HopCaptureMoreThanOne).when(self.hop_captures > 1);
         }
-        let lands_here = self.ends[1] == Some(at) && self.ends[0] != Some(at) && self.played.label.kind != Kind::Select;
+        let lands_here = self.ends[1] == Some(at)
+            && self.ends[0] != Some(at)
+            && self.played.label.kind != Kind::Select;
         let replaced = lands_here.then(|| shown!(Capture ReplacementCapture));
-        replaced.or_else(|| self.by_technique()).unwrap_or(shown!(Capture))
+        replaced
+            .or_else(|| self.by_technique())
+            .unwrap_or(shown!(Capture))
     }
 
     fn by_technique(&self) -> Option<Concepts> {

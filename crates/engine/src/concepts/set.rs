@@ -15,7 +15,11 @@ struct Taxonomy {
 }
 
 static TAXONOMY: LazyLock<Taxonomy> = LazyLock::new(|| {
-    let mut taxonomy = Taxonomy { names: Vec::new(), numbers: HashMap::new(), lineages: Vec::new() };
+    let mut taxonomy = Taxonomy {
+        names: Vec::new(),
+        numbers: HashMap::new(),
+        lineages: Vec::new(),
+    };
     let mut add = |name: &'static str, above: Concepts| {
         let number = *taxonomy.numbers.entry(name).or_insert(taxonomy.names.len());
         if number == taxonomy.names.len() {
@@ -77,18 +81,27 @@ impl Concepts {
 
     /// The concept of this name, alone.
     pub fn find(name: &str) -> Option<Concepts> {
-        TAXONOMY.numbers.get(name).map(|&number| Concepts::only(number))
+        TAXONOMY
+            .numbers
+            .get(name)
+            .map(|&number| Concepts::only(number))
     }
 
     /// The concepts with these names, which are known to exist.
     pub fn named<'a>(names: impl IntoIterator<Item = &'a str>) -> Concepts {
-        let find = |name| Concepts::find(name).unwrap_or_else(|| panic!("no concept is called {name}"));
+        let find =
+            |name| Concepts::find(name).unwrap_or_else(|| panic!("no concept is called {name}"));
         names.into_iter().map(find).collect()
     }
 
     /// Those of the named concepts that are paired with `true`.
     pub fn those<'a>(facts: impl IntoIterator<Item = (&'a str, bool)>) -> Concepts {
-        Concepts::named(facts.into_iter().filter(|&(_, holds)| holds).map(|(name, _)| name))
+        Concepts::named(
+            facts
+                .into_iter()
+                .filter(|&(_, holds)| holds)
+                .map(|(name, _)| name),
+        )
     }
 
     /// This set if the condition holds, and otherwise none.
@@ -99,8 +112,11 @@ impl Concepts {
     /// Each concept's place in [`Concepts::all`].
     pub fn numbers(&self) -> impl Iterator<Item = usize> + use<> {
         self.0.into_iter().enumerate().flat_map(|(index, word)| {
-            let remaining = std::iter::successors(Some(word), |word| Some(word & word.wrapping_sub(1)));
-            remaining.take_while(|&word| word != 0).map(move |word| index * 64 + word.trailing_zeros() as usize)
+            let remaining =
+                std::iter::successors(Some(word), |word| Some(word & word.wrapping_sub(1)));
+            remaining
+                .take_while(|&word| word != 0)
+                .map(move |word| index * 64 + word.trailing_zeros() as usize)
         })
     }
 
@@ -111,23 +127,29 @@ impl Concepts {
 
     /// With every concept that one of these is a kind of.
     pub(crate) fn with_ancestors(self) -> Concepts {
-        self.numbers().fold(self, |all, number| all | TAXONOMY.lineages[number])
+        self.numbers()
+            .fold(self, |all, number| all | TAXONOMY.lineages[number])
     }
 
     /// Without the concepts that only say what kind another one is.
     pub fn most_specific(self) -> Concepts {
-        self.numbers().fold(self, |kept, number| kept - (TAXONOMY.lineages[number] - Concepts::only(number)))
+        self.numbers().fold(self, |kept, number| {
+            kept - (TAXONOMY.lineages[number] - Concepts::only(number))
+        })
     }
 
     /// The concept of this name, with all its kinds at any depth.
     pub fn branch(name: &str) -> Concepts {
         let top = Concepts::named([name]);
-        let below = (0..TAXONOMY.names.len()).filter(|&number| TAXONOMY.lineages[number].meets(top));
+        let below =
+            (0..TAXONOMY.names.len()).filter(|&number| TAXONOMY.lineages[number].meets(top));
         below.map(Concepts::only).fold(top, BitOr::bitor)
     }
 
     fn zip(self, other: Concepts, combine: impl Fn(u64, u64) -> u64) -> Concepts {
-        Concepts(std::array::from_fn(|index| combine(self.0[index], other.0[index])))
+        Concepts(std::array::from_fn(|index| {
+            combine(self.0[index], other.0[index])
+        }))
     }
 }
 
@@ -189,7 +211,11 @@ impl fmt::Display for Concepts {
         for family in FAMILIES {
             let members = left & Concepts::branch(family);
             if !members.is_empty() {
-                writeln!(formatter, "  {family:<12}{}", members.names().collect::<Vec<_>>().join(" "))?;
+                writeln!(
+                    formatter,
+                    "  {family:<12}{}",
+                    members.names().collect::<Vec<_>>().join(" ")
+                )?;
             }
             left = left - members;
         }
@@ -217,8 +243,14 @@ mod tests {
     #[test]
     fn a_concept_brings_its_ancestors_and_can_shed_them() {
         let win = Concepts::named(["LineWin"]);
-        assert_eq!(win.with_ancestors(), Concepts::named(["Rules", "End", "SpaceEnd", "LineEnd", "LineWin"]));
+        assert_eq!(
+            win.with_ancestors(),
+            Concepts::named(["Rules", "End", "SpaceEnd", "LineEnd", "LineWin"])
+        );
         assert_eq!(win.with_ancestors().most_specific(), win);
-        assert_eq!(Concepts::branch("Parity").names().collect::<Vec<_>>(), ["Parity", "Even", "Odd"]);
+        assert_eq!(
+            Concepts::branch("Parity").names().collect::<Vec<_>>(),
+            ["Parity", "Even", "Odd"]
+        );
     }
 }

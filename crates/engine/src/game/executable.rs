@@ -27,19 +27,61 @@ pub(crate) struct Compiled {
 }
 
 impl Compiled {
-    pub(crate) fn new(Definition { name, warnings, limit, main, stages }: Definition, options: &Options) -> Self {
+    pub(crate) fn new(
+        Definition {
+            name,
+            warnings,
+            limit,
+            main,
+            stages,
+        }: Definition,
+        options: &Options,
+    ) -> Self {
         // A match's own rules run only once a game, which does not repay the passes.
-        let backend = if stages.is_empty() { options.backend } else { Backend::Evaluator };
-        let main = Executable::new(main, &Options { backend, ..options.clone() });
-        let ready = |Stage { game, next, result }| Stage { game: Executable::new(game, options), next, result };
-        Self { name, warnings, limit, main, stages: stages.into_iter().map(ready).collect() }
+        let backend = if stages.is_empty() {
+            options.backend
+        } else {
+            Backend::Evaluator
+        };
+        let main = Executable::new(
+            main,
+            &Options {
+                backend,
+                ..options.clone()
+            },
+        );
+        let ready = |Stage { game, next, result }| Stage {
+            game: Executable::new(game, options),
+            next,
+            result,
+        };
+        Self {
+            name,
+            warnings,
+            limit,
+            main,
+            stages: stages.into_iter().map(ready).collect(),
+        }
     }
 }
 
 impl Executable {
-    fn new(Lowered { program, description }: Lowered, options: &Options) -> Self {
-        let memory = Memory { last_move: reads_last_move(&program), clock: program.schema.has(Features::COUNTS_PLIES) };
-        Self { description, rules: Rules::new(program, options), memory }
+    fn new(
+        Lowered {
+            program,
+            description,
+        }: Lowered,
+        options: &Options,
+    ) -> Self {
+        let memory = Memory {
+            last_move: reads_last_move(&program),
+            clock: program.schema.has(Features::COUNTS_PLIES),
+        };
+        Self {
+            description,
+            rules: Rules::new(program, options),
+            memory,
+        }
     }
 }
 
@@ -48,12 +90,18 @@ fn reads_last_move(program: &Program) -> bool {
     use TurnField::*;
     let (mut pending, mut seen) = (vec![program.moves], vec![false; program.nodes.len()]);
     let (mut consequences, mut runs_early) = (Vec::new(), false);
-    while let Some(id) = pending.pop().or_else(|| consequences.pop().filter(|_| runs_early)) {
+    while let Some(id) = pending
+        .pop()
+        .or_else(|| consequences.pop().filter(|_| runs_early))
+    {
         if std::mem::replace(&mut seen[id.0 as usize], true) {
             continue;
         }
         match program.node(id).op {
-            Op::Turn(LastFrom | LastTo | LastFromLevel | LastToLevel | LastFromType | LastToType | OriginOfTurn)
+            Op::Turn(
+                LastFrom | LastTo | LastFromLevel | LastToLevel | LastFromType | LastToType
+                | OriginOfTurn,
+            )
             | Op::Turn(TouchedFrom | TouchedTo | TouchedFromLevel | TouchedToLevel)
             | Op::Stored(List::TOUCHED) => return true,
             Op::Call(function) => pending.push(program.function(function).body),

@@ -16,7 +16,11 @@ impl Game {
 
     /// Like [`Self::fingerprint`], and the same but for a match, of which it covers every game. Caches are keyed on it.
     pub fn digest(&self) -> u64 {
-        self.0.stages.iter().map(|stage| stage.game.description.fingerprint()).fold(self.fingerprint(), mix)
+        self.0
+            .stages
+            .iter()
+            .map(|stage| stage.game.description.fingerprint())
+            .fold(self.fingerprint(), mix)
     }
 
     /// How many sites of the type played on the board has.
@@ -46,7 +50,10 @@ impl Game {
 
     /// The earliest and the latest ply at which a game can be drawn for its length.
     pub fn length_limit(&self) -> RangeInclusive<usize> {
-        let (turns, moves) = (self.0.limit.turns_each as usize, self.0.limit.moves as usize);
+        let (turns, moves) = (
+            self.0.limit.turns_each as usize,
+            self.0.limit.moves as usize,
+        );
         (turns * self.players()).min(moves)..=moves
     }
 

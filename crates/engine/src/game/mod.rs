@@ -40,7 +40,10 @@ impl Game {
 
     /// What the compiler found doubtful.
     pub fn warnings(&self) -> Diagnostics {
-        Diagnostics::new(Arc::clone(self.description().sources()), self.0.warnings.clone())
+        Diagnostics::new(
+            Arc::clone(self.description().sources()),
+            self.0.warnings.clone(),
+        )
     }
 
     /// Whether any rule draws on chance.
@@ -85,13 +88,17 @@ impl Game {
 
     /// The game itself, or the first game of a match.
     pub(crate) fn opening(&self) -> &Executable {
-        self.0.stages.first().map_or(&self.0.main, |stage| &stage.game)
+        self.0
+            .stages
+            .first()
+            .map_or(&self.0.main, |stage| &stage.game)
     }
 
     /// The game itself, or each game of a match.
     pub(crate) fn games(&self) -> impl Iterator<Item = &Executable> {
         let own = Some(&self.0.main).filter(|_| !self.is_match());
-        own.into_iter().chain(self.0.stages.iter().map(|stage| &stage.game))
+        own.into_iter()
+            .chain(self.0.stages.iter().map(|stage| &stage.game))
     }
 }
 

@@ -41,11 +41,21 @@ impl Game {
     /// A match is reported as its first game, whose rules have no place in the match's file.
     pub fn speed_report(&self) -> SpeedReport {
         let (game, sources) = (self.opening(), self.description().sources());
-        let heads: HashMap<_, _> = game.description.outline().forms().map(|form| (form.span, form.head)).collect();
+        let heads: HashMap<_, _> = game
+            .description
+            .outline()
+            .forms()
+            .map(|form| (form.span, form.head))
+            .collect();
         let on_a_rule = |remark: &Remark| {
             let span = Some(game.description.span(remark.origin)).filter(|_| !self.is_match())?;
-            let (line, column) = sources.main().line_and_column(sources.in_main_file(span)?.range().start);
-            let (ludeme, reason) = (*heads.get(&span)?, remark.is_obstacle.then_some(remark.text));
+            let (line, column) = sources
+                .main()
+                .line_and_column(sources.in_main_file(span)?.range().start);
+            let (ludeme, reason) = (
+                *heads.get(&span)?,
+                remark.is_obstacle.then_some(remark.text),
+            );
             Some(RuleSpeed {
                 line,
                 column,
@@ -69,6 +79,10 @@ impl Game {
 
     /// Whether the passes have had to leave some rule slow.
     pub fn has_slow_rules(&self) -> bool {
-        self.opening().rules.remarks().iter().any(|remark| remark.is_obstacle)
+        self.opening()
+            .rules
+            .remarks()
+            .iter()
+            .any(|remark| remark.is_obstacle)
     }
 }

@@ -31,9 +31,20 @@ impl<'g> Position<'g> {
     /// A hash of the sites of a counted move, which does not depend on the ludeme that made it.
     #[inline]
     pub fn sites_key(&self, index: usize) -> u64 {
-        let ListedMove { label, sites: [from, to], levels, .. } = self.listed_move(index);
-        let numbers = if label.kind.is_pass() { [-2; 4] } else { [from, to, levels[0].max(0), levels[1].max(0)] };
-        numbers.into_iter().fold(0, |key, number| key << 16 | u64::from(number as u16))
+        let ListedMove {
+            label,
+            sites: [from, to],
+            levels,
+            ..
+        } = self.listed_move(index);
+        let numbers = if label.kind.is_pass() {
+            [-2; 4]
+        } else {
+            [from, to, levels[0].max(0), levels[1].max(0)]
+        };
+        numbers
+            .into_iter()
+            .fold(0, |key, number| key << 16 | u64::from(number as u16))
     }
 
     /// A counted move in words, as [`Self::describe`] gives it.
@@ -43,23 +54,36 @@ impl<'g> Position<'g> {
 
     /// The sites of the board that hold a piece.
     pub fn occupied(&self) -> SiteSet {
-        self.state().board_sites(Plane::OCCUPIED, self.machine.schema.layout.default_layer())
+        self.state()
+            .board_sites(Plane::OCCUPIED, self.machine.schema.layout.default_layer())
     }
 
     fn places_in(&self, plane: Plane) -> impl Iterator<Item = Place> {
         let words = self.state().plane(plane).iter().enumerate();
-        words.flat_map(|(index, &word)| bits(word).map(move |bit| (index * 64) as Place + bit as Place))
+        words.flat_map(|(index, &word)| {
+            bits(word).map(move |bit| (index * 64) as Place + bit as Place)
+        })
     }
 
     /// The pieces that a player has on the board and in hands, less those that are taken but not yet lifted.
     #[inline]
     pub fn piece_count(&self, player: usize) -> u32 {
-        let (state, setting, own) = (self.state(), self.machine.schema, Plane::owner(player as i32));
+        let (state, setting, own) = (
+            self.state(),
+            self.machine.schema,
+            Plane::owner(player as i32),
+        );
         let standing = if setting.has(Features::STACKING) {
-            let pieces = self.places_in(Plane::OCCUPIED).flat_map(|place| state.stack(place));
-            pieces.filter(|piece| usize::from(piece.who) == player).count() as u32
+            let pieces = self
+                .places_in(Plane::OCCUPIED)
+                .flat_map(|place| state.stack(place));
+            pieces
+                .filter(|piece| usize::from(piece.who) == player)
+                .count() as u32
         } else if setting.has(Features::COUNT) {
-            self.places_in(own).map(|place| state.top(place).count.max(0) as u32).fold(0, u32::saturating_add)
+            self.places_in(own)
+                .map(|place| state.top(place).count.max(0) as u32)
+                .fold(0, u32::saturating_add)
         } else {
             state.plane(own).iter().map(|word| word.count_ones()).sum()
         };
@@ -70,7 +94,10 @@ impl<'g> Position<'g> {
 
     /// A player and their team-mates.
     pub fn allies(&self, player: usize) -> impl Iterator<Item = usize> + use<> {
-        self.state_view().side_of(player as i32).iter().map(|ally| ally as usize)
+        self.state_view()
+            .side_of(player as i32)
+            .iter()
+            .map(|ally| ally as usize)
     }
 
     /// The players who are not on this one's team.
@@ -83,7 +110,9 @@ impl<'g> Position<'g> {
     pub fn owners_key(&self) -> u64 {
         let state = self.state();
         let site = |key, place: Place| {
-            let piles = state.stack(place).map(|piece| mix(piece.who.into(), piece.count as u64));
+            let piles = state
+                .stack(place)
+                .map(|piece| mix(piece.who.into(), piece.count as u64));
             piles.fold(mix(key, place.into()), mix)
         };
         self.places_in(Plane::OCCUPIED).fold(0, site)
@@ -104,10 +133,22 @@ impl<'g> Position<'g> {
     /// listing the moves has made, and how near the limit on length is (see [`Self::plies`] and [`Self::reached_limit`]).
     /// Other orders of the same moves give the same key unless the rules can tell them apart, so a search can meet cycles.
     pub fn exact_key(&self) -> u64 {
-        let (m, stage) = (&self.machine, self.series.as_ref().map(|series| series.stage));
-        let of_match = m.standing.iter().flat_map(|standing| standing.scores.iter().chain([&standing.games_played]));
-        let numbers = m.ambient().into_iter().chain(of_match.copied()).map(|number| number as u64);
-        numbers.chain(stage.map(|stage| stage as u64)).fold(m.state.exact_key(self.executable().memory), mix)
+        let (m, stage) = (
+            &self.machine,
+            self.series.as_ref().map(|series| series.stage),
+        );
+        let of_match = m
+            .standing
+            .iter()
+            .flat_map(|standing| standing.scores.iter().chain([&standing.games_played]));
+        let numbers = m
+            .ambient()
+            .into_iter()
+            .chain(of_match.copied())
+            .map(|number| number as u64);
+        numbers
+            .chain(stage.map(|stage| stage as u64))
+            .fold(m.state.exact_key(self.executable().memory), mix)
     }
 
     /// Lists a player's moves on `scratch`, which is any position of the same game.
@@ -136,13 +177,17 @@ impl<'g> Position<'g> {
     /// Whether a counted move's own actions remove a rival's piece, or land on one that does not stack.
     fn would_capture(&self, index: usize, player: i32) -> bool {
         let (view, schema) = (self.state_view(), self.schema());
-        self.machine.listing.actions(&self.listed_move(index)).iter().any(|&action| {
-            let victim = match action {
-                Action::Move { to, .. } if !schema.has(Features::STACKING) => Some(to),
-                _ => action.removes(),
-            };
-            let owner = victim.map_or(0, |place| i32::from(view.state.top(place).who));
-            (1..=schema.players).contains(&owner) && !view.side_of(player).contains(owner)
-        })
+        self.machine
+            .listing
+            .actions(&self.listed_move(index))
+            .iter()
+            .any(|&action| {
+                let victim = match action {
+                    Action::Move { to, .. } if !schema.has(Features::STACKING) => Some(to),
+                    _ => action.removes(),
+                };
+                let owner = victim.map_or(0, |place| i32::from(view.state.top(place).who));
+                (1..=schema.players).contains(&owner) && !view.side_of(player).contains(owner)
+            })
     }
 }

@@ -68,9 +68,18 @@ pub struct Position<'g> {
 }
 
 /// What it takes to go back one move.
-#[expect(clippy::large_enum_variant, reason = "boxing the usual variant would allocate at every move")]
+#[expect(
+    clippy::large_enum_variant,
+    reason = "boxing the usual variant would allocate at every move"
+)]
 enum Frame<'g> {
-    Logged { checkpoint: Checkpoint, ambient: Ambient, steps: i64, listing: Listing, legal: Range<usize> },
+    Logged {
+        checkpoint: Checkpoint,
+        ambient: Ambient,
+        steps: i64,
+        listing: Listing,
+        legal: Range<usize>,
+    },
     Copied(Box<Position<'g>>),
 }
 
@@ -122,7 +131,17 @@ impl<'g> Position<'g> {
         let series = game.is_match().then(|| Series::begin(&mut machine));
         machine.start();
         let (chosen, path, knowledge, undo, spare) = Default::default();
-        let mut position = Self { game, machine, legal: None, chosen, series, path, knowledge, undo, spare };
+        let mut position = Self {
+            game,
+            machine,
+            legal: None,
+            chosen,
+            series,
+            path,
+            knowledge,
+            undo,
+            spare,
+        };
         position.checked()?;
         position.knowledge = Knowledge::at_start(&position);
         Ok(position)
@@ -131,7 +150,10 @@ impl<'g> Position<'g> {
     /// Becomes a copy of another position, but for what its players know.
     #[inline]
     pub fn copy_untracked(&mut self, other: &Self) {
-        if !std::ptr::eq(self.machine.rules, other.machine.rules) || other.series.is_some() || other.is_simultaneous() {
+        if !std::ptr::eq(self.machine.rules, other.machine.rules)
+            || other.series.is_some()
+            || other.is_simultaneous()
+        {
             *self = other.clone();
         } else {
             self.machine.copy_from(&other.machine);
@@ -150,7 +172,11 @@ impl<'g> Position<'g> {
     /// Who is to move, from 1. Once the game is over, who moved last.
     #[inline]
     pub fn mover(&self) -> usize {
-        if self.is_simultaneous() { self.chooser().unwrap_or(1) as usize } else { self.state().turn.mover as usize }
+        if self.is_simultaneous() {
+            self.chooser().unwrap_or(1) as usize
+        } else {
+            self.state().turn.mover as usize
+        }
     }
 
     /// Whether the game, or the whole match, has ended.
@@ -173,14 +199,20 @@ impl<'g> Position<'g> {
     /// Each player's place once the game is over: 1 is best, and players who tie share the mean of their places. A
     /// lone player has 1 for a win and otherwise 0.
     pub fn ranking(&self) -> Option<Vec<f64>> {
-        self.is_over().then(|| (1..=self.game.players()).map(|player| self.rank(player)).collect())
+        self.is_over().then(|| {
+            (1..=self.game.players())
+                .map(|player| self.rank(player))
+                .collect()
+        })
     }
 
     /// Whether the game is over with all of its several players in the same place.
     #[inline]
     pub(crate) fn is_draw(&self) -> bool {
         let players = self.game.players();
-        self.is_over() && players > 1 && (2..=players).all(|player| self.rank(player) == self.rank(1))
+        self.is_over()
+            && players > 1
+            && (2..=players).all(|player| self.rank(player) == self.rank(1))
     }
 
     /// A player's place, or 0 while it is undecided.
@@ -221,15 +253,31 @@ impl<'g> Position<'g> {
     /// The legal moves, no two of them equal. Asking again gives the same list, under the same roll.
     pub fn moves(&mut self) -> Result<Vec<Move>, PlayError> {
         let mut earlier: HashMap<Move, usize> = HashMap::new();
-        let numbered = |plain: Move| plain.with_variant(*earlier.entry(plain).and_modify(|nth| *nth += 1).or_default());
-        Ok(self.listed()?.iter().map(|&listed| Move::of(listed)).map(numbered).collect())
+        let numbered = |plain: Move| {
+            plain.with_variant(
+                *earlier
+                    .entry(plain)
+                    .and_modify(|nth| *nth += 1)
+                    .or_default(),
+            )
+        };
+        Ok(self
+            .listed()?
+            .iter()
+            .map(|&listed| Move::of(listed))
+            .map(numbered)
+            .collect())
     }
 
     /// One of the moves that [`Self::move_count`] has just counted, as [`Self::moves`] gives it.
     #[inline]
     pub(crate) fn shown(&self, index: usize) -> Move {
         let plain = Move::of(self.listed_move(index));
-        plain.with_variant((0..index).filter(|&earlier| Move::of(self.listed_move(earlier)) == plain).count())
+        plain.with_variant(
+            (0..index)
+                .filter(|&earlier| Move::of(self.listed_move(earlier)) == plain)
+                .count(),
+        )
     }
 
     /// Plays the legal move with this index, so that [`Self::undo`] can take it back.
@@ -239,12 +287,24 @@ impl<'g> Position<'g> {
             self.undo.push(Frame::Copied(Box::new(self.clone())));
             return self.make(index);
         }
-        let (checkpoint, ambient, steps) =
-            (self.machine.state.checkpoint(), self.machine.ambient(), self.machine.steps_so_far);
+        let (checkpoint, ambient, steps) = (
+            self.machine.state.checkpoint(),
+            self.machine.ambient(),
+            self.machine.steps_so_far,
+        );
         self.path.push(self.shown(index));
         self.machine.play(listed);
-        let listing = std::mem::replace(&mut self.machine.listing, self.spare.pop().unwrap_or_default());
-        self.undo.push(Frame::Logged { checkpoint, ambient, steps, listing, legal });
+        let listing = std::mem::replace(
+            &mut self.machine.listing,
+            self.spare.pop().unwrap_or_default(),
+        );
+        self.undo.push(Frame::Logged {
+            checkpoint,
+            ambient,
+            steps,
+            listing,
+            legal,
+        });
         self.legal = None;
         self.checked()
     }
@@ -253,16 +313,24 @@ impl<'g> Position<'g> {
     pub fn undo(&mut self) -> bool {
         match self.undo.pop() {
             None => return false,
-            Some(Frame::Logged { checkpoint, ambient, steps, listing, legal }) => {
+            Some(Frame::Logged {
+                checkpoint,
+                ambient,
+                steps,
+                listing,
+                legal,
+            }) => {
                 self.machine.state.rollback(&checkpoint);
                 self.machine.listing.clear();
-                self.spare.push(std::mem::replace(&mut self.machine.listing, listing));
+                self.spare
+                    .push(std::mem::replace(&mut self.machine.listing, listing));
                 self.machine.set_ambient(ambient);
                 (self.machine.steps_so_far, self.legal) = (steps, Some(legal));
                 self.path.pop();
             }
             Some(Frame::Copied(mut earlier)) => {
-                (earlier.undo, earlier.machine.chance) = (std::mem::take(&mut self.undo), self.machine.chance.clone());
+                (earlier.undo, earlier.machine.chance) =
+                    (std::mem::take(&mut self.undo), self.machine.chance.clone());
                 *self = *earlier;
             }
         }
@@ -280,12 +348,15 @@ impl<'g> Position<'g> {
     /// Advances by a move drawn evenly from the legal ones.
     pub fn play_random(&mut self) -> Result<Move, PlayError> {
         self.forget_undo();
-        if self.legal.is_none() && !self.is_simultaneous() && !self.is_over() && !self.is_tracked() {
+        if self.legal.is_none() && !self.is_simultaneous() && !self.is_over() && !self.is_tracked()
+        {
             let drawn = self.machine.draw(self.state().turn.mover);
             self.checked()?;
             let drawn = drawn.ok_or_else(|| PlayError::no_such_move(0, 0))?;
             self.stop_tracking();
-            return self.carry_out(drawn, Move::of(drawn)).map(|()| Move::of(drawn));
+            return self
+                .carry_out(drawn, Move::of(drawn))
+                .map(|()| Move::of(drawn));
         }
         let count = self.move_count()?;
         let index = self.machine.chance.uniform(count);
@@ -302,7 +373,8 @@ impl<'g> Position<'g> {
     /// Advances by random moves until the game ends or this many have been played.
     pub fn play_randomly(&mut self, most: usize) -> Result<(), PlayError> {
         let (left, path) = (self.play_one_by_one(most)?, &mut self.path);
-        self.machine.play_at_random(left, |&drawn| path.push(Move::of(drawn)));
+        self.machine
+            .play_at_random(left, |&drawn| path.push(Move::of(drawn)));
         self.checked()
     }
 
@@ -402,7 +474,10 @@ impl<'g> Position<'g> {
     /// The state with its schema.
     #[inline]
     pub fn state_view(&self) -> StateView<'_> {
-        StateView { schema: self.machine.schema, state: &self.machine.state }
+        StateView {
+            schema: self.machine.schema,
+            state: &self.machine.state,
+        }
     }
 
     /// That of the game being played, which in a match is one of its games.
@@ -413,7 +488,9 @@ impl<'g> Position<'g> {
 
     pub(crate) fn executable(&self) -> &'g Executable {
         let compiled = &self.game.0;
-        self.series.as_ref().map_or(&compiled.main, |series| &compiled.stages[series.stage].game)
+        self.series
+            .as_ref()
+            .map_or(&compiled.main, |series| &compiled.stages[series.stage].game)
     }
 
     /// The steps that the rules' loops have taken, as a measure of work that does not depend on the clock.
@@ -432,7 +509,11 @@ impl<'g> Position<'g> {
         if let Some(legal) = &self.legal {
             return Ok(legal.clone());
         }
-        let legal = if self.is_over() { 0..0 } else { self.machine.list(self.mover() as i32) };
+        let legal = if self.is_over() {
+            0..0
+        } else {
+            self.machine.list(self.mover() as i32)
+        };
         self.checked()?;
         Ok(self.legal.insert(legal).clone())
     }
@@ -448,8 +529,12 @@ impl<'g> Position<'g> {
     #[inline]
     fn choose(&mut self, index: usize) -> Result<(ListedMove, Range<usize>), PlayError> {
         let legal = self.list()?;
-        let listed = self.machine.listing.moves[legal.clone()].get(index).copied();
-        listed.map(|listed| (listed, legal.clone())).ok_or_else(|| PlayError::no_such_move(index, legal.len()))
+        let listed = self.machine.listing.moves[legal.clone()]
+            .get(index)
+            .copied();
+        listed
+            .map(|listed| (listed, legal.clone()))
+            .ok_or_else(|| PlayError::no_such_move(index, legal.len()))
     }
 
     /// Plays one of the moves that are listed.
@@ -468,14 +553,19 @@ impl<'g> Position<'g> {
         if self.is_simultaneous() {
             self.chosen.push(listed);
             if self.chooser().is_none() {
-                self.machine.play_together(&std::mem::take(&mut self.chosen));
+                self.machine
+                    .play_together(&std::mem::take(&mut self.chosen));
             }
         } else {
             self.machine.play(listed);
         }
         self.unlist();
         self.checked()?;
-        if self.series.is_some() && self.is_over() { self.next_game() } else { Ok(()) }
+        if self.series.is_some() && self.is_over() {
+            self.next_game()
+        } else {
+            Ok(())
+        }
     }
 
     #[inline]
@@ -494,7 +584,9 @@ impl<'g> Position<'g> {
     /// Whether the position is more than its machine.
     #[inline]
     fn is_unusual(&self) -> bool {
-        self.series.is_some() || self.is_simultaneous() || !matches!(self.knowledge, Knowledge::Untracked)
+        self.series.is_some()
+            || self.is_simultaneous()
+            || !matches!(self.knowledge, Knowledge::Untracked)
     }
 
     fn is_tracked(&self) -> bool {
@@ -509,13 +601,24 @@ impl<'g> Position<'g> {
     /// Fails if a rule has since the last call.
     #[inline]
     pub(crate) fn checked(&mut self) -> Result<(), PlayError> {
-        self.machine.take_fault().map_err(|fault| self.blame(*fault, self.executable(), self.executable()))
+        self.machine
+            .take_fault()
+            .map_err(|fault| self.blame(*fault, self.executable(), self.executable()))
     }
 
     /// The fault's origin is one of those of `lowered`, and its text is in the sources of `written_in`.
     #[cold]
-    pub(crate) fn blame(&self, fault: Fault, lowered: &Executable, written_in: &Executable) -> PlayError {
-        let moves: Vec<String> = self.path.iter().map(|&played| self.short_text(played)).collect();
+    pub(crate) fn blame(
+        &self,
+        fault: Fault,
+        lowered: &Executable,
+        written_in: &Executable,
+    ) -> PlayError {
+        let moves: Vec<String> = self
+            .path
+            .iter()
+            .map(|&played| self.short_text(played))
+            .collect();
         let span = lowered.description.span(fault.origin);
         PlayError::fault(fault, span, written_in.description.sources(), &moves)
     }

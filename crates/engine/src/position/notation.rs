@@ -78,10 +78,17 @@ impl Position<'_> {
     /// their sites go on to say how they differ, as in `E8 Queen1`.
     pub fn describe(&self, chosen: Move) -> String {
         let (m, own) = (&self.machine, name(&self.machine, chosen));
-        let listed = self.legal.clone().map_or(&[][..], |legal| &m.listing.moves[legal]);
-        let namesakes: Vec<ListedMove> =
-            listed.iter().copied().filter(|&other| name(m, Move::of(other)) == own).collect();
-        let mut alike = (0..namesakes.len()).filter(|&at| Move::of(namesakes[at]) == chosen.with_variant(0));
+        let listed = self
+            .legal
+            .clone()
+            .map_or(&[][..], |legal| &m.listing.moves[legal]);
+        let namesakes: Vec<ListedMove> = listed
+            .iter()
+            .copied()
+            .filter(|&other| name(m, Move::of(other)) == own)
+            .collect();
+        let mut alike =
+            (0..namesakes.len()).filter(|&at| Move::of(namesakes[at]) == chosen.with_variant(0));
         match alike.nth(chosen.variant as usize) {
             Some(at) if namesakes.len() > 1 => told_apart(m, &namesakes).swap_remove(at),
             _ => own.to_string(),
@@ -93,7 +100,10 @@ impl Position<'_> {
         let listed = self.listed()?.to_vec();
         let mut groups: HashMap<Name, Vec<usize>> = HashMap::new();
         for (index, &each) in listed.iter().enumerate() {
-            groups.entry(name(&self.machine, Move::of(each))).or_default().push(index);
+            groups
+                .entry(name(&self.machine, Move::of(each)))
+                .or_default()
+                .push(index);
         }
         let mut texts = vec![String::new(); listed.len()];
         for (name, group) in groups {
@@ -102,7 +112,10 @@ impl Position<'_> {
                 continue;
             }
             let namesakes: Vec<ListedMove> = group.iter().map(|&index| listed[index]).collect();
-            group.into_iter().zip(told_apart(&self.machine, &namesakes)).for_each(|(index, text)| texts[index] = text);
+            group
+                .into_iter()
+                .zip(told_apart(&self.machine, &namesakes))
+                .for_each(|(index, text)| texts[index] = text);
         }
         Ok(texts)
     }
@@ -111,10 +124,18 @@ impl Position<'_> {
     /// its details with this, if it has any.
     pub fn announcement(&self, index: usize) -> String {
         let listed = self.listed_move(index);
-        let announces =
-            [Kind::Bet, Kind::Vote, Kind::Propose, Kind::ChooseNext, Kind::ChooseTrumps].contains(&listed.label.kind);
+        let announces = [
+            Kind::Bet,
+            Kind::Vote,
+            Kind::Propose,
+            Kind::ChooseNext,
+            Kind::ChooseTrumps,
+        ]
+        .contains(&listed.label.kind);
         let words = announces.then(|| details(&self.machine, listed)[0].clone());
-        words.filter(|words| !words.is_empty()).map_or(String::new(), |words| format!(" {words}"))
+        words
+            .filter(|words| !words.is_empty())
+            .map_or(String::new(), |words| format!(" {words}"))
     }
 
     /// A move by its sites alone, which others may share.
@@ -126,7 +147,10 @@ impl Position<'_> {
 /// A text for each of some moves of one name, with only the details that help, and a number if none does.
 fn told_apart(m: &Machine, namesakes: &[ListedMove]) -> Vec<String> {
     let details: Vec<_> = namesakes.iter().map(|&listed| details(m, listed)).collect();
-    let mut texts: Vec<String> = namesakes.iter().map(|&listed| name(m, Move::of(listed)).to_string()).collect();
+    let mut texts: Vec<String> = namesakes
+        .iter()
+        .map(|&listed| name(m, Move::of(listed)).to_string())
+        .collect();
     for kind in 0..DETAILS {
         // For each text so far, the first one's detail and whether another's differs.
         let mut seen: HashMap<String, (&str, bool)> = HashMap::new();
@@ -142,7 +166,10 @@ fn told_apart(m: &Machine, namesakes: &[ListedMove]) -> Vec<String> {
     }
     let mut uses: HashMap<String, usize> = HashMap::new();
     for text in &mut texts {
-        let nth = uses.entry(text.clone()).and_modify(|nth| *nth += 1).or_insert(1);
+        let nth = uses
+            .entry(text.clone())
+            .and_modify(|nth| *nth += 1)
+            .or_insert(1);
         if *nth > 1 {
             *text += &format!(" ({nth})");
         }
@@ -154,7 +181,17 @@ fn told_apart(m: &Machine, namesakes: &[ListedMove]) -> Vec<String> {
 fn details(m: &Machine, listed: ListedMove) -> [String; DETAILS] {
     let (actions, setting) = (m.listing.actions(&listed), m.schema);
     let mut details: [Vec<String>; DETAILS] = Default::default();
-    let [choice, pieces, counts, captures, markings, level, dice, kind, numbers] = &mut details;
+    let [
+        choice,
+        pieces,
+        counts,
+        captures,
+        markings,
+        level,
+        dice,
+        kind,
+        numbers,
+    ] = &mut details;
     let place = |at: Place| {
         let (on, site) = setting.layout.site_at(at);
         site_name(m, on, site as usize)
@@ -165,19 +202,39 @@ fn details(m: &Machine, listed: ListedMove) -> [String; DETAILS] {
                 choice.extend(setting.propositions.get(motion as usize).cloned());
             }
             (Kind::Bet, Action::SetTally(Tally::Amount, _, number))
-            | (Kind::ChooseTrumps | Kind::Effect, Action::Set(_, number)) => choice.push(number.to_string()),
+            | (Kind::ChooseTrumps | Kind::Effect, Action::Set(_, number)) => {
+                choice.push(number.to_string())
+            }
             (Kind::ChooseNext, Action::SetNext(player)) => choice.push(format!("P{player}")),
-            (_, Action::Add { what, .. } | Action::Insert { what, .. } | Action::Promote { what, .. }) => {
+            (
+                _,
+                Action::Add { what, .. }
+                | Action::Insert { what, .. }
+                | Action::Promote { what, .. },
+            ) => {
                 pieces.extend(setting.piece(what.into()).map(|piece| piece.name.clone()));
             }
             (_, Action::MoveMany { count, .. }) => counts.push(format!("count {count}")),
-            (_, Action::Remove { at, .. } | Action::Doom { at }) => captures.push(format!("x{}", place(at))),
+            (_, Action::Remove { at, .. } | Action::Doom { at }) => {
+                captures.push(format!("x{}", place(at)))
+            }
             (_, Action::UseDie { site }) => dice.push(format!("die {}", die_number(m, site))),
             _ => {}
         }
-        if let Action::Add { marks, .. } | Action::Move { marks, .. } | Action::Mark { marks, .. } = action {
-            let marks = [("state", marks.state.into()), ("rotation", marks.rotation.into()), ("value", marks.value)];
-            markings.extend(marks.iter().filter(|mark| mark.1 >= 0).map(|(name, number)| format!("{name} {number}")));
+        if let Action::Add { marks, .. } | Action::Move { marks, .. } | Action::Mark { marks, .. } =
+            action
+        {
+            let marks = [
+                ("state", marks.state.into()),
+                ("rotation", marks.rotation.into()),
+                ("value", marks.value),
+            ];
+            markings.extend(
+                marks
+                    .iter()
+                    .filter(|mark| mark.1 >= 0)
+                    .map(|(name, number)| format!("{name} {number}")),
+            );
         }
     }
     if setting.has(Features::STACKING) {
@@ -185,8 +242,14 @@ fn details(m: &Machine, listed: ListedMove) -> [String; DETAILS] {
     }
     kind.push(Name::Kind(Move::of(listed).kind).to_string());
     // Two sites may have one coordinate.
-    let ends = listed.sites.into_iter().zip(listed.label.on).filter(|&(site, _)| site >= 0);
-    numbers.extend(ends.map(|(site, on)| format!("{} {site}", ["cell", "vertex", "edge"][on as usize])));
+    let ends = listed
+        .sites
+        .into_iter()
+        .zip(listed.label.on)
+        .filter(|&(site, _)| site >= 0);
+    numbers.extend(
+        ends.map(|(site, on)| format!("{} {site}", ["cell", "vertex", "edge"][on as usize])),
+    );
     details.map(|mut words| {
         words.dedup();
         words.join(" ")
@@ -195,5 +258,11 @@ fn details(m: &Machine, listed: ListedMove) -> [String; DETAILS] {
 
 /// Among all the dice, from 1.
 fn die_number(m: &Machine, site: Place) -> usize {
-    m.schema.dice.iter().flat_map(|dice| dice.sites.clone()).take_while(|&die| die != i32::from(site)).count() + 1
+    m.schema
+        .dice
+        .iter()
+        .flat_map(|dice| dice.sites.clone())
+        .take_while(|&die| die != i32::from(site))
+        .count()
+        + 1
 }

@@ -16,7 +16,13 @@ pub type Outcomes<'g> = Option<Vec<(f64, Position<'g>)>>;
 impl Game {
     /// The different first positions, if chance can fall in at `most` so many ways.
     pub fn starts(&self, most: usize) -> Result<Outcomes<'_>, PlayError> {
-        Ok(each_way(most, |tape| self.start_with(Chance { tape: Some(tape), ..Chance::seeded(0) }))?.map(merged))
+        Ok(each_way(most, |tape| {
+            self.start_with(Chance {
+                tape: Some(tape),
+                ..Chance::seeded(0)
+            })
+        })?
+        .map(merged))
     }
 }
 
@@ -55,7 +61,12 @@ fn each_way<'g>(
     let (mut ways, mut next, mut attempts) = (Vec::new(), Some(Tape::first()), 0);
     while let Some(tape) = next {
         let mut position = attempt(Box::new(tape))?;
-        let tape = position.machine.chance.tape.take().map_or_else(Tape::first, |tape| *tape);
+        let tape = position
+            .machine
+            .chance
+            .tape
+            .take()
+            .map_or_else(Tape::first, |tape| *tape);
         attempts += 1;
         if attempts.max(tape.breadth()) > most {
             return Ok(None);
@@ -74,7 +85,9 @@ fn merged(ways: Vec<(f64, Position)>) -> Vec<(f64, Position)> {
     }
     let (mut distinct, mut index_of): (Vec<(f64, Position)>, _) = (Vec::new(), HashMap::new());
     for (probability, position) in ways {
-        let index = *index_of.entry(position.exact_key()).or_insert(distinct.len());
+        let index = *index_of
+            .entry(position.exact_key())
+            .or_insert(distinct.len());
         match distinct.get_mut(index) {
             Some(same) => same.0 += probability,
             None => distinct.push((probability, position)),

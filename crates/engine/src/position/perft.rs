@@ -11,12 +11,19 @@ impl Position<'_> {
     pub fn perft(&self, depth: usize) -> Result<Vec<u64>, PlayError> {
         let mut root = self.clone();
         root.stop_tracking();
-        let branches = (0..if depth == 0 { 0 } else { root.move_count()? }).into_par_iter().map(|index| {
-            let mut nodes = vec![0; depth];
-            root.clone().count_after(index, &mut nodes).map(|()| nodes)
-        });
-        let branches = branches.collect::<Vec<_>>().into_iter().collect::<Result<Vec<_>, _>>()?;
-        Ok((0..depth).map(|level| branches.iter().map(|nodes| nodes[level]).sum()).collect())
+        let branches = (0..if depth == 0 { 0 } else { root.move_count()? })
+            .into_par_iter()
+            .map(|index| {
+                let mut nodes = vec![0; depth];
+                root.clone().count_after(index, &mut nodes).map(|()| nodes)
+            });
+        let branches = branches
+            .collect::<Vec<_>>()
+            .into_iter()
+            .collect::<Result<Vec<_>, _>>()?;
+        Ok((0..depth)
+            .map(|level| branches.iter().map(|nodes| nodes[level]).sum())
+            .collect())
     }
 
     /// Walks the tree under one move with a stack of its own, since a turn may have thousands of moves.
@@ -36,7 +43,14 @@ impl Position<'_> {
             let ends_turn = self.is_over() || self.mover() != mover || self.game.players() == 1;
             nodes[turns] += u64::from(ends_turn);
             let turns = turns + usize::from(ends_turn);
-            pending.push((0..if turns < nodes.len() { self.move_count()? } else { 0 }, turns));
+            pending.push((
+                0..if turns < nodes.len() {
+                    self.move_count()?
+                } else {
+                    0
+                },
+                turns,
+            ));
         }
         Ok(())
     }

@@ -22,8 +22,13 @@ impl Position<'_> {
 
     /// The fault of such a game, in the rule that keeps the turn.
     pub fn endless_turn(&self) -> PlayError {
-        let (mover, moves, game) = (self.mover(), self.state().turn.moves_this_turn, self.executable());
-        let message = format!("P{mover}'s turn never ends: this rule has kept it going for {moves} moves");
+        let (mover, moves, game) = (
+            self.mover(),
+            self.state().turn.moves_this_turn,
+            self.executable(),
+        );
+        let message =
+            format!("P{mover}'s turn never ends: this rule has kept it going for {moves} moves");
         self.blame(Fault::new(self.keeper_of_the_turn(), message), game, game)
     }
 
@@ -31,14 +36,26 @@ impl Position<'_> {
     fn keeper_of_the_turn(&self) -> Option<Origin> {
         let (program, mut state) = (self.machine.rules.program(), self.state().clone());
         (state.turn.over, state.turn.active) = (false, Players::first(program.schema.players));
-        let mut listing = Evaluator::at(program, state, Chance::seeded(0), TurnKeeper { program, latest: None });
+        let mut listing = Evaluator::at(
+            program,
+            state,
+            Chance::seeded(0),
+            TurnKeeper {
+                program,
+                latest: None,
+            },
+        );
         let legal = listing.moves(listing.state.turn.mover).unwrap_or_default();
         let after = legal.iter().find_map(|chosen| {
             let mut playing = listing.clone();
             playing.play(chosen).ok();
             playing.tracer.latest
         });
-        let anywhere = || (0..program.nodes.len() as u32).map(NodeId).find(|&id| chooses_next(program, id));
+        let anywhere = || {
+            (0..program.nodes.len() as u32)
+                .map(NodeId)
+                .find(|&id| chooses_next(program, id))
+        };
         program.origin(after.or_else(anywhere)?)
     }
 }

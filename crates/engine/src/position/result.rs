@@ -21,7 +21,9 @@ impl Position<'_> {
     /// The seat of whoever now has a player's pieces.
     #[inline]
     pub fn seat_of(&self, player: usize) -> usize {
-        (1..=self.game.players()).find(|&seat| self.player_in(seat) == player).unwrap_or(player)
+        (1..=self.game.players())
+            .find(|&seat| self.player_in(seat) == player)
+            .unwrap_or(player)
     }
 
     /// The seat that chooses the next move, from 1. Some rules hand the turn to nobody, and someone must still choose.
@@ -32,17 +34,24 @@ impl Position<'_> {
 
     /// What each player is paid, if the game is over and `(payoffs …)` ended it.
     pub fn payoffs(&self) -> Option<Vec<f64>> {
-        (1..=self.game.players()).map(|player| self.payoff(player)).collect()
+        (1..=self.game.players())
+            .map(|player| self.payoff(player))
+            .collect()
     }
 
     fn payoff(&self, player: usize) -> Option<f64> {
-        let is_paid = self.is_over() && self.game.has_payoffs() && (1..=self.game.players()).contains(&player);
+        let is_paid = self.is_over()
+            && self.game.has_payoffs()
+            && (1..=self.game.players()).contains(&player);
         // By way of its shortest decimal, so that the author's 0.1 is 0.1.
         let widened = |payoff: f32| match payoff.fract() {
             0.0 => payoff.into(),
             _ => payoff.to_string().parse().unwrap_or(payoff.into()),
         };
-        is_paid.then(|| self.state_view().payoff(player)).flatten().map(widened)
+        is_paid
+            .then(|| self.state_view().payoff(player))
+            .flatten()
+            .map(widened)
     }
 
     /// What a finished game is worth to a player: the payoff, or else 1 for a win, 0.5 for a draw and 0 for a loss.
@@ -50,7 +59,9 @@ impl Position<'_> {
     #[inline]
     pub fn value(&self, player: usize) -> f64 {
         match self.game.has_payoffs() {
-            true => self.payoff(player).unwrap_or(2.0 * self.utility(player) - 1.0),
+            true => self
+                .payoff(player)
+                .unwrap_or(2.0 * self.utility(player) - 1.0),
             false => self.utility(player),
         }
     }
@@ -64,8 +75,12 @@ impl Position<'_> {
     /// The players who share the best place in a finished game; nobody if everybody does.
     pub fn winners(&self) -> impl Iterator<Item = usize> {
         let utilities = || (1..=self.game.players()).map(|player| self.utility(player));
-        let (best, worst) = (utilities().fold(0.0, f64::max), utilities().fold(1.0, f64::min));
-        let is_decided = self.is_over() && (best > worst || self.game.players() == 1 && best == 1.0);
+        let (best, worst) = (
+            utilities().fold(0.0, f64::max),
+            utilities().fold(1.0, f64::min),
+        );
+        let is_decided =
+            self.is_over() && (best > worst || self.game.players() == 1 && best == 1.0);
         (1..=self.game.players()).filter(move |&player| is_decided && self.utility(player) == best)
     }
 

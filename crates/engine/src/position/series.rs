@@ -17,8 +17,10 @@ pub(crate) struct Series {
 
 impl Series {
     pub(super) fn begin(machine: &mut Machine) -> Box<Self> {
-        machine.standing =
-            Some(Box::new(MatchStanding { scores: vec![0; machine.schema.everybody() as usize], games_played: 0 }));
+        machine.standing = Some(Box::new(MatchStanding {
+            scores: vec![0; machine.schema.everybody() as usize],
+            games_played: 0,
+        }));
         Box::default()
     }
 }
@@ -26,13 +28,22 @@ impl Series {
 impl Position<'_> {
     /// Scores the game that has just ended, and starts the next unless the match is decided.
     pub(super) fn next_game(&mut self) -> Result<(), PlayError> {
-        let (compiled, Some(mut series)) = (&*self.game.0, self.series.clone()) else { return Ok(()) };
+        let (compiled, Some(mut series)) = (&*self.game.0, self.series.clone()) else {
+            return Ok(());
+        };
         let (stage, m) = (&compiled.stages[series.stage], &mut self.machine);
-        let (prize, players) = (stage.result.as_ref().map(|result| value_of(m, result)), m.schema.players);
-        let Some(standing) = &mut m.standing else { return Ok(()) };
+        let (prize, players) = (
+            stage.result.as_ref().map(|result| value_of(m, result)),
+            m.schema.players,
+        );
+        let Some(standing) = &mut m.standing else {
+            return Ok(());
+        };
         for player in 1..=players {
-            let (doubled_rank, won) =
-                (m.state.tally(Tally::DoubledRank, player), m.state.turn.winners.contains(player));
+            let (doubled_rank, won) = (
+                m.state.tally(Tally::DoubledRank, player),
+                m.state.turn.winners.contains(player),
+            );
             let points = match prize {
                 Some(prize) => prize * i32::from(won),
                 // Ludii oddity: a draw between two players scores as a win for both.
@@ -40,24 +51,38 @@ impl Position<'_> {
                 None => won.into(),
             };
             // After a swap, the points go to whoever took over this side.
-            let seat = (1..=players).find(|&seat| m.state.tally(Tally::Seat, seat) == player).unwrap_or(player);
+            let seat = (1..=players)
+                .find(|&seat| m.state.tally(Tally::Seat, seat) == player)
+                .unwrap_or(player);
             standing.scores[seat as usize] = standing.scores[seat as usize].saturating_add(points);
         }
         standing.games_played += 1;
 
         let mut judge = Machine::new(&compiled.main.rules, m.chance.clone());
-        (1..=players).for_each(|player| judge.state.set_tally(Tally::Score, player, standing.scores[player as usize]));
+        (1..=players).for_each(|player| {
+            judge
+                .state
+                .set_tally(Tally::Score, player, standing.scores[player as usize])
+        });
         judge.standing = Some(standing.clone());
         judge.play(ListedMove::BLANK);
-        let next = stage.next.as_ref().map_or(series.stage + 1, |next| value_of(m, next).max(0) as usize)
+        let next = stage
+            .next
+            .as_ref()
+            .map_or(series.stage + 1, |next| value_of(m, next).max(0) as usize)
             % compiled.stages.len();
-        let faults = [(judge.take_fault(), &compiled.main), (m.take_fault(), &stage.game)];
+        let faults = [
+            (judge.take_fault(), &compiled.main),
+            (m.take_fault(), &stage.game),
+        ];
         for (outcome, lowered) in faults {
             outcome.map_err(|fault| self.blame(*fault, lowered, &compiled.main))?;
         }
 
         if judge.state.turn.over {
-            series.doubled_ranks = (0..=players).map(|player| judge.state.tally(Tally::DoubledRank, player)).collect();
+            series.doubled_ranks = (0..=players)
+                .map(|player| judge.state.tally(Tally::DoubledRank, player))
+                .collect();
         } else {
             self.machine.begin_anew(&compiled.stages[next].game.rules);
             series.stage = next;

@@ -27,40 +27,69 @@ impl<'g> Position<'g> {
             let mut pieces: Vec<(&str, usize)> = Vec::new();
             for slot in state.stack(place).filter(|slot| slot.what != 0) {
                 let piles = setting.has(Features::COUNT) && !setting.has(Features::STACKING);
-                let (piece, count) = (&setting.pieces[usize::from(slot.what)], slot.count.max(1) as usize);
-                let count = if piles && piece.walks.is_empty() { count } else { 1 };
+                let (piece, count) = (
+                    &setting.pieces[usize::from(slot.what)],
+                    slot.count.max(1) as usize,
+                );
+                let count = if piles && piece.walks.is_empty() {
+                    count
+                } else {
+                    1
+                };
                 match pieces.last_mut() {
                     Some((name, run)) if *name == piece.name => *run += count,
                     _ => pieces.push((&piece.name, count)),
                 }
             }
-            (!pieces.is_empty()).then(|| self.site_id(place)).flatten().map(|id| Site { id, pieces })
+            (!pieces.is_empty())
+                .then(|| self.site_id(place))
+                .flatten()
+                .map(|id| Site { id, pieces })
         };
-        (0..setting.layout.places() as Place).filter(|&place| state.top(place).count != 0).filter_map(site_at).collect()
+        (0..setting.layout.places() as Place)
+            .filter(|&place| state.top(place).count != 0)
+            .filter_map(site_at)
+            .collect()
     }
 
     /// The sites whose state, rotation or value is not 0, dice apart, each with those three for every level.
     pub fn markings(&self) -> impl Iterator<Item = (String, Vec<[i32; 3]>)> {
         (0..self.machine.schema.layout.places() as Place).filter_map(|place| {
-            let levels = || self.state().under(place).iter().copied().chain([self.state().top(place)]);
+            let levels = || {
+                self.state()
+                    .under(place)
+                    .iter()
+                    .copied()
+                    .chain([self.state().top(place)])
+            };
             let marks = || levels().map(|piece| [piece.state, piece.rotation.into(), piece.value]);
-            marks().any(|marks| marks != [0; 3]).then(|| self.site_id(place))?.map(|id| (id, marks().collect()))
+            marks()
+                .any(|marks| marks != [0; 3])
+                .then(|| self.site_id(place))?
+                .map(|id| (id, marks().collect()))
         })
     }
 
     /// `None` for the site of a die.
     fn site_id(&self, place: Place) -> Option<String> {
         let setting = self.machine.schema;
-        let ((on, number), in_hand) =
-            (setting.layout.site_at(place), setting.layout.hand_sites().contains(&place.into()));
-        let letter = if in_hand { 'H' } else { ['C', 'V', 'E'][on as usize] };
+        let ((on, number), in_hand) = (
+            setting.layout.site_at(place),
+            setting.layout.hand_sites().contains(&place.into()),
+        );
+        let letter = if in_hand {
+            'H'
+        } else {
+            ['C', 'V', 'E'][on as usize]
+        };
         let is_die = in_hand && setting.dice.iter().any(|dice| dice.sites.contains(&number));
         (!is_die).then(|| format!("{letter}{number}"))
     }
 
     /// What each player has to bet with, and what is in the pot.
     pub fn stakes(&self) -> (Vec<i32>, i32) {
-        let amounts = (1..=self.machine.schema.players).map(|player| self.state().tally(Tally::Amount, player));
+        let amounts = (1..=self.machine.schema.players)
+            .map(|player| self.state().tally(Tally::Amount, player));
         (amounts.collect(), self.state().register(Register::POT))
     }
 
@@ -72,18 +101,31 @@ impl<'g> Position<'g> {
     /// The actions of a counted move, as far as they are known before it is played, and then its consequences.
     pub fn actions_of(&self, index: usize) -> impl Iterator<Item = Action> {
         let (listing, listed) = (&self.machine.listing, self.listed_move(index));
-        let own = listing.actions(&listed).iter().copied().filter(|action| !matches!(action, Action::Technique(_)));
+        let own = listing
+            .actions(&listed)
+            .iter()
+            .copied()
+            .filter(|action| !matches!(action, Action::Technique(_)));
         own.chain(listing.consequences(&listed).into_iter().map(Action::Then))
     }
 
     /// The state once any roll that comes before the next move is made.
     pub fn after_roll(&mut self) -> Result<State, PlayError> {
-        let first = self.listed()?.first().copied().filter(|first| first.label.kind != Kind::Roll);
+        let first = self
+            .listed()?
+            .first()
+            .copied()
+            .filter(|first| first.label.kind != Kind::Roll);
         let actions = first.map_or(&[][..], |first| self.machine.listing.actions(&first));
-        let dice = actions.iter().take_while(|action| matches!(action, Action::SetDie { .. })).count();
+        let dice = actions
+            .iter()
+            .take_while(|action| matches!(action, Action::SetDie { .. }))
+            .count();
         let mut state = self.state().clone();
         if let Some(Action::FinishRoll { .. }) = actions.get(dice) {
-            actions[..=dice].iter().for_each(|&action| perform(self.schema(), &mut state, action));
+            actions[..=dice]
+                .iter()
+                .for_each(|&action| perform(self.schema(), &mut state, action));
         }
         Ok(state)
     }
@@ -91,7 +133,15 @@ impl<'g> Position<'g> {
     /// The number that each die shows. A roll that comes before the move is made when the moves are first listed, and
     /// this lists them.
     pub fn dice(&mut self) -> Result<Vec<i32>, PlayError> {
-        let m = StateView { schema: self.schema(), state: &self.after_roll()? };
-        Ok(m.schema.dice.iter().flat_map(|dice| dice.sites.clone()).map(|site| m.face_showing(site)).collect())
+        let m = StateView {
+            schema: self.schema(),
+            state: &self.after_roll()?,
+        };
+        Ok(m.schema
+            .dice
+            .iter()
+            .flat_map(|dice| dice.sites.clone())
+            .map(|site| m.face_showing(site))
+            .collect())
     }
 }

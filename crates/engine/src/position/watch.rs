@@ -18,7 +18,11 @@ impl Game {
     /// ```
     pub fn concepts(&self) -> Concepts {
         let own = self.games().map(concepts_of).collect::<Concepts>();
-        if self.is_match() { own | Concepts::named(["Match"]) } else { own }
+        if self.is_match() {
+            own | Concepts::named(["Match"])
+        } else {
+            own
+        }
     }
 }
 
@@ -26,7 +30,11 @@ fn concepts_of(game: &Executable) -> Concepts {
     let mut evaluator = Evaluator::new(game.rules.program(), Chance::seeded(0), ());
     // Start rules that fail still show what they had placed.
     evaluator.start().ok();
-    concepts::of_game(game.description.concepts(), game.rules.schema(), &evaluator.state)
+    concepts::of_game(
+        game.description.concepts(),
+        game.rules.schema(),
+        &evaluator.state,
+    )
 }
 
 impl Position<'_> {
@@ -45,7 +53,9 @@ impl Position<'_> {
         let (schema, before) = (self.schema(), self.state().clone());
         let (outcome, performed) = self.traced(|position| position.advance(index));
         outcome?;
-        let shown = played.map(|played| concepts::of_move(schema, before, played, &performed)).unwrap_or_default();
+        let shown = played
+            .map(|played| concepts::of_move(schema, before, played, &performed))
+            .unwrap_or_default();
         Ok(shown | concepts::of_result(self.is_over(), self.is_draw()))
     }
 }

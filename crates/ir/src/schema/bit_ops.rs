@@ -67,7 +67,9 @@ pub fn count_bits(word: u64) -> usize {
     if has_quick_instructions() {
         let count: usize;
         // SAFETY: the processor has the instruction, and it touches only these registers and the flags.
-        unsafe { std::arch::asm!("popcnt {}, {}", lateout(reg) count, in(reg) word, options(pure, nomem, nostack)) };
+        unsafe {
+            std::arch::asm!("popcnt {}, {}", lateout(reg) count, in(reg) word, options(pure, nomem, nostack))
+        };
         return count;
     }
     bit_count(word)
@@ -88,7 +90,9 @@ pub fn nth_bit(word: u64, index: u32) -> u32 {
         }
         return only.trailing_zeros();
     }
-    (0..index).fold(word, |word, _| word & (word - 1)).trailing_zeros()
+    (0..index)
+        .fold(word, |word, _| word & (word - 1))
+        .trailing_zeros()
 }
 
 #[cfg(test)]
@@ -98,9 +102,16 @@ mod tests {
     #[test]
     fn the_quick_instructions_agree_with_listing_the_bits() {
         for word in [1, 0b1011_0000, u64::MAX, 1 << 63, 0xF0F0_0000_1234_8001] {
-            assert_eq!(bit_count(word), (0..64).filter(|bit| word >> bit & 1 != 0).count());
+            assert_eq!(
+                bit_count(word),
+                (0..64).filter(|bit| word >> bit & 1 != 0).count()
+            );
             assert_eq!(count_bits(word), bit_count(word));
-            assert!(bits(word).zip(0..).all(|(bit, index)| nth_bit(word, index) == bit as u32));
+            assert!(
+                bits(word)
+                    .zip(0..)
+                    .all(|(bit, index)| nth_bit(word, index) == bit as u32)
+            );
         }
     }
 }

@@ -46,7 +46,10 @@ impl Layer {
 
     /// The numbers that are sites: those from 0, and those in hands.
     pub fn numbers(self) -> [std::ops::Range<i32>; 2] {
-        [0..self.contiguous.into(), self.hands.0.into()..self.hands.1.into()]
+        [
+            0..self.contiguous.into(),
+            self.hands.0.into()..self.hands.1.into(),
+        ]
     }
 
     /// Whether this number is a site of the board.
@@ -84,7 +87,9 @@ impl Layer {
 /// The bits of word number `word` that stand for numbers below `limit`.
 #[inline]
 pub fn below(limit: u32, word: u32) -> u64 {
-    u64::MAX.checked_shr((word + 1).saturating_mul(64).saturating_sub(limit)).unwrap_or(0)
+    u64::MAX
+        .checked_shr((word + 1).saturating_mul(64).saturating_sub(limit))
+        .unwrap_or(0)
 }
 
 /// The layers of a game.
@@ -97,10 +102,19 @@ pub struct Layout {
 
 impl Layout {
     /// `counts` and `used` are by [`SiteType`]. Gives `None` if there would be more than [`MAX_PLACES`].
-    pub fn new(default: SiteType, counts: [usize; 3], used: [bool; 3], hand_sites: usize) -> Option<Self> {
+    pub fn new(
+        default: SiteType,
+        counts: [usize; 3],
+        used: [bool; 3],
+        hand_sites: usize,
+    ) -> Option<Self> {
         // Hands are numbered after the cells even when the game is played on fewer vertices or edges.
         let first_hand = counts[default as usize].max(counts[SiteType::Cell as usize]);
-        let numbered = if hand_sites == 0 { counts[default as usize] } else { first_hand + hand_sites };
+        let numbered = if hand_sites == 0 {
+            counts[default as usize]
+        } else {
+            first_hand + hand_sites
+        };
         let mut places = numbered;
         let spans = SiteType::VALUES.map(|on| match on {
             _ if on == default => (0, numbered),
@@ -122,7 +136,11 @@ impl Layout {
             hands: (first_hand as u16, (first_hand + hand_sites) as u16),
             void: places as Place,
         });
-        Some(Self { layers, default, places })
+        Some(Self {
+            layers,
+            default,
+            places,
+        })
     }
 
     #[inline]
@@ -160,7 +178,12 @@ impl Layout {
         if self.hand_sites().contains(&place.into()) {
             return (SiteType::Cell, place.into());
         }
-        let holder = self.layers.iter().find(|layer| (layer.base..layer.base + layer.contiguous).contains(&place));
-        holder.map_or((self.default, -1), |layer| (layer.on, (place - layer.base).into()))
+        let holder = self
+            .layers
+            .iter()
+            .find(|layer| (layer.base..layer.base + layer.contiguous).contains(&place));
+        holder.map_or((self.default, -1), |layer| {
+            (layer.on, (place - layer.base).into())
+        })
     }
 }

@@ -52,6 +52,10 @@ impl Players {
 
 impl FromIterator<i32> for Players {
     fn from_iter<I: IntoIterator<Item = i32>>(players: I) -> Self {
-        Self(players.into_iter().fold(0, |bits, player| bits | Self::only(player).0))
+        Self(
+            players
+                .into_iter()
+                .fold(0, |bits, player| bits | Self::only(player).0),
+        )
     }
 }

@@ -147,16 +147,27 @@ impl Piece {
     /// Empty if it would leave the board.
     pub fn footprint(&self, cells: &Sites, site: i32, state: i32) -> SmallVec<[i32; 8]> {
         let mut covered = SmallVec::new();
-        let (facings, state) = (cells.directions(Relation::Orthogonal), state.max(0) as usize);
-        let Some(origin) = cells.checked(site).filter(|_| !facings.is_empty()) else { return covered };
+        let (facings, state) = (
+            cells.directions(Relation::Orthogonal),
+            state.max(0) as usize,
+        );
+        let Some(origin) = cells.checked(site).filter(|_| !facings.is_empty()) else {
+            return covered;
+        };
         covered.push(site);
-        let Some(walk) = self.walks.get(state / facings.len()) else { return covered };
+        let Some(walk) = self.walks.get(state / facings.len()) else {
+            return covered;
+        };
         let end = cells.walk(origin, facings[state % facings.len()], walk, |entered| {
             if !covered.contains(&(entered as i32)) {
                 covered.push(entered as i32);
             }
         });
-        if end.is_some() { covered } else { SmallVec::new() }
+        if end.is_some() {
+            covered
+        } else {
+            SmallVec::new()
+        }
     }
 }
 
@@ -206,9 +217,21 @@ pub struct Teams {
 impl Teams {
     /// `assigned` has players and their numbers, in the order of the start rules.
     pub fn new(players: i32, assigned: &[(i32, i32)]) -> Self {
-        let number = |player| assigned.iter().rfind(|pair| pair.0 == player).map_or(player, |pair| pair.1);
-        let members = |team| (1..=players).filter(|&player| number(player) == team).collect();
-        Self { numbers: (0..=players + 1).map(number).collect(), members: (0..=MAX_PLAYERS).map(members).collect() }
+        let number = |player| {
+            assigned
+                .iter()
+                .rfind(|pair| pair.0 == player)
+                .map_or(player, |pair| pair.1)
+        };
+        let members = |team| {
+            (1..=players)
+                .filter(|&player| number(player) == team)
+                .collect()
+        };
+        Self {
+            numbers: (0..=players + 1).map(number).collect(),
+            members: (0..=MAX_PLAYERS).map(members).collect(),
+        }
     }
 }
 
@@ -308,13 +331,20 @@ impl Setting {
 
     /// The number of the piece with exactly this name.
     pub fn piece_named(&self, name: &str) -> Option<i32> {
-        self.each_piece().find(|(_, piece)| piece.name == name).map(|(what, _)| what)
+        self.each_piece()
+            .find(|(_, piece)| piece.name == name)
+            .map(|(what, _)| what)
     }
 
     /// For each owner from nobody to everybody, their first piece whose name contains `part`, or -1.
     pub fn pieces_by_owner(&self, part: &str) -> Vec<i32> {
-        let of = |owner| self.each_piece().find(|(_, piece)| piece.owner == owner && piece.name.contains(part));
-        (0..=self.everybody()).map(|owner| of(owner).map_or(-1, |(what, _)| what)).collect()
+        let of = |owner| {
+            self.each_piece()
+                .find(|(_, piece)| piece.owner == owner && piece.name.contains(part))
+        };
+        (0..=self.everybody())
+            .map(|owner| of(owner).map_or(-1, |(what, _)| what))
+            .collect()
     }
 
     /// The register that has the number of the die on a site.

@@ -47,7 +47,9 @@ impl Deref for Words {
 
     #[inline]
     fn deref(&self) -> &[u64] {
-        self.inline.get(..self.len).unwrap_or_else(|| self.spilt.as_ref().map_or(&[], |words| &words[..self.len]))
+        self.inline
+            .get(..self.len)
+            .unwrap_or_else(|| self.spilt.as_ref().map_or(&[], |words| &words[..self.len]))
     }
 }
 
@@ -55,9 +57,11 @@ impl DerefMut for Words {
     #[inline]
     fn deref_mut(&mut self) -> &mut [u64] {
         let spilt = &mut self.spilt;
-        self.inline
-            .get_mut(..self.len)
-            .unwrap_or_else(|| spilt.as_mut().map_or(&mut [], |words| &mut words[..self.len]))
+        self.inline.get_mut(..self.len).unwrap_or_else(|| {
+            spilt
+                .as_mut()
+                .map_or(&mut [], |words| &mut words[..self.len])
+        })
     }
 }
 
@@ -70,7 +74,9 @@ impl SiteSet {
     /// The sites from 0 up to `count`, exclusive.
     #[inline]
     pub fn first(count: usize) -> Self {
-        Self::from_words((0..count.div_ceil(64)).map(|word| u64::MAX >> (64 * (word + 1)).saturating_sub(count)))
+        Self::from_words(
+            (0..count.div_ceil(64)).map(|word| u64::MAX >> (64 * (word + 1)).saturating_sub(count)),
+        )
     }
 
     #[inline]
@@ -129,7 +135,11 @@ impl SiteSet {
     /// Takes out the lowest site.
     #[inline]
     pub fn pop_first(&mut self) -> Option<i32> {
-        let (index, word) = self.0.iter_mut().enumerate().find(|(_, word)| **word != 0)?;
+        let (index, word) = self
+            .0
+            .iter_mut()
+            .enumerate()
+            .find(|(_, word)| **word != 0)?;
         let site = index as i32 * 64 + word.trailing_zeros() as i32;
         *word &= *word - 1;
         Some(site)
@@ -161,35 +171,51 @@ impl SiteSet {
     #[inline]
     pub fn union_with(&mut self, other: &[u64]) {
         self.0.grow_to(other.len());
-        self.0.iter_mut().zip(other).for_each(|(word, other)| *word |= other);
+        self.0
+            .iter_mut()
+            .zip(other)
+            .for_each(|(word, other)| *word |= other);
     }
 
     /// Adds the sites of so many words, given by their numbers.
     #[inline(always)]
     pub fn add_words(&mut self, count: usize, mut more: impl FnMut(u32) -> u64) {
         self.0.grow_to(count);
-        (0..count as u32).zip(self.0.iter_mut()).for_each(|(index, word)| *word |= more(index));
+        (0..count as u32)
+            .zip(self.0.iter_mut())
+            .for_each(|(index, word)| *word |= more(index));
     }
 
     /// Replaces each word by what `keep` makes of its number and its sites.
     #[inline(always)]
     pub fn sift(&mut self, mut keep: impl FnMut(u32, u64) -> u64) {
-        (0..).zip(self.0.iter_mut()).for_each(|(index, word)| *word = keep(index, *word));
+        (0..)
+            .zip(self.0.iter_mut())
+            .for_each(|(index, word)| *word = keep(index, *word));
     }
 
     #[inline]
     pub fn intersect_with(&mut self, other: &[u64]) {
-        self.0.iter_mut().enumerate().for_each(|(index, word)| *word &= other.get(index).unwrap_or(&0));
+        self.0
+            .iter_mut()
+            .enumerate()
+            .for_each(|(index, word)| *word &= other.get(index).unwrap_or(&0));
     }
 
     #[inline]
     pub fn subtract(&mut self, other: &[u64]) {
-        self.0.iter_mut().zip(other).for_each(|(word, other)| *word &= !other);
+        self.0
+            .iter_mut()
+            .zip(other)
+            .for_each(|(word, other)| *word &= !other);
     }
 
     #[inline]
     pub fn intersects(&self, other: &[u64]) -> bool {
-        self.0.iter().zip(other).any(|(word, other)| word & other != 0)
+        self.0
+            .iter()
+            .zip(other)
+            .any(|(word, other)| word & other != 0)
     }
 }
 
@@ -214,7 +240,11 @@ impl FromIterator<i32> for SiteSet {
         // Most sets fit in one word, which then stays in a register.
         let (mut set, mut low) = (Self::new(), 0);
         for site in sites {
-            if (site as u32) < 64 { low |= 1 << site } else { _ = set.insert(site) }
+            if (site as u32) < 64 {
+                low |= 1 << site
+            } else {
+                _ = set.insert(site)
+            }
         }
         if low != 0 {
             set.0.grow_to(1);
@@ -241,7 +271,11 @@ pub struct Members<'a> {
 impl<'a> Members<'a> {
     #[inline]
     pub fn of(words: &'a [u64]) -> Self {
-        Self { rest: words, bits: 0, base: -64 }
+        Self {
+            rest: words,
+            bits: 0,
+            base: -64,
+        }
     }
 }
 

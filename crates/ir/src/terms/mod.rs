@@ -84,7 +84,13 @@ pub trait Typed: Clone + Into<Term> {
     fn wrap(term: Term) -> Self;
 
     fn node(op: Op, args: Vec<Term>) -> Self {
-        Self::wrap(Term(Rc::new(Expr { op, ty: Self::TYPE, args, origin: None, is_name: false })))
+        Self::wrap(Term(Rc::new(Expr {
+            op,
+            ty: Self::TYPE,
+            args,
+            origin: None,
+            is_name: false,
+        })))
     }
 
     fn call(function: FunctionId) -> Self {
@@ -99,13 +105,21 @@ pub trait Typed: Clone + Into<Term> {
     /// The same term as coming from here, unless it already comes from somewhere.
     fn at(self, origin: Origin) -> Self {
         let expr = &self.term().0;
-        Self::wrap(Term(Rc::new(Expr { origin: expr.origin.or(Some(origin)), ..Expr::clone(expr) })))
+        Self::wrap(Term(Rc::new(Expr {
+            origin: expr.origin.or(Some(origin)),
+            ..Expr::clone(expr)
+        })))
     }
 
     /// Evaluates it once, for `body` to use any number of times.
     fn bind<T: Typed>(&self, body: impl FnOnce(&Self) -> T) -> T {
         let expr = &self.term().0;
-        if expr.is_name || matches!(expr.op, Op::Int(_) | Op::Direction(_) | Op::Bool(_) | Op::Numbers(_)) {
+        if expr.is_name
+            || matches!(
+                expr.op,
+                Op::Int(_) | Op::Direction(_) | Op::Bool(_) | Op::Numbers(_)
+            )
+        {
             return body(self);
         }
         let var = Var::<Self>::fresh();
@@ -192,14 +206,28 @@ impl<T: Typed> Var<T> {
     /// One of a front end's ambient locals, which it numbers from 0.
     pub const fn ambient(index: u32, name: &'static str) -> Self {
         assert!(index < Local::AMBIENT);
-        Self(Local { index, ty: T::TYPE, name }, PhantomData)
+        Self(
+            Local {
+                index,
+                ty: T::TYPE,
+                name,
+            },
+            PhantomData,
+        )
     }
 
     fn fresh() -> Self {
         // A program renumbers its locals, so these only have to differ within one.
         static NEXT: AtomicU32 = AtomicU32::new(0);
         let index = Local::AMBIENT + NEXT.fetch_add(1, Ordering::Relaxed) % (u32::MAX / 2);
-        Self(Local { index, ty: T::TYPE, name: "" }, PhantomData)
+        Self(
+            Local {
+                index,
+                ty: T::TYPE,
+                name: "",
+            },
+            PhantomData,
+        )
     }
 
     /// A read of a local that nothing will set.

@@ -31,47 +31,78 @@ pub fn nothing<T: Body>() -> T {
 /// The moves of all the parts, or the effects one after another.
 pub fn seq<T: Body>(parts: impl IntoIterator<Item = T>) -> T {
     let mut terms: Vec<Term> = Vec::new();
-    for part in parts.into_iter().filter(|part| !part.is_nothing()).map(Into::<Term>::into) {
+    for part in parts
+        .into_iter()
+        .filter(|part| !part.is_nothing())
+        .map(Into::<Term>::into)
+    {
         if *part.op() == Op::Seq && part.origin().is_none() {
             terms.extend_from_slice(part.args());
         } else {
             terms.push(part);
         }
     }
-    if terms.len() == 1 { T::wrap(terms.swap_remove(0)) } else { T::node(Op::Seq, terms) }
+    if terms.len() == 1 {
+        T::wrap(terms.swap_remove(0))
+    } else {
+        T::node(Op::Seq, terms)
+    }
 }
 
 pub fn first_non_empty(rules: impl IntoIterator<Item = Moves>) -> Moves {
-    Moves::node(Op::FirstNonEmpty, rules.into_iter().map(Into::into).collect())
+    Moves::node(
+        Op::FirstNonEmpty,
+        rules.into_iter().map(Into::into).collect(),
+    )
 }
 
 /// One move, between two sites and their levels.
-pub fn emit(label: Label, [from, to]: [&Int; 2], [from_level, to_level]: [Int; 2], effect: Effect) -> Moves {
+pub fn emit(
+    label: Label,
+    [from, to]: [&Int; 2],
+    [from_level, to_level]: [Int; 2],
+    effect: Effect,
+) -> Moves {
     node!(Op::Emit(label), from, to, from_level, to_level, effect)
 }
 
 /// Records one action.
 pub fn act(verb: Verb, on: [SiteType; 2], numbers: impl IntoIterator<Item = Int>) -> Effect {
-    Effect::node(Op::Act(verb, on), numbers.into_iter().map(Into::into).collect())
+    Effect::node(
+        Op::Act(verb, on),
+        numbers.into_iter().map(Into::into).collect(),
+    )
 }
 
 impl Moves {
     pub fn then(self, consequence: Option<impl Into<FunctionId>>) -> Self {
-        consequence.into_iter().fold(self, |moves, consequence| node!(Op::Then(consequence.into()), moves))
+        consequence.into_iter().fold(self, |moves, consequence| {
+            node!(Op::Then(consequence.into()), moves)
+        })
     }
 
     /// The effect is evaluated first, and its actions come before those of each move.
     pub fn preceded_by(self, effect: Effect) -> Self {
-        if effect.is_nothing() { self } else { node!(Op::Before, effect, self) }
+        if effect.is_nothing() {
+            self
+        } else {
+            node!(Op::Before, effect, self)
+        }
     }
 
     /// The effect is evaluated first, and its actions come after those of each move.
     pub fn followed_by(self, effect: Effect) -> Self {
-        if effect.is_nothing() { self } else { node!(Op::After, effect, self) }
+        if effect.is_nothing() {
+            self
+        } else {
+            node!(Op::After, effect, self)
+        }
     }
 
     pub fn credited_to(self, player: Option<Int>) -> Self {
-        player.into_iter().fold(self, |moves, player| node!(Op::Credit, player, moves))
+        player
+            .into_iter()
+            .fold(self, |moves, player| node!(Op::Credit, player, moves))
     }
 
     pub fn keep(self, test: impl FnOnce(&Move) -> Bool) -> Self {
@@ -98,7 +129,11 @@ impl Moves {
 
     /// Records the actions of all of them.
     pub fn applied(&self) -> Effect {
-        if self.is_nothing() { nothing() } else { node!(Op::Apply, self) }
+        if self.is_nothing() {
+            nothing()
+        } else {
+            node!(Op::Apply, self)
+        }
     }
 }
 
@@ -137,11 +172,19 @@ impl Actions {
 impl Effect {
     /// Evaluates this, and then `body`.
     pub fn before<T: Typed>(self, body: T) -> T {
-        if self.is_nothing() { body } else { node!(Op::Do, self, body.into()) }
+        if self.is_nothing() {
+            body
+        } else {
+            node!(Op::Do, self, body.into())
+        }
     }
 
     pub fn performed(&self) -> Effect {
-        if self.is_nothing() { nothing() } else { node!(Op::Perform, self) }
+        if self.is_nothing() {
+            nothing()
+        } else {
+            node!(Op::Perform, self)
+        }
     }
 
     pub fn recorded(&self) -> Actions {

@@ -41,13 +41,19 @@ impl From<bool> for Term {
 impl Int {
     /// The number, if it is written out.
     pub fn literal(&self) -> Option<i32> {
-        if let Op::Int(number) = *self.0.op() { Some(number) } else { None }
+        if let Op::Int(number) = *self.0.op() {
+            Some(number)
+        } else {
+            None
+        }
     }
 
     pub fn arith(&self, op: Arith, other: impl Into<Int>) -> Int {
         let other = other.into();
         match (op, self.literal(), other.literal()) {
-            (_, Some(a), Some(b)) if op.apply(a, b).is_some() => op.apply(a, b).unwrap_or_default().into(),
+            (_, Some(a), Some(b)) if op.apply(a, b).is_some() => {
+                op.apply(a, b).unwrap_or_default().into()
+            }
             (Arith::Add | Arith::Sub, _, Some(0)) => self.clone(),
             _ => node!(Op::Arith(op), self, other),
         }
@@ -99,8 +105,17 @@ impl Int {
     }
 
     /// The value that this key has among some, from key 0.
-    pub fn look_up(&self, name: &str, values: impl IntoIterator<Item = i32>, otherwise: i32) -> Int {
-        let table = Table { name: name.to_owned(), values: values.into_iter().collect(), otherwise };
+    pub fn look_up(
+        &self,
+        name: &str,
+        values: impl IntoIterator<Item = i32>,
+        otherwise: i32,
+    ) -> Int {
+        let table = Table {
+            name: name.to_owned(),
+            values: values.into_iter().collect(),
+            otherwise,
+        };
         match self.literal() {
             Some(key) => table.get(key).into(),
             None => node!(Op::Lookup(Arc::new(table)), self),
@@ -110,7 +125,10 @@ impl Int {
     /// The case with this index.
     pub fn switch<T: Typed>(&self, cases: impl IntoIterator<Item = T>, otherwise: T) -> T {
         if let Some(index) = self.literal() {
-            return usize::try_from(index).ok().and_then(|index| cases.into_iter().nth(index)).unwrap_or(otherwise);
+            return usize::try_from(index)
+                .ok()
+                .and_then(|index| cases.into_iter().nth(index))
+                .unwrap_or(otherwise);
         }
         let cases = cases.into_iter().chain([otherwise]).map(Into::into);
         T::node(Op::Switch, [self.into()].into_iter().chain(cases).collect())
@@ -142,7 +160,11 @@ arithmetic!(Add add, Sub sub, Mul mul, Div div, Rem rem);
 impl Bool {
     /// Whether it holds, if that is written out.
     pub fn literal(&self) -> Option<bool> {
-        if let Op::Bool(holds) = *self.0.op() { Some(holds) } else { None }
+        if let Op::Bool(holds) = *self.0.op() {
+            Some(holds)
+        } else {
+            None
+        }
     }
 
     pub fn choose<T: Typed>(&self, yes: T, no: T) -> T {

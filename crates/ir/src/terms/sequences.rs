@@ -16,7 +16,12 @@ pub trait Sequence: Typed {
     }
 
     fn nth(&self, index: impl Into<Int>, otherwise: impl Into<Self::Item>) -> Self::Item {
-        node!(Op::Nth, self.clone().into(), index.into(), otherwise.into().into())
+        node!(
+            Op::Nth,
+            self.clone().into(),
+            index.into(),
+            otherwise.into().into()
+        )
     }
 
     fn each_as<T: Body>(&self, var: Var<Self::Item>, body: T) -> T {
@@ -56,7 +61,11 @@ pub trait Sequence: Typed {
     }
 
     fn filter_as(&self, var: Var<Self::Item>, test: Bool) -> Self {
-        if test.literal() == Some(true) { self.clone() } else { node!(Op::Filter(var.0), self.clone().into(), test) }
+        if test.literal() == Some(true) {
+            self.clone()
+        } else {
+            node!(Op::Filter(var.0), self.clone().into(), test)
+        }
     }
 
     fn filter(&self, test: impl FnOnce(&Self::Item) -> Bool) -> Self {
@@ -110,14 +119,24 @@ pub trait Numbers: Sequence<Item = Int> {
     fn row<R: IntoIterator<Item = i32>>(key: &Int, rows: impl IntoIterator<Item = R>) -> Self {
         let mut rows = rows.into_iter();
         match key.literal() {
-            Some(key) => usize::try_from(key).ok().and_then(|key| rows.nth(key)).map_or_else(Self::empty, Self::fixed),
-            None => node!(Op::Row(rows.map(|row| normalised::<Self>(row).into()).collect()), key),
+            Some(key) => usize::try_from(key)
+                .ok()
+                .and_then(|key| rows.nth(key))
+                .map_or_else(Self::empty, Self::fixed),
+            None => node!(
+                Op::Row(rows.map(|row| normalised::<Self>(row).into()).collect()),
+                key
+            ),
         }
     }
 
     /// The numbers, if they are written out.
     fn literal(&self) -> Option<&[i32]> {
-        if let Op::Numbers(numbers) = self.term().op() { Some(numbers) } else { None }
+        if let Op::Numbers(numbers) = self.term().op() {
+            Some(numbers)
+        } else {
+            None
+        }
     }
 
     /// The union of sets, or lists end to end.
@@ -166,7 +185,11 @@ pub trait Numbers: Sequence<Item = Int> {
     /// These and all that `next` leads on to, nearest first.
     fn flood<T: Numbers>(&self, next: impl FnOnce(&Int) -> T) -> List {
         let var = Var::fresh();
-        node!(Op::Flood(var.0), self.clone().into(), next(&var.name()).into())
+        node!(
+            Op::Flood(var.0),
+            self.clone().into(),
+            next(&var.name()).into()
+        )
     }
 }
 
@@ -202,7 +225,11 @@ impl Set {
 impl List {
     pub fn of(numbers: impl IntoIterator<Item = Int>) -> Self {
         let numbers: Vec<Int> = numbers.into_iter().collect();
-        match numbers.iter().map(Int::literal).collect::<Option<Vec<i32>>>() {
+        match numbers
+            .iter()
+            .map(Int::literal)
+            .collect::<Option<Vec<i32>>>()
+        {
             Some(known) => Self::fixed(known),
             None => Self::node(Op::ListOf, numbers.into_iter().map(Into::into).collect()),
         }

@@ -9,7 +9,13 @@ use crate::picture::{Artist, Design, Scene};
 use crate::report::{band_chart, document, escaped, table_html};
 
 /// What cannot stand for itself in an address within an attribute.
-const RESERVED: &AsciiSet = &CONTROLS.add(b'"').add(b'#').add(b'%').add(b'&').add(b'<').add(b'>');
+const RESERVED: &AsciiSet = &CONTROLS
+    .add(b'"')
+    .add(b'#')
+    .add(b'%')
+    .add(b'&')
+    .add(b'<')
+    .add(b'>');
 
 /// The results for one game or set-up.
 pub struct Section<'a> {
@@ -23,17 +29,26 @@ impl Section<'_> {
     fn html(&self) -> String {
         let mut html = format!("<h2>{}</h2>", escaped(self.title));
         if let Some(assessment) = self.assessment {
-            html += &format!("<p class=\"verdict\">{}</p>", escaped(&assessment.sentence()));
+            html += &format!(
+                "<p class=\"verdict\">{}</p>",
+                escaped(&assessment.sentence())
+            );
         }
         if let Some(board) = starting_board(self.game) {
-            html += &format!("<figure class=\"board\"><figcaption>The starting position</figcaption>{board}</figure>");
+            html += &format!(
+                "<figure class=\"board\"><figcaption>The starting position</figcaption>{board}</figure>"
+            );
         }
         for (title, table) in self.assessment.into_iter().flat_map(Assessment::tables) {
             html += &format!("<h3>{title}</h3>{}", table_html(&table));
         }
         html += "<h3>Results</h3>";
         html += &table_html(&Matchup::table(self.matchups));
-        if self.matchups.iter().all(|matchup| matchup.games == 0 || matchup.counted == Counted::Nothing) {
+        if self
+            .matchups
+            .iter()
+            .all(|matchup| matchup.games == 0 || matchup.counted == Counted::Nothing)
+        {
             return html;
         }
         html += "<h3>Through the game</h3><p>Means, with 95% confidence bands.</p><div class=\"plots\">";
@@ -49,14 +64,21 @@ impl Section<'_> {
 /// As an image, so that the styles and names in one picture do not reach the others.
 fn starting_board(game: &Game) -> Option<String> {
     let start = game.start(0).ok()?;
-    let svg = Artist::new(&start, &Design::default()).ok()?.svg(game.name(), &Scene::of(start.state_view(), &[]));
+    let svg = Artist::new(&start, &Design::default())
+        .ok()?
+        .svg(game.name(), &Scene::of(start.state_view(), &[]));
     let data = percent_encoding::utf8_percent_encode(&svg, RESERVED);
-    Some(format!("<img alt=\"The starting position\" src=\"data:image/svg+xml,{data}\">"))
+    Some(format!(
+        "<img alt=\"The starting position\" src=\"data:image/svg+xml,{data}\">"
+    ))
 }
 
 pub fn balance_page(title: &str, summary: Option<&Table>, sections: &[Section]) -> String {
     let heading = format!("<h1>{}</h1>", escaped(title));
-    let body: String =
-        [heading].into_iter().chain(summary.map(table_html)).chain(sections.iter().map(Section::html)).collect();
+    let body: String = [heading]
+        .into_iter()
+        .chain(summary.map(table_html))
+        .chain(sections.iter().map(Section::html))
+        .collect();
     document(title, "", &body)
 }

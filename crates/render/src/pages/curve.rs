@@ -16,9 +16,22 @@ pub fn learning_curve(model: &Model) -> String {
     }
     let last = model.curve.len().saturating_sub(1);
     let labelled = model.curve.iter().enumerate().rev().step_by(last / 5 + 1);
-    let labels = labelled.map(|(index, point)| (index as f64 / last.max(1) as f64, point.games.to_string())).collect();
-    let axes = Axes { across: "games learnt from", labels, up: "percent, with 95% interval", ceiling: 100.0 };
-    let plot = chart(&[Band { name: model.plan.measure(), points }], &axes);
+    let labels = labelled
+        .map(|(index, point)| (index as f64 / last.max(1) as f64, point.games.to_string()))
+        .collect();
+    let axes = Axes {
+        across: "games learnt from",
+        labels,
+        up: "percent, with 95% interval",
+        ceiling: 100.0,
+    };
+    let plot = chart(
+        &[Band {
+            name: model.plan.measure(),
+            points,
+        }],
+        &axes,
+    );
     let title = format!("{} on {}", model.plan.method, model.game.title());
     // A long title shrinks to fit.
     let size = (600.0 / title.chars().count() as f64).min(13.0);

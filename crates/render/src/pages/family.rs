@@ -12,21 +12,37 @@ pub fn family_tree(family: &Family, names: &[String]) -> String {
     const REACH: f64 = 420.0;
     let (mut x, mut y) = (vec![0.0f64; family.nodes()], vec![0.0; family.nodes()]);
     for (fork, children) in family.forks().iter().enumerate().rev() {
-        children.iter().for_each(|&(child, branch)| x[child] = x[family.leaves() + fork] + branch);
+        children
+            .iter()
+            .for_each(|&(child, branch)| x[child] = x[family.leaves() + fork] + branch);
     }
     let scale = REACH / x.iter().copied().fold(0.1, f64::max);
     x.iter_mut().for_each(|x| *x = 10.0 + *x * scale);
     let order = family.order();
-    order.iter().zip(0u32..).for_each(|(&leaf, row)| y[leaf] = 40.0 + ROW * f64::from(row));
+    order
+        .iter()
+        .zip(0u32..)
+        .for_each(|(&leaf, row)| y[leaf] = 40.0 + ROW * f64::from(row));
 
     let mut lines = format!("M10 18h{:.1}", 0.1 * scale);
     for (fork, &[(first, _), (second, _)]) in family.forks().iter().enumerate() {
         let node = family.leaves() + fork;
         y[node] = (y[first] + y[second]) / 2.0;
-        _ = write!(lines, "M{:.1} {:.1}H{:.1}V{:.1}H{:.1}", x[first], y[first], x[node], y[second], x[second]);
+        _ = write!(
+            lines,
+            "M{:.1} {:.1}H{:.1}V{:.1}H{:.1}",
+            x[first], y[first], x[node], y[second], x[second]
+        );
     }
-    let longest = names.iter().map(|name| name.chars().count()).max().unwrap_or(0);
-    let (width, height) = (REACH + 40.0 + 7.5 * longest as f64, 40.0 + ROW * family.leaves() as f64);
+    let longest = names
+        .iter()
+        .map(|name| name.chars().count())
+        .max()
+        .unwrap_or(0);
+    let (width, height) = (
+        REACH + 40.0 + 7.5 * longest as f64,
+        40.0 + ROW * family.leaves() as f64,
+    );
     let mut svg = format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width:.0}\" height=\"{height}\" \
              font-family=\"sans-serif\" font-size=\"12\">\n<rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n\

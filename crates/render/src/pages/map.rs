@@ -35,8 +35,11 @@ pub struct MapPage<'a> {
 
 impl MapPage<'_> {
     pub fn html(&self) -> String {
-        let options: String =
-            self.colourings.iter().map(|colouring| format!("<option>{}</option>", escaped(&colouring.name))).collect();
+        let options: String = self
+            .colourings
+            .iter()
+            .map(|colouring| format!("<option>{}</option>", escaped(&colouring.name)))
+            .collect();
         let body = format!(
             r#"<header><h1>A map of {count} games</h1>
 <label>Search <input id="search" type="search" placeholder="part of a name"></label>
@@ -67,27 +70,54 @@ impl MapPage<'_> {
 
     fn data(&self) -> String {
         let thousandths = |row: &[f32]| {
-            let numbers: Vec<String> = row.iter().map(|distance| format!("{:.0}", distance * 1000.0)).collect();
+            let numbers: Vec<String> = row
+                .iter()
+                .map(|distance| format!("{:.0}", distance * 1000.0))
+                .collect();
             format!("[{}]", numbers.join(","))
         };
-        let rows: Vec<String> = self.matrix.upper_rows().map(|(_, row)| thousandths(row)).collect();
+        let rows: Vec<String> = self
+            .matrix
+            .upper_rows()
+            .map(|(_, row)| thousandths(row))
+            .collect();
         let games = json!({"names": self.names, "points": self.points, "order": self.upgma.order(), "colourings": self.colourings});
-        format!(r#"{{"games":{},"distances":[{}]}}"#, script_data(games), rows.join(","))
+        format!(
+            r#"{{"games":{},"distances":[{}]}}"#,
+            script_data(games),
+            rows.join(",")
+        )
     }
 
     fn cluster_list(&self) -> String {
         let mut html = String::new();
         for cluster in self.clusters {
-            let link = |&game: &usize| format!("<a data-game=\"{game}\">{}</a>", escaped(&self.names[game]));
-            let (leader, links) = (escaped(&self.names[cluster[0]]), cluster.iter().map(link).collect::<Vec<_>>());
-            _ = write!(html, "<details><summary>{leader} ({})</summary>{}</details>", links.len(), links.join(", "));
+            let link = |&game: &usize| {
+                format!("<a data-game=\"{game}\">{}</a>", escaped(&self.names[game]))
+            };
+            let (leader, links) = (
+                escaped(&self.names[cluster[0]]),
+                cluster.iter().map(link).collect::<Vec<_>>(),
+            );
+            _ = write!(
+                html,
+                "<details><summary>{leader} ({})</summary>{}</details>",
+                links.len(),
+                links.join(", ")
+            );
         }
         html
     }
 
     fn skipped_list(&self) -> String {
-        let item = |(path, reason): &(String, String)| format!("<li>{}: {}</li>", escaped(path), escaped(reason));
+        let item = |(path, reason): &(String, String)| {
+            format!("<li>{}: {}</li>", escaped(path), escaped(reason))
+        };
         let items: String = self.skipped.iter().map(item).collect();
-        if items.is_empty() { items } else { format!("<h2>Left out</h2><ul>{items}</ul>") }
+        if items.is_empty() {
+            items
+        } else {
+            format!("<h2>Left out</h2><ul>{items}</ul>")
+        }
     }
 }

@@ -61,13 +61,21 @@ impl FromStr for Shape {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let named = (3..).zip(["triangle", "square", "pentagon", "hexagon", "heptagon", "octagon"]);
-        let sides = named.filter(|&(_, name)| name == text).map(|(sides, _)| sides).next().or(text.parse().ok());
+        let named = (3..).zip([
+            "triangle", "square", "pentagon", "hexagon", "heptagon", "octagon",
+        ]);
+        let sides = named
+            .filter(|&(_, name)| name == text)
+            .map(|(sides, _)| sides)
+            .next()
+            .or(text.parse().ok());
         match (text, sides) {
             ("circle", _) => Ok(Self::Circle),
             ("star", _) => Ok(Self::Star),
             (_, Some(sides @ 3..=12)) => Ok(Self::Polygon(sides)),
-            _ => Err(format!("`{text}` is no shape: use circle, star, triangle to octagon, or from 3 to 12 sides")),
+            _ => Err(format!(
+                "`{text}` is no shape: use circle, star, triangle to octagon, or from 3 to 12 sides"
+            )),
         }
     }
 }
@@ -95,14 +103,22 @@ impl Colour {
 
     /// The colour a fraction of the way to `other`.
     pub(super) fn towards(self, other: Self, fraction: f64) -> Self {
-        let mixed = self.channels().into_iter().zip(other.channels()).map(|(a, b)| a + (b - a) * fraction);
+        let mixed = self
+            .channels()
+            .into_iter()
+            .zip(other.channels())
+            .map(|(a, b)| a + (b - a) * fraction);
         Self(mixed.fold(0, |bits, channel| bits << 8 | channel.round() as u32))
     }
 
     /// Ink or white, whichever reads better on this.
     pub(super) fn contrast(self) -> Self {
         let [red, green, blue] = self.channels();
-        if 0.299 * red + 0.587 * green + 0.114 * blue > 135.0 { Self::INK } else { Self::WHITE }
+        if 0.299 * red + 0.587 * green + 0.114 * blue > 135.0 {
+            Self::INK
+        } else {
+            Self::WHITE
+        }
     }
 }
 
@@ -128,10 +144,22 @@ impl FromStr for Colour {
             ("blue", Self::BLUE),
             ("purple", Self::PURPLE),
         ];
-        let digits = text.strip_prefix('#').filter(|hex| hex.len() == 6 && hex.bytes().all(|b| b.is_ascii_hexdigit()));
-        let written = digits.and_then(|hex| u32::from_str_radix(hex, 16).ok()).map(Self);
-        written.or(named.iter().find(|(name, _)| *name == text).map(|&(_, colour)| colour)).ok_or_else(|| {
-            format!("`{text}` is no colour: use #rrggbb or one of {}", named.map(|(name, _)| name).join(", "))
-        })
+        let digits = text
+            .strip_prefix('#')
+            .filter(|hex| hex.len() == 6 && hex.bytes().all(|b| b.is_ascii_hexdigit()));
+        let written = digits
+            .and_then(|hex| u32::from_str_radix(hex, 16).ok())
+            .map(Self);
+        written
+            .or(named
+                .iter()
+                .find(|(name, _)| *name == text)
+                .map(|&(_, colour)| colour))
+            .ok_or_else(|| {
+                format!(
+                    "`{text}` is no colour: use #rrggbb or one of {}",
+                    named.map(|(name, _)| name).join(", ")
+                )
+            })
     }
 }

@@ -13,16 +13,31 @@ use super::{Colour, Sheet, Style};
 pub(super) const PAPER: Colour = Colour(0xFB_F8_F1);
 pub(super) const WOOD: Colour = Colour(0xEA_D9_B5);
 pub(super) const GRAIN: Colour = Colour(0x8C_73_4B);
-const SHADES: [Colour; 4] = [Colour(0xC9_AE_7E), Colour(0xF0_E2_C2), Colour(0xDD_C8_A0), Colour(0xBB_A0_74)];
-const THREADS: [Colour; 6] =
-    [Colour(0x5B_4A_30), Colour::BLUE, Colour::RED, Colour::GREEN, Colour::PURPLE, Colour::ORANGE];
+const SHADES: [Colour; 4] = [
+    Colour(0xC9_AE_7E),
+    Colour(0xF0_E2_C2),
+    Colour(0xDD_C8_A0),
+    Colour(0xBB_A0_74),
+];
+const THREADS: [Colour; 6] = [
+    Colour(0x5B_4A_30),
+    Colour::BLUE,
+    Colour::RED,
+    Colour::GREEN,
+    Colour::PURPLE,
+    Colour::ORANGE,
+];
 /// Each relation has its own dashes as well as its own colour.
 const DASHES: [&str; 5] = ["none", "9 5", "2 5", "11 4 2 4", "5 9"];
 
 /// The paint for the lines of the relation that is drawn in this turn.
 pub(super) fn thread(turn: usize) -> String {
     let width = if turn == 0 { 2.0 } else { 1.5 };
-    format!(r#"{} stroke-dasharray="{}""#, stroke(THREADS[turn % THREADS.len()], width), DASHES[turn % DASHES.len()])
+    format!(
+        r#"{} stroke-dasharray="{}""#,
+        stroke(THREADS[turn % THREADS.len()], width),
+        DASHES[turn % DASHES.len()]
+    )
 }
 
 /// A relation as it is drawn: only those of its links that no earlier one has.
@@ -37,35 +52,69 @@ impl Sheet<'_> {
     pub(super) fn strands(&self) -> Vec<Strand> {
         let (artist, mut drawn) = (self.artist, HashSet::new());
         let mut strands: Vec<Strand> = Vec::new();
-        let has_own_faces = artist.is_literal() && artist.setting.board.default_type == SiteType::Cell;
+        let has_own_faces =
+            artist.is_literal() && artist.setting.board.default_type == SiteType::Cell;
         let is_drawn = |is_track: bool| match artist.style {
             Style::Node => true,
             Style::Face => is_track || !has_own_faces,
             Style::Card => false,
         };
-        let mut relations: Vec<_> =
-            artist.graph.relations.iter().filter(|relation| is_drawn(relation.is_track)).collect();
+        let mut relations: Vec<_> = artist
+            .graph
+            .relations
+            .iter()
+            .filter(|relation| is_drawn(relation.is_track))
+            .collect();
         // Short steps first, so that they get the plainest line.
         let length = |link: &[Site]| {
-            (artist.plan.spots[link[0] as usize].centre - artist.plan.spots[link[1] as usize].centre).length()
+            (artist.plan.spots[link[0] as usize].centre
+                - artist.plan.spots[link[1] as usize].centre)
+                .length()
         };
         relations.sort_by_cached_key(|relation| {
-            let lengths: Vec<f64> = relation.chains.iter().flat_map(|chain| chain.windows(2)).map(length).collect();
+            let lengths: Vec<f64> = relation
+                .chains
+                .iter()
+                .flat_map(|chain| chain.windows(2))
+                .map(length)
+                .collect();
             (
                 relation.is_track,
-                (5.0 * lengths.iter().sum::<f64>() / PITCH / lengths.len().max(1) as f64).round() as i64,
+                (5.0 * lengths.iter().sum::<f64>() / PITCH / lengths.len().max(1) as f64).round()
+                    as i64,
             )
         });
         for relation in relations {
-            let all = relation.chains.iter().flat_map(|chain| chain.windows(2)).filter(|link| link[0] != link[1]);
-            let key = |link: &[Site]| if relation.is_track { [link[0], link[1]] } else { pair(link[0], link[1]) };
-            let all: Vec<[Site; 2]> = all.map(key).filter(|link| link.iter().all(|&site| self.shows(site))).collect();
-            let links: Vec<[Site; 2]> =
-                all.iter().copied().filter(|&link| drawn.insert((relation.is_track, link))).collect();
+            let all = relation
+                .chains
+                .iter()
+                .flat_map(|chain| chain.windows(2))
+                .filter(|link| link[0] != link[1]);
+            let key = |link: &[Site]| {
+                if relation.is_track {
+                    [link[0], link[1]]
+                } else {
+                    pair(link[0], link[1])
+                }
+            };
+            let all: Vec<[Site; 2]> = all
+                .map(key)
+                .filter(|link| link.iter().all(|&site| self.shows(site)))
+                .collect();
+            let links: Vec<[Site; 2]> = all
+                .iter()
+                .copied()
+                .filter(|&link| drawn.insert((relation.is_track, link)))
+                .collect();
             if !links.is_empty() {
-                strands.push(Strand { names: vec![relation.name.clone()], links, is_track: relation.is_track });
+                strands.push(Strand {
+                    names: vec![relation.name.clone()],
+                    links,
+                    is_track: relation.is_track,
+                });
             } else if let Some(strand) = strands.iter_mut().find(|strand| {
-                strand.links.len() == all.len() && all.first().is_some_and(|link| strand.links.contains(link))
+                strand.links.len() == all.len()
+                    && all.first().is_some_and(|link| strand.links.contains(link))
             }) {
                 strand.names.push(relation.name.clone());
             }
@@ -75,24 +124,52 @@ impl Sheet<'_> {
 
     pub(super) fn draw_ground(&self, svg: &mut Svg, strands: &[Strand]) {
         let (artist, setting) = (self.artist, self.artist.setting);
-        let (played, has_pits) = (setting.layout.default_layer(), setting.board.mancala.is_some());
-        let spots = || self.spots.iter().filter(|spot| played.on_board(spot.place.into()));
+        let (played, has_pits) = (
+            setting.layout.default_layer(),
+            setting.board.mancala.is_some(),
+        );
+        let spots = || {
+            self.spots
+                .iter()
+                .filter(|spot| played.on_board(spot.place.into()))
+        };
         if artist.style == Style::Node {
             svg.rectangle(self.board, 14.0, fill(WOOD));
         }
         if artist.style == Style::Node && !has_pits {
             let is_shown = |wire: &&Vec<Point>| wire.iter().all(|&p| self.board.contains(p));
-            let faint = WOOD.towards(GRAIN, if played.on == SiteType::Vertex { 0.7 } else { 0.2 });
+            let faint = WOOD.towards(
+                GRAIN,
+                if played.on == SiteType::Vertex {
+                    0.7
+                } else {
+                    0.2
+                },
+            );
             svg.group(stroke(faint, 1.5), |svg| {
-                artist.plan.wires.iter().filter(is_shown).for_each(|wire| svg.line(wire, ""))
+                artist
+                    .plan
+                    .wires
+                    .iter()
+                    .filter(is_shown)
+                    .for_each(|wire| svg.line(wire, ""))
             });
         }
         for spot in spots() {
             match (&spot.form, &artist.deck) {
                 (Form::Face(outline), _) => {
-                    let is_chequered = played.on == SiteType::Cell && artist.is_literal() && !setting.board.boardless;
-                    let phase = if is_chequered { setting.sites(played).phase(spot.place.into()) } else { 1 };
-                    svg.polygon(outline, outlined(SHADES[phase as usize % SHADES.len()], GRAIN, 1.0));
+                    let is_chequered = played.on == SiteType::Cell
+                        && artist.is_literal()
+                        && !setting.board.boardless;
+                    let phase = if is_chequered {
+                        setting.sites(played).phase(spot.place.into())
+                    } else {
+                        1
+                    };
+                    svg.polygon(
+                        outline,
+                        outlined(SHADES[phase as usize % SHADES.len()], GRAIN, 1.0),
+                    );
                 }
                 (_, Some(deck)) => svg.group(r#"class="card""#, |svg| deck.draw(svg, spot)),
                 _ => {}
@@ -101,17 +178,25 @@ impl Sheet<'_> {
         for home in self.homes() {
             for spot in spots().filter(|spot| home.sites.contains(&spot.place.into())) {
                 // Where two players' regions meet, the second is marked inside the first.
-                let earlier =
-                    self.homes().filter(|other| other.owner < home.owner && other.sites.contains(&spot.place.into()));
+                let earlier = self.homes().filter(|other| {
+                    other.owner < home.owner && other.sites.contains(&spot.place.into())
+                });
                 let share = 0.78_f64.powi(earlier.count() as i32);
                 self.draw_home(svg, home.owner, |svg, paint| match &spot.form {
                     Form::Face(outline) => {
                         svg.polygon(
-                            &outline.iter().map(|&p| spot.centre.towards(p, 0.88 * share)).collect::<Vec<_>>(),
+                            &outline
+                                .iter()
+                                .map(|&p| spot.centre.towards(p, 0.88 * share))
+                                .collect::<Vec<_>>(),
                             paint,
                         );
                     }
-                    _ => svg.circle(spot.centre, spot.radius * share * if has_pits { 1.0 } else { 0.5 }, paint),
+                    _ => svg.circle(
+                        spot.centre,
+                        spot.radius * share * if has_pits { 1.0 } else { 0.5 },
+                        paint,
+                    ),
                 });
             }
         }
@@ -123,12 +208,19 @@ impl Sheet<'_> {
             } else {
                 (0.9 / crowding).clamp(0.2, if strand.is_track { 0.8 } else { 0.5 })
             };
-            svg.group(format_args!(r#"{} opacity="{}""#, thread(turn), Px(opacity)), |svg| {
-                for &[from, to] in &strand.links {
-                    let route = artist.plan.route(setting, from, to);
-                    if strand.is_track { arrow(svg, &route) } else { svg.line(&route, "") }
-                }
-            });
+            svg.group(
+                format_args!(r#"{} opacity="{}""#, thread(turn), Px(opacity)),
+                |svg| {
+                    for &[from, to] in &strand.links {
+                        let route = artist.plan.route(setting, from, to);
+                        if strand.is_track {
+                            arrow(svg, &route)
+                        } else {
+                            svg.line(&route, "")
+                        }
+                    }
+                },
+            );
         }
         spots().for_each(|spot| self.draw_node(svg, spot, has_pits));
     }
@@ -137,8 +229,16 @@ impl Sheet<'_> {
     /// has nothing to point at.
     pub(super) fn homes(&self) -> impl Iterator<Item = &Home> {
         let setting = self.artist.setting;
-        let is_only = |home: &&Home| setting.homes.iter().filter(|other| other.owner == home.owner).count() == 1;
-        let is_clear = self.artist.style != Style::Card && setting.homes.iter().all(|home| is_only(&home));
+        let is_only = |home: &&Home| {
+            setting
+                .homes
+                .iter()
+                .filter(|other| other.owner == home.owner)
+                .count()
+                == 1
+        };
+        let is_clear =
+            self.artist.style != Style::Card && setting.homes.iter().all(|home| is_only(&home));
         setting.homes.iter().filter(move |home| {
             is_clear && (1..=setting.layout.default_layer().count() / 2).contains(&home.sites.len())
         })
@@ -152,8 +252,14 @@ impl Sheet<'_> {
 
     fn draw_node(&self, svg: &mut Svg, spot: &Spot, is_pit: bool) {
         match &spot.form {
-            Form::Dot if is_pit => svg.circle(spot.centre, 0.92 * spot.radius, outlined(PAPER, GRAIN, 1.5)),
-            Form::Dot => svg.circle(spot.centre, 0.2 * spot.radius, outlined(PAPER, THREADS[0], 1.8)),
+            Form::Dot if is_pit => {
+                svg.circle(spot.centre, 0.92 * spot.radius, outlined(PAPER, GRAIN, 1.5))
+            }
+            Form::Dot => svg.circle(
+                spot.centre,
+                0.2 * spot.radius,
+                outlined(PAPER, THREADS[0], 1.8),
+            ),
             Form::Bar(course) => {
                 svg.line(course, stroke(WOOD.towards(GRAIN, 0.45), 4.0));
                 [course[0], course[course.len() - 1]]
@@ -176,7 +282,15 @@ fn arrow(svg: &mut Svg, route: &[Point]) {
     } else {
         svg.line(&shifted, "");
     }
-    let middle = if route.len() > 2 { route[route.len() / 2] } else { shifted[0].towards(shifted[1], 0.5) };
-    let head = [middle - way * 3.0 + right * 4.0, middle + way * 3.0, middle - way * 3.0 - right * 4.0];
+    let middle = if route.len() > 2 {
+        route[route.len() / 2]
+    } else {
+        shifted[0].towards(shifted[1], 0.5)
+    };
+    let head = [
+        middle - way * 3.0 + right * 4.0,
+        middle + way * 3.0,
+        middle - way * 3.0 - right * 4.0,
+    ];
     svg.line(&head, r#"stroke-dasharray="none" stroke-width="2.2""#);
 }

@@ -15,7 +15,9 @@ pub(super) fn clearances(points: &[Point], limit: f64) -> Vec<f64> {
     let locator = Locator::new(limit, points.iter().copied());
     let clearance = |(own, &p): (u32, &Point)| {
         let others = locator.around(p, limit).filter(|&other| other != own);
-        others.map(|other| (points[other as usize] - p).length()).fold(limit, f64::min)
+        others
+            .map(|other| (points[other as usize] - p).length())
+            .fold(limit, f64::min)
     };
     (0..).zip(points).map(clearance).collect()
 }
@@ -25,25 +27,40 @@ pub(super) fn pitch(points: &[Point]) -> f64 {
     let size = Bounds::of(points).size();
     // Points spread evenly over the bounds, or along their longer side, would be closer than this.
     let limit = 3.0 * (size.x.max(size.y) / (points.len().max(1) as f64).sqrt()).max(0.01);
-    let mut gaps: Vec<f64> = clearances(points, limit).into_iter().filter(|&gap| gap > 1e-4 * limit).collect();
+    let mut gaps: Vec<f64> = clearances(points, limit)
+        .into_iter()
+        .filter(|&gap| gap > 1e-4 * limit)
+        .collect();
     gaps.sort_by(f64::total_cmp);
-    gaps.get(gaps.len() / 2).copied().filter(|_| points.len() > 1).unwrap_or(1.0)
+    gaps.get(gaps.len() / 2)
+        .copied()
+        .filter(|_| points.len() > 1)
+        .unwrap_or(1.0)
 }
 
 /// The board's own rows and columns if they are dense and tell sites apart; otherwise a square filled row by row.
 pub(super) fn grid(sites: &Sites, own: &[Point]) -> Vec<Point> {
     let count = own.len();
-    let by_label: Vec<Point> = (0..count as Site).map(|site| point(sites.column(site), sites.row(site))).collect();
+    let by_label: Vec<Point> = (0..count as Site)
+        .map(|site| point(sites.column(site), sites.row(site)))
+        .collect();
     let size = Bounds::of(&by_label).size();
-    if (size.x + 1.0) * (size.y + 1.0) <= 2.5 * count as f64 && clearances(&by_label, 1.0).iter().all(|&gap| gap > 0.5)
+    if (size.x + 1.0) * (size.y + 1.0) <= 2.5 * count as f64
+        && clearances(&by_label, 1.0).iter().all(|&gap| gap > 0.5)
     {
         return by_label;
     }
     let (mut order, mut points): (Vec<usize>, _) = ((0..count).collect(), by_label);
     order.sort_by(|&a, &b| own[a].y.total_cmp(&own[b].y));
-    for (row, members) in order.chunks_mut((count as f64).sqrt().ceil().max(1.0) as usize).enumerate() {
+    for (row, members) in order
+        .chunks_mut((count as f64).sqrt().ceil().max(1.0) as usize)
+        .enumerate()
+    {
         members.sort_by(|&a, &b| own[a].x.total_cmp(&own[b].x));
-        members.iter().enumerate().for_each(|(column, &site)| points[site] = point(column as f64, row as f64));
+        members
+            .iter()
+            .enumerate()
+            .for_each(|(column, &site)| points[site] = point(column as f64, row as f64));
     }
     points
 }
@@ -51,13 +68,25 @@ pub(super) fn grid(sites: &Sites, own: &[Point]) -> Vec<Point> {
 /// The two leading non-trivial eigenvectors of a lazy walk on the graph, by power iteration.
 fn eigenvectors(own: &[Point], springs: &[Spring]) -> Vec<Point> {
     let mut degrees = vec![1e-9; own.len()];
-    springs.iter().for_each(|&(ends, pull)| ends.into_iter().for_each(|end| degrees[end as usize] += pull));
-    let product = |a: &[f64], b: &[f64]| a.iter().zip(b).zip(&degrees).map(|((a, b), d)| a * b * d).sum::<f64>();
+    springs.iter().for_each(|&(ends, pull)| {
+        ends.into_iter()
+            .for_each(|end| degrees[end as usize] += pull)
+    });
+    let product = |a: &[f64], b: &[f64]| {
+        a.iter()
+            .zip(b)
+            .zip(&degrees)
+            .map(|((a, b), d)| a * b * d)
+            .sum::<f64>()
+    };
     let mut random = Xoshiro256PlusPlus::seed_from_u64(0);
     let mut found = vec![vec![1.0; own.len()]];
     for axis in [point(1, 0), point(0, 1)] {
         // The noise gives the start a part in every eigenvector.
-        let mut vector: Vec<f64> = own.iter().map(|p| p.dot(axis) + random.random_range(-0.01..0.01)).collect();
+        let mut vector: Vec<f64> = own
+            .iter()
+            .map(|p| p.dot(axis) + random.random_range(-0.01..0.01))
+            .collect();
         for _ in 0..(EFFORT / (own.len() + springs.len() + 1)).clamp(20, 3000) {
             let before = vector.clone();
             for &([a, b], pull) in springs {
@@ -66,14 +95,21 @@ fn eigenvectors(own: &[Point], springs: &[Spring]) -> Vec<Point> {
             }
             for earlier in &found {
                 let share = product(&vector, earlier) / product(earlier, earlier).max(1e-300);
-                vector.iter_mut().zip(earlier).for_each(|(value, other)| *value -= share * other);
+                vector
+                    .iter_mut()
+                    .zip(earlier)
+                    .for_each(|(value, other)| *value -= share * other);
             }
             let length = product(&vector, &vector).sqrt().max(1e-150);
             vector.iter_mut().for_each(|value| *value /= length);
         }
         found.push(vector);
     }
-    found[1].iter().zip(&found[2]).map(|(&x, &y)| point(x, y)).collect()
+    found[1]
+        .iter()
+        .zip(&found[2])
+        .map(|(&x, &y)| point(x, y))
+        .collect()
 }
 
 pub(super) fn spectral(own: &[Point], springs: &[Spring]) -> Vec<Point> {
@@ -88,16 +124,29 @@ pub(super) fn force(own: &[Point], springs: &[Spring]) -> Vec<Point> {
     }
     if springs.len() <= 200 {
         let mut random = Xoshiro256PlusPlus::seed_from_u64(0);
-        let mut scatter = || own.iter().map(|_| point(random.random::<f64>(), random.random::<f64>())).collect();
+        let mut scatter = || {
+            own.iter()
+                .map(|_| point(random.random::<f64>(), random.random::<f64>()))
+                .collect()
+        };
         starts.extend((0..4).map(|_| scatter()));
     }
-    let run = |start: Vec<Point>, heat: f64| spread(with_room(relaxed(with_room(start, 1.0), springs, heat), 1.25));
+    let run = |start: Vec<Point>, heat: f64| {
+        spread(with_room(
+            relaxed(with_room(start, 1.0), springs, heat),
+            1.25,
+        ))
+    };
     if starts.len() == 1 {
         return run(own.to_vec(), 0.4);
     }
     // A cool run stays near the board's own drawing, which may have no crossings at all.
-    let runs = starts.into_iter().map(|start| run(start, 0.4)).chain([0.01, 0.002].map(|heat| run(own.to_vec(), heat)));
-    runs.min_by_key(|points| crossings(points, springs)).unwrap_or_default()
+    let runs = starts
+        .into_iter()
+        .map(|start| run(start, 0.4))
+        .chain([0.01, 0.002].map(|heat| run(own.to_vec(), heat)));
+    runs.min_by_key(|points| crossings(points, springs))
+        .unwrap_or_default()
 }
 
 /// `heat` is the furthest that a point may move in the first round.
@@ -105,9 +154,13 @@ fn relaxed(mut points: Vec<Point>, springs: &[Spring], heat: f64) -> Vec<Point> 
     const RANGE: f64 = 3.0;
     let rounds = (EFFORT / (100 * points.len() + springs.len() + 1)).clamp(5, 300);
     // Dense graphs would otherwise collapse.
-    let strength = (2.0 * points.len() as f64 / springs.iter().map(|spring| spring.1).sum::<f64>().max(1e-9)).min(1.0);
+    let strength = (2.0 * points.len() as f64
+        / springs.iter().map(|spring| spring.1).sum::<f64>().max(1e-9))
+    .min(1.0);
     for round in 0..rounds {
-        let mut pushes = repulsion(&points, RANGE, |distance| 1.0 / distance.max(0.05) - 1.0 / RANGE);
+        let mut pushes = repulsion(&points, RANGE, |distance| {
+            1.0 / distance.max(0.05) - 1.0 / RANGE
+        });
         for &([a, b], pull) in springs {
             let gap = points[b as usize] - points[a as usize];
             let tug = gap * (gap.length() * pull * strength);
@@ -115,7 +168,10 @@ fn relaxed(mut points: Vec<Point>, springs: &[Spring], heat: f64) -> Vec<Point> 
             pushes[b as usize] = pushes[b as usize] - tug;
         }
         let reach = heat * (1.0 - round as f64 / rounds as f64);
-        points.iter_mut().zip(pushes).for_each(|(p, push)| *p = *p + push.unit() * (0.2 * push.length()).min(reach));
+        points
+            .iter_mut()
+            .zip(pushes)
+            .for_each(|(p, push)| *p = *p + push.unit() * (0.2 * push.length()).min(reach));
     }
     points
 }
@@ -125,11 +181,22 @@ fn repulsion(points: &[Point], range: f64, push: impl Fn(f64) -> f64) -> Vec<Poi
     let locator = Locator::new(range, points.iter().copied());
     let on = |(own, &p): (u32, &Point)| {
         // In a dense clump, a sample of the neighbours is enough to open it up.
-        let others = locator.around(p, range).filter(|&other| other != own).take(400);
+        let others = locator
+            .around(p, range)
+            .filter(|&other| other != own)
+            .take(400);
         others.fold(Point::default(), |sum, other| {
             let gap = p - points[other as usize];
-            let way = if gap.length() < 1e-3 { Point::polar(1.0, f64::from(own) * 2.4) } else { gap.unit() };
-            if gap.length() < range { sum + way * push(gap.length()) } else { sum }
+            let way = if gap.length() < 1e-3 {
+                Point::polar(1.0, f64::from(own) * 2.4)
+            } else {
+                gap.unit()
+            };
+            if gap.length() < range {
+                sum + way * push(gap.length())
+            } else {
+                sum
+            }
         })
     };
     (0..).zip(points).map(on).collect()
@@ -138,8 +205,13 @@ fn repulsion(points: &[Point], range: f64, push: impl Fn(f64) -> f64) -> Vec<Poi
 /// Scaled so that each point has about a square of this side.
 fn with_room(points: Vec<Point>, side: f64) -> Vec<Point> {
     let (size, count) = (Bounds::of(&points).size(), points.len() as f64);
-    let scale = side * (((count.sqrt() - 1.0).powi(2) / (size.x * size.y)).sqrt()).min(count / size.x.max(size.y));
-    points.into_iter().map(|p| p * if scale.is_finite() { scale } else { 1.0 }).collect()
+    let scale = side
+        * (((count.sqrt() - 1.0).powi(2) / (size.x * size.y)).sqrt())
+            .min(count / size.x.max(size.y));
+    points
+        .into_iter()
+        .map(|p| p * if scale.is_finite() { scale } else { 1.0 })
+        .collect()
 }
 
 /// Pushed apart until no two are much closer than 1.
@@ -149,16 +221,27 @@ pub(super) fn spread(mut points: Vec<Point>) -> Vec<Point> {
         if pushes.iter().all(|push| push.length() == 0.0) {
             break;
         }
-        points.iter_mut().zip(pushes).for_each(|(p, push)| *p = *p + push.unit() * push.length().min(0.5));
+        points
+            .iter_mut()
+            .zip(pushes)
+            .for_each(|(p, push)| *p = *p + push.unit() * push.length().min(0.5));
     }
     points
 }
 
 fn crossings(points: &[Point], springs: &[Spring]) -> usize {
     let drawn = springs.iter().filter(|spring| spring.1 >= 1.0);
-    let segments: Vec<[Point; 2]> = drawn.map(|(ends, _)| ends.map(|end| points[end as usize])).collect();
-    let cross = |a, b| meeting(a, b).is_some_and(|along| along.iter().all(|t| (1e-6..1.0 - 1e-6).contains(t)));
-    segments.iter().enumerate().map(|(index, &a)| segments[..index].iter().filter(|&&b| cross(a, b)).count()).sum()
+    let segments: Vec<[Point; 2]> = drawn
+        .map(|(ends, _)| ends.map(|end| points[end as usize]))
+        .collect();
+    let cross = |a, b| {
+        meeting(a, b).is_some_and(|along| along.iter().all(|t| (1e-6..1.0 - 1e-6).contains(t)))
+    };
+    segments
+        .iter()
+        .enumerate()
+        .map(|(index, &a)| segments[..index].iter().filter(|&&b| cross(a, b)).count())
+        .sum()
 }
 
 #[cfg(test)]
@@ -167,15 +250,24 @@ mod tests {
 
     /// A ring of twelve, drawn as a star that crosses itself 48 times.
     fn tangled_ring() -> (Vec<Point>, Vec<Spring>) {
-        let points = (0..12).map(|node| Point::polar(1.0, f64::from(node * 5) * std::f64::consts::TAU / 12.0));
-        (points.collect(), (0..12).map(|node| ([node, (node + 1) % 12], 1.0)).collect())
+        let points = (0..12)
+            .map(|node| Point::polar(1.0, f64::from(node * 5) * std::f64::consts::TAU / 12.0));
+        (
+            points.collect(),
+            (0..12).map(|node| ([node, (node + 1) % 12], 1.0)).collect(),
+        )
     }
 
     #[test]
     fn the_eigenvectors_of_a_ring_are_a_circle() {
         let (own, springs) = tangled_ring();
         let points = eigenvectors(&own, &springs);
-        assert!(points.iter().all(|p| (p.length() / points[0].length() - 1.0).abs() < 1e-3), "{points:?}");
+        assert!(
+            points
+                .iter()
+                .all(|p| (p.length() / points[0].length() - 1.0).abs() < 1e-3),
+            "{points:?}"
+        );
         assert_eq!(crossings(&points, &springs), 0);
     }
 
@@ -189,6 +281,9 @@ mod tests {
     #[test]
     fn points_that_coincide_are_spread_apart() {
         let points = spread(vec![Point::default(); 30]);
-        assert!(clearances(&points, 2.0).iter().all(|&gap| gap > 0.9), "{points:?}");
+        assert!(
+            clearances(&points, 2.0).iter().all(|&gap| gap > 0.9),
+            "{points:?}"
+        );
     }
 }

@@ -9,8 +9,16 @@ use super::{Colour, Design, Shape};
 
 /// People cannot tell polygons apart beyond this.
 const MOST_SIDES: usize = 8;
-const PLAYERS: [Colour; 8] =
-    [Colour::WHITE, Colour::INK, Colour::RED, Colour::SKY, Colour::GREEN, Colour::YELLOW, Colour::PURPLE, Colour::BLUE];
+const PLAYERS: [Colour; 8] = [
+    Colour::WHITE,
+    Colour::INK,
+    Colour::RED,
+    Colour::SKY,
+    Colour::GREEN,
+    Colour::YELLOW,
+    Colour::PURPLE,
+    Colour::BLUE,
+];
 const UNOWNED: Colour = Colour(0xC9_A2_5E);
 
 #[derive(Clone, Debug)]
@@ -38,7 +46,11 @@ pub(super) fn is_figure(piece: &Piece) -> bool {
 
 /// The name without its owner's number.
 pub(super) fn kind_name(piece: &Piece) -> &str {
-    piece.name.strip_suffix(&piece.owner.to_string()).filter(|name| !name.is_empty()).unwrap_or(&piece.name)
+    piece
+        .name
+        .strip_suffix(&piece.owner.to_string())
+        .filter(|name| !name.is_empty())
+        .unwrap_or(&piece.name)
 }
 
 /// The shortest abbreviation of each name that no earlier one has taken.
@@ -46,88 +58,182 @@ fn abbreviations(names: &[&str]) -> Vec<String> {
     let mut taken: Vec<String> = Vec::new();
     for name in names {
         let initial: String = name.chars().take(1).collect();
-        let is_alone = names.iter().filter(|other| other.starts_with(&initial)).count() == 1;
-        let marked = name.chars().skip(1).filter(|c| !c.is_lowercase() && c.is_alphanumeric());
-        let pairs = marked.chain(name.chars().skip(1)).map(|second| format!("{initial}{second}"));
+        let is_alone = names
+            .iter()
+            .filter(|other| other.starts_with(&initial))
+            .count()
+            == 1;
+        let marked = name
+            .chars()
+            .skip(1)
+            .filter(|c| !c.is_lowercase() && c.is_alphanumeric());
+        let pairs = marked
+            .chain(name.chars().skip(1))
+            .map(|second| format!("{initial}{second}"));
         let numbered = (2..).map(|number| format!("{initial}{number}"));
-        let mut candidates = is_alone.then(|| initial.clone()).into_iter().chain(pairs).chain(numbered);
-        taken.push(candidates.find(|candidate| !taken.contains(candidate)).unwrap_or_default());
+        let mut candidates = is_alone
+            .then(|| initial.clone())
+            .into_iter()
+            .chain(pairs)
+            .chain(numbered);
+        taken.push(
+            candidates
+                .find(|candidate| !taken.contains(candidate))
+                .unwrap_or_default(),
+        );
     }
     taken
 }
 
 impl Looks {
-    pub(super) fn new(setting: &Setting, mobilities: &[PieceMobility], design: &Design) -> Result<Self, String> {
+    pub(super) fn new(
+        setting: &Setting,
+        mobilities: &[PieceMobility],
+        design: &Design,
+    ) -> Result<Self, String> {
         let figures = || setting.each_piece().filter(|(_, piece)| is_figure(piece));
-        let names: Vec<&str> =
-            figures().map(|(_, piece)| kind_name(piece)).collect::<BTreeSet<_>>().into_iter().collect();
+        let names: Vec<&str> = figures()
+            .map(|(_, piece)| kind_name(piece))
+            .collect::<BTreeSet<_>>()
+            .into_iter()
+            .collect();
         // All the pieces of one name look alike, though a board may favour one side's.
         let mobility_of = |name: &str| {
             let kinds = figures().filter(|(_, piece)| kind_name(piece) == name);
-            kinds.map(|(what, _)| mobilities[what as usize].mobility).max().unwrap_or(1)
+            kinds
+                .map(|(what, _)| mobilities[what as usize].mobility)
+                .max()
+                .unwrap_or(1)
         };
         let by_name: Vec<usize> = names.iter().map(|name| mobility_of(name)).collect();
-        let classes: Vec<usize> = by_name.iter().copied().collect::<BTreeSet<_>>().into_iter().collect();
+        let classes: Vec<usize> = by_name
+            .iter()
+            .copied()
+            .collect::<BTreeSet<_>>()
+            .into_iter()
+            .collect();
         // Letters are needed only if colour does not already tell the names apart.
-        let owners: BTreeSet<i32> =
-            figures().map(|(_, piece)| piece.owner.min(setting.everybody()) % setting.everybody()).collect();
-        let letters =
-            if owners.len() < figures().count() { abbreviations(&names) } else { vec![String::new(); names.len()] };
+        let owners: BTreeSet<i32> = figures()
+            .map(|(_, piece)| piece.owner.min(setting.everybody()) % setting.everybody())
+            .collect();
+        let letters = if owners.len() < figures().count() {
+            abbreviations(&names)
+        } else {
+            vec![String::new(); names.len()]
+        };
 
-        let hidden = Look { shape: Shape::Circle, size: 0.9, letters: "?".to_owned(), mobility: 1, colour: None };
+        let hidden = Look {
+            shape: Shape::Circle,
+            size: 0.9,
+            letters: "?".to_owned(),
+            mobility: 1,
+            colour: None,
+        };
         let look = |piece: &Piece| {
-            let index = names.binary_search(&kind_name(piece)).ok().filter(|_| is_figure(piece))?;
+            let index = names
+                .binary_search(&kind_name(piece))
+                .ok()
+                .filter(|_| is_figure(piece))?;
             let class = classes.partition_point(|&lower| lower < by_name[index]);
             // With nothing to compare it to, a piece takes the roundest shape.
             let sides = match classes.len() {
                 1 => MOST_SIDES,
                 count => 3 + class * (MOST_SIDES - 2) / count.max(MOST_SIDES - 2),
             };
-            let peers = by_name[..index].iter().filter(|&&other| other == by_name[index]).count();
-            let size = if letters[index].is_empty() { 0.9 } else { [0.95, 0.84, 0.75][peers % 3] };
+            let peers = by_name[..index]
+                .iter()
+                .filter(|&&other| other == by_name[index])
+                .count();
+            let size = if letters[index].is_empty() {
+                0.9
+            } else {
+                [0.95, 0.84, 0.75][peers % 3]
+            };
             let shape = Shape::Polygon(sides as u8);
-            Some(Look { shape, size, letters: letters[index].clone(), mobility: by_name[index], colour: None })
+            Some(Look {
+                shape,
+                size,
+                letters: letters[index].clone(),
+                mobility: by_name[index],
+                colour: None,
+            })
         };
-        let kinds =
-            setting.pieces.iter().map(|piece| look(piece).filter(|_| !piece.name.is_empty()).unwrap_or(hidden.clone()));
-        let players = PLAYERS.into_iter().cycle().take(setting.players as usize).collect();
-        let mut looks = Self { kinds: kinds.collect(), players };
+        let kinds = setting.pieces.iter().map(|piece| {
+            look(piece)
+                .filter(|_| !piece.name.is_empty())
+                .unwrap_or(hidden.clone())
+        });
+        let players = PLAYERS
+            .into_iter()
+            .cycle()
+            .take(setting.players as usize)
+            .collect();
+        let mut looks = Self {
+            kinds: kinds.collect(),
+            players,
+        };
         looks.customise(setting, design)?;
         Ok(looks)
     }
 
     fn customise(&mut self, setting: &Setting, design: &Design) -> Result<(), String> {
-        let player = |key: &str| (1..=setting.players).find(|player| key.eq_ignore_ascii_case(&format!("P{player}")));
+        let player = |key: &str| {
+            (1..=setting.players).find(|player| key.eq_ignore_ascii_case(&format!("P{player}")))
+        };
         let named = |key: &str| {
             let fits = |piece: &Piece| {
                 player(key) == Some(piece.owner)
-                    || [&piece.name, kind_name(piece)].iter().any(|name| name.eq_ignore_ascii_case(key))
+                    || [&piece.name, kind_name(piece)]
+                        .iter()
+                        .any(|name| name.eq_ignore_ascii_case(key))
             };
-            let kinds: Vec<usize> =
-                setting.each_piece().filter(|(_, piece)| fits(piece)).map(|(what, _)| what as usize).collect();
-            let known: BTreeSet<&str> = setting.each_piece().map(|(_, piece)| kind_name(piece)).collect();
+            let kinds: Vec<usize> = setting
+                .each_piece()
+                .filter(|(_, piece)| fits(piece))
+                .map(|(what, _)| what as usize)
+                .collect();
+            let known: BTreeSet<&str> = setting
+                .each_piece()
+                .map(|(_, piece)| kind_name(piece))
+                .collect();
             let missing = || {
-                format!("the game has no piece or player `{key}`; its pieces are: {}", Vec::from_iter(known).join(", "))
+                format!(
+                    "the game has no piece or player `{key}`; its pieces are: {}",
+                    Vec::from_iter(known).join(", ")
+                )
             };
-            if kinds.is_empty() && player(key).is_none() { Err(missing()) } else { Ok(kinds) }
+            if kinds.is_empty() && player(key).is_none() {
+                Err(missing())
+            } else {
+                Ok(kinds)
+            }
         };
         for (key, shape) in &design.shapes {
-            named(key)?.into_iter().for_each(|kind| self.kinds[kind].shape = *shape);
+            named(key)?
+                .into_iter()
+                .for_each(|kind| self.kinds[kind].shape = *shape);
         }
         for (key, size) in &design.sizes {
-            named(key)?.into_iter().for_each(|kind| self.kinds[kind].size = 0.3 + 0.07 * f64::from(*size));
+            named(key)?
+                .into_iter()
+                .for_each(|kind| self.kinds[kind].size = 0.3 + 0.07 * f64::from(*size));
         }
         for (key, colour) in &design.colours {
             match player(key) {
                 Some(player) => self.players[player as usize - 1] = *colour,
-                None => named(key)?.into_iter().for_each(|kind| self.kinds[kind].colour = Some(*colour)),
+                None => named(key)?
+                    .into_iter()
+                    .for_each(|kind| self.kinds[kind].colour = Some(*colour)),
             }
         }
         Ok(())
     }
 
     pub(super) fn colour(&self, kind: usize, side: i32) -> Colour {
-        self.kinds[kind].colour.or(self.players.get((side as usize).wrapping_sub(1)).copied()).unwrap_or(UNOWNED)
+        self.kinds[kind]
+            .colour
+            .or(self.players.get((side as usize).wrapping_sub(1)).copied())
+            .unwrap_or(UNOWNED)
     }
 }
 

@@ -34,13 +34,23 @@ pub(super) fn heat_colour(share: f64) -> Colour {
 
 pub(super) fn home_caption(home: &Home) -> String {
     // A region that has no name of its own is given one from its owner.
-    let name = if home.name.starts_with("Region") { "region" } else { &home.name };
+    let name = if home.name.starts_with("Region") {
+        "region"
+    } else {
+        &home.name
+    };
     format!("P{}'s {name}", home.owner)
 }
 
 impl Sheet<'_> {
     fn played(&self) -> impl Iterator<Item = &Spot> {
-        self.spots.iter().filter(|spot| self.artist.setting.layout.default_layer().on_board(spot.place.into()))
+        self.spots.iter().filter(|spot| {
+            self.artist
+                .setting
+                .layout
+                .default_layer()
+                .on_board(spot.place.into())
+        })
     }
 
     /// Where each letter and each number of the coordinates goes, if all that share one lie in line and the
@@ -49,8 +59,14 @@ impl Sheet<'_> {
         let mut rulers = [BTreeMap::new(), BTreeMap::new()];
         for spot in self.played() {
             let name = &self.artist.names[usize::from(spot.place)];
-            let (letters, number) = name.split_at(name.find(|c: char| c.is_ascii_digit()).filter(|&at| at > 0)?);
-            for (ruler, (mark, at)) in rulers.iter_mut().zip([(letters, spot.centre.x), (number, spot.centre.y)]) {
+            let (letters, number) = name.split_at(
+                name.find(|c: char| c.is_ascii_digit())
+                    .filter(|&at| at > 0)?,
+            );
+            for (ruler, (mark, at)) in rulers
+                .iter_mut()
+                .zip([(letters, spot.centre.x), (number, spot.centre.y)])
+            {
                 if (*ruler.entry(mark).or_insert(at) - at).abs() > 3.0 {
                     return None;
                 }
@@ -68,21 +84,36 @@ impl Sheet<'_> {
     pub(super) fn draw_coordinates(&self, svg: &mut Svg) {
         svg.group(fill(GRAIN.towards(Colour::INK, 0.4)), |svg| {
             if let Some([columns, rows]) = self.rulers() {
-                columns.iter().for_each(|(mark, &x)| svg.text(point(x, self.board.high.y + 13.0), 13.0, "", mark));
-                rows.iter().for_each(|(mark, &y)| svg.text(point(self.board.low.x - 13.0, y), 13.0, "", mark));
+                columns.iter().for_each(|(mark, &x)| {
+                    svg.text(point(x, self.board.high.y + 13.0), 13.0, "", mark)
+                });
+                rows.iter().for_each(|(mark, &y)| {
+                    svg.text(point(self.board.low.x - 13.0, y), 13.0, "", mark)
+                });
                 return;
             }
             for spot in self.played() {
                 let offset = match spot.form {
                     Form::Card => point(0, 0.82 * cards::REACH.y),
                     Form::Face(_) => point(0, 0),
-                    Form::Dot if self.artist.setting.board.mancala.is_some() => point(-0.92, -0.98) * spot.radius,
+                    Form::Dot if self.artist.setting.board.mancala.is_some() => {
+                        point(-0.92, -0.98) * spot.radius
+                    }
                     _ => point(0.48, -0.48) * spot.radius,
                 };
                 // A halo keeps lines from running through the letters.
                 let halo = format!(r#"stroke="{WOOD}" stroke-width="3" paint-order="stroke""#);
-                let paint = if matches!(spot.form, Form::Dot) { &halo } else { "" };
-                svg.text(spot.centre + offset, 10.0, paint, &self.artist.names[usize::from(spot.place)]);
+                let paint = if matches!(spot.form, Form::Dot) {
+                    &halo
+                } else {
+                    ""
+                };
+                svg.text(
+                    spot.centre + offset,
+                    10.0,
+                    paint,
+                    &self.artist.names[usize::from(spot.place)],
+                );
             }
         });
     }
@@ -90,55 +121,110 @@ impl Sheet<'_> {
     fn key_entries(&self, strands: &[Strand], most_used: Option<u64>) -> Vec<(Sample, String)> {
         let (artist, mut entries, mut named) = (self.artist, Vec::new(), BTreeSet::new());
         if let Some(most) = most_used {
-            return [(0.0, "unused".to_owned()), (1.0, format!("used {most} times"))]
-                .map(|(share, text)| (Sample::Heat(share), text))
-                .into();
+            return [
+                (0.0, "unused".to_owned()),
+                (1.0, format!("used {most} times")),
+            ]
+            .map(|(share, text)| (Sample::Heat(share), text))
+            .into();
         }
-        let sample =
-            |what: i32, who: i32| Sample::Piece(Slot { what: what as u16, who: who as u8, count: 1, ..Slot::EMPTY });
-        let figures = || artist.setting.each_piece().filter(|(_, piece)| is_figure(piece));
+        let sample = |what: i32, who: i32| {
+            Sample::Piece(Slot {
+                what: what as u16,
+                who: who as u8,
+                count: 1,
+                ..Slot::EMPTY
+            })
+        };
+        let figures = || {
+            artist
+                .setting
+                .each_piece()
+                .filter(|(_, piece)| is_figure(piece))
+        };
         for player in 1..=artist.setting.players {
             let own = figures().find(|(_, piece)| piece.owner == player || piece.flips.is_some());
             let is_plain = |what: i32| artist.looks.kinds[what as usize].letters.is_empty();
-            let shown = own.map(|(what, _)| if is_plain(what) { sample(what, player) } else { Sample::Player(player) });
+            let shown = own.map(|(what, _)| {
+                if is_plain(what) {
+                    sample(what, player)
+                } else {
+                    Sample::Player(player)
+                }
+            });
             entries.extend(shown.map(|shown| (shown, format!("P{player}"))));
         }
-        entries.extend(self.homes().map(|home| (Sample::Home(home.owner), home_caption(home))));
-        let mut kinds: Vec<_> = figures().filter(|(_, piece)| named.insert(kind_name(piece))).collect();
+        entries.extend(
+            self.homes()
+                .map(|home| (Sample::Home(home.owner), home_caption(home))),
+        );
+        let mut kinds: Vec<_> = figures()
+            .filter(|(_, piece)| named.insert(kind_name(piece)))
+            .collect();
         kinds.sort_by_key(|&(what, _)| artist.looks.kinds[what as usize].mobility);
-        if kinds.iter().any(|&(what, _)| !artist.looks.kinds[what as usize].letters.is_empty()) {
+        if kinds
+            .iter()
+            .any(|&(what, _)| !artist.looks.kinds[what as usize].letters.is_empty())
+        {
             entries.extend(
-                kinds.into_iter().map(|(what, piece)| (sample(what, piece.owner), kind_name(piece).to_owned())),
+                kinds
+                    .into_iter()
+                    .map(|(what, piece)| (sample(what, piece.owner), kind_name(piece).to_owned())),
             );
         }
         for (turn, strand) in strands.iter().enumerate() {
             let more = if strand.names.len() > 3 { ", …" } else { "" };
-            entries.push((Sample::Thread(turn), strand.names[..strand.names.len().min(3)].join(", ") + more));
+            entries.push((
+                Sample::Thread(turn),
+                strand.names[..strand.names.len().min(3)].join(", ") + more,
+            ));
         }
-        entries.extend(artist.deck.iter().flat_map(cards::Deck::key).map(|text| (Sample::None, text)));
+        entries.extend(
+            artist
+                .deck
+                .iter()
+                .flat_map(cards::Deck::key)
+                .map(|text| (Sample::None, text)),
+        );
         entries
     }
 
     /// Draws the key from the origin down, within this width, and gives its height.
-    pub(super) fn draw_key(&self, svg: &mut Svg, strands: &[Strand], most_used: Option<u64>, width: f64) -> f64 {
+    pub(super) fn draw_key(
+        &self,
+        svg: &mut Svg,
+        strands: &[Strand],
+        most_used: Option<u64>,
+        width: f64,
+    ) -> f64 {
         let (left, right) = (12.0, width - 12.0);
         let mut at = point(right, -KEY_LINE / 2.0);
         for (sample, text) in self.key_entries(strands, most_used) {
-            let indent = if matches!(sample, Sample::None) { 0.0 } else { 32.0 };
+            let indent = if matches!(sample, Sample::None) {
+                0.0
+            } else {
+                32.0
+            };
             let width = (0.9 * text_width(&text, KEY_TEXT)).min(right - left - indent);
             if at.x + indent + width > right {
                 at = point(left, at.y + KEY_LINE);
             }
             match sample {
                 Sample::Piece(slot) => self.artist.figure(svg, at + point(14, 0), 14.0, slot),
-                Sample::Player(player) => {
-                    svg.circle(at + point(14, 0), 10.0, outlined(self.artist.looks.colour(0, player), Colour::INK, 1.5))
-                }
-                Sample::Home(player) => {
-                    self.draw_home(svg, player, |svg, paint| svg.circle(at + point(14, 0), 9.0, paint))
-                }
+                Sample::Player(player) => svg.circle(
+                    at + point(14, 0),
+                    10.0,
+                    outlined(self.artist.looks.colour(0, player), Colour::INK, 1.5),
+                ),
+                Sample::Home(player) => self.draw_home(svg, player, |svg, paint| {
+                    svg.circle(at + point(14, 0), 9.0, paint)
+                }),
                 Sample::Thread(turn) => svg.line(&[at, at + point(27, 0)], thread(turn)),
-                Sample::Heat(share) => svg.circle(at + point(14, 0), 11.0, outlined(heat_colour(share), GRAIN, 1.0)),
+                Sample::Heat(share) => svg.circle(
+                    at + point(14, 0),
+                    11.0,
+                    outlined(heat_colour(share), GRAIN, 1.0),
+                ),
                 Sample::None => {}
             }
             let paint = format!(r#"{} text-anchor="start""#, fill(Colour::INK));

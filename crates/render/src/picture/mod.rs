@@ -51,7 +51,9 @@ impl<'g> Artist<'g> {
         let (setting, structure) = (position.schema(), Structure::of(position, 0));
         let graph = structure.graph.without(&design.ignored)?;
         let on_cells = setting.board.default_type == SiteType::Cell;
-        let style = design.style.unwrap_or(if on_cells { Style::Face } else { Style::Node });
+        let style = design
+            .style
+            .unwrap_or(if on_cells { Style::Face } else { Style::Node });
         Ok(Self {
             setting,
             style,
@@ -86,9 +88,13 @@ impl<'g> Artist<'g> {
 
     /// How many pieces on the board show the colour of some other player than this one.
     pub fn rivals(&self, scene: &Scene, player: i32) -> i64 {
-        let on_board =
-            scene.heaps.iter().filter(|(place, _)| !self.setting.layout.hand_sites().contains(&(**place).into()));
-        let rivals = on_board.flat_map(|(_, heap)| heap).filter(|token| ![0, player].contains(&self.side(token.slot)));
+        let on_board = scene
+            .heaps
+            .iter()
+            .filter(|(place, _)| !self.setting.layout.hand_sites().contains(&(**place).into()));
+        let rivals = on_board
+            .flat_map(|(_, heap)| heap)
+            .filter(|token| ![0, player].contains(&self.side(token.slot)));
         rivals.map(|token| i64::from(token.slot.count)).sum()
     }
 

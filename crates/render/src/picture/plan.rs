@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 use std::f64::consts::FRAC_PI_2;
 
 use gdc_analysis::structure::{BoardGraph, pair};
-use gdc_engine::board::{Bounds, Locator, Point, Relation, Site, SiteType, Sites, TrackStop, cyclic_pairs, point};
+use gdc_engine::board::{
+    Bounds, Locator, Point, Relation, Site, SiteType, Sites, TrackStop, cyclic_pairs, point,
+};
 use gdc_engine::schema::{Features, Place, Setting};
 
 use super::layout::{self, Spring};
@@ -66,7 +68,10 @@ impl Projection {
     }
 
     fn flattened(&self, p: Point) -> Point {
-        let layer = self.layers.iter().find(|&&(height, _)| height >= p.z - 1e-3);
+        let layer = self
+            .layers
+            .iter()
+            .find(|&&(height, _)| height >= p.z - 1e-3);
         point(p.x + layer.map_or(0.0, |&(_, shift)| shift), p.y)
     }
 
@@ -77,7 +82,9 @@ impl Projection {
 }
 
 fn positions(sites: &Sites) -> Vec<Point> {
-    (0..sites.count() as Site).map(|site| sites.position(site)).collect()
+    (0..sites.count() as Site)
+        .map(|site| sites.position(site))
+        .collect()
 }
 
 impl Plan {
@@ -106,35 +113,55 @@ impl Plan {
             _ => point(1, -1),
         };
         projection.scale = step.x * PITCH / pitch;
-        let centres: Vec<Point> = laid.iter().map(|p| point(p.x * step.x, p.y * step.y) * PITCH).collect();
-        let mut plan =
-            Self { spots: Vec::new(), wires: Vec::new(), loops: BTreeMap::new(), upright_levels: None, projection };
+        let centres: Vec<Point> = laid
+            .iter()
+            .map(|p| point(p.x * step.x, p.y * step.y) * PITCH)
+            .collect();
+        let mut plan = Self {
+            spots: Vec::new(),
+            wires: Vec::new(),
+            loops: BTreeMap::new(),
+            upright_levels: None,
+            projection,
+        };
         if is_literal {
             let edges = 0..board.graph().count(SiteType::Edge);
-            plan.wires = edges.filter_map(|edge| plan.wire(setting, edge, board.graph().ends(edge)[0])).collect();
+            plan.wires = edges
+                .filter_map(|edge| plan.wire(setting, edge, board.graph().ends(edge)[0]))
+                .collect();
         }
         if is_literal && style == Style::Node && setting.board.mancala.is_none() {
             plan.loops = loops(setting, &centres);
         }
 
-        let faces =
-            (style == Style::Face && !(is_literal && played.on == SiteType::Cell)).then(|| dual_faces(sites, &centres));
+        let faces = (style == Style::Face && !(is_literal && played.on == SiteType::Cell))
+            .then(|| dual_faces(sites, &centres));
         for (site, clearance) in (0..).zip(layout::clearances(&centres, PITCH)) {
             let (centre, radius) = (centres[site as usize], (clearance / 2.0).max(0.2 * PITCH));
             let form = match (style, &faces) {
                 (Style::Card, _) => Form::Card,
                 (_, Some(faces)) => Form::Face(faces[site as usize].clone()),
                 (Style::Face, None) => plan.own_form(setting, played.on, site),
-                _ if is_literal && played.on == SiteType::Edge => plan.own_form(setting, played.on, site),
+                _ if is_literal && played.on == SiteType::Edge => {
+                    plan.own_form(setting, played.on, site)
+                }
                 _ => Form::Dot,
             };
-            plan.spots.push(Spot { place: site as Place, centre, radius, form });
+            plan.spots.push(Spot {
+                place: site as Place,
+                centre,
+                radius,
+                form,
+            });
         }
         if is_literal && setting.has(Features::STACKING) && setting.board.tracks.is_empty() {
             plan.stand_upright();
         }
         let others = SiteType::VALUES.map(|on| setting.layout.layer(on));
-        for layer in others.into_iter().filter(|layer| layer.on != played.on && layer.has(0)) {
+        for layer in others
+            .into_iter()
+            .filter(|layer| layer.on != played.on && layer.has(0))
+        {
             for site in 0..layer.count() as Site {
                 let touching = setting.sites(layer).incident(site, played.on).iter();
                 let (centre, form) = if is_literal {
@@ -143,10 +170,23 @@ impl Plan {
                         plan.own_form(setting, layer.on, site),
                     )
                 } else {
-                    (Point::mean(touching.map(|&other| centres[other as usize])), Form::Dot)
+                    (
+                        Point::mean(touching.map(|&other| centres[other as usize])),
+                        Form::Dot,
+                    )
                 };
-                let radius = PITCH * if matches!(form, Form::Face(_)) { 0.36 } else { 0.22 };
-                plan.spots.push(Spot { place: layer.place(site as i32), centre, radius, form });
+                let radius = PITCH
+                    * if matches!(form, Form::Face(_)) {
+                        0.36
+                    } else {
+                        0.22
+                    };
+                plan.spots.push(Spot {
+                    place: layer.place(site as i32),
+                    centre,
+                    radius,
+                    form,
+                });
             }
         }
         plan
@@ -154,14 +194,23 @@ impl Plan {
 
     /// Stretches a single row of faces into columns. Its stacks are then the second dimension, and lines across them show.
     fn stand_upright(&mut self) {
-        let Some(row) = self.spots.first().map(|spot| spot.centre.y) else { return };
-        if !self.spots.iter().all(|spot| matches!(spot.form, Form::Face(_)) && (spot.centre.y - row).abs() < 1.0) {
+        let Some(row) = self.spots.first().map(|spot| spot.centre.y) else {
+            return;
+        };
+        if !self
+            .spots
+            .iter()
+            .all(|spot| matches!(spot.form, Form::Face(_)) && (spot.centre.y - row).abs() < 1.0)
+        {
             return;
         }
         let levels = self.spots.len().clamp(6, 12);
         for spot in &mut self.spots {
             if let Form::Face(outline) = &mut spot.form {
-                outline.iter_mut().filter(|p| p.y < row).for_each(|p| p.y -= PITCH * (levels - 1) as f64);
+                outline
+                    .iter_mut()
+                    .filter(|p| p.y < row)
+                    .for_each(|p| p.y -= PITCH * (levels - 1) as f64);
             }
         }
         self.upright_levels = Some(levels);
@@ -171,19 +220,30 @@ impl Plan {
     fn wire(&self, setting: &Setting, edge: Site, from: Site) -> Option<Vec<Point>> {
         let course = setting.board.board.graph().course(edge, from);
         let is_level = course.iter().all(|p| (p.z - course[0].z).abs() < 1e-3);
-        is_level.then(|| course.into_iter().map(|p| self.projection.on_page(p)).collect())
+        is_level.then(|| {
+            course
+                .into_iter()
+                .map(|p| self.projection.on_page(p))
+                .collect()
+        })
     }
 
     fn own_form(&self, setting: &Setting, on: SiteType, site: Site) -> Form {
         let (graph, sites) = (setting.board.board.graph(), setting.board.board.sites(on));
         match on {
             SiteType::Vertex => Form::Dot,
-            SiteType::Edge => self.wire(setting, site, graph.ends(site)[0]).map_or(Form::Dot, Form::Bar),
+            SiteType::Edge => self
+                .wire(setting, site, graph.ends(site)[0])
+                .map_or(Form::Dot, Form::Bar),
             SiteType::Cell => {
                 let side = |(a, b)| self.wire(setting, graph.find_edge(a, b)?, a);
                 let sides = cyclic_pairs(sites.incident(site, SiteType::Vertex)).filter_map(side);
                 let outline: Vec<Point> = sides.flat_map(|side| side.into_iter().skip(1)).collect();
-                if outline.len() < 3 { Form::Dot } else { Form::Face(outline) }
+                if outline.len() < 3 {
+                    Form::Dot
+                } else {
+                    Form::Face(outline)
+                }
             }
         }
     }
@@ -191,10 +251,17 @@ impl Plan {
     /// The way from one site played on to another, along the board's own edge if it has one.
     pub(super) fn route(&self, setting: &Setting, from: Site, to: Site) -> Vec<Point> {
         let is_wired = !self.wires.is_empty() && setting.board.default_type == SiteType::Vertex;
-        let edge = is_wired.then(|| setting.board.board.graph().find_edge(from, to)).flatten();
-        let straight = || [from, to].map(|site| self.spots[site as usize].centre).to_vec();
+        let edge = is_wired
+            .then(|| setting.board.board.graph().find_edge(from, to))
+            .flatten();
+        let straight = || {
+            [from, to]
+                .map(|site| self.spots[site as usize].centre)
+                .to_vec()
+        };
         let wire = edge.and_then(|edge| self.wire(setting, edge, from));
-        wire.or_else(|| self.loops.get(&[from, to]).cloned()).unwrap_or_else(straight)
+        wire.or_else(|| self.loops.get(&[from, to]).cloned())
+            .unwrap_or_else(straight)
     }
 }
 
@@ -202,22 +269,40 @@ impl Plan {
 fn loops(setting: &Setting, centres: &[Point]) -> BTreeMap<[Site; 2], Vec<Point>> {
     let middle = Point::mean(centres.iter().copied());
     let swing = |stop: &TrackStop| {
-        let (from, to) = (*centres.get(stop.site as usize)?, *centres.get(stop.next as usize)?);
+        let (from, to) = (
+            *centres.get(stop.site as usize)?,
+            *centres.get(stop.next as usize)?,
+        );
         let corners = [point(from.x, to.y), point(to.x, from.y)];
-        let corner = corners.into_iter().max_by(|a, b| (*a - middle).length().total_cmp(&(*b - middle).length()))?;
+        let corner = corners
+            .into_iter()
+            .max_by(|a, b| (*a - middle).length().total_cmp(&(*b - middle).length()))?;
         let (first, last) = (from - corner, to - corner);
         let sweep = -3.0 * FRAC_PI_2 * first.cross(last).signum();
-        let course = (0..=36).map(|step| corner + first.rotated(sweep * f64::from(step) / 36.0)).collect();
-        ((first.length() - last.length()).abs() < 1.0).then_some(([stop.site as Site, stop.next as Site], course))
+        let course = (0..=36)
+            .map(|step| corner + first.rotated(sweep * f64::from(step) / 36.0))
+            .collect();
+        ((first.length() - last.length()).abs() < 1.0)
+            .then_some(([stop.site as Site, stop.next as Site], course))
     };
-    setting.board.tracks.iter().flat_map(|track| &track.stops).filter(|stop| stop.bump > 0).filter_map(swing).collect()
+    setting
+        .board
+        .tracks
+        .iter()
+        .flat_map(|track| &track.stops)
+        .filter(|stop| stop.bump > 0)
+        .filter_map(swing)
+        .collect()
 }
 
 /// The links of the board graph, and weak ties between neighbours that hold its parts together.
 fn springs(sites: &Sites, graph: &BoardGraph) -> Vec<Spring> {
     let mut springs: Vec<Spring> = graph.links().into_iter().map(|link| (link, 1.0)).collect();
     for site in 0..sites.count() as Site {
-        let later = sites.neighbours(site, Relation::Orthogonal).iter().filter(|&&other| other > site);
+        let later = sites
+            .neighbours(site, Relation::Orthogonal)
+            .iter()
+            .filter(|&&other| other > site);
         springs.extend(later.map(|&other| (pair(site, other), 0.02)));
     }
     springs
@@ -227,7 +312,10 @@ fn springs(sites: &Sites, graph: &BoardGraph) -> Vec<Spring> {
 fn dual_faces(sites: &Sites, centres: &[Point]) -> Vec<Vec<Point>> {
     let locator = Locator::new(2.0 * PITCH, centres.iter().copied());
     let Bounds { low, high } = Bounds::of(centres);
-    let (low, high) = (low - point(PITCH, PITCH) * 0.55, high + point(PITCH, PITCH) * 0.55);
+    let (low, high) = (
+        low - point(PITCH, PITCH) * 0.55,
+        high + point(PITCH, PITCH) * 0.55,
+    );
     let face = |(site, &centre): (Site, &Point)| {
         // Far enough to meet the faces of its neighbours, and to fill the corners between them.
         let gaps = sites
@@ -237,11 +325,18 @@ fn dual_faces(sites: &Sites, centres: &[Point]) -> Vec<Vec<Point>> {
         let reach = 0.72 * gaps.fold(PITCH, f64::max).min(3.0 * PITCH);
         let within = |p: Point| point(p.x.clamp(low.x, high.x), p.y.clamp(low.y, high.y));
         let corners = [point(-1, -1), point(1, -1), point(1, 1), point(-1, 1)];
-        let mut outline: Vec<Point> = corners.into_iter().map(|corner| within(centre + corner * reach)).collect();
-        for other in locator.around(centre, 3.0 * reach).map(|other| centres[other as usize]) {
+        let mut outline: Vec<Point> = corners
+            .into_iter()
+            .map(|corner| within(centre + corner * reach))
+            .collect();
+        for other in locator
+            .around(centre, 3.0 * reach)
+            .map(|other| centres[other as usize])
+        {
             let beyond = |p: Point| (p - centre.towards(other, 0.5)).dot(other - centre);
             let clipped = |(a, b): (Point, Point)| {
-                let crossing = (beyond(a) * beyond(b) < 0.0).then(|| a.towards(b, beyond(a) / (beyond(a) - beyond(b))));
+                let crossing = (beyond(a) * beyond(b) < 0.0)
+                    .then(|| a.towards(b, beyond(a) / (beyond(a) - beyond(b))));
                 (beyond(a) <= 0.0).then_some(a).into_iter().chain(crossing)
             };
             outline = cyclic_pairs(&outline).flat_map(clipped).collect();

@@ -43,14 +43,25 @@ impl Scene {
     pub fn of(m: StateView, viewers: &[usize]) -> Self {
         let (setting, mut scene) = (m.schema, Self::default());
         for place in 0..setting.layout.places() as Place {
-            let hidden = |level, aspect| viewers.iter().any(|&who| m.is_hidden(place, level, who as i32, aspect));
+            let hidden = |level, aspect| {
+                viewers
+                    .iter()
+                    .any(|&who| m.is_hidden(place, level, who as i32, aspect))
+            };
             let heap = seen_heap(m, place, hidden);
             if !heap.is_empty() {
                 scene.heaps.insert(place, heap);
             } else if !hidden(0, Aspect::Presence) && m.state.top(place).count == 0 {
                 let bare = seen_token(setting, m.state.top(place), |aspect| hidden(0, aspect)).slot;
                 if bare.state > 0 || bare.value > 0 {
-                    scene.marked.insert(place, Slot { state: bare.state, value: bare.value, ..Slot::EMPTY });
+                    scene.marked.insert(
+                        place,
+                        Slot {
+                            state: bare.state,
+                            value: bare.value,
+                            ..Slot::EMPTY
+                        },
+                    );
                 }
             }
         }
@@ -67,7 +78,10 @@ impl Scene {
 
     /// An empty board that shows how often each place was used.
     pub fn heat_map(heat: Vec<u64>) -> Self {
-        Self { heat, ..Self::default() }
+        Self {
+            heat,
+            ..Self::default()
+        }
     }
 
     pub(super) fn heap(&self, place: Place) -> &[Token] {
@@ -80,7 +94,11 @@ fn seen_heap(m: StateView, place: Place, hidden: impl Fn(i32, Aspect) -> bool) -
     let setting = m.schema;
     if setting.board.mancala.is_some() && hidden(0, Aspect::Count) && !hidden(0, Aspect::Presence) {
         // All that a hole has to tell is its count, and that may be 0.
-        return vec![Token { slot: Slot::EMPTY, spent: false, face_down: false }];
+        return vec![Token {
+            slot: Slot::EMPTY,
+            spent: false,
+            face_down: false,
+        }];
     }
     let seen = |(level, mut slot): (i32, Slot)| {
         let is_there = slot.what != 0 || !setting.has(Features::LARGE_PIECES);
@@ -93,8 +111,16 @@ fn seen_heap(m: StateView, place: Place, hidden: impl Fn(i32, Aspect) -> bool) -
     let heap: Vec<Token> = (0..).zip(m.state.stack(place)).filter_map(seen).collect();
     match heap.last() {
         // The count of a stack is its height, which its levels would give away.
-        Some(&top) if hidden(0, Aspect::Count) || heap.iter().any(|token| token.slot.count == 0) => {
-            vec![Token { slot: Slot { count: 0, ..top.slot }, ..top }]
+        Some(&top)
+            if hidden(0, Aspect::Count) || heap.iter().any(|token| token.slot.count == 0) =>
+        {
+            vec![Token {
+                slot: Slot {
+                    count: 0,
+                    ..top.slot
+                },
+                ..top
+            }]
         }
         _ => heap,
     }
@@ -106,8 +132,9 @@ fn seen_token(setting: &Setting, slot: Slot, hidden: impl Fn(Aspect) -> bool) ->
     let piece = &setting.pieces[what as usize];
     if hidden(Aspect::Who) {
         // Each owner's pieces are a kind of their own, so the first of the name stands for them all.
-        let namesake =
-            setting.each_piece().find(|(_, other)| other.owner != piece.owner && kind_name(other) == kind_name(piece));
+        let namesake = setting
+            .each_piece()
+            .find(|(_, other)| other.owner != piece.owner && kind_name(other) == kind_name(piece));
         what = namesake.map_or(what, |(other, _)| other.min(what));
     }
     let face_down = match piece {
@@ -120,8 +147,16 @@ fn seen_token(setting: &Setting, slot: Slot, hidden: impl Fn(Aspect) -> bool) ->
         who: unless(Aspect::Who, slot.who.into()) as u8,
         rotation: unless(Aspect::Rotation, slot.rotation.into()) as u8,
         count: unless(Aspect::Count, slot.count),
-        state: if face_down { 0 } else { unless(Aspect::State, slot.state) },
+        state: if face_down {
+            0
+        } else {
+            unless(Aspect::State, slot.state)
+        },
         value: unless(Aspect::Value, slot.value),
     };
-    Token { slot, spent: false, face_down }
+    Token {
+        slot,
+        spent: false,
+        face_down,
+    }
 }

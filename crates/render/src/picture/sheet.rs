@@ -25,7 +25,10 @@ pub struct Sheet<'a> {
 }
 
 fn widened(bounds: Bounds, by: f64) -> Bounds {
-    Bounds { low: bounds.low - point(by, by), high: bounds.high + point(by, by) }
+    Bounds {
+        low: bounds.low - point(by, by),
+        high: bounds.high + point(by, by),
+    }
 }
 
 impl Spot {
@@ -34,7 +37,10 @@ impl Spot {
         let square = |reach: Point| vec![self.centre - reach, self.centre + reach];
         match &self.form {
             Form::Face(outline) => outline.clone(),
-            Form::Bar(course) => course.iter().flat_map(|&p| [p - point(15, 15), p + point(15, 15)]).collect(),
+            Form::Bar(course) => course
+                .iter()
+                .flat_map(|&p| [p - point(15, 15), p + point(15, 15)])
+                .collect(),
             Form::Card => square(cards::REACH),
             Form::Dot | Form::Tray => square(point(self.radius + 6.0, self.radius + 6.0)),
         }
@@ -45,7 +51,11 @@ impl Spot {
         match &self.form {
             Form::Face(outline) => svg.polygon(outline, paint),
             Form::Card => svg.rectangle(around(self.centre, cards::REACH), 7.0, paint),
-            Form::Tray => svg.rectangle(around(self.centre, point(self.radius, self.radius)), 8.0, paint),
+            Form::Tray => svg.rectangle(
+                around(self.centre, point(self.radius, self.radius)),
+                8.0,
+                paint,
+            ),
             Form::Bar(_) => svg.circle(self.centre, 0.7 * self.radius, paint),
             Form::Dot => svg.circle(self.centre, 0.96 * self.radius, paint),
         }
@@ -58,28 +68,59 @@ impl<'a> Sheet<'a> {
         let all = &artist.plan.spots;
         let window = artist.setting.board.boardless.then(|| {
             let played = artist.setting.layout.default_layer().count();
-            let heated = |scene: &'s Scene| (0..scene.heat.len()).filter(|&place| scene.heat[place] > 0);
-            let used =
-                scenes.into_iter().flat_map(|scene| scene.heaps.keys().map(|&place| place.into()).chain(heated(scene)));
-            let mut centres: Vec<Point> =
-                used.filter(|&place| place < played).map(|place: usize| all[place].centre).collect();
+            let heated =
+                |scene: &'s Scene| (0..scene.heat.len()).filter(|&place| scene.heat[place] > 0);
+            let used = scenes.into_iter().flat_map(|scene| {
+                scene
+                    .heaps
+                    .keys()
+                    .map(|&place| place.into())
+                    .chain(heated(scene))
+            });
+            let mut centres: Vec<Point> = used
+                .filter(|&place| place < played)
+                .map(|place: usize| all[place].centre)
+                .collect();
             if centres.is_empty() {
                 centres.push(Point::mean(all.iter().map(|spot| spot.centre)));
             }
-            widened(Bounds::of(&centres), PITCH * if artist.style == Style::Card { 4.2 } else { 2.2 })
+            widened(
+                Bounds::of(&centres),
+                PITCH
+                    * if artist.style == Style::Card {
+                        4.2
+                    } else {
+                        2.2
+                    },
+            )
         });
-        let spots: Vec<Spot> =
-            all.iter().filter(|spot| window.is_none_or(|window| window.contains(spot.centre))).cloned().collect();
+        let spots: Vec<Spot> = all
+            .iter()
+            .filter(|spot| window.is_none_or(|window| window.contains(spot.centre)))
+            .cloned()
+            .collect();
         let mut reached: Vec<Point> = spots.iter().flat_map(Spot::extremes).collect();
         if artist.style == Style::Node && window.is_none() {
-            let lines = artist.plan.wires.iter().chain(artist.plan.loops.values()).flatten();
+            let lines = artist
+                .plan
+                .wires
+                .iter()
+                .chain(artist.plan.loops.values())
+                .flatten();
             reached.extend(lines.flat_map(|&p| [p - point(12, 12), p + point(12, 12)]));
         }
         let board = Bounds::of(&reached);
         let mut frame = widened(board, MARGIN);
         let lack = (NARROWEST - frame.size().x).max(0.0) / 2.0;
         (frame.low.x, frame.high.x) = (frame.low.x - lack, frame.high.x + lack);
-        let mut sheet = Self { artist, spots, board, frame, window, captions: Vec::new() };
+        let mut sheet = Self {
+            artist,
+            spots,
+            board,
+            frame,
+            window,
+            captions: Vec::new(),
+        };
         sheet.lay_trays();
         sheet
     }
@@ -89,11 +130,17 @@ impl<'a> Sheet<'a> {
         let setting = self.artist.setting;
         let (left, right) = (self.frame.low.x + 12.0, self.frame.high.x - 12.0);
         let mut at = point(right, self.frame.high.y - PITCH);
-        for container in setting.containers.iter().filter(|container| container.kind != ContainerKind::Board) {
+        for container in setting
+            .containers
+            .iter()
+            .filter(|container| container.kind != ContainerKind::Board)
+        {
             let caption = match container.kind {
                 ContainerKind::Dice => "dice".to_owned(),
                 ContainerKind::Deck => "deck".to_owned(),
-                _ if (1..=setting.players).contains(&container.owner) => format!("P{} hand", container.owner),
+                _ if (1..=setting.players).contains(&container.owner) => {
+                    format!("P{} hand", container.owner)
+                }
                 _ => "pool".to_owned(),
             };
             if at.x + PITCH * container.sites.len() as f64 > right {
@@ -105,7 +152,12 @@ impl<'a> Sheet<'a> {
                     at = point(left, at.y + PITCH);
                 }
                 let centre = at + point(PITCH, PITCH) * 0.5;
-                self.spots.push(Spot { place: site as Place, centre, radius: 0.47 * PITCH, form: Form::Tray });
+                self.spots.push(Spot {
+                    place: site as Place,
+                    centre,
+                    radius: 0.47 * PITCH,
+                    form: Form::Tray,
+                });
                 at.x += PITCH;
             }
             at.x += 20.0;
@@ -115,7 +167,8 @@ impl<'a> Sheet<'a> {
 
     /// Whether a site that is played on is in view.
     pub(super) fn shows(&self, site: Site) -> bool {
-        self.window.is_none_or(|window| window.contains(self.artist.plan.spots[site as usize].centre))
+        self.window
+            .is_none_or(|window| window.contains(self.artist.plan.spots[site as usize].centre))
     }
 
     /// What a scene draws on each place in view. A page can swap these into the group of class `heap` with that place.
@@ -123,24 +176,42 @@ impl<'a> Sheet<'a> {
         let most = scene.heat.iter().copied().max().unwrap_or(0).max(1);
         let draw = |spot: &Spot| {
             let mut svg = Svg::default();
-            if let Some(&uses) = scene.heat.get(usize::from(spot.place)).filter(|&&uses| uses > 0) {
+            if let Some(&uses) = scene
+                .heat
+                .get(usize::from(spot.place))
+                .filter(|&&uses| uses > 0)
+            {
                 let share = uses as f64 / most as f64;
                 spot.draw_area(
                     &mut svg,
-                    &format!(r#"{} fill-opacity="0.9""#, outlined(heat_colour(share), GRAIN, 1.0)),
+                    &format!(
+                        r#"{} fill-opacity="0.9""#,
+                        outlined(heat_colour(share), GRAIN, 1.0)
+                    ),
                 );
                 let paint = fill(heat_colour(share).contrast());
-                svg.fitted(spot.centre, 0.5 * spot.radius, 1.5 * spot.radius, paint, &uses.to_string());
+                svg.fitted(
+                    spot.centre,
+                    0.5 * spot.radius,
+                    1.5 * spot.radius,
+                    paint,
+                    &uses.to_string(),
+                );
             }
             match spot.form {
                 _ if !scene.last.contains(&spot.place) => {}
                 // A card's own colours mean something, so they are not painted over.
-                Form::Card => {
-                    svg.rectangle(widened(around(spot.centre, cards::REACH), 5.0), 11.0, stroke(Colour::YELLOW, 5.0))
-                }
+                Form::Card => svg.rectangle(
+                    widened(around(spot.centre, cards::REACH), 5.0),
+                    11.0,
+                    stroke(Colour::YELLOW, 5.0),
+                ),
                 _ => spot.draw_area(
                     &mut svg,
-                    &format!(r#"{} fill-opacity="0.45""#, outlined(Colour::YELLOW, Colour::ORANGE, 2.0)),
+                    &format!(
+                        r#"{} fill-opacity="0.45""#,
+                        outlined(Colour::YELLOW, Colour::ORANGE, 2.0)
+                    ),
                 ),
             }
             self.artist.draw_heap(&mut svg, spot, scene);
@@ -157,14 +228,25 @@ impl<'a> Sheet<'a> {
     pub fn clickable_svg(&self, title: &str, scene: &Scene) -> String {
         self.compose(title, scene, |svg| {
             // The smaller go last, so that a face never covers the edges and corners round it.
-            let (faces, rest): (Vec<_>, Vec<_>) =
-                self.spots.iter().partition(|spot| matches!(spot.form, Form::Face(_)));
+            let (faces, rest): (Vec<_>, Vec<_>) = self
+                .spots
+                .iter()
+                .partition(|spot| matches!(spot.form, Form::Face(_)));
             for spot in faces.into_iter().chain(rest) {
-                svg.group(format_args!(r#"class="site" data-place="{}" fill="transparent""#, spot.place), |svg| {
-                    let name = &self.artist.names[usize::from(spot.place)];
-                    svg.title(format!("{name} {}", self.artist.describe(scene.heap(spot.place))).trim_end());
-                    spot.draw_area(svg, "");
-                });
+                svg.group(
+                    format_args!(
+                        r#"class="site" data-place="{}" fill="transparent""#,
+                        spot.place
+                    ),
+                    |svg| {
+                        let name = &self.artist.names[usize::from(spot.place)];
+                        svg.title(
+                            format!("{name} {}", self.artist.describe(scene.heap(spot.place)))
+                                .trim_end(),
+                        );
+                        spot.draw_area(svg, "");
+                    },
+                );
             }
         })
     }
@@ -175,29 +257,50 @@ impl<'a> Sheet<'a> {
         if self.artist.coordinates {
             self.draw_coordinates(&mut body);
         }
-        for spot in self.spots.iter().filter(|spot| matches!(spot.form, Form::Tray)) {
+        for spot in self
+            .spots
+            .iter()
+            .filter(|spot| matches!(spot.form, Form::Tray))
+        {
             spot.draw_area(&mut body, &fill(WOOD.towards(PAPER, 0.3)));
         }
         for (at, caption) in &self.captions {
             body.text(
                 *at,
                 12.0,
-                format_args!(r#"{} text-anchor="start""#, fill(GRAIN.towards(Colour::INK, 0.4))),
+                format_args!(
+                    r#"{} text-anchor="start""#,
+                    fill(GRAIN.towards(Colour::INK, 0.4))
+                ),
                 caption,
             );
         }
         for (place, markup) in self.contents(scene) {
-            body.group(format_args!(r#"class="heap" data-place="{place}""#), |svg| svg.raw(markup));
+            body.group(
+                format_args!(r#"class="heap" data-place="{place}""#),
+                |svg| svg.raw(markup),
+            );
         }
         // The key grows with a large board, which will be shown reduced.
         let (zoom, mut key) = ((self.frame.size().x / 640.0).max(1.0), Svg::default());
-        let height = self.draw_key(&mut key, &strands, scene.heat.iter().copied().max(), self.frame.size().x / zoom);
+        let height = self.draw_key(
+            &mut key,
+            &strands,
+            scene.heat.iter().copied().max(),
+            self.frame.size().x / zoom,
+        );
         let [left, top] = [self.frame.low.x, self.frame.high.y].map(Px);
-        body.group(format_args!(r#"transform="translate({left} {top}) scale({zoom:.3})""#), |svg| svg.raw(key.0));
+        body.group(
+            format_args!(r#"transform="translate({left} {top}) scale({zoom:.3})""#),
+            |svg| svg.raw(key.0),
+        );
         let bottom = self.frame.high.y + zoom * (height + 6.0);
         overlay(&mut body);
 
-        let page = Bounds { high: point(self.frame.high.x, bottom), ..self.frame };
+        let page = Bounds {
+            high: point(self.frame.high.x, bottom),
+            ..self.frame
+        };
         let [x, y, width, height] = [page.low.x, page.low.y, page.size().x, page.size().y].map(Px);
         let mut svg = Svg::default();
         svg.raw(format_args!(

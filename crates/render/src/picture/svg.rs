@@ -25,15 +25,25 @@ pub(super) fn fill(colour: Colour) -> String {
 }
 
 pub(super) fn outlined(colour: Colour, outline: Colour, width: f64) -> String {
-    format!(r#"fill="{colour}" stroke="{outline}" stroke-width="{}""#, Px(width))
+    format!(
+        r#"fill="{colour}" stroke="{outline}" stroke-width="{}""#,
+        Px(width)
+    )
 }
 
 pub(super) fn stroke(colour: Colour, width: f64) -> String {
-    format!(r#"fill="none" stroke="{colour}" stroke-width="{}""#, Px(width))
+    format!(
+        r#"fill="none" stroke="{colour}" stroke-width="{}""#,
+        Px(width)
+    )
 }
 
 fn listed(points: &[Point]) -> String {
-    points.iter().map(|p| format!("{},{}", Px(p.x), Px(p.y))).collect::<Vec<_>>().join(" ")
+    points
+        .iter()
+        .map(|p| format!("{},{}", Px(p.x), Px(p.y)))
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 impl Svg {
@@ -52,36 +62,69 @@ impl Svg {
     }
 
     pub(super) fn circle(&mut self, at: Point, radius: f64, paint: impl Display) {
-        self.raw(format_args!(r#"<circle cx="{}" cy="{}" r="{}" {paint}/>"#, Px(at.x), Px(at.y), Px(radius)));
+        self.raw(format_args!(
+            r#"<circle cx="{}" cy="{}" r="{}" {paint}/>"#,
+            Px(at.x),
+            Px(at.y),
+            Px(radius)
+        ));
     }
 
     pub(super) fn polygon(&mut self, corners: &[Point], paint: impl Display) {
-        self.raw(format_args!(r#"<polygon points="{}" {paint}/>"#, listed(corners)));
+        self.raw(format_args!(
+            r#"<polygon points="{}" {paint}/>"#,
+            listed(corners)
+        ));
     }
 
     pub(super) fn line(&mut self, points: &[Point], paint: impl Display) {
-        self.raw(format_args!(r#"<polyline points="{}" {paint}/>"#, listed(points)));
+        self.raw(format_args!(
+            r#"<polyline points="{}" {paint}/>"#,
+            listed(points)
+        ));
     }
 
     /// A parabola from the first point to the last, drawn towards the middle one.
     pub(super) fn curve(&mut self, [from, towards, to]: [Point; 3], paint: impl Display) {
-        self.raw(format_args!(r#"<path d="M{}Q{}" {paint}/>"#, listed(&[from]), listed(&[towards, to])));
+        self.raw(format_args!(
+            r#"<path d="M{}Q{}" {paint}/>"#,
+            listed(&[from]),
+            listed(&[towards, to])
+        ));
     }
 
     pub(super) fn rectangle(&mut self, bounds: Bounds, rounding: f64, paint: impl Display) {
-        let [x, y, width, height, rounding] =
-            [bounds.low.x, bounds.low.y, bounds.size().x, bounds.size().y, rounding].map(Px);
-        self.raw(format_args!(r#"<rect x="{x}" y="{y}" width="{width}" height="{height}" rx="{rounding}" {paint}/>"#));
+        let [x, y, width, height, rounding] = [
+            bounds.low.x,
+            bounds.low.y,
+            bounds.size().x,
+            bounds.size().y,
+            rounding,
+        ]
+        .map(Px);
+        self.raw(format_args!(
+            r#"<rect x="{x}" y="{y}" width="{width}" height="{height}" rx="{rounding}" {paint}/>"#
+        ));
     }
 
     /// Text whose middle is at this point.
     pub(super) fn text(&mut self, at: Point, size: f64, paint: impl Display, text: &str) {
         let [x, y, size] = [at.x, at.y + 0.36 * size, size].map(Px);
-        self.raw(format_args!(r#"<text x="{x}" y="{y}" font-size="{size}" {paint}>{}</text>"#, escaped(text)));
+        self.raw(format_args!(
+            r#"<text x="{x}" y="{y}" font-size="{size}" {paint}>{}</text>"#,
+            escaped(text)
+        ));
     }
 
     /// Text that shrinks as needed to fit a width.
-    pub(super) fn fitted(&mut self, at: Point, size: f64, width: f64, paint: impl Display, text: &str) {
+    pub(super) fn fitted(
+        &mut self,
+        at: Point,
+        size: f64,
+        width: f64,
+        paint: impl Display,
+        text: &str,
+    ) {
         self.text(at, size.min(width / text_width(text, 1.0)), paint, text);
     }
 }
@@ -93,5 +136,8 @@ pub(super) fn text_width(text: &str, size: f64) -> f64 {
 
 /// The rectangle that reaches this far to each side of a point.
 pub(super) fn around(centre: Point, reach: Point) -> Bounds {
-    Bounds { low: centre - reach, high: centre + reach }
+    Bounds {
+        low: centre - reach,
+        high: centre + reach,
+    }
 }

@@ -22,9 +22,15 @@ impl Canvas {
     /// Writes text with its middle at this column, or as little to the right as there is room for.
     fn write(&mut self, row: i64, column: i64, text: &str) {
         let width = text.chars().count() as i64;
-        let is_free = |start: &i64| self.0.range((row, *start)..(row, start + width)).next().is_none();
+        let is_free = |start: &i64| {
+            self.0
+                .range((row, *start)..(row, start + width))
+                .next()
+                .is_none()
+        };
         let start = (column - width / 2..).find(is_free).unwrap_or(column);
-        self.0.extend((start..).map(|column| (row, column)).zip(text.chars()));
+        self.0
+            .extend((start..).map(|column| (row, column)).zip(text.chars()));
     }
 
     /// Joins two places that lie along a row, a column or a diagonal of one step.
@@ -37,11 +43,15 @@ impl Canvas {
             }
         };
         match (down.abs(), across) {
-            (0, _) => (column.min(last_column)..column.max(last_column)).for_each(|column| put((row, column), '-')),
-            (_, 0) => (row.min(last_row)..row.max(last_row)).for_each(|row| put((row, column), '|')),
-            (2, _) if across.abs() < 9 => {
-                put((row + down / 2, column + across / 2), if down * across > 0 { '\\' } else { '/' })
+            (0, _) => (column.min(last_column)..column.max(last_column))
+                .for_each(|column| put((row, column), '-')),
+            (_, 0) => {
+                (row.min(last_row)..row.max(last_row)).for_each(|row| put((row, column), '|'))
             }
+            (2, _) if across.abs() < 9 => put(
+                (row + down / 2, column + across / 2),
+                if down * across > 0 { '\\' } else { '/' },
+            ),
             _ => {}
         }
     }
@@ -56,7 +66,10 @@ impl Canvas {
             line.resize((column - left) as usize, ' ');
             line.push(mark);
         }
-        lines.iter().map(|line| line.iter().collect::<String>().trim_end().to_owned() + "\n").collect()
+        lines
+            .iter()
+            .map(|line| line.iter().collect::<String>().trim_end().to_owned() + "\n")
+            .collect()
     }
 }
 
@@ -73,7 +86,9 @@ fn wrapped(entries: impl Iterator<Item = String>) -> String {
     let mut lines: Vec<String> = Vec::new();
     for entry in entries {
         match lines.last_mut() {
-            Some(line) if line.chars().count() + entry.chars().count() < 78 => *line += &format!("   {entry}"),
+            Some(line) if line.chars().count() + entry.chars().count() < 78 => {
+                *line += &format!("   {entry}")
+            }
             _ => lines.push(entry),
         }
     }
@@ -84,14 +99,17 @@ impl Artist<'_> {
     pub fn text(&self, scene: &Scene) -> String {
         let sheet = Sheet::new(self, [scene]);
         let played = self.setting.layout.default_layer();
-        let (board, aside): (Vec<&Spot>, Vec<&Spot>) =
-            sheet.spots.iter().partition(|spot| played.on_board(spot.place.into()));
+        let (board, aside): (Vec<&Spot>, Vec<&Spot>) = sheet
+            .spots
+            .iter()
+            .partition(|spot| played.on_board(spot.place.into()));
         let rulers = sheet.rulers().filter(|_| self.style != Style::Card);
         // A site that is moved from must show its name even when it is full.
-        let things_move =
-            !self.setting.board.tracks.is_empty() || self.looks.kinds.iter().any(|look| look.mobility > 1);
+        let things_move = !self.setting.board.tracks.is_empty()
+            || self.looks.kinds.iter().any(|look| look.mobility > 1);
         let shorthand = self.shorthand(scene);
-        let is_tall = |runs: &[String]| runs.len() > 1 && runs.join("/").chars().count() > WIDEST_STACK;
+        let is_tall =
+            |runs: &[String]| runs.len() > 1 && runs.join("/").chars().count() > WIDEST_STACK;
         let content = |spot: &Spot| {
             let name = &self.names[usize::from(spot.place)];
             let held = match shorthand.get(&spot.place) {
@@ -100,65 +118,121 @@ impl Artist<'_> {
             };
             match &self.deck {
                 Some(deck) => {
-                    let marks: Vec<String> =
-                        deck.marks(Site::from(spot.place)).map(|mark| printable(&mark.1)).collect();
-                    format!("{name} {} {}", marks.join(" "), if held.is_empty() { "." } else { &held })
+                    let marks: Vec<String> = deck
+                        .marks(Site::from(spot.place))
+                        .map(|mark| printable(&mark.1))
+                        .collect();
+                    format!(
+                        "{name} {} {}",
+                        marks.join(" "),
+                        if held.is_empty() { "." } else { &held }
+                    )
                 }
                 None if !held.is_empty() && rulers.is_none() && things_move => {
                     format!("{}:{held}", name.to_lowercase())
                 }
                 None if !held.is_empty() => held,
-                None if rulers.is_some() => if self.style == Style::Node { "+" } else { "." }.to_owned(),
+                None if rulers.is_some() => {
+                    if self.style == Style::Node { "+" } else { "." }.to_owned()
+                }
                 None => name.to_lowercase(),
             }
         };
         let contents: Vec<String> = board.iter().map(|spot| content(spot)).collect();
-        let width = contents.iter().map(|text| text.chars().count()).max().unwrap_or(1);
+        let width = contents
+            .iter()
+            .map(|text| text.chars().count())
+            .max()
+            .unwrap_or(1);
         let rows = bands(board.iter().map(|spot| spot.centre.y), 14.0);
         let columns = bands(board.iter().map(|spot| spot.centre.x), 14.0);
-        let band = |bands: &[f64], value: f64| bands.partition_point(|&start| start <= value + 3.0) as i64;
+        let band =
+            |bands: &[f64], value: f64| bands.partition_point(|&start| start <= value + 3.0) as i64;
         let down = if self.style == Style::Node { 2 } else { 1 };
         // Where rows interleave, as on hexagons, half the step keeps sites apart.
-        let cells: BTreeSet<(i64, i64)> =
-            board.iter().map(|spot| (band(&rows, spot.centre.y), band(&columns, spot.centre.x))).collect();
-        let is_dense = cells.iter().any(|&(row, column)| cells.contains(&(row, column + 1)));
+        let cells: BTreeSet<(i64, i64)> = board
+            .iter()
+            .map(|spot| (band(&rows, spot.centre.y), band(&columns, spot.centre.x)))
+            .collect();
+        let is_dense = cells
+            .iter()
+            .any(|&(row, column)| cells.contains(&(row, column + 1)));
         let step = (width as i64 + if self.style == Style::Node { 4 } else { 3 }) / 2;
         let across = if is_dense { 2 * step } else { step };
-        let at = |spot: &Spot| (down * band(&rows, spot.centre.y), across * band(&columns, spot.centre.x));
+        let at = |spot: &Spot| {
+            (
+                down * band(&rows, spot.centre.y),
+                across * band(&columns, spot.centre.x),
+            )
+        };
 
         let mut canvas = Canvas::default();
         for (spot, text) in board.iter().zip(&contents) {
-            let text = if self.style == Style::Node { text.clone() } else { format!("[{text:^width$}]") };
+            let text = if self.style == Style::Node {
+                text.clone()
+            } else {
+                format!("[{text:^width$}]")
+            };
             canvas.write(at(spot).0, at(spot).1, &text);
         }
         if self.style == Style::Node {
-            let links = self.graph.links().into_iter().filter(|link| link.iter().all(|&site| sheet.shows(site)));
-            links.for_each(|link| canvas.join(link.map(|site| at(&self.plan.spots[site as usize]))));
+            let links = self
+                .graph
+                .links()
+                .into_iter()
+                .filter(|link| link.iter().all(|&site| sheet.shows(site)));
+            links
+                .for_each(|link| canvas.join(link.map(|site| at(&self.plan.spots[site as usize]))));
         }
         if let Some([letters, numbers]) = rulers {
-            letters
-                .iter()
-                .for_each(|(mark, &x)| canvas.write(down * rows.len() as i64 + 1, across * band(&columns, x), mark));
-            numbers
-                .iter()
-                .for_each(|(mark, &y)| canvas.write(down * band(&rows, y), across - step - 2, &format!("{mark:>2}")));
+            letters.iter().for_each(|(mark, &x)| {
+                canvas.write(
+                    down * rows.len() as i64 + 1,
+                    across * band(&columns, x),
+                    mark,
+                )
+            });
+            numbers.iter().for_each(|(mark, &y)| {
+                canvas.write(
+                    down * band(&rows, y),
+                    across - step - 2,
+                    &format!("{mark:>2}"),
+                )
+            });
         }
         let in_full = |spot: &&Spot| {
-            let separator = if matches!(spot.form, Form::Tray) { ": " } else { "=" };
+            let separator = if matches!(spot.form, Form::Tray) {
+                ": "
+            } else {
+                "="
+            };
             let runs = shorthand.get(&spot.place)?;
-            Some(format!("{}{separator}{}", self.names[usize::from(spot.place)], runs.join("/")))
+            Some(format!(
+                "{}{separator}{}",
+                self.names[usize::from(spot.place)],
+                runs.join("/")
+            ))
         };
-        let tall = board.iter().filter(|spot| shorthand.get(&spot.place).is_some_and(|runs| is_tall(runs)));
-        canvas.text() + &wrapped(tall.filter_map(in_full)) + &wrapped(aside.iter().filter_map(in_full))
+        let tall = board
+            .iter()
+            .filter(|spot| shorthand.get(&spot.place).is_some_and(|runs| is_tall(runs)));
+        canvas.text()
+            + &wrapped(tall.filter_map(in_full))
+            + &wrapped(aside.iter().filter_map(in_full))
     }
 
     /// What the characters of [`Self::text`] stand for, and what it cannot show, in lines.
     pub fn text_key(&self) -> String {
-        let lettered = self.setting.each_piece().filter(|(_, piece)| is_figure(piece));
+        let lettered = self
+            .setting
+            .each_piece()
+            .filter(|(_, piece)| is_figure(piece));
         let mut key: BTreeSet<String> = BTreeSet::new();
         for (what, piece) in lettered {
             match self.looks.kinds[what as usize].letters.as_str() {
-                "" if self.setting.players == 2 && (piece.flips.is_some() || (1..=2).contains(&piece.owner)) => {
+                "" if self.setting.players == 2
+                    && (piece.flips.is_some() || (1..=2).contains(&piece.owner)) =>
+                {
                     key.insert("X = P1, O = P2".to_owned());
                 }
                 "" => {}
@@ -171,10 +245,17 @@ impl Artist<'_> {
         }
         lines.extend(self.deck.iter().flat_map(|deck| deck.key()));
         for home in Sheet::new(self, []).homes() {
-            let sites: Vec<&str> =
-                home.sites.iter().filter_map(|&site| Some(self.names.get(site as usize)?.as_str())).collect();
+            let sites: Vec<&str> = home
+                .sites
+                .iter()
+                .filter_map(|&site| Some(self.names.get(site as usize)?.as_str()))
+                .collect();
             lines.push(format!("{}: {}", home_caption(home), sites.join(" ")));
         }
-        lines.iter().filter(|line| !line.is_empty()).map(|line| printable(line) + "\n").collect()
+        lines
+            .iter()
+            .filter(|line| !line.is_empty())
+            .map(|line| printable(line) + "\n")
+            .collect()
     }
 }

@@ -55,7 +55,11 @@ pub(crate) fn table_html(table: &Table) -> String {
         let tag = if index == 0 { "th" } else { "td" };
         html += "<tr>";
         for (column, cell) in row.iter().enumerate() {
-            let class = if table.is_numeric(column) { " class=\"figure\"" } else { "" };
+            let class = if table.is_numeric(column) {
+                " class=\"figure\""
+            } else {
+                ""
+            };
             html += &format!("<{tag}{class}>{}</{tag}>", escaped(cell));
         }
         html += "</tr>\n";

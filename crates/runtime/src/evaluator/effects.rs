@@ -45,9 +45,12 @@ impl<'p, T: Tracer> Evaluator<'p, T> {
             Op::Follow(consequence) => self.actions.push(Action::Then(consequence)),
             Op::Apply => {
                 let moves = self.list(args[0])?;
-                self.actions.extend(moves.iter().flat_map(|listed| listed.part(MovePart::Whole)));
+                self.actions
+                    .extend(moves.iter().flat_map(|listed| listed.part(MovePart::Whole)));
             }
-            Op::Perform => self.record(args[0]).and_then(|actions| self.perform(actions))?,
+            Op::Perform => self
+                .record(args[0])
+                .and_then(|actions| self.perform(actions))?,
             Op::StoreTurn(field) => {
                 let number = self.int(args[0])?;
                 store(&mut self.state.turn, field, number);
@@ -58,7 +61,8 @@ impl<'p, T: Tracer> Evaluator<'p, T> {
             }
             Op::StoreRegister(register) => {
                 let (offset, number) = (self.int(args[0])?, self.int(args[1])?);
-                self.state.set_register(register.plus(offset as usize), number);
+                self.state
+                    .set_register(register.plus(offset as usize), number);
             }
             Op::StoreTally(tally) => {
                 let (player, number) = (self.int(args[0])?, self.int(args[1])?);
@@ -67,10 +71,17 @@ impl<'p, T: Tracer> Evaluator<'p, T> {
             Op::StoreList(list) => {
                 let numbers = self.eval(args[0])?;
                 self.state.clear(list);
-                numbers.numbers().iter().for_each(|&number| self.state.append(list, number));
+                numbers
+                    .numbers()
+                    .iter()
+                    .for_each(|&number| self.state.append(list, number));
             }
             ref op => unreachable!("{op:?} is not an effect"),
         }
-        if self.actions.len() > MAX_ITEMS { fault("this rule gives too many moves") } else { Ok(()) }
+        if self.actions.len() > MAX_ITEMS {
+            fault("this rule gives too many moves")
+        } else {
+            Ok(())
+        }
     }
 }

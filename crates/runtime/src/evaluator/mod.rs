@@ -67,7 +67,12 @@ pub struct Evaluator<'p, T = ()> {
 impl<'p, T: Tracer> Evaluator<'p, T> {
     /// With an empty board, before the start rules.
     pub fn new(program: &'p Program, chance: Chance, tracer: T) -> Self {
-        Self::at(program, State::new(program.schema.dimensions(), &program.schema.registers), chance, tracer)
+        Self::at(
+            program,
+            State::new(program.schema.dimensions(), &program.schema.registers),
+            chance,
+            tracer,
+        )
     }
 
     /// In any position of the game.
@@ -115,14 +120,20 @@ impl<'p, T: Tracer> Evaluator<'p, T> {
 
     fn moves_of(&mut self, entry: NodeId, chooser: i32) -> Result<Vec<Move>, Fault> {
         self.fuel = FUEL;
-        self.with(Program::CHOOSER, Value::Int(chooser), |this| this.list(entry)).map_err(|fault| *fault)
+        self.with(Program::CHOOSER, Value::Int(chooser), |this| {
+            this.list(entry)
+        })
+        .map_err(|fault| *fault)
     }
 
     /// Plays a listed move, or a [joint](Move::joint) one.
     pub fn play(&mut self, chosen: &Move) -> Result<(), Fault> {
         self.fuel = FUEL;
-        let played =
-            self.with(Program::MOVE, Value::Move(Arc::new(chosen.clone())), |this| this.eval(this.program.play));
+        let played = self.with(
+            Program::MOVE,
+            Value::Move(Arc::new(chosen.clone())),
+            |this| this.eval(this.program.play),
+        );
         played.map(drop).map_err(|fault| *fault)
     }
 
@@ -139,7 +150,9 @@ impl<'p, T: Tracer> Evaluator<'p, T> {
 
     fn eval(&mut self, id: NodeId) -> Outcome {
         self.tracer.enter(id);
-        let outcome = self.spend(1).and_then(|()| self.dispatch(self.program.node(id)));
+        let outcome = self
+            .spend(1)
+            .and_then(|()| self.dispatch(self.program.node(id)));
         match outcome {
             Ok(value) => {
                 self.tracer.leave(id, &value);
@@ -165,11 +178,15 @@ impl<'p, T: Tracer> Evaluator<'p, T> {
             &Op::RealArith(op) => Value::Int(real(op, self.int(args[0])?, self.int(args[1])?)?),
             Op::Lookup(table) => Value::Int(table.get(self.int(args[0])?)),
             &Op::Clamp([least, greatest]) => Value::Int(
-                Some(self.int(args[0])?).filter(|number| (least..=greatest).contains(number)).unwrap_or(least),
+                Some(self.int(args[0])?)
+                    .filter(|number| (least..=greatest).contains(number))
+                    .unwrap_or(least),
             ),
 
             &Op::Bool(holds) => Value::Bool(holds),
-            Op::Compare(comparison) => Value::Bool(comparison.holds(self.int(args[0])?, self.int(args[1])?)),
+            Op::Compare(comparison) => {
+                Value::Bool(comparison.holds(self.int(args[0])?, self.int(args[1])?))
+            }
             Op::Not => Value::Bool(!self.bool(args[0])?),
             Op::All => Value::Bool(!self.finds(args, false)?),
             Op::Any => Value::Bool(self.finds(args, true)?),
@@ -187,7 +204,11 @@ impl<'p, T: Tracer> Evaluator<'p, T> {
                 self.with(local, value, |this| this.eval(args[1]))?
             }
             Op::If => {
-                let branch = if self.bool(args[0])? { args[1] } else { args[2] };
+                let branch = if self.bool(args[0])? {
+                    args[1]
+                } else {
+                    args[2]
+                };
                 self.eval(branch)?
             }
             Op::Switch => {
@@ -206,18 +227,21 @@ impl<'p, T: Tracer> Evaluator<'p, T> {
     fn dispatch_further(&mut self, node: &'p Node) -> Outcome {
         use Op::*;
         match node.op {
-            Draw | Uniform | DrawWeighted | Roll | Turn(_) | Players(_) | Register(_) | Tally(_) | Stored(_)
-            | Cell(..) | CellAt(..) | Hidden(..) | Plane(..) | Board(..) | Kernel(_) => self.of_position(node),
-            Numbers(_) | Row(_) | ListOf | Range | Convert | Join | Intersect | Subtract | Slice | Reverse
-            | Distinct | Sort | Len | Nth | IndexOf | Member | Reduce(_) => self.of_sequences(node),
-            Exists(local) | Filter(local) | TakeWhile(local) | Map(local) | Image(local) | Flood(local) => {
-                self.over_items(node, local)
+            Draw | Uniform | DrawWeighted | Roll | Turn(_) | Players(_) | Register(_)
+            | Tally(_) | Stored(_) | Cell(..) | CellAt(..) | Hidden(..) | Plane(..) | Board(..)
+            | Kernel(_) => self.of_position(node),
+            Numbers(_) | Row(_) | ListOf | Range | Convert | Join | Intersect | Subtract
+            | Slice | Reverse | Distinct | Sort | Len | Nth | IndexOf | Member | Reduce(_) => {
+                self.of_sequences(node)
             }
-            ForEach(_) | FirstGiving(_) | Emit(_) | Offer | Reissue | Seq | FirstNonEmpty | While | Then(_)
-            | Before | After | Credit | Keep(_) | Best(_) | Pick(_) => self.generate(node).map(|()| Value::None),
-            Listed | AnyMove | Reaches | Asked(_) | MoveFact(_) | ActionsOf(_) | Recorded | Traced | ActionFacts(_) => {
-                self.about_moves(node)
+            Exists(local) | Filter(local) | TakeWhile(local) | Map(local) | Image(local)
+            | Flood(local) => self.over_items(node, local),
+            ForEach(_) | FirstGiving(_) | Emit(_) | Offer | Reissue | Seq | FirstNonEmpty
+            | While | Then(_) | Before | After | Credit | Keep(_) | Best(_) | Pick(_) => {
+                self.generate(node).map(|()| Value::None)
             }
+            Listed | AnyMove | Reaches | Asked(_) | MoveFact(_) | ActionsOf(_) | Recorded
+            | Traced | ActionFacts(_) => self.about_moves(node),
             _ => self.carry_out(node).map(|()| Value::None),
         }
     }
@@ -270,14 +294,21 @@ impl<'p, T: Tracer> Evaluator<'p, T> {
         let value = self.eval(body);
         self.state.rollback(&checkpoint);
         self.trace = trace;
-        self.locals.iter_mut().zip(ambient).for_each(|(local, value)| *local = value);
+        self.locals
+            .iter_mut()
+            .zip(ambient)
+            .for_each(|(local, value)| *local = value);
         value
     }
 
     #[cold]
     fn fail(&mut self, message: &str, numbers: &[NodeId]) -> Outcome {
         let fill = |message: String, number: i32| message.replacen("{}", &number.to_string(), 1);
-        fault(self.ints(numbers)?.into_iter().fold(message.to_owned(), fill))
+        fault(
+            self.ints(numbers)?
+                .into_iter()
+                .fold(message.to_owned(), fill),
+        )
     }
 
     #[inline]
@@ -285,9 +316,18 @@ impl<'p, T: Tracer> Evaluator<'p, T> {
         let before = self.fuel;
         self.fuel = before.saturating_sub(steps as u64);
         let is_due = before / AUDIT_PERIOD != self.fuel / AUDIT_PERIOD;
-        if is_due && self.budget.as_ref().is_some_and(|budget| !budget.charge(AUDIT_PERIOD as i64 / 8)) {
+        if is_due
+            && self
+                .budget
+                .as_ref()
+                .is_some_and(|budget| !budget.charge(AUDIT_PERIOD as i64 / 8))
+        {
             return Err(Box::new(Fault::timeout(None)));
         }
-        if self.fuel == 0 { fault("this rule takes too many steps; it may never finish") } else { Ok(()) }
+        if self.fuel == 0 {
+            fault("this rule takes too many steps; it may never finish")
+        } else {
+            Ok(())
+        }
     }
 }

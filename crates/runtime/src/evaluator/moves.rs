@@ -22,7 +22,11 @@ pub(super) struct Wanted {
 
 impl Wanted {
     pub(super) fn all(base: usize) -> Self {
-        Self { base, target: None, is_one_enough: false }
+        Self {
+            base,
+            target: None,
+            is_one_enough: false,
+        }
     }
 }
 
@@ -52,13 +56,25 @@ impl<'p, T: Tracer> Evaluator<'p, T> {
         if self.is_wanted(listed.sites[1]) {
             self.moves.push(listed);
         }
-        if self.moves.len() > MAX_ITEMS { fault("this rule gives too many moves") } else { Ok(()) }
+        if self.moves.len() > MAX_ITEMS {
+            fault("this rule gives too many moves")
+        } else {
+            Ok(())
+        }
     }
 
     fn offer_with(&mut self, listed: Move, effect: NodeId) -> Outcome<()> {
         let is_needed = self.is_wanted(listed.sites[1]) && !self.wanted.is_one_enough;
-        let actions = if is_needed { self.record(effect)? } else { Vec::new() };
-        self.offer(Move { actions, consequences: Vec::new(), ..listed })
+        let actions = if is_needed {
+            self.record(effect)?
+        } else {
+            Vec::new()
+        };
+        self.offer(Move {
+            actions,
+            consequences: Vec::new(),
+            ..listed
+        })
     }
 
     /// Adds the moves of a node, and tells whether it has any, whatever site they go to.
@@ -69,18 +85,24 @@ impl<'p, T: Tracer> Evaluator<'p, T> {
         }
         let listed = self.list(moves)?;
         let has_any = !listed.is_empty();
-        listed.into_iter().try_for_each(|listed| self.offer(listed)).map(|()| has_any)
+        listed
+            .into_iter()
+            .try_for_each(|listed| self.offer(listed))
+            .map(|()| has_any)
     }
 
     /// Adds the moves of a node, and then changes each.
     fn amend(&mut self, moves: NodeId, change: impl FnMut(&mut Move)) -> Outcome<()> {
         let base = self.moves.len();
-        self.eval(moves).map(|_| self.moves[base..].iter_mut().for_each(change))
+        self.eval(moves)
+            .map(|_| self.moves[base..].iter_mut().for_each(change))
     }
 
     fn about(&mut self, local: Local, listed: Move, question: NodeId) -> Outcome<(Move, Value)> {
         let listed = Arc::new(listed);
-        let answer = self.with(local, Value::Move(Arc::clone(&listed)), |this| this.eval(question))?;
+        let answer = self.with(local, Value::Move(Arc::clone(&listed)), |this| {
+            this.eval(question)
+        })?;
         Ok((Arc::unwrap_or_clone(listed), answer))
     }
 
@@ -137,7 +159,12 @@ impl<'p, T: Tracer> Evaluator<'p, T> {
                 let numbers = self.ints(&args[..4])?;
                 let (sites, levels) = ([numbers[0], numbers[1]], [numbers[2], numbers[3]]);
                 self.offer_with(
-                    Move { label, sites, levels, ..Move::blank(label.kind, self.state.turn.mover) },
+                    Move {
+                        label,
+                        sites,
+                        levels,
+                        ..Move::blank(label.kind, self.state.turn.mover)
+                    },
                     args[4],
                 )
             }
@@ -150,10 +177,14 @@ impl<'p, T: Tracer> Evaluator<'p, T> {
                 listed.label.is_decision = self.bool(args[1])?;
                 self.offer_with(listed, args[2])
             }
-            Op::Then(consequence) => self.amend(args[0], |listed| listed.consequences.push(consequence)),
+            Op::Then(consequence) => {
+                self.amend(args[0], |listed| listed.consequences.push(consequence))
+            }
             Op::Before => {
                 let actions = self.record(args[0])?;
-                self.amend(args[1], |listed| _ = listed.actions.splice(..0, actions.iter().copied()))
+                self.amend(args[1], |listed| {
+                    _ = listed.actions.splice(..0, actions.iter().copied())
+                })
             }
             Op::After => {
                 let actions = self.record(args[0])?;
@@ -164,7 +195,10 @@ impl<'p, T: Tracer> Evaluator<'p, T> {
                 self.amend(args[1], |listed| listed.mover = player)
             }
             Op::Keep(local) => {
-                let wanted = Wanted { target: self.wanted.target, ..Wanted::all(self.moves.len()) };
+                let wanted = Wanted {
+                    target: self.wanted.target,
+                    ..Wanted::all(self.moves.len())
+                };
                 for listed in self.list_as(wanted, args[0])? {
                     if !self.has_enough(node)
                         && let (listed, Value::Bool(true)) = self.about(local, listed, args[1])?
@@ -185,15 +219,22 @@ impl<'p, T: Tracer> Evaluator<'p, T> {
                 Ok(())
             }
             // If there is any move, there is a best one.
-            Op::Best(_) if self.wanted.is_one_enough && self.wanted.target.is_none() => self.eval(args[0]).map(drop),
+            Op::Best(_) if self.wanted.is_one_enough && self.wanted.target.is_none() => {
+                self.eval(args[0]).map(drop)
+            }
             Op::Best(local) => {
                 let mut listed = self.list(args[0])?;
                 if listed.len() > 1 {
-                    let measured = listed.into_iter().map(|listed| self.about(local, listed, args[1]));
+                    let measured = listed
+                        .into_iter()
+                        .map(|listed| self.about(local, listed, args[1]));
                     let measured: Vec<(Move, Value)> = measured.collect::<Outcome<_>>()?;
                     let best = measured.iter().map(|(_, measure)| measure.int()).max();
-                    listed =
-                        measured.into_iter().filter(|each| Some(each.1.int()) == best).map(|each| each.0).collect();
+                    listed = measured
+                        .into_iter()
+                        .filter(|each| Some(each.1.int()) == best)
+                        .map(|each| each.0)
+                        .collect();
                 }
                 listed.into_iter().try_for_each(|listed| self.offer(listed))
             }
@@ -202,24 +243,46 @@ impl<'p, T: Tracer> Evaluator<'p, T> {
     }
 
     pub(super) fn about_moves(&mut self, node: &'p Node) -> Outcome {
-        let (args, first_only) = (&node.args[..], Wanted { is_one_enough: true, ..Wanted::all(self.moves.len()) });
+        let (args, first_only) = (
+            &node.args[..],
+            Wanted {
+                is_one_enough: true,
+                ..Wanted::all(self.moves.len())
+            },
+        );
         Ok(match node.op {
             Op::Listed => Value::Listing(self.list(args[0])?.into_iter().map(Arc::new).collect()),
             Op::AnyMove => Value::Bool(!self.list_as(first_only, args[0])?.is_empty()),
             Op::Reaches => {
                 let target = Some(self.int(args[0])?);
-                Value::Bool(!self.list_as(Wanted { target, ..first_only }, args[1])?.is_empty())
+                Value::Bool(
+                    !self
+                        .list_as(
+                            Wanted {
+                                target,
+                                ..first_only
+                            },
+                            args[1],
+                        )?
+                        .is_empty(),
+                )
             }
-            Op::Asked(Question::AnyMove) => Value::Bool(self.wanted.is_one_enough && self.wanted.target.is_none()),
+            Op::Asked(Question::AnyMove) => {
+                Value::Bool(self.wanted.is_one_enough && self.wanted.target.is_none())
+            }
             Op::Asked(Question::Reaches) => Value::Bool(self.wanted.target.is_some()),
             Op::MoveFact(fact) => Value::Int(self.eval(args[0])?.as_move().fact(fact)),
-            Op::ActionsOf(part) => Value::Actions(self.eval(args[0])?.as_move().part(part).collect()),
+            Op::ActionsOf(part) => {
+                Value::Actions(self.eval(args[0])?.as_move().part(part).collect())
+            }
             Op::Recorded => Value::Actions(self.record(args[0])?.into()),
             Op::Traced => {
                 let outer = self.trace.replace(Vec::new());
                 let outcome = self.eval(args[0]);
                 let performed = std::mem::replace(&mut self.trace, outer).unwrap_or_default();
-                self.trace.iter_mut().for_each(|outer| outer.extend_from_slice(&performed));
+                self.trace
+                    .iter_mut()
+                    .for_each(|outer| outer.extend_from_slice(&performed));
                 outcome.map(|_| Value::Actions(performed.into()))?
             }
             Op::ActionFacts(fact) => {

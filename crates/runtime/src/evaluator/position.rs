@@ -10,18 +10,32 @@ use crate::primitives::{board, is_hidden, plane, players, read, turn_field};
 
 impl<'p, T: Tracer> Evaluator<'p, T> {
     pub(super) fn of_position(&mut self, node: &'p Node) -> Outcome {
-        let args: smallvec::SmallVec<[Value; 4]> =
-            node.args.iter().map(|&arg| self.eval(arg)).collect::<Outcome<_>>()?;
-        let (schema, state, int) = (&*self.program.schema, &self.state, |index: usize| args[index].int());
+        let args: smallvec::SmallVec<[Value; 4]> = node
+            .args
+            .iter()
+            .map(|&arg| self.eval(arg))
+            .collect::<Outcome<_>>()?;
+        let (schema, state, int) = (&*self.program.schema, &self.state, |index: usize| {
+            args[index].int()
+        });
         Ok(match &node.op {
             Op::Draw => Value::Int(self.chance.choose(int(0).max(0) as usize) as i32),
             Op::Uniform => Value::Int(self.chance.uniform(int(0).max(0) as usize) as i32),
             Op::DrawWeighted => {
-                let weights: Vec<f64> =
-                    args[0].numbers().iter().map(|&bits| f32::from_bits(bits as u32).into()).collect();
-                Value::Int(self.chance.choose_weighted(&weights).map_or(-1, |drawn| drawn as i32))
+                let weights: Vec<f64> = args[0]
+                    .numbers()
+                    .iter()
+                    .map(|&bits| f32::from_bits(bits as u32).into())
+                    .collect();
+                Value::Int(
+                    self.chance
+                        .choose_weighted(&weights)
+                        .map_or(-1, |drawn| drawn as i32),
+                )
             }
-            Op::Roll => Value::Int(self.chance.roll(int(0) as usize, int(1).max(0) as usize) as i32),
+            Op::Roll => {
+                Value::Int(self.chance.roll(int(0) as usize, int(1).max(0) as usize) as i32)
+            }
             &Op::Turn(field) => Value::Int(turn_field(&state.turn, field, schema.players)),
             &Op::Players(standing) => Value::list(players(&mut self.state.turn, standing).iter()),
             Op::Register(register) => Value::Int(state.register(register.plus(int(0) as usize))),
@@ -33,18 +47,35 @@ impl<'p, T: Tracer> Evaluator<'p, T> {
             }
             &Op::CellAt(field, on) => {
                 let place = schema.layout.layer(on).place(int(0));
-                Value::Int(read(state.at_level(place, int(1)), field, state.height(place)))
+                Value::Int(read(
+                    state.at_level(place, int(1)),
+                    field,
+                    state.height(place),
+                ))
             }
-            &Op::Hidden(aspect, on) => {
-                Value::Bool(is_hidden(schema, state, schema.layout.layer(on).place(int(0)), int(1), int(2), aspect))
-            }
+            &Op::Hidden(aspect, on) => Value::Bool(is_hidden(
+                schema,
+                state,
+                schema.layout.layer(on).place(int(0)),
+                int(1),
+                int(2),
+                aspect,
+            )),
             &Op::Plane(which, on) => {
                 let mut found = Vec::new();
-                plane(schema, state, schema.layout.layer(on), which, int(0), &mut found);
+                plane(
+                    schema,
+                    state,
+                    schema.layout.layer(on),
+                    which,
+                    int(0),
+                    &mut found,
+                );
                 Value::list(found)
             }
             Op::Board(geometry, on) => {
-                let numbers: smallvec::SmallVec<[i32; 3]> = args.iter().map(Value::scalar).collect();
+                let numbers: smallvec::SmallVec<[i32; 3]> =
+                    args.iter().map(Value::scalar).collect();
                 let mut found = Vec::new();
                 board(schema, *on, geometry, &numbers, &mut found);
                 if node.ty == gdc_ir::Type::Int {
@@ -54,8 +85,12 @@ impl<'p, T: Tracer> Evaluator<'p, T> {
                 }
             }
             Op::Kernel(kernel) => {
-                let mut context =
-                    Context { schema, state: &mut self.state, standing: self.standing.as_ref(), steps: 0 };
+                let mut context = Context {
+                    schema,
+                    state: &mut self.state,
+                    standing: self.standing.as_ref(),
+                    steps: 0,
+                };
                 let value = kernels::run(&mut context, kernel, &args);
                 let steps = context.steps;
                 self.spend(steps).map(|()| value)?

@@ -14,7 +14,11 @@ impl<'p, T: Tracer> Evaluator<'p, T> {
         let args = &node.args[..];
         let value = match &node.op {
             Op::Numbers(numbers) => return Ok(Value::Numbers(Arc::clone(numbers))),
-            Op::Row(rows) => Value::Numbers(rows.get(self.int(args[0])? as usize).map_or(&[][..], |row| row).into()),
+            Op::Row(rows) => Value::Numbers(
+                rows.get(self.int(args[0])? as usize)
+                    .map_or(&[][..], |row| row)
+                    .into(),
+            ),
             Op::ListOf => Value::list(self.ints(args)?),
             Op::Range => {
                 let (first, last) = (self.int(args[0])?, self.int(args[1])?);
@@ -51,10 +55,13 @@ impl<'p, T: Tracer> Evaluator<'p, T> {
             Op::Intersect | Op::Subtract => {
                 let mut others = self.eval(args[1])?.numbers().to_vec();
                 others.sort_unstable();
-                Value::list(each.filter(|number| others.binary_search(number).is_ok() == (node.op == Op::Intersect)))
+                Value::list(each.filter(|number| {
+                    others.binary_search(number).is_ok() == (node.op == Op::Intersect)
+                }))
             }
             Op::Slice => {
-                let [first, count] = [self.int(args[1])?, self.int(args[2])?].map(|number| number.max(0) as usize);
+                let [first, count] =
+                    [self.int(args[1])?, self.int(args[2])?].map(|number| number.max(0) as usize);
                 Value::list(each.skip(first).take(count))
             }
             Op::Reverse => Value::list(each.rev()),
@@ -69,10 +76,17 @@ impl<'p, T: Tracer> Evaluator<'p, T> {
             }
             Op::IndexOf => {
                 let wanted = self.int(args[1])?;
-                Value::Int(numbers.iter().position(|&number| number == wanted).map_or(-1, |index| index as i32))
+                Value::Int(
+                    numbers
+                        .iter()
+                        .position(|&number| number == wanted)
+                        .map_or(-1, |index| index as i32),
+                )
             }
             Op::Member => Value::Bool(numbers.contains(&self.int(args[1])?)),
-            Op::Reduce(op) => match numbers.iter().try_fold(self.int(args[1])?, |so_far, &next| op.apply(so_far, next))
+            Op::Reduce(op) => match numbers
+                .iter()
+                .try_fold(self.int(args[1])?, |so_far, &next| op.apply(so_far, next))
             {
                 Some(result) => Value::Int(result),
                 None => return fault("this divides by zero"),
@@ -85,11 +99,18 @@ impl<'p, T: Tracer> Evaluator<'p, T> {
     pub(super) fn over_items(&mut self, node: &'p Node, local: Local) -> Outcome {
         let (items, body) = (self.eval(node.args[0])?, node.args[1]);
         if let Op::Flood(_) = node.op {
-            return Ok(Value::collected(node.ty, self.flood(local, items.numbers(), body)?));
+            return Ok(Value::collected(
+                node.ty,
+                self.flood(local, items.numbers(), body)?,
+            ));
         }
         let (mut numbers, mut moves) = (Vec::new(), Vec::new());
         for item in (0..items.count()).filter_map(|index| items.item(index)) {
-            match (&node.op, self.with(local, item.clone(), |this| this.eval(body))?, item) {
+            match (
+                &node.op,
+                self.with(local, item.clone(), |this| this.eval(body))?,
+                item,
+            ) {
                 (Op::Exists(_), Value::Bool(true), _) => return Ok(Value::Bool(true)),
                 (Op::TakeWhile(_), Value::Bool(false), _) => break,
                 (_, Value::Bool(false), _) => {}
@@ -109,11 +130,22 @@ impl<'p, T: Tracer> Evaluator<'p, T> {
 
     fn flood(&mut self, local: Local, seeds: &[i32], next: NodeId) -> Outcome<Vec<i32>> {
         let mut seen = HashSet::new();
-        let (mut reached, mut done): (Vec<i32>, _) =
-            (seeds.iter().copied().filter(|&seed| seen.insert(seed)).collect(), 0);
+        let (mut reached, mut done): (Vec<i32>, _) = (
+            seeds
+                .iter()
+                .copied()
+                .filter(|&seed| seen.insert(seed))
+                .collect(),
+            0,
+        );
         while let Some(&here) = reached.get(done) {
             let beyond = self.with(local, Value::Int(here), |this| this.eval(next))?;
-            reached.extend(beyond.numbers().iter().filter(|&&number| seen.insert(number)));
+            reached.extend(
+                beyond
+                    .numbers()
+                    .iter()
+                    .filter(|&&number| seen.insert(number)),
+            );
             limited(reached.len())?;
             done += 1;
         }
@@ -122,5 +154,11 @@ impl<'p, T: Tracer> Evaluator<'p, T> {
 }
 
 fn limited(length: usize) -> Outcome<()> {
-    if length > MAX_ITEMS { fault(format!("this rule makes a list of more than {MAX_ITEMS} numbers")) } else { Ok(()) }
+    if length > MAX_ITEMS {
+        fault(format!(
+            "this rule makes a list of more than {MAX_ITEMS} numbers"
+        ))
+    } else {
+        Ok(())
+    }
 }

@@ -21,11 +21,22 @@ pub(super) fn holds(kernel: &Kernel, args: &[Value]) -> bool {
         Kernel::IsForest => !is_cyclic_undirected(&graph),
         Kernel::IsSpanningTree => spans(&graph),
         Kernel::IsCaterpillar => {
-            let branches = |node| graph.neighbors(node).filter(|&next| degree(&graph, next) > 1).count();
+            let branches = |node| {
+                graph
+                    .neighbors(node)
+                    .filter(|&next| degree(&graph, next) > 1)
+                    .count()
+            };
             spans(&graph) && graph.node_indices().all(|node| branches(node) <= 2)
         }
         Kernel::IsTreeCentre => is_tree_centre(&graph, (int(2) as u32).into()),
-        Kernel::HasPath(on) => has_path(&graph, on, (int(2) as u32).into(), args[3].bool(), (int(4), int(5))),
+        Kernel::HasPath(on) => has_path(
+            &graph,
+            on,
+            (int(2) as u32).into(),
+            args[3].bool(),
+            (int(4), int(5)),
+        ),
         ref kernel => unreachable!("{kernel:?} is not about graphs"),
     }
 }
@@ -35,7 +46,9 @@ fn is_tree_centre(graph: &Graph, centre: NodeIndex) -> bool {
         return false;
     }
     let size = reach(graph, centre, &[]).len();
-    graph.edges(centre).all(|edge| 2 * reach(graph, edge.target(), &[edge.id()]).len() <= size)
+    graph
+        .edges(centre)
+        .all(|edge| 2 * reach(graph, edge.target(), &[edge.id()]).len() <= size)
 }
 
 fn spans(graph: &Graph) -> bool {
@@ -54,9 +67,23 @@ fn reach(graph: &Graph, from: NodeIndex, cut: &[EdgeIndex]) -> Vec<NodeIndex> {
 
 /// Whether the part of the graph round `edge` is a path, or if `closed` a cycle, of a length from `least` to `most`.
 /// Paths of edges are measured in edges, and others in sites. As in Ludii, only equal bounds have a lower limit.
-fn has_path(graph: &Graph, on: SiteType, edge: EdgeIndex, closed: bool, (least, most): (i32, i32)) -> bool {
-    let fits = |length: usize| if least == most { length as i32 == least } else { length as i32 <= most };
-    let Some((start, end)) = graph.edge_endpoints(edge) else { return false };
+fn has_path(
+    graph: &Graph,
+    on: SiteType,
+    edge: EdgeIndex,
+    closed: bool,
+    (least, most): (i32, i32),
+) -> bool {
+    let fits = |length: usize| {
+        if least == most {
+            length as i32 == least
+        } else {
+            length as i32 <= most
+        }
+    };
+    let Some((start, end)) = graph.edge_endpoints(edge) else {
+        return false;
+    };
     let cut: Vec<EdgeIndex> = bridges(graph).map(|bridge| bridge.id()).collect();
     if cut.contains(&edge) == closed {
         return false;
@@ -71,11 +98,14 @@ fn has_path(graph: &Graph, on: SiteType, edge: EdgeIndex, closed: bool, (least, 
             SiteType::Cell => most > 0,
         };
     }
-    let inner =
-        graph.edge_references().filter(|other| part.contains(&other.source()) && part.contains(&other.target()));
+    let inner = graph
+        .edge_references()
+        .filter(|other| part.contains(&other.source()) && part.contains(&other.target()));
     if on != SiteType::Edge || inner.count() == part.len() {
         return fits(part.len());
     }
     let others = EdgeFiltered::from_fn(graph, |other| other.id() != edge);
-    dijkstra(&others, start, Some(end), |_| 1).get(&end).is_some_and(|&way_round| way_round < most)
+    dijkstra(&others, start, Some(end), |_| 1)
+        .get(&end)
+        .is_some_and(|&way_round| way_round < most)
 }

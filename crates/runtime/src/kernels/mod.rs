@@ -32,16 +32,33 @@ pub fn run(cx: &mut Context, kernel: &Kernel, args: &[Value]) -> Value {
             Value::Int(stop_after(cx.schema, int(0), int(1), int(2), int(3)))
         }
         Kernel::LineOfLevels(on) => {
-            let (layer, numbers) = (cx.schema.layout.layer(on), [0, 1, 2, 3].map(|index| args[index].scalar()));
-            Value::Bool(has_line_of_levels(cx.schema, cx.state, layer, numbers, args[4].numbers()))
+            let (layer, numbers) = (
+                cx.schema.layout.layer(on),
+                [0, 1, 2, 3].map(|index| args[index].scalar()),
+            );
+            Value::Bool(has_line_of_levels(
+                cx.schema,
+                cx.state,
+                layer,
+                numbers,
+                args[4].numbers(),
+            ))
         }
         Kernel::IsRepeated { scope, situational } => {
             Value::Bool(cx.state.history(scope).contains(cx.hash(situational)))
         }
-        Kernel::HasHash => Value::Bool(cx.hash(false) == u64::from(int(1) as u32) << 32 | u64::from(int(0) as u32)),
+        Kernel::HasHash => {
+            Value::Bool(cx.hash(false) == u64::from(int(1) as u32) << 32 | u64::from(int(0) as u32))
+        }
         Kernel::IsCycling => {
-            let (history, period) = (cx.state.history(Scope::Game).hashes(), int(0).max(0) as usize);
-            let recent = history.len().checked_sub(3 * period).map(|start| &history[start..]);
+            let (history, period) = (
+                cx.state.history(Scope::Game).hashes(),
+                int(0).max(0) as usize,
+            );
+            let recent = history
+                .len()
+                .checked_sub(3 * period)
+                .map(|start| &history[start..]);
             Value::Bool(recent.is_some_and(|recent| recent[..2 * period] == recent[period..]))
         }
         Kernel::IsForest
@@ -49,9 +66,11 @@ pub fn run(cx: &mut Context, kernel: &Kernel, args: &[Value]) -> Value {
         | Kernel::IsCaterpillar
         | Kernel::IsTreeCentre
         | Kernel::HasPath(_) => Value::Bool(graphs::holds(kernel, args)),
-        Kernel::MatchScore => {
-            Value::Int(cx.standing.and_then(|standing| standing.scores.get(int(0) as usize).copied()).unwrap_or(-1))
-        }
+        Kernel::MatchScore => Value::Int(
+            cx.standing
+                .and_then(|standing| standing.scores.get(int(0) as usize).copied())
+                .unwrap_or(-1),
+        ),
         Kernel::GamesPlayed => Value::Int(cx.standing.map_or(0, |standing| standing.games_played)),
         _ => {
             act(cx, kernel, args);
@@ -64,21 +83,41 @@ pub fn run(cx: &mut Context, kernel: &Kernel, args: &[Value]) -> Value {
 fn act(cx: &mut Context, kernel: &Kernel, args: &[Value]) {
     match *kernel {
         Kernel::NoteMove => cx.note(args[0].as_move()),
-        Kernel::NoteEnds { afresh } => note_ends(cx.schema, &mut cx.state.turn, args[0].actions(), afresh),
-        Kernel::SetUp => args[0].actions().iter().for_each(|&action| cx.set_up(action)),
+        Kernel::NoteEnds { afresh } => {
+            note_ends(cx.schema, &mut cx.state.turn, args[0].actions(), afresh)
+        }
+        Kernel::SetUp => args[0]
+            .actions()
+            .iter()
+            .for_each(|&action| cx.set_up(action)),
         Kernel::Substitute(on) => {
-            let (at, what) = (cx.schema.layout.layer(on).place(args[0].int()), args[1].int());
+            let (at, what) = (
+                cx.schema.layout.layer(on).place(args[0].int()),
+                args[1].int(),
+            );
             if let Some(piece) = cx.schema.piece(what) {
                 let top = cx.state.top(at);
-                cx.state
-                    .set_top(at, Slot { what: what as u16, who: piece.owner as u8, count: top.count.max(1), ..top });
+                cx.state.set_top(
+                    at,
+                    Slot {
+                        what: what as u16,
+                        who: piece.owner as u8,
+                        count: top.count.max(1),
+                        ..top
+                    },
+                );
             }
         }
         Kernel::Decide(verdict) => cx.decide(args[0].int(), verdict, args[1].int()),
         Kernel::DecideForTeam(verdict) => cx.decide_for_team(args[0].int(), verdict),
         Kernel::RankBy { are_real } => {
-            let figure =
-                |&number: &i32| if are_real { f32::from_bits(number as u32).into() } else { f64::from(number) };
+            let figure = |&number: &i32| {
+                if are_real {
+                    f32::from_bits(number as u32).into()
+                } else {
+                    f64::from(number)
+                }
+            };
             cx.rank_by(&args[0].numbers().iter().map(figure).collect::<Vec<_>>());
         }
         Kernel::Crown => cx.crown(args[0].numbers().iter().copied().collect()),
@@ -87,7 +126,9 @@ fn act(cx: &mut Context, kernel: &Kernel, args: &[Value]) {
             cx.decide(cx.schema.everybody(), Verdict::Draw, 0);
         }
         Kernel::Void(why) => cx.state.turn.void_result = Some(why),
-        Kernel::NotePosition { scope, situational } => cx.state.extend_history(scope, cx.hash(situational)),
+        Kernel::NotePosition { scope, situational } => {
+            cx.state.extend_history(scope, cx.hash(situational))
+        }
         Kernel::ClearHistory(scope) => cx.state.clear_history(scope),
         ref kernel => unreachable!("{kernel:?} is not an effect"),
     }
@@ -96,7 +137,9 @@ fn act(cx: &mut Context, kernel: &Kernel, args: &[Value]) {
 fn note_ends(schema: &Setting, turn: &mut Turn, actions: &[Action], afresh: bool) {
     let site = |place| schema.layout.site_at(place).1 as i16;
     match actions.iter().rev().find_map(|action| action.ends()) {
-        Some([(from, from_level), (to, to_level)]) => turn.touched = [site(from), site(to), from_level, to_level],
+        Some([(from, from_level), (to, to_level)]) => {
+            turn.touched = [site(from), site(to), from_level, to_level]
+        }
         None if afresh => turn.touched = [-1; 4],
         None => {}
     }
@@ -104,20 +147,44 @@ fn note_ends(schema: &Setting, turn: &mut Turn, actions: &[Action], afresh: bool
 
 impl Context<'_> {
     fn hash(&self, situational: bool) -> u64 {
-        if situational { self.state.situation_hash() } else { self.state.turn.hash }
+        if situational {
+            self.state.situation_hash()
+        } else {
+            self.state.turn.hash
+        }
     }
 
     fn note(&mut self, made: &Move) {
-        let ([from, to], [level_from, level_to]) = (made.sites, made.levels.map(|level| level as i16));
-        let last = LastMove { from, to, level_from, level_to, on: made.label.on, is_pass: made.label.kind.is_pass() };
+        let ([from, to], [level_from, level_to]) =
+            (made.sites, made.levels.map(|level| level as i16));
+        let last = LastMove {
+            from,
+            to,
+            level_from,
+            level_to,
+            on: made.label.on,
+            is_pass: made.label.kind.is_pass(),
+        };
         self.state.turn.record(made.mover as u8, last);
         self.state.turn.plies += 1;
     }
 
     fn set_up(&mut self, action: Action) {
         perform(self.schema, self.state, action);
-        let [from, to] = action.ends().map_or([-1; 2], |ends| ends.map(|(at, _)| self.schema.layout.site_at(at).1));
+        let [from, to] = action.ends().map_or([-1; 2], |ends| {
+            ends.map(|(at, _)| self.schema.layout.site_at(at).1)
+        });
         let on = [self.schema.board.default_type; 2];
-        self.state.turn.record(0, LastMove { from, to, level_from: 0, level_to: 0, on, is_pass: false });
+        self.state.turn.record(
+            0,
+            LastMove {
+                from,
+                to,
+                level_from: 0,
+                level_to: 0,
+                on,
+                is_pass: false,
+            },
+        );
     }
 }

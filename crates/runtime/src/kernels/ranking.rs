@@ -13,7 +13,8 @@ impl Context<'_> {
     }
 
     fn retire(&mut self, player: i32, doubled_rank: i32) {
-        self.state.set_tally(Tally::DoubledRank, player, doubled_rank);
+        self.state
+            .set_tally(Tally::DoubledRank, player, doubled_rank);
         self.state.turn.active.set(player, false);
     }
 
@@ -38,7 +39,9 @@ impl Context<'_> {
         let turn = self.state.turn;
         match outcome {
             Outcome::Win if who == self.schema.everybody() => self.finish_sharing(2),
-            Outcome::Loss if who == self.schema.everybody() => self.finish_sharing(2 * self.schema.players),
+            Outcome::Loss if who == self.schema.everybody() => {
+                self.finish_sharing(2 * self.schema.players)
+            }
             Outcome::Win => self.win(who),
             Outcome::Loss => self.lose(who, losses_at_once),
             Outcome::Draw => self.finish_sharing(turn.active.len() + 1 + 2 * turn.winners.len()),
@@ -84,7 +87,8 @@ impl Context<'_> {
         if self.schema.players == 1 {
             return self.finish();
         }
-        let shared_so_far = 2 * (self.schema.players - self.state.turn.losers.len()) + losses_at_once;
+        let shared_so_far =
+            2 * (self.schema.players - self.state.turn.losers.len()) + losses_at_once;
         self.retire(who, shared_so_far - 1);
         for player in 1..=self.schema.players {
             if self.rank(player) == shared_so_far {
@@ -108,7 +112,9 @@ impl Context<'_> {
     pub(super) fn decide_for_team(&mut self, team: i32, outcome: Outcome) {
         match outcome {
             Outcome::Win => {}
-            Outcome::Loss | Outcome::Draw => return self.state.turn.void_result = Some(VoidResult::TeamLossOrDraw),
+            Outcome::Loss | Outcome::Draw => {
+                return self.state.turn.void_result = Some(VoidResult::TeamLossOrDraw);
+            }
             Outcome::Unranked => return self.finish(),
         }
         let (players, members) = (self.schema.players, self.team(team));
@@ -116,7 +122,9 @@ impl Context<'_> {
             self.state.turn.void_result = Some(VoidResult::NoSuchPlayer);
         }
         let taken = |rank: &i32| (1..=players).any(|player| self.rank(player) == 2 * rank);
-        let rank = (1..=players).find(|rank| !taken(rank)).unwrap_or(players + 1);
+        let rank = (1..=players)
+            .find(|rank| !taken(rank))
+            .unwrap_or(players + 1);
         for member in members.iter() {
             self.retire(member, 2 * rank);
             self.state.turn.winners.set(member, true);
@@ -135,7 +143,14 @@ impl Context<'_> {
     pub(super) fn crown(&mut self, winners: Players) {
         let losers = self.schema.players - winners.len();
         for player in 1..=self.schema.players {
-            self.retire(player, if winners.contains(player) { 2 } else { 2 + 2 * losers });
+            self.retire(
+                player,
+                if winners.contains(player) {
+                    2
+                } else {
+                    2 + 2 * losers
+                },
+            );
         }
         self.state.turn.winners = winners;
         self.finish();
@@ -147,7 +162,10 @@ impl Context<'_> {
             let better = figures.iter().filter(|&other| other > own).count();
             let equal = figures.iter().filter(|&other| other == own).count();
             self.retire(player, (2 * better + equal + 1) as i32);
-            self.state.turn.winners.set(player, better == 0 && equal == 1);
+            self.state
+                .turn
+                .winners
+                .set(player, better == 0 && equal == 1);
         }
         self.finish();
     }

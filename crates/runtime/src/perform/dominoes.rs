@@ -16,9 +16,10 @@ impl Performer<'_> {
         for site in 0..layer.count() as i32 {
             let slot = self.top(layer, site);
             let piece = &schema.pieces[usize::from(slot.what)];
-            let (Some((first, second)), &[a, b, c, d, e, f, g, h]) =
-                (piece.domino, &piece.footprint(schema.sites(layer), site, slot.state)[..])
-            else {
+            let (Some((first, second)), &[a, b, c, d, e, f, g, h]) = (
+                piece.domino,
+                &piece.footprint(schema.sites(layer), site, slot.state)[..],
+            ) else {
                 continue;
             };
             let facing = |side: i32| Absolute::W.turned(4 * (side + slot.state));
@@ -48,9 +49,18 @@ impl Performer<'_> {
             open.extend([left, right]);
         }
         if let Some(turn) = flank.filter(|_| !open.is_empty()) {
-            let beside = [(edge[0], turn), (edge[1], -turn)]
-                .map(|(site, turn)| cells.radials(site as u32, heading.turned(turn)).next().map(|radial| radial[1]));
-            open.extend(beside.into_iter().flatten().filter(|&site| free(self, site)));
+            let beside = [(edge[0], turn), (edge[1], -turn)].map(|(site, turn)| {
+                cells
+                    .radials(site as u32, heading.turned(turn))
+                    .next()
+                    .map(|radial| radial[1])
+            });
+            open.extend(
+                beside
+                    .into_iter()
+                    .flatten()
+                    .filter(|&site| free(self, site)),
+            );
         }
         for site in open {
             self.state.include(List::LINE_OF_PLAY, site as i32);

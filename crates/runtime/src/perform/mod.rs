@@ -26,50 +26,105 @@ impl Performer<'_> {
     fn perform(&mut self, action: Action) {
         let is_stacking = self.is_stacking();
         match action {
-            Action::Add { at, what, count, marks } => self.add(at, what, count, marks),
-            Action::Insert { at, level, what, state } if is_stacking => {
-                self.state.insert(at, level.into(), self.fresh(what).marked(Marks::new(state, -1, -1)));
+            Action::Add {
+                at,
+                what,
+                count,
+                marks,
+            } => self.add(at, what, count, marks),
+            Action::Insert {
+                at,
+                level,
+                what,
+                state,
+            } if is_stacking => {
+                self.state.insert(
+                    at,
+                    level.into(),
+                    self.fresh(what).marked(Marks::new(state, -1, -1)),
+                );
                 self.enter_tracks(at, what, 1);
             }
-            Action::Move { from, to, marks, .. } if !is_stacking => self.move_flat(from, to, marks),
-            Action::Move { from, to, from_level, to_level, marks } if from != to => {
+            Action::Move {
+                from, to, marks, ..
+            } if !is_stacking => self.move_flat(from, to, marks),
+            Action::Move {
+                from,
+                to,
+                from_level,
+                to_level,
+                marks,
+            } if from != to => {
                 self.move_stacked(from, to, from_level, to_level, marks);
             }
-            Action::MoveStack { from, to, to_level } if from != to => self.move_stack(from, to, to_level),
-            Action::MoveMany { from, to, count } if is_stacking => self.move_levels(from, to, count),
+            Action::MoveStack { from, to, to_level } if from != to => {
+                self.move_stack(from, to, to_level)
+            }
+            Action::MoveMany { from, to, count } if is_stacking => {
+                self.move_levels(from, to, count)
+            }
             Action::MoveMany { from, to, count } => self.move_part_of_pile(from, to, count),
             Action::Sow { .. } | Action::Drop { .. } => self.sow(action),
             Action::Copy { from, to } => self.copy(from, to),
             Action::Remove { at, level } => self.remove(at, level),
-            Action::Doom { at } => self.state.append(List::DOOMED, self.schema.layout.site_at(at).1),
+            Action::Doom { at } => self
+                .state
+                .append(List::DOOMED, self.schema.layout.site_at(at).1),
             Action::Promote { at, what } => self.promote(at, what),
             Action::SetCount { at, count, .. } if count <= 0 => self.remove(at, -1),
             Action::SetCount { at, what, count } if !is_stacking => {
-                self.state.set_top(at, Slot { what, count, ..self.state.top(at) });
+                self.state.set_top(
+                    at,
+                    Slot {
+                        what,
+                        count,
+                        ..self.state.top(at)
+                    },
+                );
             }
             Action::Mark { at, level, marks } => self.mark(at, level, marks),
-            Action::Hide { at, level, from_player, aspect, hidden } => {
+            Action::Hide {
+                at,
+                level,
+                from_player,
+                aspect,
+                hidden,
+            } => {
                 self.hide(at, level.into(), from_player.into(), aspect, hidden);
             }
             Action::SetDie { site, face } if face >= 0 => self.turn_die(site, face),
             Action::UseDie { site } => self.set_die_value(site, 0),
             Action::FinishRoll { all_equal } => self.finish_roll(all_equal),
-            Action::SetNext(player) => (self.state.turn.next, self.state.turn.chose_next) = (player, true),
+            Action::SetNext(player) => {
+                (self.state.turn.next, self.state.turn.chose_next) = (player, true)
+            }
             Action::SetCounter(value) => self.state.turn.counter = value,
-            Action::Set(Register::UNNAMED, value) => self.state.set_hashed_register(Register::UNNAMED, value),
+            Action::Set(Register::UNNAMED, value) => {
+                self.state.set_hashed_register(Register::UNNAMED, value)
+            }
             Action::Set(register, value) => self.state.set_register(register, value),
             Action::SetTally(tally, player, value) => self.state.set_tally(tally, player, value),
             Action::AddScore(player, points) => {
-                self.state.set_tally(Tally::Score, player, self.state.tally(Tally::Score, player).wrapping_add(points));
+                self.state.set_tally(
+                    Tally::Score,
+                    player,
+                    self.state.tally(Tally::Score, player).wrapping_add(points),
+                );
             }
-            Action::SetPending(value) => _ = self.state.include(List::PENDING, if value == -1 { 1 } else { value }),
+            Action::SetPending(value) => {
+                _ = self
+                    .state
+                    .include(List::PENDING, if value == -1 { 1 } else { value })
+            }
             Action::Trigger(player) => self.state.turn.triggered.set(player, true),
             Action::Remember(list, value) => self.state.append(list, value),
             Action::Forget(list, value) => self.state.exclude(list, value),
             Action::StorePosition => {
                 let hash = self.state.turn.hash;
-                self.state.set_register(Register::STORED_HASH[0], hash as i32);
-                self.state.set_register(Register::STORED_HASH[1], (hash >> 32) as i32);
+                self.state
+                    .set_register(Register::STORED_HASH[0], hash as i32);
+                self.state
+                    .set_register(Register::STORED_HASH[1], (hash >> 32) as i32);
             }
             Action::Vote(choice) => self.vote(choice),
             Action::SwapSeats(first, second) => self.swap_seats(first, second),
@@ -91,7 +146,11 @@ impl Performer<'_> {
         let die = self.state.top(site);
         self.set_die_value(
             site,
-            self.schema.pieces[usize::from(die.what)].faces.get(die.state as usize).copied().unwrap_or(0),
+            self.schema.pieces[usize::from(die.what)]
+                .faces
+                .get(die.state as usize)
+                .copied()
+                .unwrap_or(0),
         );
     }
 
@@ -104,8 +163,10 @@ impl Performer<'_> {
     fn finish_roll(&mut self, all_equal: bool) {
         self.state.turn.dice_equal = all_equal;
         for dice in &self.schema.dice {
-            let values = (0..dice.sites.len()).map(|die| self.state.register(dice.values.plus(die)));
-            self.state.set_register(dice.sum, values.fold(0, i32::wrapping_add));
+            let values =
+                (0..dice.sites.len()).map(|die| self.state.register(dice.values.plus(die)));
+            self.state
+                .set_register(dice.sum, values.fold(0, i32::wrapping_add));
         }
     }
 
@@ -115,7 +176,10 @@ impl Performer<'_> {
         let votes = self.state.list(List::VOTES);
         if votes.len() == self.schema.players as usize {
             let support = |choice: &i32| votes.iter().filter(|&vote| vote == choice).count();
-            if let Some(&carried) = votes.iter().find(|choice| support(choice) > votes.len() / 2) {
+            if let Some(&carried) = votes
+                .iter()
+                .find(|choice| support(choice) > votes.len() / 2)
+            {
                 self.state.turn.decided = carried;
             }
             self.state.clear(List::VOTES);
@@ -124,7 +188,9 @@ impl Performer<'_> {
     }
 
     fn swap_seats(&mut self, first: i32, second: i32) {
-        let seat = |player| (1..=self.schema.players).find(|&seat| self.state.tally(Tally::Seat, seat) == player);
+        let seat = |player| {
+            (1..=self.schema.players).find(|&seat| self.state.tally(Tally::Seat, seat) == player)
+        };
         if let (Some(first_seat), Some(second_seat)) = (seat(first), seat(second)) {
             self.state.set_tally(Tally::Seat, first_seat, second);
             self.state.set_tally(Tally::Seat, second_seat, first);

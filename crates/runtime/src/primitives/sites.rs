@@ -19,20 +19,45 @@ pub fn read(piece: Slot, field: Field, height: i32) -> i32 {
 }
 
 /// Adds the sites of a plane to a list, in ascending order.
-pub fn plane(schema: &Setting, state: &State, layer: Layer, which: Plane, number: i32, found: &mut Vec<i32>) {
-    let on_board =
-        |plane| Members::of(state.plane(plane).get(layer.words()).unwrap_or(&[])).filter(|&site| layer.on_board(site));
+pub fn plane(
+    schema: &Setting,
+    state: &State,
+    layer: Layer,
+    which: Plane,
+    number: i32,
+    found: &mut Vec<i32>,
+) {
+    let on_board = |plane| {
+        Members::of(state.plane(plane).get(layer.words()).unwrap_or(&[]))
+            .filter(|&site| layer.on_board(site))
+    };
     match which {
         Plane::Occupied => found.extend(on_board(state::Plane::OCCUPIED)),
         Plane::Owner if (0..=schema.everybody()).contains(&number) => {
             found.extend(on_board(state::Plane::owner(number)))
         }
-        Plane::Piece if schema.piece(number).is_some() => found.extend(on_board(state::Plane::piece(number))),
+        Plane::Piece if schema.piece(number).is_some() => {
+            found.extend(on_board(state::Plane::piece(number)))
+        }
         Plane::Holding if schema.piece(number).is_some() => {
             let is_stacking = schema.has(Features::STACKING);
-            let candidates = on_board(if is_stacking { state::Plane::OCCUPIED } else { state::Plane::piece(number) });
-            let holds = |&site: &i32| state.stack(layer.place(site)).any(|piece| i32::from(piece.what) == number);
-            found.extend(candidates.chain(schema.layout.hand_sites()).filter(holds).collect::<SiteSet>().iter());
+            let candidates = on_board(if is_stacking {
+                state::Plane::OCCUPIED
+            } else {
+                state::Plane::piece(number)
+            });
+            let holds = |&site: &i32| {
+                state
+                    .stack(layer.place(site))
+                    .any(|piece| i32::from(piece.what) == number)
+            };
+            found.extend(
+                candidates
+                    .chain(schema.layout.hand_sites())
+                    .filter(holds)
+                    .collect::<SiteSet>()
+                    .iter(),
+            );
         }
         Plane::State if let Some(plane) = state::Plane::state(number, schema.dimensions()) => {
             found.extend(on_board(plane))

@@ -52,5 +52,8 @@ pub fn mix(a: u64, b: u64) -> u64 {
         let wide = u128::from(x) * u128::from(y);
         wide as u64 ^ (wide >> 64) as u64
     };
-    fold(fold(a ^ 0x243F_6A88_85A3_08D3, 0x9E37_79B9_7F4A_7C15) ^ b, 0xD1B5_4A32_D192_ED03)
+    fold(
+        fold(a ^ 0x243F_6A88_85A3_08D3, 0x9E37_79B9_7F4A_7C15) ^ b,
+        0xD1B5_4A32_D192_ED03,
+    )
 }

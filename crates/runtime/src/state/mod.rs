@@ -86,7 +86,14 @@ impl State {
             turn: Turn::first(dimensions.players),
             dimensions,
             tops: vec![Slot::EMPTY; dimensions.places + 1],
-            under: vec![Vec::new(); if dimensions.stacking { dimensions.places + 1 } else { 0 }],
+            under: vec![
+                Vec::new();
+                if dimensions.stacking {
+                    dimensions.places + 1
+                } else {
+                    0
+                }
+            ],
             planes: vec![0; words * Plane::count(dimensions)],
             words,
             registers: registers.to_vec(),
@@ -101,7 +108,9 @@ impl State {
     pub fn copy_from(&mut self, other: &Self) {
         if self.dimensions.stacking {
             for word in 0..self.words {
-                for place in bits(self.planes[word] | other.planes[word]).map(|bit| 64 * word + bit as usize) {
+                for place in
+                    bits(self.planes[word] | other.planes[word]).map(|bit| 64 * word + bit as usize)
+                {
                     self.under[place].clone_from(&other.under[place]);
                 }
             }
@@ -111,14 +120,18 @@ impl State {
         self.planes.copy_from_slice(&other.planes);
         self.registers.copy_from_slice(&other.registers);
         if !(self.lists.is_empty() && other.lists.is_empty()) {
-            self.lists.resize(self.lists.len().max(other.lists.len()), Vec::new());
+            self.lists
+                .resize(self.lists.len().max(other.lists.len()), Vec::new());
             for (index, list) in self.lists.iter_mut().enumerate() {
                 list.clear();
                 list.extend_from_slice(other.list(List(index as u16)));
             }
         }
         if self.dimensions.hashing {
-            self.histories.iter_mut().zip(&other.histories).for_each(|(own, other)| own.copy_from(other));
+            self.histories
+                .iter_mut()
+                .zip(&other.histories)
+                .for_each(|(own, other)| own.copy_from(other));
         }
         self.forget();
     }
@@ -126,22 +139,45 @@ impl State {
     /// Whether two positions of a game are the same in every way that a rule can see.
     pub fn is_same(&self, other: &Self) -> bool {
         let lists = 0..self.lists.len().max(other.lists.len()) as u16;
-        (self.turn, &*self.tops, &self.under, &self.planes) == (other.turn, &*other.tops, &other.under, &other.planes)
+        (self.turn, &*self.tops, &self.under, &self.planes)
+            == (other.turn, &*other.tops, &other.under, &other.planes)
             && self.registers == other.registers
-            && lists.map(List).all(|list| self.list(list) == other.list(list))
+            && lists
+                .map(List)
+                .all(|list| self.list(list) == other.list(list))
     }
 
     /// The first way in which it differs from another position of the game, in words.
     pub fn difference(&self, other: &Self) -> Option<String> {
-        fn first<T: PartialEq + std::fmt::Debug>(what: &str, own: &[T], other: &[T]) -> Option<String> {
-            let index = (0..own.len().max(other.len())).find(|&index| own.get(index) != other.get(index))?;
-            Some(format!("{what} {index} is {:?}, not {:?}", own.get(index), other.get(index)))
+        fn first<T: PartialEq + std::fmt::Debug>(
+            what: &str,
+            own: &[T],
+            other: &[T],
+        ) -> Option<String> {
+            let index = (0..own.len().max(other.len()))
+                .find(|&index| own.get(index) != other.get(index))?;
+            Some(format!(
+                "{what} {index} is {:?}, not {:?}",
+                own.get(index),
+                other.get(index)
+            ))
         }
         let count = self.lists.len().max(other.lists.len()) as u16;
-        let lists = |state: &Self| (0..count).map(|list| state.list(List(list)).to_vec()).collect::<Vec<_>>();
-        let histories = |state: &Self| state.histories.each_ref().map(|history| history.hashes().len());
+        let lists = |state: &Self| {
+            (0..count)
+                .map(|list| state.list(List(list)).to_vec())
+                .collect::<Vec<_>>()
+        };
+        let histories = |state: &Self| {
+            state
+                .histories
+                .each_ref()
+                .map(|history| history.hashes().len())
+        };
         let turns = [self, other].map(|state| format!("{:?}", state.turn));
-        let [turn, other_turn] = turns.each_ref().map(|turn| turn.split(", ").collect::<Vec<_>>());
+        let [turn, other_turn] = turns
+            .each_ref()
+            .map(|turn| turn.split(", ").collect::<Vec<_>>());
         first("place", &self.tops, &other.tops)
             .or_else(|| first("the stack on place", &self.under, &other.under))
             .or_else(|| first("register", &self.registers, &other.registers))
@@ -152,8 +188,14 @@ impl State {
 
     /// The height of the tallest stack, and how many buried pieces and items of lists there are.
     pub fn bulk(&self) -> (usize, usize) {
-        let (heights, lengths) = (self.under.iter().map(Vec::len), self.lists.iter().map(Vec::len));
-        (heights.clone().max().unwrap_or(0), heights.chain(lengths).sum())
+        let (heights, lengths) = (
+            self.under.iter().map(Vec::len),
+            self.lists.iter().map(Vec::len),
+        );
+        (
+            heights.clone().max().unwrap_or(0),
+            heights.chain(lengths).sum(),
+        )
     }
 
     /// Drops every open checkpoint.
@@ -196,13 +238,16 @@ impl State {
     /// A player's number of this kind; -1 if there is no such player.
     #[inline]
     pub fn tally(&self, tally: Tally, player: i32) -> i32 {
-        self.tally_register(tally, player).map_or(-1, |register| self.register(register))
+        self.tally_register(tally, player)
+            .map_or(-1, |register| self.register(register))
     }
 
     #[inline]
     pub fn set_tally(&mut self, tally: Tally, player: i32, value: i32) {
         match (self.tally_register(tally, player), tally) {
-            (Some(register), Tally::Team | Tally::Seat) => self.set_hashed_register(register, value),
+            (Some(register), Tally::Team | Tally::Seat) => {
+                self.set_hashed_register(register, value)
+            }
             (Some(register), _) => self.set_register(register, value),
             (None, _) => {}
         }
@@ -210,7 +255,9 @@ impl State {
 
     #[inline]
     pub fn list(&self, list: List) -> &[i32] {
-        self.lists.get(usize::from(list.0)).map_or(&[], Vec::as_slice)
+        self.lists
+            .get(usize::from(list.0))
+            .map_or(&[], Vec::as_slice)
     }
 
     pub fn append(&mut self, list: List, value: i32) {
@@ -271,14 +318,27 @@ impl State {
     pub fn situation_hash(&self) -> u64 {
         let turn = &self.turn;
         let flags = [turn.active, turn.triggered, turn.stalemated].map(|players| players.0 as i32);
-        let tallies = (1..=self.dimensions.players)
-            .flat_map(|player| [self.tally(Tally::Score, player), self.tally(Tally::Amount, player)]);
-        let pending = self.list(List::PENDING).iter().fold(0, |hash, &value| hash ^ mix(1, value as u64));
-        [turn.mover, turn.next, turn.prev, turn.moves_this_turn, turn.consecutive_passes]
-            .into_iter()
-            .chain(flags)
-            .chain(tallies)
-            .fold(turn.hash ^ pending, |hash, fact| mix(hash, fact as u64))
+        let tallies = (1..=self.dimensions.players).flat_map(|player| {
+            [
+                self.tally(Tally::Score, player),
+                self.tally(Tally::Amount, player),
+            ]
+        });
+        let pending = self
+            .list(List::PENDING)
+            .iter()
+            .fold(0, |hash, &value| hash ^ mix(1, value as u64));
+        [
+            turn.mover,
+            turn.next,
+            turn.prev,
+            turn.moves_this_turn,
+            turn.consecutive_passes,
+        ]
+        .into_iter()
+        .chain(flags)
+        .chain(tallies)
+        .fold(turn.hash ^ pending, |hash, fact| mix(hash, fact as u64))
     }
 
     #[inline(always)]
@@ -292,7 +352,10 @@ impl State {
     #[inline]
     pub fn checkpoint(&mut self) -> Checkpoint {
         self.checkpoints += 1;
-        Checkpoint { turn: self.turn, log: self.log.len() }
+        Checkpoint {
+            turn: self.turn,
+            log: self.log.len(),
+        }
     }
 
     #[inline]
@@ -313,7 +376,9 @@ impl State {
                 Undo::Unearthed(place, level, slot) => self.bury(place, level as usize, slot),
                 Undo::Register(register, value) => self.registers[register.0 as usize] = value,
                 Undo::Appended(list) => _ = self.lists[usize::from(list.0)].pop(),
-                Undo::Removed(list, index, value) => self.lists[usize::from(list.0)].insert(index as usize, value),
+                Undo::Removed(list, index, value) => {
+                    self.lists[usize::from(list.0)].insert(index as usize, value)
+                }
                 Undo::Noted(scope) => _ = self.histories[scope as usize].pop(),
                 Undo::Forgot(scope, hash) => self.histories[scope as usize].push(hash),
             }

@@ -25,13 +25,24 @@ impl PartialEq for Slot {
 }
 
 impl Slot {
-    pub const EMPTY: Self = Self { what: 0, who: 0, rotation: 0, count: 0, state: 0, value: 0 };
+    pub const EMPTY: Self = Self {
+        what: 0,
+        who: 0,
+        rotation: 0,
+        count: 0,
+        state: 0,
+        value: 0,
+    };
 
     /// All of it, in the order of memory, so that this is two loads.
     #[inline(always)]
     fn words(self) -> [u64; 2] {
-        let piece = u64::from(self.what) | u64::from(self.who) << 16 | u64::from(self.rotation) << 24;
-        [piece | u64::from(self.count as u32) << 32, u64::from(self.state as u32) | u64::from(self.value as u32) << 32]
+        let piece =
+            u64::from(self.what) | u64::from(self.who) << 16 | u64::from(self.rotation) << 24;
+        [
+            piece | u64::from(self.count as u32) << 32,
+            u64::from(self.state as u32) | u64::from(self.value as u32) << 32,
+        ]
     }
 
     #[inline]
@@ -40,7 +51,10 @@ impl Slot {
             return 0;
         }
         let [piece, marks] = self.words();
-        mix(piece, marks.rotate_left(32) ^ u64::from(place) << 48 ^ (level as u64) << 20)
+        mix(
+            piece,
+            marks.rotate_left(32) ^ u64::from(place) << 48 ^ (level as u64) << 20,
+        )
     }
 }
 
@@ -81,11 +95,22 @@ impl Plane {
 
     #[inline]
     fn of_tops(dimensions: Dimensions) -> usize {
-        1 + OWNERS as usize + dimensions.pieces + if dimensions.state_planes { Self::STATES as usize + 1 } else { 0 }
+        1 + OWNERS as usize
+            + dimensions.pieces
+            + if dimensions.state_planes {
+                Self::STATES as usize + 1
+            } else {
+                0
+            }
     }
 
     pub(super) fn count(dimensions: Dimensions) -> usize {
-        Self::of_tops(dimensions) + if dimensions.stacking { 1 + OWNERS as usize + dimensions.pieces } else { 0 }
+        Self::of_tops(dimensions)
+            + if dimensions.stacking {
+                1 + OWNERS as usize + dimensions.pieces
+            } else {
+                0
+            }
     }
 
     /// The sites in a state from 1 to [`Self::STATES`], or for 0 those in any state but 0, if the game keeps them.
@@ -111,22 +136,34 @@ impl State {
     /// The top piece of a site of the type played on or in a hand; an empty slot for any other number.
     #[inline]
     pub fn site(&self, site: i32) -> &Slot {
-        let Dimensions { numbered, places, .. } = self.dimensions;
-        &self.tops[if (site as usize) < numbered { site as usize } else { places }]
+        let Dimensions {
+            numbered, places, ..
+        } = self.dimensions;
+        &self.tops[if (site as usize) < numbered {
+            site as usize
+        } else {
+            places
+        }]
     }
 
     /// So many words of the plane at an offset, with junk in any beyond its last.
     #[inline(always)]
     pub fn words_at<const N: usize>(&self, offset: u32) -> [u64; N] {
         let rest = self.planes.get(offset as usize..).unwrap_or(&[]);
-        rest.first_chunk().copied().unwrap_or_else(|| std::array::from_fn(|word| rest.get(word).copied().unwrap_or(0)))
+        rest.first_chunk()
+            .copied()
+            .unwrap_or_else(|| std::array::from_fn(|word| rest.get(word).copied().unwrap_or(0)))
     }
 
     /// How many levels a place has. A pile is one level.
     #[inline]
     pub fn height(&self, place: Place) -> i32 {
         let count = self.top(place).count;
-        if self.dimensions.stacking { count } else { (count != 0).into() }
+        if self.dimensions.stacking {
+            count
+        } else {
+            (count != 0).into()
+        }
     }
 
     /// The piece at a level of a stack, or an empty slot. In a game without stacks the level is ignored.
@@ -136,14 +173,20 @@ impl State {
         if !self.dimensions.stacking || level == top.count - 1 {
             return top;
         }
-        self.under[usize::from(place)].get(level as usize).copied().unwrap_or(Slot::EMPTY)
+        self.under[usize::from(place)]
+            .get(level as usize)
+            .copied()
+            .unwrap_or(Slot::EMPTY)
     }
 
     /// The pieces of a place from the bottom up. A pile is one item.
     #[inline]
     pub fn stack(&self, place: Place) -> impl DoubleEndedIterator<Item = Slot> + Clone {
         let top = self.top(place);
-        self.under(place).iter().copied().chain((top.count != 0).then_some(top))
+        self.under(place)
+            .iter()
+            .copied()
+            .chain((top.count != 0).then_some(top))
     }
 
     /// The words of a plane, over all places. In the layer played on, hands included, bit `n` is site `n`.
@@ -156,10 +199,15 @@ impl State {
     /// The board sites of a layer that are in a plane.
     #[inline]
     pub fn board_sites(&self, plane: Plane, layer: Layer) -> SiteSet {
-        let words = self.plane(plane).get(layer.words()).unwrap_or(&[]).iter().enumerate();
-        SiteSet::from_words(
-            words.map(|(index, word)| word & u64::MAX >> (64 * (index + 1)).saturating_sub(layer.count())),
-        )
+        let words = self
+            .plane(plane)
+            .get(layer.words())
+            .unwrap_or(&[])
+            .iter()
+            .enumerate();
+        SiteSet::from_words(words.map(|(index, word)| {
+            word & u64::MAX >> (64 * (index + 1)).saturating_sub(layer.count())
+        }))
     }
 
     /// Replaces the top of a place. In a stacking game, `slot.count` must stay the height.
@@ -185,10 +233,12 @@ impl State {
         if (old.what, old.who) != (new.what, new.who) {
             for slot in [old, new] {
                 if (slot.what, slot.who) != (0, 0) {
-                    self.planes[Plane::owner(slot.who.into()).0 as usize * self.words + word] ^= bit;
+                    self.planes[Plane::owner(slot.who.into()).0 as usize * self.words + word] ^=
+                        bit;
                 }
                 if slot.what != 0 {
-                    self.planes[Plane::piece(slot.what.into()).0 as usize * self.words + word] ^= bit;
+                    self.planes[Plane::piece(slot.what.into()).0 as usize * self.words + word] ^=
+                        bit;
                 }
             }
         }
@@ -215,7 +265,11 @@ impl State {
     #[inline(always)]
     pub(super) fn flip_word(&mut self, word: usize, bits: u64, piece: Slot) {
         let (planes, words) = (&mut self.planes[..], self.words);
-        for plane in [Plane::OCCUPIED, Plane::owner(piece.who.into()), Plane::piece(piece.what.into())] {
+        for plane in [
+            Plane::OCCUPIED,
+            Plane::owner(piece.who.into()),
+            Plane::piece(piece.what.into()),
+        ] {
             planes[plane.0 as usize * words + word] ^= bits;
         }
     }
@@ -245,7 +299,8 @@ impl State {
             self.flip_planes(to, source);
         }
         if self.checkpoints > 0 {
-            self.log.extend([Undo::Top(from, source), Undo::Top(to, Slot::EMPTY)]);
+            self.log
+                .extend([Undo::Top(from, source), Undo::Top(to, Slot::EMPTY)]);
         }
         true
     }
@@ -267,14 +322,25 @@ impl State {
     pub fn deal(&mut self, from: Place, places: &[Place], among: u64, who: u8) -> bool {
         let (source, occupied) = (self.top(from), self.planes[0]);
         let of_kind = |what: usize| self.planes[Plane::piece(what as i32).0 as usize * self.words];
-        let (alike, any) =
-            (of_kind(source.what.into()), (1..self.dimensions.pieces).fold(0, |all, what| all | of_kind(what)));
+        let (alike, any) = (
+            of_kind(source.what.into()),
+            (1..self.dimensions.pieces).fold(0, |all, what| all | of_kind(what)),
+        );
         let left = source.count.wrapping_sub(places.len() as i32);
-        if !self.is_bare() || left < 0 || source.count < 1 || ((alike ^ occupied) | (alike ^ any)) & among != 0 {
+        if !self.is_bare()
+            || left < 0
+            || source.count < 1
+            || ((alike ^ occupied) | (alike ^ any)) & among != 0
+        {
             return false;
         }
         if self.checkpoints > 0 {
-            self.log.extend(places.iter().chain([&from]).map(|&place| Undo::Top(place, self.tops[usize::from(place)])));
+            self.log.extend(
+                places
+                    .iter()
+                    .chain([&from])
+                    .map(|&place| Undo::Top(place, self.tops[usize::from(place)])),
+            );
         }
         let mut reached = 0;
         for &place in places {

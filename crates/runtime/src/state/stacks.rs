@@ -6,7 +6,9 @@ impl State {
     /// What lies under the top of a place, bottom first.
     #[inline]
     pub fn under(&self, place: Place) -> &[Slot] {
-        self.under.get(usize::from(place)).map_or(&[], Vec::as_slice)
+        self.under
+            .get(usize::from(place))
+            .map_or(&[], Vec::as_slice)
     }
 
     /// Puts a piece into a stack at `level`, lifting those above. A level beyond the top does nothing.
@@ -18,13 +20,26 @@ impl State {
         if top.count == 0 && top.what == 0 && piece.what != 0 {
             return self.occupy(place, Slot { count: 1, ..piece });
         }
-        let (buried, new_top) = if level == top.count { (top, piece) } else { (piece, top) };
+        let (buried, new_top) = if level == top.count {
+            (top, piece)
+        } else {
+            (piece, top)
+        };
         if top.count > 0 {
             let level = level.min(top.count - 1) as usize;
-            self.rehashing_under(place, level, |state| state.bury(place, level, Slot { count: 1, ..buried }));
+            self.rehashing_under(place, level, |state| {
+                state.bury(place, level, Slot { count: 1, ..buried })
+            });
             self.note(Undo::Buried(place, level as u32));
         }
-        self.replace_top(place, top, Slot { count: top.count + 1, ..new_top });
+        self.replace_top(
+            place,
+            top,
+            Slot {
+                count: top.count + 1,
+                ..new_top
+            },
+        );
     }
 
     /// Takes the piece at `level` out of a stack, and returns it; an empty slot if there is no such level.
@@ -44,8 +59,19 @@ impl State {
         let index = level.min(top.count - 2) as usize;
         let unearthed = self.rehashing_under(place, index, |state| state.unearth(place, index));
         self.note(Undo::Unearthed(place, index as u32, unearthed));
-        let (taken, new_top) = if level == top.count - 1 { (top, unearthed) } else { (unearthed, top) };
-        self.replace_top(place, top, Slot { count: top.count - 1, ..new_top });
+        let (taken, new_top) = if level == top.count - 1 {
+            (top, unearthed)
+        } else {
+            (unearthed, top)
+        };
+        self.replace_top(
+            place,
+            top,
+            Slot {
+                count: top.count - 1,
+                ..new_top
+            },
+        );
         Slot { count: 1, ..taken }
     }
 
@@ -54,19 +80,29 @@ impl State {
     #[inline(always)]
     pub fn restack(&mut self, from: Place, to: Place, piece: Slot) -> bool {
         let (source, target) = (self.top(from), self.top(to));
-        let is_odd = usize::from(to) >= self.dimensions.places || (target.what == 0) != (target.count == 0);
+        let is_odd =
+            usize::from(to) >= self.dimensions.places || (target.what == 0) != (target.count == 0);
         if !self.is_bare() || self.checkpoints > 0 || is_odd {
             return false;
         }
         let uncovered = match source.count {
             1 => Slot::EMPTY,
-            height => Slot { count: height - 1, ..self.unearth(from, height as usize - 2) },
+            height => Slot {
+                count: height - 1,
+                ..self.unearth(from, height as usize - 2)
+            },
         };
         if target.count > 0 {
             self.bury(to, target.count as usize - 1, Slot { count: 1, ..target });
         }
         self.swap_top(from, uncovered);
-        self.swap_top(to, Slot { count: target.count + 1, ..piece });
+        self.swap_top(
+            to,
+            Slot {
+                count: target.count + 1,
+                ..piece
+            },
+        );
         true
     }
 
@@ -88,7 +124,11 @@ impl State {
         } else {
             under.insert(level, piece)
         }
-        for plane in [Plane::OCCUPIED, Plane::owner(piece.who.into()), Plane::piece(piece.what.into())] {
+        for plane in [
+            Plane::OCCUPIED,
+            Plane::owner(piece.who.into()),
+            Plane::piece(piece.what.into()),
+        ] {
             *self.buried_word(plane, place) |= 1 << (place % 64);
         }
     }
@@ -96,11 +136,21 @@ impl State {
     #[inline(always)]
     pub(super) fn unearth(&mut self, place: Place, level: usize) -> Slot {
         let under = &mut self.under[usize::from(place)];
-        let piece = if level + 1 == under.len() { under.swap_remove(level) } else { under.remove(level) };
-        if under.last().is_some_and(|next| (next.what, next.who) == (piece.what, piece.who)) {
+        let piece = if level + 1 == under.len() {
+            under.swap_remove(level)
+        } else {
+            under.remove(level)
+        };
+        if under
+            .last()
+            .is_some_and(|next| (next.what, next.who) == (piece.what, piece.who))
+        {
             return piece;
         }
-        let (has_owner, has_any) = (under.iter().any(|other| other.who == piece.who), !under.is_empty());
+        let (has_owner, has_any) = (
+            under.iter().any(|other| other.who == piece.who),
+            !under.is_empty(),
+        );
         if !under.iter().any(|other| other.what == piece.what) {
             *self.buried_word(Plane::piece(piece.what.into()), place) &= !(1 << (place % 64));
         }
@@ -115,12 +165,18 @@ impl State {
 
     #[inline(always)]
     fn buried_word(&mut self, plane: Plane, place: Place) -> &mut u64 {
-        &mut self.planes[plane.buried(self.dimensions).0 as usize * self.words + usize::from(place) / 64]
+        &mut self.planes
+            [plane.buried(self.dimensions).0 as usize * self.words + usize::from(place) / 64]
     }
 
     /// Changes what lies under a top from `level` upwards, keeping the hash in step.
     #[inline(always)]
-    fn rehashing_under<T>(&mut self, place: Place, level: usize, change: impl FnOnce(&mut Self) -> T) -> T {
+    fn rehashing_under<T>(
+        &mut self,
+        place: Place,
+        level: usize,
+        change: impl FnOnce(&mut Self) -> T,
+    ) -> T {
         self.toggle_hash_under(place, level);
         let result = change(self);
         self.toggle_hash_under(place, level);
@@ -130,8 +186,12 @@ impl State {
     #[inline(always)]
     fn toggle_hash_under(&mut self, place: Place, level: usize) {
         if self.dimensions.hashing {
-            let pieces = self.under[usize::from(place)].iter().enumerate().skip(level);
-            self.turn.hash ^= pieces.fold(0, |hash, (level, slot)| hash ^ slot.hash(place, level + 1));
+            let pieces = self.under[usize::from(place)]
+                .iter()
+                .enumerate()
+                .skip(level);
+            self.turn.hash ^=
+                pieces.fold(0, |hash, (level, slot)| hash ^ slot.hash(place, level + 1));
         }
     }
 }
@@ -142,12 +202,23 @@ mod tests {
     use gdc_ir::schema::{Dimensions, Register};
 
     fn piece(what: u16) -> Slot {
-        Slot { what, who: what as u8, count: 1, ..Slot::EMPTY }
+        Slot {
+            what,
+            who: what as u8,
+            count: 1,
+            ..Slot::EMPTY
+        }
     }
 
     fn stacking_state() -> State {
-        let dimensions =
-            Dimensions { players: 2, places: 4, pieces: 4, stacking: true, hashing: true, ..Default::default() };
+        let dimensions = Dimensions {
+            players: 2,
+            places: 4,
+            pieces: 4,
+            stacking: true,
+            hashing: true,
+            ..Default::default()
+        };
         State::new(dimensions, &Register::standard(2))
     }
 
@@ -171,8 +242,13 @@ mod tests {
     #[test]
     fn a_kind_stays_buried_until_its_last_piece_is_out() {
         let mut state = stacking_state();
-        [1, 2, 1, 3].into_iter().zip(0..).for_each(|(what, level)| state.insert(1, level, piece(what)));
-        let buried = |state: &State| [1, 2, 3].map(|what| state.plane(Plane::piece(what).buried(state.dimensions))[0]);
+        [1, 2, 1, 3]
+            .into_iter()
+            .zip(0..)
+            .for_each(|(what, level)| state.insert(1, level, piece(what)));
+        let buried = |state: &State| {
+            [1, 2, 3].map(|what| state.plane(Plane::piece(what).buried(state.dimensions))[0])
+        };
         assert_eq!(buried(&state), [0b10, 0b10, 0]);
 
         let checkpoint = state.checkpoint();
@@ -198,6 +274,9 @@ mod tests {
         upward.extract(0, 1);
         assert_ne!(upward.turn.hash, downward.turn.hash);
         upward.rollback(&checkpoint);
-        assert_eq!((kinds(&upward, 0), upward.turn.hash), (vec![1, 2, 3], downward.turn.hash));
+        assert_eq!(
+            (kinds(&upward, 0), upward.turn.hash),
+            (vec![1, 2, 3], downward.turn.hash)
+        );
     }
 }

@@ -87,9 +87,23 @@ impl Turn {
             consecutive_passes: 0,
             counter: -1,
             decided: -1,
-            last: LastMove { from: -1, to: -1, level_from: -1, level_to: -1, on: [SiteType::Cell; 2], is_pass: false },
+            last: LastMove {
+                from: -1,
+                to: -1,
+                level_from: -1,
+                level_to: -1,
+                on: [SiteType::Cell; 2],
+                is_pass: false,
+            },
             // Ludii oddity: in a game that starts with nothing placed, everyone counts as having passed before it.
-            run: Run { mover: 0, length: 0, began_with_pass: true, passes_before: u8::MAX, from: -1, after: -1 },
+            run: Run {
+                mover: 0,
+                length: 0,
+                began_with_pass: true,
+                passes_before: u8::MAX,
+                from: -1,
+                after: -1,
+            },
             touched: [-1; 4],
             dice_equal: false,
             chose_next: false,
@@ -109,13 +123,30 @@ impl Turn {
             run.length = run.length.saturating_add(1);
         } else if !run.began_with_pass {
             let (began_with_pass, from, after) = (last.is_pass, last.from as i16, run.mover as i8);
-            *run = Run { mover, length: 1, began_with_pass, passes_before: 0, from, after };
+            *run = Run {
+                mover,
+                length: 1,
+                began_with_pass,
+                passes_before: 0,
+                from,
+                after,
+            };
         } else {
             let passed = run.length <= 2;
-            let passes_before = if passed { run.passes_before.saturating_add(1) } else { 0 };
+            let passes_before = if passed {
+                run.passes_before.saturating_add(1)
+            } else {
+                0
+            };
             let after = if run.length > 0 { run.mover as i8 } else { -1 };
-            *run =
-                Run { mover, length: 1, began_with_pass: last.is_pass, passes_before, from: last.from as i16, after };
+            *run = Run {
+                mover,
+                length: 1,
+                began_with_pass: last.is_pass,
+                passes_before,
+                from: last.from as i16,
+                after,
+            };
         }
     }
 
@@ -132,12 +163,20 @@ impl Turn {
 
     /// Where the mover's first move of this turn came from; -1 if they have not moved yet.
     pub fn origin_of_turn(&self) -> i32 {
-        if i32::from(self.run.mover) == self.mover { self.run.from.into() } else { -1 }
+        if i32::from(self.run.mover) == self.mover {
+            self.run.from.into()
+        } else {
+            -1
+        }
     }
 
     /// The last player other than the mover to have moved; 0 for the start rules, and -1 if there is none.
     pub fn mover_of_last_turn(&self) -> i32 {
         let run = self.run;
-        if run.length > 0 && i32::from(run.mover) != self.mover { run.mover.into() } else { run.after.into() }
+        if run.length > 0 && i32::from(run.mover) != self.mover {
+            run.mover.into()
+        } else {
+            run.after.into()
+        }
     }
 }

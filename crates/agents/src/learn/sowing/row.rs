@@ -13,7 +13,13 @@ pub(super) struct Route {
 
 impl Route {
     pub(super) fn new(stops: Vec<Option<usize>>) -> Self {
-        Self { reach: stops.iter().position(Option::is_some).map_or(usize::MAX, |stop| stop + 1), stops }
+        Self {
+            reach: stops
+                .iter()
+                .position(Option::is_some)
+                .map_or(usize::MAX, |stop| stop + 1),
+            stops,
+        }
     }
 }
 
@@ -27,16 +33,27 @@ pub(super) struct Row<'a> {
 
 impl Row<'_> {
     pub(super) fn pits_with(self, wanted: impl Fn(usize) -> bool) -> usize {
-        self.seeds.iter().filter(|&&seeds| wanted(seeds.into())).count()
+        self.seeds
+            .iter()
+            .filter(|&&seeds| wanted(seeds.into()))
+            .count()
     }
 
     /// For each pit whose last seed would fall in the other row: where, and how many seeds would then be there.
     pub(super) fn landings(self) -> impl Iterator<Item = (usize, usize)> {
-        self.seeds.iter().zip(self.routes).filter_map(move |(&seeds, route)| {
-            let (last, lap) = (usize::from(seeds).checked_sub(1)?, route.stops.len());
-            let (laps, stop) = if last < lap { (0, last) } else { (last.checked_div(lap)?, last % lap) };
-            route.stops[stop].map(|target| (target, usize::from(self.facing[target]) + laps + 1))
-        })
+        self.seeds
+            .iter()
+            .zip(self.routes)
+            .filter_map(move |(&seeds, route)| {
+                let (last, lap) = (usize::from(seeds).checked_sub(1)?, route.stops.len());
+                let (laps, stop) = if last < lap {
+                    (0, last)
+                } else {
+                    (last.checked_div(lap)?, last % lap)
+                };
+                route.stops[stop]
+                    .map(|target| (target, usize::from(self.facing[target]) + laps + 1))
+            })
     }
 
     /// The pits that could capture so many seeds.
@@ -46,8 +63,11 @@ impl Row<'_> {
 
     /// The pits of the other row where so many seeds could be captured.
     pub(super) fn targets(self, seeds: usize) -> usize {
-        let mut targets: SmallVec<[usize; 8]> =
-            self.landings().filter(|landing| landing.1 == seeds).map(|landing| landing.0).collect();
+        let mut targets: SmallVec<[usize; 8]> = self
+            .landings()
+            .filter(|landing| landing.1 == seeds)
+            .map(|landing| landing.0)
+            .collect();
         targets.sort_unstable();
         targets.dedup();
         targets.len()
@@ -55,7 +75,11 @@ impl Row<'_> {
 
     /// The pits with enough seeds to get to the other row.
     pub(super) fn reaching(self) -> usize {
-        self.seeds.iter().zip(self.routes).filter(|&(&seeds, route)| usize::from(seeds) >= route.reach).count()
+        self.seeds
+            .iter()
+            .zip(self.routes)
+            .filter(|&(&seeds, route)| usize::from(seeds) >= route.reach)
+            .count()
     }
 
     /// How many moves in a row keep every seed in this row, if the foremost such pit is always the one played.
@@ -64,7 +88,9 @@ impl Row<'_> {
         let stays = |seeds: &[u16], pit: usize| (1..seeds.len() - pit).contains(&seeds[pit].into());
         while let Some(pit) = (0..seeds.len()).rev().find(|&pit| stays(&seeds, pit)) {
             let sown = usize::from(std::mem::take(&mut seeds[pit]));
-            seeds[pit + 1..=pit + sown].iter_mut().for_each(|seeds| *seeds = seeds.saturating_add(1));
+            seeds[pit + 1..=pit + sown]
+                .iter_mut()
+                .for_each(|seeds| *seeds = seeds.saturating_add(1));
             moves += 1;
         }
         moves

@@ -38,29 +38,46 @@ pub(super) struct Teacher<'a> {
 
 impl<'a> Teacher<'a> {
     pub(super) fn new(game: &'a Game, plan: &'a Plan, rows: Arc<Rows>) -> Self {
-        Self { game, plan, features: Feature::all(&rows), rows }
+        Self {
+            game,
+            plan,
+            features: Feature::all(&rows),
+            rows,
+        }
     }
 
     fn example(&self, pits: Pits, value: f32) -> Example {
         let mobility = Mobility::ALL.map(|reading| reading.lead(&self.rows, &pits));
-        Example { features: Feature::values(&self.features, &self.rows, &pits), mobility, pits, value }
+        Example {
+            features: Feature::values(&self.features, &self.rows, &pits),
+            mobility,
+            pits,
+            value,
+        }
     }
 
     pub(super) fn endgames(&self) -> Vec<Example> {
-        endgames(&self.rows).into_iter().map(|(pits, gain)| self.example(pits, gain)).collect()
+        endgames(&self.rows)
+            .into_iter()
+            .map(|(pits, gain)| self.example(pits, gain))
+            .collect()
     }
 
     /// The index of each move of a game.
     pub(super) fn play(&self, number: u64) -> Result<Vec<usize>, PlayError> {
         let seed = self.plan.seed_for(Purpose::Practice, number);
-        let (mut position, mut random, mut moves) = (self.game.start(seed)?, seeded(mix(seed, 1)), Vec::new());
+        let (mut position, mut random, mut moves) =
+            (self.game.start(seed)?, seeded(mix(seed, 1)), Vec::new());
         let guide = Guide::Captures(Arc::clone(&self.rows));
         let minimax = AlphaBeta::light(self.plan.practice_depth, guide, seeded(mix(seed, 2)));
         let mut minimax = Blind::new(minimax, seeded(mix(seed, 3)));
         while !position.is_over() && moves.len() < MAX_PLIES {
             let count = position.move_count()?;
-            let chosen =
-                if moves.len() < OPENING { random.random_range(0..count) } else { minimax.choose(&mut position)? };
+            let chosen = if moves.len() < OPENING {
+                random.random_range(0..count)
+            } else {
+                minimax.choose(&mut position)?
+            };
             position.advance(chosen)?;
             moves.push(chosen);
         }
@@ -70,7 +87,9 @@ impl<'a> Teacher<'a> {
     /// A discriminant judges whole positions, so its class is who won. A refinement is asked only about moves that the
     /// search rates alike, so its value is the lead in seeds gained beyond the search's horizon.
     pub(super) fn examples(&self, number: u64, moves: &[usize]) -> Result<Vec<Example>, PlayError> {
-        let mut position = self.game.start(self.plan.seed_for(Purpose::Practice, number))?;
+        let mut position = self
+            .game
+            .start(self.plan.seed_for(Purpose::Practice, number))?;
         let (mut seen, mut leads) = (Vec::new(), Vec::new());
         for &chosen in moves {
             seen.push(self.rows.waiting(&position));
@@ -85,12 +104,20 @@ impl<'a> Teacher<'a> {
         let label = |(ply, pits): (usize, Pits)| {
             let for_first = match self.plan.method {
                 Method::Lda => 2.0 * position.utility(1) as f32 - 1.0,
-                _ => gains.get(ply + self.plan.depth as usize - 1).copied().unwrap_or(0.0),
+                _ => gains
+                    .get(ply + self.plan.depth as usize - 1)
+                    .copied()
+                    .unwrap_or(0.0),
             };
             let value = sign(pits.player == 1) * for_first;
             self.example(pits, value)
         };
-        Ok(seen.into_iter().enumerate().skip(OPENING.min(moves.len() / 2)).map(label).collect())
+        Ok(seen
+            .into_iter()
+            .enumerate()
+            .skip(OPENING.min(moves.len() / 2))
+            .map(label)
+            .collect())
     }
 }
 
@@ -98,7 +125,16 @@ impl<'a> Teacher<'a> {
 impl Example {
     /// With a constant before these features.
     pub(super) fn at(features: &[f32], value: f32) -> Self {
-        let pits = Pits { player: 1, seeds: Default::default(), captured: [0, 0] };
-        Self { pits, features: [&[1.0], features].concat(), mobility: [0.0; 3], value }
+        let pits = Pits {
+            player: 1,
+            seeds: Default::default(),
+            captured: [0, 0],
+        };
+        Self {
+            pits,
+            features: [&[1.0], features].concat(),
+            mobility: [0.0; 3],
+            value,
+        }
     }
 }

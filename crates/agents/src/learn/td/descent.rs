@@ -31,7 +31,10 @@ impl Sample {
     pub(super) fn new(mut features: Vec<(usize, f32)>) -> Self {
         features.sort_by_key(|&(feature, _)| feature);
         let total = |run: &[(usize, f32)]| (run[0].0, run.iter().map(|part| part.1).sum());
-        Self { features: features.chunk_by(|a, b| a.0 == b.0).map(total).collect(), target: 0.0 }
+        Self {
+            features: features.chunk_by(|a, b| a.0 == b.0).map(total).collect(),
+            target: 0.0,
+        }
     }
 }
 
@@ -50,20 +53,42 @@ pub(super) fn descend(
         means[feature] += share * f64::from(value);
         squares[feature] += share * f64::from(value).powi(2);
     }
-    let haste = |feature| if is_local(feature) { 1.0 } else { GENERAL_HASTE };
+    let haste = |feature| {
+        if is_local(feature) {
+            1.0
+        } else {
+            GENERAL_HASTE
+        }
+    };
     // A feature with large values, such as a score, takes small steps.
-    let steps: Vec<f32> = (0..size).map(|at| step * haste(at) / squares[at].sqrt().max(1.0) as f32).collect();
+    let steps: Vec<f32> = (0..size)
+        .map(|at| step * haste(at) / squares[at].sqrt().max(1.0) as f32)
+        .collect();
 
     let (mut gradient, mut drift, mut power) = (vec![0.0; size], vec![0.0; size], vec![0.0; size]);
     let mut unfilled = [1.0; 2];
-    for _ in 0..(MIN_STEPS * BATCH).div_ceil(samples.len().max(1)).min(MAX_EPOCHS) {
+    for _ in 0..(MIN_STEPS * BATCH)
+        .div_ceil(samples.len().max(1))
+        .min(MAX_EPOCHS)
+    {
         samples.shuffle(random);
         for batch in samples.chunks(BATCH) {
-            (0..size).for_each(|at| gradient[at] = if is_local(at) { LOCAL_PULL * weights[at] } else { 0.0 });
+            (0..size).for_each(|at| {
+                gradient[at] = if is_local(at) {
+                    LOCAL_PULL * weights[at]
+                } else {
+                    0.0
+                }
+            });
             for Sample { features, target } in batch {
-                let sum: f32 = features.iter().map(|&(feature, value)| weights[feature] * value).sum();
+                let sum: f32 = features
+                    .iter()
+                    .map(|&(feature, value)| weights[feature] * value)
+                    .sum();
                 let error = (sum.tanh() - target) / BATCH as f32;
-                features.iter().for_each(|&(feature, value)| gradient[feature] += error * value);
+                features
+                    .iter()
+                    .for_each(|&(feature, value)| gradient[feature] += error * value);
             }
             unfilled = [0, 1].map(|moment| unfilled[moment] * MEMORY[moment]);
             for at in 0..size {
@@ -74,7 +99,11 @@ pub(super) fn descend(
             }
         }
     }
-    means.iter().zip(squares).map(|(mean, square)| (square - mean * mean).max(0.0).sqrt() as f32).collect()
+    means
+        .iter()
+        .zip(squares)
+        .map(|(mean, square)| (square - mean * mean).max(0.0).sqrt() as f32)
+        .collect()
 }
 
 #[cfg(test)]
@@ -88,12 +117,21 @@ mod tests {
     fn it_recovers_the_weights_behind_its_targets() {
         let mut random = seeded(1);
         let sample = |_| {
-            let (small, large) = (random.random_range(-1.0..1.0f32), random.random_range(-10.0..10.0));
-            Sample { target: (0.8 * small - 0.1 * large).tanh(), ..Sample::new(vec![(0, small), (1, large)]) }
+            let (small, large) = (
+                random.random_range(-1.0..1.0f32),
+                random.random_range(-10.0..10.0),
+            );
+            Sample {
+                target: (0.8 * small - 0.1 * large).tanh(),
+                ..Sample::new(vec![(0, small), (1, large)])
+            }
         };
         let (samples, mut weights) = ((0..20_000).map(sample).collect(), [0.0; 2]);
         let spreads = descend(&mut weights, samples, 0.01, |_| false, &mut random);
-        assert!((weights[0] - 0.8).abs() < 0.02 && (weights[1] + 0.1).abs() < 0.005, "{weights:?}");
+        assert!(
+            (weights[0] - 0.8).abs() < 0.02 && (weights[1] + 0.1).abs() < 0.005,
+            "{weights:?}"
+        );
         // A uniform variable's deviation is its half-width over the root of 3.
         assert!((spreads[1] - 5.77).abs() < 0.1, "{spreads:?}");
     }

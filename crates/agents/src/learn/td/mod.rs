@@ -71,7 +71,13 @@ impl<'a> Td<'a> {
     pub(super) fn new(game: &'a Game, plan: &'a Plan) -> Self {
         let survey = Arc::new(Survey::of(game));
         let zeros = vec![0.0; survey.names().len()];
-        Self { game, plan, survey, weights: zeros.clone(), spreads: zeros }
+        Self {
+            game,
+            plan,
+            survey,
+            weights: zeros.clone(),
+            spreads: zeros,
+        }
     }
 
     fn guide(&self) -> Guide {
@@ -81,31 +87,53 @@ impl<'a> Td<'a> {
     fn play(&self, number: u64, guide: &Guide) -> Result<Vec<Sample>, PlayError> {
         let seed = self.plan.seed_for(Purpose::Practice, number);
         let (mut position, mut random) = (self.game.start(seed)?, seeded(mix(seed, 1)));
-        let mut search = AlphaBeta::light(self.plan.practice_depth, guide.clone(), seeded(mix(seed, 2)));
+        let mut search = AlphaBeta::light(
+            self.plan.practice_depth,
+            guide.clone(),
+            seeded(mix(seed, 2)),
+        );
         let (mut scratch, mut samples, mut steps) = (position.clone(), Vec::new(), Vec::new());
         let mut beliefs: [Belief; 2] = Default::default();
         while !position.is_over() && position.plies() < MAX_PLIES {
             let (mut features, mut value) = (Vec::new(), 0.0);
             let mut think = |position: &mut Position<'a>| {
-                self.survey.visit(position, &mut scratch, |feature, value| features.push((feature, value)))?;
-                search.search(position).inspect(|found| value = found.1).map(|found| found.0)
+                self.survey
+                    .visit(position, &mut scratch, |feature, value| {
+                        features.push((feature, value))
+                    })?;
+                search
+                    .search(position)
+                    .inspect(|found| value = found.1)
+                    .map(|found| found.0)
             };
             let best = match self.game.hides_information() {
                 true => {
-                    let belief = std::slice::from_mut(&mut beliefs[usize::from(position.mover() != 1)]);
-                    choose_unseeing(&mut position, belief, &mut random, |worlds| think(&mut worlds[0]))?
+                    let belief =
+                        std::slice::from_mut(&mut beliefs[usize::from(position.mover() != 1)]);
+                    choose_unseeing(&mut position, belief, &mut random, |worlds| {
+                        think(&mut worlds[0])
+                    })?
                 }
                 false => think(&mut position)?,
             };
             samples.push(Sample::new(features));
             let explores = position.plies() < OPENING || random.random_bool(EXPLORATION);
-            let chosen = if explores { random.random_range(0..position.move_count()?) } else { best };
-            steps
-                .push(Step { estimate: sign(position.mover() == 1) * expected_result(value), strayed: chosen != best });
+            let chosen = if explores {
+                random.random_range(0..position.move_count()?)
+            } else {
+                best
+            };
+            steps.push(Step {
+                estimate: sign(position.mover() == 1) * expected_result(value),
+                strayed: chosen != best,
+            });
             position.advance(chosen)?;
         }
         let targets = returns(&steps, 2.0 * position.utility(1) as f32 - 1.0);
-        samples.iter_mut().zip(targets).for_each(|(sample, target)| sample.target = target);
+        samples
+            .iter_mut()
+            .zip(targets)
+            .for_each(|(sample, target)| sample.target = target);
         Ok(samples)
     }
 
@@ -129,7 +157,11 @@ struct Step {
 
 fn returns(steps: &[Step], result: f32) -> Vec<f32> {
     let blend = |later: &mut f32, step: &Step| {
-        *later = if step.strayed { step.estimate } else { (1.0 - LAMBDA) * step.estimate + LAMBDA * *later };
+        *later = if step.strayed {
+            step.estimate
+        } else {
+            (1.0 - LAMBDA) * step.estimate + LAMBDA * *later
+        };
         Some(*later)
     };
     let mut returns: Vec<f32> = steps.iter().rev().scan(result, blend).collect();
@@ -144,25 +176,42 @@ impl Learner for Td<'_> {
         let end = self.plan.games_after(round + 1);
         for first in (self.plan.games_after(round)..end).step_by(BATCH as usize) {
             let guide = self.guide();
-            let games = in_parallel(BATCH.min(end - first), &|number| self.play(first + number, &guide))?;
+            let games = in_parallel(BATCH.min(end - first), &|number| {
+                self.play(first + number, &guide)
+            })?;
             let samples = games.into_iter().flatten().collect();
-            self.spreads =
-                descend(&mut self.weights, samples, step, |feature| self.survey.is_local(feature), &mut random);
+            self.spreads = descend(
+                &mut self.weights,
+                samples,
+                step,
+                |feature| self.survey.is_local(feature),
+                &mut random,
+            );
         }
-        self.plan.test(self.game, round, &self.guide(), Heuristic::Material)
+        self.plan
+            .test(self.game, round, &self.guide(), Heuristic::Material)
     }
 
     fn knowledge(&self) -> Knowledge {
-        Knowledge { weights: self.named_weights(), ..Knowledge::default() }
+        Knowledge {
+            weights: self.named_weights(),
+            ..Knowledge::default()
+        }
     }
 
     fn progress(&self) -> Progress {
-        Progress { weights: self.named_weights(), ..Progress::default() }
+        Progress {
+            weights: self.named_weights(),
+            ..Progress::default()
+        }
     }
 
     fn restore(&mut self, _: u32, Progress { weights, .. }: Progress) -> Result<(), String> {
         self.weights = weights_for(self.survey.names(), &weights)?;
-        self.spreads = weights.iter().map(|each| each.spread.unwrap_or(0.0)).collect();
+        self.spreads = weights
+            .iter()
+            .map(|each| each.spread.unwrap_or(0.0))
+            .collect();
         Ok(())
     }
 }
@@ -174,7 +223,15 @@ mod tests {
     #[test]
     fn a_result_flows_back_as_far_as_the_last_random_move() {
         let steps = [(0.5, false), (-0.5, true), (0.0, false), (0.5, false)];
-        let found = returns(&steps.map(|(estimate, strayed)| Step { estimate, strayed }), 1.0);
-        assert!(found.iter().zip([-0.2, -0.5, 0.595, 0.85]).all(|(found, wanted)| (found - wanted).abs() < 1e-6));
+        let found = returns(
+            &steps.map(|(estimate, strayed)| Step { estimate, strayed }),
+            1.0,
+        );
+        assert!(
+            found
+                .iter()
+                .zip([-0.2, -0.5, 0.595, 0.85])
+                .all(|(found, wanted)| (found - wanted).abs() < 1e-6)
+        );
     }
 }

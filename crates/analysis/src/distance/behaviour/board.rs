@@ -27,8 +27,14 @@ impl Snapshot {
         let layer = setting.layout.default_layer();
         let mut snapshot = Self {
             piles: Vec::new(),
-            hands: setting.layout.hand_sites().map(|site| layer.place(site)).collect(),
-            board: (0..layer.count() as i32).map(|site| layer.place(site)).collect(),
+            hands: setting
+                .layout
+                .hand_sites()
+                .map(|site| layer.place(site))
+                .collect(),
+            board: (0..layer.count() as i32)
+                .map(|site| layer.place(site))
+                .collect(),
         };
         snapshot.retake(position);
         snapshot
@@ -39,11 +45,25 @@ impl Snapshot {
         let (state, layer) = (position.state(), setting.layout.default_layer());
         let stacking = setting.has(Features::STACKING);
         self.piles.clear();
-        self.piles.extend((0..=setting.layout.places() as Place).map(|place| {
-            let top = state.top(place);
-            let size = if stacking { state.height(place) } else { top.count.max((top.what != 0).into()) };
-            if size == 0 { Pile::default() } else { Pile { what: top.what, owner: top.who, size, state: top.state } }
-        }));
+        self.piles
+            .extend((0..=setting.layout.places() as Place).map(|place| {
+                let top = state.top(place);
+                let size = if stacking {
+                    state.height(place)
+                } else {
+                    top.count.max((top.what != 0).into())
+                };
+                if size == 0 {
+                    Pile::default()
+                } else {
+                    Pile {
+                        what: top.what,
+                        owner: top.who,
+                        size,
+                        state: top.state,
+                    }
+                }
+            }));
         let dice = setting.dice.iter().flat_map(|dice| dice.sites.clone());
         for site in dice.chain(state.list(List::DOOMED).iter().copied()) {
             self.piles[usize::from(layer.place(site))] = Pile::default();
@@ -55,8 +75,14 @@ impl Snapshot {
     }
 
     /// The occupied ones of some places.
-    pub(super) fn among<'a>(&'a self, places: &'a [Place]) -> impl Iterator<Item = Pile> + Clone + 'a {
-        places.iter().map(|&place| self.at(place)).filter(|pile| pile.size > 0)
+    pub(super) fn among<'a>(
+        &'a self,
+        places: &'a [Place],
+    ) -> impl Iterator<Item = Pile> + Clone + 'a {
+        places
+            .iter()
+            .map(|&place| self.at(place))
+            .filter(|pile| pile.size > 0)
     }
 
     /// The share of the board's sites that are occupied.
@@ -65,6 +91,9 @@ impl Snapshot {
     }
 
     pub(super) fn on_board(&self, owner: usize) -> f32 {
-        self.among(&self.board).filter(|pile| usize::from(pile.owner) == owner).map(|pile| pile.size as f32).sum()
+        self.among(&self.board)
+            .filter(|pile| usize::from(pile.owner) == owner)
+            .map(|pile| pile.size as f32)
+            .sum()
     }
 }

@@ -46,11 +46,26 @@ pub(super) struct Event {
 
 /// What is said of a game where something is always true of a placement, and of one where it never is.
 pub(super) const SURROUNDINGS: [[&str; 2]; 5] = [
-    ["places on any empty site", "places on only some empty sites"],
-    ["always places beside a friend", "never places beside a friend"],
-    ["always places beside an enemy", "never places beside an enemy"],
-    ["always places beside a piece", "never places beside a piece"],
-    ["places pieces of its own", "places pieces that are not its own"],
+    [
+        "places on any empty site",
+        "places on only some empty sites",
+    ],
+    [
+        "always places beside a friend",
+        "never places beside a friend",
+    ],
+    [
+        "always places beside an enemy",
+        "never places beside an enemy",
+    ],
+    [
+        "always places beside a piece",
+        "never places beside a piece",
+    ],
+    [
+        "places pieces of its own",
+        "places pieces that are not its own",
+    ],
 ];
 
 pub(super) struct Observer<'g> {
@@ -72,10 +87,18 @@ struct Ends {
 }
 
 fn centre(sites: &Sites, members: impl Iterator<Item = i32>) -> Option<[f64; 2]> {
-    let points: Vec<_> = members.filter_map(|site| sites.checked(site)).map(|site| sites.position(site)).collect();
+    let points: Vec<_> = members
+        .filter_map(|site| sites.checked(site))
+        .map(|site| sites.position(site))
+        .collect();
     let count = points.len() as f64;
-    (count > 0.0)
-        .then(|| [points.iter().map(|at| at.x).sum::<f64>(), points.iter().map(|at| at.y).sum()].map(|sum| sum / count))
+    (count > 0.0).then(|| {
+        [
+            points.iter().map(|at| at.x).sum::<f64>(),
+            points.iter().map(|at| at.y).sum(),
+        ]
+        .map(|sum| sum / count)
+    })
 }
 
 impl<'g> Observer<'g> {
@@ -83,19 +106,32 @@ impl<'g> Observer<'g> {
         let layer = setting.layout.default_layer();
         let (sites, every_site) = (setting.sites(layer), 0..layer.count() as i32);
         let ahead = |owner: i32| {
-            let own = every_site.clone().filter(|&site| i32::from(start.at(layer.place(site)).owner) == owner);
+            let own = every_site
+                .clone()
+                .filter(|&site| i32::from(start.at(layer.place(site)).owner) == owner);
             let (home, middle) = (centre(sites, own)?, centre(sites, every_site.clone())?);
             let way = [middle[0] - home[0], middle[1] - home[1]];
             let length = way[0].hypot(way[1]);
             (length > 0.4).then(|| way.map(|part| part / length))
         };
         let mut on_track = vec![false; layer.count()];
-        for stop in setting.board.tracks.iter().flat_map(|track| &track.stops).filter(|stop| layer.on_board(stop.site))
+        for stop in setting
+            .board
+            .tracks
+            .iter()
+            .flat_map(|track| &track.stops)
+            .filter(|stop| layer.on_board(stop.site))
         {
             on_track[stop.site as usize] = true;
         }
         let ahead = (0..=setting.players).map(ahead).collect();
-        Self { setting, before: start.clone(), after: start.clone(), ahead, on_track }
+        Self {
+            setting,
+            before: start.clone(),
+            after: start.clone(),
+            ahead,
+            on_track,
+        }
     }
 
     fn begin(&mut self, position: &Position<'g>) {
@@ -103,7 +139,11 @@ impl<'g> Observer<'g> {
     }
 
     /// Plays a move, and tells what it did.
-    pub(super) fn play(&mut self, position: &mut Position<'g>, choice: Choice) -> Result<Event, PlayError> {
+    pub(super) fn play(
+        &mut self,
+        position: &mut Position<'g>,
+        choice: Choice,
+    ) -> Result<Event, PlayError> {
         let (listed, mover) = (position.listed_move(choice.index), position.mover());
         let score = position.score(mover);
         if position.plies() == 0 {
@@ -115,15 +155,28 @@ impl<'g> Observer<'g> {
         position.advance(choice.index)?;
         if !std::ptr::eq(self.setting, position.schema()) {
             self.begin(position);
-            return Ok(Event { mover, choices: choice.among, deed: "ends a game of a match", ..Event::default() });
+            return Ok(Event {
+                mover,
+                choices: choice.among,
+                deed: "ends a game of a match",
+                ..Event::default()
+            });
         }
         self.after.retake(position);
 
         let keeps_turn = position.mover() == mover && !position.is_over();
-        let mut event =
-            Event { mover, choices: choice.among, keeps_turn, occupancy: self.after.occupancy(), ..Event::default() };
-        let ends =
-            Ends { layer: self.setting.layout.layer(listed.label.on[1]), from: listed.sites[0], to: listed.sites[1] };
+        let mut event = Event {
+            mover,
+            choices: choice.among,
+            keeps_turn,
+            occupancy: self.after.occupancy(),
+            ..Event::default()
+        };
+        let ends = Ends {
+            layer: self.setting.layout.layer(listed.label.on[1]),
+            from: listed.sites[0],
+            to: listed.sites[1],
+        };
         let sown = self.sown(ends);
         event.deed = match () {
             () if listed.label.kind.is_pass() && choice.among == 1 => "has to pass",
@@ -150,14 +203,22 @@ impl<'g> Observer<'g> {
             event.note("takes an enemy that stays in play");
         }
         if event.effects.contains(&"takes by hopping") {
-            event.note(if has_other_moves { "hops to take by choice" } else { "has to hop to take" });
+            event.note(if has_other_moves {
+                "hops to take by choice"
+            } else {
+                "has to hop to take"
+            });
         }
         event.is_far = position.is_over() && self.is_far(ends, mover);
         if position.score(mover) != score {
             event.note("scores");
         }
         if keeps_turn {
-            event.note(if event.takes { "takes and moves again" } else { "moves again" });
+            event.note(if event.takes {
+                "takes and moves again"
+            } else {
+                "moves again"
+            });
         }
         Ok(event)
     }
@@ -165,29 +226,53 @@ impl<'g> Observer<'g> {
     /// The pieces that the mover has on the board and in hand, and those that the others have.
     fn material(position: &Position, mover: usize) -> [u64; 2] {
         let count = |player| u64::from(position.piece_count(player));
-        [count(mover), (1..=position.game().players()).filter(|&player| player != mover).map(count).sum()]
+        [
+            count(mover),
+            (1..=position.game().players())
+                .filter(|&player| player != mover)
+                .map(count)
+                .sum(),
+        ]
     }
 
     /// Whether a move that is about to be played passes over a piece.
     fn is_hop(&self, listed: ListedMove) -> bool {
         let layer = self.setting.layout.layer(listed.label.on[1]);
         let sites = self.setting.sites(layer);
-        let ends = sites.checked(listed.sites[0]).zip(sites.checked(listed.sites[1]));
-        let line = ends.filter(|(from, to)| from != to).and_then(|(from, to)| Self::line(sites, from, to));
-        line.is_some_and(|(between, _)| between.iter().any(|&site| self.after.at(layer.place(site as i32)).size > 0))
+        let ends = sites
+            .checked(listed.sites[0])
+            .zip(sites.checked(listed.sites[1]));
+        let line = ends
+            .filter(|(from, to)| from != to)
+            .and_then(|(from, to)| Self::line(sites, from, to));
+        line.is_some_and(|(between, _)| {
+            between
+                .iter()
+                .any(|&site| self.after.at(layer.place(site as i32)).size > 0)
+        })
     }
 
     /// Whether the mover could do something other than hop.
     fn has_other_moves(&self, position: &mut Position) -> Result<bool, PlayError> {
-        Ok(position.listed()?.iter().any(|&listed| !listed.label.kind.is_pass() && !self.is_hop(listed)))
+        Ok(position
+            .listed()?
+            .iter()
+            .any(|&listed| !listed.label.kind.is_pass() && !self.is_hop(listed)))
     }
 
     /// Nothing is told by the first few pieces, which have no neighbours to keep to or away from.
     fn surroundings(&self, Ends { layer, to, .. }: Ends, event: &Event) -> Option<[bool; 5]> {
-        let (sites, occupied) = (self.setting.sites(layer), self.before.among(&self.before.board).count());
-        let site = sites.checked(to).filter(|_| layer.is_default() && occupied >= 3)?;
+        let (sites, occupied) = (
+            self.setting.sites(layer),
+            self.before.among(&self.before.board).count(),
+        );
+        let site = sites
+            .checked(to)
+            .filter(|_| layer.is_default() && occupied >= 3)?;
         let neighbours = sites.neighbours(site, Relation::Orthogonal).iter();
-        let around = neighbours.map(|&other| self.piles(layer, other as i32).0).filter(|pile| pile.size > 0);
+        let around = neighbours
+            .map(|&other| self.piles(layer, other as i32).0)
+            .filter(|pile| pile.size > 0);
         let is_own = |pile: Pile| usize::from(pile.owner) == event.mover;
         Some([
             event.choices + occupied >= sites.count(),
@@ -199,19 +284,30 @@ impl<'g> Observer<'g> {
     }
 
     fn piles(&self, layer: Layer, site: i32) -> (Pile, Pile) {
-        (self.before.at(layer.place(site)), self.after.at(layer.place(site)))
+        (
+            self.before.at(layer.place(site)),
+            self.after.at(layer.place(site)),
+        )
     }
 
     fn is_enemy(&self, pile: Pile, event: &Event) -> bool {
-        (1..=self.setting.players).contains(&pile.owner.into()) && usize::from(pile.owner) != event.mover
+        (1..=self.setting.players).contains(&pile.owner.into())
+            && usize::from(pile.owner) != event.mover
     }
 
     fn is_far(&self, Ends { layer, to, .. }: Ends, mover: usize) -> bool {
-        let (sites, Some(&Some(ahead))) = (self.setting.sites(layer), self.ahead.get(mover)) else { return false };
-        let advance = |site: i32| {
-            sites.checked(site).map(|site| sites.position(site)).map(|at| at.x * ahead[0] + at.y * ahead[1])
+        let (sites, Some(&Some(ahead))) = (self.setting.sites(layer), self.ahead.get(mover)) else {
+            return false;
         };
-        let furthest = (0..sites.count() as i32).filter_map(advance).fold(f64::MIN, f64::max);
+        let advance = |site: i32| {
+            sites
+                .checked(site)
+                .map(|site| sites.position(site))
+                .map(|at| at.x * ahead[0] + at.y * ahead[1])
+        };
+        let furthest = (0..sites.count() as i32)
+            .filter_map(advance)
+            .fold(f64::MIN, f64::max);
         advance(to).is_some_and(|advance| advance > furthest - 0.6)
     }
 
@@ -235,36 +331,55 @@ impl<'g> Observer<'g> {
         let Ends { layer, from, to } = ends;
         let ((left, remaining), (met, arrived)) = (self.piles(layer, from), self.piles(layer, to));
         match (layer.on_board(from), layer.on_board(to)) {
-            (false, true) if self.is_on_track(layer, to) && !self.setting.dice.is_empty() => "enters a track",
+            (false, true) if self.is_on_track(layer, to) && !self.setting.dice.is_empty() => {
+                "enters a track"
+            }
             (false, true) => "places a piece",
             (true, false) => "takes a piece off the board",
             (false, false) => "plays off the board",
             _ if from == to && arrived.size > met.size => "places a piece",
-            _ if from == to && arrived.size < met.size && self.is_enemy(met, event) => "picks an enemy to remove",
+            _ if from == to && arrived.size < met.size && self.is_enemy(met, event) => {
+                "picks an enemy to remove"
+            }
             _ if from == to && arrived.size < met.size => "takes a piece off the board",
             _ if from == to && arrived != met => "changes a piece",
             _ if from == to => "points at a site",
             _ if left == remaining && met == arrived => "points at two sites",
-            _ if self.is_on_track(layer, from) && self.is_on_track(layer, to) && !self.setting.dice.is_empty() => {
+            _ if self.is_on_track(layer, from)
+                && self.is_on_track(layer, to)
+                && !self.setting.dice.is_empty() =>
+            {
                 "races along a track"
             }
             _ => {
                 event.path = self.path(ends, event).map(|path| (left.what, path));
-                if left == remaining { "spreads to another site" } else { "moves a piece" }
+                if left == remaining {
+                    "spreads to another site"
+                } else {
+                    "moves a piece"
+                }
             }
         }
     }
 
     /// The sites strictly between two that lie on one line, and the kind of line.
     fn line<'a>(sites: &'a Sites, from: Site, to: Site) -> Option<(&'a [Site], bool)> {
-        [Absolute::Orthogonal, Absolute::Diagonal].into_iter().find_map(|direction| {
-            let between = |radial: &'a [Site]| {
-                let radial = radial.strip_prefix(&[from]).unwrap_or(radial);
-                radial.iter().position(|&site| site == to).map(|end| &radial[..end])
-            };
-            let shortest = sites.radials(from, direction).filter_map(between).min_by_key(|between| between.len());
-            shortest.map(|between| (between, direction == Absolute::Orthogonal))
-        })
+        [Absolute::Orthogonal, Absolute::Diagonal]
+            .into_iter()
+            .find_map(|direction| {
+                let between = |radial: &'a [Site]| {
+                    let radial = radial.strip_prefix(&[from]).unwrap_or(radial);
+                    radial
+                        .iter()
+                        .position(|&site| site == to)
+                        .map(|end| &radial[..end])
+                };
+                let shortest = sites
+                    .radials(from, direction)
+                    .filter_map(between)
+                    .min_by_key(|between| between.len());
+                shortest.map(|between| (between, direction == Absolute::Orthogonal))
+            })
     }
 
     fn path(&self, Ends { layer, from, to }: Ends, event: &Event) -> Option<Path> {
@@ -272,22 +387,45 @@ impl<'g> Observer<'g> {
         let (from, to) = (sites.checked(from)?, sites.checked(to)?);
         let (start, end) = (sites.position(from), sites.position(to));
         let way = [end.x - start.x, end.y - start.y];
-        let heading = self.ahead.get(event.mover).copied().flatten().map_or("", |ahead| {
-            match (way[0] * ahead[0] + way[1] * ahead[1]) / way[0].hypot(way[1]) {
-                0.3.. => "forwards",
-                ..-0.3 => "backwards",
-                _ => "sideways",
-            }
-        });
+        let heading = self
+            .ahead
+            .get(event.mover)
+            .copied()
+            .flatten()
+            .map_or("", |ahead| {
+                match (way[0] * ahead[0] + way[1] * ahead[1]) / way[0].hypot(way[1]) {
+                    0.3.. => "forwards",
+                    ..-0.3 => "backwards",
+                    _ => "sideways",
+                }
+            });
         let Some((between, is_orthogonal)) = Self::line(sites, from, to) else {
-            let span = [sites.row(from).abs_diff(sites.row(to)), sites.column(from).abs_diff(sites.column(to))];
-            let gait = if matches!(span, [1, 2] | [2, 1]) { "leaps like a knight" } else { "leaps" };
-            let span = [span[0].max(span[1]), span[0].min(span[1])].map(|length| length.min(255) as u8);
-            return Some(Path { gait, line: "", heading, span });
+            let span = [
+                sites.row(from).abs_diff(sites.row(to)),
+                sites.column(from).abs_diff(sites.column(to)),
+            ];
+            let gait = if matches!(span, [1, 2] | [2, 1]) {
+                "leaps like a knight"
+            } else {
+                "leaps"
+            };
+            let span =
+                [span[0].max(span[1]), span[0].min(span[1])].map(|length| length.min(255) as u8);
+            return Some(Path {
+                gait,
+                line: "",
+                heading,
+                span,
+            });
         };
-        let mut hurdles =
-            between.iter().map(|&site| self.before.at(layer.place(site as i32))).filter(|pile| pile.size > 0);
-        let gait = match (hurdles.next().map(|pile| self.is_enemy(pile, event)), between.len()) {
+        let mut hurdles = between
+            .iter()
+            .map(|&site| self.before.at(layer.place(site as i32)))
+            .filter(|pile| pile.size > 0);
+        let gait = match (
+            hurdles.next().map(|pile| self.is_enemy(pile, event)),
+            between.len(),
+        ) {
             (None, 0) => "steps",
             (None, 1) => "goes two sites",
             (None, _) => "slides",
@@ -301,15 +439,36 @@ impl<'g> Observer<'g> {
             (true, false) => "along a slanting line",
             (false, _) => "diagonally",
         };
-        Some(Path { gait, line, heading, span: [(between.len() + 1).min(255) as u8, 0] })
+        Some(Path {
+            gait,
+            line,
+            heading,
+            span: [(between.len() + 1).min(255) as u8, 0],
+        })
     }
 
     fn note_sowing(&self, Ends { layer, from, .. }: Ends, event: &mut Event) {
-        let total = |snapshot: &Snapshot, places| snapshot.among(places).map(|pile| i64::from(pile.size)).sum::<i64>();
+        let total = |snapshot: &Snapshot, places| {
+            snapshot
+                .among(places)
+                .map(|pile| i64::from(pile.size))
+                .sum::<i64>()
+        };
         let (origin, lifted) = (layer.place(from), self.before.at(layer.place(from)).size);
-        event.note(if lifted == 1 { "sows a single seed" } else { "sows several seeds" });
-        let mut stored = total(&self.after, &self.after.hands) > total(&self.before, &self.before.hands);
-        for (site, &place) in self.before.board.iter().enumerate().filter(|&(_, &place)| place != origin) {
+        event.note(if lifted == 1 {
+            "sows a single seed"
+        } else {
+            "sows several seeds"
+        });
+        let mut stored =
+            total(&self.after, &self.after.hands) > total(&self.before, &self.before.hands);
+        for (site, &place) in self
+            .before
+            .board
+            .iter()
+            .enumerate()
+            .filter(|&(_, &place)| place != origin)
+        {
             let (before, after) = (self.before.at(place).size, self.after.at(place).size);
             if after < before {
                 event.takes = true;
@@ -334,20 +493,27 @@ impl<'g> Observer<'g> {
         let ((left, _), (met, arrived)) = (self.piles(layer, from), self.piles(layer, to));
         if layer.on_board(to) && met != arrived && met.size > 0 {
             let is_enemy = self.is_enemy(met, event);
-            event.takes =
-                is_enemy && (arrived.size < met.size || arrived.size == met.size && arrived.owner != met.owner);
+            event.takes = is_enemy
+                && (arrived.size < met.size
+                    || arrived.size == met.size && arrived.owner != met.owner);
             event.victim = event.takes.then_some(met.what);
             match (is_enemy, arrived.size > met.size) {
                 (true, true) => event.note("stacks on an enemy"),
                 (false, true) => event.note("stacks on a friend"),
-                (true, false) if event.takes => {
-                    event.note(if from == to { "takes any enemy" } else { "takes by landing" })
-                }
+                (true, false) if event.takes => event.note(if from == to {
+                    "takes any enemy"
+                } else {
+                    "takes by landing"
+                }),
                 _ => {}
             }
         }
         let is_same_side = left.size > 0 && arrived.size > 0 && left.owner == arrived.owner;
-        if is_same_side && arrived.what != left.what && arrived.size <= met.size + left.size && met != arrived {
+        if is_same_side
+            && arrived.what != left.what
+            && arrived.size <= met.size + left.size
+            && met != arrived
+        {
             event.note("promotes");
             event.promotion = Some(arrived.what);
         }
@@ -362,9 +528,13 @@ impl<'g> Observer<'g> {
                     (event.takes, event.victim, taken) = (true, Some(before.what), taken + 1);
                     self.manner_of_capture(ends, site, event)
                 }
-                std::cmp::Ordering::Less if usize::from(before.owner) == event.mover => "lifts another friend",
+                std::cmp::Ordering::Less if usize::from(before.owner) == event.mover => {
+                    "lifts another friend"
+                }
                 std::cmp::Ordering::Less => "takes a neutral piece",
-                std::cmp::Ordering::Greater if self.is_enemy(after, event) => "puts an enemy elsewhere",
+                std::cmp::Ordering::Greater if self.is_enemy(after, event) => {
+                    "puts an enemy elsewhere"
+                }
                 std::cmp::Ordering::Greater => "adds a piece elsewhere",
                 std::cmp::Ordering::Equal if before.owner != after.owner => "converts a piece",
                 std::cmp::Ordering::Equal => "alters another piece",
@@ -377,21 +547,40 @@ impl<'g> Observer<'g> {
         if event.takes {
             event.note("takes");
         }
-        if self.after.hands.iter().any(|&place| self.after.at(place).size > self.before.at(place).size) {
+        if self
+            .after
+            .hands
+            .iter()
+            .any(|&place| self.after.at(place).size > self.before.at(place).size)
+        {
             event.note("sends a piece to a hand");
         }
     }
 
-    fn manner_of_capture(&self, Ends { layer, from, to }: Ends, victim: i32, event: &Event) -> &'static str {
+    fn manner_of_capture(
+        &self,
+        Ends { layer, from, to }: Ends,
+        victim: i32,
+        event: &Event,
+    ) -> &'static str {
         let sites = self.setting.sites(layer);
-        let (Some(to), Some(victim)) = (sites.checked(to), sites.checked(victim)) else { return "takes from afar" };
-        let crossed = sites.checked(from).and_then(|from| Self::line(sites, from, to));
+        let (Some(to), Some(victim)) = (sites.checked(to), sites.checked(victim)) else {
+            return "takes from afar";
+        };
+        let crossed = sites
+            .checked(from)
+            .and_then(|from| Self::line(sites, from, to));
         if crossed.is_some_and(|(between, _)| between.contains(&victim)) {
             return "takes by hopping";
         }
         let before = |site: Site| self.before.at(layer.place(site as i32));
         let is_free = |&site: &Site| site != to && before(site).size == 0;
-        if from == to as i32 && !sites.steps(victim, Absolute::Orthogonal).iter().any(is_free) {
+        if from == to as i32
+            && !sites
+                .steps(victim, Absolute::Orthogonal)
+                .iter()
+                .any(is_free)
+        {
             return "takes by enclosing";
         }
         let beyond = sites.radials(to, Absolute::All).find_map(|radial| {
@@ -399,7 +588,9 @@ impl<'g> Observer<'g> {
             (radial.first() == Some(&victim)).then(|| radial.get(1).copied())
         });
         match beyond {
-            Some(Some(site)) if usize::from(before(site).owner) == event.mover => "takes between two",
+            Some(Some(site)) if usize::from(before(site).owner) == event.mover => {
+                "takes between two"
+            }
             Some(_) => "takes a neighbour",
             None => "takes from afar",
         }

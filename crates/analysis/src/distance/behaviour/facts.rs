@@ -10,7 +10,9 @@ use super::{equipment, goals};
 use crate::distance::bag::Bag;
 
 fn branches(names: &[&str]) -> Concepts {
-    names.iter().fold(Concepts::default(), |all, name| all | Concepts::branch(name))
+    names.iter().fold(Concepts::default(), |all, name| {
+        all | Concepts::branch(name)
+    })
 }
 
 static EQUIPMENT: LazyLock<Concepts> = LazyLock::new(|| {
@@ -28,18 +30,40 @@ static EQUIPMENT: LazyLock<Concepts> = LazyLock::new(|| {
 });
 
 static RULES: LazyLock<Concepts> = LazyLock::new(|| {
-    let space = ["Line", "Connection", "Group", "Loop", "Pattern", "Territory", "Threat"];
-    let play = ["Meta", "MaxMovesInTurn", "MaxDistance", "MaxCapture", "PromotionDecision", "PromotionEffect"];
-    let captures =
-        ["HopCapture", "DirectionCapture", "EncloseCapture", "CustodialCapture", "InterveneCapture", "SurroundCapture"];
+    let space = [
+        "Line",
+        "Connection",
+        "Group",
+        "Loop",
+        "Pattern",
+        "Territory",
+        "Threat",
+    ];
+    let play = [
+        "Meta",
+        "MaxMovesInTurn",
+        "MaxDistance",
+        "MaxCapture",
+        "PromotionDecision",
+        "PromotionEffect",
+    ];
+    let captures = [
+        "HopCapture",
+        "DirectionCapture",
+        "EncloseCapture",
+        "CustodialCapture",
+        "InterveneCapture",
+        "SurroundCapture",
+    ];
     // These only head others, which would then count two or three times.
     let headings = Concepts::named(["Meta", "OpeningContract", "Repetition"]);
     (branches(&space) | branches(&play) | branches(&captures) | Concepts::named(["Sow"])) - headings
 });
 
 /// The details of sowing are effects. Among the rules they would outweigh the fact that a game sows at all.
-static SOWING: LazyLock<Concepts> =
-    LazyLock::new(|| Concepts::branch("Sow") - Concepts::named(["Sow", "SowProperties", "SowWithEffect"]));
+static SOWING: LazyLock<Concepts> = LazyLock::new(|| {
+    Concepts::branch("Sow") - Concepts::named(["Sow", "SowProperties", "SowWithEffect"])
+});
 
 pub(super) struct Facts {
     pub(super) start: Snapshot,
@@ -53,10 +77,17 @@ pub(super) struct Facts {
 
 impl Facts {
     pub(super) fn of(position: &Position) -> Self {
-        let (concepts, setting, start) = (position.game().concepts(), position.game().schema(), Snapshot::of(position));
+        let (concepts, setting, start) = (
+            position.game().concepts(),
+            position.game().schema(),
+            Snapshot::of(position),
+        );
         let named = |wanted: Concepts| Bag::of_set((concepts & wanted).names());
         Self {
-            equipment: named(*EQUIPMENT).iter().chain(equipment::tracks(setting).iter()).collect(),
+            equipment: named(*EQUIPMENT)
+                .iter()
+                .chain(equipment::tracks(setting).iter())
+                .collect(),
             board: equipment::board(setting),
             forces: equipment::forces(setting, &start),
             rules: named(*RULES),

@@ -88,16 +88,28 @@ pub(super) fn goals(description: &Outline) -> Bag {
         reader = next;
     }
     let found = reader.end_rules(&game, &mut Vec::new());
-    Bag::of_set(GOALS.iter().filter(|goal| found.contains(goal.0)).map(|goal| goal.1))
+    Bag::of_set(
+        GOALS
+            .iter()
+            .filter(|goal| found.contains(goal.0))
+            .map(|goal| goal.1),
+    )
 }
 
 /// The goals of those parts that are the least vague.
 fn sharpest(parts: impl Iterator<Item = Goals>) -> Goals {
-    let vagueness = |part: Goals| GOALS.iter().find(|goal| part.contains(goal.0)).map_or(u8::MAX, |goal| goal.2);
-    parts.fold(Goals::empty(), |best, part| match vagueness(part).cmp(&vagueness(best)) {
-        std::cmp::Ordering::Less => part,
-        std::cmp::Ordering::Equal => best | part,
-        std::cmp::Ordering::Greater => best,
+    let vagueness = |part: Goals| {
+        GOALS
+            .iter()
+            .find(|goal| part.contains(goal.0))
+            .map_or(u8::MAX, |goal| goal.2)
+    };
+    parts.fold(Goals::empty(), |best, part| {
+        match vagueness(part).cmp(&vagueness(best)) {
+            std::cmp::Ordering::Less => part,
+            std::cmp::Ordering::Equal => best | part,
+            std::cmp::Ordering::Greater => best,
+        }
     })
 }
 
@@ -108,8 +120,12 @@ fn is_about_winner(term: &Term, award: Award) -> bool {
         "Enemy" | "NonMover" => "Next",
         role => role,
     };
-    let subject = ["player", "owners", "by"].iter().find_map(|param| term.arg(param));
-    let Some((subject, (role, wins))) = subject.filter(|subject| subject.kind.is_empty()).zip(award) else {
+    let subject = ["player", "owners", "by"]
+        .iter()
+        .find_map(|param| term.arg(param));
+    let Some((subject, (role, wins))) =
+        subject.filter(|subject| subject.kind.is_empty()).zip(award)
+    else {
         return false;
     };
     let is_numbered = |role: &str| role.ends_with(|letter: char| letter.is_ascii_digit());
@@ -120,17 +136,22 @@ fn is_about_winner(term: &Term, award: Award) -> bool {
 
 /// Whether an `(all Sites …)` asks for a piece on every site of a fixed region.
 fn is_filled(all: &Term) -> bool {
-    let [region, first] = &all.parts[..] else { return false };
+    let [region, first] = &all.parts[..] else {
+        return false;
+    };
     let (mut test, mut holds) = (first, true);
     while let ("not", [inner]) = (test.head, &test.parts[..]) {
         (test, holds) = (inner, !holds);
     }
-    region.mentions.contains(Mentions::FIXED_REGION) && test.head == if holds { "is Occupied" } else { "is Empty" }
+    region.mentions.contains(Mentions::FIXED_REGION)
+        && test.head == if holds { "is Occupied" } else { "is Empty" }
 }
 
 fn store(term: &Term) -> Option<Store> {
     let reader = match term.head {
-        "var" | "set Var" => return Some(("var", term.arg("name").and_then(|name| name.text.clone()))),
+        "var" | "set Var" => {
+            return Some(("var", term.arg("name").and_then(|name| name.text.clone())));
+        }
         "is Triggered" | "trigger" => "is Triggered",
         "score" | "set Score" | "addScore" => "score",
         "value Player" => "value Player",
@@ -143,10 +164,23 @@ fn store(term: &Term) -> Option<Store> {
 /// A comparison with a plain number, as the quantity, the relation that it must have, and the number.
 fn comparison(term: &Term, holds: bool) -> Option<(&Term, &'static str, i32)> {
     // Each relation, the same with its sides exchanged, and its negation.
-    const RELATIONS: [[&str; 3]; 6] =
-        [["=", "=", "!="], ["!=", "!=", "="], ["<", ">", ">="], ["<=", ">=", ">"], [">", "<", "<="], [">=", "<=", "<"]];
-    let form = |relation: &str, column: usize| RELATIONS.iter().find(|row| row[0] == relation).map(|row| row[column]);
-    let (relation, [a, b]) = (form(term.head, if holds { 0 } else { 2 })?, &term.parts[..]) else { return None };
+    const RELATIONS: [[&str; 3]; 6] = [
+        ["=", "=", "!="],
+        ["!=", "!=", "="],
+        ["<", ">", ">="],
+        ["<=", ">=", ">"],
+        [">", "<", "<="],
+        [">=", "<=", "<"],
+    ];
+    let form = |relation: &str, column: usize| {
+        RELATIONS
+            .iter()
+            .find(|row| row[0] == relation)
+            .map(|row| row[column])
+    };
+    let (relation, [a, b]) = (form(term.head, if holds { 0 } else { 2 })?, &term.parts[..]) else {
+        return None;
+    };
     match (a.number, b.number) {
         (_, Some(number)) => Some((a, relation, number)),
         (Some(number), _) => Some((b, form(relation, 1)?, number)),
@@ -162,15 +196,25 @@ impl Reader {
         }
         if let Some(store) = store(term).filter(|_| term.kind == "Moves") {
             let values = term.parts.iter().filter(|part| part.param != "then");
-            let value = sharpest(values.map(|part| self.quantity(part, None, Wanted::Many))) - Goals::POINTS;
+            let value = sharpest(values.map(|part| self.quantity(part, None, Wanted::Many)))
+                - Goals::POINTS;
             *found.0.entry(store).or_default() |= if value.is_empty() { cause } else { value };
         }
         if term.head == "forEach Group" {
             cause = Goals::GROUPS;
         }
-        let guard = term.parts.first().filter(|first| matches!(term.head, "if" | "apply") && first.kind == "Cond");
-        for part in term.parts.iter().filter(|part| part.mentions.contains(Mentions::WRITING)) {
-            let cause = guard.map_or(cause, |guard| self.test(guard, None, part.param != "otherwise"));
+        let guard = term
+            .parts
+            .first()
+            .filter(|first| matches!(term.head, "if" | "apply") && first.kind == "Cond");
+        for part in term
+            .parts
+            .iter()
+            .filter(|part| part.mentions.contains(Mentions::WRITING))
+        {
+            let cause = guard.map_or(cause, |guard| {
+                self.test(guard, None, part.param != "otherwise")
+            });
             self.trace_stores(part, cause, found);
         }
     }
@@ -178,19 +222,35 @@ impl Reader {
     /// The goals of the rules in a term that give a win or a loss. `tests` are those on the way to it.
     fn end_rules<'t>(&self, term: &'t Term, tests: &mut Vec<&'t Term>) -> Goals {
         match (term.head, &term.parts[..]) {
-            ("result", [who, outcome]) if matches!(outcome.head, "Win" | "Loss") => {
-                sharpest(tests.iter().map(|test| self.test(test, Some((who.head, outcome.head == "Win")), true)))
-            }
+            ("result", [who, outcome]) if matches!(outcome.head, "Win" | "Loss") => sharpest(
+                tests
+                    .iter()
+                    .map(|test| self.test(test, Some((who.head, outcome.head == "Win")), true)),
+            ),
             // The tests only say when to count.
             ("byScore" | "payoffs", scores) => {
                 let counted = scores.iter().flat_map(|score| &score.parts);
-                let goals: Goals = counted.map(|part| self.quantity(part, None, Wanted::Many)).collect();
-                Goals::POINTS | if goals.is_empty() { self.stored(&("score", None)) } else { goals }
+                let goals: Goals = counted
+                    .map(|part| self.quantity(part, None, Wanted::Many))
+                    .collect();
+                Goals::POINTS
+                    | if goals.is_empty() {
+                        self.stored(&("score", None))
+                    } else {
+                        goals
+                    }
             }
             (_, parts) => {
                 let outer = tests.len();
-                tests.extend(parts.iter().filter(|part| term.kind == "EndRule" && part.kind == "Cond"));
-                let goals = parts.iter().map(|part| self.end_rules(part, tests)).collect();
+                tests.extend(
+                    parts
+                        .iter()
+                        .filter(|part| term.kind == "EndRule" && part.kind == "Cond"),
+                );
+                let goals = parts
+                    .iter()
+                    .map(|part| self.end_rules(part, tests))
+                    .collect();
                 tests.truncate(outer);
                 goals
             }
@@ -213,7 +273,11 @@ impl Reader {
             };
             return self.quantity(quantity, award, wanted);
         }
-        let parts = |holds| term.parts.iter().map(move |part| self.test(part, award, holds));
+        let parts = |holds| {
+            term.parts
+                .iter()
+                .map(move |part| self.test(part, award, holds))
+        };
         match (term.head, holds) {
             ("not", _) => parts(!holds).collect(),
             ("and", true) | ("or", false) => sharpest(parts(holds)),
@@ -229,17 +293,31 @@ impl Reader {
     }
 
     fn quantity(&self, term: &Term, award: Award, wanted: Wanted) -> Goals {
-        if term.kind == "Cond" { self.test(term, award, true) } else { self.subject(term, award, wanted) }
+        if term.kind == "Cond" {
+            self.test(term, award, true)
+        } else {
+            self.subject(term, award, wanted)
+        }
     }
 
     /// What a term looks at.
     fn subject(&self, term: &Term, award: Award, wanted: Wanted) -> Goals {
         if let Some(store) = store(term) {
-            return self.stored(&store) | if store.0 == "score" { Goals::POINTS } else { Goals::empty() };
+            return self.stored(&store)
+                | if store.0 == "score" {
+                    Goals::POINTS
+                } else {
+                    Goals::empty()
+                };
         }
-        let arrival = if wanted == Wanted::Any { Goals::REACH } else { Goals::GATHER };
-        let is_one_site =
-            |site: &Term| site.number.is_some() || matches!(site.head, "last" | "to" | "where" | "centrePoint");
+        let arrival = if wanted == Wanted::Any {
+            Goals::REACH
+        } else {
+            Goals::GATHER
+        };
+        let is_one_site = |site: &Term| {
+            site.number.is_some() || matches!(site.head, "last" | "to" | "where" | "centrePoint")
+        };
         match term.head {
             "is Threatened" => Goals::CHECKMATE,
             "is Line" | "sites Row" | "sites Column" => Goals::LINE,
@@ -250,22 +328,40 @@ impl Reader {
             "size Territory" => Goals::TERRITORY,
             "where" | "is Within" => Goals::REACH,
             "is In" if term.parts.first().is_some_and(is_one_site) => Goals::REACH,
-            "who" | "what" | "is Occupied" if !term.mentions.contains(Mentions::VARYING_SITE) => Goals::REACH,
+            "who" | "what" | "is Occupied" if !term.mentions.contains(Mentions::VARYING_SITE) => {
+                Goals::REACH
+            }
             "count" => Goals::HEAPS,
-            "count Pieces" if term.arg("in").is_some_and(|region| region.head != "sites Board") => arrival,
+            "count Pieces"
+                if term
+                    .arg("in")
+                    .is_some_and(|region| region.head != "sites Board") =>
+            {
+                arrival
+            }
             "count Pieces" | "no Pieces" | "sites Occupied" => match wanted {
                 Wanted::Any => Goals::empty(),
                 Wanted::Many => Goals::MAJORITY,
                 Wanted::Few if is_about_winner(term, award) => Goals::SHED,
-                Wanted::Few if term.arg("name").or(term.arg("component")).is_some() => Goals::TARGET,
+                Wanted::Few if term.arg("name").or(term.arg("component")).is_some() => {
+                    Goals::TARGET
+                }
                 Wanted::Few => Goals::WIPE_OUT,
             },
             _ => {
-                let parts = term.parts.iter().map(|part| self.quantity(part, award, wanted));
-                let combines_regions =
-                    matches!(term.head, "intersection" | "difference" | "=" | "all Sites" | "forEach")
-                        && term.parts.iter().any(|part| part.kind == "Region");
-                if combines_regions && term.mentions.contains(Mentions::FIXED_REGION | Mentions::PIECES) {
+                let parts = term
+                    .parts
+                    .iter()
+                    .map(|part| self.quantity(part, award, wanted));
+                let combines_regions = matches!(
+                    term.head,
+                    "intersection" | "difference" | "=" | "all Sites" | "forEach"
+                ) && term.parts.iter().any(|part| part.kind == "Region");
+                if combines_regions
+                    && term
+                        .mentions
+                        .contains(Mentions::FIXED_REGION | Mentions::PIECES)
+                {
                     sharpest(parts.map(|part| part - Goals::REACH).chain([arrival]))
                 } else if matches!(term.head, "if" | "+") {
                     parts.collect()

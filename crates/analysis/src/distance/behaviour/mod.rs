@@ -44,15 +44,21 @@ const WITHOUT_RARITY: &str = "board";
 fn blocks(facts: &Facts, trials: &[&Trial<Event>]) -> [Bag; BLOCKS.len()] {
     let endings = endings::endings(trials, &facts.start);
     // Play can show a goal that the rules only imply: a side with no pieces has no move.
-    let shown = [(goals::TO_WIPE_OUT, endings::LOSER_HAS_NONE), (goals::TO_SHED, endings::WINNER_HAS_NONE)]
-        .map(|(goal, ending)| (goal, endings.weight(ending) - facts.goals.weight(goal)));
+    let shown = [
+        (goals::TO_WIPE_OUT, endings::LOSER_HAS_NONE),
+        (goals::TO_SHED, endings::WINNER_HAS_NONE),
+    ]
+    .map(|(goal, ending)| (goal, endings.weight(ending) - facts.goals.weight(goal)));
     [
         facts.equipment.clone(),
         facts.rules.clone(),
         facts.goals.iter().chain(shown).collect(),
         summary::movement(trials),
         pieces::pieces(trials),
-        summary::effects(trials).iter().chain(facts.sowing.iter()).collect(),
+        summary::effects(trials)
+            .iter()
+            .chain(facts.sowing.iter())
+            .collect(),
         endings,
         summary::pace(trials, &facts.start),
         facts.board.clone(),
@@ -60,59 +66,113 @@ fn blocks(facts: &Facts, trials: &[&Trial<Event>]) -> [Bag; BLOCKS.len()] {
     ]
 }
 
-fn observe<'g>(game: &'g Game, sampling: &Sampling) -> Result<(Facts, Vec<Trial<'g, Event>>), PlayError> {
+fn observe<'g>(
+    game: &'g Game,
+    sampling: &Sampling,
+) -> Result<(Facts, Vec<Trial<'g, Event>>), PlayError> {
     let facts = Facts::of(&game.start(sampling.seed)?);
     let mut observer = Observer::new(game.schema(), &facts.start);
-    Ok((facts, sampling.play(game, |position, choice| observer.play(position, choice))?))
+    Ok((
+        facts,
+        sampling.play(game, |position, choice| observer.play(position, choice))?,
+    ))
 }
 
 /// The blocks that rarity applies to, before it is weighed in.
 pub(super) fn unweighted(game: &Game, sampling: &Sampling) -> Result<Vec<Bag>, PlayError> {
     let (facts, trials) = observe(game, sampling)?;
-    let blocks = BLOCKS.iter().zip(blocks(&facts, &trials.iter().collect::<Vec<_>>()));
-    Ok(blocks.filter(|((name, _), _)| *name != WITHOUT_RARITY).map(|(_, bag)| bag).collect())
+    let blocks = BLOCKS
+        .iter()
+        .zip(blocks(&facts, &trials.iter().collect::<Vec<_>>()));
+    Ok(blocks
+        .filter(|((name, _), _)| *name != WITHOUT_RARITY)
+        .map(|(_, bag)| bag)
+        .collect())
 }
 
 /// Every block also gets one feature that all games share, so that a faint feature cannot swing a nearly empty block.
 fn weighted(block: &str, features: &Bag) -> Bag {
-    let worth = |name| if block == WITHOUT_RARITY { 1.0 } else { rarity(name) };
-    features.iter().map(|(name, weight)| (name, weight * worth(name))).chain([(GAMES, 1.0)]).collect()
+    let worth = |name| {
+        if block == WITHOUT_RARITY {
+            1.0
+        } else {
+            rarity(name)
+        }
+    };
+    features
+        .iter()
+        .map(|(name, weight)| (name, weight * worth(name)))
+        .chain([(GAMES, 1.0)])
+        .collect()
 }
 
 pub(super) fn take(game: &Game, sampling: &Sampling) -> Result<Print, PlayError> {
     let (facts, trials) = observe(game, sampling)?;
     let print = |first: usize, step: usize| {
-        let bags = blocks(&facts, &trials.iter().skip(first).step_by(step).collect::<Vec<_>>());
-        let bags = BLOCKS.iter().zip(&bags).map(|((block, _), features)| weighted(block, features)).collect();
-        Print { bags, ..Print::default() }
+        let bags = blocks(
+            &facts,
+            &trials.iter().skip(first).step_by(step).collect::<Vec<_>>(),
+        );
+        let bags = BLOCKS
+            .iter()
+            .zip(&bags)
+            .map(|((block, _), features)| weighted(block, features))
+            .collect();
+        Print {
+            bags,
+            ..Print::default()
+        }
     };
     // A small cosine distance goes with the variance, and twice the trials have half of that.
     let noise = (trials.len() > 1).then(|| distance(&print(0, 2), &print(1, 2)) as f32 / 2.0);
-    Ok(Print { noise, ..print(0, 1) }.resting_on(trials.len()))
+    Ok(Print {
+        noise,
+        ..print(0, 1)
+    }
+    .resting_on(trials.len()))
 }
 
 pub(super) fn distance(a: &Print, b: &Print) -> f64 {
-    BLOCKS.iter().zip(a.bags.iter().zip(&b.bags)).map(|((_, weight), (a, b))| weight * a.cosine_distance(b)).sum()
+    BLOCKS
+        .iter()
+        .zip(a.bags.iter().zip(&b.bags))
+        .map(|((_, weight), (a, b))| weight * a.cosine_distance(b))
+        .sum()
 }
 
 pub(super) fn parts<'a>(a: &'a Print, b: &'a Print) -> impl Iterator<Item = Part> + 'a {
-    BLOCKS.iter().zip(a.bags.iter().zip(&b.bags)).map(|(&(name, weight), (a, b))| {
-        let mut part = Part { name, weight, distance: a.cosine_distance(b), ..Part::default() };
-        part.add_features(a, b);
-        part.shared.retain(|name| name != GAMES);
-        part
-    })
+    BLOCKS
+        .iter()
+        .zip(a.bags.iter().zip(&b.bags))
+        .map(|(&(name, weight), (a, b))| {
+            let mut part = Part {
+                name,
+                weight,
+                distance: a.cosine_distance(b),
+                ..Part::default()
+            };
+            part.add_features(a, b);
+            part.shared.retain(|name| name != GAMES);
+            part
+        })
 }
 
 /// A quantity as two features, the powers of two on either side of it, so that near quantities overlap.
 fn about(quantity: f32, what: &str) -> [(String, f32); 2] {
     let scale = quantity.max(0.5).log2();
     let angle = (scale - scale.floor()) * std::f32::consts::FRAC_PI_2;
-    [(0.0, angle.cos()), (1.0, angle.sin())]
-        .map(|(step, weight)| (format!("about {} {what}", (scale.floor() + step).exp2().floor()), weight))
+    [(0.0, angle.cos()), (1.0, angle.sin())].map(|(step, weight)| {
+        (
+            format!("about {} {what}", (scale.floor() + step).exp2().floor()),
+            weight,
+        )
+    })
 }
 
 /// The features that hold.
 fn those<const N: usize>(facts: [(&str, bool); N]) -> impl Iterator<Item = (String, f32)> {
-    facts.into_iter().filter(|fact| fact.1).map(|(name, _)| (name.to_owned(), 1.0))
+    facts
+        .into_iter()
+        .filter(|fact| fact.1)
+        .map(|(name, _)| (name.to_owned(), 1.0))
 }

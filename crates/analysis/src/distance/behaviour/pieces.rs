@@ -15,7 +15,11 @@ struct Habits(BTreeMap<(Path, bool), f32>);
 
 impl Habits {
     fn count(&self, test: impl Fn(&Path, bool) -> bool) -> f32 {
-        self.0.iter().filter(|((path, takes), _)| test(path, *takes)).map(|(_, count)| count).sum()
+        self.0
+            .iter()
+            .filter(|((path, takes), _)| test(path, *takes))
+            .map(|(_, count)| count)
+            .sum()
     }
 
     fn total(&self) -> f32 {
@@ -27,7 +31,8 @@ impl Habits {
         let least = (LEAST_SHARE * self.total()).max(2.0);
         let mut ways = Vec::new();
         for (line, is_diagonal) in [("orthogonally", false), ("diagonally", true)] {
-            let along = |path: &Path| !path.line.is_empty() && (path.line == "diagonally") == is_diagonal;
+            let along =
+                |path: &Path| !path.line.is_empty() && (path.line == "diagonally") == is_diagonal;
             let slides = self.count(|path, _| along(path) && path.gait == "slides") >= least;
             let reach = |path: &Path| match path.gait {
                 "steps" | "goes two sites" | "slides" if slides => "slides",
@@ -42,8 +47,15 @@ impl Habits {
                 }
             }
         }
-        let leaps: BTreeSet<_> = self.0.keys().filter(|(path, _)| path.line.is_empty()).map(|key| key.0.span).collect();
-        let is_usual = |&span: &[u8; 2]| self.count(|path, _| path.line.is_empty() && path.span == span) >= least;
+        let leaps: BTreeSet<_> = self
+            .0
+            .keys()
+            .filter(|(path, _)| path.line.is_empty())
+            .map(|key| key.0.span)
+            .collect();
+        let is_usual = |&span: &[u8; 2]| {
+            self.count(|path, _| path.line.is_empty() && path.span == span) >= least
+        };
         match leaps.into_iter().filter(is_usual).collect::<Vec<_>>()[..] {
             [] => {}
             [[long, short]] => ways.push(format!("leaps {long} by {short}")),
@@ -55,7 +67,9 @@ impl Habits {
     /// The headings and the purpose that some of its moves are kept to.
     fn limits(&self, is_such: impl Fn(&Path) -> bool) -> String {
         let all = self.count(|path, _| is_such(path));
-        let goes = |heading| self.count(|path, _| is_such(path) && path.heading == heading) > LEAST_SHARE * all;
+        let goes = |heading| {
+            self.count(|path, _| is_such(path) && path.heading == heading) > LEAST_SHARE * all
+        };
         let heading = match ["forwards", "sideways", "backwards"].map(goes) {
             [true, false, false] => " forwards",
             [true, true, false] => " but never back",
@@ -71,7 +85,12 @@ pub(super) fn pieces(trials: Trials) -> Bag {
     let mut kinds: BTreeMap<u16, Habits> = BTreeMap::new();
     for event in events(trials) {
         if let Some((kind, path)) = event.path {
-            *kinds.entry(kind).or_default().0.entry((path, event.takes)).or_default() += 1.0;
+            *kinds
+                .entry(kind)
+                .or_default()
+                .0
+                .entry((path, event.takes))
+                .or_default() += 1.0;
         }
     }
     let promotions = tally(events(trials).filter_map(|event| event.promotion));
@@ -80,12 +99,22 @@ pub(super) fn pieces(trials: Trials) -> Bag {
         let ways = habits.ways().join(" and ");
         if !ways.is_empty() {
             moved.push((format!("a piece that {ways}"), habits.total()));
-            promoted.extend(promotions.get(kind).map(|&count| (format!("promotes to a piece that {ways}"), count)));
+            promoted.extend(
+                promotions
+                    .get(kind)
+                    .map(|&count| (format!("promotes to a piece that {ways}"), count)),
+            );
         }
     }
     let levelled = |counts: Vec<(String, f32)>, half: f32| {
-        counts.into_iter().collect::<Bag>().reweighted(|_, count| count / (count + half))
+        counts
+            .into_iter()
+            .collect::<Bag>()
+            .reweighted(|_, count| count / (count + half))
     };
     let moved = levelled(moved, 0.01 * events(trials).count() as f32);
-    moved.iter().chain(levelled(promoted, 0.1 * trials.len() as f32).iter()).collect()
+    moved
+        .iter()
+        .chain(levelled(promoted, 0.1 * trials.len() as f32).iter())
+        .collect()
 }

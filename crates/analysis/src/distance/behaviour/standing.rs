@@ -7,31 +7,67 @@ use super::board::Snapshot;
 
 /// For each measure of [`standing`], what is said of a winner who has more of it, and of one who has less.
 pub(super) const MARGINS: [[&str; 2]; 7] = [
-    ["the winner has more pieces in play", "the winner has fewer pieces in play"],
-    ["the winner holds more sites", "the winner holds fewer sites"],
-    ["the winner has the largest group", "the loser has the largest group"],
-    ["the winner's pieces are more joined up", "the winner's pieces are more scattered"],
-    ["the winner has the longest line", "the loser has the longest line"],
-    ["the winner has the widest group", "the loser has the widest group"],
-    ["the winner has the higher score", "the winner has the lower score"],
+    [
+        "the winner has more pieces in play",
+        "the winner has fewer pieces in play",
+    ],
+    [
+        "the winner holds more sites",
+        "the winner holds fewer sites",
+    ],
+    [
+        "the winner has the largest group",
+        "the loser has the largest group",
+    ],
+    [
+        "the winner's pieces are more joined up",
+        "the winner's pieces are more scattered",
+    ],
+    [
+        "the winner has the longest line",
+        "the loser has the longest line",
+    ],
+    [
+        "the winner has the widest group",
+        "the loser has the widest group",
+    ],
+    [
+        "the winner has the higher score",
+        "the winner has the lower score",
+    ],
 ];
 
 /// The measures that [`MARGINS`] names, for one player.
 pub(super) fn standing(position: &Position, end: &Snapshot, player: usize) -> [f64; 7] {
     let setting = position.schema();
     let sites = setting.sites(setting.layout.default_layer());
-    let is_own: Vec<bool> = end.board.iter().map(|&place| usize::from(end.at(place).owner) == player).collect();
+    let is_own: Vec<bool> = end
+        .board
+        .iter()
+        .map(|&place| usize::from(end.at(place).owner) == player)
+        .collect();
     let groups = groups(sites, is_own.clone());
     let held = groups.iter().map(Vec::len).sum::<usize>();
-    let radials = groups.iter().flatten().flat_map(|&site| sites.radials(site, Absolute::Adjacent));
-    let lines = radials.map(|radial| radial.iter().take_while(|&&site| is_own[site as usize]).count());
+    let radials = groups
+        .iter()
+        .flatten()
+        .flat_map(|&site| sites.radials(site, Absolute::Adjacent));
+    let lines = radials.map(|radial| {
+        radial
+            .iter()
+            .take_while(|&&site| is_own[site as usize])
+            .count()
+    });
     [
         position.piece_count(player).into(),
         held as f64,
         groups.iter().map(Vec::len).max().unwrap_or(0) as f64,
         -(groups.len() as f64),
         lines.max().unwrap_or(0) as f64,
-        groups.iter().map(|group| width(sites, group)).fold(0.0, f64::max),
+        groups
+            .iter()
+            .map(|group| width(sites, group))
+            .fold(0.0, f64::max),
         position.score(player).into(),
     ]
 }
@@ -57,7 +93,12 @@ fn groups(sites: &Sites, mut is_left: Vec<bool>) -> Vec<Vec<Site>> {
 fn width(sites: &Sites, group: &[Site]) -> f64 {
     let extent = |turn: u8| {
         let (sine, cosine) = (f64::from(turn) * std::f64::consts::FRAC_PI_6).sin_cos();
-        let along = || group.iter().map(|&site| sites.position(site)).map(|at| at.x * cosine + at.y * sine);
+        let along = || {
+            group
+                .iter()
+                .map(|&site| sites.position(site))
+                .map(|at| at.x * cosine + at.y * sine)
+        };
         along().fold(f64::MIN, f64::max) - along().fold(f64::MAX, f64::min)
     };
     (0..6).map(extent).sum::<f64>() / 6.0

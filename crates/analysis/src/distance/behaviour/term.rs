@@ -41,17 +41,25 @@ impl Term {
     }
 
     fn add(&mut self, param: &'static str, outline: &Outline) {
-        let mut term = Self { param, ..Self::default() };
+        let mut term = Self {
+            param,
+            ..Self::default()
+        };
         match outline {
             Outline::List(items) => return items.iter().for_each(|item| self.add(param, item)),
             Outline::Int(number) => term.number = Some(*number),
             Outline::Text(text) => term.text = Some(text.clone()),
             Outline::Word(word) => term.head = word,
             Outline::Form(node) => {
-                let is_synonym = matches!(node.head, "equals" | "notEqual" | "lt" | "le" | "gt" | "ge" | "add");
+                let is_synonym = matches!(
+                    node.head,
+                    "equals" | "notEqual" | "lt" | "le" | "gt" | "ge" | "add"
+                );
                 term.head = if is_synonym { node.name } else { node.head };
                 (term.kind, term.mentions) = (node.kind, mentions(term.head));
-                node.args.iter().for_each(|arg| term.add(arg.param, &arg.value));
+                node.args
+                    .iter()
+                    .for_each(|arg| term.add(arg.param, &arg.value));
             }
             _ => {}
         }
@@ -66,10 +74,12 @@ impl Term {
 
 fn mentions(head: &str) -> Mentions {
     match head {
-        "sites" | "sites Top" | "sites Bottom" | "sites Left" | "sites Right" | "sites Side" | "sites Centre"
-        | "sites Outer" | "sites Corners" => Mentions::FIXED_REGION,
+        "sites" | "sites Top" | "sites Bottom" | "sites Left" | "sites Right" | "sites Side"
+        | "sites Centre" | "sites Outer" | "sites Corners" => Mentions::FIXED_REGION,
         "sites Occupied" | "who" | "what" => Mentions::PIECES,
-        "site" | "to" | "from" | "between" | "last" | "last Between" | "ahead" => Mentions::VARYING_SITE,
+        "site" | "to" | "from" | "between" | "last" | "last Between" | "ahead" => {
+            Mentions::VARYING_SITE
+        }
         "set Score" | "addScore" | "set Var" | "set Value" | "trigger" => Mentions::WRITING,
         _ => Mentions::empty(),
     }

@@ -32,12 +32,16 @@ fn gram_times(matrix: &Matrix, vector: &[f64]) -> Vec<f64> {
 /// The eigenvector with the eigenvalue furthest from `-shift` among those across `known`, by power iteration.
 fn dominant(matrix: &Matrix, known: &[(Vec<f64>, f64)], shift: f64) -> (Vec<f64>, f64) {
     let arbitrary = |game| mix(known.len() as u64, game as u64) as f64 / u64::MAX as f64;
-    let (mut vector, mut value): (Vec<f64>, _) = ((0..matrix.games()).map(arbitrary).collect(), f64::INFINITY);
+    let (mut vector, mut value): (Vec<f64>, _) =
+        ((0..matrix.games()).map(arbitrary).collect(), f64::INFINITY);
     for round in 1.. {
         centre(&mut vector);
         for (axis, _) in known {
             let along = dot(&vector, axis);
-            vector.iter_mut().zip(axis).for_each(|(own, axis)| *own -= along * axis);
+            vector
+                .iter_mut()
+                .zip(axis)
+                .for_each(|(own, axis)| *own -= along * axis);
         }
         let norm = dot(&vector, &vector).sqrt();
         if norm < 1e-12 {
@@ -49,7 +53,10 @@ fn dominant(matrix: &Matrix, known: &[(Vec<f64>, f64)], shift: f64) -> (Vec<f64>
         if (value - before).abs() <= 1e-11 * value.abs() || round == MAX_ROUNDS {
             break;
         }
-        vector.iter_mut().zip(product).for_each(|(own, product)| *own = product + shift * *own);
+        vector
+            .iter_mut()
+            .zip(product)
+            .for_each(|(own, product)| *own = product + shift * *own);
     }
     (vector, value)
 }
@@ -60,12 +67,24 @@ pub fn scale(matrix: &Matrix) -> (Vec<[f64; 2]>, f64) {
     while axes.len() < 2 {
         let axis = dominant(matrix, &axes, 0.0);
         // Distances that no flat space has give negative eigenvalues, which are no use as axes.
-        axes.push(if axis.1 < 0.0 { dominant(matrix, &axes, -axis.1) } else { axis });
+        axes.push(if axis.1 < 0.0 {
+            dominant(matrix, &axes, -axis.1)
+        } else {
+            axis
+        });
     }
-    let squares: f64 = matrix.upper_rows().flat_map(|(_, row)| row).map(|&distance| f64::from(distance).powi(2)).sum();
+    let squares: f64 = matrix
+        .upper_rows()
+        .flat_map(|(_, row)| row)
+        .map(|&distance| f64::from(distance).powi(2))
+        .sum();
     let held: f64 = axes.iter().map(|axis| axis.1.max(0.0)).sum();
     let point = |game: usize| [0, 1].map(|axis| axes[axis].0[game] * axes[axis].1.max(0.0).sqrt());
-    let share = if squares > 0.0 { (held * matrix.games() as f64 / squares).min(1.0) } else { 1.0 };
+    let share = if squares > 0.0 {
+        (held * matrix.games() as f64 / squares).min(1.0)
+    } else {
+        1.0
+    };
     ((0..matrix.games()).map(point).collect(), share)
 }
 
@@ -75,8 +94,9 @@ mod tests {
 
     #[test]
     fn points_of_a_plane_come_back_as_far_apart_as_they_were() {
-        let apart =
-            |points: &[[f64; 2]], a: usize, b: usize| (points[a][0] - points[b][0]).hypot(points[a][1] - points[b][1]);
+        let apart = |points: &[[f64; 2]], a: usize, b: usize| {
+            (points[a][0] - points[b][0]).hypot(points[a][1] - points[b][1])
+        };
         let points = [[0.0, 0.0], [3.0, 0.0], [0.0, 4.0], [9.0, 5.0], [-2.0, 1.0]];
         for count in 1..=points.len() {
             let (found, share) = scale(&Matrix::new(count, |a, b| apart(&points, a, b), |_| {}));

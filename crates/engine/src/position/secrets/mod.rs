@@ -75,8 +75,15 @@ impl<'g> Position<'g> {
 
     /// What a player may know of the move that was just made in a game with hidden pieces; `None` in any other game.
     pub fn seen_move(&self, player: usize) -> Option<SeenMove> {
-        let Knowledge::Tracked(pasts) = &self.knowledge else { return None };
-        Some(pasts.get(player.wrapping_sub(1))?.last().map_or(SeenMove::UNSEEN, |ply| ply.seen))
+        let Knowledge::Tracked(pasts) = &self.knowledge else {
+            return None;
+        };
+        Some(
+            pasts
+                .get(player.wrapping_sub(1))?
+                .last()
+                .map_or(SeenMove::UNSEEN, |ply| ply.seen),
+        )
     }
 
     /// The indices of the moves that could have been seen in this way.
@@ -84,12 +91,20 @@ impl<'g> Position<'g> {
         let is_like = |position: &Self, index| {
             seen.is_none_or(|seen| seen.allows(position.schema(), position.listed_move(index)))
         };
-        Ok((0..self.move_count()?).filter(|&index| is_like(self, index)).collect())
+        Ok((0..self.move_count()?)
+            .filter(|&index| is_like(self, index))
+            .collect())
     }
 
     /// The index here of the move that has this index in a world, if it is legal here.
-    pub fn counterpart(&mut self, world: &mut Position, index: usize) -> Result<Option<usize>, PlayError> {
-        let Some((label, nth)) = identify(world.listed()?, index) else { return Ok(None) };
+    pub fn counterpart(
+        &mut self,
+        world: &mut Position,
+        index: usize,
+    ) -> Result<Option<usize>, PlayError> {
+        let Some((label, nth)) = identify(world.listed()?, index) else {
+            return Ok(None);
+        };
         Ok(find(self.listed()?, label, nth))
     }
 
@@ -107,10 +122,20 @@ impl<'g> Position<'g> {
         let player = player.clamp(1, self.game.players());
         Ok(match &self.knowledge {
             Knowledge::Tracked(pasts) => {
-                let (past, series) =
-                    (pasts[player - 1].clone(), self.series.clone().zip(self.machine.standing.clone()));
+                let (past, series) = (
+                    pasts[player - 1].clone(),
+                    self.series.clone().zip(self.machine.standing.clone()),
+                );
                 let faces = self.faces_rolled(player as i32)?;
-                Some(Arc::new(View { player, series, past, present: Sight { faces, ..Sight::of(self, player) } }))
+                Some(Arc::new(View {
+                    player,
+                    series,
+                    past,
+                    present: Sight {
+                        faces,
+                        ..Sight::of(self, player)
+                    },
+                }))
             }
             Knowledge::Drawn(view) => Some(Arc::clone(view)).filter(|view| view.player == player),
             Knowledge::Untracked => None,
@@ -124,11 +149,22 @@ impl<'g> Position<'g> {
         index: usize,
         play: impl FnOnce(&mut Self) -> Result<(), PlayError>,
     ) -> Result<(), PlayError> {
-        let Knowledge::Tracked(mut pasts) = std::mem::take(&mut self.knowledge) else { return play(self) };
-        let (mover, own, listed) = (self.mover(), identify(self.listed()?, index), self.listed_move(index));
-        let sights: Vec<Sight> = (1..=pasts.len()).map(|player| Sight::of(self, player)).collect();
+        let Knowledge::Tracked(mut pasts) = std::mem::take(&mut self.knowledge) else {
+            return play(self);
+        };
+        let (mover, own, listed) = (
+            self.mover(),
+            identify(self.listed()?, index),
+            self.listed_move(index),
+        );
+        let sights: Vec<Sight> = (1..=pasts.len())
+            .map(|player| Sight::of(self, player))
+            .collect();
         let (schema, state, games) = (self.schema(), self.state().clone(), self.games_played());
-        let before = StateView { schema, state: &state };
+        let before = StateView {
+            schema,
+            state: &state,
+        };
         let outcome = play(self);
         for ((player, past), sight) in (1..).zip(&mut pasts).zip(sights) {
             if self.games_played() != games && !self.is_over() {
@@ -140,25 +176,44 @@ impl<'g> Position<'g> {
                 false if schema.has(Features::SIMULTANEOUS) => SeenMove::UNSEEN,
                 false => SeenMove::of(before, listed, self.state_view(), player as i32),
             };
-            let sight = Sight { faces: sight::faces(self.state_view(), player as i32), ..sight };
-            Arc::make_mut(past).push(Arc::new(Observation { sight, seen, own: own.filter(|_| player == mover) }));
+            let sight = Sight {
+                faces: sight::faces(self.state_view(), player as i32),
+                ..sight
+            };
+            Arc::make_mut(past).push(Arc::new(Observation {
+                sight,
+                seen,
+                own: own.filter(|_| player == mover),
+            }));
         }
         self.knowledge = Knowledge::Tracked(pasts);
         outcome
     }
 
     fn games_played(&self) -> i32 {
-        self.machine.standing.as_ref().map_or(0, |standing| standing.games_played)
+        self.machine
+            .standing
+            .as_ref()
+            .map_or(0, |standing| standing.games_played)
     }
 }
 
 /// The label of a listed move, and how many before it have the same.
 fn identify(listed: &[ListedMove], index: usize) -> Option<(u64, usize)> {
     let own = label(*listed.get(index)?);
-    Some((own, listed[..index].iter().filter(|&&other| label(other) == own).count()))
+    Some((
+        own,
+        listed[..index]
+            .iter()
+            .filter(|&&other| label(other) == own)
+            .count(),
+    ))
 }
 
 /// The index of a move that [`identify`] named in another list, or of the last with its label if there are fewer.
 fn find(listed: &[ListedMove], wanted: u64, nth: usize) -> Option<usize> {
-    (0..listed.len()).filter(|&index| label(listed[index]) == wanted).take(nth + 1).last()
+    (0..listed.len())
+        .filter(|&index| label(listed[index]) == wanted)
+        .take(nth + 1)
+        .last()
 }

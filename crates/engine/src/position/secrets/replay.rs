@@ -52,11 +52,18 @@ impl Belief {
             return Ok((world, true));
         };
         let random = Xoshiro256PlusPlus::seed_from_u64(seed);
-        let mut replay = Replay { game: position.game, view: &view, random, tried: 0, is_exact: true };
+        let mut replay = Replay {
+            game: position.game,
+            view: &view,
+            random,
+            tried: 0,
+            is_exact: true,
+        };
         let mut world = replay.run(&mut self.0)?;
         world.reseed(replay.random.next_u64());
         let is_exact = replay.is_exact;
-        (world.machine.budget, world.knowledge) = (position.machine.budget.clone(), Knowledge::Drawn(view));
+        (world.machine.budget, world.knowledge) =
+            (position.machine.budget.clone(), Knowledge::Drawn(view));
         Ok((world, is_exact))
     }
 }
@@ -72,8 +79,10 @@ struct Replay<'a, 'g> {
 impl<'a, 'g> Replay<'a, 'g> {
     fn run(&mut self, bookmark: &mut Option<Bookmark>) -> Result<Position<'g>, PlayError> {
         let past = &self.view.past;
-        let is_of_this_game =
-            |mark: &Bookmark| past.get(mark.plies - 1).is_some_and(|ply| Arc::ptr_eq(ply, &mark.last));
+        let is_of_this_game = |mark: &Bookmark| {
+            past.get(mark.plies - 1)
+                .is_some_and(|ply| Arc::ptr_eq(ply, &mark.last))
+        };
         let (mut world, mut plies) = match bookmark.take().filter(is_of_this_game) {
             Some(mark) => self.resume(mark)?,
             None => (self.begin()?, 0),
@@ -81,9 +90,20 @@ impl<'a, 'g> Replay<'a, 'g> {
         while plies < past.len() {
             // Choices of a round under way are more than a bookmark holds.
             if plies > 0 && world.chosen.is_empty() && plies + self.game.players() >= past.len() {
-                let (state, ambient, path) = (world.state().clone(), world.machine.ambient(), world.path.clone());
+                let (state, ambient, path) = (
+                    world.state().clone(),
+                    world.machine.ambient(),
+                    world.path.clone(),
+                );
                 let (last, is_exact) = (Arc::clone(&past[plies - 1]), self.is_exact);
-                *bookmark = Some(Bookmark { plies, last, state, ambient, path, is_exact });
+                *bookmark = Some(Bookmark {
+                    plies,
+                    last,
+                    state,
+                    ambient,
+                    path,
+                    is_exact,
+                });
             }
             let (next, fits) = self.guess(world, plies);
             (world, plies) = (next, plies + 1);
@@ -99,14 +119,19 @@ impl<'a, 'g> Replay<'a, 'g> {
 
     /// What was seen after so many plies.
     fn sight(&self, plies: usize) -> &'a Sight {
-        self.view.past.get(plies).map_or(&self.view.present, |ply| &ply.sight)
+        self.view
+            .past
+            .get(plies)
+            .map_or(&self.view.present, |ply| &ply.sight)
     }
 
     fn deal(&mut self) -> Result<Position<'g>, PlayError> {
         let mut world = self.game.start(self.random.next_u64())?;
         world.stop_tracking();
         if let Some((series, standing)) = self.view.series.clone() {
-            world.machine.begin_anew(&self.game.0.stages[series.stage].game.rules);
+            world
+                .machine
+                .begin_anew(&self.game.0.stages[series.stage].game.rules);
             (world.series, world.machine.standing) = (Some(series), Some(standing));
             world.checked()?;
         }
@@ -141,11 +166,17 @@ impl<'a, 'g> Replay<'a, 'g> {
         let listed = world.listed().map(<[_]>::to_vec).unwrap_or_default();
         let mut guesses: Vec<usize> = match ply.own {
             Some((label, nth)) => find(&listed, label, nth).into_iter().collect(),
-            None => (0..listed.len()).filter(|&index| ply.seen.allows(world.schema(), listed[index])).collect(),
+            None => (0..listed.len())
+                .filter(|&index| ply.seen.allows(world.schema(), listed[index]))
+                .collect(),
         };
         guesses.shuffle(&mut self.random);
         let (mut next, mut playable) = (world.clone(), None);
-        for &index in guesses.repeat(if self.game.has_chance() { DRAWS } else { 1 }).iter().take(GUESSES) {
+        for &index in guesses
+            .repeat(if self.game.has_chance() { DRAWS } else { 1 })
+            .iter()
+            .take(GUESSES)
+        {
             next.clone_from(&world);
             self.lay_dice(&mut next, plies);
             self.tried += 1;
@@ -172,7 +203,11 @@ impl<'a, 'g> Replay<'a, 'g> {
             self.lay_dice(world, plies);
             world.unlist();
             let listed = world.listed();
-            let fits = listed.is_ok_and(|listed| wanted.as_ref().is_none_or(|wanted| *wanted == labels(listed)));
+            let fits = listed.is_ok_and(|listed| {
+                wanted
+                    .as_ref()
+                    .is_none_or(|wanted| *wanted == labels(listed))
+            });
             world.machine.chance.script.dice = None;
             fits
         })
@@ -180,7 +215,11 @@ impl<'a, 'g> Replay<'a, 'g> {
 
     fn lay_dice(&mut self, world: &mut Position, plies: usize) {
         world.reseed(self.random.next_u64());
-        let faces = self.sight(plies).faces.iter().map(|face| face.unwrap_or_else(|| self.random.random()));
+        let faces = self
+            .sight(plies)
+            .faces
+            .iter()
+            .map(|face| face.unwrap_or_else(|| self.random.random()));
         world.machine.chance.script.dice = Some(faces.collect());
     }
 
@@ -192,9 +231,15 @@ impl<'a, 'g> Replay<'a, 'g> {
 
     /// Takes out of a repaired world's list the moves that the player knows to be illegal, unless that is all of them.
     fn keep_known_moves(&self, world: &mut Position) {
-        let (Some(known), Some(legal)) = (&self.view.present.moves, &mut world.legal) else { return };
+        let (Some(known), Some(legal)) = (&self.view.present.moves, &mut world.legal) else {
+            return;
+        };
         let moves = &mut world.machine.listing.moves;
-        let kept: Vec<_> = moves[legal.clone()].iter().copied().filter(|&each| known.contains(&label(each))).collect();
+        let kept: Vec<_> = moves[legal.clone()]
+            .iter()
+            .copied()
+            .filter(|&each| known.contains(&label(each)))
+            .collect();
         if !kept.is_empty() {
             legal.end = legal.start + kept.len();
             moves[legal.clone()].copy_from_slice(&kept);

@@ -7,8 +7,14 @@ use gdc_runtime::state::{Slot, mix};
 use crate::{ListedMove, Move, PlayError, Position, StateView};
 
 /// The numbers of each player that everyone knows. Variables and remembered values are shown to nobody.
-pub(super) const OPEN_TALLIES: [Tally; 6] =
-    [Tally::Score, Tally::Amount, Tally::Phase, Tally::Team, Tally::Seat, Tally::DoubledRank];
+pub(super) const OPEN_TALLIES: [Tally; 6] = [
+    Tally::Score,
+    Tally::Amount,
+    Tally::Phase,
+    Tally::Team,
+    Tally::Seat,
+    Tally::DoubledRank,
+];
 
 /// A piece that can be seen to be there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,7 +40,13 @@ pub(super) struct Aspects(u8);
 
 impl Aspects {
     pub(super) fn such_that(holds: impl Fn(Aspect) -> bool) -> Self {
-        Self(Aspect::ALL.into_iter().filter(|&aspect| holds(aspect)).map(|aspect| 1 << aspect as u8).sum())
+        Self(
+            Aspect::ALL
+                .into_iter()
+                .filter(|&aspect| holds(aspect))
+                .map(|aspect| 1 << aspect as u8)
+                .sum(),
+        )
     }
 
     pub(super) fn has(self, aspect: Aspect) -> bool {
@@ -82,23 +94,36 @@ impl Sight {
             over: turn.over,
             chosen: position.chosen.len(),
         };
-        let open_dice =
-            m.schema.dice.iter().filter(|dice| !dice.sites.clone().any(|die| is_secret(m, die as Place, viewer)));
-        let of_dice =
-            open_dice.flat_map(|dice| (0..dice.sites.len()).map(|die| dice.values.plus(die)).chain([dice.sum]));
-        let registers = [Register::POT, Register::TRUMP_SUIT].into_iter().chain(of_dice);
+        let open_dice = m.schema.dice.iter().filter(|dice| {
+            !dice
+                .sites
+                .clone()
+                .any(|die| is_secret(m, die as Place, viewer))
+        });
+        let of_dice = open_dice.flat_map(|dice| {
+            (0..dice.sites.len())
+                .map(|die| dice.values.plus(die))
+                .chain([dice.sum])
+        });
+        let registers = [Register::POT, Register::TRUMP_SUIT]
+            .into_iter()
+            .chain(of_dice);
         let listed = position
             .legal
             .clone()
             .filter(|_| position.mover() == player)
             .map(|legal| &position.machine.listing.moves[legal]);
         Self {
-            tokens: (0..m.schema.layout.places() as Place).flat_map(|place| tokens(m, place, viewer)).collect(),
+            tokens: (0..m.schema.layout.places() as Place)
+                .flat_map(|place| tokens(m, place, viewer))
+                .collect(),
             progress,
             tallies: (1..=m.schema.players)
                 .flat_map(|each| OPEN_TALLIES.map(|tally| state.tally(tally, each)))
                 .collect(),
-            registers: registers.map(|register| (register, state.register(register))).collect(),
+            registers: registers
+                .map(|register| (register, state.register(register)))
+                .collect(),
             moves: listed.map(labels),
             faces: Vec::new(),
         }
@@ -106,7 +131,8 @@ impl Sight {
 
     /// Whether the two show the same, moves and faces apart.
     pub(super) fn agrees_with(&self, other: &Self) -> bool {
-        (self.progress, &self.tallies, &self.registers) == (other.progress, &other.tallies, &other.registers)
+        (self.progress, &self.tallies, &self.registers)
+            == (other.progress, &other.tallies, &other.registers)
             && self.tokens == other.tokens
     }
 
@@ -117,14 +143,23 @@ impl Sight {
 }
 
 /// What a player sees on a place, from the bottom up. A place that is wholly hidden looks empty.
-pub(super) fn tokens<'a>(m: StateView<'a>, place: Place, viewer: i32) -> impl Iterator<Item = Token> + 'a {
+pub(super) fn tokens<'a>(
+    m: StateView<'a>,
+    place: Place,
+    viewer: i32,
+) -> impl Iterator<Item = Token> + 'a {
     let is_stacking = m.schema.has(Features::STACKING);
     // Of a stack whose height is hidden, only the top shows.
-    let lowest =
-        if is_stacking && m.is_hidden(place, 0, viewer, Aspect::Count) { m.state.height(place) - 1 } else { 0 };
+    let lowest = if is_stacking && m.is_hidden(place, 0, viewer, Aspect::Count) {
+        m.state.height(place) - 1
+    } else {
+        0
+    };
     // A site with no piece may still have a state.
     let bare = Some(m.state.top(place)).filter(|&top| top.count == 0 && top != Slot::EMPTY);
-    let levels = (0..).zip(m.state.stack(place).chain(bare)).filter(move |&(level, _)| level >= lowest);
+    let levels = (0..)
+        .zip(m.state.stack(place).chain(bare))
+        .filter(move |&(level, _)| level >= lowest);
     levels.filter_map(move |(level, piece)| {
         let hides = |aspect| m.is_hidden(place, level, viewer, aspect);
         let unless = |aspect, value: i32| if hides(aspect) { 0 } else { value };
@@ -132,13 +167,24 @@ pub(super) fn tokens<'a>(m: StateView<'a>, place: Place, viewer: i32) -> impl It
             what: unless(Aspect::What, piece.what.into()) as u16,
             who: unless(Aspect::Who, piece.who.into()) as u8,
             rotation: unless(Aspect::Rotation, piece.rotation.into()) as u8,
-            count: unless(Aspect::Count, if is_stacking { piece.count.min(1) } else { piece.count }),
+            count: unless(
+                Aspect::Count,
+                if is_stacking {
+                    piece.count.min(1)
+                } else {
+                    piece.count
+                },
+            ),
             state: unless(Aspect::State, piece.state),
             value: unless(Aspect::Value, piece.value),
         };
         let unseen = Aspects::such_that(|aspect| hides(aspect) && !DETAILS.contains(&aspect));
         let is_blank = bare.is_some() && piece == Slot::EMPTY;
-        (!hides(Aspect::Presence) && !is_blank).then_some(Token { place, piece, unseen })
+        (!hides(Aspect::Presence) && !is_blank).then_some(Token {
+            place,
+            piece,
+            unseen,
+        })
     })
 }
 
@@ -148,28 +194,53 @@ fn is_secret(m: StateView, place: Place, viewer: i32) -> bool {
 }
 
 fn hidden_at<'a>(m: StateView<'a>, place: Place, viewer: i32) -> impl Iterator<Item = Aspect> + 'a {
-    let is_hidden =
-        move |aspect| (0..m.state.height(place).max(1)).any(|level| m.is_hidden(place, level, viewer, aspect));
-    Aspect::ALL.into_iter().filter(move |&aspect| is_hidden(aspect))
+    let is_hidden = move |aspect| {
+        (0..m.state.height(place).max(1)).any(|level| m.is_hidden(place, level, viewer, aspect))
+    };
+    Aspect::ALL
+        .into_iter()
+        .filter(move |&aspect| is_hidden(aspect))
 }
 
 pub(super) fn faces(m: StateView, viewer: i32) -> Vec<Option<u32>> {
     let dice = m.schema.dice.iter().flat_map(|dice| dice.sites.clone());
-    dice.map(|die| (!is_secret(m, die as Place, viewer)).then(|| m.state.site(die).state as u32)).collect()
+    dice.map(|die| (!is_secret(m, die as Place, viewer)).then(|| m.state.site(die).state as u32))
+        .collect()
 }
 
 impl Position<'_> {
     /// The faces that a player sees once any roll before the move is made.
     pub(super) fn faces_rolled(&mut self, viewer: i32) -> Result<Vec<Option<u32>>, PlayError> {
-        Ok(faces(StateView { schema: self.schema(), state: &self.after_roll()? }, viewer))
+        Ok(faces(
+            StateView {
+                schema: self.schema(),
+                state: &self.after_roll()?,
+            },
+            viewer,
+        ))
     }
 }
 
 /// What a player points at to make a move. It says nothing of what the move does, which may depend on secrets.
 pub(super) fn label(listed: ListedMove) -> u64 {
-    let ListedMove { label: Label { kind, on, .. }, sites: [from, to], levels, .. } = listed;
-    let numbers = [kind as i32, on[0] as i32, on[1] as i32, from, to, levels[0], levels[1]];
-    numbers.into_iter().fold(0, |label, number| mix(label, number as u64))
+    let ListedMove {
+        label: Label { kind, on, .. },
+        sites: [from, to],
+        levels,
+        ..
+    } = listed;
+    let numbers = [
+        kind as i32,
+        on[0] as i32,
+        on[1] as i32,
+        from,
+        to,
+        levels[0],
+        levels[1],
+    ];
+    numbers
+        .into_iter()
+        .fold(0, |label, number| mix(label, number as u64))
 }
 
 pub(super) fn labels(listed: &[ListedMove]) -> Vec<u64> {
@@ -188,37 +259,54 @@ pub struct SeenMove {
 }
 
 impl SeenMove {
-    pub(super) const UNSEEN: Self = Self { whole: None, ends: [None; 2] };
+    pub(super) const UNSEEN: Self = Self {
+        whole: None,
+        ends: [None; 2],
+    };
 
     pub(super) fn whole(schema: &Setting, listed: ListedMove) -> Self {
-        Self { whole: Some(Move::of(listed)), ends: ends(schema, listed) }
+        Self {
+            whole: Some(Move::of(listed)),
+            ends: ends(schema, listed),
+        }
     }
 
     /// Of a move that touches a secret, a player knows only the ends that the change on the board gives away.
     pub(super) fn of(before: StateView, listed: ListedMove, after: StateView, viewer: i32) -> Self {
-        let (ends, places) = (ends(before.schema, listed), 0..before.schema.layout.places() as Place);
+        let (ends, places) = (
+            ends(before.schema, listed),
+            0..before.schema.layout.places() as Place,
+        );
         let is_touched = |&place: &Place| {
             let [before, after] = [before.state, after.state];
             ends.contains(&Some(place))
                 || before.top(place) != after.top(place)
                 || before.under(place) != after.under(place)
         };
-        let hidden = |place| hidden_at(before, place, viewer).chain(hidden_at(after, place, viewer));
+        let hidden =
+            |place| hidden_at(before, place, viewer).chain(hidden_at(after, place, viewer));
         let hidden: Vec<Aspect> = places.clone().filter(is_touched).flat_map(hidden).collect();
         if hidden.is_empty() {
             return Self::whole(before.schema, listed);
         }
         // That a detail has become hidden does not show on the board.
         let shown = |m, place| tokens(m, place, viewer).map(|token| token.piece);
-        let changed: Vec<Place> = places.filter(|&place| !shown(before, place).eq(shown(after, place))).collect();
+        let changed: Vec<Place> = places
+            .filter(|&place| !shown(before, place).eq(shown(after, place)))
+            .collect();
         // A piece that carries a secret must be seen to move like any other.
-        let was_seen_to_move =
-            ends[0] != ends[1] && ends.iter().all(|end| end.is_some_and(|end| changed.contains(&end)));
+        let was_seen_to_move = ends[0] != ends[1]
+            && ends
+                .iter()
+                .all(|end| end.is_some_and(|end| changed.contains(&end)));
         if was_seen_to_move && hidden.iter().all(|aspect| DETAILS.contains(aspect)) {
             return Self::whole(before.schema, listed);
         }
         let is_plain = changed.iter().all(|&place| ends.contains(&Some(place)));
-        Self { whole: None, ends: ends.map(|end| end.filter(|end| is_plain && changed.contains(end))) }
+        Self {
+            whole: None,
+            ends: ends.map(|end| end.filter(|end| is_plain && changed.contains(end))),
+        }
     }
 
     /// Whether it may have been this move.
@@ -233,6 +321,7 @@ fn ends(schema: &Setting, listed: ListedMove) -> [Option<Place>; 2] {
     let layout = &schema.layout;
     [0, 1].map(|end| {
         let place = layout.layer(listed.label.on[end]).place(listed.sites[end]);
-        Some(place).filter(|&place| usize::from(place) < layout.places() && !listed.label.kind.is_pass())
+        Some(place)
+            .filter(|&place| usize::from(place) < layout.places() && !listed.label.kind.is_pass())
     })
 }
