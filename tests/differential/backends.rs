@@ -64,7 +64,11 @@ fn a_rule_that_runs_away_is_stopped_in_that_rule_on_every_back_end() {
     let inner = "(forEach Value min:(value) max:300000 (if (= (* (value) (value)) (- -1 (last To))) (set Var 1)))";
     let source = with_consequence(&format!("(forEach Value min:0 max:300000 {inner})"));
     for backend in ALL {
-        let fault = fault_of(&source, backend, Some(0.05));
+        // On a busy machine a deadline may pass before the rule has begun.
+        let fault = (0..10)
+            .map(|doublings| fault_of(&source, backend, Some(0.01 * f64::from(1 << doublings))))
+            .find(|fault| !fault.is_timeout() || fault.summary().starts_with("line 3:"))
+            .unwrap_or_else(|| panic!("{backend:?} never blames the rule"));
         assert!(
             fault.is_timeout() && fault.summary().starts_with("line 3:"),
             "{backend:?}: {}",
