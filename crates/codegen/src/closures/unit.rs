@@ -1,6 +1,6 @@
 //! A rule that is called, and so can be a closure at first and native code later.
 
-use std::sync::atomic::Ordering::{Acquire, Relaxed};
+use std::sync::atomic::Ordering;
 use std::sync::atomic::{AtomicPtr, AtomicU32};
 
 use super::Code;
@@ -18,6 +18,7 @@ pub(crate) struct Unit {
     /// Always an [`Entry`].
     pub(crate) entry: AtomicPtr<()>,
     /// How often the closure has run. Threads may lose each other's counts.
+    #[cfg_attr(not(feature = "native"), expect(dead_code))]
     pub(crate) calls: AtomicU32,
     #[cfg(feature = "native")]
     pub(crate) heat: crate::native::Heat,
@@ -43,7 +44,8 @@ impl Unit {
     #[inline(always)]
     pub(crate) fn run(&self, m: &mut Machine) -> i32 {
         // SAFETY: it is `interpret`, or native code of that signature, which lives as long as the rules do.
-        let entry = unsafe { std::mem::transmute::<*mut (), Entry>(self.entry.load(Acquire)) };
+        let entry =
+            unsafe { std::mem::transmute::<*mut (), Entry>(self.entry.load(Ordering::Acquire)) };
         entry(m, self)
     }
 }
@@ -51,8 +53,10 @@ impl Unit {
 extern "C" fn interpret(m: &mut Machine, unit: &Unit) -> i32 {
     #[cfg(feature = "native")]
     if let Some(jit) = m.closures.and_then(|closures| closures.jit.as_ref()) {
-        unit.calls
-            .store(unit.calls.load(Relaxed).saturating_add(1), Relaxed);
+        unit.calls.store(
+            unit.calls.load(Ordering::Relaxed).saturating_add(1),
+            Ordering::Relaxed,
+        );
         if !m.is_interpreting {
             return jit.run(m, unit);
         }

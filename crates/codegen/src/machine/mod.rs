@@ -71,6 +71,7 @@ pub struct Machine<'r> {
     is_plain: bool,
     pub(crate) depth: u32,
     /// What each flood that is under way has met.
+    #[cfg_attr(not(feature = "native"), expect(dead_code))]
     pub(crate) floods: Vec<Seen>,
     /// How many more moves random play may make.
     pub(crate) plies_left: usize,
