@@ -60,8 +60,10 @@ fn ten_times_the_trials_take_no_more_memory() {
             &format!("playout tic-tac-toe --trials {trials} --out t.json"),
         )
         .ok();
+        // Native code, which only the longer run would start, takes a fixed 4 MB more.
         let mut child = folder
             .command(&["replay", "t.json", "--format", "json"])
+            .env("GDC_BACKEND", "closures")
             .spawn()
             .unwrap();
         // The last lines are too many for the pipe, so the process is still there to be asked.
