@@ -104,12 +104,7 @@ impl Args {
     }
 }
 
-fn converse<'g>(
-    mut artist: Artist<'g>,
-    mut session: Session<'g>,
-    design: &Design,
-    out: &mut Out,
-) -> Outcome {
+fn converse(mut artist: Artist, mut session: Session, design: &Design, out: &mut Out) -> Outcome {
     // How many lines of the log have been dealt with, and a line that was read before its prompt.
     let (mut told, mut typed) = (0, None);
     loop {

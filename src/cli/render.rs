@@ -65,7 +65,7 @@ pub(super) struct Args {
     design: DesignFlags,
 }
 
-fn artist<'g>(session: &Session<'g>, design: &Design) -> Outcome<Artist<'g>> {
+fn artist(session: &Session, design: &Design) -> Outcome<Artist> {
     Artist::new(&session.position, design).map_err(Failure::Usage)
 }
 

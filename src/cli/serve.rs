@@ -154,10 +154,10 @@ fn introduce(game: &Game) -> Value {
     json!({ "name": game.name(), "players": game.players(), "concepts": game.concepts() })
 }
 
-fn answer<'g>(
+fn answer(
     request: Request,
-    game: &'g Game,
-    position: &mut Option<Position<'g>>,
+    game: &Game,
+    position: &mut Option<Position>,
     seeds: &mut impl Iterator<Item = u64>,
 ) -> Reply {
     match (request, position) {

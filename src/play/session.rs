@@ -42,9 +42,9 @@ impl fmt::Display for Seat {
     }
 }
 
-struct Step<'g> {
+struct Step {
     /// Kept only for a person's move that may be taken back.
-    before: Option<Position<'g>>,
+    before: Option<Position>,
     record: Record,
 }
 
@@ -53,8 +53,8 @@ pub(crate) struct Session<'g> {
     /// From seat 1. Whoever has no seat here shares the last.
     pub(super) seats: Vec<Seat>,
     seed: u64,
-    pub(crate) position: Position<'g>,
-    steps: Vec<Step<'g>>,
+    pub(crate) position: Position,
+    steps: Vec<Step>,
     /// How many of the last steps are choices in a round of simultaneous moves that is not over.
     sealed: usize,
     /// The seat that has the screen to itself, where several people share one.

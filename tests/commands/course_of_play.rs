@@ -36,7 +36,7 @@ fn play(position: &mut Position, moves: &str) {
     }
 }
 
-fn reach<'g>(game: &'g Game, moves: &str) -> Position<'g> {
+fn reach(game: &Game, moves: &str) -> Position {
     let mut position = game.start(0).unwrap();
     play(&mut position, moves);
     position

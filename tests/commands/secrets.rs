@@ -252,7 +252,7 @@ fn worlds_of_a_long_game_do_not_depend_on_what_is_hidden() {
     ));
     let mut position = game.start(3).unwrap();
     (0..31).for_each(|_| position.play(0).unwrap());
-    let names = |position: &Position<'_>| {
+    let names = |position: &Position| {
         position
             .sites()
             .iter()

@@ -120,7 +120,7 @@ fn in_step<T>(
     }
 }
 
-fn started([quick, plain]: [&Game; 2], seed: u64) -> Result<Option<[Position<'_>; 2]>, String> {
+fn started([quick, plain]: [&Game; 2], seed: u64) -> Result<Option<[Position; 2]>, String> {
     let Some(mut pair) = in_step("at the start", quick.start(seed), plain.start(seed))? else {
         return Ok(None);
     };
@@ -255,7 +255,7 @@ fn script(random: &mut Xoshiro256PlusPlus) -> Script {
 }
 
 /// Where each move of this look leads.
-fn successors<'g>(position: &mut Position<'g>, look: Move) -> Vec<Result<Position<'g>, PlayError>> {
+fn successors(position: &mut Position, look: Move) -> Vec<Result<Position, PlayError>> {
     let moves = match position.moves() {
         Ok(moves) => moves,
         Err(fault) => return vec![Err(fault)],
@@ -348,10 +348,11 @@ fn compare_endings(game: &Game) -> Verdict {
     for (seed, opening) in (0..60).zip((0..6).cycle()) {
         let mut position = game.start(seed).unwrap();
         position.play_randomly(opening).unwrap();
+        let before = position.clone();
         let foreseen = if opening == 0 {
             Some(playouts.play(seed).map_err(|fault| fault.summary())?)
         } else {
-            position.rollout_result(&mut Vec::new())
+            before.rollout_result(&mut Vec::new())
         };
         position.playout().unwrap();
         let ranks: Vec<i32> = position.doubled_ranks().collect();

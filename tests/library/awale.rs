@@ -47,7 +47,7 @@ fn legal(position: &mut Position) -> Vec<usize> {
         .collect()
 }
 
-fn after<'g>(game: &'g Game, pits: &[usize]) -> Position<'g> {
+fn after(game: &Game, pits: &[usize]) -> Position {
     let mut position = game.start(0).unwrap();
     for pit in pits {
         let index = legal(&mut position)

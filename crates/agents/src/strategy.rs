@@ -216,7 +216,7 @@ impl Strategy {
     }
 }
 
-impl Table<'_> {
+impl Table {
     /// Seat `n`, from 1, gets an agent with the seed `mix(seed, n)`.
     pub fn of<'a>(strategies: impl IntoIterator<Item = &'a Strategy>, seed: u64) -> Self {
         Self::trusting(

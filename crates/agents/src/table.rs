@@ -27,16 +27,16 @@ use crate::search::choose_unseeing;
 /// assert_eq!(position.ranking(), Some(vec![1.5, 1.5]));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-pub struct Table<'g> {
+pub struct Table {
     agents: Vec<Box<dyn Agent>>,
     /// By seat. Empty if the agents are gdc's own, which keep themselves from looking.
     beliefs: Vec<Belief>,
     /// The choices of a round of simultaneous moves, which are told when all are made.
-    untold: Vec<(Position<'g>, usize)>,
+    untold: Vec<(Position, usize)>,
     random: Random,
 }
 
-impl<'g> Table<'g> {
+impl Table {
     /// The agents sit in order from the first seat. The last takes any seats that are left over.
     pub fn new(agents: Vec<Box<dyn Agent>>, seed: u64) -> Self {
         let beliefs = agents.iter().map(|_| Belief::default()).collect();
@@ -57,13 +57,13 @@ impl<'g> Table<'g> {
     }
 
     /// Has the agent whose turn it is choose, tells them all, and plays the move. Gives its index.
-    pub fn play(&mut self, position: &mut Position<'g>) -> Result<usize, PlayError> {
+    pub fn play(&mut self, position: &mut Position) -> Result<usize, PlayError> {
         let chosen = self.choose(position)?;
         position.advance(chosen).map(|()| chosen)
     }
 
     /// Like [`Self::play`], but leaves it to the caller to play the move.
-    pub fn choose(&mut self, position: &mut Position<'g>) -> Result<usize, PlayError> {
+    pub fn choose(&mut self, position: &mut Position) -> Result<usize, PlayError> {
         let seat = position
             .seat_to_move()
             .min(self.agents.len())
@@ -88,7 +88,7 @@ impl<'g> Table<'g> {
     }
 
     /// Tells the agents of a move that is about to be played, as far as each will see it.
-    pub fn tell(&mut self, position: &mut Position<'g>, chosen: usize) -> Result<(), PlayError> {
+    pub fn tell(&mut self, position: &mut Position, chosen: usize) -> Result<(), PlayError> {
         if self.beliefs.is_empty() || !position.game().has_unknowns() {
             self.agents
                 .iter_mut()
@@ -113,7 +113,7 @@ impl<'g> Table<'g> {
     /// Shows each agent a world of its own, and a move there that looks like the real one.
     fn tell_in_part(
         &mut self,
-        position: &mut Position<'g>,
+        position: &mut Position,
         chosen: usize,
         after: &Position,
     ) -> Result<(), PlayError> {

@@ -8,20 +8,20 @@ use gdc_runtime::Generator;
 use super::{Game, PlayError, Position};
 
 /// Plays random games from the start, each as `game.start(seed)` and [`Position::playout`] would.
-pub struct Playouts<'g> {
-    start: Position<'g>,
+pub struct Playouts {
+    start: Position,
     /// The start rules draw on chance, so each game must run them.
     is_dealt: bool,
-    position: Position<'g>,
+    position: Position,
     /// A sketch of the start, if the game can be played on that alone.
     sketch: Option<Vec<u64>>,
     words: Vec<u64>,
     doubled_ranks: Vec<i32>,
 }
 
-impl<'g> Playouts<'g> {
+impl Playouts {
     /// Games that are still going at the deadline fail with a [timeout](PlayError::is_timeout).
-    pub fn new(game: &'g Game, deadline: Option<Instant>) -> Result<Self, PlayError> {
+    pub fn new(game: &Game, deadline: Option<Instant>) -> Result<Self, PlayError> {
         let (mut start, mut words) = (game.start(0)?, Vec::new());
         start.stop_tracking();
         start.set_deadline(deadline);
@@ -91,14 +91,14 @@ impl<'g> Playouts<'g> {
     }
 }
 
-impl<'g> Position<'g> {
+impl Position {
     fn sketch(&self, words: &mut Vec<u64>) -> bool {
         self.series.is_none() && self.legal.is_none() && self.machine.sketch(words)
     }
 
     /// The result that [`Self::playout`] would come to, if there is a way to find it without changing the position.
     /// `words` is room to work in.
-    pub fn rollout_result(&self, words: &mut Vec<u64>) -> Option<Ending<'g>> {
+    pub fn rollout_result(&self, words: &mut Vec<u64>) -> Option<Ending<'_>> {
         self.sketch(words)
             .then(|| {
                 self.machine

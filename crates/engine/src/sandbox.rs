@@ -14,16 +14,16 @@ pub struct Sandbox<'g> {
     effort: u64,
 }
 
-impl<'g> Position<'g> {
+impl Position {
     /// The start of the game that is being played.
-    pub fn sandbox_at_start(&self, seed: u64) -> Sandbox<'g> {
+    pub fn sandbox_at_start(&self, seed: u64) -> Sandbox<'_> {
         let mut machine = Machine::new(self.machine.rules, Chance::seeded(seed));
         machine.start();
         Sandbox { machine, effort: 0 }
     }
 
     /// Any state of the game that is being played.
-    pub fn sandbox_at(&self, state: State) -> Sandbox<'g> {
+    pub fn sandbox_at(&self, state: State) -> Sandbox<'_> {
         Sandbox {
             machine: Machine::at(self.machine.rules, state, Chance::seeded(0)),
             effort: 0,

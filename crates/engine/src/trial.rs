@@ -127,7 +127,7 @@ impl From<PlayError> for Divergence {
 
 impl Trial {
     /// Plays uniformly random moves to the end, or up to a fault. Gives the last position too.
-    pub fn random(game: &Game, seed: u64, number: u64) -> (Trial, Result<Position<'_>, PlayError>) {
+    pub fn random(game: &Game, seed: u64, number: u64) -> (Trial, Result<Position, PlayError>) {
         Trial::random_until(game, seed, number, None)
     }
 
@@ -137,7 +137,7 @@ impl Trial {
         seed: u64,
         number: u64,
         deadline: Option<Instant>,
-    ) -> (Trial, Result<Position<'_>, PlayError>) {
+    ) -> (Trial, Result<Position, PlayError>) {
         let mut trial = Trial {
             seed,
             number,
@@ -186,11 +186,7 @@ impl Trial {
     }
 
     /// Plays the record again, showing `watch` each ply with its concepts. Gives the last position.
-    pub fn replay<'g>(
-        &self,
-        game: &'g Game,
-        mut watch: impl FnMut(Ply),
-    ) -> Result<Position<'g>, Divergence> {
+    pub fn replay(&self, game: &Game, mut watch: impl FnMut(Ply)) -> Result<Position, Divergence> {
         let mut position = self.start(game)?;
         for (at, ply) in self.plies.iter().enumerate() {
             let differs =
@@ -317,7 +313,7 @@ impl Trial {
         }
     }
 
-    fn start<'g>(&self, game: &'g Game) -> Result<Position<'g>, PlayError> {
+    fn start(&self, game: &Game) -> Result<Position, PlayError> {
         let mut position = game.start(self.stream(1))?;
         position.stop_tracking();
         Ok(position)

@@ -65,7 +65,7 @@ pub(crate) struct Host {
 
 /// One version of the game, in play.
 struct Sitting<'g> {
-    artist: Artist<'g>,
+    artist: Artist,
     session: Session<'g>,
     /// Why the last move failed.
     fault: Option<String>,

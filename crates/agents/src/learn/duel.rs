@@ -117,7 +117,7 @@ impl<'a> Duel<'a> {
     }
 
     /// The opening stops short of a move that would end the game.
-    fn open(&self, seed: u64) -> Result<Position<'a>, PlayError> {
+    fn open(&self, seed: u64) -> Result<Position, PlayError> {
         let (mut position, mut random) = (self.game.start(seed)?, seeded(mix(seed, 0)));
         for _ in 0..self.opening {
             let mut next = position.clone();

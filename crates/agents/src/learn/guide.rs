@@ -22,11 +22,11 @@ pub(super) enum Guide {
 }
 
 impl Judge for Guide {
-    fn judge<'g>(
+    fn judge(
         &self,
-        position: &Position<'g>,
+        position: &Position,
         player: usize,
-        scratch: &mut Position<'g>,
+        scratch: &mut Position,
     ) -> Result<f64, PlayError> {
         let sum = f64::from(match self {
             Self::Captures(rows) => rows.lead(position, player),

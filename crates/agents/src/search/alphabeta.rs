@@ -45,7 +45,7 @@ pub struct AlphaBeta<J = Heuristic> {
 }
 
 /// One search from one position.
-struct Search<'a, 'g, J> {
+struct Search<'a, J> {
     agent: &'a mut AlphaBeta<J>,
     seat: usize,
     /// Tells this seat's entries of the table from those of another for whom the agent has searched.
@@ -53,8 +53,8 @@ struct Search<'a, 'g, J> {
     /// While chance is followed exactly: how many ways there are to where the search stands, if all lines are as broad.
     breadth: Option<usize>,
     /// Positions to reuse, so that a node allocates nothing.
-    spare: Vec<Position<'g>>,
-    scratch: Position<'g>,
+    spare: Vec<Position>,
+    scratch: Position,
     /// Some line was cut off by the depth, so a deeper search may know more.
     guessed: bool,
     /// The tree has proved too broad to follow chance exactly, so the pass is being given up.
@@ -86,7 +86,7 @@ impl<J: Judge> AlphaBeta<J> {
         }
     }
 
-    fn begin<'g>(&mut self, position: &Position<'g>) -> Search<'_, 'g, J> {
+    fn begin(&mut self, position: &Position) -> Search<'_, J> {
         let (seat, game) = (position.seat_to_move(), position.game());
         Search {
             agent: self,
@@ -176,7 +176,7 @@ impl<J: Judge> AlphaBeta<J> {
     }
 }
 
-impl<'g, J: Judge> Search<'_, 'g, J> {
+impl<J: Judge> Search<'_, J> {
     fn slot(&mut self, key: u64) -> &mut Entry {
         &mut self.agent.table[key as usize & (self.agent.table_size - 1)]
     }
@@ -184,7 +184,7 @@ impl<'g, J: Judge> Search<'_, 'g, J> {
     /// Searches the moves in this order to one depth, and gives the place of the best and its value.
     fn pass(
         &mut self,
-        root: &Position<'g>,
+        root: &Position,
         order: &[usize],
         depth: u32,
     ) -> Result<(usize, f64), PlayError> {
@@ -205,7 +205,7 @@ impl<'g, J: Judge> Search<'_, 'g, J> {
     /// The value of playing a move.
     fn after(
         &mut self,
-        position: &Position<'g>,
+        position: &Position,
         index: usize,
         depth: u32,
         alpha: f64,
@@ -283,7 +283,7 @@ impl<'g, J: Judge> Search<'_, 'g, J> {
     /// Exact if it lies between `alpha` and `beta`, and otherwise a bound.
     fn value(
         &mut self,
-        position: &mut Position<'g>,
+        position: &mut Position,
         depth: u32,
         alpha: f64,
         beta: f64,

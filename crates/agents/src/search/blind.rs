@@ -61,11 +61,11 @@ impl<S: Searcher> Agent for Blind<S> {
 }
 
 /// Has `choose` pick a move in the first of the mover's worlds, and gives its index in the true position.
-pub(crate) fn choose_unseeing<'g>(
-    position: &mut Position<'g>,
+pub(crate) fn choose_unseeing(
+    position: &mut Position,
     beliefs: &mut [Belief],
     random: &mut Random,
-    choose: impl FnOnce(&mut [Position<'g>]) -> Result<usize, PlayError>,
+    choose: impl FnOnce(&mut [Position]) -> Result<usize, PlayError>,
 ) -> Result<usize, PlayError> {
     let (mover, count) = (position.mover(), position.move_count()?);
     let drawn = beliefs

@@ -24,19 +24,19 @@ fn mean(values: impl Iterator<Item = f64>) -> f64 {
 /// What a search asks about the positions where it stops.
 pub trait Judge: Send {
     /// From -1 for lost to 1 for won. `scratch` is any position of the same game.
-    fn judge<'g>(
+    fn judge(
         &self,
-        position: &Position<'g>,
+        position: &Position,
         player: usize,
-        scratch: &mut Position<'g>,
+        scratch: &mut Position,
     ) -> Result<f64, PlayError>;
 
     /// Like [`Self::judge`], but a result outweighs any guess, and a quick win or a slow loss is better.
-    fn value<'g>(
+    fn value(
         &self,
-        position: &Position<'g>,
+        position: &Position,
         player: usize,
-        scratch: &mut Position<'g>,
+        scratch: &mut Position,
     ) -> Result<f64, PlayError> {
         // Payoffs are averaged over chance, so nothing may be added to them.
         if position.is_over() && position.game().has_payoffs() {
@@ -50,11 +50,11 @@ pub trait Judge: Send {
 }
 
 impl Judge for Heuristic {
-    fn judge<'g>(
+    fn judge(
         &self,
-        position: &Position<'g>,
+        position: &Position,
         player: usize,
-        scratch: &mut Position<'g>,
+        scratch: &mut Position,
     ) -> Result<f64, PlayError> {
         let pieces = |owner| f64::from(position.piece_count(owner));
         if *self == Self::Material {

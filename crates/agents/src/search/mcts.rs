@@ -149,11 +149,11 @@ impl Mcts {
         Ok(&self.root)
     }
 
-    fn descend<'g>(
+    fn descend(
         &mut self,
         node: &mut SearchNode,
-        position: &mut Position<'g>,
-        scratch: &mut Position<'g>,
+        position: &mut Position,
+        scratch: &mut Position,
         depth: u32,
     ) -> Result<Rewards, PlayError> {
         node.find_edges(position, &mut self.legal)?;
@@ -193,17 +193,16 @@ impl Mcts {
         Ok(rewards)
     }
 
-    fn play_out<'g>(
+    fn play_out(
         &mut self,
-        position: &mut Position<'g>,
-        scratch: &mut Position<'g>,
+        position: &mut Position,
+        scratch: &mut Position,
     ) -> Result<Rewards, PlayError> {
-        let game = position.game();
-        let seats = 1..=game.players();
+        let (seats, has_payoffs) = (1..=position.game().players(), position.game().has_payoffs());
         if let Some((moves, heuristic)) = self.cutoff {
             position.play_randomly(moves as usize)?;
             if !position.is_over() {
-                let scaled = |guess: f64| if game.has_payoffs() { guess } else { 0.5 + 0.5 * guess } as f32;
+                let scaled = |guess: f64| if has_payoffs { guess } else { 0.5 + 0.5 * guess } as f32;
                 return seats
                     .map(|seat| {
                         heuristic
@@ -214,6 +213,7 @@ impl Mcts {
             }
         }
         if let Some(ending) = position.rollout_result(&mut self.sketch) {
+            let game = position.game();
             let worth = |seat| {
                 game.worth_of(f64::from(ending.doubled_ranks[position.player_in(seat) - 1]) / 2.0)
                     as f32
@@ -224,7 +224,7 @@ impl Mcts {
         let rewards: Rewards = seats
             .map(|seat| position.value(position.player_in(seat)) as f32)
             .collect();
-        for &payoff in rewards.iter().filter(|_| game.has_payoffs()) {
+        for &payoff in rewards.iter().filter(|_| has_payoffs) {
             let [least, most] = self.stakes.unwrap_or([payoff; 2]);
             self.stakes = Some([least.min(payoff), most.max(payoff)]);
         }

@@ -65,11 +65,11 @@ struct Graph {
     scale: f64,
 }
 
-struct Builder<'g> {
+struct Builder {
     graph: Graph,
     numbers: HashMap<u64, u32>,
     /// Breadth first, so that each position is met as far as can be from the length limit.
-    waiting: VecDeque<(u32, Position<'g>)>,
+    waiting: VecDeque<(u32, Position)>,
     max_waiting: usize,
     horizon: usize,
 }
@@ -116,8 +116,8 @@ pub(super) fn solve(game: &Game, budget: &mut Budget) -> Result<Solution, Unsolv
     Err(Unsolved::TooLarge)
 }
 
-impl<'g> Builder<'g> {
-    fn build(game: &'g Game, budget: &mut Budget) -> Result<Graph, Unsolved> {
+impl Builder {
+    fn build(game: &Game, budget: &mut Budget) -> Result<Graph, Unsolved> {
         let mut builder = Self {
             graph: Graph::default(),
             numbers: HashMap::new(),
@@ -141,7 +141,7 @@ impl<'g> Builder<'g> {
     /// Adds the choices of a position, and tells where they are.
     fn expand(
         &mut self,
-        position: &mut Position<'g>,
+        position: &mut Position,
         budget: &mut Budget,
     ) -> Result<Range<u32>, Unsolved> {
         let first_choice = self.graph.choices.len() as u32;
@@ -168,7 +168,7 @@ impl<'g> Builder<'g> {
     /// Adds an edge to each position, and tells where they are.
     fn link(
         &mut self,
-        outcomes: Vec<(f64, Position<'g>)>,
+        outcomes: Vec<(f64, Position)>,
         budget: &mut Budget,
     ) -> Result<Range<u32>, Unsolved> {
         let first = self.graph.edges.len() as u32;
@@ -182,7 +182,7 @@ impl<'g> Builder<'g> {
         Ok(first..self.graph.edges.len() as u32)
     }
 
-    fn number(&mut self, position: Position<'g>) -> Result<u32, Unsolved> {
+    fn number(&mut self, position: Position) -> Result<u32, Unsolved> {
         let (graph, key) = (&mut self.graph, position.exact_key());
         if position.plies() > self.horizon || self.waiting.len() == self.max_waiting {
             return Err(Unsolved::TooLarge);

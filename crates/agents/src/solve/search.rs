@@ -38,8 +38,8 @@ struct Frame {
     is_open: bool,
 }
 
-struct Search<'g> {
-    position: Position<'g>,
+struct Search {
+    position: Position,
     /// The seat that tries to win.
     attacker: usize,
     /// No game reaches the length limit within so many plies.
@@ -83,7 +83,7 @@ pub(super) fn solve(game: &Game, budget: &mut Budget) -> Result<Option<Solution>
     }
 }
 
-impl Search<'_> {
+impl Search {
     fn deepen(&mut self, budget: &mut Budget) -> Result<Option<Solution>, Unsolved> {
         for depth in 1..self.horizon {
             let known = self.table.len();

@@ -24,7 +24,7 @@ struct Moment {
     keeps_turn: bool,
 }
 
-fn moments<'g>(game: &'g Game, sampling: &Sampling) -> Result<Vec<Trial<'g, Moment>>, PlayError> {
+fn moments(game: &Game, sampling: &Sampling) -> Result<Vec<Trial<Moment>>, PlayError> {
     sampling.play(game, |position, choice| {
         let mover = position.mover();
         position.advance(choice.index)?;

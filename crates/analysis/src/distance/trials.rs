@@ -58,9 +58,9 @@ pub(super) struct Choice {
     pub(super) among: usize,
 }
 
-pub(super) struct Trial<'g, T> {
+pub(super) struct Trial<T> {
     pub(super) plies: Vec<T>,
-    pub(super) end: Position<'g>,
+    pub(super) end: Position,
 }
 
 /// Chooses a move by the number `draw`.
@@ -99,11 +99,11 @@ pub(super) fn choose(
 
 impl Sampling {
     /// Plays trials until there are enough or their work is used up. `play` makes each move, and notes what it likes.
-    pub(super) fn play<'g, T>(
+    pub(super) fn play<T>(
         &self,
-        game: &'g Game,
-        mut play: impl FnMut(&mut Position<'g>, Choice) -> Result<T, PlayError>,
-    ) -> Result<Vec<Trial<'g, T>>, PlayError> {
+        game: &Game,
+        mut play: impl FnMut(&mut Position, Choice) -> Result<T, PlayError>,
+    ) -> Result<Vec<Trial<T>>, PlayError> {
         let budget = u64::from(self.trials.max(20)) * WORK_OF_A_TRIAL;
         let (mut trials, mut work, mut keys) = (Vec::new(), 0, Vec::new());
         while trials.len() < self.trials as usize && work < budget {

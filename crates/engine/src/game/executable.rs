@@ -63,6 +63,11 @@ impl Compiled {
             stages: stages.into_iter().map(ready).collect(),
         }
     }
+
+    /// The game itself, or the first game of a match.
+    pub(crate) fn opening(&self) -> &Executable {
+        self.stages.first().map_or(&self.main, |stage| &stage.game)
+    }
 }
 
 impl Executable {

@@ -12,10 +12,9 @@ use gdc_ir::Program;
 use gdc_ir::schema::{Features, Setting};
 use gdc_source::{Diagnostics, SourceFile};
 
-use self::executable::Compiled;
 use crate::{Definition, Description};
 
-pub(crate) use executable::Executable;
+pub(crate) use executable::{Compiled, Executable};
 pub use speed::{RuleSpeed, SpeedReport};
 
 /// The rules of a game in any language, ready to play. Cloning is cheap, and threads may share one.
@@ -88,10 +87,7 @@ impl Game {
 
     /// The game itself, or the first game of a match.
     pub(crate) fn opening(&self) -> &Executable {
-        self.0
-            .stages
-            .first()
-            .map_or(&self.0.main, |stage| &stage.game)
+        self.0.opening()
     }
 
     /// The game itself, or each game of a match.

@@ -17,7 +17,7 @@ pub struct Mobility {
     pub captures: bool,
 }
 
-impl<'g> Position<'g> {
+impl Position {
     /// One of the moves that [`Self::move_count`] has just counted, as the engine has it.
     ///
     /// # Panics

@@ -2,7 +2,7 @@
 
 use super::Position;
 
-impl Position<'_> {
+impl Position {
     /// Where a site of the board is drawn.
     pub fn point_of(&self, site: usize) -> Option<[f64; 2]> {
         let setting = self.machine.schema;

@@ -25,7 +25,7 @@ use gdc_runtime::{Action, Budget, Chance, Fault, Script};
 
 use self::secrets::Knowledge;
 use self::series::Series;
-use crate::game::Executable;
+use crate::game::{Compiled, Executable};
 use crate::{Game, ListedMove, Move, PlayError, StateView};
 
 pub use inspect::Mobility;
@@ -52,9 +52,9 @@ pub(crate) type Ambient = [i32; Local::AMBIENT as usize];
 /// assert!(position.ranking().is_some());
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-pub struct Position<'g> {
-    pub(crate) game: &'g Game,
-    pub(crate) machine: Machine<'g>,
+pub struct Position {
+    /// It borrows from `game`: see [`Game::pinned`].
+    pub(crate) machine: Machine<'static>,
     /// Where the legal moves are among the machine's, once they are listed.
     pub(crate) legal: Option<Range<usize>>,
     /// The choices already made in a round of simultaneous moves.
@@ -63,8 +63,10 @@ pub struct Position<'g> {
     /// Every move since the start, for error messages.
     pub(crate) path: Vec<Move>,
     knowledge: Knowledge,
-    undo: Vec<Frame<'g>>,
+    undo: Vec<Frame>,
     spare: Vec<Listing>,
+    /// Last, so that it is dropped after all that borrows from it.
+    pub(crate) game: Game,
 }
 
 /// What it takes to go back one move.
@@ -72,7 +74,7 @@ pub struct Position<'g> {
     clippy::large_enum_variant,
     reason = "boxing the usual variant would allocate at every move"
 )]
-enum Frame<'g> {
+enum Frame {
     Logged {
         checkpoint: Checkpoint,
         ambient: Ambient,
@@ -80,18 +82,18 @@ enum Frame<'g> {
         listing: Listing,
         legal: Range<usize>,
     },
-    Copied(Box<Position<'g>>),
+    Copied(Box<Position>),
 }
 
 /// The copy has no moves to undo.
-impl Clone for Position<'_> {
+impl Clone for Position {
     fn clone(&self) -> Self {
         let mut machine = self.machine.clone();
         machine.state.forget();
         machine.audit_soon();
         let (chosen, series, path) = (self.chosen.clone(), self.series.clone(), self.path.clone());
         Self {
-            game: self.game,
+            game: self.game.clone(),
             machine,
             legal: self.legal.clone(),
             chosen,
@@ -114,25 +116,35 @@ impl Clone for Position<'_> {
 }
 
 impl Game {
+    /// The rules, for the machine of a position that holds a clone of this game. A position changes its machine in the
+    /// hottest loops and swaps it between the games of a match, which rules out a cell for self-references.
+    ///
+    /// Private to this module, and no method hands out the `'static` lifetime.
+    fn pinned(&self) -> &'static Compiled {
+        // SAFETY: the rules are behind an `Arc`, so they never move or change. The only references that are kept are
+        // those in `Position::machine`, and `Position::game` keeps the same `Arc` alive for longer than that field.
+        unsafe { &*Arc::as_ptr(&self.0) }
+    }
+
     /// The first position. The seed decides every roll and random move from there on.
-    pub fn start(&self, seed: u64) -> Result<Position<'_>, PlayError> {
+    pub fn start(&self, seed: u64) -> Result<Position, PlayError> {
         self.start_with(Chance::seeded(seed))
     }
 
     /// The first position, with chance drawn from a source of the caller's.
-    pub fn start_with(&self, chance: Chance) -> Result<Position<'_>, PlayError> {
+    pub fn start_with(&self, chance: Chance) -> Result<Position, PlayError> {
         Position::first(self, chance)
     }
 }
 
-impl<'g> Position<'g> {
-    fn first(game: &'g Game, chance: Chance) -> Result<Self, PlayError> {
-        let mut machine = Machine::new(&game.opening().rules, chance);
+impl Position {
+    fn first(game: &Game, chance: Chance) -> Result<Self, PlayError> {
+        let mut machine = Machine::new(&game.pinned().opening().rules, chance);
         let series = game.is_match().then(|| Series::begin(&mut machine));
         machine.start();
         let (chosen, path, knowledge, undo, spare) = Default::default();
         let mut position = Self {
-            game,
+            game: game.clone(),
             machine,
             legal: None,
             chosen,
@@ -154,19 +166,31 @@ impl<'g> Position<'g> {
             || other.series.is_some()
             || other.is_simultaneous()
         {
-            *self = other.clone();
+            self.copy_whole_machine(other);
         } else {
             self.machine.copy_from(&other.machine);
-            self.legal.clone_from(&other.legal);
-            self.path.clone_from(&other.path);
-            self.undo.clear();
         }
+        self.legal.clone_from(&other.legal);
+        self.path.clone_from(&other.path);
+        self.undo.clear();
         self.stop_tracking();
     }
 
+    fn copy_whole_machine(&mut self, other: &Self) {
+        if !Arc::ptr_eq(&self.game.0, &other.game.0) {
+            *self = other.clone();
+            return;
+        }
+        self.machine = other.machine.clone();
+        self.machine.state.forget();
+        self.machine.audit_soon();
+        self.series.clone_from(&other.series);
+        self.chosen.clone_from(&other.chosen);
+    }
+
     /// The game that this is a position of.
-    pub fn game(&self) -> &'g Game {
-        self.game
+    pub fn game(&self) -> &Game {
+        &self.game
     }
 
     /// Who is to move, from 1. Once the game is over, who moved last.
@@ -482,11 +506,16 @@ impl<'g> Position<'g> {
 
     /// That of the game being played, which in a match is one of its games.
     #[inline]
-    pub fn schema(&self) -> &'g Setting {
+    pub fn schema(&self) -> &Setting {
         self.machine.schema
     }
 
-    pub(crate) fn executable(&self) -> &'g Executable {
+    /// [`Self::schema`], to keep while the position changes.
+    pub fn shared_schema(&self) -> Arc<Setting> {
+        Arc::clone(&self.machine.rules.program().schema)
+    }
+
+    pub(crate) fn executable(&self) -> &Executable {
         let compiled = &self.game.0;
         self.series
             .as_ref()

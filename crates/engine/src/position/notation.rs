@@ -73,7 +73,7 @@ fn name<'g>(m: &Machine<'g>, chosen: Move) -> Name<'g> {
     }
 }
 
-impl Position<'_> {
+impl Position {
     /// A move in words, such as `E2-E4`, `C3` or `pass`. No two of [`Self::moves`] have the same text: those that share
     /// their sites go on to say how they differ, as in `E8 Queen1`.
     pub fn describe(&self, chosen: Move) -> String {

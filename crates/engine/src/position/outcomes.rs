@@ -11,11 +11,11 @@ use super::Position;
 use crate::{Game, PlayError};
 
 /// Positions with their probabilities, which add up to 1; `None` if there are more ways than were asked for.
-pub type Outcomes<'g> = Option<Vec<(f64, Position<'g>)>>;
+pub type Outcomes = Option<Vec<(f64, Position)>>;
 
 impl Game {
     /// The different first positions, if chance can fall in at `most` so many ways.
-    pub fn starts(&self, most: usize) -> Result<Outcomes<'_>, PlayError> {
+    pub fn starts(&self, most: usize) -> Result<Outcomes, PlayError> {
         Ok(each_way(most, |tape| {
             self.start_with(Chance {
                 tape: Some(tape),
@@ -26,15 +26,15 @@ impl Game {
     }
 }
 
-impl<'g> Position<'g> {
+impl Position {
     /// Copies with their moves listed, one for each way that a roll before the move can fall. If the moves are listed
     /// already, that roll is made and there is one.
-    pub fn rolls(&self, most: usize) -> Result<Outcomes<'g>, PlayError> {
+    pub fn rolls(&self, most: usize) -> Result<Outcomes, PlayError> {
         self.each_way(most, |next| next.move_count().map(drop))
     }
 
     /// The different positions that a move can lead to, with their moves not yet listed.
-    pub fn outcomes(&mut self, index: usize, most: usize) -> Result<Outcomes<'g>, PlayError> {
+    pub fn outcomes(&mut self, index: usize, most: usize) -> Result<Outcomes, PlayError> {
         self.move_count()?;
         Ok(self.each_way(most, |next| next.advance(index))?.map(merged))
     }
@@ -44,7 +44,7 @@ impl<'g> Position<'g> {
         &self,
         most: usize,
         mut step: impl FnMut(&mut Self) -> Result<(), PlayError>,
-    ) -> Result<Outcomes<'g>, PlayError> {
+    ) -> Result<Outcomes, PlayError> {
         each_way(most, |tape| {
             let mut next = self.clone();
             next.stop_tracking();
@@ -54,10 +54,10 @@ impl<'g> Position<'g> {
     }
 }
 
-fn each_way<'g>(
+fn each_way(
     most: usize,
-    mut attempt: impl FnMut(Box<Tape>) -> Result<Position<'g>, PlayError>,
-) -> Result<Outcomes<'g>, PlayError> {
+    mut attempt: impl FnMut(Box<Tape>) -> Result<Position, PlayError>,
+) -> Result<Outcomes, PlayError> {
     let (mut ways, mut next, mut attempts) = (Vec::new(), Some(Tape::first()), 0);
     while let Some(tape) = next {
         let mut position = attempt(Box::new(tape))?;

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::Position;
 use crate::PlayError;
 
-impl Position<'_> {
+impl Position {
     /// How many ways there are to play 1, 2 and so on up to `depth` whole turns. All the moves that one player makes
     /// in a row are one turn.
     pub fn perft(&self, depth: usize) -> Result<Vec<u64>, PlayError> {

@@ -7,7 +7,7 @@ use gdc_runtime::{Chance, Evaluator, Fault, Tracer};
 use super::Position;
 use crate::PlayError;
 
-impl Position<'_> {
+impl Position {
     /// An error that no rule is to blame for.
     pub fn refusal(&self, message: String) -> PlayError {
         let main = &self.game.0.main;

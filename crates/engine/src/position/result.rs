@@ -8,7 +8,7 @@ use gdc_ir::{EndCause, VoidResult};
 
 use super::Position;
 
-impl Position<'_> {
+impl Position {
     /// The player whose pieces a seat now has: its own, until a swap. A finished match is ranked by seat.
     #[inline]
     pub fn player_in(&self, seat: usize) -> usize {

@@ -25,10 +25,10 @@ impl Series {
     }
 }
 
-impl Position<'_> {
+impl Position {
     /// Scores the game that has just ended, and starts the next unless the match is decided.
     pub(super) fn next_game(&mut self) -> Result<(), PlayError> {
-        let (compiled, Some(mut series)) = (&*self.game.0, self.series.clone()) else {
+        let (compiled, Some(mut series)) = (self.game.pinned(), self.series.clone()) else {
             return Ok(());
         };
         let (stage, m) = (&compiled.stages[series.stage], &mut self.machine);

@@ -19,9 +19,9 @@ pub struct Site<'g> {
     pub pieces: Vec<(&'g str, usize)>,
 }
 
-impl<'g> Position<'g> {
+impl Position {
     /// The sites that hold pieces, dice apart. A large piece is only at its first site.
-    pub fn sites(&self) -> Vec<Site<'g>> {
+    pub fn sites(&self) -> Vec<Site<'_>> {
         let (setting, state) = (self.machine.schema, self.state());
         let site_at = |place: Place| {
             let mut pieces: Vec<(&str, usize)> = Vec::new();
@@ -94,7 +94,7 @@ impl<'g> Position<'g> {
     }
 
     /// The description of the game being played, which in a match is one of its games.
-    pub fn description(&self) -> &'g dyn Description {
+    pub fn description(&self) -> &dyn Description {
         &*self.executable().description
     }
 
@@ -134,7 +134,7 @@ impl<'g> Position<'g> {
     /// this lists them.
     pub fn dice(&mut self) -> Result<Vec<i32>, PlayError> {
         let m = StateView {
-            schema: self.schema(),
+            schema: self.machine.schema,
             state: &self.after_roll()?,
         };
         Ok(m.schema

@@ -37,7 +37,7 @@ fn concepts_of(game: &Executable) -> Concepts {
     )
 }
 
-impl Position<'_> {
+impl Position {
     /// Like [`Self::advance`], and tells what the move really did: a capture, say, only if something was taken.
     ///
     /// ```
@@ -50,7 +50,7 @@ impl Position<'_> {
     /// ```
     pub fn play_watched(&mut self, index: usize) -> Result<Concepts, PlayError> {
         let played = self.listed()?.get(index).copied();
-        let (schema, before) = (self.schema(), self.state().clone());
+        let (schema, before) = (self.machine.schema, self.state().clone());
         let (outcome, performed) = self.traced(|position| position.advance(index));
         outcome?;
         let shown = played

@@ -123,7 +123,7 @@ impl Sheet<'_> {
     }
 
     pub(super) fn draw_ground(&self, svg: &mut Svg, strands: &[Strand]) {
-        let (artist, setting) = (self.artist, self.artist.setting);
+        let (artist, setting) = (self.artist, &*self.artist.setting);
         let (played, has_pits) = (
             setting.layout.default_layer(),
             setting.board.mancala.is_some(),
@@ -228,7 +228,7 @@ impl Sheet<'_> {
     /// The regions worth marking. A player with several would be hard to make sense of, and one with most of the board
     /// has nothing to point at.
     pub(super) fn homes(&self) -> impl Iterator<Item = &Home> {
-        let setting = self.artist.setting;
+        let setting = &*self.artist.setting;
         let is_only = |home: &&Home| {
             setting
                 .homes

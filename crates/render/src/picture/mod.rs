@@ -26,13 +26,15 @@ pub use names::place_names;
 pub use scene::Scene;
 pub use sheet::Sheet;
 
+use std::sync::Arc;
+
 use gdc_analysis::structure::{BoardGraph, Structure};
 use gdc_engine::Position;
 use gdc_engine::board::SiteType;
 
 /// Everything about a game's pictures that is the same in every position.
-pub struct Artist<'g> {
-    setting: &'g Setting,
+pub struct Artist {
+    setting: Arc<Setting>,
     style: Style,
     layout: Layout,
     coordinates: bool,
@@ -45,9 +47,9 @@ pub struct Artist<'g> {
     names: Vec<String>,
 }
 
-impl<'g> Artist<'g> {
+impl Artist {
     /// Fails, with a message for the designer, if the design names a relation, piece or player that the game lacks.
-    pub fn new(position: &Position<'g>, design: &Design) -> Result<Self, String> {
+    pub fn new(position: &Position, design: &Design) -> Result<Self, String> {
         let (setting, structure) = (position.schema(), Structure::of(position, 0));
         let graph = structure.graph.without(&design.ignored)?;
         let on_cells = setting.board.default_type == SiteType::Cell;
@@ -55,7 +57,7 @@ impl<'g> Artist<'g> {
             .style
             .unwrap_or(if on_cells { Style::Face } else { Style::Node });
         Ok(Self {
-            setting,
+            setting: position.shared_schema(),
             style,
             layout: design.layout,
             coordinates: design.coordinates,
@@ -74,7 +76,7 @@ impl<'g> Artist<'g> {
 
     /// Whether this is a position of the artist's game, which in a match it may not be.
     pub fn can_draw(&self, position: &Position) -> bool {
-        std::ptr::eq(self.setting, position.schema())
+        std::ptr::eq(&*self.setting, position.schema())
     }
 
     pub fn style(&self) -> Style {

@@ -64,7 +64,7 @@ fn badge(svg: &mut Svg, at: Point, radius: f64, colour: Colour, text: &str) {
     );
 }
 
-impl Artist<'_> {
+impl Artist {
     /// The player whose colour a piece shows; 0 for none. A piece that flips shows the side that is up.
     pub(super) fn side(&self, slot: Slot) -> i32 {
         let is_player = |number: &i32| (1..=self.setting.players).contains(number);

@@ -13,7 +13,7 @@ const MARGIN: f64 = 28.0;
 const NARROWEST: f64 = 340.0;
 
 pub struct Sheet<'a> {
-    pub(super) artist: &'a Artist<'a>,
+    pub(super) artist: &'a Artist,
     /// Those of the board that are in view, and then the hands'.
     pub(super) spots: Vec<Spot>,
     pub(super) board: Bounds,
@@ -64,7 +64,7 @@ impl Spot {
 
 impl<'a> Sheet<'a> {
     /// A sheet with room for each of these scenes.
-    pub fn new<'s>(artist: &'a Artist<'a>, scenes: impl IntoIterator<Item = &'s Scene>) -> Self {
+    pub fn new<'s>(artist: &'a Artist, scenes: impl IntoIterator<Item = &'s Scene>) -> Self {
         let all = &artist.plan.spots;
         let window = artist.setting.board.boardless.then(|| {
             let played = artist.setting.layout.default_layer().count();
@@ -127,7 +127,7 @@ impl<'a> Sheet<'a> {
 
     /// Puts the hands and dice in rows under the board.
     fn lay_trays(&mut self) {
-        let setting = self.artist.setting;
+        let setting = &*self.artist.setting;
         let (left, right) = (self.frame.low.x + 12.0, self.frame.high.x - 12.0);
         let mut at = point(right, self.frame.high.y - PITCH);
         for container in setting

@@ -12,7 +12,7 @@ use super::pieces::face_text;
 use super::scene::Token;
 use super::{Artist, Scene};
 
-impl Artist<'_> {
+impl Artist {
     /// For each place that has something to show, its pieces from the bottom up, with each run of like ones as one.
     pub(super) fn shorthand(&self, scene: &Scene) -> BTreeMap<Place, Vec<String>> {
         let mut texts: BTreeMap<_, _> = scene

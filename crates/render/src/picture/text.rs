@@ -95,7 +95,7 @@ fn wrapped(entries: impl Iterator<Item = String>) -> String {
     lines.into_iter().map(|line| line + "\n").collect()
 }
 
-impl Artist<'_> {
+impl Artist {
     pub fn text(&self, scene: &Scene) -> String {
         let sheet = Sheet::new(self, [scene]);
         let played = self.setting.layout.default_layer();

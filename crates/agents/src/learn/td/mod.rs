@@ -96,7 +96,7 @@ impl<'a> Td<'a> {
         let mut beliefs: [Belief; 2] = Default::default();
         while !position.is_over() && position.plies() < MAX_PLIES {
             let (mut features, mut value) = (Vec::new(), 0.0);
-            let mut think = |position: &mut Position<'a>| {
+            let mut think = |position: &mut Position| {
                 self.survey
                     .visit(position, &mut scratch, |feature, value| {
                         features.push((feature, value))

@@ -178,10 +178,10 @@ impl Survey {
     }
 
     /// Calls `add` with features and amounts, whose sum for each is its value. `scratch` is any position of the game.
-    pub(crate) fn visit<'g>(
+    pub(crate) fn visit(
         &self,
-        position: &Position<'g>,
-        scratch: &mut Position<'g>,
+        position: &Position,
+        scratch: &mut Position,
         mut add: impl FnMut(usize, f32),
     ) -> Result<(), PlayError> {
         add(SEAT, 1.0);

@@ -1,5 +1,7 @@
 //! What one move did, as somebody watching the board would tell it.
 
+use std::sync::Arc;
+
 use gdc_engine::board::{Absolute, Relation, Site, Sites};
 use gdc_engine::schema::{Layer, Place, Setting};
 use gdc_engine::{ListedMove, PlayError, Position};
@@ -68,8 +70,8 @@ pub(super) const SURROUNDINGS: [[&str; 2]; 5] = [
     ],
 ];
 
-pub(super) struct Observer<'g> {
-    setting: &'g Setting,
+pub(super) struct Observer {
+    setting: Arc<Setting>,
     before: Snapshot,
     after: Snapshot,
     /// For each owner, the way from where their pieces start to the middle of the board, if that is a clear one.
@@ -101,8 +103,8 @@ fn centre(sites: &Sites, members: impl Iterator<Item = i32>) -> Option<[f64; 2]>
     })
 }
 
-impl<'g> Observer<'g> {
-    pub(super) fn new(setting: &'g Setting, start: &Snapshot) -> Self {
+impl Observer {
+    pub(super) fn new(setting: Arc<Setting>, start: &Snapshot) -> Self {
         let layer = setting.layout.default_layer();
         let (sites, every_site) = (setting.sites(layer), 0..layer.count() as i32);
         let ahead = |owner: i32| {
@@ -134,14 +136,14 @@ impl<'g> Observer<'g> {
         }
     }
 
-    fn begin(&mut self, position: &Position<'g>) {
-        *self = Self::new(position.schema(), &Snapshot::of(position));
+    fn begin(&mut self, position: &Position) {
+        *self = Self::new(position.shared_schema(), &Snapshot::of(position));
     }
 
     /// Plays a move, and tells what it did.
     pub(super) fn play(
         &mut self,
-        position: &mut Position<'g>,
+        position: &mut Position,
         choice: Choice,
     ) -> Result<Event, PlayError> {
         let (listed, mover) = (position.listed_move(choice.index), position.mover());
@@ -153,7 +155,7 @@ impl<'g> Observer<'g> {
         let has_other_moves = self.is_hop(listed) && self.has_other_moves(position)?;
         std::mem::swap(&mut self.before, &mut self.after);
         position.advance(choice.index)?;
-        if !std::ptr::eq(self.setting, position.schema()) {
+        if !std::ptr::eq(&*self.setting, position.schema()) {
             self.begin(position);
             return Ok(Event {
                 mover,

@@ -66,12 +66,10 @@ fn blocks(facts: &Facts, trials: &[&Trial<Event>]) -> [Bag; BLOCKS.len()] {
     ]
 }
 
-fn observe<'g>(
-    game: &'g Game,
-    sampling: &Sampling,
-) -> Result<(Facts, Vec<Trial<'g, Event>>), PlayError> {
-    let facts = Facts::of(&game.start(sampling.seed)?);
-    let mut observer = Observer::new(game.schema(), &facts.start);
+fn observe(game: &Game, sampling: &Sampling) -> Result<(Facts, Vec<Trial<Event>>), PlayError> {
+    let start = game.start(sampling.seed)?;
+    let facts = Facts::of(&start);
+    let mut observer = Observer::new(start.shared_schema(), &facts.start);
     Ok((
         facts,
         sampling.play(game, |position, choice| observer.play(position, choice))?,

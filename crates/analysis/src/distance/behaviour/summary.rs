@@ -8,9 +8,9 @@ use super::events::{Event, Path, SURROUNDINGS};
 use crate::distance::bag::Bag;
 use crate::distance::trials::Trial;
 
-pub(super) type Trials<'a, 'g> = &'a [&'a Trial<'g, Event>];
+pub(super) type Trials<'a> = &'a [&'a Trial<Event>];
 
-pub(super) fn events<'a>(trials: Trials<'a, '_>) -> impl Iterator<Item = &'a Event> {
+pub(super) fn events<'a>(trials: Trials<'a>) -> impl Iterator<Item = &'a Event> {
     trials.iter().flat_map(|trial| &trial.plies)
 }
 

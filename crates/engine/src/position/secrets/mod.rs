@@ -63,13 +63,13 @@ impl Knowledge {
     }
 }
 
-impl<'g> Position<'g> {
+impl Position {
     /// A position that the mover cannot tell from this one, drawn from what they have seen and nothing else. Hidden
     /// pieces, secret choices and the rolls to come are all drawn afresh. A world can be asked for more worlds.
     ///
     /// Its legal moves are among this position's, but after a long game some may be missing, so match them by
     /// [`Self::moves`] and not by index. A `Table` of agents does that for them.
-    pub fn world(&mut self, seed: u64) -> Result<Position<'g>, PlayError> {
+    pub fn world(&mut self, seed: u64) -> Result<Position, PlayError> {
         Ok(Belief::default().draw(self, self.mover(), seed)?.0)
     }
 
@@ -160,7 +160,11 @@ impl<'g> Position<'g> {
         let sights: Vec<Sight> = (1..=pasts.len())
             .map(|player| Sight::of(self, player))
             .collect();
-        let (schema, state, games) = (self.schema(), self.state().clone(), self.games_played());
+        let (schema, state, games) = (
+            self.machine.schema,
+            self.state().clone(),
+            self.games_played(),
+        );
         let before = StateView {
             schema,
             state: &state,

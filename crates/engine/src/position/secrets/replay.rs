@@ -40,12 +40,12 @@ struct Bookmark {
 
 impl Belief {
     /// A world for a player, and whether it is exact: one that the rules can really reach.
-    pub fn draw<'g>(
+    pub fn draw(
         &mut self,
-        position: &mut Position<'g>,
+        position: &mut Position,
         player: usize,
         seed: u64,
-    ) -> Result<(Position<'g>, bool), PlayError> {
+    ) -> Result<(Position, bool), PlayError> {
         let Some(view) = position.view(player)? else {
             let mut world = position.clone();
             world.resample(position, seed);
@@ -53,7 +53,7 @@ impl Belief {
         };
         let random = Xoshiro256PlusPlus::seed_from_u64(seed);
         let mut replay = Replay {
-            game: position.game,
+            game: &position.game,
             view: &view,
             random,
             tried: 0,
@@ -68,16 +68,16 @@ impl Belief {
     }
 }
 
-struct Replay<'a, 'g> {
-    game: &'g Game,
+struct Replay<'a> {
+    game: &'a Game,
     view: &'a View,
     random: Xoshiro256PlusPlus,
     tried: usize,
     is_exact: bool,
 }
 
-impl<'a, 'g> Replay<'a, 'g> {
-    fn run(&mut self, bookmark: &mut Option<Bookmark>) -> Result<Position<'g>, PlayError> {
+impl<'a> Replay<'a> {
+    fn run(&mut self, bookmark: &mut Option<Bookmark>) -> Result<Position, PlayError> {
         let past = &self.view.past;
         let is_of_this_game = |mark: &Bookmark| {
             past.get(mark.plies - 1)
@@ -125,13 +125,13 @@ impl<'a, 'g> Replay<'a, 'g> {
             .map_or(&self.view.present, |ply| &ply.sight)
     }
 
-    fn deal(&mut self) -> Result<Position<'g>, PlayError> {
+    fn deal(&mut self) -> Result<Position, PlayError> {
         let mut world = self.game.start(self.random.next_u64())?;
         world.stop_tracking();
         if let Some((series, standing)) = self.view.series.clone() {
             world
                 .machine
-                .begin_anew(&self.game.0.stages[series.stage].game.rules);
+                .begin_anew(&self.game.pinned().stages[series.stage].game.rules);
             (world.series, world.machine.standing) = (Some(series), Some(standing));
             world.checked()?;
         }
@@ -139,7 +139,7 @@ impl<'a, 'g> Replay<'a, 'g> {
         Ok(world)
     }
 
-    fn begin(&mut self) -> Result<Position<'g>, PlayError> {
+    fn begin(&mut self) -> Result<Position, PlayError> {
         loop {
             let mut world = self.deal()?;
             if self.fits(&mut world, 0) {
@@ -151,7 +151,7 @@ impl<'a, 'g> Replay<'a, 'g> {
         }
     }
 
-    fn resume(&mut self, mark: Bookmark) -> Result<(Position<'g>, usize), PlayError> {
+    fn resume(&mut self, mark: Bookmark) -> Result<(Position, usize), PlayError> {
         let mut world = self.deal()?;
         world.machine.state.copy_from(&mark.state);
         world.machine.set_ambient(mark.ambient);
@@ -161,7 +161,7 @@ impl<'a, 'g> Replay<'a, 'g> {
     }
 
     /// The world after one more ply, and whether it fits. If no guess does, it is after any that can be played.
-    fn guess(&mut self, mut world: Position<'g>, plies: usize) -> (Position<'g>, bool) {
+    fn guess(&mut self, mut world: Position, plies: usize) -> (Position, bool) {
         let ply = &self.view.past[plies];
         let listed = world.listed().map(<[_]>::to_vec).unwrap_or_default();
         let mut guesses: Vec<usize> = match ply.own {

@@ -208,12 +208,12 @@ pub(super) fn faces(m: StateView, viewer: i32) -> Vec<Option<u32>> {
         .collect()
 }
 
-impl Position<'_> {
+impl Position {
     /// The faces that a player sees once any roll before the move is made.
     pub(super) fn faces_rolled(&mut self, viewer: i32) -> Result<Vec<Option<u32>>, PlayError> {
         Ok(faces(
             StateView {
-                schema: self.schema(),
+                schema: self.machine.schema,
                 state: &self.after_roll()?,
             },
             viewer,
