@@ -306,6 +306,33 @@ const GRAMMAR: &[(&str, &[&str])] = &[
             (start {$teams (place \"King1\" 0) (place \"King2\" (centrePoint)) (place \"Pawn1\" (sites Bottom)) (place \"Pawn2\" (sites Top))})
             (play $play)
             (end {(if $ending (result Mover $outcome)) (if $ending (result Mover $outcome))})))"]),
+    ("supposing", &[r#"(game "Siege" (players $sides)
+        (equipment {(board $field) (piece "Disc" Each) (piece "Seed" Shared) (hand Shared)})
+        (rules $rule (play $besieging) (end (if $lifted (result Mover Win)))))"#]),
+    ("sides", &["2", "2", "3"]),
+    ("field", &["(square 3)", "(square 4) use:Vertex", "(hex 3)", "(square 9) use:Vertex"]),
+    ("rule", &["", "(meta (no Repeat))", "(meta (no Repeat))", "(meta (no Repeat Situational))"]),
+    ("besieging", &[
+        "(do $placed ifAfterwards:$breathing)", "(or (do $placed ifAfterwards:$breathing) (move Pass))",
+        "(do (do $placed ifAfterwards:$breathing) ifAfterwards:$breathing)",
+        "(do $placed ifAfterwards:$breathing (then (addScore Mover 1)))", "(priority (do $placed ifAfterwards:$breathing) $placed)",
+    ]),
+    ("placed", &["(move Add (to (sites Empty)) (then (and $closing $noting)))"]),
+    ("closing", &[
+        "(enclose (from (last To)) $way)", "(enclose (from (last To)) Orthogonal numException:1)",
+        "(enclose (from (last To)) Orthogonal (between if:(is Enemy (who at:(between))) (apply (and (addScore Mover 1) (remove (between))))))",
+        "(custodial (from (last To)) $way (between if:(is Enemy (who at:(between))) (apply (remove (between)))))",
+    ]),
+    ("noting", &[
+        "(set Var (last To))", "(if (is Even (last To)) (set Pending (last To)))", "(if (is Pending) (moveAgain) (set Pending))",
+        "(do (set Var (count Sites in:(sites Empty))) next:(if (is Occupied (last To)) (addScore Mover (var))))",
+        "(do (remove (last To)) next:(if (is Odd (count Moves)) (add (to (last To)))))",
+    ]),
+    ("breathing", &[
+        "(> (count Liberties $way) 0)", "(> (count Liberties $way) 0)", "(!= (count Liberties Orthogonal) 1)",
+        "(or (is Pending) (is Odd (last To)))", "(= 0 (count Sites in:(intersection (sites Group at:(last To)) (sites Corners))))",
+    ]),
+    ("lifted", &["(is Full)", "(no Moves Next)", "(> (score Mover) 40)", "(all Passed)"]),
 ];
 
 fn write(name: &str, depth: u32, random: &mut Xoshiro256PlusPlus) -> String {

@@ -212,3 +212,9 @@ fn fuse_performs_actions_as_they_come() {
 fn advance_performs_a_move_as_it_is_drawn() {
     check("advance", "ply:", &program(1, "", ADD, FULL));
 }
+
+#[test]
+fn commit_leaves_a_move_made_once_it_has_passed() {
+    let play = format!("(do {ADD} ifAfterwards:(is Empty 0))");
+    check("commit", "ply:", &program(1, "", &play, FULL));
+}

@@ -15,6 +15,7 @@ mod native;
 mod passes;
 mod placing;
 mod rules;
+mod turns;
 
 pub use machine::{Ending, Listing, Machine, Move};
 pub use passes::{PASSES, Pass, Remark, optimised};

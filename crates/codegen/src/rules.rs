@@ -9,6 +9,7 @@ use crate::closures::Closures;
 use crate::graph::Graph;
 use crate::machine::Lap;
 use crate::passes::{self, PASSES, Remark};
+use crate::turns::Choosers;
 
 /// What runs a program. A seed gives the same game on each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -40,6 +41,7 @@ pub struct Rules {
     /// By track.
     pub(crate) laps: Vec<Option<Lap>>,
     optimised: OnceLock<Optimised>,
+    choosers: OnceLock<Choosers>,
 }
 
 pub(crate) struct Optimised {
@@ -75,6 +77,7 @@ impl Rules {
             options: options.clone(),
             ambient,
             optimised: OnceLock::new(),
+            choosers: OnceLock::new(),
         }
     }
 
@@ -108,6 +111,11 @@ impl Rules {
         } else {
             None
         }
+    }
+
+    #[inline]
+    pub(crate) fn choosers(&self) -> &Choosers {
+        self.choosers.get_or_init(|| Choosers::of(&self.program))
     }
 
     #[inline]

@@ -259,10 +259,8 @@ impl Op {
 
     /// What it reads and writes by itself.
     fn access(&self) -> (Parts, Parts) {
-        let (read, write) = (
-            |parts| (parts, Parts::empty()),
-            |parts| (Parts::empty(), parts),
-        );
+        let read = |parts| (parts, Parts::empty());
+        let write = |parts| (Parts::empty(), parts);
         match self {
             Self::Draw | Self::DrawWeighted | Self::Roll | Self::Uniform | Self::Pick(_) => {
                 write(Parts::CHANCE)

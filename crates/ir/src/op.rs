@@ -131,6 +131,8 @@ pub enum Op {
     Do,
     /// `body`, after which the position and the ambient locals are as they were.
     Suppose,
+    /// `condition`, which is supposed if it fails and otherwise stands. Its actions are not traced.
+    Attempt,
     /// `numbers...`, one for each `{}` of the message: stops the game with a fault.
     Fail(Arc<str>),
     /// A plain function, with a declared footprint.
@@ -339,6 +341,7 @@ impl Table {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum TurnField {
     Mover,
+    /// Who moves after this move, unless an action says otherwise.
     Next,
     Prev,
     Plies,

@@ -74,11 +74,9 @@ impl Op {
         let arg = |index: usize, allowed: &[Type]| {
             among(given.get(index).copied().unwrap_or(allowed[0]), allowed)
         };
-        let (numbers, own_numbers, body) = (
-            arg(0, &[List, Set]),
-            among(own, &[List, Set]),
-            among(own, &[Moves, Effect]),
-        );
+        let numbers = arg(0, &[List, Set]);
+        let own_numbers = among(own, &[List, Set]);
+        let body = among(own, &[Moves, Effect]);
         let sequence = arg(0, &[List, Set, Listing]);
         let over = |local: &Local| if local.ty == Move { Listing } else { numbers };
         match self {
@@ -91,7 +89,7 @@ impl Op {
 
             Self::Bool(_) => of(&[], Bool),
             Self::Compare(_) => of(&[Int, Int], Bool),
-            Self::Not => of(&[Bool], Bool),
+            Self::Not | Self::Attempt => of(&[Bool], Bool),
             Self::All | Self::Any => of(&each(Bool), Bool),
 
             Self::Turn(_) => of(&[], Int),

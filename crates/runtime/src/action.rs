@@ -217,10 +217,8 @@ impl Action {
             ..
         } = self
         {
-            let (layer, skipped) = (
-                schema.layout.default_layer(),
-                if skips_start { from.into() } else { -1 },
-            );
+            let layer = schema.layout.default_layer();
+            let skipped = if skips_start { from.into() } else { -1 };
             let holes = crate::kernels::holes(schema, track.into(), stop.into(), skipped)
                 .take(seeds.max(0) as usize);
             Some(holes.map(move |(site, _)| Self::shift(from, layer.place(site))))

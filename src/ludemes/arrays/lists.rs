@@ -107,10 +107,8 @@ ludemes!(
     #[ludeme("rotations", example = "(rotations Orthogonal)", implies = [PieceRotation])]
     fn rotations(cx: &mut Lowerer, directions: OneOrMany<Absolute>) -> Array {
         cx.require(Features::ROTATION);
-        let (sites, cells) = (
-            geometry(cx, None).sites(cx),
-            geometry(cx, Some(SiteType::Cell)).sites(cx),
-        );
+        let sites = geometry(cx, None).sites(cx);
+        let cells = geometry(cx, Some(SiteType::Cell)).sites(cx);
         let sides = cells
             .checked(0)
             .map_or(0, |cell| cells.incident(cell, SiteType::Edge).len());

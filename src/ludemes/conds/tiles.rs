@@ -55,9 +55,8 @@ fn sides_match(cx: &Lowerer, grid: Grid, site: &Int) -> Bool {
 
 /// Whether a domino that covers these cells touches only its own numbers, and lies squarely against one domino.
 fn pips_match(grid: Grid, covered: &List) -> Bool {
-    let (sideways, value) = (Int::from(Absolute::Orthogonal), |cell: &Int| {
-        grid.top(Field::Value, cell)
-    });
+    let sideways = Int::from(Absolute::Orthogonal);
+    let value = |cell: &Int| grid.top(Field::Value, cell);
     let beside = |cell: &Int| {
         grid.steps(cell, &sideways)
             .subtract(covered)

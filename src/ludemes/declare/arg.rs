@@ -192,10 +192,8 @@ impl Arguments<'_> {
     }
 
     fn advance(&mut self) -> Cow<'_, Checked> {
-        let (param, written) = (
-            &self.node.ludeme.params[self.next],
-            &self.node.args[self.next],
-        );
+        let param = &self.node.ludeme.params[self.next];
+        let written = &self.node.args[self.next];
         self.next += 1;
         if written.is_absent() && param.default.is_some() {
             Cow::Owned(LANGUAGE.default_of(param))

@@ -176,10 +176,8 @@ pub(super) fn set_out(cx: &mut Lowerer, mut holders: Vec<Holder>) -> Lowered<Vec
         } else {
             vec![holder.role]
         } {
-            let (owner, sites) = (
-                owner_number(cx, role, holder.span)?,
-                next_site..next_site.saturating_add(holder.size),
-            );
+            let owner = owner_number(cx, role, holder.span)?;
+            let sites = next_site..next_site.saturating_add(holder.size);
             // Ludii oddity: in a container's name, everybody's number is -1.
             let name = format!(
                 "{:?}{}",
@@ -263,10 +261,8 @@ fn fill(
     if kind == ContainerKind::Dice {
         cx.require(Features::DICE | Features::CHANCE | Features::PASSING_ALLOWED);
         let setting = cx.setting_mut();
-        let (values, sum) = (
-            setting.add_registers(sites.len().min(MAX_PLACES), 0),
-            setting.add_registers(1, 0),
-        );
+        let values = setting.add_registers(sites.len().min(MAX_PLACES), 0);
+        let sum = setting.add_registers(1, 0);
         setting.dice.push(Dice { sites, values, sum });
     } else if kind == ContainerKind::Deck {
         cx.require(Features::STACKING | Features::CHANCE);

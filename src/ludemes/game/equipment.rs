@@ -57,8 +57,10 @@ pub(super) struct Equipped {
 
 impl Equipment {
     pub(super) fn set_out(self, cx: &mut Lowerer) -> Lowered<Equipped> {
-        let (mut boards, mut components, mut holders, mut maps) =
-            (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        let mut boards = Vec::new();
+        let mut components = Vec::new();
+        let mut holders = Vec::new();
+        let mut maps = Vec::new();
         for entry in self.0 {
             match entry {
                 Entry::Board(board) => boards.push(board),

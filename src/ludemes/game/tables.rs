@@ -164,8 +164,9 @@ impl MapPlan {
         let pairs = match self.entries {
             Entries::Pairs(pairs) => pairs.lower(cx)?,
             Entries::Lists(keys, values) => {
-                let (span, keys, values) =
-                    (values.checked.span, keys.lower(cx)?, values.lower(cx)?);
+                let span = values.checked.span;
+                let keys = keys.lower(cx)?;
+                let values = values.lower(cx)?;
                 if keys.len() != values.len() {
                     let message = format!(
                         "the map has {} keys but {} values",

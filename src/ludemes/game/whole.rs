@@ -179,10 +179,8 @@ impl Seats {
                 format!("a game has at most {MAX_PLAYERS} players"),
             ));
         }
-        let (has_payoffs, setting) = (
-            cx.game.survey.is_some_and(|survey| survey.has_payoffs),
-            cx.setting_mut(),
-        );
+        let has_payoffs = cx.game.survey.is_some_and(|survey| survey.has_payoffs);
+        let setting = cx.setting_mut();
         (setting.players, setting.registers) = (count, Register::standard(count));
         setting.payoffs =
             has_payoffs.then(|| setting.add_registers(count as usize, f32::NAN.to_bits() as i32));

@@ -218,10 +218,8 @@ ludemes!(
             "count Off" => Relation::OffDiagonal,
             _ => Relation::All,
         };
-        let (grid, vertices) = (
-            geometry(cx, on),
-            geometry(cx, Some(SiteType::Vertex)).sites(cx),
-        );
+        let grid = geometry(cx, on);
+        let vertices = geometry(cx, Some(SiteType::Vertex)).sites(cx);
         let first = Extent::or_last_move(extent).region().nth(0, -1);
         Ok(grid.fact(cx, &first, "neighbours", |sites, site| {
             match (grid.on, relation) {

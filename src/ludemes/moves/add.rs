@@ -64,10 +64,8 @@ ludemes!(
         to: Option<Target>,
         then: Then,
     ) -> Moves {
-        let (what, from) = (
-            piece.numbers(cx).pop().unwrap_or((-1).into()),
-            from.unwrap_or_else(Origin::last_target),
-        );
+        let what = piece.numbers(cx).pop().unwrap_or((-1).into());
+        let from = from.unwrap_or_else(Origin::last_target);
         let (grid, origin) = (grid(cx, from.on), from.site(cx)?);
         let is_open = to
             .and_then(|to| to.cond)
@@ -159,11 +157,9 @@ fn adding(
     // Ludii oddity: adding to a region with an effect lists each move twice.
     let is_doubled =
         Bool::from(to.apply.effect.is_some() && !is_one_site) & or_true(to.apply.cond.clone());
-    let (label, effect, site) = (
-        label(cx, Kind::Add, grid),
-        actions_of(&to.apply.rule()),
-        TO.get(),
-    );
+    let label = label(cx, Kind::Add, grid);
+    let effect = actions_of(&to.apply.rule());
+    let site = TO.get();
     let from_there = |effect: &Effect| {
         if effect.is_nothing() {
             nothing()

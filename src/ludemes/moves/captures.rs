@@ -23,10 +23,8 @@ ludemes!(
         to: Option<Target>,
         then: Then,
     ) -> Moves {
-        let (from, between) = (
-            from.unwrap_or_else(Origin::last_target),
-            between.unwrap_or_default(),
-        );
+        let from = from.unwrap_or_else(Origin::last_target);
+        let between = between.unwrap_or_default();
         let (grid, origin) = (grid(cx, from.on), from.site(cx)?);
         let is_trapped = between
             .cond
@@ -77,10 +75,8 @@ ludemes!(
         to: Option<Target>,
         then: Then,
     ) -> Moves {
-        let (from, to) = (
-            from.unwrap_or_else(Origin::last_target),
-            to.unwrap_or_default(),
-        );
+        let from = from.unwrap_or_else(Origin::last_target);
+        let to = to.unwrap_or_default();
         let (grid, origin, way) = (grid(cx, from.on), from.site(cx)?, Int::from(direction));
         let is_victim = to.cond.unwrap_or_else(|| is_enemy(cx, &grid.who(TO)));
         let effect = to.apply.rule().unwrap_or_else(|| capture(grid, TO));
@@ -130,15 +126,11 @@ ludemes!(
         /// Ludii ignores this, and so does gdc.
         _then: Then,
     ) -> Moves {
-        let (from, between) = (
-            from.unwrap_or_else(Origin::iterated),
-            between.unwrap_or_default(),
-        );
-        let (grid, origin, way) = (
-            grid(cx, from.on),
-            from.site(cx)?,
-            Int::from(Absolute::from(relation)),
-        );
+        let from = from.unwrap_or_else(Origin::iterated);
+        let between = between.unwrap_or_default();
+        let grid = grid(cx, from.on);
+        let origin = from.site(cx)?;
+        let way = Int::from(Absolute::from(relation));
         let leader = with
             .and_then(|piece| piece.numbers(cx).pop())
             .unwrap_or((-1).into());
@@ -184,10 +176,8 @@ ludemes!(
         /// Ludii ignores this, and so does gdc.
         _then: Then,
     ) -> Moves {
-        let (from, to) = (
-            from.unwrap_or_else(Origin::last_target),
-            to.unwrap_or_default(),
-        );
+        let from = from.unwrap_or_else(Origin::last_target);
+        let to = to.unwrap_or_default();
         let (grid, origin) = (grid(cx, from.on), from.site(cx)?);
         let is_victim = to.cond.unwrap_or_else(|| is_enemy(cx, &grid.who(TO)));
         let effect = FROM.with(-1, to.apply.into_moves());

@@ -13,10 +13,8 @@ ludemes!(
     #[ludeme("roll", example = "(roll)", implies = [Roll])]
     fn roll(cx: &mut Lowerer, then: Then) -> Moves {
         cx.require(Features::CHANCE);
-        let (grid, sites) = (
-            grid(cx, None),
-            List::fixed(cx.setting().dice.iter().flat_map(|dice| dice.sites.clone())),
-        );
+        let grid = grid(cx, None);
+        let sites = List::fixed(cx.setting().dice.iter().flat_map(|dice| dice.sites.clone()));
         let rolled = List::upto(sites.len())
             .map(|die| node!(Op::Roll, die, face_count(cx, grid, &sites.nth(die, -1))));
         let throw = rolled.bind(|faces| {
@@ -63,9 +61,8 @@ ludemes!(
     ) -> Moves {
         let (grid, rule) = (grid(cx, None), Using { test: if_, moves });
         let of_set = |dice: &Dice| {
-            let (count, pips) = (dice.sites.len() as i32, |die: &Int| {
-                register_after(dice.values, die)
-            });
+            let count = dice.sites.len() as i32;
+            let pips = |die: &Int| register_after(dice.values, die);
             let is_double =
                 &replay_double & all((1..count).map(|die| pips(&die.into()).is(pips(&0.into()))));
             let singly = is_double.bind(|is_double| {
@@ -254,11 +251,9 @@ impl Dealable {
         } else {
             Features::CHANCE | Features::HIDDEN
         });
-        let (grid, players, kinds) = (
-            grid(cx, None),
-            cx.setting().players,
-            cx.setting().pieces.len() as i32 - 1,
-        );
+        let grid = grid(cx, None);
+        let players = cx.setting().players;
+        let kinds = cx.setting().pieces.len() as i32 - 1;
         let Some(hands) = hands(cx) else {
             return nothing();
         };

@@ -51,34 +51,29 @@ ludemes!(
             .rule()
             .unwrap_or_else(|| capture(grid, BETWEEN));
 
-        let (is_member, is_vacant) = (
-            |site: &Int| BETWEEN.with(site, test.clone()),
-            |site: &Int| grid.what(site).is(0),
-        );
+        let is_member = |site: &Int| BETWEEN.with(site, test.clone());
+        let is_vacant = |site: &Int| grid.what(site).is(0);
         let around = |site: &Int| grid.neighbours(site, &directions.at(cx, grid, site));
-        let from_seed = |seed: &Int, gaps: &Int, explored: Var<Set>| {
+        let from_seed = |seed: &Int, seeds: &List, gaps: &Int| {
             let joins = |site: &Int| is_member(site) | gaps.above(0) & is_vacant(site);
-            let enclose = List::of([seed.clone()])
-                .flood(|site| around(site).filter(joins))
-                .bind(|group| {
-                    let near = group.image(around).distinct();
-                    let liberties = near
-                        .filter(|site| site.is_not(seed) & is_vacant(site) & !is_member(site))
-                        .len();
-                    let is_sealed = liberties.at_most((gaps - is_vacant(seed).pick(1, 0)).max(0));
-                    let is_walled = Bool::from(!needs_wall) | is_chain(grid, &near.subtract(group));
-                    let moves = act_on(cx, group, BETWEEN, effect).only_if(is_sealed & is_walled);
-                    explored
-                        .set(Set::join([explored.get(), group.to_set()]))
-                        .before(moves)
-                });
-            enclose.only_if(!explored.get().contains(seed) & joins(seed))
+            let grown = |seeds: List| seeds.flood(|site| around(site).filter(joins));
+            let earlier = seeds.take_while(|other| other.is_not(seed)).filter(joins);
+            let is_liberty = |site: &Int| site.is_not(seed) & is_vacant(site) & !is_member(site);
+            let group = grown(List::of([seed.clone()]));
+            let near = group.image(around).distinct();
+            let spare = gaps - is_vacant(seed).pick(1, 0);
+            let is_sealed = !group.any(|site| around(site).any(is_liberty))
+                | spare.above(0) & near.filter(is_liberty).len().at_most(&spare);
+            let is_walled = Bool::from(!needs_wall) | is_chain(grid, &near.subtract(&group));
+            let is_new = !grown(earlier).contains(seed);
+            let enclose =
+                act_on(cx, &group, BETWEEN, effect).only_if(is_sealed & is_new & is_walled);
+            enclose.only_if(joins(seed))
         };
         let moves = origin.bind(|from| {
-            let groups = num_exception.bind(|gaps| {
-                Set::empty()
-                    .variable(|explored| around(from).each(|seed| from_seed(seed, gaps, explored)))
-            });
+            let seeds = around(from).distinct();
+            let groups = num_exception
+                .bind(|gaps| seeds.bind(|seeds| seeds.each(|seed| from_seed(seed, seeds, gaps))));
             groups.only_if(grid.on_board(from) & grid.what(from).is_not(0))
         });
         Ok(moves.preceded_by(technique(Technique::Enclose)).then(then))

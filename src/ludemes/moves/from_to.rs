@@ -96,10 +96,8 @@ impl Moving {
     /// Ludii oddity: the levels, the rotations and the effect's condition see the `outer` `(from)`, not the move's.
     fn small(&self, cx: &Lowerer, shape: &Shape, from: &Int, outer: &Int) -> Moves {
         let ([source, target], on) = (self.grids, self.label.on);
-        let (is_stacking, top) = (
-            Bool::from(cx.has(Features::STACKING)),
-            source.height(from) - 1,
-        );
+        let is_stacking = Bool::from(cx.has(Features::STACKING));
+        let top = source.height(from) - 1;
         self.to.sites.each(|to| {
             let ends = |more: Option<Int>| [from.clone(), to.clone()].into_iter().chain(more);
             let offer = |levels: [Int; 2], action: Effect| {

@@ -133,11 +133,9 @@ impl Hopping {
     }
 
     fn land(&self, cx: &Lowerer, hurdle: &List, longest: &List, beyond: &List) -> Moves {
-        let (from, to, open) = (
-            FROM.get(),
-            TO.get(),
-            beyond.take_while_as(TO, self.is_open.clone()),
-        );
+        let from = FROM.get();
+        let to = TO.get();
+        let open = beyond.take_while_as(TO, self.is_open.clone());
         let hop = |effect: Effect, crossed: &List| {
             let journey = journey(self.grid, &from, &to, &(-1).into(), self.stack);
             between_sites(

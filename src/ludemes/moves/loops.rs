@@ -174,10 +174,8 @@ ludemes!(
         at_each: AtEachEnd,
         then: Then,
     ) -> Moves {
-        let (from, between) = (
-            from.unwrap_or_else(Origin::iterated),
-            between.unwrap_or_default(),
-        );
+        let from = from.unwrap_or_else(Origin::iterated);
+        let between = between.unwrap_or_default();
         let (grid, origin) = (grid(cx, from.on), from.site(cx)?);
         let (is_reachable, moves) = match at_each {
             AtEachEnd::Target(to) => (or_true(to.cond), to.apply.effect.unwrap_or_else(nothing)),

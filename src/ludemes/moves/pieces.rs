@@ -29,10 +29,8 @@ ludemes!(
             cx.require(Features::STACKING);
         }
         let everyone = matches!(owner, Some(PlayerOrRole::Role(Role::All | Role::Each)));
-        let (asked, owner) = (
-            grid(cx, on),
-            owner.map_or_else(mover, |owner| owner.number(cx)),
-        );
+        let asked = grid(cx, on);
+        let owner = owner.map_or_else(mover, |owner| owner.number(cx));
         let others = SiteType::VALUES.into_iter().filter(|&other| {
             on.is_none() && other != asked.on && cx.has(Features::site_type(other))
         });

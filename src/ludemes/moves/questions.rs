@@ -16,10 +16,8 @@ ludemes!(
             return Ok(can_move);
         }
         // Ludii oddity: the sites of the last move count as visited during the test, and as not visited after it.
-        let (visited, ends) = (
-            stored(Stored::VISITED),
-            List::of([last_from(), last_to()]).filter(|site| site.at_least(0)),
-        );
+        let visited = stored(Stored::VISITED);
+        let ends = List::of([last_from(), last_to()]).filter(|site| site.at_least(0));
         let visit = store_list(
             Stored::VISITED,
             List::join([visited.clone(), ends.clone()]).distinct(),
@@ -101,10 +99,8 @@ ludemes!(
     #[ludeme("sites Start", example = "(sites Start (piece (mover)))")]
     fn sites_at_start(cx: &mut Lowerer, piece: Pieces) -> Region {
         cx.require(Features::STARTING);
-        let (grid, what) = (
-            grid(cx, None),
-            piece.numbers(cx).into_iter().next().unwrap_or((-1).into()),
-        );
+        let grid = grid(cx, None);
+        let what = piece.numbers(cx).into_iter().next().unwrap_or((-1).into());
         Ok(what.bind(|what| {
             stored(Stored::STARTING).bind(|kinds| {
                 grid.board()

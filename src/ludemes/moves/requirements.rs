@@ -100,10 +100,8 @@ ludemes!(
         /// Ludii ignores this, and so does gdc.
         _then: Then,
     ) -> Moves {
-        let (tracks, owner) = (
-            Tracks::of(cx),
-            owner.map_or((-1).into(), |role| number_of(cx, role)),
-        );
+        let tracks = Tracks::of(cx);
+        let owner = owner.map_or((-1).into(), |role| number_of(cx, role));
         Ok(tracks
             .sites(&tracks.named(track.as_deref(), &owner))
             .filter(|site| site.at_least(0))
@@ -149,10 +147,8 @@ fn after(cx: &Lowerer, first: &Moves, next: Moves) -> Moves {
 fn value_taken(cx: &mut Lowerer, listed: &Move, by_top: bool) -> Int {
     let grid = grid(cx, None);
     performed_by(cx, listed).bind(|actions| {
-        let (sites, levels) = (
-            actions.facts(ActionFact::RemovedSites),
-            actions.facts(ActionFact::RemovedLevels),
-        );
+        let sites = actions.facts(ActionFact::RemovedSites);
+        let levels = actions.facts(ActionFact::RemovedLevels);
         let at_levels = List::upto(sites.len())
             .map(|index| grid.at_level(Field::Value, sites.nth(index, -1), levels.nth(index, 0)));
         if by_top {

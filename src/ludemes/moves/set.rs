@@ -278,10 +278,8 @@ pub(in crate::ludemes) fn hiding(
     from: PlayerOrRole,
 ) -> Effect {
     cx.require(Features::HIDDEN);
-    let (grid, aspects) = (
-        grid(cx, on),
-        aspects.map_or(vec![Aspect::Presence], |given| given.0),
-    );
+    let grid = grid(cx, on);
+    let aspects = aspects.map_or(vec![Aspect::Presence], |given| given.0);
     let sites = match sites {
         HiddenSites::Site(site) => Set::single(site),
         HiddenSites::Region(region) => region,

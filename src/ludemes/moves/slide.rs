@@ -30,16 +30,12 @@ ludemes!(
         stack: bool,
         then: Then,
     ) -> Moves {
-        let (from, between, to) = (
-            from.unwrap_or_else(Origin::iterated),
-            between.unwrap_or_default(),
-            to.unwrap_or_default(),
-        );
-        let (played_on, grid, origin) = (
-            grid(cx, None),
-            travel_on(cx, from.on, stack),
-            from.site(cx)?,
-        );
+        let from = from.unwrap_or_else(Origin::iterated);
+        let between = between.unwrap_or_default();
+        let to = to.unwrap_or_default();
+        let played_on = grid(cx, None);
+        let grid = travel_on(cx, from.on, stack);
+        let origin = from.site(cx)?;
         let sliding = Sliding {
             grid,
             label: label(cx, Kind::Slide, grid),

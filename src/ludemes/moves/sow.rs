@@ -146,14 +146,12 @@ impl Sowing {
             track,
             first,
         } = hand;
-        let (base, skipped) = (
-            self.tracks.first_stop_of(track),
-            if self.include_self {
-                (-1).into()
-            } else {
-                start.clone()
-            },
-        );
+        let base = self.tracks.first_stop_of(track);
+        let skipped = if self.include_self {
+            (-1).into()
+        } else {
+            start.clone()
+        };
         let after = |stop: &Int, seeds: Int| {
             let stop: Int = node!(
                 Op::Kernel(Kernel::StopAfter),

@@ -24,10 +24,8 @@ ludemes!(
         let SiteOrRegion::Site(origin) = from.sites else {
             return Ok(nothing());
         };
-        let (grid, is_top) = (
-            travel_on(cx, from.on, stack),
-            Bool::from(cx.has(Features::STACKING) && !stack),
-        );
+        let grid = travel_on(cx, from.on, stack);
+        let is_top = Bool::from(cx.has(Features::STACKING) && !stack);
         let (label, effect) = (label(cx, Kind::Step, grid), actions_of(&to.apply.rule()));
         let steps = |site: &Int| {
             let level = from
@@ -127,10 +125,8 @@ pub(super) fn leaving(
 ) -> Moves {
     let leaks = leaks && *origin.term().op() != Op::Local(FROM.local());
     origin.bind(|site| {
-        let (may_leave, stay) = (
-            may_leave.map(|cond| FROM.with(site, cond)),
-            FROM.set(site).only_if(leaks).before(nothing()),
-        );
+        let may_leave = may_leave.map(|cond| FROM.with(site, cond));
+        let stay = FROM.set(site).only_if(leaks).before(nothing());
         or_true(may_leave)
             .choose(moves(site), stay)
             .only_if(grid.on_board(site))

@@ -142,10 +142,8 @@ ludemes!(
         _message: Later<Message>,
         #[named] to: Option<PlayerOrRole>,
     ) -> Moves {
-        let (reader, players) = (
-            to.map_or(cx.setting().everybody().into(), |to| to.number(cx)),
-            cx.setting().players,
-        );
+        let reader = to.map_or(cx.setting().everybody().into(), |to| to.number(cx));
+        let players = cx.setting().players;
         let copies = reader.bind(|reader| {
             reader
                 .above(players)

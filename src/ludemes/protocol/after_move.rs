@@ -88,11 +88,9 @@ pub(super) fn note_position(scope: History, situational: bool) -> Effect {
 }
 
 fn keep_records(cx: &mut Lowerer) -> Effect {
-    let (grid, listed, opened_turn) = (
-        grid(cx, None),
-        Move::CURRENT.get(),
-        mover().is_not(turn(TurnField::Prev)),
-    );
+    let grid = grid(cx, None);
+    let listed = Move::CURRENT.get();
+    let opened_turn = mover().is_not(turn(TurnField::Prev));
     let in_turn = |situational| {
         let clear: Effect = node!(Op::Kernel(Kernel::ClearHistory(History::Turn)));
         seq([
@@ -148,9 +146,8 @@ pub(super) fn total_dice(cx: &Lowerer, grid: Grid) -> Effect {
 
 fn pass_turn() -> Effect {
     use TurnField::{ConsecutivePasses, Counter, IsOver, Mover, MovesThisTurn, Next, Number, Prev};
-    let (listed, count) = (Move::CURRENT.get(), |field| {
-        store_turn(field, turn(field) + 1)
-    });
+    let listed = Move::CURRENT.get();
+    let count = |field| store_turn(field, turn(field) + 1);
     let goes_on = mover().is(turn(Prev)) & !listed.has(MoveFact::Is(Kind::SwapPlayers));
     let hand_over = seq([
         store_turn(Mover, turn(Next)),

@@ -21,10 +21,8 @@ pub(crate) const MOVE_LIMIT: i32 = 10_000;
 
 pub(super) fn entries(cx: &mut Lowerer, book: RuleBook) -> Entries {
     let (routines, moves) = (routines(cx), legal::define(cx, &book));
-    let (apply, play) = (
-        applying::apply(cx),
-        seq([applying::make(cx), after_move::conclude(cx, &book)]),
-    );
+    let apply = applying::apply(cx);
+    let play = seq([applying::make(cx), after_move::conclude(cx, &book)]);
     let rest_of_turn = super::moves::rest_of_turn(cx);
     let builder = &mut cx.program.builder;
     builder.define(routines.apply, apply);

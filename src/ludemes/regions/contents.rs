@@ -214,10 +214,8 @@ ludemes!(
         #[named] to: PlayerOrRole,
     ) -> Region {
         cx.require(Features::HIDDEN);
-        let (grid, aspect) = (
-            grid(cx, on),
-            Aspect::ALL[fact.map_or(0, |fact| fact as usize + 1)],
-        );
+        let grid = grid(cx, on);
+        let aspect = Aspect::ALL[fact.map_or(0, |fact| fact as usize + 1)];
         Ok(to.owners(cx).bind(|viewers| {
             grid.board().filter(|site| {
                 viewers.any(|viewer| node!(Op::Hidden(aspect, grid.on), site, 0, viewer))

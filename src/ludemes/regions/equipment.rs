@@ -76,10 +76,8 @@ ludemes!(
         #[default("-1")]
         to: Int,
     ) -> Region {
-        let (tracks, owner) = (
-            Tracks::of(cx),
-            owner.map_or(0.into(), |owner| owner.number(cx)),
-        );
+        let tracks = Tracks::of(cx);
+        let owner = owner.map_or(0.into(), |owner| owner.number(cx));
         let first_for = |owner: u32| {
             let fits = |track: &Track| {
                 track.name == name

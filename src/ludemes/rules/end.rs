@@ -101,10 +101,8 @@ ludemes!(
         #[named] if_: Cond,
         result: Verdict,
     ) -> EndRule {
-        let (active, give) = (
-            standing(Standing::Active),
-            result.give.only_if(cx.probe_end(if_)),
-        );
+        let active = standing(Standing::Active);
+        let give = result.give.only_if(cx.probe_end(if_));
         let run = match among {
             Some(Among::Tracks(Tracks::Track)) => {
                 List::upto(cx.setting().board.tracks.len() as i32)

@@ -93,10 +93,8 @@ impl Walker {
                 strides.get().is(0) | !ring.get().is_empty() & !is_done(&strides.get()),
             )
         };
-        let (first, seen) = (
-            List::of([start.clone()]),
-            grid.board().intersect(&Set::single(start)),
-        );
+        let first = List::of([start.clone()]);
+        let seen = grid.board().intersect(&Set::single(start));
         Int::from(0).variable(|strides| {
             (grid.top(Field::Rotation, start)).variable(|rotation| {
                 seen.variable(|seen| first.variable(|ring| rings(strides, rotation, seen, ring)))

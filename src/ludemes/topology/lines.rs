@@ -142,10 +142,8 @@ ludemes!(
         #[default("False")]
         top: Cond,
     ) -> Cond {
-        let (grid, are_listed) = (
-            grid(cx, on),
-            matches!(pieces, Some(LineOf::Kind(_) | LineOf::Kinds(_))),
-        );
+        let grid = grid(cx, on);
+        let are_listed = matches!(pieces, Some(LineOf::Kind(_) | LineOf::Kinds(_)));
         let setting = cx.setting();
         let kinds = pieces.map(|pieces| match pieces {
             LineOf::Role(role) => {

@@ -117,11 +117,9 @@ ludemes!(
         #[default("False")]
         path: bool,
     ) -> Cond {
-        let (grid, first, tiles) = (
-            grid(cx, on),
-            start_of(start.as_ref()),
-            path.then(|| starts(cx, start)),
-        );
+        let grid = grid(cx, on);
+        let first = start_of(start.as_ref());
+        let tiles = path.then(|| starts(cx, start));
         let ring = Ring::new(cx, grid, enclosed, directions, colour.clone());
         Ok(first.bind(|start| {
             let is_ring = grid.what(start).bind(|wall| {

@@ -61,7 +61,8 @@ ludemes!(
     ) -> Cond {
         let (grid, kinds) = (grid(cx, on), Sequence::kinds(pieces));
         Ok(from.bind(|from| {
-            (Bool::from(!kinds.is_empty()) | grid.what(from).is_not(0))
+            grid.on_board(from)
+                & (Bool::from(!kinds.is_empty()) | grid.what(from).is_not(0))
                 & !traced(cx, grid, walk, from, kinds).is_empty()
         }))
     }
@@ -93,11 +94,9 @@ ludemes!(
         site: Int,
         others: SiteOrRegion,
     ) -> Cond {
-        let (grid, others, way) = (
-            geometry(cx, on),
-            others.region(),
-            Int::from(Absolute::from(relation)),
-        );
+        let grid = geometry(cx, on);
+        let others = others.region();
+        let way = Int::from(Absolute::from(relation));
         let vertices = geometry(cx, Some(SiteType::Vertex));
         Ok(site.bind(|site| {
             let beside = match grid.on {

@@ -27,10 +27,8 @@ pub(super) fn follow(cx: &Lowerer, start: &Int, colour: &Int) -> List {
         List::row(&cells.what(cell), tiles.map(|paths| paths.flat_map(fact)))
     };
     let exits = |cell: &Int| {
-        let (colours, ends) = (
-            of_ends(cell, |path| [path.colour; 2]),
-            of_ends(cell, |path| [path.from, path.to]),
-        );
+        let colours = of_ends(cell, |path| [path.colour; 2]);
+        let ends = of_ends(cell, |path| [path.from, path.to]);
         let sides = cells.incident(cell, SiteType::Edge).len();
         List::upto(ends.len())
             .filter(|end| cells.on_board(cell) & colours.nth(end, 0).is(colour))

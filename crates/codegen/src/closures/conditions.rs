@@ -36,18 +36,24 @@ impl Compiler<'_> {
             Op::Any => all(args.iter().map(|&arg| self.test(arg).negated()).collect()).negated(),
             Op::Compare(comparison) => self.comparison(comparison, args[0], args[1]),
             Op::Member => self.member(args[0], args[1]),
+            Op::Exists(member)
+                if self.graph.is_search(id)
+                    && let (&Op::Flood(item), Some(width)) =
+                        (self.graph.op(args[0]), self.width(args[0])) =>
+            {
+                with_width!(width, N => self.search::<N>(id, member, item))
+            }
             Op::Exists(local) => {
                 let (each, test): (_, Test) = self.looping(id, local);
                 Test::new(move |m| each.any(m, |m, _| test.holds(m)))
             }
             Op::Hidden(aspect, on) => {
-                let (layer, [site, level, player]) = (
-                    self.graph.schema().layout.layer(on),
-                    [0, 1, 2].map(|index| self.int(args[index])),
-                );
+                let layer = self.graph.schema().layout.layer(on);
+                let [site, level, player] = [0, 1, 2].map(|index| self.int(args[index]));
                 Test::new(move |m| {
-                    let (at, level, player) =
-                        (layer.place(site.get(m)), level.get(m), player.get(m));
+                    let at = layer.place(site.get(m));
+                    let level = level.get(m);
+                    let player = player.get(m);
                     primitives::is_hidden(m.schema, &m.state, at, level, player, aspect)
                 })
             }
@@ -108,11 +114,9 @@ impl Compiler<'_> {
     }
 
     fn member(&mut self, sequence: Id, item: Id) -> Test {
-        let (node, range, number) = (
-            self.graph.node(sequence),
-            self.graph.range(sequence),
-            self.int(item),
-        );
+        let node = self.graph.node(sequence);
+        let range = self.graph.range(sequence);
+        let number = self.int(item);
         let width = Self::width_of(range).filter(|_| range.least >= 0);
         match (&node.op, width) {
             (Op::Numbers(numbers), _) if numbers.iter().copied().eq(range.iter()) => {

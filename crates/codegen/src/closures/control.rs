@@ -22,11 +22,9 @@ impl Compiler<'_> {
                 ));
             }
             Op::If => {
-                let (test, yes, no) = (
-                    self.test(args[0]),
-                    T::compile(self, args[1]),
-                    T::compile(self, args[2]),
-                );
+                let test = self.test(args[0]);
+                let yes = T::compile(self, args[1]);
+                let no = T::compile(self, args[2]);
                 code(move |m| if test.holds(m) { yes.get(m) } else { no.get(m) })
             }
             Op::Switch => {
@@ -44,7 +42,8 @@ impl Compiler<'_> {
                     value.get(m)
                 })
             }
-            Op::Suppose => {
+            Op::Suppose | Op::Attempt => {
+                let is_attempt = node.op == Op::Attempt;
                 let body = T::compile(self, args[0]);
                 let set = self
                     .graph
@@ -57,14 +56,17 @@ impl Compiler<'_> {
                     let mut outer = SmallVec::<[u64; 4]>::new();
                     set.iter()
                         .for_each(|&slot| outer.push(m.frame[usize::from(slot)]));
-                    let (checkpoint, is_tracing, ends) = (
-                        m.state.checkpoint(),
-                        std::mem::take(&mut m.is_tracing),
-                        m.ends,
-                    );
+                    let checkpoint = m.state.checkpoint();
+                    let is_tracing = std::mem::take(&mut m.is_tracing);
+                    let ends = m.ends;
                     let value = body.get(m);
+                    m.is_tracing = is_tracing;
+                    if is_attempt && value != T::NONE {
+                        m.state.commit();
+                        return value;
+                    }
                     m.state.rollback(&checkpoint);
-                    (m.is_tracing, m.ends) = (is_tracing, ends);
+                    m.ends = ends;
                     set.iter()
                         .zip(&outer)
                         .for_each(|(&slot, &word)| m.frame[usize::from(slot)] = word);
@@ -72,8 +74,9 @@ impl Compiler<'_> {
                 })
             }
             Op::Fail(ref message) => {
-                let (message, numbers, origin) =
-                    (message.clone(), self.scalars(args), self.origin(id));
+                let message = message.clone();
+                let numbers = self.scalars(args);
+                let origin = self.origin(id);
                 code(move |m| {
                     let fill = |text: String, number: &super::Int| {
                         text.replacen("{}", &number.get(m).to_string(), 1)

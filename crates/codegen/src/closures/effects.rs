@@ -120,14 +120,12 @@ impl Compiler<'_> {
 
     fn effect(&mut self, id: Id) -> Body {
         let (graph, node) = (self.graph, self.graph.node(id));
-        let (args, sink) = (
-            &node.args[..],
-            if self.lists_actions {
-                Sink::Listing
-            } else {
-                Sink::Recording
-            },
-        );
+        let args = &node.args[..];
+        let sink = if self.lists_actions {
+            Sink::Listing
+        } else {
+            Sink::Recording
+        };
         match node.op {
             Op::Act(verb, on) => self.act(id, verb, on, sink),
             Op::Follow(consequence) => sink.of(move |_| Action::Then(consequence)),
@@ -147,11 +145,9 @@ impl Compiler<'_> {
             Op::Apply => {
                 let moves = self.body(args[0]);
                 Body::new(move |m| {
-                    let (first, actions, links) = (
-                        m.listing.moves.len(),
-                        m.listing.actions.len(),
-                        m.listing.links.len(),
-                    );
+                    let first = m.listing.moves.len();
+                    let actions = m.listing.actions.len();
+                    let links = m.listing.links.len();
                     moves.run(m);
                     m.record_moves(first);
                     m.listing.actions.truncate(actions);
@@ -294,10 +290,8 @@ impl Compiler<'_> {
 
     fn act(&mut self, id: Id, verb: Verb, on: [SiteType; 2], sink: Sink) -> Body {
         let (graph, origin, args) = (self.graph, self.origin(id), &self.graph.node(id).args[..]);
-        let (schema, known): (_, Vec<Option<i32>>) = (
-            graph.schema(),
-            args.iter().map(|&arg| graph.as_int(arg)).collect(),
-        );
+        let schema = graph.schema();
+        let known: Vec<Option<i32>> = args.iter().map(|&arg| graph.as_int(arg)).collect();
         let [first, second] = on.map(|on| schema.layout.layer(on));
         let fixed = known.iter().copied().collect::<Option<Vec<i32>>>();
         if let Some(Ok(action)) =
@@ -318,12 +312,10 @@ impl Compiler<'_> {
                     Some(-1),
                 ],
             ) => {
-                let (from, to, from_level, to_level) = (
-                    self.int(args[0]),
-                    self.int(args[1]),
-                    from_level as i16,
-                    to_level as i16,
-                );
+                let from = self.int(args[0]);
+                let to = self.int(args[1]);
+                let from_level = from_level as i16;
+                let to_level = to_level as i16;
                 sink.of(move |m| Action::Move {
                     from: first.place(from.get(m)),
                     to: second.place(to.get(m)),

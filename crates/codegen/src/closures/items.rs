@@ -197,10 +197,8 @@ impl Compiler<'_> {
 
     /// The loop of a node that binds a local to each item of its first argument, and its second argument.
     pub(super) fn looping<T: Operand>(&mut self, id: Id, local: Local) -> (Loop, T) {
-        let (items, body) = (
-            self.items(self.graph.arg(id, 0), self.origin(id)),
-            self.graph.arg(id, 1),
-        );
+        let items = self.items(self.graph.arg(id, 0), self.origin(id));
+        let body = self.graph.arg(id, 1);
         let (home, body) = self.binding(local, body, |compiler| T::compile(compiler, body));
         (
             Loop {

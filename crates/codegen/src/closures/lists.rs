@@ -118,19 +118,18 @@ impl Compiler<'_> {
                 }))
             }
             Op::Intersect | Op::Subtract => {
-                let (kept, others, is_common) = (
-                    self.list(args[0]),
-                    self.list(args[1]),
-                    node.op == Op::Intersect,
-                );
+                let kept = self.list(args[0]);
+                let others = self.list(args[1]);
+                let is_common = node.op == Op::Intersect;
                 List::pushed(move |m| {
                     let starts = [kept.append(m), others.append(m)].map(|span| span.start as usize);
                     m.compare_lists(starts, is_common, origin);
                 })
             }
             Op::Slice => {
-                let (list, first, count) =
-                    (self.list(args[0]), self.int(args[1]), self.int(args[2]));
+                let list = self.list(args[0]);
+                let first = self.int(args[1]);
+                let count = self.int(args[2]);
                 List::new(move |m| {
                     let span = list.get(m);
                     let part = window(span.len(), first.get(m), count.get(m));
@@ -142,8 +141,8 @@ impl Compiler<'_> {
             }
             Op::Reverse | Op::Sort | Op::Distinct => rearranged(self.list(args[0]), &node.op),
             Op::Filter(local) | Op::TakeWhile(local) => {
-                let ((each, test), stops): ((_, Test), _) =
-                    (self.looping(id, local), matches!(node.op, Op::TakeWhile(_)));
+                let (each, test): (_, Test) = self.looping(id, local);
+                let stops = matches!(node.op, Op::TakeWhile(_));
                 List::pushed(move |m| {
                     each.any(m, |m, item| {
                         let holds = test.holds(m);

@@ -288,8 +288,9 @@ impl<'g> Compiler<'g> {
         // The moves that it gives may have taken over those actions.
         let gives_moves = graph.ty(id) == Type::Moves;
         T::coded(code(move |m| {
-            let (held, actions, links) =
-                (m.held.len(), m.listing.actions.len(), m.listing.links.len());
+            let held = m.held.len();
+            let actions = m.listing.actions.len();
+            let links = m.listing.links.len();
             let value = compiled.get(m);
             m.held.truncate(held);
             if !gives_moves {

@@ -20,10 +20,8 @@ impl Machine<'_> {
     /// Runs an effect, and shows `read` where the actions that it performed begin in the trace.
     #[inline(always)]
     fn tracing<T>(&mut self, effect: &Body, read: impl FnOnce(&mut Self, usize) -> T) -> T {
-        let (first, was_tracing) = (
-            self.trace.len(),
-            std::mem::replace(&mut self.is_tracing, true),
-        );
+        let first = self.trace.len();
+        let was_tracing = std::mem::replace(&mut self.is_tracing, true);
         effect.run(self);
         let value = read(self, first);
         self.is_tracing = was_tracing;
@@ -98,15 +96,12 @@ impl Compiler<'_> {
         let args = &node.args[..];
         match node.op {
             Op::Emit(label) => {
-                let ([from, to, from_level, to_level], deeds) = (
-                    [0, 1, 2, 3].map(|index| self.int(args[index])),
-                    self.deeds(args[4]),
-                );
+                let [from, to, from_level, to_level] =
+                    [0, 1, 2, 3].map(|index| self.int(args[index]));
+                let deeds = self.deeds(args[4]);
                 Body::new(move |m| {
-                    let (sites, levels) = (
-                        [from.get(m), to.get(m)],
-                        [from_level.get(m), to_level.get(m)],
-                    );
+                    let sites = [from.get(m), to.get(m)];
+                    let levels = [from_level.get(m), to_level.get(m)];
                     let (mover, actions) = (m.state.turn.mover, deeds.list(m));
                     m.listing.moves.push(Move {
                         label,
@@ -126,8 +121,9 @@ impl Compiler<'_> {
                 })
             }
             Op::Reissue => {
-                let (held, is_decision, deeds) =
-                    (self.int(args[0]), self.test(args[1]), self.deeds(args[2]));
+                let held = self.int(args[0]);
+                let is_decision = self.test(args[1]);
+                let deeds = self.deeds(args[2]);
                 Body::new(move |m| {
                     let held = held.get(m);
                     let mut listed = Move {
@@ -161,11 +157,9 @@ impl Compiler<'_> {
                 })
             }
             Op::Before | Op::After => {
-                let (deeds, moves, is_before) = (
-                    self.deeds(args[0]),
-                    self.body(args[1]),
-                    node.op == Op::Before,
-                );
+                let deeds = self.deeds(args[0]);
+                let moves = self.body(args[1]);
+                let is_before = node.op == Op::Before;
                 Body::new(move |m| {
                     let (more, first) = (deeds.list(m), m.generate(&moves));
                     m.add_actions(Given::From(first), more, is_before, origin);
@@ -214,8 +208,9 @@ impl Compiler<'_> {
                 let (moves, slot, measure): (_, _, Int) = self.asking(args, local);
                 Body::new(move |m| {
                     let first = m.generate(&moves);
-                    let (count, mut kept, mut best) =
-                        (m.listing.moves.len() - first, first, i32::MIN);
+                    let count = m.listing.moves.len() - first;
+                    let mut kept = first;
+                    let mut best = i32::MIN;
                     if count < 2 {
                         return;
                     }

@@ -2,7 +2,6 @@
 
 use gdc_ir::schema::{Layer, count_bits, nth_bit};
 use gdc_ir::{Arith, Field, Kernel, Op, Type};
-use gdc_runtime::kernels::{self, Context};
 use gdc_runtime::state::Slot;
 use gdc_runtime::{Value, primitives};
 use smallvec::SmallVec;
@@ -57,15 +56,14 @@ impl Compiler<'_> {
             Op::RealArith(op) => {
                 let (a, b) = (self.int(args[0]), self.int(args[1]));
                 Int::new(move |m| {
-                    let result = primitives::real(op, a.get(m), b.get(m));
-                    result
-                        .map_err(|fault| m.fail(origin, fault.message))
-                        .unwrap_or(0)
+                    let numbers = [a.get(m), b.get(m)];
+                    m.real(op, numbers, origin)
                 })
             }
             Op::Lookup(ref table) => {
-                let (values, otherwise, key) =
-                    (table.values.clone(), table.otherwise, self.int(args[0]));
+                let values = table.values.clone();
+                let otherwise = table.otherwise;
+                let key = self.int(args[0]);
                 Int::new(move |m| {
                     values
                         .get(key.get(m) as usize)
@@ -86,15 +84,13 @@ impl Compiler<'_> {
             Op::Uniform => self.unary(args[0], |m, count| {
                 m.chance.uniform(count.max(0) as usize) as i32
             }),
-            Op::DrawWeighted => self.of_list(args[0], |m, weights| {
-                let weights: Vec<f64> = m.numbers[weights]
-                    .iter()
-                    .map(|&bits| f32::from_bits(bits as u32).into())
-                    .collect();
-                m.chance
-                    .choose_weighted(&weights)
-                    .map_or(-1, |drawn| drawn as i32)
-            }),
+            Op::DrawWeighted => {
+                let weights = self.list(args[0]);
+                Int::new(move |m| {
+                    let start = weights.append(m).start;
+                    m.draw_weighted(start as usize)
+                })
+            }
             Op::Roll => {
                 let (die, faces) = (self.int(args[0]), self.int(args[1]));
                 Int::new(move |m| {
@@ -201,17 +197,14 @@ impl Compiler<'_> {
     }
 
     fn arithmetic(&mut self, id: Id, op: Arith) -> Int {
-        let ([first, second], origin) = (
-            [0, 1].map(|index| self.graph.arg(id, index)),
-            self.origin(id),
-        );
-        let (a, b, is_small) = (
-            self.int(first),
-            self.int(second),
-            self.graph
-                .range(first)
-                .is_within(crate::graph::Interval::below(1 << 16)),
-        );
+        let [first, second] = [0, 1].map(|index| self.graph.arg(id, index));
+        let origin = self.origin(id);
+        let a = self.int(first);
+        let b = self.int(second);
+        let is_small = self
+            .graph
+            .range(first)
+            .is_within(crate::graph::Interval::below(1 << 16));
         match (op, self.graph.as_int(second)) {
             (Arith::Add, Some(number)) => a.plus(number),
             (Arith::Add, _) => binary(a, b, i32::wrapping_add),
@@ -247,10 +240,8 @@ impl Compiler<'_> {
             }
             (&Op::Stored(list), _) => Int::new(move |m| m.state.list(list).len() as i32),
             (&Op::Filter(local) | &Op::TakeWhile(local), _) => {
-                let ((each, test), stops): ((_, Test), _) = (
-                    self.looping(sequence, local),
-                    matches!(node.op, Op::TakeWhile(_)),
-                );
+                let (each, test): (_, Test) = self.looping(sequence, local);
+                let stops = matches!(node.op, Op::TakeWhile(_));
                 let count = Int::new(move |m| {
                     let mut count = 0;
                     each.any(m, |m, _| {
@@ -271,11 +262,9 @@ impl Compiler<'_> {
     }
 
     fn nth(&mut self, args: &[Id]) -> Int {
-        let (node, index, otherwise) = (
-            self.graph.node(args[0]),
-            self.int(args[1]),
-            self.int(args[2]),
-        );
+        let node = self.graph.node(args[0]);
+        let index = self.int(args[1]);
+        let otherwise = self.int(args[2]);
         match (&node.op, self.width(args[0])) {
             (Op::Row(rows), _) => {
                 let (rows, key) = (rows.clone(), self.int(node.args[0]));
@@ -352,16 +341,7 @@ impl Compiler<'_> {
         let (kernel, origin) = (kernel.clone(), self.origin(id));
         code(move |m| {
             let args: SmallVec<[Value; 2]> = args.iter().map(|arg| arg(m)).collect();
-            let mut context = Context {
-                schema: m.schema,
-                state: &mut m.state,
-                standing: m.standing.as_deref(),
-                steps: 0,
-            };
-            let value = kernels::run(&mut context, &kernel, &args);
-            let steps = context.steps;
-            m.spend_on_list(steps, origin);
-            value
+            m.run_kernel(&kernel, &args, origin)
         })
     }
 

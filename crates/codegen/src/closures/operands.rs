@@ -10,7 +10,7 @@ use crate::graph::{Id, Interval};
 use crate::machine::{Span, offsets};
 
 pub(super) trait Operand: Default + Send + Sync + 'static {
-    type Value: Copy + 'static;
+    type Value: Copy + PartialEq + 'static;
 
     /// What a rule that has failed gives.
     const NONE: Self::Value;

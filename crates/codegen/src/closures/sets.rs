@@ -4,7 +4,7 @@ use std::array::from_fn;
 use std::ops::ControlFlow::Continue;
 
 use gdc_ir::schema::{Features, Layer};
-use gdc_ir::{Op, Plane, Type};
+use gdc_ir::{Local, Op, Plane, Type};
 use gdc_runtime::state;
 
 use super::operands::{Address, Operand, Test};
@@ -172,10 +172,8 @@ impl Compiler<'_> {
         match node.op {
             Op::Numbers(ref numbers) => Set::fixed(words(numbers)),
             Op::Row(ref rows) => {
-                let (rows, key): (Box<[[u64; N]]>, _) = (
-                    rows.iter().map(|row| words(row)).collect(),
-                    self.int(args[0]),
-                );
+                let rows: Box<[[u64; N]]> = rows.iter().map(|row| words(row)).collect();
+                let key = self.int(args[0]);
                 Set::new(move |m| rows.get(key.get(m) as usize).copied().unwrap_or([0; N]))
             }
             Op::Local(local) if let Home::Bits(slot, width) = self.home(local) => {
@@ -246,11 +244,12 @@ impl Compiler<'_> {
                         .iter()
                         .all(|&arg| graph.range(arg).is_within(Interval::below(64 * N))) =>
             {
-                let (seeds, toll, origin) =
-                    (self.set::<N>(args[0]), graph.toll(id), self.origin(id));
+                let seeds = self.set::<N>(args[0]);
+                let toll = graph.toll(id);
+                let origin = self.origin(id);
                 let (home, next) =
                     self.binding(local, args[1], |compiler| compiler.set::<N>(args[1]));
-                Set::new(move |m| flood(m, &seeds, home.slot(), &next, toll, origin))
+                Set::new(move |m| flood(m, &seeds, home.slot(), &next, toll, origin, |_, _| false))
             }
             Op::Let(local) => self.bind(local, args[0], args[1], false),
             _ => self.control(id).unwrap_or_else(|| {
@@ -265,6 +264,27 @@ impl Compiler<'_> {
                 })
             }),
         }
+    }
+
+    /// See [`Graph::is_search`](crate::graph::Graph::is_search).
+    pub(super) fn search<const N: usize>(&mut self, id: Id, member: Local, item: Local) -> Test {
+        let (graph, origin) = (self.graph, self.origin(id));
+        let [group, test] = [0, 1].map(|index| graph.arg(id, index));
+        let (seeds, next) = (self.set::<N>(graph.arg(group, 0)), graph.arg(group, 1));
+        let (home, next) = self.binding(item, next, |compiler| compiler.set::<N>(next));
+        let (own, test) = self.binding(member, test, |compiler| compiler.test(test));
+        let toll = graph.toll(id);
+        Test::new(move |m| {
+            let mut found = false;
+            flood(m, &seeds, home.slot(), &next, toll, origin, |m, site| {
+                found = m.keeping(own.slot(), |m| {
+                    m.set_slot(own.slot(), site);
+                    test.holds(m)
+                });
+                found
+            });
+            found
+        })
     }
 
     fn plane<const N: usize>(&mut self, plane: Plane, layer: Layer, number: Id) -> Set<N> {
@@ -291,10 +311,8 @@ impl Compiler<'_> {
         };
         let mask: [u64; N] = from_fn(|word| layer.board_bits(word as u32) & has_words(word));
         if plane == Plane::Holding {
-            let (what, hands) = (
-                self.int(number),
-                words::<N>(&schema.layout.hand_sites().collect::<Vec<_>>()),
-            );
+            let what = self.int(number);
+            let hands = words::<N>(&schema.layout.hand_sites().collect::<Vec<_>>());
             return Set::new(move |m| {
                 let tops = kept(what.get(m));
                 let buried = if is_stacking {
@@ -328,6 +346,7 @@ impl Compiler<'_> {
     }
 }
 
+/// It ends early at a site for which `stops` holds.
 #[inline(always)]
 fn flood<const N: usize>(
     m: &mut Machine,
@@ -336,19 +355,22 @@ fn flood<const N: usize>(
     next: &Set<N>,
     toll: usize,
     origin: Option<gdc_ir::Origin>,
+    mut stops: impl FnMut(&mut Machine, i32) -> bool,
 ) -> [u64; N] {
     let mut reached = seeds.get(m);
     let mut done = [0; N];
-    m.keeping(slot, |m| {
-        while let Some(word) = (0..N)
-            .find(|&word| reached[word] != done[word])
-            .filter(|_| toll == 0 || m.spend(toll, origin))
-        {
-            let bit = (reached[word] ^ done[word]).trailing_zeros();
-            done[word] |= 1 << bit;
-            m.set_slot(slot, 64 * word as i32 + bit as i32);
-            reached = zipped(reached, next.get(m), |a, b| a | b);
+    while let Some(word) = (0..N).find(|&word| reached[word] != done[word]) {
+        let bit = (reached[word] ^ done[word]).trailing_zeros();
+        let site = 64 * word as i32 + bit as i32;
+        if toll != 0 && !m.spend(toll, origin) || stops(m, site) {
+            break;
         }
-    });
+        done[word] |= 1 << bit;
+        let more = m.keeping(slot, |m| {
+            m.set_slot(slot, site);
+            next.get(m)
+        });
+        reached = zipped(reached, more, |a, b| a | b);
+    }
     reached
 }

@@ -38,7 +38,7 @@ impl Unit {
 
     #[cfg(feature = "native")]
     pub(crate) fn is_native(&self) -> bool {
-        self.heat.is_spent()
+        self.heat.is_native.load(Ordering::Acquire)
     }
 
     #[inline(always)]

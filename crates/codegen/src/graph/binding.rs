@@ -168,10 +168,8 @@ impl Graph {
         let empty = self.nothing(local.ty);
         let without = Some(self.substitute(body, local, empty))
             .filter(|&without| self.is_nothing(without))?;
-        let (passes, with) = (
-            self.make(Op::Exists(item), gdc_ir::Type::Bool, &[items, test]),
-            self.substitute(body, local, items),
-        );
+        let passes = self.make(Op::Exists(item), gdc_ir::Type::Bool, &[items, test]);
+        let with = self.substitute(body, local, items);
         Some(self.choose(passes, with, without))
     }
 }

@@ -144,10 +144,8 @@ impl Graph {
         {
             footprint.may_fail = node.args.iter().any(|&arg| self.footprint(arg).may_fail);
         }
-        let (bound, calls) = (
-            node.op.binds(),
-            matches!(node.op, Op::Call(_) | Op::Perform),
-        );
+        let bound = node.op.binds();
+        let calls = matches!(node.op, Op::Call(_) | Op::Perform);
         let mut facts = Facts {
             footprint,
             bounds: self.bounds_of(node),
@@ -203,6 +201,27 @@ impl Graph {
             cost @ ..=UNMETERED => 1 + cost as usize / 32,
             _ => 1,
         }
+    }
+
+    /// Whether it is a row of a table whose rows each ascend or descend, within the first word of a set.
+    pub(crate) fn is_straight(&self, id: Id) -> bool {
+        let is_straight =
+            |row: &[i32]| row.is_sorted_by(|a, b| a < b) || row.is_sorted_by(|a, b| a > b);
+        matches!(self.op(id), Op::Row(rows) if self.range(id).is_within(Interval::below(64)) && rows.iter().all(|row| is_straight(row)))
+    }
+
+    /// Whether it looks for a member of a small flood, and so may test each as it is reached, the lowest first.
+    pub(crate) fn is_search(&self, id: Id) -> bool {
+        let flood = self.arg(id, 0);
+        let is_small = |&arg: &Id| self.range(arg).is_within(Interval::below(1024));
+        let is_set = self.ty(flood) == Type::Set && self.node(flood).args.iter().all(is_small);
+        matches!((self.op(id), self.op(flood)), (Op::Exists(own), Op::Flood(_)) if !own.is_ambient())
+            && self
+                .op(flood)
+                .binds()
+                .is_some_and(|item| !item.is_ambient())
+            && is_set
+            && self.is_idle(id)
     }
 
     pub(crate) fn sites(&self, on: SiteType) -> Interval {
@@ -297,10 +316,8 @@ impl Graph {
     }
 
     fn bounds_of_items(&self, node: &Node) -> (Interval, u32) {
-        let (range, most) = (
-            |index: usize| self.range(node.args[index]),
-            |index: usize| self.most(node.args[index]),
-        );
+        let range = |index: usize| self.range(node.args[index]);
+        let most = |index: usize| self.most(node.args[index]);
         let hull = |first: usize| {
             (first..node.args.len())
                 .map(range)

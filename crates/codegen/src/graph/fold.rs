@@ -64,10 +64,8 @@ impl Graph {
             (&Op::Arith(op), &[a, b]) => self.fold_arithmetic(op, a, b),
             (&Op::Compare(comparison), &[a, b]) => self.fold_comparison(comparison, a, b),
             (Op::Lookup(outer), &[key]) if let Op::Lookup(inner) = self.op(key) => {
-                let (values, otherwise) = (
-                    inner.values.iter().map(|&value| outer.get(value)).collect(),
-                    outer.get(inner.otherwise),
-                );
+                let values = inner.values.iter().map(|&value| outer.get(value)).collect();
+                let otherwise = outer.get(inner.otherwise);
                 let table = Table {
                     name: outer.name.clone(),
                     values,
@@ -110,6 +108,9 @@ impl Graph {
                 (self.is_nothing(moves) && self.footprint(first).is_pure()).then_some(moves)
             }
             (Op::Apply | Op::Perform, &[body]) => self.is_nothing(body).then(|| self.nothing(ty)),
+            (Op::Recorded, &[effect]) if *self.op(effect) == Op::Replay => {
+                Some(self.arg(effect, 0))
+            }
             (Op::Replay, &[actions]) => {
                 (*self.op(actions) == Op::Recorded).then(|| self.arg(actions, 0))
             }
@@ -119,10 +120,8 @@ impl Graph {
 
     fn fold_arithmetic(&mut self, op: Arith, a: Id, b: Id) -> Option<Id> {
         let (first, second) = (self.range(a), self.range(b));
-        let (is_lower, is_higher) = (
-            first.greatest <= second.least,
-            first.least >= second.greatest,
-        );
+        let is_lower = first.greatest <= second.least;
+        let is_higher = first.least >= second.greatest;
         Some(match (op, self.as_int(a), self.as_int(b)) {
             (_, Some(a), Some(b)) => self.int(op.apply(a, b)?),
             (Arith::Add | Arith::Mul | Arith::Min | Arith::Max, Some(_), None) => {
@@ -170,10 +169,8 @@ impl Graph {
         };
         // A comparison that sets the least value apart is a test for that value.
         let least = first.least;
-        let (at_least, above) = (
-            comparison.holds(least, number),
-            comparison.holds(least.saturating_add(1), number),
-        );
+        let at_least = comparison.holds(least, number);
+        let above = comparison.holds(least.saturating_add(1), number);
         if !matches!(comparison, Equal | NotEqual) && at_least != above {
             return Some(self.compare_with(if at_least { Equal } else { NotEqual }, a, least));
         }
@@ -224,7 +221,7 @@ impl Graph {
     }
 
     /// The parts, with those of the same op as the whole replaced by their own.
-    pub(super) fn spliced(&self, op: &Op, parts: &[Id]) -> Args {
+    pub(crate) fn spliced(&self, op: &Op, parts: &[Id]) -> Args {
         let mut all = Args::new();
         for &part in parts {
             let node = self.node(part);

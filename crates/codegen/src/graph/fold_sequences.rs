@@ -209,6 +209,35 @@ impl Graph {
         }
     }
 
+    /// Whether any item of a set passes a test, where the set is too wide for bits and would be made by sorting a list.
+    fn without_sorting(&mut self, item: Local, set: Id, test: Id) -> Option<Id> {
+        let is_wide = self.ty(set) == Type::Set && self.range(set).greatest == SITES.greatest;
+        (is_wide && self.is_idle(set) && self.is_idle(test) && self.size(test) < 100)
+            .then_some(())?;
+        let (op, mut args) = (self.op(set).clone(), self.args(set));
+        let exists = |graph: &mut Self, items, test| {
+            graph.make(Op::Exists(item), Type::Bool, &[items, test])
+        };
+        match op {
+            Op::Join | Op::If => {
+                args[usize::from(op == Op::If)..]
+                    .iter_mut()
+                    .for_each(|part| *part = exists(self, *part, test));
+                Some(self.make(if op == Op::If { op } else { Op::Any }, Type::Bool, &args))
+            }
+            Op::Convert if *self.op(args[0]) != Op::ListOf => {
+                let any = self.fresh(Type::Int, super::Bounds::ANY);
+                let name = self.get(any);
+                let least = self.compare_with(Comparison::AtLeast, name, SITES.least);
+                let greatest = self.compare_with(Comparison::AtMost, name, SITES.greatest);
+                let test = self.with(item, name, test);
+                let test = self.when(&[least, greatest], test);
+                Some(self.make(Op::Exists(any), Type::Bool, &[args[0], test]))
+            }
+            _ => None,
+        }
+    }
+
     fn fold_loop(&mut self, op: &Op, local: Local, ty: Type, items: Id, body: Id) -> Option<Id> {
         let is_filter = matches!(op, Op::Filter(_) | Op::TakeWhile(_));
         if self.is_nothing(items) || self.is_nothing(body) && self.is_idle(items) {
@@ -219,6 +248,15 @@ impl Graph {
             } else {
                 self.has_any(items)
             });
+        } else if matches!(op, Op::Map(_))
+            && *self.op(body) == Op::Local(local)
+            && local.ty == Type::Int
+        {
+            return Some(self.make(Op::Convert, ty, &[items]));
+        } else if matches!(op, Op::Exists(_))
+            && let Some(test) = self.without_sorting(local, items, body)
+        {
+            return Some(test);
         } else if matches!(op, Op::TakeWhile(_)) {
             return (self.most(items) <= 1)
                 .then(|| self.make(Op::Filter(local), ty, &[items, body]));
@@ -258,10 +296,9 @@ impl Graph {
                         (Comparison::AtLeast, SITES.least),
                         (Comparison::AtMost, SITES.greatest),
                     ];
-                    let (is_site, body) = (
-                        sites.map(|(comparison, end)| graph.compare_with(comparison, item, end)),
-                        once(graph, item),
-                    );
+                    let is_site =
+                        sites.map(|(comparison, end)| graph.compare_with(comparison, item, end));
+                    let body = once(graph, item);
                     graph.when(&is_site, body)
                 })
             }

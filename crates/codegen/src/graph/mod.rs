@@ -217,14 +217,12 @@ impl Graph {
         if let Some(&(_, id)) = self.index.find(hash, is_same) {
             return id;
         }
-        let (node, id) = (
-            Node {
-                op,
-                ty,
-                args: Args::from_slice(args),
-            },
-            gdc_ir::NodeId(self.facts.len() as u32),
-        );
+        let node = Node {
+            op,
+            ty,
+            args: Args::from_slice(args),
+        };
+        let id = gdc_ir::NodeId(self.facts.len() as u32);
         self.facts.push(self.work_out(&node));
         self.program.nodes.push(node);
         self.program.origins.push(self.origin);
@@ -284,10 +282,8 @@ impl Graph {
 
     /// A function that does no more than another, but may read these locals too. Its body is still to be written.
     pub(crate) fn variant(&mut self, of: FunctionId, suffix: &str, reads: &[Local]) -> FunctionId {
-        let (function, mut footprint) = (
-            self.program.function(of),
-            self.callees[of.0 as usize].clone(),
-        );
+        let function = self.program.function(of);
+        let mut footprint = self.callees[of.0 as usize].clone();
         reads.iter().for_each(|&local| footprint.free.insert(local));
         self.declare(
             Function {

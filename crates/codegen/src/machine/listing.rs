@@ -133,12 +133,16 @@ impl Listing {
 
     /// The functions that work out the rest of what a move does, in order.
     pub fn consequences(&self, listed: &Move) -> SmallVec<[FunctionId; 4]> {
-        let last = Some(listed.then).filter(|link| !link.is_none());
-        let links =
-            std::iter::successors(last, |link| self.links.get(link.earlier as usize).copied());
-        let mut functions: SmallVec<_> = links.map(|link| link.function).collect();
+        let mut functions: SmallVec<_> = self.links_of(listed).map(|link| link.function).collect();
         functions.reverse();
         functions
+    }
+
+    /// The last first.
+    #[inline]
+    pub(crate) fn links_of(&self, listed: &Move) -> impl Iterator<Item = Link> {
+        let last = Some(listed.then).filter(|link| !link.is_none());
+        std::iter::successors(last, |link| self.links.get(link.earlier as usize).copied())
     }
 
     /// The consequences that end with `last`, and one more.
@@ -166,10 +170,8 @@ impl Listing {
             levels,
             ..
         } = *listed;
-        let (actions, consequences) = (
-            self.actions(listed).to_vec(),
-            self.consequences(listed).to_vec(),
-        );
+        let actions = self.actions(listed).to_vec();
+        let consequences = self.consequences(listed).to_vec();
         gdc_runtime::Move {
             label,
             mover,
@@ -182,16 +184,14 @@ impl Listing {
 
     /// Stores what a move does, but does not list it.
     pub(crate) fn store(&mut self, whole: &gdc_runtime::Move) -> Move {
-        let (
-            &gdc_runtime::Move {
-                label,
-                mover,
-                sites,
-                levels,
-                ..
-            },
-            start,
-        ) = (whole, self.actions.len());
+        let &gdc_runtime::Move {
+            label,
+            mover,
+            sites,
+            levels,
+            ..
+        } = whole;
+        let start = self.actions.len();
         self.actions.extend_from_slice(&whole.actions);
         let follow = |last, &function| Self::followed(&mut self.links, last, function);
         let then = whole.consequences.iter().fold(Link::NONE, follow);

@@ -153,11 +153,9 @@ impl<'r> Machine<'r> {
 
     /// Sets up the next game of a match, with the same chance, standing and budget. Its start rules are not traced.
     pub fn begin_anew(&mut self, rules: &'r Rules) {
-        let (standing, budget, chance) = (
-            self.standing.take(),
-            self.budget.take(),
-            self.chance.clone(),
-        );
+        let standing = self.standing.take();
+        let budget = self.budget.take();
+        let chance = self.chance.clone();
         let (trace, is_tracing) = (std::mem::take(&mut self.trace), self.is_tracing);
         *self = Self {
             standing,

@@ -3,6 +3,8 @@
 use gdc_ir::schema::SiteSet;
 use gdc_ir::{Op, Origin};
 use gdc_runtime::MAX_ITEMS;
+use gdc_runtime::Value;
+use gdc_runtime::kernels::{self, Context};
 
 use super::Machine;
 
@@ -141,6 +143,48 @@ impl Machine<'_> {
         if self.spend_on_list(self.variables[variable].len(), origin) {
             self.numbers.extend_from_slice(&self.variables[variable]);
         }
+    }
+
+    /// See [`Op::DrawWeighted`]. The weights are the numbers from `start` on, which it takes off.
+    pub(crate) fn draw_weighted(&mut self, start: usize) -> i32 {
+        let weights: Vec<f64> = self
+            .numbers
+            .drain(start..)
+            .map(|bits| f32::from_bits(bits as u32).into())
+            .collect();
+        self.chance
+            .choose_weighted(&weights)
+            .map_or(-1, |drawn| drawn as i32)
+    }
+
+    pub(crate) fn real(
+        &mut self,
+        op: gdc_ir::RealOp,
+        [a, b]: [i32; 2],
+        origin: Option<Origin>,
+    ) -> i32 {
+        let result = gdc_runtime::primitives::real(op, a, b);
+        result
+            .map_err(|fault| self.fail(origin, fault.message))
+            .unwrap_or(0)
+    }
+
+    pub(crate) fn run_kernel(
+        &mut self,
+        kernel: &gdc_ir::Kernel,
+        args: &[Value],
+        origin: Option<Origin>,
+    ) -> Value {
+        let mut context = Context {
+            schema: self.schema,
+            state: &mut self.state,
+            standing: self.standing.as_deref(),
+            steps: 0,
+        };
+        let value = kernels::run(&mut context, kernel, args);
+        let steps = context.steps;
+        self.spend_on_list(steps, origin);
+        value
     }
 
     #[cold]

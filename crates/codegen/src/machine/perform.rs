@@ -26,9 +26,8 @@ impl Machine<'_> {
     /// Like [`Kernel::NoteEnds`](gdc_ir::Kernel::NoteEnds), for the actions since `ends` was cleared.
     #[inline]
     pub(crate) fn note_ends(&mut self, afresh: bool) {
-        let ([from, to, from_level, to_level], site) = (self.ends, |place: i16| {
-            self.schema.layout.site_at(place as u16).1 as i16
-        });
+        let [from, to, from_level, to_level] = self.ends;
+        let site = |place: i16| self.schema.layout.site_at(place as u16).1 as i16;
         if self.ends != NO_ENDS {
             self.state.turn.touched = [site(from), site(to), from_level, to_level];
         } else if afresh {
@@ -76,6 +75,19 @@ impl Machine<'_> {
                         ..Slot::EMPTY
                     },
                 );
+            }
+            Action::Copy { from, to }
+                if self.is_plain
+                    && let piece @ Slot {
+                        what: 1..,
+                        count: 1..,
+                        ..
+                    } = state.top(from)
+                    && piece.who == owner(piece.what)
+                    && state.top(to) == Slot::EMPTY
+                    && usize::from(to) < self.schema.layout.places() =>
+            {
+                state.occupy(to, Slot { count: 1, ..piece });
             }
             Action::Remove { at, .. }
                 if self.is_plain && state.top(at).what != 0 && state.top(at).count != 0 =>

@@ -44,7 +44,8 @@ impl<'r> Machine<'r> {
     pub fn play_out(&mut self, most: usize) -> usize {
         self.closures = self.rules.closures();
         let ply = self.closures.and_then(|closures| closures.ply.as_ref());
-        let Some(ply) = ply.filter(|_| self.rules.graph().placing.is_none()) else {
+        let Some(ply) = ply.filter(|_| self.rules.graph().placing.is_none() && !self.is_tracing)
+        else {
             let mut played = 0;
             self.play_at_random(most, |_| played += 1);
             return played;

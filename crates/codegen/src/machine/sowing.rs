@@ -61,10 +61,8 @@ impl super::Machine<'_> {
             && (skipped == -1 || skipped == own.into())
             && seeds >= 0
         {
-            let (count, round) = (
-                lap.count() as i32,
-                lap.count() as i32 - i32::from(skipped != -1),
-            );
+            let count = lap.count() as i32;
+            let round = lap.count() as i32 - i32::from(skipped != -1);
             let end = stop
                 + if seeds <= round {
                     seeds
@@ -90,10 +88,8 @@ impl super::Machine<'_> {
         skips_start: bool,
     ) {
         let (schema, state) = (self.schema, &mut self.state);
-        let (owner, mut seeds) = (
-            schema.pieces[usize::from(state.top(from).what)].owner as u8,
-            seeds as usize,
-        );
+        let owner = schema.pieces[usize::from(state.top(from).what)].owner as u8;
+        let mut seeds = seeds as usize;
         if let Some(Some(lap)) = self.rules.laps.get(usize::from(track))
             && lap.places[..lap.count()].get(usize::from(stop)) == Some(&from)
             && schema.has(Features::COUNT)

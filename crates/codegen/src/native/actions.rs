@@ -66,7 +66,9 @@ fn fields(action: &Action) -> Option<Vec<(usize, Form)>> {
             fields!(from => Place, to => Place, from_level => Short, to_level => Short; marks)
         }
         Action::MoveMany { from, to, count } => fields!(from => Place, to => Place, count => Int),
-        Action::Drop { from, to } => fields!(from => Place, to => Place),
+        Action::Drop { from, to } | Action::Copy { from, to } => {
+            fields!(from => Place, to => Place)
+        }
         Action::Sow {
             from,
             to,
@@ -148,6 +150,7 @@ impl<'t> Translator<'t> {
                     skips_start
                 },
                 Drop { from, to },
+                Copy { from, to },
                 Remove { at, level },
                 SetDie { site, face }
             );

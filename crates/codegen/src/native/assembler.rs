@@ -192,19 +192,15 @@ impl<'t> Assembler<'t> {
 
     /// Calls an `extern "C"` function that gives an `i32`.
     pub(super) fn call(&'t self, function: Value<'t>, args: &[Value<'t>]) -> Value<'t> {
-        let (types, mut known): (Vec<Type>, _) = (
-            args.iter().map(|arg| arg.ty()).collect(),
-            self.signatures.borrow_mut(),
-        );
+        let types: Vec<Type> = args.iter().map(|arg| arg.ty()).collect();
+        let mut known = self.signatures.borrow_mut();
         let signature = known
             .iter()
             .find(|known| known.0 == types)
             .map(|known| known.1)
             .unwrap_or_else(|| {
-                let (call_conv, params) = (
-                    self.builder().func.signature.call_conv,
-                    types.iter().copied().map(AbiParam::new),
-                );
+                let call_conv = self.builder().func.signature.call_conv;
+                let params = types.iter().copied().map(AbiParam::new);
                 let new = self.builder().import_signature(Signature {
                     params: params.collect(),
                     returns: vec![AbiParam::new(I32)],

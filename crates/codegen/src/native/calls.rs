@@ -33,10 +33,8 @@ impl<'t> Translator<'t> {
         slowly: impl FnOnce() -> Value<'t>,
     ) -> Value<'t> {
         let (asm, functions) = (self.asm, &self.closures.functions);
-        let (depth, left) = (
-            asm.field(Region::Meter, offset_of!(Machine, depth)),
-            asm.field(Region::Meter, offset_of!(Machine, meter.left)),
-        );
+        let depth = asm.field(Region::Meter, offset_of!(Machine, depth));
+        let left = asm.field(Region::Meter, offset_of!(Machine, meter.left));
         let units = || {
             functions
                 .iter()

@@ -120,10 +120,8 @@ impl<'t> Translator<'t> {
                 }
             }
             Op::Hidden(aspect, on) => {
-                let (layer, numbers) = (
-                    graph.schema().layout.layer(on),
-                    [0, 1, 2].map(|index| self.int(args[index])),
-                );
+                let layer = graph.schema().layout.layer(on);
+                let numbers = [0, 1, 2].map(|index| self.int(args[index]));
                 let is_hidden = self.asm.rust(numbers, move |m, [site, level, player]| {
                     primitives::is_hidden(
                         m.schema,
@@ -222,6 +220,12 @@ impl<'t> Translator<'t> {
                     asm.enter(rest);
                 }
                 asm.jump(if node.op == Op::All { yes } else { no });
+            }
+            Op::Exists(_)
+                if graph.is_search(id)
+                    && let Some(width) = self.width(args[0]) =>
+            {
+                self.search(id, width, [yes, no])
             }
             Op::Exists(_) => self.each(id, goal, &|item, _, goal| {
                 let (Goal::Branch([yes, _]), rest) = (goal, asm.block()) else {

@@ -6,20 +6,19 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use cranelift_codegen::ir::types::I8;
 use cranelift_codegen::ir::{Block, InstBuilder};
-use gdc_ir::{Local, Op, Origin, Parts, Type};
-use gdc_runtime::state::{State, Turn};
+use gdc_ir::{Local, Op, Origin, Type};
 use smallvec::{SmallVec, smallvec};
 
 use super::actions::Sink;
 use super::assembler::{Assembler, Values};
 use super::items::Items;
-use super::memory::{Memory, Region, in_state};
+use super::memory::{Memory, Region};
 use super::moves::Giving;
 use super::value::{Value, Var};
 use crate::Machine;
 use crate::closures::{Closures, Unit};
 use crate::graph::{Graph, Id, Map};
-use crate::machine::{STEPS_OF_A_PLY, notes_ends, offsets};
+use crate::machine::{STEPS_OF_A_PLY, offsets};
 
 /// A unit is compiled with the whole if it runs at least once for so many runs of that, and is otherwise called. The
 /// second is for one of at most [`SMALL`] nodes.
@@ -29,8 +28,11 @@ const SMALL: u32 = 150;
 /// One of more nodes than this is called if it is used in several places.
 const LARGE: u32 = 400;
 
-/// So is any, once so many nodes have been translated. At twice as many, the whole stays a closure.
-const MAX_NODES: u32 = 30_000;
+/// So is any, once so many nodes have been translated.
+const MANY_NODES: u32 = 30_000;
+
+/// Beyond so many, the whole stays a closure.
+const MAX_NODES: u32 = 60_000;
 
 /// What is wanted of a node, and so which values it gives.
 #[derive(Clone, Copy)]
@@ -112,7 +114,7 @@ impl<'t> Translator<'t> {
         };
         let result = values.first().copied().unwrap_or_else(|| asm.int(0));
         asm.builder().ins().return_(&[result.raw]);
-        (self.translated.get() < 2 * MAX_NODES).then_some(())
+        (self.translated.get() < MAX_NODES).then_some(())
     }
 
     /// The loop of [`Machine::play_out`].
@@ -143,11 +145,10 @@ impl<'t> Translator<'t> {
     /// Like [`Machine::spend`], and leaves for a block if it may not go on.
     pub(super) fn spend(&self, steps: usize, origin: Option<Origin>, otherwise: Block) {
         if steps > 0 {
-            let (asm, left) = (
-                self.asm,
-                self.asm
-                    .field(Region::Meter, offset_of!(Machine, meter.left)),
-            );
+            let asm = self.asm;
+            let left = self
+                .asm
+                .field(Region::Meter, offset_of!(Machine, meter.left));
             let rest = left.word() - steps;
             left.set(rest);
             asm.rarely(rest.less(1), || {
@@ -190,7 +191,7 @@ impl<'t> Translator<'t> {
 
     pub(super) fn translate(&self, id: Id, goal: Goal<'t>) -> Values<'t> {
         let asm = self.asm;
-        if self.translated.replace(self.translated.get() + 1) > 2 * MAX_NODES {
+        if self.translated.replace(self.translated.get() + 1) > MAX_NODES {
             return self.nothing(goal);
         } else if let Some(unit) = self.unit_to_call(id, goal) {
             return self.called(goal, || self.run_unit(asm.address(unit)));
@@ -215,13 +216,12 @@ impl<'t> Translator<'t> {
     }
 
     fn unit_to_call(&self, id: Id, goal: Goal) -> Option<&'t Unit> {
-        let ((unit, uses), size) = (
-            self.closures
-                .units
-                .get(&id)
-                .filter(|_| id != self.root.node)?,
-            self.graph.size(id),
-        );
+        let (unit, uses) = self
+            .closures
+            .units
+            .get(&id)
+            .filter(|_| id != self.root.node)?;
+        let size = self.graph.size(id);
         let is_often = self.is_eager
             || unit.is_native()
             || unit.calls.load(Relaxed)
@@ -229,7 +229,7 @@ impl<'t> Translator<'t> {
         // A call would have to list the one move that is drawn.
         let is_own =
             *uses <= 1 || size <= LARGE || matches!(goal, Goal::Moves(giving) if giving.is_one());
-        let is_inline = is_often && is_own && self.translated.get() < MAX_NODES;
+        let is_inline = is_often && is_own && self.translated.get() < MANY_NODES;
         (!is_inline && self.sink.get() == Sink::Recording).then_some(unit)
     }
 
@@ -291,10 +291,8 @@ impl<'t> Translator<'t> {
         match (&node.op, goal) {
             (&Op::Let(local), _) => self.bind(id, local, goal),
             (Op::If, Goal::Int | Goal::Words(_)) if self.is_quick(args, 24) => {
-                let (holds, [yes, no]) = (
-                    self.truth(args[0]),
-                    [1, 2].map(|case| self.translate(args[case], goal)),
-                );
+                let holds = self.truth(args[0]);
+                let [yes, no] = [1, 2].map(|case| self.translate(args[case], goal));
                 yes.into_iter()
                     .zip(no)
                     .map(|(yes, no)| holds.pick(yes, no))
@@ -310,7 +308,7 @@ impl<'t> Translator<'t> {
                 self.run(args[0]);
                 self.translate(args[1], goal)
             }
-            (Op::Suppose, _) => self.suppose(args[0], goal),
+            (Op::Suppose | Op::Attempt, _) => self.suppose(id, goal),
             (&Op::Call(function), _) => self.called(goal, || self.call(function, origin)),
             (Op::Fail(message), _) => {
                 let message = message.clone();
@@ -361,10 +359,8 @@ impl<'t> Translator<'t> {
             blocks[known].0
         };
         let targets: Vec<Block> = cases.iter().map(|&case| block_of(case)).collect();
-        let (mut switch, otherwise) = (
-            cranelift_frontend::Switch::new(),
-            targets[targets.len() - 1],
-        );
+        let mut switch = cranelift_frontend::Switch::new();
+        let otherwise = targets[targets.len() - 1];
         let special: Vec<(i32, Block)> = (0..)
             .zip(targets)
             .filter(|case| case.1 != otherwise)
@@ -445,10 +441,8 @@ impl<'t> Translator<'t> {
     fn bind(&self, id: Id, local: Local, goal: Goal<'t>) -> Values<'t> {
         let (asm, [value, body]) = (self.asm, [0, 1].map(|index| self.graph.arg(id, index)));
         let inside = |binding, goal| self.within(local, binding, || self.translate(body, goal));
-        let (is_set, width) = (
-            self.graph.footprint(body).assigns(local),
-            self.width_of_local(local),
-        );
+        let is_set = self.graph.footprint(body).assigns(local);
+        let width = self.width_of_local(local);
         if matches!(local.ty, Type::Int | Type::Bool | Type::Move) {
             let number = self.int(value);
             self.keeping(id, goal, |goal| self.with_int(id, number, goal))
@@ -468,8 +462,6 @@ impl<'t> Translator<'t> {
                     inside(Binding::Frame, goal)
                 })
             })
-        } else if !is_set && let Some(words) = self.flood_until_it_meets(id, local) {
-            inside(Binding::Items(Items::Bits(words)), goal)
         } else if !is_set {
             let (items, mark) = self.items(value, id);
             self.releasing(mark, goal, |goal| inside(Binding::Items(items), goal))
@@ -514,77 +506,5 @@ impl<'t> Translator<'t> {
             }
             _ => self.slot(local.index).set(self.int(value).wide()),
         }
-    }
-
-    fn suppose(&self, body: Id, goal: Goal<'t>) -> Values<'t> {
-        let (asm, footprint) = (self.asm, self.graph.footprint(body));
-        let set = footprint
-            .sets
-            .indices()
-            .take_while(|&index| index < Local::AMBIENT);
-        let mut saved: Vec<(Memory, Value)> = set
-            .map(|index| (self.slot(index), self.slot(index).word()))
-            .collect();
-        let (turn, mut fields) = (
-            asm.field(Region::Turn, offset_of!(Machine, state.turn)),
-            Vec::new(),
-        );
-        let copy = (!self.stores_only(body, &mut fields)).then(|| asm.room(size_of::<Turn>()));
-        match copy {
-            Some(copy) => copy.copy_from(turn, size_of::<Turn>()),
-            None => saved.extend(
-                fields
-                    .into_iter()
-                    .map(|at| asm.field(Region::Turn, at))
-                    .map(|field| (field, field.int())),
-            ),
-        }
-        let log = asm.field(Region::Other, in_state(State::OFFSETS.log));
-        let logged = footprint
-            .writes
-            .intersects(Parts::POSITION - Parts::TURN - Parts::MOVER)
-            .then(|| {
-                let (checkpoints, is_tracing) = (asm.checkpoints().int(), asm.is_tracing().get(I8));
-                asm.checkpoints().set(checkpoints + 1);
-                asm.is_tracing().set(asm.constant(I8, 0));
-                saved.extend([
-                    (asm.checkpoints(), checkpoints),
-                    (asm.is_tracing(), is_tracing),
-                ]);
-                saved.extend(
-                    notes_ends(self.graph.schema()).then(|| (asm.ends(), asm.ends().word())),
-                );
-                log.length()
-            });
-        self.finally(
-            goal,
-            |goal| self.translate(body, goal),
-            || {
-                if let Some(length) = logged {
-                    let undo =
-                        || _ = asm.rust([length], |m, [length]| m.state.undo_to(length as usize));
-                    asm.when(log.length().differs(length), undo);
-                }
-                copy.into_iter()
-                    .for_each(|copy| turn.copy_from(copy, size_of::<Turn>()));
-                saved.iter().for_each(|&(memory, value)| memory.set(value));
-            },
-        )
-    }
-
-    /// Whether all that a node leaves changed in the position is some numbers of the turn, whose offsets it adds.
-    fn stores_only(&self, id: Id, fields: &mut Vec<usize>) -> bool {
-        let node = self.graph.node(id);
-        let field = match node.op {
-            _ if !self.graph.footprint(id).writes.intersects(Parts::POSITION) => return true,
-            Op::StoreTurn(field) if let Some(offset) = offsets::of_field(field) => Some(offset),
-            Op::StorePlayer(standing) => Some(offsets::of_players(standing)),
-            Op::Seq | Op::Do | Op::Let(_) | Op::If | Op::Switch | Op::All | Op::Any | Op::Not => {
-                None
-            }
-            _ => return false,
-        };
-        fields.extend(field.filter(|field| !fields.contains(field)));
-        node.args.iter().all(|&arg| self.stores_only(arg, fields))
     }
 }

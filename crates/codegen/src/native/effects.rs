@@ -64,11 +64,9 @@ impl<'t> Translator<'t> {
                 }
             },
             Op::StorePlayer(standing) => {
-                let (player, is_member, players) = (
-                    arg(0),
-                    arg(1),
-                    asm.field(Region::Turn, offsets::of_players(standing)),
-                );
+                let player = arg(0);
+                let is_member = arg(1);
+                let players = asm.field(Region::Turn, offsets::of_players(standing));
                 let bit = player.below(32).int() << player;
                 players.set(players.int().without(bit) | (bit * is_member));
             }
@@ -157,11 +155,10 @@ impl<'t> Translator<'t> {
         read: impl Fn(&mut Machine, usize) -> usize + Send + Sync + 'static,
     ) -> Value<'t> {
         let asm = self.asm;
-        let (first, was_tracing) = (
-            asm.field(Region::Other, offset_of!(Machine, trace))
-                .length(),
-            asm.is_tracing().get(I8),
-        );
+        let first = asm
+            .field(Region::Other, offset_of!(Machine, trace))
+            .length();
+        let was_tracing = asm.is_tracing().get(I8);
         asm.is_tracing().set(asm.constant(I8, 1));
         self.run(effect);
         asm.rust(
@@ -252,11 +249,9 @@ impl<'t> Translator<'t> {
             ($($field:ident).+) => { self.asm.field(Region::Turn, offset_of!(Machine, state.turn.$($field).+)) };
         }
         let (asm, fact) = (self.asm, |fact| self.move_fact(index, fact));
-        let (from, mover, is_pass) = (
-            fact(MoveFact::From),
-            fact(MoveFact::Mover).to(I8),
-            fact(MoveFact::IsPass).to(I8),
-        );
+        let from = fact(MoveFact::From);
+        let mover = fact(MoveFact::Mover).to(I8);
+        let is_pass = fact(MoveFact::IsPass).to(I8);
         turn!(last.from).set(from);
         turn!(last.to).set(fact(MoveFact::To));
         turn!(last.level_from).set(fact(MoveFact::FromLevel).to(I16));
@@ -269,12 +264,10 @@ impl<'t> Translator<'t> {
         turn!(last.is_pass).set(is_pass);
         turn!(plies).set(turn!(plies).int() + 1);
         let usual = |otherwise| {
-            let (before, length, new, done) = (
-                turn!(run.mover).get(I8),
-                turn!(run.length).get(I8),
-                asm.block(),
-                asm.block(),
-            );
+            let before = turn!(run.mover).get(I8);
+            let length = turn!(run.length).get(I8);
+            let new = asm.block();
+            let done = asm.block();
             asm.require(turn!(run.began_with_pass).get(I8).equals(0), otherwise);
             asm.require(before.equals(mover), new);
             asm.require((length - 1).below(u32::from(u8::MAX) - 1), otherwise);

@@ -117,9 +117,8 @@ impl<'t> Translator<'t> {
             .into_iter()
             .map(Var::new)
             .collect();
-        let (among, now) = (self.words(among, width), || -> Values {
-            reached.iter().map(|word| word.get()).collect()
-        });
+        let among = self.words(among, width);
+        let now = || -> Values { reached.iter().map(|word| word.get()).collect() };
         self.asm.repeat(self.asm.block(), |blocks| {
             let (old, mut any) = (now(), self.asm.word(0));
             for (index, near) in self.mapped(&mapping, &old).into_iter().enumerate() {

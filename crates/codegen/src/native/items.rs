@@ -105,11 +105,9 @@ impl<'t> Items<'t> {
                 });
             }
             Self::Bits(ref words) => {
-                let (room, word, index) = (
-                    asm.room(8 * words.len()),
-                    Var::new(words[0]),
-                    Var::new(asm.int(0)),
-                );
+                let room = asm.room(8 * words.len());
+                let word = Var::new(words[0]);
+                let index = Var::new(asm.int(0));
                 words
                     .iter()
                     .enumerate()
@@ -170,16 +168,15 @@ impl<'t> Translator<'t> {
                 Items::Range(range.item(range.length() - 1), range.length(), -1)
             }
             Op::Slice => {
-                let ((list, mark), [first, count]) = (
-                    self.list(args[0], user),
-                    [1, 2].map(|index| self.int(args[index])),
-                );
+                let (list, mark) = self.list(args[0], user);
+                let [first, count] = [1, 2].map(|index| self.int(args[index]));
                 let first = first.max(0).min(list.length());
                 return (
                     list.part(first, count.max(0).min(list.length() - first)),
                     mark,
                 );
             }
+            Op::TakeWhile(item) if let Some(run) = self.run_within(id, item) => run,
             Op::TakeWhile(_) => {
                 let ((list, mark), taken) = (self.list(args[0], user), Var::new(asm.int(0)));
                 self.each_of(id, &list, Goal::Effect, &|item, exits, _| {
@@ -209,6 +206,39 @@ impl<'t> Translator<'t> {
             _ => return self.stacked(id),
         };
         (items, None)
+    }
+
+    /// The first sites of a straight ray that are in a set, found without a loop.
+    fn run_within(&self, id: Id, item: Local) -> Option<Items<'t>> {
+        let (graph, [ray, test]) = (self.graph, [0, 1].map(|index| self.graph.arg(id, index)));
+        let (Op::Row(rows), Op::Member, &[set, site]) =
+            (graph.op(ray), graph.op(test), &graph.node(test).args[..])
+        else {
+            return None;
+        };
+        let is_plain =
+            *graph.op(site) == Op::Local(item) && !graph.reads(set, item) && graph.is_idle(id);
+        (is_plain
+            && graph.is_straight(ray)
+            && !graph.facts(id).nests
+            && !graph.facts(test).loops
+            && graph.toll(id) == 0)
+            .then_some(())?;
+        let entry = |row: &[i32]| [super::sets::words_of(row, 1)[0], u64::from(row.is_sorted())];
+        let entries = || rows.iter().map(|row| entry(row)).chain([[0; 2]]).collect();
+        let key = self.key(graph.arg(ray, 0), rows.len());
+        let entry = self
+            .table(rows.as_ptr(), usize::MAX, entries)
+            .index(key, 16);
+        let stops = entry.word().without(self.words(set, 1)[0]);
+        let below_lowest = (stops - 1).without(stops);
+        let up_to_highest = stops.pick(self.asm.word(!0) >> stops.leading_zeros(), 0);
+        let open = entry.at(8).word().pick(below_lowest, up_to_highest ^ !0u64);
+        let length = (entry.word() & open).count_bits();
+        Some(
+            self.row(rows, graph.arg(ray, 0))
+                .part(self.asm.int(0), length),
+        )
     }
 
     /// The same, but never as bits.
@@ -260,11 +290,10 @@ impl<'t> Translator<'t> {
 
     pub(super) fn stored(&self, list: gdc_ir::schema::List) -> Items<'t> {
         static EMPTY: Vec<i32> = Vec::new();
-        let (lists, index) = (
-            self.asm
-                .field(Region::Other, in_state(State::OFFSETS.lists)),
-            usize::from(list.0),
-        );
+        let lists = self
+            .asm
+            .field(Region::Other, in_state(State::OFFSETS.lists));
+        let index = usize::from(list.0);
         let own = lists
             .items(Region::Other)
             .at(index * size_of::<Vec<i32>>())
@@ -278,10 +307,8 @@ impl<'t> Translator<'t> {
     }
 
     fn range(&self, id: Id) -> Items<'t> {
-        let ([first, last], origin) = (
-            [0, 1].map(|index| self.int(self.graph.arg(id, index))),
-            self.origin(id),
-        );
+        let [first, last] = [0, 1].map(|index| self.int(self.graph.arg(id, index)));
+        let origin = self.origin(id);
         let length = Var::new(last.less(first).pick(self.asm.int(0), last - first + 1));
         if self.graph.most(id) as usize > MAX_ITEMS {
             self.asm.rarely(

@@ -18,11 +18,13 @@ impl<'t> Translator<'t> {
     }
 
     pub(super) fn append(&self, id: Id) -> Values<'t> {
-        let (asm, graph, node, origin) =
-            (self.asm, self.graph, self.graph.node(id), self.origin(id));
-        let (args, start, push) = (&node.args[..], asm.numbers().length(), |number| {
-            asm.numbers().push().set(number)
-        });
+        let asm = self.asm;
+        let graph = self.graph;
+        let node = self.graph.node(id);
+        let origin = self.origin(id);
+        let args = &node.args[..];
+        let start = asm.numbers().length();
+        let push = |number| asm.numbers().push().set(number);
         let rearrange = |op: &Op| {
             let change = rearrangement(op);
             asm.rust([start], move |m, [start]| {
@@ -78,10 +80,8 @@ impl<'t> Translator<'t> {
                 });
             }
             Op::Intersect | Op::Subtract => {
-                let (starts, is_common) = (
-                    [self.appended(args[0]), self.appended(args[1])],
-                    node.op == Op::Intersect,
-                );
+                let starts = [self.appended(args[0]), self.appended(args[1])];
+                let is_common = node.op == Op::Intersect;
                 asm.rust(starts, move |m, starts| {
                     m.compare_lists(starts.map(|start| start as usize), is_common, origin)
                 });

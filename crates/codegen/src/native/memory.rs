@@ -178,6 +178,11 @@ impl<'t> Memory<'t> {
         self.at(self.base.asm.vectors.pointer).word().memory(region)
     }
 
+    /// For a vector: to a length that it has had.
+    pub(super) fn cut(self, length: Value<'t>) {
+        self.at(length.asm.vectors.length).set(length.wide());
+    }
+
     /// For a vector. None is long enough to need more than an `I32`.
     pub(super) fn length(self) -> Value<'t> {
         self.at(self.base.asm.vectors.length).word().int()
@@ -200,7 +205,7 @@ impl<'t> Stack<'t> {
 
     /// To a length that it has had.
     pub(super) fn cut(self, length: Value<'t>) {
-        self.vector.at(length.asm.vectors.length).set(length.wide());
+        self.vector.cut(length);
     }
 
     pub(super) fn item(self, index: Value<'t>) -> Memory<'t> {

@@ -20,10 +20,11 @@ mod numbers;
 mod piles;
 mod sets;
 mod sites;
+mod supposing;
 mod value;
 
 use std::sync::Mutex;
-use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::Ordering::{Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::Instant;
 
@@ -50,23 +51,22 @@ const PATIENCE_OF_A_NODE: u64 = 2_000;
 /// One call in so many is timed.
 const PERIOD: u32 = 8;
 
-/// The nanoseconds that closures have run for, and whether they have been replaced.
+/// Compiling may take so many nanoseconds more than the closures have run for.
+const CREDIT: u64 = 500_000_000;
+
 #[derive(Default)]
-pub(crate) struct Heat(AtomicU64, AtomicBool);
-
-impl Heat {
-    fn add(&self, nanoseconds: u64) -> u64 {
-        self.0.fetch_add(nanoseconds, Relaxed) + nanoseconds
-    }
-
-    pub(crate) fn is_spent(&self) -> bool {
-        self.1.load(Acquire)
-    }
+pub(crate) struct Heat {
+    /// The nanoseconds that a closure has run for.
+    spent: AtomicU64,
+    pub(crate) is_native: AtomicBool,
+    /// It stays a closure, and the units that it calls are timed in its place.
+    is_refused: AtomicBool,
 }
 
 pub(crate) struct Jit {
     is_eager: bool,
-    heat: Heat,
+    /// The nanoseconds that all the closures have run for.
+    spent: AtomicU64,
     compiler: Mutex<Compiler>,
 }
 
@@ -75,7 +75,8 @@ struct Compiler {
     module: Option<JITModule>,
     /// The tables and functions that the code points to.
     kept: Kept,
-    refused: Vec<crate::graph::Id>,
+    /// In nanoseconds.
+    spent: u64,
 }
 
 impl Drop for Compiler {
@@ -92,14 +93,16 @@ impl Jit {
         let is_possible = cfg!(all(target_pointer_width = "64", target_endian = "little"));
         (is_possible && matches!(backend, Backend::Auto | Backend::Native)).then(|| Self {
             is_eager: backend == Backend::Native,
-            heat: Heat::default(),
+            spent: AtomicU64::new(0),
             compiler: Mutex::default(),
         })
     }
 
     /// Runs a unit that is still a closure, and compiles it if it is time to.
     pub(crate) fn run(&self, m: &mut Machine, unit: &Unit) -> i32 {
-        if self.is_eager && self.compile(m, unit) {
+        if unit.heat.is_refused.load(Relaxed) {
+            return (unit.closure)(m);
+        } else if self.is_eager && self.compile(m, unit) {
             return unit.run(m);
         }
         let began = unit
@@ -111,12 +114,12 @@ impl Jit {
         let value = (unit.closure)(m);
         m.is_interpreting = false;
         if let Some(began) = began {
-            let (spent, size) = (
-                began.elapsed().as_nanos() as u64 * u64::from(PERIOD),
-                m.rules.graph().size(unit.node),
-            );
+            let spent = began.elapsed().as_nanos() as u64 * u64::from(PERIOD);
+            let size = m.rules.graph().size(unit.node);
             let patience = PATIENCE_OF_A_UNIT + PATIENCE_OF_A_NODE * u64::from(size.min(10_000));
-            if (self.heat.add(spent) > PATIENCE) & (unit.heat.add(spent) > patience) {
+            let [all, own] =
+                [&self.spent, &unit.heat.spent].map(|sum| sum.fetch_add(spent, Relaxed) + spent);
+            if all > PATIENCE && own > patience {
                 self.compile(m, unit);
             }
         }
@@ -129,16 +132,19 @@ impl Jit {
         let Ok(mut compiler) = self.compiler.try_lock() else {
             return false;
         };
-        if unit.is_native() || compiler.refused.contains(&unit.node) {
+        let is_due = self.is_eager || compiler.spent < self.spent.load(Relaxed) + CREDIT;
+        if unit.is_native() || !is_due {
             return unit.is_native();
         }
+        let began = Instant::now();
         match compiler.compile(m, unit, self.is_eager) {
             Some(code) => {
                 unit.entry.store(code.cast_mut().cast(), Release);
-                unit.heat.1.store(true, Release);
+                unit.heat.is_native.store(true, Release);
             }
-            None => compiler.refused.push(unit.node),
+            None => unit.heat.is_refused.store(true, Relaxed),
         }
+        compiler.spent += began.elapsed().as_nanos() as u64;
         unit.is_native()
     }
 }

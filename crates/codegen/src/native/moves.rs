@@ -55,13 +55,12 @@ fn copy<'t>(target: Memory<'t>, source: Memory<'t>) {
 
 impl<'t> Translator<'t> {
     pub(super) fn held_move(&self, index: Value<'t>) -> Memory<'t> {
-        let (held, is_sure) = (
-            self.asm.held(),
-            self.held
-                .borrow()
-                .iter()
-                .any(|known| known.raw == index.raw),
-        );
+        let held = self.asm.held();
+        let is_sure = self
+            .held
+            .borrow()
+            .iter()
+            .any(|known| known.raw == index.raw);
         if is_sure {
             return held.item(index);
         }
@@ -146,12 +145,10 @@ impl<'t> Translator<'t> {
         numbers: [Value<'t>; 2],
         change: impl Fn(&mut Machine, Given, [i32; 2]) + Send + Sync + 'static,
     ) {
-        let (first, is_held) = (
-            giving
-                .one
-                .map_or_else(|| self.asm.listed().length(), |one| one.0),
-            giving.one.is_some(),
-        );
+        let first = giving
+            .one
+            .map_or_else(|| self.asm.listed().length(), |one| one.0);
+        let is_held = giving.one.is_some();
         self.asm.when(self.gives_any(giving, generate), || {
             self.asm
                 .rust([first, numbers[0], numbers[1]], move |m, [first, a, b]| {
@@ -268,8 +265,9 @@ impl<'t> Translator<'t> {
                 copy(self.target(giving), self.held_move(index));
             }),
             Op::Reissue => self.give_plainly(giving, || {
-                let (index, is_decision, actions) =
-                    (self.int(args[0]), self.int(args[1]), self.deeds(args[2]));
+                let index = self.int(args[0]);
+                let is_decision = self.int(args[1]);
+                let actions = self.deeds(args[2]);
                 let target = self.target(giving);
                 copy(target, self.held_move(index));
                 target

@@ -5,7 +5,7 @@ use std::mem::offset_of;
 use cranelift_codegen::ir::types::{I8, I16, I32};
 use gdc_ir::schema::{Register, TALLIES};
 use gdc_ir::{Arith, Kernel, Op, Standing, Table, TurnField, Type};
-use gdc_runtime::kernels::{self, Context};
+use gdc_runtime::kernels;
 use gdc_runtime::state::State;
 use gdc_runtime::{Generator, primitives};
 use smallvec::{SmallVec, smallvec};
@@ -21,8 +21,10 @@ use crate::machine::offsets;
 
 impl<'t> Translator<'t> {
     pub(super) fn number(&self, id: Id) -> Value<'t> {
-        let (asm, graph, node, origin) =
-            (self.asm, self.graph, self.graph.node(id), self.origin(id));
+        let asm = self.asm;
+        let graph = self.graph;
+        let node = self.graph.node(id);
+        let origin = self.origin(id);
         let (args, arg) = (&node.args[..], |index: usize| self.int(node.args[index]));
         match node.op {
             Op::Int(number) => asm.int(number),
@@ -32,11 +34,9 @@ impl<'t> Translator<'t> {
                 _ => self.slot(local.index).word().int(),
             },
             Op::Arith(op) => self.arithmetic(id, op, arg(0), arg(1), graph.range(args[1])),
-            Op::RealArith(op) => asm.rust([arg(0), arg(1)], move |m, [a, b]| {
-                primitives::real(op, a, b)
-                    .map_err(|fault| m.fail(origin, fault.message))
-                    .unwrap_or(0)
-            }),
+            Op::RealArith(op) => {
+                asm.rust([arg(0), arg(1)], move |m, both| m.real(op, both, origin))
+            }
             Op::Lookup(ref table) => self.look_up(table, args[0]),
             Op::Clamp([least, _]) => {
                 let number = arg(0);
@@ -56,14 +56,7 @@ impl<'t> Translator<'t> {
                 m.chance.roll(die as usize, faces.max(0) as usize) as i32
             }),
             Op::DrawWeighted => asm.rust([self.appended(args[0])], |m, [start]| {
-                let weights: Vec<f64> = m
-                    .numbers
-                    .drain(start as usize..)
-                    .map(|bits| f32::from_bits(bits as u32).into())
-                    .collect();
-                m.chance
-                    .choose_weighted(&weights)
-                    .map_or(-1, |drawn| drawn as i32)
+                m.draw_weighted(start as usize)
             }),
             Op::Turn(field) => self.turn_field(field),
             Op::Register(first) => self.register(self.register_after(first, args[0])).int(),
@@ -101,11 +94,10 @@ impl<'t> Translator<'t> {
             Op::Reduce(op) => self.reduce(id, op),
             Op::MoveFact(fact) => self.move_fact(arg(0), fact),
             Op::Kernel(Kernel::PlayerAfter) => {
-                let (player, active) = (
-                    arg(0),
-                    asm.field(Region::Turn, offsets::of_players(Standing::Active))
-                        .int(),
-                );
+                let player = arg(0);
+                let active = asm
+                    .field(Region::Turn, offsets::of_players(Standing::Active))
+                    .int();
                 let later = active & asm.int(-2) << player;
                 later.pick(later, active).lowest_bit() & 31
             }
@@ -118,10 +110,8 @@ impl<'t> Translator<'t> {
                 asm.rust_with_many(
                     &numbers,
                     move |m, &[site, direction, length, is_exact, start, ..]| {
-                        let (numbers, kinds) = (
-                            [site, direction, length, is_exact],
-                            m.numbers.drain(start as usize..),
-                        );
+                        let numbers = [site, direction, length, is_exact];
+                        let kinds = m.numbers.drain(start as usize..);
                         kernels::has_line_of_levels(
                             m.schema,
                             &m.state,
@@ -201,9 +191,8 @@ impl<'t> Translator<'t> {
 
     fn turn_field(&self, field: TurnField) -> Value<'t> {
         use TurnField::*;
-        let (asm, at) = (self.asm, |offset: usize| {
-            self.asm.field(Region::Turn, offset)
-        });
+        let asm = self.asm;
+        let at = |offset: usize| self.asm.field(Region::Turn, offset);
         let slowly = || {
             asm.rust([], move |m, []| {
                 primitives::turn_field(&m.state.turn, field, m.schema.players)
@@ -349,8 +338,8 @@ impl<'t> Translator<'t> {
     }
 
     fn reduce(&self, id: Id, op: Arith) -> Value<'t> {
-        let (graph, [sequence, first]) =
-            (self.graph, [0, 1].map(|index| self.graph.arg(id, index)));
+        let graph = self.graph;
+        let [sequence, first] = [0, 1].map(|index| self.graph.arg(id, index));
         let combine =
             |all: Var<'t>, next| all.set(self.arithmetic(id, op, all.get(), next, Interval::ANY));
         if matches!(graph.op(sequence), Op::Map(_))
@@ -388,8 +377,9 @@ impl<'t> Translator<'t> {
                 _ => numbers.extend([self.appended(arg), self.asm.numbers().length() - mark]),
             }
         }
-        let (kernel, origin, has_list) =
-            (kernel.clone(), self.origin(id), types.contains(&Type::List));
+        let kernel = kernel.clone();
+        let origin = self.origin(id);
+        let has_list = types.contains(&Type::List);
         let result = self.asm.rust_with_many(&numbers, move |m, numbers| {
             let mut numbers = numbers.iter().copied();
             let mut next = || numbers.next().unwrap_or(0);
@@ -402,14 +392,7 @@ impl<'t> Translator<'t> {
                 _ => Numbers(m.numbers[next() as usize..][..next() as usize].into()),
             };
             let args: SmallVec<[_; 2]> = types.iter().map(value).collect();
-            let mut context = Context {
-                schema: m.schema,
-                state: &mut m.state,
-                standing: m.standing.as_deref(),
-                steps: 0,
-            };
-            let (value, steps) = (kernels::run(&mut context, &kernel, &args), context.steps);
-            m.spend_on_list(steps, origin);
+            let value = m.run_kernel(&kernel, &args, origin);
             if matches!(value, Int(_) | Bool(_)) {
                 value.scalar()
             } else {

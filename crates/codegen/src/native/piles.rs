@@ -37,15 +37,11 @@ impl<'t> Translator<'t> {
         otherwise: Block,
     ) {
         let (asm, [source, target]) = (self.asm, [from, to].map(|place| self.top(place)));
-        let ([old, pile], [own_marks, marks]) = (
-            [source.word(), target.word()],
-            [source, target].map(|top| top.at(offset_of!(Slot, state))),
-        );
-        let (what, is_new, is_size) = (
-            old.to(I16),
-            pile.without(ROTATION).equals(0),
-            |size: Value<'t>| (size.int() - 1).below(MAX_PILE),
-        );
+        let [old, pile] = [source.word(), target.word()];
+        let [own_marks, marks] = [source, target].map(|top| top.at(offset_of!(Slot, state)));
+        let what = old.to(I16);
+        let is_new = pile.without(ROTATION).equals(0);
+        let is_size = |size: Value<'t>| (size.int() - 1).below(MAX_PILE);
         let is_alike = pile.to(I16).equals(what) & is_size(pile >> 32);
         asm.require(
             from.index.differs(to.index)
@@ -56,11 +52,9 @@ impl<'t> Translator<'t> {
             otherwise,
         );
 
-        let (more, is_emptied, carried) = (
-            count.wide() << 32,
-            count.less((old >> 32).int()).equals(0),
-            own_marks.word(),
-        );
+        let more = count.wide() << 32;
+        let is_emptied = count.less((old >> 32).int()).equals(0);
+        let carried = own_marks.word();
         let mut new =
             is_new.pick(pile | what.wide() | self.owner_of(what).wide() << 16, pile) + more;
         if !keeps_marks {

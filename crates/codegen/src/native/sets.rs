@@ -1,5 +1,6 @@
 //! Sets whose members are known to be small, as words. Any other set is a list in ascending order.
 
+use cranelift_codegen::ir::Block;
 use cranelift_codegen::ir::types::I8;
 use gdc_ir::schema::nth_bit;
 use gdc_ir::{Local, Op, Type};
@@ -121,10 +122,8 @@ impl<'t> Translator<'t> {
     }
 
     fn single(&self, member: Value<'t>, range: Interval, count: usize) -> Values<'t> {
-        let (bit, is_sure) = (
-            self.asm.word(1) << member,
-            count == 1 && range.is_within(Interval::below(64)),
-        );
+        let bit = self.asm.word(1) << member;
+        let is_sure = count == 1 && range.is_within(Interval::below(64));
         (0..count)
             .map(|word| {
                 if is_sure {
@@ -238,7 +237,7 @@ impl<'t> Translator<'t> {
             {
                 self.resized(
                     self.flood_by_rings(id, item, width)
-                        .unwrap_or_else(|| self.flood_of_bits(id, width, None)),
+                        .unwrap_or_else(|| self.flood_of_bits(id, width, id, &|_| ())),
                     count,
                 )
             }
@@ -270,43 +269,24 @@ impl<'t> Translator<'t> {
         (Items::Stack(start, numbers.length() - start), Some(start))
     }
 
-    /// The value of a `Let` that binds a flood and fails if that meets some set, as far as it takes to tell.
-    pub(super) fn flood_until_it_meets(&self, binder: Id, local: Local) -> Option<Values<'t>> {
-        let (graph, [flood, body]) = (
-            self.graph,
-            [0, 1].map(|index| self.graph.arg(binder, index)),
-        );
-        let misses = |test: Id| {
-            let is_empty = *graph.op(test) == Op::Compare(gdc_ir::Comparison::Equal)
-                && graph.as_int(graph.arg(test, 1)) == Some(0);
-            let length = is_empty
-                .then(|| graph.arg(test, 0))
-                .filter(|&length| *graph.op(length) == Op::Len)?;
-            let (&Op::Intersect, &[own, other]) = (
-                graph.op(graph.arg(length, 0)),
-                &graph.node(graph.arg(length, 0)).args[..],
-            ) else {
-                return None;
-            };
-            (*graph.op(own) == Op::Local(local)
-                && graph.is_idle(other)
-                && !graph.reads(other, local))
-            .then_some(other)
-        };
-        let is_small = |&arg: &Id| self.width_of_range(graph.range(arg)).is_some();
-        let is_fit = matches!(graph.op(flood), Op::Flood(_))
-            && graph.toll(flood) == 0
-            && graph.is_idle(flood)
-            && graph.args(flood).iter().all(is_small);
-        let (width, goal) = (
-            self.width(flood)
-                .filter(|_| is_fit && *graph.op(body) == Op::All)?,
-            misses(graph.arg(body, 0))?,
-        );
-        Some(self.flood_of_bits(flood, width, Some(self.words(goal, width))))
+    /// See [`Graph::is_search`](crate::graph::Graph::is_search).
+    pub(super) fn search(&self, id: Id, width: usize, [yes, no]: [Block; 2]) {
+        self.flood_of_bits(self.graph.arg(id, 0), width, id, &|site| {
+            let rest = self.asm.block();
+            self.with_int(id, site, Goal::Branch([yes, rest]));
+            self.asm.enter(rest);
+        });
+        self.asm.jump(no);
     }
 
-    fn flood_of_bits(&self, id: Id, width: usize, goal: Option<Values<'t>>) -> Values<'t> {
+    /// Each site is paid for as an item of the loop `payer`, and is shown to `visit`.
+    fn flood_of_bits(
+        &self,
+        id: Id,
+        width: usize,
+        payer: Id,
+        visit: &dyn Fn(Value<'t>),
+    ) -> Values<'t> {
         let (asm, graph) = (self.asm, self.graph);
         let reached: Vec<Var> = self
             .words(graph.arg(id, 0), width)
@@ -316,27 +296,19 @@ impl<'t> Translator<'t> {
         let open: Vec<Var> = reached.iter().map(|word| Var::new(word.get())).collect();
         self.keeping(id, Goal::Effect, |_| {
             asm.repeat(asm.block(), |[again, done]| {
-                let (mut words, mut site) =
-                    (open.iter().map(|word| word.get()).enumerate(), asm.int(0));
+                let mut words = open.iter().map(|word| word.get()).enumerate();
+                let mut site = asm.int(0);
                 asm.require(
                     words.clone().fold(asm.word(0), |any, (_, word)| any | word),
                     done,
                 );
-                if let Some(goal) = &goal {
-                    let met = reached
-                        .iter()
-                        .zip(goal)
-                        .fold(asm.word(0), |met, (word, &goal)| met | word.get() & goal);
-                    asm.require(met.equals(0), done);
-                }
-                self.spend(graph.toll(id), self.origin(id), done);
+                self.spend(graph.toll(payer), self.origin(payer), done);
                 while let Some((index, word)) = words.next_back() {
                     site = word.pick(word.lowest_bit() + 64 * index, site);
                 }
-                let (single, more) = (
-                    self.single(site, graph.range(id), width),
-                    self.with_int(id, site, Goal::Words(width)),
-                );
+                visit(site);
+                let single = self.single(site, graph.range(id), width);
+                let more = self.with_int(id, site, Goal::Words(width));
                 for index in 0..width {
                     let new = more[index].without(reached[index].get());
                     reached[index].set(reached[index].get() | new);

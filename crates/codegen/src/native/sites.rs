@@ -69,9 +69,8 @@ impl<'t> Translator<'t> {
             self.graph.range(site),
         );
         let (top, is_stacking) = (self.top(place), schema.has(Features::STACKING));
-        let (level, count) = (level.map(|level| self.int(level)), || {
-            top.at(offset_of!(Slot, count)).int()
-        });
+        let level = level.map(|level| self.int(level));
+        let count = || top.at(offset_of!(Slot, count)).int();
         let slot = level.filter(|_| is_stacking).map_or(top, |level| {
             let under = asm
                 .array(Region::Other, State::OFFSETS.under)
@@ -215,9 +214,8 @@ impl<'t> Translator<'t> {
 
     /// Whether [`Self::write`] takes an action.
     pub(super) fn can_write(&self, verb: Verb, args: &[Id]) -> bool {
-        let (schema, known) = (self.graph.schema(), |index: usize| {
-            self.graph.as_int(args[index])
-        });
+        let schema = self.graph.schema();
+        let known = |index: usize| self.graph.as_int(args[index]);
         let special = Features::HIDDEN
             | Features::LARGE_PIECES
             | Features::TRACK_PROGRESS
@@ -277,10 +275,8 @@ impl<'t> Translator<'t> {
             self.flip_state(at, old);
             self.flip_state(at, new);
         };
-        let (piece, is_odd) = (
-            top.word(),
-            schema.has(Features::COUNT | Features::LOOSE_SITES),
-        );
+        let piece = top.word();
+        let is_odd = schema.has(Features::COUNT | Features::LOOSE_SITES);
         match verb {
             Verb::Mark => mark(numbers[2]),
             Verb::SetDie
@@ -325,8 +321,8 @@ impl<'t> Translator<'t> {
             }
             _ => {
                 let (to, own) = (place(1), marks.word());
-                let (target, target_marks) =
-                    (self.top(to), self.top(to).at(offset_of!(Slot, state)));
+                let target = self.top(to);
+                let target_marks = self.top(to).at(offset_of!(Slot, state));
                 asm.require((((piece >> 32) - 1) | target.word()).equals(0), otherwise);
                 asm.require(piece.to(I16), otherwise);
                 if is_odd {

@@ -117,6 +117,10 @@ impl<'t> Value<'t> {
         self.asm.make(|ins| ins.popcnt(self.raw)).int()
     }
 
+    pub(super) fn leading_zeros(self) -> Self {
+        self.asm.make(|ins| ins.clz(self.raw))
+    }
+
     pub(super) fn lowest_bit(self) -> Self {
         self.asm.make(|ins| ins.ctz(self.raw)).int()
     }

@@ -3,9 +3,9 @@
 //! A move that is sure to be played once it is made performs its actions on the spot, and a roll is not taken back.
 
 use gdc_ir::schema::{Features, List};
-use gdc_ir::{Comparison, Function, Kind, MoveFact, MovePart, Op, Parts, Program, Type, Verb};
+use gdc_ir::{Comparison, Function, Kind, MoveFact, MovePart, Op, Parts, Program, Type};
 
-use super::fuse::performed;
+use super::fuse::{commutes, performed};
 use crate::graph::{Args, Graph, Id};
 
 pub(super) fn advance(graph: &mut Graph) {
@@ -77,27 +77,6 @@ fn begins_with_the_actions(graph: &Graph, id: Id) -> Option<bool> {
                 .then_some(cases[0])
         }
         _ => None,
-    }
-}
-
-/// Whether an effect does nothing but record or perform actions on sites, numbers and remembered values.
-fn commutes(graph: &Graph, id: Id) -> bool {
-    let (node, footprint) = (graph.node(id), graph.footprint(id));
-    match node.op {
-        _ if footprint.records.is_empty() && !footprint.writes.intersects(Parts::POSITION) => true,
-        Op::Act(verb, _) => !matches!(
-            verb,
-            Verb::SetNext | Verb::SetCounter | Verb::SetPending | Verb::Trigger | Verb::Vote
-        ),
-        Op::Perform
-        | Op::Seq
-        | Op::If
-        | Op::Switch
-        | Op::Let(_)
-        | Op::ForEach(_)
-        | Op::While
-        | Op::Do => node.args.iter().all(|&arg| commutes(graph, arg)),
-        _ => false,
     }
 }
 

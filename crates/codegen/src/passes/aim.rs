@@ -30,11 +30,9 @@ fn aimed(graph: &mut Graph, id: Id) -> Option<Id> {
     let (Op::Exists(item) | Op::Filter(item)) = *graph.op(id) else {
         return None;
     };
-    let (items, test, keys) = (
-        graph.arg(id, 0),
-        graph.arg(id, 1),
-        graph.bounds_of_local(item).range,
-    );
+    let items = graph.arg(id, 0);
+    let test = graph.arg(id, 1);
+    let keys = graph.bounds_of_local(item).range;
     if item.ty != Type::Int
         || keys.least < 0
         || keys.greatest as u64 > MAX_KEYS
@@ -60,11 +58,9 @@ fn aimed(graph: &mut Graph, id: Id) -> Option<Id> {
     {
         return None;
     }
-    let (target, mut sources, mut key) = (
-        aim.target?,
-        vec![Vec::new(); graph.range(reach).greatest.max(0) as usize + 1],
-        keys.least,
-    );
+    let target = aim.target?;
+    let mut sources = vec![Vec::new(); graph.range(reach).greatest.max(0) as usize + 1];
+    let mut key = keys.least;
     let mut reaches: Vec<Box<[i32]>> =
         vec![Box::default(); keys.least.min(keys.greatest).max(0) as usize];
     Fragment::new(graph, reach, &[item.index])?.run(keys.iter().map(|key| [key]), |sites| {
@@ -107,10 +103,8 @@ fn aimed(graph: &mut Graph, id: Id) -> Option<Id> {
             });
         }
         let [width, one] = [targets as i32 + 1, 1].map(|number| graph.int(number));
-        let (first, part) = (
-            graph.arith(Arith::Mul, key, width),
-            graph.arith(Arith::Add, target, one),
-        );
+        let first = graph.arith(Arith::Mul, key, width);
+        let part = graph.arith(Arith::Add, target, one);
         let part = graph.make(Op::Clamp([0, targets as i32]), Type::Int, &[part]);
         let key = graph.arith(Arith::Add, first, part);
         let items = graph.make(

@@ -61,10 +61,8 @@ fn actions(graph: &mut Graph, moves: Id, around: &Around) -> Option<Id> {
             } else {
                 graph.get(local)
             };
-            let (mut around, again) = (
-                around.clone(),
-                graph.make(Op::Replay, Type::Effect, &[name]),
-            );
+            let mut around = around.clone();
+            let again = graph.make(Op::Replay, Type::Effect, &[name]);
             if op == Op::Before {
                 &mut around.before
             } else {

@@ -1,6 +1,6 @@
 //! Performs actions as they come, without recording them first, where nothing that follows could tell.
 
-use gdc_ir::{Op, Parts, Type};
+use gdc_ir::{Local, Op, Parts, Type, Verb};
 
 use crate::graph::{Args, Graph, Id};
 
@@ -71,12 +71,13 @@ pub(super) fn performed(graph: &mut Graph, effect: Id) -> Id {
             each(graph, 1)
         }
         Op::Seq => in_turn(graph, &args),
+        Op::Suppose if let Some(effect) = for_good(graph, args[0]) => effect,
         _ => graph.make(Op::Perform, Type::Effect, &[effect]),
     }
 }
 
 /// What an effect records after the actions in a local, as it would once those are performed.
-fn after_replay(graph: &mut Graph, local: gdc_ir::Local, effect: Id) -> Option<Id> {
+fn after_replay(graph: &mut Graph, local: Local, effect: Id) -> Option<Id> {
     let name = graph.get(local);
     let replay = graph.make(Op::Replay, Type::Effect, &[name]);
     let rest = match graph.args(effect)[..] {
@@ -87,6 +88,35 @@ fn after_replay(graph: &mut Graph, local: gdc_ir::Local, effect: Id) -> Option<I
         _ => return None,
     };
     (!graph.reads(rest, local)).then_some(rest)
+}
+
+/// For a supposition that performs an effect, and then records that again before some more, performs it only once.
+fn for_good(graph: &mut Graph, body: Id) -> Option<Id> {
+    fn visit(graph: &mut Graph, local: Local, first: Id, id: Id) -> Option<Id> {
+        let (op, mut args) = (graph.op(id).clone(), graph.args(id));
+        let is_around = matches!(op, Op::Let(own) if !own.is_ambient())
+            || op == Op::If && graph.is_nothing(args[2]);
+        if is_around && graph.is_steady_in(args[0], first) && !graph.reads(args[0], local) {
+            args[1] = visit(graph, local, first, args[1])?;
+            return Some(graph.remake(id, &args));
+        }
+        let name = graph.get(local);
+        let replay = graph.make(Op::Replay, Type::Effect, &[name]);
+        let parts = graph.spliced(&Op::Seq, &[id]);
+        let rest = graph.make(Op::Seq, Type::Effect, parts.strip_prefix(&[replay])?);
+        (graph.footprint(rest).is_pure() && !graph.reads(rest, local)).then_some(())?;
+        let rest = performed(graph, rest);
+        Some(graph.make(Op::Seq, Type::Effect, &[first, rest]))
+    }
+    let &Op::Let(local) = graph.op(body) else {
+        return None;
+    };
+    let traced = Some(graph.arg(body, 0)).filter(|&value| *graph.op(value) == Op::Traced)?;
+    let (first, footprint) = (graph.arg(traced, 0), graph.footprint(traced));
+    let is_plain = footprint.sets.is_empty() && footprint.records.is_empty() && !footprint.may_fail;
+    (is_plain && !footprint.writes.contains(Parts::CHANCE) && commutes(graph, first))
+        .then_some(())?;
+    visit(graph, local, first, graph.arg(body, 1))
 }
 
 fn in_turn(graph: &mut Graph, parts: &[Id]) -> Id {
@@ -125,24 +155,16 @@ fn supposing_performed(graph: &mut Graph, first: Id, supposition: Id) -> Option<
             .footprint(rest)
             .sets
             .indices()
-            .any(|index| index < gdc_ir::Local::AMBIENT);
+            .any(|index| index < Local::AMBIENT);
     (graph.footprint(first).is_pure() && !is_restored && !draws).then_some(rest)
 }
 
 /// Whether an effect does the same if the actions of an earlier one have been performed, and they do the same before it.
 fn is_blind_to(graph: &Graph, later: Id, earlier: Id) -> bool {
-    let (footprint, changed) = (
-        graph.footprint(later),
-        graph.footprint(earlier).records - Parts::HISTORY,
-    );
-    let sets_ambient = footprint
-        .sets
-        .indices()
-        .any(|index| index < gdc_ir::Local::AMBIENT);
-    let reads_ambient = footprint
-        .free
-        .indices()
-        .any(|index| index < gdc_ir::Local::AMBIENT);
+    let footprint = graph.footprint(later);
+    let changed = graph.footprint(earlier).records - Parts::HISTORY;
+    let sets_ambient = footprint.sets.indices().any(|index| index < Local::AMBIENT);
+    let reads_ambient = footprint.free.indices().any(|index| index < Local::AMBIENT);
     !footprint.reads.intersects(changed)
         && !(changed.contains(Parts::CHANCE) && (sets_ambient || reads_ambient))
 }
@@ -162,4 +184,25 @@ fn follows(graph: &Graph, effect: Id) -> bool {
     }
     graph.footprint(effect).records.contains(Parts::CHANCE)
         && (graph.size(effect) > 5000 || has(graph, effect, effect))
+}
+
+/// Whether an effect does nothing but record or perform actions on sites, numbers and remembered values.
+pub(super) fn commutes(graph: &Graph, id: Id) -> bool {
+    let (node, footprint) = (graph.node(id), graph.footprint(id));
+    match node.op {
+        _ if footprint.records.is_empty() && !footprint.writes.intersects(Parts::POSITION) => true,
+        Op::Act(verb, _) => !matches!(
+            verb,
+            Verb::SetNext | Verb::SetCounter | Verb::SetPending | Verb::Trigger | Verb::Vote
+        ),
+        Op::Perform
+        | Op::Seq
+        | Op::If
+        | Op::Switch
+        | Op::Let(_)
+        | Op::ForEach(_)
+        | Op::While
+        | Op::Do => node.args.iter().all(|&arg| commutes(graph, arg)),
+        _ => false,
+    }
 }

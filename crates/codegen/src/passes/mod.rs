@@ -3,8 +3,11 @@
 mod advance;
 mod aim;
 mod apply;
+mod commit;
+
 mod fuse;
 mod inline;
+
 mod paths;
 mod patterns;
 mod placing;
@@ -105,6 +108,10 @@ pub const PASSES: &[Pass] = &[
     Pass {
         name: "advance",
         run: advance::advance,
+    },
+    Pass {
+        name: "commit",
+        run: commit::commit,
     },
 ];
 

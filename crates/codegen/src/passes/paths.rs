@@ -104,8 +104,9 @@ fn narrowed(graph: &mut Graph, id: Id) -> Option<Id> {
 impl Sites<'_> {
     /// The loop for one part of its body, where some tests hold.
     fn split(&mut self, graph: &mut Graph, body: Id, tests: &[Id]) -> Option<Id> {
-        let (op, args, (guards, rest)) =
-            (graph.op(body).clone(), graph.args(body), graph.guards(body));
+        let op = graph.op(body).clone();
+        let args = graph.args(body);
+        let (guards, rest) = graph.guards(body);
         let is_loop = |op: &Op| matches!(op, Op::ForEach(_) | Op::FirstGiving(_) | Op::Exists(_));
         match op {
             _ if graph.allowance < 0 => None,
@@ -173,10 +174,8 @@ impl Sites<'_> {
         path: Local,
         cases: &[[i32; 2]],
     ) -> Option<Vec<Vec<i32>>> {
-        let (locals, mut values) = (
-            [self.site.index, path.index],
-            Vec::with_capacity(cases.len()),
-        );
+        let locals = [self.site.index, path.index];
+        let mut values = Vec::with_capacity(cases.len());
         let is_closed = graph.is_static(id)
             && graph
                 .footprint(id)
@@ -197,10 +196,8 @@ impl Sites<'_> {
         tests: &[Id],
         body: Id,
     ) -> Option<Id> {
-        let (site, path) = (
-            self.site,
-            inner.map_or_else(|| graph.fresh(Type::Int, Bounds::ANY), |inner| inner.0),
-        );
+        let site = self.site;
+        let path = inner.map_or_else(|| graph.fresh(Type::Int, Bounds::ANY), |inner| inner.0);
         let mut cases: Vec<[i32; 2]> = graph
             .range(self.sites)
             .iter()
@@ -228,13 +225,11 @@ impl Sites<'_> {
         }
 
         // Each set, and the site of each path that must be in it.
-        let (mut needs, mut others) = (
-            vec![(
-                self.sites,
-                cases.iter().map(|case| case[0]).collect::<Vec<_>>(),
-            )],
-            Args::new(),
-        );
+        let mut needs = vec![(
+            self.sites,
+            cases.iter().map(|case| case[0]).collect::<Vec<_>>(),
+        )];
+        let mut others = Args::new();
         for test in tests {
             let Some((set, along)) = self.as_set(graph, test, path, &cases) else {
                 others.push(test);
@@ -335,6 +330,13 @@ pub(super) fn image(graph: &mut Graph, set: Id, pairs: impl Iterator<Item = (i32
         rows[from as usize].push(to);
     }
     rows.iter_mut().for_each(|row| row.sort_unstable());
+    // Only a set of small numbers is held as bits.
+    let set = if graph.range(set).is_within(SMALL) {
+        set
+    } else {
+        let keys = graph.numbers(Type::Set, 0..rows.len() as i32);
+        graph.make(Op::Intersect, Type::Set, &[set, keys])
+    };
     let item = graph.fresh_item(set);
     let name = graph.get(item);
     let row = graph.make(
@@ -352,10 +354,8 @@ fn numbering(needs: &[(Id, Vec<i32>)]) -> Option<(Vec<i32>, usize)> {
     let (mut used, mut by_shape) = (Vec::<u64>::new(), Vec::new());
     for (case, &source) in sources.iter().enumerate() {
         let shape = needs.iter().map(|need| need.1[case] - source).collect();
-        let (own, bit) = (
-            words.entry((shape, source / 64)).or_default(),
-            1 << (source % 64),
-        );
+        let own = words.entry((shape, source / 64)).or_default();
+        let bit = 1 << (source % 64);
         let word = own
             .iter()
             .copied()
@@ -368,10 +368,8 @@ fn numbering(needs: &[(Id, Vec<i32>)]) -> Option<(Vec<i32>, usize)> {
         used[word] |= bit;
         by_shape.push(64 * word as i32 + source % 64);
     }
-    let (in_a_row, sites) = (
-        sources.len().div_ceil(64),
-        *sources.iter().max()? as usize + 1,
-    );
+    let in_a_row = sources.len().div_ceil(64);
+    let sites = *sources.iter().max()? as usize + 1;
     // The paths of one word leave from sites that are near each other, and so need only some of the bytes.
     let bytes = sites.div_ceil(8).min(sites.div_ceil(8 * in_a_row) + 2);
     let choices = [

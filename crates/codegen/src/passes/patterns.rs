@@ -31,8 +31,8 @@ pub(super) fn pattern(
 
 /// What a static node gives for some values of some locals.
 fn rows(graph: &Graph, id: Id, locals: &[Local], cases: Vec<Vec<i32>>) -> Option<Vec<Vec<i32>>> {
-    let (indices, mut rows): (Vec<u32>, _) =
-        (locals.iter().map(|local| local.index).collect(), Vec::new());
+    let indices: Vec<u32> = locals.iter().map(|local| local.index).collect();
+    let mut rows = Vec::new();
     let is_fit = graph.is_static(id)
         && graph
             .footprint(id)
@@ -70,10 +70,8 @@ fn line_of_levels(graph: &Graph, test: Id, site: Local, piece: i32) -> Option<(P
     {
         return None;
     }
-    let (direction, length) = (
-        *Absolute::VALUES.get(graph.as_int(args[1])? as usize)?,
-        graph.as_int(args[2])?,
-    );
+    let direction = *Absolute::VALUES.get(graph.as_int(args[1])? as usize)?;
+    let length = graph.as_int(args[2])?;
     let sites = graph.schema().board.board.sites(on);
     let whole = |axis: gdc_board::Axis| {
         let behind = axis.opposite.map_or(&[][..], |half| &half[1..]);
@@ -119,15 +117,13 @@ pub(super) fn across(graph: &mut Graph, test: Id, axis: Local) -> Option<Across>
         (*graph.op(id) == Op::Arith(Arith::Add) && graph.node(id).args.iter().all(is_run))
             .then(|| sum.replace(id).is_none())
     });
-    let (sum, others) = (
-        sum?,
-        graph.fresh(
-            Type::Int,
-            Bounds {
-                range: Interval::below(64),
-                most: 1,
-            },
-        ),
+    let sum = sum?;
+    let others = graph.fresh(
+        Type::Int,
+        Bounds {
+            range: Interval::below(64),
+            most: 1,
+        },
     );
     let name = graph.get(others);
     let of_others = graph.replace(test, axis, sum, name);
@@ -142,10 +138,8 @@ pub(super) fn across(graph: &mut Graph, test: Id, axis: Local) -> Option<Across>
         .iter()
         .position(|&holds| holds != 0)
         .filter(|&least| least > 0)?;
-    let (is_exact, halves) = (
-        *holds.get(least + 1)? == 0,
-        [0, 1].map(|index| graph.arg(graph.arg(sum, index), 0)),
-    );
+    let is_exact = *holds.get(least + 1)? == 0;
+    let halves = [0, 1].map(|index| graph.arg(graph.arg(sum, index), 0));
     holds[least + 1..]
         .iter()
         .all(|&holds| (holds == 0) == is_exact)

@@ -81,21 +81,17 @@ fn for_mover(graph: &mut Graph, mover: i32) -> Option<Placing> {
     let &Op::ForEach(item) = graph.op(each) else {
         return None;
     };
-    let (name, (guards, emit), on) = (
-        graph.get(item),
-        graph.guards(graph.arg(each, 1)),
-        graph.schema().board.default_type,
-    );
+    let name = graph.get(item);
+    let (guards, emit) = graph.guards(graph.arg(each, 1));
+    let on = graph.schema().board.default_type;
     let (sites, height) = openings(graph, graph.arg(each, 0), name, &guards)?;
     let (&Op::Emit(label), &[from, to, from_level, level, add]) =
         (graph.op(emit), &graph.args(emit)[..])
     else {
         return None;
     };
-    let (numbers, shows_level) = (
-        graph.args(add),
-        level == graph.add(Op::Cell(Field::Height, on), Type::Int, &[name]),
-    );
+    let numbers = graph.args(add);
+    let shows_level = level == graph.add(Op::Cell(Field::Height, on), Type::Int, &[name]);
     let known: Vec<i32> = numbers
         .iter()
         .skip(1)
@@ -124,10 +120,8 @@ fn for_mover(graph: &mut Graph, mover: i32) -> Option<Placing> {
     let name = graph.get(site);
     let mut play = after(graph, mover, label, name)?;
     for (field, value) in [(Field::What, piece), (Field::Who, mover)] {
-        let (cell, value) = (
-            graph.add(Op::Cell(field, on), Type::Int, &[name]),
-            graph.int(value),
-        );
+        let cell = graph.add(Op::Cell(field, on), Type::Int, &[name]);
+        let value = graph.int(value);
         play = graph.replace(play, site, cell, value);
     }
     let mut search = Search {

@@ -189,11 +189,9 @@ impl Writer<'_> {
         let (op, args) = (self.graph.op(id).clone(), self.graph.args(id));
         match op {
             Op::Emit(_) if self.are_idle(&args[..4]) => {
-                let (to, emit, nothing) = (
-                    self.visit(args[1], Use::List),
-                    self.visit(id, Use::List),
-                    self.graph.nothing(Type::Moves),
-                );
+                let to = self.visit(args[1], Use::List);
+                let emit = self.visit(id, Use::List);
+                let nothing = self.graph.nothing(Type::Moves);
                 let is_aimed = self.is_target(to);
                 self.like(id, Op::If, &[is_aimed, emit, nothing])
             }
@@ -204,10 +202,8 @@ impl Writer<'_> {
             | Op::FirstGiving(_)
             | Op::Best(_)
             | Op::Pick(_) => {
-                let (all, local) = (
-                    self.visit(id, Use::List),
-                    self.graph.fresh(Type::Move, Bounds::ANY),
-                );
+                let all = self.visit(id, Use::List);
+                let local = self.graph.fresh(Type::Move, Bounds::ANY);
                 let listed = self.graph.add(Op::Local(local), Type::Move, &[]);
                 let to = self
                     .graph
@@ -233,15 +229,11 @@ impl Writer<'_> {
     }
 
     fn any(&mut self, id: Id, asked: Option<Question>) -> Id {
-        let (op, args, purpose) = (
-            self.graph.op(id).clone(),
-            self.graph.args(id),
-            Use::Any(asked),
-        );
-        let (is_aimed, is_pure) = (
-            asked == Some(Question::Reaches),
-            self.graph.footprint(id).is_pure(),
-        );
+        let op = self.graph.op(id).clone();
+        let args = self.graph.args(id);
+        let purpose = Use::Any(asked);
+        let is_aimed = asked == Some(Question::Reaches);
+        let is_pure = self.graph.footprint(id).is_pure();
         match op {
             Op::Seq => self.copy(id, Op::Any, purpose),
             Op::FirstNonEmpty if !is_aimed => self.copy(id, Op::Any, purpose),
@@ -253,8 +245,8 @@ impl Writer<'_> {
             Op::Then(_) => self.visit(args[0], purpose),
             Op::Best(_) if !is_aimed => self.visit(args[0], purpose),
             Op::Before | Op::After | Op::Credit => {
-                let (mut first, any) =
-                    (self.visit(args[0], Use::List), self.visit(args[1], purpose));
+                let mut first = self.visit(args[0], Use::List);
+                let any = self.visit(args[1], purpose);
                 if self.graph.footprint(first).is_pure() {
                     return any;
                 } else if op != Op::Credit {
@@ -310,25 +302,19 @@ impl Writer<'_> {
                 self.like(id, Op::All, &[could, passes])
             }
             Op::While => {
-                let (found, no) = (
-                    self.graph.fresh(Type::Bool, Bounds::ANY),
-                    self.graph.bool(false),
-                );
+                let found = self.graph.fresh(Type::Bool, Bounds::ANY);
+                let no = self.graph.bool(false);
                 let (goes_on, any) = (self.visit(args[0], Use::List), self.visit(args[1], purpose));
                 let is_found = self.graph.add(Op::Local(found), Type::Bool, &[]);
-                let (goes_on, note) = (
-                    self.like(id, Op::If, &[is_found, no, goes_on]),
-                    self.graph.add(Op::SetLocal(found), Type::Effect, &[any]),
-                );
+                let goes_on = self.like(id, Op::If, &[is_found, no, goes_on]);
+                let note = self.graph.add(Op::SetLocal(found), Type::Effect, &[any]);
                 let search = self.like(id, Op::While, &[goes_on, note]);
                 let search = self.like(id, Op::Do, &[search, is_found]);
                 self.like(id, Op::Let(found), &[no, search])
             }
             _ => {
-                let (local, yes) = (
-                    self.graph.fresh(Type::Move, Bounds::ANY),
-                    self.graph.bool(true),
-                );
+                let local = self.graph.fresh(Type::Move, Bounds::ANY);
+                let yes = self.graph.bool(true);
                 self.any_of(
                     id,
                     if is_aimed { Use::Aimed } else { Use::List },

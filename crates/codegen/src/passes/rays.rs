@@ -93,14 +93,12 @@ fn by_distance(graph: &mut Graph, id: Id) -> Option<Id> {
         let (taken, goes_on) = (graph.len(list), graph.substitute(is_open, site, here));
         // It must give nothing where the run goes to the end of the ray.
         let next = graph.make(Op::Slice, Type::List, &[ray, taken, one]);
-        let (has_next, tests) = (
-            graph.has_any(next),
-            if ty == Type::Bool {
-                graph.conjuncts(stop)
-            } else {
-                graph.guards(stop).0
-            },
-        );
+        let has_next = graph.has_any(next);
+        let tests = if ty == Type::Bool {
+            graph.conjuncts(stop)
+        } else {
+            graph.guards(stop).0
+        };
         let stop = Some(graph.replace(stop, bound, taken, name))
             .filter(|&stop| tests.contains(&has_next) && !graph.reads(stop, bound))?;
         let next = graph.make(Op::Slice, Type::List, &[ray, name, one]);
@@ -113,10 +111,8 @@ fn by_distance(graph: &mut Graph, id: Id) -> Option<Id> {
     let blocked = graph.make(Op::Subtract, Type::Set, &[way, open]);
     let blocked = graph.len(blocked);
     let is_clear = graph.compare_with(Comparison::Equal, blocked, 0);
-    let (mut op, args) = (
-        graph.op(each).clone(),
-        Args::from_slice(&[distances, graph.when(&[is_clear], body)]),
-    );
+    let mut op = graph.op(each).clone();
+    let args = Args::from_slice(&[distances, graph.when(&[is_clear], body)]);
     *op.local_mut()? = distance;
     Some(graph.make(op, ty, &args))
 }
@@ -128,11 +124,9 @@ fn counted(graph: &mut Graph, id: Id) -> Option<Id> {
     };
     let Across { halves, least, .. } =
         across(graph, graph.arg(id, 1), axis).filter(|_| graph.is_idle(id))?;
-    let ([zero, count], mut near, mut fitting) = (
-        [0, least as i32].map(|number| graph.int(number)),
-        Args::new(),
-        Args::new(),
-    );
+    let [zero, count] = [0, least as i32].map(|number| graph.int(number));
+    let mut near = Args::new();
+    let mut fitting = Args::new();
     for run in halves {
         let (half, site) = (graph.arg(run, 0), graph.op(run).binds()?);
         near.push(
@@ -142,17 +136,13 @@ fn counted(graph: &mut Graph, id: Id) -> Option<Id> {
         );
         fitting.push(passing(graph, site, graph.arg(run, 1))?);
     }
-    let (near, fitting) = (
-        graph.make(Op::Join, Type::List, &near),
-        graph.make(Op::Join, Type::Set, &fitting),
-    );
+    let near = graph.make(Op::Join, Type::List, &near);
+    let fitting = graph.make(Op::Join, Type::Set, &fitting);
     let sites = graph.make(Op::Convert, Type::Set, &[near]);
     // A site that an axis passes twice may count twice.
     let [listed, distinct] = [near, sites].map(|sites| graph.len(sites));
-    let (repeats, found) = (
-        graph.arith(Arith::Sub, listed, distinct),
-        graph.make(Op::Intersect, Type::Set, &[sites, fitting]),
-    );
+    let repeats = graph.arith(Arith::Sub, listed, distinct);
+    let found = graph.make(Op::Intersect, Type::Set, &[sites, fitting]);
     let (needed, found) = (graph.arith(Arith::Sub, count, repeats), graph.len(found));
     let is_enough = graph.compare(Comparison::AtLeast, found, needed);
     let outer = &graph.footprint(graph.arg(id, 1)).free;

@@ -14,6 +14,9 @@ const MAX_WEIGHT: i32 = 1 << 28;
 /// A loop whose length is not known before the try is not drawn from if it could be longer than this.
 const MAX_LENGTH: u32 = 400;
 
+/// The same for a set that takes a loop to find. It would be found again at each try, and most would miss.
+const MAX_COSTLY_LENGTH: u32 = 16;
+
 /// A rule with more moves than this is not listed again for each try.
 const FEW: i32 = 3;
 
@@ -101,6 +104,7 @@ struct Try {
 struct Plan {
     /// The locals whose values differ from try to try.
     inside: Vec<Local>,
+
     /// What is worked out once, before the tries.
     before: Vec<(Local, Id)>,
     /// A try may find no move.
@@ -118,16 +122,12 @@ impl Plan {
         }
         let always = graph.bool(true);
         let Try { weight, moves } = self.of(graph, id, always)?;
-        let (total, [one, cost]) = (
-            self.once(graph, weight, always),
-            [1, COST_OF_A_TRY].map(|number| graph.int(number)),
-        );
+        let total = self.once(graph, weight, always);
+        let [one, cost] = [1, COST_OF_A_TRY].map(|number| graph.int(number));
         let count = graph.arith(Arith::Div, total, cost);
         let (zero, attempt) = (graph.int(0), graph.fresh(Type::Int, Bounds::ANY));
-        let (attempts, has_any) = (
-            graph.make(Op::Range, Type::List, &[zero, count]),
-            graph.compare(Comparison::AtLeast, total, one),
-        );
+        let attempts = graph.make(Op::Range, Type::List, &[zero, count]);
+        let has_any = graph.compare(Comparison::AtLeast, total, one);
         let tries = if self.may_miss {
             graph.make(Op::FirstGiving(attempt), Type::Moves, &[attempts, moves])
         } else {
@@ -194,8 +194,8 @@ impl Plan {
                 );
             }
             Op::Let(_) | Op::Then(_) | Op::Keep(_) | Op::Before | Op::After | Op::Credit => {
-                let (index, mut args) =
-                    (usize::from(!matches!(op, Op::Then(_) | Op::Keep(_))), args);
+                let index = usize::from(!matches!(op, Op::Then(_) | Op::Keep(_)));
+                let mut args = args;
                 self.inside.extend(op.binds().filter(|_| index == 1));
                 self.may_miss |= matches!(op, Op::Keep(_));
                 let inner = self.of(graph, args[index], needed)?;
@@ -318,14 +318,12 @@ impl Plan {
         let mut padded = Args::from_slice(&args[..1]);
         for case in cases {
             let is_only = graph.is_nothing(case.moves) || case.weight == weight;
-            let (drawn, own) = (
-                Self::uniform(graph, weight),
-                if is_only {
-                    weight
-                } else {
-                    self.once(graph, case.weight, needed)
-                },
-            );
+            let drawn = Self::uniform(graph, weight);
+            let own = if is_only {
+                weight
+            } else {
+                self.once(graph, case.weight, needed)
+            };
             let is_own = graph.compare(Comparison::Less, drawn, own);
             padded.push(if is_only {
                 case.moves
@@ -360,7 +358,15 @@ impl Plan {
     ) -> Result<Try, Obstacle> {
         let (items, body) = (graph.arg(id, 0), graph.arg(id, 1));
         let is_counted = self.is_outside(graph, items);
-        if !is_counted && graph.most(items) > MAX_LENGTH {
+        let is_costly = graph.ty(items) == Type::Set && graph.facts(items).loops;
+        if !is_counted
+            && graph.most(items)
+                > if is_costly {
+                    MAX_COSTLY_LENGTH
+                } else {
+                    MAX_LENGTH
+                }
+        {
             return self.refuse(
                 id,
                 "its moves are all listed, since there is no telling how many there are",
@@ -384,10 +390,8 @@ impl Plan {
             let otherwise = graph.int(none);
             let drawn = graph.make(Op::Nth, Type::Int, &[items, index, otherwise]);
             graph.bind(drawn, |graph, drawn| {
-                let (is_item, moves) = (
-                    graph.compare_with(Comparison::NotEqual, drawn, none),
-                    graph.with(item, drawn, inner.moves),
-                );
+                let is_item = graph.compare_with(Comparison::NotEqual, drawn, none);
+                let moves = graph.with(item, drawn, inner.moves);
                 graph.when(&[is_item], moves)
             })
         } else {
@@ -420,17 +424,13 @@ impl Plan {
             );
         }
         self.may_miss = true;
-        let (listed, index) = (
-            graph.make(Op::Listed, Type::Listing, &[id]),
-            Self::uniform(graph, weight),
-        );
+        let listed = graph.make(Op::Listed, Type::Listing, &[id]);
+        let index = Self::uniform(graph, weight);
         let moves = graph.bind(listed, |graph, listed| {
             graph.bind(index, |graph, index| {
                 let (count, any) = (graph.len(listed), graph.get(Program::MOVE));
-                let (is_listed, drawn) = (
-                    graph.compare(Comparison::Less, index, count),
-                    graph.make(Op::Nth, Type::Move, &[listed, index, any]),
-                );
+                let is_listed = graph.compare(Comparison::Less, index, count);
+                let drawn = graph.make(Op::Nth, Type::Move, &[listed, index, any]);
                 let offer = graph.make(Op::Offer, Type::Moves, &[drawn]);
                 graph.when(&[is_listed], offer)
             })

@@ -10,12 +10,25 @@ use crate::graph::{Args, Bounds, Graph, Id, Interval, Map};
 /// The sets that are held as bits.
 pub(super) const SMALL: Interval = Interval::new(0, 383);
 
+/// A set of more nodes than this is not worth finding for one run along a ray.
+const MAX_SIZE_FOR_A_RUN: u32 = 24;
+
 pub(super) fn set_algebra(graph: &mut Graph) {
     graph.rewrite_upwards(rewrite);
 }
 
 fn rewrite(graph: &mut Graph, id: Id) -> Id {
     let (op, ty, args) = (graph.op(id).clone(), graph.ty(id), graph.args(id));
+    if let Op::TakeWhile(item) = op
+        && graph.is_straight(args[0])
+        && let Some(set) = passing(graph, item, args[1])
+        && !graph.facts(set).loops
+        && graph.size(set) <= MAX_SIZE_FOR_A_RUN
+    {
+        let name = graph.get(item);
+        let test = graph.add(Op::Member, Type::Bool, &[set, name]);
+        return graph.add(op, ty, &[args[0], test]);
+    }
     // Whether a list is empty depends on its members alone.
     if matches!(op, Op::Compare(Comparison::Equal | Comparison::NotEqual))
         && (graph.op(args[0]), graph.as_int(args[1])) == (&Op::Len, Some(0))
@@ -316,10 +329,8 @@ pub(super) fn passing(graph: &mut Graph, item: Local, test: Id) -> Option<Id> {
     if !range.is_within(SMALL) || !graph.is_idle(test) || graph.allowance < 0 {
         return None;
     }
-    let (every, is_item) = (
-        graph.numbers(Type::Set, range.iter()),
-        |graph: &Graph, id: Id| *graph.op(id) == Op::Local(item),
-    );
+    let every = graph.numbers(Type::Set, range.iter());
+    let is_item = |graph: &Graph, id: Id| *graph.op(id) == Op::Local(item);
     let complement =
         |graph: &mut Graph, set: Id| graph.make(Op::Subtract, Type::Set, &[every, set]);
     if !graph.reads(test, item) {
@@ -366,16 +377,12 @@ pub(super) fn passing(graph: &mut Graph, item: Local, test: Id) -> Option<Id> {
                 && graph.as_numbers(args[0]).is_none() =>
         {
             (is_item(graph, graph.arg(args[1], 0)) && !graph.reads(args[0], item)).then_some(())?;
-            let (plane, without, value) = (
-                plane_of(field)?,
-                with_value(graph, field, on, every, &[0])?,
-                graph.fresh_item(args[0]),
-            );
+            let plane = plane_of(field)?;
+            let without = with_value(graph, field, on, every, &[0])?;
+            let value = graph.fresh_item(args[0]);
             let name = graph.get(value);
-            let (is_none, with) = (
-                graph.compare_with(Comparison::Equal, name, 0),
-                graph.make(Op::Plane(plane, on), Type::Set, &[name]),
-            );
+            let is_none = graph.compare_with(Comparison::Equal, name, 0);
+            let with = graph.make(Op::Plane(plane, on), Type::Set, &[name]);
             let each = graph.choose(is_none, without, with);
             graph.make(Op::Image(value), Type::Set, &[args[0], each])
         }
@@ -396,13 +403,11 @@ pub(super) fn passing(graph: &mut Graph, item: Local, test: Id) -> Option<Id> {
                 Op::Cell(field, on)
                     if is_item(graph, graph.arg(own, 0)) && range.is_within(graph.sites(on)) =>
                 {
-                    let (plane, without) =
-                        (plane_of(field)?, with_value(graph, field, on, every, &[0])?);
+                    let plane = plane_of(field)?;
+                    let without = with_value(graph, field, on, every, &[0])?;
                     graph.bind(other, |graph, number| {
-                        let (is_none, with) = (
-                            graph.compare_with(Comparison::Equal, number, 0),
-                            graph.make(Op::Plane(plane, on), Type::Set, &[number]),
-                        );
+                        let is_none = graph.compare_with(Comparison::Equal, number, 0);
+                        let with = graph.make(Op::Plane(plane, on), Type::Set, &[number]);
                         graph.choose(is_none, without, with)
                     })
                 }
@@ -537,10 +542,8 @@ fn with_value(
     values: &[i32],
 ) -> Option<Id> {
     let schema = graph.schema();
-    let (is_count, has_zero) = (
-        matches!(field, Field::Count | Field::Height),
-        values.contains(&0),
-    );
+    let is_count = matches!(field, Field::Count | Field::Height);
+    let has_zero = values.contains(&0);
     let greatest = match field {
         Field::What => schema.pieces.len() as i32 - 1,
         Field::Who => schema

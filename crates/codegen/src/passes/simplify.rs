@@ -103,29 +103,25 @@ impl Walk {
             if self.is_hasty || !is_steady(condition) || graph.facts(condition).loops {
                 continue;
             }
-            let (opposite, [no, yes]) = (
-                graph.not(condition),
-                [false, true].map(|holds| graph.bool(holds)),
-            );
+            let opposite = graph.not(condition);
+            let [no, yes] = [false, true].map(|holds| graph.bool(holds));
             self.shown.extend([(condition, yes), (opposite, no)]);
-            let (&Op::Compare(comparison), &[subject, bound]) =
-                (graph.op(condition), &graph.args(condition)[..])
-            else {
+            let Some((subject, range)) = bounded_by(graph, condition) else {
                 continue;
             };
-            let range = match (comparison, graph.as_int(bound)) {
-                (Comparison::Equal, Some(_)) => {
-                    self.shown.push((subject, bound));
-                    continue;
-                }
-                (Comparison::AtLeast, Some(least)) => Interval::new(least, i32::MAX),
-                (Comparison::AtMost, Some(greatest)) => Interval::new(i32::MIN, greatest),
-                _ => continue,
-            };
-            match ranges.iter_mut().find(|known| known.0 == subject) {
-                Some(known) => known.1 = known.1.meet(range),
-                None => ranges.push((subject, range.meet(graph.range(subject)))),
+            if *graph.op(condition) == Op::Compare(Comparison::Equal) {
+                self.shown.push((subject, graph.arg(condition, 1)));
+                continue;
             }
+            let holding = self.shown.iter().filter(|fact| fact.1 == yes);
+            let bounds = holding
+                .filter_map(|fact| bounded_by(graph, fact.0))
+                .filter(|bound| bound.0 == subject);
+            let range = bounds.fold(range.meet(graph.range(subject)), |range, bound| {
+                range.meet(bound.1)
+            });
+            ranges.retain(|known| known.0 != subject);
+            ranges.push((subject, range));
         }
         // A number that could have been anything is bound again, with its bounds.
         ranges.retain(|&(subject, range)| {
@@ -363,11 +359,9 @@ impl Walk {
     fn bound(&mut self, graph: &mut Graph, binder: Id, local: Local, value: Id) -> Id {
         let body = graph.arg(binder, 1);
         let footprint = graph.footprint(body);
-        let (is_set, is_read, is_shared) = (
-            footprint.assigns(local),
-            footprint.free.contains(local),
-            footprint.needs_ambient(local),
-        );
+        let is_set = footprint.assigns(local);
+        let is_read = footprint.free.contains(local);
+        let is_shared = footprint.needs_ambient(local);
         let (local, body) = match (is_set, is_shared) {
             (true, true) => (local, self.within(graph, local, None, body)),
             (true, false) if is_read => self.variable(graph, local, value, body),
@@ -415,16 +409,14 @@ impl Walk {
     fn variable(&mut self, graph: &mut Graph, local: Local, value: Id, body: Id) -> (Local, Id) {
         let sites = Interval::below(graph.schema().layout.places());
         if local.ty == Type::Set && graph.range(value).is_within(sites) {
-            let (variable, mover) = (
-                graph.fresh(
-                    local.ty,
-                    Bounds {
-                        range: sites,
-                        ..Bounds::ANY
-                    },
-                ),
-                self.mover,
+            let variable = graph.fresh(
+                local.ty,
+                Bounds {
+                    range: sites,
+                    ..Bounds::ANY
+                },
             );
+            let mover = self.mover;
             self.variables.push(variable.index);
             let body = self.within(graph, local, Some(Binding::Variable(variable)), body);
             if !self.overflowed.contains(&variable) {
@@ -482,6 +474,23 @@ impl Walk {
         graph.stand_for(id);
         graph.make(op, ty, &[items, body])
     }
+}
+
+/// The number that a condition keeps within some bounds, and those.
+fn bounded_by(graph: &Graph, condition: Id) -> Option<(Id, Interval)> {
+    let &Op::Compare(comparison) = graph.op(condition) else {
+        return None;
+    };
+    let bound = graph.as_int(graph.arg(condition, 1))?;
+    let range = match comparison {
+        Comparison::Equal => Interval::new(bound, bound),
+        Comparison::AtLeast => Interval::new(bound, i32::MAX),
+        Comparison::AtMost => Interval::new(i32::MIN, bound),
+        Comparison::Greater => Interval::new(bound.checked_add(1)?, i32::MAX),
+        Comparison::Less => Interval::new(i32::MIN, bound.checked_sub(1)?),
+        Comparison::NotEqual => return None,
+    };
+    Some((graph.arg(condition, 0), range))
 }
 
 /// The op that joins the copies of an old loop's body, and the item for each, if it is worth unrolling.

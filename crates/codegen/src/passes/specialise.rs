@@ -19,11 +19,9 @@ pub(super) fn specialise(graph: &mut Graph) {
 }
 
 fn by_mover(graph: &mut Graph, id: Id) -> Id {
-    let (footprint, ty, players) = (
-        graph.footprint(id).clone(),
-        graph.ty(id),
-        graph.schema().players as usize,
-    );
+    let footprint = graph.footprint(id).clone();
+    let ty = graph.ty(id);
+    let players = graph.schema().players as usize;
     let is_whole = footprint.free.lexical().is_empty() && footprint.sets.lexical().is_empty();
     let can_be_called = matches!(ty, Type::Moves | Type::Effect | Type::Bool | Type::Int);
     if !footprint.reads.contains(Parts::MOVER)
@@ -61,10 +59,8 @@ fn by_mover(graph: &mut Graph, id: Id) -> Id {
     );
     graph.is_cold[unusual.0 as usize] = true;
     graph.stand_for(id);
-    let (mover, call) = (
-        graph.add(Op::Turn(TurnField::Mover), Type::Int, &[]),
-        graph.add(Op::Call(unusual), ty, &[]),
-    );
+    let mover = graph.add(Op::Turn(TurnField::Mover), Type::Int, &[]);
+    let call = graph.add(Op::Call(unusual), ty, &[]);
     let cases: Args = [mover, call]
         .into_iter()
         .chain(std::iter::repeat_n(id, players))

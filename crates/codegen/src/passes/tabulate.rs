@@ -176,14 +176,11 @@ impl Domain {
         self.digits
             .iter()
             .fold(graph.int(0), |key, &(local, range)| {
-                let (digit, [least, count]) = (
-                    graph.get(local),
-                    [range.least, range.count() as i32].map(|number| graph.int(number)),
-                );
-                let (higher, digit) = (
-                    graph.arith(Arith::Mul, key, count),
-                    graph.arith(Arith::Sub, digit, least),
-                );
+                let digit = graph.get(local);
+                let [least, count] =
+                    [range.least, range.count() as i32].map(|number| graph.int(number));
+                let higher = graph.arith(Arith::Mul, key, count);
+                let digit = graph.arith(Arith::Sub, digit, least);
                 graph.arith(Arith::Add, higher, digit)
             })
     }
@@ -218,6 +215,21 @@ fn shape(graph: &Graph, id: Id, locals: &mut Vec<u32>, ops: &mut Vec<(Op, Type, 
     node.args
         .iter()
         .for_each(|&arg| shape(graph, arg, locals, ops));
+}
+
+/// Whether two nodes are the same but for the locals that they bind.
+pub(super) fn is_alike(graph: &Graph, a: Id, b: Id) -> bool {
+    let shape_of = |id: Id| {
+        let outer = (0..Local::AMBIENT).chain(graph.footprint(a).free.lexical().iter().copied());
+        let mut ops = Vec::new();
+        shape(graph, id, &mut outer.collect(), &mut ops);
+        ops
+    };
+    a == b
+        || graph.size(a) == graph.size(b)
+            && graph.size(a) < MAX_SIZE
+            && graph.footprint(a) == graph.footprint(b)
+            && shape_of(a) == shape_of(b)
 }
 
 impl Tabulator {
@@ -266,10 +278,8 @@ impl Tabulator {
     }
 
     fn domain(&self, graph: &Graph, id: Id) -> Option<Domain> {
-        let (free, mut domain): (Vec<u32>, _) = (
-            graph.footprint(id).free.indices().collect(),
-            Domain::default(),
-        );
+        let free: Vec<u32> = graph.footprint(id).free.indices().collect();
+        let mut domain = Domain::default();
         for &index in free.iter().rev() {
             let key = Local {
                 index,
@@ -336,8 +346,8 @@ impl Tabulator {
         let domain = self
             .domain(graph, id)
             .filter(|domain| !domain.digits.is_empty())?;
-        let (Values { rows, otherwise }, key) =
-            (self.evaluate(graph, id, &domain)?, domain.index(graph));
+        let Values { rows, otherwise } = self.evaluate(graph, id, &domain)?;
+        let key = domain.index(graph);
         Some(match ty {
             Type::Int => look_up(
                 graph,
@@ -450,10 +460,8 @@ impl Tabulator {
         if otherwise.is_some_and(|row| !row.is_empty()) {
             return None;
         }
-        let (width, count) = (
-            levels.len(),
-            rows.iter().map(|row| row.len()).sum::<usize>() / levels.len(),
-        );
+        let width = levels.len();
+        let count = rows.iter().map(|row| row.len()).sum::<usize>() / levels.len();
         if count as u64 > MAX_KEYS {
             return None;
         }
@@ -585,10 +593,8 @@ fn paths(graph: &mut Graph, levels: &[Level]) -> Id {
         .iter()
         .map(|level| graph.add(Op::Local(level.item), Type::Int, &[]))
         .collect();
-    let (path, none) = (
-        graph.add(Op::ListOf, Type::List, &items),
-        graph.nothing(Type::List),
-    );
+    let path = graph.add(Op::ListOf, Type::List, &items);
+    let none = graph.nothing(Type::List);
     levels.iter().rfold(path, |inner, level| {
         let inner = level.tests.iter().rfold(inner, |inner, &test| {
             graph.add(Op::If, Type::List, &[test, inner, none])

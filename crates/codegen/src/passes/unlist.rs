@@ -111,12 +111,10 @@ struct Each {
 impl Each {
     /// The generator with the body in the place of each move. Those have the actions of `before` first.
     fn of(&mut self, graph: &mut Graph, moves: Id, before: &[Id]) -> Option<Id> {
-        let (op, args, ty, local) = (
-            graph.op(moves).clone(),
-            graph.args(moves),
-            graph.ty(self.id),
-            self.local,
-        );
+        let op = graph.op(moves).clone();
+        let args = graph.args(moves);
+        let ty = graph.ty(self.id);
+        let local = self.local;
         match op {
             Op::Emit(label)
                 if self.copies == 0 || graph.size(self.body) * self.copies < MAX_COPIED =>
@@ -172,10 +170,8 @@ fn as_a_whole(graph: &mut Graph, id: Id, local: Local) -> Option<Id> {
         return None;
     }
     let name = graph.get(local);
-    let (has_any, any) = (
-        graph.has_any(name),
-        graph.add(Op::AnyMove, Type::Bool, &[moves]),
-    );
+    let has_any = graph.has_any(name);
+    let any = graph.add(Op::AnyMove, Type::Bool, &[moves]);
     let is_guarded = if graph.ty(body) == Type::Bool {
         graph.conjuncts(body)
     } else {

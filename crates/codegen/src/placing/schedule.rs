@@ -77,17 +77,15 @@ impl Schedule {
         first.start().ok()?;
         let (sets, players) = (1 << placing.runs.len(), program.schema.players as usize);
         let (next, stages, courses, endings) = Default::default();
-        let (mut schedule, mut pending) = (
-            Self {
-                next,
-                stages,
-                courses,
-                endings,
-                sets,
-                players,
-            },
-            vec![(first, None)],
-        );
+        let mut schedule = Self {
+            next,
+            stages,
+            courses,
+            endings,
+            sets,
+            players,
+        };
+        let mut pending = vec![(first, None)];
         while let Some((mut evaluator, from)) = pending.pop() {
             if let Some(Next::Choose { other, .. }) =
                 from.map(|from: usize| &mut schedule.next[from])
@@ -117,10 +115,8 @@ impl Schedule {
                 .get((state.turn.mover as usize).wrapping_sub(1))
         };
         let room = |&site: &i32| (placing.height - state.height(site as Place)).max(0);
-        let (own, free) = (
-            rules(state)?,
-            placing.sites.iter().find(|site| room(site) > 0),
-        );
+        let own = rules(state)?;
+        let free = placing.sites.iter().find(|site| room(site) > 0);
         let (turn, registers) = (blind(&state.turn), state.registers().into());
         self.stages.push(Stage {
             turn,

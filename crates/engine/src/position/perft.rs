@@ -36,6 +36,14 @@ impl Position {
                 continue;
             };
             let (mover, turns) = (self.mover(), *turns);
+            // Most positions are at the last level, where a move that is sure to end its turn need not be played.
+            if turns + 1 == nodes.len()
+                && !self.is_unusual()
+                && self.machine.ends_turn(&self.listed_move(index))
+            {
+                nodes[turns] += 1;
+                continue;
+            }
             self.play(index)?;
             if self.is_stuck_in_a_turn() {
                 return Err(self.endless_turn());

@@ -147,10 +147,8 @@ impl Piece {
     /// Empty if it would leave the board.
     pub fn footprint(&self, cells: &Sites, site: i32, state: i32) -> SmallVec<[i32; 8]> {
         let mut covered = SmallVec::new();
-        let (facings, state) = (
-            cells.directions(Relation::Orthogonal),
-            state.max(0) as usize,
-        );
+        let facings = cells.directions(Relation::Orthogonal);
+        let state = state.max(0) as usize;
         let Some(origin) = cells.checked(site).filter(|_| !facings.is_empty()) else {
             return covered;
         };

@@ -217,13 +217,14 @@ impl<'p, T: Tracer> Evaluator<'p, T> {
             }
             &Op::Call(function) => self.call(self.program.function(function).body)?,
             Op::Do => self.eval(args[0]).and_then(|_| self.eval(args[1]))?,
-            Op::Suppose => self.suppose(args[0])?,
+            Op::Suppose | Op::Attempt => self.suppose(args[0], node.op == Op::Attempt)?,
             Op::Fail(message) => return self.fail(message, args),
             _ => return self.dispatch_further(node),
         })
     }
 
     /// Apart from [`Self::dispatch`], so that the frames of deep rules stay small.
+    #[inline(never)]
     fn dispatch_further(&mut self, node: &'p Node) -> Outcome {
         use Op::*;
         match node.op {
@@ -246,9 +247,19 @@ impl<'p, T: Tracer> Evaluator<'p, T> {
         }
     }
 
-    #[inline]
+    /// Half of all nodes are constants or locals, which are not worth a call.
+    #[inline(always)]
     fn int(&mut self, id: NodeId) -> Outcome<i32> {
-        Ok(self.eval(id)?.int())
+        let number = match self.program.node(id).op {
+            Op::Int(number) => number,
+            Op::Local(local) if let Value::Int(number) = self.locals[local.index as usize] => {
+                number
+            }
+            _ => return Ok(self.eval(id)?.int()),
+        };
+        self.tracer.enter(id);
+        self.tracer.leave(id, &Value::Int(number));
+        Ok(number)
     }
 
     #[inline]
@@ -257,7 +268,11 @@ impl<'p, T: Tracer> Evaluator<'p, T> {
     }
 
     fn ints(&mut self, ids: &[NodeId]) -> Outcome<smallvec::SmallVec<[i32; 8]>> {
-        ids.iter().map(|&id| self.int(id)).collect()
+        let mut numbers = smallvec::SmallVec::new();
+        for &id in ids {
+            numbers.push(self.int(id)?);
+        }
+        Ok(numbers)
     }
 
     /// Whether one of the conditions comes out so.
@@ -288,16 +303,18 @@ impl<'p, T: Tracer> Evaluator<'p, T> {
         value
     }
 
-    fn suppose(&mut self, body: NodeId) -> Outcome {
+    #[inline(never)]
+    fn suppose(&mut self, body: NodeId, is_attempt: bool) -> Outcome {
         let ambient = self.locals[..Local::AMBIENT as usize].to_vec();
         let (checkpoint, trace) = (self.state.checkpoint(), self.trace.take());
         let value = self.eval(body);
-        self.state.rollback(&checkpoint);
         self.trace = trace;
-        self.locals
-            .iter_mut()
-            .zip(ambient)
-            .for_each(|(local, value)| *local = value);
+        if is_attempt && matches!(value, Ok(Value::Bool(true))) {
+            self.state.commit();
+        } else {
+            self.state.rollback(&checkpoint);
+            self.ambient().clone_from_slice(&ambient);
+        }
         value
     }
 

@@ -243,13 +243,11 @@ impl<'p, T: Tracer> Evaluator<'p, T> {
     }
 
     pub(super) fn about_moves(&mut self, node: &'p Node) -> Outcome {
-        let (args, first_only) = (
-            &node.args[..],
-            Wanted {
-                is_one_enough: true,
-                ..Wanted::all(self.moves.len())
-            },
-        );
+        let args = &node.args[..];
+        let first_only = Wanted {
+            is_one_enough: true,
+            ..Wanted::all(self.moves.len())
+        };
         Ok(match node.op {
             Op::Listed => Value::Listing(self.list(args[0])?.into_iter().map(Arc::new).collect()),
             Op::AnyMove => Value::Bool(!self.list_as(first_only, args[0])?.is_empty()),

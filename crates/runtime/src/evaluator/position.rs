@@ -10,14 +10,13 @@ use crate::primitives::{board, is_hidden, plane, players, read, turn_field};
 
 impl<'p, T: Tracer> Evaluator<'p, T> {
     pub(super) fn of_position(&mut self, node: &'p Node) -> Outcome {
-        let args: smallvec::SmallVec<[Value; 4]> = node
-            .args
-            .iter()
-            .map(|&arg| self.eval(arg))
-            .collect::<Outcome<_>>()?;
-        let (schema, state, int) = (&*self.program.schema, &self.state, |index: usize| {
-            args[index].int()
-        });
+        let mut args = smallvec::SmallVec::<[Value; 4]>::new();
+        for &arg in &node.args {
+            args.push(self.eval(arg)?);
+        }
+        let schema = &*self.program.schema;
+        let state = &self.state;
+        let int = |index: usize| args[index].int();
         Ok(match &node.op {
             Op::Draw => Value::Int(self.chance.choose(int(0).max(0) as usize) as i32),
             Op::Uniform => Value::Int(self.chance.uniform(int(0).max(0) as usize) as i32),

@@ -130,14 +130,12 @@ impl<'p, T: Tracer> Evaluator<'p, T> {
 
     fn flood(&mut self, local: Local, seeds: &[i32], next: NodeId) -> Outcome<Vec<i32>> {
         let mut seen = HashSet::new();
-        let (mut reached, mut done): (Vec<i32>, _) = (
-            seeds
-                .iter()
-                .copied()
-                .filter(|&seed| seen.insert(seed))
-                .collect(),
-            0,
-        );
+        let mut reached: Vec<i32> = seeds
+            .iter()
+            .copied()
+            .filter(|&seed| seen.insert(seed))
+            .collect();
+        let mut done = 0;
         while let Some(&here) = reached.get(done) {
             let beyond = self.with(local, Value::Int(here), |this| this.eval(next))?;
             reached.extend(

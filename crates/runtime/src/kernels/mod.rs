@@ -32,10 +32,8 @@ pub fn run(cx: &mut Context, kernel: &Kernel, args: &[Value]) -> Value {
             Value::Int(stop_after(cx.schema, int(0), int(1), int(2), int(3)))
         }
         Kernel::LineOfLevels(on) => {
-            let (layer, numbers) = (
-                cx.schema.layout.layer(on),
-                [0, 1, 2, 3].map(|index| args[index].scalar()),
-            );
+            let layer = cx.schema.layout.layer(on);
+            let numbers = [0, 1, 2, 3].map(|index| args[index].scalar());
             Value::Bool(has_line_of_levels(
                 cx.schema,
                 cx.state,
@@ -51,10 +49,8 @@ pub fn run(cx: &mut Context, kernel: &Kernel, args: &[Value]) -> Value {
             Value::Bool(cx.hash(false) == u64::from(int(1) as u32) << 32 | u64::from(int(0) as u32))
         }
         Kernel::IsCycling => {
-            let (history, period) = (
-                cx.state.history(Scope::Game).hashes(),
-                int(0).max(0) as usize,
-            );
+            let history = cx.state.history(Scope::Game).hashes();
+            let period = int(0).max(0) as usize;
             let recent = history
                 .len()
                 .checked_sub(3 * period)
@@ -91,10 +87,8 @@ fn act(cx: &mut Context, kernel: &Kernel, args: &[Value]) {
             .iter()
             .for_each(|&action| cx.set_up(action)),
         Kernel::Substitute(on) => {
-            let (at, what) = (
-                cx.schema.layout.layer(on).place(args[0].int()),
-                args[1].int(),
-            );
+            let at = cx.schema.layout.layer(on).place(args[0].int());
+            let what = args[1].int();
             if let Some(piece) = cx.schema.piece(what) {
                 let top = cx.state.top(at);
                 cx.state.set_top(
@@ -155,8 +149,8 @@ impl Context<'_> {
     }
 
     fn note(&mut self, made: &Move) {
-        let ([from, to], [level_from, level_to]) =
-            (made.sites, made.levels.map(|level| level as i16));
+        let [from, to] = made.sites;
+        let [level_from, level_to] = made.levels.map(|level| level as i16);
         let last = LastMove {
             from,
             to,

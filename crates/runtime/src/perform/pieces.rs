@@ -308,10 +308,8 @@ impl Performer<'_> {
         if piece.domino.is_some() {
             self.state.exclude(List::BONEYARD, what.into());
         }
-        let (layer, is_in_line) = (
-            schema.layout.layer(SiteType::Cell),
-            covered && schema.has(Features::LINE_OF_PLAY),
-        );
+        let layer = schema.layout.layer(SiteType::Cell);
+        let is_in_line = covered && schema.has(Features::LINE_OF_PLAY);
         let footprint = piece.footprint(schema.sites(layer), schema.layout.site_at(at).1, state);
         for (index, &site) in footprint.iter().enumerate() {
             let old = self.top(layer, site);

@@ -53,8 +53,9 @@ pub fn action(schema: &Setting, verb: Verb, on: [SiteType; 2], numbers: &[i32]) 
             count: numbers[2],
         },
         Verb::Sow => {
-            let (track, stop, skips_start) =
-                (numbers[2] as u16, numbers[3] as u16, numbers[5] >= 0);
+            let track = numbers[2] as u16;
+            let stop = numbers[3] as u16;
+            let skips_start = numbers[5] >= 0;
             Action::Sow {
                 from,
                 to,

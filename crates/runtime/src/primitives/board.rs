@@ -25,10 +25,8 @@ fn look_up(
     let sites = schema.board.board.sites(on);
     let site_at = |index: usize| sites.checked(args[index]);
     let direction_at = |index: usize| Absolute::VALUES.get(args[index] as usize).copied();
-    let (number, way) = (
-        |&site: &Site| site as i32,
-        |&direction: &Absolute| direction as i32,
-    );
+    let number = |&site: &Site| site as i32;
+    let way = |&direction: &Absolute| direction as i32;
     let site = site_at(0)?;
     match *geometry {
         Geometry::Steps => found.extend(sites.steps(site, direction_at(1)?).iter().map(number)),

@@ -188,10 +188,8 @@ impl State {
 
     /// The height of the tallest stack, and how many buried pieces and items of lists there are.
     pub fn bulk(&self) -> (usize, usize) {
-        let (heights, lengths) = (
-            self.under.iter().map(Vec::len),
-            self.lists.iter().map(Vec::len),
-        );
+        let heights = self.under.iter().map(Vec::len);
+        let lengths = self.lists.iter().map(Vec::len);
         (
             heights.clone().max().unwrap_or(0),
             heights.chain(lengths).sum(),
@@ -363,6 +361,15 @@ impl State {
         self.undo_to(checkpoint.log);
         self.turn = checkpoint.turn;
         self.checkpoints -= 1;
+    }
+
+    /// Closes the latest checkpoint, and keeps the writes since.
+    #[inline]
+    pub fn commit(&mut self) {
+        self.checkpoints -= 1;
+        if self.checkpoints == 0 {
+            self.log.clear();
+        }
     }
 
     /// Takes back the writes since the log had this length, but for those to the turn.

@@ -322,12 +322,10 @@ impl State {
     pub fn deal(&mut self, from: Place, places: &[Place], among: u64, who: u8) -> bool {
         let (source, occupied) = (self.top(from), self.planes[0]);
         let of_kind = |what: usize| self.planes[Plane::piece(what as i32).0 as usize * self.words];
-        let (alike, any) = (
-            of_kind(source.what.into()),
-            (1..self.dimensions.pieces).fold(0, |all, what| all | of_kind(what)),
-        );
+        let alike = of_kind(source.what.into());
+        let any = (1..self.dimensions.pieces).fold(0, |all, what| all | of_kind(what));
         let left = source.count.wrapping_sub(places.len() as i32);
-        if !self.is_bare()
+        if self.dimensions.state_planes
             || left < 0
             || source.count < 1
             || ((alike ^ occupied) | (alike ^ any)) & among != 0
@@ -338,10 +336,10 @@ impl State {
             self.log.extend(
                 places
                     .iter()
-                    .chain([&from])
                     .map(|&place| Undo::Top(place, self.tops[usize::from(place)])),
             );
         }
+        self.toggle_hash(places);
         let mut reached = 0;
         for &place in places {
             let top = &mut self.tops[usize::from(place)];
@@ -349,13 +347,23 @@ impl State {
             (top.what, top.count) = (source.what, top.count.saturating_add(1));
             reached |= 1 << (place % 64);
         }
+        self.toggle_hash(places);
         self.flip_word(0, reached & !occupied, Slot { who, ..source });
         if left == 0 {
             self.vacate(from)
         } else {
-            self.tops[usize::from(from)].count = left
+            self.adjust(from, |pile| pile.count = left)
         }
         true
+    }
+
+    #[inline(always)]
+    fn toggle_hash(&mut self, places: &[Place]) {
+        if self.dimensions.hashing {
+            self.turn.hash ^= places
+                .iter()
+                .fold(0, |hash, &place| hash ^ self.top(place).hash(place, 0));
+        }
     }
 
     /// Empties a place that has a piece and counts some.
@@ -372,11 +380,12 @@ impl State {
     /// Changes the top of an occupied place in a way that leaves it occupied by the same piece.
     #[inline(always)]
     pub fn adjust(&mut self, place: Place, change: impl FnOnce(&mut Slot)) {
-        if !self.is_bare() || self.checkpoints > 0 {
+        if !self.is_bare() {
             let mut slot = self.top(place);
             change(&mut slot);
             return self.set_top(place, slot);
         }
+        self.note(Undo::Top(place, self.top(place)));
         change(&mut self.tops[usize::from(place)]);
     }
 }

@@ -147,10 +147,8 @@ impl State {
         {
             return piece;
         }
-        let (has_owner, has_any) = (
-            under.iter().any(|other| other.who == piece.who),
-            !under.is_empty(),
-        );
+        let has_owner = under.iter().any(|other| other.who == piece.who);
+        let has_any = !under.is_empty();
         if !under.iter().any(|other| other.what == piece.what) {
             *self.buried_word(Plane::piece(piece.what.into()), place) &= !(1 << (place % 64));
         }
