@@ -35,6 +35,7 @@ mod render;
 mod replay;
 mod rewrite;
 mod serve;
+mod solve;
 mod speed;
 mod start_rules;
 mod structure;
@@ -91,6 +92,7 @@ enum Command {
     Metrics(metrics::Args),
     Tournament(tournament::Args),
     Balance(balance::Args),
+    Solve(solve::Args),
     Train(train::Args),
     Evaluate(evaluate::Args),
     Model(model::Args),
@@ -118,6 +120,7 @@ impl Command {
             Command::Explain(args) => args.run(),
             Command::Reference(args) => args.run(),
             Command::Balance(args) => args.run(),
+            Command::Solve(args) => args.run(),
             Command::Distance(args) => args.run(),
             Command::Map(args) => args.run(),
             Command::Metrics(args) => args.run(),

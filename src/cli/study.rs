@@ -59,7 +59,7 @@ impl From<StudyFlags> for Study {
     }
 }
 
-fn between(least: f64, most: f64) -> impl Fn(&str) -> Result<f64, String> + Clone {
+pub(super) fn between(least: f64, most: f64) -> impl Fn(&str) -> Result<f64, String> + Clone {
     move |text| {
         let number = text
             .parse()

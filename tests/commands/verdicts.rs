@@ -17,7 +17,7 @@ fn fault(name: &str) -> String {
 }
 
 /// Runs a command, in whose words `~` stands for a space.
-fn run(folder: &Folder, command: &str) -> Ran {
+pub fn run(folder: &Folder, command: &str) -> Ran {
     let words: Vec<String> = command
         .split_whitespace()
         .map(|word| word.replace('~', " "))
@@ -26,7 +26,7 @@ fn run(folder: &Folder, command: &str) -> Ran {
 }
 
 #[track_caller]
-fn json_of(folder: &Folder, command: &str) -> Vec<Value> {
+pub fn json_of(folder: &Folder, command: &str) -> Vec<Value> {
     let ran = run(folder, &format!("{command} --format json"));
     assert_eq!(ran.status, 0, "{}", ran.err);
     ran.json()
@@ -128,9 +128,13 @@ fn hex_on_7x7_is_not_fair_although_weak_agents_score_evenly() {
 
 #[test]
 fn a_symmetric_game_that_cannot_be_solved_is_fair_on_any_number_of_threads() {
-    let command = "balance rock-paper-scissors --margin 0.25 --skill-games 0";
+    // Where both may win, one's gain is not the other's loss, which keeps the solver out.
+    let folder = Folder::new();
+    let text = run(&folder, "expand rock-paper-scissors").ok();
+    folder.write("shared.lud", text.replace("All Draw", "All Win"));
+    let command = "balance shared.lud --margin 0.25 --skill-games 0";
     let [one, three] =
-        [1, 3].map(|threads| json_of(&Folder::new(), &format!("{command} --threads {threads}")));
+        [1, 3].map(|threads| json_of(&folder, &format!("{command} --threads {threads}")));
     assert_eq!(verdict(&one[0]), ("fair", None, false));
     assert_eq!(one, three);
 }

@@ -32,6 +32,7 @@ pub use gdc_runtime::{Action, Budget, Chance, Script};
 pub use outline::{Argument, Form, Outline};
 pub use played::Move;
 pub use playouts::Playouts;
+pub use position::Keys;
 pub use position::{Belief, Mobility, Outcomes, Position, SeenMove, Site};
 pub use sandbox::Sandbox;
 pub use state_view::StateView;

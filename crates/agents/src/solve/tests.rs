@@ -1,4 +1,6 @@
-use gdc::{Settings, Source};
+use std::collections::HashMap;
+
+use gdc::{Backend, Settings, Source};
 use rand::RngExt;
 
 use super::*;
@@ -12,25 +14,31 @@ fn fault(name: &str) -> String {
     .unwrap()
 }
 
-fn bundled(name: &str) -> Game {
+pub(super) fn bundled(name: &str) -> Game {
     gdc::Game::bundled(name).unwrap().into()
 }
 
-fn compiled(text: &str) -> Game {
-    gdc::Game::compile(&Source::new("test", text), &Settings::new())
+fn compiled_for(text: &str, backend: Backend) -> Game {
+    let settings = Settings::new().backend(backend);
+    gdc::Game::compile(&Source::new("test", text), &settings)
         .unwrap()
         .into()
 }
 
+fn compiled(text: &str) -> Game {
+    compiled_for(text, Backend::Closures)
+}
+
 fn solved(game: &Game) -> Result<[f64; 2], Unsolved> {
-    solve(
-        game,
-        &mut Budget {
-            steps: 4_000_000,
-            deadline: None,
-        },
-    )
-    .map(|solution| solution.values)
+    solve(game, &mut Budget::of_steps(4_000_000)).map(|solution| solution.values)
+}
+
+fn analysed(game: &Game, steps: u64) -> Analysis {
+    let question = Question {
+        wants_moves: true,
+        ..Question::default()
+    };
+    analyse(game, &question, &mut Budget::of_steps(steps)).unwrap()
 }
 
 fn first_value(text: &str) -> f64 {
@@ -84,13 +92,11 @@ fn take_away_is_lost_on_multiples_of_four_however_long_it_is() {
 }
 
 #[test]
-fn a_win_beyond_the_length_limit_is_not_claimed() {
+fn a_win_beyond_the_length_limit_is_a_draw() {
     // Each player gets 1,250 turns.
-    assert_eq!(first_value(&take_away(2001, 1)), 1.0);
-    assert_eq!(
-        solved(&compiled(&take_away(3001, 1))),
-        Err(Unsolved::TooLarge)
-    );
+    let values =
+        [2001, 2499, 2500, 2501, 3001].map(|counters| first_value(&take_away(counters, 1)));
+    assert_eq!(values, [1.0, 1.0, 0.0, 0.5, 0.5]);
 }
 
 #[test]
@@ -113,58 +119,145 @@ fn payoffs_have_a_value_only_if_their_sum_is_constant() {
 }
 
 #[test]
-fn nothing_is_claimed_of_secrets_or_of_more_players() {
-    let secretive = [bundled("rock-paper-scissors"), compiled(&fault("kuhn"))];
-    assert_eq!(
-        secretive.map(|game| solved(&game)),
-        [Err(Unsolved::ImperfectInformation); 2]
-    );
-    assert_eq!(
-        solved(&compiled(
-            &take_away(5, 3).replace("players 2", "players 3")
-        )),
-        Err(Unsolved::NotTwoPlayers)
-    );
+fn nothing_is_claimed_of_three_players() {
+    let game = compiled(&take_away(5, 3).replace("players 2", "players 3"));
+    assert_eq!(solved(&game), Err(Unsolved::Players));
 }
 
 #[test]
-fn too_few_steps_give_no_value() {
+fn a_lone_player_wins_only_if_some_line_does() {
+    let hops = |goal: u32| {
+        compiled(&format!(
+            r#"(game "Hops" (players 1) (equipment {{(board (square 3)) (piece "Knight" P1)}})
+                (rules (start (place "Knight" 0)) (play (forEach Piece (move Leap {{{{F F R F}} {{F F L F}}}} (to if:True))))
+                    (end (if (= (last To) {goal}) (result Mover Win)))))"#
+        ))
+    };
+    // A knight takes four moves to the far corner, and never reaches the centre.
+    let [corner, centre] = [8, 4].map(|goal| analysed(&hops(goal), 100_000));
+    assert_eq!((corner.values(), corner.line.len()), (Ok(vec![1.0]), 4));
+    assert_eq!(centre.values(), Ok(vec![0.0]));
+}
+
+#[test]
+fn however_few_the_steps_the_bounds_hold() {
+    let known = [
+        (bundled("tic-tac-toe"), 0.5),
+        (bundled("mu-torere"), 0.5),
+        (bundled("kuhn-poker"), -1.0 / 18.0),
+    ];
+    for (game, value) in known {
+        let found = [30, 1000, 1500, 2000, 1_000_000].map(|steps| analysed(&game, steps));
+        for [low, high] in found.iter().map(|analysis| analysis.bounds()[0]) {
+            assert!(low <= value && value <= high, "{game:?}: {low} to {high}");
+        }
+        assert_eq!(found[0].values(), Err(Unsolved::Time));
+        assert!((found[4].values().unwrap()[0] - value).abs() < 1e-4);
+    }
+}
+
+#[test]
+fn too_little_memory_is_the_reason_given() {
     let mut budget = Budget {
-        steps: 500,
-        deadline: None,
+        memory: 8 << 20,
+        ..Budget::of_steps(u64::MAX)
     };
     assert_eq!(
-        solve(&bundled("tic-tac-toe"), &mut budget),
-        Err(Unsolved::TooLarge)
+        solve(&bundled("backgammon"), &mut budget),
+        Err(Unsolved::Memory)
     );
 }
 
-fn minimax(position: &mut Position) -> f64 {
-    if position.is_over() {
-        return values(position)[0];
-    }
-    let better = if position.seat_to_move() == 1 {
-        f64::max
-    } else {
-        f64::min
-    };
-    let after = |index| {
-        let mut next = position.clone();
-        next.advance(index).unwrap();
-        minimax(&mut next)
-    };
-    (0..position.clone().move_count().unwrap())
-        .map(after)
-        .reduce(better)
+fn best(position: &Position, values: impl Iterator<Item = f64>) -> f64 {
+    values
+        .reduce(if position.seat_to_move() == 1 {
+            f64::max
+        } else {
+            f64::min
+        })
         .unwrap()
 }
 
+fn children(position: &mut Position) -> Vec<Position> {
+    let count = position.move_count().unwrap();
+    let after = |index| {
+        let mut next = position.clone();
+        next.advance(index).map(|()| next).unwrap()
+    };
+    (0..count).map(after).collect()
+}
+
+pub(super) fn minimax(position: &mut Position) -> f64 {
+    minimax_to(position, usize::MAX, &mut None)
+}
+
+/// A game that goes on for more plies is a draw.
+fn minimax_to(
+    position: &mut Position,
+    plies: usize,
+    known: &mut Option<HashMap<(u64, usize), f64>>,
+) -> f64 {
+    let key = (position.exact_key(), plies);
+    if position.is_over() {
+        return position.value(position.player_in(1));
+    } else if let Some(&value) = known.as_ref().and_then(|known| known.get(&key)) {
+        return value;
+    } else if plies == 0 {
+        return 0.5;
+    }
+    let after = children(position).into_iter();
+    let value = best(
+        position,
+        after.map(|mut next| minimax_to(&mut next, plies - 1, known)),
+    );
+    known
+        .iter_mut()
+        .for_each(|known| _ = known.insert(key, value));
+    value
+}
+
+/// Holds the value, the best moves and the line to an oracle that runs on the evaluator.
+fn agrees(text: &str, mut oracle: impl FnMut(&mut Position) -> f64) -> Analysis {
+    let analysis = analysed(&compiled(text), 4_000_000);
+    let mut position = compiled_for(text, Backend::Evaluator).start(0).unwrap();
+    let values: Vec<f64> = children(&mut position)
+        .iter_mut()
+        .map(&mut oracle)
+        .collect();
+    let (value, texts) = (
+        best(&position, values.iter().copied()),
+        position.move_texts().unwrap(),
+    );
+    let expected: Vec<&str> = texts
+        .iter()
+        .zip(values)
+        .filter(|each| each.1 == value)
+        .map(|each| &**each.0)
+        .collect();
+    assert_eq!(
+        (analysis.values().unwrap()[0], analysis.best_moves()),
+        (value, expected),
+        "{text}"
+    );
+    for played in &analysis.line {
+        let index = position
+            .move_texts()
+            .unwrap()
+            .iter()
+            .position(|each| each == played);
+        position.advance(index.unwrap()).unwrap();
+    }
+    assert_eq!(oracle(&mut position), value, "{text}");
+    assert!(position.is_over() || value == 0.5, "{text}");
+    analysis
+}
+
 #[test]
-fn both_methods_agree_with_plain_minimax_on_generated_games() {
+fn it_agrees_with_plain_minimax_on_generated_games() {
     let (mut random, mut seen) = (seeded(1), Vec::new());
-    for _ in 0..150 {
+    for _ in 0..80 {
         let mut pick = |choices: &[&'static str]| choices[random.random_range(0..choices.len())];
-        let (board, meta, start, play) = match pick(&["add", "step"]) {
+        let (board, meta, start, play) = match pick(&["add", "add", "step"]) {
             "add" => (
                 pick(&["2 3", "1 5", "1 6"]),
                 pick(&["", "(meta (swap))"]),
@@ -191,26 +284,47 @@ fn both_methods_agree_with_plain_minimax_on_generated_games() {
             "(no Moves Next)",
             "(= (count Moves) 4)",
         ]);
+        let result = pick(&[
+            "(result Mover Win)",
+            "(result Mover Loss)",
+            "(payoffs {(payoff P1 (toFloat (- (last To) 2))) (payoff P2 (toFloat (- 2 (last To))))})",
+        ]);
         let text = format!(
             r#"(game "G" (players 2) (equipment {{(board (rectangle {board})) (piece "Disc" Each)}})
-                (rules {meta} {start} (play {play}) (end (if {test} (result Mover {})))))"#,
-            pick(&["Win", "Loss"])
+                (rules {meta} {start} (play {play}) (end (if {test} {result}))))"#
         );
-        let game = compiled(&text);
-        let expected = minimax(&mut game.start(0).unwrap());
-        let by_graph = graph::solve(
-            &game,
-            &mut Budget {
-                steps: 4_000_000,
-                deadline: None,
-            },
-        );
-        assert_eq!(
-            [solved(&game).unwrap()[0], by_graph.unwrap().values[0]],
-            [expected; 2],
-            "{text}"
-        );
-        seen.push(expected);
+        seen.push(agrees(&text, minimax).values().unwrap()[0]);
     }
-    assert!([0.0, 0.5, 1.0].iter().all(|value| seen.contains(value)));
+    assert!(
+        [-1.0, 0.0, 0.5, 1.0]
+            .iter()
+            .all(|value| seen.contains(value)),
+        "{seen:?}"
+    );
+}
+
+#[test]
+fn it_agrees_with_deep_minimax_on_generated_games_with_cycles() {
+    let (mut random, mut seen) = (seeded(2), Vec::new());
+    for _ in 0..24 {
+        let mut pick = |choices: &[&'static str]| choices[random.random_range(0..choices.len())];
+        let text = format!(
+            r#"(game "G" (players 2) (equipment {{(board (rectangle {})) (piece "Disc" Each (move Step {} (to if:(is Empty (to)))))}})
+                (rules (start {{(place "Disc1" {}) (place "Disc2" {})}}) (play (forEach Piece)) (end (if {} (result Mover {})))))"#,
+            pick(&["2 3", "1 6"]),
+            pick(&["Orthogonal", "Adjacent"]),
+            pick(&["0", "{0 2}"]),
+            pick(&["5", "{3 5}"]),
+            pick(&["(no Moves Next)", "(= (last To) 4)", "(is Line 2)"]),
+            pick(&["Win", "Loss"]),
+        );
+        let mut known = Some(HashMap::new());
+        let analysis = agrees(&text, |position| minimax_to(position, 24, &mut known));
+        seen.push(analysis.method);
+    }
+    assert!(
+        [Method::ProofNumbers, Method::Retrograde]
+            .iter()
+            .all(|&method| seen.contains(&Some(method)))
+    );
 }

@@ -23,6 +23,7 @@ pub enum Verdict {
 pub(super) enum Basis {
     Proof {
         solution: Solution,
+        /// Best play does not always end the same way: there is chance, or players must mix their moves.
         has_chance: bool,
     },
     Ladder,

@@ -52,8 +52,8 @@ pub struct Study {
 /// What the solver may spend on a game, as a share of a study's work.
 pub(super) fn solver_budget(game: &Game, share: f64, allowance: &Allowance) -> Budget {
     Budget {
-        steps: (share * WORK / Costs::of(game).step()) as u64,
         deadline: allowance.deadline,
+        ..Budget::of_steps((share * WORK / Costs::of(game).step()) as u64)
     }
 }
 
@@ -85,7 +85,7 @@ impl Study {
             ladder.rungs = vec![self.play_alone(rung, is_broken, &arena, &mut allowance)?];
             Basis::Agent
         } else {
-            let proof = if is_broken {
+            let proof = if is_broken || game.players() == 1 {
                 None
             } else {
                 Self::prove(game, &allowance)
@@ -99,7 +99,7 @@ impl Study {
             ladder.settle(games, &arena, &mut allowance)?;
             proof.map_or(Basis::Ladder, |solution| Basis::Proof {
                 solution,
-                has_chance: game.has_chance(),
+                has_chance: game.has_unknowns(),
             })
         };
 

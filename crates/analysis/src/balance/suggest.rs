@@ -188,7 +188,7 @@ impl Search<'_> {
                 all.steps -= each - budget.steps;
                 all_solved &= solved.is_ok();
                 let Ok(solution) = solved else { continue };
-                if self.before.verdict_on(solution, game.has_chance()) == Verdict::Fair {
+                if self.before.verdict_on(solution, game.has_unknowns()) == Verdict::Fair {
                     match self.judge(&start, game, self.study)? {
                         Some(found) if found.assessment.verdict() == Verdict::Fair => {
                             return Ok(Proofs {

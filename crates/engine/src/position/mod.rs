@@ -9,6 +9,7 @@ mod refusal;
 mod result;
 mod secrets;
 mod series;
+mod transposition;
 mod view;
 mod watch;
 
@@ -31,6 +32,7 @@ use crate::{Game, ListedMove, Move, PlayError, StateView};
 pub use inspect::Mobility;
 pub use outcomes::Outcomes;
 pub use secrets::{Belief, SeenMove};
+pub use transposition::Keys;
 pub use view::Site;
 
 /// The values of the ambient locals, which last from move to move.

@@ -5,6 +5,7 @@
 //!
 //! Invariant: `replay` and `repair` are given a view and never the true position, so a world cannot give away a secret.
 
+mod information_set;
 mod repair;
 mod replay;
 mod sight;
