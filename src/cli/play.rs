@@ -28,7 +28,7 @@ pub(super) struct Args {
         long,
         value_name = "A,B,...",
         value_delimiter = ',',
-        default_value = "human,mcts:iterations=1000"
+        default_value = "human,auto"
     )]
     agents: Vec<Seat>,
 

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use gdc_agents::Strategy;
-use gdc_analysis::balance::{Journal, Matchup, Record, Results, Tournament};
+use gdc_analysis::balance::{Journal, Matchup, Record, Results, Standings, Tournament};
 use gdc_engine::Game;
 use gdc_render::{Section, balance_page};
 use serde_json::{Value, json};
@@ -24,7 +24,7 @@ pub(super) struct Args {
     #[arg(value_name = "GAME", help = "The game to play")]
     game: PathBuf,
 
-    /// As in random,osla,alphabeta:depth=4,mcts:iterations=1000,model.json
+    /// As in auto,random,osla,alphabeta:depth=4,mcts:iterations=1000,model.json
     #[arg(
         long,
         value_delimiter = ',',
@@ -227,13 +227,18 @@ impl Args {
             out.csv(["setup"].into_iter().chain(Matchup::CSV_HEADINGS))?;
         }
         for (Variant { title, .. }, matchups) in variants.iter().zip(results) {
+            let standings = Standings::of(matchups);
             match self.format.format {
                 Format::Text => {
-                    out.line(format_args!("{title}\n{}", Matchup::table(matchups).text()))?
+                    out.line(format_args!("{title}\n{}", Matchup::table(matchups).text()))?;
+                    if let Some(table) = standings.table() {
+                        out.line(table.text())?;
+                    }
                 }
                 Format::Json => out.json(&json!({
                     "setup": title,
                     "matchups": matchups.iter().map(Matchup::json).collect::<Value>(),
+                    "standings": standings.json(),
                 }))?,
                 Format::Csv => {
                     let mut rows = matchups.iter().flat_map(Matchup::csv_rows);

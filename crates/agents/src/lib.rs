@@ -1,4 +1,4 @@
-//! Players for any game: random, greedy, alpha-beta, Monte Carlo tree search, and models from `gdc train`.
+//! Players for any game: random, greedy, alpha-beta, Monte Carlo tree search, `auto`, and models from `gdc train`.
 //!
 //! They cope with turns of several moves, chance and any number of players. They draw their own dice when they look
 //! ahead, and in a game with secrets they search only [worlds](gdc_engine::Position::world). A [`Table`]
@@ -7,7 +7,9 @@
 //! Invariant: knows a game only through `gdc_engine`.
 
 mod agent;
+mod auto;
 pub mod learn;
+pub mod regression;
 pub mod search;
 pub mod solve;
 pub mod statistics;

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 /// The normal deviate of a two-sided 95% interval.
-const Z: f64 = 1.959_964;
+pub const Z: f64 = 1.959_964;
 
 /// Wilson's 95% interval for a rate.
 pub fn rate_interval(successes: u64, trials: u64) -> [f64; 2] {

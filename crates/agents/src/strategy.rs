@@ -11,8 +11,9 @@ use gdc_engine::{Game, mix};
 use gdc_source::nearest;
 
 use crate::agent::{Agent, Uniform, seeded};
+use crate::auto::Auto;
 use crate::learn::{Model, Player};
-use crate::search::{AlphaBeta, Blind, Greedy, Heuristic, MAX_DEPTH, Mcts};
+use crate::search::{AlphaBeta, Blind, Greedy, Heuristic, Ismcts, MAX_DEPTH, Mcts};
 use crate::table::Table;
 
 const MAX_ITERATIONS: u64 = 1_000_000_000;
@@ -23,10 +24,12 @@ enum Method {
     Osla,
     AlphaBeta,
     Mcts,
+    Ismcts,
+    Auto,
     Learnt(Arc<Model>),
 }
 
-static METHODS: [(&str, Method, &[&str]); 4] = [
+static METHODS: [(&str, Method, &[&str]); 6] = [
     ("random", Method::Random, &[]),
     ("osla", Method::Osla, &["heuristic"]),
     (
@@ -45,6 +48,12 @@ static METHODS: [(&str, Method, &[&str]); 4] = [
             "heuristic",
         ],
     ),
+    (
+        "ismcts",
+        Method::Ismcts,
+        &["iterations", "seconds", "exploration"],
+    ),
+    ("auto", Method::Auto, &["iterations", "seconds"]),
 ];
 
 /// The names of four strengths of `alphabeta`, with their depths.
@@ -55,7 +64,7 @@ const LEVELS: [(&str, u32); 4] = [
     ("grandmaster", 8),
 ];
 
-/// An agent with its settings, written as `random`, `osla`, `alphabeta:depth=4`, `mcts:iterations=1000`, a level such
+/// An agent with its settings, written as `auto`, `random`, `osla`, `alphabeta:depth=4`, `mcts:iterations=1000`, a level such
 /// as `amateur`, or the path of a model from `gdc train`, which parsing reads. It displays as it was written.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Strategy {
@@ -79,6 +88,10 @@ impl Strategy {
         let (random, timed) = (seeded(seed), self.time.is_some());
         let guesses = seeded(!seed);
         let heuristic = self.heuristic.unwrap_or(Heuristic::Material);
+        let iterations = |usual| {
+            self.iterations
+                .unwrap_or(if timed { MAX_ITERATIONS } else { usual })
+        };
         match &self.method {
             Method::Random => Box::new(Uniform(random)),
             Method::Osla => {
@@ -93,11 +106,7 @@ impl Strategy {
                 ))
             }
             Method::Mcts => {
-                let plain = Mcts::new(
-                    self.iterations
-                        .unwrap_or(if timed { MAX_ITERATIONS } else { 1000 }),
-                    random,
-                );
+                let plain = Mcts::new(iterations(1000), random);
                 let cutoff = self
                     .rollout
                     .or(self.heuristic.map(|_| 10))
@@ -113,6 +122,12 @@ impl Strategy {
                     guesses,
                 ))
             }
+            Method::Ismcts => {
+                let mut search = Ismcts::new(iterations(1000), self.time, random);
+                search.exploration = self.exploration.unwrap_or(search.exploration);
+                Box::new(Blind::new(search, guesses))
+            }
+            Method::Auto => Box::new(Auto::new(iterations(3000), self.time, seed)),
             Method::Learnt(model) => Box::new(Blind::new(
                 Player::new(&self.written, model, self.depth, random),
                 guesses,
@@ -183,7 +198,7 @@ impl Strategy {
 
     /// Whether it is a tree search, and so a fair judge of how much skill counts.
     pub fn is_mcts(&self) -> bool {
-        self.method == Method::Mcts
+        matches!(self.method, Method::Mcts | Method::Ismcts | Method::Auto)
     }
 
     /// Whether it is `alphabeta`, or a model that looks ahead with it.

@@ -19,12 +19,13 @@ use crate::{Game, Settings, Source};
 /// How long the server may go without looking at the file.
 const WATCH: Duration = Duration::from_millis(200);
 /// The seats that the page offers, beside those on the command line.
-const STOCK_SEATS: [&str; 5] = [
+const STOCK_SEATS: [&str; 6] = [
     "human",
     "random",
     "osla",
     "alphabeta:depth=3",
     "mcts:iterations=1000",
+    "auto",
 ];
 const LOG_LINES: usize = 200;
 

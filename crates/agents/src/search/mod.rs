@@ -4,6 +4,7 @@ mod alphabeta;
 mod blind;
 mod greedy;
 mod heuristic;
+mod ismcts;
 mod mcts;
 
 pub use alphabeta::AlphaBeta;
@@ -11,6 +12,7 @@ pub(crate) use blind::{Blind, Searcher, choose_unseeing};
 pub(crate) use greedy::Greedy;
 pub use heuristic::Heuristic;
 pub(crate) use heuristic::Judge;
+pub(crate) use ismcts::Ismcts;
 pub use mcts::{Mcts, SearchNode};
 
 pub const MAX_DEPTH: u32 = 64;

@@ -29,6 +29,10 @@ pub struct Matchup {
     pub counted: Counted,
     /// By seat. They are empty unless the rules pay.
     payoffs: Vec<Mean>,
+    /// For each of [`Self::pairs`], what the earlier seat was paid less the later, or else 1, 0 or -1 as it won or lost.
+    pub(super) leads: Vec<Mean>,
+    /// The size of the largest of those in any game.
+    pub(super) largest_lead: f64,
     /// How many games a fault in the rules stopped. They are in no other figure.
     pub faults: u64,
     /// A win for each seat, and then a draw.
@@ -50,13 +54,29 @@ impl Matchup {
             plies: Mean::default(),
             counted,
             payoffs: vec![Mean::default(); seats.len()],
+            leads: vec![Mean::default(); Self::pairs(seats.len()).count()],
+            largest_lead: 0.0,
             faults: 0,
             endings: vec![ending; seats.len() + 1],
             course: vec![[Mean::default(); STAGES + 1]; seats.len()],
         }
     }
 
+    /// Every two of so many seats, from 0.
+    pub(super) fn pairs(seats: usize) -> impl Iterator<Item = [usize; 2]> {
+        (0..seats).flat_map(|later| (0..later).map(move |earlier| [earlier, later]))
+    }
+
     pub(super) fn add(&mut self, record: &Record) {
+        let worth = |seat: usize| match &record.payoffs {
+            Some(payoffs) => payoffs[seat],
+            None => f64::from(record.winners.contains(&seat)),
+        };
+        for ([earlier, later], leads) in Self::pairs(self.agents.len()).zip(&mut self.leads) {
+            let lead = worth(earlier) - worth(later);
+            leads.add(lead);
+            self.largest_lead = self.largest_lead.max(lead.abs());
+        }
         let length = record.plies.len();
         self.games += 1;
         self.plies.add(length as f64);

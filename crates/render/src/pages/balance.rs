@@ -1,7 +1,7 @@
 //! The self-contained page of a tournament or a study of balance.
 
 use gdc_analysis::Table;
-use gdc_analysis::balance::{Assessment, Counted, Matchup};
+use gdc_analysis::balance::{Assessment, Counted, Matchup, Standings};
 use gdc_engine::Game;
 use percent_encoding::{AsciiSet, CONTROLS};
 
@@ -41,6 +41,9 @@ impl Section<'_> {
         }
         for (title, table) in self.assessment.into_iter().flat_map(Assessment::tables) {
             html += &format!("<h3>{title}</h3>{}", table_html(&table));
+        }
+        if let Some(table) = Standings::of(self.matchups).table() {
+            html += &format!("<h3>Standings</h3>{}", table_html(&table));
         }
         html += "<h3>Results</h3>";
         html += &table_html(&Matchup::table(self.matchups));

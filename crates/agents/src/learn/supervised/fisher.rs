@@ -1,6 +1,7 @@
 //! Fisher's linear discriminant.
 
 use super::Example;
+use crate::regression::solve;
 
 /// Added to each variance, since a feature may never vary or may be a sum of others.
 const RIDGE: f64 = 1e-3;
@@ -49,26 +50,6 @@ pub(super) fn discriminant(examples: &[&Example], size: usize) -> Vec<f32> {
         .map(|at| weights[at] * (means[0][at] + means[1][at]) / 2.0)
         .sum::<f64>();
     weights.into_iter().map(|weight| weight as f32).collect()
-}
-
-/// Gauss-Jordan elimination, which needs no pivoting since the matrix is positive definite.
-fn solve(mut matrix: Vec<Vec<f64>>, mut right: Vec<f64>) -> Vec<f64> {
-    for pivot in 0..right.len() {
-        let leading = matrix[pivot].clone();
-        for row in (0..right.len()).filter(|&row| row != pivot) {
-            let factor = matrix[row][pivot] / leading[pivot];
-            matrix[row]
-                .iter_mut()
-                .zip(&leading)
-                .for_each(|(cell, leading)| *cell -= factor * leading);
-            right[row] -= factor * right[pivot];
-        }
-    }
-    right
-        .iter()
-        .enumerate()
-        .map(|(at, value)| value / matrix[at][at])
-        .collect()
 }
 
 #[cfg(test)]
