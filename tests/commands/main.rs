@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod auto;
 mod balance;
 mod bundled;
 mod course_of_play;
@@ -17,6 +18,7 @@ mod pictures;
 mod playing;
 mod secrets;
 mod secrets_in_play;
+mod solving;
 mod trust;
 mod tutorial;
 mod verdicts;
