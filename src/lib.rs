@@ -12,6 +12,15 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
+//! | To | Use |
+//! |---|---|
+//! | Name a move, and play it by name | [`Move`], [`Position::parse_move`], [`Position::play_move`] |
+//! | Play moves that are made at once | [`Position::choosers`], [`Position::play_joint`] |
+//! | See what one player sees | [`Position::view`], [`Position::information_state`], [`Position::world`] |
+//! | Have chance move like a player | [`ChanceNode`], [`Episode::explicit`] |
+//! | Train a network | [`Episode`], [`ActionSpace`], [`ObservationSpace`] |
+//! | Store a position or a game, or send it elsewhere | [`SavedPosition`], [`Package`] |
+//!
 //! Two features are on by default: `cli`, which builds the `gdc` command, and `native`, which compiles rules to machine
 //! code. A library needs no more than `default-features = false, features = ["native"]`.
 
@@ -44,9 +53,12 @@ pub use cli::main as run_command_line;
 pub use embed::{LudWriter, ToLud};
 pub use game::Game;
 pub use gdc_engine as engine;
-pub use gdc_engine::{Backend, Concepts, Move, PlayError, Position, Site};
+pub use gdc_engine::{
+    ActionSpace, Backend, ChanceNode, Concepts, Episode, Move, ObservationSpace, PlayError,
+    Position, SavedEpisode, SavedPosition, Site, View,
+};
 pub use gdc_source::{Code, Diagnostics, Message, Severity};
-pub use settings::Settings;
+pub use settings::{Package, Settings};
 pub use source::Source;
 
 /// Players for any game: random, greedy, alpha-beta, Monte Carlo tree search, and models from `gdc train`.

@@ -36,6 +36,9 @@ impl Libraries {
 
 impl Loader for Settings {
     fn defines(&self, game: &SourceFile) -> Result<Option<Arc<Library>>, String> {
+        if let Some(carried) = &self.carried {
+            return Ok(carried.defines.clone());
+        }
         self.defs_for(game)
             .map(|path| self.libraries.at(path))
             .transpose()
@@ -56,15 +59,21 @@ impl Loader for Settings {
             }
             SourceFile::read(games_beside(&defs).find(|path| is_named(path))?).ok()
         };
-        neighbour()
+        (self.carried.as_ref().and_then(|it| it.subgame(name)))
+            .or_else(neighbour)
             .or_else(in_library)
             .or_else(|| bundled::game(&name.to_lowercase().replace(' ', "-")))
     }
 }
 
 impl Settings {
+    /// The game of this name among those that go with the defines, such as `Oware` in `Ludii.jar`, or else a bundled one.
+    pub fn game_named(&self, name: &str) -> Option<crate::Source> {
+        self.subgame(name, &SourceFile::new("", "")).map(Into::into)
+    }
+
     /// Reads the defines now, to learn whether they can be read.
-    pub(crate) fn read_defs(&self) -> Result<(), String> {
+    pub fn read_defs(&self) -> Result<(), String> {
         self.defs
             .clone()
             .map_or(Ok(()), |path| self.libraries.at(path).map(drop))

@@ -1,13 +1,18 @@
 //! What the user chooses about a game before it is compiled.
 
 mod loader;
+mod package;
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use gdc_engine::{Backend, Options};
 
 use self::loader::Libraries;
+use self::package::Carried;
 use crate::expand::Inputs;
+
+pub use package::Package;
 
 /// Which variant of a game to compile, where to find the defines that its file lacks, and what is to run it.
 ///
@@ -31,6 +36,8 @@ pub struct Settings {
     /// The names of the passes to leave out.
     skipped_passes: Vec<String>,
     libraries: Libraries,
+    /// The files of a package, which take the place of the disk.
+    carried: Option<Arc<Carried>>,
 }
 
 impl Settings {

@@ -12,4 +12,5 @@ mod passes;
 mod perft;
 mod properties;
 mod sowing_and_dice;
+mod spaces;
 mod values;

@@ -23,6 +23,7 @@ enum Cause {
         index: usize,
         count: usize,
     },
+    Misuse(String),
 }
 
 impl PlayError {
@@ -55,6 +56,12 @@ impl PlayError {
     #[cold]
     pub(super) fn no_such_move(index: usize, count: usize) -> Self {
         Self(Box::new(Cause::NoSuchMove { index, count }))
+    }
+
+    /// A mistake of the caller's.
+    #[cold]
+    pub(super) fn misuse(message: String) -> Self {
+        Self(Box::new(Cause::Misuse(message)))
     }
 
     /// Whether nothing went wrong but that the position's time or work ran out.
@@ -94,6 +101,7 @@ impl fmt::Display for PlayError {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match &*self.0 {
             Cause::Fault { diagnostics, .. } => diagnostics.fmt(f),
+            Cause::Misuse(message) => f.write_str(message),
             Cause::NoSuchMove { count: 0, .. } => f.write_str("the game is over"),
             Cause::NoSuchMove { index, count } => {
                 write!(

@@ -2,16 +2,20 @@
 //!
 //! 1. A front end lowers a text to a [`Definition`], and answers for that text as a [`Description`].
 //! 2. A [`Game`] holds the rules, and starts any number of [`Position`]s.
-//! 3. Agents, analyses and pictures use what is exported here, and nothing beneath it.
+//! 3. An [`Episode`] is a position for learners, with an [`ActionSpace`] and an [`ObservationSpace`].
+//! 4. Agents, analyses and pictures use what is exported here, and nothing beneath it.
 //!
 //! Invariant: knows no description language, and does no I/O.
 
 #![warn(missing_docs)]
 
+mod actions;
 mod concepts;
 mod definition;
+mod episode;
 mod error;
 mod game;
+mod observation;
 mod outline;
 mod played;
 mod playouts;
@@ -20,8 +24,10 @@ mod sandbox;
 mod state_view;
 mod trial;
 
+pub use actions::{ActionSpace, Numbered};
 pub use concepts::Concepts;
 pub use definition::{Definition, Description, Formula, LengthLimit, Lowered, Probe, Stage};
+pub use episode::{Episode, SavedEpisode};
 pub use error::PlayError;
 pub use game::{Game, RuleSpeed, SpeedReport};
 pub use gdc_board as board;
@@ -29,10 +35,13 @@ pub use gdc_codegen::{Backend, Ending, Move as ListedMove, Options};
 pub use gdc_ir::{Aspect, EndCause, Kind, VoidResult, schema};
 pub use gdc_runtime::state::mix;
 pub use gdc_runtime::{Action, Budget, Chance, Script};
+pub use observation::ObservationSpace;
 pub use outline::{Argument, Form, Outline};
 pub use played::Move;
 pub use playouts::Playouts;
-pub use position::{Belief, Mobility, Outcomes, Position, SeenMove, Site};
+pub use position::{
+    Belief, ChanceNode, Mobility, Outcomes, Position, SavedPosition, SeenMove, Site, View,
+};
 pub use sandbox::Sandbox;
 pub use state_view::StateView;
 pub use trial::{Divergence, Ply, Trial, stream};

@@ -20,6 +20,20 @@ impl StateView<'_> {
         is_hidden(self.schema, self.state, at, level, player, aspect)
     }
 
+    /// Whether anything about a place is hidden from a player.
+    pub(crate) fn has_secret(self, place: Place, viewer: i32) -> bool {
+        self.schema.has(Features::HIDDEN) && self.hidden_at(place, viewer).next().is_some()
+    }
+
+    /// What is hidden from a player of any piece on a place.
+    pub(crate) fn hidden_at(self, place: Place, viewer: i32) -> impl Iterator<Item = Aspect> {
+        let is_hidden = move |&aspect: &Aspect| {
+            let mut levels = 0..self.state.height(place).max(1);
+            levels.any(|level| self.is_hidden(place, level, viewer, aspect))
+        };
+        Aspect::ALL.into_iter().filter(is_hidden)
+    }
+
     /// The number on top of the die at a site.
     pub fn face_showing(self, site: i32) -> i32 {
         let die = self.state.site(site);

@@ -15,7 +15,7 @@ pub struct Script {
 /// Two streams: Xoshiro256++ for the game's own chance, and the quicker wyrand for drawing moves.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Generator {
-    dice: Xoshiro256PlusPlus,
+    pub dice: Xoshiro256PlusPlus,
     pub moves: u64,
 }
 
@@ -58,15 +58,35 @@ pub struct Tape {
     read: usize,
     /// Of the draws that have been read.
     pub probability: f64,
+    /// If it was made by [`Self::after`]: the odds of the first draw beyond those given, and none until that is made.
+    pub next_odds: Option<Vec<f64>>,
 }
 
 impl Tape {
+    /// Of a draw among more, [`Self::next_odds`] has only one more than this.
+    pub const MAX_ODDS: usize = 1 << 16;
+
     pub fn first() -> Self {
         Self {
             draws: Vec::new(),
             read: 0,
             probability: 1.0,
+            next_odds: None,
         }
+    }
+
+    /// The way that begins with these draws.
+    pub fn after(drawn: &[usize]) -> Self {
+        Self {
+            draws: drawn.iter().map(|&drawn| (drawn, 0)).collect(),
+            next_odds: Some(Vec::new()),
+            ..Self::first()
+        }
+    }
+
+    /// The draws that are still to be read.
+    pub fn drawn(&self) -> impl Iterator<Item = usize> {
+        self.draws[self.read..].iter().map(|&(drawn, _)| drawn)
     }
 
     /// At least how many ways there are, if the other ways draw as often as this one.
@@ -91,8 +111,13 @@ impl Tape {
         })
     }
 
-    fn draw(&mut self, count: usize, probability: impl FnOnce(usize) -> f64) -> usize {
-        if self.read == self.draws.len() {
+    fn draw(&mut self, count: usize, probability: impl Fn(usize) -> f64) -> usize {
+        if count == 1 {
+            return 0;
+        } else if self.read == self.draws.len() {
+            if let Some(odds) = self.next_odds.as_mut().filter(|odds| odds.is_empty()) {
+                odds.extend((0..count.min(Self::MAX_ODDS + 1)).map(&probability));
+            }
             self.draws.push((0, count));
         }
         let drawn = self.draws[self.read].0.min(count - 1);

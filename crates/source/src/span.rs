@@ -104,6 +104,11 @@ impl Sources {
         &self.files[0]
     }
 
+    /// The main file, and those that it took defines from.
+    pub fn files(&self) -> &[SourceFile] {
+        &self.files
+    }
+
     pub fn file(&self, id: FileId) -> Option<&SourceFile> {
         self.files.get(id.0 as usize)
     }

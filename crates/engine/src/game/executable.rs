@@ -1,6 +1,6 @@
 //! Lowered programs, made ready to run.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use gdc_codegen::{Backend, Options, Rules};
 use gdc_ir::schema::{Features, List};
@@ -8,7 +8,7 @@ use gdc_ir::{Op, Program, TurnField};
 use gdc_runtime::state::Memory;
 use gdc_source::Diagnostic;
 
-use crate::{Definition, Description, LengthLimit, Lowered, Stage};
+use crate::{ActionSpace, Definition, Description, LengthLimit, Lowered, ObservationSpace, Stage};
 
 /// The rules of one game, or those of a match, which has only players and end rules.
 pub(crate) struct Executable {
@@ -24,6 +24,9 @@ pub(crate) struct Compiled {
     pub(crate) main: Executable,
     /// Empty unless this is a match.
     pub(crate) stages: Vec<Stage<Executable>>,
+    /// `None` if there are too many.
+    pub(crate) actions: OnceLock<Option<ActionSpace>>,
+    pub(crate) observations: OnceLock<ObservationSpace>,
 }
 
 impl Compiled {
@@ -61,6 +64,8 @@ impl Compiled {
             limit,
             main,
             stages: stages.into_iter().map(ready).collect(),
+            actions: OnceLock::new(),
+            observations: OnceLock::new(),
         }
     }
 

@@ -10,6 +10,7 @@ use std::sync::Arc;
 use gdc_codegen::Options;
 use gdc_ir::Program;
 use gdc_ir::schema::{Features, Setting};
+use gdc_runtime::Budget;
 use gdc_source::{Diagnostics, SourceFile};
 
 use crate::{Definition, Description};
@@ -19,12 +20,19 @@ pub use speed::{RuleSpeed, SpeedReport};
 
 /// The rules of a game in any language, ready to play. Cloning is cheap, and threads may share one.
 #[derive(Clone)]
-pub struct Game(pub(crate) Arc<Compiled>);
+pub struct Game(pub(crate) Arc<Compiled>, pub(crate) Option<Arc<Budget>>);
 
 impl Game {
     /// Takes what a front end has lowered. The passes and the back end run when the game is first played.
     pub fn new(definition: Definition, options: &Options) -> Game {
-        Game(Arc::new(Compiled::new(definition, options)))
+        Game(Arc::new(Compiled::new(definition, options)), None)
+    }
+
+    /// The same game, all of whose positions draw on a budget. Once that is spent, they fail with a
+    /// [timeout](crate::PlayError::is_timeout) and no more start, which is how another thread stops an analysis.
+    #[must_use]
+    pub fn within(&self, budget: Arc<Budget>) -> Game {
+        Game(Arc::clone(&self.0), Some(budget))
     }
 
     /// The name that the description gives it.
@@ -68,6 +76,12 @@ impl Game {
     /// The text that [`Self::program`] was lowered from.
     pub fn description(&self) -> &dyn Description {
         &*self.0.main.description
+    }
+
+    /// That, and the text of each game of a match.
+    pub fn descriptions(&self) -> impl Iterator<Item = &dyn Description> {
+        let stages = self.0.stages.iter().map(|stage| &*stage.game.description);
+        [self.description()].into_iter().chain(stages)
     }
 
     /// The file that it was compiled from.

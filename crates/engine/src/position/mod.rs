@@ -1,12 +1,16 @@
 //! A game in progress.
 
+mod explicit;
+mod identity;
 mod inspect;
+mod joint;
 mod measure;
 mod notation;
 mod outcomes;
 mod perft;
 mod refusal;
 mod result;
+mod saved;
 mod secrets;
 mod series;
 mod view;
@@ -28,9 +32,13 @@ use self::series::Series;
 use crate::game::{Compiled, Executable};
 use crate::{Game, ListedMove, Move, PlayError, StateView};
 
+pub use explicit::ChanceNode;
 pub use inspect::Mobility;
+pub(crate) use notation::place_name;
 pub use outcomes::Outcomes;
-pub use secrets::{Belief, SeenMove};
+pub use saved::SavedPosition;
+pub(crate) use secrets::Shown;
+pub use secrets::{Belief, SeenMove, View};
 pub use view::Site;
 
 /// The values of the ambient locals, which last from move to move.
@@ -59,6 +67,8 @@ pub struct Position {
     pub(crate) legal: Option<Range<usize>>,
     /// The choices already made in a round of simultaneous moves.
     pub(crate) chosen: Vec<ListedMove>,
+    /// Chance as it was before the moves of those players and of the mover were listed, if the game has any.
+    rolls: Vec<Chance>,
     pub(crate) series: Option<Box<Series>>,
     /// Every move since the start, for error messages.
     pub(crate) path: Vec<Move>,
@@ -81,6 +91,7 @@ enum Frame {
         steps: i64,
         listing: Listing,
         legal: Range<usize>,
+        roll: Option<Chance>,
     },
     Copied(Box<Position>),
 }
@@ -97,6 +108,7 @@ impl Clone for Position {
             machine,
             legal: self.legal.clone(),
             chosen,
+            rolls: self.rolls.clone(),
             series,
             path,
             knowledge: self.knowledge.clone(),
@@ -133,30 +145,41 @@ impl Game {
 
     /// The first position, with chance drawn from a source of the caller's.
     pub fn start_with(&self, chance: Chance) -> Result<Position, PlayError> {
-        Position::first(self, chance)
+        // No timeout, since an analysis would take that for the end of one part of its work, and go on.
+        if self.1.as_ref().is_some_and(|budget| !budget.charge(0)) {
+            return Err(PlayError::misuse("the game's budget is spent".to_owned()));
+        }
+        let mut position = Position::blank(self, chance);
+        position.begin().map(|()| position)
     }
 }
 
 impl Position {
-    fn first(game: &Game, chance: Chance) -> Result<Self, PlayError> {
+    /// With an empty board, before the start rules.
+    fn blank(game: &Game, chance: Chance) -> Self {
         let mut machine = Machine::new(&game.pinned().opening().rules, chance);
         let series = game.is_match().then(|| Series::begin(&mut machine));
-        machine.start();
-        let (chosen, path, knowledge, undo, spare) = Default::default();
-        let mut position = Self {
+        machine.budget.clone_from(&game.1);
+        let (chosen, rolls, path, knowledge, undo, spare) = Default::default();
+        Self {
             game: game.clone(),
             machine,
             legal: None,
             chosen,
+            rolls,
             series,
             path,
             knowledge,
             undo,
             spare,
-        };
-        position.checked()?;
-        position.knowledge = Knowledge::at_start(&position);
-        Ok(position)
+        }
+    }
+
+    fn begin(&mut self) -> Result<(), PlayError> {
+        self.machine.start();
+        self.checked()?;
+        self.knowledge = Knowledge::at_start(self);
+        Ok(())
     }
 
     /// Becomes a copy of another position, but for what its players know.
@@ -171,6 +194,9 @@ impl Position {
             self.machine.copy_from(&other.machine);
         }
         self.legal.clone_from(&other.legal);
+        if !(self.rolls.is_empty() && other.rolls.is_empty()) {
+            self.rolls.clone_from(&other.rolls);
+        }
         self.path.clone_from(&other.path);
         self.undo.clear();
         self.stop_tracking();
@@ -328,6 +354,7 @@ impl Position {
             steps,
             listing,
             legal,
+            roll: self.rolls.pop(),
         });
         self.legal = None;
         self.checked()
@@ -343,7 +370,10 @@ impl Position {
                 steps,
                 listing,
                 legal,
+                roll,
             }) => {
+                self.rolls.clear();
+                self.rolls.extend(roll);
                 self.machine.state.rollback(&checkpoint);
                 self.machine.listing.clear();
                 self.spare
@@ -436,12 +466,13 @@ impl Position {
     /// Once this time has passed, whatever is done to the position or a copy fails with a
     /// [timeout](PlayError::is_timeout), even in the middle of a ply. It is then fit only to be overwritten.
     pub fn set_deadline(&mut self, deadline: Option<Instant>) {
-        self.set_budget(deadline.map(|deadline| Budget::new(Some(deadline), None, None)));
+        let within = |deadline| Budget::new(Some(deadline), None, self.game.1.clone());
+        self.set_budget(deadline.map(within));
     }
 
     /// Like [`Self::set_deadline`], for a limit that may also be on work. All copies draw on the one budget.
     pub fn set_budget(&mut self, budget: Option<Arc<Budget>>) {
-        self.machine.budget = budget;
+        self.machine.budget = budget.or_else(|| self.game.1.clone());
         self.machine.audit_soon();
     }
 
@@ -465,7 +496,10 @@ impl Position {
             let drawn = legal.start + self.machine.chance.uniform(legal.len());
             self.chosen[index] = self.machine.listing.moves[drawn];
             let ply = self.path.len() - self.chosen.len() + index;
-            self.path[ply] = Move::of(self.chosen[index]);
+            let plain = Move::of(self.chosen[index]);
+            let earlier = self.machine.listing.moves[legal.start..drawn].iter();
+            let variant = earlier.filter(|&&each| Move::of(each) == plain).count();
+            self.path[ply] = plain.with_variant(variant);
         }
     }
 
@@ -515,6 +549,12 @@ impl Position {
         Arc::clone(&self.machine.rules.program().schema)
     }
 
+    /// Which game of a match is being played, and otherwise 0.
+    #[inline]
+    pub(crate) fn stage(&self) -> usize {
+        self.series.as_ref().map_or(0, |series| series.stage)
+    }
+
     pub(crate) fn executable(&self) -> &Executable {
         let compiled = &self.game.0;
         self.series
@@ -534,13 +574,17 @@ impl Position {
     }
 
     #[inline]
-    fn list(&mut self) -> Result<Range<usize>, PlayError> {
+    pub(crate) fn list(&mut self) -> Result<Range<usize>, PlayError> {
         if let Some(legal) = &self.legal {
             return Ok(legal.clone());
         }
         let legal = if self.is_over() {
             0..0
         } else {
+            if self.machine.schema.has(Features::CHANCE) {
+                self.rolls.truncate(self.chosen.len());
+                self.rolls.push(self.machine.chance.clone());
+            }
             self.machine.list(self.mover() as i32)
         };
         self.checked()?;

@@ -6,7 +6,7 @@ use std::fmt;
 use gdc_board::SiteType;
 use gdc_codegen::Machine;
 use gdc_ir::Kind;
-use gdc_ir::schema::{Features, Place, Tally};
+use gdc_ir::schema::{Features, Place, Setting, Tally};
 use gdc_runtime::Action;
 
 use super::Position;
@@ -52,8 +52,16 @@ impl fmt::Display for Name<'_> {
     }
 }
 
-fn site_name<'g>(m: &Machine<'g>, on: SiteType, site: usize) -> SiteName<'g> {
-    let sites = m.schema.board.board.sites(on);
+/// What the texts of moves call a place; `off` for that of no site.
+pub(crate) fn place_name(schema: &Setting, place: Place) -> String {
+    let (on, site) = schema.layout.site_at(place);
+    usize::try_from(site).map_or("off".to_owned(), |site| {
+        site_name(schema, on, site).to_string()
+    })
+}
+
+fn site_name(schema: &Setting, on: SiteType, site: usize) -> SiteName<'_> {
+    let sites = schema.board.board.sites(on);
     match sites.checked(site as i32).map(|site| sites.label(site)) {
         Some("") => SiteName::Number(site),
         Some(label) => SiteName::Coordinate(label),
@@ -62,7 +70,7 @@ fn site_name<'g>(m: &Machine<'g>, on: SiteType, site: usize) -> SiteName<'g> {
 }
 
 fn name<'g>(m: &Machine<'g>, chosen: Move) -> Name<'g> {
-    let site = |end: usize, site| site_name(m, chosen.on[end], site);
+    let site = |end: usize, site| site_name(m.schema, chosen.on[end], site);
     match (chosen.from(), chosen.to(), chosen.kind) {
         (_, _, Kind::Pass | Kind::ForcedPass) => Name::Word("pass"),
         (Some(from), Some(to), _) if from != to => Name::Between(site(0, from), site(1, to)),
@@ -194,7 +202,7 @@ fn details(m: &Machine, listed: ListedMove) -> [String; DETAILS] {
     ] = &mut details;
     let place = |at: Place| {
         let (on, site) = setting.layout.site_at(at);
-        site_name(m, on, site as usize)
+        site_name(m.schema, on, site as usize)
     };
     for &action in actions {
         match (listed.label.kind, action) {

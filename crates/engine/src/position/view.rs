@@ -1,5 +1,7 @@
 //! Moves and sites as a caller sees them.
 
+use std::borrow::Cow;
+
 use gdc_ir::Kind;
 use gdc_ir::schema::{Features, Place, Register, Tally};
 use gdc_runtime::Action;
@@ -71,7 +73,7 @@ impl Position {
     }
 
     /// `None` for the site of a die.
-    fn site_id(&self, place: Place) -> Option<String> {
+    pub(super) fn site_id(&self, place: Place) -> Option<String> {
         let setting = self.machine.schema;
         let ((on, number), in_hand) = (
             setting.layout.site_at(place),
@@ -111,23 +113,30 @@ impl Position {
 
     /// The state once any roll that comes before the next move is made.
     pub fn after_roll(&mut self) -> Result<State, PlayError> {
-        let first = self
-            .listed()?
-            .first()
-            .copied()
-            .filter(|first| first.label.kind != Kind::Roll);
-        let actions = first.map_or(&[][..], |first| self.machine.listing.actions(&first));
+        self.list()?;
+        Ok(self.rolled().into_owned())
+    }
+
+    /// The state with any roll that listing the moves has made.
+    #[inline]
+    pub(crate) fn rolled(&self) -> Cow<'_, State> {
+        let (listing, mut state) = (&self.machine.listing, Cow::Borrowed(self.state()));
+        if self.schema().dice.is_empty() {
+            return state;
+        }
+        let first = listing.moves[self.legal.clone().unwrap_or_default()].first();
+        let first = first.filter(|first| first.label.kind != Kind::Roll);
+        let actions = first.map_or(&[][..], |first| listing.actions(first));
         let dice = actions
             .iter()
             .take_while(|action| matches!(action, Action::SetDie { .. }))
             .count();
-        let mut state = self.state().clone();
         if let Some(Action::FinishRoll { .. }) = actions.get(dice) {
             actions[..=dice]
                 .iter()
-                .for_each(|&action| perform(self.schema(), &mut state, action));
+                .for_each(|&action| perform(self.schema(), state.to_mut(), action));
         }
-        Ok(state)
+        state
     }
 
     /// The number that each die shows. A roll that comes before the move is made when the moves are first listed, and

@@ -1,40 +1,59 @@
 //! What each player knows of a game with secrets, and the worlds that agree with it.
 //!
-//! A position of such a game keeps each player's [`View`]: what they could see of every position and move so far. A
+//! A position of such a game keeps each player's view, as a [`Record`]: what they could see of every position and move so far. A
 //! *world* is a position that is drawn from one view.
 //!
 //! Invariant: `replay` and `repair` are given a view and never the true position, so a world cannot give away a secret.
 
 mod repair;
 mod replay;
+mod shown;
 mod sight;
 
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use gdc_ir::schema::Features;
+use gdc_ir::schema::{Features, Setting};
 use gdc_runtime::MatchStanding;
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::Xxh3Default;
 
 use super::Position;
 use super::series::Series;
 use crate::{ListedMove, PlayError, StateView};
 pub use replay::Belief;
+pub(crate) use shown::Shown;
+pub use shown::View;
 pub use sight::SeenMove;
 use sight::{Sight, label};
 
 /// One ply, as one player saw it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Observation {
     /// The position before it, with the dice as they lay after it.
     sight: Sight,
     seen: SeenMove,
     /// If the move was their own: its label, and which of the moves with that label it was.
     own: Option<(u64, usize)>,
+    /// A hash of it and of all before it.
+    #[serde(skip)]
+    key: u64,
+}
+
+impl Observation {
+    fn add_to(mut self, past: &mut Past) {
+        let (before, mut hasher) = (past.last().map(|last| last.key), Xxh3Default::new());
+        (before, &self.sight, self.seen, self.own).hash(&mut hasher);
+        self.key = hasher.finish();
+        Arc::make_mut(past).push(Arc::new(self));
+    }
 }
 
 /// A player's observations, from the start of the present game. Copies of a position share them.
 type Past = Arc<Vec<Arc<Observation>>>;
 
 /// All that one player knows.
-pub(super) struct View {
+pub(super) struct Record {
     player: usize,
     /// How the match stood when this game of it began.
     series: Option<(Box<Series>, Box<MatchStanding>)>,
@@ -51,7 +70,7 @@ pub(super) enum Knowledge {
     /// It is the true position. By player.
     Tracked(Vec<Past>),
     /// It is a world, as it was drawn from this view.
-    Drawn(Arc<View>),
+    Drawn(Arc<Record>),
 }
 
 impl Knowledge {
@@ -60,6 +79,30 @@ impl Knowledge {
             true => Self::Tracked(vec![Past::default(); position.game.players()]),
             false => Self::Untracked,
         }
+    }
+
+    /// By player. A world is saved as a position that is only imagined.
+    pub(super) fn saved(&self) -> Option<Vec<Vec<Observation>>> {
+        let Self::Tracked(pasts) = self else {
+            return None;
+        };
+        let plies = |past: &Past| past.iter().map(|ply| Observation::clone(ply)).collect();
+        Some(pasts.iter().map(plies).collect())
+    }
+
+    /// `None` if it does not fit the game.
+    pub(super) fn restored(saved: Option<Vec<Vec<Observation>>>, schema: &Setting) -> Option<Self> {
+        let Some(saved) = saved else {
+            return Some(Self::Untracked);
+        };
+        let fits = saved.len() == schema.players as usize
+            && saved.iter().flatten().all(|ply| ply.sight.fits(schema));
+        let past = |plies: Vec<Observation>| {
+            let mut past = Past::default();
+            plies.into_iter().for_each(|ply| ply.add_to(&mut past));
+            past
+        };
+        fits.then(|| Self::Tracked(saved.into_iter().map(past).collect()))
     }
 }
 
@@ -117,7 +160,7 @@ impl Position {
     }
 
     /// `None` if nothing is hidden, or the position is only imagined.
-    fn view(&mut self, player: usize) -> Result<Option<Arc<View>>, PlayError> {
+    fn record(&mut self, player: usize) -> Result<Option<Arc<Record>>, PlayError> {
         self.move_count()?;
         let player = player.clamp(1, self.game.players());
         Ok(match &self.knowledge {
@@ -127,7 +170,7 @@ impl Position {
                     self.series.clone().zip(self.machine.standing.clone()),
                 );
                 let faces = self.faces_rolled(player as i32)?;
-                Some(Arc::new(View {
+                Some(Arc::new(Record {
                     player,
                     series,
                     past,
@@ -184,11 +227,13 @@ impl Position {
                 faces: sight::faces(self.state_view(), player as i32),
                 ..sight
             };
-            Arc::make_mut(past).push(Arc::new(Observation {
+            let observation = Observation {
                 sight,
                 seen,
                 own: own.filter(|_| player == mover),
-            }));
+                key: 0,
+            };
+            observation.add_to(past);
         }
         self.knowledge = Knowledge::Tracked(pasts);
         outcome

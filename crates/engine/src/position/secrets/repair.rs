@@ -4,7 +4,7 @@
 //! keeps the right pieces and only has them in another order.
 
 use gdc_ir::Aspect;
-use gdc_ir::schema::{Features, Place, Setting};
+use gdc_ir::schema::{Features, Place, Players, Register, Setting};
 use gdc_runtime::Action;
 use gdc_runtime::primitives::perform;
 use gdc_runtime::state::{Slot, State};
@@ -30,7 +30,7 @@ pub(super) fn repair(world: &mut Position, player: usize, sight: &Sight, random:
     let (turn, progress) = (&mut m.state.turn, sight.progress);
     [turn.prev, turn.mover, turn.next] = progress.order;
     [turn.plies, turn.number, turn.moves_this_turn] = progress.counts;
-    [turn.active, turn.winners, turn.losers] = progress.standings;
+    [turn.active, turn.winners, turn.losers] = progress.standings.map(Players);
     turn.over = progress.over;
     let tallies = (1..).flat_map(|player| OPEN_TALLIES.map(|tally| (tally, player)));
     tallies
@@ -39,7 +39,7 @@ pub(super) fn repair(world: &mut Position, player: usize, sight: &Sight, random:
     sight
         .registers
         .iter()
-        .for_each(|&(register, value)| m.state.set_register(register, value));
+        .for_each(|&(register, value)| m.state.set_register(Register(register), value));
     while world.chosen.len() < progress.chosen && world.play_random().is_ok() {}
 }
 

@@ -11,7 +11,7 @@ use rand::seq::SliceRandom;
 use rand::{Rng, RngExt, SeedableRng};
 
 use super::sight::{Sight, label, labels};
-use super::{Knowledge, Observation, View, find};
+use super::{Knowledge, Observation, Record, find};
 use crate::position::Ambient;
 use crate::{Game, Move, PlayError, Position};
 
@@ -46,7 +46,7 @@ impl Belief {
         player: usize,
         seed: u64,
     ) -> Result<(Position, bool), PlayError> {
-        let Some(view) = position.view(player)? else {
+        let Some(view) = position.record(player)? else {
             let mut world = position.clone();
             world.resample(position, seed);
             return Ok((world, true));
@@ -70,7 +70,7 @@ impl Belief {
 
 struct Replay<'a> {
     game: &'a Game,
-    view: &'a View,
+    view: &'a Record,
     random: Xoshiro256PlusPlus,
     tried: usize,
     is_exact: bool,

@@ -1,9 +1,13 @@
 //! What a player can see of one position, and of one move.
 
+use std::hash::{Hash, Hasher};
+
 use gdc_ir::schema::{Features, Place, Players, Register, Setting, Tally};
 use gdc_ir::{Aspect, Label};
 use gdc_runtime::state::{Slot, mix};
+use serde::{Deserialize, Serialize};
 
+use crate::position::saved::{Piece, can_hold};
 use crate::{ListedMove, Move, PlayError, Position, StateView};
 
 /// The numbers of each player that everyone knows. Variables and remembered values are shown to nobody.
@@ -17,12 +21,37 @@ pub(super) const OPEN_TALLIES: [Tally; 6] = [
 ];
 
 /// A piece that can be seen to be there.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(from = "SavedToken", into = "SavedToken")]
 pub(super) struct Token {
     pub(super) place: Place,
     /// With 0 for all that is unseen.
     pub(super) piece: Slot,
     unseen: Aspects,
+}
+
+type SavedToken = (Place, Piece, u8);
+
+impl From<Token> for SavedToken {
+    fn from(token: Token) -> Self {
+        (token.place, token.piece.into(), token.unseen.0)
+    }
+}
+
+impl From<SavedToken> for Token {
+    fn from((place, piece, unseen): SavedToken) -> Self {
+        Self {
+            place,
+            piece: piece.into(),
+            unseen: Aspects(unseen),
+        }
+    }
+}
+
+impl Hash for Token {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        SavedToken::from(*self).hash(hasher);
+    }
 }
 
 impl Token {
@@ -55,27 +84,28 @@ impl Aspects {
 }
 
 /// How far the game has got, which everyone knows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(super) struct Progress {
     /// The previous player, the mover and the next.
     pub(super) order: [i32; 3],
     /// The plies, the turns and the moves of this turn.
     pub(super) counts: [i32; 3],
-    /// Those who play on, have won and have lost.
-    pub(super) standings: [Players; 3],
+    /// Those who play on, have won and have lost, by bit.
+    pub(super) standings: [u32; 3],
     pub(super) over: bool,
     /// How many have chosen in this round of simultaneous moves.
     pub(super) chosen: usize,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash, Serialize, Deserialize)]
 pub(super) struct Sight {
     /// By place, and from the bottom up.
     pub(super) tokens: Vec<Token>,
     pub(super) progress: Progress,
     /// [`OPEN_TALLIES`] for each player in turn.
     pub(super) tallies: Vec<i32>,
-    pub(super) registers: Vec<(Register, i32)>,
+    /// Each by its number, with its value.
+    pub(super) registers: Vec<(u32, i32)>,
     /// The sorted labels of their legal moves, if it is their turn and those are listed.
     pub(super) moves: Option<Vec<u64>>,
     /// The face that each die shows for this ply, if they can see it.
@@ -90,7 +120,7 @@ impl Sight {
         let progress = Progress {
             order: [turn.prev, turn.mover, turn.next],
             counts: [turn.plies, turn.number, turn.moves_this_turn],
-            standings: [turn.active, turn.winners, turn.losers],
+            standings: [turn.active, turn.winners, turn.losers].map(|Players(bits)| bits),
             over: turn.over,
             chosen: position.chosen.len(),
         };
@@ -98,7 +128,7 @@ impl Sight {
             !dice
                 .sites
                 .clone()
-                .any(|die| is_secret(m, die as Place, viewer))
+                .any(|die| m.has_secret(die as Place, viewer))
         });
         let of_dice = open_dice.flat_map(|dice| {
             (0..dice.sites.len())
@@ -122,7 +152,7 @@ impl Sight {
                 .flat_map(|each| OPEN_TALLIES.map(|tally| state.tally(tally, each)))
                 .collect(),
             registers: registers
-                .map(|register| (register, state.register(register)))
+                .map(|register| (register.0, state.register(register)))
                 .collect(),
             moves: listed.map(labels),
             faces: Vec::new(),
@@ -134,6 +164,15 @@ impl Sight {
         (self.progress, &self.tallies, &self.registers)
             == (other.progress, &other.tallies, &other.registers)
             && self.tokens == other.tokens
+    }
+
+    /// Whether it could be of a game of this schema, as one that was read from a file may not.
+    pub(super) fn fits(&self, schema: &Setting) -> bool {
+        let is_register =
+            |&(register, _): &(u32, i32)| (register as usize) < schema.registers.len();
+        (self.tokens.iter()).all(|token| can_hold(schema, token.place, token.piece))
+            && self.registers.iter().all(is_register)
+            && self.tallies.len() == schema.players as usize * OPEN_TALLIES.len()
     }
 
     pub(super) fn at(&self, place: Place) -> &[Token] {
@@ -188,23 +227,9 @@ pub(super) fn tokens<'a>(
     })
 }
 
-/// Whether anything about a place is hidden from a player.
-fn is_secret(m: StateView, place: Place, viewer: i32) -> bool {
-    hidden_at(m, place, viewer).next().is_some()
-}
-
-fn hidden_at<'a>(m: StateView<'a>, place: Place, viewer: i32) -> impl Iterator<Item = Aspect> + 'a {
-    let is_hidden = move |aspect| {
-        (0..m.state.height(place).max(1)).any(|level| m.is_hidden(place, level, viewer, aspect))
-    };
-    Aspect::ALL
-        .into_iter()
-        .filter(move |&aspect| is_hidden(aspect))
-}
-
 pub(super) fn faces(m: StateView, viewer: i32) -> Vec<Option<u32>> {
     let dice = m.schema.dice.iter().flat_map(|dice| dice.sites.clone());
-    dice.map(|die| (!is_secret(m, die as Place, viewer)).then(|| m.state.site(die).state as u32))
+    dice.map(|die| (!m.has_secret(die as Place, viewer)).then(|| m.state.site(die).state as u32))
         .collect()
 }
 
@@ -250,7 +275,7 @@ pub(super) fn labels(listed: &[ListedMove]) -> Vec<u64> {
 }
 
 /// What a player may know of a move.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct SeenMove {
     /// The move, if it was their own or touched nothing that is hidden from them.
     pub whole: Option<Move>,
@@ -283,8 +308,11 @@ impl SeenMove {
                 || before.top(place) != after.top(place)
                 || before.under(place) != after.under(place)
         };
-        let hidden =
-            |place| hidden_at(before, place, viewer).chain(hidden_at(after, place, viewer));
+        let hidden = |place| {
+            before
+                .hidden_at(place, viewer)
+                .chain(after.hidden_at(place, viewer))
+        };
         let hidden: Vec<Aspect> = places.clone().filter(is_touched).flat_map(hidden).collect();
         if hidden.is_empty() {
             return Self::whole(before.schema, listed);
