@@ -17,6 +17,7 @@ mod pictures;
 mod playing;
 mod secrets;
 mod secrets_in_play;
+mod serve;
 mod trust;
 mod tutorial;
 mod verdicts;

@@ -160,7 +160,7 @@ fn serve_names_the_nearest_field_to_one_that_it_does_not_know() {
     let replies = serve(&[
         misspelt,
         load("hex"),
-        json!({ "op": "undo", "move": 1 }),
+        json!({ "op": "board", "move": 1 }),
         op("strat"),
     ]);
     assert_eq!(
@@ -169,7 +169,7 @@ fn serve_names_the_nearest_field_to_one_that_it_does_not_know() {
     );
     assert_eq!(
         replies[2]["error"],
-        "`undo` has no field \"move\"; it has none"
+        "`board` has no field \"move\"; it has none"
     );
     assert_eq!(
         replies[3]["error"],
