@@ -101,7 +101,7 @@ class Game(pyspiel.Game):
             utility_sum=utility_sum,
             max_game_length=max_plies,
         )
-        super().__init__(_type(self.rules, utility_sum), info, params or {})
+        super().__init__(_type(self.rules, utility_sum), info, given)
 
     def new_initial_state(self) -> "State":
         return State(self, self._start.copy())
@@ -203,7 +203,8 @@ def load(game: GameLike, *, max_plies: int | None = None) -> Game:
         raise ValueError("max_plies must be at least 1")
     packed = base64.urlsafe_b64encode(zlib.compress(as_game(game)._package.encode()))
     # OpenSpiel's syntax for parameters has its own use for "=".
-    return Game({"package": packed.decode().rstrip("="), "max_plies": max_plies or 0})
+    package = packed.decode().rstrip("=")
+    return Game({"game": "", "package": package, "max_plies": max_plies or 0})
 
 
 pyspiel.register_game(_type(None, None), Game)

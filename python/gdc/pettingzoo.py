@@ -145,7 +145,8 @@ class JointEnv(_Table, ParallelEnv):
 
     def step(self, actions: dict[str, int]) -> tuple[dict[str, Any], ...]:
         self.position.play_joint([actions.get(it) for it in self.possible_agents])
-        step = self._observations(), *self._results(), {it: {} for it in self.agents}
+        infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
+        step = self._observations(), *self._results(), infos
         if self.position.is_over:
             self.agents = []
         if self.render_mode == "human":
