@@ -8,6 +8,26 @@ from numpy.typing import ArrayLike, NDArray
 
 from .errors import Diagnostic
 
+__all__ = [
+    "ACTIONS_VERSION",
+    "OBSERVATIONS_VERSION",
+    "Game",
+    "State",
+    "VectorEnv",
+    "__version__",
+    "balance",
+    "bundled_games",
+    "check",
+    "load",
+    "matrix",
+    "model_path",
+    "pack",
+    "play",
+    "profiles",
+    "restore",
+    "unpack",
+]
+
 __version__: str
 ACTIONS_VERSION: int
 OBSERVATIONS_VERSION: int
@@ -54,6 +74,8 @@ class Game:
     def concepts(self) -> list[str]: ...
     @property
     def _package(self) -> str: ...
+    def __copy__(self) -> Self: ...
+    def __deepcopy__(self, _memo: object) -> Self: ...
     def action_name(self, action: SupportsIndex) -> str:
         """What a number stands for in any state."""
 
@@ -126,6 +148,8 @@ class State:
     def copy(self, seed: int | None = None) -> State:
         """It rolls the same dice from here on, unless it gets a seed of its own."""
 
+    def __copy__(self) -> Self: ...
+    def __deepcopy__(self, _memo: object) -> Self: ...
     def svg(self, player: SupportsIndex | None = None) -> str: ...
     def text(self, player: SupportsIndex | None = None) -> str: ...
 

@@ -8,9 +8,10 @@ import pickle
 import random
 from pathlib import Path
 
+import numpy as np
 import pyspiel
 import pytest
-from open_spiel.python.algorithms import expected_game_score, exploitability
+from open_spiel.python.algorithms import cfr, expected_game_score, exploitability
 from pettingzoo.test import api_test, parallel_api_test, seed_test
 
 import gdc
@@ -25,9 +26,18 @@ if library := os.environ.get("GDC_LIBRARY"):
 each_game = pytest.mark.parametrize("game", GAMES, ids=lambda game: Path(game).stem)
 
 
+def seeded(env):
+    """PettingZoo's tests draw from the spaces and from the global generators."""
+    random.seed(0)
+    np.random.seed(0)  # noqa: NPY002
+    for seed, agent in enumerate(env.possible_agents):
+        env.action_space(agent).seed(seed)
+    return env
+
+
 @each_game
 def test_pettingzoo(game):
-    api_test(gdc.pettingzoo.env(game), num_cycles=100)
+    api_test(seeded(gdc.pettingzoo.env(game)), num_cycles=100)
 
 
 @each_game
@@ -38,7 +48,7 @@ def test_openspiel(game):
 
 @pytest.mark.parametrize("name", ["rock-paper-scissors", "tic-tac-toe"])
 def test_parallel_env(name):
-    parallel_api_test(gdc.pettingzoo.parallel_env(name), num_cycles=100)
+    parallel_api_test(seeded(gdc.pettingzoo.parallel_env(name)), num_cycles=100)
 
 
 def test_a_seed_decides_an_env():
@@ -63,8 +73,6 @@ def test_an_env_pays_each_agent(max_plies, expected):
 
 
 def test_cfr_finds_the_value_of_kuhn_poker(kuhn):
-    from open_spiel.python.algorithms import cfr
-
     game = gdc.openspiel.load(kuhn)
     assert (game.min_utility(), game.max_utility(), game.utility_sum()) == (-2, 2, 0)
     pyspiel.random_sim_test(game, num_sims=10, serialize=True, verbose=False)
