@@ -355,7 +355,7 @@ fn a_saved_position_opens_only_under_its_own_rules_and_version() {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored/position-1-kuhn.json");
     let stored = std::fs::read_to_string(path).unwrap();
     let restore = |game: &Game, text: &str| game.restore(serde_json::from_str(text).unwrap());
-    let kuhn = fault("kuhn.lud");
+    let kuhn = kuhn();
     let mut position = restore(&kuhn, &stored).unwrap();
     assert_eq!((position.mover(), position.move_count().unwrap()), (2, 2));
     assert!(position.information_state(2).contains("after bet"));
