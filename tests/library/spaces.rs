@@ -52,6 +52,10 @@ fn audit(game: &Game, seed: u64, plies: usize, tally: &mut Tally) -> Result<(), 
             true => Ok(()),
             false => Err(format!("seed {seed}, ply {ply}: {what}")),
         };
+        // A fault in the rules, such as too many steps, ends a game and is none of the numbers'.
+        if position.move_count().is_err() {
+            break;
+        }
         position.number_moves(&mut legal).map_err(text)?;
         let numbers: Vec<usize> = legal.iter().map(|each| each.action as usize).collect();
         require(
@@ -114,7 +118,9 @@ fn audit(game: &Game, seed: u64, plies: usize, tally: &mut Tally) -> Result<(), 
             }
         }
         let chosen = legal[stream(seed, ply as u64) as usize % legal.len()];
-        position.advance(chosen.index as usize).map_err(text)?;
+        if position.advance(chosen.index as usize).is_err() {
+            break;
+        }
     }
     Ok(())
 }

@@ -31,6 +31,9 @@ const MAX_WIDTH: usize = 64;
 /// How many numbers are kept for moves that could not be counted before play.
 const SPARE: usize = 64;
 
+/// The fewest numbers that a game with such moves has, since a few sites may hold a great many pieces to choose among.
+const FEWEST_IF_OPEN: usize = 1024;
+
 /// The numbers of a game's moves. They follow the sites that a move goes from and to, and then come the pass and the
 /// other moves without sites. Moves that share their sites have neighbouring numbers.
 ///
@@ -149,7 +152,9 @@ impl Numbering {
         }
         rows.resize(places + 3, keys.len() as u32);
         keys.push((0, count as u32));
-        count += if is_open { SPARE } else { 0 };
+        if is_open {
+            count = FEWEST_IF_OPEN.max(count + SPARE);
+        }
         (count <= MAX_ACTIONS).then(|| Self {
             schema: program.schema.clone(),
             rows,

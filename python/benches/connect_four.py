@@ -1,6 +1,6 @@
 """Steps a second on Connect Four, with observations, against OpenSpiel's own C++ game.
 
-    python python/benchmark.py
+    python python/benches/connect_four.py
 
 A step gets the mover's observation and legal actions, and plays one. The actions are
 those of random games that were recorded first, so no contender pays for choosing. The
