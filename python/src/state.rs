@@ -21,6 +21,9 @@ use crate::work::{briefly, in_slices, interruptibly, or_fresh};
 /// A playout looks at the clock once in so many plies.
 const STRIDE: usize = 64;
 
+/// What a pickle holds.
+type Saved<'a> = (&'a Py<Game>, String);
+
 #[pyclass(module = "gdc")]
 pub(crate) struct State {
     #[pyo3(get)]
@@ -371,10 +374,7 @@ impl State {
         self.copy(py, None)
     }
 
-    fn __reduce__<'py>(
-        &self,
-        py: Python<'py>,
-    ) -> PyResult<(Bound<'py, PyAny>, (&Py<Game>, String))> {
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, Saved<'_>)> {
         let saved = self.episode.save().map_err(Failure::from)?;
         let saved = serde_json::to_string(&saved).map_err(Failure::invalid)?;
         Ok((
