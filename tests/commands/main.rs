@@ -18,6 +18,7 @@ mod pictures;
 mod playing;
 mod secrets;
 mod secrets_in_play;
+mod serve;
 mod solving;
 mod trust;
 mod tutorial;

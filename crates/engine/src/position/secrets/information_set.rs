@@ -2,27 +2,11 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
+use gdc_ir::Kind;
 use gdc_ir::schema::Tally;
-use gdc_ir::{Aspect, Kind};
 
 use super::sight::{OPEN_TALLIES, Sight, Token, label};
 use crate::{Outcomes, PlayError, Position};
-
-impl Hash for Sight {
-    fn hash<H: Hasher>(&self, hasher: &mut H) {
-        self.tokens.len().hash(hasher);
-        for token in &self.tokens {
-            let piece = token.piece;
-            (token.place, piece.what, piece.who, piece.rotation).hash(hasher);
-            (piece.count, piece.state, piece.value).hash(hasher);
-            Aspect::ALL.map(|aspect| token.hides(aspect)).hash(hasher);
-        }
-        let progress = self.progress;
-        (progress.order, progress.counts, progress.chosen).hash(hasher);
-        progress.standings.map(|players| players.0).hash(hasher);
-        (&self.tallies, &self.registers, &self.moves, &self.faces).hash(hasher);
-    }
-}
 
 impl Position {
     /// A hash of what the mover can see at this moment, their legal moves included.
@@ -40,10 +24,8 @@ impl Position {
     /// A hash of all that the mover has seen in this game. It is the same in the true position and in their worlds.
     pub fn information_set(&mut self) -> Result<u64, PlayError> {
         let mut hasher = DefaultHasher::new();
-        if let Some(view) = self.view(self.mover())? {
-            for ply in view.past.iter() {
-                (&ply.sight, ply.seen.whole, ply.seen.ends, ply.own).hash(&mut hasher);
-            }
+        if let Some(view) = self.record(self.mover())? {
+            view.past.last().map(|ply| ply.key).hash(&mut hasher);
             (view.player, &view.present).hash(&mut hasher);
         } else {
             // Nothing is secret but the choices of the round that is under way.
@@ -75,7 +57,7 @@ impl Position {
 
     /// In words: the pieces that the mover sees and some other player does not, and the moves so far as they saw them.
     pub fn private_knowledge(&mut self) -> Result<[Vec<String>; 2], PlayError> {
-        let Some(view) = self.view(self.mover())? else {
+        let Some(view) = self.record(self.mover())? else {
             return Ok(Default::default());
         };
         let sights: Vec<Sight> = (1..=self.game.players())
