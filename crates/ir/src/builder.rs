@@ -23,6 +23,8 @@ struct Draft {
 pub struct Entries {
     pub start: Effect,
     pub moves: Moves,
+    /// One of those, drawn evenly. Without it, the passes choose how.
+    pub draw: Option<Moves>,
     pub play: Effect,
 }
 
@@ -67,6 +69,7 @@ impl Builder {
             &Entries {
                 start: nothing(),
                 moves: nothing(),
+                draw: None,
                 play: nothing(),
             },
             Some(term),
@@ -82,7 +85,8 @@ impl Builder {
         extra: Option<&Term>,
     ) -> (Program, Option<NodeId>) {
         let mut arena = Arena::default();
-        let draw: Moves = node!(Op::Pick(Program::MOVE), &entries.moves, true);
+        let any = || node!(Op::Pick(Program::MOVE), &entries.moves, true);
+        let draw: Moves = entries.draw.clone().unwrap_or_else(any);
         let [start, moves, draw, play] = [
             entries.start.term(),
             entries.moves.term(),

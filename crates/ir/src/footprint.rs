@@ -318,6 +318,8 @@ impl Kernel {
             Self::LineOfLevels(_) => (Parts::SITES, none),
             Self::Substitute(_) => (none, Parts::SITES),
             Self::MatchScore | Self::GamesPlayed => (Parts::NUMBERS, none),
+            Self::Holds(_) | Self::Legal(_) => (Parts::NUMBERS, none),
+            Self::Advance => (none, Parts::SITES | Parts::NUMBERS),
             Self::StopAfter => (none, none),
             Self::IsForest
             | Self::IsSpanningTree

@@ -3,6 +3,7 @@
 use gdc_board::SiteType;
 
 use crate::Type::{Actions, Bool, Effect, Int, List, Move};
+use crate::logic::Wire;
 use crate::schema::Scope;
 use crate::signature::Signature;
 use crate::{EndCause, Outcome, VoidResult};
@@ -78,6 +79,14 @@ pub enum Kernel {
     /// `player`; -1 outside a match.
     MatchScore,
     GamesPlayed,
+
+    // Logic.
+    /// Whether a wire holds that does not depend on the moves.
+    Holds(Wire),
+    /// The numbers of the legal moves of the role with this index, ascending.
+    Legal(usize),
+    /// Makes the move that each role has chosen: sets the facts, the percepts and the pieces, and forgets the choices.
+    Advance,
 }
 
 impl Kernel {
@@ -104,6 +113,9 @@ impl Kernel {
             Self::IsTreeCentre => Signature::of(&[Int, List, Int], Bool),
             Self::HasPath(_) => Signature::of(&[Int, List, Int, Bool, Int, Int], Bool),
             Self::GamesPlayed => Signature::of(&[], Int),
+            Self::Holds(_) => Signature::of(&[], Bool),
+            Self::Legal(_) => Signature::of(&[], List),
+            Self::Advance => Signature::of(&[], Effect),
         }
     }
 }

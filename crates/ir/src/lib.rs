@@ -10,6 +10,7 @@
 mod builder;
 mod footprint;
 mod kernel;
+pub mod logic;
 mod op;
 mod print;
 mod program;

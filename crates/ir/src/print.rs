@@ -54,6 +54,9 @@ impl Program {
             text.push_str("\n\n");
         }
         text.truncate(text.len() - 1);
+        if let Some(logic) = &self.schema.logic {
+            _ = write!(text, "\nnet:\n{logic}");
+        }
         text
     }
 }
@@ -244,6 +247,9 @@ impl<'a> Printer<'a> {
             Op::Then(function) => format!("then @{}", function.0),
             Op::Follow(function) => format!("follow @{}", function.0),
             Op::Fail(message) => format!("fail {message:?}"),
+            Op::Kernel(Kernel::Holds(wire)) if let Some(logic) = &self.program.schema.logic => {
+                format!("holds {}", logic.wire_name(*wire))
+            }
             Op::Kernel(kernel) => kernel_name(kernel),
             Op::Emit(label) => {
                 format!(

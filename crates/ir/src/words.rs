@@ -29,6 +29,8 @@ pub enum Kind {
     Roll,
     /// A change that no player would call a move, such as setting a variable.
     Effect,
+    /// A move of [logic](crate::logic), which is known by its name. Its first level is the number of that.
+    Named,
 }
 
 impl Kind {

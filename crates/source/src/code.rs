@@ -87,6 +87,21 @@ codes! {
     MissingSubgame = "E0407",
     /// A rule failed while the game was being played.
     RunTime = "E0501",
+    /// In the playouts of `--play`, a game of GDL ended with no goal for some role, or with two. gdc pays 0 for none, and
+    /// the lower of two.
+    UndefinedGoal = "E0502",
+    /// In the playouts of `--play`, a game of GDL ran to the limit on its length, though every game must end.
+    Endless = "E0503",
+    /// Some text of a GDL file is not a fact or a rule, or a part of a rule is not a literal or a term.
+    NotASentence = "E0601",
+    /// A variable of a GDL rule's head, of a `not` or of a `distinct` is in no positive literal, so nothing gives it a value.
+    UnsafeVariable = "E0602",
+    /// A relation of GDL depends on its own negation, so the rules have no one meaning.
+    UnstratifiedNegation = "E0603",
+    /// A recursive rule of GDL builds ever larger terms.
+    UnboundedRecursion = "E0604",
+    /// A keyword of GDL is missing, has the wrong arguments, or stands where the language does not allow it.
+    MisusedKeyword = "E0605",
     /// Some text has no effect: it stands outside the game, or is a label with no value.
     Ignored = "W0101",
     /// gdc accepts this, but Ludii refuses it or reads it in a surprising way.
@@ -117,6 +132,10 @@ codes! {
     OnlyTurnLimit = "W0503",
     /// In the playouts of `--play`, a player never had more than one legal move.
     NoChoice = "W0504",
+    /// A relation of GDL is used with different numbers of arguments. Each number makes a relation of its own.
+    ClashingArity = "W0601",
+    /// A rule of GDL asks about a relation that no fact or rule gives, so it never holds.
+    UndefinedRelation = "W0602",
 }
 
 impl std::fmt::Display for Code {

@@ -10,7 +10,28 @@ impl Code {
         const DEFINE: &str = r#"(define "Row" (is Line #1))"#;
         const PLACE: &str = r#"(place "Disc1" coord:"B2")"#;
         const END: &str = r#"(if ("Row" 3) (result Mover Win))"#;
+        const STEP: &str = "(<= (legal solo (go ?to)) (true (at ?from)) (road ?from ?to))";
         match self {
+            Code::UndefinedGoal => (
+                "(<= (goal solo 100) (true (at 9)))",
+                "(<= (goal solo 100) (true (at 2)))",
+            ),
+            Code::Endless => ("(<= terminal (true (at 9)))", "(<= terminal (true (at 2)))"),
+            Code::NotASentence => ("((role) solo)", "(role solo)"),
+            Code::UnsafeVariable => ("(<= (legal solo (go ?to)) (true (at ?from)))", STEP),
+            Code::UnstratifiedNegation => {
+                ("(<= stuck (not stuck))", "(<= stuck (not (true (at 0))))")
+            }
+            Code::UnboundedRecursion => (
+                "(<= (place (after ?x)) (place ?x))",
+                "(<= (place ?x) (road ?x ?y))",
+            ),
+            Code::MisusedKeyword => ("(true (at 0))", "(init (at 0))"),
+            Code::ClashingArity => ("(road 0 1) (road 1 2 0)", "(road 0 1) (road 1 2)"),
+            Code::UndefinedRelation => (
+                "(<= (legal solo (go ?to)) (at ?from) (road ?from ?to))",
+                STEP,
+            ),
             Code::Limit => ("(sites {0..9999999})", "(sites {0..2})"),
             Code::Unsupported => ("(players 2) (mode Simulation)", "(players 2)"),
             Code::Bracket => ("(players 2", "(players 2)"),

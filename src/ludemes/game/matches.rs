@@ -41,8 +41,7 @@ pub(super) fn entries(cx: &Lowerer, end: End) -> Entries {
             seq([rules, crown.only_if(is_won), draw.only_if(is_endless)]),
         ),
     );
-    Entries {
-        start: nothing(),
+    Entries { draw: None, start: nothing(),
         moves: nothing(),
         play,
     }

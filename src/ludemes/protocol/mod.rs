@@ -35,7 +35,7 @@ pub(super) fn entries(cx: &mut Lowerer, book: RuleBook) -> Entries {
     };
     Entries {
         start: start::start(cx, &book),
-        moves,
+        moves, draw: None,
         play,
     }
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::{Dimensions, Layer, Layout, Players, Register};
+use crate::logic::Logic;
 use gdc_board::{Absolute, Board, BoardSpec, Graph, Relation, SiteType, Sites, Table, Turtle};
 
 pub const MAX_PLAYERS: i32 = 16;
@@ -262,6 +263,8 @@ pub struct Setting {
     pub site_phases: Option<Register>,
     /// The first of the registers that hold the bits of each player's payoff, if any rule pays.
     pub payoffs: Option<Register>,
+    /// The rules, where they are given as logic.
+    pub logic: Option<Arc<Logic>>,
 }
 
 impl Default for Setting {
@@ -293,6 +296,7 @@ impl Default for Setting {
             costs: None,
             site_phases: None,
             payoffs: None,
+            logic: None,
         }
     }
 }
