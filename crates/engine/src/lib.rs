@@ -22,6 +22,7 @@ mod playouts;
 mod position;
 mod sandbox;
 mod state_view;
+mod symmetry;
 mod trial;
 
 pub use actions::{ActionSpace, Numbered};
@@ -45,6 +46,7 @@ pub use position::{
 };
 pub use sandbox::Sandbox;
 pub use state_view::StateView;
+pub use symmetry::Symmetry;
 pub use trial::{Divergence, Ply, Trial, stream};
 
 /// The passes that make a program fast, for printing what they do.

@@ -23,7 +23,7 @@ const MAX_OUTCOMES: usize = 4096;
 const EDGES_PER_BATCH: usize = 8192;
 
 /// What each part takes, while it is built and while it is solved.
-const NODE_BYTES: usize = 120;
+const NODE_BYTES: usize = 128;
 const CHOICE_BYTES: usize = 16;
 const MOVE_BYTES: usize = 4;
 const EDGE_BYTES: usize = 12;
@@ -40,6 +40,7 @@ pub(super) struct Choice {
 pub(super) struct Graph {
     /// By node: the first seat's value where the game is over, and otherwise NaN.
     pub(super) values: Vec<f64>,
+    keys: Vec<u64>,
     /// Only of the nodes that have been expanded, which come first.
     node_ends: Vec<u32>,
     pub(super) choices: Vec<Choice>,
@@ -108,7 +109,7 @@ impl Graph {
     pub(super) fn report(
         &self,
         verdict: &Verdict,
-        roots: &[(f64, Position)],
+        (roots, keys): (&[(f64, Position)], &Keys),
         wants_moves: bool,
         analysis: &mut Analysis,
     ) -> Result<bool, Stop> {
@@ -140,7 +141,7 @@ impl Graph {
             }
         }
         if let ([(_, root)], [(_, node)]) = (roots, &self.starts[..]) {
-            analysis.line = self.line(root.clone(), *node, verdict)?;
+            analysis.line = self.line(root.clone(), *node, verdict, keys)?;
         }
         let is_settled = |decision: &Decision| decision.moves_that_are(None).next().is_none();
         Ok(analysis.decisions.iter().all(is_settled))
@@ -167,6 +168,7 @@ impl Graph {
         mut position: Position,
         mut node: usize,
         verdict: &Verdict,
+        keys: &Keys,
     ) -> Result<Vec<String>, Stop> {
         let (mut line, mut seen) = (Vec::new(), Vec::new());
         while self.choices_of(node).len() == 1 && !seen.contains(&node) && !position.is_over() {
@@ -186,15 +188,48 @@ impl Graph {
             let Some(index) = best.clone().find(is_on_line).or(best.next()) else {
                 break;
             };
-            position.move_count()?;
-            line.push(position.move_text(index));
+            let own = match position.game().has_chance() {
+                true => position.move_count().map(|_| Some(index))?,
+                false => self.way_to(target(index), &mut position, keys)?,
+            };
+            let Some(own) = own else { break };
+            line.push(position.move_text(own));
             if self.edges_of(first + index).count() > 1 {
                 break;
             }
-            position.advance(index)?;
+            position.advance(own)?;
             node = target(index);
         }
         Ok(line)
+    }
+
+    /// A move that leads to a node. The position may be an image of the one that was expanded, with its moves in another
+    /// order.
+    fn way_to(
+        &self,
+        node: usize,
+        position: &mut Position,
+        keys: &Keys,
+    ) -> Result<Option<usize>, Stop> {
+        for index in 0..position.move_count()? {
+            position.play(index)?;
+            let arrives = match position.is_over() {
+                true => position.value(position.player_in(1)) == self.values[node],
+                false => self.key_of(position, keys) == self.keys[node],
+            };
+            position.undo();
+            if arrives {
+                return Ok(Some(index));
+            }
+        }
+        Ok(None)
+    }
+
+    fn key_of(&self, position: &Position, keys: &Keys) -> u64 {
+        match self.is_clocked {
+            true => keys.clocked(position),
+            false => keys.exact(position),
+        }
     }
 }
 
@@ -438,8 +473,7 @@ impl<'a> Builder<'a> {
                 .scoring
                 .value(position)
                 .map(|value| (mix(value.to_bits(), 0), value))?,
-            false if self.graph.is_clocked => (self.keys.clocked(position), f64::NAN),
-            false => (self.keys.exact(position), f64::NAN),
+            false => (self.graph.key_of(position, self.keys), f64::NAN),
         };
         Ok(Arrival {
             probability,
@@ -479,6 +513,7 @@ impl<'a> Builder<'a> {
     fn number(&mut self, arrival: &Arrival, origin: Origin) -> u32 {
         *self.numbers.entry(arrival.key).or_insert_with(|| {
             self.graph.values.push(arrival.value);
+            self.graph.keys.push(arrival.key);
             self.origins.push(origin);
             self.origins.len() as u32 - 1
         })

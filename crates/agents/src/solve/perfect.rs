@@ -28,6 +28,10 @@ const MARGIN_STEPS: u64 = 2_000_000;
 /// Under chance the graph may grow for this share of the time. The rest is for working out its bounds.
 const GROWING_SHARE: f64 = 0.75;
 
+/// The most steps for proving symmetries, and how many of them take as long as one of the solver's.
+const SYMMETRY_STEPS: u64 = 2_000_000;
+const SYMMETRY_STEPS_PER_STEP: u64 = 4;
+
 struct Solver<'a> {
     game: &'a Game,
     keys: &'a Keys,
@@ -46,7 +50,7 @@ pub(super) fn analyse(
 ) -> Result<(), Stop> {
     let solver = Solver {
         game,
-        keys: &Keys::new(game),
+        keys: &keys(game, meter)?,
         scoring,
         meter,
         roots: &roots(game, question, meter)?,
@@ -62,6 +66,15 @@ pub(super) fn analyse(
         solver.find_margin(analysis).ok();
     }
     Ok(())
+}
+
+/// Keys that a position shares with its images, under those symmetries of the rules that are quick to prove.
+fn keys(game: &Game, meter: &Meter) -> Result<Keys, Stop> {
+    let allowed = SYMMETRY_STEPS.min(meter.left());
+    let mut left = allowed;
+    let symmetries = game.symmetries(&mut left);
+    meter.spend((allowed - left) / SYMMETRY_STEPS_PER_STEP)?;
+    Ok(Keys::new(game).up_to(symmetries))
 }
 
 impl<'a> Solver<'a> {
@@ -192,7 +205,12 @@ impl<'a> Solver<'a> {
                 _ => None,
             };
             if let Some(verdict) = verdict
-                && graph.report(&verdict, self.roots, self.wants_moves, analysis)?
+                && graph.report(
+                    &verdict,
+                    (self.roots, self.keys),
+                    self.wants_moves,
+                    analysis,
+                )?
             {
                 return Ok(());
             }

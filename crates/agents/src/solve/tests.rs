@@ -1,6 +1,7 @@
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use gdc::{Backend, Settings, Source};
+use gdc_engine::{Keys, Symmetry};
 use rand::RngExt;
 
 use super::*;
@@ -327,4 +328,124 @@ fn it_agrees_with_deep_minimax_on_generated_games_with_cycles() {
             .iter()
             .all(|&method| seen.contains(&Some(method)))
     );
+}
+
+fn symmetries(game: &Game) -> Vec<Symmetry> {
+    game.symmetries(&mut 2_000_000)
+}
+
+/// Stones are added to a board of 3 by 3, or else stand on its corners and move.
+fn on_nine_cells(play: &str, end: &str) -> String {
+    let start = match play.starts_with("(move Add") {
+        true => "",
+        false => r#"(start {(place "Disc1" {0 2}) (place "Disc2" {6 8})})"#,
+    };
+    format!(
+        r#"(game "G" (players 2) (equipment {{(board (square 3)) (piece "Disc" Each)}})
+            (rules {start} (play {play}) (end (if {end} (result Mover Win)))))"#
+    )
+}
+
+#[test]
+fn the_symmetries_are_those_of_the_rules_and_not_of_the_board() {
+    // With the identity, a square has eight and an oblong four. Gravity, or a way forward, leaves only the mirror.
+    for (name, order) in [
+        ("tic-tac-toe", 8),
+        ("dots-and-boxes", 8),
+        ("yavalath", 12),
+        ("clobber", 4),
+        ("connect-four", 2),
+        ("breakthrough", 2),
+        ("kalah", 1),
+    ] {
+        assert_eq!(symmetries(&bundled(name)).len() + 1, order, "{name}");
+    }
+    // Either reflection of the rhombus would exchange the players' sides.
+    assert_eq!(symmetries(&compiled(&hex(4, ""))).len() + 1, 2);
+
+    let (add, line) = ("(move Add (to (sites Empty)))", "(is Line 3)");
+    let step = |ways| format!("(forEach Piece (move Step {ways} (to if:(is Empty (to)))))");
+    for (play, end, order) in [
+        (add, "(= (last To) 4)", 8),
+        (add, "(= (last To) 0)", 2),
+        (add, "(= (row of:(last To)) 1)", 4),
+        (add, "(is Even (last To))", 8),
+        (add, "(< (last To) 2)", 1),
+        (add, "(and (is Line 2) (is In (last To) (sites Top)))", 2),
+        // No sample of random games is likely to tell this one from Tic-Tac-Toe.
+        (
+            add,
+            "(and {(= (count Moves) 9) (= (last To) 1) (= (who at:0) 2) (= (who at:3) 2) (= (who at:5) 1)})",
+            1,
+        ),
+        // The first free site is not the image of the first.
+        (
+            "(move Add (to (regionSite (sites Empty) index:0)))",
+            line,
+            1,
+        ),
+        (&step("Orthogonal"), line, 8),
+        (&step("(directions {E W})"), line, 4),
+        (&step("(directions {N E})"), line, 2),
+        (&format!("(or {} {})", step("E"), step("W")), line, 4),
+        (&format!("(priority {} {})", step("E"), step("W")), line, 2),
+    ] {
+        let game = compiled(&on_nine_cells(play, end));
+        assert_eq!(symmetries(&game).len() + 1, order, "{play} {end}");
+    }
+}
+
+#[test]
+fn tic_tac_toe_has_765_positions_up_to_symmetry() {
+    let game = bundled("tic-tac-toe");
+    let keys = [Keys::new(&game), Keys::new(&game).up_to(symmetries(&game))];
+    let counts = keys.map(|keys| {
+        let (mut pending, mut seen) = (vec![game.start(0).unwrap()], HashSet::new());
+        while let Some(mut position) = pending.pop() {
+            if seen.insert(keys.exact(&position)) {
+                pending.extend(children(&mut position));
+            }
+        }
+        seen.len()
+    });
+    assert_eq!(counts, [5478, 765]);
+}
+
+#[test]
+fn positions_that_share_a_key_have_the_same_moves_and_results_on_the_evaluator() {
+    let (mut random, mut merged) = (seeded(3), 0);
+    for _ in 0..40 {
+        let mut pick = |choices: &[&'static str]| choices[random.random_range(0..choices.len())];
+        let play = pick(&[
+            "(move Add (to (difference (sites Empty) (sites Around (last To) Orthogonal))))",
+            "(move Add (to (sites Empty)) (then (remove (sites Around (last To) Own Orthogonal))))",
+            "(move Add (to (sites Empty) if:(or (is In (to) (sites Left)) (is Occupied (ahead (to) W)))))",
+            "(forEach Piece (move Step Forwards (to if:(not (is Friend (who at:(to)))))))",
+            "(forEach Piece (move Slide Orthogonal) (then (if (= (last To) 4) (moveAgain))))",
+            "(forEach Piece (move Leap {{F F R F}} (to if:(is Empty (to)))))",
+        ]);
+        let end = pick(&[
+            "(is Line 2 Diagonal)",
+            "(no Moves Next)",
+            "(= (column of:(last To)) 0)",
+            "(is Connected {(sites Top) (sites Bottom)})",
+        ]);
+        let text = on_nine_cells(play, end);
+        let game = compiled_for(&text, Backend::Evaluator);
+        let (plain, keys) = (Keys::new(&game), Keys::new(&game).up_to(symmetries(&game)));
+        let (mut seen, mut futures) = (HashSet::new(), HashMap::new());
+        let mut pending = std::collections::VecDeque::from([game.start(0).unwrap()]);
+        while let Some(mut position) = pending.pop_front().filter(|_| seen.len() < 600) {
+            if seen.insert(plain.exact(&position)) {
+                let after = children(&mut position);
+                let mut future: Vec<u64> = after.iter().map(|next| keys.exact(next)).collect();
+                future.sort_unstable();
+                let known = futures.entry(keys.exact(&position));
+                assert_eq!(*known.or_insert(future.clone()), future, "{text}");
+                pending.extend(after);
+            }
+        }
+        merged += seen.len() - futures.len();
+    }
+    assert!(merged > 1000, "{merged}");
 }

@@ -1,11 +1,13 @@
 //! Keys for transposition tables, which leave out what a game's rules never read.
 
-use gdc_ir::schema::{Features, List, Scope, bits};
+use gdc_ir::schema::{Features, List, Place, Scope, bits};
 use gdc_ir::{Arith, Comparison, Field, Kernel, Op, Plane, Program, TurnField, Verb};
 use gdc_runtime::state::{self, Slot, State, Turn, mix};
+use smallvec::{SmallVec, smallvec};
 
 use super::Position;
-use crate::Game;
+use crate::symmetry::holds_sites;
+use crate::{Game, Symmetry};
 
 /// Hashes the positions of one game. It finds more transpositions than [`Position::exact_key`], with less work.
 #[derive(Clone, Debug)]
@@ -13,6 +15,8 @@ pub struct Keys {
     /// An odd number for each place, and for each register.
     place_salts: Vec<u64>,
     register_salts: Vec<u64>,
+    /// Those whose images share a key. The first is the identity.
+    symmetries: Vec<Symmetry>,
     /// The ambient locals that a move can leave changed.
     leaked: Vec<usize>,
     sees_only_occupancy: bool,
@@ -38,26 +42,59 @@ impl Keys {
         Self {
             place_salts: salts(schema.layout.places(), 1),
             register_salts: salts(schema.registers.len(), 2),
+            symmetries: vec![Symmetry::identity()],
             leaked,
             sees_only_occupancy: sees_only_occupancy(program),
             reads_turn_so_far: reads_turn_so_far(program),
         }
     }
 
+    /// Gives a position the same [exact](Self::exact) key as its images under some of the game's
+    /// [symmetries](Game::symmetries). They have its value, but list their moves in other orders.
+    #[must_use]
+    pub fn up_to(mut self, symmetries: Vec<Symmetry>) -> Self {
+        self.symmetries.extend(symmetries);
+        self
+    }
+
     /// Positions with the same key have the same future, but for the limit on length.
     pub fn exact(&self, position: &Position) -> u64 {
         if position.series.is_some() {
             return position.exact_key();
+        } else if let [identity] = &self.symmetries[..] {
+            return self.of_image(position, self.pieces(position.state()), identity);
         }
+        let mut sums: SmallVec<[u64; 12]> = smallvec![0; self.symmetries.len()];
+        self.for_each_stack(position.state(), |place, stack| {
+            for (sum, symmetry) in sums.iter_mut().zip(&self.symmetries) {
+                let salt = self.place_salts[symmetry.image(place as i32) as usize];
+                *sum = sum.wrapping_add(stack.wrapping_mul(salt));
+            }
+        });
+        // The image with the least sum stands for them all.
+        let least = sums.iter().copied().fold(u64::MAX, u64::min);
+        let images = sums.iter().zip(&self.symmetries);
+        images
+            .filter(|&(&sum, _)| sum == least)
+            .map(|(_, symmetry)| self.of_image(position, least, symmetry))
+            .fold(u64::MAX, u64::min)
+    }
+
+    /// The key of a position's image, given that of the image's pieces.
+    fn of_image(&self, position: &Position, pieces: u64, symmetry: &Symmetry) -> u64 {
+        let image = |site| symmetry.image(site);
         let (state, memory) = (position.state(), position.executable().memory);
         let (turn, run) = (&state.turn, state.turn.run);
-        let mut key = mix(self.pieces(state), self.course(position));
+        let mut key = mix(pieces, self.course(position));
         let mut add = |first: i32, second: i32| key = mix(key, pair(first, second));
         if memory.last_move {
             let last = turn.last;
-            add(last.from, last.to);
+            add(image(last.from), image(last.to));
             add(last.level_from.into(), last.level_to.into());
-            add(last.on[0] as i32 * 4 + last.on[1] as i32, run.from.into());
+            add(
+                last.on[0] as i32 * 4 + last.on[1] as i32,
+                image(run.from.into()),
+            );
             turn.touched.iter().for_each(|&end| add(end.into(), 0));
         }
         if memory.clock {
@@ -65,17 +102,19 @@ impl Keys {
             add(turn.counter, 0);
         }
         if self.reads_turn_so_far {
-            add(turn.moves_this_turn, turn.origin_of_turn());
+            add(turn.moves_this_turn, image(turn.origin_of_turn()));
         }
         if !self.leaked.is_empty() {
             let ambient = position.machine.ambient();
             self.leaked.iter().for_each(|&local| add(ambient[local], 0));
         }
         for list in (0..List::REMEMBERED.0).map(List).chain(state.memories()) {
-            state
-                .list(list)
-                .iter()
-                .for_each(|&item| add(list.0.into(), item));
+            for &item in state.list(list) {
+                add(
+                    list.0.into(),
+                    if holds_sites(list) { image(item) } else { item },
+                );
+            }
         }
         if position.schema().has(Features::HISTORY) {
             add(turn.consecutive_passes, 0);
@@ -113,26 +152,32 @@ impl Keys {
     /// A sum over the places, so that its terms are worked out side by side.
     fn pieces(&self, state: &State) -> u64 {
         let mut sum = 0u64;
+        self.for_each_stack(state, |place, stack| {
+            sum = sum.wrapping_add(stack.wrapping_mul(self.place_salts[place]));
+        });
+        sum
+    }
+
+    /// Tells `visit` each place that is not bare, and a key of what the rules can see there.
+    #[inline]
+    fn for_each_stack(&self, state: &State, mut visit: impl FnMut(usize, u64)) {
         if self.sees_only_occupancy {
             for (index, &word) in state.plane(state::Plane::OCCUPIED).iter().enumerate() {
-                for bit in bits(word) {
-                    sum = sum.wrapping_add(self.place_salts[64 * index + bit as usize]);
-                }
+                bits(word).for_each(|bit| visit(64 * index + bit as usize, 1));
             }
-            return sum;
+            return;
         }
-        for (place, &salt) in (0..).zip(&self.place_salts) {
+        for place in 0..self.place_salts.len() {
             // An empty site can have a state too.
-            let top = state.top(place);
+            let top = state.top(place as Place);
             if top != Slot::EMPTY {
                 let mut stack = piece_key(top);
-                for &under in state.under(place) {
+                for &under in state.under(place as Place) {
                     stack = mix(stack, piece_key(under));
                 }
-                sum = sum.wrapping_add(stack.wrapping_mul(salt));
+                visit(place, stack);
             }
         }
-        sum
     }
 
     /// Of the facts that name no site: whose turn it is, who has passed, the scores and so on.
