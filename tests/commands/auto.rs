@@ -1,14 +1,20 @@
 //! The agents `auto` and `ismcts`, and the standings of a tournament.
 
-use gdc::Game;
+use std::collections::HashSet;
+
 use gdc::agents::{Strategy, Table};
+use gdc::{Game, Settings, Source};
 
 use crate::common::Folder;
 use crate::verdicts::{json_of, run};
 
 /// The first agent's mean value over so many games, in each seat by turns.
 fn score(game: &str, agents: [&str; 2], games: u64) -> f64 {
-    let (game, mut total) = (Game::bundled(game).unwrap(), 0.0);
+    score_at(&Game::bundled(game).unwrap(), agents, games)
+}
+
+fn score_at(game: &Game, agents: [&str; 2], games: u64) -> f64 {
+    let mut total = 0.0;
     let agents = agents.map(|name| name.parse::<Strategy>().unwrap());
     for seed in 0..games {
         let seat = seed as usize % 2;
@@ -32,6 +38,71 @@ fn auto_beats_plain_mcts_at_capturing_sowing_and_making_lines() {
     let games = ["english-draughts", "kalah", "yavalath"];
     let scores = games.map(|game| score(game, ["auto:iterations=150", "mcts:iterations=150"], 6));
     assert!(scores.iter().sum::<f64>() >= 0.7 * 3.0, "{scores:?}");
+}
+
+fn compiled(text: &str) -> Game {
+    Game::compile(&Source::new("test", text), &Settings::new()).unwrap()
+}
+
+#[test]
+fn auto_sees_threats_on_a_board_too_large_for_playouts() {
+    let agents = ["auto:iterations=60", "mcts:iterations=1000"];
+    assert_eq!(score("gomoku", agents, 4), 1.0);
+}
+
+#[test]
+fn auto_is_not_misled_by_sites_that_change_hands() {
+    let flipping = compiled(
+        r#"(game "Flip" (players 2) (equipment {(board (square 6)) (piece "Disc" Each)
+                (regions P1 {(sites Top) (sites Bottom)}) (regions P2 {(sites Left) (sites Right)})})
+            (rules (play (move Add (to (sites Empty)) (then (custodial (from (last To)) Adjacent
+                    (between if:(is Enemy (who at:(between))) (apply (and (remove (between)) (add (piece (mover)) (to (between))))))
+                    (to if:(is Friend (who at:(to))))))))
+                (end (if (is Connected Orthogonal Mover) (result Mover Win)))))"#,
+    );
+    let found = score_at(
+        &flipping,
+        ["auto:iterations=200", "mcts:iterations=200"],
+        30,
+    );
+    assert!(found > 0.55, "{found}");
+}
+
+#[test]
+fn auto_corners_a_piece_that_keeps_out_of_reach() {
+    let hunt = compiled(
+        r#"(game "Hunt" (players 2) (equipment {(board (square 5)) (piece "Disc" Each (move Step Orthogonal (to if:(is Empty (to)))))})
+            (rules (start {(place "Disc1" (sites Bottom)) (place "Disc2" 22)}) (play (forEach Piece))
+                (end (if (no Moves P2) (result P1 Win)))))"#,
+    );
+    let agents = ["auto:iterations=100", "alphabeta:depth=4"];
+    let agents = agents.map(|name| name.parse::<Strategy>().unwrap());
+    for seed in 0..3 {
+        let (mut table, mut position) = (Table::of(&agents, seed), hunt.start(0).unwrap());
+        while !position.is_over() && position.plies() < 80 {
+            table.play(&mut position).unwrap();
+        }
+        assert_eq!(position.ranking(), Some(vec![1.0, 2.0]), "seed {seed}");
+    }
+}
+
+#[test]
+fn auto_varies_its_games_with_the_seed_and_with_nothing_else() {
+    let auto = "auto:iterations=30".parse::<Strategy>().unwrap();
+    for name in ["english-draughts", "connect-four", "hex"] {
+        let game = Game::bundled(name).unwrap();
+        let opening = |seed| {
+            let (mut table, mut position) = (Table::of([&auto], seed), game.start(0).unwrap());
+            while position.plies() < 16 && !position.is_over() {
+                table.play(&mut position).unwrap();
+            }
+            position.history().to_vec()
+        };
+        // The games of a rung are taken for independent samples.
+        let openings: HashSet<_> = (0..20).map(opening).collect();
+        assert!(openings.len() >= 15, "{name}: {}", openings.len());
+        assert!(openings.contains(&opening(0)), "{name}");
+    }
 }
 
 #[test]
@@ -112,5 +183,7 @@ fn a_tournament_ranks_its_agents_alike_on_any_number_of_threads() {
     );
     assert!((count(&best["score"]) - (points(1, 1) + points(2, 0)) / 24.0).abs() < 1e-9);
     let text = run(&folder, &format!("{command} --out page.html")).ok();
-    assert!(text.contains("rating") && folder.read("page.html").contains("<h3>Standings</h3>"));
+    assert!(text.contains("rating"));
+    let page = folder.read("page.html");
+    assert!(page.find("<h3>Standings</h3>").unwrap() < page.find("The starting position").unwrap());
 }

@@ -17,5 +17,6 @@ mod strategy;
 mod table;
 
 pub use agent::{Agent, Random, seeded};
+pub use auto::is_duel;
 pub use strategy::{Strategy, StrategyError};
 pub use table::Table;

@@ -1,12 +1,16 @@
 //! A heuristic for any game of two players: the log-odds that the first player wins, as a weighted sum of features.
 //!
-//! The weights are fitted to the results of random games. Material and score are taken to be good until those show
-//! otherwise, and any other feature counts only if it clearly goes with winning.
+//! The weights are fitted to the results of random games. Material, score and lines that win are taken to be good until
+//! those show otherwise, and any other feature counts only if it clearly goes with winning.
 
-use gdc_engine::Position;
+use std::sync::Arc;
+
 use gdc_engine::schema::Place;
+use gdc_engine::state::State;
+use gdc_engine::{Game, Position};
 
-use super::features::{Counts, FEATURES, Feature, Features, for_each_piece};
+use super::features::{Counts, FEATURES, Feature, Features, count_whole, for_each_piece};
+use super::shape::{Shape, Topology};
 use super::trials::Findings;
 use crate::regression::{Fit, Observation, Prior, dot};
 use crate::statistics::Mean;
@@ -20,6 +24,9 @@ const SAMPLES_PER_GAME: f64 = 2.5;
 /// What all of a player's pieces are taken to be worth beforehand.
 const ARMY: f64 = 5.0;
 
+/// What a line that lacks one piece is taken to be worth beforehand, where lines win.
+const THREAT: f64 = 0.4;
+
 /// How many standard errors from 0 a weight must be to be kept.
 const CLEAR: f64 = 1.5;
 
@@ -27,15 +34,27 @@ const CLEAR: f64 = 1.5;
 const TELLING: f64 = 0.25;
 
 pub(super) struct Evaluation {
-    features: Features,
+    topology: Arc<Topology>,
     weights: Counts,
     /// By kind and place, what one piece adds.
-    pieces: Vec<f32>,
+    pub(super) pieces: Vec<f32>,
     places: usize,
+    /// What an ordinary piece is worth. Where none is ever lost but a player can be blocked in, it is the prior.
+    pub(super) piece: f32,
+    /// By site, the neighbours that pieces have been seen to go to or come from.
+    pub(super) paths: Vec<Vec<u32>>,
+    /// Some weight is on how the pieces stand towards each other.
+    pub(super) weighs_shape: bool,
     /// The mean length of a random game.
     pub(super) length: f64,
     /// Nearly every move brings a piece to a free site.
     pub(super) is_placing: bool,
+    /// Players place only their own pieces, which stay there and stay theirs.
+    pub(super) owners_tell_moves: bool,
+    /// Nearly every move adds a piece or takes one, so that play cannot go round in circles.
+    pub(super) converges: bool,
+    /// Nearly every game is won by making a line.
+    pub(super) lines_win: bool,
     /// Some moves capture, but not most.
     pub(super) has_exchanges: bool,
     /// It varies enough over the positions of random games to be worth searching by.
@@ -43,14 +62,16 @@ pub(super) struct Evaluation {
 }
 
 impl Evaluation {
-    pub(super) fn new(start: &Position, findings: &Findings) -> Self {
+    pub(super) fn new(start: &Position, findings: &Findings, topology: Arc<Topology>) -> Self {
         let (schema, features) = (start.schema(), Features::new(start.game(), findings));
-        let count = |state| {
+        let mut shape = Shape::new(&topology, true, true);
+        let mut count = |state| {
             let mut counts = [0.0; FEATURES];
             for_each_piece(schema, state, |what, place, count| {
                 features.add_piece(schema, (what, place, count as f32), &mut counts);
             });
-            features.of_whole(state, &[1.0; FEATURES], &mut counts);
+            shape.see(state);
+            count_whole(state, &shape, &mut counts);
             counts.map(f64::from)
         };
         // Counted from the start, so that the start is even however lopsided random play may be.
@@ -85,7 +106,9 @@ impl Evaluation {
             for_each_piece(schema, state, |_, _, count| own += f64::from(count));
             pieces = pieces.max(own);
         }
-        let weights = fitted(&observations, ARMY / (pieces / 2.0).max(3.0));
+        let lines_win = 10 * findings.wins_with_line > 9 * findings.wins;
+        let piece_prior = ARMY / (pieces / 2.0).max(3.0);
+        let weights = fitted(&observations, piece_prior, lines_win);
         let spread = deviation(
             observations
                 .iter()
@@ -104,9 +127,21 @@ impl Evaluation {
         let captures = findings.captures / findings.moves.max(1.0);
         Self {
             pieces: (0..schema.pieces.len() * places).map(piece).collect(),
-            features,
+            paths: topology.paths(|[a, b]| findings.journeys.contains(&[a.min(b), a.max(b)])),
+            topology,
             weights,
             places,
+            piece: match weights[Feature::Material as usize] {
+                0.0 if asks_for_moves(start.game()) => piece_prior as f32,
+                weight => weight,
+            },
+            weighs_shape: lines_win
+                || weights[Feature::Room as usize..]
+                    .iter()
+                    .any(|&it| it != 0.0),
+            owners_tell_moves: !findings.owners_mislead,
+            converges: findings.placements + findings.captures > 0.8 * findings.moves,
+            lines_win,
             length: findings.plies as f64 / findings.games.max(1) as f64,
             is_placing: findings.placements > 0.8 * findings.moves,
             has_exchanges: captures > 0.0 && captures < 0.5,
@@ -114,20 +149,20 @@ impl Evaluation {
         }
     }
 
-    /// For the first seat, which after a swap is the second player.
+    /// One that counts only what has a weight.
+    pub(super) fn shape(&self, may_count_contacts: bool) -> Shape<'_> {
+        let (contacts, lines) = self.weights.split_at(Feature::OpenLines as usize);
+        let matter = |weights: &[f32]| weights.iter().any(|&weight| weight != 0.0);
+        let contacts = may_count_contacts && matter(&contacts[Feature::Room as usize..]);
+        Shape::new(&self.topology, contacts, self.lines_win || matter(lines))
+    }
+
+    /// What the features that no one piece decides add for the first player.
     #[inline]
-    pub(super) fn log_odds(&self, position: &Position) -> f32 {
-        let (state, mut counts, mut sum) = (position.state(), [0.0; FEATURES], 0.0);
-        for_each_piece(position.schema(), state, |what, place, count| {
-            sum += self.pieces[what * self.places + place] * count as f32;
-        });
-        self.features.of_whole(state, &self.weights, &mut counts);
-        sum += weigh(&self.weights, &counts);
-        if position.player_in(1) == 1 {
-            sum
-        } else {
-            -sum
-        }
+    pub(super) fn of_whole(&self, state: &State, shape: &Shape) -> f32 {
+        let mut counts = [0.0; FEATURES];
+        count_whole(state, shape, &mut counts);
+        weigh(&self.weights, &counts)
     }
 
     /// What the piece on a place is worth to its owner.
@@ -136,6 +171,11 @@ impl Evaluation {
         let worth = self.pieces[usize::from(piece.what) * self.places + usize::from(place)];
         if piece.who == 1 { worth } else { -worth }
     }
+}
+
+fn asks_for_moves(game: &Game) -> bool {
+    let mut forms = game.description().outline().forms();
+    forms.any(|form| form.head == "no Moves")
 }
 
 #[inline]
@@ -152,7 +192,7 @@ fn deviation(values: impl Iterator<Item = f64>) -> f64 {
 }
 
 /// Fits twice, the second time without the features that the first left in doubt. `piece` is the prior for material.
-fn fitted(observations: &[Observation], piece: f64) -> Vec<f64> {
+fn fitted(observations: &[Observation], piece: f64, lines_win: bool) -> Vec<f64> {
     let left_out = Prior {
         mean: 0.0,
         deviation: 1e-6,
@@ -164,6 +204,7 @@ fn fitted(observations: &[Observation], piece: f64) -> Vec<f64> {
             _ if is(Feature::Constant) || is(Feature::ToMove) => (0.0, 3.0),
             0.0 if !is(Feature::Material) || !observations.is_empty() => return left_out,
             _ if is(Feature::Material) => (piece, piece),
+            _ if is(Feature::OpenLines) && lines_win => (THREAT, THREAT / 4.0),
             _ if is(Feature::Score) => (0.5 / spread, 1.0 / spread),
             _ if is(Feature::Prizes)
                 || is(Feature::Seeds)

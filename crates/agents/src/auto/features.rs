@@ -1,14 +1,12 @@
 //! What can be counted in a position of any game of two players, worked out from its board and from random play.
 
-use gdc_engine::board::{Absolute, Point, Relation};
+use gdc_engine::board::Point;
 use gdc_engine::schema::{self, ContainerKind, List, Place, Setting, Tally, bits};
 use gdc_engine::state::{Plane, State};
-use gdc_engine::{Action, Game, Outline, Position};
+use gdc_engine::{Action, Game, Position};
 
+use super::shape::Shape;
 use super::trials::{Findings, Gait};
-
-/// Lines are not counted if there are more than this, since the search would slow too much.
-const MAX_LINES: usize = 160;
 
 /// A kind of piece has a way forward if the mean of its steps is at least this long.
 const CLEAR_HEADING: f64 = 0.35;
@@ -40,9 +38,9 @@ pub(super) enum Feature {
     /// Pieces beside others of the same player.
     Cohesion,
     CohesionOfBoth,
-    /// Pairs of pieces within a line of the length that the rules look for, where the other player has none.
+    /// Lines of the length that the rules look for, where the other player has no piece. The fuller count for more.
     OpenLines,
-    /// The same, whatever the other player has there.
+    /// Pairs of pieces within such a line, whatever the other player has there.
     Lines,
 }
 
@@ -61,9 +59,6 @@ pub(super) struct Features {
     hands: Vec<f32>,
     sides: Vec<f32>,
     stores: Vec<usize>,
-    /// As sets of sites. They are empty on a board of more than 128.
-    neighbours: Vec<u128>,
-    lines: Vec<u128>,
 }
 
 /// Tells `visit` the kind, place and number of the pieces, and takes back with -1 each that is captured but not lifted.
@@ -153,12 +148,6 @@ impl Features {
             f32::from(first > 20 * second) - f32::from(second > 20 * first)
         };
         let is_store = |&site: &usize| findings.departures[site] == [0, 0];
-        let around = |site| set_of(sites.neighbours(site, Relation::Adjacent));
-        let small = if sites.count() <= 128 {
-            sites.count() as u32
-        } else {
-            0
-        };
         Self {
             worth: worth(&findings.gaits),
             forward: findings.gaits.iter().map(forward).collect(),
@@ -168,8 +157,6 @@ impl Features {
             hands,
             sides: findings.departures.iter().map(side).collect(),
             stores: (0..sites.count()).filter(is_store).collect(),
-            neighbours: (0..small).map(around).collect(),
-            lines: if small > 0 { lines(game) } else { Vec::new() },
         }
     }
 
@@ -211,66 +198,23 @@ impl Features {
             add(Feature::AdvanceOfBoth, advance);
         }
     }
-
-    /// Sets the features that no one piece decides, leaving out those whose weight is 0.
-    #[inline]
-    pub(super) fn of_whole(&self, state: &State, weights: &Counts, counts: &mut Counts) {
-        let wants =
-            |features: &[Feature]| features.iter().any(|&each| weights[each as usize] != 0.0);
-        let mut set = |feature: Feature, amount: f32| counts[feature as usize] = amount;
-        set(Feature::Constant, 1.0);
-        set(Feature::ToMove, sign_of(state.turn.mover));
-        set(
-            Feature::Score,
-            state.tally(Tally::Score, 1) as f32 - state.tally(Tally::Score, 2) as f32,
-        );
-        if self.neighbours.is_empty() {
-            return;
-        }
-        let board = u128::MAX >> (128 - self.neighbours.len());
-        let sites = |plane| {
-            let [low, high] = [0, 1].map(|word| state.plane(plane).get(word).copied().unwrap_or(0));
-            (u128::from(high) << 64 | u128::from(low)) & board
-        };
-        let own = [sites(Plane::owner(1)), sites(Plane::owner(2))];
-        let beside = |mut pieces: u128, wanted: u128| {
-            let mut count = 0;
-            while pieces != 0 {
-                count += (self.neighbours[pieces.trailing_zeros() as usize] & wanted).count_ones();
-                pieces &= pieces - 1;
-            }
-            count as f32
-        };
-        if wants(&[Feature::Room, Feature::RoomOfBoth]) {
-            let empty = !sites(Plane::OCCUPIED);
-            let (first, second) = (beside(own[0], empty), beside(own[1], empty));
-            set(Feature::Room, first - second);
-            set(Feature::RoomOfBoth, first + second);
-        }
-        if wants(&[Feature::Cohesion, Feature::CohesionOfBoth]) {
-            let (first, second) = (beside(own[0], own[0]), beside(own[1], own[1]));
-            set(Feature::Cohesion, first - second);
-            set(Feature::CohesionOfBoth, first + second);
-        }
-        if wants(&[Feature::OpenLines, Feature::Lines]) {
-            let (mut open, mut all) = (0, 0);
-            for line in &self.lines {
-                let (first, second) = (
-                    (line & own[0]).count_ones() as i32,
-                    (line & own[1]).count_ones() as i32,
-                );
-                let lead = (first * (first - 1) - second * (second - 1)) / 2;
-                all += lead;
-                open += if first == 0 || second == 0 { lead } else { 0 };
-            }
-            set(Feature::OpenLines, open as f32);
-            set(Feature::Lines, all as f32);
-        }
-    }
 }
 
-fn set_of(sites: &[u32]) -> u128 {
-    sites.iter().fold(0, |set, site| set | 1 << site)
+/// Sets the features that no one piece decides. `shape` must have seen the position.
+#[inline]
+pub(super) fn count_whole(state: &State, shape: &Shape, counts: &mut Counts) {
+    let mut set = |feature: Feature, amount: f32| counts[feature as usize] = amount;
+    let scores = [1, 2].map(|player| state.tally(Tally::Score, player) as f32);
+    let (room, cohesion) = (shape.room(), shape.cohesion());
+    set(Feature::Constant, 1.0);
+    set(Feature::ToMove, sign_of(state.turn.mover));
+    set(Feature::Score, scores[0] - scores[1]);
+    set(Feature::Room, room[0] - room[1]);
+    set(Feature::RoomOfBoth, room[0] + room[1]);
+    set(Feature::Cohesion, cohesion[0] - cohesion[1]);
+    set(Feature::CohesionOfBoth, cohesion[0] + cohesion[1]);
+    set(Feature::OpenLines, shape.open_lines());
+    set(Feature::Lines, shape.pairs_in_line());
 }
 
 /// A piece's worth grows a little more slowly than its mean number of moves, as it does in chess and draughts.
@@ -288,39 +232,4 @@ fn worth(gaits: &[Gait]) -> Vec<f32> {
     };
     let mean = total(&|gait| gait.pieces * raw(gait)) / pieces;
     gaits.iter().map(|gait| (raw(gait) / mean) as f32).collect()
-}
-
-/// Every straight run of sites with the greatest length that the rules ask about.
-fn lines(game: &Game) -> Vec<u128> {
-    let asked = game
-        .description()
-        .outline()
-        .forms()
-        .filter(|form| form.head == "is Line");
-    let line = asked.filter_map(|form| match form.arg("length")? {
-        &Outline::Int(length @ 2..) => Some((length as usize, form.arg("direction"))),
-        _ => None,
-    });
-    let Some((length, direction)) = line.max_by_key(|&(length, _)| length) else {
-        return Vec::new();
-    };
-    let is_named =
-        |each: &Absolute| matches!(direction, Some(&Outline::Word(word)) if word == each.name());
-    let direction = Absolute::VALUES
-        .into_iter()
-        .find(is_named)
-        .unwrap_or(Absolute::Adjacent);
-    let sites = game.schema().sites(game.schema().layout.default_layer());
-    let radials = (0..sites.count() as u32).flat_map(|site| sites.radials(site, direction));
-    let mut lines: Vec<u128> = radials
-        .filter_map(|radial| radial.get(..length))
-        .map(set_of)
-        .collect();
-    lines.sort_unstable();
-    lines.dedup();
-    if lines.len() > MAX_LINES {
-        Vec::new()
-    } else {
-        lines
-    }
 }

@@ -10,8 +10,10 @@ mod clock;
 mod duel;
 mod evaluation;
 mod features;
+mod judge;
 mod memo;
 mod past;
+mod shape;
 mod tactics;
 mod tree;
 mod trials;
@@ -33,6 +35,11 @@ const SOLVING_STEPS: u64 = 3_000_000;
 const SOLVING_STEPS_PER_SECOND: f64 = 250_000.0;
 
 static EQUILIBRIA: Memo<Option<Arc<Equilibrium>>> = Memo::new();
+
+/// Whether `auto` plays a game by alpha-beta and a tree search together, and so far better than MCTS of as many iterations.
+pub fn is_duel(game: &Game) -> bool {
+    game.players() == 2 && !(game.has_unknowns() || game.has_payoffs() || game.is_match())
+}
 
 pub(crate) struct Auto {
     iterations: u64,
@@ -63,9 +70,7 @@ impl Auto {
                 time: self.time,
                 random: seeded(mix(self.seed, 0)),
             })
-        } else if game.players() == 2
-            && !(game.has_chance() || game.has_payoffs() || game.is_match())
-        {
+        } else if is_duel(game) {
             Box::new(Duel::new(game, key, self.iterations, self.time, random))
         } else {
             Box::new(Mcts {

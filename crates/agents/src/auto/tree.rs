@@ -1,37 +1,83 @@
 //! Monte Carlo tree search with a solver, for two players without chance.
 //!
-//! Where pieces are placed, it adds GRAVE (Cazenave 2015): a move is first judged by how often the game is won by
-//! whoever ends up with its site. Where they move, a playout is cut short and the evaluation judges it.
+//! Where pieces are placed, or every move captures, it adds GRAVE (Cazenave 2015): a move is first judged by how often the
+//! game is won by whoever makes it later on. Otherwise a playout is cut short and the evaluation judges it.
 
 use gdc_engine::schema::bits;
 use gdc_engine::state::Plane;
-use gdc_engine::{PlayError, Position};
+use gdc_engine::{Move, PlayError, Position, mix};
 use rand::Rng;
 use rand::seq::SliceRandom;
 
 use super::clock::Clock;
 use super::evaluation::Evaluation;
+use super::judge::Judge;
 use crate::agent::Random;
+use crate::statistics::Mean;
 
 /// The tree grows no larger.
 const MAX_EDGES: usize = 1 << 22;
 const MAX_TALLIES: usize = 1 << 23;
 
-/// A node keeps tallies of its sites from so many visits, and they are used from so many more.
+/// A node keeps tallies of its moves from so many visits, and they are used from so many more.
 const VISITS_TO_TALLY: u32 = 12;
 const TALLIES_TO_TRUST: u32 = 36;
 
-/// The weight of exploration: where pieces are placed, where the evaluation is telling, and otherwise.
+/// The weight of exploration: with tallies, where the evaluation is telling, and otherwise.
 const EXPLORATION: [f32; 3] = [0.25, 0.4, 0.6];
 
-/// The smaller, the longer the tallies of a site outweigh the results of the move itself.
+/// The smaller, the longer the tallies of a move outweigh the results of the move itself.
 const GRAVE_BIAS: f32 = 0.003;
 
-/// A playout stops after so many plies: where pieces are placed, where the evaluation is telling, and otherwise.
+/// A playout stops after so many plies: with tallies, where the evaluation is telling, and otherwise.
 const PLAYOUT_PLIES: [usize; 3] = [1000, 40, 200];
 
-/// Where pieces move, a result counts for this much less at each ply, so that a player who is ahead gets on with winning.
+/// Where play can go round in circles, a result counts for this much less at each ply, so that the leader gets on with it.
 const DISCOUNT: f32 = 0.995;
+
+/// A playout is judged as if neither player led by more than this at the root, so that results still differ in a game
+/// that is as good as decided.
+const GREATEST_LEAD: f32 = 1.0;
+
+/// Moves between two sites share so many tallies.
+const JOURNEY_SLOTS: usize = 512;
+
+/// Which moves share a tally.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Tallying {
+    None,
+    /// Those to the same site. Its owner at the end of a playout tells who made the move, so playouts run at full speed.
+    ByOwner,
+    /// The same, where the moves must be noted as they are made.
+    BySite,
+    ByJourney,
+}
+
+impl Tallying {
+    fn suited_to(evaluation: &Evaluation) -> Self {
+        match evaluation.is_placing {
+            true if evaluation.owners_tell_moves => Self::ByOwner,
+            true => Self::BySite,
+            false if evaluation.converges && !evaluation.is_telling => Self::ByJourney,
+            false => Self::None,
+        }
+    }
+
+    fn notes_moves(self) -> bool {
+        matches!(self, Self::BySite | Self::ByJourney)
+    }
+
+    /// `u16::MAX` for a move that has no tally.
+    #[inline]
+    fn slot_of(self, made: Move) -> u16 {
+        match (self, made.from(), made.to()) {
+            (Self::ByJourney, Some(from), Some(to)) => {
+                (mix(from as u64, to as u64) as usize % JOURNEY_SLOTS) as u16
+            }
+            (_, _, to) => to.map_or(u16::MAX, |to| to as u16),
+        }
+    }
+}
 
 /// Results are from 0 to 1, for the first seat unless they say otherwise.
 #[derive(Clone, Copy)]
@@ -45,15 +91,15 @@ struct Edge {
     /// Twice its result for that seat, once that is proved.
     proved: Option<u8>,
     is_excluded: bool,
-    /// Where it goes, or `u16::MAX`.
-    site: u16,
+    /// That of its tally.
+    slot: u16,
 }
 
 struct Node {
     edges: std::ops::Range<usize>,
     is_first_seat: bool,
     visits: u32,
-    /// Where its tallies begin: for each site and seat, the playouts that ended with the seat there, and their total.
+    /// Where its tallies begin: for each seat and slot, how often the seat made such a move later on, and its results.
     tallies: Option<usize>,
 }
 
@@ -64,28 +110,51 @@ pub(super) struct Tree<'a> {
     nodes: Vec<Node>,
     edges: Vec<Edge>,
     tallies: Vec<[f32; 2]>,
-    sites: usize,
+    tallying: Tallying,
+    slots: usize,
     /// The nodes and edges of the present descent.
     path: Vec<(usize, usize)>,
     /// The work of one descent.
     cost: u64,
+    /// The moves of the present descent and its playout: the slot of each, and whether the first seat made it.
+    played: Vec<(u16, bool)>,
+    /// The first seat's lead beyond [`GREATEST_LEAD`], and what a draw is then worth to it.
+    excess: f32,
+    draw: f32,
+    /// Of the games that the descents have played, from the root.
+    lengths: Mean,
 }
 
 impl<'a> Tree<'a> {
     pub(super) fn new(
         root: &'a Position,
-        evaluation: &'a Evaluation,
+        judge: &mut Judge<'a>,
         cost: u64,
         random: &mut Random,
     ) -> Result<Self, PlayError> {
+        let (evaluation, lead) = (judge.evaluation, judge.log_odds(root));
+        let excess = match evaluation.is_placing {
+            true => 0.0,
+            false => lead - lead.clamp(-GREATEST_LEAD, GREATEST_LEAD),
+        };
+        let tallying = Tallying::suited_to(evaluation);
         let mut tree = Self {
+            played: Vec::new(),
+            excess,
+            draw: sigmoid(judge.draw - excess),
+            lengths: Mean::default(),
             root,
             walker: root.clone(),
             evaluation,
             nodes: Vec::new(),
             edges: Vec::new(),
             tallies: Vec::new(),
-            sites: root.game().site_count(),
+            tallying,
+            slots: match tallying {
+                Tallying::None => 0,
+                Tallying::ByJourney => JOURNEY_SLOTS,
+                _ => root.game().site_count(),
+            },
             path: Vec::new(),
             cost,
         };
@@ -97,7 +166,6 @@ impl<'a> Tree<'a> {
     fn expand(&mut self, random: &mut Random) -> Result<usize, PlayError> {
         let first = self.edges.len();
         for (index, listed) in self.walker.listed()?.iter().enumerate() {
-            let site = listed.sites[1] as usize;
             self.edges.push(Edge {
                 index: index as u32,
                 child: 0,
@@ -105,11 +173,7 @@ impl<'a> Tree<'a> {
                 reward: 0.0,
                 proved: None,
                 is_excluded: false,
-                site: if site < self.sites {
-                    site as u16
-                } else {
-                    u16::MAX
-                },
+                slot: self.tallying.slot_of(Move::of(*listed)),
             });
         }
         // The first of equally urgent moves is taken.
@@ -153,19 +217,12 @@ impl<'a> Tree<'a> {
         winning.map(|edge| edge.index as usize)
     }
 
-    pub(super) fn loses(&self, index: usize) -> bool {
-        self.first_moves()
-            .iter()
-            .any(|edge| edge.index as usize == index && edge.proved == Some(0))
-    }
-
-    /// The most visited of the moves that are wanted and not excluded, or of any that do not lose if all those do.
-    pub(super) fn leader(&self, is_wanted: impl Fn(usize) -> bool) -> usize {
+    /// The most visited of the moves that are neither proved to lose nor excluded, as far as there are any.
+    pub(super) fn leader(&self) -> usize {
         let merit = |edge: &&Edge| {
-            let is_allowed = !edge.is_excluded && is_wanted(edge.index as usize);
             (
                 edge.proved != Some(0),
-                is_allowed,
+                !edge.is_excluded,
                 edge.visits,
                 edge.reward.to_bits(),
             )
@@ -176,11 +233,26 @@ impl<'a> Tree<'a> {
             .map_or(0, |edge| edge.index as usize)
     }
 
+    /// By move, its visits as a share of the most visited one's; 0 for one that is proved to lose.
+    pub(super) fn preferences(&self) -> Vec<f32> {
+        let open = || {
+            self.first_moves()
+                .iter()
+                .filter(|edge| edge.proved != Some(0))
+        };
+        let most = open().map(|edge| edge.visits).fold(1, u32::max);
+        let mut preferences = vec![0.0; self.first_moves().len()];
+        for edge in open() {
+            preferences[edge.index as usize] = edge.visits as f32 / most as f32;
+        }
+        preferences
+    }
+
     /// Descends until the clock shows `until`, or there is nothing more to decide.
     pub(super) fn grow(
         &mut self,
-        clock: &mut Clock,
-        until: f64,
+        judge: &mut Judge,
+        (clock, until): (&mut Clock, f64),
         random: &mut Random,
     ) -> Result<(), PlayError> {
         let mut has_news = true;
@@ -189,7 +261,7 @@ impl<'a> Tree<'a> {
                 break;
             }
             clock.work += self.cost;
-            has_news = match self.descend(random) {
+            has_news = match self.descend(judge, random) {
                 Err(error) if error.is_timeout() && clock.is_late() => break,
                 outcome => outcome?,
             };
@@ -198,9 +270,10 @@ impl<'a> Tree<'a> {
     }
 
     /// Tells whether it proved a first move.
-    fn descend(&mut self, random: &mut Random) -> Result<bool, PlayError> {
+    fn descend(&mut self, judge: &mut Judge, random: &mut Random) -> Result<bool, PlayError> {
         self.walker.resample(self.root, random.next_u64());
         self.path.clear();
+        self.played.clear();
         let (mut node, mut tallies) = (0, None);
         let (result, mut proof) = loop {
             let own = &self.nodes[node];
@@ -210,21 +283,23 @@ impl<'a> Tree<'a> {
             let (at, is_first_seat) = (self.select(node, tallies), own.is_first_seat);
             let edge = self.edges[at];
             self.path.push((node, at));
+            self.played.push((edge.slot, is_first_seat));
             if let Some(proved) = edge.proved {
-                let own = f32::from(proved) / 2.0;
-                break (if is_first_seat { own } else { 1.0 - own }, None);
+                break (
+                    self.worth(if is_first_seat { proved } else { 2 - proved }),
+                    None,
+                );
             }
             self.walker.advance(edge.index as usize)?;
             if self.walker.is_over() {
-                let result = self.result();
-                break (result, Some((2.0 * result) as u8));
+                break (self.worth(self.outcome()), Some(self.outcome()));
             } else if edge.child != 0 {
                 node = edge.child as usize;
             } else if edge.visits > 0 && self.edges.len() < MAX_EDGES {
                 node = self.expand(random)?;
                 self.edges[at].child = node as u32;
             } else {
-                break (self.play_out()?, None);
+                break (self.play_out(judge)?, None);
             }
         };
         let mut has_news = false;
@@ -247,33 +322,39 @@ impl<'a> Tree<'a> {
                 };
                 proof = best.map(for_mover);
             }
-            if self.evaluation.is_placing && self.walker.is_over() {
-                self.tally(node, result);
+            if self.tallying != Tallying::None && self.walker.is_over() {
+                self.tally(depth, result);
             }
         }
         Ok(has_news)
     }
 
+    /// The index of the constants that apply.
+    fn manner(&self) -> usize {
+        match self.tallying {
+            Tallying::None if self.evaluation.is_telling => 1,
+            Tallying::None => 2,
+            _ => 0,
+        }
+    }
+
     fn select(&self, node: usize, tallies: Option<usize>) -> usize {
         let node = &self.nodes[node];
-        let weight = match (self.evaluation.is_placing, self.evaluation.is_telling) {
-            (true, _) => EXPLORATION[0],
-            (false, true) => EXPLORATION[1],
-            (false, false) => EXPLORATION[2],
-        };
+        let weight = EXPLORATION[self.manner()];
         let exploration = weight * (node.visits as f32 + 1.0).ln().sqrt();
         let tallies = tallies.map_or(&[][..], |first| {
-            let first = first + if node.is_first_seat { 0 } else { self.sites };
-            &self.tallies[first..first + self.sites]
+            let first = first + if node.is_first_seat { 0 } else { self.slots };
+            &self.tallies[first..first + self.slots]
         });
         let (mut best, mut most) = (node.edges.start, f32::NEG_INFINITY);
         for (at, edge) in node.edges.clone().zip(&self.edges[node.edges.clone()]) {
             let visits = edge.visits as f32;
-            let urgency = match (edge.proved, tallies.get(usize::from(edge.site))) {
+            let urgency = match (edge.proved, tallies.get(usize::from(edge.slot))) {
                 _ if edge.is_excluded => -2.0,
                 (Some(0), _) => -1.0,
                 (Some(2), _) => return at,
-                (Some(_), _) => 0.5,
+                (Some(_), _) if node.is_first_seat => self.draw,
+                (Some(_), _) => 1.0 - self.draw,
                 (None, Some(&[count, total])) if count > 0.0 => {
                     let trust = count / (count + visits + GRAVE_BIAS * count * visits);
                     let own = edge.reward / visits.max(1.0);
@@ -291,40 +372,71 @@ impl<'a> Tree<'a> {
         best
     }
 
-    /// Of the walker's finished game.
-    fn result(&self) -> f32 {
+    /// Twice the first seat's result in the walker's finished game.
+    fn outcome(&self) -> u8 {
         let [first, second] = [1, 2].map(|seat| self.walker.utility(self.walker.player_in(seat)));
-        0.5 + 0.5 * first.total_cmp(&second) as i32 as f32
+        (1 + first.total_cmp(&second) as i8) as u8
     }
 
-    fn play_out(&mut self) -> Result<f32, PlayError> {
-        let (most, discount) = match (self.evaluation.is_placing, self.evaluation.is_telling) {
-            (true, _) => (PLAYOUT_PLIES[0], 1.0),
-            (false, true) => (PLAYOUT_PLIES[1], DISCOUNT),
-            (false, false) => (PLAYOUT_PLIES[2], DISCOUNT),
-        };
-        let plies = self.walker.roll_out(most)? + self.path.len();
-        let lead = match self.walker.is_over() {
-            true => self.result() - 0.5,
-            false => 1.0 / (1.0 + (-self.evaluation.log_odds(&self.walker)).exp()) - 0.5,
-        };
-        Ok(0.5 + lead * discount.powi(plies as i32))
+    fn worth(&self, outcome: u8) -> f32 {
+        [0.0, self.draw, 1.0][usize::from(outcome)]
     }
 
-    /// Credits the result to each site that a seat holds at the end.
-    fn tally(&mut self, node: usize, result: f32) {
-        let (is_root, node) = (node == 0, &mut self.nodes[node]);
+    /// The mean length of the games that it has played from the root.
+    pub(super) fn plies_left(&self) -> f64 {
+        self.lengths.value().unwrap_or(0.0)
+    }
+
+    fn play_out(&mut self, judge: &mut Judge) -> Result<f32, PlayError> {
+        let most = PLAYOUT_PLIES[self.manner()];
+        let plies = if self.tallying.notes_moves() {
+            while self.played.len() < most && !self.walker.is_over() {
+                let is_first_seat = self.walker.seat_to_move() == 1;
+                let slot = self.tallying.slot_of(self.walker.play_random()?);
+                self.played.push((slot, is_first_seat));
+            }
+            self.played.len()
+        } else {
+            self.path.len() + self.walker.roll_out(most)?
+        };
+        self.lengths.add(plies as f64);
+        let result = match self.walker.is_over() {
+            true => self.worth(self.outcome()),
+            false => sigmoid(judge.log_odds(&self.walker) - self.excess),
+        };
+        Ok(match self.evaluation.converges {
+            true => result,
+            false => 0.5 + (result - 0.5) * DISCOUNT.powi(plies as i32),
+        })
+    }
+
+    /// Credits the result to the later moves of each seat, for the node at this depth of the path.
+    fn tally(&mut self, depth: usize, result: f32) {
+        let (is_root, node) = (depth == 0, &mut self.nodes[self.path[depth].0]);
         if node.tallies.is_none()
             && (is_root || node.visits >= VISITS_TO_TALLY)
             && self.tallies.len() < MAX_TALLIES
         {
             node.tallies = Some(self.tallies.len());
             self.tallies
-                .resize(self.tallies.len() + 2 * self.sites, [0.0; 2]);
+                .resize(self.tallies.len() + 2 * self.slots, [0.0; 2]);
         }
         let Some(first) = node.tallies else { return };
+        if self.tallying.notes_moves() {
+            let (own, other) = self.tallies[first..][..2 * self.slots].split_at_mut(self.slots);
+            for &(slot, is_first_seat) in &self.played[depth..] {
+                let (tallies, result) = match is_first_seat {
+                    true => (&mut *own, result),
+                    false => (&mut *other, 1.0 - result),
+                };
+                if let Some([count, total]) = tallies.get_mut(usize::from(slot)) {
+                    (*count, *total) = (*count + 1.0, *total + result);
+                }
+            }
+            return;
+        }
         for (seat, result) in [(1, result), (2, 1.0 - result)] {
-            let tallies = &mut self.tallies[first + (seat - 1) * self.sites..][..self.sites];
+            let tallies = &mut self.tallies[first + (seat - 1) * self.slots..][..self.slots];
             let held = self
                 .walker
                 .state()
@@ -338,4 +450,8 @@ impl<'a> Tree<'a> {
             }
         }
     }
+}
+
+fn sigmoid(log_odds: f32) -> f32 {
+    1.0 / (1.0 + (-log_odds).exp())
 }
