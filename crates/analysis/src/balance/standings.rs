@@ -3,6 +3,8 @@
 //! This is the Bradley-Terry model with a term for each seat's advantage. Every two seats of a game are one comparison.
 //! The intervals use the variance of the results themselves (the sandwich estimate), which allows for draws and payoffs.
 
+use std::collections::BTreeMap;
+
 use gdc_agents::regression::{Fit, Observation, Prior, dot, sigmoid};
 use gdc_agents::statistics::Z;
 use serde_json::{Value, json};
@@ -26,6 +28,8 @@ struct Standing {
     games: u64,
     /// Its share of the points against the others.
     score: f64,
+    /// Its points and its games against each agent that it met.
+    against: BTreeMap<String, [f64; 2]>,
     rating: f64,
     /// Half the width of the 95% interval.
     margin: f64,
@@ -92,22 +96,26 @@ impl Standings {
             above_mean[agent] += 1.0;
             let rating = ELO * dot(&above_mean, &fit.weights);
             let (influence, mut variance) = (fit.covariance_with(above_mean), 0.0);
-            let (mut points, mut met) = (0.0, 0.0);
+            let mut against = BTreeMap::<String, [f64; 2]>::new();
             for (each, Observation { features, .. }) in comparisons.iter().zip(&observations) {
                 let (expected, (games, [mean, square])) =
                     (sigmoid(dot(features, &fit.weights)), each.hedged());
                 let surprise = square - 2.0 * mean * expected + expected * expected;
                 variance += games * surprise * dot(features, &influence).powi(2);
                 if let Some(side) = each.agents.iter().position(|&own| own == agent) {
-                    points += each.games * [each.points[0], 1.0 - each.points[0]][side];
-                    met += each.games;
+                    let rival = names[each.agents[1 - side]].clone();
+                    let [points, met] = against.entry(rival).or_default();
+                    *points += each.games * [each.points[0], 1.0 - each.points[0]][side];
+                    *met += each.games;
                 }
             }
+            let [points, met] = [0, 1].map(|at| against.values().map(|it| it[at]).sum::<f64>());
             let own = mixed.iter().filter(|matchup| matchup.agents.contains(name));
             Standing {
                 agent: name.to_string(),
                 games: own.map(|matchup| matchup.games).sum(),
                 score: points / met,
+                against,
                 rating,
                 margin: Z * ELO * variance.sqrt(),
             }
@@ -131,6 +139,22 @@ impl Standings {
             ]);
         }
         (!self.0.is_empty()).then_some(table)
+    }
+
+    /// Each agent's score against each other one, over all seats. `None` with under three, where it would say no more.
+    pub fn head_to_head(&self) -> Option<Table> {
+        let names = || self.0.iter().map(|each| each.agent.as_str());
+        let mut table = Table::new(["agent"].into_iter().chain(names()));
+        for each in &self.0 {
+            let score = |rival| {
+                each.against
+                    .get(rival)
+                    .map(|[points, met]| percent(points / met))
+            };
+            let scores = names().map(|rival| score(rival).unwrap_or_default());
+            table.push([each.agent.clone()].into_iter().chain(scores));
+        }
+        (self.0.len() > 2).then_some(table)
     }
 
     pub fn json(&self) -> Value {
@@ -226,6 +250,23 @@ mod tests {
         // Odds of 9 to 1 in one seat and even in the other are 3 to 1 for the agent, and 3 to 1 for the seat.
         let found = duel([9000, 0, 1000], [5000, 0, 5000]);
         assert!((found[0].rating - found[1].rating - 400.0 * 3f64.log10()).abs() < 0.2);
+    }
+
+    #[test]
+    fn head_to_head_pools_the_two_seats() {
+        let standings = Standings::of(&[
+            matchup(["mcts", "osla"], [8, 0, 2]),
+            matchup(["osla", "mcts"], [3, 2, 5]),
+            matchup(["osla", "random"], [9, 0, 1]),
+        ]);
+        let table = standings.head_to_head().unwrap();
+        let expected = [
+            ["agent", "mcts", "osla", "random"],
+            ["mcts", "", "70.0%", ""],
+            ["osla", "30.0%", "", "90.0%"],
+            ["random", "", "10.0%", ""],
+        ];
+        assert_eq!(table.rows(), expected);
     }
 
     #[test]

@@ -26,14 +26,18 @@ pub struct Section<'a> {
 }
 
 impl Section<'_> {
-    fn html(&self) -> String {
-        let mut html = format!("<h2>{}</h2>", escaped(self.title));
+    fn html(&self, has_heading: bool) -> String {
+        let mut html = String::new();
+        if has_heading {
+            html += &format!("<h2>{}</h2>", escaped(self.title));
+        }
         if let Some(assessment) = self.assessment {
             html += &format!(
                 "<p class=\"verdict\">{}</p>",
                 escaped(&assessment.sentence())
             );
         }
+        html += &standings(self.matchups);
         if let Some(board) = starting_board(self.game) {
             html += &format!(
                 "<figure class=\"board\"><figcaption>The starting position</figcaption>{board}</figure>"
@@ -42,10 +46,7 @@ impl Section<'_> {
         for (title, table) in self.assessment.into_iter().flat_map(Assessment::tables) {
             html += &format!("<h3>{title}</h3>{}", table_html(&table));
         }
-        if let Some(table) = Standings::of(self.matchups).table() {
-            html += &format!("<h3>Standings</h3>{}", table_html(&table));
-        }
-        html += "<h3>Results</h3>";
+        html += "<h3>Results</h3><p>A matchup names its agents by seat, from P1.</p>";
         html += &table_html(&Matchup::table(self.matchups));
         if self
             .matchups
@@ -64,6 +65,20 @@ impl Section<'_> {
     }
 }
 
+fn standings(matchups: &[Matchup]) -> String {
+    let (standings, mut html) = (Standings::of(matchups), String::new());
+    if let Some(table) = standings.table() {
+        html += "<h3>Standings</h3><p>An agent's games against itself do not count. Ratings are on the Elo \
+                 scale, with a mean of 0: a lead of 400 is odds of ten to one.</p>";
+        html += &table_html(&table);
+    }
+    if let Some(table) = standings.head_to_head() {
+        html += "<h3>Head to head</h3><p>The score of each row's agent against each column's, over all seats.</p>";
+        html += &table_html(&table);
+    }
+    html
+}
+
 /// As an image, so that the styles and names in one picture do not reach the others.
 fn starting_board(game: &Game) -> Option<String> {
     let start = game.start(0).ok()?;
@@ -78,10 +93,11 @@ fn starting_board(game: &Game) -> Option<String> {
 
 pub fn balance_page(title: &str, summary: Option<&Table>, sections: &[Section]) -> String {
     let heading = format!("<h1>{}</h1>", escaped(title));
+    let is_named_above = |section: &Section| sections.len() == 1 && title.ends_with(section.title);
     let body: String = [heading]
         .into_iter()
         .chain(summary.map(table_html))
-        .chain(sections.iter().map(Section::html))
+        .chain(sections.iter().map(|each| each.html(!is_named_above(each))))
         .collect();
     document(title, "", &body)
 }
