@@ -117,6 +117,9 @@ fn hex_on_7x7_is_not_fair_although_weak_agents_score_evenly() {
         ladder.len() > 3 && ladder[0]["agent"] == "random" && found["trend"].is_string(),
         "{found}"
     );
+    let (top, beneath) = (&found["agent"], &ladder[ladder.len() - 2]["agent"]);
+    assert!(top.as_str().unwrap().starts_with("auto:iterations="));
+    assert!(beneath.as_str().unwrap().starts_with("mcts:iterations="));
     assert_eq!(
         json_of(
             &Folder::new(),

@@ -1,12 +1,13 @@
 //! Self-play at rising strengths, and what that says of the game itself.
 
+use gdc_agents::is_duel;
 use gdc_engine::{Game, PlayError};
 
 use super::Verdict;
 use super::rung::{Arena, BATCH, Rung};
-use super::work::Allowance;
+use super::work::{Allowance, Searcher};
 
-/// The iterations of MCTS on the rungs above random play.
+/// The iterations on the rungs above random play.
 pub(super) const STRENGTHS: [u64; 5] = [16, 64, 256, 1024, 4096];
 
 /// So many games show what a new rung costs.
@@ -20,6 +21,9 @@ const FEWEST_GAMES_ABOVE_RANDOM: f64 = 20.0;
 /// A rung can show a game to be fair only with so many iterations, and so many for each legal move.
 const STRONG: u64 = 256;
 const STRONG_PER_MOVE: f64 = 8.0;
+
+/// In a duel, an iteration of `auto` counts for so many.
+const WORTH_OF_AUTO: u64 = 4;
 
 /// The top is compared with so many rungs beneath it, and differs from them at so many standard errors.
 const COMPARED: usize = 2;
@@ -59,6 +63,7 @@ pub(super) struct Ladder {
     margin: f64,
     /// It has two players and neither chance nor secrets.
     is_determined: bool,
+    is_duel: bool,
 }
 
 impl Ladder {
@@ -69,6 +74,7 @@ impl Ladder {
             rungs: vec![bottom],
             margin,
             is_determined,
+            is_duel: is_duel(game),
         }
     }
 
@@ -85,25 +91,59 @@ impl Ladder {
         allowance: &mut Allowance,
     ) -> Result<(), PlayError> {
         for &iterations in strengths {
-            let (beneath, wanted) = (self.round_work(), self.games_wanted().min(max_games as f64));
-            if self.top().games() == 0
-                || (beneath + self.top().work_at(iterations)) * wanted > allowance.left()
-            {
+            let rung = self.top().stronger(arena, Searcher::Mcts, iterations);
+            if !self.try_rung(rung, max_games, arena, allowance)? {
                 break;
             }
-            let mut rung = self.top().stronger(arena, iterations);
-            for games in PILOTS {
-                rung.play_to(games.min(max_games), arena, allowance)?;
-                // Stronger play can make games far longer than was reckoned.
-                if rung.games() == 0
-                    || (beneath + rung.work_at(iterations)) * wanted / 2.0 > allowance.left()
-                {
-                    return Ok(());
-                }
-            }
-            self.rungs.push(rung);
         }
         Ok(())
+    }
+
+    /// Gives `auto` the highest rung at which it can be afforded, in place of MCTS there and above.
+    pub(super) fn crown(
+        &mut self,
+        max_games: u64,
+        arena: &Arena,
+        allowance: &mut Allowance,
+    ) -> Result<(), PlayError> {
+        let mut lower = self.clone();
+        while lower.rungs.len() > 1
+            && let Some(Rung { iterations, .. }) = lower.rungs.pop()
+        {
+            let rung = lower.top().stronger(arena, Searcher::Auto, iterations);
+            if lower.try_rung(rung, max_games, arena, allowance)? {
+                *self = lower;
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds a rung if a few games show that enough could be afforded, and tells whether it did.
+    fn try_rung(
+        &mut self,
+        mut rung: Rung,
+        max_games: u64,
+        arena: &Arena,
+        allowance: &mut Allowance,
+    ) -> Result<bool, PlayError> {
+        let (beneath, wanted) = (self.round_work(), self.games_wanted().min(max_games as f64));
+        if self.top().games() == 0
+            || (beneath + self.top().work_at(rung.iterations)) * wanted > allowance.left()
+        {
+            return Ok(false);
+        }
+        for games in PILOTS {
+            rung.play_to(games.min(max_games), arena, allowance)?;
+            // Stronger play can make games far longer than was reckoned.
+            if rung.games() == 0
+                || (beneath + rung.work_at(rung.iterations)) * wanted / 2.0 > allowance.left()
+            {
+                return Ok(false);
+            }
+        }
+        self.rungs.push(rung);
+        Ok(true)
     }
 
     /// More strength is not worth giving up the games that could show fairness.
@@ -161,8 +201,12 @@ impl Ladder {
 
     fn is_strong(&self) -> bool {
         let top = self.top();
-        top.iterations >= STRONG
-            && top.iterations as f64 >= STRONG_PER_MOVE * top.branching.value().unwrap_or(0.0)
+        let iterations = match top.searcher {
+            Searcher::Auto if self.is_duel => WORTH_OF_AUTO * top.iterations,
+            _ => top.iterations,
+        };
+        iterations >= STRONG
+            && iterations as f64 >= STRONG_PER_MOVE * top.branching.value().unwrap_or(0.0)
     }
 
     fn is_a_forced_win(&self) -> bool {

@@ -12,7 +12,7 @@ use rayon::prelude::*;
 use super::defect::Defect;
 use super::referee::Referee;
 use super::scores::Scores;
-use super::work::{Allowance, Costs};
+use super::work::{Allowance, Costs, Searcher};
 use super::{Matchup, Record};
 
 /// The evidence is weighed after at most so many games, whatever the number of threads.
@@ -69,7 +69,8 @@ impl<'a> Arena<'a> {
 #[derive(Clone, Debug)]
 pub(super) struct Rung {
     pub(super) agent: Strategy,
-    /// Those of its MCTS at each move. It is 0 for random play, and for an agent whose work is not reckoned.
+    pub(super) searcher: Searcher,
+    /// Those of its search at each move. It is 0 for random play, and for an agent whose work is not reckoned.
     pub(super) iterations: u64,
     seed: u64,
     pub(super) matchup: Matchup,
@@ -89,17 +90,12 @@ pub(super) fn random_agent() -> Strategy {
     "random".parse().expect("a built-in agent")
 }
 
-pub(super) fn mcts(iterations: u64) -> Strategy {
-    format!("mcts:iterations={iterations}")
-        .parse()
-        .expect("a built-in agent")
-}
-
 impl Rung {
     pub(super) fn new(arena: &Arena, agent: Strategy, scores: Scores, seed: u64) -> Self {
         Self {
             matchup: Matchup::new(&vec![&agent; scores.seats()], arena.referee.counted),
             agent,
+            searcher: Searcher::Mcts,
             iterations: 0,
             seed,
             scores,
@@ -114,14 +110,15 @@ impl Rung {
     }
 
     /// The next rung up.
-    pub(super) fn stronger(&self, arena: &Arena, iterations: u64) -> Self {
+    pub(super) fn stronger(&self, arena: &Arena, searcher: Searcher, iterations: u64) -> Self {
         let rung = Self::new(
             arena,
-            mcts(iterations),
+            searcher.agent(iterations),
             self.scores.afresh(),
             mix(self.seed, iterations),
         );
         Self {
+            searcher,
             iterations,
             random_length: self.random_length.or(self.matchup.plies.value()),
             ..rung
@@ -146,7 +143,7 @@ impl Rung {
         (self.games() > 0).then(|| self.matchup.draws() as f64 / self.games() as f64)
     }
 
-    /// The work of a game like these, were it played by MCTS of so many iterations.
+    /// The work of a game like these, were its search given so many iterations.
     pub(super) fn work_at(&self, iterations: u64) -> f64 {
         let [fixed, each] =
             [self.fixed_work, self.work_per_iteration].map(|mean| mean.value().unwrap_or(0.0));
@@ -172,7 +169,7 @@ impl Rung {
         let mut spent = 0.0;
         for work in records
             .iter()
-            .map(|record| arena.costs.of_game(record, random_length))
+            .map(|record| arena.costs.of_game(record, self.searcher, random_length))
         {
             self.fixed_work.add(work.fixed);
             self.work_per_iteration.add(work.per_iteration);

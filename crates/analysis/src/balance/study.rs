@@ -8,9 +8,9 @@ use super::Assessment;
 use super::assessment::Basis;
 use super::defect::Breakage;
 use super::ladder::{Ladder, STRENGTHS};
-use super::rung::{Arena, BATCH, Rung, mcts, random_agent};
+use super::rung::{Arena, BATCH, Rung, random_agent};
 use super::scores::Scores;
-use super::work::{Allowance, Costs};
+use super::work::{Allowance, Costs, Searcher};
 
 /// The work that the ladder may take. The other parts of a study have shares of it on top, or of a time limit within it.
 pub(super) const WORK: f64 = 40e9;
@@ -91,11 +91,15 @@ impl Study {
                 Self::prove(game, &allowance)
             };
             let (mut strengths, mut games) = (&STRENGTHS[..], self.max_games);
-            if is_broken || proof.is_some() || game.players() == 1 {
+            let is_open = !is_broken && proof.is_none() && game.players() > 1;
+            if !is_open {
                 (strengths, games) = (&STRENGTHS[..MEASURED_STRENGTHS], games.min(MEASURED_GAMES));
                 allowance = allowance.part(MEASURED_SHARE);
             }
             ladder.climb(strengths, games, &arena, &mut allowance)?;
+            if is_open {
+                ladder.crown(games, &arena, &mut allowance)?;
+            }
             ladder.settle(games, &arena, &mut allowance)?;
             proof.map_or(Basis::Ladder, |solution| Basis::Proof {
                 solution,
@@ -193,7 +197,7 @@ impl Study {
         let (players, random, default) = (
             arena.game().players(),
             random_agent(),
-            mcts(SKILL_ITERATIONS),
+            Searcher::Mcts.agent(SKILL_ITERATIONS),
         );
         let expert = self
             .agent

@@ -5,9 +5,28 @@
 
 use std::time::{Duration, Instant};
 
+use gdc_agents::{Strategy, is_duel};
 use gdc_engine::Game;
 
 use super::Record;
+
+/// The agents whose work can be reckoned.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Searcher {
+    Mcts,
+    Auto,
+}
+
+impl Searcher {
+    pub(super) fn agent(self, iterations: u64) -> Strategy {
+        let name = match self {
+            Self::Mcts => "mcts",
+            Self::Auto => "auto",
+        };
+        let agent = format!("{name}:iterations={iterations}").parse();
+        agent.expect("a built-in agent")
+    }
+}
 
 /// What the parts of play cost in one game.
 #[derive(Clone, Copy, Debug)]
@@ -18,9 +37,11 @@ pub(super) struct Costs {
     playout_ply: f64,
     /// What each legal move adds to that, where some rule must find its moves one at a time.
     playout_move: f64,
+    /// In a [duel](is_duel), `auto` searches a position for so many plies of a random game, at each iteration.
+    plies_per_node: Option<f64>,
 }
 
-/// The work of a game of MCTS is `fixed + iterations * per_iteration`.
+/// The work of a game between searchers is `fixed + iterations * per_iteration`.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct GameWork {
     pub(super) fixed: f64,
@@ -39,6 +60,7 @@ impl Costs {
             ply,
             playout_ply,
             playout_move: if is_slow { 50.0 } else { 0.0 },
+            plies_per_node: is_duel(game).then_some(if has_quick_playouts { 12.0 } else { 6.0 }),
         }
     }
 
@@ -48,12 +70,21 @@ impl Costs {
     }
 
     /// `random_length` is the mean length of a random game.
-    pub(super) fn of_game(self, record: &Record, random_length: f64) -> GameWork {
+    pub(super) fn of_game(
+        self,
+        record: &Record,
+        searcher: Searcher,
+        random_length: f64,
+    ) -> GameWork {
         let length = record.plies.len() as f64;
         let branching =
             record.plies.iter().map(|ply| ply.legal as f64).sum::<f64>() / length.max(1.0);
         let playout_ply = self.playout_ply + branching * self.playout_move;
         let iteration = |(played, ply): (usize, &super::Ply)| {
+            if let (Searcher::Auto, Some(plies)) = (searcher, self.plies_per_node) {
+                let node = self.ply + ply.legal as f64 * (5.0 + self.playout_move);
+                return node * (3.0 + random_length.min(200.0) / plies);
+            }
             let playout = (length.max(random_length) - played as f64).min(random_length);
             let descent = 2.0 * (self.ply.min(300.0) + 10.0 * ply.legal as f64);
             descent + playout * playout_ply
