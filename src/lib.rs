@@ -18,7 +18,7 @@
 //! | Play moves that are made at once | [`Position::choosers`], [`Position::play_joint`] |
 //! | See what one player sees | [`Position::view`], [`Position::information_state`], [`Position::world`] |
 //! | Have chance move like a player | [`ChanceNode`], [`Episode::explicit`] |
-//! | Train a network | [`Episode`], [`ActionSpace`], [`ObservationSpace`] |
+//! | Train a network | [`Episode`], [`ActionSpace`], [`ObservationSpace`], [`engine::Batch`] |
 //! | Store a position or a game, or send it elsewhere | [`SavedPosition`], [`Package`] |
 //!
 //! Two features are on by default: `cli`, which builds the `gdc` command, and `native`, which compiles rules to machine

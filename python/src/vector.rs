@@ -2,8 +2,7 @@
 
 use std::time::Instant;
 
-use gdc::Episode;
-use gdc::engine::stream;
+use gdc::engine::{Batch, Row};
 use numpy::{
     Element, IntoPyArray, PyArray1, PyArrayDescrMethods, PyArrayDyn, PyArrayMethods,
     PyUntypedArray, PyUntypedArrayMethods,
@@ -21,8 +20,8 @@ use crate::work::{briefly, in_slices, pool};
 
 const MAX_ENVS: usize = 1 << 20;
 
-/// The clock is looked at once in so many games.
-const STRIDE: usize = 32;
+/// The clock is looked at once in so many games: with positions, and without.
+const STRIDES: [usize; 2] = [32, 512];
 
 type Array<'py, T> = Bound<'py, PyArrayDyn<T>>;
 type Step<'py> = (
@@ -38,101 +37,55 @@ pub(crate) struct VectorEnv {
     game: Py<Game>,
     #[pyo3(get)]
     num_envs: usize,
-    dealer: Dealer,
-    /// Empty until the first reset, and after a step that stopped part-way.
-    slots: Vec<Slot>,
-    /// How many games each slot has begun.
-    begun: Vec<u64>,
+    /// One for each thread, and all but the last of one length.
+    batches: Vec<Batch>,
+    /// False until the first reset, and after a step that stopped part-way.
+    is_ready: bool,
     threads: usize,
     /// With the process that has its threads.
     pool: Option<(ThreadPool, u32)>,
 }
 
-/// Begins games.
-struct Dealer {
-    rules: gdc::Game,
-    /// Every game begins so, unless there is chance.
-    start: Episode,
-    seed: u64,
-}
-
-struct Slot {
-    episode: Episode,
-    was_truncated: bool,
-}
-
 /// One thread's games, and its rows of each array.
 struct Lane<'a> {
-    first: usize,
     done: usize,
-    slots: &'a mut [Slot],
-    begun: &'a mut [u64],
+    batch: &'a mut Batch,
+    /// With none, each game begins anew.
+    actions: Option<&'a [usize]>,
     observations: &'a mut [f32],
     masks: &'a mut [bool],
     rewards: &'a mut [f32],
     finished: &'a mut [bool],
 }
 
-impl Dealer {
-    fn begin(rules: &gdc::Game, seed: u64, max_plies: usize) -> Outcome<Episode> {
-        let mut position = rules.start(seed)?;
-        // An observation needs none of what the players remember.
-        position.stop_tracking();
-        match position.is_over() {
-            true => Err(Failure::invalid("the game is over before its first move")),
-            false => Ok(Episode::new(position)?.capped(max_plies)),
-        }
-    }
-
-    /// The seed depends only on the slot and on how many games it has had, so not on the threads.
-    fn restart(&self, episode: &mut Episode, slot: usize, begun: &mut u64) -> Outcome<()> {
-        if self.rules.has_chance() {
-            let seed = stream(stream(self.seed, slot as u64), *begun);
-            *episode = Self::begin(&self.rules, seed, self.start.max_plies())?;
-        } else {
-            episode.copy_from(&self.start);
-        }
-        *begun += 1;
-        Ok(())
-    }
-}
-
 impl Lane<'_> {
-    /// Plays an action in each game, or with none begins each anew. Tells whether it was done before the pause.
-    fn run(&mut self, dealer: &Dealer, actions: Option<&[usize]>, pause: Instant) -> Outcome<bool> {
-        let count = self.slots.len();
+    /// Tells whether it was done before the pause.
+    fn run(&mut self, pause: Instant) -> Outcome<bool> {
+        let count = self.batch.count();
         let widths = [
             self.observations.len(),
             self.masks.len(),
             self.rewards.len(),
         ];
         let [size, width, players] = widths.map(|all| all / count);
-        for nth in self.done..count {
-            let Slot {
-                episode,
-                was_truncated,
-            } = &mut self.slots[nth];
-            if let Some(actions) = actions {
-                episode.play(actions[self.first + nth])?;
-            }
-            *was_truncated = episode.is_truncated();
-            if episode.is_over() {
-                self.finished[nth] = true;
-                for (seat, reward) in (1..).zip(&mut self.rewards[nth * players..][..players]) {
-                    *reward = episode.value(seat) as f32;
+        let stride = STRIDES[usize::from(self.batch.is_sketched())];
+        while self.done < count {
+            let end = count.min(self.done + stride);
+            for nth in self.done..end {
+                let row = Row {
+                    observation: &mut self.observations[nth * size..][..size],
+                    mask: &mut self.masks[nth * width..][..width],
+                    rewards: &mut self.rewards[nth * players..][..players],
+                };
+                match self.actions {
+                    Some(actions) => {
+                        self.finished[nth] = self.batch.step(nth, actions[nth], row)?
+                    }
+                    None => self.batch.restart(nth, row)?,
                 }
             }
-            if self.finished[nth] || actions.is_none() {
-                dealer.restart(episode, self.first + nth, &mut self.begun[nth])?;
-            }
-            let mover = episode.position().seat_to_move();
-            episode.observe(mover, &mut self.observations[nth * size..][..size]);
-            let mask = &mut self.masks[nth * width..][..width];
-            for each in episode.legal()? {
-                mask[each.action as usize] = true;
-            }
-            self.done += 1;
-            if self.done.is_multiple_of(STRIDE) && Instant::now() > pause {
+            self.done = end;
+            if Instant::now() > pause {
                 break;
             }
         }
@@ -140,18 +93,14 @@ impl Lane<'_> {
     }
 }
 
-/// By way of NumPy, which raises `MemoryError` where Rust would abort.
-fn zeros<'py, T: Element>(
-    py: Python<'py>,
+/// By way of a function of NumPy's, which raises `MemoryError` where Rust would abort.
+fn array<'py, T: Element>(
+    make: &Bound<'py, PyAny>,
     rows: usize,
     shape: &[usize],
 ) -> PyResult<Array<'py, T>> {
-    static ZEROS: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
-    let arguments = ([&[rows], shape].concat(), T::get_dtype(py));
-    Ok(ZEROS
-        .import(py, "numpy", "zeros")?
-        .call1(arguments)?
-        .cast_into()?)
+    let arguments = ([&[rows], shape].concat(), T::get_dtype(make.py()));
+    Ok(make.call1(arguments)?.cast_into()?)
 }
 
 fn integers(actions: &Bound<PyAny>) -> PyResult<Vec<i64>> {
@@ -173,23 +122,29 @@ fn integers(actions: &Bound<PyAny>) -> PyResult<Vec<i64>> {
 }
 
 impl VectorEnv {
-    fn slots(&self) -> PyResult<&[Slot]> {
-        match self.slots.is_empty() {
-            true => Err(PyRuntimeError::new_err(
+    /// Each game, by its batch and its place there.
+    fn games(&self) -> PyResult<impl Iterator<Item = (&Batch, usize)>> {
+        if !self.is_ready {
+            return Err(PyRuntimeError::new_err(
                 "call reset() first, and after a step that failed",
-            )),
-            false => Ok(&self.slots),
+            ));
         }
+        let batches = self.batches.iter();
+        Ok(batches.flat_map(|batch| (0..batch.count()).map(move |nth| (batch, nth))))
     }
 
-    fn run<'py>(&mut self, py: Python<'py>, actions: Option<&[usize]>) -> PyResult<Step<'py>> {
-        let (rules, count) = (&self.dealer.rules, self.num_envs);
+    fn run<'py>(&mut self, py: Python<'py>, mut actions: Option<&[usize]>) -> PyResult<Step<'py>> {
+        static EMPTY: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+        static ZEROS: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+        let (rules, count) = (&self.game.get().rules, self.num_envs);
         let (space, width) = (rules.observations(), self.game.get().actions(py)?.count());
+        let zeros = ZEROS.import(py, "numpy", "zeros")?;
         let arrays: Step = (
-            zeros(py, count, space.shape())?,
-            zeros(py, count, &[width])?,
-            zeros(py, count, &[rules.players()])?,
-            zeros(py, count, &[])?,
+            // It is the largest, and every number of it is written.
+            array(EMPTY.import(py, "numpy", "empty")?, count, space.shape())?,
+            array(zeros, count, &[width])?,
+            array(zeros, count, &[rules.players()])?,
+            array(zeros, count, &[])?,
         );
         if self.threads > 1
             && self
@@ -203,35 +158,28 @@ impl VectorEnv {
                     .replace((pool(Some(self.threads))?, std::process::id())),
             );
         }
-        let mut slots = std::mem::take(&mut self.slots);
-        slots.resize_with(count, || Slot {
-            episode: self.dealer.start.clone(),
-            was_truncated: false,
-        });
+        self.is_ready = false;
 
         let (mut observations, mut masks) = (arrays.0.readwrite(), arrays.1.readwrite());
         let (mut rewards, mut finished) = (arrays.2.readwrite(), arrays.3.readwrite());
         let (mut observations, mut masks) = (observations.as_slice_mut()?, masks.as_slice_mut()?);
         let (mut rewards, mut finished) = (rewards.as_slice_mut()?, finished.as_slice_mut()?);
-        let length = count.div_ceil(self.threads);
-        let shares = slots.chunks_mut(length).zip(self.begun.chunks_mut(length));
         let mut lanes = Vec::new();
-        for (first, (slots, begun)) in (0..).step_by(length).zip(shares) {
-            let rows = slots.len();
+        for batch in &mut self.batches {
+            let rows = batch.count();
             lanes.push(Lane {
-                first,
                 done: 0,
-                slots,
-                begun,
+                batch,
+                actions: actions.as_mut().and_then(|rest| rest.split_off(..rows)),
                 observations: take(&mut observations, rows * space.size()),
                 masks: take(&mut masks, rows * width),
                 rewards: take(&mut rewards, rows * rules.players()),
                 finished: take(&mut finished, rows),
             });
         }
-        let (dealer, pool) = (&self.dealer, &self.pool);
+        let pool = &self.pool;
         in_slices(py, |pause| {
-            let run = |lane: &mut Lane| lane.run(dealer, actions, pause);
+            let run = |lane: &mut Lane| lane.run(pause);
             let outcomes: Vec<_> = match pool {
                 Some((pool, _)) => pool.install(|| lanes.par_iter_mut().map(run).collect()),
                 None => lanes.iter_mut().map(run).collect(),
@@ -240,7 +188,7 @@ impl VectorEnv {
                 .into_iter()
                 .try_fold(true, |all, each| Ok(all & each?))
         })?;
-        self.slots = slots;
+        self.is_ready = true;
         Ok(arrays.clone())
     }
 }
@@ -264,15 +212,19 @@ impl VectorEnv {
             return Err(Failure::invalid(format!("num_envs must be from 1 to {MAX_ENVS}")).into());
         }
         game.get().actions(game.py())?;
-        let (rules, max_plies) = (game.get().rules.clone(), cap(max_plies)?);
-        let start = briefly(|| Dealer::begin(&rules, seed, max_plies))?;
+        let (rules, max_plies) = (&game.get().rules, cap(max_plies)?);
         let pool = (threads != 1).then(|| pool(Some(threads))).transpose()?;
+        let length = num_envs.div_ceil(threads);
+        let batch = |first: usize| {
+            let slots = first..num_envs.min(first + length);
+            briefly(|| Ok(Batch::new(rules, slots, seed, max_plies)?))
+        };
+        let batches = (0..num_envs).step_by(length).map(batch);
         Ok(Self {
             game: game.clone().unbind(),
             num_envs,
-            dealer: Dealer { rules, start, seed },
-            slots: Vec::new(),
-            begun: vec![0; num_envs],
+            batches: batches.collect::<Outcome<_>>()?,
+            is_ready: false,
             threads,
             pool: pool.map(|pool| (pool, std::process::id())),
         })
@@ -285,59 +237,51 @@ impl VectorEnv {
         seed: Option<u64>,
     ) -> PyResult<(Array<'py, f32>, Array<'py, bool>)> {
         if let Some(seed) = seed {
-            self.dealer.seed = seed;
-            self.begun.fill(0);
+            self.batches.iter_mut().for_each(|batch| batch.reseed(seed));
         }
         self.run(py, None).map(|step| (step.0, step.1))
     }
 
     fn step<'py>(&mut self, actions: &Bound<'py, PyAny>) -> PyResult<Step<'py>> {
-        let (py, slots, actions) = (actions.py(), self.slots()?, integers(actions)?);
-        if actions.len() != slots.len() {
-            let (wanted, given) = (slots.len(), actions.len());
+        let (py, games, actions) = (actions.py(), self.games()?, integers(actions)?);
+        if actions.len() != self.num_envs {
+            let (wanted, given) = (self.num_envs, actions.len());
             return Err(Failure::invalid(format!(
                 "{wanted} games take {wanted} actions, not {given}"
             ))
             .into());
         }
         // All are checked first, so that a mistake changes no game.
-        let mut checked = Vec::with_capacity(slots.len());
-        for (slot, action) in slots.iter().zip(actions) {
-            let is_legal = |&action: &usize| slot.episode.index_of(action).is_ok();
-            let Some(action) = usize::try_from(action).ok().filter(is_legal) else {
-                let found = action_number(action).and_then(|it| Ok(slot.episode.index_of(it)?));
-                let why = found.err().map(Failure::summary).unwrap_or_default();
-                return Err(Failure::Illegal(format!("in game {}, {why}", checked.len())).into());
-            };
-            checked.push(action);
-        }
+        let mut checked = Vec::with_capacity(actions.len());
+        briefly(|| {
+            games.zip(actions).try_for_each(|((batch, nth), action)| {
+                let found = action_number(action).and_then(|it| Ok(batch.check(nth, it)?));
+                let blame = |why: Failure| format!("in game {}, {}", checked.len(), why.summary());
+                found.map_err(|why| Failure::Illegal(blame(why)))?;
+                checked.push(action as usize);
+                Ok(())
+            })
+        })?;
         self.run(py, Some(&checked))
     }
 
     #[getter]
     fn movers<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray1<i64>>> {
-        let mover = |slot: &Slot| slot.episode.position().seat_to_move() as i64 - 1;
-        Ok(self
-            .slots()?
-            .iter()
-            .map(mover)
-            .collect::<Vec<_>>()
-            .into_pyarray(py))
+        let each = (self.games()?).map(|(batch, nth)| batch.seat_to_move(nth) as i64 - 1);
+        Ok(each.collect::<Vec<_>>().into_pyarray(py))
     }
 
     #[getter]
     fn truncated<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray1<bool>>> {
-        let each = self.slots()?.iter().map(|slot| slot.was_truncated);
+        let each = self.games()?.map(|(batch, nth)| batch.was_truncated(nth));
         Ok(each.collect::<Vec<_>>().into_pyarray(py))
     }
 
     fn state(&self, py: Python, index: usize) -> PyResult<State> {
         let missing = || PyIndexError::new_err(format!("there is no game {index}"));
-        let episode = &self.slots()?.get(index).ok_or_else(missing)?.episode;
-        Ok(State::new(
-            self.game.clone_ref(py),
-            Box::new(episode.clone()),
-        ))
+        let (batch, nth) = self.games()?.nth(index).ok_or_else(missing)?;
+        let episode = briefly(|| Ok(Box::new(batch.episode(nth))))?;
+        Ok(State::new(self.game.clone_ref(py), episode))
     }
 
     fn __len__(&self) -> usize {

@@ -4,6 +4,7 @@
 //! it, with commas between. `GDC_PLIES` is how far each is played, and `GDC_SEED` chooses the moves.
 
 mod backends;
+mod batches;
 mod cases;
 mod generated;
 mod playouts;

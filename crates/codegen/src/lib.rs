@@ -19,4 +19,5 @@ mod turns;
 
 pub use machine::{Ending, Listing, Machine, Move};
 pub use passes::{PASSES, Pass, Remark, optimised};
+pub use placing::{Filled, Filling};
 pub use rules::{Backend, Options, Rules};

@@ -1,6 +1,6 @@
 //! A program that is ready to run.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use gdc_ir::schema::Setting;
 use gdc_ir::{Kernel, Local, Op, Program, Type};
@@ -9,6 +9,7 @@ use crate::closures::Closures;
 use crate::graph::Graph;
 use crate::machine::Lap;
 use crate::passes::{self, PASSES, Remark};
+use crate::placing::Filling;
 use crate::turns::Choosers;
 
 /// What runs a program. A seed gives the same game on each.
@@ -42,6 +43,7 @@ pub struct Rules {
     pub(crate) laps: Vec<Option<Lap>>,
     optimised: OnceLock<Optimised>,
     choosers: OnceLock<Choosers>,
+    filling: OnceLock<Option<Arc<Filling>>>,
 }
 
 pub(crate) struct Optimised {
@@ -78,6 +80,7 @@ impl Rules {
             ambient,
             optimised: OnceLock::new(),
             choosers: OnceLock::new(),
+            filling: OnceLock::new(),
         }
     }
 
@@ -104,6 +107,20 @@ impl Rules {
         &self.optimised().graph.remarks
     }
 
+    /// The means to play chosen moves without a position, if this is a game of placing.
+    pub fn filling(&self) -> Option<Arc<Filling>> {
+        let find = || match self.options.backend {
+            Backend::Evaluator => None,
+            _ => passes::filling(&self.program, self.passes()).map(Arc::new),
+        };
+        self.filling.get_or_init(find).clone()
+    }
+
+    fn passes(&self) -> impl Iterator<Item = &passes::Pass> {
+        let skipped = &self.options.skipped;
+        (PASSES.iter()).filter(|pass| !skipped.iter().any(|name| name == pass.name))
+    }
+
     #[inline]
     pub(crate) fn closures(&self) -> Option<&Closures> {
         if self.options.backend != Backend::Evaluator {
@@ -127,12 +144,7 @@ impl Rules {
     fn optimised(&self) -> &Optimised {
         self.optimised.get_or_init(|| {
             let mut graph = Graph::new(&self.program);
-            let is_wanted =
-                |pass: &&passes::Pass| !self.options.skipped.iter().any(|name| name == pass.name);
-            PASSES
-                .iter()
-                .filter(is_wanted)
-                .for_each(|pass| pass.apply(&mut graph));
+            self.passes().for_each(|pass| pass.apply(&mut graph));
             let backend =
                 Some(self.options.backend).filter(|&backend| backend != Backend::Evaluator);
             Optimised {

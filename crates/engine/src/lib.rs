@@ -10,6 +10,7 @@
 #![warn(missing_docs)]
 
 mod actions;
+mod batch;
 mod concepts;
 mod definition;
 mod episode;
@@ -25,6 +26,7 @@ mod state_view;
 mod trial;
 
 pub use actions::{ActionSpace, Numbered};
+pub use batch::{Batch, Row};
 pub use concepts::Concepts;
 pub use definition::{Definition, Description, Formula, LengthLimit, Lowered, Probe, Stage};
 pub use episode::{Episode, SavedEpisode};

@@ -6,6 +6,7 @@ mod apply;
 mod commit;
 
 mod fuse;
+mod gates;
 mod inline;
 
 mod paths;
@@ -26,6 +27,7 @@ use gdc_ir::{Origin, Program};
 pub(crate) use questions::answer_questions;
 
 use crate::graph::{Graph, Id};
+use crate::placing::Filling;
 
 /// How many nodes one pass may ask for. That takes a few tenths of a second.
 const ALLOWANCE: i64 = 1_000_000;
@@ -183,4 +185,21 @@ pub fn optimised<'a>(program: &Program, passes: impl IntoIterator<Item = &'a Pas
     let mut graph = Graph::new(program);
     passes.into_iter().for_each(|pass| pass.apply(&mut graph));
     graph.compacted()
+}
+
+/// What the `placing` pass finds for games whose moves are chosen, if that is among the passes.
+pub(crate) fn filling<'a>(
+    program: &Program,
+    passes: impl IntoIterator<Item = &'a Pass>,
+) -> Option<Filling> {
+    let mut graph = Graph::new(program);
+    for pass in passes {
+        if pass.name == "placing" {
+            graph.allowance = ALLOWANCE;
+            let found = placing::found(&mut graph, placing::Moves::Chosen);
+            return Filling::new(found.filter(|_| graph.allowance > 0)?, &program.schema);
+        }
+        pass.apply(&mut graph);
+    }
+    None
 }

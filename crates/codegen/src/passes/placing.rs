@@ -8,6 +8,7 @@ use gdc_ir::{
     Type, Verb,
 };
 
+use super::gates::gate;
 use super::patterns::pattern;
 use crate::graph::{Args, Bounds, Graph, Id};
 use crate::placing::{Mover, Pattern, Placing, Run};
@@ -21,15 +22,24 @@ const MAX_SIZE: u32 = 20_000;
 /// Beyond this many sites times levels, the tables cost more to build than they save.
 const MAX_CELLS: u64 = 4096;
 
+/// How the game is to be played.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Moves {
+    /// From a list of the free sites.
+    Drawn,
+    /// One by one. Sites may then have gates, and the rules may count the pieces.
+    Chosen,
+}
+
 pub(super) fn placing(graph: &mut Graph) {
-    graph.placing = found(graph);
+    graph.placing = found(graph, Moves::Drawn);
     if graph.placing.is_some() {
         graph.origin = None;
         graph.remark("random play keeps the free sites in a list, and follows lines or chains piece by piece");
     }
 }
 
-fn found(graph: &mut Graph) -> Option<Placing> {
+pub(super) fn found(graph: &mut Graph, how: Moves) -> Option<Placing> {
     let (schema, Program { moves, play, .. }) = (graph.schema(), &graph.program);
     let bookkeeping = Features::LOOSE_SITES
         | Features::LARGE_PIECES
@@ -42,7 +52,7 @@ fn found(graph: &mut Graph) -> Option<Placing> {
     }
     let mut whole: Option<Placing> = None;
     for mover in 1..=schema.players {
-        let own = for_mover(graph, mover)?;
+        let own = for_mover(graph, mover, how)?;
         let Some(whole) = &mut whole else {
             whole = Some(own);
             continue;
@@ -55,7 +65,7 @@ fn found(graph: &mut Graph) -> Option<Placing> {
                 placing.shows_level,
             )
         };
-        if look(whole) != look(&own) || whole.runs != own.runs {
+        if look(whole) != look(&own) || whole.runs != own.runs || whole.gates != own.gates {
             return None;
         }
         whole.pattern.merge(own.pattern)?;
@@ -64,7 +74,7 @@ fn found(graph: &mut Graph) -> Option<Placing> {
     whole
 }
 
-fn for_mover(graph: &mut Graph, mover: i32) -> Option<Placing> {
+fn for_mover(graph: &mut Graph, mover: i32, how: Moves) -> Option<Placing> {
     let moves = Assumed {
         mover: Some(mover),
         made: None,
@@ -84,7 +94,9 @@ fn for_mover(graph: &mut Graph, mover: i32) -> Option<Placing> {
     let name = graph.get(item);
     let (guards, emit) = graph.guards(graph.arg(each, 1));
     let on = graph.schema().board.default_type;
-    let (sites, height) = openings(graph, graph.arg(each, 0), name, &guards)?;
+    let is_gated = how == Moves::Chosen && *graph.op(graph.arg(each, 0)) == Op::Subtract;
+    let (gated, guards) = guards.split_at(if is_gated { guards.len() } else { 0 });
+    let (sites, height) = openings(graph, graph.arg(each, 0), name, guards)?;
     let (&Op::Emit(label), &[from, to, from_level, level, add]) =
         (graph.op(emit), &graph.args(emit)[..])
     else {
@@ -110,6 +122,16 @@ fn for_mover(graph: &mut Graph, mover: i32) -> Option<Placing> {
         return None;
     }
 
+    let gates = match how {
+        Moves::Drawn => Vec::new(),
+        Moves::Chosen => {
+            let condition = graph.all(gated);
+            let each = |&site: &i32| gate(graph, condition, item, site);
+            sites.iter().map(each).collect::<Option<_>>()?
+        }
+    };
+    let counted = Some(&sites[..]).filter(|_| how == Moves::Chosen);
+
     let site = graph.fresh(
         Type::Int,
         Bounds {
@@ -128,6 +150,7 @@ fn for_mover(graph: &mut Graph, mover: i32) -> Option<Placing> {
         site,
         piece,
         mover,
+        counted,
         found: Vec::new(),
     };
     search.is_blind(graph, play).then_some(())?;
@@ -147,9 +170,9 @@ fn for_mover(graph: &mut Graph, mover: i32) -> Option<Placing> {
         return None;
     }
     let pass = (matches!(graph.op(pass), Op::Emit(label) if label.kind == Kind::ForcedPass))
-        .then(|| after_siteless(graph, mover, pass))??;
+        .then(|| after_siteless(graph, mover, pass, counted))??;
     let other = if let Some(rule) = other {
-        Some([rule, after_siteless(graph, mover, rule)?])
+        Some([rule, after_siteless(graph, mover, rule, counted)?])
     } else {
         None
     };
@@ -161,6 +184,7 @@ fn for_mover(graph: &mut Graph, mover: i32) -> Option<Placing> {
     }];
     Some(Placing {
         sites,
+        gates,
         height,
         label,
         shows_level,
@@ -210,7 +234,7 @@ fn after(graph: &mut Graph, mover: i32, label: Label, site: Id) -> Option<Id> {
 }
 
 /// The same for the one move of a rule, if that has nothing to do with the sites.
-fn after_siteless(graph: &mut Graph, mover: i32, rule: Id) -> Option<Id> {
+fn after_siteless(graph: &mut Graph, mover: i32, rule: Id, counted: Option<&[i32]>) -> Option<Id> {
     let (emit, nowhere) = (graph.guards(rule).1, graph.int(-1));
     let &Op::Emit(label) = graph.op(emit) else {
         return None;
@@ -221,6 +245,7 @@ fn after_siteless(graph: &mut Graph, mover: i32, rule: Id) -> Option<Id> {
         site: graph.fresh(Type::Int, Bounds::ANY),
         piece: 0,
         mover,
+        counted,
         found: Vec::new(),
     };
     (search.is_blind(graph, rule) && search.is_blind(graph, play)).then_some(play)
@@ -280,14 +305,27 @@ impl Assumed {
 }
 
 /// Looks for the tests of patterns through a site, where a mover has just put a piece.
-struct Search {
+struct Search<'a> {
     site: Local,
     piece: i32,
     mover: i32,
+    /// The sites that pieces go to, if the rules may count how many have.
+    counted: Option<&'a [i32]>,
     found: Vec<(Id, Pattern, Run)>,
 }
 
-impl Search {
+impl Search<'_> {
+    /// Whether the size of a set depends only on how many pieces have been placed.
+    fn is_counted(&self, graph: &Graph, set: Id) -> bool {
+        let occupied = Op::Plane(Plane::Occupied, graph.schema().board.default_type);
+        self.counted.is_some_and(|sites| match graph.op(set) {
+            Op::Subtract if *graph.op(graph.arg(set, 1)) == occupied => graph
+                .as_numbers(graph.arg(set, 0))
+                .is_some_and(|all| sites.iter().all(|site| all.contains(site))),
+            op => *op == occupied,
+        })
+    }
+
     /// Whether, but for those tests, it depends only on the turn and the registers, and puts nothing on a site.
     fn is_blind(&mut self, graph: &mut Graph, id: Id) -> bool {
         use TurnField::*;
@@ -308,6 +346,7 @@ impl Search {
                             && *graph.op(graph.arg(actions, 0)) == Op::Local(Program::MOVE)
                     });
             }
+            Op::Len if self.is_counted(graph, graph.arg(id, 0)) => return true,
             Op::Turn(LastFrom | LastTo | LastFromLevel | LastToLevel | OriginOfTurn) => false,
             Op::Turn(TouchedFrom | TouchedTo | TouchedFromLevel | TouchedToLevel) => false,
             Op::Local(local) | Op::SetLocal(local) => !local.is_ambient() || local == Program::MOVE,

@@ -4,6 +4,7 @@
 //! depend on where the pieces are, so it is run once, as a [`Schedule`]. A result then needs no position at all.
 
 mod chains;
+mod filling;
 mod lines;
 mod schedule;
 mod watch;
@@ -11,6 +12,8 @@ mod watch;
 use std::hint::select_unpredictable;
 use std::sync::OnceLock;
 
+pub(crate) use filling::Gate;
+pub use filling::{Filled, Filling};
 use gdc_ir::schema::{Members, Place, accelerated};
 use gdc_ir::{Label, NodeId, Program};
 use gdc_runtime::state::{Plane, State};
@@ -24,6 +27,8 @@ use crate::{Ending, Machine, Move};
 /// What the `placing` pass found.
 pub(crate) struct Placing {
     pub(crate) sites: Vec<i32>,
+    /// For each of those. Only a [`Filling`] has any that are ever shut.
+    pub(crate) gates: Vec<Gate>,
     /// How many pieces a site takes.
     pub(crate) height: i32,
     pub(crate) label: Label,

@@ -15,7 +15,7 @@ use std::ops::Range;
 
 use gdc_codegen::Listing;
 use gdc_ir::schema::{Features, Place, Setting, Tally};
-use gdc_ir::{Kind, Op, Program};
+use gdc_ir::{Kind, Label, Op, Program};
 use gdc_runtime::Action;
 
 use self::offers::{Analysis, Key, Offers, SITELESS, generators};
@@ -109,6 +109,12 @@ impl ActionSpace {
         self.outcomes
     }
 
+    /// The number of the moves that begin and end at a site, if they have just one.
+    pub(crate) fn only_one_at(&self, label: Label, site: i32) -> Option<u32> {
+        let own = self.stages[0].of_sites(label, [site; 2]);
+        (own.len() == 1).then_some(own.start)
+    }
+
     /// What a number stands for in any position, such as `E2-E4`, `E8 #2` or `spare 3`. Of a match it is that of the
     /// first game.
     pub fn name(&self, action: usize) -> Option<String> {
@@ -166,7 +172,12 @@ impl Numbering {
     /// The numbers that are kept for moves of these sites.
     #[inline]
     fn own(&self, listed: &ListedMove) -> Range<u32> {
-        let key = Key::of(&self.schema, listed.label, listed.sites);
+        self.of_sites(listed.label, listed.sites)
+    }
+
+    #[inline]
+    fn of_sites(&self, label: Label, sites: [i32; 2]) -> Range<u32> {
+        let key = Key::of(&self.schema, label, sites);
         let from = usize::from(key.from);
         let (start, end) = (self.rows[from] as usize, self.rows[from + 1] as usize);
         match self.keys[start..end].binary_search_by_key(&key.to, |&(to, _)| to) {

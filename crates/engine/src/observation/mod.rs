@@ -151,6 +151,25 @@ impl ObservationSpace {
         self.planes.iter().map(|&(_, is_binary)| is_binary)
     }
 
+    /// The kinds of piece that the first planes show, and the cells of a plane, if each of the others is one number.
+    pub(crate) fn planes_of_pieces(&self) -> Option<(Vec<i32>, usize)> {
+        let sources = self.stages[0].sources.iter().map(|&(_, source)| source);
+        let kind = |source| match source {
+            Source::Piece(what) => Some(what),
+            _ => None,
+        };
+        let kinds: Vec<i32> = sources.clone().map_while(kind).collect();
+        (sources
+            .skip(kinds.len())
+            .all(|source| matches!(source, Source::Number(_))))
+        .then_some((kinds, self.cells))
+    }
+
+    /// Where a site of the board is in each plane.
+    pub(crate) fn cell_of(&self, site: i32) -> Option<u32> {
+        *self.stages[0].cells.get(site as usize)?
+    }
+
     /// The name of the site in each cell of a plane, or an empty one. Of a match they are those of the first game.
     pub fn sites(&self) -> &[String] {
         &self.sites

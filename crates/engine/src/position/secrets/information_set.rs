@@ -4,9 +4,11 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use gdc_ir::Kind;
 use gdc_ir::schema::Tally;
+use xxhash_rust::xxh3::Xxh3Default;
 
-use super::sight::{OPEN_TALLIES, Sight, Token, label};
-use crate::{Outcomes, PlayError, Position};
+use super::Knowledge;
+use super::sight::{OPEN_TALLIES, Sight, Token, faces, label};
+use crate::{Move, Outcomes, PlayError, Position, StateView};
 
 impl Position {
     /// A hash of what the mover can see at this moment, their legal moves included.
@@ -21,18 +23,67 @@ impl Position {
         Ok(hasher.finish())
     }
 
-    /// A hash of all that the mover has seen in this game. It is the same in the true position and in their worlds.
+    /// All that a player has seen of this game, as text: the same for two positions just if the player cannot tell them
+    /// apart. It gives the pieces and the moves that they saw, and ends with a hash of it all.
+    pub fn information_state(&self, player: usize) -> String {
+        let (moves, key) = self.information(player);
+        let mut text = format!("P{player} sees");
+        for (site, contents) in self.in_words(Some(player)).pieces {
+            text += &format!(" {site}={contents}");
+        }
+        text += " after";
+        for seen in moves {
+            text += " ";
+            text += &seen.map_or("?".to_owned(), |seen| self.short_text(seen));
+        }
+        text + &format!(" #{key:016x}")
+    }
+
+    /// The hash that ends the mover's [`Self::information_state`], once their moves are listed. It is the same in the
+    /// true position and in their worlds.
     pub fn information_set(&mut self) -> Result<u64, PlayError> {
-        let mut hasher = DefaultHasher::new();
-        if let Some(view) = self.record(self.mover())? {
-            view.past.last().map(|ply| ply.key).hash(&mut hasher);
-            (view.player, &view.present).hash(&mut hasher);
+        self.move_count()?;
+        Ok(self.information(self.mover()).1)
+    }
+
+    /// The moves so far as a player saw them, and a hash of those and of all else that they have seen.
+    fn information(&self, player: usize) -> (Vec<Option<Move>>, u64) {
+        let (state, mut hasher) = (self.rolled(), Xxh3Default::new());
+        let m = StateView {
+            schema: self.schema(),
+            state: &state,
+        };
+        let (past, drawn_from) = match &self.knowledge {
+            Knowledge::Tracked(pasts) => (pasts.get(player.wrapping_sub(1)), None),
+            Knowledge::Drawn(view) if view.player == player => (Some(&view.past), Some(view)),
+            _ => (None, None),
+        };
+        // A world may lack some of the legal moves that its player saw.
+        let present = match drawn_from {
+            Some(view) => view.present.clone(),
+            None => Sight {
+                faces: faces(m, player as i32),
+                ..Sight::of(self, player)
+            },
+        };
+        let scores = (1..=self.game.players()).map(|each| self.score(each));
+        (present, self.stage(), scores.collect::<Vec<_>>()).hash(&mut hasher);
+        let moves: Vec<Option<Move>> = if self.game.hides_information() {
+            let last = past.and_then(|past| past.last());
+            last.map(|ply| ply.key).hash(&mut hasher);
+            let plies = past.into_iter().flat_map(|past| past.iter());
+            plies.map(|ply| ply.seen.whole).collect()
         } else {
             // Nothing is secret but the choices of the round that is under way.
-            self.path[..self.path.len() - self.chosen.len()].hash(&mut hasher);
-            (self.exact_key(), self.sight_key()?).hash(&mut hasher);
-        }
-        Ok(hasher.finish())
+            self.exact_key().hash(&mut hasher);
+            let (open, sealed) = self.path.split_at(self.path.len() - self.chosen.len());
+            let sealed = sealed.iter().zip(m.state.turn.active.iter());
+            let sealed =
+                sealed.map(|(&each, chooser)| (chooser as usize == player).then_some(each));
+            open.iter().copied().map(Some).chain(sealed).collect()
+        };
+        moves.hash(&mut hasher);
+        (moves, hasher.finish())
     }
 
     /// The indices of the legal moves, in an order that is the same throughout an information set.

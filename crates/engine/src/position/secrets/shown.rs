@@ -1,16 +1,12 @@
-//! What one player is shown: the pieces, the position in words, and all that they have seen so far.
-
-use std::hash::{Hash, Hasher};
+//! What one player is shown: the pieces, and the position in words.
 
 use gdc_ir::Aspect;
 use gdc_ir::schema::{Features, Place, Setting};
 use gdc_runtime::state::Slot;
 use serde::{Serialize, Serializer};
-use xxhash_rust::xxh3::Xxh3Default;
 
-use super::Knowledge;
-use super::sight::{Sight, faces, tokens};
-use crate::{Move, Position, StateView};
+use super::sight::tokens;
+use crate::{Position, StateView};
 
 /// A piece, a pile, or the marks of an empty site, with 0 for all that is hidden.
 #[derive(Clone, Copy, Debug)]
@@ -196,7 +192,7 @@ impl Position {
         self.in_words(None)
     }
 
-    fn in_words(&self, viewer: Option<usize>) -> View {
+    pub(super) fn in_words(&self, viewer: Option<usize>) -> View {
         let (players, (amounts, pot)) = (1..=self.game.players(), self.stakes());
         let has_stakes = pot != 0 || amounts.iter().any(|&amount| amount != 0);
         let seats: Vec<_> = players.clone().map(|player| self.seat_of(player)).collect();
@@ -229,51 +225,5 @@ impl Position {
             }
         }
         view
-    }
-
-    /// All that a player has seen of this game, as text: the same for two positions just if the player cannot tell them
-    /// apart. It gives the pieces and the moves that they saw, and ends with a hash of the rest.
-    pub fn information_state(&self, player: usize) -> String {
-        let (state, mut hasher) = (self.rolled(), Xxh3Default::new());
-        let m = StateView {
-            schema: self.schema(),
-            state: &state,
-        };
-        let present = Sight {
-            faces: faces(m, player as i32),
-            ..Sight::of(self, player)
-        };
-        let scores = (1..=self.game.players()).map(|each| self.score(each));
-        (present, self.stage(), scores.collect::<Vec<_>>()).hash(&mut hasher);
-        let past = match &self.knowledge {
-            Knowledge::Tracked(pasts) => pasts.get(player.wrapping_sub(1)),
-            Knowledge::Drawn(view) if view.player == player => Some(&view.past),
-            _ => None,
-        };
-        let moves: Vec<Option<Move>> = if self.game.hides_information() {
-            past.and_then(|past| past.last())
-                .map(|ply| ply.key)
-                .hash(&mut hasher);
-            let plies = past.into_iter().flat_map(|past| past.iter());
-            plies.map(|ply| ply.seen.whole).collect()
-        } else {
-            self.exact_key().hash(&mut hasher);
-            let (open, sealed) = self.path.split_at(self.path.len() - self.chosen.len());
-            let sealed = sealed.iter().zip(m.state.turn.active.iter());
-            let sealed =
-                sealed.map(|(&each, chooser)| (chooser as usize == player).then_some(each));
-            open.iter().copied().map(Some).chain(sealed).collect()
-        };
-        moves.hash(&mut hasher);
-        let mut text = format!("P{player} sees");
-        for (site, contents) in self.in_words(Some(player)).pieces {
-            text += &format!(" {site}={contents}");
-        }
-        text += " after";
-        for seen in moves {
-            text += " ";
-            text += &seen.map_or("?".to_owned(), |seen| self.short_text(seen));
-        }
-        text + &format!(" #{:016x}", hasher.finish())
     }
 }
