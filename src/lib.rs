@@ -40,6 +40,8 @@ mod lint;
 mod lsp;
 mod ludemes;
 #[cfg(feature = "cli")]
+mod ludii_trial;
+#[cfg(feature = "cli")]
 mod play;
 mod settings;
 mod source;

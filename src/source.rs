@@ -3,11 +3,10 @@
 use std::io::{self, Read};
 use std::ops::Deref;
 use std::path::Path;
-use std::sync::Arc;
 
-use gdc_source::{Diagnostic, Diagnostics, SourceFile};
+use gdc_source::{Diagnostics, SourceFile};
 
-use crate::expand::{Expanded, Expr, Wanted, expand};
+use crate::expand::{Wanted, expand};
 use crate::{Settings, bundled, syntax};
 
 /// A `.lud` text with the name that diagnostics call it by. Cloning is cheap.
@@ -60,22 +59,7 @@ impl Source {
     /// # Ok::<(), gdc::Diagnostics>(())
     /// ```
     pub fn expand(&self, settings: &Settings) -> Result<String, Diagnostics> {
-        let Expanded {
-            sources,
-            root,
-            metadata,
-            diagnostics,
-            ..
-        } = expand(self, settings.inputs(), Wanted::RulesAndMetadata);
-        match root.filter(|_| !diagnostics.iter().any(Diagnostic::is_error)) {
-            Some(root) => Ok([root]
-                .iter()
-                .chain(&metadata)
-                .map(Expr::pretty)
-                .collect::<Vec<_>>()
-                .join("\n")),
-            None => Err(Diagnostics::new(Arc::new(sources), diagnostics)),
-        }
+        expand(self, settings.inputs(), Wanted::RulesAndMetadata).text()
     }
 
     /// The game under each ruleset, and with each option in turn at each of its other items. With each goes the flag that

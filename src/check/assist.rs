@@ -167,7 +167,7 @@ fn slots_at(language: &'static Language, path: &[(Bracket, &[Tree], usize)]) -> 
             match bracket {
                 Bracket::Round => next_slots(language, &items[..index], &outer),
                 Bracket::Curly => outer.iter().flat_map(items_of).collect(),
-                Bracket::Angle => Vec::new(),
+                Bracket::Angle | Bracket::Square => Vec::new(),
             }
         })
 }

@@ -2,12 +2,12 @@
 
 use std::sync::{Arc, PoisonError};
 
-use gdc_source::{Diagnostic, Diagnostics, Sources};
+use gdc_source::{Code, Diagnostic, Diagnostics, Sources};
 
 use super::blame::Blame;
-use super::matcher::Matcher;
+use super::matcher::{Matcher, capitalised};
 use super::{Checked, Language, Param, Shape};
-use crate::expand::{self, Expanded};
+use crate::expand::{self, Expanded, Expr};
 use crate::syntax::Tree;
 
 /// A description that is right as far as its forms and types go. Only [`check_expanded`] makes one.
@@ -18,6 +18,16 @@ pub(crate) struct Description {
     /// The whole file as written, with its metadata.
     pub(crate) trees: Vec<Tree>,
     pub(crate) warnings: Vec<Diagnostic>,
+}
+
+impl Description {
+    /// The version of Ludii that its metadata names, by its numbers.
+    pub(crate) fn version(&self) -> Option<Vec<u32>> {
+        let metadata = self.trees.iter().find(|it| it.form("metadata").is_some())?;
+        let named = metadata.descendants().find_map(|it| it.form("version"))?;
+        let numbers = named.first()?.string()?.split('.');
+        numbers.map(|number| number.trim().parse().ok()).collect()
+    }
 }
 
 /// Checks what has been expanded.
@@ -36,7 +46,16 @@ pub(crate) fn check_expanded(
     } = expanded;
     let root = root.and_then(|expr| {
         let mut matcher = Matcher::new(language);
-        let checked = matcher.fit(&expr, shape);
+        let mut checked = matcher.fit(&expr, shape);
+        if checked.is_none() {
+            let mut lenient = Matcher::new(language);
+            lenient.takes_small_letters = true;
+            checked = lenient.fit(&expr, shape);
+            if checked.is_some() {
+                warn_of_small_letters(&expr, &mut lenient.warnings);
+                matcher = lenient;
+            }
+        }
         match checked {
             Some(_) => diagnostics.append(&mut matcher.warnings),
             None => Blame::new(matcher, &sources, &defines, &mut diagnostics).explain(&expr, shape),
@@ -51,6 +70,25 @@ pub(crate) fn check_expanded(
             warnings: diagnostics,
         }),
         None => Err(Diagnostics::new(sources, diagnostics)),
+    }
+}
+
+/// In a description that fits, every bare word but a head is a constant.
+fn warn_of_small_letters(expr: &Expr, warnings: &mut Vec<Diagnostic>) {
+    for item in &expr.items()[usize::from(expr.head().is_some())..] {
+        let word = item
+            .word()
+            .filter(|word| !matches!(*word, "true" | "false"));
+        match word.map(|word| (word, capitalised(word))) {
+            Some((word, constant)) if word != constant => {
+                let message = format!("`{word}` is read as the constant `{constant}`");
+                Diagnostic::warning(Code::Portability, item.span, message)
+                    .did_you_mean(Some(constant))
+                    .certain_if(true)
+                    .add_to(warnings);
+            }
+            _ => warn_of_small_letters(item, warnings),
+        }
     }
 }
 

@@ -16,6 +16,8 @@ pub(super) struct Matcher {
     /// What each call is as each kind, by the call's address. Without this, overloads would cost exponential time.
     known: HashMap<(*const Expr, TypeId), Option<Arc<Node>>>,
     pub(super) warnings: Vec<Diagnostic>,
+    /// Ludii oddity: a constant may begin with a small letter.
+    pub(super) takes_small_letters: bool,
 }
 
 impl Matcher {
@@ -24,7 +26,12 @@ impl Matcher {
             language,
             known: HashMap::new(),
             warnings: Vec::new(),
+            takes_small_letters: false,
         }
+    }
+
+    fn reads_as(&self, written: &str, constant: &str) -> bool {
+        written == constant || self.takes_small_letters && capitalised(written) == constant
     }
 
     /// Matches a value along with its label.
@@ -85,7 +92,10 @@ impl Matcher {
             }
             (Shape::Str, Form::Str(text)) => Value::Str(Arc::clone(text)),
             (Shape::Keywords(set), Form::Word(word)) => {
-                let index = set.words.iter().position(|known| *known == &**word)?;
+                let index = set
+                    .words
+                    .iter()
+                    .position(|known| self.reads_as(word, known))?;
                 Value::Keyword(set.words[index], index)
             }
             _ => return None,
@@ -106,13 +116,15 @@ impl Matcher {
         let items = expr.items();
         let opens = |opening: &&Opening| {
             let mut words = opening.words.iter().enumerate().skip(1);
-            words.all(|(at, word)| items.get(at).and_then(Expr::word) == Some(word))
-                && opening.row.returns.is(kind)
+            words.all(|(at, word)| {
+                (items.get(at).and_then(Expr::word)).is_some_and(|it| self.reads_as(it, word))
+            }) && opening.row.returns.is(kind)
         };
+        let openings: Vec<&Opening> = openings.iter().filter(opens).collect();
         let found = [Matcher::in_order, Matcher::by_label]
             .into_iter()
             .find_map(|place| {
-                openings.iter().filter(opens).find_map(|opening| {
+                openings.iter().find_map(|opening| {
                     let args = place(self, opening.row.params, &items[opening.words.len()..])?;
                     Some(Arc::new(Node {
                         ludeme: opening.row,
@@ -235,4 +247,12 @@ impl Matcher {
         .add_to(&mut self.warnings);
         Some(placed)
     }
+}
+
+pub(super) fn capitalised(word: &str) -> String {
+    let mut text = word.to_owned();
+    if let Some(first) = text.get_mut(..1) {
+        first.make_ascii_uppercase();
+    }
+    text
 }

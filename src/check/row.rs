@@ -43,6 +43,8 @@ pub(crate) struct Param {
     pub(crate) shape: Shape,
     /// The text that stands in when the argument is left out.
     pub(crate) default: Option<&'static str>,
+    /// The version of Ludii that added it, if that is later than 1.3.12.
+    pub(crate) since: Option<&'static str>,
 }
 
 impl Param {
@@ -53,6 +55,7 @@ impl Param {
             doc,
             shape,
             default: None,
+            since: None,
         }
     }
 
@@ -61,8 +64,9 @@ impl Param {
         match name.as_bytes() {
             b"named" => self.label = Some(text),
             b"default" => self.default = Some(text),
+            b"since" => self.since = Some(text),
             b"doc" => {}
-            _ => panic!("a parameter takes only `#[named]` and `#[default(..)]`"),
+            _ => panic!("a parameter takes only `#[named]`, `#[default(..)]` and `#[since(..)]`"),
         }
         self
     }

@@ -142,7 +142,7 @@ impl Args {
         settings: &Settings,
         files: &Files,
     ) -> Outcome<(Vec<Diagnostics>, Option<Game>)> {
-        let mut source = input::read(game)?;
+        let mut source = input::read(game, settings)?;
         if self.fix {
             source = fix(&source, settings)?;
         }

@@ -33,7 +33,7 @@ impl Args {
             out.csv(["path", "concept"])?;
         }
         let find = |game: &PathBuf| -> Outcome<_> {
-            Ok(Game::compile(&input::read(game)?, &settings)?.concepts())
+            Ok(Game::compile(&input::read(game, &settings)?, &settings)?.concepts())
         };
         for (game, found) in games
             .iter()

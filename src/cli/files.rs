@@ -27,6 +27,7 @@ pub(super) enum Kind {
     Csv,
     Newick,
     Phylip,
+    LudiiTrial,
 }
 
 impl Kind {
@@ -42,6 +43,7 @@ impl Kind {
             Kind::Csv => ("CSV", &["csv"]),
             Kind::Newick => ("a Newick tree", &["nwk", "newick"]),
             Kind::Phylip => ("a PHYLIP matrix", &["phy", "phylip"]),
+            Kind::LudiiTrial => ("a trial for Ludii", &["trl", "txt"]),
         }
     }
 

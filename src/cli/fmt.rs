@@ -36,7 +36,7 @@ impl Args {
     }
 
     fn format(&self, game: &Path) -> Outcome {
-        let source = input::read(game)?;
+        let source = input::read(game, &crate::Settings::new())?;
         let text = source.format()?;
         match source.path() {
             None if !self.check => rewrite::save(&source, &text),

@@ -87,29 +87,31 @@ impl GameFlags {
 
     /// Reads and compiles a GAME.
     pub(super) fn compile(&self, game: &Path) -> Outcome<Game> {
-        Ok(Game::compile(&read(game)?, &self.settings()?)?)
+        let settings = self.settings()?;
+        Ok(Game::compile(&read(game, &settings)?, &settings)?)
     }
 }
 
-/// Reads a GAME: a file, or else a bundled game, or standard input for `-`.
-pub(super) fn read(game: &Path) -> Outcome<Source> {
-    read_or_explain(game).map_err(Failure::Usage)
+/// Reads a GAME: a file, or else a bundled game or one under `--defs`, or standard input for `-`.
+pub(super) fn read(game: &Path, settings: &Settings) -> Outcome<Source> {
+    read_or_explain(game, settings).map_err(Failure::Usage)
 }
 
-pub(super) fn read_or_explain(game: &Path) -> Result<Source, String> {
+pub(super) fn read_or_explain(game: &Path, settings: &Settings) -> Result<Source, String> {
     let name = game.to_string_lossy();
     if name == "-" {
         return Source::from_reader("-", io::stdin())
             .map_err(|error| format!("cannot read standard input: {error}"));
     }
-    read_named(game)
+    read_named(game, settings)
 }
 
-/// Reads a file, or else a bundled game.
-pub(super) fn read_named(game: &Path) -> Result<Source, String> {
+/// Reads a file, or else a bundled game or one under `--defs`.
+pub(super) fn read_named(game: &Path, settings: &Settings) -> Result<Source, String> {
     let name = printable(&game.to_string_lossy());
     Source::read(game).or_else(|error| {
         Source::bundled(&name)
+            .or_else(|| settings.library_game(&name))
             .filter(|_| !game.is_file())
             .ok_or_else(|| {
                 if game.read_dir().is_ok() {
@@ -118,10 +120,15 @@ pub(super) fn read_named(game: &Path) -> Result<Source, String> {
                     );
                 }
                 let near = nearest(&name, Source::bundled_games().map(|(_, name)| name));
-                let hint = near.map_or(String::new(), |name| {
-                    format!("; did you mean the bundled game `{name}`?")
+                let hint = near.map(|name| format!("; did you mean the bundled game `{name}`?"));
+                let hint = hint.or_else(|| {
+                    let names = settings.library_names();
+                    Some(format!(
+                        "; did you mean `{}`?",
+                        printable(&nearest(&name, names)?)
+                    ))
                 });
-                format!("cannot read {name}: {error}{hint}")
+                format!("cannot read {name}: {error}{}", hint.unwrap_or_default())
             })
     })
 }

@@ -33,7 +33,7 @@ impl Args {
             let (settings, paths) = (self.engine.settings()?, input::games_in(&[library])?);
             let games = paths.par_iter().with_max_len(1);
             return out.text(count_features(games.filter_map(|path| {
-                Game::compile(&input::read(path).ok()?, &settings)
+                Game::compile(&input::read(path, &settings).ok()?, &settings)
                     .ok()
                     .map(Into::into)
             })));

@@ -36,6 +36,7 @@ mod replay;
 mod rewrite;
 mod serve;
 mod solve;
+mod solve_puzzle;
 mod speed;
 mod start_rules;
 mod structure;

@@ -58,11 +58,8 @@ impl Args {
                 "moves are read from standard input, so the game cannot be; name a file".to_owned(),
             ));
         }
-        let (source, settings, design) = (
-            input::read(&self.game)?,
-            self.flags.settings()?,
-            Design::from(self.design),
-        );
+        let (settings, design) = (self.flags.settings()?, Design::from(self.design));
+        let source = input::read(&self.game, &settings)?;
         let (seed, mut out) = (self.seed.unwrap_or_else(rand::random), Out::new());
         if self.web {
             let port = self.port.unwrap_or(0);

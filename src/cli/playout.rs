@@ -17,6 +17,8 @@ use super::output::{self, Format, FormatFlag, Out, counted};
 use super::quota::Quota;
 use super::{Failure, Outcome, STACK_BYTES, trials};
 use crate::Game;
+use crate::expand::{Wanted, expand};
+use crate::ludii_trial::LudiiTrial;
 
 /// Play uniformly random games, and report who wins and how fast it went
 #[derive(clap::Args)]
@@ -39,6 +41,10 @@ pub(super) struct Args {
     /// Save the trials as JSON, for `gdc replay`. Recorded games are slower, and not the same as unrecorded ones
     #[arg(long, value_name = "PATH")]
     out: Option<PathBuf>,
+
+    /// Play one game, and save it as a trial that Ludii loads
+    #[arg(long, value_name = "PATH", conflicts_with_all = ["trials", "seconds", "out", "concepts"])]
+    ludii: Option<PathBuf>,
 
     /// Save each move's concepts as CSV
     #[arg(long, value_name = "PATH")]
@@ -113,11 +119,17 @@ impl Results {
 
 impl Args {
     pub(super) fn run(self) -> Outcome {
-        let (source, settings) = (input::read(&self.game)?, self.flags.settings()?);
+        let settings = self.flags.settings()?;
+        let source = input::read(&self.game, &settings)?;
         let mut files = Files::for_games([&self.game], &settings);
         let json = files.claim_if(self.out.as_deref(), Kind::Json)?;
         let csv = files.claim_if(self.concepts.as_deref(), Kind::Csv)?;
+        let ludii = files.claim_if(self.ludii.as_deref(), Kind::LudiiTrial)?;
         let game = Game::compile(&source, &settings)?;
+        if let Some(file) = ludii {
+            let options = expand(&source, settings.inputs(), Wanted::Rules).options;
+            return self.record_for_ludii(&game, options, &file);
+        }
         let mut json = json
             .map(|file| trials::Writer::new(&file, &source, &settings))
             .transpose()?;
@@ -167,6 +179,23 @@ impl Args {
             &results,
             results.ended.map_or(Duration::ZERO, |ended| ended - began),
         )
+    }
+
+    fn record_for_ludii(&self, game: &Game, options: Vec<String>, file: &Target) -> Outcome {
+        if let Some(what) = LudiiTrial::obstacle(game) {
+            return Err(Failure::Usage(format!(
+                "--ludii cannot record {what}; use --out"
+            )));
+        }
+        let (began, mut results) = (Instant::now(), Results::default());
+        let (mut trial, last) = LudiiTrial::random(game, self.seed)?;
+        trial.options = options;
+        file.save(trial.to_string())?;
+        results.note(Ending {
+            plies: last.plies(),
+            doubled_ranks: &last.doubled_ranks().collect::<Vec<_>>(),
+        });
+        self.print(game, &results, began.elapsed())
     }
 
     /// Plays on new threads rather than the pool's. One of those compiled the game, so its position would be allocated

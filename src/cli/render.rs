@@ -81,7 +81,7 @@ impl Args {
         };
         let mut files = Files::for_games([&self.game], &settings).with_agents(&self.agents);
         let out = files.claim_if(self.out.as_deref(), kind)?;
-        let game = Game::compile(&input::read(&self.game)?, &settings)?;
+        let game = Game::compile(&input::read(&self.game, &settings)?, &settings)?;
         self.agents
             .iter()
             .try_for_each(|agent| agent.check(&game))?;

@@ -57,6 +57,9 @@ impl Args {
         let position = moves
             .map(|moves| after(&game, moves, self.seed))
             .transpose()?;
+        if let Some(puzzle) = game.puzzle() {
+            return super::solve_puzzle::run(&game, puzzle, position, deadline, self.format.format);
+        }
         let spinner = output::spinner("Solving, moves tried:");
         let progress = |doing: &str, steps| {
             spinner.set_position(steps);

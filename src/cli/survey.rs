@@ -165,7 +165,7 @@ impl SurveyFlags {
             Ok(profile)
         };
         let entries_of = |path: &PathBuf| {
-            let entries = input::read_or_explain(path).map(|source| {
+            let entries = input::read_or_explain(path, settings).map(|source| {
                 let variants = if each_ruleset {
                     under_each_ruleset(&source, settings)
                 } else {

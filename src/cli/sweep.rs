@@ -50,7 +50,7 @@ impl SweepFlag {
         settings: &Settings,
         skipped: &mut Skipped,
     ) -> Outcome<Vec<Variant>> {
-        let source = input::read(path)?;
+        let source = input::read(path, settings)?;
         let game = Game::compile(&source, settings)?;
         let Some(name) = &self.sweep else {
             let title = [game.name()].into_iter().chain(

@@ -111,7 +111,8 @@ impl From<PlanFlags> for Wishes {
 
 impl Args {
     pub(super) fn run(self) -> Outcome {
-        let (source, settings) = (input::read(&self.game)?, self.flags.settings()?);
+        let settings = self.flags.settings()?;
+        let source = input::read(&self.game, &settings)?;
         let mut files = Files::for_games([&self.game], &settings);
         let out = files.claim(&self.out, Kind::Json)?;
         let plot = files.claim_if(self.plot.as_deref(), Kind::Svg)?;

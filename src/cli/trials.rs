@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::fs::File;
-use std::io::{self, BufReader, Seek};
+use std::io::{self, BufReader, Read, Seek};
 use std::path::{Path, PathBuf};
 
 use gdc_engine::{Ply, Trial};
@@ -16,6 +16,7 @@ use serde_json::{Map, Value};
 use super::files::{Draft, Target};
 use super::output::csv_row;
 use super::{Failure, Outcome, input};
+use crate::ludii_trial::LudiiTrial;
 use crate::{Settings, Source};
 
 const FORMAT: &str = "gdc-trials";
@@ -36,17 +37,23 @@ pub(super) struct Header {
 }
 
 impl Header {
-    /// The game's description: as it was named, or else from beside the file of trials.
-    pub(super) fn source(&self, trials: &Path) -> Outcome<Source> {
-        if let Some(text) = &self.text {
-            return Ok(Source::new(&self.game, text));
+    pub(super) fn source(&self, trials: &Path, settings: &Settings) -> Outcome<Source> {
+        match &self.text {
+            Some(text) => Ok(Source::new(&self.game, text)),
+            None => game_of(trials, &self.game, settings),
         }
-        let beside: PathBuf =
-            trials.with_file_name(Path::new(&self.game).file_name().unwrap_or_default());
-        let source = input::read_named(Path::new(&self.game))
-            .or_else(|error| Source::read(beside).or(Err(error)));
-        source.map_err(|error| Failure::Usage(format!("{error}; name the game with --game")))
     }
+}
+
+/// The game that a file of trials names: as it was named, or else from beside that file or from under `--defs`.
+pub(super) fn game_of(trials: &Path, game: &str, settings: &Settings) -> Outcome<Source> {
+    let file = game.rsplit(['/', '\\']).next().unwrap_or_default();
+    let source = input::read_named(Path::new(game), settings).or_else(|error| {
+        let name = file.strip_suffix(".lud").unwrap_or(file);
+        let beside = Source::read(trials.with_file_name(file)).ok();
+        beside.or_else(|| settings.library_game(name)).ok_or(error)
+    });
+    source.map_err(|error| Failure::Usage(format!("{error}; name the game with --game")))
 }
 
 /// Reads trials one at a time. The header's fields may come after them, so the file is gone through twice.
@@ -57,9 +64,32 @@ pub(super) struct Reader {
     pub(super) count: usize,
 }
 
+/// What a file holds.
+pub(super) enum Saved {
+    Trials(Header, Reader),
+    Ludii(LudiiTrial),
+}
+
+impl Saved {
+    pub(super) fn open(path: &Path) -> Outcome<Saved> {
+        let mut file = rereadable(path).map_err(|error| unreadable(path, error))?;
+        let mut read = |most: u64| {
+            let mut bytes = Vec::new();
+            file.rewind()
+                .and_then(|()| decoded(&file)?.0.take(most).read_to_end(&mut bytes))
+                .map(|_| String::from_utf8_lossy(&bytes).into_owned())
+                .map_err(|error| unreadable(path, error))
+        };
+        if !LudiiTrial::begins(&read(16)?) {
+            return Reader::open(path, file).map(|(header, reader)| Saved::Trials(header, reader));
+        }
+        let trial = read(u64::MAX)?.parse();
+        trial.map(Saved::Ludii).map_err(|why| unreadable(path, why))
+    }
+}
+
 impl Reader {
-    pub(super) fn open(path: &Path) -> Outcome<(Header, Reader)> {
-        let file = rereadable(path).map_err(|error| unreadable(path, error))?;
+    fn open(path: &Path, file: File) -> Outcome<(Header, Reader)> {
         let (mut reader, mut count) = (
             Reader {
                 path: path.to_owned(),

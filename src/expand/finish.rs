@@ -46,6 +46,13 @@ impl Finisher<'_> {
                     continue;
                 }
                 Term::Group(..) if depth >= MAX_DEPTH => return Err(self.cx.too_deep(span)),
+                // Ludii oddity: `(#2)` vanishes if its define is given no such argument.
+                Term::Group(Bracket::Round, items)
+                    if items.is_empty() && span.expansion != ExpansionId::NONE => {}
+                Term::Group(Bracket::Square, items) => match self.cx.gaps.fill(items, span) {
+                    Ok(filling) => out.extend(self.sequence(&filling, depth + 1)?),
+                    Err(open) => push(self.failed(*open)),
+                },
                 Term::Group(Bracket::Round, items) => {
                     let mut items = self.call(items, depth + 1)?;
                     // Ludii oddity: brackets round nothing but calls vanish, even if there are several calls.

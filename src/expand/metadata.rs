@@ -12,12 +12,13 @@ pub(super) fn expand(
     selection: &Selection,
     defines: &mut Defines,
 ) -> Option<Expr> {
-    let reported = cx.diagnostics.len();
+    let (reported, gaps) = (cx.diagnostics.len(), std::mem::take(&mut cx.gaps));
     let expanded = selection
         .apply(cx, std::slice::from_ref(tree))
         .and_then(|trees| defines.expand_file(cx, &trees))
         .and_then(|trees| finish::finish(cx, &trees, Some(selection)));
     cx.diagnostics.truncate(reported);
+    cx.gaps = gaps;
     prune(expanded.ok()?, selection).pop()
 }
 

@@ -8,6 +8,7 @@
 mod defines;
 mod expr;
 mod finish;
+mod gaps;
 mod inputs;
 mod library;
 mod metadata;
@@ -16,11 +17,12 @@ mod splice;
 
 pub(crate) use defines::Defines;
 pub(crate) use expr::{Expr, Form, Label};
+pub(crate) use gaps::Gaps;
 pub(crate) use inputs::{Inputs, Loader};
 pub(crate) use library::{Library, outside_defines};
 pub(crate) use options::{Menu, tags_in};
 
-use gdc_source::{Code, Diagnostic, FileId, Reported, SourceFile, Sources, Span};
+use gdc_source::{Code, Diagnostic, Diagnostics, FileId, Reported, SourceFile, Sources, Span};
 
 use crate::syntax::{self, Tree};
 
@@ -41,6 +43,19 @@ pub(crate) struct Expanded {
     /// Present only if it was asked for, and the file has any.
     pub(crate) metadata: Option<Expr>,
     pub(crate) diagnostics: Vec<Diagnostic>,
+    pub(crate) gaps: Gaps,
+}
+
+impl Expanded {
+    /// The text of a file that stands alone.
+    pub(crate) fn text(self) -> Result<String, Diagnostics> {
+        let has_errors = self.diagnostics.iter().any(Diagnostic::is_error);
+        let Some(root) = self.root.filter(|_| !has_errors) else {
+            return Err(Diagnostics::new(self.sources, self.diagnostics));
+        };
+        let forms = [&root].into_iter().chain(&self.metadata);
+        Ok(forms.map(Expr::pretty).collect::<Vec<_>>().join("\n"))
+    }
 }
 
 /// What to take from a text.
@@ -59,6 +74,7 @@ struct Context {
     tokens: usize,
     /// How many errors with a costly search for a near miss have been worded.
     searches: usize,
+    gaps: Gaps,
 }
 
 impl Context {
@@ -68,6 +84,7 @@ impl Context {
             diagnostics: Vec::new(),
             tokens: 0,
             searches: 0,
+            gaps: Gaps::default(),
         }
     }
 
@@ -103,7 +120,20 @@ impl Context {
 
 /// Expands as much as it can. What could not be expanded is reported, and left in the tree as [`Form::Error`].
 pub(crate) fn expand(source: &SourceFile, inputs: Inputs, wanted: Wanted) -> Expanded {
-    let mut cx = Context::new(source.clone());
+    complete(source, inputs, wanted, Gaps::default())
+}
+
+/// Like [`expand`], with the gaps of a reconstruction filled.
+pub(crate) fn complete(
+    source: &SourceFile,
+    inputs: Inputs,
+    wanted: Wanted,
+    gaps: Gaps,
+) -> Expanded {
+    let mut cx = Context {
+        gaps,
+        ..Context::new(source.clone())
+    };
     let (mut trees, mut menu, mut options) = (Vec::new(), Menu::default(), Vec::new());
     let mut defines = Defines::default();
     let mut run = |cx: &mut Context| {
@@ -148,6 +178,7 @@ pub(crate) fn expand(source: &SourceFile, inputs: Inputs, wanted: Wanted) -> Exp
         root,
         metadata,
         diagnostics: cx.diagnostics,
+        gaps: cx.gaps,
     }
 }
 

@@ -53,15 +53,20 @@ impl gdc_engine::Description for LudDescription {
     }
 }
 
-/// Saved models hold it, so it must not change, and nor must how a [`Value`] is debugged.
+/// Saved models hold it, so it must not change, and nor must how a [`Value`] is debugged. A parameter that a
+/// ludeme has gained since counts only where it is used.
 fn fingerprint(checked: &Checked) -> u64 {
-    let (written, parts) = match checked.written() {
-        Value::List(items) => (String::new(), &items[..]),
-        Value::Node(node) => (node.head.to_owned(), &node.args[..]),
-        token => (format!("{token:?}"), &[][..]),
+    let (written, parts): (String, Vec<&Checked>) = match checked.written() {
+        Value::List(items) => (String::new(), items.iter().collect()),
+        Value::Node(node) => {
+            let args = node.ludeme.params.iter().zip(&node.args);
+            let kept = args.filter(|(param, arg)| param.since.is_none() || !arg.is_absent());
+            (node.head.to_owned(), kept.map(|(_, arg)| arg).collect())
+        }
+        token => (format!("{token:?}"), Vec::new()),
     };
     parts
-        .iter()
+        .into_iter()
         .map(fingerprint)
         .fold(xxh3_64(written.as_bytes()), mix)
 }

@@ -12,7 +12,7 @@ use gdc_source::Diagnostics;
 
 use self::description::LudDescription;
 use crate::check::Description;
-use crate::ludemes::{PhaseOutline, Probe, Probing};
+use crate::ludemes::{Names, PhaseOutline, Probe, Probing};
 use crate::{Settings, Source};
 
 /// A `.lud` game, ready to play. Cloning is cheap, and threads may share one.
@@ -64,6 +64,15 @@ impl Game {
     /// None for a match.
     pub(crate) fn phases(&self) -> &[PhaseOutline] {
         &self.description.lowering.phases
+    }
+
+    pub(crate) fn names(&self) -> &Names {
+        &self.description.lowering.names
+    }
+
+    /// Its constraints, if it is a deduction puzzle.
+    pub(crate) fn puzzle(&self) -> Option<&gdc_puzzle::Puzzle> {
+        self.description.lowering.puzzle.as_ref()
     }
 
     /// None unless it was compiled to have them.

@@ -53,7 +53,7 @@ fn drop_doubtful(fixes: &mut Vec<&Fix>, source: &Source, settings: &Settings) {
         // An argument of a define or an option, or the whole of a define, may also be pasted into a name.
         let is_passed_on = parent.is_some_and(|(bracket, items, index)| match bracket {
             Bracket::Round => index > 0 && items[0].word().is_none_or(|head| head == "define"),
-            Bracket::Angle => true,
+            Bracket::Angle | Bracket::Square => true,
             Bracket::Curly => false,
         });
         // A word that is also a name may only have lost its quotes.

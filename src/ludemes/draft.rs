@@ -6,6 +6,7 @@ use gdc_ir::schema::{ContainerKind, Features, Layer, List, Register, Setting};
 
 use super::conds::Repetition;
 use super::game::NamedRegion;
+use super::puzzles::PuzzleDraft;
 use super::{Lowerer, PhaseOutline, Probe, Probing};
 use crate::board::{BoardSpec, Compass, SiteType, Sites};
 
@@ -25,6 +26,8 @@ pub(super) struct GameDraft {
     /// Shared only with the fragments that are evaluated before play, so that those need no copy.
     pub(super) setting: Arc<Setting>,
     pub(super) is_match: bool,
+    /// It names a version of Ludii before 1.3.13.
+    pub(super) is_old: bool,
     /// The features that this lowering has met. Those in the setting come from the survey.
     pub(super) required: Features,
     pub(super) has_payoffs: bool,
@@ -41,6 +44,9 @@ pub(super) struct GameDraft {
     pub(super) stocks: Vec<(ContainerKind, i32, std::ops::Range<u16>)>,
     /// Moves that repeat a position in this way are illegal.
     pub(super) no_repeat: Option<Repetition>,
+    /// No ball may be moved on to one that would fall into its place.
+    pub(super) no_stack_on_fallen: bool,
+    pub(super) puzzle: PuzzleDraft,
     pub(super) phases: Vec<PhaseOutline>,
     pub(super) probes: Vec<Probe>,
 }
@@ -66,6 +72,7 @@ impl GameDraft {
             }),
             board: self.board,
             memories: self.memories,
+            puzzle: self.puzzle.after_survey(),
             ..Self::default()
         }
     }

@@ -241,6 +241,27 @@ impl Grid {
             .each(|number| self.ray(site, direction, number).bind(body))
     }
 
+    /// The numbers of the straight lines through a site, a ray and its opposite being one.
+    pub(super) fn axes(self, site: &Int, direction: &Int) -> List {
+        List::upto(self.table::<Int, 2>(Geometry::AxisCount, [site, direction]))
+    }
+
+    /// The two halves of one of those, without the site itself. The second may be empty.
+    pub(super) fn halves(self, site: &Int, direction: &Int, axis: &Int) -> [List; 2] {
+        [false, true]
+            .map(|opposite| self.table(Geometry::Axis { opposite }, [site, direction, axis]))
+    }
+
+    pub(super) fn any_axis(
+        self,
+        site: &Int,
+        direction: &Int,
+        test: impl FnOnce([List; 2]) -> Bool,
+    ) -> Bool {
+        self.axes(site, direction)
+            .any(|axis| test(self.halves(site, direction, axis)))
+    }
+
     /// The cells that a large piece covers, beginning with the site; none if it would leave the board.
     pub(super) fn footprint(self, site: &Int, what: &Int, state: &Int) -> List {
         self.table(Geometry::Footprint, [site, what, state])

@@ -3,8 +3,10 @@
 use std::sync::Arc;
 
 use gdc_engine::Formula;
+use gdc_ir::schema::Register;
 use gdc_ir::terms::{Int, Typed};
 use gdc_ir::{Origin, Program};
+use gdc_puzzle::Puzzle;
 use gdc_source::{Diagnostic, Diagnostics, Span};
 
 use super::draft::GameDraft;
@@ -24,6 +26,14 @@ pub(crate) struct Lowering {
     spans: Vec<Span>,
     pub(crate) phases: Vec<PhaseOutline>,
     pub(crate) probes: Vec<Probe>,
+    pub(crate) names: Names,
+    pub(crate) puzzle: Option<Puzzle>,
+}
+
+/// What the description calls its variables, and its lists of remembered values after the first.
+pub(crate) struct Names {
+    pub(crate) variables: Vec<(String, Register)>,
+    pub(crate) memories: Vec<String>,
 }
 
 impl Lowering {
@@ -38,7 +48,9 @@ impl Lowering {
 impl LoweredGame {
     /// What some ludemes mean depends on what is used anywhere else, so this lowers the game twice: first as a survey.
     pub(crate) fn new(description: &Description, probing: Probing) -> Result<Self, Diagnostics> {
+        let is_old = (description.version()).is_some_and(|version| version[..] < [1, 3, 13][..]);
         let run = |game: GameDraft| {
+            let game = GameDraft { is_old, ..game };
             let mut cx = Lowerer::new(game, description.warnings.clone());
             match Root::lower(&mut cx, &description.root) {
                 Ok(root) if !cx.diagnostics.iter().any(Diagnostic::is_error) => {
@@ -90,11 +102,17 @@ impl LoweredGame {
     }
 
     pub(crate) fn finish(self) -> (Program, Lowering) {
+        let puzzle = super::puzzles::laid_out(&self.cx);
         let Lowerer { game, program, .. } = self.cx;
         let lowering = Lowering {
             spans: program.spans,
             phases: game.phases,
             probes: game.probes,
+            names: Names {
+                variables: game.variables,
+                memories: game.memories,
+            },
+            puzzle,
         };
         (
             program.builder.finish(game.setting, &self.root.entries),

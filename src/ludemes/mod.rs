@@ -23,6 +23,7 @@ mod probe;
 mod product;
 mod program;
 mod protocol;
+mod puzzles;
 mod regions;
 mod roles;
 mod rules;
@@ -33,7 +34,7 @@ mod vars;
 pub(crate) use declare::{Arg, LANGUAGE};
 pub(crate) use game::{Root, Subgame};
 pub(crate) use lowerer::Lowerer;
-pub(crate) use lowering::{LoweredGame, Lowering};
+pub(crate) use lowering::{LoweredGame, Lowering, Names};
 pub(crate) use probe::{Probe, Probing};
 pub(crate) use product::Product;
 pub(crate) use protocol::{MOVE_LIMIT, TURN_LIMIT};
@@ -53,6 +54,7 @@ declare::topics! {
     arrays,
     regions,
     topology,
+    puzzles,
 }
 
 /// What nearly every file of ludemes uses.

@@ -1,12 +1,12 @@
 //! What a ludeme's body can give.
 
-use gdc_ir::schema::{Card, TilePath};
+use gdc_ir::schema::{Card, Clue, TilePath};
 use gdc_ir::terms::{Int, Moves};
 
 use super::board::{Dim, Drawing, PuzzleValues, Size};
 use super::directions::Headings;
 use super::floats::{Float, Measure};
-use super::game::{Equipment, Flips, Games, Hint, Item, Pair, Root, Seat, Seats, Subgame};
+use super::game::{Equipment, Flips, Games, Item, Pair, Root, Seat, Seats, Subgame};
 use super::kinds::{Array, Cond, Range, Region};
 use super::moves::{Apply, Between, Consequence, Origin, Pieces, Target};
 use super::roles::PlayerNumber;
@@ -44,7 +44,7 @@ macro_rules! products {
 
 products! {
     // The game and its equipment.
-    Root, Seats, Seat, Games, Subgame, Equipment, Item, Flips, TilePath, Card, Pair, Hint,
+    Root, Seats, Seat, Games, Subgame, Equipment, Item, Flips, TilePath, Card, Pair, Clue,
     // Boards.
     BoardSpec, Drawing, Polygon, TrackPlan, PuzzleValues, Dim, Size, Measure,
     // The course of play.

@@ -1,6 +1,6 @@
 //! Finds defines and subgames on disk, in a folder or a jar, for a compiler that does no I/O itself.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fs::File;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{self, BufReader};
@@ -49,16 +49,7 @@ impl Loader for Settings {
         let is_named =
             |path: &Path| path.file_stem().is_some_and(|stem| stem == name) && is_game(path);
         let neighbour = || SourceFile::read(neighbours(of_match).find(|path| is_named(path))?).ok();
-        let in_library = || {
-            let defs = self.defs_for(of_match)?;
-            if !defs.is_dir() {
-                return read_jar(&defs, |entry| is_named(Path::new(entry)))
-                    .ok()?
-                    .into_iter()
-                    .next();
-            }
-            SourceFile::read(games_beside(&defs).find(|path| is_named(path))?).ok()
-        };
+        let in_library = || library_game(&self.defs_for(of_match)?, name);
         (self.carried.as_ref().and_then(|it| it.subgame(name)))
             .or_else(neighbour)
             .or_else(in_library)
@@ -70,6 +61,32 @@ impl Settings {
     /// The game of this name among those that go with the defines, such as `Oware` in `Ludii.jar`, or else a bundled one.
     pub fn game_named(&self, name: &str) -> Option<crate::Source> {
         self.subgame(name, &SourceFile::new("", "")).map(Into::into)
+    }
+
+    /// The game of this name among those that go with [`Self::defs`]. It has no path, so nothing rewrites it.
+    pub(crate) fn library_game(&self, name: &str) -> Option<crate::Source> {
+        let file = library_game(self.defs.as_ref()?, name)?;
+        Some(crate::Source::new(file.name(), file.text()))
+    }
+
+    /// The name of each of those.
+    pub(crate) fn library_names(&self) -> impl Iterator<Item = String> {
+        let paths = self.defs.iter().flat_map(|defs| library_paths(defs));
+        paths.filter_map(|path| Some(folder_and_name(&path)?.1))
+    }
+
+    /// Each that can be read, with its folder and its name.
+    pub(crate) fn library_games(&self) -> Vec<(String, String, crate::Source)> {
+        let Some(defs) = &self.defs else {
+            return Vec::new();
+        };
+        let (mut read, mut names) = (library_reader(defs), HashSet::new());
+        let game = |path: PathBuf| {
+            let (folder, name) = folder_and_name(&path)?;
+            let file = names.insert(name.clone()).then(|| read(&path))??;
+            Some((folder, name, file.into()))
+        };
+        library_paths(defs).into_iter().filter_map(game).collect()
     }
 
     /// Reads the defines now, to learn whether they can be read.
@@ -133,13 +150,23 @@ fn read_defines(path: &Path) -> io::Result<Vec<SourceFile>> {
     })
 }
 
-fn read_jar(path: &Path, wanted: impl Fn(&str) -> bool) -> io::Result<Vec<SourceFile>> {
-    let mut jar = zip::ZipArchive::new(BufReader::new(File::open(path)?)).map_err(|error| {
+type Jar = zip::ZipArchive<BufReader<File>>;
+
+fn open_jar(path: &Path) -> io::Result<Jar> {
+    Jar::new(BufReader::new(File::open(path)?)).map_err(|error| {
         io::Error::new(
             io::ErrorKind::InvalidData,
             format!("it is no folder or jar ({error})"),
         )
-    })?;
+    })
+}
+
+fn read_entry(path: &Path, jar: &mut Jar, name: &str) -> io::Result<SourceFile> {
+    SourceFile::from_reader(format!("{}!{name}", path.display()), jar.by_name(name)?)
+}
+
+fn read_jar(path: &Path, wanted: impl Fn(&str) -> bool) -> io::Result<Vec<SourceFile>> {
+    let mut jar = open_jar(path)?;
     let wanted = |name: &str| wanted(name) && !is_apple_double(Path::new(name));
     let mut names: Vec<String> = jar
         .file_names()
@@ -150,10 +177,66 @@ fn read_jar(path: &Path, wanted: impl Fn(&str) -> bool) -> io::Result<Vec<Source
     names.sort();
     names
         .iter()
-        .map(|name| {
-            SourceFile::from_reader(format!("{}!{name}", path.display()), jar.by_name(name)?)
-        })
+        .map(|name| read_entry(path, &mut jar, name))
         .collect()
+}
+
+/// Ludii's jar also holds drafts and tests, some of which share their names with its games.
+const DRAFTS: [&str; 5] = ["wip", "wishlist", "WishlistDLP", "test", "bad"];
+
+/// The games that go with some defines, as files or as entries of the jar. The drafts come last.
+fn library_paths(defs: &Path) -> Vec<PathBuf> {
+    let entries = || {
+        let jar = open_jar(defs).ok()?;
+        Some(
+            jar.file_names()
+                .flatten()
+                .map(|name| PathBuf::from(&*name))
+                .collect(),
+        )
+    };
+    let mut paths: Vec<PathBuf> = match defs.is_dir() {
+        true => games_beside(defs).collect(),
+        false => entries().unwrap_or_default(),
+    };
+    paths.retain(|path| is_game(path) && !is_apple_double(path));
+    paths.sort_by_cached_key(|path| {
+        let (folder, _) = folder_and_name(path).unwrap_or_default();
+        (
+            DRAFTS
+                .iter()
+                .any(|draft| folder.split('/').next() == Some(draft)),
+            path.clone(),
+        )
+    });
+    paths
+}
+
+/// The folder is that under `lud`.
+fn folder_and_name(path: &Path) -> Option<(String, String)> {
+    let upwards = path
+        .parent()?
+        .iter()
+        .rev()
+        .take_while(|part| *part != "lud");
+    let mut parts: Vec<_> = upwards.map(|part| part.to_string_lossy()).collect();
+    parts.reverse();
+    Some((parts.join("/"), path.file_stem()?.to_str()?.to_owned()))
+}
+
+fn library_game(defs: &Path, name: &str) -> Option<SourceFile> {
+    let is_named = |path: &PathBuf| path.file_stem().is_some_and(|stem| stem == name);
+    let path = library_paths(defs).into_iter().find(is_named)?;
+    library_reader(defs)(&path)
+}
+
+/// Reads any of [`library_paths`].
+fn library_reader(defs: &Path) -> impl FnMut(&Path) -> Option<SourceFile> {
+    let mut jar = defs.is_file().then(|| open_jar(defs).ok()).flatten();
+    move |path| match &mut jar {
+        Some(jar) => read_entry(defs, jar, path.to_str()?).ok(),
+        None => SourceFile::read(path).ok(),
+    }
 }
 
 fn is_game(path: &Path) -> bool {

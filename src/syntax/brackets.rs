@@ -8,7 +8,19 @@ use super::MAX_DEPTH;
 use super::scan::{Kind, MAX_TOKENS, Mark, Scan, scan};
 
 fn closing(open: u8) -> char {
-    if open == b'(' { ')' } else { '}' }
+    match open {
+        b'(' => ')',
+        b'[' => ']',
+        _ => '}',
+    }
+}
+
+/// The opening bracket of a mark that opens or closes one.
+fn bracket_of(mark: &Mark) -> u8 {
+    match mark.kind {
+        Kind::Open(bracket) | Kind::Close(bracket) => bracket,
+        Kind::Bare | Kind::Other => b'(',
+    }
 }
 
 pub(super) fn check(text: &str, file: FileId) -> Result<(), Diagnostic> {
@@ -104,11 +116,7 @@ pub(super) fn check(text: &str, file: FileId) -> Result<(), Diagnostic> {
 }
 
 fn never_closed(file: FileId, opener: &Mark) -> Diagnostic {
-    let bracket = if opener.kind == Kind::Open(b'(') {
-        b'('
-    } else {
-        b'{'
-    };
+    let bracket = bracket_of(opener);
     let message = format!("this `{}` is never closed", char::from(bracket));
     Diagnostic::error(
         Code::Bracket,
@@ -119,11 +127,7 @@ fn never_closed(file: FileId, opener: &Mark) -> Diagnostic {
 }
 
 fn extra_closer(file: FileId, closer: &Mark) -> Diagnostic {
-    let bracket = if closer.kind == Kind::Close(b'(') {
-        b'('
-    } else {
-        b'{'
-    };
+    let bracket = bracket_of(closer);
     let message = format!("this `{}` has nothing to close", closing(bracket));
     Diagnostic::error(
         Code::Bracket,

@@ -54,7 +54,7 @@ impl Builder<'_> {
         let span = Span::new(self.file, start..end);
         let text = pair.as_str();
         let term = match pair.as_rule() {
-            Rule::word => Term::Word(text.into()),
+            Rule::word | Rule::unknown => Term::Word(text.into()),
             Rule::string => Term::Str(text[1..text.len() - 1].into()),
             Rule::label => {
                 let attached = self.text[end..]
@@ -66,6 +66,7 @@ impl Builder<'_> {
             }
             Rule::list => Term::Group(Bracket::Round, self.trees(pair.into_inner()).into()),
             Rule::braces => Term::Group(Bracket::Curly, self.trees(pair.into_inner()).into()),
+            Rule::gap => Term::Group(Bracket::Square, self.trees(pair.into_inner()).into()),
             Rule::argument => {
                 if pair
                     .clone()

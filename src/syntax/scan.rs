@@ -82,9 +82,10 @@ pub(super) fn scan(text: &str) -> Scan {
             }
             _ => {
                 let kind = match byte {
-                    b'(' | b'{' => Kind::Open(byte),
+                    b'(' | b'{' | b'[' => Kind::Open(byte),
                     b')' => Kind::Close(b'('),
                     b'}' => Kind::Close(b'{'),
+                    b']' => Kind::Close(b'['),
                     _ if is_bare(bytes, at) => Kind::Bare,
                     _ => Kind::Other,
                 };

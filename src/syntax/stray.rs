@@ -82,7 +82,6 @@ pub(super) fn error(text: &str, file: FileId, start: usize, stray: char) -> Diag
             error.did_you_mean(Some("-")).certain_if(is_minus)
         }
         '—' => error.did_you_mean(Some("-")),
-        '[' | ']' => error.hint("lists of items go in braces, as in `{1 2 3}`"),
         ':' => error.hint("a label is followed at once by its colon, as in `if:`"),
         _ => error,
     }

@@ -32,6 +32,8 @@ pub(crate) enum Bracket {
     Curly,
     /// Around one argument of an option's item.
     Angle,
+    /// Around a gap in a reconstruction.
+    Square,
 }
 
 impl Bracket {
@@ -40,6 +42,7 @@ impl Bracket {
             Bracket::Round => ('(', ')'),
             Bracket::Curly => ('{', '}'),
             Bracket::Angle => ('<', '>'),
+            Bracket::Square => ('[', ']'),
         }
     }
 }

@@ -8,6 +8,7 @@ mod boards;
 mod concepts;
 mod limits;
 mod moves;
+mod newer;
 mod passes;
 mod perft;
 mod properties;

@@ -67,6 +67,19 @@ pub struct Ply {
 }
 
 impl Ply {
+    /// A move that was played from some other record, and is only to be shown.
+    pub fn played(player: usize, legal: usize, text: String, concepts: Concepts) -> Self {
+        Self {
+            player,
+            sites: text.clone(),
+            nth: 0,
+            legal,
+            position: None,
+            text,
+            concepts,
+        }
+    }
+
     fn index_among(&self, legal: &[Move], position: &Position) -> Option<usize> {
         (0..legal.len())
             .filter(|&index| position.short_text(legal[index]) == self.sites)

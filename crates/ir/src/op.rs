@@ -516,6 +516,8 @@ pub enum ActionFact {
     RemovedLevels,
     /// The sites gone over.
     Crossings,
+    /// For each piece or stack that is moved: from and to.
+    Journeys,
 }
 
 /// An atomic change. *Marks* are a state, a rotation and a value, each of which -1 leaves as it is. Level -1 is the top.

@@ -126,12 +126,41 @@ impl Tape {
     }
 }
 
+/// SplitMix64, reduced to a range as Apache Commons RNG 1.0 does it, for following games that other programs recorded.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct SplitMix(u64);
+
+impl SplitMix {
+    fn next(&mut self) -> u64 {
+        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
+        let bits = (self.0 ^ self.0 >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        let bits = (bits ^ bits >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+        bits ^ bits >> 31
+    }
+
+    #[cold]
+    fn below(&mut self, count: usize) -> usize {
+        let (count, range) = (count.min(1 << 31) as u64, 1 << 31);
+        loop {
+            let word = self.next();
+            let bits = ((word ^ word >> 32) % (2 * range)) >> 1;
+            if count.is_power_of_two() {
+                return (bits * count / range) as usize;
+            } else if bits < range - range % count {
+                return (bits % count) as usize;
+            }
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Chance {
     pub generator: Generator,
     pub script: Script,
     /// If there is one, it decides all that the rules draw.
     pub tape: Option<Box<Tape>>,
+    /// If there is one, the game's own chance is drawn from it and not from the generator.
+    pub split_mix: Option<SplitMix>,
 }
 
 impl Chance {
@@ -140,6 +169,23 @@ impl Chance {
             generator: Generator::seeded(seed),
             script: Script::default(),
             tape: None,
+            split_mix: None,
+        }
+    }
+
+    /// Draws the game's own chance from SplitMix64 in this state.
+    pub fn split_mix(state: u64) -> Self {
+        Self {
+            split_mix: Some(SplitMix(state)),
+            ..Self::seeded(state)
+        }
+    }
+
+    #[inline]
+    fn draw(&mut self, count: usize) -> usize {
+        match &mut self.split_mix {
+            Some(split_mix) => split_mix.below(count),
+            None => self.generator.roll(count),
         }
     }
 
@@ -155,7 +201,7 @@ impl Chance {
             _ if count == 0 => 0,
             (Some(tape), _) => tape.draw(count, |_| 1.0 / count as f64),
             (None, Some(draw)) => (draw % count as u64) as usize,
-            (None, None) => self.generator.roll(count),
+            (None, None) => self.draw(count),
         }
     }
 
@@ -169,6 +215,9 @@ impl Chance {
             // Weights that are not a distribution still give one, in steps too many to follow.
             (Some(tape), _) => tape.draw(usize::MAX, |_| 0.0) as f64,
             (None, Some(draw)) => ((draw % 1000) as f64 + 0.5) / 1000.0,
+            (None, None) if let Some(split_mix) = &mut self.split_mix => {
+                (split_mix.next() >> 12) as f64 / (1u64 << 52) as f64
+            }
             (None, None) => (self.generator.dice.next_u64() >> 11) as f64 / (1u64 << 53) as f64,
         };
         let mut left = fraction * total;
@@ -184,10 +233,13 @@ impl Chance {
     pub fn roll(&mut self, die: usize, faces: usize) -> usize {
         match &self.script.dice {
             _ if self.tape.is_some() => self.choose(faces),
-            Some(dice) => dice
-                .get(die)
-                .map_or(0, |&face| face as usize % faces.max(1)),
-            None => self.generator.roll(faces.max(1)),
+            Some(dice) => {
+                // It keeps in step with a program that rolled the die.
+                self.split_mix.iter_mut().for_each(|it| _ = it.next());
+                dice.get(die)
+                    .map_or(0, |&face| face as usize % faces.max(1))
+            }
+            None => self.draw(faces.max(1)),
         }
     }
 }

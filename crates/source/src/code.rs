@@ -55,6 +55,9 @@ codes! {
     UnknownOption = "E0205",
     /// The two ends of a range such as `0..9` or `"A1".."C3"` are not both integers or both coordinates.
     BadRange = "E0206",
+    /// A reconstruction leaves this part open, as `[#]` or as alternatives such as `[3 | 4]`. Fill it in, or choose an
+    /// option that does. `gdc expand --completions` writes a game for each way to choose among the alternatives.
+    OpenGap = "E0207",
     /// A list starts with something that is not the name of a ludeme.
     UnknownLudeme = "E0301",
     /// An argument is not of the type that its place calls for.

@@ -23,6 +23,7 @@ impl Code {
             Code::BadOption => (r#"(item <3> "Three a side.")"#, ITEM),
             Code::UnknownOption => ("(square <Board:sise>)", "(square <Board:size>)"),
             Code::BadRange => ("(sites {0..B2})", "(sites {0..2})"),
+            Code::OpenGap => ("(players [2 | 3])", "(players 2)"),
             Code::UnknownLudeme => ("(is Lien #1)", "(is Line #1)"),
             Code::WrongType => ("(if (count Moves) (result", r#"(if ("Row" 3) (result"#),
             Code::MissingArgument => ("(result Mover)", "(result Mover Win)"),

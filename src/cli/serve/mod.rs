@@ -166,7 +166,7 @@ impl Server {
 impl Load {
     fn read(self, settings: &Settings) -> Reply<(Source, Settings)> {
         let source = match (self.path, self.text) {
-            (Some(path), None) => input::read_named(&path)?,
+            (Some(path), None) => input::read_named(&path, settings)?,
             (None, Some(text)) => Source::new("text", text),
             _ => return Err("`load` needs either \"path\" or \"text\"".into()),
         };

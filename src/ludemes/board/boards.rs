@@ -11,7 +11,6 @@ use crate::board::draw::{self, Diagonals, Figure};
 use crate::board::{Board, BoardSpec, Mancala, SiteType, Store, TrackPlan, surakarta_circuits};
 use crate::ludemes::Lowerer;
 use crate::ludemes::declare::{Lowered, OneOrMany, Spanned, keywords, kind, ludemes};
-use crate::ludemes::kinds::Range;
 
 /// The numbers that a deduction puzzle may write on its sites.
 pub(crate) struct PuzzleValues;
@@ -169,12 +168,4 @@ ludemes!(
         .into();
         Ok(BoardSpec { tracks, ..plain })
     }
-
-    /// The numbers that a deduction puzzle may write on sites of one type.
-    #[ludeme(
-        "values",
-        example = "(values Cell (range 1 9))",
-        unsupported = "it belongs to deduction puzzles"
-    )]
-    fn values(cx: &mut Lowerer, on: SiteType, range: Range) -> PuzzleValues;
 );

@@ -2,6 +2,7 @@
 
 use crate::ludemes::floats::Float;
 use crate::ludemes::prelude::*;
+use crate::ludemes::puzzles::compared;
 
 fn same_sites(a: Region, b: Region) -> Cond {
     a.bind(|a| b.bind(|b| a.len().is(b.len()) & a.subtract(b).is_empty()))
@@ -93,26 +94,26 @@ ludemes!(
 
     /// Holds when the first number is less than the second.
     #[ludeme("<" | "lt", example = "(< (count Moves) 10)", implies = [LesserThan])]
-    fn less(_: &mut Lowerer, a: Int, b: Int) -> Cond {
-        Ok(a.below(b))
+    fn less(cx: &mut Lowerer, a: Int, b: Int) -> Cond {
+        Ok(compared(cx, a, b, Int::below))
     }
 
     /// Holds when the first number is at most the second.
     #[ludeme("<=" | "le", example = "(<= (count Moves) 10)", implies = [LesserThanOrEqual])]
-    fn at_most(_: &mut Lowerer, a: Int, b: Int) -> Cond {
-        Ok(a.at_most(b))
+    fn at_most(cx: &mut Lowerer, a: Int, b: Int) -> Cond {
+        Ok(compared(cx, a, b, Int::at_most))
     }
 
     /// Holds when the first number is greater than the second.
     #[ludeme(">" | "gt", example = "(> (count Moves) 10)", implies = [GreaterThan])]
-    fn greater(_: &mut Lowerer, a: Int, b: Int) -> Cond {
-        Ok(a.above(b))
+    fn greater(cx: &mut Lowerer, a: Int, b: Int) -> Cond {
+        Ok(compared(cx, a, b, Int::above))
     }
 
     /// Holds when the first number is at least the second.
     #[ludeme(">=" | "ge", example = "(>= (count Moves) 10)", implies = [GreaterThanOrEqual])]
-    fn at_least(_: &mut Lowerer, a: Int, b: Int) -> Cond {
-        Ok(a.at_least(b))
+    fn at_least(cx: &mut Lowerer, a: Int, b: Int) -> Cond {
+        Ok(compared(cx, a, b, Int::at_least))
     }
 
     /// Holds for an even number.

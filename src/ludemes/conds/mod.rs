@@ -3,10 +3,9 @@
 mod history;
 mod logic;
 mod players;
-mod puzzles;
 mod sites;
 mod tiles;
 
 pub(super) use history::{Recurrence, Repetition};
 
-crate::ludemes::declare::topics!(logic, players, sites, history, tiles, puzzles);
+crate::ludemes::declare::topics!(logic, players, sites, history, tiles);

@@ -253,6 +253,13 @@ impl Component {
         }
     }
 
+    /// The piece that stands for a value in a puzzle.
+    pub(super) fn numeral(value: i32) -> Self {
+        let mut component = Self::named(value.to_string(), Role::Numbered(1));
+        component.piece.numeral = Some(value);
+        component
+    }
+
     pub(super) fn named(name: String, role: Role) -> Self {
         Self::of(
             Piece {

@@ -1,7 +1,7 @@
 //! The equipment, and how it becomes the setting.
 
 use gdc_ir::Aspect;
-use gdc_ir::schema::{Features, Layout, MAX_PLACES};
+use gdc_ir::schema::{Clue, Features, Layout, MAX_PLACES};
 use gdc_ir::terms::Moves;
 use gdc_source::{Code, Span};
 
@@ -22,8 +22,7 @@ pub(crate) enum Item {
     Holder(Holder),
     Regions(NamedRegion),
     Map(MapPlan),
-    /// Something that does not affect play.
-    Decoration,
+    Clues(Vec<Clue>),
 }
 
 choice!(
@@ -61,6 +60,7 @@ impl Equipment {
         let mut components = Vec::new();
         let mut holders = Vec::new();
         let mut maps = Vec::new();
+        let mut clues = Vec::new();
         for entry in self.0 {
             match entry {
                 Entry::Board(board) => boards.push(board),
@@ -68,11 +68,15 @@ impl Equipment {
                 Entry::Item(Item::Holder(holder)) => holders.push(holder),
                 Entry::Item(Item::Regions(region)) => cx.game.regions.push(region),
                 Entry::Item(Item::Map(map)) => maps.push(map),
-                Entry::Item(Item::Decoration) => {}
+                Entry::Item(Item::Clues(more)) => clues.extend(more),
             }
         }
         cx.at(self.1, |cx| {
             lay_board(cx, &boards)?;
+            if let Some(values) = crate::ludemes::puzzles::values(cx) {
+                components.splice(0..0, values.map(Component::numeral));
+                cx.setting_mut().clues = clues;
+            }
             if components.is_empty() && !holders.iter().any(Holder::has_pieces) {
                 let players = 1..=cx.setting().players as u8;
                 components.extend(players.map(|player| {

@@ -12,7 +12,7 @@ mod whole;
 pub(super) use components::Flips;
 pub(super) use equipment::{Equipment, Item};
 pub(super) use regions::NamedRegion;
-pub(super) use tables::{Hint, Pair};
+pub(super) use tables::Pair;
 pub(super) use whole::{Games, Seat, Seats};
 pub(crate) use whole::{Root, Subgame};
 

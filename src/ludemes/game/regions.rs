@@ -19,6 +19,8 @@ pub(crate) struct NamedRegion {
     /// A player's or team's number, or 0.
     pub(in crate::ludemes) owner: i32,
     parts: Parts,
+    /// If it is made of families of regions: for each part, once lowered, its family and which member it is.
+    pub(in crate::ludemes) presets: Vec<(PresetRegion, usize)>,
     before_play: Option<Vec<i32>>,
 }
 
@@ -34,22 +36,27 @@ impl NamedRegion {
             name,
             owner,
             parts: Parts::Waiting(members),
+            presets: Vec::new(),
             before_play: None,
         }
     }
 }
 
 impl Members {
-    fn parts(self, cx: &mut Lowerer) -> Lowered<Vec<Set>> {
-        Ok(match self {
+    fn parts(self, cx: &mut Lowerer, index: usize) -> Vec<Set> {
+        match self {
             Self::Sites(sites) => vec![Set::fixed(sites)],
             Self::Regions(regions) => regions.0,
-            Self::Presets(families) => families
-                .into_iter()
-                .map(|family| preset(cx, family))
-                .collect::<Lowered<Vec<_>>>()?
-                .concat(),
-        })
+            Self::Presets(families) => {
+                let members = |family| {
+                    let sets = preset(cx, family);
+                    let presets = &mut cx.game.regions[index].presets;
+                    presets.extend((0..sets.len()).map(|nth| (family, nth)));
+                    sets
+                };
+                families.into_iter().flat_map(members).collect()
+            }
+        }
     }
 }
 
@@ -57,7 +64,9 @@ impl Lowerer {
     /// The separate sets of sites that make up `self.game.regions[index]`.
     pub(in crate::ludemes) fn region_parts(&mut self, index: usize) -> Lowered<Vec<Set>> {
         let parts = match std::mem::replace(&mut self.game.regions[index].parts, Parts::UnderWay) {
-            Parts::Waiting(members) => members.lower(self).and_then(|members| members.parts(self)),
+            Parts::Waiting(members) => members
+                .lower(self)
+                .map(|members| members.parts(self, index)),
             Parts::Done(parts) => parts,
             Parts::UnderWay => {
                 let name = &self.game.regions[index].name;

@@ -5,12 +5,10 @@ use gdc_source::Code;
 
 use super::equipment::Item;
 use super::regions::{Members, NamedRegion};
-use crate::board::{Area, SiteType};
+use crate::board::Area;
 use crate::ludemes::Lowerer;
 use crate::ludemes::before_play::int_before_play;
-use crate::ludemes::declare::{
-    Later, Lowered, OneOrMany, Spanned, choice, keywords, kind, ludemes,
-};
+use crate::ludemes::declare::{Later, Lowered, Spanned, choice, keywords, kind, ludemes};
 use crate::ludemes::draft::NamedMap;
 use crate::ludemes::roles::{Role, number_of};
 
@@ -25,10 +23,8 @@ enum Entries {
 }
 
 pub(crate) struct Pair(i32, i32);
-pub(crate) struct Hint;
 
 kind!(Pair, "a `(pair …)` clause");
-kind!(Hint, "a `(hint …)` clause");
 keywords!(enum Landmark "a landmark" { CentreSite, LeftSite, RightSite, Topsite, BottomSite, FirstSite, LastSite });
 choice!(
     enum Key {
@@ -106,23 +102,6 @@ ludemes!(
             Mapped::Landmark(landmark) => landmark.site(cx),
         };
         Ok(Pair(key.number(cx), value))
-    }
-
-    /// The clues of a deduction puzzle. They do not affect any other game.
-    #[ludeme("hints", example = "(hints {(hint 0 3)})")]
-    fn hints(
-        _: &mut Lowerer,
-        _name: Option<String>,
-        _hints: Vec<Hint>,
-        _on: Option<SiteType>,
-    ) -> Item {
-        Ok(Item::Decoration)
-    }
-
-    /// A clue for some sites.
-    #[ludeme("hint", example = "(hint {0 1} 3)")]
-    fn hint(_: &mut Lowerer, _sites: OneOrMany<i32>, _clue: Option<i32>) -> Hint {
-        Ok(Hint)
     }
 );
 

@@ -31,7 +31,7 @@ fn at_level(
 }
 
 ludemes!(
-    /// The number of the kind of piece on a site; 0 if there is none.
+    /// The number of the kind of piece on a site, or in a puzzle its value; 0 if there is none.
     #[ludeme("what", example = "(what at:(last To))")]
     fn what(
         cx: &mut Lowerer,
@@ -42,7 +42,8 @@ ludemes!(
         #[default("0")]
         level: Int,
     ) -> Int {
-        Ok(at_level(cx, Field::What, on, at, Some(level)))
+        let what = at_level(cx, Field::What, on, at, Some(level));
+        Ok(crate::ludemes::puzzles::value_of(cx, what))
     }
 
     /// The owner of the top piece of a site, or of the one at a level; 0 if there is none.

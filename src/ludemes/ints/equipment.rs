@@ -178,12 +178,4 @@ ludemes!(
     fn hint(_: &mut Lowerer, _on: Option<SiteType>) -> Int {
         Ok(HINT.get())
     }
-
-    /// The hint written on a site of a puzzle.
-    #[ludeme(
-        "hint",
-        example = "(hint Cell at:0)",
-        unsupported = "it belongs to deduction puzzles"
-    )]
-    fn hint_at(cx: &mut Lowerer, on: Option<SiteType>, #[named] at: Int) -> Int;
 );

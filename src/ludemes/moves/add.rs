@@ -136,6 +136,9 @@ fn promotions(cx: &mut Lowerer, piece: Pieces, owner: Option<PlayerOrRole>) -> V
                     .pick(alike.nth(owner, 0), -1)
             })]
         }
+        (None, PieceKinds::Numbered(numbers)) if numbers.len() == 1 => {
+            vec![numbers[0].bind(|what| what.at_least(1).pick(what, -1))]
+        }
         _ => piece.numbers(cx),
     }
 }

@@ -132,7 +132,10 @@ impl Moving {
             };
             match shape {
                 Shape::Top(copy) => {
-                    let piece = moving(on, [from, to], [-1, -1].map(Int::from), in_state(-1));
+                    // Ludii oddity: a top piece that moves among stacks loses its marks. On edges it takes those that an
+                    // earlier piece left there, which games rely on being its own, so here it keeps them.
+                    let level = (&is_stacking & (on == [SiteType::Edge; 2])).pick(&top, -1);
+                    let piece = moving(on, [from, to], [level, (-1).into()], in_state(-1));
                     let whole = if self.stack {
                         act(Verb::MoveStack, on, ends(Some((-1).into())))
                     } else {
@@ -185,9 +188,10 @@ impl Moving {
             0,
         )
         .is(1);
-        let line_of_play = turn(TurnField::Plies)
-            .is(0)
-            .choose(target.board(), stored(Stored::LINE_OF_PLAY).to_set());
+        // Ludii oddity: unless a rule asks for the line of play, a domino may lie anywhere, even over another.
+        let line_of_play = (Bool::from(!cx.has(Features::LINE_OF_PLAY))
+            | turn(TurnField::Plies).is(0))
+        .choose(target.board(), stored(Stored::LINE_OF_PLAY).to_set());
         let lay = |to: &Int, state: &Int, room: &Set| {
             let fits = target
                 .footprint(to, &what, state)

@@ -155,10 +155,6 @@ ludemes!(
             .each(|_| siteless(EFFECT, nothing::<Effect>()))
             .only_if(!is_asked))
     }
-
-    /// The values that keep the constraints of a deduction puzzle.
-    #[ludeme("satisfy", unsupported = "deduction puzzles are not played")]
-    fn satisfy(cx: &mut Lowerer, constraints: OneOrMany<Cond>) -> Moves;
 );
 
 /// Two players change sides, and the same side is still to move.

@@ -4,6 +4,7 @@ use gdc_ir::{ActionFact, Kind, MoveFact, MovePart};
 
 use super::super::moves::{journey, removal};
 use super::super::prelude::*;
+use super::legal::guards_piles;
 use super::{anyone_plays, with_feature};
 
 /// Applies a move as the last of the game. The turn does not pass.
@@ -89,7 +90,7 @@ pub(super) fn make(cx: &mut Lowerer) -> Effect {
     // Ludii oddity: the pass that a blocked roll gives is a move, so its player is not stalemated.
     let [is_chosen, is_forced] =
         [Kind::Pass, Kind::ForcedPass].map(|kind| listed.has(MoveFact::Is(kind)));
-    let is_asked = if cx.has(Features::PIN) {
+    let is_asked = if guards_piles(cx) {
         is_chosen | &is_forced
     } else {
         is_chosen
@@ -97,13 +98,17 @@ pub(super) fn make(cx: &mut Lowerer) -> Effect {
     let asking = stalemate(!Bool::call(routines.can_move)).only_if(anyone_plays());
     seq([
         store_turn(TurnField::Decided, -1),
-        stalemate(is_forced & !cx.has(Features::PIN)),
+        stalemate(is_forced & !guards_piles(cx)),
         asking.only_if(is_asked),
         store_list(Stored::PENDING, List::empty()),
         Effect::call(routines.apply),
-        forced_moves(cx),
-        falls(cx),
+        settling(cx),
     ])
+}
+
+/// What the meta rules add to a move. Since Ludii 1.3.13, a rule against repetition sees that too.
+pub(super) fn settling(cx: &mut Lowerer) -> Effect {
+    seq([forced_moves(cx), falls(cx)])
 }
 
 /// Plays every move that is the only one to its site, again and again.

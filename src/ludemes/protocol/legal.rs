@@ -5,7 +5,9 @@ use gdc_ir::{ActionFact, Kind, MoveFact, MovePart, Program};
 use super::super::moves::{forced_pass, swap_sides};
 use super::super::prelude::*;
 use super::super::rules::RuleBook;
-use super::{after_applying, by_phase};
+use super::super::topology::resting_on;
+use super::applying::settling;
+use super::{applying, by_phase};
 
 /// Whether the meta rules can refuse a move.
 fn filters_moves(cx: &Lowerer) -> bool {
@@ -44,7 +46,7 @@ pub(super) fn define(cx: &mut Lowerer, book: &RuleBook) -> Moves {
     let previous = turn(TurnField::Prev);
     let swap = swap_sides(mover(), previous.is(mover()).pick(0, &previous))
         .only_if(&may_swap & previous.is_not(0));
-    let candidates = seq([unpinned(cx, own.clone()), swap]);
+    let candidates = seq([piled_soundly(cx, own.clone()), swap]);
     let legal = first_non_empty([allowed(cx, candidates), forced_pass(Kind::ForcedPass)]);
     let (can_move, is_allowed) = (may_swap | has_move(cx, own), is_allowed(cx));
 
@@ -71,7 +73,16 @@ fn is_allowed(cx: &mut Lowerer) -> Bool {
             scope: rule.scope,
             situational: rule.situational
         }));
-        !listed.has(MoveFact::IsPass) & after_applying::<Bool>(cx, &listed, is_repeated)
+        let settle = if cx.game.is_old {
+            nothing()
+        } else {
+            settling(cx)
+        };
+        let apply = match settle.is_nothing() {
+            true => applying(cx, &listed),
+            false => seq([applying(cx, &listed), settle]),
+        };
+        !listed.has(MoveFact::IsPass) & apply.before::<Bool>(is_repeated).supposed()
     });
     let play = Effect::call(routines(cx).play);
     let loses = mover().bind(|player| {
@@ -81,20 +92,36 @@ fn is_allowed(cx: &mut Lowerer) -> Bool {
     !(repeats | Bool::from(cx.has(Features::NO_SUICIDE)) & loses)
 }
 
-/// On a pyramid, a ball that holds up more than one other cannot be taken off.
-fn unpinned(cx: &mut Lowerer, moves: Moves) -> Moves {
-    if !cx.has(Features::PIN) {
+/// Whether the meta rules of a pyramid can refuse a move.
+pub(super) fn guards_piles(cx: &Lowerer) -> bool {
+    cx.has(Features::PIN) || cx.game.no_stack_on_fallen
+}
+
+/// The moves that `(pin …)` and `(noStackOn …)` allow.
+fn piled_soundly(cx: &mut Lowerer, moves: Moves) -> Moves {
+    if !guards_piles(cx) {
         return moves;
     }
-    let grid = grid(cx, Some(SiteType::Vertex));
-    let held_up = |site: &Int| {
-        grid.steps(site, &Absolute::Upward.into())
-            .filter(|above| grid.what(above).is_not(0))
+    let (grid, upward) = (grid(cx, Some(SiteType::Vertex)), Absolute::Upward.into());
+    let is_pinned = |site: &Int| {
+        Bool::from(cx.has(Features::PIN))
+            & grid.what(site).is_not(0)
+            & resting_on(grid, site).len().above(1)
+    };
+    let is_refused = |from: &Int, to: &Int| {
+        let in_line = grid.any_axis(from, &upward, |halves| List::join(halves).contains(to));
+        Bool::from(!cx.game.is_old) & is_pinned(from)
+            | Bool::from(cx.game.no_stack_on_fallen) & grid.what(from).is_not(0) & in_line
     };
     moves.keep(|listed| {
-        let removed = listed
-            .actions(MovePart::Own)
-            .facts(ActionFact::RemovedSites);
-        !removed.any(|site| grid.what(site).is_not(0) & held_up(site).len().above(1))
+        let facts = |fact| listed.actions(MovePart::Own).facts(fact);
+        let moves_badly = facts(ActionFact::Journeys).bind(|ends| {
+            List::upto(ends.len() / 2).any(|nth| {
+                let [from, to] = [0, 1].map(|end| ends.nth(nth * 2 + end, -1));
+                from.bind(|from| to.bind(|to| is_refused(from, to)))
+            })
+        });
+        let looks_at_moves = !cx.game.is_old || cx.game.no_stack_on_fallen;
+        !(facts(ActionFact::RemovedSites).any(is_pinned) | Bool::from(looks_at_moves) & moves_badly)
     })
 }

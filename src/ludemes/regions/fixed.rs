@@ -162,12 +162,4 @@ ludemes!(
     fn by_number(_: &mut Lowerer, numbers: Array) -> Region {
         Ok(numbers.to_set())
     }
-
-    /// The clue's sites in a deduction puzzle.
-    #[ludeme(
-        "sites Hint",
-        example = "(sites Hint)",
-        unsupported = "it belongs to deduction puzzles"
-    )]
-    fn hint(cx: &mut Lowerer, on: Option<SiteType>) -> Region;
 );

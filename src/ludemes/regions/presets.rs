@@ -4,8 +4,8 @@ use gdc_ir::schema::SiteSet;
 use gdc_ir::terms::{Numbers, Set};
 
 use crate::board::{Absolute, Area, Compass, Relation, Site, Table};
-use crate::ludemes::Lowerer;
-use crate::ludemes::declare::{Lowered, keywords};
+use crate::ludemes::declare::keywords;
+use crate::ludemes::{Lowerer, puzzles};
 
 keywords!(enum PresetRegion "a family of regions" {
     Rows, Columns, AllDirections, HintRegions, Layers, Diagonals, SubGrids, Regions, Vertices, Corners, Sides,
@@ -13,7 +13,7 @@ keywords!(enum PresetRegion "a family of regions" {
 });
 
 /// The members of a family, on the sites played on.
-pub(in crate::ludemes) fn preset(cx: &mut Lowerer, family: PresetRegion) -> Lowered<Vec<Set>> {
+pub(in crate::ludemes) fn preset(cx: &mut Lowerer, family: PresetRegion) -> Vec<Set> {
     use {Compass::*, PresetRegion::*};
     let layer = cx.layer(None);
     let sites = cx.sites(layer);
@@ -72,13 +72,25 @@ pub(in crate::ludemes) fn preset(cx: &mut Lowerer, family: PresetRegion) -> Lowe
             };
             all.flat_map(pairs).collect()
         }
-        // Ludii oddity: it never works out a board's diagonals.
-        Diagonals => Vec::new(),
+        // Ludii oddity: it never works out a board's diagonals. A puzzle needs them, and gets those between corners.
+        Diagonals if puzzles::values(cx).is_none() => Vec::new(),
+        Diagonals => {
+            let corners = sites.area(Area::Corners);
+            let lines =
+                (corners.iter()).flat_map(|&corner| sites.radials(corner, Absolute::Diagonal));
+            let joins_corners = |line: &&[Site]| {
+                line.last()
+                    .is_some_and(|end| line[0] < *end && corners.contains(end))
+            };
+            lines.filter(joins_corners).map(SiteSet::from).collect()
+        }
         HintRegions => {
-            return Err(cx.unsupported("`HintRegions`", "it belongs to deduction puzzles"));
+            return (cx.clues().iter())
+                .map(|clue| Set::fixed(clue.sites.clone()))
+                .collect();
         }
     };
-    Ok(sets.iter().map(|set| Set::fixed(set.iter())).collect())
+    sets.iter().map(|set| Set::fixed(set.iter())).collect()
 }
 
 fn sets_of(table: &Table<Site>) -> Vec<SiteSet> {

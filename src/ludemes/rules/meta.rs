@@ -10,6 +10,7 @@ kind!(Meta, "a `(meta …)` clause");
 kind!(MetaRule, "a meta rule");
 keywords!(enum Gravity "a kind of gravity" { PyramidalDrop });
 keywords!(enum Pinning "a kind of pin" { SupportMultiple });
+keywords!(enum Unstackable "a kind of piece not to stack on" { Fallen });
 keywords!(enum AfterPassing "what follows when all pass" { Draw, NoEnd });
 
 ludemes!(
@@ -50,10 +51,17 @@ ludemes!(
         Ok(switch_on(cx, Features::GRAVITY | Features::VERTICES))
     }
 
-    /// On a pyramid, a ball that holds up more than one other cannot be taken off.
+    /// On a pyramid, a ball that holds up more than one other cannot be taken off or, since Ludii 1.3.13, moved.
     #[ludeme("pin", example = "(pin SupportMultiple)")]
     fn pin(cx: &mut Lowerer, _kind: Pinning) -> MetaRule {
         Ok(switch_on(cx, Features::PIN | Features::VERTICES))
+    }
+
+    /// On a pyramid, a ball may not be moved along a line that rises through its own site.
+    #[ludeme("noStackOn", example = "(noStackOn Fallen)")]
+    fn no_stack_on(cx: &mut Lowerer, _kind: Unstackable) -> MetaRule {
+        cx.game.no_stack_on_fallen = true;
+        Ok(switch_on(cx, Features::VERTICES))
     }
 
     /// Whether the game is drawn when all players have passed in turn.

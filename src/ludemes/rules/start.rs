@@ -9,7 +9,7 @@ use super::super::prelude::*;
 use super::super::protocol::set_up;
 
 pub(crate) struct Start(pub(super) Effect);
-pub(crate) struct StartRule(pub(super) Effect);
+pub(crate) struct StartRule(pub(in crate::ludemes) Effect);
 
 kind!(Start, "a `(start …)` clause");
 kind!(

@@ -29,7 +29,7 @@ impl Goals {
             },
             Targets::Preset(family) => Self {
                 owner: None,
-                regions: vec![preset(cx, family)?],
+                regions: vec![preset(cx, family)],
             },
             Targets::Owned(role) => {
                 let mut regions = vec![Vec::new(); cx.setting().everybody() as usize + 1];

@@ -2,6 +2,7 @@
 
 use super::links::{Links, each_group};
 use crate::ludemes::prelude::*;
+use crate::ludemes::puzzles;
 
 choice!(enum Members { Role(Role), Of("of": Int), Passing("if": Cond) });
 choice!(enum Origins { Site("at": Int), Region("from": Region) });
@@ -34,9 +35,14 @@ ludemes!(
         /// Which sites belong, each being `(to)`; by default those with the same kind of piece.
         #[named]
         if_: Option<Cond>,
+        /// On a pyramid, only the pieces and links that can be seen from above count.
+        #[named]
+        #[default("False")]
+        #[since("1.3.13")]
+        is_visible: Cond,
     ) -> Region {
         let grid = grid(cx, on);
-        let links = Links::new(cx, grid, directions);
+        let links = Links::new(cx, grid, directions).visible_if(is_visible);
         Ok(match origins {
             Origins::Site(site) => site.bind(|site| group_at(&links, site, if_)),
             Origins::Region(region) => region.image(|site| group_at(&links, site, if_)),
@@ -99,10 +105,20 @@ ludemes!(
         #[named]
         #[default("0")]
         min: Int,
+        /// Ludii ignores this, and so does gdc.
+        #[named]
+        #[since("1.3.13")]
+        _is_visible: Option<Cond>,
     ) -> Int {
         let grid = grid(cx, on);
         let links = Links::new(cx, grid, directions);
-        let members = if_.map_or(grid.occupied(), |test| grid.board().filter_as(TO, test));
+        let occupied = match puzzles::values(cx) {
+            Some(_) => grid
+                .occupied()
+                .filter(|site| puzzles::value_of(cx, grid.what(site)).is_not(0)),
+            None => grid.occupied(),
+        };
+        let members = if_.map_or(occupied, |test| grid.board().filter_as(TO, test));
         let sizes = members.bind(|members| {
             each_group(
                 members,
@@ -111,6 +127,33 @@ ludemes!(
             )
         });
         Ok(min.bind(|least| sizes.filter(|size| size.at_least(least)).len()))
+    }
+
+    /// How many sites the largest group has.
+    #[ludeme("count SizeBiggestGroup", example = "(count SizeBiggestGroup Orthogonal)", implies = [Group])]
+    fn largest(
+        cx: &mut Lowerer,
+        on: Option<SiteType>,
+        #[default("Adjacent")] directions: Headings,
+        /// Which sites belong, each being `(to)`; by default all that are occupied.
+        #[named]
+        if_: Option<Cond>,
+        /// Ludii ignores this, and so does gdc.
+        #[named]
+        _min: Option<Int>,
+        /// On a pyramid, only the pieces and links that can be seen from above count.
+        #[named]
+        #[default("False")]
+        is_visible: Cond,
+    ) -> Int {
+        let grid = grid(cx, on);
+        let links = Links::new(cx, grid, directions).visible_if(is_visible);
+        let members = if_.map_or(grid.occupied(), |test| grid.board().filter_as(TO, test));
+        let sizes = members.filter(|site| links.shows(site)).bind(|members| {
+            let grow = |seed: &Int| links.flood(seed, |site| members.contains(site));
+            each_group(members, grow, size_of)
+        });
+        Ok(sizes.reduce(Arith::Max, 0))
     }
 
     /// The sizes of a player's groups; by default, of the groups that all pieces make together.

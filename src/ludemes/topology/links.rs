@@ -1,11 +1,14 @@
 //! The steps by which a group of sites hangs together.
 
+use super::pyramids::{is_covered, resting_on_both};
 use crate::ludemes::prelude::*;
 
 pub(super) struct Links<'a> {
     cx: &'a Lowerer,
     pub(super) grid: Grid,
     directions: Headings,
+    /// Only the links that can be seen from above a pyramid count.
+    are_visible: Cond,
 }
 
 impl<'a> Links<'a> {
@@ -14,12 +17,33 @@ impl<'a> Links<'a> {
             cx,
             grid,
             directions,
+            are_visible: false.into(),
+        }
+    }
+
+    pub(super) fn visible_if(self, are_visible: Cond) -> Self {
+        Self {
+            are_visible,
+            ..self
+        }
+    }
+
+    /// Whether a site may be in a group.
+    pub(super) fn shows(&self, site: &Int) -> Bool {
+        match self.are_visible.literal() {
+            Some(false) => true.into(),
+            _ => !(&self.are_visible & is_covered(self.cx, self.grid, site)),
         }
     }
 
     fn beside(&self, site: &Int) -> List {
         self.grid
             .neighbours(site, &self.directions.at(self.cx, self.grid, site))
+            .filter(|next| {
+                let is_cut =
+                    &self.are_visible & resting_on_both(self.grid, site, next).len().above(1);
+                self.shows(next) & !is_cut
+            })
     }
 
     /// Every site one step from any of these.

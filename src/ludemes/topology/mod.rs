@@ -8,8 +8,10 @@ mod lines;
 mod links;
 mod loops;
 mod patterns;
+mod pyramids;
 mod tiles;
 
 pub(super) use distances::Stride;
+pub(super) use pyramids::resting_on;
 
-crate::ludemes::declare::topics! { lines, patterns, groups, connections, loops, tiles, distances, graphs }
+crate::ludemes::declare::topics! { lines, patterns, groups, connections, loops, tiles, distances, graphs, pyramids }

@@ -19,7 +19,12 @@ fn slipped_and_fixed(right: &str, slip: &str) -> (String, String) {
     let defines = "(define \"Not\" (not #1)) (define \"Own\" (piece \"Disc#1\" #1))";
     let (folder, text) = (Folder::new(), TRIO.replace(right, slip) + defines);
     folder.write("game.lud", &text);
-    assert_eq!(run(&folder, "check game.lud").status, 1, "{slip}");
+    // A constant with a small letter only earns a warning.
+    let checked = run(&folder, "check game.lud");
+    assert!(
+        checked.status == 1 || checked.err.contains("W0102"),
+        "{slip}"
+    );
     run(&folder, "check --fix game.lud");
     (
         text.replace(defines, ""),

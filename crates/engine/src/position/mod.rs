@@ -514,6 +514,25 @@ impl Position {
         self.machine.chance.script = script;
     }
 
+    /// The source of the rolls to come. Moves that are already listed keep theirs.
+    pub fn chance_mut(&mut self) -> &mut Chance {
+        &mut self.machine.chance
+    }
+
+    /// A copy with another state of the same game, to look at or draw. Nothing checks that play could reach it.
+    #[must_use]
+    pub fn showing(&self, state: State) -> Self {
+        let mut copy = self.clone();
+        copy.machine.state = state;
+        copy.unlist();
+        copy
+    }
+
+    /// The error for a fault that an evaluator has met in this game's rules.
+    pub fn fault(&self, fault: Fault) -> PlayError {
+        self.blame(fault, self.executable(), self.executable())
+    }
+
     /// Whether some but not all have chosen in a round of simultaneous moves.
     pub fn is_mid_round(&self) -> bool {
         !self.chosen.is_empty()

@@ -86,6 +86,7 @@ impl From<SavedChance> for Chance {
             },
             script: Script { dice, draw },
             tape: saved.drawn.map(|drawn| Box::new(Tape::after(&drawn))),
+            split_mix: None,
         }
     }
 }

@@ -11,8 +11,8 @@ pub use bit_ops::{accelerated, bit_count, bits, count_bits, nth_bit};
 pub use layout::{Layer, Layout, MAX_PLACES, Place, below};
 pub use players::Players;
 pub use setting::{
-    Card, Container, ContainerKind, Dice, Features, Home, MAX_PLAYERS, Piece, Setting, Teams, Tile,
-    TilePath,
+    Card, Clue, Container, ContainerKind, Dice, Features, Home, MAX_PLAYERS, Piece, Setting, Teams,
+    Tile, TilePath,
 };
 pub use site_set::{Members, SiteSet};
 pub use storage::{Dimensions, List, Register, Scope, TALLIES, Tally};

@@ -113,6 +113,8 @@ pub struct Piece {
     pub tile: Option<Tile>,
     /// The pips on a domino's two ends.
     pub domino: Option<(i32, i32)>,
+    /// The value that it stands for in a puzzle.
+    pub numeral: Option<i32>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -194,6 +196,14 @@ pub struct Home {
     pub sites: Vec<i32>,
 }
 
+/// What a puzzle tells of some sites.
+#[derive(Clone, Debug)]
+pub struct Clue {
+    pub on: gdc_board::SiteType,
+    pub sites: Vec<i32>,
+    pub number: Option<i32>,
+}
+
 /// Dice that are rolled together. Each is a piece on a site, whose state is the face that shows.
 #[derive(Clone, Debug)]
 pub struct Dice {
@@ -248,6 +258,7 @@ pub struct Setting {
     /// What players may propose and vote on, by number.
     pub propositions: Vec<String>,
     pub homes: Vec<Home>,
+    pub clues: Vec<Clue>,
     /// The value that each register starts with.
     pub registers: Vec<i32>,
     /// The first of the registers that hold, for each place and aspect, the players from whom it is hidden.
@@ -286,6 +297,7 @@ impl Default for Setting {
             features: Features::empty(),
             propositions: Vec::new(),
             homes: Vec::new(),
+            clues: Vec::new(),
             registers: Register::standard(2),
             hidden: Register::default(),
             track_progress: Vec::new(),

@@ -39,9 +39,12 @@ pub(super) struct Looks {
     players: Vec<Colour>,
 }
 
-/// A piece that is drawn as a polygon, where a die, card or domino shows its face.
+/// A piece that is drawn as a polygon, where a die, card, domino or numeral shows its face.
 pub(super) fn is_figure(piece: &Piece) -> bool {
-    piece.faces.is_empty() && piece.card.is_none() && piece.domino.is_none()
+    piece.faces.is_empty()
+        && piece.card.is_none()
+        && piece.domino.is_none()
+        && piece.numeral.is_none()
 }
 
 /// The name without its owner's number.
@@ -49,7 +52,7 @@ pub(super) fn kind_name(piece: &Piece) -> &str {
     piece
         .name
         .strip_suffix(&piece.owner.to_string())
-        .filter(|name| !name.is_empty())
+        .filter(|name| !name.is_empty() && piece.numeral.is_none())
         .unwrap_or(&piece.name)
 }
 

@@ -5,6 +5,7 @@
 //! Invariant: no picture depends on a game's name or metadata, and all text from a game is escaped.
 
 mod cards;
+mod clues;
 mod design;
 mod ground;
 mod layout;

@@ -173,6 +173,12 @@ impl Artist {
                             .filter(|_| !top.face_down),
                     );
                 }
+                // An edge of a puzzle is drawn unless its value is 0.
+                Form::Bar(_) if piece.numeral == Some(0) => {}
+                Form::Face(_) | Form::Dot if piece.numeral.is_some() => {
+                    svg.circle(centre, 0.7 * room, fill(Colour::WHITE));
+                    svg.fitted(centre, room, 1.2 * room, fill(Colour::INK), &piece.name);
+                }
                 Form::Bar(course) => {
                     svg.line(course, stroke(Colour::INK, 10.0));
                     svg.line(course, stroke(colour, 7.0));
@@ -407,6 +413,7 @@ pub(super) fn face_text(piece: &Piece) -> Option<String> {
     card.or(piece
         .domino
         .map(|(first, second)| format!("{first}|{second}")))
+        .or(piece.numeral.map(|number| number.to_string()))
 }
 
 /// A pile of things that nobody owns, in a sunflower's spiral, with their number.

@@ -88,6 +88,10 @@ fn positions(sites: &Sites) -> Vec<Point> {
 }
 
 impl Plan {
+    pub(super) fn on_page(&self, p: Point) -> Point {
+        self.projection.on_page(p)
+    }
+
     pub(super) fn new(setting: &Setting, graph: &BoardGraph, style: Style, layout: Layout) -> Self {
         let (board, played) = (&setting.board.board, setting.layout.default_layer());
         let sites = setting.sites(played);

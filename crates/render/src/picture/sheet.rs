@@ -254,6 +254,7 @@ impl<'a> Sheet<'a> {
     fn compose(&self, title: &str, scene: &Scene, overlay: impl FnOnce(&mut Svg)) -> String {
         let (mut body, strands) = (Svg::default(), self.strands());
         self.draw_ground(&mut body, &strands);
+        self.artist.draw_clue_bands(&mut body);
         if self.artist.coordinates {
             self.draw_coordinates(&mut body);
         }
@@ -281,6 +282,7 @@ impl<'a> Sheet<'a> {
                 |svg| svg.raw(markup),
             );
         }
+        self.artist.draw_clues(&mut body);
         // The key grows with a large board, which will be shown reduced.
         let (zoom, mut key) = ((self.frame.size().x / 640.0).max(1.0), Svg::default());
         let height = self.draw_key(

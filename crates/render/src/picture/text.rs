@@ -219,6 +219,7 @@ impl Artist {
         canvas.text()
             + &wrapped(tall.filter_map(in_full))
             + &wrapped(aside.iter().filter_map(in_full))
+            + &wrapped(self.clue_texts())
     }
 
     /// What the characters of [`Self::text`] stand for, and what it cannot show, in lines.

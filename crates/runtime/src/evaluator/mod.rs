@@ -99,6 +99,11 @@ impl<'p, T: Tracer> Evaluator<'p, T> {
         &mut self.locals[..Local::AMBIENT as usize]
     }
 
+    /// What any local is bound to.
+    pub fn local(&mut self, local: Local) -> &mut Value {
+        &mut self.locals[local.index as usize]
+    }
+
     pub fn start(&mut self) -> Result<(), Fault> {
         self.evaluate(self.program.start).map(drop)
     }

@@ -133,6 +133,12 @@ pub fn facts(schema: &Setting, actions: &[Action], fact: ActionFact, found: &mut
             ActionFact::Crossings => found.extend(action.crosses()),
             ActionFact::RemovedSites => found.extend(removed.map(|(at, _)| site(at))),
             ActionFact::RemovedLevels => found.extend(removed.map(|(_, level)| i32::from(level))),
+            ActionFact::Journeys => {
+                if let Action::Move { from, to, .. } | Action::MoveStack { from, to, .. } = *action
+                {
+                    found.extend([site(from), site(to)]);
+                }
+            }
             ActionFact::Ends => {
                 for [(from, from_level), (to, to_level)] in
                     action.one_by_one(schema).filter_map(Action::ends)
