@@ -10,6 +10,7 @@
 #![warn(missing_docs)]
 
 mod actions;
+mod batch;
 mod concepts;
 mod definition;
 mod episode;
@@ -26,6 +27,7 @@ mod symmetry;
 mod trial;
 
 pub use actions::{ActionSpace, Numbered};
+pub use batch::{Batch, Row};
 pub use concepts::Concepts;
 pub use definition::{Definition, Description, Formula, LengthLimit, Lowered, Probe, Stage};
 pub use episode::{Episode, SavedEpisode};
