@@ -43,6 +43,20 @@ const GAMES: &[(&str, &str)] = games![
     "territory/towers",
 ];
 
+const GDL_GAMES: [(&str, &str); 4] = [
+    ("alquerque", include_str!("../games/gdl/alquerque.kif")),
+    ("hanoi", include_str!("../games/gdl/hanoi.kif")),
+    ("monty-hall", include_str!("../games/gdl/monty-hall.kif")),
+    (
+        "odds-and-evens",
+        include_str!("../games/gdl/odds-and-evens.kif"),
+    ),
+];
+
+pub(crate) fn gdl_games() -> impl Iterator<Item = &'static str> {
+    GDL_GAMES.into_iter().map(|(name, _)| name)
+}
+
 fn family_and_name(path: &'static str) -> (&'static str, &'static str) {
     path.split_once('/').unwrap_or(("", path))
 }
@@ -50,6 +64,7 @@ fn family_and_name(path: &'static str) -> (&'static str, &'static str) {
 pub(crate) fn game(name: &str) -> Option<SourceFile> {
     let (_, text) = GAMES
         .iter()
+        .chain(&GDL_GAMES)
         .find(|(path, _)| family_and_name(path).1 == name)?;
     Some(SourceFile::new(name, *text))
 }

@@ -35,6 +35,7 @@ mod concepts;
 mod embed;
 mod expand;
 mod game;
+mod gdl;
 mod lint;
 #[cfg(feature = "cli")]
 mod lsp;

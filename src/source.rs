@@ -4,12 +4,12 @@ use std::io::{self, Read};
 use std::ops::Deref;
 use std::path::Path;
 
-use gdc_source::{Diagnostics, SourceFile};
+use gdc_source::{Code, Diagnostics, SourceFile};
 
 use crate::expand::{Wanted, expand};
-use crate::{Settings, bundled, syntax};
+use crate::{Settings, bundled, gdl, syntax};
 
-/// A `.lud` text with the name that diagnostics call it by. Cloning is cheap.
+/// A text in `.lud` or GDL, with the name that diagnostics call it by. Cloning is cheap.
 #[derive(Clone, Debug)]
 pub struct Source(SourceFile);
 
@@ -35,7 +35,18 @@ impl Source {
         bundled::game(name).map(Source)
     }
 
-    /// The family and the name of every bundled game, in alphabetical order.
+    /// Whether it is in the Game Description Language: named `.kif` or `.gdl`, or not named `.lud` and beginning with a `;`,
+    /// a role, an initial fact or a rule.
+    pub fn is_gdl(&self) -> bool {
+        gdl::is_gdl(self)
+    }
+
+    /// The name of every bundled game of GDL, in alphabetical order.
+    pub fn bundled_gdl_games() -> impl Iterator<Item = &'static str> {
+        bundled::gdl_games()
+    }
+
+    /// The family and the name of every bundled `.lud` game, in alphabetical order.
     pub fn bundled_games() -> impl Iterator<Item = (&'static str, &'static str)> {
         bundled::games()
     }
@@ -48,7 +59,14 @@ impl Source {
     /// # Ok::<(), gdc::Diagnostics>(())
     /// ```
     pub fn format(&self) -> Result<String, Diagnostics> {
-        syntax::format(self)
+        match self.is_gdl() {
+            true => Err(gdl::refusal(
+                self,
+                Code::Unsupported,
+                "only a .lud file can be laid out, and this is GDL",
+            )),
+            false => syntax::format(self),
+        }
     }
 
     /// The game with its options, defines and ranges written out, as the text of a file that stands alone.
@@ -59,12 +77,22 @@ impl Source {
     /// # Ok::<(), gdc::Diagnostics>(())
     /// ```
     pub fn expand(&self, settings: &Settings) -> Result<String, Diagnostics> {
+        if self.is_gdl() {
+            return Err(gdl::refusal(
+                self,
+                Code::Unsupported,
+                "a game of GDL has no options or defines to write out",
+            ));
+        }
         expand(self, settings.inputs(), Wanted::RulesAndMetadata).text()
     }
 
     /// The game under each ruleset, and with each option in turn at each of its other items. With each goes the flag that
     /// chooses it.
     pub fn variants(&self, settings: &Settings) -> Vec<(String, Settings)> {
+        if self.is_gdl() {
+            return Vec::new();
+        }
         let found = expand(self, settings.inputs(), Wanted::Rules);
         let items = found
             .menu

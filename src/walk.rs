@@ -11,6 +11,11 @@ pub(crate) fn is_apple_double(path: &Path) -> bool {
 
 /// Every file under a folder with this extension in any case, in the order of their names.
 pub(crate) fn files_under(folder: &Path, extension: &str) -> io::Result<Vec<PathBuf>> {
+    files_with(folder, &[extension])
+}
+
+/// The same, for any of several extensions.
+pub(crate) fn files_with(folder: &Path, extensions: &[&str]) -> io::Result<Vec<PathBuf>> {
     let mut files = Vec::new();
     for entry in walkdir::WalkDir::new(folder)
         .follow_links(true)
@@ -18,9 +23,11 @@ pub(crate) fn files_under(folder: &Path, extension: &str) -> io::Result<Vec<Path
     {
         let wanted = |path: &Path| {
             !is_apple_double(path)
-                && path
-                    .extension()
-                    .is_some_and(|found| found.eq_ignore_ascii_case(extension))
+                && path.extension().is_some_and(|found| {
+                    extensions
+                        .iter()
+                        .any(|known| found.eq_ignore_ascii_case(known))
+                })
         };
         match entry {
             Ok(entry) if entry.file_type().is_file() && wanted(entry.path()) => {

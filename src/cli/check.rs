@@ -143,7 +143,7 @@ impl Args {
         files: &Files,
     ) -> Outcome<(Vec<Diagnostics>, Option<Game>)> {
         let mut source = input::read(game, settings)?;
-        if self.fix {
+        if self.fix && !source.is_gdl() {
             source = fix(&source, settings)?;
         }
         let others = self

@@ -291,7 +291,7 @@ impl Target {
     fn spare_description(&self) -> io::Result<()> {
         let is_named_so = [&self.path, &self.place]
             .iter()
-            .any(|name| has_extension(name, &["lud", "def"]));
+            .any(|name| has_extension(name, &["lud", "def", "kif", "gdl"]));
         let reads_so =
             || Source::read(&self.place).is_ok_and(|source| is_description(source.text()));
         if !self.replaces_description && self.place.is_file() && (is_named_so || reads_so()) {

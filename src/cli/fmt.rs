@@ -22,7 +22,7 @@ pub(super) struct Args {
 impl Args {
     pub(super) fn run(self) -> Outcome {
         let mut status = 0;
-        for game in input::games_in(&self.paths)? {
+        for game in input::files_in(&self.paths, &["lud"])? {
             match self.format(&game) {
                 Err(Failure::Output(error)) => return Err(Failure::Output(error)),
                 outcome => status = status.max(outcome.map_or_else(Failure::show, |()| 0)),

@@ -22,9 +22,12 @@ pub(super) struct Args {
 impl Args {
     pub(super) fn run(self) -> Outcome {
         let (mut out, settings) = (Out::new(), self.engine.settings()?);
-        let bundled = Source::bundled_games().filter_map(|(family, name)| {
-            Some((family.to_owned(), name.to_owned(), Source::bundled(name)?))
-        });
+        let of_gdl = Source::bundled_gdl_games().map(|name| ("gdl", name));
+        let bundled = Source::bundled_games()
+            .chain(of_gdl)
+            .filter_map(|(family, name)| {
+                Some((family.to_owned(), name.to_owned(), Source::bundled(name)?))
+            });
         let games: Vec<_> = bundled.chain(settings.library_games()).collect();
         let width = |least: usize, lengths: &mut dyn Iterator<Item = usize>| {
             lengths.fold(least - 1, usize::max) + 1

@@ -7,7 +7,7 @@ use gdc_engine::Backend;
 use gdc_source::{nearest, printable};
 
 use super::{Failure, Outcome};
-use crate::walk::files_under;
+use crate::walk::files_with;
 use crate::{Game, Settings, Source};
 
 /// The flags of every command that compiles a game.
@@ -133,8 +133,14 @@ pub(super) fn read_named(game: &Path, settings: &Settings) -> Result<Source, Str
     })
 }
 
-/// The GAMEs that PATHs stand for: each folder is replaced by the `.lud` files under it.
+/// The GAMEs that PATHs stand for: each folder is replaced by the games under it.
 pub(super) fn games_in(paths: &[PathBuf]) -> Outcome<Vec<PathBuf>> {
+    let [kif, gdl] = crate::gdl::EXTENSIONS;
+    files_in(paths, &["lud", kif, gdl])
+}
+
+/// The same, for the games that have one of these extensions.
+pub(super) fn files_in(paths: &[PathBuf], extensions: &[&str]) -> Outcome<Vec<PathBuf>> {
     let mut games = Vec::new();
     for path in paths {
         if !path.is_dir() {
@@ -142,7 +148,7 @@ pub(super) fn games_in(paths: &[PathBuf]) -> Outcome<Vec<PathBuf>> {
             continue;
         }
         // Reading the folder as a game will say what is wrong with it, and the other paths go on.
-        let mut files = files_under(path, "lud").unwrap_or_else(|_| vec![path.clone()]);
+        let mut files = files_with(path, extensions).unwrap_or_else(|_| vec![path.clone()]);
         // The prelude sits among the bundled games, but is not one.
         let is_prelude = |file: &PathBuf| {
             file.ends_with("prelude.lud")

@@ -47,7 +47,9 @@ impl Args {
         let passes = PASSES[..count]
             .iter()
             .filter(|pass| self.skip.iter().all(|name| name != pass.name));
-        Out::new().line(optimised(game.program(), passes).print(&place).trim_end())
+        Out::new().line(gdc_source::printable_lines(
+            optimised(game.program(), passes).print(&place).trim_end(),
+        ))
     }
 }
 

@@ -16,6 +16,7 @@ mod explain;
 mod files;
 mod fmt;
 mod games;
+mod ggp;
 mod input;
 mod ir;
 mod lsp;
@@ -59,7 +60,7 @@ use gdc_source::{Diagnostics, is_unprintable};
 #[derive(Parser)]
 #[command(name = "gdc", version, max_term_width = 100)]
 #[command(
-    after_help = "A GAME is a .lud file, the name of a bundled game (see `gdc games`) or - for standard input."
+    after_help = "A GAME is a .lud, .kif or .gdl file, the name of a bundled game (see `gdc games`) or - for standard input."
 )]
 struct Cli {
     #[command(subcommand)]
@@ -98,6 +99,7 @@ enum Command {
     Evaluate(evaluate::Args),
     Model(model::Args),
     Serve(serve::Args),
+    Ggp(ggp::Args),
     Structure(structure::Args),
     Render(render::Args),
     Play(play::Args),
@@ -131,6 +133,7 @@ impl Command {
             Command::Evaluate(args) => args.run(),
             Command::Model(args) => args.run(),
             Command::Serve(args) => args.run(),
+            Command::Ggp(args) => args.run(),
             Command::Structure(args) => args.run(),
             Command::Render(args) => args.run(),
             Command::Play(args) => args.run(),

@@ -36,6 +36,12 @@ impl Args {
                 self.template
             ))
         })?;
+        if template.is_gdl() {
+            return Err(Failure::Usage(format!(
+                "`{}` is in GDL, and `gdc new` starts only .lud games",
+                self.template
+            )));
+        }
         if self.path.as_os_str() == "-" {
             return Out::new().text(renamed(&template, "Untitled"));
         }

@@ -155,7 +155,7 @@ impl Args {
                     let last = last?;
                     let ranks: Vec<i32> = last.doubled_ranks().collect();
                     results.note(Ending {
-                        plies: last.plies(),
+                        plies: last.steps(),
                         doubled_ranks: &ranks,
                     });
                     results.ended = Some(Instant::now());
@@ -232,20 +232,14 @@ impl Args {
     fn play_part(&self, game: &Game, quota: &Quota) -> Result<Results, (u64, PlayError)> {
         let mut playouts = Playouts::new(game, quota.deadline()).map_err(|fault| (0, fault))?;
         let mut part = Results::default();
-        let outcome = quota.work(1, |numbers| {
-            let mut batch = Results::default();
-            for number in numbers {
-                batch.note(
-                    playouts
-                        .play(stream(self.seed, number))
-                        .map_err(|fault| (number, fault))?,
-                );
-            }
-            part.add(&Results {
-                ended: Some(Instant::now()),
-                ..batch
-            });
-            Ok(())
+        let outcome = quota.work(playouts.batch(), |numbers| {
+            let (before, seeds) = (
+                part.playouts,
+                numbers.clone().map(|number| stream(self.seed, number)),
+            );
+            let outcome = playouts.play_each(seeds, |ending| part.note(ending));
+            part.ended = (part.playouts > before).then(Instant::now).or(part.ended);
+            outcome.map_err(|(place, fault)| (numbers.start + place as u64, fault))
         });
         outcome
             .or_else(|failure: (u64, PlayError)| {

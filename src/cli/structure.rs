@@ -4,12 +4,12 @@ use std::path::PathBuf;
 
 use gdc_analysis::Table;
 use gdc_analysis::structure::{Bound, Evidence, PieceMobility, Projection, Structure};
-use gdc_source::printable;
+use gdc_source::{printable, printable_lines};
 use serde_json::json;
 
-use super::Outcome;
 use super::input::GameFlags;
 use super::output::{Format, FormatFlag, Out, counted};
+use super::{Failure, Outcome};
 
 /// Find a game's boards, pieces and the relations between its sites
 #[derive(clap::Args)]
@@ -21,6 +21,9 @@ pub(super) struct Args {
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
 
+    /// Of a game of GDL, write this in Graphviz's DOT language instead
+    #[arg(long, value_name = "WHICH", conflicts_with = "format")]
+    graph: Option<Graph>,
     #[command(flatten)]
     flags: GameFlags,
 
@@ -28,12 +31,20 @@ pub(super) struct Args {
     format: FormatFlag,
 }
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Graph {
+    /// Which relation depends on which
+    Dependencies,
+    /// The propositional net
+    Net,
+}
+
 fn signature(projection: &Projection) -> String {
-    format!(
+    printable(&format!(
         "{}({})",
         projection.relation,
         projection.attributes.join(", ")
-    )
+    ))
 }
 
 fn certainty(piece: &PieceMobility) -> String {
@@ -55,6 +66,18 @@ fn evidence(projection: &Projection) -> &'static str {
 impl Args {
     pub(super) fn run(self) -> Outcome {
         let game = self.flags.compile(&self.game)?;
+        if let Some(graph) = self.graph {
+            let dot = match graph {
+                Graph::Dependencies => game.rule_sheet().map(|sheet| sheet.dependency_graph()),
+                Graph::Net => game.logic().map(|logic| logic.to_dot()),
+            };
+            let dot = dot.ok_or_else(|| {
+                Failure::Usage(
+                    "--graph is for games of GDL; `gdc ir` prints the rules of any game".to_owned(),
+                )
+            })?;
+            return Out::new().text(printable_lines(&dot));
+        }
         let (structure, mut out) = (
             Structure::of(&game.start(self.seed)?, self.seed),
             Out::new(),

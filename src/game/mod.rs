@@ -1,4 +1,4 @@
-//! Compiles a `.lud` text for the engine.
+//! Compiles a text for the engine.
 
 mod compile;
 mod description;
@@ -12,10 +12,11 @@ use gdc_source::Diagnostics;
 
 use self::description::LudDescription;
 use crate::check::Description;
+use crate::gdl::{self, GdlDescription};
 use crate::ludemes::{Names, PhaseOutline, Probe, Probing};
 use crate::{Settings, Source};
 
-/// A `.lud` game, ready to play. Cloning is cheap, and threads may share one.
+/// A game in `.lud` or GDL, ready to play. Cloning is cheap, and threads may share one.
 ///
 /// It dereferences to the [engine's game](gdc_engine::Game), which knows no language. Agents and analyses take that.
 ///
@@ -31,12 +32,26 @@ use crate::{Settings, Source};
 #[derive(Clone)]
 pub struct Game {
     rules: gdc_engine::Game,
-    description: Arc<LudDescription>,
+    text: Text,
+}
+
+#[derive(Clone)]
+enum Text {
+    Lud(Arc<LudDescription>),
+    Gdl(Arc<GdlDescription>),
 }
 
 impl Game {
     /// Checks and compiles a description.
     pub fn compile(source: &Source, settings: &Settings) -> Result<Game, Diagnostics> {
+        if source.is_gdl() {
+            let (definition, description) = gdl::lower(source, settings)?;
+            let rules = gdc_engine::Game::new(definition, &settings.engine_options());
+            return Ok(Game {
+                rules,
+                text: Text::Gdl(description),
+            });
+        }
         Game::from_description(describe(source, settings.inputs())?, settings, Probing::Off)
     }
 
@@ -53,31 +68,51 @@ impl Game {
         let (definition, description) = compile::lower(description, settings.inputs(), probing)?;
         Ok(Game {
             rules: gdc_engine::Game::new(definition, &settings.engine_options()),
-            description,
+            text: Text::Lud(description),
         })
     }
 
+    /// What is known of a game of GDL beside its program.
+    pub(crate) fn rule_sheet(&self) -> Option<&gdc_gdl::RuleSheet> {
+        match &self.text {
+            Text::Gdl(description) => Some(&description.sheet),
+            Text::Lud(_) => None,
+        }
+    }
+
+    fn lud(&self) -> &LudDescription {
+        match &self.text {
+            Text::Lud(description) => description,
+            Text::Gdl(_) => {
+                unreachable!("a game of GDL is turned away before its ludemes are asked for")
+            }
+        }
+    }
+
     pub(crate) fn checked(&self) -> &Description {
-        &self.description.checked
+        &self.lud().checked
     }
 
     /// None for a match.
     pub(crate) fn phases(&self) -> &[PhaseOutline] {
-        &self.description.lowering.phases
+        &self.lud().lowering.phases
     }
 
     pub(crate) fn names(&self) -> &Names {
-        &self.description.lowering.names
+        &self.lud().lowering.names
     }
 
     /// Its constraints, if it is a deduction puzzle.
     pub(crate) fn puzzle(&self) -> Option<&gdc_puzzle::Puzzle> {
-        self.description.lowering.puzzle.as_ref()
+        match &self.text {
+            Text::Lud(description) => description.lowering.puzzle.as_ref(),
+            Text::Gdl(_) => None,
+        }
     }
 
     /// None unless it was compiled to have them.
     pub(crate) fn probes(&self) -> &[Probe] {
-        &self.description.lowering.probes
+        &self.lud().lowering.probes
     }
 }
 

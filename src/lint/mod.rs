@@ -11,7 +11,7 @@ mod text;
 #[cfg(feature = "cli")]
 pub(crate) use fix::fixed;
 #[cfg(feature = "cli")]
-pub(crate) use play::play;
+pub(crate) use play::{Finding, play};
 
 use gdc_engine::Backend;
 use gdc_source::{Code, Diagnostic, Diagnostics, Severity};
@@ -30,6 +30,10 @@ impl Source {
     /// assert_eq!(slip.check(&gdc::Settings::new()).messages()[0].hints, ["did you mean `players`?"]);
     /// ```
     pub fn check(&self, settings: &Settings) -> Diagnostics {
+        if self.is_gdl() {
+            return Game::compile(self, settings)
+                .map_or_else(|errors| errors, |game| game.warnings());
+        }
         let (expanded, mut lints) = (expand(self, settings.inputs(), Wanted::Rules), Vec::new());
         let mut warn = |warning: Diagnostic| _ = warning.add_to(&mut lints);
         text::defines(

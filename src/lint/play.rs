@@ -25,6 +25,9 @@ pub(crate) fn play(
     seed: u64,
 ) -> Option<Finding> {
     let game = Game::compile(source, settings).ok()?;
+    if source.is_gdl() {
+        return crate::gdl::play::play(&game, playouts, seed);
+    }
     let probed = Game::from_description(
         describe(source, settings.inputs()).ok()?,
         settings,

@@ -16,6 +16,7 @@ impl LudiiTrial {
             (game.is_match(), "a match"),
             (game.is_simultaneous(), "a game of simultaneous moves"),
             (game.puzzle().is_some(), "a deduction puzzle"),
+            (game.logic().is_some(), "a game of GDL"),
         ];
         reasons.into_iter().find(|it| it.0).map(|it| it.1)
     }

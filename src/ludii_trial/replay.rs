@@ -47,6 +47,11 @@ impl LudiiTrial {
         game: &Game,
         mut watch: impl FnMut(Ply),
     ) -> Result<Position, Divergence> {
+        if game.logic().is_some() {
+            return Err(Divergence::Differs(
+                "a trial of Ludii's cannot be of a game of GDL".to_owned(),
+            ));
+        }
         let mut position = game.start_with(Chance::split_mix(self.generator))?;
         position.stop_tracking();
         let legal = Some(&self.legal).filter(|_| !game.is_match() && !game.is_simultaneous());

@@ -40,15 +40,35 @@ const MATCH: &str = r#"(match "Rubber"
 )
 "#;
 
+const GDL: &str = "(role solo)
+(road 0 1) (road 1 2)
+(init (at 0))
+(<= (place ?x) (road ?x ?y))
+(<= stuck (not (true (at 0))))
+(<= (legal solo (go ?to)) (true (at ?from)) (road ?from ?to))
+(<= (legal solo wait) stuck)
+(<= (next (at ?to)) (does solo (go ?to)))
+(<= (next (at ?here)) (does solo wait) (true (at ?here)))
+(<= terminal (true (at 2)))
+(<= (goal solo 100) (true (at 2)))
+";
+
 fn check(text: &str) -> String {
-    let folder = Folder::new();
-    folder.write("trio.lud", text);
-    folder.run(&["check", "trio.lud", "--play", "10"]).err
+    let (folder, name) = (
+        Folder::new(),
+        if text.contains("solo") {
+            "solo.kif"
+        } else {
+            "trio.lud"
+        },
+    );
+    folder.write(name, text);
+    folder.run(&["check", name, "--play", "10"]).err
 }
 
 #[test]
 fn the_sound_game_draws_no_comment() {
-    assert_eq!(check(SOUND) + &check(MATCH), "");
+    assert_eq!(check(SOUND) + &check(MATCH) + &check(GDL), "");
 }
 
 #[test]
@@ -63,7 +83,7 @@ fn every_code_is_earned_by_its_example() {
         let [wrong, right] = examples[..] else {
             panic!("{explanation}")
         };
-        let sound = [SOUND, MATCH]
+        let sound = [SOUND, MATCH, GDL]
             .into_iter()
             .find(|game| game.contains(right))
             .expect(right);

@@ -10,6 +10,7 @@ mod course_of_play;
 mod diagnostics;
 mod distance;
 mod files;
+mod gdl;
 mod ir;
 mod learning;
 mod lsp;

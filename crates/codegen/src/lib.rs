@@ -9,6 +9,7 @@
 
 mod closures;
 mod graph;
+mod logic;
 mod machine;
 #[cfg(feature = "native")]
 mod native;
@@ -17,6 +18,7 @@ mod placing;
 mod rules;
 mod turns;
 
+pub use logic::{Finish, Lanes};
 pub use machine::{Ending, Listing, Machine, Move};
 pub use passes::{PASSES, Pass, Remark, optimised};
 pub use placing::{Filled, Filling};

@@ -82,4 +82,9 @@ pub trait Description: Send + Sync {
 
     /// The concepts that the text shows by itself, without its board or any position.
     fn concepts(&self) -> Concepts;
+
+    /// The boards and pieces of rules that declare none.
+    fn anatomy(&self) -> Option<&gdc_ir::logic::Anatomy> {
+        None
+    }
 }

@@ -35,7 +35,7 @@ pub use error::PlayError;
 pub use game::{Game, RuleSpeed, SpeedReport};
 pub use gdc_board as board;
 pub use gdc_codegen::{Backend, Ending, Move as ListedMove, Options};
-pub use gdc_ir::{Aspect, EndCause, Kind, VoidResult, schema};
+pub use gdc_ir::{Aspect, EndCause, Kind, VoidResult, logic, schema};
 pub use gdc_runtime::state::mix;
 pub use gdc_runtime::{Action, Budget, Chance, Script};
 pub use observation::ObservationSpace;

@@ -31,7 +31,7 @@ pub struct Move {
     pub on: [SiteType; 2],
     from: i16,
     to: i16,
-    /// Which of the legal moves that are alike in all the above, from 0.
+    /// Which of the legal moves that are alike in all the above, from 0. Of a named move, the number of its name.
     pub variant: u32,
 }
 
@@ -59,14 +59,22 @@ impl Move {
             on,
             from,
             to,
-            variant: 0,
+            variant: if kind == Kind::Named {
+                listed.levels[0] as u32
+            } else {
+                0
+            },
         }
     }
 
     /// The same to look at, but the one of this number, from 0, among those that look alike.
     pub fn with_variant(self, variant: usize) -> Self {
         Self {
-            variant: variant as u32,
+            variant: if self.kind == Kind::Named {
+                self.variant
+            } else {
+                variant as u32
+            },
             ..self
         }
     }
@@ -90,11 +98,11 @@ impl Move {
 const LETTERS: [char; 3] = ['C', 'V', 'E'];
 
 #[rustfmt::skip]
-const KINDS: [Kind; 22] = {
+const KINDS: [Kind; 23] = {
     use Kind::*;
     [
         Add, Step, Slide, Hop, Leap, FromTo, Shoot, Remove, Promote, Select, Rotate, SwapPieces, SwapPlayers, Pass,
-        ForcedPass, Bet, Propose, Vote, ChooseNext, ChooseTrumps, Roll, Effect,
+        ForcedPass, Bet, Propose, Vote, ChooseNext, ChooseTrumps, Roll, Effect, Named,
     ]
 };
 

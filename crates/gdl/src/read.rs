@@ -76,8 +76,9 @@ impl<'a> Reader<'a> {
             Some((word, [head, literals @ ..])) if word == "<=" => (head, literals),
             _ => (tree, &[][..]),
         };
-        let head = self.atom(head)?;
-        for body in self.conjunction(literals, true, head.span)? {
+        let head = self.atom(head, true)?;
+        for mut body in self.conjunction(literals, true, head.span)? {
+            self.bind_role(&head, &mut body);
             let unbound = (head.pattern.variables() | body.filtered()) & !body.bound();
             for variable in each_variable(unbound) {
                 let (name, span) = self.variables[variable];
@@ -91,6 +92,28 @@ impl<'a> Reader<'a> {
             });
         }
         Ok(())
+    }
+
+    /// Provers ask for the moves and goals of one role at a time, so some games never bind the variable for it.
+    fn bind_role(&mut self, head: &Atom, body: &mut Body) {
+        let keyword = Keyword::of(head.pattern.functor(&self.sheet.terms));
+        if let (Some(Keyword::Legal | Keyword::Goal | Keyword::Sees), Pattern::Compound(_, args)) =
+            (keyword, &head.pattern)
+            && let Pattern::Variable(variable) = args[0]
+            && body.bound() >> variable & 1 == 0
+        {
+            let (name, span) = self.variables[variable];
+            Diagnostic::warning(
+                Code::UnsafeVariable,
+                span,
+                format!("nothing gives `{name}` a value, so it is taken for any role"),
+            )
+            .hint(format!("add `(role {name})`"))
+            .add_to(self.found);
+            let pattern =
+                Pattern::Compound(Keyword::Role.functor().0, vec![Pattern::Variable(variable)]);
+            body.joined.push(Atom { pattern, span });
+        }
     }
 
     fn term(&mut self, tree: &'a Tree) -> Read<Pattern> {
@@ -132,7 +155,7 @@ impl<'a> Reader<'a> {
         Ok(Pattern::Variable(index))
     }
 
-    fn atom(&mut self, tree: &'a Tree) -> Read<Atom> {
+    fn atom(&mut self, tree: &'a Tree, is_head: bool) -> Read<Atom> {
         let (pattern, span) = (self.term(tree)?, tree.span());
         if matches!(pattern, Pattern::Variable(_)) {
             return self.refuse(
@@ -156,11 +179,13 @@ impl<'a> Reader<'a> {
             Some(&(_, _, wanted)) if wanted == arity => Ok(Atom { pattern, span }),
             Some(&(_, _, wanted)) => {
                 let wanted = ["no argument", "one argument", "two arguments"][wanted];
-                self.refuse(
-                    Code::MisusedKeyword,
-                    span,
-                    format!("`{name}` takes {wanted}, not {arity}"),
-                )
+                let message = format!("`{name}` takes {wanted}, not {arity}");
+                if is_head {
+                    return self.refuse(Code::MisusedKeyword, span, message);
+                }
+                Diagnostic::warning(Code::ClashingArity, span, message + ", so this never holds")
+                    .add_to(self.found);
+                Ok(Atom { pattern, span })
             }
         }
     }
@@ -205,10 +230,10 @@ impl<'a> Reader<'a> {
                 }
             }
             (.., true) => Ok(vec![Body {
-                joined: vec![self.atom(tree)?],
+                joined: vec![self.atom(tree, false)?],
                 filters: Vec::new(),
             }]),
-            (.., false) => only(Filter::Not(self.atom(tree)?)),
+            (.., false) => only(Filter::Not(self.atom(tree, false)?)),
         }
     }
 

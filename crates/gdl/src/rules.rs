@@ -118,6 +118,21 @@ impl Pattern {
         }
     }
 
+    /// Whether no constant rules out a common instance.
+    pub(crate) fn may_meet(&self, terms: &Terms, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Variable(_), _) | (_, Self::Variable(_)) => true,
+            _ => {
+                self.functor(terms) == other.functor(terms)
+                    && self
+                        .args(terms)
+                        .iter()
+                        .zip(other.args(terms))
+                        .all(|(own, other)| own.may_meet(terms, &other))
+            }
+        }
+    }
+
     /// How deep a variable stands at most, if it is there.
     pub(crate) fn depth_of(&self, variable: usize) -> Option<usize> {
         match self {

@@ -81,6 +81,13 @@ impl Turns {
             .collect();
         relations.retain(|facts| facts.len() <= MAX_CASES);
         relations.sort_by_key(Vec::len);
+        // A turn may have two parts, each with a relation of its own.
+        let small = &relations[..relations.partition_point(|facts| facts.len() <= 8).min(8)];
+        let pairs = (1..small.len()).flat_map(|first| {
+            (1..first).map(move |second| [&small[first][..], &small[second]].concat())
+        });
+        let pairs: Vec<_> = pairs.filter(begins_with_one).collect();
+        relations.extend(pairs);
         let mut prover = Prover {
             logic,
             signals: Vec::new(),
@@ -112,7 +119,6 @@ impl Prover<'_> {
             self.suppose(facts, cases)?;
             for case in 0..cases.len() {
                 self.case = case;
-                self.shown.clear();
                 movers.push(self.only_chooser()?);
             }
             for case in 0..cases.len() {

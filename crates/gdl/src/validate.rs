@@ -5,12 +5,14 @@ use gdc_source::{Code, Diagnostic, FileId, Span, nearest};
 
 use crate::dependencies::Dependencies;
 use crate::read::Sheet;
-use crate::rules::{Keyword, Rule, each_variable};
+use crate::rules::{Atom, Keyword, Rule, each_variable};
 use crate::terms::Functor;
 
 struct Validator<'a> {
     sheet: &'a Sheet,
     dependencies: &'a Dependencies,
+    /// The relations that depend on play.
+    of_play: HashSet<Functor>,
     found: &'a mut Vec<Diagnostic>,
 }
 
@@ -18,6 +20,7 @@ pub(crate) fn validate(sheet: &Sheet, dependencies: &Dependencies, found: &mut V
     let mut validator = Validator {
         sheet,
         dependencies,
+        of_play: dependencies.above(&[Keyword::True, Keyword::Does]),
         found,
     };
     validator.keywords();
@@ -39,8 +42,7 @@ impl Validator<'_> {
     fn keywords(&mut self) {
         use Keyword::*;
         let (terms, mut defined) = (&self.sheet.terms, Vec::new());
-        let [of_moves, of_play] =
-            [&[Does][..], &[True, Does]].map(|roots| self.dependencies.above(roots));
+        let of_moves = self.dependencies.above(&[Does]);
         for Rule { head, body } in &self.sheet.rules {
             let relation = head.pattern.functor(terms);
             let (Some(keyword), name) = (Keyword::of(relation), terms.spelling(relation.0)) else {
@@ -63,7 +65,7 @@ impl Validator<'_> {
                     .add_to(self.found);
                     continue;
                 }
-                Role | Init => (&of_play, "the course of play"),
+                Role | Init => (&self.of_play, "the course of play"),
                 Legal | Terminal | Goal => (
                     &of_moves,
                     "`does`, which is known only once the moves are made",
@@ -106,7 +108,8 @@ impl Validator<'_> {
             .filter(|&(_, is_negated)| is_negated)
         {
             let negated = atom.pattern.functor(terms);
-            if self.dependencies.stratum(negated) == self.dependencies.stratum(own) {
+            let is_cyclic = self.dependencies.stratum(negated) == self.dependencies.stratum(own);
+            if is_cyclic && (!self.of_play.contains(&own) || self.may_lead_to(atom, head)) {
                 let (name, other) = (self.name(own), self.name(negated));
                 let through = if negated == own {
                     String::new()
@@ -156,6 +159,31 @@ impl Validator<'_> {
         }
     }
 
+    /// Whether proving an atom may call for the rule with this head. Many games give one goal when another does not hold.
+    fn may_lead_to(&self, asked: &Atom, head: &Atom) -> bool {
+        let (Sheet { terms, rules }, mut pending) = (self.sheet, vec![asked]);
+        let stratum = |atom: &Atom| self.dependencies.stratum(atom.pattern.functor(terms));
+        let mut untried: Vec<&Rule> = rules
+            .iter()
+            .filter(|rule| stratum(&rule.head) == stratum(head))
+            .collect();
+        // So many rules in one cycle would take too long to follow.
+        if untried.len() > 200 {
+            return true;
+        }
+        while let Some(atom) = pending.pop() {
+            for rule in
+                untried.extract_if(.., |rule| rule.head.pattern.may_meet(terms, &atom.pattern))
+            {
+                if std::ptr::eq(&rule.head, head) {
+                    return true;
+                }
+                pending.extend(rule.body.atoms().into_iter().map(|(atom, _)| atom));
+            }
+        }
+        false
+    }
+
     fn names(&mut self) {
         let Sheet { terms, rules } = self.sheet;
         let mut first: HashMap<_, (usize, Span)> = HashMap::default();
@@ -192,7 +220,7 @@ impl Validator<'_> {
                     Diagnostic::warning(Code::ClashingArity, atom.span, message)
                         .related(span, format!("it has {other} here"))
                 }
-                _ if defined.contains(&relation) => continue,
+                _ if defined.contains(&relation) || symbol < Keyword::Sees.functor().0 => continue,
                 _ => {
                     let warning = Diagnostic::warning(
                         Code::UndefinedRelation,

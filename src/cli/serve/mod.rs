@@ -127,13 +127,11 @@ impl Server {
         let (source, settings) = load.read(&self.settings)?;
         let game = self.game.insert(Game::compile(&source, &settings)?);
         self.positions.clear();
-        let roles: Value = (1..=game.players())
-            .map(|each| format!("P{each}"))
-            .collect();
+
         Ok(json!({
             "name": game.name(),
             "players": game.players(),
-            "roles": roles,
+            "roles": game.roles(),
             "concepts": game.concepts(),
         }))
     }

@@ -125,12 +125,20 @@ impl Playing {
     }
 
     pub(super) fn legal(&mut self) -> Reply {
+        if self.position.game().logic().is_some() {
+            return Ok(json!({ "legal": self.of_a_player()?.moves_by_role() }));
+        }
         let texts = |it: Option<Position>| it.map_or(Ok(Vec::new()), |mut it| it.move_texts());
         let legal = self.choosers()?.into_iter().map(texts);
         Ok(json!({ "legal": legal.collect::<Result<Vec<_>, _>>()? }))
     }
 
     pub(super) fn step(&mut self, texts: &[Option<String>]) -> Reply {
+        if self.of_a_player()?.game().logic().is_some() {
+            let texts: Option<Vec<&str>> = texts.iter().map(Option::as_deref).collect();
+            let texts = texts.ok_or("in a game of GDL every role moves at every step")?;
+            return self.change(|position, _, _| Ok(position.play_roles(&texts).map(|()| None)?));
+        }
         let (choosers, mut joint) = (self.choosers()?, Vec::new());
         if self.position.is_over() {
             return Err("the game is over".into());

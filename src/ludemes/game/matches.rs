@@ -41,7 +41,9 @@ pub(super) fn entries(cx: &Lowerer, end: End) -> Entries {
             seq([rules, crown.only_if(is_won), draw.only_if(is_endless)]),
         ),
     );
-    Entries { draw: None, start: nothing(),
+    Entries {
+        draw: None,
+        start: nothing(),
         moves: nothing(),
         play,
     }

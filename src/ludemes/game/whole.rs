@@ -73,7 +73,8 @@ ludemes!(
         let entries = match cx.game.survey {
             Some(_) => protocol::entries(cx, book),
             // The protocol uses nothing that the rules have not required.
-            None => Entries { draw: None,
+            None => Entries {
+                draw: None,
                 start: nothing(),
                 moves: nothing(),
                 play: nothing(),

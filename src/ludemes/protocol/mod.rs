@@ -35,7 +35,8 @@ pub(super) fn entries(cx: &mut Lowerer, book: RuleBook) -> Entries {
     };
     Entries {
         start: start::start(cx, &book),
-        moves, draw: None,
+        moves,
+        draw: None,
         play,
     }
 }

@@ -35,11 +35,15 @@ fn stated_payoffs(game: &Game) -> impl Iterator<Item = f64> {
         .outline()
         .forms()
         .filter(|form| form.head == "payoff");
-    payoffs.filter_map(|payoff| match payoff.arg("amount")? {
+    let roles = game.logic().into_iter().flat_map(|logic| &logic.roles);
+    let goals = roles
+        .flat_map(|role| &role.goals)
+        .map(|goal| f64::from(goal.0));
+    goals.chain(payoffs.filter_map(|payoff| match payoff.arg("amount")? {
         Outline::Int(amount) => Some(f64::from(*amount)),
         Outline::Float(amount) => Some(f64::from(*amount)),
         _ => None,
-    })
+    }))
 }
 
 impl Scores {

@@ -139,6 +139,30 @@ impl BoardGraph {
         graph
     }
 
+    /// From the runs of sites that each relation joins.
+    pub(super) fn of_views(setting: &Setting, views: &[(String, Vec<Vec<Site>>)]) -> Self {
+        let sites = setting.sites(setting.layout.default_layer());
+        let labels = (0..sites.count() as Site)
+            .map(|site| sites.label(site).to_owned())
+            .collect();
+        let mut graph = Self {
+            labels,
+            relations: Vec::new(),
+            sampled: false,
+        };
+        let lines = WAYS
+            .map(|direction| straight_lines(sites, direction))
+            .concat();
+        for (name, chains) in views {
+            let relation = graph.relation(name);
+            relation
+                .pairs
+                .extend(chains.iter().flat_map(|chain| links(chain)));
+            relation.string_together(sites, &lines);
+        }
+        graph
+    }
+
     fn relation(&mut self, name: &str) -> &mut SiteRelation {
         let index = self
             .relations

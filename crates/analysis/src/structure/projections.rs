@@ -25,8 +25,8 @@ pub enum Evidence {
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Projection {
-    pub relation: &'static str,
-    pub attributes: Vec<&'static str>,
+    pub relation: String,
+    pub attributes: Vec<String>,
     /// How many distinct rows it has.
     pub sites: usize,
     pub evidence: Evidence,
@@ -270,7 +270,7 @@ impl Candidates {
     }
 
     /// The attributes of the sites played on that are outside every proven invariant.
-    pub(super) fn piece_attributes(&self) -> Vec<&'static str> {
+    pub(super) fn piece_attributes(&self) -> Vec<String> {
         let Some(relation) = self.0.first() else {
             return Vec::new();
         };
@@ -284,7 +284,9 @@ impl Candidates {
             .attributes
             .iter()
             .filter(|attribute| !proven().any(|kept| kept.attributes.contains(attribute)));
-        changing.map(|attribute| attribute.name()).collect()
+        changing
+            .map(|attribute| attribute.name().to_owned())
+            .collect()
     }
 
     /// Only the maximal ones, since every part of an invariant projection is invariant too.
@@ -315,11 +317,11 @@ impl Candidates {
                 };
                 if !relation.candidates.iter().any(includes) {
                     invariants.push(Projection {
-                        relation: relation.name,
+                        relation: relation.name.to_owned(),
                         attributes: candidate
                             .attributes
                             .iter()
-                            .map(|attribute| attribute.name())
+                            .map(|attribute| attribute.name().to_owned())
                             .collect(),
                         sites: candidate.rows.as_ref().map_or(0, HashSet::len),
                         evidence: candidate.evidence,

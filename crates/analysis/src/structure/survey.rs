@@ -16,6 +16,11 @@ const WATCHING: u64 = 25_000;
 const PROBING: u64 = 300_000;
 /// How many phases each player's pieces are tried in.
 const PHASES: usize = 3;
+/// How often the dice are rolled in one position.
+const ROLLS: usize = 40;
+
+/// By site, where its piece may go.
+type Reached = BTreeMap<i32, BTreeSet<i32>>;
 
 #[derive(Clone, Default)]
 pub(super) struct Findings {
@@ -79,7 +84,8 @@ impl Survey {
                         .or_insert_with(|| state.clone());
                 }
                 let Some(legal) = sandbox.list() else { break };
-                survey.watch(&mut sandbox, &legal);
+                let mut reached = survey.watch(&mut sandbox, &legal);
+                spent += survey.roll_again(position, sandbox.view().state, &mut reached, has_begun);
                 spent += work(&mut sandbox, legal.len());
                 if !sandbox.play_one_of(&legal) {
                     break;
@@ -92,11 +98,36 @@ impl Survey {
         survey
     }
 
+    /// Lists the moves under other rolls too, since a piece may go wherever any roll allows. Gives the work that it took.
+    fn roll_again(
+        &mut self,
+        position: &Position,
+        state: &State,
+        reached: &mut Reached,
+        has_begun: bool,
+    ) -> u64 {
+        if has_begun && state.turn.plies % 16 != 0 || position.schema().dice.is_empty() {
+            return 0;
+        }
+        let (mut sandbox, mut spent) = (position.sandbox_at(state.clone()), 0);
+        for _ in 0..ROLLS {
+            let legal = sandbox.supposing(Sandbox::list).unwrap_or_default();
+            spent += work(&mut sandbox, legal.len());
+            for (from, targets) in self.watch(&mut sandbox, &legal) {
+                let all = reached.entry(from).or_default();
+                all.extend(targets);
+                let findings = &mut self.kinds[usize::from(state.site(from).what)];
+                findings.most = findings.most.max(all.len());
+            }
+        }
+        spent
+    }
+
     /// Notes where the legal moves would take each piece.
-    fn watch(&mut self, sandbox: &mut Sandbox, legal: &[ListedMove]) {
+    fn watch(&mut self, sandbox: &mut Sandbox, legal: &[ListedMove]) -> Reached {
         let setting = sandbox.schema();
         let layer = setting.layout.default_layer();
-        let mut reached: BTreeMap<i32, BTreeSet<i32>> = BTreeMap::new();
+        let mut reached = Reached::new();
         for &listed in legal.iter().filter(|listed| listed.label.kind != Kind::Add) {
             let performed = sandbox.performed_by(listed).into_iter();
             let moving = performed
@@ -117,7 +148,7 @@ impl Survey {
                 entered.extend((from != to).then_some(to));
             }
         }
-        for (from, targets) in reached {
+        for (&from, targets) in &reached {
             let top = sandbox.view().state.top(layer.place(from));
             let findings = &mut self.kinds[usize::from(top.what)];
             findings.most = findings.most.max(targets.len());
@@ -129,6 +160,7 @@ impl Survey {
                 .collect();
             findings.note(setting, &moves);
         }
+        reached
     }
 
     fn probe_all(&mut self, position: &Position, stages: BTreeMap<(i32, i32), State>) {

@@ -74,6 +74,7 @@ impl Compiler<'_> {
                 }),
                 home => List::new(move |m| Span::unpacked(m.frame[usize::from(home.slot())])),
             },
+            Op::Kernel(gdc_ir::Kernel::Legal(role)) => List::pushed(move |m| m.push_legal(role)),
             Op::Stored(list) => {
                 List::pushed(move |m| m.numbers.extend_from_slice(m.state.list(list)))
             }

@@ -175,6 +175,14 @@ impl Machine<'_> {
         args: &[Value],
         origin: Option<Origin>,
     ) -> Value {
+        match *kernel {
+            gdc_ir::Kernel::Holds(wire) => return Value::Bool(self.holds(wire)),
+            gdc_ir::Kernel::Advance => {
+                self.advance(origin);
+                return Value::None;
+            }
+            _ => {}
+        }
         let mut context = Context {
             schema: self.schema,
             state: &mut self.state,

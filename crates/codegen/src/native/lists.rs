@@ -59,6 +59,9 @@ impl<'t> Translator<'t> {
                 });
             }
             Op::Board(..) => self.board(id),
+            Op::Kernel(gdc_ir::Kernel::Legal(role)) => {
+                _ = asm.rust([], move |m, []| m.push_legal(role))
+            }
             Op::ListOf => args.iter().for_each(|&number| push(self.int(number))),
             Op::Convert | Op::Join => args
                 .iter()

@@ -121,6 +121,9 @@ impl ActionSpace {
         let Numbering {
             schema, rows, keys, ..
         } = &self.stages[0];
+        if let Some(logic) = &schema.logic {
+            return logic.moves.get(action).cloned();
+        }
         let key = keys.partition_point(|&(_, first)| first as usize <= action);
         let (key, (to, first)) = (key.checked_sub(1)?, keys[key.checked_sub(1)?]);
         if key + 1 == keys.len() {
@@ -142,6 +145,15 @@ impl ActionSpace {
 
 impl Numbering {
     fn of(program: &Program) -> Option<Self> {
+        if let Some(logic) = &program.schema.logic {
+            let (schema, count) = (program.schema.clone(), logic.moves.len().max(1));
+            return Some(Self {
+                schema,
+                rows: Vec::new(),
+                keys: Vec::new(),
+                count,
+            });
+        }
         let offers = (Analysis::new(program).offers()).or_else(|| every_key(program))?;
         let places = program.schema.layout.places();
         let (mut rows, mut keys, mut count) = (Vec::new(), Vec::new(), 0);
@@ -172,7 +184,10 @@ impl Numbering {
     /// The numbers that are kept for moves of these sites.
     #[inline]
     fn own(&self, listed: &ListedMove) -> Range<u32> {
-        self.of_sites(listed.label, listed.sites)
+        match listed.label.kind {
+            Kind::Named => listed.levels[0] as u32..listed.levels[0] as u32 + 1,
+            _ => self.of_sites(listed.label, listed.sites),
+        }
     }
 
     #[inline]
@@ -320,6 +335,13 @@ fn every_key(program: &Program) -> Option<Offers> {
 }
 
 fn widest_draw(program: &Program, actions: usize) -> usize {
+    if let Some(logic) = &program.schema.logic {
+        return logic
+            .roles
+            .iter()
+            .find(|role| role.player.is_none())
+            .map_or(0, |role| role.offers.len());
+    }
     let (schema, mut analysis) = (&program.schema, Analysis::new(program));
     let otherwise = actions.max(schema.layout.places()).max(schema.pieces.len());
     let ways = |node: &gdc_ir::Node| {

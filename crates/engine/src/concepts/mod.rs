@@ -4,11 +4,13 @@
 
 mod equipped;
 mod moves;
+mod named;
 mod set;
 
 use gdc_ir::schema::Setting;
 use gdc_runtime::state::State;
 pub(crate) use moves::{of_move, of_result};
+pub(crate) use named::retold;
 pub use set::Concepts;
 
 /// The concepts of one game. `described` are those that its text shows, and `start` is a starting position.

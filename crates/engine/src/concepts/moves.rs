@@ -232,7 +232,7 @@ impl Witness<'_> {
             Kind::Bet => shown!(BetDecision),
             Kind::Propose => shown!(ProposeDecision),
             Kind::Vote => shown!(VoteDecision),
-            Kind::ChooseNext | Kind::ChooseTrumps | Kind::Roll | Kind::Effect => {
+            Kind::ChooseNext | Kind::ChooseTrumps | Kind::Roll | Kind::Effect | Kind::Named => {
                 shown!(NoSiteMoves)
             }
         }

@@ -69,6 +69,16 @@ fn grid(schema: &Setting) -> Option<[usize; 2]> {
         .then_some([rows, columns])
 }
 
+/// The fewest cells that a plane has in a game of logic: one for each site, or without a board enough for 64 facts.
+fn cells_of_logic(schema: &Setting) -> Option<usize> {
+    let logic = schema.logic.as_ref()?;
+    Some(if logic.pieces.is_empty() {
+        logic.facts.len().clamp(1, 64)
+    } else {
+        logic.pieces.len()
+    })
+}
+
 /// The cell of each place, in a grid of this size or else in a line.
 fn cells(schema: &Setting, grid: Option<[usize; 2]>) -> Vec<Option<u32>> {
     let (layout, board) = (&schema.layout, schema.layout.default_layer());
@@ -110,7 +120,9 @@ impl ObservationSpace {
             });
         }
         let used = stages.iter().flat_map(|stage| &stage.cells).flatten().max();
-        let used = used.map_or(1, |&last| last as usize + 1);
+        let used = used.map_or(cells_of_logic(game.schema()).unwrap_or(1), |&last| {
+            last as usize + 1
+        });
         let shape = match grid {
             Some([rows, columns]) => vec![names.len(), used.div_ceil(columns).max(rows), columns],
             None => vec![names.len(), used],
@@ -214,6 +226,37 @@ impl Position {
                     .for_each(|shown| add(shown.place, 1)),
                 Source::Pieces(fact) => {
                     (pieces.iter()).for_each(|shown| add(shown.place, fact.of(shown)))
+                }
+                Source::Stated(what) => {
+                    for logic in m.schema.logic.iter() {
+                        for (site, facts) in (0..).zip(&logic.pieces) {
+                            add(
+                                site,
+                                facts
+                                    .iter()
+                                    .any(|&(fact, kind)| {
+                                        kind == what && logic.bit(state.registers(), fact)
+                                    })
+                                    .into(),
+                            );
+                        }
+                    }
+                }
+                Source::Bits {
+                    first,
+                    count,
+                    player: own,
+                } => {
+                    if let Some(logic) = m
+                        .schema
+                        .logic
+                        .as_ref()
+                        .filter(|_| own.is_none_or(|own| own == player))
+                    {
+                        for (cell, bit) in plane.iter_mut().zip(first..first + count) {
+                            *cell = logic.bit(state.registers(), bit).into();
+                        }
+                    }
                 }
                 Source::Listed(list) => {
                     let layer = m.schema.layout.default_layer();

@@ -1,5 +1,6 @@
 //! Which planes a game's observations have: one for each thing that its rules can change.
 
+use gdc_ir::logic::Logic;
 use gdc_ir::schema::{Features, List, Register, Setting, Tally};
 use gdc_ir::{Kind, Op, Program, Verb};
 
@@ -20,6 +21,14 @@ pub(super) enum Source {
     Listed(List),
     /// Where the last move came from, or with 1 where it went.
     Last(usize),
+    /// 1 where a fact of logic puts this kind of piece, even under another.
+    Stated(u16),
+    /// So many bits of the memory of logic, one to a cell. Percepts show only to their own player.
+    Bits {
+        first: usize,
+        count: usize,
+        player: Option<usize>,
+    },
     /// The same number everywhere.
     Number(Number),
 }
@@ -65,6 +74,8 @@ impl Source {
         matches!(
             self,
             Self::Piece(_)
+                | Self::Stated(_)
+                | Self::Bits { .. }
                 | Self::Last(_)
                 | Self::Pieces(Fact::Owner { .. } | Fact::Occupied)
                 | Self::Number(
@@ -81,6 +92,10 @@ pub(super) fn planes(game: &Game, stage: usize, rules: &Executable) -> Vec<(Stri
         schema: rules.rules.schema(),
         found: Vec::new(),
     };
+    if let Some(logic) = game.logic() {
+        planes.of_logic(game, logic);
+        return planes.found;
+    }
     planes.of_pieces();
     planes.of_players(game);
     planes.of_dice();
@@ -229,6 +244,57 @@ impl Planes<'_> {
             if self.does(Verb::Set(register)) {
                 self.number(name, Number::Register(register));
             }
+        }
+    }
+
+    fn of_logic(&mut self, game: &Game, logic: &Logic) {
+        let cells = super::cells_of_logic(self.schema).unwrap_or(1);
+        let mut bits = |prefix: &str, names: Vec<(usize, &String)>, player| {
+            for plane in names
+                .chunk_by(|a, b| a.0 + 1 == b.0)
+                .flat_map(|run| run.chunks(cells))
+            {
+                let ((first, name), count) = (plane[0], plane.len());
+                let rest = if count > 1 {
+                    format!(" to {}", plane[count - 1].1)
+                } else {
+                    String::new()
+                };
+                self.found.push((
+                    format!("{prefix}{name}{rest}"),
+                    Source::Bits {
+                        first,
+                        count,
+                        player,
+                    },
+                ));
+            }
+        };
+        for role in logic.roles.iter().filter(|role| role.player.is_some()) {
+            bits(
+                &format!("{} sees ", role.name),
+                role.percept_bits().zip(&role.percepts).collect(),
+                role.player,
+            );
+        }
+        if !game.hides_information() {
+            let loose = logic
+                .facts
+                .iter()
+                .enumerate()
+                .filter(|(_, fact)| fact.site.is_none());
+            bits(
+                "",
+                loose.map(|(bit, fact)| (bit, &fact.name)).collect(),
+                None,
+            );
+            self.schema
+                .each_piece()
+                .for_each(|(what, piece)| self.add(&*piece.name, Source::Stated(what as u16)));
+        }
+        for player in 2..=game.players() {
+            self.number(format!("P{player} to move"), Number::IsMover(player));
+            self.number(format!("P{player} observes"), Number::IsObserver(player));
         }
     }
 

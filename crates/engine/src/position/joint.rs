@@ -24,7 +24,13 @@ impl Position {
     /// ```
     pub fn parse_move(&mut self, text: &str) -> Result<Move, PlayError> {
         let texts = self.move_texts()?;
-        let index = texts.iter().position(|each| each == text);
+        let named = self
+            .game
+            .logic()
+            .and_then(|logic| logic.moves.get(logic.move_named(text)? as usize));
+        let index = texts
+            .iter()
+            .position(|each| each == text || Some(each) == named);
         (index.map(|index| self.shown(index))).ok_or_else(|| self.illegal(text, &texts))
     }
 

@@ -10,6 +10,7 @@ mod outcomes;
 mod perft;
 mod refusal;
 mod result;
+mod roles;
 mod saved;
 mod secrets;
 mod series;

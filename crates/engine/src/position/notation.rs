@@ -25,7 +25,7 @@ enum SiteName<'g> {
 /// What a move is called before any details.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Name<'g> {
-    Word(&'static str),
+    Word(&'g str),
     Kind(Kind),
     At(SiteName<'g>),
     Between(SiteName<'g>, SiteName<'g>),
@@ -72,6 +72,15 @@ fn site_name(schema: &Setting, on: SiteType, site: usize) -> SiteName<'_> {
 fn name<'g>(m: &Machine<'g>, chosen: Move) -> Name<'g> {
     let site = |end: usize, site| site_name(m.schema, chosen.on[end], site);
     match (chosen.from(), chosen.to(), chosen.kind) {
+        (_, _, Kind::Named)
+            if let Some(name) = m
+                .schema
+                .logic
+                .as_ref()
+                .and_then(|logic| logic.moves.get(chosen.variant as usize)) =>
+        {
+            Name::Word(name)
+        }
         (_, _, Kind::Pass | Kind::ForcedPass) => Name::Word("pass"),
         (Some(from), Some(to), _) if from != to => Name::Between(site(0, from), site(1, to)),
         (_, Some(only), _) | (Some(only), _, _) => Name::At(site(1, only)),

@@ -7,7 +7,7 @@ use crate::PlayError;
 
 impl Position {
     /// How many ways there are to play 1, 2 and so on up to `depth` whole turns. All the moves that one player makes
-    /// in a row are one turn.
+    /// in a row are one turn, and in a game of logic a joint move is.
     pub fn perft(&self, depth: usize) -> Result<Vec<u64>, PlayError> {
         let mut root = self.clone();
         root.stop_tracking();
@@ -48,7 +48,10 @@ impl Position {
             if self.is_stuck_in_a_turn() {
                 return Err(self.endless_turn());
             }
-            let ends_turn = self.is_over() || self.mover() != mover || self.game.players() == 1;
+            let ends_turn = match self.game.logic() {
+                Some(_) => !self.is_mid_round(),
+                None => self.is_over() || self.mover() != mover || self.game.players() == 1,
+            };
             nodes[turns] += u64::from(ends_turn);
             let turns = turns + usize::from(ends_turn);
             pending.push((

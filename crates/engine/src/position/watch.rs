@@ -20,9 +20,39 @@ impl Game {
         let own = self.games().map(concepts_of).collect::<Concepts>();
         if self.is_match() {
             own | Concepts::named(["Match"])
+        } else if self.logic().is_some() {
+            let unknowns = Concepts::those([
+                ("Stochastic", self.has_chance()),
+                ("HiddenInformation", self.hides_information()),
+            ]);
+            (own | unknowns | self.watched()).with_ancestors()
         } else {
             own
         }
+    }
+
+    /// What a few random games show, for rules whose text names no kind of move.
+    fn watched(&self) -> Concepts {
+        const GAMES: u64 = 6;
+        const PLIES: u64 = 150;
+        let mut shown = Concepts::default();
+        for (seed, mut position) in
+            (0..GAMES).filter_map(|seed| Some((seed, self.start(seed).ok()?)))
+        {
+            position.stop_tracking();
+            for ply in 0..PLIES {
+                let Ok(count @ 1..) = position.move_count() else {
+                    break;
+                };
+                let Ok(concepts) =
+                    position.play_watched((crate::mix(seed, ply) % count as u64) as usize)
+                else {
+                    break;
+                };
+                shown |= concepts;
+            }
+        }
+        shown
     }
 }
 
@@ -54,7 +84,11 @@ impl Position {
         let (outcome, performed) = self.traced(|position| position.advance(index));
         outcome?;
         let shown = played
-            .map(|played| concepts::of_move(schema, before, played, &performed))
+            .map(|played| match schema.logic {
+                Some(_) => concepts::retold(schema, [&before, self.state()], played),
+                None => (played, performed),
+            })
+            .map(|(played, performed)| concepts::of_move(schema, before, played, &performed))
             .unwrap_or_default();
         Ok(shown | concepts::of_result(self.is_over(), self.is_draw()))
     }

@@ -15,7 +15,7 @@ use crate::samples::{Facts, Sample};
 use crate::terms::{Functor, Term, Terms, split_number};
 
 const SITES: std::ops::RangeInclusive<usize> = 3..=2500;
-pub(super) const MAX_KINDS: usize = 200;
+const MAX_KINDS: usize = 200;
 
 pub(crate) struct Board {
     pub(super) relation: Functor,

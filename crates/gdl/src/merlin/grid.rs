@@ -102,9 +102,8 @@ pub(super) fn drawn(cells: &[Cell]) -> Option<BoardSpec> {
         [0, 1].map(|axis| cells.iter().map(|cell| cell[axis] + 1).max().unwrap_or(0));
     let all = columns.checked_mul(rows).filter(|&all| all <= MAX_CELLS)?;
     let used: HashSet<i32> = cells.iter().map(|[x, y]| y * columns + x).collect();
-    // From the last, so that no removal changes the number of the next.
+
     let unused = (0..all)
-        .rev()
         .filter(|cell| !used.contains(cell))
         .map(|cell| cell as u32);
     let removals = Removals {

@@ -2,6 +2,7 @@
 
 mod graphs;
 mod lines;
+pub mod logic;
 mod ranking;
 mod sowing;
 
@@ -67,6 +68,19 @@ pub fn run(cx: &mut Context, kernel: &Kernel, args: &[Value]) -> Value {
                 .and_then(|standing| standing.scores.get(int(0) as usize).copied())
                 .unwrap_or(-1),
         ),
+        Kernel::Holds(_) | Kernel::Legal(_) | Kernel::Advance
+            if let Some(rules) = &cx.schema.logic =>
+        {
+            cx.steps += logic::steps(rules);
+            match *kernel {
+                Kernel::Holds(wire) => Value::Bool(logic::holds(rules, cx.state, wire)),
+                Kernel::Legal(role) => Value::list(logic::legal(rules, cx.state, role)),
+                _ => {
+                    logic::advance(cx.schema, rules, cx.state);
+                    Value::None
+                }
+            }
+        }
         Kernel::GamesPlayed => Value::Int(cx.standing.map_or(0, |standing| standing.games_played)),
         _ => {
             act(cx, kernel, args);

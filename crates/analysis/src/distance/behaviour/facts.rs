@@ -92,7 +92,10 @@ impl Facts {
             forces: equipment::forces(setting, &start),
             rules: named(*RULES),
             sowing: named(*SOWING),
-            goals: goals::goals(position.description().outline()),
+            goals: match position.game().logic() {
+                Some(_) => goals::by_concepts(concepts),
+                None => goals::goals(position.description().outline()),
+            },
             start,
         }
     }

@@ -87,7 +87,29 @@ pub(super) fn goals(description: &Outline) -> Bag {
         reader.trace_stores(&game, Goals::empty(), &mut next);
         reader = next;
     }
-    let found = reader.end_rules(&game, &mut Vec::new());
+    named(reader.end_rules(&game, &mut Vec::new()))
+}
+
+/// For rules that have no ludemes to read.
+pub(super) fn by_concepts(concepts: gdc_engine::Concepts) -> Bag {
+    let shown = [
+        ("LineEnd", Goals::LINE),
+        ("ReachEnd", Goals::REACH),
+        ("NoTargetPieceEnd", Goals::TARGET),
+        ("EliminatePiecesEnd", Goals::WIPE_OUT),
+        ("NoMovesEnd", Goals::BLOCK),
+        ("ScoringEnd", Goals::POINTS | Goals::MAJORITY),
+    ];
+    named(
+        shown
+            .into_iter()
+            .filter(|(name, _)| concepts.contains(name))
+            .map(|(_, goals)| goals)
+            .collect(),
+    )
+}
+
+fn named(found: Goals) -> Bag {
     Bag::of_set(
         GOALS
             .iter()

@@ -137,6 +137,12 @@ pub struct View {
     /// In a player's view, the number on each die that they can see.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub dice: Vec<Option<i32>>,
+    /// In a game of logic, the facts that hold, unless they are hidden from the player.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub facts: Vec<String>,
+    /// In a player's view of such a game, what they were told after the last joint move.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub percepts: Vec<String>,
 }
 
 fn as_map<S: Serializer>(pairs: &[(String, impl Serialize)], to: S) -> Result<S::Ok, S::Error> {
@@ -197,7 +203,11 @@ impl Position {
         let has_stakes = pot != 0 || amounts.iter().any(|&amount| amount != 0);
         let seats: Vec<_> = players.clone().map(|player| self.seat_of(player)).collect();
         let values = || players.clone().map(|player| self.value(player)).collect();
+        let owned = |names: Vec<&str>| names.into_iter().map(str::to_owned).collect();
+        let is_open = viewer.is_none() || !self.game.hides_information();
         let mut view = View {
+            facts: owned(if is_open { self.facts() } else { Vec::new() }),
+            percepts: owned(viewer.map_or(Vec::new(), |player| self.percepts(player))),
             mover: (!self.is_over()).then(|| self.mover()),
             ranking: self.ranking(),
             scores: players.clone().map(|player| self.score(player)).collect(),

@@ -137,7 +137,8 @@ impl Sight {
         });
         let registers = [Register::POT, Register::TRUMP_SUIT]
             .into_iter()
-            .chain(of_dice);
+            .chain(of_dice)
+            .chain(of_percepts(m.schema, player));
         let listed = position
             .legal
             .clone()
@@ -179,6 +180,19 @@ impl Sight {
         let start = self.tokens.partition_point(|token| token.place < place);
         &self.tokens[start..self.tokens.partition_point(|token| token.place <= place)]
     }
+}
+
+/// The registers that hold what a player of a game of logic was last told.
+fn of_percepts(schema: &Setting, player: usize) -> impl Iterator<Item = Register> {
+    let own = schema
+        .logic
+        .iter()
+        .filter_map(move |logic| Some((logic.memory, logic.role_of(player)?)));
+    own.flat_map(|(memory, role)| {
+        role.percept_bits()
+            .step_by(32)
+            .map(move |bit| memory.plus(bit / 32))
+    })
 }
 
 /// What a player sees on a place, from the bottom up. A place that is wholly hidden looks empty.
