@@ -42,7 +42,8 @@ def test_pettingzoo(game):
 
 @each_game
 def test_openspiel(game):
-    game = gdc.openspiel.load(game)
+    # The test copies the history at every step, which in a long race takes 20 GB.
+    game = gdc.openspiel.load(game, max_plies=1000 if isinstance(game, Path) else None)
     pyspiel.random_sim_test(game, num_sims=1, serialize=True, verbose=False)
 
 
