@@ -32,6 +32,9 @@ const GROWING_SHARE: f64 = 0.75;
 const SYMMETRY_STEPS: u64 = 2_000_000;
 const SYMMETRY_STEPS_PER_STEP: u64 = 4;
 
+/// That proof does not read the clock. So many steps for each second that is left take a small part of it.
+const SYMMETRY_STEPS_PER_SECOND: f64 = 250_000.0;
+
 struct Solver<'a> {
     game: &'a Game,
     keys: &'a Keys,
@@ -70,7 +73,11 @@ pub(super) fn analyse(
 
 /// Keys that a position shares with its images, under those symmetries of the rules that are quick to prove.
 fn keys(game: &Game, meter: &Meter) -> Result<Keys, Stop> {
-    let allowed = SYMMETRY_STEPS.min(meter.left());
+    let in_time = meter.budget.deadline.map_or(u64::MAX, |deadline| {
+        let left = deadline.saturating_duration_since(Instant::now());
+        (left.as_secs_f64() * SYMMETRY_STEPS_PER_SECOND) as u64
+    });
+    let allowed = SYMMETRY_STEPS.min(meter.left()).min(in_time);
     let mut left = allowed;
     let symmetries = game.symmetries(&mut left);
     meter.spend((allowed - left) / SYMMETRY_STEPS_PER_STEP)?;

@@ -363,6 +363,13 @@ fn the_symmetries_are_those_of_the_rules_and_not_of_the_board() {
     // Either reflection of the rhombus would exchange the players' sides.
     assert_eq!(symmetries(&compiled(&hex(4, ""))).len() + 1, 2);
 
+    // Hands are cells, whatever the board is played on, and a line may run up a stack.
+    assert_eq!(symmetries(&bundled("nine-mens-morris")).len() + 1, 8);
+    let stacks = r#"(game "Stacks" (players 2) (equipment {(board (rectangle 1 4)) (piece "Disc" Each)})
+        (rules (play (move Add (to (forEach (sites Board) if:(< (size Stack at:(site)) 3))) stack:True))
+            (end (if (is Line 3 byLevel:True) (result Mover Win)))))"#;
+    assert_eq!(symmetries(&compiled(stacks)).len() + 1, 2);
+
     let (add, line) = ("(move Add (to (sites Empty)))", "(is Line 3)");
     let step = |ways| format!("(forEach Piece (move Step {ways} (to if:(is Empty (to)))))");
     for (play, end, order) in [

@@ -8,9 +8,10 @@ mod operations;
 mod proof;
 mod relation;
 
-use gdc_ir::schema::Features;
+use gdc_ir::schema::{Features, Place};
+use gdc_runtime::state::Slot;
 
-use crate::Game;
+use crate::{Game, Position};
 use proof::Prover;
 pub(crate) use proof::holds_sites;
 
@@ -72,6 +73,16 @@ impl Game {
         let (schema, mut group) = (self.schema(), Vec::new());
         let is_small = schema.pieces.iter().all(|piece| piece.walks.is_empty());
         if self.is_match() || !is_small || !UNDERSTOOD.contains(schema.features) {
+            return group;
+        }
+        // No proof lets a move change a site of another type, so those stay as they begin.
+        let others = schema.layout.numbered()..schema.layout.places();
+        let is_bare = |start: Position| {
+            others
+                .into_iter()
+                .all(|at| start.state().top(at as Place) == Slot::EMPTY)
+        };
+        if !self.start(0).is_ok_and(is_bare) {
             return group;
         }
         let candidates = isometries::of(schema.sites(schema.layout.default_layer()));

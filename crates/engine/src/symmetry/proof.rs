@@ -2,12 +2,14 @@
 //!
 //! It follows two runs of the rules side by side, one on any position and one on its image. They must take the same
 //! branches, read and write each other's sites, and store the same numbers, so that the positions stay each other's
-//! images. `None` stands for whatever it cannot show, and that includes every op that it does not know.
+//! images. Only the sites of the type played on, and the hands, may hold anything.
+//!
+//! `None` stands for whatever it cannot show, and that includes every op that it does not know.
 
 use std::mem::discriminant;
 
-use gdc_board::SiteType;
-use gdc_ir::schema::{Features, List};
+use gdc_board::{Absolute, Site, SiteType};
+use gdc_ir::schema::{Features, List, Place};
 use gdc_ir::{Kernel, Local, MoveFact, Node, NodeId, Op, Plane, Program, TurnField, Type, Verb};
 
 use super::Symmetry;
@@ -387,8 +389,11 @@ impl<'a> Prover<'a> {
                 let [own, other] = [0, 1].map(|side| layout.layer(on).place(pair[side][0]));
                 let is_mapped = usize::from(own) < layout.numbered()
                     && i32::from(other) == self.symmetry.image(own.into());
-                let is_void = own == other && usize::from(own) == layout.places();
-                (is_mapped || is_void).then_some(())?;
+                let is_bare = |place: Place| match nodes[0].op {
+                    Op::Act(..) => usize::from(place) == layout.places(),
+                    _ => usize::from(place) >= layout.numbered(),
+                };
+                (is_mapped || is_bare(own) && is_bare(other)).then_some(())?;
             }
         }
         self.alike_from(nodes, types.len())
@@ -425,6 +430,16 @@ impl<'a> Prover<'a> {
                 self.spend(count / 8)?;
                 sites(Relation::sites(0..count as i32, self.symmetry))
             }
+            Op::Plane(Plane::Occupied | Plane::Piece, _) => self
+                .alike_from(nodes, 0)
+                .and(Some(Relation::one_of([Pair::default()]))),
+            Op::Plane(Plane::Holding, _) => {
+                let hands = Relation::sites(schema.layout.hand_sites(), self.symmetry);
+                self.alike_from(nodes, 0).and(sites(hands))
+            }
+            Op::Kernel(Kernel::LineOfLevels(on)) if on == schema.layout.default_layer().on => {
+                self.along_axes(nodes)
+            }
             Op::Emit(_) => self.on_board(nodes, 2),
             Op::Act(verb, on) => {
                 let is_flat = !schema.has(Features::STACKING);
@@ -439,6 +454,37 @@ impl<'a> Prover<'a> {
                 self.store(nodes)
             }
         }
+    }
+
+    /// For a kernel that reads a site and the axes through it in some direction, and treats the halves of each alike.
+    fn along_axes(&mut self, nodes: [&Node; 2]) -> Option<Relation> {
+        let schema = &self.program.schema;
+        let sites = schema.sites(schema.layout.default_layer());
+        let pivots = self.argument(nodes, 0)?;
+        self.is_site(&pivots)?;
+        let directions = self.argument(nodes, 1).filter(Relation::is_equal)?;
+        let direction = *Absolute::VALUES.get(directions.known()?[0][0] as usize)?;
+        let axes = |pivot: i32, symmetry: &Symmetry| {
+            let image = |half: &[Site]| {
+                Vec::from_iter(half.iter().skip(1).map(|&site| symmetry.image(site as i32)))
+            };
+            let mut axes = Vec::new();
+            for axis in sites
+                .checked(pivot)
+                .into_iter()
+                .flat_map(|site| sites.axes(site, direction))
+            {
+                let mut halves = [axis.ray, axis.opposite.unwrap_or_default()].map(image);
+                halves.sort_unstable();
+                axes.push(halves);
+            }
+            axes.sort_unstable();
+            axes
+        };
+        for [own, other] in pivots.pairs()? {
+            (axes(own[0], self.symmetry) == axes(other[0], &Symmetry::identity())).then_some(())?;
+        }
+        self.alike_from(nodes, 2)
     }
 
     fn store(&mut self, nodes: [&Node; 2]) -> Option<Relation> {
