@@ -218,9 +218,19 @@ fn take_turn(
                 .filter(|choice| squeezed(&choice.text).starts_with(&squeezed(text)))
                 .collect::<Vec<_>>()
         };
+        let named = session
+            .position
+            .game()
+            .logic()
+            .and_then(|logic| logic.move_named(&line));
+        let is_named = |choice: &Choice| {
+            named.is_some_and(|number| {
+                session.position.listed_move(choice.listed).levels[0] == number
+            })
+        };
         let exact = choices
             .iter()
-            .find(|choice| choice.text.to_lowercase() == line);
+            .find(|choice| choice.text.to_lowercase() == line || is_named(choice));
         let mut loose: Vec<&Choice> = choices
             .iter()
             .filter(|choice| squeezed(&choice.text) == squeezed(&line))

@@ -85,6 +85,12 @@ impl Args {
         self.agents
             .iter()
             .try_for_each(|agent| agent.check(&game))?;
+        if game.logic().is_some() && game.site_count() == 0 {
+            return Err(Failure::Condition(
+                "no relation of this game of GDL looks like a board, so there is nothing to draw"
+                    .to_owned(),
+            ));
+        }
         let design = Design::from(self.design);
         let seats: Vec<Seat> = self.agents.iter().cloned().map(Seat::Agent).collect();
         let mut session = Session::new(&game, &seats, self.seed)?;

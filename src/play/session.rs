@@ -235,8 +235,21 @@ impl<'g> Session<'g> {
         self.steps.len() - self.sealed
     }
 
-    /// Whose move it is or how the game ended, and any scores.
+    /// Whose move it is or how the game ended, any scores, and what a game of logic has no board to show.
     pub(crate) fn status(&self) -> String {
+        let known = match self.audience()[..] {
+            [seat] if self.game.hides_information() => self.position.percepts(seat),
+            _ if self.game.hides_information() || self.game.site_count() > 0 => Vec::new(),
+            _ => self.position.facts(),
+        };
+        match (known.join(" "), self.game.hides_information()) {
+            (known, _) if known.is_empty() => self.standing(),
+            (known, true) => format!("{}; you see {known}", self.standing()),
+            (known, false) => format!("{}; facts: {known}", self.standing()),
+        }
+    }
+
+    fn standing(&self) -> String {
         let (m, players) = (self.position.state_view(), 1..=self.seats.len() as i32);
         let seat = |player: i32| {
             self.position

@@ -271,14 +271,27 @@ fn the_other_commands_take_a_game_or_say_why_not() {
             .ok()
             .contains("(next (control o)) = (true (control x))")
     );
+    assert!(
+        folder
+            .run(&["render", "alquerque", "--plies", "2"])
+            .ok()
+            .contains("</svg>")
+    );
+    assert!(
+        folder
+            .run_with_input(&["play", "noughts.kif"], "(mark 2 2)\n")
+            .ok()
+            .contains("P2 ")
+    );
+    assert!(
+        folder
+            .run_with_input(&["play", "monty-hall"], "(pick left)\nwait\n")
+            .ok()
+            .contains("you see (empty ")
+    );
     for game in Source::bundled_gdl_games() {
         assert_eq!(folder.run(&["check", game, "--play", "20"]).err, "");
-        assert!(
-            folder
-                .run(&["render", game, "--plies", "2"])
-                .ok()
-                .contains("</svg>")
-        );
+
         folder
             .run(&[
                 "playout",
@@ -294,6 +307,7 @@ fn the_other_commands_take_a_game_or_say_why_not() {
     for refused in [
         &["fmt", "noughts.kif"][..],
         &["expand", "noughts.kif"],
+        &["render", "monty-hall"],
         &["playout", "hanoi", "--option", "A/B"],
         &["playout", "hanoi", "--ludii", "a.trl"],
     ] {

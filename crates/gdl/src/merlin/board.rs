@@ -171,7 +171,9 @@ fn best_of(
                 (projection.is_invariant || is_played_on(only))
                     && (is_coordinate[only] || arity == 2)
             }
-            _ => true,
+            [_, _] => true,
+            // A few of very many are not layers, but something like the two ends of a line.
+            ref columns => 2 * sites >= columns.iter().map(|&column| all[column].len()).product(),
         };
         (projection.is_key || projection.columns.len() == 2)
             && is_spatial
