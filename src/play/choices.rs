@@ -16,7 +16,7 @@ pub(crate) struct Choice {
     pub(super) index: usize,
     /// Among the position's moves, whose order may follow what is hidden.
     #[serde(skip)]
-    pub(super) listed: usize,
+    pub(crate) listed: usize,
     /// The places that it goes from and to, which may be the same.
     pub(super) ends: Option<[Place; 2]>,
     pub(crate) text: String,

@@ -332,7 +332,7 @@ fn a_role_with_no_move_and_a_double_goal_are_found_in_play() {
     for (dropped, said) in faults {
         let ran = Folder::new().run_with_input(
             &["check", "-", "--play", "20"],
-            &NOUGHTS.replace(dropped, ""),
+            NOUGHTS.replace(dropped, ""),
         );
         assert!(ran.status == 1 && ran.err.contains(said), "{}", ran.err);
     }

@@ -122,8 +122,12 @@ impl Pieces {
         let blank = BLANKS
             .iter()
             .find_map(|name| contents.iter().find(|content| is_called(content, name)));
+        // Where sites may have no fact, `b` beside `w` or `r` is more likely to be black.
+        let is_a_colour = contents
+            .iter()
+            .any(|content| is_called(content, "w") || is_called(content, "r"));
         let (blank, mut kinds) = (
-            blank.filter(|_| is_own && board.is_full),
+            blank.filter(|_| is_own && (board.is_full || !is_a_colour)),
             HashMap::default(),
         );
         for content in contents.iter().filter(|&content| Some(content) != blank) {
