@@ -1,4 +1,4 @@
-"""Board games in Ludii's .lud language, compiled for agents and analysis.
+"""Board games in Ludii's .lud language or GDL, compiled for agents and analysis.
 
 >>> import gdc
 >>> state = gdc.load("tic-tac-toe").start()

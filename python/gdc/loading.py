@@ -75,7 +75,7 @@ def concepts(game: GameLike) -> list[str]:
 
 
 def each_game(given: GameLike | Iterable[GameLike]) -> list[GameLike]:
-    """The games, with each folder replaced by the `.lud` files under it."""
+    """The games, with each folder replaced by the games under it."""
     found: list[GameLike] = []
     for game in [given] if isinstance(given, Game | str | os.PathLike) else given:
         is_folder = not isinstance(game, Game) and game != "" and os.path.isdir(game)
@@ -88,7 +88,8 @@ def _files_under(folder: Path) -> list[Path]:
     def is_game(path: Path) -> bool:
         if path.name == "prelude.lud":
             return b"(game " in path.read_bytes()
-        return path.suffix.lower() == ".lud" and not path.name.startswith("._")
+        is_known = path.suffix.lower() in (".lud", ".kif", ".gdl")
+        return is_known and not path.name.startswith("._")
 
     return sorted(filter(is_game, folder.rglob("*")))
 

@@ -77,7 +77,8 @@ pub(crate) fn from_text(package: &str) -> Outcome<Package> {
 
 #[pyfunction]
 pub(crate) fn bundled_games() -> Vec<&'static str> {
-    Source::bundled_games().map(|(_, name)| name).collect()
+    let of_lud = Source::bundled_games().map(|(_, name)| name);
+    of_lud.chain(Source::bundled_gdl_games()).collect()
 }
 
 #[pyfunction]

@@ -231,3 +231,11 @@ except KeyboardInterrupt:
     handle = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"
     command = [sys.executable, "-c", handle + script]
     assert subprocess.check_output(command, text=True, timeout=600) == "stopped\n"
+
+
+def test_a_game_of_gdl_is_played_by_its_own_moves():
+    state = gdc.load("hanoi").start()
+    lifts = "1 right,2 middle,1 middle,3 right,1 left,2 right,1 right"
+    for lift in lifts.split(","):
+        state.play(f"(lift {lift})")
+    assert list(state.values) == [100]

@@ -37,7 +37,7 @@ use self::rules::Keyword;
 use self::terms::Term;
 use self::turns::Turns;
 
-/// A game is stopped after so many joint moves, and pays the goals that then hold.
+/// A game is called off after so many joint moves, and pays no goals.
 pub const MAX_STEPS: i32 = 10_000;
 
 /// A piece of KIF, with where it was written.

@@ -291,10 +291,7 @@ impl Lowerer<'_> {
                     store(TurnField::Next, after),
                 ])
             });
-        let called_off = seq([
-            node!(Op::Kernel(Kernel::CallOff(EndCause::Limit))),
-            self.pay(),
-        ]);
+        let called_off: Effect = node!(Op::Kernel(Kernel::CallOff(EndCause::Limit)));
         holds(self.logic.terminal).choose(
             self.pay(),
             turn(TurnField::Plies)
