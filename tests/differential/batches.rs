@@ -80,7 +80,7 @@ fn bundled_games_of_placing_step_alike_without_a_position() {
 
 #[test]
 fn generated_games_of_placing_step_alike_without_a_position() {
-    let each = (0..200).filter_map(|seed| compare(&generated("gated", seed), 500, 60));
+    let each = (0..200).filter_map(|seed| compare(&generated("restricted", seed), 500, 60));
     let ended: Vec<usize> = each.collect();
     assert!(ended.len() > 60, "only {} are sketched", ended.len());
     assert!(ended.iter().all(|&ended| ended > 0));

@@ -78,22 +78,22 @@ const GRAMMAR: &[(&str, &[&str])] = &[
     ("small", &["$board", "(square 3)", "(square 4)"]),
     ("placing", &["(game \"Placing\" (players {(player N) (player S) $third})
         (equipment {(board $small) (piece \"Disc\" Each)}) (rules $meta $filling))"]),
-    ("gate", &[
+    ("entry", &[
         "True", "(or (is In (to) (sites Bottom)) (is Occupied (ahead (to) S)))", "(not (is Occupied (ahead (to) N)))",
         "(or (is In (to) (sites Left)) (and (is Occupied (ahead (to) W)) (is Empty (ahead (to) E))))",
         "(all Sites (sites Around (to) Orthogonal) if:(is Empty (site)))", "(!= (mover) (who at:(ahead (to) S)))",
     ]),
     ("spare", &["", "", "(move Pass)"]),
     ("preset", &["", "", "(start (place \"Disc0\" 2))", "(start {(place \"Disc1\" 1) (place \"Disc2\" 3)})"]),
-    ("closing", &[
+    ("stopping", &[
         "", "(if (is Full) $verdict)", "(if (= 5 (count Sites in:(sites Empty))) $verdict)", "(if $line $verdict)",
         "(if (= 7 (count Moves)) (payoffs {(payoff P1 0.25) (payoff P2 3.0)}))", "(if (no Moves Next) $verdict)",
     ]),
     ("watched", &["$line", "$line", "$chain"]),
-    ("gated", &["(game \"Gated\" (players {(player N) (player S) $third})
+    ("restricted", &["(game \"Gated\" (players {(player N) (player S) $third})
         (equipment {(board $small) (piece \"Disc\" Each) (piece \"Disc\" Neutral)})
-        (rules $meta $preset (play (or {(move Add (to (sites Empty) if:$gate)) $spare}))
-            (end {(if $watched $verdict) $closing})))"]),
+        (rules $meta $preset (play (or {(move Add (to (sites Empty) if:$entry)) $spare}))
+            (end {(if $watched $verdict) $stopping})))"]),
     ("opening", &[
         "(move Add (to (sites Empty)))", "(move Add (piece (id \"Disc\" Next)) (to (sites Empty)))",
         "(move Add (piece \"Disc0\") (to (sites Empty)) (then (set Pending)))", "(move Add (to (sites Empty)) (then (moveAgain)))",
