@@ -3,11 +3,16 @@
 use gdc_source::SourceFile;
 
 macro_rules! games {
-    ($($path:literal),* $(,)?) => { &[$(($path, include_str!(concat!("../games/", $path, ".lud")))),*] };
+    ($extension:literal: $($path:literal),* $(,)?) => { &[$((
+            $path,
+            include_str!(concat!("../games/", $path, $extension)),
+            include_str!(concat!("../games/", $path, ".test")),
+        )),*] };
 }
 
-/// Each game's `family/name`, and its text.
-const GAMES: &[(&str, &str)] = games![
+/// Each game's `family/name`, its text and its tests.
+const GAMES: &[(&str, &str, &str)] = games![
+    ".lud":
     "blocking/amazons",
     "blocking/clobber",
     "blocking/domineering",
@@ -43,35 +48,35 @@ const GAMES: &[(&str, &str)] = games![
     "territory/towers",
 ];
 
-const GDL_GAMES: [(&str, &str); 4] = [
-    ("alquerque", include_str!("../games/gdl/alquerque.kif")),
-    ("hanoi", include_str!("../games/gdl/hanoi.kif")),
-    ("monty-hall", include_str!("../games/gdl/monty-hall.kif")),
-    (
-        "odds-and-evens",
-        include_str!("../games/gdl/odds-and-evens.kif"),
-    ),
+const GDL_GAMES: &[(&str, &str, &str)] = games![
+    ".kif": "gdl/alquerque", "gdl/hanoi", "gdl/monty-hall", "gdl/odds-and-evens"
 ];
 
 pub(crate) fn gdl_games() -> impl Iterator<Item = &'static str> {
-    GDL_GAMES.into_iter().map(|(name, _)| name)
+    GDL_GAMES.iter().map(|(path, ..)| family_and_name(path).1)
 }
 
 fn family_and_name(path: &'static str) -> (&'static str, &'static str) {
     path.split_once('/').unwrap_or(("", path))
 }
 
+fn named(name: &str) -> Option<&'static (&'static str, &'static str, &'static str)> {
+    let mut all = GAMES.iter().chain(GDL_GAMES);
+    all.find(|(path, ..)| family_and_name(path).1 == name)
+}
+
 pub(crate) fn game(name: &str) -> Option<SourceFile> {
-    let (_, text) = GAMES
-        .iter()
-        .chain(&GDL_GAMES)
-        .find(|(path, _)| family_and_name(path).1 == name)?;
-    Some(SourceFile::new(name, *text))
+    Some(SourceFile::new(name, named(name)?.1))
+}
+
+/// A game's rule tests.
+pub(crate) fn tests(name: &str) -> Option<SourceFile> {
+    Some(SourceFile::new(format!("{name}.test"), named(name)?.2))
 }
 
 /// The family and the name of each, in alphabetical order.
 pub(crate) fn games() -> impl Iterator<Item = (&'static str, &'static str)> {
-    GAMES.iter().map(|(path, _)| family_and_name(path))
+    GAMES.iter().map(|(path, ..)| family_and_name(path))
 }
 
 /// The defines that every game may use.
@@ -90,7 +95,7 @@ mod tests {
         files.retain(|file| !file.ends_with("prelude.lud"));
         let listed: Vec<_> = GAMES
             .iter()
-            .map(|(path, _)| folder.join(format!("{path}.lud")))
+            .map(|(path, ..)| folder.join(format!("{path}.lud")))
             .collect();
         assert_eq!(files, listed);
     }

@@ -18,6 +18,7 @@
 //! | Play moves that are made at once | [`Position::choosers`], [`Position::play_joint`] |
 //! | See what one player sees | [`Position::view`], [`Position::information_state`], [`Position::world`] |
 //! | Have chance move like a player | [`ChanceNode`], [`Episode::explicit`] |
+//! | Debug rules | [`Position::why`], [`Position::why_ended`], [`Game::eval`], [`Settings::position`] |
 //! | Train a network | [`Episode`], [`ActionSpace`], [`ObservationSpace`], [`engine::Batch`] |
 //! | Store a position or a game, or send it elsewhere | [`SavedPosition`], [`Package`] |
 //!
@@ -32,6 +33,7 @@ mod check;
 #[cfg(feature = "cli")]
 mod cli;
 mod concepts;
+mod debug;
 mod embed;
 mod expand;
 mod game;
@@ -53,6 +55,7 @@ use gdc_board as board;
 
 #[cfg(feature = "cli")]
 pub use cli::main as run_command_line;
+pub use debug::{Evaluated, Valued};
 pub use embed::{LudWriter, ToLud};
 pub use game::Game;
 pub use gdc_engine as engine;

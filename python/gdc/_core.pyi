@@ -133,6 +133,15 @@ class State:
     def view(self, player: SupportsIndex | None = None) -> dict[str, Any]:
         """The position as `gdc serve` gives it: one player's, or the whole."""
 
+    def why(self, move: str | None = None) -> dict[str, Any]:
+        """Why a move such as "E2-E5" is legal or not, or else why the game is over.
+
+        In a game with chance, ask about the last move before playing it.
+        """
+
+    def eval(self, expression: str) -> bool | int | float | list[int] | list[str]:
+        """The value of an expression such as "(sites Empty)", secrets included."""
+
     def information_state(self, player: SupportsIndex) -> str:
         """All that the player has seen so far."""
 
@@ -201,7 +210,9 @@ _Metric: TypeAlias = tuple[str, int, int]
 _Either: TypeAlias = tuple[str | None, str | None]
 
 def bundled_games() -> list[str]: ...
-def load(origin: str | Path, variant: _Variant, backend: str) -> Game: ...
+def load(
+    origin: str | Path, variant: _Variant, backend: str, position: str | None
+) -> Game: ...
 def check(origin: str | Path, variant: _Variant) -> list[Diagnostic]: ...
 def pack(origins: Sequence[str | Path], variant: _Variant) -> list[_Either]: ...
 def unpack(package: str, backend: str) -> Game: ...

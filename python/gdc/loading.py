@@ -43,15 +43,17 @@ def load(
     defs: Source | None = None,
     *,
     ruleset: str | None = None,
+    position: str | None = None,
     backend: Backend = "auto",
 ) -> Game:
     """Compiles a game, or raises `CompileError`.
 
     `game` is a file, a bundled game, a game that goes with `defs`, or a game's text.
     `options` are items such as "Board Size/7x7". `defs` is Ludii.jar or its `def`
-    folder, and by default `$GDC_DEFS`.
+    folder, and by default `$GDC_DEFS`. With a `position` such as "Disc1 A1; mover P2",
+    every game starts from there.
     """
-    return _core.load(origin(game), variant(options, ruleset, defs), backend)
+    return _core.load(origin(game), variant(options, ruleset, defs), backend, position)
 
 
 def as_game(game: GameLike) -> Game:

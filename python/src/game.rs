@@ -87,9 +87,11 @@ pub(crate) fn load(
     origin: Origin,
     variant: Variant,
     backend: String,
+    position: Option<String>,
 ) -> PyResult<Game> {
     interruptibly(py, Some(1), move |_| {
         let settings = variant.settings()?.backend(backend_named(&backend)?);
+        let settings = position.into_iter().fold(settings, Settings::position);
         let rules = gdc::Game::compile(&origin.read(&settings)?, &settings)?;
         Ok(Game::new(Package::of(&rules, &settings), rules, backend))
     })

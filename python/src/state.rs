@@ -272,6 +272,28 @@ impl State {
         crate::record(py, &view)
     }
 
+    #[pyo3(signature = (r#move=None))]
+    fn why<'py>(&self, py: Python<'py>, r#move: Option<String>) -> PyResult<Bound<'py, PyAny>> {
+        let mut position = self.position().clone();
+        let why = interruptibly(py, Some(1), move |budget| {
+            position.set_budget(Some(budget));
+            Ok(match r#move {
+                Some(text) => serde_json::json!(position.why(&text)?),
+                None => serde_json::json!(position.why_ended()?),
+            })
+        })?;
+        crate::record(py, &why)
+    }
+
+    fn eval<'py>(&self, py: Python<'py>, expression: String) -> PyResult<Bound<'py, PyAny>> {
+        let (game, mut position) = (self.game.get().rules.clone(), self.position().clone());
+        let found = interruptibly(py, Some(1), move |budget| {
+            position.set_budget(Some(budget));
+            Ok(game.eval(&mut position, &expression)?)
+        })?;
+        crate::record(py, &found.value)?.get_item("value")
+    }
+
     fn information_state(&self, player: i64) -> PyResult<String> {
         Ok(self.position().information_state(self.side(player)?))
     }

@@ -18,6 +18,8 @@ pub(crate) struct Description {
     /// The whole file as written, with its metadata.
     pub(crate) trees: Vec<Tree>,
     pub(crate) warnings: Vec<Diagnostic>,
+    /// Where play is to start, and the file that says so.
+    pub(crate) position: Option<(gdc_source::FileId, expand::Passage)>,
 }
 
 impl Description {
@@ -68,6 +70,7 @@ pub(crate) fn check_expanded(
             root,
             trees,
             warnings: diagnostics,
+            position: None,
         }),
         None => Err(Diagnostics::new(sources, diagnostics)),
     }

@@ -76,6 +76,11 @@ impl Param {
         self.identifier.trim_start_matches("r#").trim_matches('_')
     }
 
+    /// Whether its documentation says that it makes no difference.
+    pub(crate) fn is_ignored(&self) -> bool {
+        self.doc.trim_start().starts_with("Ludii ignores this")
+    }
+
     pub(crate) fn is_named(&self) -> bool {
         self.label.is_some()
     }

@@ -28,6 +28,7 @@ pub(super) enum Kind {
     Newick,
     Phylip,
     LudiiTrial,
+    Tests,
 }
 
 impl Kind {
@@ -35,6 +36,7 @@ impl Kind {
     fn names(self) -> (&'static str, &'static [&'static str]) {
         match self {
             Kind::Game => ("a game", &["lud"]),
+            Kind::Tests => ("rule tests", &["test"]),
             Kind::Html => ("an HTML page", &["html", "htm"]),
             Kind::Svg => ("SVG", &["svg"]),
             Kind::Dot => ("a DOT graph", &["dot", "gv"]),

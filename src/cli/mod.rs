@@ -10,6 +10,7 @@ mod completions;
 mod concepts;
 mod design;
 mod distance;
+mod eval;
 mod evaluate;
 mod expand;
 mod explain;
@@ -24,6 +25,7 @@ mod map;
 mod matrix;
 mod metrics;
 mod model;
+mod moment;
 mod nearest;
 mod new;
 mod output;
@@ -44,9 +46,11 @@ mod structure;
 mod study;
 mod survey;
 mod sweep;
+mod test;
 mod tournament;
 mod train;
 mod trials;
+mod why;
 
 use std::io;
 use std::process::ExitCode;
@@ -77,6 +81,9 @@ struct Cli {
 #[derive(clap::Subcommand)]
 enum Command {
     Check(check::Args),
+    Why(why::Args),
+    Eval(eval::Args),
+    Test(test::Args),
     Expand(expand::Args),
     Concepts(concepts::Args),
     Playout(playout::Args),
@@ -111,6 +118,9 @@ impl Command {
     fn run(self) -> Outcome {
         match self {
             Command::Check(args) => args.run(),
+            Command::Why(args) => args.run(),
+            Command::Eval(args) => args.run(),
+            Command::Test(args) => args.run(),
             Command::Expand(args) => args.run(),
             Command::Concepts(args) => args.run(),
             Command::Playout(args) => args.run(),

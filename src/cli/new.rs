@@ -10,7 +10,7 @@ use super::{Failure, Outcome};
 use crate::Source;
 use crate::syntax::{self, Tree};
 
-/// Start a game in a new file, as a copy of a bundled one
+/// Start a game in a new file, as a copy of a bundled one, with its rule tests beside it
 #[derive(clap::Args)]
 pub(super) struct Args {
     /// The file to create, with or without .lud. The game is named after it
@@ -53,8 +53,20 @@ impl Args {
             &template,
             &title(&path.file_stem().unwrap_or_default().to_string_lossy()),
         );
-        Files::default().claim(&path, Kind::Game)?.save(text)?;
+        let (mut files, tests) = (
+            Files::default(),
+            path.with_extension(super::test::EXTENSION),
+        );
+        let game = files.claim(&path, Kind::Game)?;
+        // Tests that are already there are the author's own.
+        let is_new = game.is_file() && tests.symlink_metadata().is_err();
+        let beside = files.claim_if(is_new.then_some(&*tests), Kind::Tests)?;
+        game.save(text)?;
         output::note(format_args!("Created {}", path.display()));
+        if let Some((file, own)) = beside.zip(crate::bundled::tests(&self.template)) {
+            file.save(own.text())?;
+            output::note(format_args!("Created {}, for `gdc test`", tests.display()));
+        }
         Ok(())
     }
 }

@@ -64,6 +64,11 @@ impl Out {
         self.text(format_args!("{text}\n"))
     }
 
+    /// With its source lines, which it makes printable itself.
+    pub(super) fn remark(&mut self, remark: &gdc_source::Remark) -> Outcome {
+        self.bytes(remark.render(is_in_colour(self.0.get_ref())).as_bytes())
+    }
+
     /// One value on one line.
     pub(super) fn json(&mut self, value: &impl serde::Serialize) -> Outcome {
         self.line(json_text(value)?)
@@ -108,9 +113,12 @@ pub(super) fn note(text: impl fmt::Display) {
     writeln!(io::stderr(), "{}", printable_lines(&text.to_string())).ok();
 }
 
+fn is_in_colour(stream: &impl IsTerminal) -> bool {
+    stream.is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+}
+
 pub(super) fn diagnostics(diagnostics: &Diagnostics) {
-    let colour = io::stderr().is_terminal()
-        && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
+    let colour = is_in_colour(&io::stderr());
     write!(io::stderr(), "{}", diagnostics.render(colour)).ok();
 }
 

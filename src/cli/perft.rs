@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::Outcome;
-use super::input::GameFlags;
+use super::moment::StartFlags;
 use super::output::{self, Format, FormatFlag, Out};
 
 /// Count the ways to play the first turns of a game, to compare its rules with published figures
@@ -23,7 +23,7 @@ pub(super) struct Args {
     seed: u64,
 
     #[command(flatten)]
-    flags: GameFlags,
+    flags: StartFlags,
 
     #[command(flatten)]
     format: FormatFlag,

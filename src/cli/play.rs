@@ -7,13 +7,15 @@ use gdc_render::{Artist, Design};
 use gdc_source::printable;
 
 use super::design::DesignFlags;
-use super::input::{self, GameFlags};
+use super::input;
+use super::moment::StartFlags;
 use super::output::{Out, counted};
 use super::{Failure, Outcome};
 use crate::Game;
 use crate::play::{Choice, Host, Seat, Server, Session};
 
-const HELP: &str = "Type a move as it is listed, or: moves [TEXT], undo, help, quit.";
+const HELP: &str =
+    "Type a move as it is listed, or: moves [TEXT], why [MOVE], eval EXPRESSION, undo, help, quit.";
 /// Any more moves than this are listed only on request.
 const LISTED: usize = 60;
 
@@ -45,7 +47,7 @@ pub(super) struct Args {
     seed: Option<u64>,
 
     #[command(flatten)]
-    flags: GameFlags,
+    flags: StartFlags,
 
     #[command(flatten)]
     design: DesignFlags,
@@ -97,11 +99,17 @@ impl Args {
         if self.agents.iter().any(|seat| matches!(seat, Seat::Human)) {
             out.line(HELP)?;
         }
-        converse(artist, session, &design, &mut out)
+        converse(&game, artist, session, &design, &mut out)
     }
 }
 
-fn converse(mut artist: Artist, mut session: Session, design: &Design, out: &mut Out) -> Outcome {
+fn converse(
+    game: &Game,
+    mut artist: Artist,
+    mut session: Session,
+    design: &Design,
+    out: &mut Out,
+) -> Outcome {
     // How many lines of the log have been dealt with, and a line that was read before its prompt.
     let (mut told, mut typed) = (0, None);
     loop {
@@ -123,7 +131,19 @@ fn converse(mut artist: Artist, mut session: Session, design: &Design, out: &mut
             printable(&session.status())
         ))?;
         if session.is_over() {
-            return Ok(());
+            let ended = session
+                .position
+                .why_ended()
+                .into_iter()
+                .filter(|_| !session.has_secrets());
+            let mut reasons = ended.flat_map(|ended| ended.reasons);
+            return reasons.try_for_each(|it| {
+                out.line(format_args!(
+                    "By line {}: {}",
+                    it.line,
+                    printable(&it.message)
+                ))
+            });
         }
         if let Some(player) = session.awaited() {
             let Some(line) = hand_over(player, out)? else {
@@ -143,7 +163,7 @@ fn converse(mut artist: Artist, mut session: Session, design: &Design, out: &mut
                 printable(&choices[0].text)
             ))?;
         }
-        if !take_turn(&mut session, &choices, typed.take(), out)? {
+        if !take_turn(game, &mut session, &choices, typed.take(), out)? {
             return Ok(());
         }
         if session.is_screen_shared() && !session.is_screen_taken() && out.erase()? {
@@ -178,25 +198,28 @@ fn hand_over(player: usize, out: &mut Out) -> Outcome<Option<String>> {
             "Pass the screen to P{player}, who then presses Enter. "
         ))?;
         match read_line(out)? {
-            Some(line) if ["quit", "exit"].contains(&line.as_str()) => return Ok(None),
+            Some(line) if ["quit", "exit"].contains(&line.to_lowercase().as_str()) => {
+                return Ok(None);
+            }
             Some(line) if !line.is_empty() && io::stdin().is_terminal() => {}
             line => return Ok(line),
         }
     }
 }
 
-/// In lower case; `None` at the end of the input.
+/// `None` at the end of the input.
 fn read_line(out: &mut Out) -> Outcome<Option<String>> {
     let mut bytes = Vec::new();
     let read = io::stdin().lock().read_until(b'\n', &mut bytes);
     if read.map_err(|error| Failure::Usage(format!("cannot read a move: {error}")))? == 0 {
         return out.line("").map(|()| None);
     }
-    Ok(Some(String::from_utf8_lossy(&bytes).trim().to_lowercase()))
+    Ok(Some(String::from_utf8_lossy(&bytes).trim().to_owned()))
 }
 
 /// Reads lines, after any that was `typed` ahead, until one changes the position. False if the player has left.
 fn take_turn(
+    game: &Game,
     session: &mut Session,
     choices: &[Choice],
     mut typed: Option<String>,
@@ -212,6 +235,10 @@ fn take_turn(
         else {
             return Ok(false);
         };
+        if debug(game, session, &line, out)? {
+            continue;
+        }
+        let line = line.to_lowercase();
         let like = |text: &str| {
             choices
                 .iter()
@@ -270,6 +297,39 @@ fn take_turn(
             ))?,
         }
     }
+}
+
+/// Answers a line that begins with `why` or `eval`, and tells whether it was one.
+fn debug(game: &Game, session: &mut Session, line: &str, out: &mut Out) -> Outcome<bool> {
+    let (word, rest) = line.split_once(' ').unwrap_or((line, ""));
+    let (word, has_secrets) = (word.to_lowercase(), game.hides_information());
+    let position = &mut session.position;
+    match (word.as_str(), rest.trim()) {
+        ("why", "") | ("eval", _) if has_secrets => out.line("That could give a secret away.")?,
+        ("why", "") => match position.why_ended() {
+            Ok(why) => super::why::show(&why.summary, &why.reasons, out)?,
+            Err(error) => out.line(error)?,
+        },
+        ("why", wanted) => {
+            let why = match has_secrets {
+                true => position.world(0)?.why(wanted)?,
+                false => position.why(wanted)?,
+            };
+            // What a move would uncover is a secret too.
+            let reasons = if has_secrets && why.legal {
+                &[][..]
+            } else {
+                &why.reasons
+            };
+            super::why::show(&why.summary, reasons, out)?;
+        }
+        ("eval", expression) => match game.eval(position, expression) {
+            Ok(found) => super::eval::show(position, &found, out)?,
+            Err(errors) => out.line(errors)?,
+        },
+        _ => return Ok(false),
+    }
+    Ok(true)
 }
 
 /// The moves' names, in lines of a terminal's width.

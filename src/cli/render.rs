@@ -9,7 +9,7 @@ use gdc_source::printable_lines;
 
 use super::design::DesignFlags;
 use super::files::{Files, Kind};
-use super::input::GameFlags;
+use super::moment::StartFlags;
 use super::output::Out;
 use super::{Failure, Outcome, input};
 use crate::Game;
@@ -59,7 +59,7 @@ pub(super) struct Args {
     seed: u64,
 
     #[command(flatten)]
-    flags: GameFlags,
+    flags: StartFlags,
 
     #[command(flatten)]
     design: DesignFlags,

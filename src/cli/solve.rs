@@ -5,10 +5,10 @@ use std::time::{Duration, Instant};
 
 use gdc_agents::solve::{Analysis, Budget, Decision, Method, Question, Unsolved, analyse};
 use gdc_engine::{Game, Position};
-use gdc_source::{nearest, printable};
+use gdc_source::printable;
 use serde_json::{Value, json};
 
-use super::input::GameFlags;
+use super::moment::StartFlags;
 use super::output::{self, Format, FormatFlag, Out, counted};
 use super::study::between;
 use super::{Failure, Outcome};
@@ -43,7 +43,7 @@ pub(super) struct Args {
     seed: u64,
 
     #[command(flatten)]
-    flags: GameFlags,
+    flags: StartFlags,
 
     #[command(flatten)]
     format: FormatFlag,
@@ -112,37 +112,8 @@ fn after(game: &Game, moves: &str, seed: u64) -> Outcome<Position> {
                 .to_owned(),
         ));
     }
-    let words = |text: &str| -> Vec<String> {
-        let words = text
-            .split([' ', ',', '\t', '\n'])
-            .filter(|word| !word.is_empty());
-        words.map(str::to_lowercase).collect()
-    };
-    let (mut position, typed) = (game.start(seed)?, words(moves));
-    let mut rest = &typed[..];
-    while let Some(word) = rest.first() {
-        // The text of a move may have several words, so the longest that fits is taken.
-        let texts = position.move_texts()?;
-        let legal = texts.iter().map(|text| words(text)).enumerate();
-        let fitting = legal.filter(|(_, own)| rest.starts_with(own));
-        let Some((index, own)) = fitting.max_by_key(|(_, own)| own.len()) else {
-            let near = nearest(&word.to_uppercase(), texts.iter().map(String::as_str));
-            let help = match near {
-                _ if texts.is_empty() => "the game is over".to_owned(),
-                Some(near) if texts.len() > 12 => format!("did you mean `{near}`?"),
-                _ if texts.len() > 12 => {
-                    format!("the legal moves include {}", texts[..12].join(", "))
-                }
-                _ => format!("the legal moves are {}", texts.join(", ")),
-            };
-            return Err(Failure::Usage(printable(&format!(
-                "`{word}` cannot be played as move {} of --after; {help}",
-                position.plies() + 1
-            ))));
-        };
-        position.advance(index)?;
-        rest = &rest[own.len()..];
-    }
+    let mut position = game.start(seed)?;
+    super::moment::play_after(&mut position, moves)?;
     if position.is_mid_round() {
         return Err(Failure::Usage(
             "--after stops in the middle of a round of simultaneous moves; give a move for each player".to_owned(),

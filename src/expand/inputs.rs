@@ -1,5 +1,6 @@
 //! All that the compiler is told beside a game's own text. It does no I/O itself.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use gdc_source::SourceFile;
@@ -22,4 +23,28 @@ pub(crate) struct Inputs<'a> {
     pub(crate) options: &'a [String],
     pub(crate) ruleset: Option<&'a str>,
     pub(crate) loader: &'a dyn Loader,
+    /// Where play is to start, in place of the first position.
+    pub(crate) position: Option<&'a Passage>,
+    /// An expression to expand in place of the game, with its defines and options.
+    pub(crate) question: Option<&'a Passage>,
+}
+
+/// Some text about a game that is not in its file.
+#[derive(Clone, Debug)]
+pub(crate) struct Passage {
+    pub(crate) file: SourceFile,
+    pub(crate) bytes: Range<usize>,
+}
+
+impl Passage {
+    pub(crate) fn whole(file: SourceFile) -> Self {
+        Self {
+            bytes: 0..file.text().len(),
+            file,
+        }
+    }
+
+    pub(crate) fn text(&self) -> &str {
+        &self.file.text()[self.bytes.clone()]
+    }
 }

@@ -18,7 +18,7 @@ mod splice;
 pub(crate) use defines::Defines;
 pub(crate) use expr::{Expr, Form, Label};
 pub(crate) use gaps::Gaps;
-pub(crate) use inputs::{Inputs, Loader};
+pub(crate) use inputs::{Inputs, Loader, Passage};
 pub(crate) use library::{Library, outside_defines};
 pub(crate) use options::{Menu, tags_in};
 
@@ -159,6 +159,9 @@ pub(crate) fn complete(
         let rules = defines.expand_file(cx, &rules)?;
         let root = finish::finish(cx, &rules, Some(&selection))
             .and_then(|forms| only_game(cx, forms, wanted))?;
+        if let Some(passage) = inputs.question {
+            return Ok((question(cx, passage, &selection, &mut defines)?, None));
+        }
         let metadata = metadata
             .first()
             .filter(|_| wanted == Wanted::RulesAndMetadata);
@@ -180,6 +183,36 @@ pub(crate) fn complete(
         diagnostics: cx.diagnostics,
         gaps: cx.gaps,
     }
+}
+
+/// Expands a lone expression as if it stood in the game.
+fn question(
+    cx: &mut Context,
+    passage: &Passage,
+    selection: &options::Selection,
+    defines: &mut Defines,
+) -> Result<Expr, Reported> {
+    let file = cx.sources.add_file(&passage.file);
+    // The game's own warnings are not asked for.
+    cx.diagnostics.clear();
+    let in_place = " ".repeat(passage.bytes.start) + passage.text();
+    let trees = syntax::parse(&in_place, file).map_err(|errors| {
+        cx.diagnostics = errors;
+        Reported
+    })?;
+    let trees = selection.apply(cx, &trees)?;
+    let trees = defines.expand_file(cx, &trees)?;
+    let forms = finish::finish(cx, &trees, Some(selection))?;
+    <[Expr; 1]>::try_from(forms)
+        .map(|[only]| only)
+        .map_err(|_| {
+            let span = Span::new(file, passage.bytes.clone());
+            cx.report(Diagnostic::error(
+                Code::WrongType,
+                span,
+                "expected one expression, such as `(count Moves)`",
+            ))
+        })
 }
 
 /// Stops at a misspelt `define` or the like, since everything that it should have declared would be blamed too.

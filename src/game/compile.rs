@@ -6,6 +6,7 @@ use gdc_engine::{Definition, LengthLimit, Lowered, Stage};
 use gdc_source::{Code, Diagnostic, Diagnostics, SourceFile};
 
 use super::description::LudDescription;
+use crate::Settings;
 use crate::check::{Description, check_expanded};
 use crate::expand::{Inputs, Wanted, expand};
 use crate::ludemes::{Arg, LANGUAGE, LoweredGame, MOVE_LIMIT, Probing, Root, Subgame, TURN_LIMIT};
@@ -21,15 +22,28 @@ pub(crate) fn describe(source: &SourceFile, inputs: Inputs) -> Result<Descriptio
 
 /// Lowers a game, or a match with all of its games. Gives the description of the main file too.
 pub(super) fn lower(
-    description: Description,
-    inputs: Inputs,
+    mut description: Description,
+    settings: &Settings,
     probing: Probing,
 ) -> Result<(Definition, Arc<LudDescription>), Diagnostics> {
+    let inputs = settings.inputs();
+    if let Some(passage) = inputs.position {
+        let file = Arc::make_mut(&mut description.sources).add_file(&passage.file);
+        description.position = Some((file, passage.clone()));
+    }
     let mut lowered = LoweredGame::new(&description, probing)?;
+    if inputs.position.is_some() && !lowered.subgames().is_empty() {
+        let message = "a match has no position of its own; name one of its games";
+        return Err(crate::gdl::refusal(
+            description.sources.main(),
+            Code::Unsupported,
+            message,
+        ));
+    }
     let mut of_match = Match {
         source: description.sources.main(),
         players: lowered.players(),
-        inputs,
+        settings,
         diagnostics: lowered.take_diagnostics(),
     };
     let mut stages = Vec::new();
@@ -47,7 +61,7 @@ pub(super) fn lower(
             moves: MOVE_LIMIT,
         },
     );
-    let (main, description) = finish(description, lowered);
+    let (main, description) = finish(description, lowered, settings);
     Ok((
         Definition {
             name,
@@ -60,12 +74,17 @@ pub(super) fn lower(
     ))
 }
 
-fn finish(checked: Description, lowered: LoweredGame) -> (Lowered, Arc<LudDescription>) {
+fn finish(
+    checked: Description,
+    lowered: LoweredGame,
+    settings: &Settings,
+) -> (Lowered, Arc<LudDescription>) {
     let (program, lowering) = lowered.finish();
     let description = Arc::new(LudDescription::new(
         checked,
         lowering,
         program.schema.players,
+        settings.clone(),
     ));
     (
         Lowered {
@@ -80,7 +99,7 @@ fn finish(checked: Description, lowered: LoweredGame) -> (Lowered, Arc<LudDescri
 struct Match<'a> {
     source: &'a SourceFile,
     players: i32,
-    inputs: Inputs<'a>,
+    settings: &'a Settings,
     /// About its own file.
     diagnostics: Vec<Diagnostic>,
 }
@@ -89,7 +108,7 @@ impl Match<'_> {
     /// Errors in the game's own file are returned, and those in the match's are noted.
     fn stage(&mut self, subgame: &Subgame) -> Result<Option<Stage>, Diagnostics> {
         let name = &subgame.name;
-        let Some(source) = self.inputs.loader.subgame(name, self.source) else {
+        let Some(source) = self.settings.inputs().loader.subgame(name, self.source) else {
             Diagnostic::error(Code::MissingSubgame, name.span, format!("there is no game \"{}\"", name.value))
                 .hint("a match finds its games beside itself, or in the `lud` folder or jar that goes with `--defs`")
                 .add_to(&mut self.diagnostics);
@@ -98,7 +117,7 @@ impl Match<'_> {
         let inputs = Inputs {
             options: subgame.option.as_slice(),
             ruleset: None,
-            ..self.inputs
+            ..self.settings.inputs()
         };
         let description = describe(&source, inputs)?;
         let mut lowered = LoweredGame::new(&description, Probing::Off)?;
@@ -120,7 +139,7 @@ impl Match<'_> {
         let [next, result] = lowered.formulas([&subgame.next, &subgame.result]);
         self.diagnostics.append(&mut lowered.take_diagnostics());
         Ok(Some(Stage {
-            game: finish(description, lowered).0,
+            game: finish(description, lowered, self.settings).0,
             next,
             result,
         }))

@@ -15,16 +15,24 @@ pub(super) struct LudDescription {
     pub(super) checked: Description,
     pub(super) lowering: Lowering,
     players: i32,
+    /// What it was compiled with.
+    pub(super) settings: crate::Settings,
     /// Most games are compiled only to be checked or played, and never need it.
     outline: OnceLock<Outline>,
 }
 
 impl LudDescription {
-    pub(super) fn new(checked: Description, lowering: Lowering, players: i32) -> Self {
+    pub(super) fn new(
+        checked: Description,
+        lowering: Lowering,
+        players: i32,
+        settings: crate::Settings,
+    ) -> Self {
         Self {
             checked,
             lowering,
             players,
+            settings,
             outline: OnceLock::new(),
         }
     }
@@ -55,7 +63,7 @@ impl gdc_engine::Description for LudDescription {
 
 /// Saved models hold it, so it must not change, and nor must how a [`Value`] is debugged. A parameter that a
 /// ludeme has gained since counts only where it is used.
-fn fingerprint(checked: &Checked) -> u64 {
+pub(crate) fn fingerprint(checked: &Checked) -> u64 {
     let (written, parts): (String, Vec<&Checked>) = match checked.written() {
         Value::List(items) => (String::new(), items.iter().collect()),
         Value::Node(node) => {

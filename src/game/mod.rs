@@ -8,6 +8,7 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 pub(crate) use compile::describe;
+pub(crate) use description::fingerprint;
 use gdc_source::Diagnostics;
 
 use self::description::LudDescription;
@@ -65,7 +66,7 @@ impl Game {
         settings: &Settings,
         probing: Probing,
     ) -> Result<Game, Diagnostics> {
-        let (definition, description) = compile::lower(description, settings.inputs(), probing)?;
+        let (definition, description) = compile::lower(description, settings, probing)?;
         Ok(Game {
             rules: gdc_engine::Game::new(definition, &settings.engine_options()),
             text: Text::Lud(description),
@@ -77,6 +78,14 @@ impl Game {
         match &self.text {
             Text::Gdl(description) => Some(&description.sheet),
             Text::Lud(_) => None,
+        }
+    }
+
+    /// What a `.lud` game was compiled with.
+    pub(crate) fn settings(&self) -> Option<&Settings> {
+        match &self.text {
+            Text::Lud(description) => Some(&description.settings),
+            Text::Gdl(_) => None,
         }
     }
 

@@ -17,6 +17,7 @@ const KEYWORDS: [&str; 14] = [
 pub(crate) struct GdlDescription {
     sources: Arc<Sources>,
     pub(crate) sheet: RuleSheet,
+    sentences: Vec<Tree>,
     fingerprint: u64,
     outline: Outline,
     anatomy: OnceLock<Anatomy>,
@@ -24,13 +25,14 @@ pub(crate) struct GdlDescription {
 }
 
 impl GdlDescription {
-    pub(super) fn new(sources: Arc<Sources>, trees: &[Tree], sheet: RuleSheet) -> Self {
+    pub(super) fn new(sources: Arc<Sources>, trees: Vec<Tree>, sheet: RuleSheet) -> Self {
         let (anatomy, concepts) = Default::default();
         let outline = Outline::List(trees.iter().map(outline).collect());
         Self {
             sources,
             sheet,
-            fingerprint: fingerprint(trees),
+            fingerprint: fingerprint(&trees),
+            sentences: trees,
             outline,
             anatomy,
             concepts,
@@ -68,6 +70,10 @@ impl Description for GdlDescription {
         *self.concepts.get_or_init(|| {
             Concepts::named(self.sheet.goals().into_iter().flat_map(shown).copied())
         })
+    }
+
+    fn why(&self, goal: &str, holds: bool, facts: &[&str]) -> Vec<(Span, String)> {
+        super::prover::explain(&self.sentences, facts, goal, holds)
     }
 
     fn anatomy(&self) -> Option<&Anatomy> {

@@ -4,6 +4,7 @@ mod description;
 mod parse;
 #[cfg(feature = "cli")]
 pub(crate) mod play;
+mod prover;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -59,13 +60,20 @@ pub(crate) fn lower(
             "a game of GDL has no options or rulesets",
         ));
     }
+    if settings.inputs().position.is_some() {
+        return Err(refusal(
+            source,
+            Code::Unsupported,
+            "a game of GDL starts only from its own facts; reach a position by moves",
+        ));
+    }
     let (sources, mut warnings) = (Arc::new(Sources::new(source.clone())), Vec::new());
     let trees = parse(source.text())
         .map_err(|error| Diagnostics::new(Arc::clone(&sources), vec![*error]))?;
     let Some((program, sheet)) = gdc_gdl::compile(&trees, &mut warnings) else {
         return Err(Diagnostics::new(sources, warnings));
     };
-    let description = Arc::new(GdlDescription::new(sources, &trees, sheet));
+    let description = Arc::new(GdlDescription::new(sources, trees, sheet));
     let definition = Definition {
         name: Path::new(source.name())
             .file_stem()

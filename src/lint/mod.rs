@@ -1,11 +1,13 @@
 //! Finds what is legal in a game but probably not meant.
 
+mod dead;
 #[cfg(feature = "cli")]
 mod fix;
 mod names;
 #[cfg(feature = "cli")]
 mod play;
 mod rules;
+mod start;
 mod text;
 
 #[cfg(feature = "cli")]
@@ -14,7 +16,7 @@ pub(crate) use fix::fixed;
 pub(crate) use play::{Finding, play};
 
 use gdc_engine::Backend;
-use gdc_source::{Code, Diagnostic, Diagnostics, Severity};
+use gdc_source::{Code, Diagnostic, Diagnostics, Severity, Span};
 
 use crate::check::check_expanded;
 use crate::expand::{Wanted, expand};
@@ -65,6 +67,8 @@ impl Source {
                 rules::pieces(&game, &start, &mut warn);
                 rules::lines(&game, &mut warn);
                 rules::phases(&game, &mut warn);
+                dead::rules(&game, &mut warn);
+                start::traps(&game, &start, &mut warn);
             }
         }
         game.warnings().and(lints)
@@ -77,5 +81,13 @@ fn severity(diagnostic: &Diagnostic) -> Severity {
         Severity::Warning
     } else {
         diagnostic.severity
+    }
+}
+
+/// A rule can run to many lines, and its opening bracket is enough to find it by.
+fn opening(span: Span) -> Span {
+    Span {
+        end: span.end.min(span.start + 1),
+        ..span
     }
 }

@@ -3,10 +3,11 @@
 use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
-use gdc_engine::Trial;
+use gdc_engine::{EndCause, Position, Trial};
 use gdc_source::{Code, Diagnostic, Diagnostics, Span};
 use rayon::prelude::*;
 
+use super::opening;
 use crate::game::describe;
 use crate::ludemes::{Probe, Probing};
 use crate::{Game, Settings, Source};
@@ -44,6 +45,7 @@ pub(crate) fn play(
     // In batches, so that memory stays bounded and the fault reported is the first. They start small, since a game may
     // take long to reach its fault.
     let mut first = 0;
+    let mut endings = Endings::default();
     while first < playouts {
         let numbers = first..playouts.min(first + first.clamp(4, 64));
         first = numbers.end;
@@ -65,7 +67,10 @@ pub(crate) fn play(
                     Ok(last)
                 }
             }) {
-                Ok(last) => all_at_limit &= last.reached_limit(),
+                Ok(last) => {
+                    all_at_limit &= last.reached_limit();
+                    endings.note(&last);
+                }
                 Err(fault) => {
                     return Some(Finding {
                         diagnostics: fault.diagnostics()?.clone(),
@@ -90,7 +95,7 @@ pub(crate) fn play(
             .find(|node| node.head == head)
             .map_or(Span::NONE, |node| opening(node.span))
     };
-    let mut found = Vec::new();
+    let mut found = endings.warnings(&games, playouts, span_of("end"));
     if all_at_limit {
         let message = format!("in {games}, play only ever stopped at the turn limit");
         found.push(Diagnostic::warning(
@@ -130,18 +135,59 @@ pub(crate) fn play(
     })
 }
 
+/// How the random games came out.
+#[derive(Default)]
+struct Endings {
+    games: u64,
+    /// By an end rule.
+    drawn: u64,
+    /// The rule that drew the latest of those which were looked into.
+    drawn_by: Span,
+    /// A rule whose result another replaced, and that other.
+    replaced: Option<[Span; 2]>,
+}
+
+impl Endings {
+    /// It takes a replay to find the rule, so only the first games are looked into.
+    const LOOKED_INTO: u64 = 20;
+
+    fn note(&mut self, last: &Position) {
+        let players = last.game().players();
+        let is_drawn = players > 1
+            && last.winners().next().is_none()
+            && last.end_cause() == Some(EndCause::Rule);
+        self.games += 1;
+        self.drawn += u64::from(is_drawn);
+        let is_wanted =
+            self.games <= Self::LOOKED_INTO && !last.game().is_match() && !last.reached_limit();
+        let ended = is_wanted.then(|| last.why_ended().ok()).flatten();
+        match ended.as_ref().map_or(&[][..], |ended| &ended.reasons) {
+            [first, .., last] if players == 2 && first.span != last.span => {
+                self.replaced = self.replaced.or(Some([first.span, last.span]));
+            }
+            [.., only] if is_drawn => self.drawn_by = only.span,
+            _ => {}
+        }
+    }
+
+    fn warnings(&self, games: &str, playouts: u64, end: Span) -> Vec<Diagnostic> {
+        let drawn = (playouts >= 10 && self.drawn * 5 >= playouts * 4).then(|| {
+            let message = format!("in {games}, {} were drawn", self.drawn);
+            Diagnostic::warning(Code::MostlyDrawn, self.drawn_by.or(end), message)
+        });
+        let replaced = self.replaced.map(|[first, last]| {
+            let message =
+                "in a random game this ended it, and a later rule then replaced the result";
+            Diagnostic::warning(Code::ResultReplaced, first, message).related(last, "this held too")
+        });
+        drawn.into_iter().chain(replaced).collect()
+    }
+}
+
 fn armed(probe: &Probe) -> gdc_engine::Probe<'_> {
     gdc_engine::Probe {
         armed: probe.armed,
         message: &probe.message,
-    }
-}
-
-/// A rule can run to many lines, and its opening bracket is enough to find it by.
-fn opening(span: Span) -> Span {
-    Span {
-        end: span.end.min(span.start + 1),
-        ..span
     }
 }
 

@@ -11,7 +11,7 @@ use crate::board::{Absolute, SiteType};
 use crate::check::{Node, Value};
 use crate::syntax::Tree;
 
-fn nodes<'a>(game: &'a Game, head: &'a str) -> impl Iterator<Item = &'a Node> {
+pub(super) fn nodes<'a>(game: &'a Game, head: &'a str) -> impl Iterator<Item = &'a Node> {
     game.checked()
         .root
         .descendants()

@@ -46,6 +46,10 @@ pub(super) struct GameDraft {
     pub(super) no_repeat: Option<Repetition>,
     /// No ball may be moved on to one that would fall into its place.
     pub(super) no_stack_on_fallen: bool,
+    /// Where the meta rules are that refuse or add moves, by the feature that each stands for.
+    pub(super) meta_rules: Vec<(Features, gdc_source::Span)>,
+    /// Where play is to start, and the file that says so.
+    pub(super) position: Option<(gdc_source::FileId, crate::expand::Passage)>,
     pub(super) puzzle: PuzzleDraft,
     pub(super) phases: Vec<PhaseOutline>,
     pub(super) probes: Vec<Probe>,

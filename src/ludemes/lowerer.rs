@@ -60,6 +60,11 @@ impl Lowerer {
         diagnostic.add_to(&mut self.diagnostics)
     }
 
+    /// Doubts the ludeme being lowered.
+    pub(crate) fn warn(&mut self, code: Code, message: impl Into<String>, hint: &str) {
+        self.report(Diagnostic::warning(code, self.span, message).hint(hint));
+    }
+
     /// Blames the ludeme being lowered.
     pub(crate) fn error(&mut self, code: Code, message: impl Into<String>) -> Reported {
         self.error_at(self.span, code, message)

@@ -50,7 +50,11 @@ impl LoweredGame {
     pub(crate) fn new(description: &Description, probing: Probing) -> Result<Self, Diagnostics> {
         let is_old = (description.version()).is_some_and(|version| version[..] < [1, 3, 13][..]);
         let run = |game: GameDraft| {
-            let game = GameDraft { is_old, ..game };
+            let game = GameDraft {
+                is_old,
+                position: description.position.clone(),
+                ..game
+            };
             let mut cx = Lowerer::new(game, description.warnings.clone());
             match Root::lower(&mut cx, &description.root) {
                 Ok(root) if !cx.diagnostics.iter().any(Diagnostic::is_error) => {
@@ -99,6 +103,25 @@ impl LoweredGame {
                     .fragment(Arc::clone(&self.cx.game.setting), number?.term());
                 Some(Formula { program, value })
             })
+    }
+
+    /// Lowers an expression that is no part of the rules. Tells whether its number has a fraction.
+    pub(crate) fn question(
+        &mut self,
+        written: &crate::check::Checked,
+    ) -> Result<(Formula, bool), Vec<Diagnostic>> {
+        self.take_diagnostics();
+        let formula = super::Question::formula(&mut self.cx, written);
+        let found = self.take_diagnostics();
+        // A name that matches nothing is only a warning in rules, but here it is surely a slip.
+        formula.ok().filter(|_| found.is_empty()).ok_or(found)
+    }
+
+    /// Where the text is that an origin stands for.
+    pub(crate) fn span(&self, origin: Option<Origin>) -> Span {
+        origin.map_or(Span::NONE, |origin| {
+            self.cx.program.spans[origin.0 as usize]
+        })
     }
 
     pub(crate) fn finish(self) -> (Program, Lowering) {

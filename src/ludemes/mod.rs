@@ -24,6 +24,7 @@ mod product;
 mod program;
 mod protocol;
 mod puzzles;
+mod question;
 mod regions;
 mod roles;
 mod rules;
@@ -38,6 +39,7 @@ pub(crate) use lowering::{LoweredGame, Lowering, Names};
 pub(crate) use probe::{Probe, Probing};
 pub(crate) use product::Product;
 pub(crate) use protocol::{MOVE_LIMIT, TURN_LIMIT};
+pub(crate) use question::Question;
 pub(crate) use rules::PhaseOutline;
 
 declare::topics! {

@@ -10,7 +10,7 @@ use gdc_engine::{Backend, Options};
 
 use self::loader::Libraries;
 use self::package::Carried;
-use crate::expand::Inputs;
+use crate::expand::{Inputs, Passage};
 
 pub use package::Package;
 
@@ -33,6 +33,7 @@ pub struct Settings {
     pub defs: Option<PathBuf>,
     /// What runs the rules. A seed gives the same game on each.
     pub backend: Backend,
+    position: Option<Passage>,
     /// The names of the passes to leave out.
     skipped_passes: Vec<String>,
     libraries: Libraries,
@@ -57,6 +58,27 @@ impl Settings {
     #[must_use]
     pub fn ruleset(mut self, ruleset: impl Into<String>) -> Settings {
         self.ruleset = Some(ruleset.into());
+        self
+    }
+
+    /// Has every game start from a position that is written down, in place of the first.
+    ///
+    /// ```
+    /// let settings = gdc::Settings::new().position("Disc1 A1 B1; Disc2 A2; mover P2");
+    /// let game = gdc::Game::compile(&gdc::Source::bundled("tic-tac-toe").unwrap(), &settings)?;
+    /// let mut position = game.start(0)?;
+    /// assert_eq!((position.mover(), position.move_count()?), (2, 6));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[must_use]
+    pub fn position(self, text: impl Into<String>) -> Settings {
+        self.position_in(Passage::whole(gdc_source::SourceFile::new(
+            "position", text,
+        )))
+    }
+
+    pub(crate) fn position_in(mut self, passage: Passage) -> Settings {
+        self.position = Some(passage);
         self
     }
 
@@ -103,6 +125,8 @@ impl Settings {
             options: &self.options,
             ruleset: self.ruleset.as_deref(),
             loader: self,
+            position: self.position.as_ref(),
+            question: None,
         }
     }
 }

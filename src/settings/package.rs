@@ -25,6 +25,8 @@ pub struct Package {
     game: File,
     options: Vec<String>,
     ruleset: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    position: Option<String>,
     defines: Vec<File>,
     subgames: Vec<File>,
 }
@@ -96,6 +98,13 @@ impl Package {
             let (main, others) = description.sources().files().split_at(1);
             (package.subgames).extend((nth > 0).then(|| File::of(&main[0])));
             let others = others.iter().filter(|file| file.text() != prelude.text());
+            let is_position = |file: &SourceFile| {
+                settings
+                    .position
+                    .as_ref()
+                    .is_some_and(|it| it.file.is_same(file))
+            };
+            let others = others.filter(|file| !is_position(file));
             package.defines.extend(others.map(File::of));
         }
         // Of two files that define one name the earlier counts, as in their folder.
@@ -112,6 +121,7 @@ impl Package {
             game: File::of(source),
             options: settings.options.clone(),
             ruleset: settings.ruleset.clone(),
+            position: settings.position.as_ref().map(|it| it.text().to_owned()),
             defines: Vec::new(),
             subgames: Vec::new(),
         }
@@ -131,6 +141,7 @@ impl Package {
             })),
             ..Settings::new()
         };
+        let settings = self.position.iter().fold(settings, Settings::position);
         Game::compile(&self.game.source().into(), &settings)
     }
 }

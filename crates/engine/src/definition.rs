@@ -83,6 +83,11 @@ pub trait Description: Send + Sync {
     /// The concepts that the text shows by itself, without its board or any position.
     fn concepts(&self) -> Concepts;
 
+    /// For rules that are logic: why a goal such as `terminal` holds or not, as it does, where these facts hold.
+    fn why(&self, _goal: &str, _holds: bool, _facts: &[&str]) -> Vec<(Span, String)> {
+        Vec::new()
+    }
+
     /// The boards and pieces of rules that declare none.
     fn anatomy(&self) -> Option<&gdc_ir::logic::Anatomy> {
         None

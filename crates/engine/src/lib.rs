@@ -18,6 +18,7 @@ mod error;
 mod game;
 mod observation;
 mod outline;
+mod places;
 mod played;
 mod playouts;
 mod position;
@@ -25,6 +26,7 @@ mod sandbox;
 mod state_view;
 mod symmetry;
 mod trial;
+mod why;
 
 pub use actions::{ActionSpace, Numbered};
 pub use batch::{Batch, Row};
@@ -40,16 +42,19 @@ pub use gdc_runtime::state::mix;
 pub use gdc_runtime::{Action, Budget, Chance, Script};
 pub use observation::ObservationSpace;
 pub use outline::{Argument, Form, Outline};
+pub use places::place_names;
 pub use played::Move;
 pub use playouts::Playouts;
 
 pub use position::{
     Belief, ChanceNode, Keys, Mobility, Outcomes, Position, SavedPosition, SeenMove, Site, View,
+    place_name,
 };
 pub use sandbox::Sandbox;
 pub use state_view::StateView;
 pub use symmetry::Symmetry;
 pub use trial::{Divergence, Ply, Trial, stream};
+pub use why::{Reason, Unit, Why, WhyEnded};
 
 /// The passes that make a program fast, for printing what they do.
 pub mod passes {

@@ -39,6 +39,11 @@ impl Move {
     /// A listed move as its player sees it, as the first of any that look alike.
     #[inline]
     pub fn of(listed: ListedMove) -> Self {
+        Self::labelled(listed.label, listed.sites, listed.levels)
+    }
+
+    #[inline]
+    pub(crate) fn labelled(label: Label, sites: [i32; 2], levels: [i32; 2]) -> Self {
         let (
             Label {
                 kind,
@@ -46,7 +51,7 @@ impl Move {
                 on,
             },
             [from, to],
-        ) = (listed.label, listed.sites.map(|site| site as i16));
+        ) = (label, sites.map(|site| site as i16));
         // To its player, one reason for having to pass is like another.
         let kind = if kind == Kind::BlockedPass {
             Kind::ForcedPass
@@ -60,7 +65,7 @@ impl Move {
             from,
             to,
             variant: if kind == Kind::Named {
-                listed.levels[0] as u32
+                levels[0] as u32
             } else {
                 0
             },
@@ -98,7 +103,7 @@ impl Move {
 const LETTERS: [char; 3] = ['C', 'V', 'E'];
 
 #[rustfmt::skip]
-const KINDS: [Kind; 23] = {
+pub(crate) const KINDS: [Kind; 23] = {
     use Kind::*;
     [
         Add, Step, Slide, Hop, Leap, FromTo, Shoot, Remove, Promote, Select, Rotate, SwapPieces, SwapPlayers, Pass,

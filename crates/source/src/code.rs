@@ -105,6 +105,8 @@ codes! {
     UnboundedRecursion = "E0604",
     /// A keyword of GDL is missing, has the wrong arguments, or stands where the language does not allow it.
     MisusedKeyword = "E0605",
+    /// A line of a file of rule tests cannot be read, or a test checks nothing.
+    BadTest = "E0701",
     /// Some text has no effect: it stands outside the game, or is a label with no value.
     Ignored = "W0101",
     /// gdc accepts this, but Ludii refuses it or reads it in a surprising way.
@@ -127,6 +129,28 @@ codes! {
     LineTooLong = "W0402",
     /// No `(nextPhase ...)` leads to this phase from the one that play starts in.
     UnreachablePhase = "W0403",
+    /// A condition holds in no position, or nothing leads to a rule, so the rule never applies.
+    NeverApplies = "W0404",
+    /// Ludii takes this argument and then ignores it, and so does gdc.
+    NoEffect = "W0405",
+    /// A result is for a player who is not in the game, or is one that does nothing, such as a team's loss.
+    VoidResult = "W0406",
+    /// Every end rule is tried, even once the game is over, and the last `payoffs` or `byScore` that applies replaces
+    /// any result before it.
+    ResultReplaced = "W0407",
+    /// As in Ludii, `(sites Hand Shared)` is the first hand of the equipment, whoever owns it.
+    WrongHand = "W0408",
+    /// A region of the equipment asks about the position, but is worked out only once, on an empty board. Write it as a
+    /// define to have it follow the game.
+    FixedRegion = "W0409",
+    /// Two start rules put different pieces on one site, and the later replaces the earlier.
+    StartOverlap = "W0410",
+    /// The players get fewer cards or dominoes than `deal` asks for.
+    ShortDeal = "W0411",
+    /// A die or a random number is uneven in a way that looks like a slip.
+    UnfairDice = "W0412",
+    /// What a player sees of the first position is enough to tell what is hidden from them.
+    OpenSecret = "W0413",
     /// In the playouts of `--play`, this end rule never ended a game. It may only be rare: try more playouts.
     EndNeverFires = "W0501",
     /// In the playouts of `--play`, this rule never gave a legal move. It may only be rare: try more playouts.
@@ -135,6 +159,8 @@ codes! {
     OnlyTurnLimit = "W0503",
     /// In the playouts of `--play`, a player never had more than one legal move.
     NoChoice = "W0504",
+    /// An end rule drew most of the playouts of `--play`. Careful players may draw less: `gdc balance` tells.
+    MostlyDrawn = "W0505",
     /// A relation of GDL is used with different numbers of arguments. Each number makes a relation of its own.
     ClashingArity = "W0601",
     /// A rule of GDL asks about a relation that no fact or rule gives, so it never holds.

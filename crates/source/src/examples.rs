@@ -89,6 +89,39 @@ impl Code {
             ),
             Code::LineTooLong => (r#"("Row" 4)"#, r#"("Row" 3)"#),
             Code::UnreachablePhase => (r#"(nextPhase "Open")"#, r#"(nextPhase "Main")"#),
+            Code::BadTest => ("legl B1", "legal B1"),
+            Code::NeverApplies => (
+                r#"(if (and (is Mover P1) (is Mover P2)) (result Mover Win))"#,
+                END,
+            ),
+            Code::NoEffect => (
+                "(play (max Captures (move Add (to (sites Empty))) (then (moveAgain))))",
+                PLAY,
+            ),
+            Code::VoidResult => ("(result P3 Win)", "(result Mover Win)"),
+            Code::ResultReplaced => (
+                r#"{(if ("Row" 3) (result Mover Win)) (if ("Row" 3) (byScore))}"#,
+                END,
+            ),
+            Code::WrongHand => ("(from (sites Hand Shared))", "(from (sites Hand Mover))"),
+            Code::FixedRegion => (
+                r#"(regions "Home" (sites Occupied by:P1))"#,
+                r#"(regions "Home" (sites {0..2}))"#,
+            ),
+            Code::StartOverlap => (
+                r#"{(place "Disc2" (sites Row 1)) (place "Disc1" coord:"B2")}"#,
+                PLACE,
+            ),
+            Code::ShortDeal => ("(deal Cards 2)", "(deal Cards 1)"),
+            Code::UnfairDice => (
+                "(dice faces:{1 2 3 4 5 5} num:1)",
+                "(dice faces:{1 2 3 4 5 6} num:1)",
+            ),
+            Code::OpenSecret => ("(set Hidden at:1 to:P2)", "(set Hidden at:1 to:All)"),
+            Code::MostlyDrawn => (
+                r#"{(if ("Row" 3) (result Mover Win)) (if (= (count Moves) 2) (result Mover Draw))}"#,
+                END,
+            ),
             Code::EndNeverFires => ("(if (> (count Moves) 99) (result Mover Win))", END),
             Code::MoveNeverOffered => (
                 "(play (or (move Add (to (sites Empty))) (if (> (count Moves) 99) (move Remove 0))))",

@@ -9,7 +9,7 @@ use codespan_reporting::diagnostic::{self as codespan, Label};
 use codespan_reporting::term::{self, termcolor};
 
 use super::excerpt::Excerpt;
-use super::{Code, Diagnostic, FileId, Fix, Origin, Severity, Sources, printable};
+use super::{Code, Diagnostic, FileId, Fix, Origin, Severity, Sources, Span, printable};
 
 /// How many steps of a trace are shown; a longer one loses its middle.
 const TRACE_STEPS: usize = 6;
@@ -92,22 +92,8 @@ impl Diagnostics {
 
     /// Each message with its source lines, in colour if asked.
     pub fn render(&self, colour: bool) -> String {
-        let mut buffer = if colour {
-            termcolor::Buffer::ansi()
-        } else {
-            termcolor::Buffer::no_color()
-        };
-        let config = term::Config::default();
-        for diagnostic in &self.list {
-            let mut shown = self.layout(diagnostic);
-            let excerpt = Excerpt::new(&self.sources, &mut shown.labels);
-            if term::emit_to_write_style(&mut buffer, &config, &excerpt, &shown).is_err() {
-                // A span that misses its file must not cost the author the message.
-                shown.labels.clear();
-                term::emit_to_write_style(&mut buffer, &config, &excerpt, &shown).ok();
-            }
-        }
-        String::from_utf8_lossy(buffer.as_slice()).into_owned()
+        let shown = self.list.iter().map(|diagnostic| self.layout(diagnostic));
+        emitted(&self.sources, shown, colour)
     }
 
     pub fn regraded(mut self, severity: impl Fn(&Diagnostic) -> Severity) -> Diagnostics {
@@ -182,49 +168,82 @@ impl Diagnostics {
         }
     }
 
-    fn layout(&self, diagnostic: &Diagnostic) -> codespan::Diagnostic<FileId> {
-        let mut labels = Vec::new();
-        let mut notes: Vec<String> = diagnostic
-            .hints
-            .iter()
-            .map(|hint| format!("help: {hint}"))
-            .collect();
-        if diagnostic.span.is_none() {
-            notes.insert(0, format!("in {}", self.sources.main().name()));
-        } else {
-            labels.push(Label::primary(
-                diagnostic.span.file,
-                diagnostic.span.range(),
-            ));
-        }
-        let mut trace: Vec<_> = self.sources.trace(diagnostic.span).collect();
-        if trace.len() > TRACE_STEPS {
-            trace.drain(TRACE_STEPS / 2..trace.len() - TRACE_STEPS / 2);
-        }
-        let steps = trace.into_iter().map(|step| match step.origin {
-            Origin::Define => (step.call, format!("in this use of \"{}\"", step.name)),
-            Origin::Option => (
-                step.call,
-                format!("filled in by the option \"{}\"", step.name),
-            ),
-        });
-        for (span, message) in diagnostic.related.iter().cloned().chain(steps) {
-            let label = Label::secondary(span.file, span.range()).with_message(printable(&message));
-            if !span.is_none() && !labels.contains(&label) {
-                labels.push(label);
-            }
-        }
+    fn layout(&self, diagnostic: &Diagnostic) -> Shown {
+        let hints = diagnostic.hints.iter().map(|hint| format!("help: {hint}"));
+        let file =
+            (diagnostic.span.is_none()).then(|| format!("in {}", self.sources.main().name()));
+        let notes = file.into_iter().chain(hints).map(|note| printable(&note));
         let severity = match diagnostic.severity {
             Severity::Error => codespan::Severity::Error,
             Severity::Warning => codespan::Severity::Warning,
         };
-        let shown = codespan::Diagnostic::new(severity).with_code(diagnostic.code);
-        let notes = notes.iter().map(|note| printable(note)).collect();
-        shown
-            .with_message(printable(&diagnostic.message))
-            .with_labels(labels)
-            .with_notes(notes)
+        let shown = Shown::new(severity)
+            .with_code(diagnostic.code)
+            .with_notes(notes.collect());
+        annotated(
+            shown,
+            &self.sources,
+            diagnostic.span,
+            &diagnostic.message,
+            &diagnostic.related,
+        )
     }
+}
+
+type Shown = codespan::Diagnostic<FileId>;
+
+/// Adds a message, its place, the places that bear on it, and the defines and options that led there.
+pub(super) fn annotated(
+    shown: Shown,
+    sources: &Sources,
+    span: Span,
+    message: &str,
+    related: &[(Span, String)],
+) -> Shown {
+    let mut labels = Vec::new();
+    if !span.is_none() {
+        labels.push(Label::primary(span.file, span.range()));
+    }
+    let mut trace: Vec<_> = sources.trace(span).collect();
+    if trace.len() > TRACE_STEPS {
+        trace.drain(TRACE_STEPS / 2..trace.len() - TRACE_STEPS / 2);
+    }
+    let steps = trace.into_iter().map(|step| match step.origin {
+        Origin::Define => (step.call, format!("in this use of \"{}\"", step.name)),
+        Origin::Option => (
+            step.call,
+            format!("filled in by the option \"{}\"", step.name),
+        ),
+    });
+    for (span, message) in related.iter().cloned().chain(steps) {
+        let label = Label::secondary(span.file, span.range()).with_message(printable(&message));
+        if !span.is_none() && !labels.contains(&label) {
+            labels.push(label);
+        }
+    }
+    shown.with_message(printable(message)).with_labels(labels)
+}
+
+pub(super) fn emitted(
+    sources: &Sources,
+    list: impl IntoIterator<Item = Shown>,
+    colour: bool,
+) -> String {
+    let mut buffer = if colour {
+        termcolor::Buffer::ansi()
+    } else {
+        termcolor::Buffer::no_color()
+    };
+    let config = term::Config::default();
+    for mut shown in list {
+        let excerpt = Excerpt::new(sources, &mut shown.labels);
+        if term::emit_to_write_style(&mut buffer, &config, &excerpt, &shown).is_err() {
+            // A span that misses its file must not cost the author the message.
+            shown.labels.clear();
+            term::emit_to_write_style(&mut buffer, &config, &excerpt, &shown).ok();
+        }
+    }
+    String::from_utf8_lossy(buffer.as_slice()).into_owned()
 }
 
 impl fmt::Display for Diagnostics {

@@ -60,6 +60,10 @@ impl Span {
         if self.is_none() { fallback } else { self }
     }
 
+    pub fn or_else(self, fallback: impl FnOnce() -> Span) -> Span {
+        if self.is_none() { fallback() } else { self }
+    }
+
     pub fn range(self) -> Range<usize> {
         self.start as usize..self.end as usize
     }

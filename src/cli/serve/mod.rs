@@ -101,6 +101,11 @@ impl Server {
             Request::Legal => self.position(number)?.legal(),
             Request::Step { moves } => self.position(number)?.step(&moves),
             Request::Undo => self.position(number)?.undo(),
+            Request::Why { r#move } => self.position(number)?.why(r#move.as_deref()),
+            Request::Eval { expression } => {
+                let game = self.game()?.clone();
+                self.position(number)?.eval(&game, &expression)
+            }
             Request::View { player } => self.position(number)?.view(player),
             Request::Choose { agent, seed } => {
                 (self.position(number)?).choose(&agent, seed.unwrap_or(own_seed))
@@ -171,7 +176,10 @@ impl Load {
         let mut settings = settings.clone();
         settings.forget_defs();
         (settings.options, settings.ruleset) = (self.options, self.ruleset);
-        Ok((source, settings))
+        Ok((
+            source,
+            self.start.into_iter().fold(settings, Settings::position),
+        ))
     }
 }
 

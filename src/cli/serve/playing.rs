@@ -64,6 +64,19 @@ impl Playing {
         }
     }
 
+    /// About a move, or else about the end of the game.
+    pub(super) fn why(&mut self, wanted: Option<&str>) -> Reply {
+        let position = self.of_a_player()?;
+        Ok(match wanted {
+            Some(text) => json!(position.why(text)?),
+            None => json!(position.why_ended()?),
+        })
+    }
+
+    pub(super) fn eval(&mut self, game: &crate::Game, expression: &str) -> Reply {
+        Ok(json!(game.eval(self.of_a_player()?, expression)?))
+    }
+
     pub(super) fn view(&mut self, player: usize) -> Reply {
         let players = self.position.game().players();
         if !(1..=players).contains(&player) {

@@ -35,6 +35,12 @@ pub(super) enum Request {
         moves: Vec<Option<String>>,
     },
     Undo,
+    Why {
+        r#move: Option<String>,
+    },
+    Eval {
+        expression: String,
+    },
     View {
         player: usize,
     },
@@ -64,6 +70,8 @@ pub(super) struct Load {
     #[serde(default)]
     pub(super) options: Vec<String>,
     pub(super) ruleset: Option<String>,
+    /// The position to start from, as it is written down.
+    pub(super) start: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -76,10 +84,10 @@ pub(super) struct Distance {
     pub(super) seed: u64,
 }
 
-const OF_A_GAME: &[&str] = &["path", "text", "options", "ruleset"];
+const OF_A_GAME: &[&str] = &["path", "text", "options", "ruleset", "start"];
 
 /// Each operation with its fields. Those of `balance` are its flags, which it checks itself.
-const FIELDS: [(&str, &[&str]); 16] = [
+const FIELDS: [(&str, &[&str]); 18] = [
     ("load", OF_A_GAME),
     ("check", OF_A_GAME),
     ("distance", &["games", "metric", "trials", "seed"]),
@@ -93,6 +101,8 @@ const FIELDS: [(&str, &[&str]); 16] = [
     ("legal", &["position"]),
     ("step", &["moves", "position"]),
     ("undo", &["position"]),
+    ("why", &["move", "position"]),
+    ("eval", &["expression", "position"]),
     ("view", &["player", "position"]),
     ("choose", &["agent", "seed", "position"]),
     ("playout", &["count", "seed", "position"]),

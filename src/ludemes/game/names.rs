@@ -32,7 +32,16 @@ impl Lowerer {
                 name.span,
                 format!("no piece is called \"{}\"", name.value),
             );
-            self.report(warning.did_you_mean(near.map(|near| format!("\"{near}\""))));
+            let is_family = self.setting().each_piece().any(|(_, piece)| {
+                piece.family == name.value && (1..=self.setting().players).contains(&piece.owner)
+            });
+            self.report(match is_family {
+                true => warning.hint(format!(
+                    "each player has one: for the mover's, write `(id \"{}\" Mover)`",
+                    name.value
+                )),
+                false => warning.did_you_mean(near.map(|near| format!("\"{near}\""))),
+            });
             -1
         })
     }

@@ -18,6 +18,7 @@ pub(crate) struct NamedRegion {
     pub(in crate::ludemes) name: String,
     /// A player's or team's number, or 0.
     pub(in crate::ludemes) owner: i32,
+    span: gdc_source::Span,
     parts: Parts,
     /// If it is made of families of regions: for each part, once lowered, its family and which member it is.
     pub(in crate::ludemes) presets: Vec<(PresetRegion, usize)>,
@@ -35,6 +36,7 @@ impl NamedRegion {
         Self {
             name,
             owner,
+            span: members.checked.span,
             parts: Parts::Waiting(members),
             presets: Vec::new(),
             before_play: None,
@@ -87,6 +89,15 @@ impl Lowerer {
         }
         let whole = Set::join(self.region_parts(index)?);
         let sites = sites_before_play(self, &whole, index as u64);
+        let reads_pieces = |op: &Op| matches!(op, Op::Plane(..) | Op::Cell(..) | Op::CellAt(..));
+        if whole.term().has(&reads_pieces) && !whole.term().has(&|op| matches!(op, Op::Draw)) {
+            let NamedRegion { name, span, .. } = &self.game.regions[index];
+            let message = format!(
+                "the region \"{name}\" is worked out once, on an empty board, and never changes"
+            );
+            let hint = "write it as a define, to have it follow the pieces";
+            self.at(*span, |cx| cx.warn(Code::FixedRegion, message, hint));
+        }
         Ok(self.game.regions[index].before_play.insert(sites).clone())
     }
 

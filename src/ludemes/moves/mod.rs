@@ -26,7 +26,7 @@ mod turn;
 
 pub(super) use clauses::{Apply, Between, Consequence, Origin, Pieces, Target, Then};
 pub(super) use dice::{Dealable, deck, hands};
-pub(super) use parts::{add_piece, forced_pass, journey, plain_act, removal, site_act};
+pub(super) use parts::{add_marked, add_piece, forced_pass, journey, plain_act, removal, site_act};
 pub(super) use requirements::rest_of_turn;
 pub(super) use set::{HiddenSites, hiding};
 pub(super) use turn::swap_sides;

@@ -79,7 +79,7 @@ pub(super) fn in_state(state: impl Into<Int>) -> [Int; 3] {
     [state.into(), (-1).into(), (-1).into()]
 }
 
-pub(super) fn add_marked(
+pub(in crate::ludemes) fn add_marked(
     grid: Grid,
     site: &Int,
     what: &Int,

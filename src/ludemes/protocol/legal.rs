@@ -44,8 +44,12 @@ pub(super) fn define(cx: &mut Lowerer, book: &RuleBook) -> Moves {
     // The last player's first move may be to take over the position of the one before.
     let may_swap = Bool::from(cx.has(Features::SWAP_RULE)) & turn(TurnField::Plies).is(players - 1);
     let previous = turn(TurnField::Prev);
-    let swap = swap_sides(mover(), previous.is(mover()).pick(0, &previous))
-        .only_if(&may_swap & previous.is_not(0));
+    let swap = swap_sides(mover(), previous.is(mover()).pick(0, &previous));
+    let swap = of_meta_rule(
+        cx,
+        Features::SWAP_RULE,
+        swap.only_if(&may_swap & previous.is_not(0)),
+    );
     let candidates = seq([piled_soundly(cx, own.clone()), swap]);
     let legal = first_non_empty([allowed(cx, candidates), forced_pass(Kind::ForcedPass)]);
     let (can_move, is_allowed) = (may_swap | has_move(cx, own), is_allowed(cx));
@@ -89,7 +93,21 @@ fn is_allowed(cx: &mut Lowerer) -> Bool {
         play.before(standing(Standing::Loser).contains(player))
             .supposed()
     });
-    !(repeats | Bool::from(cx.has(Features::NO_SUICIDE)) & loses)
+    let survives = !(Bool::from(cx.has(Features::NO_SUICIDE)) & loses);
+    of_meta_rule(cx, Features::HISTORY, !repeats) & of_meta_rule(cx, Features::NO_SUICIDE, survives)
+}
+
+/// Has a term come from the meta rule that it stands for, if the game has that rule.
+fn of_meta_rule<T: Typed>(cx: &mut Lowerer, feature: Features, term: T) -> T {
+    match cx
+        .game
+        .meta_rules
+        .iter()
+        .find(|rule| rule.0.contains(feature))
+    {
+        Some(&(_, span)) => cx.at(span, |cx| located(cx, term)),
+        None => term,
+    }
 }
 
 /// Whether the meta rules of a pyramid can refuse a move.

@@ -4,6 +4,7 @@
 
 mod after_move;
 mod applying;
+mod arranged;
 mod legal;
 mod start;
 

@@ -14,6 +14,7 @@ pub(in crate::ludemes) fn set_up(effect: Effect) -> Effect {
 }
 
 pub(super) fn start(cx: &mut Lowerer, book: &RuleBook) -> Effect {
+    let arranged = super::arranged::arranged(cx, book);
     let (grid, setting) = (grid(cx, None), cx.setting());
     let first_phases = (1..=setting.players).filter_map(|player| {
         let phase = book
@@ -46,6 +47,7 @@ pub(super) fn start(cx: &mut Lowerer, book: &RuleBook) -> Effect {
             Features::STARTING,
             store_list(Stored::STARTING, grid.board().map(|site| grid.what(site))),
         ),
+        arranged,
         seq(dice.map(|(dice, die, site)| {
             node!(
                 Op::StoreRegister(dice.values),

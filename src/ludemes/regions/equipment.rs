@@ -43,6 +43,19 @@ ludemes!(
     fn hand(cx: &mut Lowerer, _on: Option<SiteType>, owner: Option<PlayerOrRole>) -> Region {
         // Ludii oddity: `Shared` means the first hand, whoever owns it.
         let any_owner = matches!(owner, Some(PlayerOrRole::Role(Role::Shared)));
+        if let Some(first) = cx.setting().containers.get(1).filter(|_| any_owner)
+            && (1..=cx.setting().players).contains(&first.owner)
+        {
+            let message = format!(
+                "this is P{}'s hand, which comes first in the equipment",
+                first.owner
+            );
+            cx.warn(
+                Code::WrongHand,
+                message,
+                "declare the shared hand before the others",
+            );
+        }
         let hands = cx
             .setting()
             .containers

@@ -125,6 +125,21 @@ ludemes!(
     fn result(cx: &mut Lowerer, who: Role, outcome: Outcome) -> Verdict {
         let (number, everybody) = (number_of(cx, who), cx.setting().everybody());
         let names_nobody = matches!(who, Role::Numbered(number) if i32::from(number) >= everybody);
+        if names_nobody {
+            let message = format!("the game has no P{}", number.literal().unwrap_or(everybody));
+            cx.warn(
+                Code::VoidResult,
+                message,
+                "name a player who is in the game",
+            );
+        } else if who.is_team() && matches!(outcome, Outcome::Loss | Outcome::Draw) {
+            let message = "as in Ludii, a team's loss or draw does nothing";
+            cx.warn(
+                Code::VoidResult,
+                message,
+                "give the other team a win, or `All` a draw",
+            );
+        }
         let give = number.bind(|player| {
             let count_loss = LOSSES
                 .set(LOSSES.get() + 1)

@@ -30,6 +30,7 @@ ludemes!(
     #[ludeme("no Repeat", example = "(no Repeat PositionalInTurn)", implies = [Repetition])]
     fn no_repeat(cx: &mut Lowerer, #[default("Positional")] kind: Recurrence) -> MetaRule {
         cx.game.no_repeat = Some(kind.kept(cx));
+        cx.game.meta_rules.push((Features::HISTORY, cx.span()));
         Ok(MetaRule)
     }
 
@@ -80,5 +81,6 @@ ludemes!(
 
 fn switch_on(cx: &mut Lowerer, features: Features) -> MetaRule {
     cx.require(features);
+    cx.game.meta_rules.push((features, cx.span()));
     MetaRule
 }

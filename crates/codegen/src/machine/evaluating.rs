@@ -3,7 +3,7 @@
 use gdc_ir::schema::Dimensions;
 use gdc_ir::{NodeId, Program, Type};
 use gdc_runtime::state::State;
-use gdc_runtime::{Evaluator, Fault, Value};
+use gdc_runtime::{Evaluator, Fault, Tracer, Value};
 
 use super::Machine;
 
@@ -15,28 +15,41 @@ impl Machine<'_> {
         })
     }
 
-    pub(super) fn evaluating<T: Default>(
-        &mut self,
-        program: &Program,
-        step: impl FnOnce(&mut Evaluator) -> Result<T, Fault>,
-    ) -> T {
-        let state = std::mem::replace(&mut self.state, State::new(Dimensions::default(), &[]));
-        let mut evaluator = Evaluator::at(program, state, self.chance.clone(), ());
+    /// An evaluator in a copy of this position.
+    pub fn evaluator<'p, T: Tracer>(&self, program: &'p Program, tracer: T) -> Evaluator<'p, T> {
+        let mut state = self.state.clone();
+        state.forget();
+        self.evaluator_at(program, state, tracer)
+    }
+
+    fn evaluator_at<'p, T: Tracer>(
+        &self,
+        program: &'p Program,
+        state: State,
+        tracer: T,
+    ) -> Evaluator<'p, T> {
+        let mut evaluator = Evaluator::at(program, state, self.chance.clone(), tracer);
         (evaluator.standing, evaluator.budget) =
             (self.standing.as_deref().cloned(), self.budget.clone());
-        evaluator.trace = self.is_tracing.then(Vec::new);
-        for ((value, ty), &word) in evaluator
-            .ambient()
-            .iter_mut()
-            .zip(self.rules.ambient)
-            .zip(&self.frame)
-        {
+        let ambient = evaluator.ambient().iter_mut().zip(self.rules.ambient);
+        for ((value, ty), &word) in ambient.zip(&self.frame) {
             match ty {
                 Some(Type::Int) => *value = Value::Int(word as i32),
                 Some(Type::Bool) => *value = Value::Bool(word != 0),
                 _ => {}
             }
         }
+        evaluator
+    }
+
+    pub(super) fn evaluating<T: Default>(
+        &mut self,
+        program: &Program,
+        step: impl FnOnce(&mut Evaluator) -> Result<T, Fault>,
+    ) -> T {
+        let state = std::mem::replace(&mut self.state, State::new(Dimensions::default(), &[]));
+        let mut evaluator = self.evaluator_at(program, state, ());
+        evaluator.trace = self.is_tracing.then(Vec::new);
         let outcome = step(&mut evaluator);
         for (value, word) in evaluator.ambient().iter().zip(&mut self.frame) {
             if matches!(value, Value::Int(_) | Value::Bool(_)) {

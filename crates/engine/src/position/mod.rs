@@ -15,6 +15,7 @@ mod saved;
 mod secrets;
 mod series;
 mod transposition;
+mod typed;
 mod view;
 mod watch;
 
@@ -36,7 +37,8 @@ use crate::{Game, ListedMove, Move, PlayError, StateView};
 
 pub use explicit::ChanceNode;
 pub use inspect::Mobility;
-pub(crate) use notation::place_name;
+pub use notation::place_name;
+pub(crate) use notation::{is_kind_of_move, move_name, site_name};
 pub use outcomes::Outcomes;
 
 pub use saved::SavedPosition;
@@ -673,7 +675,7 @@ impl Position {
     }
 
     #[inline]
-    fn is_simultaneous(&self) -> bool {
+    pub(crate) fn is_simultaneous(&self) -> bool {
         self.machine.schema.has(Features::SIMULTANEOUS)
     }
 

@@ -5,18 +5,19 @@ use std::fmt;
 
 use gdc_board::SiteType;
 use gdc_codegen::Machine;
-use gdc_ir::Kind;
 use gdc_ir::schema::{Features, Place, Setting, Tally};
+use gdc_ir::{Kind, Label};
 use gdc_runtime::Action;
 
 use super::Position;
+use crate::played::KINDS;
 use crate::{ListedMove, Move, PlayError};
 
 /// How many kinds of fact can tell two moves apart.
 const DETAILS: usize = 9;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum SiteName<'g> {
+pub(crate) enum SiteName<'g> {
     Coordinate(&'g str),
     Number(usize),
     InHand(usize),
@@ -53,14 +54,14 @@ impl fmt::Display for Name<'_> {
 }
 
 /// What the texts of moves call a place; `off` for that of no site.
-pub(crate) fn place_name(schema: &Setting, place: Place) -> String {
+pub fn place_name(schema: &Setting, place: Place) -> String {
     let (on, site) = schema.layout.site_at(place);
     usize::try_from(site).map_or("off".to_owned(), |site| {
         site_name(schema, on, site).to_string()
     })
 }
 
-fn site_name(schema: &Setting, on: SiteType, site: usize) -> SiteName<'_> {
+pub(crate) fn site_name(schema: &Setting, on: SiteType, site: usize) -> SiteName<'_> {
     let sites = schema.board.board.sites(on);
     match sites.checked(site as i32).map(|site| sites.label(site)) {
         Some("") => SiteName::Number(site),
@@ -69,12 +70,28 @@ fn site_name(schema: &Setting, on: SiteType, site: usize) -> SiteName<'_> {
     }
 }
 
-fn name<'g>(m: &Machine<'g>, chosen: Move) -> Name<'g> {
-    let site = |end: usize, site| site_name(m.schema, chosen.on[end], site);
+/// Whether this is the name of some move that has no sites.
+pub(crate) fn is_kind_of_move(schema: &Setting, word: &str) -> bool {
+    KINDS.into_iter().any(|kind| {
+        let label = Label {
+            kind,
+            is_decision: true,
+            on: [SiteType::Cell; 2],
+        };
+        move_name(schema, Move::labelled(label, [-1; 2], [0; 2])) == word
+    })
+}
+
+/// A move by its sites alone.
+pub(crate) fn move_name(schema: &Setting, chosen: Move) -> String {
+    name(schema, chosen).to_string()
+}
+
+fn name(schema: &Setting, chosen: Move) -> Name<'_> {
+    let site = |end: usize, site| site_name(schema, chosen.on[end], site);
     match (chosen.from(), chosen.to(), chosen.kind) {
         (_, _, Kind::Named)
-            if let Some(name) = m
-                .schema
+            if let Some(name) = schema
                 .logic
                 .as_ref()
                 .and_then(|logic| logic.moves.get(chosen.variant as usize)) =>
@@ -94,7 +111,7 @@ impl Position {
     /// A move in words, such as `E2-E4`, `C3` or `pass`. No two of [`Self::moves`] have the same text: those that share
     /// their sites go on to say how they differ, as in `E8 Queen1`.
     pub fn describe(&self, chosen: Move) -> String {
-        let (m, own) = (&self.machine, name(&self.machine, chosen));
+        let (m, own) = (&self.machine, name(self.machine.schema, chosen));
         let listed = self
             .legal
             .clone()
@@ -102,7 +119,7 @@ impl Position {
         let namesakes: Vec<ListedMove> = listed
             .iter()
             .copied()
-            .filter(|&other| name(m, Move::of(other)) == own)
+            .filter(|&other| name(m.schema, Move::of(other)) == own)
             .collect();
         let mut alike =
             (0..namesakes.len()).filter(|&at| Move::of(namesakes[at]) == chosen.with_variant(0));
@@ -118,7 +135,7 @@ impl Position {
         let mut groups: HashMap<Name, Vec<usize>> = HashMap::new();
         for (index, &each) in listed.iter().enumerate() {
             groups
-                .entry(name(&self.machine, Move::of(each)))
+                .entry(name(self.machine.schema, Move::of(each)))
                 .or_default()
                 .push(index);
         }
@@ -157,7 +174,7 @@ impl Position {
 
     /// A move by its sites alone, which others may share.
     pub fn short_text(&self, chosen: Move) -> String {
-        name(&self.machine, chosen).to_string()
+        name(self.machine.schema, chosen).to_string()
     }
 }
 
@@ -166,7 +183,7 @@ fn told_apart(m: &Machine, namesakes: &[ListedMove]) -> Vec<String> {
     let details: Vec<_> = namesakes.iter().map(|&listed| details(m, listed)).collect();
     let mut texts: Vec<String> = namesakes
         .iter()
-        .map(|&listed| name(m, Move::of(listed)).to_string())
+        .map(|&listed| name(m.schema, Move::of(listed)).to_string())
         .collect();
     for kind in 0..DETAILS {
         // For each text so far, the first one's detail and whether another's differs.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use gdc_board::Absolute;
 
 use super::{Bool, Int, Term, Typed};
-use crate::{Arith, Comparison, Op, Table, node};
+use crate::{Arith, Comparison, Op, Table, Type, node};
 
 impl From<i32> for Int {
     fn from(number: i32) -> Self {
@@ -168,7 +168,9 @@ impl Bool {
     }
 
     pub fn choose<T: Typed>(&self, yes: T, no: T) -> T {
-        match self.literal() {
+        // A rule that its author has switched off stays, so that they can be told why it gives no move.
+        let is_switch = T::TYPE == Type::Moves && self.0.origin().is_some();
+        match self.literal().filter(|_| !is_switch) {
             Some(true) => yes,
             Some(false) => no,
             None => node!(Op::If, self, yes.into(), no.into()),

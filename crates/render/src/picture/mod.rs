@@ -11,7 +11,7 @@ mod ground;
 mod layout;
 mod looks;
 mod margins;
-mod names;
+
 mod pieces;
 mod plan;
 mod scene;
@@ -23,7 +23,7 @@ mod text;
 use gdc_engine::schema::{Place, Setting};
 
 pub use design::{Colour, Design, Layout, Shape, Style};
-pub use names::place_names;
+pub use gdc_engine::place_names;
 pub use scene::Scene;
 pub use sheet::Sheet;
 

@@ -97,6 +97,11 @@ fn wrapped(entries: impl Iterator<Item = String>) -> String {
 
 impl Artist {
     pub fn text(&self, scene: &Scene) -> String {
+        self.text_marking(scene, &[])
+    }
+
+    /// With a star after each of some places of the board.
+    pub fn text_marking(&self, scene: &Scene, starred: &[gdc_engine::schema::Place]) -> String {
         let sheet = Sheet::new(self, [scene]);
         let played = self.setting.layout.default_layer();
         let (board, aside): (Vec<&Spot>, Vec<&Spot>) = sheet
@@ -138,7 +143,17 @@ impl Artist {
                 None => name.to_lowercase(),
             }
         };
-        let contents: Vec<String> = board.iter().map(|spot| content(spot)).collect();
+        let star = |spot: &Spot| {
+            if starred.contains(&spot.place) {
+                "*"
+            } else {
+                ""
+            }
+        };
+        let contents: Vec<String> = board
+            .iter()
+            .map(|spot| content(spot) + star(spot))
+            .collect();
         let width = contents
             .iter()
             .map(|text| text.chars().count())

@@ -123,7 +123,8 @@ impl<'p, T: Tracer> Evaluator<'p, T> {
         self.moves_of(moves, self.state.turn.mover)
     }
 
-    fn moves_of(&mut self, entry: NodeId, chooser: i32) -> Result<Vec<Move>, Fault> {
+    /// The same, where this player chooses.
+    pub fn moves_of(&mut self, entry: NodeId, chooser: i32) -> Result<Vec<Move>, Fault> {
         self.fuel = FUEL;
         self.with(Program::CHOOSER, Value::Int(chooser), |this| {
             this.list(entry)
@@ -140,6 +141,12 @@ impl<'p, T: Tracer> Evaluator<'p, T> {
             |this| this.eval(this.program.play),
         );
         played.map(drop).map_err(|fault| *fault)
+    }
+
+    /// The actions that any effect records.
+    pub fn actions_of(&mut self, effect: NodeId) -> Result<Vec<Action>, Fault> {
+        self.fuel = FUEL;
+        self.record(effect).map_err(|fault| *fault)
     }
 
     /// The value of any node in the present position.

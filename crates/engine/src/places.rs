@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use gdc_engine::board::{Site, SiteType};
-use gdc_engine::schema::{ContainerKind, Setting};
+use gdc_board::{Site, SiteType};
+use gdc_ir::schema::{ContainerKind, Setting};
 
 /// A different name for each place: the site's coordinate, or its number where coordinates repeat.
 pub fn place_names(setting: &Setting) -> Vec<String> {
