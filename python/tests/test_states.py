@@ -239,3 +239,16 @@ def test_a_game_of_gdl_is_played_by_its_own_moves():
     for lift in lifts.split(","):
         state.play(f"(lift {lift})")
     assert list(state.values) == [100]
+
+
+def test_why_and_eval_answer_about_a_position_that_is_written_down():
+    state = gdc.load("tic-tac-toe", position="Cross1 A1 B1").start(seed=0)
+    state = pickle.loads(pickle.dumps(state))
+    why = state.why("A1")
+    assert not why["legal"]
+    assert why["reasons"][0]["message"] == "A1 is not empty: it holds Cross1"
+    assert state.eval("(sites Occupied by:P1)") == [0, 1]
+    with pytest.raises(gdc.CompileError, match="did you mean `count`"):
+        state.eval("(cuont Moves)")
+    state.play("C1")
+    assert state.why()["reasons"][0]["message"] == "`(is Line 3)` holds"

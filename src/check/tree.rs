@@ -1,10 +1,11 @@
 //! The checked tree: every list matched to a row, and every argument to a parameter.
 
+use std::fmt;
 use std::sync::Arc;
 
 use gdc_source::Span;
 
-use super::Ludeme;
+use super::{Alternative, Ludeme, Shape};
 
 /// An argument that fits its parameter. Cloning is cheap.
 #[derive(Clone, Debug)]
@@ -93,5 +94,51 @@ impl Node {
             .iter()
             .position(|param| param.name() == name)?;
         Some(&self.args[index]).filter(|arg| !arg.is_absent())
+    }
+}
+
+/// On one line, with its defines and options written out.
+impl fmt::Display for Node {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "({}", self.head)?;
+        let args = self.ludeme.params.iter().zip(&self.args);
+        for (param, arg) in args.filter(|(_, arg)| !arg.is_absent()) {
+            let label = param.label().map(|label| label + ":");
+            write!(f, " {}", label.unwrap_or_default())?;
+            arg.write(f, param.shape)?;
+        }
+        f.write_str(")")
+    }
+}
+
+impl Checked {
+    fn write(&self, f: &mut fmt::Formatter, shape: Shape) -> fmt::Result {
+        match (&self.value, shape) {
+            (_, Shape::Optional(inner)) => self.write(f, *inner),
+            (Value::Alternative(index, inner), Shape::Choice(choices)) => {
+                let &Alternative { label, shape } = &choices[*index];
+                write!(f, "{label}{}", if label.is_empty() { "" } else { ":" })?;
+                inner.write(f, shape)
+            }
+            (Value::Alternative(_, inner), _) => inner.write(f, shape),
+            (Value::List(items), Shape::OneOrMany(inner)) if items.len() == 1 => {
+                items[0].write(f, *inner)
+            }
+            (Value::List(items), _) => {
+                f.write_str("{")?;
+                for (index, item) in items.iter().enumerate() {
+                    f.write_str(if index == 0 { "" } else { " " })?;
+                    item.write(f, Shape::Int)?;
+                }
+                f.write_str("}")
+            }
+            (Value::Absent, _) => Ok(()),
+            (Value::Int(number), _) => write!(f, "{number}"),
+            (Value::Float(number), _) => write!(f, "{number:?}"),
+            (Value::Bool(truth), _) => f.write_str(if *truth { "True" } else { "False" }),
+            (Value::Str(text), _) => write!(f, "\"{text}\""),
+            (Value::Keyword(word, _), _) => f.write_str(word),
+            (Value::Node(node), _) => write!(f, "{node}"),
+        }
     }
 }

@@ -16,7 +16,13 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) fn run(self) -> Outcome {
-        crate::lsp::serve(self.engine.settings()?)
-            .map_err(|error| Failure::Condition(format!("the language server stopped: {error}")))
+        match crate::lsp::serve(self.engine.settings()?) {
+            Ok(true) => Ok(()),
+            // The protocol's status for a server that ends before it is shut down.
+            Ok(false) => Err(Failure::Shown(1)),
+            Err(error) => Err(Failure::Condition(format!(
+                "the language server stopped: {error}"
+            ))),
+        }
     }
 }

@@ -9,6 +9,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::check::{Checked, Description, Param, Shape, Value};
 use crate::concepts;
+use crate::expand::tags_in;
 use crate::ludemes::{Arg, Lowering, Root};
 
 pub(super) struct LudDescription {
@@ -54,6 +55,15 @@ impl gdc_engine::Description for LudDescription {
     fn outline(&self) -> &Outline {
         self.outline
             .get_or_init(|| outline(&self.checked.root).unwrap_or(Outline::List(Vec::new())))
+    }
+
+    fn filled_in(&self, span: Span) -> Option<String> {
+        let written = self.sources().file(span.file)?.text().get(span.range())?;
+        let has_holes = written.contains('#') || tags_in(written).next().is_some();
+        let mut nodes = self.checked.root.descendants().filter(|_| has_holes);
+        nodes
+            .find(|node| node.span == span)
+            .map(ToString::to_string)
     }
 
     fn concepts(&self) -> Concepts {

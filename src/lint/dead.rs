@@ -24,6 +24,32 @@ pub(super) fn rules(game: &Game, warn: &mut impl FnMut(Diagnostic)) {
 fn ignored_arguments(game: &Game, warn: &mut impl FnMut(Diagnostic)) -> Vec<Span> {
     let mut spans = Vec::new();
     for node in game.checked().root.descendants() {
+        let is_choice = |it: &Checked| {
+            it.descendants()
+                .any(|it| it.head.split(' ').next() == Some("move"))
+        };
+        if let Some(next) = node
+            .arg("next")
+            .filter(|_| node.head == "do" && node.span.file == FileId::MAIN)
+            && is_choice(&node.args[0])
+            && !is_choice(next)
+            && next.descendants().all(|it| it.head != "forEach Piece")
+        {
+            let message = "the moves before `next:` are no choice: they are all made, as one move";
+            let warning = Diagnostic::warning(Code::NoEffect, opening(node.span), message);
+            warn(
+                warning
+                    .hint("put the effect first and the moves after `next:`, or use `(then ...)`"),
+            );
+        }
+        if node.head == "max Distance" && node.span.file == FileId::MAIN {
+            let message = "as in Ludii, this keeps every move, however far it goes";
+            warn(Diagnostic::warning(
+                Code::NoEffect,
+                opening(node.span),
+                message,
+            ));
+        }
         let args = node.ludeme.params.iter().zip(&node.args);
         for (param, arg) in args.filter(|(param, arg)| param.is_ignored() && !arg.is_absent()) {
             let (head, name) = (node.head, param.name());

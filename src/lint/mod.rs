@@ -9,6 +9,7 @@ mod play;
 mod rules;
 mod start;
 mod text;
+mod unread;
 
 #[cfg(feature = "cli")]
 pub(crate) use fix::fixed;
@@ -68,6 +69,7 @@ impl Source {
                 rules::lines(&game, &mut warn);
                 rules::phases(&game, &mut warn);
                 dead::rules(&game, &mut warn);
+                unread::notes(&game, &mut warn);
                 start::traps(&game, &start, &mut warn);
             }
         }

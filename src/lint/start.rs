@@ -50,14 +50,15 @@ fn overlaps(game: &Game, start: &Position, warn: &mut impl FnMut(Diagnostic)) {
     for (place, what, rule) in evaluator.tracer.1 {
         if let Some((lost, first)) = earlier.insert(place, (what, rule))
             && lost != what
-            && start.state().top(place).what == what
             && !blamed.contains(&span(rule))
             && blamed.len() < Diagnostic::MAX_REPORTED
         {
             let [what, lost] = [what, lost].map(|it| &setting.pieces[usize::from(it)].name);
             let site = place_name(setting, place);
-            let message =
-                format!("this puts {what} on {site}, in place of the {lost} that is there");
+            let message = format!(
+                "this puts {what} on {site}, which already has {lost}; at the start it {}",
+                start.contents_in_words(place)
+            );
             let warning = Diagnostic::warning(Code::StartOverlap, span(rule), message);
             warn(warning.related(span(first), format!("this put {lost} on {site}")));
             blamed.push(span(rule));

@@ -9,13 +9,17 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_perc
 
 use crate::Source;
 
+#[derive(Clone)]
 pub(super) struct Document {
     pub(super) source: Source,
+    /// The editor's text begins with a byte order mark, which the source has not.
+    pub(super) has_mark: bool,
 }
 
 impl Document {
     pub(super) fn new(uri: &Uri, text: String) -> Document {
         Document {
+            has_mark: text.starts_with('\u{feff}'),
             source: SourceFile::edited(uri.as_str(), path_of(uri).as_deref(), text).into(),
         }
     }
@@ -24,7 +28,7 @@ impl Document {
     pub(super) fn offset(&self, position: lsp::Position) -> usize {
         let text = self.source.text();
         let start = self.source.line(position.line as usize).start;
-        let mut units = 0;
+        let mut units = usize::from(self.has_mark && position.line == 0);
         let past = text[start..].char_indices().find(|&(_, character)| {
             units += character.len_utf16();
             character == '\n' || units > position.character as usize
@@ -45,7 +49,10 @@ impl Document {
             } else {
                 before.encode_utf16().count()
             };
-            lsp::Position::new(line as u32, units as u32)
+            lsp::Position::new(
+                line as u32,
+                units as u32 + u32::from(self.has_mark && line == 0),
+            )
         };
         lsp::Range::new(position(bytes.start), position(bytes.end))
     }

@@ -12,9 +12,15 @@ use crate::ludemes::LANGUAGE;
 use crate::syntax::{self, Bracket, Term, Tree};
 use crate::{Settings, Source};
 
-fn markdown(value: String) -> lsp::MarkupContent {
+/// Some Markdown, as the editor wants it. Its only marks are those of code.
+fn marked_up(markdown: &str, kind: &lsp::MarkupKind) -> lsp::MarkupContent {
+    let unfenced = markdown.lines().filter(|line| !line.starts_with("```"));
+    let value = match kind {
+        lsp::MarkupKind::Markdown => markdown.to_owned(),
+        lsp::MarkupKind::PlainText => unfenced.collect::<Vec<_>>().join("\n").replace('`', ""),
+    };
     lsp::MarkupContent {
-        kind: lsp::MarkupKind::Markdown,
+        kind: kind.clone(),
         value,
     }
 }
@@ -50,7 +56,7 @@ fn tags(trees: &[Tree]) -> Vec<(String, &Tree)> {
 }
 
 /// The trees of a text, or of as much of it as has balanced brackets.
-fn trees_of(source: &Source) -> Vec<Tree> {
+pub(super) fn trees_of(source: &Source) -> Vec<Tree> {
     let parse = |text: &str| syntax::parse(text, FileId::MAIN);
     parse(source.text())
         .or_else(|_| parse(&syntax::completed(source.text())))
@@ -147,7 +153,12 @@ impl Document {
         })
     }
 
-    pub(super) fn complete(&self, offset: usize, settings: &Settings) -> Vec<lsp::CompletionItem> {
+    pub(super) fn complete(
+        &self,
+        offset: usize,
+        settings: &Settings,
+        markup: &lsp::MarkupKind,
+    ) -> Vec<lsp::CompletionItem> {
         let text = self.source.text();
         let item = |label: String, kind, from: usize| lsp::CompletionItem {
             text_edit: Some(lsp::TextEdit::new(self.range(from..offset), label.clone()).into()),
@@ -202,7 +213,7 @@ impl Document {
                 };
                 let documentation = Some(completion.doc)
                     .filter(|doc| !doc.is_empty())
-                    .map(markdown)
+                    .map(|doc| marked_up(&doc, markup))
                     .map(lsp::Documentation::MarkupContent);
                 lsp::CompletionItem {
                     detail: Some(completion.detail),
@@ -213,7 +224,12 @@ impl Document {
         items.collect()
     }
 
-    pub(super) fn hover(&self, offset: usize, settings: &Settings) -> Option<lsp::Hover> {
+    pub(super) fn hover(
+        &self,
+        offset: usize,
+        settings: &Settings,
+        markup: &lsp::MarkupKind,
+    ) -> Option<lsp::Hover> {
         let trees = trees_of(&self.source);
         let (token, path) = token_at(&trees, offset)?;
         let text = match self.definition(offset, settings) {
@@ -237,7 +253,7 @@ impl Document {
             None => assist::explain(&LANGUAGE, &path)?,
         };
         Some(lsp::Hover {
-            contents: lsp::HoverContents::Markup(markdown(text)),
+            contents: lsp::HoverContents::Markup(marked_up(&text, markup)),
             range: Some(self.range(token.span.range())),
         })
     }
@@ -250,14 +266,7 @@ impl Document {
     ) -> Option<(Document, Range<usize>)> {
         let trees = trees_of(&self.source);
         let (token, _) = token_at(&trees, offset)?;
-        let here = |tree: &Tree| {
-            (
-                Document {
-                    source: self.source.clone(),
-                },
-                tree.span.range(),
-            )
-        };
+        let here = |tree: &Tree| (self.clone(), tree.span.range());
         let written = &self.source.text()[token.span.range()];
         if let Some(tag) =
             tags_in(written).find(|tag| tag.contains(&(offset - token.span.start as usize)))
@@ -283,7 +292,13 @@ impl Document {
                 .1
                 .span
                 .range();
-            return Some((Document { source }, bytes));
+            return Some((
+                Document {
+                    source,
+                    has_mark: false,
+                },
+                bytes,
+            ));
         }
         let is_named = |first: &Tree| {
             first.string().is_some_and(|known| {

@@ -1,93 +1,185 @@
-//! The language server: diagnostics, quick fixes, completion, hover, definitions and formatting.
+//! The language server: its life from `initialize` to `exit`, and which feature answers which request.
 
 mod document;
 mod features;
+mod symbols;
+mod wire;
 
 use std::collections::{BTreeSet, HashMap};
 use std::error::Error;
+use std::sync::mpsc::RecvTimeoutError;
+use std::time::Duration;
 
-use lsp_server::{Connection, ErrorCode, Message, Notification, Request, Response};
+use lsp_server::{ErrorCode, Message, Notification, Request, Response};
 use lsp_types::notification::{self as notes, Notification as _};
 use lsp_types::request::{self as requests, Request as _};
 use lsp_types::{self as lsp, OneOf, Uri};
+use serde_json::{Value, json};
 
 use crate::Settings;
 use document::Document;
+use wire::Wire;
 
 type Failure = Box<dyn Error + Send + Sync>;
 
-/// Talks to one editor on standard input and output, until it says to stop.
-pub(crate) fn serve(mut settings: Settings) -> Result<(), Failure> {
-    let (connection, threads) = Connection::stdio();
-    let triggers = ["(", "\"", ":", "<"].map(str::to_owned).to_vec();
-    let capabilities = lsp::ServerCapabilities {
+/// How often an idle server looks for a change to the files of defines. Not every editor can watch those outside its folder.
+const WATCH_PERIOD: Duration = Duration::from_secs(1);
+
+/// Talks to one editor on standard input and output, until it says to stop. Tells whether it asked for a shutdown first.
+pub(crate) fn serve(settings: Settings) -> Result<bool, Failure> {
+    let mut server = Server {
+        settings,
+        wire: Wire::default(),
+        stage: Stage::New,
+        client: Value::Null,
+        documents: HashMap::new(),
+        unchecked: BTreeSet::new(),
+        stamps: HashMap::new(),
+        copies: None,
+    };
+    server.run()?;
+    Ok(server.stage == Stage::ShutDown)
+}
+
+fn capabilities() -> lsp::ServerCapabilities {
+    lsp::ServerCapabilities {
         text_document_sync: Some(lsp::TextDocumentSyncKind::FULL.into()),
         completion_provider: Some(lsp::CompletionOptions {
-            trigger_characters: Some(triggers),
+            trigger_characters: Some(["(", "\"", ":", "<"].map(str::to_owned).to_vec()),
             ..Default::default()
         }),
         hover_provider: Some(true.into()),
         definition_provider: Some(OneOf::Left(true)),
+        references_provider: Some(OneOf::Left(true)),
+        rename_provider: Some(OneOf::Left(true)),
+        document_symbol_provider: Some(OneOf::Left(true)),
         document_formatting_provider: Some(OneOf::Left(true)),
         code_action_provider: Some(true.into()),
         ..Default::default()
-    };
-    let start = connection.initialize(serde_json::to_value(capabilities)?)?;
-    if let Some(defs) = start["initializationOptions"]["defs"]
-        .as_str()
-        .filter(|defs| !defs.is_empty())
-    {
-        settings = settings.defs(defs);
     }
-    Server {
-        settings,
-        documents: HashMap::new(),
-        unchecked: BTreeSet::new(),
-        copies: None,
-    }
-    .run(&connection)?;
-    drop(connection);
-    Ok(threads.join()?)
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Stage {
+    New,
+    Running,
+    ShutDown,
 }
 
 struct Server {
     settings: Settings,
+    wire: Wire,
+    stage: Stage,
+    /// What the editor can do with text documents.
+    client: Value,
     /// By URI.
     documents: HashMap<String, Document>,
     /// The documents that have changed since their diagnostics were sent.
     unchecked: BTreeSet<String>,
+    /// By URI: how the files that a document draws on stood when it was checked.
+    stamps: HashMap<String, u64>,
     /// Holds copies of defines that have no file of their own, so that an editor can open them.
     copies: Option<tempfile::TempDir>,
 }
 
 impl Server {
-    fn run(&mut self, connection: &Connection) -> Result<(), Failure> {
+    fn run(&mut self) -> Result<(), Failure> {
+        let incoming = wire::listen();
         loop {
             // Checking waits for a pause in the messages, so that fast typing builds no backlog.
-            let message = match connection.receiver.try_recv() {
-                Ok(message) => message,
-                Err(_) => {
-                    if !self.unchecked.is_empty() {
-                        // Any program may have changed them since the last check.
-                        self.settings.forget_defs();
-                    }
-                    while let Some(uri) = self.unchecked.pop_first() {
-                        connection.sender.send(self.diagnose(&uri)?)?;
-                    }
-                    let Ok(message) = connection.receiver.recv() else {
-                        return Ok(());
-                    };
-                    message
-                }
+            let patience = if self.unchecked.is_empty() {
+                WATCH_PERIOD
+            } else {
+                Duration::ZERO
             };
-            match message {
-                Message::Request(request) if connection.handle_shutdown(&request)? => return Ok(()),
-                Message::Request(request) => connection.sender.send(self.answer(request).into())?,
-                Message::Notification(note) if note.method == notes::Exit::METHOD => return Ok(()),
-                // A notification has no reply, so a malformed one can only be dropped.
-                Message::Notification(note) => drop(self.take_note(note)),
-                Message::Response(_) => {}
+            match incoming.recv_timeout(patience) {
+                Err(RecvTimeoutError::Disconnected) => return Ok(()),
+                Err(RecvTimeoutError::Timeout) => self.check()?,
+                Ok(Err(refusal)) => self.wire.send(refusal)?,
+                Ok(Ok(Message::Request(mut request))) => {
+                    self.wire.admit(&mut request.params);
+                    let response = self.respond(request);
+                    self.wire.send(response)?;
+                }
+                Ok(Ok(Message::Notification(note))) if note.method == notes::Exit::METHOD => {
+                    return Ok(());
+                }
+                Ok(Ok(Message::Notification(mut note))) if self.stage == Stage::Running => {
+                    self.wire.admit(&mut note.params);
+                    // A notification has no reply, so a malformed one can only be dropped.
+                    self.take_note(note).ok();
+                }
+                Ok(Ok(_)) => {}
             }
+        }
+    }
+
+    /// Sends the diagnostics of each document that has changed, or whose defines have.
+    fn check(&mut self) -> Result<(), Failure> {
+        for (uri, document) in &self.documents {
+            let stamp = self.settings.stamp(&document.source);
+            if self.stamps.insert(uri.clone(), stamp) != Some(stamp) {
+                self.unchecked.insert(uri.clone());
+            }
+        }
+        self.settings.forget_defs();
+        while let Some(uri) = self.unchecked.pop_first() {
+            self.wire.send(self.diagnose(&uri)?)?;
+        }
+        Ok(())
+    }
+
+    fn respond(&mut self, mut request: Request) -> Response {
+        let refusal =
+            |id, code: ErrorCode, why: &str| Response::new_err(id, code as i32, why.to_owned());
+        match (self.stage, request.method.as_str()) {
+            (Stage::New, requests::Initialize::METHOD) => {
+                let defs = request.params["initializationOptions"]["defs"].as_str();
+                self.settings.defs = (defs.filter(|it| !it.is_empty()).map(Into::into))
+                    .or(self.settings.defs.take());
+                let client = request.params.pointer_mut("/capabilities/textDocument");
+                (self.client, self.stage) =
+                    (client.map(Value::take).unwrap_or_default(), Stage::Running);
+                let about = json!({ "name": "gdc", "version": env!("CARGO_PKG_VERSION") });
+                Response::new_ok(
+                    request.id,
+                    json!({ "capabilities": capabilities(), "serverInfo": about }),
+                )
+            }
+            (Stage::New, _) => refusal(
+                request.id,
+                ErrorCode::ServerNotInitialized,
+                "`initialize` must come first",
+            ),
+            (Stage::ShutDown, _) => refusal(
+                request.id,
+                ErrorCode::InvalidRequest,
+                "the server has shut down",
+            ),
+            (_, requests::Initialize::METHOD) => refusal(
+                request.id,
+                ErrorCode::InvalidRequest,
+                "the server is already initialised",
+            ),
+            (_, requests::Shutdown::METHOD) => {
+                self.stage = Stage::ShutDown;
+                self.documents.clear();
+                self.unchecked.clear();
+                Response::new_ok(request.id, ())
+            }
+            _ => self.answer(request),
+        }
+    }
+
+    /// What the editor would rather have, where its capabilities list the formats at this path.
+    fn markup(&self, path: &str) -> lsp::MarkupKind {
+        match self
+            .client
+            .pointer(path)
+            .is_some_and(|formats| formats[0] == "markdown")
+        {
+            true => lsp::MarkupKind::Markdown,
+            false => lsp::MarkupKind::PlainText,
         }
     }
 
@@ -144,13 +236,25 @@ impl Server {
             requests::Completion::METHOD => {
                 self.reply::<requests::Completion>(request, |server, params| {
                     let (document, offset) = server.place(&params.text_document_position)?;
-                    Some(document.complete(offset, &server.settings).into())
+                    Some(
+                        document
+                            .complete(
+                                offset,
+                                &server.settings,
+                                &server.markup("/completion/completionItem/documentationFormat"),
+                            )
+                            .into(),
+                    )
                 })
             }
             requests::HoverRequest::METHOD => {
                 self.reply::<requests::HoverRequest>(request, |server, params| {
                     let (document, offset) = server.place(&params.text_document_position_params)?;
-                    document.hover(offset, &server.settings)
+                    document.hover(
+                        offset,
+                        &server.settings,
+                        &server.markup("/hover/contentFormat"),
+                    )
                 })
             }
             requests::GotoDefinition::METHOD => {
@@ -166,6 +270,51 @@ impl Server {
                     Some(lsp::Location::new(uri, target.range(bytes)).into())
                 })
             }
+            requests::References::METHOD => {
+                self.reply::<requests::References>(request, |server, params| {
+                    let here = params.text_document_position;
+                    let (document, offset) = server.place(&here)?;
+                    let uses = document.uses(offset)?;
+                    let left_out = uses
+                        .declaration
+                        .filter(|_| !params.context.include_declaration);
+                    let places = uses
+                        .places
+                        .into_iter()
+                        .filter(|it| Some(it) != left_out.as_ref());
+                    let location =
+                        |it| lsp::Location::new(here.text_document.uri.clone(), document.range(it));
+                    Some(places.map(location).collect())
+                })
+            }
+            requests::Rename::METHOD => {
+                let (id, mut refusal) = (request.id.clone(), None);
+                let response = self.reply::<requests::Rename>(request, |server, params| {
+                    let here = params.text_document_position;
+                    let (document, offset) = server.place(&here)?;
+                    let edits = document.rename(offset, &params.new_name, &server.settings);
+                    let edits = edits.map_err(|why| refusal = Some(why)).ok()?;
+                    Some(lsp::WorkspaceEdit::new(
+                        [(here.text_document.uri, edits)].into(),
+                    ))
+                });
+                refusal.map_or(response, |why| {
+                    Response::new_err(id, ErrorCode::RequestFailed as i32, why)
+                })
+            }
+            requests::DocumentSymbolRequest::METHOD => self
+                .reply::<requests::DocumentSymbolRequest>(request, |server, params| {
+                    let uri = params.text_document.uri;
+                    let outline = server.documents.get(uri.as_str())?.outline();
+                    Some(
+                        match server.client["documentSymbol"]["hierarchicalDocumentSymbolSupport"]
+                            == true
+                        {
+                            true => outline.into(),
+                            false => symbols::flattened(outline, &uri, None).into(),
+                        },
+                    )
+                }),
             requests::Formatting::METHOD => {
                 self.reply::<requests::Formatting>(request, |server, params| {
                     server

@@ -11,7 +11,10 @@ use super::play_traced;
 use crate::Game;
 
 /// The fields of actions that tell apart the moves of the same sites.
-const TELLING: [&str; 16] = [
+const TELLING: [&str; 19] = [
+    "type",
+    "typeFrom",
+    "typeTo",
     "what",
     "count",
     "numLevel",

@@ -64,7 +64,7 @@ impl Settings {
     /// Has every game start from a position that is written down, in place of the first.
     ///
     /// ```
-    /// let settings = gdc::Settings::new().position("Disc1 A1 B1; Disc2 A2; mover P2");
+    /// let settings = gdc::Settings::new().position("Cross1 A1 B1; Nought2 A2; mover P2");
     /// let game = gdc::Game::compile(&gdc::Source::bundled("tic-tac-toe").unwrap(), &settings)?;
     /// let mut position = game.start(0)?;
     /// assert_eq!((position.mover(), position.move_count()?), (2, 6));

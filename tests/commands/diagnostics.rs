@@ -53,7 +53,50 @@ const GDL: &str = "(role solo)
 (<= (goal solo 100) (true (at 2)))
 ";
 
+const CARDS: &str = r#"(game "High Card"
+    (players 2)
+    (equipment {
+        (board (square 1))
+        (deck cardsBySuit:3 suits:1)
+        (hand Each)
+        (dice faces:{1 2 3 4 5 6} num:1)
+    })
+    (rules
+        (start {
+            (deal Cards 1)
+            (set Hidden at:(handSite P1) to:P2)
+            (set Hidden at:(handSite P2) to:P1)
+            (set Hidden at:1 to:All)
+        })
+        (play (or (move Pass) (move Select (from (sites Hand Mover)))))
+        (end (if (= (count Moves) 2) (result Mover Win)))
+    )
+)
+"#;
+
+const DOMINOES: &str = r#"(game "Bones"
+    (players 2) (equipment {(dominoes upTo:6) (board (square 4)) (hand Shared) (hand Each size:7)})
+    (rules
+        (start (deal Dominoes 7))
+        (play (move Select (from (union (sites Hand Shared) (sites Hand Mover)))))
+        (end (if (= (count Moves) 4) (result Mover Win)))
+    )
+)
+"#;
+
+const TESTS: &str = "test The first move keeps off the bottom row
+illegal A1
+after A2
+legal B1
+";
+
 fn check(text: &str) -> String {
+    if text.starts_with("test ") {
+        let folder = Folder::new();
+        folder.write("trio.lud", SOUND);
+        folder.write("trio.test", text);
+        return folder.run(&["test"]).err;
+    }
     let (folder, name) = (
         Folder::new(),
         if text.contains("solo") {
@@ -68,7 +111,15 @@ fn check(text: &str) -> String {
 
 #[test]
 fn the_sound_game_draws_no_comment() {
-    assert_eq!(check(SOUND) + &check(MATCH) + &check(GDL), "");
+    assert_eq!(
+        check(SOUND)
+            + &check(MATCH)
+            + &check(GDL)
+            + &check(CARDS)
+            + &check(DOMINOES)
+            + &check(TESTS),
+        ""
+    );
 }
 
 #[test]
@@ -83,7 +134,7 @@ fn every_code_is_earned_by_its_example() {
         let [wrong, right] = examples[..] else {
             panic!("{explanation}")
         };
-        let sound = [SOUND, MATCH, GDL]
+        let sound = [SOUND, MATCH, GDL, CARDS, DOMINOES, TESTS]
             .into_iter()
             .find(|game| game.contains(right))
             .expect(right);

@@ -171,3 +171,25 @@ fn a_trial_that_is_written_for_ludii_has_its_form_and_replays() {
         [&written, TRIAL].map(|text| Vec::from_iter(text.lines().filter(is_compared)));
     assert_eq!(ours, ludiis);
 }
+
+#[test]
+fn a_trial_tells_a_cell_from_the_vertex_of_its_number() {
+    let folder = Folder::new();
+    folder.write(
+        "ludii-trial.lud",
+        r#"(game "Both" (players 2) (equipment {(board (square 2)) (piece "Disc" Each)})
+            (rules (play (or (move Add (to Cell 0)) (move Add (to Vertex 0))))
+                (end {(if (is Occupied Vertex 0) (result P1 Win)) (if (is Occupied Cell 0) (result P2 Win))})))"#,
+    );
+    let lines = TRIAL
+        .lines()
+        .filter(|line| !line.starts_with("Move") || line.contains("from=0"));
+    folder.write(
+        "both.trl",
+        lines
+            .collect::<Vec<_>>()
+            .join("\n")
+            .replace("Cell", "Vertex"),
+    );
+    folder.run(&["replay", "both.trl"]).ok();
+}

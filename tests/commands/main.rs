@@ -7,6 +7,7 @@ mod auto;
 mod balance;
 mod bundled;
 mod course_of_play;
+mod debugger;
 mod diagnostics;
 mod distance;
 mod files;

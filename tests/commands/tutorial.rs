@@ -1,4 +1,4 @@
-//! Follows `docs/tutorial.md`: saves each `lud` block under the name on its first line, and runs each `console` block.
+//! Follows `docs/tutorial.md`: saves each `lud` or `test` block under the name on its first line, and runs each `console` block.
 
 use crate::common::Folder;
 
@@ -30,18 +30,21 @@ fn every_command_says_what_the_tutorial_shows() {
         .step_by(2)
     {
         let (language, body) = block.split_once('\n').unwrap();
-        if language == "lud" {
+        if matches!(language, "lud" | "test") {
             folder.write(body.lines().next().unwrap().trim_start_matches("// "), body);
             continue;
         }
         for step in body.split("$ gdc ").skip(1) {
             let (command, shown) = step.split_once('\n').unwrap();
-            let ran = folder.run(&command.split(' ').collect::<Vec<_>>());
+            // Only the last argument may be in quotes.
+            let (plain, quoted) = command.split_once('\'').unwrap_or((command, ""));
+            let arguments = plain.split_whitespace().chain(quoted.strip_suffix('\''));
+            let ran = folder.run(&arguments.collect::<Vec<_>>());
             let said = ran.err + &ran.out;
             assert!(fits(&said, shown), "`gdc {command}` said:\n{said}");
             assert_eq!(
                 ran.status,
-                i32::from(shown.starts_with("error")),
+                i32::from(shown.starts_with("error") || shown.starts_with("FAILED")),
                 "gdc {command}"
             );
             commands += 1;

@@ -15,3 +15,4 @@ mod properties;
 mod sowing_and_dice;
 mod spaces;
 mod values;
+mod why;

@@ -179,3 +179,15 @@ fn a_piece_that_is_sent_along_stacked_edges_keeps_its_value() {
             (end (if False (result P1 Win)))))"#;
     assert_eq!(after(&Source::new("sent", text), &[1]).score(1), 7);
 }
+
+/// As in Ludii, a piece that goes when the turn ends counts as it is marked, by the bottom of its stack, and again as
+/// it is lifted, by its own level. So the stack counts 3 * 2 + 2, and the lone piece 5 + 5.
+#[test]
+fn a_stack_that_is_taken_at_the_end_of_a_turn_is_valued_level_by_level() {
+    let text = r#"(game "Worth" (players 2) (equipment {(board (square 2)) (piece "Disc" Each)})
+        (rules (start {(place Stack "Disc2" 1 value:2) (place Stack "Disc2" 1 count:2 value:0) (place Stack "Disc2" 2 value:5)})
+            (play (max Captures withValue:True
+                (forEach Site (sites {1 2}) (move Remove (site) at:EndOfTurn count:(size Stack at:(site))))))
+            (end (if (no Moves Next) (result Mover Win)))))"#;
+    assert_eq!(ends(&Source::new("worth.lud", text)), [[2, 2]]);
+}

@@ -83,6 +83,11 @@ pub trait Description: Send + Sync {
     /// The concepts that the text shows by itself, without its board or any position.
     fn concepts(&self) -> Concepts;
 
+    /// The text of a construct with its macros' arguments filled in, where it has any.
+    fn filled_in(&self, _span: Span) -> Option<String> {
+        None
+    }
+
     /// For rules that are logic: why a goal such as `terminal` holds or not, as it does, where these facts hold.
     fn why(&self, _goal: &str, _holds: bool, _facts: &[&str]) -> Vec<(Span, String)> {
         Vec::new()

@@ -131,7 +131,7 @@ codes! {
     UnreachablePhase = "W0403",
     /// A condition holds in no position, or nothing leads to a rule, so the rule never applies.
     NeverApplies = "W0404",
-    /// Ludii takes this argument and then ignores it, and so does gdc.
+    /// This does not do what it seems to: it is an argument that Ludii ignores, or a note that no rule reads.
     NoEffect = "W0405",
     /// A result is for a player who is not in the game, or is one that does nothing, such as a team's loss.
     VoidResult = "W0406",
@@ -143,7 +143,7 @@ codes! {
     /// A region of the equipment asks about the position, but is worked out only once, on an empty board. Write it as a
     /// define to have it follow the game.
     FixedRegion = "W0409",
-    /// Two start rules put different pieces on one site, and the later replaces the earlier.
+    /// Two start rules put different pieces on one site, which can hold only one kind.
     StartOverlap = "W0410",
     /// The players get fewer cards or dominoes than `deal` asks for.
     ShortDeal = "W0411",

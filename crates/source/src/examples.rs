@@ -103,7 +103,10 @@ impl Code {
                 r#"{(if ("Row" 3) (result Mover Win)) (if ("Row" 3) (byScore))}"#,
                 END,
             ),
-            Code::WrongHand => ("(from (sites Hand Shared))", "(from (sites Hand Mover))"),
+            Code::WrongHand => (
+                "(hand Each size:7) (hand Shared)",
+                "(hand Shared) (hand Each size:7)",
+            ),
             Code::FixedRegion => (
                 r#"(regions "Home" (sites Occupied by:P1))"#,
                 r#"(regions "Home" (sites {0..2}))"#,
@@ -112,7 +115,10 @@ impl Code {
                 r#"{(place "Disc2" (sites Row 1)) (place "Disc1" coord:"B2")}"#,
                 PLACE,
             ),
-            Code::ShortDeal => ("(deal Cards 2)", "(deal Cards 1)"),
+            Code::ShortDeal => (
+                "(players 4) (equipment {(dominoes upTo:6)",
+                "(players 2) (equipment {(dominoes upTo:6)",
+            ),
             Code::UnfairDice => (
                 "(dice faces:{1 2 3 4 5 5} num:1)",
                 "(dice faces:{1 2 3 4 5 6} num:1)",

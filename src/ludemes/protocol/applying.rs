@@ -25,8 +25,18 @@ pub(in crate::ludemes) fn performed_by(cx: &mut Lowerer, listed: &Move) -> Actio
 pub(super) fn apply(cx: &mut Lowerer) -> Effect {
     let (grid, listed, doomed) = (grid(cx, None), Move::CURRENT.get(), stored(Stored::DOOMED));
     // Ludii oddity: a stack loses one piece for each time that it was marked, from the bottom.
+    let from_stacks = List::upto(doomed.len()).each(|index| {
+        doomed.nth(index, -1).bind(|site| {
+            // The highest goes first, so that each action names the level at which its piece stood.
+            let left = doomed.skip(index).filter(|other| other.is(site)).len();
+            left.bind(|left| removal(grid, site, left - 1).only_if(left.at_most(grid.height(site))))
+        })
+    });
+    let singly = doomed.each(|site| removal(grid, site, 0));
     let sweep = seq([
-        doomed.each(|site| removal(grid, site, 0)).performed(),
+        Bool::from(cx.has(Features::STACKING))
+            .choose(from_stacks, singly)
+            .performed(),
         store_list(Stored::DOOMED, List::empty()),
     ]);
     seq([

@@ -4,7 +4,7 @@
 //! which the author never sees, so a finding is always pinned on a written one.
 
 use gdc_board::SiteType;
-use gdc_ir::{Comparison, Field, Kernel, NodeId, Op, Plane, Type};
+use gdc_ir::{Comparison, Field, Geometry, Kernel, NodeId, Op, Plane, Type};
 use gdc_runtime::Value;
 use gdc_source::Span;
 
@@ -126,6 +126,10 @@ impl Examiner<'_> {
                 let message = self.words().vacancy(on, site);
                 Some(Finding::partial(Cause::Default, span, message))
             }
+            Op::Compare(_) if self.is_of_a_footprint(args[0]) && !is_written => {
+                let message = "the piece would not lie wholly on the board".to_owned();
+                Some(Finding::partial(Cause::Default, span, message))
+            }
             Op::Member
                 if self.program.node(args[0]).ty == Type::Set
                     && self.span(args[0]).or(span) != span =>
@@ -145,9 +149,8 @@ impl Examiner<'_> {
                 let attack = (self.moves(args[1])?.into_iter()).find(|it| it.sites[1] == site)?;
                 let (words, on) = (self.words(), attack.label.on[1]);
                 decisive(format!(
-                    "{}, which {}, is under attack by P{}'s {}",
-                    words.site(on, site),
-                    words.contents(on, site),
+                    "{} is under attack by P{}'s {}",
+                    words.occupant(on, site),
                     attack.mover,
                     words.name(&attack)
                 ))
@@ -218,6 +221,18 @@ impl Examiner<'_> {
         Some(Finding::new(Cause::Condition, span, message))
     }
 
+    /// Whether a number is how many cells a large piece covers.
+    fn is_of_a_footprint(&self, number: NodeId) -> bool {
+        let node = self.program.node(number);
+        let source = |&list: &NodeId| match self.program.node(list).op {
+            Op::Local(local) => self.bound_to.get(&local),
+            _ => None,
+        };
+        let is_footprint =
+            |&id: &NodeId| matches!(self.program.node(id).op, Op::Board(Geometry::Footprint, _));
+        node.op == Op::Len && node.args.first().and_then(source).is_some_and(is_footprint)
+    }
+
     /// Whether a condition is written, or is made of some that are.
     pub(super) fn is_written_within(&self, id: NodeId, outer: Span) -> bool {
         let node = self.program.node(id);
@@ -232,16 +247,19 @@ impl Examiner<'_> {
     /// The inner workings of a written node.
     fn workings(&self, id: NodeId, span: Span) -> Workings {
         let (mut workings, mut reads) = (Workings::default(), 0);
-        let mut pending = vec![(id, true)];
+        let mut pending = vec![(id, span, true)];
         for _ in 0..2000 {
-            let Some((id, is_own)) = pending.pop() else {
+            let Some((id, outer, is_own)) = pending.pop() else {
                 break;
             };
             let node = self.program.node(id);
-            let is_inner = self.span(id).or(span) == span;
+            let own = self.span(id).or(outer);
+            let is_inner = own == span;
             match node.op {
                 Op::Int(_) | Op::Numbers(_) => {}
-                Op::Local(local) if !is_inner && local.is_ambient() => workings.variables.push(id),
+                Op::Local(local) if own != outer && local.is_ambient() => {
+                    workings.variables.push(id)
+                }
                 _ if is_own && !is_inner && matches!(node.ty, Type::Int | Type::Set) => {
                     workings.operands.push(id);
                 }
@@ -250,6 +268,9 @@ impl Examiner<'_> {
             if let Op::Cell(_, on) | Op::CellAt(_, on) = node.op {
                 workings.sites.push((node.args[0], on));
             }
+            workings.roams |= matches!(node.op, Op::Call(_))
+                || !matches!(node.op, Op::Let(_) | Op::Local(_))
+                    && node.op.clone().local_mut().is_some();
             if is_own && is_inner {
                 use Op::*;
                 reads += match node.op {
@@ -259,7 +280,7 @@ impl Examiner<'_> {
                 };
             }
             let args = node.args.iter().rev();
-            pending.extend(args.map(|&arg| (arg, is_own && is_inner)));
+            pending.extend(args.map(|&arg| (arg, own, is_own && is_inner)));
         }
         workings.is_simple = reads <= 1 && pending.is_empty();
         workings
@@ -285,7 +306,7 @@ impl Examiner<'_> {
         sites.retain(|&(on, site)| words.place(on, site).is_some());
         sites.sort_unstable_by_key(|&(on, site)| (on as u8, site));
         sites.dedup();
-        let has_sites = (1..Witness::VALUES).contains(&sites.len());
+        let has_sites = !workings.roams && (1..Witness::VALUES).contains(&sites.len());
 
         let variables = workings.variables.iter().filter(|_| !has_sites);
         let shown = (workings.operands.iter().filter(|_| !is_secret)).chain(variables);
@@ -426,6 +447,8 @@ struct Workings {
     variables: Vec<NodeId>,
     /// The sites whose contents it or an operand reads.
     sites: Vec<(NodeId, SiteType)>,
+    /// It has a loop or a call, so the sites that it reads are too many to be the point.
+    roams: bool,
     /// It reads the position at most once, so that one fact is all that it means.
     is_simple: bool,
 }

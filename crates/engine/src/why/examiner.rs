@@ -106,7 +106,7 @@ impl<'p> Examiner<'p> {
                 state: &self.evaluator.state,
             },
             viewer: self.chooser,
-            sources: self.description.sources(),
+            description: self.description,
         }
     }
 

@@ -67,7 +67,7 @@ impl Position {
     /// position.play_typed("B2")?;
     /// let why = position.why("B2")?;
     /// assert!(!why.legal);
-    /// assert_eq!(why.reasons[0].message, "B2 is not empty: it holds Disc1");
+    /// assert_eq!(why.reasons[0].message, "B2 is not empty: it holds Cross1");
     /// # Ok::<(), gdc::PlayError>(())
     /// ```
     pub fn why(&mut self, text: &str) -> Result<Why, PlayError> {
@@ -114,8 +114,8 @@ impl Position {
             return Ok(answer(text.trim(), false, vec![reason]));
         }
 
-        let mut found = self.obstacles(&wanted);
-        let is_vague = found.first().is_none_or(|it| it.cause >= Cause::Contents);
+        let (mut found, cost) = self.obstacles(&wanted);
+        let is_vague = found.is_empty() || cost > 3 * SLIGHT;
         let touches = |&index: &usize| {
             let name = self.short_text(self.shown(index));
             name.split('-').any(|end| end == wanted.name())
@@ -208,7 +208,8 @@ impl Position {
     }
 
     /// What stands in the way that comes nearest to a move, and then the first thing in each that comes nearly as near.
-    fn obstacles(&self, wanted: &Wanted) -> Vec<Finding> {
+    /// Also what that way costs.
+    fn obstacles(&self, wanted: &Wanted) -> (Vec<Finding>, u32) {
         let mut ways: Vec<Way> = Vec::new();
         for spare in 1..=OBSTACLES {
             let (more, is_tired) = self.ways(wanted, spare);
@@ -231,7 +232,7 @@ impl Position {
                 }
             }
         }
-        found
+        (found, least)
     }
 
     /// The nodes that made a counted move.
@@ -392,7 +393,7 @@ impl Position {
         Words {
             view: self.state_view(),
             viewer: viewer as i32,
-            sources: self.description().sources(),
+            description: self.description(),
         }
     }
 

@@ -385,7 +385,8 @@ impl<'p> Search<'_, 'p> {
             for mut way in found {
                 if let Some((rule, chosen)) = &winner {
                     let (cost, found) = self.outranked(id, *rule, chosen, &way.made);
-                    way.hinder(cost, &found);
+                    // Its own faults come first, since it must be a move before it can lose to one.
+                    way.obstacles.push((cost, found));
                 }
                 ways.push(way);
             }

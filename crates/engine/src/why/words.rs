@@ -4,10 +4,10 @@ use gdc_board::SiteType;
 use gdc_ir::schema::{Features, Place, Tally};
 use gdc_ir::{Field, NodeId, Op, Program, TurnField};
 use gdc_runtime::{Move, Value};
-use gdc_source::{Sources, Span};
+use gdc_source::Span;
 
-use crate::StateView;
 use crate::position::{move_name, place_name, site_name};
+use crate::{Description, StateView};
 
 /// Of a longer quotation, only so many characters are given.
 const QUOTED: usize = 60;
@@ -68,14 +68,19 @@ pub(super) struct Words<'a> {
     pub(super) view: StateView<'a>,
     /// 0 for one who sees everything.
     pub(super) viewer: i32,
-    pub(super) sources: &'a Sources,
+    pub(super) description: &'a dyn Description,
 }
 
 impl Words<'_> {
     /// The author's text on one line, in backticks.
     pub(super) fn quote(self, span: Span) -> String {
-        let file = self.sources.file(span.file);
-        let text = file.and_then(|file| file.text().get(span.range()));
+        let (file, filled) = (
+            self.description.sources().file(span.file),
+            self.description.filled_in(span),
+        );
+        let text = filled
+            .as_deref()
+            .or(file.and_then(|file| file.text().get(span.range())));
         let code = (text.unwrap_or_default().lines()).flat_map(|line| {
             let code = line.split_once("//").map_or(line, |(code, _)| code);
             code.split_whitespace()
@@ -146,6 +151,21 @@ impl Words<'_> {
             Some(None) => "is empty".to_owned(),
             None => "is off the board".to_owned(),
         }
+    }
+
+    /// "King1 on E1"
+    pub(super) fn occupant(self, on: SiteType, site: i32) -> String {
+        let top = self.place(on, site).filter(|_| !self.is_secret(on, site));
+        let piece = top.and_then(|place| {
+            self.view
+                .schema
+                .piece(self.view.state.top(place).what.into())
+        });
+        format!(
+            "{} on {}",
+            piece.map_or("the piece", |piece| &piece.name),
+            self.site(on, site)
+        )
     }
 
     /// "C1 is empty", or "C1 is not empty: it holds Disc1"
