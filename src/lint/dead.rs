@@ -11,14 +11,10 @@ use crate::check::{Checked, Node, Value};
 use crate::game::fingerprint;
 
 pub(super) fn rules(game: &Game, warn: &mut impl FnMut(Diagnostic)) {
-    // A rule that is idle under these options may be there for others.
-    let has_options = (game.checked().trees.iter()).any(|tree| tree.form("option").is_some());
     let ignored = ignored_arguments(game, warn);
-    conditions(game, has_options, warn);
+    conditions(game, warn);
     overridden_results(game, warn);
-    if !has_options {
-        left_out(game, ignored, warn);
-    }
+    left_out(game, ignored, warn);
 }
 
 fn ignored_arguments(game: &Game, warn: &mut impl FnMut(Diagnostic)) -> Vec<Span> {
@@ -124,7 +120,7 @@ fn clash(program: &Program, a: NodeId, b: NodeId) -> bool {
 }
 
 /// The conditions of rules that hold in no position.
-fn conditions(game: &Game, has_options: bool, warn: &mut impl FnMut(Diagnostic)) {
+fn conditions(game: &Game, warn: &mut impl FnMut(Diagnostic)) {
     let (program, footprints) = (game.program(), Footprints::of(game.program()));
     let span = |id| game.description().span(program.origin(id));
     let nodes = (0..program.nodes.len() as u32).map(NodeId);
@@ -154,7 +150,6 @@ fn conditions(game: &Game, has_options: bool, warn: &mut impl FnMut(Diagnostic))
             {
                 Some("two of its parts contradict each other")
             }
-            _ if has_options => None,
             (Op::Compare(Comparison::Equal), [Op::Int(player), Op::Turn(TurnField::Mover)]) => {
                 (*player > program.schema.players).then_some("the game has no such player")
             }

@@ -6,6 +6,7 @@ mod fix;
 mod names;
 #[cfg(feature = "cli")]
 mod play;
+mod repeats;
 mod rules;
 mod start;
 mod text;
@@ -15,6 +16,8 @@ mod unread;
 pub(crate) use fix::fixed;
 #[cfg(feature = "cli")]
 pub(crate) use play::{Finding, play};
+
+use std::collections::HashSet;
 
 use gdc_engine::Backend;
 use gdc_source::{Code, Diagnostic, Diagnostics, Severity, Span};
@@ -68,12 +71,41 @@ impl Source {
                 rules::pieces(&game, &start, &mut warn);
                 rules::lines(&game, &mut warn);
                 rules::phases(&game, &mut warn);
-                dead::rules(&game, &mut warn);
-                unread::notes(&game, &mut warn);
+                self.idle_in_every_variant(&game, &settings).into_iter().for_each(&mut warn);
+                repeats::parts_of_rules(&game, &mut warn);
                 start::traps(&game, &start, &mut warn);
             }
         }
         game.warnings().and(lints)
+    }
+
+    /// A rule that is idle under these options may be there for others, so each of those is looked at too.
+    fn idle_in_every_variant(&self, game: &Game, settings: &Settings) -> Vec<Diagnostic> {
+        /// Past so many, the answer is not worth the wait.
+        const VARIANTS: usize = 40;
+        let idle_in = |game: &Game| {
+            let mut found = Vec::new();
+            let mut warn = |warning: Diagnostic| _ = warning.add_to(&mut found);
+            dead::rules(game, &mut warn);
+            unread::notes(game, &mut warn);
+            found
+        };
+        let mut idle = idle_in(game);
+        let variants = if idle.is_empty() { Vec::new() } else { self.variants(settings) };
+        if variants.len() > VARIANTS {
+            return Vec::new();
+        }
+        for (_, settings) in variants {
+            let Some(variant) = (!idle.is_empty()).then(|| Game::compile(self, &settings).ok()).flatten() else {
+                continue;
+            };
+            let (sources, found) = (&variant.checked().sources, idle_in(&variant));
+            let nodes = variant.checked().root.descendants();
+            let used = nodes.filter_map(|node| sources.in_main_file(node.span));
+            let used: HashSet<u32> = used.map(|span| span.start).collect();
+            idle.retain(|own| !used.contains(&own.span.start) || found.iter().any(|it| it.span.start == own.span.start));
+        }
+        idle
     }
 }
 

@@ -1,20 +1,22 @@
-//! Rules that note something which no rule ever asks about.
+//! What rules note but never ask about, and what they ask about but never note.
 
 use std::collections::HashSet;
 
 use gdc_ir::schema::Features;
+use gdc_ir::{Op, Verb};
 use gdc_source::{Code, Diagnostic, FileId};
 
 use super::opening;
 use crate::Game;
-use crate::check::{Node, Value};
+use crate::check::{Checked, Node, Value};
 use crate::syntax::Tree;
 
-/// The ludemes that write a note, those that read it, and what it is called. A note may have a name.
+/// The ludeme that writes something, those that read it, and what it is called.
 #[rustfmt::skip]
-const NOTES: [(&str, &[&str], &str); 5] = [
+const NOTES: [(&str, &[&str], &str); 6] = [
     ("set Var", &["var"], "variable"),
     ("remember Value", &["values Remembered"], "list of values"),
+    ("map", &["mapEntry"], "map"),
     ("set Pending", &["is Pending", "sites Pending", "value Pending"], "pending mark"),
     ("set Counter", &["counter"], "counter"),
     ("trigger", &["is Triggered"], "trigger"),
@@ -29,50 +31,57 @@ fn name(node: &Node) -> Option<&str> {
 
 pub(super) fn notes(game: &Game, warn: &mut impl FnMut(Diagnostic)) {
     let nodes: Vec<&Node> = game.checked().root.descendants().collect();
-    // Another option, or a picture, may ask. So may a define that only they call.
-    let trees = || game.checked().trees.iter().flat_map(Tree::descendants);
-    let has_options = trees().any(|tree| tree.form("option").is_some());
-    let words: HashSet<&str> = trees().filter_map(Tree::word).collect();
+    let own = |head| (nodes.iter().copied()).filter(move |it| it.head == head && it.span.file == FileId::MAIN);
+    let metadata = game.checked().trees.iter().filter(|it| it.form("metadata").is_some());
+    let pictured: HashSet<&str> = (metadata.flat_map(Tree::descendants))
+        .filter_map(|it| it.word().or(it.string().map(|it| &**it)))
+        .collect();
     for (writer, readers, noun) in NOTES {
-        let is_named = matches!(writer, "set Var" | "remember Value");
-        let key = |node| name(node).filter(|_| is_named);
-        let mut read: HashSet<Option<&str>> = (nodes.iter().copied())
-            .filter(|node| readers.contains(&node.head))
-            .map(key)
-            .collect();
-        for reader in readers {
-            let (first, second) = reader.split_once(' ').unwrap_or((reader, ""));
-            let uses = trees().filter_map(|tree| tree.form(first));
-            let uses = uses.filter(|args| {
-                second.is_empty() || args.first().and_then(Tree::word) == Some(second)
-            });
-            read.extend(uses.map(|args| {
-                args.iter()
-                    .find_map(Tree::string)
-                    .filter(|_| is_named)
-                    .map(|it| &**it)
-            }));
-        }
-        // A rule against repetition compares what is pending too.
-        let is_compared = writer == "set Pending" && game.has(Features::HISTORY);
-        if is_compared || has_options && (!is_named || words.iter().any(|it| it.starts_with('#'))) {
-            continue;
-        }
-        for &node in nodes
-            .iter()
-            .filter(|node| node.head == writer && node.span.file == FileId::MAIN)
-        {
-            if read.insert(key(node)) {
-                let what = key(node).map_or(format!("this {noun}"), |name| {
-                    format!("the {noun} \"{name}\"")
-                });
+        let asking = nodes.iter().filter(|node| readers.contains(&node.head));
+        let mut read: HashSet<Option<&str>> = asking.map(|node| name(node)).collect();
+        // A look-up with no name goes through every map, and a rule against repetition compares what is pending.
+        let is_read_anyway = match writer {
+            "map" => read.contains(&None),
+            "set Pending" => game.has(Features::HISTORY),
+            _ => false,
+        };
+        for node in own(writer).filter(|_| !is_read_anyway) {
+            let is_pictured = pictured.contains(name(node).unwrap_or(readers[0]));
+            if !is_pictured && read.insert(name(node)) {
+                let what = name(node).map_or(format!("this {noun}"), |it| format!("the {noun} \"{it}\""));
                 let message = format!("no rule reads {what}, so this never matters");
-                warn(Diagnostic::warning(
-                    Code::NoEffect,
-                    opening(node.span),
-                    message,
-                ));
+                warn(Diagnostic::warning(Code::NoEffect, opening(node.span), message));
             }
+        }
+    }
+    unwritten(game, &nodes, warn);
+}
+
+/// Conditions that wait for an action which the program never records.
+fn unwritten(game: &Game, nodes: &[&Node], warn: &mut impl FnMut(Diagnostic)) {
+    let records = |wanted: Verb| {
+        let mut ops = game.program().nodes.iter().map(|node| &node.op);
+        ops.any(|op| matches!(*op, Op::Act(verb, _) if verb == wanted))
+    };
+    let is_mover = |it: &Checked| match it.written() {
+        Value::Node(node) => node.head == "mover",
+        value => matches!(value, Value::Keyword("Mover", _)),
+    };
+    // Only with two players does the game end as soon as one is out.
+    let alternates = game.players() == 2 && !game.has(Features::SIMULTANEOUS | Features::SWAP_RULE);
+    let is_looking_ahead = nodes.iter().any(|it| matches!(it.head, "is Threatened" | "move Swap Players" | "swap Players"));
+    for node in nodes {
+        let (verb, cause) = match node.head {
+            "is Pending" => (Verb::SetPending, "no rule has `(set Pending)`"),
+            "is Triggered" => (Verb::Trigger, "no rule has `(trigger ...)`"),
+            "is Prev" if alternates && !is_looking_ahead && is_mover(&node.args[0]) => {
+                (Verb::SetNext, "no rule has a player move again")
+            }
+            _ => continue,
+        };
+        if let Some(span) = game.checked().sources.in_main_file(node.span).filter(|_| !records(verb)) {
+            let which = if span == node.span { "this".to_owned() } else { format!("`{node}` in this") };
+            warn(Diagnostic::warning(Code::NeverApplies, opening(span), format!("{which} never holds: {cause}")));
         }
     }
 }

@@ -75,11 +75,21 @@ const CARDS: &str = r#"(game "High Card"
 "#;
 
 const DOMINOES: &str = r#"(game "Bones"
-    (players 2) (equipment {(dominoes upTo:6) (board (square 4)) (hand Shared) (hand Each size:7)})
+    (players 2) (equipment {(dominoes upTo:6) (board (square 4)) (hand Each size:7)})
     (rules
         (start (deal Dominoes 7))
-        (play (move Select (from (union (sites Hand Shared) (sites Hand Mover)))))
+        (play (move Select (from (sites Hand Mover))))
         (end (if (= (count Moves) 4) (result Mover Win)))
+    )
+)
+"#;
+
+const HANDS: &str = r#"(game "Pool"
+    (players 2)
+    (equipment {(board (square 2)) (hand Shared) (hand Each size:7)})
+    (rules
+        (play (or (move Pass) (move Select (from (sites Hand Shared)))))
+        (end (if (= (count Moves) 2) (result Mover Win)))
     )
 )
 "#;
@@ -116,7 +126,7 @@ fn the_sound_game_draws_no_comment() {
             + &check(MATCH)
             + &check(GDL)
             + &check(CARDS)
-            + &check(DOMINOES)
+            + &check(DOMINOES) + &check(HANDS)
             + &check(TESTS),
         ""
     );
@@ -134,7 +144,7 @@ fn every_code_is_earned_by_its_example() {
         let [wrong, right] = examples[..] else {
             panic!("{explanation}")
         };
-        let sound = [SOUND, MATCH, GDL, CARDS, DOMINOES, TESTS]
+        let sound = [SOUND, MATCH, GDL, CARDS, DOMINOES, HANDS, TESTS]
             .into_iter()
             .find(|game| game.contains(right))
             .expect(right);
