@@ -71,7 +71,9 @@ impl Source {
                 rules::pieces(&game, &start, &mut warn);
                 rules::lines(&game, &mut warn);
                 rules::phases(&game, &mut warn);
-                self.idle_in_every_variant(&game, &settings).into_iter().for_each(&mut warn);
+                self.idle_in_every_variant(&game, &settings)
+                    .into_iter()
+                    .for_each(&mut warn);
                 repeats::parts_of_rules(&game, &mut warn);
                 start::traps(&game, &start, &mut warn);
             }
@@ -91,19 +93,29 @@ impl Source {
             found
         };
         let mut idle = idle_in(game);
-        let variants = if idle.is_empty() { Vec::new() } else { self.variants(settings) };
+        let variants = if idle.is_empty() {
+            Vec::new()
+        } else {
+            self.variants(settings)
+        };
         if variants.len() > VARIANTS {
             return Vec::new();
         }
         for (_, settings) in variants {
-            let Some(variant) = (!idle.is_empty()).then(|| Game::compile(self, &settings).ok()).flatten() else {
+            let Some(variant) = (!idle.is_empty())
+                .then(|| Game::compile(self, &settings).ok())
+                .flatten()
+            else {
                 continue;
             };
             let (sources, found) = (&variant.checked().sources, idle_in(&variant));
             let nodes = variant.checked().root.descendants();
             let used = nodes.filter_map(|node| sources.in_main_file(node.span));
             let used: HashSet<u32> = used.map(|span| span.start).collect();
-            idle.retain(|own| !used.contains(&own.span.start) || found.iter().any(|it| it.span.start == own.span.start));
+            idle.retain(|own| {
+                !used.contains(&own.span.start)
+                    || found.iter().any(|it| it.span.start == own.span.start)
+            });
         }
         idle
     }

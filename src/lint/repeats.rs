@@ -11,7 +11,10 @@ use crate::game::fingerprint;
 
 /// Whether one more of these changes nothing. Effects add up, and so are left out.
 fn is_idempotent(node: &Node) -> bool {
-    let is_choice = |part: &Checked| part.node().is_some_and(|it| it.head.starts_with("move") && it.head != "moveAgain");
+    let is_choice = |part: &Checked| {
+        part.node()
+            .is_some_and(|it| it.head.starts_with("move") && it.head != "moveAgain")
+    };
     match (node.head, node.ludeme.returns.name) {
         ("and" | "or", "Cond") | ("union" | "intersection" | "end", _) => true,
         ("or" | "priority", _) => parts(node).iter().all(|&part| is_choice(part)),
@@ -24,7 +27,8 @@ fn parts(node: &Node) -> Vec<&Checked> {
         Value::List(items) => &items[..],
         _ => std::slice::from_ref(arg),
     });
-    each.filter(|part| part.node().is_some_and(|it| it.head != "then")).collect()
+    each.filter(|part| part.node().is_some_and(|it| it.head != "then"))
+        .collect()
 }
 
 pub(super) fn parts_of_rules(game: &Game, warn: &mut impl FnMut(Diagnostic)) {
@@ -39,16 +43,30 @@ pub(super) fn parts_of_rules(game: &Game, warn: &mut impl FnMut(Diagnostic)) {
         let span = written(part, whole)?;
         let text = sources.main().text().get(span.range())?;
         let is_drawn = part.descendants().any(|it| it.head.ends_with("Random"));
-        (!is_drawn).then(|| ((text.split_whitespace().collect::<String>(), fingerprint(part)), span))
+        (!is_drawn).then(|| {
+            (
+                (
+                    text.split_whitespace().collect::<String>(),
+                    fingerprint(part),
+                ),
+                span,
+            )
+        })
     };
     for node in (game.checked().root.descendants()).filter(|node| node.span.file == FileId::MAIN) {
         let parts = match node.head {
-            "if" if node.ludeme.returns.name != "EndRule" => node.args.iter().skip(1).take(2).collect(),
+            "if" if node.ludeme.returns.name != "EndRule" => {
+                node.args.iter().skip(1).take(2).collect()
+            }
             _ if is_idempotent(node) => parts(node),
             _ => continue,
         };
         let mut seen = HashMap::new();
-        for (key, span) in parts.into_iter().filter(|it| !it.is_absent()).filter_map(|it| key(it, node)) {
+        for (key, span) in parts
+            .into_iter()
+            .filter(|it| !it.is_absent())
+            .filter_map(|it| key(it, node))
+        {
             let Some(first) = seen.insert(key, span).filter(|&first| first != span) else {
                 continue;
             };

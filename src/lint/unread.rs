@@ -31,11 +31,28 @@ fn name(node: &Node) -> Option<&str> {
 
 pub(super) fn notes(game: &Game, warn: &mut impl FnMut(Diagnostic)) {
     let nodes: Vec<&Node> = game.checked().root.descendants().collect();
-    let own = |head| (nodes.iter().copied()).filter(move |it| it.head == head && it.span.file == FileId::MAIN);
-    let metadata = game.checked().trees.iter().filter(|it| it.form("metadata").is_some());
-    let pictured: HashSet<&str> = (metadata.flat_map(Tree::descendants))
+    let own = |head| {
+        (nodes.iter().copied()).filter(move |it| it.head == head && it.span.file == FileId::MAIN)
+    };
+    let metadata = game
+        .checked()
+        .trees
+        .iter()
+        .filter(|it| it.form("metadata").is_some());
+    let mut pictured: HashSet<&str> = (metadata.flat_map(Tree::descendants))
         .filter_map(|it| it.word().or(it.string().map(|it| &**it)))
         .collect();
+    // A picture may ask through a define.
+    let defines = game
+        .checked()
+        .trees
+        .iter()
+        .filter_map(|it| it.form("define")?.split_first());
+    let called =
+        defines.filter(|(name, _)| name.string().is_some_and(|it| pictured.contains(&**it)));
+    let through = called.flat_map(|(_, body)| body.iter().flat_map(Tree::descendants));
+    let through: Vec<&str> = through.filter_map(|it| Some(&**it.string()?)).collect();
+    pictured.extend(through);
     for (writer, readers, noun) in NOTES {
         let asking = nodes.iter().filter(|node| readers.contains(&node.head));
         let mut read: HashSet<Option<&str>> = asking.map(|node| name(node)).collect();
@@ -48,9 +65,14 @@ pub(super) fn notes(game: &Game, warn: &mut impl FnMut(Diagnostic)) {
         for node in own(writer).filter(|_| !is_read_anyway) {
             let is_pictured = pictured.contains(name(node).unwrap_or(readers[0]));
             if !is_pictured && read.insert(name(node)) {
-                let what = name(node).map_or(format!("this {noun}"), |it| format!("the {noun} \"{it}\""));
+                let what =
+                    name(node).map_or(format!("this {noun}"), |it| format!("the {noun} \"{it}\""));
                 let message = format!("no rule reads {what}, so this never matters");
-                warn(Diagnostic::warning(Code::NoEffect, opening(node.span), message));
+                warn(Diagnostic::warning(
+                    Code::NoEffect,
+                    opening(node.span),
+                    message,
+                ));
             }
         }
     }
@@ -69,7 +91,12 @@ fn unwritten(game: &Game, nodes: &[&Node], warn: &mut impl FnMut(Diagnostic)) {
     };
     // Only with two players does the game end as soon as one is out.
     let alternates = game.players() == 2 && !game.has(Features::SIMULTANEOUS | Features::SWAP_RULE);
-    let is_looking_ahead = nodes.iter().any(|it| matches!(it.head, "is Threatened" | "move Swap Players" | "swap Players"));
+    let is_looking_ahead = nodes.iter().any(|it| {
+        matches!(
+            it.head,
+            "is Threatened" | "move Swap Players" | "swap Players"
+        )
+    });
     for node in nodes {
         let (verb, cause) = match node.head {
             "is Pending" => (Verb::SetPending, "no rule has `(set Pending)`"),
@@ -79,9 +106,22 @@ fn unwritten(game: &Game, nodes: &[&Node], warn: &mut impl FnMut(Diagnostic)) {
             }
             _ => continue,
         };
-        if let Some(span) = game.checked().sources.in_main_file(node.span).filter(|_| !records(verb)) {
-            let which = if span == node.span { "this".to_owned() } else { format!("`{node}` in this") };
-            warn(Diagnostic::warning(Code::NeverApplies, opening(span), format!("{which} never holds: {cause}")));
+        if let Some(span) = game
+            .checked()
+            .sources
+            .in_main_file(node.span)
+            .filter(|_| !records(verb))
+        {
+            let which = if span == node.span {
+                "this".to_owned()
+            } else {
+                format!("`{node}` in this")
+            };
+            warn(Diagnostic::warning(
+                Code::NeverApplies,
+                opening(span),
+                format!("{which} never holds: {cause}"),
+            ));
         }
     }
 }

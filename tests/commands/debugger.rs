@@ -352,3 +352,61 @@ fn check_names_each_trap() {
         snapshot(name, &err);
     }
 }
+
+#[test]
+fn a_rule_that_never_applies_or_never_matters_is_named() {
+    let add = "(move Add (to (sites Empty)))";
+    let then = |effect: &str| format!("(move Add (to (sites Empty)) (then {effect}))");
+    let said = |text: &str| {
+        let found = gdc::Source::new("trio.lud", text).check(&gdc::Settings::new());
+        found
+            .messages()
+            .into_iter()
+            .map(|it| it.message)
+            .collect::<Vec<_>>()
+    };
+    for (play, warning) in [
+        (
+            then("(set Var \"Seen\" 1)"),
+            "no rule reads the variable \"Seen\", so this never matters",
+        ),
+        (
+            format!("(if (is Pending) (move Pass) {add})"),
+            "this never holds: no rule has `(set Pending)`",
+        ),
+        (
+            format!("(if (is Prev Mover) (move Pass) {add})"),
+            "this never holds: no rule has a player move again",
+        ),
+        (
+            format!("(if (is Mover P3) (move Pass) {add})"),
+            "this never holds: the game has no such player",
+        ),
+        (
+            format!("(or {add} {add})"),
+            "this is written twice, so the second adds nothing",
+        ),
+        (
+            format!("(if (is Full) {add} {add})"),
+            "both branches are the same, so the condition never matters",
+        ),
+        (
+            format!("(do {add} next:(addScore Mover 1))"),
+            "the moves before `next:` are no choice: they are all made, as one move",
+        ),
+    ] {
+        assert_eq!(said(&TRIO.replace(add, &play)), [warning]);
+    }
+    let idle = TRIO.replace("\"Disc\" Each", "\"Disc\" Each (move Slide)");
+    assert_eq!(
+        said(&idle),
+        ["nothing in the rules of play can come to this, so it never applies"]
+    );
+
+    // What one option's rules read is not idle under another.
+    let optional = TRIO
+        .replace(add, &then("(set Var \"Seen\" 1)"))
+        .replace("(is Line 3)", "<Goal>");
+    let option = r#"(option "Goal" <Goal> args:{<test>} {(item "A" <(is Line 3)> "")* (item "B" <(= (var "Seen") 1)> "")})"#;
+    assert_eq!(said(&(optional + option)), [""; 0]);
+}

@@ -126,7 +126,8 @@ fn the_sound_game_draws_no_comment() {
             + &check(MATCH)
             + &check(GDL)
             + &check(CARDS)
-            + &check(DOMINOES) + &check(HANDS)
+            + &check(DOMINOES)
+            + &check(HANDS)
             + &check(TESTS),
         ""
     );

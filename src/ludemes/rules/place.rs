@@ -80,11 +80,21 @@ ludemes!(
         };
         let what = cx.piece_named(&piece)?;
         if let Some((index, _)) = container.as_ref().filter(|it| it.1.name.contains("Hand"))
-            && let Some(other) = cx.setting().piece(*index as i32).filter(|_| *index != usize::from(what))
+            && let Some(other) = cx
+                .setting()
+                .piece(*index as i32)
+                .filter(|_| *index != usize::from(what))
             && cx.setting().pieces[usize::from(what)].faces.is_empty()
         {
-            let message = format!("as in Ludii, this puts {} in the hand, and not {}", other.name, piece.value);
-            cx.warn(Code::WrongHand, message, "name the site with `(handSite ...)`");
+            let message = format!(
+                "as in Ludii, this puts {} in the hand, and not {}",
+                other.name, piece.value
+            );
+            cx.warn(
+                Code::WrongHand,
+                message,
+                "name the site with `(handSite ...)`",
+            );
         }
         let site = site
             .map(|site| site.number(cx, placing.grid, container.is_none()))
