@@ -42,6 +42,7 @@ enum Dimension {
     Tag(usize),
 }
 
+#[derive(Clone)]
 struct Property {
     dimension: Dimension,
     /// The relation whose chains it shows.
@@ -51,6 +52,7 @@ struct Property {
     count: usize,
 }
 
+#[derive(Clone)]
 pub(super) struct Deck {
     properties: Vec<Property>,
     symbols: Vec<String>,

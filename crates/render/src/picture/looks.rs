@@ -32,6 +32,7 @@ pub(super) struct Look {
     colour: Option<Colour>,
 }
 
+#[derive(Clone)]
 pub(super) struct Looks {
     /// By kind. Kind 0 is a piece whose kind is hidden.
     pub(super) kinds: Vec<Look>,

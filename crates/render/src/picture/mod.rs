@@ -14,6 +14,7 @@ mod margins;
 mod names;
 mod pieces;
 mod plan;
+mod sample;
 mod scene;
 mod sheet;
 mod shorthand;
@@ -34,6 +35,7 @@ use gdc_engine::Position;
 use gdc_engine::board::SiteType;
 
 /// Everything about a game's pictures that is the same in every position.
+#[derive(Clone)]
 pub struct Artist {
     setting: Arc<Setting>,
     style: Style,
@@ -68,6 +70,14 @@ impl Artist {
             names: place_names(setting),
             graph,
         })
+    }
+
+    /// An artist who sees the board from the far side. Text and pieces stay upright, and those that point at the
+    /// opponent still do. This is cheap, where [`Artist::new`] plays games.
+    pub fn flipped(&self) -> Self {
+        let mut flipped = self.clone();
+        flipped.plan.turn_half_round();
+        flipped
     }
 
     /// One position as a file that stands alone.

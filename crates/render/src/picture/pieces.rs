@@ -64,6 +64,18 @@ fn badge(svg: &mut Svg, at: Point, radius: f64, colour: Colour, text: &str) {
     );
 }
 
+/// The attributes by which a script finds a piece.
+fn hook(spot: &Spot, level: usize) -> String {
+    if spot.place == gdc_engine::schema::Place::MAX {
+        // A sample stands on no place.
+        return String::new();
+    }
+    format!(
+        r#"class="piece" data-place="{}" data-level="{level}""#,
+        spot.place
+    )
+}
+
 impl Artist {
     /// The player whose colour a piece shows; 0 for none. A piece that flips shows the side that is up.
     pub(super) fn side(&self, slot: Slot) -> i32 {
@@ -158,8 +170,18 @@ impl Artist {
         } else {
             0.25 + 0.75 * solidity
         };
+        let is_layered = !matches!(spot.form, Form::Bar(_))
+            && piece.faces.is_empty()
+            && piece.numeral.is_none()
+            && !(has_paths || is_spread || (side == 0 && is_uniform && is_seed));
+        let level_of = |level: usize| hook(spot, level);
+        let whole = if is_layered {
+            String::new()
+        } else {
+            level_of(heap.len() - 1)
+        };
         svg.group(
-            format_args!(r#"opacity="{}""#, Px(opacity)),
+            format_args!(r#"opacity="{}" {whole}"#, Px(opacity)),
             |svg| match &spot.form {
                 _ if !piece.faces.is_empty() => {
                     die(
@@ -208,34 +230,34 @@ impl Artist {
                     let headroom = self.plan.upright_levels.unwrap_or(1) - 1;
                     let rise = PITCH * (headroom as f64 / (heap.len() - 1).max(1) as f64).min(1.0);
                     for (level, token) in heap.iter().enumerate() {
-                        self.figure(
-                            svg,
-                            centre - point(0, rise * level as f64),
-                            room,
-                            token.slot,
-                        );
+                        let at = centre - point(0, rise * level as f64);
+                        svg.group(level_of(level), |svg| {
+                            self.figure(svg, at, room, token.slot)
+                        });
                     }
                 }
                 _ if side == 0 && is_uniform && is_seed => {
                     seeds(svg, centre, room, colour, count);
                 }
                 _ => {
-                    let levels = |&token: &Token| {
+                    let levels = |(level, &token): (usize, &Token)| {
                         std::iter::repeat_n(
-                            token,
+                            (level, token),
                             (token.slot.count.max(1) as usize).min(LEVELS_SHOWN),
                         )
                     };
-                    let all: Vec<Token> = heap.iter().flat_map(levels).collect();
+                    let all: Vec<_> = heap.iter().enumerate().flat_map(levels).collect();
                     let shown = &all[all.len().saturating_sub(LEVELS_SHOWN)..];
                     let rise = (0.2 * room).min(0.7 * room / shown.len() as f64);
                     let captures = f64::from(scene.captures.get(&spot.place).copied().unwrap_or(0));
                     let radius = (room - rise * (shown.len() - 1) as f64 / 2.5)
                         * (1.0 + 0.4 * captures / (captures + 2.0));
-                    for (level, token) in shown.iter().enumerate() {
-                        let at = centre
-                            + point(0, rise * ((shown.len() - 1) as f64 / 2.0 - level as f64));
-                        self.figure(svg, at, radius, token.slot);
+                    for (nth, &(level, token)) in shown.iter().enumerate() {
+                        let at =
+                            centre + point(0, rise * ((shown.len() - 1) as f64 / 2.0 - nth as f64));
+                        svg.group(level_of(level), |svg| {
+                            self.figure(svg, at, radius, token.slot)
+                        });
                     }
                     if count != 1 {
                         let text = if count == 0 {
@@ -309,7 +331,7 @@ impl Artist {
                 .len();
             let way = Point::polar(
                 radius,
-                TAU * f64::from(slot.rotation) / headings.max(1) as f64 - PI / 2.0,
+                TAU * f64::from(slot.rotation) / headings.max(1) as f64 + self.north(),
             );
             svg.circle(
                 at + way * 0.8,
@@ -318,6 +340,15 @@ impl Artist {
             );
         }
         self.badges(svg, at, room, slot);
+    }
+
+    /// The angle on the page.
+    fn north(&self) -> f64 {
+        if self.plan.is_turned() {
+            PI / 2.0
+        } else {
+            -PI / 2.0
+        }
     }
 
     /// The state and value of a piece, or of an empty site.
@@ -381,7 +412,7 @@ impl Artist {
         let mut middles: Vec<Point> = gdc_engine::board::cyclic_pairs(outline)
             .map(|(a, b)| a.towards(b, 0.5))
             .collect();
-        let from_north = |p: &Point| ((*p - centre).angle() + PI / 2.0 + 0.01).rem_euclid(TAU);
+        let from_north = |p: &Point| ((*p - centre).angle() - self.north() + 0.01).rem_euclid(TAU);
         middles.sort_by(|a, b| from_north(a).total_cmp(&from_north(b)));
         let sides = middles.len() as i32;
         let end = |side: i32| {
@@ -445,7 +476,7 @@ fn seeds(svg: &mut Svg, centre: Point, room: f64, colour: Colour, count: i32) {
     );
 }
 
-fn die(svg: &mut Svg, centre: Point, room: f64, number: Option<i32>) {
+pub(super) fn die(svg: &mut Svg, centre: Point, room: f64, number: Option<i32>) {
     svg.rectangle(
         around(centre, point(0.75, 0.75) * room),
         0.2 * room,

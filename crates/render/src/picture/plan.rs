@@ -35,6 +35,7 @@ pub(super) enum Form {
     Tray,
 }
 
+#[derive(Clone)]
 pub(super) struct Plan {
     /// The sites played on, in order, and then those of any other type in use.
     pub(super) spots: Vec<Spot>,
@@ -51,6 +52,8 @@ pub(super) struct Plan {
 #[derive(Clone)]
 struct Projection {
     scale: f64,
+    /// Which way each axis runs on the page, as 1 or -1.
+    sense: Point,
     /// The height of each layer of the board, and how far to the right it is moved so that they lie side by side.
     layers: Vec<(f64, f64)>,
 }
@@ -64,7 +67,11 @@ impl Projection {
             layers.push((layer[layer.len() - 1].z, right - bounds.low.x));
             right += bounds.size().x + 1.5;
         }
-        Self { scale: 1.0, layers }
+        Self {
+            scale: 1.0,
+            sense: point(1, -1),
+            layers,
+        }
     }
 
     fn flattened(&self, p: Point) -> Point {
@@ -77,7 +84,7 @@ impl Projection {
 
     fn on_page(&self, p: Point) -> Point {
         let p = self.flattened(p);
-        point(p.x, -p.y) * self.scale
+        point(p.x * self.sense.x, p.y * self.sense.y) * self.scale
     }
 }
 
@@ -194,6 +201,30 @@ impl Plan {
             }
         }
         plan
+    }
+
+    /// Pieces that lie on one another still do, so a board that is seen from the side is only mirrored.
+    pub(super) fn turn_half_round(&mut self) {
+        let down = if self.upright_levels.is_some() {
+            1.0
+        } else {
+            -1.0
+        };
+        let turn = |p: &mut Point| *p = point(-p.x, down * p.y);
+        for spot in &mut self.spots {
+            turn(&mut spot.centre);
+            if let Form::Face(points) | Form::Bar(points) = &mut spot.form {
+                points.iter_mut().for_each(turn);
+            }
+        }
+        let lines = self.wires.iter_mut().chain(self.loops.values_mut());
+        lines.flatten().for_each(turn);
+        turn(&mut self.projection.sense);
+    }
+
+    /// Whether north is at the bottom of the page.
+    pub(super) fn is_turned(&self) -> bool {
+        self.projection.sense.y > 0.0
     }
 
     /// Stretches a single row of faces into columns. Its stacks are then the second dimension, and lines across them show.

@@ -172,6 +172,9 @@ impl<'a> Sheet<'a> {
     }
 
     /// What a scene draws on each place in view. A page can swap these into the group of class `heap` with that place.
+    ///
+    /// Each piece in it is a group of class `piece`, with `data-place` and `data-level`, and with no transform of its own,
+    /// so that a script may give it one. The last is on top. The pieces of a pile share level 0, and seeds are one group.
     pub fn contents(&self, scene: &Scene) -> Vec<(Place, String)> {
         let most = scene.heat.iter().copied().max().unwrap_or(0).max(1);
         let draw = |spot: &Spot| {
@@ -303,15 +306,9 @@ impl<'a> Sheet<'a> {
             high: point(self.frame.high.x, bottom),
             ..self.frame
         };
-        let [x, y, width, height] = [page.low.x, page.low.y, page.size().x, page.size().y].map(Px);
-        let mut svg = Svg::default();
-        svg.raw(format_args!(
-            "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"{x} {y} {width} {height}\" width=\"{width}\" \
-             height=\"{height}\" font-family=\"Helvetica, Arial, sans-serif\" text-anchor=\"middle\" \
-             stroke-linejoin=\"round\" stroke-linecap=\"round\">"
-        ));
-        svg.title(title);
-        svg.rectangle(page, 0.0, fill(PAPER));
-        svg.0 + &body.0 + "</svg>\n"
+        let mut whole = Svg::default();
+        whole.rectangle(page, 0.0, fill(PAPER));
+        whole.raw(body.0);
+        Svg::document(page, title, &whole)
     }
 }

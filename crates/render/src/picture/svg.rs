@@ -47,6 +47,19 @@ fn listed(points: &[Point]) -> String {
 }
 
 impl Svg {
+    /// A whole file that shows this much of the page.
+    pub(super) fn document(page: Bounds, title: &str, body: &Self) -> String {
+        let [x, y, width, height] = [page.low.x, page.low.y, page.size().x, page.size().y].map(Px);
+        let mut svg = Self::default();
+        svg.raw(format_args!(
+            "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"{x} {y} {width} {height}\" width=\"{width}\" \
+             height=\"{height}\" font-family=\"Helvetica, Arial, sans-serif\" text-anchor=\"middle\" \
+             stroke-linejoin=\"round\" stroke-linecap=\"round\">"
+        ));
+        svg.title(title);
+        svg.0 + &body.0 + "</svg>\n"
+    }
+
     pub(super) fn raw(&mut self, markup: impl Display) {
         write!(self.0, "{markup}").ok();
     }
