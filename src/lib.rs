@@ -36,6 +36,7 @@ mod embed;
 mod expand;
 mod game;
 mod gdl;
+mod graphics;
 mod lint;
 #[cfg(feature = "cli")]
 mod lsp;

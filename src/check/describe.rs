@@ -73,6 +73,17 @@ pub(crate) fn check_expanded(
     }
 }
 
+/// Checks a lone value, and words no errors.
+pub(crate) fn check_value(
+    language: &'static Language,
+    expr: &Expr,
+    shape: Shape,
+) -> Option<Checked> {
+    let mut matcher = Matcher::new(language);
+    matcher.takes_small_letters = true;
+    matcher.fit(expr, shape)
+}
+
 /// In a description that fits, every bare word but a head is a constant.
 fn warn_of_small_letters(expr: &Expr, warnings: &mut Vec<Diagnostic>) {
     for item in &expr.items()[usize::from(expr.head().is_some())..] {

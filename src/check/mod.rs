@@ -15,7 +15,7 @@ mod slots;
 mod tree;
 mod wording;
 
-pub(crate) use describe::{Description, check_expanded};
+pub(crate) use describe::{Description, check_expanded, check_value};
 pub(crate) use language::{Language, Topic};
 pub(crate) use row::{Ludeme, Param};
 pub(crate) use shape::{Alternative, Keywords, Kind, Shape};

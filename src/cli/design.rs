@@ -15,6 +15,10 @@ pub(super) struct DesignFlags {
     #[arg(long, value_enum, default_value_t)]
     layout: Layout,
 
+    /// Draw from the rules alone: polygons for pieces, relations on the board, and no use of the metadata
+    #[arg(long = "abstract")]
+    is_abstract: bool,
+
     /// Leave a relation out of the board graph; `gdc structure` lists them
     #[arg(long, value_name = "RELATION", value_delimiter = ',')]
     ignore: Vec<String>,
@@ -75,6 +79,7 @@ impl From<DesignFlags> for Design {
             style: flags.style,
             layout: flags.layout,
             coordinates: !flags.no_coordinates,
+            is_abstract: flags.is_abstract,
             ignored: flags.ignore,
             shapes: flags.shape,
             colours: flags.colour,

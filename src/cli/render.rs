@@ -15,7 +15,7 @@ use super::{Failure, Outcome, input};
 use crate::Game;
 use crate::play::{Seat, Session, heat_map, trial_page};
 
-/// Draw a game from its rules alone, as SVG
+/// Draw a game, as SVG
 #[derive(clap::Args)]
 pub(super) struct Args {
     /// A .lud file, a bundled game, or - for standard input

@@ -8,6 +8,7 @@ use gdc_source::{Code, Diagnostic, Diagnostics, SourceFile};
 use super::description::LudDescription;
 use crate::check::{Description, check_expanded};
 use crate::expand::{Inputs, Wanted, expand};
+use crate::graphics::Variant;
 use crate::ludemes::{Arg, LANGUAGE, LoweredGame, MOVE_LIMIT, Probing, Root, Subgame, TURN_LIMIT};
 
 /// Reads, expands and checks a game.
@@ -47,7 +48,7 @@ pub(super) fn lower(
             moves: MOVE_LIMIT,
         },
     );
-    let (main, description) = finish(description, lowered);
+    let (main, description) = finish(description, lowered, inputs);
     Ok((
         Definition {
             name,
@@ -60,12 +61,18 @@ pub(super) fn lower(
     ))
 }
 
-fn finish(checked: Description, lowered: LoweredGame) -> (Lowered, Arc<LudDescription>) {
+fn finish(
+    checked: Description,
+    lowered: LoweredGame,
+    inputs: Inputs,
+) -> (Lowered, Arc<LudDescription>) {
+    let variant = Variant::new(checked.sources.main(), inputs);
     let (program, lowering) = lowered.finish();
     let description = Arc::new(LudDescription::new(
         checked,
         lowering,
         program.schema.players,
+        variant,
     ));
     (
         Lowered {
@@ -120,7 +127,7 @@ impl Match<'_> {
         let [next, result] = lowered.formulas([&subgame.next, &subgame.result]);
         self.diagnostics.append(&mut lowered.take_diagnostics());
         Ok(Some(Stage {
-            game: finish(description, lowered).0,
+            game: finish(description, lowered, inputs).0,
             next,
             result,
         }))

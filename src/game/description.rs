@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
+use gdc_engine::graphics::Graphics;
 use gdc_engine::{Argument, Concepts, Form, Outline, mix};
 use gdc_ir::Origin;
 use gdc_source::{Sources, Span};
@@ -9,6 +10,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::check::{Checked, Description, Param, Shape, Value};
 use crate::concepts;
+use crate::graphics::Variant;
 use crate::ludemes::{Arg, Lowering, Root};
 
 pub(super) struct LudDescription {
@@ -17,15 +19,24 @@ pub(super) struct LudDescription {
     players: i32,
     /// Most games are compiled only to be checked or played, and never need it.
     outline: OnceLock<Outline>,
+    variant: Variant,
+    graphics: OnceLock<Option<Graphics>>,
 }
 
 impl LudDescription {
-    pub(super) fn new(checked: Description, lowering: Lowering, players: i32) -> Self {
+    pub(super) fn new(
+        checked: Description,
+        lowering: Lowering,
+        players: i32,
+        variant: Variant,
+    ) -> Self {
         Self {
             checked,
             lowering,
             players,
             outline: OnceLock::new(),
+            variant,
+            graphics: OnceLock::new(),
         }
     }
 }
@@ -41,6 +52,11 @@ impl gdc_engine::Description for LudDescription {
 
     fn fingerprint(&self) -> u64 {
         fingerprint(&self.checked.root)
+    }
+
+    fn graphics(&self) -> Option<&Graphics> {
+        let read = || self.variant.graphics(&self.checked);
+        self.graphics.get_or_init(read).as_ref()
     }
 
     fn outline(&self) -> &Outline {

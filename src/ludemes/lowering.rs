@@ -4,14 +4,17 @@ use std::sync::Arc;
 
 use gdc_engine::Formula;
 use gdc_ir::schema::Register;
-use gdc_ir::terms::{Int, Typed};
+use gdc_ir::terms::{Int, Set, Typed};
 use gdc_ir::{Origin, Program};
 use gdc_puzzle::Puzzle;
 use gdc_source::{Diagnostic, Diagnostics, Span};
 
+use super::before_play::sites_before_play;
 use super::draft::GameDraft;
-use super::{Lowerer, PhaseOutline, Probe, Probing, Root, Subgame};
-use crate::check::Description;
+use super::{LANGUAGE, Lowerer, PhaseOutline, Probe, Probing, Root, Subgame};
+use crate::board::SiteType;
+use crate::check::{Description, check_value};
+use crate::expand::Expr;
 use crate::ludemes::declare::{Arg, Later};
 
 /// A game or a match whose ludemes have all been lowered, and whose program has yet to be laid out.
@@ -99,6 +102,32 @@ impl LoweredGame {
                     .fragment(Arc::clone(&self.cx.game.setting), number?.term());
                 Some(Formula { program, value })
             })
+    }
+
+    pub(crate) fn default_site_type(&self) -> SiteType {
+        self.cx.setting().board.default_type
+    }
+
+    /// What a region from outside the rules comes to on an empty board; nothing if it is wrong in any way.
+    pub(crate) fn sites_of(&mut self, region: &Expr) -> Vec<i32> {
+        let checked = check_value(&LANGUAGE, region, Set::SHAPE);
+        let set = checked.and_then(|checked| Set::lower(&mut self.cx, &checked).ok());
+        set.map_or(Vec::new(), |set| sites_before_play(&self.cx, &set, 0))
+    }
+
+    /// The sites of the equipment's regions that have this name and owner, as far as those are given. If none has
+    /// just that name, a part of one will do.
+    pub(crate) fn sites_named(&mut self, name: Option<&str>, owner: Option<i32>) -> Vec<i32> {
+        let (regions, name) = (&self.cx.game.regions, name.unwrap_or_default());
+        let is_exact = regions.iter().any(|region| region.name == name);
+        let fits = |&index: &usize| {
+            let region = &regions[index];
+            (region.name == name || (!is_exact && region.name.contains(name)))
+                && owner.is_none_or(|owner| owner == region.owner)
+        };
+        let found: Vec<usize> = (0..regions.len()).filter(fits).collect();
+        let sites = |index| self.cx.region_before_play(index).unwrap_or_default();
+        found.into_iter().flat_map(sites).collect()
     }
 
     pub(crate) fn finish(self) -> (Program, Lowering) {

@@ -83,6 +83,11 @@ pub trait Description: Send + Sync {
     /// The concepts that the text shows by itself, without its board or any position.
     fn concepts(&self) -> Concepts;
 
+    /// How its author wants it to look, if the text says.
+    fn graphics(&self) -> Option<&crate::graphics::Graphics> {
+        None
+    }
+
     /// The boards and pieces of rules that declare none.
     fn anatomy(&self) -> Option<&gdc_ir::logic::Anatomy> {
         None

@@ -16,6 +16,7 @@ mod definition;
 mod episode;
 mod error;
 mod game;
+pub mod graphics;
 mod observation;
 mod outline;
 mod played;

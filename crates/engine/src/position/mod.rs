@@ -572,6 +572,11 @@ impl Position {
         Arc::clone(&self.machine.rules.program().schema)
     }
 
+    /// How the game that is being played should look, if its text says.
+    pub fn graphics(&self) -> Option<&crate::graphics::Graphics> {
+        self.executable().description.graphics()
+    }
+
     /// Which game of a match is being played, and otherwise 0.
     #[inline]
     pub(crate) fn stage(&self) -> usize {

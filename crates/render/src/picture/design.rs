@@ -36,6 +36,8 @@ pub struct Design {
     pub style: Option<Style>,
     pub layout: Layout,
     pub coordinates: bool,
+    /// Draw from the rules alone, as Merlin does: polygons for pieces, relations on the board, and no graphics.
+    pub is_abstract: bool,
     /// Relations to leave out of the board graph.
     pub ignored: Vec<String>,
     /// These three are by a piece's name or family, or a player such as `P2`. A later entry overrides an earlier.

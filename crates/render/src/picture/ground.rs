@@ -55,6 +55,13 @@ impl Sheet<'_> {
         let has_own_faces =
             artist.is_literal() && artist.setting.board.default_type == SiteType::Cell;
         let is_drawn = |is_track: bool| match artist.style {
+            // An author's own board shows the way, and so do pits and points.
+            _ if artist.is_furnished => {
+                is_track
+                    && !artist.has_graphics
+                    && !artist.plan.is_rearranged
+                    && artist.plan.loops.is_empty()
+            }
             Style::Node => true,
             Style::Face => is_track || !has_own_faces,
             Style::Card => false,
@@ -200,9 +207,15 @@ impl Sheet<'_> {
                 });
             }
         }
+        self.draw_strands(svg, strands);
+        spots().for_each(|spot| self.draw_node(svg, spot, has_pits));
+    }
+
+    pub(super) fn draw_strands(&self, svg: &mut Svg, strands: &[Strand]) {
+        let (artist, setting) = (self.artist, &*self.artist.setting);
         for (turn, strand) in strands.iter().enumerate().rev() {
             // A crowd of long lines would hide the board.
-            let crowding = strand.links.len() as f64 / spots().count().max(1) as f64;
+            let crowding = strand.links.len() as f64 / self.played().count().max(1) as f64;
             let opacity = if turn == 0 && !strand.is_track && artist.style == Style::Node {
                 1.0
             } else {
@@ -222,7 +235,6 @@ impl Sheet<'_> {
                 },
             );
         }
-        spots().for_each(|spot| self.draw_node(svg, spot, has_pits));
     }
 
     /// The regions worth marking. A player with several would be hard to make sense of, and one with most of the board
@@ -247,7 +259,7 @@ impl Sheet<'_> {
     /// An outline in a player's colour, edged so that white shows too.
     pub(super) fn draw_home(&self, svg: &mut Svg, owner: i32, outline: impl Fn(&mut Svg, &str)) {
         outline(svg, &stroke(THREADS[0], 5.0));
-        outline(svg, &stroke(self.artist.looks.colour(0, owner), 3.6));
+        outline(svg, &self.artist.player_colour(owner).line(3.6));
     }
 
     fn draw_node(&self, svg: &mut Svg, spot: &Spot, is_pit: bool) {

@@ -30,6 +30,9 @@ pub(super) struct Look {
     pub(super) letters: String,
     pub(super) mobility: usize,
     colour: Option<Colour>,
+    /// The designer chose its shape, so it has no figure.
+    pub(super) is_reshaped: bool,
+    pub(super) chosen_size: Option<f64>,
 }
 
 #[derive(Clone)]
@@ -38,9 +41,11 @@ pub(super) struct Looks {
     pub(super) kinds: Vec<Look>,
     /// From player 1.
     players: Vec<Colour>,
+    /// The players whose colours the designer chose.
+    recoloured: Vec<i32>,
 }
 
-/// A piece that is drawn as a polygon, where a die, card, domino or numeral shows its face.
+/// A piece that is drawn as a figure or a polygon, where a die, card, domino or numeral shows its face.
 pub(super) fn is_figure(piece: &Piece) -> bool {
     piece.faces.is_empty()
         && piece.card.is_none()
@@ -132,6 +137,8 @@ impl Looks {
             letters: "?".to_owned(),
             mobility: 1,
             colour: None,
+            is_reshaped: false,
+            chosen_size: None,
         };
         let look = |piece: &Piece| {
             let index = names
@@ -160,6 +167,8 @@ impl Looks {
                 letters: letters[index].clone(),
                 mobility: by_name[index],
                 colour: None,
+                is_reshaped: false,
+                chosen_size: None,
             })
         };
         let kinds = setting.pieces.iter().map(|piece| {
@@ -175,6 +184,7 @@ impl Looks {
         let mut looks = Self {
             kinds: kinds.collect(),
             players,
+            recoloured: Vec::new(),
         };
         looks.customise(setting, design)?;
         Ok(looks)
@@ -213,24 +223,33 @@ impl Looks {
             }
         };
         for (key, shape) in &design.shapes {
-            named(key)?
-                .into_iter()
-                .for_each(|kind| self.kinds[kind].shape = *shape);
+            for kind in named(key)? {
+                (self.kinds[kind].shape, self.kinds[kind].is_reshaped) = (*shape, true);
+            }
         }
         for (key, size) in &design.sizes {
-            named(key)?
-                .into_iter()
-                .for_each(|kind| self.kinds[kind].size = 0.3 + 0.07 * f64::from(*size));
+            let size = 0.3 + 0.07 * f64::from(*size);
+            for kind in named(key)? {
+                (self.kinds[kind].size, self.kinds[kind].chosen_size) = (size, Some(size));
+            }
         }
         for (key, colour) in &design.colours {
             match player(key) {
-                Some(player) => self.players[player as usize - 1] = *colour,
+                Some(player) => {
+                    self.players[player as usize - 1] = *colour;
+                    self.recoloured.push(player);
+                }
                 None => named(key)?
                     .into_iter()
                     .for_each(|kind| self.kinds[kind].colour = Some(*colour)),
             }
         }
         Ok(())
+    }
+
+    /// Whether the designer chose this colour, which then overrides the game's own.
+    pub(super) fn is_recoloured(&self, kind: usize, side: i32) -> bool {
+        self.kinds[kind].colour.is_some() || self.recoloured.contains(&side)
     }
 
     pub(super) fn colour(&self, kind: usize, side: i32) -> Colour {

@@ -3,9 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use gdc_engine::board::point;
-use gdc_engine::schema::Home;
+use gdc_engine::schema::{Home, Piece};
 use gdc_engine::state::Slot;
 
+use super::art::Family;
+use super::costume::{Motif, specimen};
 use super::ground::{GRAIN, Strand, WOOD, thread};
 use super::looks::{is_figure, kind_name};
 use super::plan::{Form, Spot};
@@ -43,7 +45,7 @@ pub(super) fn home_caption(home: &Home) -> String {
 }
 
 impl Sheet<'_> {
-    fn played(&self) -> impl Iterator<Item = &Spot> {
+    pub(super) fn played(&self) -> impl Iterator<Item = &Spot> {
         self.spots.iter().filter(|spot| {
             self.artist
                 .setting
@@ -92,22 +94,33 @@ impl Sheet<'_> {
                 });
                 return;
             }
-            for spot in self.played() {
+            // In a puzzle they would be taken for clues.
+            for spot in self
+                .played()
+                .filter(|_| !(self.artist.is_furnished && self.artist.is_puzzle()))
+            {
                 let offset = match spot.form {
                     Form::Card => point(0, 0.82 * cards::REACH.y),
                     Form::Face(_) => point(0, 0),
+                    Form::Pit { reach, .. } => {
+                        point(-0.8 * reach.x, -0.2 * reach.x - 0.8 * reach.y)
+                    }
                     Form::Dot if self.artist.setting.board.mancala.is_some() => {
                         point(-0.92, -0.98) * spot.radius
                     }
                     _ => point(0.48, -0.48) * spot.radius,
                 };
                 // A halo keeps lines from running through the letters.
-                let halo = format!(r#"stroke="{WOOD}" stroke-width="3" paint-order="stroke""#);
-                let paint = if matches!(spot.form, Form::Dot) {
-                    &halo
+                let ground = if self.artist.is_furnished {
+                    self.artist.ground_colour()
                 } else {
-                    ""
+                    WOOD
                 };
+                let mut paint = fill(ground.towards(ground.contrast(), 0.6));
+                if matches!(spot.form, Form::Dot) {
+                    paint +=
+                        &format!(r#" stroke="{ground}" stroke-width="3" paint-order="stroke""#);
+                }
                 svg.text(
                     spot.centre + offset,
                     10.0,
@@ -145,8 +158,13 @@ impl Sheet<'_> {
         for player in 1..=artist.setting.players {
             let own = figures().find(|(_, piece)| piece.owner == player || piece.flips.is_some());
             let is_plain = |what: i32| artist.looks.kinds[what as usize].letters.is_empty();
-            let shown = own.map(|(what, _)| {
-                if is_plain(what) {
+            let shown = own.map(|(what, piece)| {
+                if piece.flips.is_some() {
+                    Sample::Piece(Slot {
+                        state: player,
+                        ..specimen(what, piece)
+                    })
+                } else if is_plain(what) || (artist.is_figurative && piece.walks.is_empty()) {
                     sample(what, player)
                 } else {
                     Sample::Player(player)
@@ -154,18 +172,32 @@ impl Sheet<'_> {
             });
             entries.extend(shown.map(|shown| (shown, format!("P{player}"))));
         }
+        let mut owners = BTreeSet::new();
         entries.extend(
-            self.homes()
+            self.marked_homes()
+                .into_iter()
+                .filter(|home| owners.insert(home.owner))
                 .map(|home| (Sample::Home(home.owner), home_caption(home))),
         );
         let mut kinds: Vec<_> = figures()
             .filter(|(_, piece)| named.insert(kind_name(piece)))
             .collect();
         kinds.sort_by_key(|&(what, _)| artist.looks.kinds[what as usize].mobility);
-        if kinds
-            .iter()
-            .any(|&(what, _)| !artist.looks.kinds[what as usize].letters.is_empty())
-        {
+        // Everybody knows chessmen, a word names itself, and so does the shape of a large piece.
+        let is_obscure = |&(what, piece): &(i32, &Piece)| {
+            let slot = specimen(what, piece);
+            let is_known = match artist.costume(slot).motif {
+                Motif::Figure(figure) => {
+                    figure.family == Family::Chess
+                        && kind_name(piece).eq_ignore_ascii_case(figure.name)
+                }
+                Motif::Wedge(_) | Motif::Several(..) => true,
+                _ => !piece.walks.is_empty(),
+            };
+            let is_plain = artist.looks.kinds[what as usize].letters.is_empty();
+            !(is_plain || (is_known && artist.wears_costume(slot)))
+        };
+        if kinds.iter().any(is_obscure) {
             entries.extend(
                 kinds
                     .into_iter()
@@ -214,7 +246,9 @@ impl Sheet<'_> {
                 Sample::Player(player) => svg.circle(
                     at + point(14, 0),
                     10.0,
-                    outlined(self.artist.looks.colour(0, player), Colour::INK, 1.5),
+                    self.artist
+                        .player_colour(player)
+                        .outlined(Colour::INK.into(), 1.5),
                 ),
                 Sample::Home(player) => self.draw_home(svg, player, |svg, paint| {
                     svg.circle(at + point(14, 0), 9.0, paint)

@@ -1,19 +1,28 @@
-//! Pictures of any game, drawn from its structure: the render phase of Mohapatra and Genesereth's Merlin.
+//! Pictures of any game: as people know it, by the names of its pieces and its graphics, or from its structure alone,
+//! as in the render phase of Mohapatra and Genesereth's Merlin.
 //!
 //! A [`Design`] and a game give an [`Artist`], who draws any [`Scene`] of that game as SVG or as text.
 //!
-//! Invariant: no picture depends on a game's name or metadata, and all text from a game is escaped.
+//! Invariant: no picture depends on a game's name, and all text from a game is escaped.
 
+mod art;
+mod board;
 mod cards;
 mod clues;
+mod costume;
 mod design;
+mod figures;
+mod furnish;
 mod ground;
+mod heaps;
 mod layout;
 mod looks;
 mod margins;
 mod names;
+mod paint;
 mod pieces;
 mod plan;
+mod props;
 mod sample;
 mod scene;
 mod sheet;
@@ -33,6 +42,7 @@ use std::sync::Arc;
 use gdc_analysis::structure::{BoardGraph, Structure};
 use gdc_engine::Position;
 use gdc_engine::board::SiteType;
+use gdc_engine::graphics::Graphics;
 
 /// Everything about a game's pictures that is the same in every position.
 #[derive(Clone)]
@@ -41,6 +51,16 @@ pub struct Artist {
     style: Style,
     layout: Layout,
     coordinates: bool,
+    /// Pieces are drawn by their names, and not by their mobility.
+    is_figurative: bool,
+    /// The board is drawn as people know it, and not as a diagram of its relations.
+    is_furnished: bool,
+    /// Whether the game said how it looks. If it did not, the graphics are empty.
+    has_graphics: bool,
+    graphics: Arc<Graphics>,
+    wardrobe: costume::Wardrobe,
+    /// Markup that uses every figure, since a page may swap any piece into a picture.
+    figures_used: Arc<str>,
     graph: BoardGraph,
     plan: plan::Plan,
     looks: looks::Looks,
@@ -56,20 +76,40 @@ impl Artist {
         let (setting, structure) = (position.schema(), Structure::of(position, 0));
         let graph = structure.graph.without(&design.ignored)?;
         let on_cells = setting.board.default_type == SiteType::Cell;
-        let style = design
-            .style
-            .unwrap_or(if on_cells { Style::Face } else { Style::Node });
-        Ok(Self {
+        let natural = if on_cells { Style::Face } else { Style::Node };
+        let (style, is_figurative) = (design.style.unwrap_or(natural), !design.is_abstract);
+        let is_furnished = is_figurative
+            && style == natural
+            && design.layout == Layout::Board
+            && design.ignored.is_empty();
+        let written = position.graphics().filter(|_| is_figurative);
+        let graphics = Arc::new(written.cloned().unwrap_or_default());
+        let mut artist = Self {
+            is_figurative,
+            is_furnished,
+            has_graphics: written.is_some(),
+            wardrobe: costume::Wardrobe::default(),
+            figures_used: Arc::default(),
             setting: position.shared_schema(),
             style,
             layout: design.layout,
             coordinates: design.coordinates,
-            plan: plan::Plan::new(setting, &graph, style, design.layout),
+            plan: plan::Plan::new(
+                setting,
+                &graph,
+                style,
+                design.layout,
+                is_furnished.then_some(&graphics),
+            ),
             looks: looks::Looks::new(setting, &structure.pieces, design)?,
             deck: (style == Style::Card).then(|| cards::Deck::deal(setting, &graph, design)),
             names: place_names(setting),
             graph,
-        })
+            graphics,
+        };
+        artist.fill_wardrobe();
+        artist.figures_used = artist.every_figure().into();
+        Ok(artist)
     }
 
     /// An artist who sees the board from the far side. Text and pieces stay upright, and those that point at the

@@ -7,6 +7,7 @@ use gdc_analysis::structure::{BoardGraph, pair};
 use gdc_engine::board::{
     Bounds, Locator, Point, Relation, Site, SiteType, Sites, TrackStop, cyclic_pairs, point,
 };
+use gdc_engine::graphics::{BoardStyle, Graphics};
 use gdc_engine::schema::{Features, Place, Setting};
 
 use super::layout::{self, Spring};
@@ -33,6 +34,39 @@ pub(super) enum Form {
     Card,
     /// A site of a hand.
     Tray,
+    /// A hollow for seeds, which reaches this far across and down.
+    Pit {
+        reach: Point,
+        is_square: bool,
+    },
+    /// Room for a row of pieces, the last of which is this far below the first.
+    Column {
+        rise: f64,
+        lane: Lane,
+    },
+}
+
+/// What a column of a backgammon board is.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Lane {
+    Point { is_dark: bool },
+    Bar,
+    Tray,
+}
+
+/// The sides of some cells that no other of them shares.
+pub(super) fn border<'a>(
+    cells: impl Iterator<Item = &'a [Point]>,
+) -> impl Iterator<Item = [Point; 2]> {
+    let mut sides = BTreeMap::new();
+    for (a, b) in cells.flat_map(cyclic_pairs) {
+        let mut key = [a, b].map(|p| [p.x, p.y].map(|along| (along * 4.0 + 0.137).round() as i64));
+        key.sort_unstable();
+        if sides.remove(&key).is_none() {
+            sides.insert(key, [a, b]);
+        }
+    }
+    sides.into_values()
 }
 
 #[derive(Clone)]
@@ -45,6 +79,8 @@ pub(super) struct Plan {
     pub(super) loops: BTreeMap<[Site; 2], Vec<Point>>,
     /// How many pieces each site has room for, one above another, if the board is seen from the side.
     pub(super) upright_levels: Option<usize>,
+    /// The sites are pits or points, and are no longer where the board's edges and cells are.
+    pub(super) is_rearranged: bool,
     projection: Projection,
 }
 
@@ -99,7 +135,14 @@ impl Plan {
         self.projection.on_page(p)
     }
 
-    pub(super) fn new(setting: &Setting, graph: &BoardGraph, style: Style, layout: Layout) -> Self {
+    /// With a `furnishing`, the board is to be drawn as people know it.
+    pub(super) fn new(
+        setting: &Setting,
+        graph: &BoardGraph,
+        style: Style,
+        layout: Layout,
+        furnishing: Option<&Graphics>,
+    ) -> Self {
         let (board, played) = (&setting.board.board, setting.layout.default_layer());
         let sites = setting.sites(played);
         let own = positions(sites);
@@ -118,6 +161,9 @@ impl Plan {
         };
         let step = match style {
             Style::Card => point(1.9, -1.9),
+            // Stones touch, as on a real board.
+            Style::Node if furnishing.is_some_and(|it| it.style == BoardStyle::Go) => point(1, -1),
+            Style::Node if furnishing.is_some() => point(1.12, -1.12),
             // The lines and arrows between nodes must show beside the pieces.
             Style::Node if !is_literal || !setting.board.tracks.is_empty() => point(1.3, -1.3),
             Style::Node => point(1.12, -1.12),
@@ -133,6 +179,7 @@ impl Plan {
             wires: Vec::new(),
             loops: BTreeMap::new(),
             upright_levels: None,
+            is_rearranged: false,
             projection,
         };
         if is_literal {
@@ -166,7 +213,7 @@ impl Plan {
             });
         }
         if is_literal && setting.has(Features::STACKING) && setting.board.tracks.is_empty() {
-            plan.stand_upright();
+            plan.stand_upright(furnishing.is_some_and(|it| it.style == BoardStyle::Rack));
         }
         let others = SiteType::VALUES.map(|on| setting.layout.layer(on));
         for layer in others
@@ -200,6 +247,9 @@ impl Plan {
                 });
             }
         }
+        if let Some(graphics) = furnishing {
+            plan.furnish(setting, graphics);
+        }
         plan
     }
 
@@ -216,6 +266,9 @@ impl Plan {
             if let Form::Face(points) | Form::Bar(points) = &mut spot.form {
                 points.iter_mut().for_each(turn);
             }
+            if let Form::Column { rise, .. } = &mut spot.form {
+                *rise = -*rise;
+            }
         }
         let lines = self.wires.iter_mut().chain(self.loops.values_mut());
         lines.flatten().for_each(turn);
@@ -228,7 +281,7 @@ impl Plan {
     }
 
     /// Stretches a single row of faces into columns. Its stacks are then the second dimension, and lines across them show.
-    fn stand_upright(&mut self) {
+    fn stand_upright(&mut self, is_rack: bool) {
         let Some(row) = self.spots.first().map(|spot| spot.centre.y) else {
             return;
         };
@@ -239,7 +292,7 @@ impl Plan {
         {
             return;
         }
-        let levels = self.spots.len().clamp(6, 12);
+        let levels = (self.spots.len() - usize::from(is_rack)).clamp(6, 12);
         for spot in &mut self.spots {
             if let Form::Face(outline) = &mut spot.form {
                 outline
@@ -252,7 +305,7 @@ impl Plan {
     }
 
     /// An edge of the board as it runs from one end, unless it leads to another layer.
-    fn wire(&self, setting: &Setting, edge: Site, from: Site) -> Option<Vec<Point>> {
+    pub(super) fn wire(&self, setting: &Setting, edge: Site, from: Site) -> Option<Vec<Point>> {
         let course = setting.board.board.graph().course(edge, from);
         let is_level = course.iter().all(|p| (p.z - course[0].z).abs() < 1e-3);
         is_level.then(|| {
@@ -263,7 +316,7 @@ impl Plan {
         })
     }
 
-    fn own_form(&self, setting: &Setting, on: SiteType, site: Site) -> Form {
+    pub(super) fn own_form(&self, setting: &Setting, on: SiteType, site: Site) -> Form {
         let (graph, sites) = (setting.board.board.graph(), setting.board.board.sites(on));
         match on {
             SiteType::Vertex => Form::Dot,

@@ -4,15 +4,15 @@ use gdc_engine::board::{Point, point};
 use gdc_engine::schema::Place;
 use gdc_engine::state::Slot;
 
-use super::pieces::die;
 use super::plan::{Form, PITCH, Spot};
+use super::props::die;
 use super::scene::Token;
 use super::svg::{Svg, around};
 use super::{Artist, Scene};
 
 fn framed(title: &str, body: &Svg) -> String {
     let page = around(Point::default(), point(PITCH, PITCH) * 0.5);
-    Svg::document(page, title, body)
+    Svg::document(page, title, body, "")
 }
 
 impl Artist {

@@ -6,7 +6,7 @@ use gdc_engine::schema::{ContainerKind, Place};
 use super::ground::{GRAIN, PAPER, WOOD};
 use super::margins::heat_colour;
 use super::plan::{Form, PITCH, Spot};
-use super::svg::{Px, Svg, around, fill, outlined, stroke};
+use super::svg::{Px, Svg, around, fill, outlined, stroke, widened};
 use super::{Artist, Colour, Scene, Style, cards};
 
 const MARGIN: f64 = 28.0;
@@ -24,13 +24,6 @@ pub struct Sheet<'a> {
     captions: Vec<(Point, String)>,
 }
 
-fn widened(bounds: Bounds, by: f64) -> Bounds {
-    Bounds {
-        low: bounds.low - point(by, by),
-        high: bounds.high + point(by, by),
-    }
-}
-
 impl Spot {
     /// Points that it reaches no further than.
     fn extremes(&self) -> Vec<Point> {
@@ -42,8 +35,44 @@ impl Spot {
                 .flat_map(|&p| [p - point(15, 15), p + point(15, 15)])
                 .collect(),
             Form::Card => square(cards::REACH),
+            Form::Pit { reach, .. } => square(*reach + point(12, 12)),
+            Form::Column { rise, .. } => self.column(*rise).into(),
             Form::Dot | Form::Tray => square(point(self.radius + 6.0, self.radius + 6.0)),
         }
+    }
+
+    /// Opposite corners of a column that rises so far.
+    fn column(&self, rise: f64) -> [Point; 2] {
+        let corner = point(self.radius, self.radius * rise.signum());
+        [self.centre - corner, self.centre + corner + point(0, rise)]
+    }
+
+    /// Where a piece stands, and how much room it has.
+    pub(super) fn room(&self) -> (Point, f64) {
+        match self.form {
+            Form::Card => (self.centre + point(0, 8), 0.8 * self.radius),
+            _ => (self.centre, self.radius),
+        }
+    }
+
+    /// The corners of a face, and otherwise none.
+    pub(super) fn outline(&self) -> &[Point] {
+        match &self.form {
+            Form::Face(outline) => outline,
+            _ => &[],
+        }
+    }
+
+    /// A dot, pit or column that is smaller by this much all round.
+    pub(super) fn inset(&self, by: f64) -> Self {
+        let mut smaller = Self {
+            radius: (self.radius - by).max(1.0),
+            ..self.clone()
+        };
+        if let Form::Pit { reach, .. } = &mut smaller.form {
+            *reach = *reach - point(by, by);
+        }
+        smaller
     }
 
     /// The area that counts as this site.
@@ -56,6 +85,15 @@ impl Spot {
                 8.0,
                 paint,
             ),
+            &Form::Pit { reach, is_square } => {
+                let rounding = reach.x * if is_square { 0.2 } else { 0.94 };
+                svg.rectangle(
+                    widened(around(self.centre, reach), -0.06 * reach.x),
+                    rounding,
+                    paint,
+                )
+            }
+            Form::Column { rise, .. } => svg.rectangle(Bounds::of(&self.column(*rise)), 4.0, paint),
             Form::Bar(_) => svg.circle(self.centre, 0.7 * self.radius, paint),
             Form::Dot => svg.circle(self.centre, 0.96 * self.radius, paint),
         }
@@ -100,7 +138,9 @@ impl<'a> Sheet<'a> {
             .cloned()
             .collect();
         let mut reached: Vec<Point> = spots.iter().flat_map(Spot::extremes).collect();
-        if artist.style == Style::Node && window.is_none() {
+        if artist.is_furnished && window.is_none() && !reached.is_empty() {
+            reached = artist.board_reach(Bounds::of(&reached));
+        } else if artist.style == Style::Node && window.is_none() {
             let lines = artist
                 .plan
                 .wires
@@ -110,7 +150,7 @@ impl<'a> Sheet<'a> {
             reached.extend(lines.flat_map(|&p| [p - point(12, 12), p + point(12, 12)]));
         }
         let board = Bounds::of(&reached);
-        let mut frame = widened(board, MARGIN);
+        let mut frame = widened(board, if artist.coordinates { MARGIN } else { 12.0 });
         let lack = (NARROWEST - frame.size().x).max(0.0) / 2.0;
         (frame.low.x, frame.high.x) = (frame.low.x - lack, frame.high.x + lack);
         let mut sheet = Self {
@@ -129,7 +169,7 @@ impl<'a> Sheet<'a> {
     fn lay_trays(&mut self) {
         let setting = &*self.artist.setting;
         let (left, right) = (self.frame.low.x + 12.0, self.frame.high.x - 12.0);
-        let mut at = point(right, self.frame.high.y - PITCH);
+        let mut at = point(right, self.board.high.y + MARGIN - PITCH);
         for container in setting
             .containers
             .iter()
@@ -209,6 +249,19 @@ impl<'a> Sheet<'a> {
                     11.0,
                     stroke(Colour::YELLOW, 5.0),
                 ),
+                Form::Face(_) | Form::Column { .. } if self.artist.is_furnished => spot.draw_area(
+                    &mut svg,
+                    &format!(r#"{} fill-opacity="0.5""#, fill(Colour(0xC9_D8_3A))),
+                ),
+                // A stone covers its point, so the mark must be larger.
+                Form::Dot if self.artist.is_furnished => svg.circle(
+                    spot.centre,
+                    1.04 * spot.radius,
+                    format!(
+                        r#"{} fill-opacity="0.45""#,
+                        outlined(Colour::YELLOW, Colour::RED, 3.0)
+                    ),
+                ),
                 _ => spot.draw_area(
                     &mut svg,
                     &format!(
@@ -256,8 +309,13 @@ impl<'a> Sheet<'a> {
 
     fn compose(&self, title: &str, scene: &Scene, overlay: impl FnOnce(&mut Svg)) -> String {
         let (mut body, strands) = (Svg::default(), self.strands());
-        self.draw_ground(&mut body, &strands);
-        self.artist.draw_clue_bands(&mut body);
+        if self.artist.is_furnished {
+            self.draw_board(&mut body);
+            self.draw_strands(&mut body, &strands);
+        } else {
+            self.draw_ground(&mut body, &strands);
+        }
+        self.artist.draw_clue_grounds(&mut body);
         if self.artist.coordinates {
             self.draw_coordinates(&mut body);
         }
@@ -309,6 +367,6 @@ impl<'a> Sheet<'a> {
         let mut whole = Svg::default();
         whole.rectangle(page, 0.0, fill(PAPER));
         whole.raw(body.0);
-        Svg::document(page, title, &whole)
+        Svg::document(page, title, &whole, &self.artist.figures_used)
     }
 }

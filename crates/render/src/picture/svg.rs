@@ -2,10 +2,12 @@
 
 use std::fmt::{self, Display, Write};
 
-use gdc_engine::board::{Bounds, Point};
+use gdc_engine::board::{Bounds, Point, point};
 
 use super::Colour;
 use crate::report::escaped;
+
+pub(super) const BOLD: &str = r#"font-weight="bold""#;
 
 /// Markup under construction. Each `paint` is a run of attributes, and never holds text from a game.
 #[derive(Default)]
@@ -47,8 +49,8 @@ fn listed(points: &[Point]) -> String {
 }
 
 impl Svg {
-    /// A whole file that shows this much of the page.
-    pub(super) fn document(page: Bounds, title: &str, body: &Self) -> String {
+    /// A whole file that shows this much of the page. It also defines the figures that `spare` uses.
+    pub(super) fn document(page: Bounds, title: &str, body: &Self, spare: &str) -> String {
         let [x, y, width, height] = [page.low.x, page.low.y, page.size().x, page.size().y].map(Px);
         let mut svg = Self::default();
         svg.raw(format_args!(
@@ -57,6 +59,7 @@ impl Svg {
              stroke-linejoin=\"round\" stroke-linecap=\"round\">"
         ));
         svg.title(title);
+        svg.raw(super::art::definitions([&*body.0, spare]));
         svg.0 + &body.0 + "</svg>\n"
     }
 
@@ -94,6 +97,29 @@ impl Svg {
         self.raw(format_args!(
             r#"<polyline points="{}" {paint}/>"#,
             listed(points)
+        ));
+    }
+
+    /// Many lines as one element, so that they do not darken where they meet.
+    pub(super) fn lines(
+        &mut self,
+        lines: impl IntoIterator<Item = Vec<Point>>,
+        paint: impl Display,
+    ) {
+        let data: String = lines
+            .into_iter()
+            .map(|line| format!("M{}", listed(&line)))
+            .collect();
+        if !data.is_empty() {
+            self.raw(format_args!(r#"<path d="{data}" {paint}/>"#));
+        }
+    }
+
+    pub(super) fn cubic(&mut self, [from, rest @ ..]: [Point; 4], paint: impl Display) {
+        self.raw(format_args!(
+            r#"<path d="M{}C{}" {paint}/>"#,
+            listed(&[from]),
+            listed(&rest)
         ));
     }
 
@@ -152,5 +178,12 @@ pub(super) fn around(centre: Point, reach: Point) -> Bounds {
     Bounds {
         low: centre - reach,
         high: centre + reach,
+    }
+}
+
+pub(super) fn widened(bounds: Bounds, by: f64) -> Bounds {
+    Bounds {
+        low: bounds.low - point(by, by),
+        high: bounds.high + point(by, by),
     }
 }
