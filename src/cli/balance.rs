@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use gdc_analysis::balance::{Assessment, Study, SuggestError, Verdict, suggest};
-use gdc_render::{Section, balance_page};
+use gdc_render::{Section, balance_page, sweep_page};
 use serde_json::{Value, json};
 
 use super::files::{Files, Kind, Target};
@@ -280,11 +280,13 @@ impl Args {
                 matchups: std::slice::from_ref(assessment.self_play()),
             },
         );
-        file.save(balance_page(
-            "Is it fair?",
-            summary.as_ref(),
-            &sections.collect::<Vec<_>>(),
-        ))
+        let sections: Vec<Section> = sections.collect();
+        file.save(match sections.first() {
+            Some(first) if self.sweep.sweep.is_some() => {
+                sweep_page(first.game.name(), summary.as_ref(), &sections)
+            }
+            _ => balance_page("Is it fair?", summary.as_ref(), &sections),
+        })
     }
 }
 

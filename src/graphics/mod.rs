@@ -7,7 +7,7 @@ mod entry;
 
 use std::sync::Arc;
 
-use gdc_engine::board::SiteType;
+use gdc_engine::board::{BoardSpec, SiteType};
 use gdc_engine::graphics::{
     BoardPart, BoardStyle, Edges, Graphics, Line, PieceLook, Region, Stacking, Symbol,
 };
@@ -59,7 +59,7 @@ impl Variant {
         };
         reader.read_all(&written.items()[1..]);
         if reader.graphics.style == BoardStyle::Ladders {
-            reader.graphics.jumps = jumps(expanded.root.as_ref()?);
+            reader.graphics.jumps = jumps(expanded.root.as_ref()?, reader.game.board());
         }
         Some(reader.graphics)
     }
@@ -73,15 +73,22 @@ fn calls<'a>(expr: &'a Expr, head: &str) -> Vec<&'a Expr> {
     expr.items().iter().flat_map(|it| calls(it, head)).collect()
 }
 
-/// The pairs of numbers in the game's first map.
-fn jumps(game: &Expr) -> Vec<[i32; 2]> {
+/// The pairs of sites in the game's first map.
+fn jumps(game: &Expr, board: &BoardSpec) -> Vec<[i32; 2]> {
+    let labelled = |end| {
+        board
+            .board
+            .sites(board.default_type)
+            .find(entry::text(end)?)
+    };
+    let site = |end| entry::int(end).or_else(|| labelled(end)?.try_into().ok());
     let maps = calls(game, "map");
     let pairs = maps.iter().take(1).flat_map(|map| calls(map, "pair"));
-    let ends = |pair: &Expr| match pair.items() {
-        [_, from, to] => Some([entry::int(from)?, entry::int(to)?]),
+    let ends = pairs.filter_map(|pair| match pair.items() {
+        [_, from, to] => Some([site(from)?, site(to)?]),
         _ => None,
-    };
-    pairs.filter_map(ends).collect()
+    });
+    ends.collect()
 }
 
 fn board_style(name: &str) -> BoardStyle {
@@ -196,7 +203,7 @@ impl Reader {
     }
 
     fn region(&mut self, entry: &Entry) {
-        let paints = entry.site_type().unwrap_or(self.game.default_site_type());
+        let paints = entry.site_type().unwrap_or(self.game.board().default_type);
         let region = Region {
             on: entry.labelled_site_type("regionSiteType").unwrap_or(paints),
             sites: self.sites(entry, entry.texts().next()),
@@ -213,7 +220,7 @@ impl Reader {
                 let mut texts = entry.texts();
                 let name = entry.labelled_text("text").is_none().then(|| texts.next());
                 let symbol = Symbol {
-                    on: entry.site_type().unwrap_or(self.game.default_site_type()),
+                    on: entry.site_type().unwrap_or(self.game.board().default_type),
                     image: entry.image(name.flatten())?,
                     sites: self.sites(entry, texts.next()),
                 };

@@ -12,7 +12,7 @@ use gdc_source::{Diagnostic, Diagnostics, Span};
 use super::before_play::sites_before_play;
 use super::draft::GameDraft;
 use super::{LANGUAGE, Lowerer, PhaseOutline, Probe, Probing, Root, Subgame};
-use crate::board::SiteType;
+use crate::board::BoardSpec;
 use crate::check::{Description, check_value};
 use crate::expand::Expr;
 use crate::ludemes::declare::{Arg, Later};
@@ -104,8 +104,8 @@ impl LoweredGame {
             })
     }
 
-    pub(crate) fn default_site_type(&self) -> SiteType {
-        self.cx.setting().board.default_type
+    pub(crate) fn board(&self) -> &BoardSpec {
+        &self.cx.setting().board
     }
 
     /// What a region from outside the rules comes to on an empty board; nothing if it is wrong in any way.

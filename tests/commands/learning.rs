@@ -140,7 +140,8 @@ fn td_finds_what_matters_and_draws_its_curve() {
     );
     let line = picture
         .descendants()
-        .find(|node| node.has_tag_name("polyline"))
+        .find(|node| node.has_tag_name("polygon"))
+        .and_then(|band| band.next_sibling_element())
         .unwrap();
     assert_eq!(
         line.attribute("points").unwrap().split_whitespace().count(),

@@ -11,6 +11,7 @@ mod diagnostics;
 mod distance;
 mod files;
 mod gdl;
+mod graphics;
 mod ir;
 mod learning;
 mod lsp;

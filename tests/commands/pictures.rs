@@ -124,7 +124,7 @@ fn chess_pieces_have_their_mobility_and_more_sides_for_more_of_it() {
         [8, 8, 13, 14, 14, 27]
     );
 
-    let text = render(&["chess"]);
+    let text = render(&["chess", "--abstract"]);
     let svg = Document::parse(&text).unwrap();
     // A pawn, a knight, the king, a bishop, a rook and the queen.
     assert_eq!(
@@ -279,7 +279,7 @@ fn in_a_trial_a_piece_grows_by_capturing_and_a_lost_side_fades() {
             (play (forEach Piece (move Step (to if:(is Enemy (who at:(to))) (apply (remove (to)))))))
             (end (if (= 1 (count Moves)) (result Mover Win)))))"#;
     let page = Folder::new()
-        .run_with_input(&["render", "-", "--trial"], game)
+        .run_with_input(&["render", "-", "--trial", "--abstract"], game)
         .ok();
     assert_eq!(page.matches("</script>").count(), 2);
     let data = page
@@ -305,9 +305,8 @@ fn in_a_trial_a_piece_grows_by_capturing_and_a_lost_side_fades() {
             .find(|node| node.has_attribute("opacity"))
             .unwrap();
         let points = piece
-            .first_child()
-            .unwrap()
-            .attribute("points")
+            .descendants()
+            .find_map(|node| node.attribute("points"))
             .unwrap()
             .split(' ');
         let xs: Vec<f64> = points
@@ -454,7 +453,9 @@ fn a_single_row_of_stacks_is_seen_from_the_side() {
     let start = r#"(rules (start (place Stack items:{"Disc1" "Disc1" "Disc1"} 0))"#;
     let gaps = |board: &str| {
         let game = TRIO.replace("(square 3)", board).replace("(rules", start);
-        let text = Folder::new().run_with_input(&["render", "-"], game).ok();
+        let text = Folder::new()
+            .run_with_input(&["render", "-", "--abstract"], game)
+            .ok();
         let svg = Document::parse(&text).unwrap();
         let span = |points: &str| {
             let heights = points

@@ -412,8 +412,9 @@ fn a_game_whose_pieces_are_nobodys_is_followed_by_another_figure() {
     );
     let page = folder.read("page.html");
     let line = page
-        .split("<polyline points=\"")
-        .nth(1)
+        .split("<polyline")
+        .find(|line| line.contains("stroke=\"#0072B2\""))
+        .and_then(|line| line.split("points=\"").nth(1))
         .unwrap()
         .split('"')
         .next()
@@ -422,7 +423,7 @@ fn a_game_whose_pieces_are_nobodys_is_followed_by_another_figure() {
         .split_whitespace()
         .map(|point| point.split_once(',').unwrap().1.parse().unwrap())
         .collect();
-    assert!(heights[0] - heights[heights.len() - 1] > 50.0, "{line}");
+    assert!(heights[0] - heights[heights.len() - 1] > 200.0, "{line}");
 
     let unscored = run(&folder, "expand awale")
         .ok()

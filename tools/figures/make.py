@@ -94,8 +94,7 @@ def data(path: pathops.Path, centre: tuple[float, float], scale: float) -> str:
     for verb, points in path:
         letter = letters[pathops.PathVerb(verb).name]
         whole = [
-            (round((x - centre[0]) * scale), round((y - centre[1]) * scale))
-            for x, y in points
+            (round((x - centre[0]) * scale), round((y - centre[1]) * scale)) for x, y in points
         ]
         steps = [step for x, y in whole for step in (x - at[0], y - at[1])]
         if letter in "lqc" and not any(steps):

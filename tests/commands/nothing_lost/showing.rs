@@ -96,7 +96,8 @@ fn the_plotted_band_is_the_printed_interval() {
     let svg = roxmltree::Document::parse(&text).unwrap();
     let tick = |label| {
         svg.descendants()
-            .find(|node| node.text() == Some(label))
+            .filter(|node| node.attribute("text-anchor") == Some("end"))
+            .find(|node| node.text().map(str::trim) == Some(label))
             .unwrap()
             .attribute("y")
             .unwrap()
@@ -112,7 +113,12 @@ fn the_plotted_band_is_the_printed_interval() {
         .split_whitespace()
         .map(|corner| corner.split_once(',').unwrap().1.parse::<f64>().unwrap());
     let percents: Vec<_> = heights
-        .map(|y| format!("{:.1}", 100.0 * (bottom - y) / (bottom - top)))
+        .map(|y| 100.0 * (bottom - y) / (bottom - top))
         .collect();
-    assert_eq!(percents, ["32.4", "98.0", "60.0", "0.0"]);
+    // Points are whole pixels, of some 700.
+    let is_near = |(drawn, printed): (&f64, f64)| (drawn - printed).abs() < 0.3;
+    assert!(
+        percents.len() == 4 && percents.iter().zip([32.4, 98.0, 60.0, 0.0]).all(is_near),
+        "{percents:?}"
+    );
 }

@@ -81,7 +81,8 @@ impl Assessment {
         [first - second, second - first].map(|gap| self.top().scores.share_of_lead(gap / 2.0))
     }
 
-    pub(super) fn interval(&self, seat: usize) -> [f64; 2] {
+    /// The interval of a seat's share of the points, from seat 0.
+    pub fn interval(&self, seat: usize) -> [f64; 2] {
         self.proof().map_or_else(
             || self.top().scores.interval(seat),
             |solution| [self.shares_in(solution)[seat]; 2],

@@ -141,6 +141,14 @@ impl Standings {
         (!self.0.is_empty()).then_some(table)
     }
 
+    /// Each agent with its rating and the 95% interval of that, the strongest first.
+    pub fn ratings(&self) -> impl Iterator<Item = (&str, (f64, [f64; 2]))> {
+        self.0.iter().map(|each| {
+            let interval = [each.rating - each.margin, each.rating + each.margin];
+            (each.agent.as_str(), (each.rating, interval))
+        })
+    }
+
     /// Each agent's score against each other one, over all seats. `None` with under three, where it would say no more.
     pub fn head_to_head(&self) -> Option<Table> {
         let names = || self.0.iter().map(|each| each.agent.as_str());

@@ -288,7 +288,8 @@ impl Assessment {
         table
     }
 
-    fn first_share(&self) -> Option<f64> {
+    /// P1's share of the points.
+    pub fn first_share(&self) -> Option<f64> {
         self.shares().map(|shares| shares[0])
     }
 

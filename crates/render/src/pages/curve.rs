@@ -1,45 +1,62 @@
 //! How good a model was after each round, as a picture.
 
 use gdc_agents::learn::{Model, Point};
-use gdc_analysis::Band;
+use gdc_analysis::balance::{percent, percent_range};
 
-use crate::report::{Axes, chart, escaped};
+use crate::report::{LineChart, Series};
 
 /// An SVG file.
 pub fn learning_curve(model: &Model) -> String {
-    let percent = |share: f32| 100.0 * f64::from(share);
-    let percents = |point: &Point| (percent(point.value), point.interval.map(percent));
-    let mut points: Vec<_> = model.curve.iter().map(percents).collect();
-    // A line needs two ends.
-    if let [only] = points[..] {
-        points.push(only);
-    }
-    let last = model.curve.len().saturating_sub(1);
-    let labelled = model.curve.iter().enumerate().rev().step_by(last / 5 + 1);
-    let labels = labelled
-        .map(|(index, point)| (index as f64 / last.max(1) as f64, point.games.to_string()))
-        .collect();
-    let axes = Axes {
-        across: "games learnt from",
-        labels,
-        up: "percent, with 95% interval",
-        ceiling: 100.0,
+    let in_percent = |share: f32| 100.0 * f64::from(share);
+    let plotted = |point: &Point| {
+        (
+            point.games as f64,
+            (in_percent(point.value), point.interval.map(in_percent)),
+        )
     };
-    let plot = chart(
-        &[Band {
-            name: model.plan.measure(),
-            points,
-        }],
-        &axes,
+    let outcome = |last: &Point| {
+        let (value, interval) = (
+            percent(last.value.into()),
+            percent_range(last.interval.map(f64::from)),
+        );
+        format!(
+            "{value} (95% interval {interval}) after {} games",
+            last.games
+        )
+    };
+    let (title, measure) = (
+        format!("{} on {}", model.plan.method, model.game.title()),
+        model.plan.measure(),
     );
-    let title = format!("{} on {}", model.plan.method, model.game.title());
-    // A long title shrinks to fit.
-    let size = (600.0 / title.chars().count() as f64).min(13.0);
-    format!(
-        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"760\" height=\"540\" viewBox=\"0 0 380 270\" \
-         font-family=\"sans-serif\" fill=\"#223\"><title>{0}</title><rect width=\"380\" height=\"270\" fill=\"#fff\"/>\
-         <text x=\"190\" y=\"20\" text-anchor=\"middle\" font-size=\"{size:.1}\" font-weight=\"bold\">{0}</text>\
-         <svg y=\"26\" width=\"380\" height=\"236\">{plot}</svg></svg>\n",
-        escaped(&title)
-    )
+    let heading: Vec<String> = [title, measure.clone()]
+        .into_iter()
+        .chain(model.curve.last().map(outcome))
+        .collect();
+    let most = model
+        .curve
+        .iter()
+        .map(|point| point.games)
+        .max()
+        .unwrap_or(0)
+        .max(5);
+    let is_supervised = model.plan.method.is_supervised();
+    let chart = LineChart {
+        heading: &heading,
+        series: &[Series {
+            name: measure,
+            points: model.curve.iter().map(plotted).collect(),
+        }],
+        across: ("games learnt from", 0.0..most as f64),
+        up: (
+            if is_supervised {
+                "accuracy (%)"
+            } else {
+                "score (%)"
+            },
+            0.0..100.0,
+        ),
+        par: (!is_supervised).then_some(50.0),
+        marks_points: true,
+    };
+    chart.svg().into_string() + "\n"
 }

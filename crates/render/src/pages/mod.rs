@@ -5,7 +5,7 @@ mod curve;
 mod family;
 mod map;
 
-pub use balance::{Section, balance_page};
+pub use balance::{Section, balance_page, sweep_page};
 pub use curve::learning_curve;
 pub use family::family_tree;
 pub use map::{Colouring, MapPage};

@@ -189,7 +189,7 @@ mod tests {
         ];
         assert_eq!(
             found.map(|name| find(name).unwrap().name),
-            ["king", "disc", "hound", "queen", "general", "osho1", "disc"]
+            ["king", "disc", "dog", "queen", "general", "osho1", "disc"]
         );
         assert_eq!(["Widget", "BigMa", ""].map(find), [None; 3]);
     }

@@ -26,9 +26,14 @@ impl Artist {
         } else {
             point(0, -PITCH)
         };
+        let head = if self.plan.is_turned() {
+            bounds.high - back
+        } else {
+            bounds.low + back
+        };
         let is_run =
             self.is_furnished && self.graphics.style == BoardStyle::Kakuro && run.len() > 1;
-        (is_run && (is_across || bounds.size().x < 1.0)).then_some((bounds.low + back, is_across))
+        (is_run && (is_across || bounds.size().x < 1.0)).then_some((head, is_across))
     }
 
     /// What goes under the values: black cells, the lines round cages, or else a band that joins a clue's sites.

@@ -6,10 +6,12 @@ use gdc_engine::graphics::{Graphics, Image, PieceLook, Pieces};
 use gdc_engine::schema::{Features, Piece, Setting};
 use gdc_engine::state::Slot;
 
-use super::Artist;
 use super::art::{self, Family, Figure};
 use super::looks::{is_figure, kind_name};
 use super::paint::Paint;
+use super::props::SUITS;
+use super::svg::Svg;
+use super::{Artist, Colour};
 
 /// What a name is drawn as.
 #[derive(Clone, Debug, PartialEq)]
@@ -120,9 +122,11 @@ impl Artist {
         self.wardrobe.crowns_kings = motifs.iter().any(Motif::is_coin)
             && motifs.iter().all(|motif| motif.is_coin() || is_king(motif));
         self.wardrobe.has_chessmen = !self.wardrobe.crowns_kings
-            && motifs
+            && 3 * motifs
                 .iter()
-                .any(|motif| motif.family() == Some(Family::Chess));
+                .filter(|motif| motif.family() == Some(Family::Chess))
+                .count()
+                >= motifs.len().max(1);
 
         let dressed: Vec<_> = figures(&setting)
             .map(|(what, piece)| {
@@ -149,7 +153,7 @@ impl Artist {
         let (piece, graphics): (_, &Graphics) = (&self.setting.pieces[what], &self.graphics);
         let fits = |pieces: &Pieces, alias: &str| {
             what != 0
-                && pieces.owner.is_none_or(|owner| owner == piece.owner)
+                && pieces.owner.is_none_or(|owner| owner == self.holder(slot))
                 && pieces.state.is_none_or(|state| state == slot.state)
                 && pieces.value.is_none_or(|value| value == slot.value)
                 && (pieces.name.as_deref()).is_none_or(|name| {
@@ -234,43 +238,67 @@ impl Artist {
     }
 
     /// The designer's choice, or else the author's, or else the usual.
-    fn colour_of(&self, slot: Slot) -> Paint {
+    pub(super) fn colour_of(&self, slot: Slot) -> Paint {
         let (what, side) = (usize::from(slot.what), self.side(slot));
-        let owner = if side == 0 && what != 0 {
-            self.setting.pieces[what].owner
-        } else {
-            side
-        };
+        let owner = if side == 0 { self.holder(slot) } else { side };
+        let is_inked = self.setting.pieces[what]
+            .numeral
+            .is_some_and(|value| value != 0);
         let mut authors = self.graphics.players.iter().rev();
         match authors.find(|(player, _)| *player == owner) {
             Some(&(_, colour)) if !self.looks.is_recoloured(what, side) => colour.into(),
+            // A puzzle is filled in with ink.
+            _ if is_inked && !self.looks.is_recoloured(what, side) => Colour::INK.into(),
             _ => self.looks.colour(what, side).into(),
         }
     }
 
-    /// Every way that a piece of the game can look, as far as its figures go.
-    pub(super) fn specimens(&self) -> impl Iterator<Item = Slot> {
-        let rules = self.graphics.pieces.iter();
-        let marks = rules.map(|(pieces, _)| (pieces.state.unwrap_or(0), pieces.value.unwrap_or(0)));
-        let marks: BTreeSet<(i32, i32)> = marks.chain([(0, 0)]).collect();
-        self.setting.each_piece().flat_map(move |(what, piece)| {
+    /// Markup that uses every figure that a scene could call for.
+    pub(super) fn every_figure(&self) -> String {
+        let kinds = self.setting.each_piece();
+        let mut motifs = Vec::new();
+        for (what, piece) in kinds.clone().filter(|_| self.is_figurative) {
             // A piece may be in other hands than its kind's.
-            let owners = [piece.owner, 1, 2].map(|who| Slot {
+            let held = [piece.owner, 1, 2].map(|who| Slot {
                 who: who as u8,
                 ..specimen(what, piece)
             });
-            let marked = |(state, value)| {
-                owners.map(|slot| Slot {
-                    state,
-                    value,
-                    ..slot
-                })
-            };
-            marks
-                .clone()
-                .into_iter()
-                .flat_map(marked)
-                .collect::<Vec<_>>()
-        })
+            motifs.extend(held.map(|slot| self.costume(slot).motif));
+        }
+        // These may depend on a state or a value that no piece starts with.
+        let mut suffixes = BTreeSet::new();
+        for (_, look) in &self.graphics.pieces {
+            match look {
+                PieceLook::Figure(name) => {
+                    motifs.extend([1, 2].map(|side| self.motif(&Piece::default(), name, "", side)));
+                }
+                PieceLook::Under(image) | PieceLook::Over(image) => {
+                    motifs.push(Motif::named(&image.name))
+                }
+                PieceLook::Suffix(suffix) if suffixes.insert(suffix) => {
+                    let extended = |(_, piece)| self.motif(piece, kind_name(piece), suffix, 1);
+                    motifs.extend(kinds.clone().map(extended));
+                }
+                _ => {}
+            }
+        }
+        if kinds.clone().any(|(_, piece)| piece.card.is_some()) {
+            motifs.extend(SUITS.map(Motif::named));
+        }
+        let mut uses = Svg::default();
+        for motif in motifs {
+            if let Motif::Figure(figure) | Motif::Several(_, figure) = motif {
+                (0..3).for_each(|layer| figure.layer(&mut uses, layer, ""));
+            }
+        }
+        uses.0
+    }
+
+    /// Whose colours a piece has: nobody's if that is hidden, and everybody's if it is shared.
+    fn holder(&self, slot: Slot) -> i32 {
+        match self.setting.pieces[usize::from(slot.what)].owner {
+            owner if slot.what != 0 && !(1..=self.setting.players).contains(&owner) => owner,
+            _ => slot.who.into(),
+        }
     }
 }

@@ -113,10 +113,15 @@ impl Colour {
         Self(mixed.fold(0, |bits, channel| bits << 8 | channel.round() as u32))
     }
 
+    /// From 0 to 255.
+    pub(super) fn lightness(self) -> f64 {
+        let [red, green, blue] = self.channels();
+        0.299 * red + 0.587 * green + 0.114 * blue
+    }
+
     /// Ink or white, whichever reads better on this.
     pub(super) fn contrast(self) -> Self {
-        let [red, green, blue] = self.channels();
-        if 0.299 * red + 0.587 * green + 0.114 * blue > 135.0 {
+        if self.lightness() > 135.0 {
             Self::INK
         } else {
             Self::WHITE

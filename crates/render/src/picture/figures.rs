@@ -7,13 +7,13 @@ use gdc_engine::graphics::Image;
 use gdc_engine::schema::Features;
 use gdc_engine::state::Slot;
 
-use super::art::{self, Family, Figure, REACH};
+use super::art::{Family, Figure, REACH};
 use super::costume::{Costume, Motif};
 use super::paint::Paint;
 use super::pieces::{badge, corners};
 use super::plan::Form;
 use super::props::pip_places;
-use super::svg::{BOLD, Px, Svg, fill, outlined, stroke};
+use super::svg::{BOLD, Px, Svg, around, fill, outlined, stroke};
 use super::{Artist, Colour, Shape};
 
 const ORIGIN: Point = Point {
@@ -164,12 +164,15 @@ pub(super) fn image(svg: &mut Svg, image: &Image, at: Point, [reach, step]: [f64
     let rim = 1.4 * REACH / size[0].max(size[1]);
     placed(svg, at, size, image.degrees, |svg| match motif {
         Motif::Figure(figure) => match figure.family {
-            // A backdrop is measured to its very edge, and a rectangle is a square that is stretched.
-            Family::Shape
-                if ["square", "rectangle"].contains(&figure.name) && step > 2.0 * reach - 1.0 =>
-            {
-                let paint = body.unwrap_or(ink).outlined(ink, rim);
-                svg.rectangle(super::svg::around(ORIGIN, point(REACH, REACH)), 0.0, paint);
+            // Backdrops are laid edge to edge, so these leave no margin.
+            Family::Shape if ["square", "rectangle"].contains(&figure.name) => {
+                let height = if figure.name == "square" {
+                    REACH
+                } else {
+                    REACH / 2.0
+                };
+                let paint = body.unwrap_or(ink.thinned(0.25)).outlined(ink, rim);
+                svg.rectangle(around(ORIGIN, point(REACH, height)), 0.0, paint);
             }
             Family::Disc | Family::Spokes | Family::Shape | Family::Chess => {
                 let usual = if figure.name == "dot" {
@@ -214,6 +217,7 @@ impl Artist {
         let reach = costume.scale.map(|scale| match scale {
             _ if is_janggi => radius * (0.55 + 0.7 * scale).min(1.05),
             _ if is_character => radius,
+            _ if costume.motif.family() == Some(Family::Chess) && scale >= 1.0 => 0.92 * radius,
             _ if costume.under.is_empty() && scale < 1.0 => radius * (0.3 + 0.7 * scale),
             _ => radius * scale.min(1.08),
         });
@@ -226,7 +230,7 @@ impl Artist {
         svg.group(format_args!(r#"data-figure="{name}""#), |svg| {
             for under in costume.under.iter().filter(|_| !is_character) {
                 let under = Image {
-                    fill: under.fill.or(Some(costume.fill.into())),
+                    fill: under.fill.or(Some(self.colour_of(slot).into())),
                     ..(*under).clone()
                 };
                 image(svg, &under, at, [room, 0.4 * room], rim_of(costume.fill));
@@ -236,7 +240,10 @@ impl Artist {
             });
             for over in &costume.over {
                 let half_turn = self.plan.is_turned() && self.wardrobe.has_headings;
-                let degrees = over.degrees + costume.degrees + if half_turn { 180.0 } else { 0.0 };
+                let degrees = over.degrees
+                    + costume.degrees
+                    + self.rotation_of(slot).to_degrees()
+                    + if half_turn { 180.0 } else { 0.0 };
                 image(
                     svg,
                     &Image {
@@ -244,7 +251,7 @@ impl Artist {
                         ..(*over).clone()
                     },
                     at,
-                    [0.8 * radius, 0.4 * room],
+                    [0.85 * radius, 0.8 * room],
                     ink,
                 );
             }
@@ -295,7 +302,13 @@ impl Artist {
     }
 
     fn motif_drawn(&self, svg: &mut Svg, costume: &Costume, slot: Slot) {
-        let (body, edge, side) = (costume.fill, costume.edge, self.side(slot));
+        let (body, side) = (costume.fill, self.side(slot));
+        // A dark piece would be lost on a dark board.
+        let is_lost =
+            self.is_furnished && body.is_dark() && self.ground_colour().lightness() < 75.0;
+        let edge = costume
+            .edge
+            .or(is_lost.then(|| body.colour.towards(Colour::WHITE, 0.6).into()));
         let is_backed = !costume.under.is_empty();
         let is_recoloured = self.looks.is_recoloured(slot.what.into(), side);
         match &costume.motif {
@@ -387,7 +400,7 @@ impl Artist {
                         .under
                         .last()
                         .and_then(|under| under.fill)
-                        .map_or(body, Paint::from);
+                        .map_or(self.colour_of(slot), Paint::from);
                     if behind.is_visible() {
                         shrunk(
                             svg,
@@ -434,14 +447,14 @@ impl Artist {
         if side > 0 && self.setting.players > 2 && !self.has_graphics {
             text += &side.to_string();
         }
-        let mut cornered = Vec::new();
+        let (mut cornered, mut has_room) = (Vec::new(), is_blank);
         for &(number, is_central) in &costume.numbers {
             match is_central || (is_blank && text.is_empty()) {
-                true => text = number.to_string(),
+                true => (text, has_room) = (number.to_string(), true),
                 false => cornered.push(number),
             }
         }
-        if is_blank && !text.is_empty() {
+        if has_room && !text.is_empty() {
             let paint = format!("{} {BOLD}", lines_on(costume.fill).fill());
             svg.fitted(at, 0.85 * room, 1.3 * room, paint, &text);
         } else if !text.is_empty() {
@@ -473,38 +486,6 @@ impl Artist {
         if !self.has_graphics {
             self.badges(svg, at, room, slot);
         }
-    }
-
-    /// The uses of every figure that a scene could call for.
-    pub(super) fn every_figure(&self) -> String {
-        let (mut all, mut seen) = (Svg::default(), Vec::new());
-        for slot in self.specimens().filter(|_| self.is_figurative) {
-            let costume = self.costume(slot);
-            let key = (
-                costume.motif,
-                costume.fill.is_dark(),
-                costume.under,
-                costume.over,
-            );
-            if !seen.contains(&key) {
-                seen.push(key);
-                self.dressed(&mut all, ORIGIN, 1.0, slot);
-            }
-        }
-        // A piece may change its colour, and cards show their suits.
-        let chessmen = seen.iter().filter_map(|(motif, ..)| match motif {
-            Motif::Figure(figure) => Some(*figure),
-            _ => None,
-        });
-        let has_cards = self.setting.pieces.iter().any(|piece| piece.card.is_some());
-        let suits = super::props::SUITS
-            .into_iter()
-            .filter(|_| has_cards)
-            .filter_map(art::exactly);
-        for figure in chessmen.chain(suits) {
-            (0..3).for_each(|layer| figure.layer(&mut all, layer, ""));
-        }
-        all.0
     }
 }
 

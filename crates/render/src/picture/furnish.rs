@@ -21,15 +21,13 @@ fn distinct(values: impl Iterator<Item = f64>) -> Vec<f64> {
 impl Plan {
     pub(super) fn furnish(&mut self, setting: &Setting, graphics: &Graphics) {
         let played = setting.layout.default_layer().count();
-        // Sites of another type could not follow those that are moved.
-        let is_alone = played == self.spots.len() && played > 0 && self.upright_levels.is_none();
+        let is_flat = played > 0 && self.upright_levels.is_none();
         match graphics.style {
-            BoardStyle::Backgammon if is_alone => self.lay_points(),
+            BoardStyle::Backgammon if is_flat => self.lay_points(played),
             style
-                if is_alone
-                    && (style == BoardStyle::Mancala || setting.board.mancala.is_some()) =>
+                if is_flat && (style == BoardStyle::Mancala || setting.board.mancala.is_some()) =>
             {
-                self.dig_pits(setting, graphics)
+                self.dig_pits(setting, graphics, played)
             }
             _ => {}
         }
@@ -39,6 +37,18 @@ impl Plan {
             .take(played)
             .filter(|_| self.upright_levels.is_none())
         {
+            if matches!(spot.form, Form::Dot)
+                && ![
+                    BoardStyle::Go,
+                    BoardStyle::Xiangqi,
+                    BoardStyle::Janggi,
+                    BoardStyle::Futoshiki,
+                ]
+                .contains(&graphics.style)
+            {
+                // The lines that tell where a piece may go must show between the pieces.
+                spot.radius *= 0.84;
+            }
             if let Form::Face(outline) = &spot.form {
                 // A piece has all the room that its cell has, however near the middle of a neighbour is.
                 let sides =
@@ -51,12 +61,14 @@ impl Plan {
     }
 
     /// Two rows become points that face each other. A thirteenth column is the bar, and any more are trays.
-    fn lay_points(&mut self) {
-        let rows = distinct(self.spots.iter().map(|spot| spot.centre.y));
-        let columns = distinct(self.spots.iter().map(|spot| spot.centre.x));
+    fn lay_points(&mut self, played: usize) {
+        let rows = distinct(self.spots[..played].iter().map(|spot| spot.centre.y));
+        let columns = distinct(self.spots[..played].iter().map(|spot| spot.centre.x));
         if rows.len() != 2 {
             return;
         }
+        // Sites of another type have no place among points.
+        self.spots.truncate(played);
         let has_bar = columns.len() > 2 * QUARTER;
         let (radius, half) = (PITCH / 2.0, PITCH * (CHECKERS + 0.2));
         for spot in &mut self.spots {
@@ -89,17 +101,17 @@ impl Plan {
         self.is_rearranged = true;
     }
 
-    fn dig_pits(&mut self, setting: &Setting, graphics: &Graphics) {
-        let last = self.spots.len() - 1;
+    fn dig_pits(&mut self, setting: &Setting, graphics: &Graphics, played: usize) {
+        let last = played - 1;
         let has_stores = (setting.board.mancala)
             .is_some_and(|it| it.store == Store::Outer && it.store_count == 2)
             && last > 2;
         let is_store = |site: usize| has_stores && (site == 0 || site == last);
-        let centres: Vec<Point> = (self.spots.iter().enumerate())
+        let centres: Vec<Point> = (self.spots[..played].iter().enumerate())
             .filter_map(|(site, spot)| (!is_store(site)).then_some(spot.centre))
             .collect();
         let (pits, usual) = (Bounds::of(&centres), self.spots[last / 2].radius);
-        for (site, spot) in self.spots.iter_mut().enumerate() {
+        for (site, spot) in self.spots[..played].iter_mut().enumerate() {
             spot.radius = 0.98 * if has_stores { usual } else { spot.radius };
             let mut reach = point(spot.radius, spot.radius);
             if is_store(site) {

@@ -253,10 +253,11 @@ impl Artist {
     }
 
     fn is_coin(&self, slot: Slot) -> bool {
-        let what = usize::from(slot.what);
+        let (what, costume) = (usize::from(slot.what), self.costume(slot));
         self.wears_costume(slot)
             && self.looks.kinds[what].chosen_size.is_none()
-            && self.costume(slot).motif.is_coin()
+            && costume.motif.is_coin()
+            && costume.under.is_empty()
     }
 
     /// Whether the pieces lie side by side, because the graphics say so or because some would be lost behind others.

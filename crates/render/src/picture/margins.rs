@@ -86,11 +86,12 @@ impl Sheet<'_> {
     pub(super) fn draw_coordinates(&self, svg: &mut Svg) {
         svg.group(fill(GRAIN.towards(Colour::INK, 0.4)), |svg| {
             if let Some([columns, rows]) = self.rulers() {
+                let size = (13.0 * self.zoom()).min(20.0);
                 columns.iter().for_each(|(mark, &x)| {
-                    svg.text(point(x, self.board.high.y + 13.0), 13.0, "", mark)
+                    svg.text(point(x, self.board.high.y + 14.0), size, "", mark)
                 });
                 rows.iter().for_each(|(mark, &y)| {
-                    svg.text(point(self.board.low.x - 13.0, y), 13.0, "", mark)
+                    svg.text(point(self.board.low.x - 14.0, y), size, "", mark)
                 });
                 return;
             }
@@ -189,7 +190,7 @@ impl Sheet<'_> {
             let is_known = match artist.costume(slot).motif {
                 Motif::Figure(figure) => {
                     figure.family == Family::Chess
-                        && kind_name(piece).eq_ignore_ascii_case(figure.name)
+                        && kind_name(piece).to_lowercase().starts_with(figure.name)
                 }
                 Motif::Wedge(_) | Motif::Several(..) => true,
                 _ => !piece.walks.is_empty(),

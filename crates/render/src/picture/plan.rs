@@ -212,7 +212,13 @@ impl Plan {
                 form,
             });
         }
-        if is_literal && setting.has(Features::STACKING) && setting.board.tracks.is_empty() {
+        // A deck is a stack, but the table that it is dealt to is no column.
+        let has_deck = setting.pieces.iter().any(|piece| piece.card.is_some());
+        if is_literal
+            && setting.has(Features::STACKING)
+            && setting.board.tracks.is_empty()
+            && !has_deck
+        {
             plan.stand_upright(furnishing.is_some_and(|it| it.style == BoardStyle::Rack));
         }
         let others = SiteType::VALUES.map(|on| setting.layout.layer(on));

@@ -168,8 +168,9 @@ impl<'a> Sheet<'a> {
     /// Puts the hands and dice in rows under the board.
     fn lay_trays(&mut self) {
         let setting = &*self.artist.setting;
+        let (zoom, pitch) = (self.zoom(), self.zoom() * PITCH);
         let (left, right) = (self.frame.low.x + 12.0, self.frame.high.x - 12.0);
-        let mut at = point(right, self.board.high.y + MARGIN - PITCH);
+        let mut at = point(right, self.board.high.y + MARGIN - pitch);
         for container in setting
             .containers
             .iter()
@@ -183,26 +184,31 @@ impl<'a> Sheet<'a> {
                 }
                 _ => "pool".to_owned(),
             };
-            if at.x + PITCH * container.sites.len() as f64 > right {
-                at = point(left, at.y + PITCH + 20.0);
+            if at.x + pitch * container.sites.len() as f64 > right {
+                at = point(left, at.y + pitch + 20.0 * zoom);
             }
-            self.captions.push((at - point(0, 9), caption));
+            self.captions.push((at - point(0, 9.0 * zoom), caption));
             for site in container.sites.clone() {
-                if at.x + PITCH > right {
-                    at = point(left, at.y + PITCH);
+                if at.x + pitch > right {
+                    at = point(left, at.y + pitch);
                 }
-                let centre = at + point(PITCH, PITCH) * 0.5;
+                let centre = at + point(pitch, pitch) * 0.5;
                 self.spots.push(Spot {
                     place: site as Place,
                     centre,
-                    radius: 0.47 * PITCH,
+                    radius: 0.47 * pitch,
                     form: Form::Tray,
                 });
-                at.x += PITCH;
+                at.x += pitch;
             }
-            at.x += 20.0;
-            self.frame.high.y = at.y + PITCH + 8.0;
+            at.x += 20.0 * zoom;
+            self.frame.high.y = at.y + pitch + 8.0;
         }
+    }
+
+    /// What is beside a large board grows with it, since the whole will be shown reduced.
+    pub(super) fn zoom(&self) -> f64 {
+        (self.frame.size().x / 640.0).max(1.0)
     }
 
     /// Whether a site that is played on is in view.
@@ -329,7 +335,7 @@ impl<'a> Sheet<'a> {
         for (at, caption) in &self.captions {
             body.text(
                 *at,
-                12.0,
+                12.0 * self.zoom(),
                 format_args!(
                     r#"{} text-anchor="start""#,
                     fill(GRAIN.towards(Colour::INK, 0.4))
@@ -344,8 +350,7 @@ impl<'a> Sheet<'a> {
             );
         }
         self.artist.draw_clues(&mut body);
-        // The key grows with a large board, which will be shown reduced.
-        let (zoom, mut key) = ((self.frame.size().x / 640.0).max(1.0), Svg::default());
+        let (zoom, mut key) = (self.zoom(), Svg::default());
         let height = self.draw_key(
             &mut key,
             &strands,

@@ -2,26 +2,16 @@
 
 mod chart;
 
-pub(crate) use chart::{Axes, band_chart, chart};
+pub(crate) use chart::{LineChart, Series, band_chart, interval_chart};
 
 use gdc_analysis::Table;
-use gdc_source::{is_unprintable, printable};
+use gdc_source::printable;
+use maud::{DOCTYPE, Markup, PreEscaped, html};
 use serde_json::Value;
 
 /// Text as it must be written within HTML or SVG, in an element or a quoted attribute.
 pub fn escaped(text: &str) -> String {
-    let mut markup = String::with_capacity(text.len());
-    for character in text.chars() {
-        match character {
-            '&' => markup += "&amp;",
-            '<' => markup += "&lt;",
-            '>' => markup += "&gt;",
-            '"' => markup += "&quot;",
-            _ if is_unprintable(character) => markup.push(' '),
-            _ => markup.push(character),
-        }
-    }
-    markup
+    html! { (printable(text)) }.into_string()
 }
 
 /// Data for a page's script, with its strings made printable. With no `<` in it, nothing can end the script element.
@@ -40,31 +30,38 @@ pub fn script_data(mut data: Value) -> String {
 
 /// A whole page. `title` is text, and the rest is markup.
 pub fn document(title: &str, style: &str, body: &str) -> String {
-    format!(
-        "<!doctype html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">\n\
-         <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
-         <title>{}</title>\n<style>\n{}{style}</style></head>\n<body>\n{body}\n</body></html>\n",
-        escaped(title),
-        include_str!("style.css"),
-    )
+    let page = html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                title { (printable(title)) }
+                style { (PreEscaped(include_str!("style.css"))) (PreEscaped(style)) }
+            }
+            body { (PreEscaped(body)) }
+        }
+    };
+    page.into_string() + "\n"
 }
 
-pub(crate) fn table_html(table: &Table) -> String {
-    let mut html = String::from("<div class=\"wide\"><table>");
-    for (index, row) in table.rows().iter().enumerate() {
-        let tag = if index == 0 { "th" } else { "td" };
-        html += "<tr>";
-        for (column, cell) in row.iter().enumerate() {
-            let class = if table.is_numeric(column) {
-                " class=\"figure\""
-            } else {
-                ""
-            };
-            html += &format!("<{tag}{class}>{}</{tag}>", escaped(cell));
-        }
-        html += "</tr>\n";
+pub(crate) fn table_html(table: &Table) -> Markup {
+    html! {
+        .wide { table {
+            @for (index, row) in table.rows().iter().enumerate() {
+                tr {
+                    @for (column, cell) in row.iter().enumerate() {
+                        @let class = table.is_numeric(column).then_some("figure");
+                        @if index == 0 {
+                            th class=[class] { (printable(cell)) }
+                        } @else {
+                            td class=[class] { (printable(cell)) }
+                        }
+                    }
+                }
+            }
+        } }
     }
-    html + "</table></div>\n"
 }
 
 #[cfg(test)]
@@ -76,6 +73,6 @@ mod tests {
         let mut table = Table::new(["name", "size"]);
         table.push(["<b>", "7"]);
         assert_eq!(table.text(), "name  size\n<b>      7\n");
-        assert!(table_html(&table).contains("<td>&lt;b&gt;</td>"));
+        assert!(table_html(&table).0.contains("<td>&lt;b&gt;</td>"));
     }
 }

@@ -6,6 +6,8 @@ use gdc_engine::board::{Area, Bounds, Point, Site, SiteType, point};
 use gdc_engine::graphics::{BoardPart, BoardStyle, Image, Region};
 use gdc_engine::schema::Home;
 
+use crate::picture::art::Family;
+use crate::picture::costume::Motif;
 use crate::picture::figures::{image, rim_of};
 use crate::picture::paint::Paint;
 use crate::picture::plan::{Form, PITCH, Spot, border};
@@ -43,7 +45,12 @@ impl Artist {
             let (middle, side) = self.measure();
             let sense = if self.plan.is_turned() { -side } else { side };
             let centre = middle + point(image.offset[0], image.offset[1]) * sense;
-            let reach = point(image.scale[0], image.scale[1]) * (side / 2.0);
+            let height = if image.name.to_lowercase().starts_with("rectangle") {
+                0.5
+            } else {
+                1.0
+            };
+            let reach = point(image.scale[0], height * image.scale[1]) * (side / 2.0);
             let is_sideways = (image.degrees.rem_euclid(180.0) - 90.0).abs() < 45.0;
             around(
                 centre,
@@ -174,18 +181,22 @@ impl Sheet<'_> {
             .chosen_colour(BoardPart::Symbols)
             .unwrap_or(artist.board_ink());
         for symbol in &artist.graphics.symbols {
+            // A solid picture would compete with the pieces.
+            let is_solid = Motif::named(&symbol.image.name).family() == Some(Family::Emblem);
+            let opacity = if is_solid && symbol.image.edge.is_none() {
+                0.6
+            } else {
+                1.0
+            };
             for spot in symbol
                 .sites
                 .iter()
                 .filter_map(|&site| artist.spot_of(symbol.on, site))
             {
-                image(
-                    svg,
-                    &symbol.image,
-                    spot.centre,
-                    [0.94 * spot.radius, spot.radius],
-                    ink,
-                );
+                let size = [0.94 * spot.radius, spot.radius];
+                svg.group(format_args!(r#"opacity="{opacity}""#), |svg| {
+                    image(svg, &symbol.image, spot.centre, size, ink)
+                });
             }
         }
     }

@@ -193,7 +193,7 @@ impl Artist {
         };
         let mut reached = vec![widened(sites, rim)];
         if !is_on_cells && !self.plan.is_rearranged {
-            reached.push(widened(Bounds::of(&self.slab_corners()), BORDER));
+            reached.push(widened(Bounds::of(&self.slabs().concat()), BORDER));
         }
         reached.extend(self.backdrop_bounds());
         reached
@@ -202,19 +202,32 @@ impl Artist {
             .collect()
     }
 
-    fn slab_corners(&self) -> Vec<Point> {
-        let lines = self
-            .plan
-            .wires
-            .iter()
-            .chain(self.plan.loops.values())
-            .flatten();
-        hull(
-            lines
-                .copied()
-                .chain(self.plan.spots.iter().map(|spot| spot.centre))
-                .collect(),
-        )
+    /// The corners of the wood under each layer of the board.
+    fn slabs(&self) -> Vec<Vec<Point>> {
+        let sites = self.setting.sites(self.setting.layout.default_layer());
+        let centres = |layer: &[Site]| {
+            layer
+                .iter()
+                .map(|&site| self.plan.spots[site as usize].centre)
+                .collect()
+        };
+        let height = |&site: &Site| (1e3 * sites.position(site).z).round() as i64;
+        let mut all = Vec::from_iter(0..sites.count() as Site);
+        all.sort_by_key(height);
+        let mut layers: Vec<Vec<Point>> = all
+            .chunk_by(|a, b| height(a) == height(b))
+            .map(centres)
+            .collect();
+        if let [only] = &mut layers[..] {
+            only.extend(
+                self.plan
+                    .wires
+                    .iter()
+                    .chain(self.plan.loops.values())
+                    .flatten(),
+            );
+        }
+        layers.into_iter().map(hull).collect()
     }
 }
 
@@ -261,15 +274,17 @@ impl Sheet<'_> {
         if self.artist.graphics.backdrop.iter().any(is_replaced) {
             return;
         }
-        let (corners, wood) = (self.artist.slab_corners(), self.artist.ground_colour());
-        let bounds = Bounds::of(&corners);
-        let area: f64 = cyclic_pairs(&corners).map(|(a, b)| a.cross(b) / 2.0).sum();
-        let edge = wood.towards(Colour::INK, 0.25);
-        if area.abs() >= 0.98 * bounds.size().x * bounds.size().y {
-            svg.rectangle(widened(bounds, BORDER), 8.0, outlined(wood, edge, 1.2));
-        } else {
-            svg.polygon(&corners, outlined(edge, edge, 2.0 * BORDER));
-            svg.polygon(&corners, outlined(wood, wood, 2.0 * BORDER - 2.4));
+        let wood = self.artist.ground_colour();
+        for corners in self.artist.slabs() {
+            let bounds = Bounds::of(&corners);
+            let area: f64 = cyclic_pairs(&corners).map(|(a, b)| a.cross(b) / 2.0).sum();
+            let edge = wood.towards(Colour::INK, 0.25);
+            if area.abs() >= 0.98 * bounds.size().x * bounds.size().y {
+                svg.rectangle(widened(bounds, BORDER), 8.0, outlined(wood, edge, 1.2));
+            } else {
+                svg.polygon(&corners, outlined(edge, edge, 2.0 * BORDER));
+                svg.polygon(&corners, outlined(wood, wood, 2.0 * BORDER - 2.4));
+            }
         }
     }
 

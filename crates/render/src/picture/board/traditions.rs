@@ -144,7 +144,7 @@ impl Sheet<'_> {
             .setting
             .homes
             .iter()
-            .filter(|home| home.name == "Palace")
+            .filter(|home| home.name.starts_with("Palace") && home.sites.len() >= 9)
         {
             let spots = palace
                 .sites
@@ -152,7 +152,7 @@ impl Sheet<'_> {
                 .filter_map(|&site| artist.plan.spots.get(site as usize));
             let Bounds { low, high } =
                 Bounds::of(&spots.map(|spot| spot.centre).collect::<Vec<_>>());
-            if !palace.sites.is_empty() {
+            if low.x < high.x {
                 svg.lines(
                     [
                         vec![low, high],
