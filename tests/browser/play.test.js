@@ -86,7 +86,7 @@ test("two people hand the screen over, and neither is shown the other's piece", 
   const hiding = "(to (sites Empty)) (then (set Hidden at:(last To) to:Next))";
   writeFileSync(file, lineGame("Secret", 3).replace("(to (sites Empty))", hiding));
   const page = await serve(t, file, "--agents", "human");
-  const pieces = page.locator(".heap g");
+  const pieces = page.locator(".heap .piece");
   await page.getByRole("button", { name: "I am P1" }).click();
   await click(page, [4], 1);
   assert.equal(await page.textContent("#hint"), "Pass the screen to P2.");
@@ -122,7 +122,7 @@ test("a trial's page steps through the whole game", async (t) => {
   const file = join(folder, "trial.html");
   execFileSync(gdc, ["render", "tic-tac-toe", "--trial", "--agents", "alphabeta:depth=9", "--out", file]);
   const page = await visit(t, pathToFileURL(file).href);
-  const pieces = page.locator(".heap g");
+  const pieces = page.locator(".heap .piece");
   assert.equal(await pieces.count(), 0);
   await page.click("#forward");
   assert.equal(await pieces.count(), 1);

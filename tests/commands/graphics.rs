@@ -236,6 +236,19 @@ fn a_flipped_board_keeps_chessmen_upright_and_wedges_facing_the_opponent() {
 }
 
 #[test]
+fn a_piece_on_a_square_grid_turns_by_eighths() {
+    let game = TRIO
+        .replace("(square 3)", "(square 3) use:Vertex")
+        .replace("Disc", "Shield")
+        .replace("(rules", r#"(rules (start (place "Shield1" 0 rotation:3))"#);
+    let text = start(&compiled(&game));
+    assert_eq!(
+        pose(pieces(&Document::parse(&text).unwrap(), 0)[0])[2],
+        135.0
+    );
+}
+
+#[test]
 fn a_stack_shows_the_colour_of_every_level() {
     let start_rule = r#"(rules (start (place Stack items:{"Disc1" "Disc2" "Disc2" "Disc1"} 0))"#;
     let text = start(&compiled(&TRIO.replace("(rules", start_rule)));

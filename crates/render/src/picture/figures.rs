@@ -4,13 +4,12 @@ use std::f64::consts::TAU;
 
 use gdc_engine::board::{Point, Relation, point};
 use gdc_engine::graphics::Image;
-use gdc_engine::schema::Features;
 use gdc_engine::state::Slot;
 
 use super::art::{Family, Figure, REACH};
 use super::costume::{Costume, Motif};
 use super::paint::Paint;
-use super::pieces::{badge, corners};
+use super::pieces::corners;
 use super::plan::Form;
 use super::props::pip_places;
 use super::svg::{BOLD, Px, Svg, around, fill, outlined, stroke};
@@ -69,7 +68,7 @@ fn shrunk(svg: &mut Svg, figure: &Figure, at: Point, share: f64, ink: Paint) {
 }
 
 /// The colour of the lines on a piece.
-fn lines_on(body: Paint) -> Paint {
+pub(super) fn lines_on(body: Paint) -> Paint {
     body.colour.contrast().into()
 }
 
@@ -282,7 +281,13 @@ impl Artist {
     /// The angle that a piece has been turned through in play.
     pub(super) fn rotation_of(&self, slot: Slot) -> f64 {
         let sites = self.setting.sites(self.setting.layout.default_layer());
-        TAU * f64::from(slot.rotation) / sites.directions(Relation::Adjacent).len().max(1) as f64
+        let notches = match [Relation::Adjacent, Relation::All].map(|it| sites.directions(it).len())
+        {
+            // On a square grid a piece turns by eighths, though only four of a vertex's neighbours are adjacent.
+            [4, 8] => 8,
+            [adjacent, _] => adjacent.max(1),
+        };
+        TAU * f64::from(slot.rotation) / notches as f64
     }
 
     /// What turns a hexagon that stands on its point to lie as the board's do.
@@ -429,62 +434,6 @@ impl Artist {
                     }
                 }
             },
-        }
-    }
-
-    /// The letters, numbers and marks that tell what the figure does not.
-    fn captions(&self, svg: &mut Svg, at: Point, room: f64, slot: Slot, costume: &Costume) {
-        let (what, side) = (usize::from(slot.what), self.side(slot));
-        let is_blank = match costume.motif {
-            Motif::Figure(figure) => figure.is_blank() || ["square", "hex"].contains(&figure.name),
-            ref motif => matches!(motif, Motif::Plain | Motif::Tile(_)),
-        } && costume.over.is_empty();
-        let mut text = String::new();
-        if what == 0 || self.wardrobe.is_lettered[what] {
-            text += &self.looks.kinds[what].letters;
-        }
-        // With many players, colour alone is not enough for everyone.
-        if side > 0 && self.setting.players > 2 && !self.has_graphics {
-            text += &side.to_string();
-        }
-        let (mut cornered, mut has_room) = (Vec::new(), is_blank);
-        for &(number, is_central) in &costume.numbers {
-            match is_central || (is_blank && text.is_empty()) {
-                true => (text, has_room) = (number.to_string(), true),
-                false => cornered.push(number),
-            }
-        }
-        if has_room && !text.is_empty() {
-            let paint = format!("{} {BOLD}", lines_on(costume.fill).fill());
-            svg.fitted(at, 0.85 * room, 1.3 * room, paint, &text);
-        } else if !text.is_empty() {
-            badge(
-                svg,
-                at + point(-0.6, 0.66) * room,
-                room,
-                costume.fill.colour,
-                &text,
-            );
-        }
-        for (number, across) in cornered.into_iter().zip([0.62, -0.62]) {
-            badge(
-                svg,
-                at + point(across, -0.66) * room,
-                room,
-                Colour::WHITE,
-                &number.to_string(),
-            );
-        }
-        let shows_heading = matches!(
-            costume.motif.family(),
-            Some(Family::Shogi | Family::Spokes | Family::Shape)
-        );
-        if self.setting.has(Features::ROTATION) && !shows_heading {
-            self.heading_mark(svg, at, 0.9 * room, slot);
-        }
-        // An author who gave graphics has said which numbers matter.
-        if !self.has_graphics {
-            self.badges(svg, at, room, slot);
         }
     }
 }

@@ -7,6 +7,7 @@
 
 mod art;
 mod board;
+mod captions;
 mod cards;
 mod clues;
 mod costume;

@@ -271,7 +271,7 @@ pub(crate) fn interval_chart(
             .bold_line_style(GRID.stroke_width(3))
             .axis_style(INK.stroke_width(3))
             .set_all_tick_mark_size(12)
-            .x_labels(7)
+            .x_labels(6)
             .x_label_formatter(&tick)
             .label_style(font(TEXT))
             .axis_desc_style(font(fitting(measure, WIDTH - names, TEXT)))
