@@ -156,7 +156,7 @@ impl Sheet<'_> {
                 .each_piece()
                 .filter(|(_, piece)| is_figure(piece))
         };
-        for player in 1..=artist.setting.players {
+        for player in (1..=artist.setting.players).filter(|_| !artist.is_puzzle()) {
             let own = figures().find(|(_, piece)| piece.owner == player || piece.flips.is_some());
             let is_plain = |what: i32| artist.looks.kinds[what as usize].letters.is_empty();
             let shown = own.map(|(what, piece)| {

@@ -255,12 +255,17 @@ impl<'a> Sheet<'a> {
                     11.0,
                     stroke(Colour::YELLOW, 5.0),
                 ),
-                Form::Face(_) | Form::Column { .. } if self.artist.is_furnished => spot.draw_area(
-                    &mut svg,
-                    &format!(r#"{} fill-opacity="0.5""#, fill(Colour(0xC9_D8_3A))),
-                ),
-                // A stone covers its point, so the mark must be larger.
-                Form::Dot if self.artist.is_furnished => svg.circle(
+                // Only a square or a point has room round its pieces for a tint alone to show.
+                Form::Face(_) | Form::Column { .. }
+                    if self.artist.is_furnished && [0, 4].contains(&spot.outline().len()) =>
+                {
+                    spot.draw_area(
+                        &mut svg,
+                        &format!(r#"{} fill-opacity="0.5""#, fill(Colour(0xC9_D8_3A))),
+                    )
+                }
+                // A stone covers its site, so the mark must be larger.
+                Form::Dot | Form::Face(_) if self.artist.is_furnished => svg.circle(
                     spot.centre,
                     1.04 * spot.radius,
                     format!(
