@@ -38,6 +38,7 @@ mod embed;
 mod expand;
 mod game;
 mod gdl;
+mod graphics;
 mod lint;
 #[cfg(feature = "cli")]
 mod lsp;

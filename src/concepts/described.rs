@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use gdc_engine::Concepts;
+use gdc_source::Span;
 
 use super::rules::{Question, RULES, Test};
 use crate::check::{Checked, Node, Shape, Value};
@@ -24,16 +25,21 @@ struct Walk {
     players: i32,
     /// `implies`, read once for each row.
     implied: HashMap<*const crate::check::Ludeme, Concepts>,
+    endings: Endings,
 }
 
-pub(super) fn concepts(root: &Checked, shape: Shape, players: i32) -> Concepts {
-    let mut parts = Vec::new();
-    Walk {
+/// What each end rule shows, by the span of its result.
+pub(crate) type Endings = HashMap<Span, Concepts>;
+
+pub(super) fn concepts(root: &Checked, shape: Shape, players: i32) -> (Concepts, Endings) {
+    let (mut parts, implied, endings) = (Vec::new(), HashMap::new(), Endings::new());
+    let mut walk = Walk {
         players,
-        implied: HashMap::new(),
-    }
-    .add("", root, shape, "", &mut parts);
-    shown_by(&parts)
+        implied,
+        endings,
+    };
+    walk.add("", root, shape, "", &mut parts);
+    (shown_by(&parts), walk.endings)
 }
 
 fn shown_by<'a>(parts: impl IntoIterator<Item = &'a Part>) -> Concepts {
@@ -103,7 +109,13 @@ impl Walk {
         part.shows = *implied | shown_by(&part.parts);
         part.apply_rules(node.head, row.returns.name);
         if row.returns.name == "EndRule" {
-            part.shows |= self.ending(part);
+            let ending = self.ending(part);
+            let verdict = part.parts.iter().filter(|part| part.of_type == "Verdict");
+            let result = node.arg("result").map(|result| result.span);
+            self.endings.extend(
+                result.map(|span| (span, (ending | shown_by(verdict)) & Concepts::branch("End"))),
+            );
+            part.shows |= ending;
         }
     }
 

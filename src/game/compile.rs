@@ -9,6 +9,7 @@ use super::description::LudDescription;
 use crate::Settings;
 use crate::check::{Description, check_expanded};
 use crate::expand::{Inputs, Wanted, expand};
+
 use crate::ludemes::{Arg, LANGUAGE, LoweredGame, MOVE_LIMIT, Probing, Root, Subgame, TURN_LIMIT};
 
 /// Reads, expands and checks a game.
@@ -114,12 +115,9 @@ impl Match<'_> {
                 .add_to(&mut self.diagnostics);
             return Ok(None);
         };
-        let inputs = Inputs {
-            options: subgame.option.as_slice(),
-            ruleset: None,
-            ..self.settings.inputs()
-        };
-        let description = describe(&source, inputs)?;
+        let mut settings = self.settings.clone();
+        (settings.options, settings.ruleset) = (subgame.option.iter().cloned().collect(), None);
+        let description = describe(&source, settings.inputs())?;
         let mut lowered = LoweredGame::new(&description, Probing::Off)?;
         let mut refuse = |why| {
             _ = Diagnostic::error(Code::InvalidArgument, name.span, why)
@@ -139,7 +137,7 @@ impl Match<'_> {
         let [next, result] = lowered.formulas([&subgame.next, &subgame.result]);
         self.diagnostics.append(&mut lowered.take_diagnostics());
         Ok(Some(Stage {
-            game: finish(description, lowered, self.settings).0,
+            game: finish(description, lowered, &settings).0,
             next,
             result,
         }))

@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
+use gdc_engine::graphics::Graphics;
 use gdc_engine::{Argument, Concepts, Form, Outline, mix};
 use gdc_ir::Origin;
 use gdc_source::{Sources, Span};
@@ -20,6 +21,9 @@ pub(super) struct LudDescription {
     pub(super) settings: crate::Settings,
     /// Most games are compiled only to be checked or played, and never need it.
     outline: OnceLock<Outline>,
+
+    graphics: OnceLock<Option<Graphics>>,
+    endings: OnceLock<concepts::Endings>,
 }
 
 impl LudDescription {
@@ -35,6 +39,8 @@ impl LudDescription {
             players,
             settings,
             outline: OnceLock::new(),
+            graphics: OnceLock::new(),
+            endings: OnceLock::new(),
         }
     }
 }
@@ -52,9 +58,23 @@ impl gdc_engine::Description for LudDescription {
         fingerprint(&self.checked.root)
     }
 
+    fn graphics(&self) -> Option<&Graphics> {
+        let read = || crate::graphics::read(&self.checked, self.settings.inputs());
+        self.graphics.get_or_init(read).as_ref()
+    }
+
     fn outline(&self) -> &Outline {
         self.outline
             .get_or_init(|| outline(&self.checked.root).unwrap_or(Outline::List(Vec::new())))
+    }
+
+    fn ending(&self, result: Span) -> Concepts {
+        let find = || concepts::of_endings(&self.checked, Root::SHAPE, self.players);
+        self.endings
+            .get_or_init(find)
+            .get(&result)
+            .copied()
+            .unwrap_or_default()
     }
 
     fn filled_in(&self, span: Span) -> Option<String> {

@@ -75,6 +75,24 @@ pub(crate) fn of_move(
     shown
 }
 
+impl Concepts {
+    /// Those that a move can show, but for what it shows by ending the game.
+    pub fn of_moves() -> Concepts {
+        shown!(
+            AddDecision AddEffect BetDecision ByDieMove Capture CaptureSequence CustodialCapture DiagonalDirection
+            DirectionCapture EncloseCapture Flip FromToDecision FromToDecisionEmpty FromToDecisionEnemy FromToDecisionFriend
+            FromToEffect HopCapture HopCaptureMoreThanOne HopDecision HopDecisionEnemyToEmpty HopDecisionEnemyToEnemy
+            HopDecisionFriendToEmpty HopDecisionFriendToEnemy HopDecisionMoreThanOne Information InterveneCapture
+            LeapDecision LeapDecisionToEmpty LeapDecisionToEnemy MoveAgain NoMovesMover NoSiteMoves OrthogonalDirection
+            PassDecision PromotionDecision PromotionEffect ProposeDecision PushEffect RemoveDecision RemoveEffect
+            ReplacementCapture Roll RotationDecision Scoring SetCount SetNextPlayer SetRotation SetValue ShootDecision
+            SingleSiteMoves SlideDecision SlideDecisionToEmpty SlideDecisionToEnemy SlideDecisionToFriend Sow SowCapture
+            SowRemove SowWithEffect StepDecision StepDecisionToEmpty StepDecisionToEnemy StepDecisionToFriend
+            SurroundCapture SwapPiecesDecision SwapPlayersDecision SwapPlayersEffect TwoSitesMoves VoteDecision VoteEffect
+        )
+    }
+}
+
 /// What a move shows by ending the game.
 pub(crate) fn of_result(is_over: bool, is_draw: bool) -> Concepts {
     shown!(End).when(is_over) | shown!(Draw).when(is_draw)

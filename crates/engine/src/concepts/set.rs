@@ -5,7 +5,7 @@ use std::fmt;
 use std::ops::{BitAnd, BitOr, BitOrAssign, Sub};
 use std::sync::LazyLock;
 
-const WORDS: usize = 6;
+const WORDS: usize = 7;
 
 struct Taxonomy {
     names: Vec<&'static str>,

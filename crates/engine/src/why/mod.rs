@@ -24,7 +24,7 @@ use self::wanted::Wanted;
 pub use self::words::Unit;
 use self::words::{Words, joined};
 use crate::position::is_kind_of_move;
-use crate::{Formula, Game, PlayError, Position};
+use crate::{Concepts, Formula, Game, PlayError, Position};
 
 /// The most obstacles that are looked past on the way to one move.
 const OBSTACLES: u32 = 3;
@@ -352,6 +352,20 @@ impl Position {
         let program = self.machine.rules.program();
         let spans = used.chain(results).map(|id| program.origin(id));
         Ok(spans.map(|it| self.description().span(it)).collect())
+    }
+
+    /// The concepts of the end rules that would give a result after a legal move, such as `LineWin`.
+    pub fn ending_concepts(&mut self, index: usize) -> Result<Concepts, PlayError> {
+        if self.game.logic().is_some() {
+            return Ok(Concepts::default());
+        }
+        let given = self.ending_after(index)?.given;
+        let (program, description) = (self.machine.rules.program(), self.description());
+        let spans = given
+            .iter()
+            .map(|&(id, _)| description.span(program.origin(id)));
+        let shown: Concepts = spans.map(|span| description.ending(span)).collect();
+        Ok(shown.with_ancestors())
     }
 
     /// "P1 wins", "P1 and P3 win" or "it is a draw"
