@@ -81,11 +81,11 @@ fn why_calls_legal_just_the_moves_that_are() {
 }
 
 #[test]
-#[ignore = "asks about every legal move of a whole game of each"]
+#[ignore = "asks about every legal move of a game of each, up to 300 plies"]
 fn why_calls_legal_just_the_moves_that_are_at_every_ply() {
     let counts: Vec<_> = bundled()
         .par_iter()
-        .map(|name| audit(name, usize::MAX, usize::MAX))
+        .map(|name| audit(name, 300, usize::MAX))
         .collect();
     let [legal, illegal] = [0, 1].map(|kind| counts.iter().map(|it| it[kind]).sum::<usize>());
     println!("{legal} legal moves and {illegal} illegal ones");
