@@ -47,6 +47,8 @@ mod play;
 mod settings;
 mod source;
 mod syntax;
+#[cfg(feature = "cli")]
+mod trial_file;
 mod walk;
 
 use gdc_board as board;

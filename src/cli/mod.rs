@@ -208,7 +208,7 @@ impl From<io::Error> for Failure {
 }
 
 /// Room on each thread for rules that nest to the limit. Only the pages that are used cost memory.
-const STACK_BYTES: usize = 32 << 20;
+pub(crate) const STACK_BYTES: usize = 32 << 20;
 
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {

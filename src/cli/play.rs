@@ -11,7 +11,7 @@ use super::input::{self, GameFlags};
 use super::output::{Out, counted};
 use super::{Failure, Outcome};
 use crate::Game;
-use crate::play::{Choice, Host, Seat, Server, Session};
+use crate::play::{Choice, Host, Launch, Seat, Server, Session, Shelf};
 
 const HELP: &str = "Type a move as it is listed, or: moves [TEXT], undo, help, quit.";
 /// Any more moves than this are listed only on request.
@@ -36,9 +36,17 @@ pub(super) struct Args {
     #[arg(long)]
     web: bool,
 
-    /// The port of the page, on 127.0.0.1 [default: any that is free]
+    /// The port of the page, on 127.0.0.1 [default: the last that this game had, or any that is free]
     #[arg(long, requires = "web")]
     port: Option<u16>,
+
+    /// Where the page keeps its games [default: gdc/saves in your data folder]
+    #[arg(long, env = "GDC_SAVES", value_name = "DIR")]
+    saves: Option<std::ffi::OsString>,
+
+    /// Neither go on with a game that the page has kept, nor keep any on disk
+    #[arg(long, requires = "web")]
+    no_save: bool,
 
     /// The seed of the dice and of the agents [default: a new one each time]
     #[arg(long, value_name = "N")]
@@ -62,15 +70,27 @@ impl Args {
         let source = input::read(&self.game, &settings)?;
         let (seed, mut out) = (self.seed.unwrap_or_else(rand::random), Out::new());
         if self.web {
-            let port = self.port.unwrap_or(0);
-            let server = Server::bind(port).map_err(|error| {
-                Failure::Usage(format!("cannot listen on port {port}: {error}"))
-            })?;
+            let saves = (self
+                .saves
+                .filter(|path| !path.is_empty())
+                .map(PathBuf::from))
+            .or_else(|| Some(dirs::data_dir()?.join("gdc").join("saves")))
+            .filter(|_| !self.no_save);
+            let shelf = Shelf::open(saves.as_deref(), &source, &settings);
+            let server = listen(self.port, shelf.last_port())?;
             out.line(format_args!(
                 "Play at {} and press Ctrl-C here to stop.",
                 server.address()
             ))?;
-            Host::new(source, settings, design, self.agents, seed).serve(&server);
+            let launch = Launch {
+                source,
+                settings,
+                design,
+                seats: self.agents,
+                seed,
+                is_seed_chosen: self.seed.is_some(),
+            };
+            Host::new(launch, shelf, &server).serve(&server);
             return Ok(());
         }
         let game = Game::compile(&source, &settings)?;
@@ -99,6 +119,15 @@ impl Args {
         }
         converse(artist, session, &design, &mut out)
     }
+}
+
+/// On the port that was `wanted`. Otherwise the `last` is tried first, since a page that is still open is asking there.
+fn listen(wanted: Option<u16>, last: Option<u16>) -> Outcome<Server> {
+    let again = last.filter(|_| wanted.is_none());
+    let port = wanted.unwrap_or(0);
+    (again.and_then(|last| Server::bind(last).ok()))
+        .map_or_else(|| Server::bind(port), Ok)
+        .map_err(|error| Failure::Usage(format!("cannot listen on port {port}: {error}")))
 }
 
 fn converse(mut artist: Artist, mut session: Session, design: &Design, out: &mut Out) -> Outcome {

@@ -13,7 +13,7 @@ use super::input::GameFlags;
 use super::output::Out;
 use super::{Failure, Outcome, input};
 use crate::Game;
-use crate::play::{Seat, Session, heat_map, trial_page};
+use crate::play::{Reel, Seat, Session, heat_map};
 
 /// Draw a game from its rules alone, as SVG
 #[derive(clap::Args)]
@@ -101,7 +101,10 @@ impl Args {
                 .map_err(Failure::Usage)?;
             printable_lines(&graph.to_dot())
         } else if self.trial {
-            trial_page(&artist(&session, &design)?, session, self.plain, self.seed)?
+            // A mistake in the design is the user's, and is told before a game is played for nothing.
+            artist(&session, &design)?;
+            let reel = Reel::new(&game, design).played_by(session, self.plain, self.seed)?;
+            reel.page().map_err(Failure::Condition)?
         } else if let Some(games) = self.heat {
             artist(&session, &design)?.svg(
                 game.name(),

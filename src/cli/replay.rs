@@ -3,13 +3,17 @@
 use std::path::PathBuf;
 
 use gdc_engine::{Divergence, Ply, Position};
+use gdc_render::Design;
 use serde_json::json;
 
+use super::design::DesignFlags;
+use super::files::{Files, Kind};
 use super::input::{self, EngineFlags};
 use super::output::{self, Format, FormatFlag, Out, counted};
 use super::trials::Saved;
 use super::{Failure, Outcome, trials};
 use crate::Game;
+use crate::play::Reel;
 
 /// Check saved trials against the rules as they are now, and show their moves
 #[derive(clap::Args)]
@@ -25,11 +29,18 @@ pub(super) struct Args {
     #[arg(long, value_name = "GAME")]
     game: Option<PathBuf>,
 
+    /// Write the trial as an HTML page to step through; of several, the first or that of --trial
+    #[arg(long, value_name = "PATH")]
+    out: Option<PathBuf>,
+
     #[command(flatten)]
     engine: EngineFlags,
 
     #[command(flatten)]
     format: FormatFlag,
+
+    #[command(flatten)]
+    design: DesignFlags,
 }
 
 /// Shows the trials of one file as they are replayed.
@@ -39,6 +50,8 @@ struct Report {
     shows_moves: bool,
     replayed: usize,
     failed: usize,
+    /// For the first trial that is replayed, if a page is wanted.
+    reel: Option<Reel>,
 }
 
 impl Args {
@@ -56,13 +69,18 @@ impl Args {
             }
             Saved::Ludii(trial) => (trial.options.clone(), None, 1),
         };
+        let mut files = Files::for_games(source.path(), &settings)
+            .reading("the file of trials", [&self.trials]);
+        let page = files.claim_if(self.out.as_deref(), Kind::Html)?;
         let game = Game::compile(&source, &settings)?;
+        let design = Design::from(self.design);
         let mut report = Report {
             out: Out::new(),
             format: self.format.format,
-            shows_moves: self.trial.is_some() || count == 1,
+            shows_moves: page.is_none() && (self.trial.is_some() || count == 1),
             replayed: 0,
             failed: 0,
+            reel: page.is_some().then(|| Reel::new(&game, design)),
         };
         if report.format == Format::Csv {
             report.out.text(trials::csv_header())?;
@@ -70,13 +88,15 @@ impl Args {
         let is_wanted = |number| self.trial.is_none_or(|wanted| wanted == number);
         match saved {
             Saved::Trials(_, trials) => trials.for_each(|trial| match is_wanted(trial.number) {
-                true => report.add(trial.number, trial.ranking.as_deref(), |watch| {
-                    trial.replay(&game, watch)
+                true => report.add(trial.number, trial.ranking.as_deref(), |before, watch| {
+                    trial.replay_showing(&game, before, watch)
                 }),
                 false => Ok(()),
             })?,
             Saved::Ludii(trial) if is_wanted(0) => {
-                report.add(0, trial.ranking(), |watch| trial.replay(&game, watch))?
+                report.add(0, trial.ranking(), |before, watch| {
+                    trial.replay(&game, before, watch)
+                })?
             }
             Saved::Ludii(_) => {}
         }
@@ -85,6 +105,9 @@ impl Args {
                 "{} has no trial {number}",
                 self.trials.display()
             )));
+        }
+        if let Some((page, reel)) = page.zip(report.reel.take()) {
+            page.save(reel.page().map_err(Failure::Condition)?)?;
         }
         report.finish()
     }
@@ -96,10 +119,18 @@ impl Report {
         &mut self,
         number: u64,
         ranking: Option<&[f64]>,
-        replay: impl FnOnce(&mut dyn FnMut(Ply)) -> Result<Position, Divergence>,
+        replay: impl FnOnce(
+            &mut dyn FnMut(&Position, usize),
+            &mut dyn FnMut(Ply),
+        ) -> Result<Position, Divergence>,
     ) -> Outcome {
         let mut plies = Vec::new();
-        let last = replay(&mut |ply| plies.push(ply));
+        let mut reel = self.reel.as_mut().filter(|_| self.replayed == 0);
+        let last = replay(
+            &mut |position, index| reel.iter_mut().for_each(|reel| reel.add(position, index)),
+            &mut |ply| plies.push(ply),
+        );
+        reel.into_iter().for_each(|reel| reel.end(last.as_ref()));
         match self.format {
             Format::Text if !self.shows_moves => {}
             Format::Text => show(&mut self.out, &plies, last.as_ref().ok())?,

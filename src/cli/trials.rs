@@ -10,31 +10,15 @@ use gdc_source::decoded;
 use serde::de::{
     self, DeserializeOwned, DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor,
 };
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Deserializer};
 use serde_json::{Map, Value};
 
 use super::files::{Draft, Target};
 use super::output::csv_row;
 use super::{Failure, Outcome, input};
 use crate::ludii_trial::LudiiTrial;
+use crate::trial_file::{Header, damage};
 use crate::{Settings, Source};
-
-const FORMAT: &str = "gdc-trials";
-const VERSION: u32 = 1;
-
-/// What the trials in a file were played under.
-#[derive(Serialize, Deserialize)]
-pub(super) struct Header {
-    format: String,
-    version: u32,
-    /// As it was given on the command line.
-    game: String,
-    /// The description itself, if it came from standard input.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    text: Option<String>,
-    pub(super) options: Vec<String>,
-    pub(super) ruleset: Option<String>,
-}
 
 impl Header {
     pub(super) fn source(&self, trials: &Path, settings: &Settings) -> Outcome<Source> {
@@ -103,25 +87,8 @@ impl Reader {
             Ok(())
         })?;
         reader.count = count;
-        if fields.get("format").is_none_or(|format| format != FORMAT)
-            || !fields.contains_key("trials")
-        {
-            return Err(unreadable(path, "it is not a file of trials"));
-        }
-        if let Some(version) = fields
-            .get("version")
-            .and_then(Value::as_u64)
-            .filter(|&found| found != u64::from(VERSION))
-        {
-            return Err(unreadable(
-                path,
-                format!("it has version {version}, and this gdc reads version {VERSION}"),
-            ));
-        }
-        Ok((
-            Header::deserialize(fields).map_err(|error| damaged(path, error))?,
-            reader,
-        ))
+        let header = Header::read(&fields).map_err(|why| unreadable(path, why))?;
+        Ok((header, reader))
     }
 
     pub(super) fn for_each(mut self, take: impl FnMut(Trial) -> Outcome) -> Outcome {
@@ -165,7 +132,7 @@ fn unreadable(path: &Path, why: impl fmt::Display) -> Failure {
 }
 
 fn damaged(path: &Path, error: serde_json::Error) -> Failure {
-    unreadable(path, format_args!("it is not a file of trials ({error})"))
+    unreadable(path, damage(error))
 }
 
 /// Collects an object, with `trials` left empty.
@@ -228,14 +195,7 @@ pub(super) struct Writer {
 
 impl Writer {
     pub(super) fn new(file: &Target, source: &Source, settings: &Settings) -> Outcome<Writer> {
-        let header = Header {
-            format: FORMAT.to_owned(),
-            version: VERSION,
-            game: source.name().to_owned(),
-            text: (source.name() == "-").then(|| source.text().to_owned()),
-            options: settings.options.clone(),
-            ruleset: settings.ruleset.clone(),
-        };
+        let header = Header::new(source, settings);
         let mut draft = file.draft()?;
         let header = serde_json::to_string(&header).map_err(std::io::Error::from)?;
         draft.write(format!("{},\"trials\":[", &header[..header.len() - 1]))?;

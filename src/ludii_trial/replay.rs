@@ -41,10 +41,12 @@ impl LudiiTrial {
         each.filter(|it| it.get("mover") != Some(0) && !it.has("NextInstance"))
     }
 
-    /// Plays the record, showing `watch` each ply with its concepts. Gives the last position.
+    /// Plays the record, showing `before` each position with the index of its move, and `watch` each ply with its
+    /// concepts. Gives the last position.
     pub(crate) fn replay(
         &self,
         game: &Game,
+        mut before: impl FnMut(&Position, usize),
         mut watch: impl FnMut(Ply),
     ) -> Result<Position, Divergence> {
         if game.logic().is_some() {
@@ -74,6 +76,7 @@ impl LudiiTrial {
             if let Some(&recorded) = legal.and_then(|it| it.get(at)).filter(|&&it| it != count) {
                 return Err(differs(format!("{count} moves are legal, not {recorded}")));
             }
+            before(&position, index);
             let chosen = position.moves()?[index];
             let text = position.describe(chosen);
             watch(Ply::played(

@@ -5,21 +5,21 @@ use std::collections::HashMap;
 use gdc_engine::schema::Place;
 use gdc_engine::{Action, Kind, Move, PlayError, Position, mix};
 use gdc_render::place_names;
-use serde::Serialize;
 
 /// In how many of the mover's worlds a move's details must read the same, to count as something that they know.
 const WORLDS: u64 = 16;
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug)]
 pub(crate) struct Choice {
-    /// Among the choices.
-    pub(super) index: usize,
     /// Among the position's moves, whose order may follow what is hidden.
-    #[serde(skip)]
     pub(crate) listed: usize,
     /// The places that it goes from and to, which may be the same.
     pub(super) ends: Option<[Place; 2]>,
     pub(crate) text: String,
+    /// The end of the text, which tells it from others between the same places.
+    pub(super) details: String,
+    /// How many of the position's moves do just this.
+    pub(super) copies: usize,
 }
 
 /// The places that a legal move goes from and to.
@@ -124,10 +124,10 @@ pub(super) fn choices(position: &mut Position) -> Result<Vec<Choice>, PlayError>
         let group = if is_known {
             distinct(&mut scratch, group)?
         } else {
-            group
+            group.into_iter().map(|listed| (listed, 1)).collect()
         };
         let mut uses: HashMap<String, usize> = HashMap::new();
-        for listed in group {
+        for (listed, copies) in group {
             let mut text = name.clone()
                 + details[listed]
                     .as_deref()
@@ -141,33 +141,35 @@ pub(super) fn choices(position: &mut Position) -> Result<Vec<Choice>, PlayError>
                 text += &format!(" ({nth})");
             }
             choices.push(Choice {
-                index: 0,
                 listed,
+                copies,
+                details: text[name.len()..].trim().to_owned(),
                 ends: ends(position, listed)?,
                 text,
             });
         }
     }
     choices.sort_by_key(|choice| (choice.ends.is_none(), choice.ends, choice.listed));
-    Ok(choices
-        .into_iter()
-        .enumerate()
-        .map(|(index, choice)| Choice { index, ..choice })
-        .collect())
+    Ok(choices)
 }
 
-/// These legal moves, without those that do just what an earlier one does.
-fn distinct(position: &mut Position, group: Vec<usize>) -> Result<Vec<usize>, PlayError> {
+/// These legal moves, without those that do just what an earlier one does, and how many each stands for.
+fn distinct(position: &mut Position, group: Vec<usize>) -> Result<Vec<(usize, usize)>, PlayError> {
     position.move_count()?;
-    let (mut kept, mut effects) = (Vec::new(), Vec::<([i32; 2], Vec<Action>)>::new());
+    let (mut kept, mut effects) = (
+        Vec::<(usize, usize)>::new(),
+        Vec::<([i32; 2], Vec<Action>)>::new(),
+    );
     for index in group {
         let effect = (
             position.listed_move(index).levels,
             position.actions_of(index).collect(),
         );
-        if !effects.contains(&effect) {
+        if let Some(earlier) = effects.iter().position(|other| *other == effect) {
+            kept[earlier].1 += 1;
+        } else {
             effects.push(effect);
-            kept.push(index);
+            kept.push((index, 1));
         }
     }
     Ok(kept)
@@ -180,4 +182,20 @@ pub(super) fn text(
     places: &[String],
 ) -> Result<String, PlayError> {
     Ok(name(position, index, places)? + &details_in(&position.move_text(index), position, index))
+}
+
+/// What the mover was offered a legal move as, where its [`text`] might tell them more than they know.
+pub(super) fn guarded_text(
+    position: &mut Position,
+    index: usize,
+) -> Result<Option<String>, PlayError> {
+    position.move_count()?;
+    if !position.game().hides_information()
+        || details_in(&position.move_text(index), position, index).is_empty()
+    {
+        return Ok(None);
+    }
+    let offered = choices(position)?.into_iter().find(|it| it.listed == index);
+    let bare = name(position, index, &place_names(position.schema()))?;
+    Ok(Some(offered.map_or(bare, |choice| choice.text)))
 }

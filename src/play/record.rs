@@ -5,6 +5,7 @@ use gdc_engine::{PlayError, Position};
 use gdc_render::place_names;
 
 use super::choices::{self, between};
+use super::events::{Capture, Die, captures, roll};
 
 /// What one seat saw of a move.
 #[derive(Clone, Copy)]
@@ -18,15 +19,17 @@ enum Seen {
 }
 
 pub(super) struct Record {
-    mover: usize,
+    pub(super) mover: usize,
     /// The seat that chose it.
-    seat: usize,
+    pub(super) seat: usize,
     name: String,
     text: String,
     /// With their names.
     ends: Option<[(Place, String); 2]>,
     /// By seat.
     seen: Vec<Seen>,
+    roll: Vec<Die>,
+    captures: Vec<Capture>,
 }
 
 impl Record {
@@ -47,6 +50,8 @@ impl Record {
             ),
         };
         Ok(Self {
+            roll: roll(before, index, after)?,
+            captures: captures(before, ends.map(|[_, to]| to), after),
             mover,
             seat: before.seat_to_move(),
             seen: (1..=before.game().players())
@@ -98,17 +103,32 @@ impl Record {
             .collect()
     }
 
+    /// The numbers that were rolled for it, of the dice that all of these seats saw.
+    pub(super) fn dice(&self, seats: &[usize]) -> Vec<i32> {
+        let seen = self.roll.iter().filter(|die| die.witnesses.include(seats));
+        seen.map(|die| die.number).collect()
+    }
+
+    /// Those that all of these seats know of.
+    pub(super) fn captures(&self, seats: &[usize]) -> impl Iterator<Item = &Capture> {
+        (self.captures.iter()).filter(move |capture| capture.witnesses.include(seats))
+    }
+
     /// Its line in the log that these seats are shown.
     pub(super) fn line(&self, seats: &[usize], sealed: bool) -> String {
+        format!("P{} {}", self.mover, self.words(seats, sealed))
+    }
+
+    /// The same, without its player.
+    pub(super) fn words(&self, seats: &[usize], sealed: bool) -> String {
         let seen = self.seen_by(seats, sealed);
-        let words = match (seen, self.known_ends(seen)) {
+        match (seen, self.known_ends(seen)) {
             (Seen::Fully, _) => self.text.clone(),
             (Seen::Named, _) => self.name.clone(),
             (_, [Some(from), Some(to)]) => between(&from.1, &to.1),
             (_, [Some(from), None]) => format!("moved from {}", from.1),
             (_, [None, Some(to)]) => format!("moved to {}", to.1),
             (_, [None, None]) => "moved".to_owned(),
-        };
-        format!("P{} {words}", self.mover)
+        }
     }
 }

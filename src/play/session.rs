@@ -12,6 +12,7 @@ use gdc_render::Scene;
 
 use super::choices::{self, Choice};
 use super::record::Record;
+use super::wording;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Seat {
@@ -49,7 +50,7 @@ struct Step {
 }
 
 pub(crate) struct Session<'g> {
-    pub(super) game: &'g Game,
+    game: &'g Game,
     /// From seat 1. Whoever has no seat here shares the last.
     pub(super) seats: Vec<Seat>,
     seed: u64,
@@ -153,18 +154,23 @@ impl<'g> Session<'g> {
         self.advance(choice.listed, Some(choice.text.clone()))
     }
 
-    /// Lets the agent whose turn it is make one move. Each is made by a new agent, so that undo needs no help from it.
+    /// Lets the agent whose turn it is make one move.
     pub(crate) fn play_agent(&mut self) -> Result<(), PlayError> {
+        (self.ask_agent()?).map_or(Ok(()), |index| self.advance(index, None))
+    }
+
+    /// The move of the agent whose turn it is. Each is chosen by a new agent, so that undo needs no help from it.
+    pub(super) fn ask_agent(&mut self) -> Result<Option<usize>, PlayError> {
         let Some(strategy) = self.agent() else {
-            return Ok(());
+            return Ok(None);
         };
-        let index = Table::of([strategy], mix(self.seed, self.steps.len() as u64))
-            .choose(&mut self.position)?;
-        self.advance(index, None)
+        Table::of([strategy], mix(self.seed, self.steps.len() as u64))
+            .choose(&mut self.position)
+            .map(Some)
     }
 
     /// Leaves the position as it was if the move fails.
-    fn advance(&mut self, index: usize, text: Option<String>) -> Result<(), PlayError> {
+    pub(super) fn advance(&mut self, index: usize, text: Option<String>) -> Result<(), PlayError> {
         // Whoever took a move back would keep what it had shown them.
         let can_undo = self.agent().is_none() && !self.has_secrets();
         let mut next = self.position.clone();
@@ -249,39 +255,16 @@ impl<'g> Session<'g> {
         }
     }
 
+    fn name_of(&self, player: usize) -> String {
+        let seat = self.position.seat_of(player).clamp(1, self.seats.len());
+        format!("P{player} ({})", self.seats[seat - 1])
+    }
+
     fn standing(&self) -> String {
-        let (m, players) = (self.position.state_view(), 1..=self.seats.len() as i32);
-        let seat = |player: i32| {
-            self.position
-                .seat_of(player as usize)
-                .clamp(1, self.seats.len())
-        };
-        let named = |player: i32| format!("P{player} ({})", self.seats[seat(player) - 1]);
-        let rank = |player: i32| self.position.rank(player as usize);
-        let best: Vec<i32> = players
-            .clone()
-            .filter(|&player| players.clone().all(|other| rank(player) <= rank(other)))
-            .collect();
-        let mut status = match best[..] {
-            _ if !self.is_over() => format!("{} to move", named(self.mover() as i32)),
-            [only] if self.seats.len() == 1 && m.state.turn.losers.contains(only) => {
-                format!("{} loses", named(only))
-            }
-            [only] if self.seats.len() > 1 || m.state.turn.winners.contains(only) => {
-                format!("{} wins", named(only))
-            }
-            _ if best.len() == self.seats.len() => "Draw".to_owned(),
-            _ => format!(
-                "{} win",
-                best.iter()
-                    .map(|&player| named(player))
-                    .collect::<Vec<_>>()
-                    .join(" and ")
-            ),
-        };
-        if m.schema.has(Features::SCORES) || self.game.is_match() {
-            let scores: Vec<String> = players
-                .map(|player| format!("P{player} {}", self.position.score(player as usize)))
+        let mut status = wording::standing(&self.position, |player| self.name_of(player));
+        if self.position.schema().has(Features::SCORES) || self.game.is_match() {
+            let scores: Vec<String> = (1..=self.seats.len())
+                .map(|player| format!("P{player} {}", self.position.score(player)))
                 .collect();
             status += &format!(". Score: {}", scores.join(", "));
         }

@@ -25,17 +25,24 @@ after(async () => {
  * Opens a page, and fails the test if it logs an error.
  * @param {TestContext} t
  * @param {string} address
+ * @param {import("playwright-core").BrowserContextOptions} [options]
+ * @param {(page: import("playwright-core").Page) => unknown} [prepare] Runs before the page is loaded.
  */
-export async function visit(t, address) {
-  const page = await browser.newPage();
+export async function visit(t, address, options, prepare) {
+  const page = await browser.newPage(options);
   /** @type {string[]} */
   const errors = [];
   page.on("pageerror", (error) => errors.push(error.message));
-  page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
+  page.on("console", (message) => {
+    // A test may stop the server under a page that is waiting for news.
+    const isCutOff = message.text().includes("net::ERR_") && message.location().url.startsWith("http://127.0.0.1");
+    if (message.type() === "error" && !isCutOff) errors.push(message.text());
+  });
   t.after(async () => {
     await page.close();
     assert.deepEqual(errors, []);
   });
+  await prepare?.(page);
   await page.goto(address);
   return page;
 }

@@ -1,134 +1,146 @@
-// Drives `gdc play --web` and a trial's page in a real browser.
+// The play page teaches its game.
 
 import assert from "node:assert/strict";
-import { execFileSync, spawn } from "node:child_process";
-import { once } from "node:events";
-import { writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { test } from "node:test";
-import { pathToFileURL } from "node:url";
-import { folder, gdc, visit } from "./browser.js";
-
-/** @typedef {import("playwright-core").Page} Page */
-/** @typedef {import("node:test").TestContext} TestContext */
-
-/**
- * @param {TestContext} t
- * @param {string[]} flags
- */
-async function serve(t, ...flags) {
-  const server = spawn(gdc, ["play", "--web", "--seed", "1", ...flags], { stdio: ["ignore", "pipe", "inherit"] });
-  const [announcement] = await once(server.stdout, "data");
-  return visit(t, String(announcement).match(/http\S+/)?.[0] ?? "").finally(() => t.after(() => server.kill()));
-}
-
-/**
- * Clicks on these sites, and waits until the log has so many moves.
- * @param {Page} page
- * @param {number[]} places
- * @param {number} moves
- */
-async function click(page, places, moves) {
-  for (const place of places) await page.click(`.site[data-place="${place}"][tabindex]`);
-  await page.waitForFunction((count) => document.querySelectorAll("#log li").length === count, moves);
-}
-
-/**
- * @param {string} name
- * @param {number} size
- */
-const lineGame = (name, size) => `(game "${name}" (players 2)
-  (equipment {(board (square ${size})) (piece "${name}" Each)})
-  (rules (play (move Add (to (sites Empty)))) (end (if (is Line 3) (result Mover Win)))))`;
+import { lineGame, log, logged, play, serve, shows, site, written } from "./play.js";
 
 for (const style of ["node", "face", "card"]) {
   test(`two people click tic-tac-toe to its end in the ${style} style, and take the last move back`, async (t) => {
     const page = await serve(t, "tic-tac-toe", "--agents", "human", "--style", style);
-    for (const [played, place] of [0, 3, 1, 4, 2].entries()) await click(page, [place], played + 1);
-    assert.equal(await page.textContent("#status"), "P1 (human) wins");
+    await shows(page, "#instruction", "Place a piece.");
+    await play(page, "A1 A2 B1 B2 C1");
+    assert.equal(await page.textContent("#status"), "Player 1 wins");
     assert.equal(await page.locator(".site.target").count(), 0);
     await page.click("#undo");
-    await click(page, [], 4);
+    await logged(page, 4);
     assert.equal(await page.locator(".site.target").count(), 5);
   });
 }
 
-test("a person who clicks the first free site loses to a perfect player", async (t) => {
-  const page = await serve(t, "tic-tac-toe", "--agents", "human,alphabeta:depth=9");
-  for (let moves = 2; (await page.locator("#status.over").count()) === 0; moves += 2) {
-    await page.locator(".site.target").first().click();
-    await click(page, [], moves);
-  }
-  assert.equal(await page.textContent("#status"), "P2 (alphabeta:depth=9) wins");
+test("the author's words are shown as text, and a game without any is summed up", async (t) => {
+  const markup = "<iframe src=x onload=alert`1`>&amp;";
+  const info = `(info {(description "d${markup}") (rules "r${markup}") (author "a${markup}")})`;
+  const file = written(`${lineGame(markup)} (metadata ${info} (graphics {(player Name P1 "N${markup}")}))`);
+  const page = await serve(t, file, "--agents", "human");
+  await play(page, "B2");
+  const shown = ["#name", "#description", "#rules", "#credits dd", "#player-1 strong"];
+  assert.deepEqual(
+    await Promise.all(shown.map((selector) => page.textContent(selector))),
+    ["", "d", "r", "a", "N"].map((letter) => letter + markup),
+  );
+  assert.equal(await page.locator("iframe").count(), 0);
+
+  const bare = await serve(t, written(lineGame()));
+  await shows(bare, "#rules", /2 players take turns, on a board of 9 cells.*place a piece.*wins by making a line of 3/);
 });
 
-test("fool's mate is played by clicking each piece and then its destination", async (t) => {
+test("chess shows targets, check, captures, and the rule that ends it", async (t) => {
   const page = await serve(t, "chess", "--agents", "human");
-  await page.click('.site[data-place="6"]');
-  const marked = await page.locator(".site.target").evaluateAll((all) => all.map((site) => site.dataset.place));
-  assert.deepEqual(marked, ["21", "23"]);
-  await click(page, [13, 21], 1);
-  await click(page, [52, 36], 2);
-  await click(page, [14, 30], 3);
-  await click(page, [59, 31], 4);
-  assert.deepEqual(await page.locator("#log li").allTextContents(), ["P1 F2-F3", "P2 E7-E5", "P1 G2-G4", "P2 D8-H4"]);
-  assert.equal(await page.textContent("#status"), "P2 (human) wins");
+  await site(page, "G1").click();
+  assert.deepEqual(await page.locator(".site.target").allTextContents(), ["F3", "H3"]);
+  await play(page, "E2-E4 F7-F5 E4-F5");
+  assert.deepEqual(await page.locator("#log .taken").allTextContents(), ["takes Pawn"]);
+  assert.equal(await page.getAttribute("#player-1 .captured img", "alt"), "Captured: Pawn");
+  assert.equal(await page.isVisible("#check"), false);
+  await play(page, "A7-A6 D1-H5");
+  assert.deepEqual([await page.isVisible("#check"), await page.locator(".marks .check").count()], [true, 1]);
+  await play(page, "G7-G6 F5-G6 A6-A5 G6-G7");
+  assert.equal(await page.textContent("#status"), "Player 1 wins");
+  assert.equal(await page.locator(".marks .check").count(), 1);
+  assert.match((await page.textContent("#reasons")) ?? "", /WinByMate/);
+});
+
+test("an illegal move is refused with the rule that forbids it", async (t) => {
+  const page = await serve(t, "chess", "--agents", "human");
+  // The bishop pins the pawn on D7.
+  await play(page, "E2-E4 E7-E5 F1-B5");
+  await site(page, "D7").click();
+  await site(page, "D6").click();
+  await shows(page, "#reasons", /King/);
+  assert.equal((await log(page)).length, 3);
+});
+
+test("a promotion is chosen from pictures of the pieces", async (t) => {
+  const page = await serve(t, "chess", "--agents", "human", "--option", "Position/Knight Fork");
+  await play(page, "D7-C8");
+  await shows(page, "#instruction", "choose what the piece becomes");
+  const options = page.locator("#chooser button:has(img)");
+  assert.deepEqual((await options.allTextContents()).toSorted(), ["Bishop", "Knight", "Queen", "Rook"]);
+  await options.filter({ hasText: "Knight" }).click();
+  await site(page, "C8 Knight").waitFor();
+});
+
+test("kinds of capture are put in words, and the ways to lay a wall are pictured", async (t) => {
+  const taking = (/** @type {number} */ at) => `(move (from 1) (to 2) (then (remove ${at})))`;
+  const page = await serve(
+    t,
+    written(`(game "Takes" (players 2) (equipment {(board (rectangle 1 4)) (piece "Disc" Each)})
+      (rules (start {(place "Disc1" 1) (place "Disc2" {0 3})}) (play (or ${taking(0)} ${taking(3)}))
+        (end (if (= 1 (count Moves)) (result Mover Win)))))`),
+  );
+  await site(page, "C1").click();
+  await shows(page, "#chooser", "Take A1");
+  await page.getByRole("button", { name: "Take D1" }).click();
+  await logged(page, 1);
+  assert.deepEqual(await page.locator(".site", { hasText: "of P2" }).allTextContents(), ["A1 Disc of P2"]);
+
+  const walls = await serve(
+    t,
+    written(`(game "Walls" (players 2) (equipment {(board (square 3)) (tile "Wall" Each {F} numSides:4)})
+      (rules (play (move Add (piece (id "Wall" Mover)) (to (sites Empty)))) (end (if (no Moves Next) (result Mover Win)))))`),
+  );
+  await site(walls, "A1").click();
+  await walls.locator("#chooser .pictured").first().waitFor();
+  // From a corner, a wall can go up or across.
+  const pictures = await walls.locator("#chooser img").evaluateAll((all) => all.map((it) => it.getAttribute("src")));
+  assert.equal(new Set(pictures).size, 2);
+});
+
+test("the score is the one that the rules will count", async (t) => {
+  const page = await serve(t, "reversi", "--agents", "human");
+  await page.locator(".site.target").first().click();
+  await logged(page, 1);
+  assert.deepEqual(await page.locator(".score").allTextContents(), ["1", "4"]);
+  assert.equal(await page.locator(".captured img").count(), 0);
+});
+
+test("the dice are shown before a move, and logged with it", async (t) => {
+  const page = await serve(t, "backgammon", "--agents", "human");
+  await page.locator("#dice img").first().waitFor();
+  const rolled = await page.locator("#dice img").evaluateAll((all) => all.map((die) => die.getAttribute("alt")));
+  assert.match(rolled.join(), /^[1-6],[1-6]$/);
+  await page.keyboard.press("m");
+  await page.locator("#moves button").first().click();
+  await logged(page, 1);
+  assert.deepEqual(await page.locator("#log .die").allTextContents(), rolled);
+  await shows(page, "#instruction", "Your turn goes on");
 });
 
 test("a piece is placed from the hand with one click", async (t) => {
   const page = await serve(t, "nine-mens-morris", "--agents", "human");
-  await click(page, [0], 1);
+  await play(page, "A1");
   assert.equal(await page.locator(".site.target").count(), 23);
 });
 
-test("two people hand the screen over, and neither is shown the other's piece", async (t) => {
-  const file = join(folder, "secret.lud");
-  const hiding = "(to (sites Empty)) (then (set Hidden at:(last To) to:Next))";
-  writeFileSync(file, lineGame("Secret", 3).replace("(to (sites Empty))", hiding));
-  const page = await serve(t, file, "--agents", "human");
-  const pieces = page.locator(".heap g");
-  await page.getByRole("button", { name: "I am P1" }).click();
-  await click(page, [4], 1);
-  assert.equal(await page.textContent("#hint"), "Pass the screen to P2.");
-  assert.deepEqual([await pieces.count(), await page.locator(".site.target").count()], [0, 0]);
-  await page.getByRole("button", { name: "I am P2" }).click();
-  await click(page, [0], 2);
-  await page.getByRole("button", { name: "I am P1" }).click();
-  await page.getByText("P1 B2").waitFor();
-  assert.deepEqual(await page.locator("#log li").allTextContents(), ["P1 B2", "P2 moved"]);
-  assert.equal(await pieces.count(), 1);
+test("a game of GDL with no board is played by buttons, with its facts", async (t) => {
+  const rules = `(role walker) (init (at home)) (<= (legal walker (go out)) (true (at home))) (legal walker wait)
+    (<= (next (at park)) (does walker (go out))) (<= (next (at bed)) (does walker wait))
+    (<= terminal (not (true (at home)))) (<= (goal walker 100) (true (at park))) (<= (goal walker 0) (not (true (at park))))`;
+  const page = await serve(t, written(rules, "walk.kif"));
+  await shows(page, "#facts", "(at home)");
+  await page.getByRole("button", { name: "(go out)" }).click();
+  await shows(page, "#facts", "(at park)");
+  assert.equal(await page.textContent("#status"), "Solved");
+  await shows(page, "#player-1", /Walker.*paid 100/);
 });
 
-test("the page follows the file, shows its errors, and shows its text as text", async (t) => {
-  const file = join(folder, "game.lud");
-  writeFileSync(file, lineGame("Small", 3));
-  const page = await serve(t, file, "--agents", "human");
-  await click(page, [4], 1);
-
-  writeFileSync(file, lineGame("Small", 3).replace("is Line", "is Lime"));
-  await page.getByText("is Lime").waitFor();
-  assert.equal(await page.locator(".site").count(), 9);
-
-  const markup = "<img src=x onerror=alert`1`>&amp;";
-  writeFileSync(file, lineGame(markup, 4));
-  await page.locator(".site").nth(15).waitFor();
-  await click(page, [5], 1);
-  assert.equal(await page.textContent("#name"), markup);
-  assert.equal(await page.locator("img").count(), 0);
-  assert.equal(await page.isVisible("#problem"), false);
-});
-
-test("a trial's page steps through the whole game", async (t) => {
-  const file = join(folder, "trial.html");
-  execFileSync(gdc, ["render", "tic-tac-toe", "--trial", "--agents", "alphabeta:depth=9", "--out", file]);
-  const page = await visit(t, pathToFileURL(file).href);
-  const pieces = page.locator(".heap g");
-  assert.equal(await pieces.count(), 0);
-  await page.click("#forward");
-  assert.equal(await pieces.count(), 1);
-  await page.keyboard.press("End");
-  assert.equal(await pieces.count(), 9);
-  assert.match((await page.textContent("#caption")) ?? "", /Draw/);
-  await page.keyboard.press("Home");
-  assert.equal(await pieces.count(), 0);
+test("a puzzle is solved by choosing a value for each site", async (t) => {
+  const file = written(`(game "Pair" (players 1) (equipment {(board (rectangle 1 2) (values Cell (range 1 2)))})
+    (rules (play (satisfy (all Different (sites Board)))) (end (if (is Solved) (result P1 Win)))))`);
+  const page = await serve(t, file);
+  await site(page, "A1").click();
+  await page.locator("#chooser button", { hasText: "2" }).click();
+  await logged(page, 1);
+  await play(page, "B1");
+  assert.equal(await page.textContent("#status"), "Solved");
 });

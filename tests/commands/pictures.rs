@@ -420,7 +420,7 @@ fn the_server_answers_only_its_own_page() {
         let mut stream = TcpStream::connect(host).unwrap();
         write!(
             stream,
-            "POST /table HTTP/1.1\r\n{headers}\r\nContent-Length: {}\r\n\r\n{body}",
+            "POST /table HTTP/1.1\r\n{headers}\r\nConnection: close\r\nContent-Length: {}\r\n\r\n{body}",
             body.len()
         )
         .unwrap();

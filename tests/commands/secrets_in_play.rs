@@ -65,28 +65,37 @@ impl Page {
         let mut page = Page {
             server,
             host,
-            view: json!({ "revision": 0 }),
+            view: Value::Null,
             _folder: folder,
         };
-        page.send(Value::Null);
+        let vacant = page.send(Value::Null)["vacant"].clone();
+        if vacant != json!([]) {
+            page.send(json!({ "op": "sit", "seats": vacant }));
+        }
         page
     }
 
-    /// Gives the game as the page is then to show it.
-    fn send(&mut self, command: Value) -> Value {
-        let (body, host) = (
-            json!({ "seen": self.view["revision"], "command": command }).to_string(),
-            &self.host,
-        );
+    fn post(&self, path: &str, body: Value) -> Value {
+        let (body, host) = (body.to_string(), &self.host);
         let mut stream = TcpStream::connect(host).unwrap();
         let headers = format!(
-            "Host: {host}\r\nContent-Type: application/json\r\nContent-Length: {}",
+            "Host: {host}\r\nConnection: close\r\nContent-Type: application/json\r\nContent-Length: {}",
             body.len()
         );
-        write!(stream, "POST /table HTTP/1.1\r\n{headers}\r\n\r\n{body}").unwrap();
+        write!(stream, "POST {path} HTTP/1.1\r\n{headers}\r\n\r\n{body}").unwrap();
         let mut answer = String::new();
         stream.read_to_string(&mut answer).unwrap();
-        self.view = serde_json::from_str(answer.split_once("\r\n\r\n").unwrap().1).unwrap();
+        serde_json::from_str(answer.split_once("\r\n\r\n").unwrap().1).unwrap()
+    }
+
+    /// Gives the game as the page is then to show it, once any agent has done thinking.
+    fn send(&mut self, command: Value) -> Value {
+        let call = json!({ "tab": "only", "stamp": self.view["stamp"], "command": command });
+        self.view = self.post("/table", call);
+        if self.view["game"]["thinking"] == true {
+            self.post("/news", json!({ "seen": self.view["revision"] }));
+            return self.send(Value::Null);
+        }
         self.view["game"].clone()
     }
 
@@ -124,6 +133,11 @@ impl Drop for Page {
         self.server.kill().unwrap();
         self.server.wait().unwrap();
     }
+}
+
+fn log(view: &Value) -> Vec<String> {
+    let line = |entry: &Value| format!("P{} {}", entry["player"], entry["text"].as_str().unwrap());
+    view["log"].as_array().unwrap().iter().map(line).collect()
 }
 
 /// All that a person is shown of a whole game, in the terminal and in the browser.
@@ -283,7 +297,7 @@ fn a_move_that_leaves_no_visible_trace_is_neither_logged_nor_lit() {
     };
     let [left, right] = [1, 2].map(|site| shown(&hiding(site), "human,random"));
     assert_eq!(left, right);
-    assert_eq!(left.1[3]["log"], json!(["P1 A1", "P2 moved", "P1 A1"]));
+    assert_eq!(log(&left.1[3]), ["P1 A1", "P2 moved", "P1 A1"]);
 }
 
 #[test]
@@ -332,15 +346,12 @@ fn two_people_see_only_what_both_may_until_one_takes_the_screen() {
     let ((bomb, mut page), (flag, _)) = (handed_over("A1 Bomb1"), handed_over("C3 Flag1"));
     assert_eq!(bomb, flag);
     assert_eq!(
-        [&bomb["awaited"], &bomb["choices"], &bomb["log"]],
-        [&json!(2), &json!([]), &json!(["P1 moved"])]
+        [&bomb["awaited"], &bomb["choices"], &json!(log(&bomb))],
+        [&json!("Player 2"), &json!([]), &json!(["P1 moved"])]
     );
     page.order("take");
     page.play("B2 Flag2");
-    assert_eq!(
-        page.order("take")["log"],
-        json!(["P1 A1 Bomb1", "P2 moved"])
-    );
+    assert_eq!(log(&page.order("take")), ["P1 A1 Bomb1", "P2 moved"]);
 
     let shown = terminal(secret, "human", "\na1 bomb1\n\nb2 flag2\n");
     assert!(
@@ -361,7 +372,8 @@ fn a_simultaneous_choice_is_told_only_when_the_round_is_over() {
         game(5, DISCS, start, &play, 9).replace("(equipment", "(mode Simultaneous) (equipment")
     };
     let [near, far] = [1, 2].map(|site| Page::open(&choosing(site), "random,human").order("agent"));
-    assert_eq!((&near, &near["log"]), (&far, &json!(["P1 moved"])));
+    assert_eq!(near, far);
+    assert_eq!(log(&near), ["P1 moved"]);
     assert_eq!(
         terminal(&choosing(1), "random,human", ""),
         terminal(&choosing(2), "random,human", "")
@@ -399,11 +411,11 @@ fn neither_undo_nor_a_change_of_seats_lifts_a_secret() {
         (&json!(false), &view)
     );
     assert_eq!(
-        page.send(json!({ "op": "seat", "player": 2, "seat": "osla" }))["log"],
+        page.send(json!({ "op": "seat", "number": 2, "seat": "osla" }))["log"],
         view["log"]
     );
     assert_eq!(
-        page.send(json!({ "op": "seat", "player": 1, "seat": "random" }))["log"],
+        page.send(json!({ "op": "seat", "number": 1, "seat": "random" }))["log"],
         json!([])
     );
 }
@@ -432,7 +444,7 @@ fn after_a_swap_a_person_keeps_their_seat_and_has_the_other_side() {
     // The person has taken over P1's piece, so the agent makes the next move, for P2.
     assert_eq!(
         (&view["status"], &view["agentToMove"]),
-        (&json!("P2 (random) to move"), &json!(true))
+        (&json!("Player 2 to move"), &json!(true))
     );
-    assert_eq!(page.order("agent")["status"], "P1 (human) to move");
+    assert_eq!(page.order("agent")["status"], "Your turn");
 }

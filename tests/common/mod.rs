@@ -41,6 +41,7 @@ impl Folder {
         command
             .args(arguments)
             .current_dir(self.0.path())
+            .env("GDC_SAVES", self.path("saves"))
             .env_remove("GDC_DEFS");
         command
             .stdin(Stdio::piped())

@@ -80,6 +80,18 @@ impl Ply {
         }
     }
 
+    /// The index of the legal move that it names, if there is one and it is its player's turn. Unlike
+    /// [`Trial::replay`], this does not mind what else the rules now allow.
+    pub fn index_in(&self, position: &mut Position) -> Result<Option<usize>, PlayError> {
+        let legal = position.moves()?;
+        Ok((self.index_among(&legal, position)).filter(|_| position.mover() == self.player))
+    }
+
+    /// The move by its sites.
+    pub fn sites(&self) -> &str {
+        &self.sites
+    }
+
     fn index_among(&self, legal: &[Move], position: &Position) -> Option<usize> {
         (0..legal.len())
             .filter(|&index| position.short_text(legal[index]) == self.sites)
@@ -139,6 +151,61 @@ impl From<PlayError> for Divergence {
 }
 
 impl Trial {
+    /// With no moves, for [`Self::record`] to add to.
+    pub fn new(seed: u64, number: u64) -> Trial {
+        Trial {
+            seed,
+            number,
+            plies: Vec::new(),
+            ranking: None,
+            scores: None,
+            payoffs: None,
+        }
+    }
+
+    /// The first position, which keeps track of what each player sees.
+    pub fn begin(&self, game: &Game) -> Result<Position, PlayError> {
+        let mut position = game.start(self.stream(1))?;
+        position.reseed(self.stream_of_ply(0));
+        Ok(position)
+    }
+
+    /// Plays a legal move of a position that came from [`Self::begin`], with the chance that a replay will draw.
+    pub fn advance(&self, position: &mut Position, index: usize) -> Result<(), PlayError> {
+        position.advance(index)?;
+        position.reseed(self.stream_of_ply(position.plies()));
+        Ok(())
+    }
+
+    /// Like [`Self::advance`] from the position after the last ply, and adds the move.
+    pub fn record(&mut self, position: &mut Position, index: usize) -> Result<(), PlayError> {
+        let moves = position.moves()?;
+        let chosen = *(moves.get(index)).ok_or(PlayError::no_such_move(index, moves.len()))?;
+        let sites = position.short_text(chosen);
+        let is_namesake = |&&other: &&Move| position.short_text(other) == sites;
+        let (player, nth) = (
+            position.mover(),
+            moves[..index].iter().filter(is_namesake).count(),
+        );
+        self.advance(position, index)?;
+        self.plies.push(Ply {
+            nth,
+            position: Some(checksum(position)),
+            ..Ply::played(player, moves.len(), sites, Concepts::default())
+        });
+        (self.ranking, self.payoffs) = (position.ranking(), position.payoffs());
+        self.scores = position.is_over().then(|| scores(position));
+        Ok(())
+    }
+
+    /// Keeps only the first plies.
+    pub fn truncate(&mut self, plies: usize) {
+        if plies < self.plies.len() {
+            self.plies.truncate(plies);
+            (self.ranking, self.scores, self.payoffs) = (None, None, None);
+        }
+    }
+
     /// Plays uniformly random moves to the end, or up to a fault. Gives the last position too.
     pub fn random(game: &Game, seed: u64, number: u64) -> (Trial, Result<Position, PlayError>) {
         Trial::random_until(game, seed, number, None)
@@ -151,14 +218,7 @@ impl Trial {
         number: u64,
         deadline: Option<Instant>,
     ) -> (Trial, Result<Position, PlayError>) {
-        let mut trial = Trial {
-            seed,
-            number,
-            plies: Vec::new(),
-            ranking: None,
-            scores: None,
-            payoffs: None,
-        };
+        let mut trial = Trial::new(seed, number);
         let mut play = || {
             let (mut position, mut chooser) = (trial.start(game)?, Chance::seeded(trial.stream(0)));
             position.set_deadline(deadline);
@@ -199,7 +259,17 @@ impl Trial {
     }
 
     /// Plays the record again, showing `watch` each ply with its concepts. Gives the last position.
-    pub fn replay(&self, game: &Game, mut watch: impl FnMut(Ply)) -> Result<Position, Divergence> {
+    pub fn replay(&self, game: &Game, watch: impl FnMut(Ply)) -> Result<Position, Divergence> {
+        self.replay_showing(game, |_, _| {}, watch)
+    }
+
+    /// Like [`Self::replay`], and shows `before` each position with the index of the move that is about to be played.
+    pub fn replay_showing(
+        &self,
+        game: &Game,
+        mut before: impl FnMut(&Position, usize),
+        mut watch: impl FnMut(Ply),
+    ) -> Result<Position, Divergence> {
         let mut position = self.start(game)?;
         for (at, ply) in self.plies.iter().enumerate() {
             let differs =
@@ -224,6 +294,7 @@ impl Trial {
                     ));
                 }
                 Some(index) => {
+                    before(&position, index);
                     let text = position.describe(moves[index]);
                     watch(Ply {
                         text,

@@ -1,59 +1,71 @@
-//! Just enough HTTP for one page on this machine: a request a connection, from our own origin only.
+//! Serves the page and passes on what it asks, on this machine and from our own origin only.
 
 use std::io::{self, Read, Write};
-use std::net::{Ipv4Addr, Shutdown, TcpListener, TcpStream};
+use std::net::{Ipv4Addr, TcpListener};
 use std::sync::mpsc::{self, Receiver, Sender};
-use std::time::Duration;
 
-const LONGEST_REQUEST: usize = 64 << 10;
-const PATIENCE: Duration = Duration::from_secs(10);
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+use tiny_http::{Header, Method, Request, Response};
 
-const FILES: [(&str, &str, &str); 3] = [
-    ("/", "text/html", include_str!("page.html")),
-    ("/page.css", "text/css", include_str!("page.css")),
-    ("/page.js", "text/javascript", include_str!("page.js")),
+use super::protocol::Event;
+
+/// Room for a saved game of the greatest length.
+const LONGEST_REQUEST: usize = 8 << 20;
+
+const FILES: [(&str, &str, &str); 9] = [
+    ("/", "text/html", include_str!("page/index.html")),
+    ("/page.css", "text/css", include_str!("page/page.css")),
+    ("/page.js", SCRIPT, include_str!("page/page.js")),
+    ("/board.js", SCRIPT, include_str!("page/board.js")),
+    ("/chooser.js", SCRIPT, include_str!("page/chooser.js")),
+    ("/dom.js", SCRIPT, include_str!("page/dom.js")),
+    ("/panels.js", SCRIPT, include_str!("page/panels.js")),
+    ("/picture.js", SCRIPT, include_str!("page/picture.js")),
+    ("/server.js", SCRIPT, include_str!("page/server.js")),
+];
+const SCRIPT: &str = "text/javascript";
+
+const HEADERS: [(&str, &str); 3] = [
+    ("Cache-Control", "no-store"),
+    ("X-Content-Type-Options", "nosniff"),
+    (
+        "Content-Security-Policy",
+        "default-src 'self'; img-src data:; frame-ancestors 'none'",
+    ),
 ];
 
-/// What the page posted, and where to send the JSON that answers it, or a complaint.
-pub(super) struct Call {
-    pub(super) body: Vec<u8>,
-    pub(super) reply: Sender<Result<String, String>>,
-}
-
 pub(crate) struct Server {
-    port: u16,
-    pub(super) calls: Receiver<Call>,
+    pub(super) port: u16,
+    pub(super) events: Receiver<Event>,
+    /// For events that come from elsewhere.
+    pub(super) sender: Sender<Event>,
 }
 
-struct Response {
-    status: &'static str,
-    kind: &'static str,
-    body: String,
-}
-
-fn refusal(status: &'static str, why: &str) -> Response {
-    Response {
-        status,
-        kind: "text/plain",
-        body: format!("{why}\n"),
-    }
-}
+/// A status, and why.
+type Refusal = (u16, String);
 
 impl Server {
     /// Listens on the loopback address. Port 0 is any that is free.
     pub(crate) fn bind(port: u16) -> io::Result<Self> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
-        let (port, (sender, calls)) = (listener.local_addr()?.port(), mpsc::channel());
+        let (port, (sender, events)) = (listener.local_addr()?.port(), mpsc::channel());
+        let server = tiny_http::Server::from_listener(listener, None).map_err(io::Error::other)?;
+        let calls = sender.clone();
         std::thread::Builder::new().spawn(move || {
-            for stream in listener.incoming().flatten() {
-                let sender = sender.clone();
-                // Browsers open connections that they never use, so each waits on a thread of its own.
+            for request in server.incoming_requests() {
+                let calls = calls.clone();
+                // A request for news waits until there is some.
                 std::thread::Builder::new()
-                    .spawn(move || converse(stream, port, &sender))
+                    .spawn(move || respond(request, port, &calls))
                     .ok();
             }
         })?;
-        Ok(Self { port, calls })
+        Ok(Self {
+            port,
+            events,
+            sender,
+        })
     }
 
     pub(crate) fn address(&self) -> String {
@@ -61,102 +73,78 @@ impl Server {
     }
 }
 
-fn converse(mut stream: TcpStream, port: u16, calls: &Sender<Call>) -> io::Result<()> {
-    stream.set_read_timeout(Some(PATIENCE))?;
-    stream.set_write_timeout(Some(PATIENCE))?;
-    let (mut received, mut chunk) = (Vec::new(), [0; 4096]);
-    let Response { status, kind, body } = loop {
-        match stream.read(&mut chunk)? {
-            0 => return Ok(()),
-            count => received.extend_from_slice(&chunk[..count]),
-        }
-        match respond(&received, port, calls) {
-            Some(response) => break response,
-            None if received.len() > LONGEST_REQUEST => {
-                break refusal("413 Content Too Large", "the request is too long");
-            }
-            None => {}
-        }
+fn respond(mut request: Request, port: u16, calls: &Sender<Event>) -> io::Result<()> {
+    let (status, kind, body) = match route(&mut request, port, calls) {
+        Ok((kind, body)) => (200, kind, body),
+        Err((status, why)) => (status, "text/plain", why + "\n"),
     };
-    let response = format!(
-        "HTTP/1.1 {status}\r\nContent-Type: {kind}; charset=utf-8\r\nContent-Length: {}\r\nConnection: close\r\n\
-         Cache-Control: no-store\r\nX-Content-Type-Options: nosniff\r\n\
-         Content-Security-Policy: default-src 'self'; img-src data:; frame-ancestors 'none'\r\n\r\n{body}",
-        body.len()
-    );
-    stream.write_all(response.as_bytes())?;
-    // Closing with unread input would reset the connection, and could cost the client its answer.
-    stream.shutdown(Shutdown::Write)?;
-    io::copy(&mut stream.take(LONGEST_REQUEST as u64), &mut io::sink()).map(drop)
+    let mut response = Response::from_data(body)
+        .with_status_code(status)
+        .with_chunked_threshold(usize::MAX);
+    let kind = format!("{kind}; charset=utf-8");
+    let headers = HEADERS.into_iter().chain([("Content-Type", kind.as_str())]);
+    for header in headers.filter_map(|(name, value)| Header::from_bytes(name, value).ok()) {
+        response.add_header(header);
+    }
+    // In one write, or the body would wait for the head to be acknowledged.
+    let (mut bytes, version) = (Vec::new(), request.http_version().clone());
+    let is_head = *request.method() == Method::Head;
+    response.raw_print(&mut bytes, version, request.headers(), is_head, None)?;
+    let mut writer = request.into_writer();
+    writer.write_all(&bytes).and_then(|()| writer.flush())
 }
 
-/// `None` until the whole request has come.
-fn respond(received: &[u8], port: u16, calls: &Sender<Call>) -> Option<Response> {
-    let mut headers = [httparse::EMPTY_HEADER; 64];
-    let mut request = httparse::Request::new(&mut headers);
-    let start = match request.parse(received) {
-        Ok(httparse::Status::Complete(length)) => length,
-        Ok(httparse::Status::Partial) => return None,
-        Err(error) => return Some(refusal("400 Bad Request", &error.to_string())),
-    };
-    let header = |name: &str| {
-        let found = request
-            .headers
-            .iter()
-            .find(|header| header.name.eq_ignore_ascii_case(name));
-        found.map(|header| String::from_utf8_lossy(header.value).to_ascii_lowercase())
-    };
+fn header(request: &Request, name: &'static str) -> Option<String> {
+    let found = request.headers().iter().find(|it| it.field.equiv(name));
+    found.map(|header| header.value.as_str().to_ascii_lowercase())
+}
+
+/// The type and the body of the answer.
+fn route(
+    request: &mut Request,
+    port: u16,
+    calls: &Sender<Event>,
+) -> Result<(&'static str, String), Refusal> {
     // Another site's name that resolves to this machine must not reach the game, nor must another site's scripts.
-    let host = header("host").unwrap_or_default();
+    let host = header(request, "Host").unwrap_or_default();
     let is_ours = |name: &&str| host == format!("{name}:{port}") || (port == 80 && host == *name);
     if !["127.0.0.1", "localhost"].iter().any(is_ours)
-        || header("origin").is_some_and(|origin| origin != format!("http://{host}"))
+        || header(request, "Origin").is_some_and(|origin| origin != format!("http://{host}"))
     {
-        return Some(refusal(
-            "403 Forbidden",
-            "only this machine's own page may use this server",
-        ));
+        let why = "only this machine's own page may use this server";
+        return Err((403, why.to_owned()));
     }
-    let path = request.path?.split('?').next()?;
-    Some(
-        match (request.method?, FILES.iter().find(|file| file.0 == path)) {
-            ("GET", Some(&(_, kind, body))) => Response {
-                status: "200 OK",
-                kind,
-                body: body.to_owned(),
-            },
-            ("POST", _)
-                if path == "/table"
-                    && header("content-type")
-                        .is_some_and(|kind| kind.starts_with("application/json")) =>
-            {
-                let Some(length) = header("content-length")
-                    .and_then(|text| text.parse().ok())
-                    .filter(|&length| length <= LONGEST_REQUEST)
-                else {
-                    return Some(refusal(
-                        "400 Bad Request",
-                        "the length is missing or too great",
-                    ));
-                };
-                let (reply, answer) = mpsc::channel();
-                calls
-                    .send(Call {
-                        body: received[start..].get(..length)?.to_vec(),
-                        reply,
-                    })
-                    .ok();
-                match answer.recv() {
-                    Ok(Ok(body)) => Response {
-                        status: "200 OK",
-                        kind: "application/json",
-                        body,
-                    },
-                    Ok(Err(why)) => refusal("400 Bad Request", &why),
-                    Err(_) => refusal("503 Service Unavailable", "the game is being reloaded"),
-                }
-            }
-            _ => refusal("404 Not Found", "there is no such page"),
-        },
-    )
+    let path = request
+        .url()
+        .split('?')
+        .next()
+        .unwrap_or_default()
+        .to_owned();
+    if let Some(&(_, kind, body)) = FILES.iter().find(|file| file.0 == path)
+        && *request.method() == Method::Get
+    {
+        return Ok((kind, body.to_owned()));
+    }
+    let is_call = *request.method() == Method::Post
+        && header(request, "Content-Type").is_some_and(|it| it.starts_with("application/json"));
+    let (reply, answer) = mpsc::channel::<Value>();
+    let event = match path.as_str() {
+        "/table" if is_call => Event::Call(body(request)?, reply),
+        "/news" if is_call => Event::Wait(body(request)?, reply),
+        _ => return Err((404, "there is no such page".to_owned())),
+    };
+    calls.send(event).ok();
+    let answer = answer.recv().or(Err((503, "gdc is stopping".to_owned())))?;
+    Ok(("application/json", answer.to_string()))
+}
+
+fn body<T: DeserializeOwned>(request: &mut Request) -> Result<T, Refusal> {
+    let (mut bytes, most) = (Vec::new(), LONGEST_REQUEST as u64 + 1);
+    (request.as_reader().take(most).read_to_end(&mut bytes))
+        .map_err(|error| (400, error.to_string()))?;
+    if bytes.len() > LONGEST_REQUEST {
+        let why = format!("a request may have at most {LONGEST_REQUEST} bytes");
+        return Err((413, why));
+    }
+    serde_json::from_slice(&bytes).map_err(|error| (400, error.to_string()))
 }

@@ -1,6 +1,13 @@
 // Steps through the frames of a trial. Each frame lists only the places that changed.
 
-/** @typedef {{caption: string, chances: number[], changes: [number, string][]}} Frame */
+/**
+ * @typedef {object} Frame
+ * @property {string} caption
+ * @property {number[]} chances
+ * @property {string} [board] The whole picture, where a game on another board begins.
+ * @property {[number, string][]} changes
+ * @property {string} [facts]
+ */
 
 /** @param {string} id */
 const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
@@ -8,22 +15,35 @@ const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id))
 /** @type {Frame[]} */
 const frames = JSON.parse(element("frames").textContent ?? "[]");
 const slider = /** @type {HTMLInputElement} */ (element("ply"));
-const heaps = new Map(
-  [...document.querySelectorAll(".heap")].map((heap) => [Number(heap.getAttribute("data-place")), heap]),
-);
+const moves = [...element("moves").querySelectorAll("button")];
+/** The frame whose board is up. */
+let opening = -1;
 /** @type {Map<number, string>} */
 let drawn = new Map();
 let timer = 0;
 
+/** @param {number} ply */
+function draw(ply) {
+  const first = frames.findLastIndex((frame, at) => at <= ply && frame.board);
+  if (first !== opening) {
+    element("picture").innerHTML = frames[first]?.board ?? "";
+    [opening, drawn] = [first, new Map()];
+  }
+  const contents = new Map(frames.slice(first, ply + 1).flatMap((frame) => frame.changes));
+  for (const heap of element("picture").querySelectorAll(".heap")) {
+    const place = Number(heap.getAttribute("data-place"));
+    if (drawn.get(place) !== contents.get(place)) heap.innerHTML = contents.get(place) ?? "";
+  }
+  drawn = contents;
+}
+
 /** @param {number} wanted */
 function show(wanted) {
   const ply = Math.max(0, Math.min(frames.length - 1, wanted));
-  const contents = new Map(frames.slice(0, ply + 1).flatMap((frame) => frame.changes));
-  for (const [place, markup] of contents) {
-    const heap = heaps.get(place);
-    if (heap && drawn.get(place) !== markup) heap.innerHTML = markup;
-  }
-  drawn = contents;
+  draw(ply);
+  for (const [at, move] of moves.entries()) move.ariaCurrent = at === ply ? "true" : null;
+  element("moves").scrollTop = moves[ply].offsetTop - element("moves").clientHeight / 2;
+  element("facts").textContent = frames[ply].facts ?? "";
   slider.valueAsNumber = ply;
   element("caption").textContent = frames[ply].caption;
   element("chances").replaceChildren(
@@ -51,6 +71,7 @@ function step(plies) {
   show(slider.valueAsNumber + plies);
 }
 
+for (const [ply, move] of moves.entries()) move.addEventListener("click", () => step(ply - slider.valueAsNumber));
 slider.addEventListener("input", () => step(0));
 element("back").addEventListener("click", () => step(-1));
 element("forward").addEventListener("click", () => step(1));
