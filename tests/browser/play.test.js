@@ -78,7 +78,6 @@ test("kinds of capture are put in words, and the ways to lay a wall are pictured
       (rules (start {(place "Disc1" 1) (place "Disc2" {0 3})}) (play (or ${taking(0)} ${taking(3)}))
         (end (if (= 1 (count Moves)) (result Mover Win)))))`),
   );
-  await site(page, "C1").click();
   await shows(page, "#chooser", "Take A1");
   await page.getByRole("button", { name: "Take D1" }).click();
   await logged(page, 1);
