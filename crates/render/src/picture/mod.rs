@@ -18,7 +18,6 @@ mod heaps;
 mod layout;
 mod looks;
 mod margins;
-mod names;
 mod paint;
 mod pieces;
 mod plan;
@@ -33,7 +32,7 @@ mod text;
 use gdc_engine::schema::{Place, Setting};
 
 pub use design::{Colour, Design, Layout, Shape, Style};
-pub use names::place_names;
+pub use gdc_engine::place_names;
 pub use scene::Scene;
 pub use sheet::Sheet;
 
