@@ -20,6 +20,9 @@ pub(crate) struct Header {
     pub(crate) text: Option<String>,
     pub(crate) options: Vec<String>,
     pub(crate) ruleset: Option<String>,
+    /// The text of `--position`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) start: Option<String>,
 }
 
 impl Header {
@@ -31,6 +34,7 @@ impl Header {
             text: (source.name() == "-").then(|| source.text().to_owned()),
             options: settings.options.clone(),
             ruleset: settings.ruleset.clone(),
+            start: settings.position.as_ref().map(|it| it.text().to_owned()),
         }
     }
 

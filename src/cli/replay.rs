@@ -12,8 +12,8 @@ use super::input::{self, EngineFlags};
 use super::output::{self, Format, FormatFlag, Out, counted};
 use super::trials::Saved;
 use super::{Failure, Outcome, trials};
-use crate::Game;
 use crate::play::Reel;
+use crate::{Game, Settings};
 
 /// Check saved trials against the rules as they are now, and show their moves
 #[derive(clap::Args)]
@@ -69,6 +69,9 @@ impl Args {
             }
             Saved::Ludii(trial) => (trial.options.clone(), None, 1),
         };
+        if let Saved::Trials(header, _) = &saved {
+            settings = header.start.iter().fold(settings, Settings::position);
+        }
         let mut files = Files::for_games(source.path(), &settings)
             .reading("the file of trials", [&self.trials]);
         let page = files.claim_if(self.out.as_deref(), Kind::Html)?;

@@ -47,6 +47,8 @@ impl Variant {
     /// `None` if the game has no `(graphics …)`.
     pub(crate) fn graphics(&self, description: &Description) -> Option<Graphics> {
         let inputs = Inputs {
+            position: None,
+            question: None,
             options: &self.options,
             ruleset: self.ruleset.as_deref(),
             loader: self,

@@ -1,4 +1,4 @@
-//! The dice and the captures of a move, and which seats saw them.
+//! The piece, the dice and the captures of a move, and which seats saw them.
 
 use gdc_engine::schema::{Features, Place};
 use gdc_engine::state::{Slot, State};
@@ -65,6 +65,21 @@ pub(super) fn dice(position: &Position, state: &State) -> Vec<Die> {
 /// Whether a move has led to the next game of a match.
 pub(super) fn begins_game(after: &Position) -> bool {
     after.game().is_match() && after.state().turn.plies == 0 && !after.is_mid_round()
+}
+
+/// The kind of the mover's piece that went between two places or came to one, unless the game hides anything.
+pub(super) fn piece_played(
+    before: &Position,
+    [from, to]: [Place; 2],
+    after: &Position,
+) -> Option<u16> {
+    let piece = match from == to {
+        _ if before.game().hides_information() || begins_game(after) => return None,
+        true => after.state().top(to),
+        false => before.state().top(from),
+    };
+    let kind = &before.schema().pieces[usize::from(piece.what)];
+    (kind.owner == before.mover() as i32 && kind.flips.is_none()).then_some(piece.what)
 }
 
 /// The dice that were rolled for a legal move or by it, if any were.

@@ -54,7 +54,8 @@ impl Gauges {
         let description = position.description();
         let named = |name| (description.outline().forms()).filter(move |form| form.name == name);
         let mut gauges = Self {
-            is_scored: named("set Score").chain(named("addScore")).next().is_some(),
+            is_scored: (description.outline().forms())
+                .any(|it| ["set Score", "addScore"].contains(&it.head)),
             ..Self::default()
         };
         // Either reading could give a secret away.

@@ -5,7 +5,7 @@ use gdc_engine::{PlayError, Position};
 use gdc_render::place_names;
 
 use super::choices::{self, between};
-use super::events::{Capture, Die, captures, roll};
+use super::events::{Capture, Die, captures, piece_played, roll};
 
 /// What one seat saw of a move.
 #[derive(Clone, Copy)]
@@ -28,6 +28,8 @@ pub(super) struct Record {
     ends: Option<[(Place, String); 2]>,
     /// By seat.
     seen: Vec<Seen>,
+    /// The kind of the mover's piece that it moved or placed, in a game that hides nothing.
+    pub(super) piece: Option<u16>,
     roll: Vec<Die>,
     captures: Vec<Capture>,
 }
@@ -50,6 +52,7 @@ impl Record {
             ),
         };
         Ok(Self {
+            piece: ends.and_then(|ends| piece_played(before, ends, after)),
             roll: roll(before, index, after)?,
             captures: captures(before, ends.map(|[_, to]| to), after),
             mover,

@@ -33,7 +33,7 @@ pub struct Settings {
     pub defs: Option<PathBuf>,
     /// What runs the rules. A seed gives the same game on each.
     pub backend: Backend,
-    position: Option<Passage>,
+    pub(crate) position: Option<Passage>,
     /// The names of the passes to leave out.
     skipped_passes: Vec<String>,
     libraries: Libraries,

@@ -29,7 +29,8 @@ impl Host {
                 return Ok(offers::previews(artist, &position, &choices, &indices));
             }
             Command::Why { attempt } if table.may_move(tab) => {
-                return Ok(json!(reasons::why_not(table.history.present(), &attempt)));
+                let reasons = reasons::why_not(table, &attempt).map_err(|it| table.explain(&it))?;
+                return Ok(json!(reasons));
             }
             Command::Save => return self.save(),
             Command::Play { index } => {

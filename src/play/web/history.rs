@@ -75,6 +75,16 @@ impl History {
         Ok(position)
     }
 
+    /// The position before the last move, with its moves listed, and the index of that move.
+    pub(super) fn last_move(&self) -> Result<Option<(Position, usize)>, PlayError> {
+        let Some(last) = self.steps.last() else {
+            return Ok(None);
+        };
+        let mut before = self.at(self.steps.len() - 1)?;
+        before.move_count()?;
+        Ok(Some((before, last.index)))
+    }
+
     /// How many of the first `ply` moves are not choices in a round that is still open.
     pub(super) fn settled(&self, ply: usize) -> usize {
         let mut steps = self.steps[..ply].iter();

@@ -34,7 +34,7 @@ pub(super) fn offers(position: &Position, choices: &[Choice], icons: &mut Icons)
 /// The choice that stands for a legal move.
 pub(super) fn choice_of(position: &Position, choices: &[Choice], listed: usize) -> Option<usize> {
     let exact = choices.iter().position(|choice| choice.listed == listed);
-    exact.filter(|_| !choices.is_empty()).or_else(|| {
+    exact.or_else(|| {
         let ends = ends(&mut position.clone(), listed).ok()?;
         choices.iter().position(|choice| choice.ends == ends)
     })
@@ -72,9 +72,12 @@ fn label(position: &Position, choice: &Choice, icons: &mut Icons) -> (String, Op
         let (next, beyond) = after.split_once(' ').unwrap_or((after, ""));
         let numbered = next.parse::<i32>().ok().map(|number| match word {
             "die" => match face_of(position, number) {
-                Some(face) => {
+                Some((face, is_repeated)) => {
                     icon.get_or_insert_with(|| icons.die(face));
-                    format!("use the {face}")
+                    match is_repeated {
+                        true => format!("use the {face} on die {number}"),
+                        false => format!("use the {face}"),
+                    }
                 }
                 None => format!("use die {number}"),
             },
@@ -106,10 +109,14 @@ fn plain_word(word: &str) -> String {
     }
 }
 
-/// The number on a die, from 1, if the mover can see it.
-fn face_of(position: &Position, die: i32) -> Option<i32> {
+/// The number on a die, from 1, if the mover can see it, and whether another die shows the same.
+fn face_of(position: &Position, die: i32) -> Option<(i32, bool)> {
     let dice = position.view(position.mover()).dice;
-    *dice.get(usize::try_from(die - 1).ok()?)?
+    let face = (*dice.get(usize::try_from(die - 1).ok()?)?)?;
+    Some((
+        face,
+        dice.iter().filter(|&&it| it == Some(face)).count() > 1,
+    ))
 }
 
 /// What the mover has to do, as a sentence or two.

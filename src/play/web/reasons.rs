@@ -1,8 +1,155 @@
+//! Why a move is not legal and why a game has ended, as far as a player may know.
+//!
+//! Invariant: in a game with secrets, only worlds that are drawn from a player's own view are asked.
+
+use gdc_engine::{Belief, EndCause, PlayError, Position, Reason, mix};
+use gdc_render::place_names;
+use gdc_source::{Sources, printable};
+use serde::Serialize;
+
 use super::protocol::Attempt;
-use gdc_engine::Position;
-pub(super) fn why_not(_: &Position, _: &Attempt) -> Vec<String> {
-    Vec::new()
+use super::table::Table;
+use crate::play::choices::between;
+use crate::play::wording::capitalised;
+
+/// In how many of each viewer's worlds the last move is tried.
+const WORLDS: u64 = 12;
+/// A rule is quoted up to so many characters.
+const QUOTED: usize = 200;
+
+#[derive(Clone, PartialEq, Serialize)]
+pub(super) struct Told {
+    message: String,
+    /// The line, and the defines that lead from there to the rule.
+    r#where: Option<String>,
+    rule: Option<String>,
 }
-pub(super) fn why_ended(_: &Position) -> Vec<String> {
-    Vec::new()
+
+impl Told {
+    fn plainly(message: &str) -> Self {
+        Self {
+            message: capitalised(&printable(message)),
+            r#where: None,
+            rule: None,
+        }
+    }
+
+    fn of(reason: &Reason, sources: &Sources) -> Self {
+        let text =
+            (sources.file(reason.span.file)).and_then(|file| file.text().get(reason.span.range()));
+        let rule = text.map(|text| {
+            let words = printable(&text.split_whitespace().collect::<Vec<_>>().join(" "));
+            match words.char_indices().nth(QUOTED) {
+                Some((end, _)) => format!("{}…", &words[..end]),
+                None => words,
+            }
+        });
+        let within = sources
+            .trace(reason.span)
+            .map(|it| format!(", in {}", printable(&it.name)));
+        Self {
+            r#where: Some(format!(
+                "Line {}{}",
+                reason.line,
+                within.collect::<String>()
+            )),
+            rule,
+            ..Self::plainly(&reason.message)
+        }
+    }
+
+    fn all(reasons: &[Reason], position: &Position) -> Vec<Self> {
+        let sources = position.description().sources();
+        reasons.iter().map(|it| Self::of(it, sources)).collect()
+    }
+}
+
+/// For the player to move.
+pub(super) fn why_not(table: &Table, attempt: &Attempt) -> Result<Vec<Told>, PlayError> {
+    let mut position = table.history.present().clone();
+    position.move_count()?;
+    if table.has_secrets() {
+        position = position.world(table.plies() as u64)?;
+    }
+    let names = place_names(position.schema());
+    let text = match attempt {
+        Attempt::Typed(text) => text.clone(),
+        Attempt::Clicked(ends) => match ends.map(|place| names.get(usize::from(place))) {
+            [Some(from), Some(to)] => between(from, to),
+            _ => return Ok(vec![Told::plainly("the board has no such site")]),
+        },
+    };
+    if let (Attempt::Clicked(_), Some(_)) = (attempt, position.game().logic()) {
+        // Moves of logic have names, and their sites are only gdc's reading of those.
+        return Ok(vec![Told::plainly(&format!("no legal move is {text}"))]);
+    }
+    let why = position.why(&text)?;
+    Ok(match why.legal {
+        true => vec![Told::plainly(
+            "that move is in the list, under another name",
+        )],
+        false => Told::all(&why.reasons, &position),
+    })
+}
+
+/// Of a game that is over, for these seats.
+pub(super) fn why_ended(table: &Table, audience: &[usize]) -> Vec<Told> {
+    let end = table.history.present();
+    let found = match end.end_cause() {
+        Some(EndCause::AllPassed) => return vec![Told::plainly("every player has passed in turn")],
+        Some(EndCause::Limit) => {
+            return vec![Told::plainly(
+                "the game has reached the limit on its length",
+            )];
+        }
+        _ if end.game().hides_information() && !audience.is_empty() => agreed_rule(table, audience),
+        _ => table.history.last_move().and_then(|last| {
+            last.map_or(Ok(Vec::new()), |(mut position, index)| {
+                position.play(index)?;
+                Ok(Told::all(&position.why_ended()?.reasons, &position))
+            })
+        }),
+    };
+    found.unwrap_or_default()
+}
+
+/// The rule that gives this result in every world that the viewers can think of. What it saw there is only imagined.
+fn agreed_rule(table: &Table, audience: &[usize]) -> Result<Vec<Told>, PlayError> {
+    let (end, Some((mut before, index))) = (table.history.present(), table.history.last_move()?)
+    else {
+        return Ok(Vec::new());
+    };
+    let mut rules: Vec<Told> = Vec::new();
+    for (&seat, draw) in audience
+        .iter()
+        .flat_map(|seat| (0..WORLDS).map(move |draw| (seat, draw)))
+    {
+        let player = before.player_in(seat);
+        let (mut world, _) =
+            Belief::default().draw(&mut before, player, mix(player as u64, draw))?;
+        let like = match player == before.mover() {
+            true => Vec::from_iter(world.counterpart(&mut before, index)?),
+            false => world.moves_like(end.seen_move(player))?,
+        };
+        let Some(&guess) = like.get(mix(draw, 0) as usize % like.len().max(1)) else {
+            continue;
+        };
+        if world.play(guess).is_err() || world.ranking() != end.ranking() {
+            continue;
+        }
+        let rule = Told::all(&world.why_ended()?.reasons, &world)
+            .into_iter()
+            .next();
+        let rule = rule.map(|rule| Told {
+            message: "As far as you can see, this rule has ended the game".to_owned(),
+            ..rule
+        });
+        rules.extend(rule.filter(|rule| !rules.contains(rule)));
+    }
+    Ok(match rules.len() {
+        1 => rules,
+        _ => vec![Told::plainly(
+            "which rule has ended the game depends on what is hidden",
+        )],
+    })
 }

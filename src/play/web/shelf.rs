@@ -101,7 +101,13 @@ impl Shelf {
         let whereabouts = path.map_or(header.game.clone(), |path| {
             path.canonicalize().unwrap_or(path).display().to_string()
         });
-        let key = serde_json::json!([whereabouts, header.text, header.options, header.ruleset]);
+        let key = serde_json::json!([
+            whereabouts,
+            header.text,
+            header.options,
+            header.ruleset,
+            header.start
+        ]);
         let mut shelf = Self {
             folder: None,
             header,
@@ -243,7 +249,8 @@ impl Shelf {
                 .ruleset
                 .iter()
                 .map(|it| format!("--ruleset \"{it}\""));
-            let mut flags: Vec<String> = options.chain(ruleset).collect();
+            let start = header.start.iter().map(|it| format!("--position \"{it}\""));
+            let mut flags: Vec<String> = options.chain(ruleset).chain(start).collect();
             flags.sort();
             flags.join(" ")
         };

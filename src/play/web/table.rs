@@ -1,5 +1,7 @@
 //! One game in progress on the page.
 
+use std::cell::RefCell;
+use std::collections::HashMap;
 use std::sync::mpsc::Sender;
 
 use gdc_agents::Strategy;
@@ -7,6 +9,7 @@ use gdc_engine::{PlayError, Position, Trial, mix};
 
 use super::history::History;
 use super::protocol::Event;
+use super::reasons::{Told, why_ended};
 use super::search::{Purpose, Search};
 use super::seating::Seating;
 use crate::Game;
@@ -30,6 +33,8 @@ pub(super) struct Table {
     pub(super) search: Option<Search>,
     /// The index of the move that the person to move has been advised to make.
     pub(super) hint: Option<usize>,
+    /// Why the game is over, for each audience that has asked.
+    pub(super) endings: RefCell<HashMap<Vec<usize>, Vec<Told>>>,
 }
 
 impl Table {
@@ -52,6 +57,7 @@ impl Table {
             is_paused: false,
             search: None,
             hint: None,
+            endings: RefCell::default(),
         })
     }
 
@@ -91,6 +97,13 @@ impl Table {
             true => error.summary(),
             false => error.to_string(),
         }
+    }
+
+    /// Why the game is over, as far as these seats may know.
+    pub(super) fn ending(&self, audience: &[usize]) -> Vec<Told> {
+        let mut endings = self.endings.borrow_mut();
+        let told = endings.entry(audience.to_vec());
+        told.or_insert_with(|| why_ended(self, audience)).clone()
     }
 
     pub(super) fn seat_to_move(&self) -> Option<usize> {
@@ -135,6 +148,7 @@ impl Table {
     /// Drops all that was about the position before.
     fn settle(&mut self, change: Result<(), PlayError>) -> bool {
         (self.search, self.hint) = (None, None);
+        self.endings.get_mut().clear();
         self.fault = change.err().map(|error| self.explain(&error));
         self.seating.pass_turn(self.seat_to_move());
         self.fault.is_none()

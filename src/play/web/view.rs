@@ -15,7 +15,7 @@ use super::easel::Easel;
 use super::protocol::Call;
 use super::search::Purpose;
 use super::table::Table;
-use super::{names, offers, reasons};
+use super::{names, offers};
 use crate::play::events::dice;
 use crate::play::gauges::Gauges;
 use crate::play::wording::{self, kind_name};
@@ -120,7 +120,7 @@ pub(super) fn of(
         "over": position.is_over(),
         "status": moment.status(),
         "instruction": offers::instruction(position, &choices, table.game.puzzle().is_some()),
-        "ending": position.is_over().then(|| reasons::why_ended(position)),
+        "ending": position.is_over().then(|| table.ending(&moment.audience)),
         "players": moment.players(&board.gauges, scores.as_ref().map(|it| &it.points[..]), &mut icons),
         "provisional": scores.is_some_and(|scores| scores.are_provisional),
         "pot": (pot != 0).then_some(pot),
@@ -133,7 +133,7 @@ pub(super) fn of(
         "previews": offers::can_preview(position),
         "hint": table.hint.and_then(|listed| offers::choice_of(position, &choices, listed)),
         "hinting": searching == Some(Purpose::Hint) && !choices.is_empty(),
-        "log": moment.log(),
+        "log": moment.log(&mut icons),
         "seats": names(&table.seating.seats),
         "vacant": table.seating.vacant(tab),
         "held": moment.held,
@@ -249,12 +249,23 @@ impl Moment<'_> {
     }
 
     /// Every move of the game, those after this moment too.
-    fn log(&self) -> Vec<Value> {
+    fn log(&self, icons: &mut Icons) -> Vec<Value> {
         let history = &self.table.history;
         let settled = history.settled(history.steps().len());
+        // The pieces of a match's other games are not this board's.
+        let games_before = |ply| {
+            history.steps()[..ply]
+                .iter()
+                .filter(|it| it.begins_game)
+                .count()
+        };
+        let (shown, mut game) = (games_before(self.ply), 0);
         let entries = history.steps().iter().enumerate().map(|(ply, step)| {
+            let piece = (step.record.piece).filter(|_| game == shown && ply < settled);
+            game += usize::from(step.begins_game);
             json!({
                 "player": step.record.mover,
+                "icon": piece.map(|what| icons.piece(what.into())),
                 "text": step.record.words(&self.audience, ply >= settled),
                 "dice": step.record.dice(&self.audience),
                 "taken": wording::taken(step.record.captures(&self.audience)),

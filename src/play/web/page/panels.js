@@ -24,9 +24,10 @@ const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 /**
  * @param {Game} game
  * @param {number} number From 1.
+ * @param {string | null} [piece] One to show in place of the player's usual one.
  */
-function emblem(game, number) {
-  const icon = game.players[number - 1]?.icon;
+function emblem(game, number, piece) {
+  const icon = piece ?? game.players[number - 1]?.icon;
   return make("span", { className: "emblem" }, icon ? image(game.icons[icon], `P${number}`) : String(number));
 }
 
@@ -80,13 +81,13 @@ function showPlayers({ levels }, game, { send }) {
         });
         const parts = ["badge", "tallies", "captured"].map((className) => make("span", { className }));
         const who = make("span", { className: "who" }, make("strong", {}, names[at]), menu);
-        return make("div", { className: "player", id: `player-${number}` }, parts[0], who, parts[1], parts[2]);
+        return make("div", { className: "player", id: `player-${number}` }, parts[0], who, parts[2], parts[1]);
       }),
     );
   }
   for (const [index, player] of game.players.entries()) {
     const bar = element(`player-${index + 1}`);
-    const [badge, , figures, captured] = bar.children;
+    const [badge, , captured, figures] = bar.children;
     bar.classList.toggle("to-move", player.toMove);
     fill(badge, player.icon && game.icons[player.icon], () => [emblem(game, index + 1)]);
     figures.replaceChildren(...tallies(game, player));
@@ -183,24 +184,27 @@ function showCover(game, { send }) {
 
 /** What each line of the log shows. @type {string[]} */
 let logged = [];
+let loggedLooks = "";
 
 /**
  * @param {Game} game
  * @param {Actions} actions
  */
 function showLog(game, { review }) {
-  const [log, icons] = [element("log"), game.players.map(({ icon }) => icon && game.icons[icon].length)];
-  const lines = game.log.map((entry) => JSON.stringify([entry, icons]));
-  const changed = logged.findIndex((line, ply) => line !== lines[ply]);
+  const [log, icons] = [element("log"), game.players.map(({ icon }) => icon && game.icons[icon])];
+  // New rules or a new style may draw the pieces anew.
+  const looks = icons.join();
+  const lines = game.log.map((entry) => JSON.stringify(entry));
+  const changed = looks === loggedLooks ? logged.findIndex((line, ply) => line !== lines[ply]) : 0;
   const kept = changed < 0 ? logged.length : changed;
   while (log.children.length > kept) log.lastChild?.remove();
-  for (const [offset, { player, text, dice, taken, endsGame }] of game.log.slice(kept).entries()) {
+  for (const [offset, { player, icon, text, dice, taken, endsGame }] of game.log.slice(kept).entries()) {
     const ply = kept + offset + 1;
     const line = make(
       "button",
       { tabIndex: -1, onclick: () => review(ply) },
       make("span", { className: "number" }, String(ply)),
-      emblem(game, player),
+      emblem(game, player, icon),
       ...dice.map((number) => make("span", { className: "die" }, String(number))),
       make("span", { className: "move" }, text),
       taken !== "" && make("span", { className: "taken" }, `takes ${taken}`),
@@ -208,7 +212,7 @@ function showLog(game, { review }) {
     const games = endsGame && game.log.slice(0, ply).filter((entry) => entry.endsGame).length;
     log.append(make("li", {}, line, games !== false && make("h2", {}, `Game ${games + 1}`)));
   }
-  logged = lines;
+  [logged, loggedLooks] = [lines, looks];
   const [was, current] = [log.querySelector("[aria-current]"), log.children[game.ply - 1]];
   if (was !== current) {
     was?.removeAttribute("aria-current");

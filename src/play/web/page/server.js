@@ -21,7 +21,7 @@
  * @property {boolean} toMove
  * @property {{icon: string, name: string, count: number}[]} captured
  */
-/** @typedef {{player: number, text: string, dice: number[], taken: string, endsGame: boolean}} Entry */
+/** @typedef {{player: number, icon: string | null, text: string, dice: number[], taken: string, endsGame: boolean}} Entry */
 /** @typedef {{message: string, where: string | null, rule: string | null}} Reason */
 /** @typedef {{index: number, svg: string, changed: number[], taken: string}} Preview */
 /**
