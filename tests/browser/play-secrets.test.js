@@ -60,7 +60,7 @@ async function replies(t, secrets) {
   await second.click("#games summary");
   for (const [turn, [place, piece]] of secrets.entries()) {
     await site(first, place).and(first.locator(".target")).click();
-    await press(first, piece);
+    await first.locator("#chooser button", { hasText: piece }).click();
     await Promise.all(pages.map((page) => logged(page, 2 * turn + 1)));
     await site(second, "B3").click();
     await second.locator("#reasons p").first().waitFor();

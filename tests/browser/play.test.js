@@ -10,6 +10,7 @@ for (const style of ["node", "face", "card"]) {
     await shows(page, "#instruction", "Place a piece.");
     await play(page, "A1 A2 B1 B2 C1");
     assert.equal(await page.textContent("#status"), "Player 1 wins");
+    assert.equal(await page.textContent("#reasons > p"), "By the rule WinByLine: a line of 3 is made");
     assert.equal(await page.locator(".site.target").count(), 0);
     await page.click("#undo");
     await logged(page, 4);
@@ -47,7 +48,7 @@ test("chess shows targets, check, captures, and the rule that ends it", async (t
   await play(page, "G7-G6 F5-G6 A6-A5 G6-G7");
   assert.equal(await page.textContent("#status"), "Player 1 wins");
   assert.equal(await page.locator(".marks .check").count(), 1);
-  assert.match((await page.textContent("#reasons")) ?? "", /WinByMate/);
+  assert.match((await page.textContent("#reasons")) ?? "", /By the rule WinByMate: .*the next player has no move/);
 });
 
 test("an illegal move is refused with the rule that forbids it", async (t) => {

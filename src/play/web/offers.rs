@@ -177,7 +177,7 @@ fn task(schema: &Setting, kind: Kind, ends: Option<[Place; 2]>) -> &'static str 
         (Kind::SwapPieces, _) => "exchange two pieces",
         (Kind::Select, _) if schema.board.mancala.is_some() => "choose a pit",
         (_, Some([from, to])) if from == to => "choose a marked site",
-        (Kind::Select, _) => "choose two sites",
+        (Kind::Select, _) => "choose a site and then a second",
         (_, Some([from, _])) if is_in_hand(from) => "bring a piece into play",
         _ => "move a piece",
     }

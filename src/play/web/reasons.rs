@@ -2,9 +2,9 @@
 //!
 //! Invariant: in a game with secrets, only worlds that are drawn from a player's own view are asked.
 
-use gdc_engine::{Belief, EndCause, PlayError, Position, Reason, mix};
+use gdc_engine::{Belief, EndCause, Form, Outline, PlayError, Position, Reason, mix};
 use gdc_render::place_names;
-use gdc_source::{Sources, printable};
+use gdc_source::{Origin, Sources, printable};
 use serde::Serialize;
 
 use super::protocol::Attempt;
@@ -58,10 +58,61 @@ impl Told {
         }
     }
 
+    /// Under the name that the author gave the rule, and with its commonest conditions in plain words.
+    fn of_ending(reason: &Reason, position: &Position) -> Self {
+        let (description, rule) = (position.description(), reason.span);
+        let (sources, mut message) = (description.sources(), reason.message.clone());
+        let within = description.outline().forms().filter(|Form { span, .. }| {
+            (span.file, span.expansion) == (rule.file, rule.expansion)
+                && rule.start <= span.start
+                && span.end <= rule.end
+        });
+        for form in within {
+            let text = sources
+                .file(rule.file)
+                .and_then(|it| it.text().get(form.span.range()));
+            if let Some((text, words)) = text.zip(paraphrase(form)) {
+                message = message.replace(&format!("`{text}` holds"), &words);
+            }
+        }
+        let defines = sources.trace(rule).filter(|it| it.origin == Origin::Define);
+        if let Some(define) = defines.last() {
+            let conditions = message.trim_start_matches("all of these hold: ");
+            message = format!("by the rule {}: {conditions}", define.name);
+        }
+        Self {
+            message: capitalised(&printable(&message)),
+            ..Self::of(reason, sources)
+        }
+    }
+
     fn all(reasons: &[Reason], position: &Position) -> Vec<Self> {
         let sources = position.description().sources();
         reasons.iter().map(|it| Self::of(it, sources)).collect()
     }
+}
+
+/// That a condition holds after the last move.
+fn paraphrase(form: &Form) -> Option<String> {
+    let who = || match form.args.as_slice() {
+        [only] => match only.value {
+            Outline::Word("Next") => Some("the next player"),
+            Outline::Word("Mover") => Some("the player who moved"),
+            _ => None,
+        },
+        _ => None,
+    };
+    Some(match (form.name, form.arg("length")) {
+        ("is Line", Some(Outline::Int(length))) => format!("a line of {length} is made"),
+        ("is Full", _) => "the board is full".to_owned(),
+        ("is Connected", _) => "the regions are connected".to_owned(),
+        ("is Loop", _) => "a loop is made".to_owned(),
+        ("is Solved", _) => "every constraint is met".to_owned(),
+        ("all Passed", _) => "every player has passed".to_owned(),
+        ("no Moves", _) => format!("{} has no move", who()?),
+        ("no Pieces", _) => format!("{} has no pieces", who()?),
+        _ => return None,
+    })
 }
 
 /// For the player to move.
@@ -106,7 +157,11 @@ pub(super) fn why_ended(table: &Table, audience: &[usize]) -> Vec<Told> {
         _ => table.history.last_move().and_then(|last| {
             last.map_or(Ok(Vec::new()), |(mut position, index)| {
                 position.play(index)?;
-                Ok(Told::all(&position.why_ended()?.reasons, &position))
+                let reasons = position.why_ended()?.reasons;
+                Ok(reasons
+                    .iter()
+                    .map(|it| Told::of_ending(it, &position))
+                    .collect())
             })
         }),
     };
@@ -141,7 +196,7 @@ fn agreed_rule(table: &Table, audience: &[usize]) -> Result<Vec<Told>, PlayError
             .into_iter()
             .next();
         let rule = rule.map(|rule| Told {
-            message: "As far as you can see, this rule has ended the game".to_owned(),
+            message: "As far as you can see, the rule below has ended it".to_owned(),
             ..rule
         });
         rules.extend(rule.filter(|rule| !rules.contains(rule)));

@@ -66,7 +66,9 @@ export function open(game, choices, play) {
  */
 export function illustrate(choices, previews) {
   if (choices !== offered || new Set(previews.map((preview) => preview.svg)).size < 2) return;
-  const places = [...(choices[0].ends ?? []), ...previews.flatMap((preview) => preview.changed)];
+  // Where the piece comes from is the same for all, and may be a hand that is far away.
+  const [from, to] = choices[0].ends ?? [-1, -1];
+  const places = [to, ...previews.flatMap((preview) => preview.changed).filter((place) => place !== from)];
   const boxes = places.flatMap((place) => boxOf(place) ?? []);
   const margin = 0.5 * Math.min(...boxes.map((each) => Math.max(each.width, each.height)));
   const [left, top] = [Math.min(...boxes.map((it) => it.x)), Math.min(...boxes.map((it) => it.y))];

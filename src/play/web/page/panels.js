@@ -109,9 +109,12 @@ export function showReasons(reasons) {
     if (!first) return [];
     const quoted = (/** @type {Reason} */ { rule, where }) =>
       rule === null ? [] : [make("code", {}, rule), make("small", {}, where ?? "")];
-    const more = [...quoted(first), ...others.flatMap((other) => [make("p", {}, other.message), ...quoted(other)])];
+    // The server puts what it quotes of the rules between backticks.
+    const told = (/** @type {Reason} */ { message }) =>
+      make("p", {}, ...message.split("`").map((part, at) => (at % 2 ? make("code", {}, part) : part)));
+    const more = [...quoted(first), ...others.flatMap((other) => [told(other), ...quoted(other)])];
     const details = more.length > 0 ? [make("details", {}, make("summary", {}, "Show the rule"), ...more)] : [];
-    return [make("p", {}, first.message), ...details];
+    return [told(first), ...details];
   });
 }
 

@@ -127,7 +127,7 @@ export function mark(game, { sources, targets, selected }) {
   const checks = game.check.flatMap((place) => disc(place, "check", 0.92));
   marks.replaceChildren(...checks, ...dots, ...(advised ? arrow(advised) : []));
   // Where only a few pieces can move, as when one must capture, they are pointed out.
-  frame.classList.toggle("few", selected === null && sources.size <= 3);
+  frame.classList.toggle("few", selected === null && sources.size <= Math.max(3, game.own.length / 3));
   for (const [place, site] of sites) {
     const isOffered = sources.has(place) || targets.has(place);
     site.classList.toggle("source", sources.has(place));
