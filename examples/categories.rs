@@ -85,7 +85,10 @@ fn main() -> Result<(), Box<dyn Error>> {
     let metric: Metric = rest
         .first()
         .map_or(Ok(Metric::default()), |name| name.parse())?;
-    let metric = metric.trials(rest.get(1).map_or(Ok(100), |trials| trials.parse())?);
+    let metric = match rest.get(1) {
+        Some(trials) => metric.trials(trials.parse()?),
+        None => metric,
+    };
     let settings = Settings::new().defs(defs);
     // Rules may nest deeper than a thread's usual stack allows.
     rayon::ThreadPoolBuilder::new()

@@ -197,7 +197,7 @@ class VectorEnv:
         """A copy of one game. It does not know what its players saw earlier."""
 
 _Variant: TypeAlias = tuple[list[str], str | None, str | PathLike[str] | None]
-_Metric: TypeAlias = tuple[str, int, int]
+_Metric: TypeAlias = tuple[str, int | None, int]
 _Either: TypeAlias = tuple[str | None, str | None]
 
 def bundled_games() -> list[str]: ...

@@ -233,7 +233,7 @@ def distance(
     client: Client | None = None,
     *,
     metric: str = "behaviour",
-    trials: int = 100,
+    trials: int | None = None,
     threads: int | None = None,
 ) -> Distances:
     """How far apart some games are. A folder stands for the games under it."""

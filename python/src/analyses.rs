@@ -136,15 +136,15 @@ fn in_order<T: Send>(
 
 /// Its name, the trials and the seed.
 #[derive(FromPyObject)]
-pub(crate) struct MetricSettings(String, u32, u64);
+pub(crate) struct MetricSettings(String, Option<u32>, u64);
 
 impl MetricSettings {
     fn metric(self) -> Outcome<Metric> {
-        if !(1..=10_000).contains(&self.1) {
+        if self.1.is_some_and(|trials| !(1..=10_000).contains(&trials)) {
             return Err(Failure::invalid("trials must be from 1 to 10000"));
         }
         let metric: Metric = self.0.parse().map_err(Failure::invalid)?;
-        Ok(metric.trials(self.1).seed(self.2))
+        Ok(self.1.into_iter().fold(metric.seed(self.2), Metric::trials))
     }
 }
 

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use gdc_analysis::Table;
-use gdc_analysis::distance::{Matrix, Part, Sameness, compare_moves};
+use gdc_analysis::distance::{Matrix, Metric, Part, Reasons, Sameness, compare_moves};
 use gdc_engine::mix;
 use rayon::prelude::*;
 use serde_json::{Value, json};
@@ -18,6 +18,9 @@ const WIDEST_MATRIX: usize = 12;
 
 /// How many more seeds show the sampling error of a pair.
 const RESAMPLES: u64 = 4;
+
+/// How many reasons of each kind lead an explanation.
+const REASONS: usize = 4;
 
 /// Measure how far apart games are, from 0 for the same game to 1
 #[derive(clap::Args)]
@@ -38,6 +41,7 @@ pub(super) struct Args {
 struct Explanation {
     /// The standard deviation of the distance over several seeds.
     sampling_error: f64,
+    reasons: Reasons,
     parts: Vec<Part>,
     /// `None` if either game's rules broke down.
     legal_moves: Option<Sameness>,
@@ -52,11 +56,7 @@ impl Args {
             ));
         }
         let (matrix, mut out) = (survey.matrix(), Out::new());
-        let labels: Vec<String> = survey
-            .entries
-            .iter()
-            .map(|entry| entry.label.clone())
-            .collect();
+        let labels = survey.labels();
         let explanation = match &survey.entries[..] {
             [a, b] if self.format.format != Format::Csv => Some(self.explain(&survey, a, b)?),
             _ => None,
@@ -92,21 +92,31 @@ impl Args {
         let squares: f64 = samples.iter().map(|sample| (sample - mean).powi(2)).sum();
         Ok(Explanation {
             sampling_error: (squares / (samples.len() - 1).max(1) as f64).sqrt(),
+            reasons: reasons(&survey.metric, a, b),
             parts: survey.metric.parts(&a.profile, &b.profile),
             legal_moves: compare_moves(&games[0], &games[1], seed).ok(),
         })
     }
 }
 
-/// The first few of some features, in a line.
-pub(super) fn listed(features: &[String], count: usize) -> String {
-    let more = features.len().saturating_sub(count);
-    features[..features.len() - more].join("; ")
-        + &if more > 0 {
-            format!("; and {more} more")
-        } else {
-            String::new()
-        }
+/// The few things that matter most to the distance between two games.
+pub(super) fn reasons(metric: &Metric, a: &Entry, b: &Entry) -> Reasons {
+    metric
+        .traits(&a.profile)
+        .reasons(&metric.traits(&b.profile), REASONS)
+}
+
+/// A line for each kind of reason that there is.
+pub(super) fn reason_lines(reasons: &Reasons, [first, second]: [&str; 2], indent: usize) -> String {
+    let lists = [
+        ("both".to_owned(), &reasons.shared),
+        (format!("only {first}"), &reasons.only_first),
+        (format!("only {second}"), &reasons.only_second),
+    ];
+    let lists = lists.iter().filter(|list| !list.1.is_empty());
+    lists
+        .map(|(whose, list)| format!("{:indent$}{whose}: {}\n", "", list.join("; ")))
+        .collect()
 }
 
 impl Explanation {
@@ -120,19 +130,23 @@ impl Explanation {
         let (distance, error, metric) =
             (survey.distance(0, 1), self.sampling_error, &survey.metric);
         let mut text = format!("{first} to {second}: {distance:.3} ± {error:.3} by {metric}\n");
-        for part in &self.parts {
-            text += &format!(
-                "\n{}: {:.3}, with weight {:.2}\n",
-                part.name, part.distance, part.weight
-            );
-            let lists = [
-                ("both".to_owned(), &part.shared),
-                (format!("only {first}"), &part.only_first),
-                (format!("only {second}"), &part.only_second),
-            ];
-            for (whose, features) in lists.iter().filter(|list| !list.1.is_empty()) {
-                text += &format!("  {whose}: {}\n", listed(features, 6));
+        text += &reason_lines(&self.reasons, [first, second], 2);
+        if self.parts.len() > 1 {
+            let mut parts: Vec<&Part> = self.parts.iter().collect();
+            parts.sort_by(|a, b| (b.weight * b.distance).total_cmp(&(a.weight * a.distance)));
+            let mut table = Table::new(["part", "distance", "weight", "adds"]);
+            for Part {
+                name,
+                distance,
+                weight,
+                ..
+            } in parts
+            {
+                let figures =
+                    [*distance, *weight, distance * weight].map(|figure| format!("{figure:.3}"));
+                table.push([name.to_string()].into_iter().chain(figures));
             }
+            text += &format!("\n{}", table.text());
         }
         text.extend(
             self.legal_moves

@@ -26,6 +26,7 @@ pub(super) enum Kind {
     Checkpoint,
     Csv,
     Newick,
+    Nexus,
     Phylip,
     LudiiTrial,
 }
@@ -42,6 +43,7 @@ impl Kind {
             Kind::Checkpoint => ("a checkpoint", &["checkpoint", "ckpt", "json"]),
             Kind::Csv => ("CSV", &["csv"]),
             Kind::Newick => ("a Newick tree", &["nwk", "newick"]),
+            Kind::Nexus => ("a NEXUS tree", &["nex", "nexus"]),
             Kind::Phylip => ("a PHYLIP matrix", &["phy", "phylip"]),
             Kind::LudiiTrial => ("a trial for Ludii", &["trl", "txt"]),
         }

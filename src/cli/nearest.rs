@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use gdc_analysis::distance::{Part, Sameness, compare_moves};
+use gdc_analysis::distance::{Part, Reasons, Sameness, compare_moves};
 use serde_json::json;
 
-use super::distance::listed;
+use super::distance::{reason_lines, reasons};
 use super::output::{Format, FormatFlag, Out};
 use super::survey::{Entry, SurveyFlags};
 use super::{Failure, Outcome};
@@ -39,6 +39,7 @@ pub(super) struct Args {
 struct Neighbour<'a> {
     entry: &'a Entry,
     distance: f64,
+    reasons: Reasons,
     parts: Vec<Part>,
     /// `None` if either game's rules broke down.
     sameness: Option<Sameness>,
@@ -98,6 +99,7 @@ impl Args {
             Ok(Neighbour {
                 entry,
                 distance,
+                reasons: reasons(&survey.metric, target, entry),
                 parts: survey.metric.parts(&target.profile, &entry.profile),
                 sameness,
             })
@@ -110,7 +112,7 @@ impl Args {
         let (category, mut out) = (category(&ranked), Out::new());
         match self.format.format {
             Format::Json => {
-                let json = |each: &Neighbour| json!({"path": each.entry.label, "distance": each.distance, "parts": each.parts, "legal_moves": each.sameness});
+                let json = |each: &Neighbour| json!({"path": each.entry.label, "distance": each.distance, "reasons": each.reasons, "parts": each.parts, "legal_moves": each.sameness});
                 out.json(&json!({
                     "game": target.label,
                     "metric": survey.metric.to_string(),
@@ -154,24 +156,7 @@ impl Neighbour<'_> {
         } else {
             &self.entry.name
         };
-        let mut by_gap: Vec<&Part> = self.parts.iter().collect();
-        by_gap.sort_by(|a, b| (b.weight * b.distance).total_cmp(&(a.weight * a.distance)));
-        // The weightiest of each part, so that one part does not crowd out the rest.
-        let leading = |list: fn(&Part) -> &Vec<String>| {
-            by_gap
-                .iter()
-                .flat_map(|part| list(part).iter().take(6usize.div_ceil(by_gap.len())))
-                .cloned()
-                .collect::<Vec<_>>()
-        };
-        let lists = [
-            ("both".to_owned(), leading(|part| &part.shared)),
-            (format!("only {target}"), leading(|part| &part.only_first)),
-            (format!("only {name}"), leading(|part| &part.only_second)),
-        ];
-        for (whose, features) in lists.iter().filter(|list| !list.1.is_empty()) {
-            text += &format!("       {whose}: {}\n", listed(features, 6));
-        }
+        text += &reason_lines(&self.reasons, [target, name], 7);
         text.extend(
             self.sameness
                 .iter()

@@ -27,9 +27,9 @@ pub(super) struct SurveyFlags {
     #[arg(long, value_delimiter = ',', value_name = "W,W")]
     weights: Vec<f64>,
 
-    /// How many trials to play of each game; a long or wide game gets fewer
-    #[arg(long, default_value_t = 100, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=10_000))]
-    trials: u32,
+    /// How many trials to play of each game [default: 100, and fewer of a long or wide game]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=10_000))]
+    trials: Option<u32>,
 
     /// Who plays the trials [default: random]
     #[arg(long)]
@@ -63,6 +63,10 @@ pub(super) struct SurveyFlags {
     #[arg(long, conflicts_with = "ruleset")]
     each_ruleset: bool,
 
+    /// The profiles are for support values too.
+    #[arg(skip)]
+    pub(super) resamples: bool,
+
     #[command(flatten)]
     cache: CacheFlags,
 
@@ -92,12 +96,16 @@ pub(super) struct Survey {
 }
 
 impl SurveyFlags {
-    fn metric(&self) -> Outcome<Metric> {
-        let mut metric = self.metric.clone().trials(self.trials).seed(self.seed);
+    pub(super) fn metric(&self) -> Outcome<Metric> {
+        let mut metric = self.metric.clone().seed(self.seed);
+        if let Some(trials) = self.trials {
+            metric = metric.trials(trials);
+        }
         let sampling = &mut metric.sampling;
         (sampling.n, sampling.labelling) = (self.n.into(), self.labels);
         (sampling.tree_width, sampling.tree_size) = (self.tree_width.into(), self.tree_size.into());
         sampling.agent.clone_from(&self.agent);
+        sampling.resamples = self.resamples;
         metric.match_branching = self.match_branching;
         if !self.weights.is_empty() {
             metric
@@ -274,7 +282,7 @@ impl Survey {
         if let Some((fewest, name)) = short.iter().min() {
             let games = counted(short.len(), "long or wide game");
             output::note(format_args!(
-                "note: {games} got fewer than {asked} trials; {name} got {fewest}"
+                "note: {games} got fewer than {asked} trials; {name} got {fewest}. --trials {asked} plays them all"
             ));
         }
     }
@@ -287,11 +295,19 @@ impl Survey {
     pub(super) fn matrix(&self) -> Matrix {
         let size = self.entries.len();
         let bar = output::progress((size * size.saturating_sub(1) / 2) as u64, "Comparing");
-        Matrix::new(
-            size,
-            |a, b| self.distance(a, b),
-            |pairs| bar.inc(pairs as u64),
-        )
+        self.metric
+            .matrix(&self.profiles(), |pairs| bar.inc(pairs as u64))
+    }
+
+    pub(super) fn profiles(&self) -> Vec<&Profile> {
+        self.entries.iter().map(|entry| &entry.profile).collect()
+    }
+
+    pub(super) fn labels(&self) -> Vec<String> {
+        self.entries
+            .iter()
+            .map(|entry| entry.label.clone())
+            .collect()
     }
 
     pub(super) fn skipped_json(&self) -> Value {

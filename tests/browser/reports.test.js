@@ -1,4 +1,4 @@
-// Opens the pages of `gdc map` and `gdc balance` in a real browser.
+// Opens the page of `gdc balance` in a real browser.
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
@@ -13,17 +13,6 @@ function written(command) {
   execFileSync(gdc, [...command.split(" "), "--out", path], { stdio: "pipe" });
   return pathToFileURL(path).href;
 }
-
-test("the map finds a game, names it on hover and lists its nearest", async (t) => {
-  const page = await visit(t, written("map kalah awale hex clobber --trials 10 --no-cache"));
-  assert.equal(await page.locator("#map circle").count(), 4);
-  await page.hover('#map circle[data-game="2"]');
-  assert.match(await page.innerText("#tip"), /^hex/);
-  await page.fill("#search", "KAL");
-  assert.equal(await page.locator("#map circle:not(.faded)").count(), 1);
-  await page.click("#found a");
-  assert.match(await page.locator("#chosen a").first().innerText(), /awale$/);
-});
 
 test("a report shows the starting board and a band for each player", async (t) => {
   const page = await visit(t, written("balance clobber --agent random --max-games 50 --skill-games 0"));

@@ -227,6 +227,118 @@ fn game_concepts_is_the_jaccard_distance_and_combined_weighs_its_parts() {
 }
 
 #[test]
+fn move_concepts_say_what_a_move_did_and_not_which_ludeme_made_it() {
+    let walkers = |moves: &str| {
+        let (start, end) = (
+            PAWNS.find("(or \"Ahead\"").unwrap(),
+            PAWNS.find("(regions P1").unwrap(),
+        );
+        format!("{}{moves}) {}", &PAWNS[..start], &PAWNS[end..])
+    };
+    let steps = walkers(
+        "(move Step Orthogonal (to if:(not (is Friend (who at:(to)))) (apply (remove (to)))))",
+    );
+    let jumps = walkers(
+        "(move (from) (to (sites Around (from) Orthogonal) if:(not (is Friend (who at:(to))))))",
+    );
+    for metric in ["move-overlap", "move-frequency", "move-ngrams"] {
+        assert_eq!(distance(metric, [&steps, &jumps]), 0.0, "{metric}");
+    }
+    assert!(distance("game-concepts", [&steps, &jumps]) > 0.1);
+}
+
+#[test]
+fn passes_are_empty_moves_and_a_long_run_of_them_counts_as_a_short_one() {
+    // After each piece placed, the players pass until the count of moves is a multiple of `period`.
+    let passing = |period: u32| {
+        let play = format!(
+            "(if (= 0 (% (count Moves) {period})) (move Add (to (sites Empty))) (move Pass))"
+        );
+        let text = TRIO.replace("(move Add (to (sites Empty)))", &play);
+        text.replace("(players 2)", "(players 9)")
+            .replace("(is Line 3)", "(is Full)")
+    };
+    assert_eq!(distance("move-frequency", [TRIO, &passing(6)]), 0.0);
+    assert_eq!(distance("move-ngrams", [&passing(3), &passing(6)]), 0.0);
+    assert!(distance("move-ngrams", [&passing(2), &passing(6)]) > 0.1);
+}
+
+#[test]
+fn the_trials_asked_for_are_played_however_long_the_game() {
+    let trials = |metric: Metric| {
+        metric
+            .profile(&Game::bundled("gomoku").unwrap())
+            .unwrap()
+            .trials()
+    };
+    let metric: Metric = "features".parse().unwrap();
+    assert!(trials(metric.clone()) < Some(100));
+    assert_eq!(trials(metric.trials(100)), Some(100));
+}
+
+#[test]
+fn secrets_and_stakes_make_another_game() {
+    let kuhn = Source::bundled("kuhn-poker").unwrap().text().to_owned();
+    let hidden = [
+        "(set Hidden at:(handSite P1) to:P2)",
+        "(set Hidden at:(handSite P2) to:P1)",
+    ];
+    let (secrets, folder) = ("what is hidden from a player", Folder::new());
+    let variants = [
+        (
+            kuhn.replace(hidden[0], "").replace(hidden[1], ""),
+            secrets,
+            "only kuhn-poker: hides what a player holds from the others",
+        ),
+        (
+            kuhn.replace(hidden[0], ""),
+            secrets,
+            "only other: only some players have secrets",
+        ),
+        (
+            kuhn.replace("P1) to:P2", "P1) to:P1")
+                .replace("P2) to:P1", "P2) to:P2"),
+            secrets,
+            "only other: hides what a player holds from that player",
+        ),
+        (
+            kuhn.replace("(exact 2)", "(exact 9)"),
+            "the stakes",
+            "only other: stakes of up to 9",
+        ),
+        (
+            kuhn.replace("(toFloat #1)", "(toFloat (* 5 #1))"),
+            "the payoffs",
+            "the players can gain or lose together",
+        ),
+    ];
+    for (text, difference, reason) in variants {
+        assert!(distance("behaviour", [&kuhn, &text]) > 0.005, "{reason}");
+        folder.write("other.lud", text);
+        let said = run(&folder, "distance kuhn-poker other.lud").ok();
+        assert!(
+            said.contains(reason) && said.contains(&format!(", in {difference}.")),
+            "{said}"
+        );
+    }
+}
+
+#[test]
+fn reasons_give_the_real_figures() {
+    let found = &run(&Folder::new(), "distance hex tic-tac-toe --format json").json()[0];
+    let explanation = found["explanation"].to_string();
+    for phrase in ["a board of 121 sites", "a board of 9 sites"] {
+        assert!(explanation.contains(phrase), "{explanation}");
+    }
+    assert!(!explanation.contains("about "), "{explanation}");
+    let leading = &found["explanation"]["reasons"]["only_first"];
+    assert!(
+        leading.as_array().unwrap()[..2].contains(&json!("played for a connection")),
+        "{leading}"
+    );
+}
+
+#[test]
 fn ludeme_edits_are_counted_and_boards_are_compared_as_graphs() {
     // One word differs among game, players, equipment, board, square, piece, Each, rules, play, move Add, to,
     // sites Empty, end, if, is Line, result, Mover and Win.
@@ -275,6 +387,7 @@ fn a_pair_is_as_far_apart_whatever_else_is_measured_and_a_bad_file_is_skipped() 
     )
     .json();
     assert_eq!(all["matrix"][1][2], pair[0]["matrix"][0][1]);
+    assert_eq!(all["matrix"][1][2], distance("behaviour", [TRIO, PAWNS]));
 }
 
 #[test]

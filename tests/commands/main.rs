@@ -9,6 +9,7 @@ mod bundled;
 mod course_of_play;
 mod diagnostics;
 mod distance;
+mod family_trees;
 mod files;
 mod gdl;
 mod ir;

@@ -8,6 +8,10 @@ use gdc::{Game, Position, Settings, Source};
 const PITS: [usize; 12] = [1, 2, 3, 4, 5, 6, 12, 11, 10, 9, 8, 7];
 
 fn awale_from(seeds: [usize; 12], stored: usize) -> Game {
+    awale_under(&Settings::new(), seeds, stored)
+}
+
+fn awale_under(settings: &Settings, seeds: [usize; 12], stored: usize) -> Game {
     let piles = PITS
         .into_iter()
         .zip(seeds)
@@ -20,7 +24,7 @@ fn awale_from(seeds: [usize; 12], stored: usize) -> Game {
         .unwrap()
         .text()
         .replace("(set Count 4 to:(sites {1..12}))", &format!("{{{start}}}"));
-    Game::compile(&Source::new("awale", text), &Settings::new()).unwrap()
+    Game::compile(&Source::new("awale", text), settings).unwrap()
 }
 
 fn seeds(position: &Position) -> [usize; 12] {
@@ -83,6 +87,24 @@ fn captures_of_two_and_three_run_backwards_within_the_other_row() {
         seeds(&after(&game, &[4])),
         [0, 0, 0, 0, 0, 2, 0, 0, 0, 0, 1, 0]
     );
+}
+
+#[test]
+fn a_player_who_cannot_feed_is_counted_drawn_or_beaten_by_the_option() {
+    // South sows its last seed, and North's five seeds cannot reach across.
+    let seeds = [0, 0, 0, 0, 0, 1, 3, 1, 0, 0, 0, 0];
+    for (item, ranking) in [
+        ("Count", [2.0, 1.0]),
+        ("Cancel", [1.5, 1.5]),
+        ("Loss", [1.0, 2.0]),
+    ] {
+        let game = awale_under(
+            &Settings::new().option(format!("Stalemate/{item}")),
+            seeds,
+            0,
+        );
+        assert_eq!(after(&game, &[5]).ranking().unwrap(), ranking, "{item}");
+    }
 }
 
 #[test]

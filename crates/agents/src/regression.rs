@@ -1,5 +1,7 @@
 //! Logistic regression with a normal prior on each weight.
 
+use nalgebra::{DMatrix, DVector};
+
 const MAX_ITERATIONS: usize = 40;
 
 /// It stops when a step would add less than this to the logarithm of the likelihood.
@@ -71,24 +73,12 @@ impl Fit {
     }
 }
 
-/// Gauss-Jordan elimination, which needs no pivoting since the matrix is positive definite.
-pub(crate) fn solve(mut matrix: Vec<Vec<f64>>, mut right: Vec<f64>) -> Vec<f64> {
-    for pivot in 0..right.len() {
-        let leading = matrix[pivot].clone();
-        for row in (0..right.len()).filter(|&row| row != pivot) {
-            let factor = matrix[row][pivot] / leading[pivot];
-            matrix[row]
-                .iter_mut()
-                .zip(&leading)
-                .for_each(|(cell, leading)| *cell -= factor * leading);
-            right[row] -= factor * right[pivot];
-        }
-    }
-    right
-        .iter()
-        .enumerate()
-        .map(|(at, value)| value / matrix[at][at])
-        .collect()
+/// Solves a linear system whose matrix is positive definite, and so has an inverse.
+pub(crate) fn solve(matrix: Vec<Vec<f64>>, right: Vec<f64>) -> Vec<f64> {
+    let size = right.len();
+    let matrix = DMatrix::from_row_iterator(size, size, matrix.into_iter().flatten());
+    let solution = matrix.lu().solve(&DVector::from_vec(right));
+    solution.map_or(vec![0.0; size], |solution| solution.data.into())
 }
 
 #[cfg(test)]

@@ -21,7 +21,7 @@ impl StateView<'_> {
     }
 
     /// Whether anything about a place is hidden from a player.
-    pub(crate) fn has_secret(self, place: Place, viewer: i32) -> bool {
+    pub fn has_secret(self, place: Place, viewer: i32) -> bool {
         self.schema.has(Features::HIDDEN) && self.hidden_at(place, viewer).next().is_some()
     }
 

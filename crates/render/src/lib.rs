@@ -6,5 +6,5 @@ mod pages;
 mod picture;
 pub mod report;
 
-pub use pages::{Colouring, MapPage, Section, balance_page, family_tree, learning_curve};
+pub use pages::{FamilyPicture, MapPage, Section, balance_page, learning_curve};
 pub use picture::{Artist, Colour, Design, Layout, Scene, Shape, Sheet, Style, place_names};

@@ -71,6 +71,11 @@ fn complement(part: f64, whole: f64, both_empty: bool) -> f64 {
     }
 }
 
+/// From the product of two vectors and the sum of each one's squares.
+pub(super) fn cosine_distance(product: f64, [a, b]: [f64; 2]) -> f64 {
+    complement(product, (a * b).sqrt(), a == 0.0 && b == 0.0)
+}
+
 impl Bag {
     /// Gives each name the weight 1. No name may occur twice.
     pub(super) fn of_set<S: AsRef<str>>(names: impl IntoIterator<Item = S>) -> Self {
@@ -82,6 +87,24 @@ impl Bag {
             .iter()
             .map(AsRef::as_ref)
             .zip(self.weights.iter().copied())
+    }
+
+    /// The hashes of the names, ascending, with their weights.
+    pub(super) fn keyed(&self) -> impl Iterator<Item = (u64, f32)> {
+        self.keys.iter().copied().zip(self.weights.iter().copied())
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.keys.len()
+    }
+
+    pub(super) fn sum_of_squares(&self) -> f64 {
+        self.sum_of_squares
+    }
+
+    /// The share of the squared length that a feature of this weight has.
+    pub(super) fn share(&self, weight: f32) -> f32 {
+        weight * weight / self.sum_of_squares as f32
     }
 
     pub(super) fn weight(&self, name: &str) -> f32 {
@@ -120,12 +143,8 @@ impl Bag {
     }
 
     pub(super) fn cosine_distance(&self, other: &Self) -> f64 {
-        let norms = (self.sum_of_squares * other.sum_of_squares).sqrt();
-        complement(
-            self.sum_shared(other, |a, b| a * b),
-            norms,
-            self.both_empty(other),
-        )
+        let squares = [self.sum_of_squares, other.sum_of_squares];
+        cosine_distance(self.sum_shared(other, |a, b| a * b), squares)
     }
 
     /// For sets, one less the intersection over the union.

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use gdc_engine::schema::Place;
 use gdc_engine::{Game, PlayError, Position, mix};
 use serde::Serialize;
 
-use super::trials::choose;
+use super::trials::{choose, outcome_key};
 
 const TRIALS: u64 = 200;
 const MAX_POSITIONS: u64 = 10_000;
@@ -14,7 +15,7 @@ const MAX_PLIES: usize = 1000;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[serde(tag = "verdict", rename_all = "snake_case")]
 pub enum Sameness {
-    /// The legal moves and the results were the same throughout.
+    /// The legal moves, the secrets, the stakes and the results were the same throughout.
     Identical {
         positions: u64,
         /// Whether each game listed some move more often than the other.
@@ -91,15 +92,36 @@ fn moves_by_sites(position: &mut Position) -> Result<BTreeMap<u64, Vec<usize>>, 
     Ok(moves)
 }
 
+/// Each place that something is hidden of, with the player that it is hidden from.
+fn secrets(position: &Position) -> Vec<(Place, i32)> {
+    if !position.game().hides_information() {
+        return Vec::new();
+    }
+    let (setting, state) = (position.schema(), position.state_view());
+    (0..setting.layout.places() as Place)
+        .flat_map(|place| (1..=setting.players).map(move |viewer| (place, viewer)))
+        .filter(|&(place, viewer)| state.has_secret(place, viewer))
+        .collect()
+}
+
 /// How two positions differ, apart from their moves.
 fn difference([a, b]: &[Position; 2]) -> Option<&'static str> {
     let sizes = |position: &Position| (position.game().players(), position.game().site_count());
+    // GDL pays goals where `.lud` only ranks.
+    let is_paid = a.game().logic().is_some() == b.game().logic().is_some();
     let differences = [
         (sizes(a) != sizes(b), "their boards or players"),
         (a.owners_key() != b.owners_key(), "where the pieces stand"),
         (a.is_over() != b.is_over(), "whether the game is over"),
         (a.ranking() != b.ranking(), "the result"),
         (!a.is_over() && a.mover() != b.mover(), "whose turn it is"),
+        (
+            a.game().is_simultaneous() != b.game().is_simultaneous(),
+            "whether the players choose at once",
+        ),
+        (secrets(a) != secrets(b), "what is hidden from a player"),
+        (a.stakes() != b.stakes(), "the stakes"),
+        (is_paid && a.payoffs() != b.payoffs(), "the payoffs"),
     ];
     differences
         .into_iter()
@@ -134,7 +156,7 @@ fn follow(leader: &Position, follower: &mut Position, key: u64) -> Result<(), Pl
     let candidates = moves_by_sites(follower)?.remove(&key).unwrap_or_default();
     let fits = |&index: &usize| {
         let mut next = follower.clone();
-        next.advance(index).is_ok() && next.outcome_key() == leader.outcome_key()
+        next.advance(index).is_ok() && outcome_key(&next) == outcome_key(leader)
     };
     let fitting = if candidates.len() > 1 {
         candidates.iter().copied().find(fits)

@@ -16,8 +16,18 @@ impl Matrix {
         measure: impl Fn(usize, usize) -> f64 + Sync,
         done: impl Fn(usize) + Sync,
     ) -> Self {
+        let row = |a| (a + 1..size).map(|b| measure(a, b) as f32).collect();
+        Self::of_rows(size, row, done)
+    }
+
+    /// The same, from each game's distances to those after it.
+    pub(super) fn of_rows(
+        size: usize,
+        row: impl Fn(usize) -> Vec<f32> + Sync,
+        done: impl Fn(usize) + Sync,
+    ) -> Self {
         let row = |a| {
-            let row: Vec<f32> = (a + 1..size).map(|b| measure(a, b) as f32).collect();
+            let row = row(a);
             done(row.len());
             row
         };
@@ -41,6 +51,19 @@ impl Matrix {
 
     pub fn row(&self, a: usize) -> impl Iterator<Item = f32> {
         (0..self.games()).map(move |b| self.get(a, b))
+    }
+
+    /// The games nearest to one, the nearest first.
+    pub fn nearest(&self, game: usize, count: usize) -> Vec<usize> {
+        let others = self.row(game).zip(0..).filter(|other| other.1 != game);
+        // The bits of numbers that are not negative sort as the numbers do.
+        let mut others: Vec<_> = others.map(|(far, other)| (far.to_bits(), other)).collect();
+        if count < others.len() {
+            others.select_nth_unstable(count);
+            others.truncate(count);
+        }
+        others.sort_unstable();
+        others.iter().map(|other| other.1).collect()
     }
 
     /// The upper half, row by row.

@@ -30,6 +30,25 @@ const SLOW_READ: &str = "no play, slow pairs";
 const SLOW_PLAY: &str = "trials, slow pairs";
 const TREE: &str = "a tree, slow pairs";
 
+impl Measure {
+    pub(super) fn plays(&self) -> bool {
+        ![READ, SLOW_READ].contains(&self.cost)
+    }
+
+    pub(super) fn has_slow_pairs(&self) -> bool {
+        ![READ, PLAY].contains(&self.cost)
+    }
+
+    pub(super) fn is_behaviour(&self) -> bool {
+        self.name == MEASURES[0].name
+    }
+
+    /// Whether its features have names that mean something to a person, and are not hashes.
+    pub(super) fn names_features(&self) -> bool {
+        !self.name.ends_with("-traces") && self.name != "board-graph"
+    }
+}
+
 fn cosine(a: &Print, b: &Print, _: &Metric) -> f64 {
     mean_distance(&a.bags, &b.bags, Bag::cosine_distance)
 }
@@ -77,7 +96,7 @@ pub static MEASURES: &[Measure] = measures! {
     "random-traces", SLOW_PLAY, traces::label_grams, label_grams,
         "runs of labelled moves in random play";
     "agent-traces", SLOW_PLAY, traces::agent_label_grams, label_grams,
-        "runs of labelled moves in play by --agent, by default a greedy one";
+        "runs of labelled moves in play by --agent, by default UCT";
     "opening-tree", TREE, trees::opening, game_trees,
         "the shape of the first moves";
     "end-tree", TREE, trees::endings, game_trees,

@@ -4,15 +4,21 @@ use std::fmt;
 use std::str::FromStr;
 
 use gdc_agents::Strategy;
-use gdc_engine::{Game, PlayError};
+use gdc_engine::{Game, PlayError, mix};
 use gdc_source::nearest;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::bag::key_of;
+use super::cosines::Cosines;
 use super::measures::{MEASURES, MIXTURES, Measure};
 use super::print::Print;
+use super::traits::{Reasons, Trait, Traits};
 use super::trials::Sampling;
-use super::{behaviour, rarity};
+use super::{Matrix, behaviour, rarity};
+
+/// A measure that cannot resample its own trials is taken again under so many other seeds.
+const OTHER_SEEDS: u64 = 3;
 
 /// A way to compare games. It is parsed from a name that `gdc metrics` lists, such as `combined`, or from several with
 /// weights, such as `move-ngrams=1,board-graph=2`. The default is `behaviour`.
@@ -40,16 +46,16 @@ pub struct Part {
     pub name: &'static str,
     pub weight: f64,
     pub distance: f64,
-    pub shared: Vec<String>,
-    pub only_first: Vec<String>,
-    pub only_second: Vec<String>,
+    #[serde(flatten)]
+    pub reasons: Reasons,
 }
 
 impl Metric {
-    /// Sets how many trials each game is played for; 100 by default. A long or wide game gets fewer.
+    /// Sets how many trials each game is played for. By default that is 100, and fewer for a long or wide game.
     #[must_use]
     pub fn trials(mut self, trials: u32) -> Self {
         self.sampling.trials = trials.max(1);
+        self.sampling.is_budgeted = false;
         self
     }
 
@@ -69,11 +75,30 @@ impl Metric {
 
     /// Reads and plays a game. It fails if the game's rules do.
     pub fn profile(&self, game: &Game) -> Result<Profile, PlayError> {
-        let prints = self
-            .measures
+        let take = |&(measure, _): &(&Measure, f64)| {
+            let mut print = (measure.take)(game, &self.sampling)?;
+            if self.sampling.resamples && measure.plays() && print.resamples.is_empty() {
+                let again = |number: u64| {
+                    let seed = mix(self.sampling.seed, !number);
+                    (measure.take)(
+                        game,
+                        &Sampling {
+                            seed,
+                            ..self.sampling.clone()
+                        },
+                    )
+                };
+                // A seed under which the rules break down tells nothing of the spread.
+                let others = (0..OTHER_SEEDS).filter_map(|number| again(number).ok());
+                print.resamples = others.chain([print.clone()]).collect();
+            }
+            Ok(print)
+        };
+        self.measures
             .iter()
-            .map(|(measure, _)| (measure.take)(game, &self.sampling));
-        prints.collect::<Result<_, _>>().map(Profile)
+            .map(take)
+            .collect::<Result<_, _>>()
+            .map(Profile)
     }
 
     /// From 0 to 1, and the same in either order.
@@ -81,8 +106,43 @@ impl Metric {
         let terms = self
             .terms(a, b)
             .map(|(measure, weight, a, b)| weight * (measure.compare)(a, b, self));
-        // Rounding hides the last digits, in which sums taken in different orders differ.
-        (terms.sum::<f64>().clamp(0.0, 1.0) * 1e6).round() / 1e6
+        rounded(terms.sum())
+    }
+
+    /// The distances between all these games. It tells `done` how many more pairs are finished.
+    pub fn matrix(&self, profiles: &[&Profile], done: impl Fn(usize) + Sync) -> Matrix {
+        if !self.is_behaviour() {
+            let distance = |a: usize, b: usize| self.distance(profiles[a], profiles[b]);
+            return Matrix::new(profiles.len(), distance, done);
+        }
+        let cosines = Cosines::new(profiles.iter().map(|profile| &profile.0[0].bags[..]));
+        let weights = behaviour::weights();
+        let row = |game| {
+            cosines
+                .after(game, &weights)
+                .map(|sum| rounded(sum) as f32)
+                .collect()
+        };
+        Matrix::of_rows(profiles.len(), row, done)
+    }
+
+    fn is_behaviour(&self) -> bool {
+        matches!(self.measures[..], [(measure, _)] if measure.is_behaviour())
+    }
+
+    /// The most games whose matrix is quick to make a hundred times over.
+    pub fn most_games_to_resample(&self) -> usize {
+        if self.is_behaviour() {
+            1500
+        } else if self
+            .measures
+            .iter()
+            .any(|(measure, _)| measure.has_slow_pairs())
+        {
+            10
+        } else {
+            200
+        }
     }
 
     fn terms<'a>(
@@ -96,33 +156,48 @@ impl Metric {
             .map(|(&(measure, weight), (a, b))| (measure, weight, a, b))
     }
 
-    /// Why two games are as far apart as they are.
-    pub fn parts(&self, a: &Profile, b: &Profile) -> Vec<Part> {
+    /// The name, weight and traits of each part of a distance.
+    fn traits_by_part(&self, profile: &Profile) -> Vec<(&'static str, f64, Vec<Trait>)> {
         let mut parts = Vec::new();
-        for (measure, weight, a, b) in self.terms(a, b) {
-            if measure.name == MEASURES[0].name {
-                parts.extend(behaviour::parts(a, b).map(|part| Part {
-                    weight: weight * part.weight,
-                    ..part
-                }));
-                continue;
+        for (&(measure, weight), print) in self.measures.iter().zip(&profile.0) {
+            if measure.is_behaviour() {
+                let blocks = behaviour::traits(print);
+                parts.extend(blocks.map(|(name, share, traits)| (name, weight * share, traits)));
+            } else {
+                let bags = print.bags.iter().filter(|_| measure.names_features());
+                parts.push((measure.name, weight, bags.flat_map(Trait::of_bag).collect()));
             }
-            let mut part = Part {
-                name: measure.name,
-                weight,
-                distance: (measure.compare)(a, b, self),
-                ..Part::default()
-            };
-            // These name their features by hashes.
-            if !measure.name.ends_with("-traces") && measure.name != "board-graph" {
-                a.bags
-                    .iter()
-                    .zip(&b.bags)
-                    .for_each(|(a, b)| part.add_features(a, b));
-            }
-            parts.push(part);
         }
         parts
+    }
+
+    /// What it sees in a game, in words.
+    pub fn traits(&self, profile: &Profile) -> Traits {
+        let parts = self.traits_by_part(profile).into_iter();
+        Traits::new(parts.map(|(_, weight, traits)| (weight, traits)))
+    }
+
+    /// The terms of the distance between two games.
+    pub fn parts(&self, a: &Profile, b: &Profile) -> Vec<Part> {
+        let distances = self.terms(a, b).flat_map(|(measure, _, a, b)| {
+            if measure.is_behaviour() {
+                let blocks = a.bags.iter().zip(&b.bags);
+                blocks.map(|(a, b)| a.cosine_distance(b)).collect()
+            } else {
+                vec![(measure.compare)(a, b, self)]
+            }
+        });
+        let traits = self
+            .traits_by_part(a)
+            .into_iter()
+            .zip(self.traits_by_part(b));
+        let part = |(((name, weight, a), (_, _, b)), distance)| Part {
+            name,
+            weight,
+            distance,
+            reasons: Traits::new([(1.0, a)]).all_reasons(&Traits::new([(1.0, b)])),
+        };
+        traits.zip(distances).map(part).collect()
     }
 
     /// Replaces the weights of the measures, in the order that they are written.
@@ -165,7 +240,43 @@ impl Metric {
     }
 }
 
+/// Rounding hides the last digits, in which sums taken in different orders differ.
+fn rounded(distance: f64) -> f64 {
+    (distance.clamp(0.0, 1.0) * 1e6).round() / 1e6
+}
+
 impl Profile {
+    /// Whether it has any features, or any trials that made a difference.
+    pub(super) fn can_be_resampled(&self) -> bool {
+        let varies = |print: &Print| print.resamples.windows(2).any(|pair| pair[0] != pair[1]);
+        self.0
+            .iter()
+            .any(|print| !print.bags.is_empty() || varies(print))
+    }
+
+    /// From the sample of trials that one number picks, with the half of all features that the other picks.
+    pub(super) fn resampled(&self, trials: u64, features: u64) -> Self {
+        let resampled = |(print, place): (&Print, u64)| {
+            let sample = mix(trials, place) % print.resamples.len().max(1) as u64;
+            let sample = print.resamples.get(sample as usize).unwrap_or(print);
+            let bags = sample.bags.iter().zip(0..).map(|(bag, number)| {
+                let draw = mix(mix(features, place), number);
+                let is_kept =
+                    |name: &str| name == rarity::GAMES || mix(draw, key_of(name)) >> 63 == 0;
+                bag.reweighted(|name, weight| if is_kept(name) { weight } else { 0.0 })
+            });
+            Print {
+                bags: bags.collect(),
+                sequences: sample.sequences.clone(),
+                series: sample.series.clone(),
+                trees: sample.trees.clone(),
+                grams: sample.grams.clone(),
+                ..Print::default()
+            }
+        };
+        Self(self.0.iter().zip(0..).map(resampled).collect())
+    }
+
     /// How many trials it rests on, unless the metric plays none or a fixed few.
     pub fn trials(&self) -> Option<u32> {
         self.0.iter().filter_map(|print| print.trials).min()
@@ -174,37 +285,6 @@ impl Profile {
     /// About how far this game's profile from another seed would be. Only `behaviour` estimates it.
     pub fn sampling_error(&self) -> Option<f32> {
         self.0.iter().find_map(|print| print.noise)
-    }
-}
-
-impl Part {
-    pub(super) fn add_features(&mut self, a: &super::bag::Bag, b: &super::bag::Bag) {
-        let ranked = |mut features: Vec<(&str, f32)>| {
-            // Sampling leaves traces of features that are not worth a mention.
-            let heaviest = a
-                .iter()
-                .chain(b.iter())
-                .map(|feature| feature.1)
-                .fold(0.0, f32::max);
-            features.retain(|feature| feature.1 > 0.02 * heaviest);
-            features.sort_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(b.0)));
-            features
-                .into_iter()
-                .map(|(name, _)| name.to_owned())
-                .collect::<Vec<_>>()
-        };
-        self.shared.extend(ranked(
-            a.iter()
-                .map(|(name, weight)| (name, weight.min(b.weight(name))))
-                .collect(),
-        ));
-        for (only, own, other) in [(&mut self.only_first, a, b), (&mut self.only_second, b, a)] {
-            only.extend(ranked(
-                own.iter()
-                    .filter(|(name, _)| other.weight(name) == 0.0)
-                    .collect(),
-            ));
-        }
     }
 }
 

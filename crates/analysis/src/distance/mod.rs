@@ -4,6 +4,7 @@
 
 mod bag;
 mod behaviour;
+mod cosines;
 mod course;
 mod edit;
 mod genotype;
@@ -16,6 +17,7 @@ mod metric;
 mod print;
 mod rarity;
 mod traces;
+mod traits;
 mod trees;
 mod trials;
 
@@ -26,3 +28,4 @@ pub use measures::{MEASURES, MIXTURES};
 pub use metric::Part;
 pub use metric::{Metric, MetricError, Profile};
 pub use rarity::count_features;
+pub use traits::{Reasons, Traits};

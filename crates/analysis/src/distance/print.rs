@@ -19,6 +19,9 @@ pub(super) struct Print {
     pub(super) trials: Option<u32>,
     /// How far a profile from another seed would be, if that is known.
     pub(super) noise: Option<f32>,
+    /// The same from other samples of trials, if those were asked for.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(super) resamples: Vec<Print>,
 }
 
 impl Print {

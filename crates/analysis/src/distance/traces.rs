@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use gdc_engine::{Concepts, Game, PlayError};
+use gdc_engine::{Game, PlayError};
 
 use super::Labelling;
 use super::bag::{Bag, key_of};
+use super::behaviour::{Deeds, traces as concept_traces};
 use super::edit::{Label, label_similarity, sequence_distance};
 use super::print::{Print, mean_distance};
 use super::trials::Sampling;
@@ -22,22 +23,21 @@ const SUPPORT: f32 = 0.02;
 
 type Taken = Result<Print, PlayError>;
 
-fn concept_traces(game: &Game, sampling: &Sampling) -> Result<Vec<Vec<Concepts>>, PlayError> {
-    let trials = sampling.play(game, |position, choice| position.play_watched(choice.index))?;
-    Ok(trials
-        .into_iter()
-        .map(|trial| {
-            trial
-                .plies
-                .into_iter()
-                .map(Concepts::most_specific)
-                .collect()
-        })
-        .collect())
+/// Who plays for `agent-traces` unless `--agent` says, and for how many trials unless `--trials` does.
+const UCT: (&str, u32) = ("mcts:iterations=50:rollout=100", 5);
+
+fn written(concepts: &Deeds) -> String {
+    if concepts.is_empty() {
+        return "nothing".to_owned();
+    }
+    concepts.names().collect::<Vec<_>>().join("+")
 }
 
-fn written(concepts: &Concepts) -> String {
-    concepts.names().collect::<Vec<_>>().join("+")
+/// The paper's algorithm 5 skips the `n`th empty move in a row and those after it, so that no n-gram is all empty.
+fn without_long_gaps(trace: &[Deeds], n: usize) -> Vec<Deeds> {
+    let runs = trace.chunk_by(|a, b| a.is_empty() && b.is_empty());
+    let kept = runs.flat_map(|run| run.iter().take(if run[0].is_empty() { n - 1 } else { 1 }));
+    kept.copied().collect()
 }
 
 /// Each distinct item, with its share of all.
@@ -75,12 +75,15 @@ pub(super) fn concept_occurrences(game: &Game, sampling: &Sampling) -> Taken {
 }
 
 pub(super) fn concept_grams(game: &Game, sampling: &Sampling) -> Taken {
-    let traces = concept_traces(game, sampling)?;
+    let mut traces = concept_traces(game, sampling)?;
+    for trace in &mut traces {
+        *trace = without_long_gaps(trace, sampling.n.max(1));
+    }
     // A game shorter than `n` is one gram, so that it still differs from other short games.
     let grams = traces
         .iter()
         .flat_map(|trace| trace.windows(sampling.n.min(trace.len()).max(1)));
-    let grams = frequencies(grams.filter(|gram| !gram.iter().all(Concepts::is_empty)));
+    let grams = frequencies(grams.filter(|gram| !gram.iter().all(Deeds::is_empty)));
     let named = grams.map(|(gram, share)| {
         (
             gram.iter().map(written).collect::<Vec<_>>().join(", "),
@@ -98,7 +101,7 @@ pub(super) fn concept_sequences(game: &Game, sampling: &Sampling) -> Taken {
             ..sampling.clone()
         },
     )?;
-    let symbols = |trace: &Vec<Concepts>| {
+    let symbols = |trace: &Vec<Deeds>| {
         trace
             .iter()
             .take(ALIGNED.1)
@@ -163,17 +166,17 @@ pub(super) fn label_grams(game: &Game, sampling: &Sampling) -> Taken {
 }
 
 pub(super) fn agent_label_grams(game: &Game, sampling: &Sampling) -> Taken {
-    let agent = sampling
-        .agent
-        .clone()
-        .or_else(|| "osla:heuristic=material".parse().ok());
-    label_grams(
-        game,
-        &Sampling {
-            agent,
-            ..sampling.clone()
-        },
-    )
+    let mut sampling = sampling.clone();
+    if sampling.agent.is_none() {
+        sampling.agent = UCT.0.parse().ok();
+        if sampling.is_budgeted {
+            sampling.trials = UCT.1;
+        }
+    }
+    let mut print = label_grams(game, &sampling)?;
+    // The few trials that UCT gets by default are no shortfall to report.
+    print.trials.take_if(|_| sampling.is_budgeted);
+    Ok(print)
 }
 
 /// The paper's similarity is the mean over all pairs of n-grams. That is below 1 even for a game and itself, so here it

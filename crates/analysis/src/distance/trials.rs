@@ -14,7 +14,8 @@ const MAX_PLIES: u64 = 1000;
 /// Work is counted in legal moves listed, with so many more for each ply.
 const WORK_OF_A_PLY: u64 = 30;
 
-/// The work allowed for each trial asked for. A game that needs more gets fewer trials.
+/// Unless a number is asked for, a game gets so many trials, or fewer if it uses up the work allowed for each.
+const USUAL_TRIALS: u32 = 100;
 const WORK_OF_A_TRIAL: u64 = 6000;
 
 /// Rules that search, or try moves out, also count a unit for so many steps, when that comes to more.
@@ -24,6 +25,10 @@ const STEPS_IN_A_UNIT: u64 = 256;
 #[derive(Clone, Debug)]
 pub struct Sampling {
     pub trials: u32,
+    /// A long or wide game gets fewer trials.
+    pub is_budgeted: bool,
+    /// Profiles also hold other samples of trials, which support values need.
+    pub resamples: bool,
     pub seed: u64,
     /// Who plays every seat; by default moves are random.
     pub agent: Option<Strategy>,
@@ -39,7 +44,9 @@ pub struct Sampling {
 impl Default for Sampling {
     fn default() -> Self {
         Self {
-            trials: 100,
+            trials: USUAL_TRIALS,
+            is_budgeted: true,
+            resamples: false,
             seed: 0,
             agent: None,
             n: 3,
@@ -63,6 +70,16 @@ pub(super) struct Trial<T> {
     pub(super) end: Position,
 }
 
+/// A hash of the pieces, the scores, the mover and any bets.
+pub(super) fn outcome_key(position: &Position) -> u64 {
+    let (amounts, pot) = position.stakes();
+    let bets = amounts.into_iter().chain([pot]).zip(0..);
+    bets.filter(|bet| bet.0 != 0)
+        .fold(position.outcome_key(), |key, (bet, place)| {
+            mix(mix(key, place), bet as u64)
+        })
+}
+
 /// Chooses a move by the number `draw`.
 pub(super) fn choose(
     position: &mut Position,
@@ -83,7 +100,7 @@ pub(super) fn choose(
         for candidate in std::iter::once(index).chain(tied) {
             next.clone_from(position);
             next.advance(candidate)?;
-            let key = mix(draw, next.outcome_key());
+            let key = mix(draw, outcome_key(&next));
             if best.is_none_or(|best| key < best) {
                 (best, index) = (Some(key), candidate);
             }
@@ -104,14 +121,19 @@ impl Sampling {
         game: &Game,
         mut play: impl FnMut(&mut Position, Choice) -> Result<T, PlayError>,
     ) -> Result<Vec<Trial<T>>, PlayError> {
-        let budget = u64::from(self.trials.max(20)) * WORK_OF_A_TRIAL;
+        let counted = if self.is_budgeted {
+            self.trials.max(20)
+        } else {
+            USUAL_TRIALS
+        };
+        let budget = u64::from(counted) * WORK_OF_A_TRIAL;
         let (mut trials, mut work, mut keys) = (Vec::new(), 0, Vec::new());
-        while trials.len() < self.trials as usize && work < budget {
+        while trials.len() < self.trials as usize && (work < budget || !self.is_budgeted) {
             let seed = mix(self.seed, trials.len() as u64);
             let mut agent = self.agent.as_ref().map(|strategy| strategy.agent(seed));
             let (mut position, mut plies, work_before) = (game.start(seed)?, Vec::new(), work);
             let mut listed = 0;
-            // No trial may take more than half, so that there are two to compare.
+            // No trial may take more than half a budget, so that each ends and there are two to compare.
             while !position.is_over()
                 && (plies.len() as u64) < MAX_PLIES
                 && work - work_before < budget / 2

@@ -7,5 +7,5 @@ mod map;
 
 pub use balance::{Section, balance_page};
 pub use curve::learning_curve;
-pub use family::family_tree;
-pub use map::{Colouring, MapPage};
+pub use family::FamilyPicture;
+pub use map::MapPage;

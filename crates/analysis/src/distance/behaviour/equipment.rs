@@ -6,7 +6,8 @@ use gdc_engine::board::{Relation, Site, Sites, Track};
 use gdc_engine::schema::Setting;
 
 use super::board::{Pile, Snapshot};
-use super::{about, those};
+use super::quantity::about;
+use super::those;
 use crate::distance::bag::Bag;
 
 fn every_site(sites: &Sites) -> impl Iterator<Item = Site> + Clone {

@@ -8,6 +8,7 @@ use gdc_engine::{ListedMove, PlayError, Position};
 use smallvec::SmallVec;
 
 use super::board::{Pile, Snapshot};
+use super::knowledge::{Secrets, secrets};
 use crate::distance::trials::Choice;
 
 /// The way that a piece went from one site of the board to another.
@@ -44,6 +45,13 @@ pub(super) struct Event {
     pub(super) is_far: bool,
     pub(super) keeps_turn: bool,
     pub(super) occupancy: f32,
+    pub(super) lands_on_empty: bool,
+    /// The game has dice.
+    pub(super) has_dice: bool,
+    /// It changed what a player or the pot holds.
+    pub(super) bets: bool,
+    /// Those of the position that it was chosen in.
+    pub(super) secrets: Secrets,
 }
 
 /// What is said of a game where something is always true of a placement, and of one where it never is.
@@ -104,7 +112,7 @@ fn centre(sites: &Sites, members: impl Iterator<Item = i32>) -> Option<[f64; 2]>
 }
 
 impl Observer {
-    pub(super) fn new(setting: Arc<Setting>, start: &Snapshot) -> Self {
+    fn new(setting: Arc<Setting>, start: &Snapshot) -> Self {
         let layer = setting.layout.default_layer();
         let (sites, every_site) = (setting.sites(layer), 0..layer.count() as i32);
         let ahead = |owner: i32| {
@@ -136,8 +144,8 @@ impl Observer {
         }
     }
 
-    fn begin(&mut self, position: &Position) {
-        *self = Self::new(position.shared_schema(), &Snapshot::of(position));
+    pub(super) fn of(start: &Position) -> Self {
+        Self::new(start.shared_schema(), &Snapshot::of(start))
     }
 
     /// Plays a move, and tells what it did.
@@ -149,14 +157,15 @@ impl Observer {
         let (listed, mover) = (position.listed_move(choice.index), position.mover());
         let score = position.score(mover);
         if position.plies() == 0 {
-            self.begin(position);
+            *self = Self::of(position);
         }
         let [had_own, had_rivals] = Self::material(position, mover);
         let has_other_moves = self.is_hop(listed) && self.has_other_moves(position)?;
+        let (secrets, stakes) = (secrets(position, &self.after), position.stakes());
         std::mem::swap(&mut self.before, &mut self.after);
         position.advance(choice.index)?;
         if !std::ptr::eq(&*self.setting, position.schema()) {
-            self.begin(position);
+            *self = Self::of(position);
             return Ok(Event {
                 mover,
                 choices: choice.among,
@@ -172,6 +181,9 @@ impl Observer {
             choices: choice.among,
             keeps_turn,
             occupancy: self.after.occupancy(),
+            has_dice: !self.setting.dice.is_empty(),
+            bets: position.stakes() != stakes,
+            secrets,
             ..Event::default()
         };
         let ends = Ends {
@@ -332,6 +344,7 @@ impl Observer {
     fn deed(&self, ends: Ends, event: &mut Event) -> &'static str {
         let Ends { layer, from, to } = ends;
         let ((left, remaining), (met, arrived)) = (self.piles(layer, from), self.piles(layer, to));
+        event.lands_on_empty = met.size == 0;
         match (layer.on_board(from), layer.on_board(to)) {
             (false, true) if self.is_on_track(layer, to) && !self.setting.dice.is_empty() => {
                 "enters a track"

@@ -4,39 +4,53 @@
 //! few blocks, each compared by the cosine of its features weighted by rarity.
 
 mod board;
+mod deeds;
 mod endings;
 mod equipment;
 mod events;
 mod facts;
 mod goals;
+mod knowledge;
 mod pieces;
+mod quantity;
+mod stakes;
 mod standing;
 mod summary;
 mod term;
+mod wording;
 
 use gdc_engine::{Game, PlayError};
 
 use super::bag::Bag;
-use super::metric::Part;
 use super::print::Print;
 use super::rarity::{GAMES, rarity};
+use super::traits::Trait;
 use super::trials::{Sampling, Trial};
+pub(super) use deeds::{Deeds, traces};
 use events::{Event, Observer};
 use facts::Facts;
 
-/// Each block's name and weight.
-const BLOCKS: [(&str, f64); 10] = [
-    ("equipment", 0.07),
-    ("rules", 0.18),
-    ("goals", 0.21),
-    ("movement", 0.07),
-    ("pieces", 0.05),
-    ("effects", 0.11),
-    ("endings", 0.07),
-    ("pace", 0.04),
-    ("board", 0.12),
-    ("forces", 0.08),
+/// Each block's name, and its share of the weight.
+const BLOCKS: [(&str, u8); 12] = [
+    ("equipment", 7),
+    ("rules", 18),
+    ("goals", 21),
+    ("movement", 7),
+    ("pieces", 5),
+    ("effects", 11),
+    ("endings", 7),
+    ("pace", 4),
+    ("board", 12),
+    ("forces", 8),
+    ("knowledge", 5),
+    ("stakes", 3),
 ];
+
+/// The weights of the blocks, which add up to 1.
+pub(super) fn weights() -> [f64; BLOCKS.len()] {
+    let total: u8 = BLOCKS.iter().map(|block| block.1).sum();
+    BLOCKS.map(|block| f64::from(block.1) / f64::from(total))
+}
 
 /// The features of this block are measurements, and an unusual size tells no more than a usual one.
 const WITHOUT_RARITY: &str = "board";
@@ -63,13 +77,15 @@ fn blocks(facts: &Facts, trials: &[&Trial<Event>]) -> [Bag; BLOCKS.len()] {
         summary::pace(trials, &facts.start),
         facts.board.clone(),
         facts.forces.clone(),
+        knowledge::knowledge(trials),
+        stakes::stakes(trials),
     ]
 }
 
 fn observe(game: &Game, sampling: &Sampling) -> Result<(Facts, Vec<Trial<Event>>), PlayError> {
     let start = game.start(sampling.seed)?;
     let facts = Facts::of(&start);
-    let mut observer = Observer::new(start.shared_schema(), &facts.start);
+    let mut observer = Observer::of(&start);
     Ok((
         facts,
         sampling.play(game, |position, choice| observer.play(position, choice))?,
@@ -88,81 +104,77 @@ pub(super) fn unweighted(game: &Game, sampling: &Sampling) -> Result<Vec<Bag>, P
         .collect())
 }
 
+/// What a feature's weight is multiplied by.
+fn worth(block: &str, feature: &str) -> f32 {
+    if block == WITHOUT_RARITY {
+        1.0
+    } else {
+        rarity(feature)
+    }
+}
+
 /// Every block also gets one feature that all games share, so that a faint feature cannot swing a nearly empty block.
 fn weighted(block: &str, features: &Bag) -> Bag {
-    let worth = |name| {
-        if block == WITHOUT_RARITY {
-            1.0
-        } else {
-            rarity(name)
-        }
-    };
     features
         .iter()
-        .map(|(name, weight)| (name, weight * worth(name)))
+        .map(|(name, weight)| (name, weight * worth(block, name)))
         .chain([(GAMES, 1.0)])
         .collect()
 }
 
 pub(super) fn take(game: &Game, sampling: &Sampling) -> Result<Print, PlayError> {
     let (facts, trials) = observe(game, sampling)?;
-    let print = |first: usize, step: usize| {
-        let bags = blocks(
-            &facts,
-            &trials.iter().skip(first).step_by(step).collect::<Vec<_>>(),
-        );
-        let bags = BLOCKS
-            .iter()
-            .zip(&bags)
-            .map(|((block, _), features)| weighted(block, features))
-            .collect();
+    let print = |trials: &[&Trial<Event>]| {
+        let blocks = BLOCKS.iter().zip(blocks(&facts, trials));
         Print {
-            bags,
+            bags: blocks
+                .map(|((block, _), bag)| weighted(block, &bag))
+                .collect(),
             ..Print::default()
         }
     };
+    // Each mask halves the trials in its own way. A half strays from the whole about as far as the whole does from the truth.
+    let masks = (1..=if sampling.resamples { 3 } else { 1 }).filter(|&mask| mask < trials.len());
+    let half = |(mask, parity): (usize, u32)| {
+        let numbered = trials.iter().zip(0usize..);
+        let chosen = numbered.filter(|(_, number)| (number & mask).count_ones() % 2 == parity);
+        print(&chosen.map(|(trial, _)| trial).collect::<Vec<_>>())
+    };
+    let halves: Vec<Print> = masks
+        .flat_map(|mask| [(mask, 0), (mask, 1)])
+        .map(half)
+        .collect();
     // A small cosine distance goes with the variance, and twice the trials have half of that.
-    let noise = (trials.len() > 1).then(|| distance(&print(0, 2), &print(1, 2)) as f32 / 2.0);
+    let noise = halves
+        .first_chunk()
+        .map(|[a, b]| distance(a, b) as f32 / 2.0);
     Ok(Print {
         noise,
-        ..print(0, 1)
+        resamples: if sampling.resamples {
+            halves
+        } else {
+            Vec::new()
+        },
+        ..print(&trials.iter().collect::<Vec<_>>())
     }
     .resting_on(trials.len()))
 }
 
 pub(super) fn distance(a: &Print, b: &Print) -> f64 {
-    BLOCKS
-        .iter()
-        .zip(a.bags.iter().zip(&b.bags))
-        .map(|((_, weight), (a, b))| weight * a.cosine_distance(b))
+    let terms = weights().into_iter().zip(a.bags.iter().zip(&b.bags));
+    terms
+        .map(|(weight, (a, b))| weight * a.cosine_distance(b))
         .sum()
 }
 
-pub(super) fn parts<'a>(a: &'a Print, b: &'a Print) -> impl Iterator<Item = Part> + 'a {
-    BLOCKS
-        .iter()
-        .zip(a.bags.iter().zip(&b.bags))
-        .map(|(&(name, weight), (a, b))| {
-            let mut part = Part {
-                name,
-                weight,
-                distance: a.cosine_distance(b),
-                ..Part::default()
-            };
-            part.add_features(a, b);
-            part.shared.retain(|name| name != GAMES);
-            part
-        })
-}
-
-/// A quantity as two features, the powers of two on either side of it, so that near quantities overlap.
-fn about(quantity: f32, what: &str) -> [(String, f32); 2] {
-    let scale = quantity.max(0.5).log2();
-    let angle = (scale - scale.floor()) * std::f32::consts::FRAC_PI_2;
-    [(0.0, angle.cos()), (1.0, angle.sin())].map(|(step, weight)| {
+/// Each block's name, weight and traits.
+pub(super) fn traits(print: &Print) -> impl Iterator<Item = (&'static str, f64, Vec<Trait>)> {
+    let blocks = BLOCKS.into_iter().zip(weights()).zip(&print.bags);
+    blocks.map(|(((block, _), weight), bag)| {
         (
-            format!("about {} {what}", (scale.floor() + step).exp2().floor()),
+            block,
             weight,
+            wording::traits(bag, |name| worth(block, name)),
         )
     })
 }

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::about;
 use super::board::Snapshot;
 use super::events::{Event, Path, SURROUNDINGS};
+use super::quantity::about;
 use crate::distance::bag::Bag;
 use crate::distance::trials::Trial;
 

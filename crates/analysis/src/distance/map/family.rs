@@ -1,30 +1,57 @@
 //! Family trees, by neighbour joining and by UPGMA, and flat clusters.
 
-use kodama::{Method, linkage};
+use kodama::linkage;
 
+use super::joining::join;
 use crate::distance::Matrix;
+
+/// How a tree is built.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
+pub enum Method {
+    /// Neighbour joining, rooted at its midpoint
+    Nj,
+    /// Joining the nearest groups by their mean distance
+    Upgma,
+}
 
 /// A binary tree whose first nodes are the games, and whose last is the root.
 #[derive(Clone, Debug)]
 pub struct Family {
-    leaves: usize,
+    pub(super) method: Method,
+    pub(super) leaves: usize,
     /// The two children of each inner node, with the lengths of their branches.
-    forks: Vec<[(usize, f64); 2]>,
+    pub(super) forks: Vec<[(usize, f64); 2]>,
+    /// For each fork but the root, if it has been measured.
+    pub(super) support: Vec<u8>,
 }
 
-enum Visit {
+pub(super) enum Visit {
     Enter,
     Between,
     Leave,
 }
 
 impl Family {
-    /// Joins the nearest groups by their mean distance. Every game ends up as far from the root as any other.
-    pub fn upgma(matrix: &Matrix) -> Self {
-        Self::linked(matrix, Method::Average)
+    /// Neighbour joining recovers any tree whose paths add up to the distances. Under UPGMA, every game ends up as far
+    /// from the root as any other.
+    pub fn new(matrix: &Matrix, method: Method) -> Self {
+        match method {
+            Method::Nj => Self::of_forks(method, matrix.games(), join(matrix)).rooted_at_midpoint(),
+            Method::Upgma => Self::linked(matrix, kodama::Method::Average),
+        }
     }
 
-    fn linked(matrix: &Matrix, method: Method) -> Self {
+    fn of_forks(method: Method, leaves: usize, forks: Vec<[(usize, f64); 2]>) -> Self {
+        Self {
+            method,
+            leaves,
+            forks,
+            support: Vec::new(),
+        }
+    }
+
+    fn linked(matrix: &Matrix, method: kodama::Method) -> Self {
         let leaves = matrix.games();
         let mut heights = vec![0.0; leaves];
         let dendrogram = linkage(&mut matrix.condensed(), leaves, method);
@@ -33,62 +60,7 @@ impl Family {
             heights.push(height);
             [step.cluster1, step.cluster2].map(|child| (child, (height - heights[child]).max(0.0)))
         });
-        Self {
-            leaves,
-            forks: forks.collect(),
-        }
-    }
-
-    /// Saitou and Nei's method, rooted at its midpoint. It recovers any tree whose paths add up to the distances.
-    pub fn neighbour_joining(matrix: &Matrix) -> Self {
-        let leaves = matrix.games();
-        // Row `i` holds the distances to the rows before it.
-        let mut rows: Vec<Vec<f32>> = (0..leaves)
-            .map(|a| matrix.row(a).take(a).collect())
-            .collect();
-        let mut totals: Vec<f64> = (0..leaves)
-            .map(|a| matrix.row(a).map(f64::from).sum())
-            .collect();
-        let (mut nodes, mut forks): (Vec<usize>, _) = ((0..leaves).collect(), Vec::new());
-        while nodes.len() > 1 {
-            let others = (nodes.len() - 2).max(1) as f64;
-            let (high, low) = best_pair(
-                &rows,
-                &totals
-                    .iter()
-                    .map(|total| (total / others) as f32)
-                    .collect::<Vec<_>>(),
-            );
-            let apart = f64::from(rows[high][low]);
-            let to_low =
-                ((apart + (totals[low] - totals[high]) / others) / 2.0).clamp(0.0, apart.max(0.0));
-            forks.push([
-                (nodes[low], to_low),
-                (nodes[high], (apart - to_low).max(0.0)),
-            ]);
-
-            // The new node takes the place of `low`, and the last row that of `high`.
-            (nodes[low], totals[low]) = (leaves + forks.len() - 1, 0.0);
-            for other in (0..nodes.len()).filter(|&other| other != low && other != high) {
-                let both = f64::from(*cell(&mut rows, low, other))
-                    + f64::from(*cell(&mut rows, high, other));
-                let joined = (both - apart) / 2.0;
-                *cell(&mut rows, low, other) = joined as f32;
-                totals[other] += joined - both;
-                totals[low] += joined;
-            }
-            let last = rows.pop().unwrap_or_default();
-            for (other, &distance) in last
-                .iter()
-                .enumerate()
-                .filter(|&(other, _)| other != high && high < last.len())
-            {
-                *cell(&mut rows, high, other) = distance;
-            }
-            nodes.swap_remove(high);
-            totals.swap_remove(high);
-        }
-        Self { leaves, forks }.rooted_at_midpoint()
+        Self::of_forks(Method::Upgma, leaves, forks.collect())
     }
 
     /// The same tree, with its root halfway between the two games furthest apart. The last join would be an arbitrary
@@ -159,9 +131,67 @@ impl Family {
             (numbers[nearer], half - trail[nearer].1),
             (numbers[outer], trail[outer].1 - half),
         ]);
-        Self {
-            leaves: self.leaves,
-            forks,
+        Self { forks, ..self }
+    }
+
+    pub fn method(&self) -> Method {
+        self.method
+    }
+
+    /// The percentage of replicates that have the branch above an inner node.
+    pub fn support(&self, node: usize) -> Option<u8> {
+        self.support.get(node.checked_sub(self.leaves)?).copied()
+    }
+
+    /// For each node, the sum of a figure over the games under it.
+    fn sums(&self, figure: impl Fn(usize) -> f64) -> Vec<f64> {
+        let mut sums: Vec<f64> = (0..self.leaves).map(figure).collect();
+        for [(first, _), (second, _)] in &self.forks {
+            sums.push(sums[*first] + sums[*second]);
+        }
+        sums
+    }
+
+    /// How many games are under each node.
+    pub fn sizes(&self) -> Vec<usize> {
+        self.sums(|_| 1.0)
+            .iter()
+            .map(|&size| size as usize)
+            .collect()
+    }
+
+    /// The node with the fewest games that has all of these.
+    pub fn common_ancestor(&self, games: &[usize]) -> usize {
+        let held = self.sums(|game| games.contains(&game).into());
+        held.iter()
+            .position(|count| Some(count) == held.last())
+            .unwrap_or(0)
+    }
+
+    pub fn games_under(&self, node: usize) -> Vec<usize> {
+        let (mut games, mut pending) = (Vec::new(), vec![node]);
+        while let Some(node) = pending.pop() {
+            match node.checked_sub(self.leaves) {
+                Some(fork) => pending.extend(self.forks[fork].iter().rev().map(|child| child.0)),
+                None => games.push(node),
+            }
+        }
+        games
+    }
+
+    /// Turns each fork so that the side with the lower mean comes first. The tree stays the same tree.
+    pub fn order_by(&mut self, ranks: &[Option<f64>]) {
+        let sums = self.sums(|game| ranks[game].unwrap_or(0.0));
+        let known = self.sums(|game| ranks[game].is_some().into());
+        let mean = |node: usize| {
+            if known[node] > 0.0 {
+                sums[node] / known[node]
+            } else {
+                f64::INFINITY
+            }
+        };
+        for fork in &mut self.forks {
+            fork.sort_by(|a, b| mean(a.0).total_cmp(&mean(b.0)));
         }
     }
 
@@ -180,7 +210,7 @@ impl Family {
     }
 
     /// Walks depth first without recursion, since a tree may be as deep as it has games. Gives each node's branch too.
-    fn walk(&self, mut visit: impl FnMut(Visit, usize, f64)) {
+    pub(super) fn walk(&self, mut visit: impl FnMut(Visit, usize, f64)) {
         let mut pending: Vec<_> = self
             .nodes()
             .checked_sub(1)
@@ -204,54 +234,13 @@ impl Family {
 
     /// The games from the top of the drawing to the bottom.
     pub fn order(&self) -> Vec<usize> {
-        let mut order = Vec::new();
-        self.walk(|step, node, _| {
-            order.extend((matches!(step, Visit::Enter) && node < self.leaves).then_some(node))
-        });
-        order
+        (self.nodes().checked_sub(1)).map_or(Vec::new(), |root| self.games_under(root))
     }
-
-    pub fn newick(&self, names: &[String]) -> String {
-        let mut text = String::new();
-        self.walk(|step, node, branch| {
-            match step {
-                Visit::Enter if node < self.leaves => {
-                    text += &format!("'{}'", names[node].replace('\'', "''"))
-                }
-                Visit::Enter => text.push('('),
-                Visit::Between => text.push(','),
-                Visit::Leave if node >= self.leaves => text.push(')'),
-                Visit::Leave => {}
-            }
-            if matches!(step, Visit::Leave) && node + 1 < self.nodes() {
-                text += &format!(":{branch:.5}");
-            }
-        });
-        text + ";\n"
-    }
-}
-
-fn cell(rows: &mut [Vec<f32>], a: usize, b: usize) -> &mut f32 {
-    &mut rows[a.max(b)][a.min(b)]
-}
-
-/// The two rows that are nearest each other for how remote they are from the rest, the later first.
-fn best_pair(rows: &[Vec<f32>], remoteness: &[f32]) -> (usize, usize) {
-    let mut best = (f32::INFINITY, 1, 0);
-    for (high, row) in rows.iter().enumerate() {
-        for (low, (distance, low_remoteness)) in row.iter().zip(remoteness).enumerate() {
-            let score = distance - low_remoteness - remoteness[high];
-            if score < best.0 {
-                best = (score, high, low);
-            }
-        }
-    }
-    (best.1, best.2)
 }
 
 /// Divides the games into at most `count` groups by Ward's method: the largest first, each led by its most typical game.
 pub fn clusters(matrix: &Matrix, count: usize) -> Vec<Vec<usize>> {
-    let family = Family::linked(matrix, Method::Ward);
+    let family = Family::linked(matrix, kodama::Method::Ward);
     let mut groups: Vec<Vec<usize>> = (0..family.leaves).map(|leaf| vec![leaf]).collect();
     for fork in family
         .forks
@@ -308,7 +297,7 @@ mod tests {
     #[test]
     fn neighbour_joining_recovers_random_additive_trees() {
         let mut random = Xoshiro256PlusPlus::seed_from_u64(3);
-        for leaves in 1..30 {
+        for leaves in (1..30).chain([150]) {
             let (mut roots, mut forks): (Vec<usize>, _) = ((0..leaves).collect(), Vec::new());
             while roots.len() > 1 {
                 let mut take = || {
@@ -320,8 +309,8 @@ mod tests {
                 forks.push([take(), take()]);
                 roots.push(leaves + forks.len() - 1);
             }
-            let truth = path_lengths(&Family { leaves, forks });
-            let found = path_lengths(&Family::neighbour_joining(&truth));
+            let truth = path_lengths(&Family::of_forks(Method::Nj, leaves, forks));
+            let found = path_lengths(&Family::new(&truth, Method::Nj));
             assert!(
                 truth
                     .condensed()
@@ -340,7 +329,7 @@ mod tests {
     #[test]
     fn upgma_joins_at_half_the_mean_distance() {
         let names = ["a", "b", "it's"].map(String::from);
-        let newick = Family::upgma(&on_a_line(&[0.0, 2.0, 11.0])).newick(&names);
+        let newick = Family::new(&on_a_line(&[0.0, 2.0, 11.0]), Method::Upgma).newick(&names);
         assert_eq!(
             newick,
             "('it''s':5.00000,('a':1.00000,'b':1.00000):4.00000);\n"

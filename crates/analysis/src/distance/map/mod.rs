@@ -1,7 +1,16 @@
-//! The shape of a library of games: clusters, family trees and places on a map.
+//! The shape of a library of games: clusters, family trees and places on a map, and how they bear on other facts.
 
+mod contrast;
 mod family;
+mod field;
+mod joining;
+mod mantel;
+mod notation;
 mod scaling;
+mod support;
 
-pub use family::{Family, clusters};
-pub use scaling::scale;
+pub use contrast::{Contrast, Contrasts};
+pub use family::{Family, Method, clusters};
+pub use field::{Field, Groups, Values, year_text};
+pub use mantel::{Mantel, mantel};
+pub use scaling::{Plane, principal_components, scale};

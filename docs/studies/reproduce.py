@@ -1,0 +1,174 @@
+#!/usr/bin/env python3
+"""Reruns a study, and prints its tables with each paper's figures in brackets. Needs only gdc."""
+
+import argparse
+import itertools
+import json
+import statistics
+import subprocess
+import tempfile
+from collections import Counter
+from pathlib import Path
+
+GAMES = Path(__file__).resolve().parents[2] / "games"
+
+
+def gdc(*words):
+    """A game that fails is named on standard error and left out."""
+    ran = subprocess.run([args.gdc, *map(str, words), "--format", "json"], stdout=subprocess.PIPE)
+    return json.loads(ran.stdout.splitlines()[-1])
+
+
+def table(headings, rows):
+    for row in itertools.chain([headings, ["---"] * len(headings)], rows):
+        print("|", " | ".join(map(str, row)), "|", flush=True)
+    print()
+
+
+def library():
+    return {path.stem: path for path in sorted((args.ludii / "lud").rglob("*.lud"))}
+
+
+def distances(paths, *flags):
+    """The distance between each two games, by their names."""
+    reply = gdc("distance", *paths, "--defs", args.ludii / "def", *flags)
+    names = [Path(path).stem for path in reply["games"]]
+    pairs = itertools.permutations(enumerate(names), 2)
+    return {(a, b): reply["matrix"][i][j] for (i, a), (j, b) in pairs}
+
+
+def moves():
+    """Sondermann et al."""
+    files = library()
+    knights = [path for name, path in files.items() if name.startswith("Knight Moves")]
+    widest = [("move-frequency", 0.004), ("move-ngrams", 0.015), ("game-concepts", 0.3)]
+    rows = (
+        [f"`{metric}`", f"{max(distances(knights, '--metric', metric).values()):.3f} ({paper})"]
+        for metric, paper in widest
+    )
+    table(["Metric", "Widest pair of Knight Moves"], rows)
+    pairs = {
+        "move-frequency": [
+            ("Konane", "English Draughts", 0.011),
+            ("Hex", "Go", 0.005),
+            ("Hex", "Yavalath", 0.0),
+            ("Chess", "Tic-Tac-Toe", 1.0),
+            ("Backgammon", "Plakoto", 0.002),
+            ("Chess", "English Draughts", 0.531),
+            ("Chess", "Breakthrough", 0.534),
+            ("Breakthrough", "English Draughts", 0.013),
+        ],
+        "combined": [
+            ("Backgammon", "Plakoto", 0.069),
+            ("Tai Shogi", "Taikyoku Shogi", 0.056),
+            ("Brazilian Draughts", "International Draughts", 0.0),
+            ("Hex", "Yavalath", 0.104),
+            ("Hex", "Go", 0.404),
+            ("Chess", "English Draughts", 0.453),
+            ("Chess", "Hex", 0.826),
+        ],
+    }
+    for metric, wanted in pairs.items():
+        found = distances(sorted({files[name] for pair in wanted for name in pair[:2]}), "--metric", metric)
+        table(["Pair", f"`{metric}`"], ([f"{a}, {b}", f"{found[a, b]:.3f} ({paper:.3f})"] for a, b, paper in wanted))
+
+
+def traces():
+    """Shcherbakov et al."""
+    files = library()
+    folders = {
+        "Shogi": (
+            {"Dice Shogi": 0.49, "Hasami Shogi": 0.84, "Kyoto Shogi": 0.74, "Minishogi": 0.78, "Shogi": 0.78}
+            | {"Taikyoku Shogi": 0.76, "Tobi Shogi": 0.80}
+        ),
+        "Territory": (
+            {"Ataxx": 0.08, "Dorvolz": 0.08, "Go": 0.56, "Lotus": 0.55, "One-Eyed Go": 0.56, "Patok": 0.57}
+            | {"Phantom Go": 0.0, "Reversi": 0.46, "Weiqi": 0.54}
+        ),
+    }
+    for folder, papers in folders.items():
+        paths = [files[name] for name in papers if name in files]
+        columns = [distances(paths, "--metric", "random-traces", "--labels", labels) for labels in ("list", "xor")]
+
+        def similarity(found, name):
+            return f"{1 - statistics.mean(far for pair, far in found.items() if pair[0] == name):.2f}"
+
+        rows = ([path.stem, *(similarity(found, path.stem) for found in columns), f"({papers[path.stem]:.2f})"] for path in paths)
+        table([folder, "`list`", "`xor`", "Paper"], rows)
+        flags = ["--defs", args.ludii / "def", "--metric", "random-traces", "--axes", "pca", "--replicates", 0]
+        print(f"Two components hold {gdc('map', *paths, *flags)['variance_shown']:.0%} (90% to 95%).\n")
+
+
+def checkers():
+    """Kooij."""
+
+    def self_play(setup, agent, kings="Kings"):
+        options = ["--option", f"Setup/{setup}", "--option", f"Starting Kings/{kings}"]
+        games = 200 if agent.startswith("mcts") else 1000
+        reply = gdc("tournament", GAMES / "draughts/checkers.lud", *options, "--agents", agent, "--games", games)
+        result = reply["matchups"][0]
+        return "/".join(str(round(200 * count / games)) for count in [*result["wins"], result["draws"]])
+
+    men = {
+        "6x6": ("46/134/20", "95/105/0"),
+        "8x8": ("85/86/29", "103/97/0"),
+        "Unbalanced 1": ("55/121/24", "85/115/0"),
+        "Unbalanced 2": ("58/117/25", "63/137/0"),
+        "Unbalanced 3": ("119/52/38", "136/64/0"),
+        "Unbalanced 4": ("101/69/30", "126/74/0"),
+        "Balanced 1": ("85/70/45", "112/88/0"),
+        "Balanced 1 Mirror": ("63/89/48", "102/98/0"),
+    }
+    rows = (
+        [f"`{setup}`", *(f"{self_play(setup, agent)} ({paper})" for agent, paper in zip(["osla", "random"], papers))]
+        for setup, papers in men.items()
+    )
+    table(["Set-up", "OSLA", "Random"], rows)
+    kings = [
+        ("8x8 Kings", "osla", "96/71/33"),
+        ("Balanced 2", "random", "35/165/0"),
+        ("Balanced 2", "osla", "11/170/19"),
+        ("Balanced 2", "mcts:iterations=200", "2/192/6"),
+        ("Balanced 2 Mirror", "random", "161/39/0"),
+        ("Balanced 2 Mirror", "osla", "162/7/31"),
+        ("Balanced 3", "random", "112/87/1"),
+        ("Balanced 3", "osla", "93/75/32"),
+        ("Balanced 3", "mcts:iterations=200", "68/79/53"),
+        ("Balanced 3 Mirror", "random", "109/91/0"),
+        ("Balanced 3 Mirror", "osla", "85/79/36"),
+        ("Balanced 3 Mirror", "mcts:iterations=200", "58/86/56"),
+    ]
+    rows = (
+        [f"`{setup}`", f"`{agent}`", self_play(setup, agent), self_play(setup, agent, "Men"), f"({paper})"]
+        for setup, agent, paper in kings
+    )
+    table(["Set-up", "Self-play by", "As kings", "As men", "Thesis"], rows)
+
+
+def unseen():
+    """The default distance on games that are not in the library, by the folder of each one's nearest in it."""
+    board, hits = args.ludii / "lud/board", Counter()
+    known = {path.stem for path in board.rglob("*.lud")}
+    others = {path: path.parent.relative_to(top) for top in args.unseen for path in sorted(top.rglob("*.lud"))}
+    others = {path: folder for path, folder in others.items() if path.stem not in known and (board / folder).is_dir()}
+    reply = gdc("distance", board, *others, "--defs", args.defs or args.ludii / "def")
+    paths = [Path(path) for path in reply["games"]]
+    for path, row in zip(paths, reply["matrix"]):
+        if path in others:
+            _, nearest = min((far, other) for far, other in zip(row, paths) if other not in others)
+            folder = nearest.parent.relative_to(board)
+            hits.update(games=1, folder=folder == others[path], family=folder.parts[0] == others[path].parts[0])
+            if folder != others[path]:
+                print(f"{others[path]}/{path.stem} is nearest to {folder}/{nearest.stem}")
+    print(f"Of {hits['games']} games, {hits['folder']} are nearest to their own folder, and {hits['family']} to their own family.")
+
+
+STUDIES = {study.__name__: study for study in [moves, traces, checkers, unseen]}
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("study", choices=STUDIES)
+parser.add_argument("--gdc", default="gdc")
+parser.add_argument("--ludii", type=Path, default=Path("."), help="the folder with Ludii's lud and def folders")
+parser.add_argument("--unseen", type=Path, nargs="+", default=[], help="folders laid out as lud/board is")
+parser.add_argument("--defs", type=Path, help="the defines for `unseen`, if they are newer than the library's")
+args = parser.parse_args()
+STUDIES[args.study]()
