@@ -76,27 +76,18 @@ def moves():
 def traces():
     """Shcherbakov et al."""
     files = library()
-    folders = {
-        "Shogi": (
-            {"Dice Shogi": 0.49, "Hasami Shogi": 0.84, "Kyoto Shogi": 0.74, "Minishogi": 0.78, "Shogi": 0.78}
-            | {"Taikyoku Shogi": 0.76, "Tobi Shogi": 0.80}
-        ),
-        "Territory": (
-            {"Ataxx": 0.08, "Dorvolz": 0.08, "Go": 0.56, "Lotus": 0.55, "One-Eyed Go": 0.56, "Patok": 0.57}
-            | {"Phantom Go": 0.0, "Reversi": 0.46, "Weiqi": 0.54}
-        ),
-    }
-    for folder, papers in folders.items():
-        paths = [files[name] for name in papers if name in files]
-        columns = [distances(paths, "--metric", "random-traces", "--labels", labels) for labels in ("list", "xor")]
+    papers = {"Dice Shogi": 0.49, "Hasami Shogi": 0.84, "Kyoto Shogi": 0.74, "Minishogi": 0.78}
+    papers |= {"Shogi": 0.78, "Taikyoku Shogi": 0.76, "Tobi Shogi": 0.80}
+    paths = [files[name] for name in papers]
+    columns = [distances(paths, "--metric", "random-traces", "--labels", labels) for labels in ("list", "xor")]
 
-        def similarity(found, name):
-            return f"{1 - statistics.mean(far for pair, far in found.items() if pair[0] == name):.2f}"
+    def similarity(found, name):
+        return f"{1 - statistics.mean(far for pair, far in found.items() if pair[0] == name):.2f}"
 
-        rows = ([path.stem, *(similarity(found, path.stem) for found in columns), f"({papers[path.stem]:.2f})"] for path in paths)
-        table([folder, "`list`", "`xor`", "Paper"], rows)
-        flags = ["--defs", args.ludii / "def", "--metric", "random-traces", "--axes", "pca", "--replicates", 0]
-        print(f"Two components hold {gdc('map', *paths, *flags)['variance_shown']:.0%} (90% to 95%).\n")
+    rows = ([name, *(similarity(found, name) for found in columns), f"({paper:.2f})"] for name, paper in papers.items())
+    table(["Game", "`list`", "`xor`", "Paper"], rows)
+    flags = ["--defs", args.ludii / "def", "--metric", "random-traces", "--axes", "pca", "--replicates", 0]
+    print(f"Two components hold {gdc('map', *paths, *flags)['variance_shown']:.0%} (90% to 95%).")
 
 
 def checkers():
@@ -145,13 +136,33 @@ def checkers():
     table(["Set-up", "Self-play by", "As kings", "As men", "Thesis"], rows)
 
 
+def awale():
+    """Randle et al."""
+    game = GAMES / "sowing/awale.lud"
+
+    def ends(rule):
+        reply = gdc("tournament", game, "--option", f"Stalemate/{rule}", "--agents", "alphabeta:depth=4", "--games", 200)
+        result = reply["matchups"][0]
+        return "/".join(map(str, [*result["wins"], result["draws"]]))
+
+    table(["`Stalemate`", "Self-play by minimax"], ([f"`{rule}`", ends(rule)] for rule in ["Count", "Cancel", "Loss"]))
+
+
 def unseen():
     """The default distance on games that are not in the library, by the folder of each one's nearest in it."""
     board, hits = args.ludii / "lud/board", Counter()
     known = {path.stem for path in board.rglob("*.lud")}
-    others = {path: path.parent.relative_to(top) for top in args.unseen for path in sorted(top.rglob("*.lud"))}
-    others = {path: folder for path, folder in others.items() if path.stem not in known and (board / folder).is_dir()}
-    reply = gdc("distance", board, *others, "--defs", args.defs or args.ludii / "def")
+    others = {}
+    with tempfile.TemporaryDirectory() as scratch:
+        for top in args.unseen:
+            for path in sorted(top.rglob("*.lud")):
+                if path.stem not in known and (board / path.parent.relative_to(top)).is_dir():
+                    # Written out in full, since its defines may be newer than the library's.
+                    whole = Path(scratch, path.name)
+                    defs = ["--defs", args.defs or args.ludii / "def"]
+                    whole.write_bytes(subprocess.run([args.gdc, "expand", path, *defs], stdout=subprocess.PIPE).stdout)
+                    others[whole] = path.parent.relative_to(top)
+        reply = gdc("distance", board, *others, "--defs", args.ludii / "def")
     paths = [Path(path) for path in reply["games"]]
     for path, row in zip(paths, reply["matrix"]):
         if path in others:
@@ -163,7 +174,7 @@ def unseen():
     print(f"Of {hits['games']} games, {hits['folder']} are nearest to their own folder, and {hits['family']} to their own family.")
 
 
-STUDIES = {study.__name__: study for study in [moves, traces, checkers, unseen]}
+STUDIES = {study.__name__: study for study in [moves, traces, checkers, awale, unseen]}
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("study", choices=STUDIES)
 parser.add_argument("--gdc", default="gdc")

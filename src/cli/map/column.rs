@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use gdc_analysis::distance::map::Field;
+use unicode_normalization::UnicodeNormalization;
 
 use super::dates::years;
 use super::table::plain;
@@ -33,6 +34,7 @@ pub(super) struct Column {
 /// A number whose fraction follows `mark`, and whose digits may be grouped in threes.
 fn number(text: &str, mark: char) -> Option<f64> {
     let units = |letter: char| letter.is_whitespace() || "%$€£°".contains(letter);
+    let text: String = text.nfkc().collect();
     let text = text.trim_matches(units).replace('−', "-");
     let (whole, fraction) = text.split_once(mark).unwrap_or((&text, ""));
     let groups: Vec<&str> = whole.split([',', '.', ' ', '\'', '’']).collect();
@@ -63,11 +65,12 @@ impl Column {
             / self.known().count().max(1) as f64
     }
 
-    /// `None` unless every cell is a number.
-    fn numbers(&self) -> Result<Option<Vec<Option<f64>>>, String> {
+    /// `None` unless every cell is a number. `mark` is the decimal mark of the table, if it shows one.
+    fn numbers(&self, mark: Option<char>) -> Result<Option<Vec<Option<f64>>>, String> {
         let has_comma = self.known().any(|cell| cell.text.contains(','));
         match ['.', ','].map(|mark| self.read(|text| number(text, mark))) {
-            [Ok(a), Ok(b)] if a != b && (has_comma || self.prefers_comma) => {
+            [_, Ok(numbers)] if mark == Some(',') => Ok(Some(numbers)),
+            [Ok(a), Ok(b)] if a != b && mark.is_none() && (has_comma || self.prefers_comma) => {
                 let cell = self
                     .known()
                     .find(|cell| number(&cell.text, '.') != number(&cell.text, ','));
@@ -83,7 +86,7 @@ impl Column {
         }
     }
 
-    pub(super) fn field(mut self) -> Result<Field, String> {
+    fn field(mut self, mark: Option<char>) -> Result<Field, String> {
         for cell in &mut self.cells {
             cell.take_if(|cell| UNKNOWN.contains(&cell.text.to_lowercase().as_str()));
         }
@@ -113,11 +116,12 @@ impl Column {
             }
             _ => {}
         }
-        if let Some(numbers) = self.numbers()? {
+        if let Some(numbers) = self.numbers(mark)? {
             return Ok(Field::numbers(&self.name, numbers));
         }
         let is_figure = |text: &str| is_number(text) || years(text).is_some();
-        if let Some(Cell { line, text }) = self.known().find(|cell| !is_figure(&cell.text))
+        let misfit = self.known().find(|cell| !is_figure(&cell.text));
+        if let Some(Cell { line, text }) = misfit.or(self.read(years).err())
             && self.share_that(is_figure) >= 0.5
         {
             output::note(format_args!(
@@ -143,8 +147,25 @@ impl Column {
     }
 }
 
-/// The places of a table that has a latitude and a longitude.
-pub(super) fn coordinates(fields: &[Field]) -> Result<Option<Field>, String> {
+/// A field for each column that has a value, and one for the places of a latitude and a longitude.
+pub(super) fn fields(columns: Vec<Column>) -> Result<Vec<Field>, String> {
+    let shows = |[mark, other]: [char; 2]| {
+        let mut cells = columns.iter().flat_map(Column::known);
+        cells.any(|cell| number(&cell.text, mark).is_some() && number(&cell.text, other).is_none())
+    };
+    let mark = match [['.', ','], [',', '.']].map(shows) {
+        [true, false] => Some('.'),
+        [false, true] => Some(','),
+        _ => None,
+    };
+    let fields = columns.into_iter().map(|column| column.field(mark));
+    let mut fields = fields.collect::<Result<Vec<_>, _>>()?;
+    fields.extend(coordinates(&fields)?);
+    fields.retain(|field| !field.is_empty());
+    Ok(fields)
+}
+
+fn coordinates(fields: &[Field]) -> Result<Option<Field>, String> {
     let named = |names: &[&str]| {
         fields
             .iter()
@@ -160,8 +181,11 @@ pub(super) fn coordinates(fields: &[Field]) -> Result<Option<Field>, String> {
         _ if field.texts[game].is_empty() => Ok(None),
         Some(degrees) if degrees.abs() <= most => Ok(Some(degrees)),
         _ => Err(format!(
-            "the column `{}` must hold plain degrees, from -{most} to {most}",
-            field.name
+            "the column `{}` must hold plain degrees, from -{most} to {most}, and has `{}`",
+            field.name,
+            (field.texts.iter())
+                .find(|text| !text.is_empty() && number(text, '.').or(number(text, ',')).is_none())
+                .unwrap_or(&field.texts[game])
         )),
     };
     let point = |game| {

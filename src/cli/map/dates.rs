@@ -2,6 +2,8 @@
 
 use std::ops::RangeInclusive;
 
+use unicode_normalization::UnicodeNormalization;
+
 /// A greater number is more likely a spreadsheet's count of days.
 const YEARS: RangeInclusive<i32> = -20_000..=2200;
 
@@ -147,6 +149,7 @@ fn range(from: &[&str], to: &[&str]) -> Option<[i32; 2]> {
 
 /// The first and last year, negative before the common era.
 pub(super) fn years(text: &str) -> Option<[i32; 2]> {
+    let text: String = text.nfkc().collect();
     let mut text = text.to_lowercase().replace(['−', '–', '—', '‐', '‑'], "-");
     for (dotted, plain) in [
         ("b.c.e", "bce"),

@@ -22,6 +22,7 @@ pub(super) struct Library {
 }
 
 /// Games of one name are told apart by their folders, and failing that by numbers, since a tree's leaves must differ.
+/// In NEXUS they must differ by more than their case.
 fn unique_names(entries: &[Entry]) -> Vec<String> {
     let mut folders: HashMap<&str, HashSet<&str>> = HashMap::new();
     for entry in entries {
@@ -42,7 +43,7 @@ fn unique_names(entries: &[Entry]) -> Vec<String> {
             .into_iter()
             .chain((2..).map(|number| format!("{name} #{number}")));
         names
-            .find(|name| taken.insert(name.clone()))
+            .find(|name| taken.insert(name.to_lowercase()))
             .unwrap_or_default()
     };
     entries.iter().map(unique).collect()

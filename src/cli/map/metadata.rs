@@ -53,7 +53,7 @@ impl Origin {
         let is_date = |part: &&str| part.contains(|letter: char| letter.is_ascii_digit());
         let parts = text
             .split([',', '(', ')'])
-            .filter(|part| !plain(part).is_empty());
+            .filter(|part| !["", "unknown"].contains(&plain(part).as_str()));
         let (dates, places): (Vec<&str>, Vec<&str>) = parts.partition(is_date);
         // The widest place comes last.
         let place = places.last().map_or(String::new(), |place| {

@@ -7,7 +7,7 @@ use gdc_analysis::distance::map::Field;
 use gdc_source::{SourceFile, printable};
 use unicode_normalization::UnicodeNormalization;
 
-use super::column::{Cell, Column, coordinates};
+use super::column::{self, Cell, Column};
 use crate::cli::output::{self, counted};
 use crate::cli::{Failure, Outcome};
 
@@ -116,6 +116,9 @@ impl Sheet {
         let failure =
             |why: String| Failure::Usage(format!("cannot read {}: {why}", path.display()));
         let file = SourceFile::read(path).map_err(|error| failure(error.to_string()))?;
+        if file.text().trim().is_empty() {
+            return Err(failure("it is empty".to_owned()));
+        }
         if file.text().contains('\0') {
             return Err(failure(
                 "it is not plain text; save the sheet as CSV in UTF-8".to_owned(),
@@ -127,12 +130,7 @@ impl Sheet {
     /// A field for each column but that of the games. Notes the rows and the games that do not pair up.
     pub(super) fn fields(&self, directory: &Directory, names: &[String]) -> Outcome<Vec<Field>> {
         let fields = self.columns(directory, names).and_then(|columns| {
-            let mut fields = columns
-                .into_iter()
-                .map(Column::field)
-                .collect::<Result<Vec<_>, _>>()?;
-            fields.extend(coordinates(&fields)?);
-            fields.retain(|field| !field.is_empty());
+            let fields = column::fields(columns)?;
             match fields.is_empty() {
                 true => Err("it says nothing of the games beside their names".to_owned()),
                 false => Ok(fields),

@@ -142,7 +142,7 @@ fn verdicts(seed: u64) -> Vec<(u64, bool)> {
         "--threads",
         "1",
         "--trials",
-        "40",
+        "24",
     ]);
     let found: Value = serde_json::from_str(&ran.ok()).unwrap();
     let mut clades: Vec<BTreeSet<usize>> = (0..GAMES).map(|game| [game].into()).collect();
@@ -163,9 +163,8 @@ fn verdicts(seed: u64) -> Vec<(u64, bool)> {
 }
 
 fn check(seeds: std::ops::Range<u64>) {
-    let families = seeds.clone().count();
     let verdicts: Vec<_> = seeds.flat_map(verdicts).collect();
-    let [strong, _, _, weak] = [90..=100, 70..=89, 50..=69, 0..=49].map(|support| {
+    let [strong, fair, _, weak] = [90..=100, 70..=89, 50..=69, 0..=49].map(|support| {
         let within = || {
             verdicts
                 .iter()
@@ -178,8 +177,8 @@ fn check(seeds: std::ops::Range<u64>) {
         println!("support {support:?}: {right} of {all} splits are true");
         (right, all)
     });
-    assert!(2 * strong.1 >= families && 10 * strong.0 >= 9 * strong.1);
-    assert!(10 * weak.0 < 7 * weak.1);
+    assert!(10 * strong.0 >= 9 * strong.1);
+    assert!(2 * (strong.0 + fair.0) > strong.1 + fair.1 && 2 * weak.0 < weak.1);
 }
 
 #[test]

@@ -136,7 +136,7 @@ fn fields_filter_order_and_are_tested() {
         leaves[..4],
         ["awale", "kalah", "breakthrough", "knightthrough"]
     );
-    assert!(folder.read("t.svg").contains(">1000 BCE</text>"));
+    assert!(folder.read("t.svg").contains(">1 CE</text>"));
     // The places are the three families, which 2 of the 210 ways to deal them keep whole.
     let test = &found["mantel"][0];
     let [r, p] = ["r", "p"].map(|figure| test[figure].as_f64().unwrap());

@@ -20,6 +20,9 @@ use super::{Matrix, behaviour, rarity};
 /// A measure that cannot resample its own trials is taken again under so many other seeds.
 const OTHER_SEEDS: u64 = 3;
 
+/// The percentage of features that a replicate lacks: 1/e, as in a bootstrap sample.
+const LEFT_OUT: u64 = 37;
+
 /// A way to compare games. It is parsed from a name that `gdc metrics` lists, such as `combined`, or from several with
 /// weights, such as `move-ngrams=1,board-graph=2`. The default is `behaviour`.
 #[derive(Clone, Debug)]
@@ -254,15 +257,19 @@ impl Profile {
             .any(|print| !print.bags.is_empty() || varies(print))
     }
 
-    /// From the sample of trials that one number picks, with the half of all features that the other picks.
+    /// From the sample of trials that one number picks, with the blocks and features that the other picks.
     pub(super) fn resampled(&self, trials: u64, features: u64) -> Self {
         let resampled = |(print, place): (&Print, u64)| {
             let sample = mix(trials, place) % print.resamples.len().max(1) as u64;
             let sample = print.resamples.get(sample as usize).unwrap_or(print);
             let bags = sample.bags.iter().zip(0..).map(|(bag, number)| {
                 let draw = mix(mix(features, place), number);
-                let is_kept =
-                    |name: &str| name == rarity::GAMES || mix(draw, key_of(name)) >> 63 == 0;
+                // One change to the rules moves many features of a block together, so blocks are left out too.
+                let is_left_out = bag.weight(rarity::GAMES) > 0.0 && draw >> 63 == 0;
+                let is_kept = |name: &str| {
+                    name == rarity::GAMES
+                        || !is_left_out && mix(draw, key_of(name)) % 100 >= LEFT_OUT
+                };
                 bag.reweighted(|name, weight| if is_kept(name) { weight } else { 0.0 })
             });
             Print {

@@ -8,9 +8,6 @@ use super::bag::{Bag, key_of};
 const ALIKE: f32 = 1.25;
 const UNLIKE: f32 = 1.5;
 
-/// Of the reasons that lead, at most so many come from one part of a metric.
-const FROM_A_PART: usize = 2;
-
 /// How a figure is worded: when it is 1, and otherwise with `{}` for it.
 pub(super) type Wording = &'static [&'static str; 2];
 
@@ -137,7 +134,8 @@ impl Traits {
 
     /// The few reasons that matter most: at most `count` of each kind.
     pub fn reasons(&self, other: &Self, count: usize) -> Reasons {
-        self.compare(other, count, FROM_A_PART)
+        // No one part of a metric may crowd out the rest.
+        self.compare(other, count, count / 2)
     }
 
     pub(super) fn all_reasons(&self, other: &Self) -> Reasons {

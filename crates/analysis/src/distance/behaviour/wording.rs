@@ -25,7 +25,7 @@ static FIGURES: [(&str, [&str; 2]); 8] = [
     ("at stake", ["a stake of 1 at most", "stakes of up to {}"]),
 ];
 
-/// The concepts whose names do not speak for themselves.
+/// The features whose names do not speak for themselves. Those that are worded alike become one trait.
 fn plainly(name: &str) -> Option<&'static str> {
     Some(match name {
         "Boardless" => "no fixed board",
@@ -55,7 +55,7 @@ fn plainly(name: &str) -> Option<&'static str> {
         "PositionalSuperko" | "SituationalSuperko" => "no position may recur",
         "PromotionDecision" => "promotion by choice",
         "PromotionEffect" => "automatic promotion",
-        "Sow" => "sowing",
+        "Sow" | "sows" => "sowing",
         "SowBacktracking" => "captures run back along the row",
         "SowCCW" => "sows anticlockwise",
         "SowCW" => "sows clockwise",
@@ -73,6 +73,17 @@ fn plainly(name: &str) -> Option<&'static str> {
         "TrackLoop" => "a track that loops",
         "TrackOwned" => "a track for each player",
         "TurnKo" | "SituationalTurnKo" => "no position may recur within a turn",
+        "as wide as high" => "a board as wide as it is high",
+        "oblong" => "an oblong board",
+        "places a piece" => "pieces are placed",
+        "places pieces of its own" => "players place their own pieces",
+        "places pieces that are not its own" => "players place pieces that are not theirs",
+        "declares something" => "moves that name no site",
+        "scores" => "points are scored in play",
+        "takes" => "captures",
+        "takes between two" => "captures between two pieces",
+        "takes by enclosing" => "captures by enclosing",
+        "takes by hopping" => "captures by hopping",
         "1 players" => "one player",
         "5 players" => "five or more players",
         "1 dice" => "one die",
@@ -105,6 +116,7 @@ pub(super) fn traits(block: &Bag, worth: impl Fn(&str) -> f32) -> Vec<Trait> {
             *total += salience;
         } else if name != GAMES && !name.ends_with(" links") && weight >= FAINT {
             let text = plainly(name).map_or_else(|| spaced(name), str::to_owned);
+            let text = text.replace("ends as a player ", "the last mover ");
             traits.push(Trait::fact(&text, salience, weight >= CLEAR));
         }
     }

@@ -40,7 +40,7 @@ impl Family {
     }
 
     /// Labels each branch of some trees of the same games with the percentage of replicates that have it. A replicate
-    /// is the tree from a random half of the features and, for each game, another sample of its trials.
+    /// is the tree from a random part of the features and, for each game, another sample of its trials.
     ///
     /// It tells `done` of each replicate, and gives `false` if the profiles have nothing to resample.
     pub fn add_support(

@@ -76,12 +76,16 @@ function label(important, others, context) {
   element("labels", HTMLDivElement).replaceChildren(...labels);
 }
 
-function showAll() {
+/** The view that has every game in it. */
+function overview() {
   const [xs, ys] = [0, 1].map((axis) => points.map((point) => point[axis]).sort((a, b) => a - b));
   const [left, right, top, bottom] = [xs[0], xs[xs.length - 1], ys[0], ys[ys.length - 1]];
-  const across = (0.86 * view.width) / Math.max(right - left, 1e-4);
-  view.whole = Math.min(across, (0.86 * view.height) / Math.max(bottom - top, 1e-4));
-  Object.assign(view, { x: (left + right) / 2, y: (top + bottom) / 2, scale: view.whole });
+  const whole = 0.86 * Math.min(view.width / Math.max(right - left, 1e-4), view.height / Math.max(bottom - top, 1e-4));
+  return { x: (left + right) / 2, y: (top + bottom) / 2, scale: whole, whole };
+}
+
+function showAll() {
+  Object.assign(view, overview());
   drawMap();
 }
 
@@ -171,10 +175,13 @@ element("further", HTMLButtonElement).addEventListener("click", () => zoom(1 / 1
 element("reset", HTMLButtonElement).addEventListener("click", showAll);
 axes.addEventListener("change", useAxes);
 watch((change) => {
-  // A phone's height changes whenever its keyboard opens, and that must not lose the place.
-  const isRefitted = view.width !== map.clientWidth;
-  [view.width, view.height] = [map.clientWidth, map.clientHeight];
-  if (isRefitted) return useAxes();
+  if (change === "size") {
+    // A phone's screen changes size whenever its keyboard opens, and that must not lose the place.
+    [view.width, view.height] = [Math.max(1, map.clientWidth), Math.max(1, map.clientHeight)];
+    const { whole } = overview();
+    [view.scale, view.whole] = [(view.scale * whole) / view.whole, whole];
+  }
   if (change === "journey" && state.game >= 0) centre();
   drawMap();
 });
+useAxes();
