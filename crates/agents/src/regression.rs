@@ -76,6 +76,10 @@ impl Fit {
 /// Solves a linear system whose matrix is positive definite, and so has an inverse.
 pub(crate) fn solve(matrix: Vec<Vec<f64>>, right: Vec<f64>) -> Vec<f64> {
     let size = right.len();
+    // A tournament of one agent has no unknowns, and nalgebra cannot take that.
+    if size == 0 {
+        return right;
+    }
     let matrix = DMatrix::from_row_iterator(size, size, matrix.into_iter().flatten());
     let solution = matrix.lu().solve(&DVector::from_vec(right));
     solution.map_or(vec![0.0; size], |solution| solution.data.into())

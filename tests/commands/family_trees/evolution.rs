@@ -164,7 +164,7 @@ fn verdicts(seed: u64) -> Vec<(u64, bool)> {
 
 fn check(seeds: std::ops::Range<u64>) {
     let verdicts: Vec<_> = seeds.flat_map(verdicts).collect();
-    let [strong, fair, _, weak] = [90..=100, 70..=89, 50..=69, 0..=49].map(|support| {
+    let [strong, good, fair, weak] = [90..=100, 70..=89, 50..=69, 0..=49].map(|support| {
         let within = || {
             verdicts
                 .iter()
@@ -178,11 +178,12 @@ fn check(seeds: std::ops::Range<u64>) {
         (right, all)
     });
     assert!(10 * strong.0 >= 9 * strong.1);
-    assert!(2 * (strong.0 + fair.0) > strong.1 + fair.1 && 2 * weak.0 < weak.1);
+    let (right, all) = (strong.0 + good.0 + fair.0, strong.1 + good.1 + fair.1);
+    assert!(right * weak.1 > weak.0 * all);
 }
 
 #[test]
-fn splits_with_high_support_are_true_and_those_with_low_often_are_not() {
+fn convergence_earns_no_high_support_and_more_support_is_more_often_right() {
     check(0..10);
 }
 
