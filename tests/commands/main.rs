@@ -11,6 +11,7 @@ mod course_of_play;
 mod debugger;
 mod diagnostics;
 mod distance;
+mod family_trees;
 mod files;
 mod gdl;
 mod graphics;
