@@ -3,18 +3,17 @@
 use std::collections::{BTreeSet, HashSet};
 
 use rand::rngs::Xoshiro256PlusPlus as Random;
+use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 use serde_json::Value;
 
 use crate::common::Folder;
 
-const GAMES: usize = 12;
-
 const QUIET: &str = "(to if:(is Empty (to)))";
 const TAKING: &str = "(to if:(is Enemy (who at:(to))) (apply (remove (to))))";
 const OVER: &str = "(between if:(is Enemy (who at:(between))) (apply (remove (between))))";
 
-/// For each part of the rules, the ways that it can be. An edit changes one part, and may repeat or undo another edit.
+/// For each part of the rules, the ways that it can be. An edit changes one part.
 const PARTS: [&[&str]; 11] = [
     &["5", "6", "7", "8"],
     &["4", "5", "6", "7"],
@@ -94,77 +93,107 @@ fn description(genome: Genome) -> String {
         .replace("OVER", OVER)
 }
 
-/// The side of a split that lacks the first game.
-fn split(side: BTreeSet<usize>) -> BTreeSet<usize> {
-    let other = (0..GAMES).filter(|game| !side.contains(game)).collect();
-    if side.contains(&0) { other } else { side }
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Edits {
+    /// Each brings in a rule that the family has not had. There are enough of those for six games.
+    Fresh,
+    /// Twelve games share the same few rules, so edits often repeat or undo each other.
+    Repeating,
 }
 
-/// Writes the games that descend from one, and notes the true splits.
-fn evolve(
-    genome: Genome,
-    games: &[usize],
-    random: &mut Random,
-    folder: &Folder,
-    splits: &mut HashSet<BTreeSet<usize>>,
-) {
-    splits.insert(split(games.iter().copied().collect()));
-    if let [game] = games {
-        return folder.write(&format!("g/{game:02}.lud"), description(genome));
+struct History {
+    games: usize,
+    random: Random,
+    folder: Folder,
+    /// The parts and ways that fresh edits have not used yet.
+    unused: Vec<(usize, usize)>,
+    splits: HashSet<BTreeSet<usize>>,
+}
+
+impl History {
+    fn new(edits: Edits, seed: u64) -> Self {
+        let mut random = Random::seed_from_u64(seed);
+        let ancestor = PARTS.map(|ways| random.random_range(0..ways.len()));
+        let mut games: Vec<usize> = (0..if edits == Edits::Fresh { 6 } else { 12 }).collect();
+        games.shuffle(&mut random);
+        let all =
+            (0..PARTS.len()).flat_map(|part| (0..PARTS[part].len()).map(move |way| (part, way)));
+        let mut unused: Vec<_> = all
+            .filter(|&(part, way)| edits == Edits::Fresh && way != ancestor[part])
+            .collect();
+        unused.shuffle(&mut random);
+        let mut history = Self {
+            games: games.len(),
+            random,
+            folder: Folder::new(),
+            unused,
+            splits: HashSet::new(),
+        };
+        history.evolve(ancestor, &games);
+        history
     }
-    let (first, second) = games.split_at(random.random_range(1..games.len()));
-    for side in [first, second] {
-        let mut child = genome;
-        for _ in 0..random.random_range(1..=2) {
-            let part = random.random_range(0..PARTS.len());
-            child[part] =
-                (child[part] + random.random_range(1..PARTS[part].len())) % PARTS[part].len();
+
+    /// The side of a split that lacks the first game.
+    fn split(&self, side: &BTreeSet<usize>) -> BTreeSet<usize> {
+        (0..self.games)
+            .filter(|game| side.contains(game) != side.contains(&0))
+            .collect()
+    }
+
+    /// Writes the games that descend from one, and notes the true splits.
+    fn evolve(&mut self, genome: Genome, games: &[usize]) {
+        self.splits
+            .insert(self.split(&games.iter().copied().collect()));
+        if let [game] = games {
+            return self
+                .folder
+                .write(&format!("g/{game:02}.lud"), description(genome));
         }
-        evolve(child, side, random, folder, splits);
-    }
-}
-
-/// The support of each split that `gdc map` finds, and whether it is a true one.
-fn verdicts(seed: u64) -> Vec<(u64, bool)> {
-    let (mut random, folder, mut truth) =
-        (Random::seed_from_u64(seed), Folder::new(), HashSet::new());
-    let ancestor = PARTS.map(|ways| random.random_range(0..ways.len()));
-    let mut games: Vec<usize> = (0..GAMES).collect();
-    rand::seq::SliceRandom::shuffle(&mut games[..], &mut random);
-    evolve(ancestor, &games, &mut random, &folder, &mut truth);
-
-    let ran = folder.run(&[
-        "map",
-        "g",
-        "--no-cache",
-        "--format",
-        "json",
-        "--threads",
-        "1",
-        "--trials",
-        "24",
-    ]);
-    let found: Value = serde_json::from_str(&ran.ok()).unwrap();
-    let mut clades: Vec<BTreeSet<usize>> = (0..GAMES).map(|game| [game].into()).collect();
-    let (mut verdicts, mut seen) = (Vec::new(), HashSet::new());
-    for fork in found["forks"].as_array().unwrap() {
-        let [a, b] =
-            [0, 1].map(|child| &clades[fork["children"][child].as_u64().unwrap() as usize]);
-        let clade = a | b;
-        if clade.len() + 1 < GAMES && seen.insert(split(clade.clone())) {
-            verdicts.push((
-                fork["support"].as_u64().unwrap(),
-                truth.contains(&split(clade.clone())),
-            ));
+        let (first, second) = games.split_at(self.random.random_range(1..games.len()));
+        for side in [first, second] {
+            let mut child = genome;
+            for _ in 0..self.random.random_range(1..=2) {
+                let (part, way) = self.unused.pop().unwrap_or_else(|| {
+                    let part = self.random.random_range(0..PARTS.len());
+                    let step = self.random.random_range(1..PARTS[part].len());
+                    (part, (child[part] + step) % PARTS[part].len())
+                });
+                child[part] = way;
+            }
+            self.evolve(child, side);
         }
-        clades.push(clade);
     }
-    verdicts
+
+    /// The support of each split that `gdc map` finds, and whether it is a true one.
+    fn verdicts(&self) -> Vec<(u64, bool)> {
+        let line = "map g --no-cache --format json --threads 1 --trials 24";
+        let found: Value =
+            serde_json::from_str(&self.folder.run(&line.split(' ').collect::<Vec<_>>()).ok())
+                .unwrap();
+        let mut clades: Vec<BTreeSet<usize>> = (0..self.games).map(|game| [game].into()).collect();
+        let (mut verdicts, mut seen) = (Vec::new(), HashSet::new());
+        for fork in found["forks"].as_array().unwrap() {
+            let [a, b] =
+                [0, 1].map(|child| &clades[fork["children"][child].as_u64().unwrap() as usize]);
+            let clade = a | b;
+            if clade.len() + 1 < self.games && seen.insert(self.split(&clade)) {
+                verdicts.push((
+                    fork["support"].as_u64().unwrap(),
+                    self.splits.contains(&self.split(&clade)),
+                ));
+            }
+            clades.push(clade);
+        }
+        verdicts
+    }
 }
 
-fn check(seeds: std::ops::Range<u64>) {
-    let verdicts: Vec<_> = seeds.flat_map(verdicts).collect();
-    let [strong, good, fair, weak] = [90..=100, 70..=89, 50..=69, 0..=49].map(|support| {
+/// How many splits are true, and how many there are, from the highest support to the lowest.
+fn tally(edits: Edits, seeds: std::ops::Range<u64>) -> [(usize, usize); 4] {
+    let verdicts: Vec<_> = seeds
+        .flat_map(|seed| History::new(edits, seed).verdicts())
+        .collect();
+    [90..=100, 70..=89, 50..=69, 0..=49].map(|support| {
         let within = || {
             verdicts
                 .iter()
@@ -174,21 +203,33 @@ fn check(seeds: std::ops::Range<u64>) {
             within().filter(|verdict| verdict.1).count(),
             within().count(),
         );
-        println!("support {support:?}: {right} of {all} splits are true");
+        println!("{edits:?}, support {support:?}: {right} of {all} splits are true");
         (right, all)
-    });
-    assert!(10 * strong.0 >= 9 * strong.1);
-    let (right, all) = (strong.0 + good.0 + fair.0, strong.1 + good.1 + fair.1);
-    assert!(right * weak.1 > weak.0 * all);
+    })
 }
 
 #[test]
-fn convergence_earns_no_high_support_and_more_support_is_more_often_right() {
-    check(0..10);
+fn splits_with_a_support_of_90_are_true() {
+    let [(right, all), ..] = tally(Edits::Fresh, 0..15);
+    assert!(all >= 3 && 10 * right >= 9 * all);
+}
+
+#[test]
+fn games_that_converge_seldom_earn_such_support() {
+    let [(right, all), ..] = tally(Edits::Repeating, 0..10);
+    assert_eq!(right, all);
 }
 
 #[test]
 #[ignore = "the figures of the docs, which take a minute or two"]
-fn support_in_a_hundred_families() {
-    check(1000..1100);
+fn a_hundred_families_of_fresh_edits() {
+    let [(right, all), ..] = tally(Edits::Fresh, 1000..1100);
+    assert!(all > 0 && 10 * right >= 9 * all);
+}
+
+#[test]
+#[ignore = "the figures of the docs, which take a minute or two"]
+fn a_hundred_families_of_repeating_edits() {
+    let bands = tally(Edits::Repeating, 1000..1100);
+    assert!(bands.is_sorted_by(|a, b| a.0 * b.1 > b.0 * a.1));
 }
