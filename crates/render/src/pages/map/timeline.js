@@ -1,7 +1,7 @@
 // The games along a time axis, with a lane for each group of the colouring.
 
 import { everyGame, library } from "./data.js";
-import { element, surface, tipOver } from "./dom.js";
+import { element, make, surface, tipOver } from "./dom.js";
 import { choose, closest, colourOf, isShown, state, tipOf, watch } from "./state.js";
 
 const LANE = 44;
@@ -15,7 +15,7 @@ function showTimeline({ caption, spans, ticks }) {
   /** Where each game's dot is. @type {Map<number, number[]>} */
   const dots = new Map();
 
-  watch(() => {
+  function drawLanes() {
     const { labels, members } = state.field;
     /** @type {(game: number) => number} */
     const groupOf = (game) => Math.min(members[game] ?? MOST_LANES + 1, members[game] === null ? Infinity : MOST_LANES);
@@ -47,12 +47,22 @@ function showTimeline({ caption, spans, ticks }) {
       context.fillStyle = "#2233";
       context.fillRect(first, y - 0.5, last - first, 1);
       context.fillStyle = colourOf(game);
-      context.strokeStyle = game === state.game ? "#000" : "#2236";
+      context.strokeStyle = "#2236";
       context.beginPath();
-      context.arc(first, y, game === state.game ? 7 : 3.5, 0, 2 * Math.PI);
+      context.arc(first, y, 3.5, 0, 2 * Math.PI);
       context.fill();
       context.stroke();
     }
+  }
+
+  // The ring is no part of the canvas, since drawing thousands of dots again would slow every search.
+  const ring = make("div", "ring");
+  canvas.before(make("div", "anchor", ring));
+  watch((change) => {
+    if (change === "filter" || change === "size") drawLanes();
+    const dot = dots.get(state.game);
+    ring.hidden = !dot;
+    if (dot) ring.style.translate = `${dot[0]}px ${dot[1]}px`;
   });
 
   /** @param {MouseEvent} event */
