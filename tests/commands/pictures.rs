@@ -344,12 +344,13 @@ fn people_play_in_the_terminal_with_undo() {
     let end: Vec<String> = shown
         .lines()
         .rev()
-        .take(6)
+        .take(7)
         .map(|line| line.replace(' ', ""))
         .collect();
     assert_eq!(
         end,
         [
+            "Byline9:`(isLine3)`holds",
             "P1(human)wins",
             "",
             "ABC",

@@ -138,7 +138,7 @@ fn bad_moves_and_faulty_rules_are_named() {
     for (arguments, words) in [
         (
             "tic-tac-toe --after A1~A1",
-            "`a1` cannot be played as move 2",
+            "`A1` cannot be played as move 2",
         ),
         ("tic-tac-toe --after A1,A2,B1,B2,C1,C2", "the game is over"),
         ("kuhn-poker --after pass", "secrets"),
