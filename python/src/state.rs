@@ -126,7 +126,8 @@ impl State {
                 false => position.state().clone(),
             };
             let (schema, state) = (position.schema(), &state);
-            let scene = Scene::of(StateView { schema, state }, viewer.as_slice());
+            let scene = Scene::of(StateView { schema, state }, viewer.as_slice())
+                .recalling(&position, viewer.as_slice());
             Ok(draw(&*game.artist(&position)?, &scene))
         };
         Ok(py.detach(|| briefly(drawn))?)

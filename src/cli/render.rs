@@ -85,15 +85,21 @@ impl Args {
         self.agents
             .iter()
             .try_for_each(|agent| agent.check(&game))?;
-        if game.logic().is_some() && game.site_count() == 0 {
-            return Err(Failure::Condition(
-                "no relation of this game of GDL looks like a board, so there is nothing to draw"
-                    .to_owned(),
-            ));
-        }
         let design = Design::from(self.design);
         let seats: Vec<Seat> = self.agents.iter().cloned().map(Seat::Agent).collect();
         let mut session = Session::new(&game, &seats, self.seed)?;
+        if game.site_count() == 0 && !self.trial {
+            let lack = match artist(&session, &design)?.has_picture() {
+                true if self.dot || self.heat.is_some() => Some("it has no sites to draw"),
+                true => None,
+                false => Some("there is nothing to draw"),
+            };
+            if let Some(lack) = lack.filter(|_| game.logic().is_some()) {
+                return Err(Failure::Condition(format!(
+                    "no relation of this game of GDL looks like a board, so {lack}"
+                )));
+            }
+        }
         let picture = if self.dot {
             let graph = Structure::of(&session.position, 0)
                 .graph

@@ -169,8 +169,13 @@ impl Reader {
 
     fn region(&mut self, entry: &Entry) {
         let paints = entry.site_type().unwrap_or(self.game.board().default_type);
+        // The edges of a named region are those round it, since its own sites are of the type played on.
+        let on = match (paints, entry.texts().next()) {
+            (SiteType::Edge, Some(_)) => self.game.board().default_type,
+            _ => paints,
+        };
         let region = Region {
-            on: entry.labelled_site_type("regionSiteType").unwrap_or(paints),
+            on: entry.labelled_site_type("regionSiteType").unwrap_or(on),
             sites: self.sites(entry, entry.texts().next()),
             paints,
             colour: entry.colour(),

@@ -1,8 +1,10 @@
 //! The piece, the dice and the captures of a move, and which seats saw them.
 
+use gdc_engine::board::Store;
 use gdc_engine::schema::{Features, Place};
 use gdc_engine::state::{Slot, State};
 use gdc_engine::{Action, Aspect, Kind, PlayError, Position, StateView};
+use gdc_render::spoken;
 
 use super::wording::kind_name;
 
@@ -37,6 +39,8 @@ pub(super) struct Capture {
     pub(super) count: i32,
     /// They left the game, and were not turned, sent back or put in a hand.
     pub(super) is_gone: bool,
+    /// They stay where they were, and are now the mover's.
+    pub(super) is_turned: bool,
     pub(super) witnesses: Witnesses,
 }
 
@@ -136,16 +140,22 @@ pub(super) fn captures(before: &Position, to: Option<Place>, after: &Position) -
         .partition(|&place| schema.layout.hand_sites().contains(&place.into()));
     let is_stowed = loss(&hands, &|_| true) < 0;
 
+    // A piece that flips is theirs whose side is up.
+    let side = |slot: Slot| match schema.pieces[usize::from(slot.what)].flips {
+        Some(_) if (1..=schema.players).contains(&slot.state) => slot.state as usize,
+        _ => usize::from(slot.who),
+    };
+
     let mut captures = Vec::new();
     for rival in before.rivals(mover) {
-        let is_theirs = |slot: Slot| usize::from(slot.who) == rival;
+        let is_theirs = |slot: Slot| side(slot) == rival;
         let has_fewer = loss(&board, &is_theirs) > 0;
         for &place in board.iter().filter(|&&at| loss(&[at], &is_theirs) > 0) {
             let is_landed_on = to == Some(place);
             if !has_fewer && !is_landed_on {
                 continue;
             }
-            let is_turned = !is_landed_on && usize::from(new.top(place).who) == mover;
+            let is_turned = !is_landed_on && side(new.top(place)) == mover;
             // A piece of one's own is missed, and one of another's is known to be taken only if the move was seen.
             let witnesses = Witnesses::such_that(before, |player| {
                 is_plain_to(before.state_view(), place, player)
@@ -162,14 +172,56 @@ pub(super) fn captures(before: &Position, to: Option<Place>, after: &Position) -
                 captures.extend((lost > 0).then(|| Capture {
                     place,
                     what,
-                    name: kind_name(&schema.pieces[usize::from(what)]).to_owned(),
+                    name: spoken(kind_name(&schema.pieces[usize::from(what)])).to_owned(),
                     count: lost.min(i32::MAX.into()) as i32,
                     // Where a piece has gone may be a secret, so then it is enough that it has left its place.
                     is_gone: schema.has(Features::HIDDEN) || has_fewer && !is_turned && !is_stowed,
+                    is_turned,
                     witnesses,
                 }));
             }
         }
     }
     captures
+}
+
+/// How many seeds a move put in a store, if the board has two and only one gained any.
+pub(super) fn stored(before: &Position, after: &Position) -> Option<i32> {
+    let (schema, game) = (before.schema(), before.game());
+    let mancala = schema.board.mancala?;
+    let is_plain = !game.hides_information() && !game.is_simultaneous() && !begins_game(after);
+    (is_plain && mancala.store == Store::Outer && mancala.store_count == 2).then_some(())?;
+    let last = schema.layout.default_layer().count().checked_sub(1)? as Place;
+    let seeds = |position: &Position, place| {
+        position
+            .state()
+            .stack(place)
+            .map(|it| it.count)
+            .sum::<i32>()
+    };
+    match [0, last].map(|store| seeds(after, store) - seeds(before, store)) {
+        [0, gain] | [gain, 0] if gain > 0 => Some(gain),
+        _ => None,
+    }
+}
+
+/// What poker calls a legal pass or bet, in a game of cards with stakes. A bet sets its player's stake.
+pub(super) fn wager(position: &Position, index: usize) -> Option<String> {
+    let (schema, mover) = (position.schema(), position.mover());
+    let (stakes, _) = position.stakes();
+    let (own, most) = (*stakes.get(mover.checked_sub(1)?)?, *stakes.iter().max()?);
+    (most > 0 && schema.pieces.iter().any(|piece| piece.card.is_some())).then_some(())?;
+    let stake = match position.listed_move(index).label.kind {
+        Kind::Pass if own < most => return Some("fold".to_owned()),
+        Kind::Pass => own,
+        Kind::Bet => position.announcement(index).trim().parse().ok()?,
+        _ => return None,
+    };
+    match (stake - most, own == most) {
+        (..0, _) => None,
+        (0, true) => Some("check".to_owned()),
+        (0, false) => Some("call".to_owned()),
+        (more, true) => Some(format!("open with {more}")),
+        (more, false) => Some(format!("raise by {more}")),
+    }
 }

@@ -5,7 +5,8 @@ use gdc_engine::{PlayError, Position};
 use gdc_render::place_names;
 
 use super::choices::{self, between};
-use super::events::{Capture, Die, captures, piece_played, roll};
+use super::events::{Capture, Die, captures, piece_played, roll, stored, wager};
+use super::wording::taken;
 
 /// What one seat saw of a move.
 #[derive(Clone, Copy)]
@@ -32,6 +33,8 @@ pub(super) struct Record {
     pub(super) piece: Option<u16>,
     roll: Vec<Die>,
     captures: Vec<Capture>,
+    /// What it comes to in the game's own terms, such as a call or some seeds stored.
+    gloss: Option<String>,
 }
 
 impl Record {
@@ -55,6 +58,8 @@ impl Record {
             piece: ends.and_then(|ends| piece_played(before, ends, after)),
             roll: roll(before, index, after)?,
             captures: captures(before, ends.map(|[_, to]| to), after),
+            gloss: wager(before, index)
+                .or_else(|| Some(format!("stores {}", stored(before, after)?))),
             mover,
             seat: before.seat_to_move(),
             seen: (1..=before.game().players())
@@ -115,6 +120,18 @@ impl Record {
     /// Those that all of these seats know of.
     pub(super) fn captures(&self, seats: &[usize]) -> impl Iterator<Item = &Capture> {
         (self.captures.iter()).filter(move |capture| capture.witnesses.include(seats))
+    }
+
+    /// What the log adds to its words for these seats, such as `takes Queen`. It may be empty.
+    pub(super) fn aside(&self, seats: &[usize], sealed: bool) -> String {
+        let lost = [("takes", false), ("turns", true)].map(|(verb, is_turned)| {
+            let pieces = taken(self.captures(seats).filter(|it| it.is_turned == is_turned));
+            (!pieces.is_empty()).then(|| format!("{verb} {pieces}"))
+        });
+        let is_known = !matches!(self.seen_by(seats, sealed), Seen::Ends(_));
+        let gloss = self.gloss.clone().filter(|_| is_known);
+        let parts: Vec<String> = lost.into_iter().flatten().chain(gloss).collect();
+        parts.join(", ")
     }
 
     /// Its line in the log that these seats are shown.

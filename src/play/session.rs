@@ -219,7 +219,8 @@ impl<'g> Session<'g> {
                 state: &state,
             },
             &players,
-        );
+        )
+        .recalling(&self.position, &players);
         // The last move may belong to an earlier game of a match.
         if let Some(step) = self.steps.last().filter(|_| state.turn.plies > 0) {
             scene.last = step.record.places(&audience, self.sealed > 0);

@@ -18,6 +18,14 @@ pub(super) fn capitalised(text: &str) -> String {
     first.chain(letters).collect()
 }
 
+/// A term of logic without its outer brackets.
+pub(super) fn unbracketed(term: &str) -> &str {
+    let inner = term
+        .strip_prefix('(')
+        .and_then(|rest| rest.strip_suffix(')'));
+    inner.unwrap_or(term)
+}
+
 /// "a, b and c", where `and` is the conjunction.
 pub(super) fn joined(items: &[impl AsRef<str>], and: &str) -> String {
     let items: Vec<&str> = items.iter().map(AsRef::as_ref).collect();
@@ -49,7 +57,7 @@ pub(super) fn standing(position: &Position, named: impl Fn(usize) -> String) -> 
     }
 }
 
-/// What a move took, as in `Queen` or `Disc ×3, King`. Empty if it took nothing.
+/// Some captured pieces, as in `Queen` or `Disc ×3, King`. Empty if there are none.
 pub(super) fn taken<'a>(captures: impl Iterator<Item = &'a Capture>) -> String {
     let mut totals: Vec<(&str, i64)> = Vec::new();
     for capture in captures {

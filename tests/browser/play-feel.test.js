@@ -120,3 +120,18 @@ test("on a phone the board and the turn fit the screen, and a finger taps and dr
   await logged(page, 2);
   assert.deepEqual(await log(page), ["E2-E4", "E7-E5"]);
 });
+
+test("on a phone a large board can be enlarged, and stays where it was after a move", async (t) => {
+  const server = await start(["gomoku", "--agents", "human"]);
+  t.after(server.stop);
+  const page = await visit(t, server.address, { viewport: { width: 375, height: 667 } });
+  await page.click("#zoom");
+  const before = await site(page, "H2").boundingBox();
+  assert.ok(before && before.width >= 44);
+  await site(page, "H2").click();
+  await logged(page, 1);
+  assert.deepEqual(await site(page, "H2").boundingBox(), before);
+  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 375);
+  await page.click("#zoom");
+  assert.ok(((await site(page, "H2").boundingBox())?.width ?? 0) < 28);
+});

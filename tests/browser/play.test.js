@@ -40,7 +40,7 @@ test("chess shows targets, check, captures, and the rule that ends it", async (t
   await site(page, "G1").click();
   assert.deepEqual(await page.locator(".site.target").allTextContents(), ["F3", "H3"]);
   await play(page, "E2-E4 F7-F5 E4-F5");
-  assert.deepEqual(await page.locator("#log .taken").allTextContents(), ["takes Pawn"]);
+  assert.deepEqual(await page.locator("#log .aside").allTextContents(), ["takes Pawn"]);
   assert.equal(await page.getAttribute("#player-1 .captured img", "alt"), "Captured: Pawn");
   assert.equal(await page.isVisible("#check"), false);
   await play(page, "A7-A6 D1-H5");
@@ -57,7 +57,8 @@ test("an illegal move is refused with the rule that forbids it", async (t) => {
   await play(page, "E2-E4 E7-E5 F1-B5");
   await site(page, "D7").click();
   await site(page, "D6").click();
-  await shows(page, "#reasons", /King/);
+  await shows(page, "#reasons > p", /Player 2's King/);
+  assert.doesNotMatch((await page.textContent("#reasons > p")) ?? "", /King2|state/);
   assert.equal((await log(page)).length, 3);
 });
 
@@ -127,11 +128,70 @@ test("a game of GDL with no board is played by buttons, with its facts", async (
     (<= (next (at park)) (does walker (go out))) (<= (next (at bed)) (does walker wait))
     (<= terminal (not (true (at home)))) (<= (goal walker 100) (true (at park))) (<= (goal walker 0) (not (true (at park))))`;
   const page = await serve(t, written(rules, "walk.kif"));
-  await shows(page, "#facts", "(at home)");
-  await page.getByRole("button", { name: "(go out)" }).click();
-  await shows(page, "#facts", "(at park)");
+  await shows(page, "#facts", "at home");
+  await page.getByRole("button", { name: "Go out" }).click();
+  await shows(page, "#facts", "at park");
   assert.equal(await page.textContent("#status"), "Solved");
   await shows(page, "#player-1", /Walker.*paid 100/);
+});
+
+test("the Tower of Hanoi is solved by clicking its pegs, and a disc is refused a smaller one", async (t) => {
+  const page = await serve(t, "hanoi");
+  await shows(page, "#description", "The Tower of Hanoi with three discs");
+  // The smallest disc is picked up already, as the only one that can move.
+  await play(page, "right");
+  await site(page, "left").dragTo(site(page, "right"));
+  await shows(page, "#reasons", "blocked 2 right");
+  await play(page, "left-middle right-middle left-right middle-left middle-right left-right");
+  assert.equal(await page.textContent("#status"), "Solved");
+  assert.deepEqual(await page.locator('.heap[data-place="2"] .piece').allTextContents(), ["3", "2", "1"]);
+});
+
+test("Monty Hall's doors show the guest's pick and the host's, but not the prize", async (t) => {
+  const page = await serve(t, "monty-hall");
+  await play(page, "middle");
+  await page.getByRole("button", { name: "Wait" }).click();
+  await page.getByRole("button", { name: "Switch" }).waitFor();
+  const [left, middle, right] = await page.locator(".heap").allTextContents();
+  assert.deepEqual([middle, [left, right].toSorted()], ["guest: pick", ["", "empty"]]);
+});
+
+test("poker is played in its own words, with chips and the other's card face down", async (t) => {
+  const page = await serve(t, "kuhn-poker", "--agents", "human,mcts:iterations=1");
+  await shows(page, "#offers", "Check");
+  assert.deepEqual(await page.locator("#offers button").allTextContents(), ["Check", "Open with 1"]);
+  // The table, the deck and the two hands, each with its ante.
+  const places = await Promise.all([0, 1, 2, 3].map((at) => page.textContent(`.heap[data-place="${at}"]`)));
+  assert.match(places.join("|"), /^\|\?\|1[JQK]\|\?1$/);
+  await page.getByRole("button", { name: "Open with 1" }).click();
+  await logged(page, 2);
+  assert.match((await page.locator("#log .aside").allTextContents()).join(), /^open with 1,(call|fold)$/);
+});
+
+test("the log tells discs that are turned and seeds that are stored", async (t) => {
+  const reversi = await serve(t, "reversi", "--agents", "human");
+  await play(reversi, "D6");
+  assert.equal(await reversi.textContent("#log .aside"), "turns Disc");
+  // Four seeds from the third pit end in the store.
+  const kalah = await serve(t, "kalah", "--agents", "human");
+  await play(kalah, "D1");
+  assert.equal(await kalah.textContent("#log .aside"), "stores 1");
+});
+
+test("a box is filled for whoever draws its last side", async (t) => {
+  const page = await serve(t, "dots-and-boxes", "--agents", "human", "--option", "Board Size/2x2");
+  const first = page.locator(".site.target").first();
+  for (let ply = 1; ply <= 12; ply += 1) {
+    await first.click();
+    await logged(page, ply);
+  }
+  const owners = await page.locator(".box + text").allTextContents();
+  const scores = await Promise.all([1, 2].map((who) => page.textContent(`#player-${who} .score`)));
+  assert.equal(owners.length, 4);
+  assert.deepEqual(
+    ["1", "2"].map((who) => String(owners.filter((owner) => owner === who).length)),
+    scores,
+  );
 });
 
 test("a puzzle is solved by choosing a value for each site", async (t) => {

@@ -362,3 +362,46 @@ fn a_kakuro_sum_is_in_the_black_cell_before_its_run() {
     // Cells are numbered from the bottom left.
     assert_eq!(["11", "12"].map(cell_of), [Some("0"), Some("7")]);
 }
+
+#[test]
+fn the_edges_of_a_named_region_of_cells_go_round_it() {
+    let graphics = r##"(region Colour "Camp" Edge (colour "#000001"))"##;
+    let picture = start(&with("(square 3)", &["Disc1"], graphics));
+    let svg = Document::parse(&picture).unwrap();
+    let mut nodes = svg.descendants();
+    let rim = nodes.find(|node| node.attribute("stroke") == Some("#000001"));
+    // Two cells side by side have six outer sides.
+    assert_eq!(first(rim.unwrap(), "d").matches('M').count(), 6);
+}
+
+fn logic(text: &str) -> Game {
+    Game::compile(&Source::new("game.kif", text), &Settings::new()).unwrap()
+}
+
+#[test]
+fn blocks_that_are_on_one_another_are_drawn_in_a_pile() {
+    let game = logic(
+        "(role arm) (init (on a b)) (init (on b c)) (legal arm (drop d)) (<= (next (on d a)) (does arm (drop d)))
+         (<= (next (on c d)) (does arm (drop d))) (<= terminal (true (on d a))) (goal arm 100)",
+    );
+    let picture = start(&game);
+    let svg = Document::parse(&picture).unwrap();
+    let pile = |place| -> Vec<&str> {
+        let texts = pieces(&svg, place).into_iter().map(|it| it.last_child());
+        texts.map(|text| text.unwrap().text().unwrap()).collect()
+    };
+    assert_eq!(
+        [0, 1, 2, 3].map(pile),
+        [vec![], vec![], vec!["c", "b", "a"], vec!["d"]]
+    );
+}
+
+#[test]
+fn alquerque_in_gdl_has_its_lines_and_its_roles_colours() {
+    let picture = start(&Game::bundled("alquerque").unwrap());
+    let svg = Document::parse(&picture).unwrap();
+    let lines = svg.descendants().filter_map(|node| node.attribute("d"));
+    // Twenty each way, and a diagonal across each of sixteen squares.
+    assert!(lines.map(|data| data.matches('M').count()).any(|n| n == 56));
+    assert_eq!(first(pieces(&svg, 0)[0], "fill"), "#d55e00");
+}

@@ -7,4 +7,6 @@ mod picture;
 pub mod report;
 
 pub use pages::{FamilyPicture, MapPage, Section, balance_page, learning_curve, sweep_page};
-pub use picture::{Artist, Colour, Design, Layout, Scene, Shape, Sheet, Style, place_names};
+pub use picture::{
+    Artist, Colour, Design, Layout, Scene, Shape, Sheet, Style, place_names, spoken,
+};

@@ -153,7 +153,8 @@ impl Reel {
                 state: &state,
             },
             &[],
-        );
+        )
+        .recalling(position, &[]);
         let is_first = self.stills.is_empty() || begins_game(position);
         let mut played = "Start".to_owned();
         if let Some((mut before, index)) = self.pending.take() {
@@ -183,18 +184,13 @@ impl Reel {
                 .map(|(who, points)| format!("P{who} {points}"));
             standing += &format!(". Score: {}", each.collect::<Vec<_>>().join(", "));
         }
-        let has_board = schema.layout.places() > 0;
         Ok(Still {
+            facts: artist.facts_beside(&scene).join(" "),
             scene,
             board,
             begins: (is_first && self.game.is_match()).then_some(self.games),
             played,
             standing,
-            facts: if has_board {
-                String::new()
-            } else {
-                position.facts().join(" ")
-            },
         })
     }
 }
@@ -206,8 +202,8 @@ fn told(record: &Record) -> String {
     if !dice.is_empty() {
         words += &format!(", rolling {}", dice.join("-"));
     }
-    match wording::taken(record.captures(&[])) {
-        taken if taken.is_empty() => words,
-        taken => format!("{words}, takes {taken}"),
+    match record.aside(&[], false) {
+        aside if aside.is_empty() => words,
+        aside => format!("{words}, {aside}"),
     }
 }

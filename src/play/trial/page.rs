@@ -2,9 +2,9 @@
 
 use gdc_engine::schema::Place;
 use gdc_render::Sheet;
-use gdc_render::report::script_data;
+use gdc_render::report::{page, script_data};
 use gdc_source::printable;
-use maud::{DOCTYPE, PreEscaped, html};
+use maud::{PreEscaped, html};
 use serde::Serialize;
 
 use super::Reel;
@@ -76,57 +76,46 @@ impl Reel {
             return Err(format!("there is no position to show. {why}"));
         }
         let title = printable(self.game.name());
-        let page = html! {
-            (DOCTYPE)
-            html lang="en" {
-                head {
-                    meta charset="utf-8";
-                    meta name="viewport" content="width=device-width, initial-scale=1";
-                    title { (title) }
-                    style { (PreEscaped(include_str!("page.css"))) }
-                }
-                body {
-                    header {
-                        h1 { (title) }
-                        @if let Some(note) = &self.note { p #note { (printable(note)) } }
-                        p #caption role="status" {}
-                    }
-                    main { div #picture {} p #facts {} }
-                    div #controls {
-                        button #back { "Back" }
-                        button #run { "Play" }
-                        button #forward { "Forward" }
-                        input #ply type="range" min="0" max=(self.stills.len() - 1) value="0" aria-label="Move";
-                    }
-                    ol #moves aria-label="Moves" {
-                        @for (ply, still) in self.stills.iter().enumerate() {
-                            li {
-                                button data-ply=(ply) {
-                                    span { @if ply > 0 { (ply) } }
-                                    (printable(&still.played))
-                                }
-                                @if let Some(game) = still.begins { h2 { "Game " (game) } }
-                            }
+        let body = html! {
+            header {
+                h1 { (title) }
+                @if let Some(note) = &self.note { p #note { (printable(note)) } }
+                p #caption role="status" {}
+            }
+            main { div #picture {} p #facts {} }
+            div #controls {
+                button #back { "Back" }
+                button #run { "Play" }
+                button #forward { "Forward" }
+                input #ply type="range" min="0" max=(self.stills.len() - 1) value="0" aria-label="Move";
+            }
+            ol #moves aria-label="Moves" {
+                @for (ply, still) in self.stills.iter().enumerate() {
+                    li {
+                        button data-ply=(ply) {
+                            span { @if ply > 0 { (ply) } }
+                            (printable(&still.played))
                         }
+                        @if let Some(game) = still.begins { h2 { "Game " (game) } }
                     }
-                    footer {
-                        p #chances {}
-                        @if !self.chances.is_empty() {
-                            p {
-                                "Chances are each player's share of first places in " (PLAYOUTS) " random games."
-                                @if self.is_lively {
-                                    " Pieces grow as they capture, and fade as their side's chances fall."
-                                }
-                            }
-                        }
-                    }
-                    script #frames type="application/json" {
-                        (PreEscaped(script_data(serde_json::json!(self.frames()))))
-                    }
-                    script type="module" { (PreEscaped(include_str!("page.js"))) }
                 }
             }
+            footer {
+                p #chances {}
+                @if !self.chances.is_empty() {
+                    p {
+                        "Chances are each player's share of first places in " (PLAYOUTS) " random games."
+                        @if self.is_lively {
+                            " Pieces grow as they capture, and fade as their side's chances fall."
+                        }
+                    }
+                }
+            }
+            script #frames type="application/json" {
+                (PreEscaped(script_data(serde_json::json!(self.frames()))))
+            }
+            script type="module" { (PreEscaped(include_str!("page.js"))) }
         };
-        Ok(page.into_string() + "\n")
+        Ok(page(&title, include_str!("page.css"), &body.into_string()))
     }
 }

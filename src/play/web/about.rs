@@ -123,7 +123,12 @@ impl About {
         let field = |head| {
             let texts = entries(head).filter_map(|arguments| string(arguments.first()?));
             let lines = texts.flat_map(|text| text.lines().map(str::trim));
-            printable_lines(lines.collect::<Vec<_>>().join("\n").trim())
+            // A line that begins with a small letter was only wrapped in the file.
+            let joined = lines.flat_map(|line| match line.starts_with(char::is_lowercase) {
+                true => [" ", line],
+                false => ["\n", line],
+            });
+            printable_lines(joined.collect::<String>().trim())
         };
         let name = |player: usize| {
             let given = entries("player").find_map(|arguments| match arguments {
@@ -149,7 +154,10 @@ impl About {
             .map(|(heading, head)| (heading, field(head)));
         let rules = field("rules");
         Self {
-            description: field("description"),
+            description: match source.is_gdl() {
+                true => opening_comment(source.text()),
+                false => field("description"),
+            },
             summarised: rules.is_empty(),
             rules: if rules.is_empty() {
                 summary(game)
@@ -165,6 +173,19 @@ impl About {
         let name = self.names.get(player.wrapping_sub(1)).cloned();
         name.unwrap_or_else(|| format!("Player {player}"))
     }
+}
+
+/// GDL has no metadata, so its authors say what a game is in the comment at the top.
+fn opening_comment(text: &str) -> String {
+    let lines = text
+        .trim_start()
+        .lines()
+        .map_while(|line| line.trim().strip_prefix(';'));
+    let worded = lines.map(|line| line.trim_matches([';', ' ', '\t']));
+    let worded: Vec<&str> = worded
+        .filter(|line| line.contains(char::is_alphabetic))
+        .collect();
+    printable(&worded.join(" "))
 }
 
 fn summary(game: &Game) -> String {

@@ -29,8 +29,11 @@ impl Host {
                 return Ok(offers::previews(artist, &position, &choices, &indices));
             }
             Command::Why { attempt } if table.may_move(tab) => {
-                let reasons = reasons::why_not(table, &attempt).map_err(|it| table.explain(&it))?;
-                return Ok(json!(reasons));
+                let position = table.history.present();
+                let artist = self.easel.board(position)?.artist(false);
+                let reasons =
+                    reasons::why_not(table, artist, &attempt).map_err(|it| table.explain(&it))?;
+                return Ok(json!(reasons::for_players(reasons, position, &self.about)));
             }
             Command::Save => return self.save(),
             Command::Play { index } => {

@@ -13,7 +13,7 @@ use super::protocol::Event;
 /// Room for a saved game of the greatest length.
 const LONGEST_REQUEST: usize = 8 << 20;
 
-const FILES: [(&str, &str, &str); 9] = [
+const FILES: [(&str, &str, &str); 10] = [
     ("/", "text/html", include_str!("page/index.html")),
     ("/page.css", "text/css", include_str!("page/page.css")),
     ("/page.js", SCRIPT, include_str!("page/page.js")),
@@ -23,6 +23,7 @@ const FILES: [(&str, &str, &str); 9] = [
     ("/panels.js", SCRIPT, include_str!("page/panels.js")),
     ("/picture.js", SCRIPT, include_str!("page/picture.js")),
     ("/server.js", SCRIPT, include_str!("page/server.js")),
+    ("/zoom.js", SCRIPT, include_str!("page/zoom.js")),
 ];
 const SCRIPT: &str = "text/javascript";
 

@@ -5,6 +5,7 @@
 mod about;
 mod commands;
 mod easel;
+mod facts;
 mod history;
 mod http;
 mod levels;

@@ -2,6 +2,7 @@
 //!
 //! Invariant: where the game hides anything, the words come only from a choice's text and its kind, which its player knows.
 
+use gdc_engine::board::SiteType;
 use gdc_engine::schema::{Features, Place, Setting};
 use gdc_engine::{Kind, Move, Position};
 use gdc_render::{Artist, Scene, Sheet, place_names};
@@ -9,8 +10,8 @@ use serde_json::{Value, json};
 
 use super::view::Icons;
 use crate::play::choices::{Choice, ends};
-use crate::play::events::{begins_game, captures};
-use crate::play::wording::{capitalised, joined, kind_name};
+use crate::play::events::{begins_game, captures, wager};
+use crate::play::wording::{capitalised, joined, kind_name, unbracketed};
 
 /// Each is a whole picture of the board.
 const MOST_PREVIEWS: usize = 32;
@@ -44,7 +45,13 @@ pub(super) fn choice_of(position: &Position, choices: &[Choice], listed: usize) 
 fn label(position: &Position, choice: &Choice, icons: &mut Icons) -> (String, Option<String>) {
     let (listed, schema) = (position.listed_move(choice.listed), position.schema());
     match (listed.label.kind, choice.ends) {
-        (Kind::Named, _) => return (position.short_text(Move::of(listed)), None),
+        (Kind::Named, _) => {
+            let name = position.short_text(Move::of(listed));
+            return (capitalised(unbracketed(&name)), None);
+        }
+        _ if let Some(words) = wager(position, choice.listed) => {
+            return (capitalised(&words), None);
+        }
         (Kind::SwapPlayers, _) => return ("Swap sides".to_owned(), None),
         (_, None) => return (capitalised(&choice.text), None),
         _ => {}
@@ -128,15 +135,13 @@ pub(super) fn instruction(
     let kind_of = |choice: &Choice| position.listed_move(choice.listed).label.kind;
     if choices.is_empty() {
         return None;
-    } else if choices
-        .iter()
-        .all(|it| matches!(kind_of(it), Kind::ForcedPass | Kind::BlockedPass))
-    {
+    } else if choices.iter().all(|it| kind_of(it).is_pass()) {
         return Some("You have no move, and must pass.".to_owned());
     }
     let mut tasks: Vec<&str> = Vec::new();
     for choice in choices {
         let task = match kind_of(choice) {
+            _ if wager(position, choice.listed).is_some() => "decide what to stake",
             _ if is_puzzle && choice.ends.is_some() => "choose a site to fill in",
             kind => task(position.schema(), kind, choice.ends),
         };
@@ -169,6 +174,10 @@ fn task(schema: &Setting, kind: Kind, ends: Option<[Place; 2]>) -> &'static str 
         (Kind::ChooseTrumps, _) => "choose trumps",
         (Kind::Roll, _) => "roll the dice",
         (_, None) => "choose a move from the list",
+        (Kind::Named, Some([from, to])) if from == to && schema.layout.places() == 0 => {
+            "choose one in the picture"
+        }
+        (Kind::Add, _) if schema.board.default_type == SiteType::Edge => "draw a line",
         (Kind::Add, _) => "place a piece",
         (Kind::Remove, _) => "remove a marked piece",
         (Kind::Promote, _) => "choose what the piece becomes",
@@ -223,7 +232,7 @@ pub(super) fn previews(
         let (old, new) = (position.state(), after.state());
         let changed = (0..names.len() as Place)
             .filter(|&at| old.top(at) != new.top(at) || old.under(at) != new.under(at));
-        let scene = Scene::of(after.state_view(), &[]);
+        let scene = Scene::of(after.state_view(), &[]).recalling(after, &[]);
         let taken = captures(position, choice.ends.map(|[_, to]| to), after);
         let taken: Vec<&str> = (taken.iter().map(|it| &*names[usize::from(it.place)])).collect();
         json!({

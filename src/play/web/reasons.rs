@@ -2,15 +2,17 @@
 //!
 //! Invariant: in a game with secrets, only worlds that are drawn from a player's own view are asked.
 
+use gdc_engine::schema::Place;
 use gdc_engine::{Belief, EndCause, Form, Outline, PlayError, Position, Reason, mix};
-use gdc_render::place_names;
+use gdc_render::{Artist, Scene, place_names, spoken};
 use gdc_source::{Origin, Sources, printable};
 use serde::Serialize;
 
+use super::about::About;
 use super::protocol::Attempt;
 use super::table::Table;
 use crate::play::choices::between;
-use crate::play::wording::capitalised;
+use crate::play::wording::{capitalised, kind_name};
 
 /// In how many of each viewer's worlds the last move is tried.
 const WORLDS: u64 = 12;
@@ -115,7 +117,11 @@ fn paraphrase(form: &Form) -> Option<String> {
 }
 
 /// For the player to move.
-pub(super) fn why_not(table: &Table, attempt: &Attempt) -> Result<Vec<Told>, PlayError> {
+pub(super) fn why_not(
+    table: &Table,
+    artist: &Artist,
+    attempt: &Attempt,
+) -> Result<Vec<Told>, PlayError> {
     let mut position = table.history.present().clone();
     position.move_count()?;
     if table.has_secrets() {
@@ -124,15 +130,17 @@ pub(super) fn why_not(table: &Table, attempt: &Attempt) -> Result<Vec<Told>, Pla
     let names = place_names(position.schema());
     let text = match attempt {
         Attempt::Typed(text) => text.clone(),
+        &Attempt::Clicked(ends) if position.game().logic().is_some() => {
+            match move_between(&position, artist, ends) {
+                Some(name) => name,
+                None => return Ok(vec![Told::plainly("no rule ever gives such a move")]),
+            }
+        }
         Attempt::Clicked(ends) => match ends.map(|place| names.get(usize::from(place))) {
             [Some(from), Some(to)] => between(from, to),
             _ => return Ok(vec![Told::plainly("the board has no such site")]),
         },
     };
-    if let (Attempt::Clicked(_), Some(_)) = (attempt, position.game().logic()) {
-        // Moves of logic have names, and their sites are only gdc's reading of those.
-        return Ok(vec![Told::plainly(&format!("no legal move is {text}"))]);
-    }
     let why = position.why(&text)?;
     Ok(match why.legal {
         true => vec![Told::plainly(
@@ -140,6 +148,82 @@ pub(super) fn why_not(table: &Table, attempt: &Attempt) -> Result<Vec<Told>, Pla
         )],
         false => Told::all(&why.reasons, &position),
     })
+}
+
+/// A move of logic that the mover could ever have between two places. Its sites are only gdc's reading of its name.
+fn move_between(position: &Position, artist: &Artist, ends: [Place; 2]) -> Option<String> {
+    let (logic, anatomy) = (position.game().logic()?, position.description().anatomy()?);
+    let scene = Scene::of(position.state_view(), &[position.mover()]);
+    let offers = &logic.role_of(position.mover())?.offers;
+    let mut numbers = offers.iter().map(|offer| offer.number as usize);
+    let number = numbers.find(|&number| {
+        let on_board = anatomy.ends.get(number).copied().flatten();
+        let on_board = on_board.map(|sites| sites.map(|site| site as Place));
+        on_board.or_else(|| artist.ends_of(&scene, &logic.moves[number])) == Some(ends)
+    })?;
+    Some(logic.moves[number].clone())
+}
+
+/// With the pieces and the players named as the page names them. What is quoted from the rules stays as written.
+pub(super) fn for_players(mut reasons: Vec<Told>, position: &Position, about: &About) -> Vec<Told> {
+    let (schema, sites) = (position.schema(), place_names(position.schema()));
+    let player = |number: i32| {
+        (1..=schema.players)
+            .contains(&number)
+            .then(|| about.name_of(number as usize))
+    };
+    let renamed = |word: &str| {
+        let Some((_, piece)) = schema.each_piece().find(|(_, piece)| piece.name == word) else {
+            return player(word.strip_prefix('P')?.parse().ok()?);
+        };
+        let owner = player(piece.owner).map(|name| format!("{name}'s "));
+        Some(owner.unwrap_or_default() + spoken(kind_name(piece)))
+    };
+    let plain = |text: &str| -> String {
+        let words = text.split_inclusive(|c: char| !c.is_alphanumeric());
+        let each = words.map(|word| {
+            let (name, mark) =
+                word.split_at(word.trim_end_matches(|c: char| !c.is_alphanumeric()).len());
+            // A large board has a site `P2`.
+            let is_site = || sites.iter().any(|site| site == name);
+            renamed(name)
+                .filter(|_| !is_site())
+                .map_or_else(|| word.to_owned(), |name| name + mark)
+        });
+        each.collect()
+    };
+    for Told { message, .. } in reasons.iter_mut().filter(|_| schema.logic.is_none()) {
+        // A piece's numbers matter only to a rule that is quoted.
+        if !message.contains('`') {
+            *message = without_marks(message);
+        }
+        let parts = message.split('`').enumerate();
+        let parts = parts.map(|(nth, part)| {
+            if nth % 2 == 0 {
+                plain(part)
+            } else {
+                part.to_owned()
+            }
+        });
+        *message = capitalised(&parts.collect::<Vec<_>>().join("`"));
+    }
+    reasons
+}
+
+/// Drops each remark such as `(state 1)`.
+fn without_marks(message: &str) -> String {
+    let mut parts = message.split(" (");
+    let mut kept = parts.next().unwrap_or_default().to_owned();
+    for part in parts {
+        let is_mark = ["state ", "rotation ", "value "]
+            .iter()
+            .any(|it| part.starts_with(it));
+        match part.split_once(')').filter(|_| is_mark) {
+            Some((_, rest)) => kept += rest,
+            None => kept += &format!(" ({part}"),
+        }
+    }
+    kept
 }
 
 /// Of a game that is over, for these seats.

@@ -12,7 +12,9 @@ use serde_json::{Value, json};
 
 use super::about::About;
 use super::easel::Easel;
+use super::facts::Facts;
 use super::protocol::Call;
+use super::reasons::for_players;
 use super::search::Purpose;
 use super::table::Table;
 use super::{names, offers};
@@ -83,7 +85,7 @@ pub(super) fn of(
     let fault = (table.fault.clone())
         .or(rolled.as_ref().err().map(|error| table.explain(error)))
         .or(offered.as_ref().and_then(|it| it.as_ref().err().cloned()));
-    let choices = offered
+    let mut choices = offered
         .and_then(Result::ok)
         .map_or(Vec::new(), |(_, choices)| choices);
     let moment = Moment {
@@ -99,6 +101,10 @@ pub(super) fn of(
     let (position, flipped) = (&moment.position, is_flipped(table, call));
     let board = easel.board(position)?;
     let (artist, scene, name) = (board.artist(flipped), moment.scene(), table.game.name());
+    for choice in choices.iter_mut().filter(|it| it.ends.is_none()) {
+        choice.ends = artist.ends_of(&scene, &choice.text);
+    }
+    let facts = Facts::sorted(position, &artist.facts_beside(&scene));
     let mut icons = Icons {
         artist,
         drawn: BTreeMap::new(),
@@ -113,20 +119,21 @@ pub(super) fn of(
     let (_, pot) = position.stakes();
     let view = json!({
         "name": name,
-        "svg": (!places.is_empty()).then(|| Sheet::new(artist, [&scene]).clickable_svg(name, &scene)),
+        "svg": artist.has_picture().then(|| Sheet::new(artist, [&scene]).clickable_svg(name, &scene)),
         "flipped": flipped,
+        "canFlip": !places.is_empty(),
         "ply": ply,
         "plies": plies,
         "over": position.is_over(),
         "status": moment.status(),
         "instruction": offers::instruction(position, &choices, table.game.puzzle().is_some()),
-        "ending": position.is_over().then(|| table.ending(&moment.audience)),
-        "players": moment.players(&board.gauges, scores.as_ref().map(|it| &it.points[..]), &mut icons),
+        "ending": position.is_over().then(|| for_players(table.ending(&moment.audience), position, about)),
+        "players": moment.players(&board.gauges, scores.as_ref().map(|it| &it.points[..]), &facts, &mut icons),
         "provisional": scores.is_some_and(|scores| scores.are_provisional),
         "pot": (pot != 0).then_some(pot),
         "check": board.gauges.in_check(position),
         "dice": moment.dice(&mut icons),
-        "facts": moment.facts(),
+        "facts": facts.general,
         "last": scene.last,
         "own": places.filter(is_movers).collect::<Vec<_>>(),
         "choices": offers::offers(position, &choices, &mut icons),
@@ -154,7 +161,8 @@ impl Moment<'_> {
             .map(|&seat| self.position.player_in(seat))
             .collect();
         let (schema, state, history) = (self.position.schema(), &self.state, &self.table.history);
-        let mut scene = Scene::of(StateView { schema, state }, &viewers);
+        let mut scene =
+            Scene::of(StateView { schema, state }, &viewers).recalling(&self.position, &viewers);
         if let Some(step) = history.steps()[..self.ply]
             .last()
             .filter(|it| !it.begins_game)
@@ -177,7 +185,13 @@ impl Moment<'_> {
         }
     }
 
-    fn players(&self, gauges: &Gauges, scores: Option<&[i32]>, icons: &mut Icons) -> Vec<Value> {
+    fn players(
+        &self,
+        gauges: &Gauges,
+        scores: Option<&[i32]>,
+        facts: &Facts,
+        icons: &mut Icons,
+    ) -> Vec<Value> {
         let (position, schema) = (&self.position, self.position.schema());
         let steps = &self.table.history.steps()[..self.ply];
         let this_game = steps
@@ -208,6 +222,7 @@ impl Moment<'_> {
                 "score": scores.map(|scores| scores[player - 1]),
                 "amount": has_stakes.then(|| amounts[player - 1]),
                 "payoff": position.payoffs().map(|payoffs| payoffs[player - 1]),
+                "facts": facts.own[player - 1],
                 "toMove": !position.is_over() && position.mover() == player,
                 "captured": captured,
             })
@@ -226,26 +241,6 @@ impl Moment<'_> {
             json!({ "icon": icons.die(die.number), "number": die.number, "spent": die.is_spent })
         });
         shown.collect()
-    }
-
-    /// What a game of logic has no board to show: a player's percepts, or the facts.
-    fn facts(&self) -> Vec<&str> {
-        let (position, hides) = (&self.position, self.table.game.hides_information());
-        match self.audience[..] {
-            [seat] if hides => position.percepts(seat),
-            [_, ..] if hides => Vec::new(),
-            _ => {
-                let on_board = |name: &str| {
-                    let mut facts = position.game().logic().into_iter().flat_map(|it| &it.facts);
-                    facts.any(|fact| fact.site.is_some() && fact.name == name)
-                };
-                position
-                    .facts()
-                    .into_iter()
-                    .filter(|name| !on_board(name))
-                    .collect()
-            }
-        }
     }
 
     /// Every move of the game, those after this moment too.
@@ -268,7 +263,7 @@ impl Moment<'_> {
                 "icon": piece.map(|what| icons.piece(what.into())),
                 "text": step.record.words(&self.audience, ply >= settled),
                 "dice": step.record.dice(&self.audience),
-                "taken": wording::taken(step.record.captures(&self.audience)),
+                "aside": step.record.aside(&self.audience, ply >= settled),
                 "endsGame": step.begins_game,
             })
         });

@@ -35,6 +35,7 @@ impl Board {
         let (states, relations) = (some_states(samples), relations(terms, &propnet.facts));
         let candidates = relations
             .iter()
+            .filter(|relation| !is_piling(terms, propnet, relation))
             .filter_map(|relation| Some((relation, best_of(terms, propnet, relation, &states)?)));
         let (relation, projection) = candidates.min_by_key(|(relation, projection)| {
             let facts: usize = states
@@ -102,6 +103,15 @@ impl Board {
         };
         sites.windows(2).all(|pair| step(pair) == step(sites))
     }
+}
+
+/// In `(on 1 left)` the first is a thing and the second its place. It would pass for a board of things with places on them.
+fn is_piling(terms: &Terms, propnet: &Propnet, relation: &Relation) -> bool {
+    let (name, arity) = relation.functor;
+    let mut values = relation.rows.iter().flat_map(|row| row.iter());
+    arity == 2
+        && terms.spelling(name).eq_ignore_ascii_case("on")
+        && values.all(|value| !propnet.roles.contains(value))
 }
 
 /// Whether some values are numbers, or one word with different numbers, or a run of the alphabet.

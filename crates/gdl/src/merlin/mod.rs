@@ -80,5 +80,11 @@ pub(crate) fn anatomy(
             .collect(),
         views: views::views(sheet, grounder, moves, equipment),
         mobility: mobility::of_pieces(logic, equipment, &samples),
+        ends: (equipment.ends.iter())
+            .map(|ends| match ends.to {
+                Target::Site(to) => Some([ends.from.unwrap_or(to), to]),
+                _ => None,
+            })
+            .collect(),
     }
 }

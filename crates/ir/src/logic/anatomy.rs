@@ -11,6 +11,8 @@ pub struct Anatomy {
     pub views: Vec<(String, Vec<Vec<Site>>)>,
     /// By kind of piece, from the blank: the most sites that one was seen to be able to go to.
     pub mobility: Vec<usize>,
+    /// By move: the sites that it goes from and to, if it names any.
+    pub ends: Vec<Option<[Site; 2]>>,
 }
 
 /// A projection of a relation that play leaves unchanged.

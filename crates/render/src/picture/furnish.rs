@@ -1,6 +1,7 @@
-//! Reshapes a plan as its board's tradition asks: into points, or pits and stores.
+//! Reshapes a plan as its board's tradition asks: into points, lines, or pits and stores.
 
-use gdc_engine::board::{Bounds, Point, Store, cyclic_pairs, point};
+use gdc_analysis::structure::BoardGraph;
+use gdc_engine::board::{Bounds, Point, Site, Store, cyclic_pairs, point};
 use gdc_engine::graphics::{BoardStyle, Graphics};
 use gdc_engine::schema::Setting;
 
@@ -57,6 +58,28 @@ impl Plan {
                     .fold(f64::INFINITY, f64::min)
                     .clamp(0.2 * PITCH, 1.5 * PITCH);
             }
+        }
+    }
+
+    /// Rules of logic declare no board. Where they join only some diagonal neighbours, cells could not show which.
+    pub(super) fn rule_lines(&mut self, graph: &BoardGraph) {
+        let centre = |site: Site| self.spots[site as usize].centre;
+        let wires = (graph.links().into_iter())
+            .map(|link| link.map(centre).to_vec())
+            .filter(|wire| (wire[1] - wire[0]).length() < 1.5 * PITCH);
+        let wires: Vec<Vec<Point>> = wires.collect();
+        let slants = |wire: &&Vec<Point>| (wire[1] - wire[0]).length() > 1.2 * PITCH;
+        let diagonals = wires.iter().filter(slants).count();
+        let [columns, rows] = [point(1, 0), point(0, 1)]
+            .map(|axis| distinct(self.spots.iter().map(|it| it.centre.dot(axis))).len());
+        let squares = columns.saturating_sub(1) * rows.saturating_sub(1);
+        // One diagonal to each square of a whole grid, where a line of three or a king's step has two.
+        if squares < 9 || diagonals != squares || wires.len() != 3 * squares + columns + rows - 2 {
+            return;
+        }
+        (self.wires, self.is_ruled, self.is_rearranged) = (wires, true, true);
+        for spot in &mut self.spots {
+            (spot.form, spot.radius) = (Form::Dot, 0.72 * spot.radius);
         }
     }
 

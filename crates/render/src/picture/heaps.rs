@@ -26,7 +26,7 @@ const PEBBLES: [Colour; 5] = [
 ];
 
 /// The attributes by which a script finds a piece.
-fn hook(spot: &Spot, level: usize) -> String {
+pub(super) fn hook(spot: &Spot, level: usize) -> String {
     if spot.place == Place::MAX {
         // A sample stands on no place.
         return String::new();
@@ -79,8 +79,14 @@ impl Artist {
             spot.draw_area(svg, &self.player_colour(owner).line(4.0));
         }
         let Some(top) = heap.last() else {
-            if let Some(&slot) = state.filter(|_| !self.graphics.shows_pit_owners) {
-                self.badges(svg, spot.centre, spot.radius, slot);
+            match state.filter(|_| !self.graphics.shows_pit_owners) {
+                // It is all that the site has to show, as where a shot has missed.
+                Some(slot) if slot.value == 0 && self.is_furnished => {
+                    let text = format!("s{}", slot.state);
+                    badge(svg, spot.centre, 1.7 * spot.radius, Colour::SKY, &text);
+                }
+                Some(&slot) => self.badges(svg, spot.centre, spot.radius, slot),
+                None => {}
             }
             return;
         };
@@ -111,7 +117,8 @@ impl Artist {
             &self.setting.pieces[usize::from(slot.what)],
             self.side(slot),
         );
-        let is_anonymous = self.looks.kinds[usize::from(slot.what)].letters.is_empty();
+        let is_anonymous = self.looks.kinds[usize::from(slot.what)].letters.is_empty()
+            && (!self.is_figurative || self.costume(slot).motif.is_coin());
         let is_sown =
             self.setting.board.mancala.is_some() || self.graphics.style == BoardStyle::Mancala;
         let is_seed = slot.what != 0 && side == 0 && (is_sown || (count > 1 && is_anonymous));

@@ -19,7 +19,8 @@ const PLAYERS: [Colour; 8] = [
     Colour::PURPLE,
     Colour::BLUE,
 ];
-const UNOWNED: Colour = Colour(0xC9_A2_5E);
+/// Slate shows on every wood.
+const UNOWNED: Colour = Colour(0x7C_87_94);
 
 #[derive(Clone, Debug)]
 pub(super) struct Look {
@@ -60,6 +61,14 @@ pub(super) fn kind_name(piece: &Piece) -> &str {
         .strip_suffix(&piece.owner.to_string())
         .filter(|name| !name.is_empty() && piece.numeral.is_none())
         .unwrap_or(&piece.name)
+}
+
+/// A piece's name without an ending that only picks its picture, as in `King_noCross`.
+pub fn spoken(name: &str) -> &str {
+    match name.split_once('_') {
+        Some((stem, ending)) if !stem.is_empty() && ending.starts_with(char::is_lowercase) => stem,
+        _ => name,
+    }
 }
 
 /// The shortest abbreviation of each name that no earlier one has taken.

@@ -9,7 +9,7 @@ use gdc_engine::state::Slot;
 use super::art::Family;
 use super::costume::{Motif, specimen};
 use super::ground::{GRAIN, Strand, WOOD, thread};
-use super::looks::{is_figure, kind_name};
+use super::looks::{is_figure, kind_name, spoken};
 use super::plan::{Form, Spot};
 use super::svg::{Svg, fill, outlined, text_width};
 use super::{Colour, Sheet, cards};
@@ -199,11 +199,12 @@ impl Sheet<'_> {
             !(is_plain || (is_known && artist.wears_costume(slot)))
         };
         if kinds.iter().any(is_obscure) {
-            entries.extend(
-                kinds
-                    .into_iter()
-                    .map(|(what, piece)| (sample(what, piece.owner), kind_name(piece).to_owned())),
-            );
+            entries.extend(kinds.into_iter().map(|(what, piece)| {
+                (
+                    sample(what, piece.owner),
+                    spoken(kind_name(piece)).to_owned(),
+                )
+            }));
         }
         for (turn, strand) in strands.iter().enumerate() {
             let more = if strand.names.len() > 3 { ", …" } else { "" };

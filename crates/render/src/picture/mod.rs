@@ -7,7 +7,9 @@
 
 mod art;
 mod board;
+mod boxes;
 mod captions;
+mod card_table;
 mod cards;
 mod clues;
 mod costume;
@@ -28,12 +30,14 @@ mod scene;
 mod sheet;
 mod shorthand;
 mod svg;
+mod tableau;
 mod text;
 
 use gdc_engine::schema::{Place, Setting};
 
 pub use design::{Colour, Design, Layout, Shape, Style};
 pub use gdc_engine::place_names;
+pub use looks::spoken;
 pub use scene::Scene;
 pub use sheet::Sheet;
 
@@ -66,6 +70,9 @@ pub struct Artist {
     looks: looks::Looks,
     /// Only the card style has one.
     deck: Option<cards::Deck>,
+    card_table: Option<card_table::CardTable>,
+    /// What is drawn where a game of logic has no board.
+    tableau: Option<tableau::Tableau>,
     /// By place.
     names: Vec<String>,
 }
@@ -83,7 +90,8 @@ impl Artist {
             && design.layout == Layout::Board
             && design.ignored.is_empty();
         let written = position.graphics().filter(|_| is_figurative);
-        let graphics = Arc::new(written.cloned().unwrap_or_default());
+        let graphics = Arc::new(written.cloned().unwrap_or_else(|| role_colours(setting)));
+        let tableau = tableau::Tableau::of(position);
         let mut artist = Self {
             is_figurative,
             is_furnished,
@@ -103,7 +111,10 @@ impl Artist {
             ),
             looks: looks::Looks::new(setting, &structure.pieces, design)?,
             deck: (style == Style::Card).then(|| cards::Deck::deal(setting, &graph, design)),
-            names: place_names(setting),
+            names: (tableau.as_ref())
+                .map_or_else(|| place_names(setting), |it| it.names().to_vec()),
+            tableau,
+            card_table: card_table::CardTable::of(position).filter(|_| is_furnished),
             graph,
             graphics,
         };
@@ -130,6 +141,23 @@ impl Artist {
         std::ptr::eq(&*self.setting, position.schema())
     }
 
+    /// Whether there is a board, or in a game of logic anything else that can be drawn.
+    pub fn has_picture(&self) -> bool {
+        !self.names.is_empty()
+    }
+
+    /// Where a move of a game of logic without a board goes from and to, among the places of its picture.
+    pub fn ends_of(&self, scene: &Scene, name: &str) -> Option<[Place; 2]> {
+        self.tableau.as_ref()?.ends(scene, name)
+    }
+
+    /// The facts of a game of logic that the viewers of a scene know, and that its picture does not show.
+    pub fn facts_beside<'s>(&self, scene: &'s Scene) -> Vec<&'s str> {
+        let is_shown = |fact: &&str| self.tableau.as_ref().is_some_and(|it| it.shows(fact));
+        let facts = scene.facts.iter().map(String::as_str);
+        facts.filter(|fact| !is_shown(fact)).collect()
+    }
+
     pub fn style(&self) -> Style {
         self.style
     }
@@ -154,5 +182,21 @@ impl Artist {
     /// Whether the picture shows the board as its description draws it.
     fn is_literal(&self) -> bool {
         self.layout == Layout::Board && self.style != Style::Card
+    }
+}
+
+/// Roles such as `red` and `black` wear the colours that they are named after, if all are.
+fn role_colours(setting: &Setting) -> Graphics {
+    let roles = setting.logic.iter().flat_map(|logic| &logic.roles);
+    let colours = roles.filter_map(|role| {
+        let (player, colour) = (
+            role.player? as i32,
+            role.name.to_lowercase().parse::<Colour>(),
+        );
+        Some(colour.map(|colour| (player, paint::Paint::from(colour).into())))
+    });
+    Graphics {
+        players: colours.collect::<Result<_, _>>().unwrap_or_default(),
+        ..Graphics::default()
     }
 }

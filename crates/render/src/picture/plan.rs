@@ -81,6 +81,8 @@ pub(super) struct Plan {
     pub(super) upright_levels: Option<usize>,
     /// The sites are pits or points, and are no longer where the board's edges and cells are.
     pub(super) is_rearranged: bool,
+    /// The sites have become points, which the wires join.
+    pub(super) is_ruled: bool,
     projection: Projection,
 }
 
@@ -180,6 +182,7 @@ impl Plan {
             loops: BTreeMap::new(),
             upright_levels: None,
             is_rearranged: false,
+            is_ruled: false,
             projection,
         };
         if is_literal {
@@ -255,6 +258,9 @@ impl Plan {
         }
         if let Some(graphics) = furnishing {
             plan.furnish(setting, graphics);
+            if setting.logic.is_some() {
+                plan.rule_lines(graph);
+            }
         }
         plan
     }

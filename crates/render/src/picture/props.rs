@@ -145,11 +145,8 @@ pub(super) fn seeds(svg: &mut Svg, centre: Point, reach: Point, colours: &[Colou
     } else {
         "?".to_owned()
     };
-    badge(
-        svg,
-        centre + point(0.62 * room, reach.y - 0.3 * room),
-        1.15 * room,
-        Colour::WHITE,
-        &text,
-    );
+    let corner = centre + point(0.62 * room, reach.y - 0.3 * room);
+    svg.group(r#"class="count""#, |svg| {
+        badge(svg, corner, 1.15 * room, Colour::WHITE, &text)
+    });
 }

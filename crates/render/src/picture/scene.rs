@@ -5,9 +5,9 @@
 
 use std::collections::BTreeMap;
 
-use gdc_engine::schema::{Features, Place, Setting};
+use gdc_engine::schema::{Features, Place, Register, Setting, Tally};
 use gdc_engine::state::Slot;
-use gdc_engine::{Aspect, StateView};
+use gdc_engine::{Aspect, Position, StateView};
 
 use super::looks::kind_name;
 
@@ -36,6 +36,16 @@ pub struct Scene {
     pub solidity: Vec<f64>,
     /// By place: how often it was used. Empty except in a heat map.
     pub(super) heat: Vec<u64>,
+    /// Those who are looking. With none, nothing is hidden.
+    pub(super) viewers: Vec<usize>,
+    /// The pot, and then each player's amount.
+    pub(super) stakes: Vec<i32>,
+    /// Of a game of logic: the facts that no board shows or, where it has secrets, the percepts.
+    pub(super) facts: Vec<String>,
+    /// Of such a game: the moves that bear on the position, each with its role.
+    pub(super) moves: Vec<(String, String)>,
+    /// Where each move so far went, in a game that hides nothing.
+    pub(super) targets: Vec<Place>,
 }
 
 impl Scene {
@@ -73,7 +83,50 @@ impl Scene {
                 }
             }
         }
+        let amounts = (1..=setting.players).map(|player| m.state.tally(Tally::Amount, player));
+        scene.stakes = [m.state.register(Register::POT)]
+            .into_iter()
+            .chain(amounts)
+            .collect();
+        (scene.facts, scene.viewers) = (known_facts(m, viewers), viewers.to_vec());
         scene
+    }
+
+    /// With what the same viewers remember of how a position came about.
+    pub fn recalling(mut self, position: &Position, viewers: &[usize]) -> Self {
+        let (game, history) = (position.game(), position.history());
+        let Some(logic) = game.logic() else {
+            let layout = &position.schema().layout;
+            let target =
+                |made: &gdc_engine::Move| Some(layout.layer(made.on[1]).place(made.to()? as i32));
+            if viewers.is_empty() || !game.hides_information() {
+                self.targets = history.iter().filter_map(target).collect();
+            }
+            return self;
+        };
+        // Otherwise the order of the moves does not tell whose each was.
+        if !game.is_simultaneous() && game.players() > 1 {
+            return self;
+        }
+        let (players, settled) = (
+            game.players(),
+            history.len() - history.len() % game.players(),
+        );
+        for (ply, made) in history[..settled].iter().enumerate() {
+            let player = ply % players + 1;
+            // With secrets a player's own moves are half of what they know. Without, only the last round matters.
+            let is_recalled = match game.hides_information() && !viewers.is_empty() {
+                true => viewers == [player],
+                false => ply + players >= settled,
+            };
+            let named = logic
+                .role_of(player)
+                .zip(logic.moves.get(made.variant as usize));
+            let named = named.filter(|_| is_recalled);
+            self.moves
+                .extend(named.map(|(role, name)| (role.name.clone(), name.clone())));
+        }
+        self
     }
 
     /// An empty board that shows how often each place was used.
@@ -87,6 +140,23 @@ impl Scene {
     pub(super) fn heap(&self, place: Place) -> &[Token] {
         self.heaps.get(&place).map_or(&[], Vec::as_slice)
     }
+}
+
+fn known_facts(m: StateView, viewers: &[usize]) -> Vec<String> {
+    let Some(logic) = &m.schema.logic else {
+        return Vec::new();
+    };
+    let holds = |bit: usize| logic.bit(m.state.registers(), bit);
+    if viewers.is_empty() || !m.schema.has(Features::HIDDEN) {
+        let facts = logic.facts.iter().enumerate();
+        let unplaced = facts.filter(|&(bit, fact)| fact.site.is_none() && holds(bit));
+        return unplaced.map(|(_, fact)| fact.name.clone()).collect();
+    }
+    let (&[_], Some(role)) = (viewers, logic.role_of(viewers[0])) else {
+        return Vec::new();
+    };
+    let seen = role.percept_bits().zip(&role.percepts);
+    (seen.filter_map(|(bit, name)| holds(bit).then(|| name.clone()))).collect()
 }
 
 /// What shows on a place, where `hidden` tells whether an aspect of a level is.

@@ -3,11 +3,11 @@
 use gdc_engine::board::{Bounds, Point, Site, point};
 use gdc_engine::schema::{ContainerKind, Place};
 
-use super::ground::{GRAIN, PAPER, WOOD};
+use super::ground::{GRAIN, PAPER, Strand, WOOD};
 use super::margins::heat_colour;
 use super::plan::{Form, PITCH, Spot};
 use super::svg::{Px, Svg, around, fill, outlined, stroke, widened};
-use super::{Artist, Colour, Scene, Style, cards};
+use super::{Artist, Colour, Scene, Style, card_table, cards};
 
 const MARGIN: f64 = 28.0;
 const NARROWEST: f64 = 340.0;
@@ -25,6 +25,18 @@ pub struct Sheet<'a> {
 }
 
 impl Spot {
+    /// A face that reaches this far across and down.
+    pub(super) fn oblong(place: Place, centre: Point, reach: Point) -> Self {
+        let corners = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)];
+        let outline = corners.map(|(x, y)| centre + point(x * reach.x, y * reach.y));
+        Self {
+            place,
+            centre,
+            radius: reach.x.min(reach.y),
+            form: Form::Face(outline.into()),
+        }
+    }
+
     /// Points that it reaches no further than.
     fn extremes(&self) -> Vec<Point> {
         let square = |reach: Point| vec![self.centre - reach, self.centre + reach];
@@ -103,6 +115,11 @@ impl Spot {
 impl<'a> Sheet<'a> {
     /// A sheet with room for each of these scenes.
     pub fn new<'s>(artist: &'a Artist, scenes: impl IntoIterator<Item = &'s Scene>) -> Self {
+        if let Some(tableau) = &artist.tableau {
+            return Self::without_board(artist, tableau.spots(), |it| widened(it, 24.0));
+        } else if artist.card_table.is_some() {
+            return Self::without_board(artist, artist.card_spots(), card_table::table_round);
+        }
         let all = &artist.plan.spots;
         let window = artist.setting.board.boardless.then(|| {
             let played = artist.setting.layout.default_layer().count();
@@ -165,6 +182,20 @@ impl<'a> Sheet<'a> {
         sheet
     }
 
+    /// `surround` gives the bounds of the whole from those of the spots.
+    fn without_board(artist: &'a Artist, spots: Vec<Spot>, surround: fn(Bounds) -> Bounds) -> Self {
+        let reached: Vec<Point> = spots.iter().flat_map(Spot::extremes).collect();
+        let board = surround(Bounds::of(&reached));
+        Self {
+            artist,
+            spots,
+            board,
+            frame: widened(board, 8.0),
+            window: None,
+            captions: Vec::new(),
+        }
+    }
+
     /// Puts the hands and dice in rows under the board.
     fn lay_trays(&mut self) {
         let setting = &*self.artist.setting;
@@ -225,6 +256,14 @@ impl<'a> Sheet<'a> {
         let most = scene.heat.iter().copied().max().unwrap_or(0).max(1);
         let draw = |spot: &Spot| {
             let mut svg = Svg::default();
+            if let Some(tableau) = &self.artist.tableau {
+                tableau.draw_contents(&mut svg, spot, scene);
+                return (spot.place, svg.0);
+            } else if let Some(table) = &self.artist.card_table {
+                table.draw_back(&mut svg, spot, scene);
+                self.draw_stakes(&mut svg, spot, scene);
+            }
+            self.artist.draw_boxes_closed(&mut svg, spot, scene);
             if let Some(&uses) = scene
                 .heat
                 .get(usize::from(spot.place))
@@ -318,18 +357,27 @@ impl<'a> Sheet<'a> {
         })
     }
 
+    /// All that lies under the pieces.
+    fn draw_setting(&self, svg: &mut Svg, strands: &[Strand]) {
+        if let Some(tableau) = &self.artist.tableau {
+            return tableau.draw_ground(svg, &self.spots);
+        } else if self.artist.card_table.is_some() {
+            return self.draw_card_table(svg);
+        } else if self.artist.is_furnished {
+            self.draw_board(svg);
+            self.draw_strands(svg, strands);
+        } else {
+            self.draw_ground(svg, strands);
+        }
+        self.artist.draw_clue_grounds(svg);
+        if self.artist.coordinates {
+            self.draw_coordinates(svg);
+        }
+    }
+
     fn compose(&self, title: &str, scene: &Scene, overlay: impl FnOnce(&mut Svg)) -> String {
         let (mut body, strands) = (Svg::default(), self.strands());
-        if self.artist.is_furnished {
-            self.draw_board(&mut body);
-            self.draw_strands(&mut body, &strands);
-        } else {
-            self.draw_ground(&mut body, &strands);
-        }
-        self.artist.draw_clue_grounds(&mut body);
-        if self.artist.coordinates {
-            self.draw_coordinates(&mut body);
-        }
+        self.draw_setting(&mut body, &strands);
         for spot in self
             .spots
             .iter()

@@ -30,6 +30,15 @@ pub fn script_data(mut data: Value) -> String {
 
 /// A whole page. `title` is text, and the rest is markup.
 pub fn document(title: &str, style: &str, body: &str) -> String {
+    page(
+        title,
+        &format!("{}{style}", include_str!("style.css")),
+        body,
+    )
+}
+
+/// The same without the style that reports share.
+pub fn page(title: &str, style: &str, body: &str) -> String {
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -37,7 +46,7 @@ pub fn document(title: &str, style: &str, body: &str) -> String {
                 meta charset="utf-8";
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 title { (printable(title)) }
-                style { (PreEscaped(include_str!("style.css"))) (PreEscaped(style)) }
+                style { (PreEscaped(style)) }
             }
             body { (PreEscaped(body)) }
         }

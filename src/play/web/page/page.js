@@ -4,6 +4,7 @@ import { cancel, focusBoard, listen, showBoard } from "./board.js";
 import { element, field, make, say } from "./dom.js";
 import { instruction, showListing, showPanels, showReasons } from "./panels.js";
 import { Refusal, call, watch } from "./server.js";
+import { offerZoom, toggleZoom } from "./zoom.js";
 
 /** @typedef {import("./server.js").Choice} Choice */
 /** @typedef {import("./server.js").Command} Command */
@@ -81,6 +82,7 @@ function show(next) {
   if (ply !== null && ply >= game.plies) ply = null;
   showPanels(next, game, actions);
   showBoard(game, isSamePosition);
+  offerZoom();
   if (game.over || !isSamePosition) showReasons(game.ending ?? []);
   if (game.agentToMove && !game.thinking && !game.paused) {
     nudge = window.setTimeout(() => send({ op: "agent" }), BREATH_MS);
@@ -147,6 +149,7 @@ const BUTTONS = {
   restart: () => send({ op: "restart" }),
   again: () => send({ op: "restart" }),
   load: () => field("file").click(),
+  zoom: toggleZoom,
   flip,
   save,
 };
@@ -162,6 +165,7 @@ const KEYS = {
   f: flip,
   h: BUTTONS.hint,
   u: BUTTONS.undo,
+  z: toggleZoom,
   m: () => {
     element("listing").setAttribute("open", "");
     element("typed").focus();

@@ -45,9 +45,10 @@ function showAbout(about) {
  * @param {Game} game
  * @param {Player} player
  */
-function tallies(game, { score, amount, payoff, team }) {
+function tallies(game, { score, amount, payoff, team, facts }) {
   const title = game.provisional ? "The score if the game ended now" : "Score";
   return [
+    ...facts.map((fact) => make("span", { className: "tag" }, fact)),
     team !== null && make("span", { className: "tag" }, `team ${team}`),
     amount !== null && make("span", { className: "tag" }, `stake ${amount}`),
     payoff !== null && make("span", { className: "tag" }, `paid ${payoff}`),
@@ -157,7 +158,7 @@ function showTurn(game, { play }) {
   field("undo").disabled = !game.canUndo;
   field("undo").hidden = game.secrets;
   field("hint").disabled = game.choices.length === 0;
-  field("flip").disabled = game.svg === null;
+  field("flip").disabled = !game.canFlip;
 }
 
 /**
@@ -201,7 +202,7 @@ function showLog(game, { review }) {
   const changed = looks === loggedLooks ? logged.findIndex((line, ply) => line !== lines[ply]) : 0;
   const kept = changed < 0 ? logged.length : changed;
   while (log.children.length > kept) log.lastChild?.remove();
-  for (const [offset, { player, icon, text, dice, taken, endsGame }] of game.log.slice(kept).entries()) {
+  for (const [offset, { player, icon, text, dice, aside, endsGame }] of game.log.slice(kept).entries()) {
     const ply = kept + offset + 1;
     const line = make(
       "button",
@@ -210,7 +211,7 @@ function showLog(game, { review }) {
       emblem(game, player, icon),
       ...dice.map((number) => make("span", { className: "die" }, String(number))),
       make("span", { className: "move" }, text),
-      taken !== "" && make("span", { className: "taken" }, `takes ${taken}`),
+      aside !== "" && make("span", { className: "aside" }, aside),
     );
     const games = endsGame && game.log.slice(0, ply).filter((entry) => entry.endsGame).length;
     log.append(make("li", {}, line, games !== false && make("h2", {}, `Game ${games + 1}`)));

@@ -19,6 +19,8 @@ let markups = new Map();
 /** @type {Game | null} */
 let drawn = null;
 const marks = shape("g", { class: "marks" });
+/** Marks that would hide a number if they lay over it. */
+const underMarks = shape("g", { class: "marks" });
 
 /** @param {string} selector */
 function byPlace(selector) {
@@ -63,12 +65,15 @@ export function draw(game, wasDropped) {
   drawn = game;
   if (before?.svg === game.svg) return;
   const [oldHeaps, oldMarkups] = [heaps, markups];
+  const { scrollLeft, scrollTop } = frame;
   frame.innerHTML = game.svg ?? "";
+  frame.scrollTo(scrollLeft, scrollTop);
   frame.hidden = game.svg === null;
   [sites, heaps] = [byPlace(".site"), byPlace(".heap")];
   const piecesOf = (/** @type {Element} */ heap) => [...heap.querySelectorAll(".piece")].map((it) => it.outerHTML);
   markups = new Map([...heaps].map(([place, heap]) => [place, piecesOf(heap).join("")]));
   frame.querySelector("svg")?.append(marks);
+  frame.querySelector(".heap")?.before(underMarks);
 
   const isStep = before !== null && before.flipped === game.flipped && Math.abs(before.ply - game.ply) === 1;
   if (!isStep || matchMedia("(prefers-reduced-motion: reduce)").matches) return;
@@ -120,9 +125,12 @@ function arrow([from, to]) {
  * @param {{sources: Set<number>, targets: Set<number>, selected: number | null}} offered
  */
 export function mark(game, { sources, targets, selected }) {
-  const dots = [...(targets.size > CROWD && selected === null ? [] : targets)].flatMap((place) =>
-    markups.get(place) ? disc(place, "ring", 0.9) : disc(place, "dot", 0.28),
-  );
+  const marked = [...(targets.size > CROWD && selected === null ? [] : targets)];
+  const isCounted = (/** @type {number} */ place) => Boolean(heaps.get(place)?.querySelector(".piece .count"));
+  underMarks.replaceChildren(...marked.filter(isCounted).flatMap((place) => disc(place, "ring", 0.96)));
+  const dots = marked
+    .filter((place) => !isCounted(place))
+    .flatMap((place) => (markups.get(place) ? disc(place, "ring", 0.9) : disc(place, "dot", 0.28)));
   const advised = game.choices[game.hint ?? -1]?.ends;
   const checks = game.check.flatMap((place) => disc(place, "check", 0.92));
   marks.replaceChildren(...checks, ...dots, ...(advised ? arrow(advised) : []));

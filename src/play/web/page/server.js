@@ -18,10 +18,11 @@
  * @property {number | null} score
  * @property {number | null} amount
  * @property {number | null} payoff
+ * @property {string[]} facts Their own figures, in a game of logic.
  * @property {boolean} toMove
  * @property {{icon: string, name: string, count: number}[]} captured
  */
-/** @typedef {{player: number, icon: string | null, text: string, dice: number[], taken: string, endsGame: boolean}} Entry */
+/** @typedef {{player: number, icon: string | null, text: string, dice: number[], aside: string, endsGame: boolean}} Entry */
 /** @typedef {{message: string, where: string | null, rule: string | null}} Reason */
 /** @typedef {{index: number, svg: string, changed: number[], taken: string}} Preview */
 /**
@@ -30,6 +31,7 @@
  * @property {string | null} svg Markup in which the server has escaped all text.
  * @property {Record<string, string>} icons
  * @property {boolean} flipped
+ * @property {boolean} canFlip
  * @property {number} ply How many moves have been made in the position that is shown.
  * @property {number} plies
  * @property {boolean} over

@@ -44,7 +44,7 @@ fn hull(mut points: Vec<Point>) -> Vec<Point> {
 }
 
 impl Artist {
-    fn chosen_colour(&self, part: BoardPart) -> Option<Paint> {
+    pub(super) fn chosen_colour(&self, part: BoardPart) -> Option<Paint> {
         let chosen = self.graphics.colours.iter().rfind(|it| it.0 == part);
         chosen.map(|&(_, colour)| colour.into())
     }
@@ -236,7 +236,13 @@ impl Sheet<'_> {
         let artist = self.artist;
         let is_drawn = !artist.graphics.is_boardless;
         let is_on_cells = artist.setting.board.default_type == SiteType::Cell;
-        if artist.plan.is_rearranged {
+        if artist.plan.is_ruled {
+            let (wood, ink) = (artist.ground_colour(), artist.board_ink());
+            let edge = wood.towards(Colour::INK, 0.25);
+            svg.rectangle(self.board, 8.0, outlined(wood, edge, 1.2));
+            svg.lines(artist.plan.wires.iter().cloned(), ink.line(1.8));
+            (self.played()).for_each(|spot| svg.circle(spot.centre, 4.5, ink.fill()));
+        } else if artist.plan.is_rearranged {
             self.draw_hollows(svg);
         } else {
             if is_drawn && !is_on_cells {
