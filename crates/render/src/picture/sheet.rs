@@ -116,10 +116,19 @@ impl<'a> Sheet<'a> {
     /// A sheet with room for each of these scenes.
     pub fn new<'s>(artist: &'a Artist, scenes: impl IntoIterator<Item = &'s Scene>) -> Self {
         if let Some(tableau) = &artist.tableau {
-            return Self::without_board(artist, tableau.spots(), |it| widened(it, 24.0));
+            Self::without_board(artist, tableau.spots(), |it| widened(it, 24.0))
         } else if artist.card_table.is_some() {
-            return Self::without_board(artist, artist.card_spots(), card_table::table_round);
+            Self::without_board(artist, artist.card_spots(), card_table::table_round)
+        } else {
+            Self::with_board(artist, scenes)
         }
+    }
+
+    /// With the game's own board, and trays under it.
+    pub(super) fn with_board<'s>(
+        artist: &'a Artist,
+        scenes: impl IntoIterator<Item = &'s Scene>,
+    ) -> Self {
         let all = &artist.plan.spots;
         let window = artist.setting.board.boardless.then(|| {
             let played = artist.setting.layout.default_layer().count();

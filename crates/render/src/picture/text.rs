@@ -102,7 +102,7 @@ impl Artist {
 
     /// With a star after each of some places of the board.
     pub fn text_marking(&self, scene: &Scene, starred: &[gdc_engine::schema::Place]) -> String {
-        let sheet = Sheet::new(self, [scene]);
+        let sheet = Sheet::with_board(self, [scene]);
         let played = self.setting.layout.default_layer();
         let (board, aside): (Vec<&Spot>, Vec<&Spot>) = sheet
             .spots
@@ -260,7 +260,7 @@ impl Artist {
             lines.push("Stacks are written from the bottom up, with / between levels".to_owned());
         }
         lines.extend(self.deck.iter().flat_map(|deck| deck.key()));
-        for home in Sheet::new(self, []).homes() {
+        for home in Sheet::with_board(self, []).homes() {
             let sites: Vec<&str> = home
                 .sites
                 .iter()

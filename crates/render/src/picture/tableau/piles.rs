@@ -49,6 +49,8 @@ impl Piles {
         things.sort_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
         things.dedup();
         (2..=MOST_THINGS).contains(&things.len()).then_some(())?;
+        // If the table is on something, `on` means something else.
+        things.iter().all(|it| it != "table").then_some(())?;
         let mut pegs: Vec<String> = Vec::new();
         // In the order of the text, since `left`, `middle` and `right` have no other.
         let written = (sentences.forms()).flat_map(|form| form.values().filter_map(word));
