@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::{Settings, Source};
+use crate::{Settings, Source, bundled};
 
 const FORMAT: &str = "gdc-trials";
 const VERSION: u32 = 1;
@@ -15,6 +15,9 @@ pub(crate) struct Header {
     version: u32,
     /// As it was given on the command line.
     pub(crate) game: String,
+    /// Of a bundled game whose rules have changed. Without it, the first.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) edition: Option<usize>,
     /// The description itself, if it came from standard input.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) text: Option<String>,
@@ -31,6 +34,8 @@ impl Header {
             format: FORMAT.to_owned(),
             version: VERSION,
             game: source.name().to_owned(),
+            edition: Some(bundled::edition(source.name()))
+                .filter(|&it| it > 1 && source.path().is_none()),
             text: (source.name() == "-").then(|| source.text().to_owned()),
             options: settings.options.clone(),
             ruleset: settings.ruleset.clone(),

@@ -22,10 +22,14 @@ use crate::{Settings, Source};
 
 impl Header {
     pub(super) fn source(&self, trials: &Path, settings: &Settings) -> Outcome<Source> {
-        match &self.text {
-            Some(text) => Ok(Source::new(&self.game, text)),
-            None => game_of(trials, &self.game, settings),
+        if let Some(text) = &self.text {
+            return Ok(Source::new(&self.game, text));
         }
+        let present = game_of(trials, &self.game, settings)?;
+        let earlier = Source::bundled(&format!("{}@{}", self.game, self.edition.unwrap_or(1)));
+        Ok(earlier
+            .filter(|_| present.path().is_none())
+            .unwrap_or(present))
     }
 }
 

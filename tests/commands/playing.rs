@@ -305,3 +305,20 @@ fn trials_saved_by_earlier_releases_still_replay() {
         assert_eq!(ran.status, 0, "{game}: {}", ran.err);
     }
 }
+
+#[test]
+fn a_trial_of_checkers_goes_with_the_edition_that_it_was_played_under() {
+    // In the first edition this set-up lacked D2 and F2: seven moves of the front row, and four into the gaps.
+    let old = r#"{"format":"gdc-trials","version":1,"game":"checkers","options":["Setup/Balanced 1"],"ruleset":null,
+        "trials":[{"seed":0,"number":0,"plies":[{"player":1,"move":"C3-D4","legal":11}],"ranking":null}]}"#;
+    let folder = Folder::new();
+    folder.write("old.json", old);
+    folder.run(&["replay", "old.json"]).ok();
+    let under_new_rules = folder.run(&["replay", "old.json", "--game", "checkers"]);
+    assert_eq!(under_new_rules.status, 1);
+
+    let option = ["--option", "Setup/Balanced 1"];
+    let record = ["playout", "checkers", "--trials", "2", "--out", "new.json"];
+    folder.run(&[&record[..], &option].concat()).ok();
+    folder.run(&["replay", "new.json"]).ok();
+}

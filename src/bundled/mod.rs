@@ -5,8 +5,8 @@ use gdc_source::SourceFile;
 macro_rules! games {
     ($extension:literal: $($path:literal),* $(,)?) => { &[$((
             $path,
-            include_str!(concat!("../games/", $path, $extension)),
-            include_str!(concat!("../games/", $path, ".test")),
+            include_str!(concat!("../../games/", $path, $extension)),
+            include_str!(concat!("../../games/", $path, ".test")),
         )),*] };
 }
 
@@ -52,6 +52,15 @@ const GDL_GAMES: &[(&str, &str, &str)] = games![
     ".kif": "gdl/alquerque", "gdl/hanoi", "gdl/monty-hall", "gdl/odds-and-evens"
 ];
 
+/// The rules that a game had before they were changed, as `name@edition` from 1. What users stored goes with those.
+const EARLIER: &[(&str, &str)] = &[("checkers@1", include_str!("checkers@1.lud"))];
+
+/// That of a game's present rules, from 1.
+pub(crate) fn edition(name: &str) -> usize {
+    let of_game = |(earlier, _): &&(&str, &str)| earlier.split('@').next() == Some(name);
+    1 + EARLIER.iter().filter(of_game).count()
+}
+
 pub(crate) fn gdl_games() -> impl Iterator<Item = &'static str> {
     GDL_GAMES.iter().map(|(path, ..)| family_and_name(path).1)
 }
@@ -66,7 +75,9 @@ fn named(name: &str) -> Option<&'static (&'static str, &'static str, &'static st
 }
 
 pub(crate) fn game(name: &str) -> Option<SourceFile> {
-    Some(SourceFile::new(name, named(name)?.1))
+    let earlier = || EARLIER.iter().find(|it| it.0 == name).map(|it| it.1);
+    let text = named(name).map(|game| game.1).or_else(earlier)?;
+    Some(SourceFile::new(name, text))
 }
 
 /// A game's rule tests.
@@ -81,7 +92,7 @@ pub(crate) fn games() -> impl Iterator<Item = (&'static str, &'static str)> {
 
 /// The defines that every game may use.
 pub(crate) fn prelude() -> SourceFile {
-    SourceFile::new("prelude", include_str!("../games/prelude.lud"))
+    SourceFile::new("prelude", include_str!("../../games/prelude.lud"))
 }
 
 #[cfg(test)]
