@@ -156,7 +156,8 @@ fn known_facts(m: StateView, viewers: &[usize]) -> Vec<String> {
         return Vec::new();
     };
     let seen = role.percept_bits().zip(&role.percepts);
-    (seen.filter_map(|(bit, name)| holds(bit).then(|| name.clone()))).collect()
+    let seen = seen.filter(|&(bit, _)| holds(bit));
+    seen.map(|(_, name)| name.clone()).collect()
 }
 
 /// What shows on a place, where `hidden` tells whether an aspect of a level is.
