@@ -12,7 +12,14 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
+import ludii_trial
+import move_counts
+import trace_labels
+from awale_cases import Played, Player, Referee
+from greedy_checkers import Checkers, Reading
+
 GAMES = Path(__file__).resolve().parents[2] / "games"
+MINIMAX = "alphabeta:depth=4"
 Distances = dict[tuple[str, str], float]
 
 
@@ -40,6 +47,15 @@ def distances(paths: Iterable[Path], *flags: str) -> Distances:
     names = [Path(path).stem for path in reply["games"]]
     pairs = itertools.permutations(enumerate(names), 2)
     return {(a, b): reply["matrix"][i][j] for (i, a), (j, b) in pairs}
+
+
+def trials_for_ludii(game: Path, count: int) -> list[ludii_trial.Trial]:
+    with tempfile.TemporaryDirectory() as scratch:
+        files = [Path(scratch, f"{seed}.txt") for seed in range(count)]
+        for seed, file in enumerate(files):
+            flags = ["--defs", args.ludii / "def", "--seed", seed]
+            gdc("playout", game, *flags, "--ludii", file)
+        return [ludii_trial.read(file.read_text()) for file in files]
 
 
 def moves() -> None:
@@ -89,45 +105,110 @@ def moves() -> None:
                 for a, b, paper in wanted
             ),
         )
+    moves_as_counted()
+
+
+def moves_as_counted() -> None:
+    """The paper's figure 14, with one change of counting after another."""
+    pairs = [
+        ("Chess", "English Draughts", 0.531),
+        ("Chess", "Breakthrough", 0.534),
+        ("Chess", "Konane", 0.533),
+        ("Konane", "English Draughts", 0.011),
+        ("Breakthrough", "English Draughts", 0.013),
+        ("Konane", "Clobber", 0.052),
+        ("Mu Torere", "Clobber", 0.081),
+        ("Mu Torere", "L Game", 0.978),
+        ("Mu Torere", "Shogi", 0.092),
+    ]
+    files, names = library(), sorted({name for pair in pairs for name in pair[:2]})
+    trials = {name: trials_for_ludii(files[name], 20) for name in names}
+
+    def counted(*, setup: bool, at_end: bool) -> Distances:
+        found = {
+            name: move_counts.counts(played, setup=setup, at_end=at_end)
+            for name, played in trials.items()
+        }
+        return {
+            (a, b): move_counts.cosine_distance(found[a], found[b]) for a, b, _ in pairs
+        }
+
+    columns = {
+        "gdc": distances([files[it] for it in names], "--metric", "move-frequency"),
+        "Effects only": counted(setup=False, at_end=False),
+        "With the set-up": counted(setup=True, at_end=False),
+        "Asked at the end": counted(setup=True, at_end=True),
+    }
+    rows = (
+        [f"{a}, {b}", *(f"{it[a, b]:.3f}" for it in columns.values()), f"({paper:.3f})"]
+        for a, b, paper in pairs
+    )
+    table(["Pair", *columns, "Paper"], rows)
 
 
 def traces() -> None:
-    """Shcherbakov et al."""
-    files = library()
-    papers = {
+    """Shcherbakov et al. Each figure is the mean of a row of its table B.1 or B.2."""
+    shogi = {
         "Dice Shogi": 0.49,
         "Hasami Shogi": 0.84,
         "Kyoto Shogi": 0.74,
         "Minishogi": 0.78,
+        "Shogi": 0.78,
+        "Taikyoku Shogi": 0.76,
+        "Tobi Shogi": 0.80,
     }
-    papers |= {"Shogi": 0.78, "Taikyoku Shogi": 0.76, "Tobi Shogi": 0.80}
+    territory = {
+        "Ataxx": 0.08,
+        "Dorvolz": 0.08,
+        "Go": 0.56,
+        "Lotus": 0.55,
+        "One-Eyed Go": 0.56,
+        "Patok": 0.57,
+        "Phantom Go": 0.00,
+        "Reversi": 0.46,
+        "Weiqi": 0.53,
+    }
+    traces_of(shogi)
+    traces_of(territory)
+
+
+def traces_of(papers: dict[str, float]) -> None:
+    files = library()
     paths = [files[name] for name in papers]
-    columns = [
-        distances(paths, "--metric", "random-traces", "--labels", labels)
-        for labels in ("list", "xor")
-    ]
+    metric = ["--metric", "random-traces", "--labels", "list"]
+    trials = {name: trials_for_ludii(files[name], 5) for name in papers}
+
+    def by_single_moves(*, consequences: bool, short_roll: bool) -> Distances:
+        found = {
+            name: trace_labels.labels(
+                played, consequences=consequences, short_roll=short_roll
+            )
+            for name, played in trials.items()
+        }
+        return {
+            (a, b): 1 - trace_labels.similarity(found[a], found[b])
+            for a, b in itertools.permutations(found, 2)
+        }
+
+    columns = {
+        "gdc": distances(paths, *metric),
+        "Single moves": by_single_moves(consequences=True, short_roll=False),
+        "No consequences": by_single_moves(consequences=False, short_roll=False),
+        "Short roll": by_single_moves(consequences=False, short_roll=True),
+    }
 
     def similarity(found: Distances, name: str) -> str:
         mean = statistics.mean(far for pair, far in found.items() if pair[0] == name)
         return f"{1 - mean:.2f}"
 
     rows = (
-        [name, *(similarity(found, name) for found in columns), f"({paper:.2f})"]
+        [name, *(similarity(each, name) for each in columns.values()), f"({paper:.2f})"]
         for name, paper in papers.items()
     )
-    table(["Game", "`list`", "`xor`", "Paper"], rows)
-    flags = [
-        "--defs",
-        args.ludii / "def",
-        "--metric",
-        "random-traces",
-        "--axes",
-        "pca",
-        "--replicates",
-        0,
-    ]
-    shown = gdc("map", *paths, *flags)["variance_shown"]
-    print(f"Two components hold {shown:.0%} (90% to 95%).")
+    table(["Game", *columns, "Paper"], rows)
+    flags = ["--defs", args.ludii / "def", "--axes", "pca", "--replicates", 0]
+    shown = gdc("map", *paths, *metric, *flags)["variance_shown"]
+    print(f"Two components hold {shown:.0%} (90% to 95%).\n")
 
 
 def checkers() -> None:
@@ -146,10 +227,7 @@ def checkers() -> None:
             games,
         )
         result = reply["matchups"][0]
-        return "/".join(
-            str(round(200 * count / games))
-            for count in [*result["wins"], result["draws"]]
-        )
+        return in_200([*result["wins"], result["draws"]])
 
     men = {
         "6x6": ("46/134/20", "95/105/0"),
@@ -197,10 +275,128 @@ def checkers() -> None:
         for setup, agent, paper in kings
     )
     table(["Set-up", "Self-play by", "As kings", "As men", "Thesis"], rows)
+    osla_readings()
+    mcts_budgets()
+
+
+def in_200(counts: Sequence[int]) -> str:
+    return "/".join(str(round(200 * count / sum(counts))) for count in counts)
+
+
+def osla_readings() -> None:
+    boards = [(6, 6), (8, 6), (6, 8), (8, 8)]
+    readings = {
+        "gdc's": Reading(),
+        "A draw takes 40 moves by each player": Reading(quiet_plies=80),
+        "Mobility counts moves that a capture rules out": Reading(
+            counts_barred_moves=True
+        ),
+        "Captures on both sides score +0.2": Reading(both_capture=0.2),
+    }
+    rows = (
+        [name, *(in_200(Checkers(*size, reading).self_play(400)) for size in boards)]
+        for name, reading in readings.items()
+    )
+    thesis = ["Thesis", "(46/134/20)", "(57/110/33)", "(64/93/43)", "(85/86/29)"]
+    headings = ["Reading", *(f"`{columns}x{rows}`" for columns, rows in boards)]
+    table(headings, itertools.chain(rows, [thesis]))
+
+
+def mcts_budgets() -> None:
+    def against_osla(setup: str, iterations: int) -> str:
+        flags = ["--option", f"Setup/{setup}", "--opening", 0, "--games", 200]
+        agent = f"mcts:iterations={iterations}"
+        reply = gdc("evaluate", "checkers", agent, "--against", "osla", *flags)
+        return in_200([reply["results"][0][key] for key in ("wins", "losses", "draws")])
+
+    # The plies of a random game, and the thesis's results for MCTS over both seats.
+    boards = {
+        "6x6": (26, [361, 2, 37]),
+        "8x8": (53, [299, 49, 52]),
+        "10x10": (100, [180, 144, 76]),
+    }
+    rows = (
+        [
+            f"`{setup}`",
+            against_osla(setup, 200),
+            f"{against_osla(setup, 7000 // plies)} at {7000 // plies}",
+            f"({in_200(thesis)})",
+        ]
+        for setup, (plies, thesis) in boards.items()
+    )
+    table(["Set-up", "200 iterations", "7,000 plies", "Thesis"], rows)
 
 
 def awale() -> None:
     """Randle et al."""
+    with tempfile.TemporaryDirectory() as scratch:
+        awale_methods(Path(scratch))
+        awale_case_bases(Path(scratch, "cbr.json"))
+    awale_stalemates()
+
+
+def evaluated(agent: object, opponent: str, games: int) -> str:
+    flags = ["--against", opponent, "--games", games, "--seed", 1001]
+    result = gdc("evaluate", "awale", agent, *flags)["results"][0]
+    seeds = (f"{result[side]['mean']:.1f}" for side in ("seeds", "opponent_seeds"))
+    return f"{result['score']:.0%}, {' to '.join(seeds)}"
+
+
+def awale_methods(folder: Path) -> None:
+    papers = {
+        "lda": "13.4 to 25",
+        "genetic": "5.3 to 28.8",
+        "casing": "25.5 to 15",
+        "cbr": "25.5 to 15",
+    }
+
+    def row(method: str, paper: str) -> list[str]:
+        model = folder / f"{method}.json"
+        gdc("train", "awale", "--method", method, "--seed", 1, "--out", model)
+        top = evaluated(model, "grandmaster", 20)
+        return [f"`{method}`", evaluated(model, MINIMAX, 200), f"{top} ({paper})"]
+
+    rows = itertools.starmap(row, papers.items())
+    table(["Method", "Against plain minimax", "Against `grandmaster`"], rows)
+
+
+def awale_case_bases(trained: Path) -> None:
+    """`cbr` against minimax, with its cases exchanged for others."""
+    model = json.loads(trained.read_text())
+
+    def with_cases(name: str, cases: object, beta: float) -> str:
+        path = trained.with_stem(name)
+        path.write_text(json.dumps(model | {"cases": cases, "beta": beta}))
+        return str(path)
+
+    # A model lists its 20 Tchoukaillon positions last.
+    endgames = with_cases("endgames", model["cases"][-20:], model["beta"])
+    print(f"Tchoukaillon positions alone: {evaluated(endgames, MINIMAX, 200)}\n")
+
+    fresh = itertools.count(1000)
+    varied = Player(MINIMAX, fresh)
+    games: dict[str, list[Played]] = {"Practice": [], "Same": [], "Varied": []}
+    pipe = subprocess.PIPE
+    with subprocess.Popen(
+        [args.gdc, "serve"], stdin=pipe, stdout=pipe, text=True
+    ) as it:
+        referee = Referee(it)
+        for seed, seat in itertools.product(range(3), (1, 2)):
+            fixed = Player(MINIMAX, itertools.repeat(seed))
+            practice = [referee.play(seat, varied, fixed) for _ in range(50)]
+            best = max(practice, key=lambda game: game.margin)
+            learner = Player(with_cases(f"{seed}-{seat}", best.cases(), 1.0), fresh)
+            games["Practice"] += practice
+            games["Same"] += (referee.play(seat, learner, fixed) for _ in range(5))
+            games["Varied"] += (referee.play(seat, learner, varied) for _ in range(10))
+    for name, played in games.items():
+        own = statistics.mean(game.seeds for game in played)
+        theirs = statistics.mean(game.opponent_seeds for game in played)
+        print(f"{name}: {own:.1f} seeds to {theirs:.1f}, in {len(played)} games")
+    print()
+
+
+def awale_stalemates() -> None:
     game = GAMES / "sowing/awale.lud"
 
     def ends(rule: str) -> str:
@@ -210,7 +406,7 @@ def awale() -> None:
             "--option",
             f"Stalemate/{rule}",
             "--agents",
-            "alphabeta:depth=4",
+            MINIMAX,
             "--games",
             200,
         )
