@@ -26,6 +26,8 @@ struct Walk {
     /// `implies`, read once for each row.
     implied: HashMap<*const crate::check::Ludeme, Concepts>,
     endings: Endings,
+    /// What the moves of the pieces declared so far ask about who is on a site.
+    pieces_ask: Concepts,
 }
 
 /// What each end rule shows, by the span of its result.
@@ -37,6 +39,7 @@ pub(super) fn concepts(root: &Checked, shape: Shape, players: i32) -> (Concepts,
         players,
         implied,
         endings,
+        pieces_ask: Concepts::default(),
     };
     walk.add("", root, shape, "", &mut parts);
     (shown_by(&parts), walk.endings)
@@ -107,6 +110,7 @@ impl Walk {
             .entry(std::ptr::from_ref(row))
             .or_insert_with(|| Concepts::named(row.implies.iter().copied()));
         part.shows = *implied | shown_by(&part.parts);
+        self.follow_pieces(part, node.head);
         part.apply_rules(node.head, row.returns.name);
         if row.returns.name == "EndRule" {
             let ending = self.ending(part);
@@ -116,6 +120,18 @@ impl Walk {
                 result.map(|span| (span, (ending | shown_by(verdict)) & Concepts::branch("End"))),
             );
             part.shows |= ending;
+        }
+    }
+
+    /// As in Ludii, `(forEach Piece)` asks what the pieces' own moves ask, so that a `not` around it turns that round.
+    fn follow_pieces(&mut self, part: &mut Part, head: &str) {
+        match head {
+            "piece" | "tile" => {
+                let asked = Concepts::named(["IsEmpty", "IsFriend", "IsEnemy"]);
+                self.pieces_ask |= shown_by(part.at(&["moves"])) & asked;
+            }
+            "forEach Piece" if part.at(&["moves"]).is_empty() => part.shows |= self.pieces_ask,
+            _ => {}
         }
     }
 
@@ -154,9 +170,25 @@ impl Part {
                 .iter()
                 .all(|test| self.passes(test) != test.negated)
             {
-                self.shows = (self.shows - rule.drops) | rule.adds;
+                let kept = rule.within.as_ref().map(|place| self.shown_outside(place));
+                self.shows = (self.shows - (rule.drops - kept.unwrap_or_default())) | rule.adds;
             }
         }
+    }
+
+    /// What its arguments show, but for the one at a place.
+    fn shown_outside(&self, place: &[&str]) -> Concepts {
+        let Some((step, rest)) = place.split_first() else {
+            return Concepts::default();
+        };
+        let shown = |part: &Part| {
+            if part.param == *step {
+                part.shown_outside(rest)
+            } else {
+                part.shows
+            }
+        };
+        self.parts.iter().map(shown).collect()
     }
 
     fn at(&self, place: &[&str]) -> Vec<&Part> {

@@ -15,6 +15,8 @@ pub(super) struct Rule {
     pub(super) kind: Option<&'static str>,
     pub(super) adds: Concepts,
     pub(super) drops: Concepts,
+    /// If it is given, what is also shown outside this place is not dropped.
+    pub(super) within: Option<Place>,
     pub(super) tests: Vec<Test>,
 }
 
@@ -40,6 +42,11 @@ pub(super) enum Question {
 
 fn place(text: &'static str) -> Place {
     text.split('.').filter(|step| !step.is_empty()).collect()
+}
+
+fn one_or_branch(name: &str) -> Concepts {
+    name.strip_suffix('*')
+        .map_or_else(|| Concepts::named([name]), Concepts::branch)
 }
 
 fn test(text: &'static str) -> Test {
@@ -87,10 +94,15 @@ fn read(text: &'static str) -> HashMap<&'static str, Vec<Rule>> {
         let (names, tests) = line
             .split_once(" if ")
             .map_or((line, None), |(names, tests)| (names, Some(tests)));
+        let (names, within) = names
+            .split_once(" within ")
+            .map_or((names, None), |(names, at)| (names, Some(place(at))));
+        let dropped = names.split(' ').filter_map(|name| name.strip_prefix('-'));
         let rule = Rule {
             kind,
             adds: Concepts::named(names.split(' ').filter(|name| !name.starts_with('-'))),
-            drops: Concepts::named(names.split(' ').filter_map(|name| name.strip_prefix('-'))),
+            drops: dropped.map(one_or_branch).collect(),
+            within,
             tests: tests
                 .into_iter()
                 .flat_map(|tests| tests.split(" and "))
@@ -121,11 +133,9 @@ mod tests {
                 LANGUAGE.rows().any(|row| row.heads.contains(head)),
                 "no ludeme is called {head}"
             );
-            for step in rules
-                .iter()
-                .flat_map(|rule| &rule.tests)
-                .flat_map(|test| &test.place)
-            {
+            let tests = rules.iter().flat_map(|rule| &rule.tests);
+            let limits = rules.iter().filter_map(|rule| rule.within.as_ref());
+            for step in tests.map(|test| &test.place).chain(limits).flatten() {
                 assert!(
                     *step == "*" || anywhere.contains(step),
                     "{head}: no parameter is called {step}"

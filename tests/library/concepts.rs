@@ -53,6 +53,99 @@ fn games_show_what_they_are_known_for() {
     }
 }
 
+/// Checks a game with this board, these moves of its pieces and this rule of play. `-` marks what it must not show.
+#[track_caller]
+fn assert_shows(board: &str, moves: &str, play: &str, expected: &str) {
+    let text = format!(
+        r#"(game "Test" (players 2) (equipment {{{board} (piece "Disc" Each {moves})}})
+            (rules (start (place "Disc1" 1)) (play {play}) (end (if (no Moves Next) (result Mover Win)))))"#
+    );
+    let game = Game::compile(&Source::new("test.lud", text), &Settings::new()).unwrap();
+    for word in expected.split(' ') {
+        let name = word.trim_start_matches('-');
+        assert!(Concepts::all().contains(name), "{name}");
+        assert_eq!(game.concepts().contains(name), name == word, "{name}");
+    }
+}
+
+const SQUARE: &str = "(board (square 4))";
+const EACH: &str = "(forEach Piece)";
+
+// In these three, Ludii's concepts have the values that Ludii 1.3.12 gives to the same texts.
+
+#[test]
+fn a_reworked_board_has_its_tiling_under_another_name() {
+    for (graph, expected) in [
+        (
+            "(rotate 45 (square 3))",
+            "SquareShape SquareTiling -ReworkedBoard",
+        ),
+        (
+            "(merge (square 3) (shift 2 0 (square 3)))",
+            "-Shape -Tiling ReworkedSquareTiling",
+        ),
+        (
+            "(scale 2 (remove (hex 3) cells:{0}))",
+            "-Shape -Tiling ReworkedHexTiling -ReworkedSquareTiling",
+        ),
+    ] {
+        assert_shows(&format!("(board {graph})"), "", "(move Pass)", expected);
+    }
+}
+
+#[test]
+fn where_ludii_misleads_the_fact_has_a_name_of_its_own() {
+    let pits = r#"(mancalaBoard 2 4 (track "Round" "1,E,N,W" loop:True))"#;
+    for (sow, expected) in [
+        ("(sow)", "SowOriginFirst -SowIntoOrigin"),
+        ("(sow origin:True)", "SowOriginFirst SowIntoOrigin"),
+    ] {
+        let play = format!("(move Select (from 1) (then {sow}))");
+        assert_shows(pits, "", &play, expected);
+    }
+    for (slide, expected) in [
+        (
+            "(move Slide (to if:(is Enemy (who at:(to)))))",
+            "-SlideDecisionToEmpty -SlideDecisionToEnemy -IsEmpty SlideOntoEmpty SlideOntoEnemy",
+        ),
+        (
+            "(move Slide (between if:(is Empty (between))))",
+            "SlideDecisionToEmpty SlideOntoEmpty -SlideOntoEnemy",
+        ),
+    ] {
+        assert_shows(SQUARE, slide, EACH, expected);
+    }
+}
+
+#[test]
+fn conditions_and_directions_count_where_ludii_counts_them() {
+    for (play, expected) in [
+        (
+            "(move (from 1) (to 2 if:(is Empty (to))))",
+            "FromToDecisionEmpty -IsEmpty",
+        ),
+        (
+            "(move (from 1 if:(is Empty 3)) (to 2 if:(is Empty (to))))",
+            "IsEmpty",
+        ),
+        (
+            "(move Add (to 2) (then (custodial (from (last To)))))",
+            "IsFriend IsEnemy -AdjacentDirection",
+        ),
+        ("(move Add (to (expand (sites Top))))", "-AdjacentDirection"),
+        (
+            "(move Add (to (expand (sites Around 1))))",
+            "AdjacentDirection",
+        ),
+    ] {
+        assert_shows(SQUARE, "", play, expected);
+    }
+    let takes = "(move Step (to if:(is Enemy (who at:(to)))))";
+    let stuck = "(if (not (can Move (forEach Piece))) (move Pass) (forEach Piece))";
+    assert_shows(SQUARE, takes, EACH, "IsEnemy -IsFriend");
+    assert_shows(SQUARE, takes, stuck, "IsEnemy IsFriend");
+}
+
 /// What the last of these moves did.
 fn after(name: &str, moves: &str) -> Concepts {
     let game = compile(name);

@@ -62,7 +62,9 @@ static RULES: LazyLock<Concepts> = LazyLock::new(|| {
 
 /// The details of sowing are effects. Among the rules they would outweigh the fact that a game sows at all.
 static SOWING: LazyLock<Concepts> = LazyLock::new(|| {
-    Concepts::branch("Sow") - Concepts::named(["Sow", "SowProperties", "SowWithEffect"])
+    // Every sowing shows `SowOriginFirst`, as in Ludii. The fact is `SowIntoOrigin`.
+    Concepts::branch("Sow")
+        - Concepts::named(["Sow", "SowProperties", "SowWithEffect", "SowOriginFirst"])
 });
 
 pub(super) struct Facts {

@@ -60,7 +60,7 @@ fn plainly(name: &str) -> Option<&'static str> {
         "SowCCW" => "sows anticlockwise",
         "SowCW" => "sows clockwise",
         "SowCapture" | "SowRemove" => "captures by sowing",
-        "SowOriginFirst" => "sows into the pit that it starts from",
+        "SowIntoOrigin" => "sows into the pit that it starts from",
         "SowSkip" => "sowing skips some pits",
         "Stochastic" => "chance",
         "SurroundCapture" => "captures by surrounding",
