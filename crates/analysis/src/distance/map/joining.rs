@@ -5,16 +5,20 @@ use crate::distance::Matrix;
 /// More than the rounding of any score.
 const SLACK: f32 = 1e-6;
 
-fn cell(rows: &mut [Vec<f32>], a: usize, b: usize) -> &mut f32 {
+fn cell<'a>(rows: &'a mut [&mut [f32]], a: usize, b: usize) -> &'a mut f32 {
     &mut rows[a.max(b)][a.min(b)]
 }
 
 /// The forks in the order that they are joined. Each has two children, with the lengths of their branches.
 pub(super) fn join(matrix: &Matrix) -> Vec<[(usize, f64); 2]> {
     let leaves = matrix.games();
+    // One allocation goes back to the system when it is freed, where a row each would stay with the process.
+    let mut cells = Vec::with_capacity(leaves * leaves.saturating_sub(1) / 2);
+    (0..leaves).for_each(|a| cells.extend(matrix.row(a).take(a)));
+    let mut rest = &mut cells[..];
     // Row `i` holds the distances to the rows before it.
-    let mut rows: Vec<Vec<f32>> = (0..leaves)
-        .map(|a| matrix.row(a).take(a).collect())
+    let mut rows: Vec<&mut [f32]> = (0..leaves)
+        .filter_map(|a| rest.split_off_mut(..a))
         .collect();
     let mut totals: Vec<f64> = (0..leaves)
         .map(|a| matrix.row(a).map(f64::from).sum())
@@ -71,7 +75,7 @@ struct Search {
 
 impl Search {
     /// Keeps the bounds true after a join, which has put other nodes in two rows and columns.
-    fn update(&mut self, rows: &[Vec<f32>], remoteness: Vec<f32>, changed: [usize; 2]) {
+    fn update(&mut self, rows: &[&mut [f32]], remoteness: Vec<f32>, changed: [usize; 2]) {
         let kept = (0..rows.len()).filter(|row| !changed.contains(row));
         let rises = kept.map(|row| remoteness[row] - self.remoteness[row]);
         let rise = rises.fold(0.0, f32::max) + SLACK;
@@ -88,7 +92,7 @@ impl Search {
     }
 
     /// The two rows that are nearest each other for how remote they are from the rest, the later first.
-    fn best_pair(&mut self, rows: &[Vec<f32>]) -> (usize, usize) {
+    fn best_pair(&mut self, rows: &[&mut [f32]]) -> (usize, usize) {
         let mut best = (f32::INFINITY, 1, 0);
         for (high, row) in rows.iter().enumerate() {
             if self.bounds[high] - self.remoteness[high] >= best.0 {
