@@ -17,7 +17,7 @@ use crate::expand::{Wanted, expand};
 use crate::{Settings, Source};
 
 /// Raise it whenever a measure, or the way that trials are played, changes.
-const VERSION: u32 = 3;
+const VERSION: u32 = 4;
 
 /// Past this, the profiles that were used longest ago are deleted.
 const MAX_BYTES: u64 = 256 << 20;

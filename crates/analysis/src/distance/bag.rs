@@ -108,8 +108,12 @@ impl Bag {
     }
 
     pub(super) fn weight(&self, name: &str) -> f32 {
+        self.weight_at(key_of(name))
+    }
+
+    pub(super) fn weight_at(&self, key: u64) -> f32 {
         self.keys
-            .binary_search(&key_of(name))
+            .binary_search(&key)
             .map_or(0.0, |index| self.weights[index])
     }
 

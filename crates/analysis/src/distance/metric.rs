@@ -9,19 +9,15 @@ use gdc_source::nearest;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::bag::key_of;
 use super::cosines::Cosines;
 use super::measures::{MEASURES, MIXTURES, Measure};
 use super::print::Print;
 use super::traits::{Reasons, Trait, Traits};
 use super::trials::Sampling;
-use super::{Matrix, behaviour, rarity};
+use super::{Matrix, behaviour, rarity, resampling};
 
 /// A measure that cannot resample its own trials is taken again under so many other seeds.
 const OTHER_SEEDS: u64 = 3;
-
-/// The percentage of features that a replicate lacks: 1/e, as in a bootstrap sample.
-const LEFT_OUT: u64 = 37;
 
 /// A way to compare games. It is parsed from a name that `gdc metrics` lists, such as `combined`, or from several with
 /// weights, such as `move-ngrams=1,board-graph=2`. The default is `behaviour`.
@@ -114,15 +110,44 @@ impl Metric {
 
     /// The distances between all these games. It tells `done` how many more pairs are finished.
     pub fn matrix(&self, profiles: &[&Profile], done: impl Fn(usize) + Sync) -> Matrix {
+        self.matrix_under(&behaviour::weights(), profiles, done)
+    }
+
+    /// The distances of one replicate. All games get the same features, and each its own sample of trials.
+    pub(super) fn resampled_matrix(&self, profiles: &[&Profile], draw: u64) -> Matrix {
+        let resampled = |(profile, game): (&&Profile, u64)| {
+            let prints = profile.0.iter().zip(0..).map(|(print, place)| {
+                let [trials, features] = [game, 0].map(|part| mix(mix(draw, part), place));
+                print.resampled(trials, features, self.is_behaviour())
+            });
+            Profile(prints.collect())
+        };
+        let profiles: Vec<Profile> = profiles.iter().zip(1..).map(resampled).collect();
+        let weights = resampling::block_weights(mix(draw, u64::MAX));
+        self.matrix_under(&weights, &profiles.iter().collect::<Vec<_>>(), |_| {})
+    }
+
+    /// Each game's blocks, if the metric is `behaviour`.
+    pub(super) fn blocks<'a>(&self, profiles: &[&'a Profile]) -> Option<Vec<&'a Print>> {
+        let prints = profiles.iter().map(|&profile| &profile.0[0]);
+        self.is_behaviour().then(|| prints.collect())
+    }
+
+    /// The weights are for the blocks, if the metric is `behaviour`.
+    fn matrix_under(
+        &self,
+        weights: &[f64],
+        profiles: &[&Profile],
+        done: impl Fn(usize) + Sync,
+    ) -> Matrix {
         if !self.is_behaviour() {
             let distance = |a: usize, b: usize| self.distance(profiles[a], profiles[b]);
             return Matrix::new(profiles.len(), distance, done);
         }
         let cosines = Cosines::new(profiles.iter().map(|profile| &profile.0[0].bags[..]));
-        let weights = behaviour::weights();
         let row = |game| {
             cosines
-                .after(game, &weights)
+                .after(game, weights)
                 .map(|sum| rounded(sum) as f32)
                 .collect()
         };
@@ -255,33 +280,6 @@ impl Profile {
         self.0
             .iter()
             .any(|print| !print.bags.is_empty() || varies(print))
-    }
-
-    /// From the sample of trials that one number picks, with the blocks and features that the other picks.
-    pub(super) fn resampled(&self, trials: u64, features: u64) -> Self {
-        let resampled = |(print, place): (&Print, u64)| {
-            let sample = mix(trials, place) % print.resamples.len().max(1) as u64;
-            let sample = print.resamples.get(sample as usize).unwrap_or(print);
-            let bags = sample.bags.iter().zip(0..).map(|(bag, number)| {
-                let draw = mix(mix(features, place), number);
-                // One change to the rules moves many features of a block together, so blocks are left out too.
-                let is_left_out = bag.weight(rarity::GAMES) > 0.0 && draw >> 63 == 0;
-                let is_kept = |name: &str| {
-                    name == rarity::GAMES
-                        || !is_left_out && mix(draw, key_of(name)) % 100 >= LEFT_OUT
-                };
-                bag.reweighted(|name, weight| if is_kept(name) { weight } else { 0.0 })
-            });
-            Print {
-                bags: bags.collect(),
-                sequences: sample.sequences.clone(),
-                series: sample.series.clone(),
-                trees: sample.trees.clone(),
-                grams: sample.grams.clone(),
-                ..Print::default()
-            }
-        };
-        Self(self.0.iter().zip(0..).map(resampled).collect())
     }
 
     /// How many trials it rests on, unless the metric plays none or a fixed few.

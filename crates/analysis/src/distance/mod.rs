@@ -16,6 +16,7 @@ mod measures;
 mod metric;
 mod print;
 mod rarity;
+mod resampling;
 mod traces;
 mod traits;
 mod trees;

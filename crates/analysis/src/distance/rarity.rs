@@ -48,7 +48,7 @@ pub fn count_features(games: impl ParallelIterator<Item = Game>) -> String {
         .iter()
         .filter(|entry| *entry.1 > FEWEST)
         .map(|(name, count)| format!("{count} {name}\n"));
-    "# Version 2. How many games of a library have each feature. Written by `gdc metrics --count-features PATH`.\n"
+    "# Version 3. How many games of a library have each feature. Written by `gdc metrics --count-features PATH`.\n"
         .to_owned()
         + &lines.collect::<String>()
 }

@@ -6,7 +6,8 @@ use std::sync::LazyLock;
 use gdc_engine::{Concepts, Position};
 
 use super::board::Snapshot;
-use super::{equipment, goals};
+use super::term::Term;
+use super::{equipment, goals, lines, sides};
 use crate::distance::bag::Bag;
 
 fn branches(names: &[&str]) -> Concepts {
@@ -70,6 +71,8 @@ pub(super) struct Facts {
     pub(super) equipment: Bag,
     pub(super) board: Bag,
     pub(super) forces: Bag,
+    pub(super) array: Bag,
+    pub(super) lines: Bag,
     pub(super) rules: Bag,
     pub(super) sowing: Bag,
     pub(super) goals: Bag,
@@ -83,6 +86,8 @@ impl Facts {
             Snapshot::of(position),
         );
         let named = |wanted: Concepts| Bag::of_set((concepts & wanted).names());
+        let is_ludemic = position.game().logic().is_none();
+        let game = is_ludemic.then(|| Term::of(position.description().outline()));
         Self {
             equipment: named(*EQUIPMENT)
                 .iter()
@@ -90,11 +95,13 @@ impl Facts {
                 .collect(),
             board: equipment::board(setting),
             forces: equipment::forces(setting, &start),
+            array: sides::array(setting, &start),
+            lines: game.as_ref().map(lines::lines).unwrap_or_default(),
             rules: named(*RULES),
             sowing: named(*SOWING),
-            goals: match position.game().logic() {
-                Some(_) => goals::by_concepts(concepts),
-                None => goals::goals(position.description().outline()),
+            goals: match &game {
+                Some(game) => goals::goals(game),
+                None => goals::by_concepts(concepts),
             },
             start,
         }

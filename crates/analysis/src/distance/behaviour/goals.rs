@@ -6,8 +6,6 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use gdc_engine::Outline;
-
 use super::term::{Mentions, Term};
 use crate::distance::bag::Bag;
 
@@ -80,14 +78,14 @@ type Award = Option<(&'static str, bool)>;
 #[derive(Default)]
 struct Reader(BTreeMap<Store, Goals>);
 
-pub(super) fn goals(description: &Outline) -> Bag {
-    let (game, mut reader) = (Term::of(description), Reader::default());
+pub(super) fn goals(game: &Term) -> Bag {
+    let mut reader = Reader::default();
     for _ in 0..LONGEST_CHAIN {
         let mut next = Reader::default();
-        reader.trace_stores(&game, Goals::empty(), &mut next);
+        reader.trace_stores(game, Goals::empty(), &mut next);
         reader = next;
     }
-    named(reader.end_rules(&game, &mut Vec::new()))
+    named(reader.end_rules(game, &mut Vec::new()))
 }
 
 /// For rules that have no ludemes to read.

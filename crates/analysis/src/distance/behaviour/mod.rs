@@ -11,8 +11,10 @@ mod events;
 mod facts;
 mod goals;
 mod knowledge;
+mod lines;
 mod pieces;
 mod quantity;
+mod sides;
 mod stakes;
 mod standing;
 mod summary;
@@ -30,21 +32,35 @@ pub(super) use deeds::{Deeds, traces};
 use events::{Event, Observer};
 use facts::Facts;
 
-/// Each block's name, and its share of the weight.
-const BLOCKS: [(&str, u8); 12] = [
-    ("equipment", 7),
-    ("rules", 18),
-    ("goals", 21),
-    ("movement", 7),
-    ("pieces", 5),
-    ("effects", 11),
-    ("endings", 7),
-    ("pace", 4),
-    ("board", 12),
-    ("forces", 8),
-    ("knowledge", 5),
-    ("stakes", 3),
+/// The blocks that one change to the rules tends to move together, and that are therefore one piece of evidence.
+#[derive(Clone, Copy)]
+pub(super) enum Aspect {
+    Setup,
+    Aims,
+    Play,
+    Wagers,
+}
+
+/// Each block's name, its share of the weight and its aspect.
+const BLOCKS: [(&str, u8, Aspect); 13] = [
+    ("equipment", 7, Aspect::Setup),
+    ("rules", 18, Aspect::Aims),
+    ("goals", 21, Aspect::Aims),
+    ("movement", 7, Aspect::Play),
+    ("pieces", 5, Aspect::Play),
+    ("effects", 11, Aspect::Play),
+    ("endings", 7, Aspect::Aims),
+    ("pace", 4, Aspect::Play),
+    ("board", 12, Aspect::Setup),
+    ("forces", 8, Aspect::Setup),
+    ("sides", 5, Aspect::Setup),
+    ("knowledge", 5, Aspect::Wagers),
+    ("stakes", 3, Aspect::Wagers),
 ];
+
+pub(super) fn aspects() -> [Aspect; BLOCKS.len()] {
+    BLOCKS.map(|block| block.2)
+}
 
 /// The weights of the blocks, which add up to 1.
 pub(super) fn weights() -> [f64; BLOCKS.len()] {
@@ -73,10 +89,11 @@ fn blocks(facts: &Facts, trials: &[&Trial<Event>]) -> [Bag; BLOCKS.len()] {
             .iter()
             .chain(facts.sowing.iter())
             .collect(),
-        endings,
+        endings.iter().chain(facts.lines.iter()).collect(),
         summary::pace(trials, &facts.start),
         facts.board.clone(),
         facts.forces.clone(),
+        facts.array.iter().chain(sides::roles(trials)).collect(),
         knowledge::knowledge(trials),
         stakes::stakes(trials),
     ]
@@ -99,7 +116,7 @@ pub(super) fn unweighted(game: &Game, sampling: &Sampling) -> Result<Vec<Bag>, P
         .iter()
         .zip(blocks(&facts, &trials.iter().collect::<Vec<_>>()));
     Ok(blocks
-        .filter(|((name, _), _)| *name != WITHOUT_RARITY)
+        .filter(|((name, ..), _)| *name != WITHOUT_RARITY)
         .map(|(_, bag)| bag)
         .collect())
 }
@@ -128,7 +145,7 @@ pub(super) fn take(game: &Game, sampling: &Sampling) -> Result<Print, PlayError>
         let blocks = BLOCKS.iter().zip(blocks(&facts, trials));
         Print {
             bags: blocks
-                .map(|((block, _), bag)| weighted(block, &bag))
+                .map(|((block, ..), bag)| weighted(block, &bag))
                 .collect(),
             ..Print::default()
         }
@@ -170,7 +187,7 @@ pub(super) fn distance(a: &Print, b: &Print) -> f64 {
 /// Each block's name, weight and traits.
 pub(super) fn traits(print: &Print) -> impl Iterator<Item = (&'static str, f64, Vec<Trait>)> {
     let blocks = BLOCKS.into_iter().zip(weights()).zip(&print.bags);
-    blocks.map(|(((block, _), weight), bag)| {
+    blocks.map(|(((block, ..), weight), bag)| {
         (
             block,
             weight,

@@ -1,10 +1,12 @@
 //! The shape of a library of games: clusters, family trees and places on a map, and how they bear on other facts.
 
+mod changes;
 mod contrast;
 mod family;
 mod field;
 mod joining;
 mod mantel;
+mod misfit;
 mod notation;
 mod scaling;
 mod support;

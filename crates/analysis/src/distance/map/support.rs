@@ -1,10 +1,12 @@
-//! How far each branch of a family tree can be believed, by the jackknife.
+//! How far each branch of a family tree can be believed.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 
 use gdc_engine::mix;
 use rayon::prelude::*;
 
+use super::changes::Changes;
+use super::misfit::Paths;
 use super::{Family, Method};
 use crate::distance::{Metric, Profile};
 
@@ -21,26 +23,28 @@ impl Family {
         clades
     }
 
-    /// For each fork, whether another tree of the same games has its branch.
-    fn found_in(&self, other: &Self) -> Vec<bool> {
+    /// For each fork, the length of its branch in another tree of the same games, or 0 if that has no such branch.
+    fn lengths_in(&self, other: &Self) -> Vec<f64> {
         let (own, theirs) = (self.clades(), other.clades());
         let branches = other.forks.iter().flatten();
-        let held: HashSet<u64> = branches
-            .filter(|branch| branch.1 > TIE)
-            .map(|branch| theirs[branch.0])
+        let held: HashMap<u64, f64> = branches
+            .map(|&(child, length)| (theirs[child], length))
             .collect();
         let (all, sizes) = (own.last().copied().unwrap_or(0), self.sizes());
-        let is_found = |node: usize| {
+        let length = |node: usize| {
             // Neighbour joining finds splits, whichever side its root is on. But every tree splits one game from the
             // rest, so that branch stands only if the root falls there again.
             let is_split = self.method == Method::Nj && sizes[node] + 1 < self.leaves;
-            held.contains(&own[node]) || is_split && held.contains(&(all ^ own[node]))
+            let beyond = held.get(&(all ^ own[node])).filter(|_| is_split);
+            held.get(&own[node]).unwrap_or(&0.0) + beyond.unwrap_or(&0.0)
         };
-        (self.leaves..self.nodes()).map(is_found).collect()
+        (self.leaves..self.nodes()).map(length).collect()
     }
 
-    /// Labels each branch of some trees of the same games with the percentage of replicates that have it. A replicate
-    /// is the tree from a random part of the features and, for each game, another sample of its trials.
+    /// Labels each branch of some trees of the same games with the percentage of replicates that have it.
+    ///
+    /// A replicate takes other trials and other features, and has a branch only if that is longer than the misfit
+    /// around it. Under `behaviour` it also takes a sample of the changes, and the lower percentage stands.
     ///
     /// It tells `done` of each replicate, and gives `false` if the profiles have nothing to resample.
     pub fn add_support(
@@ -53,28 +57,42 @@ impl Family {
         if replicates == 0 || !profiles.iter().any(|profile| profile.can_be_resampled()) {
             return false;
         }
+        let changes = metric.blocks(profiles).map(|prints| Changes::new(&prints));
+        let neighbours = |tree: &Self| {
+            let (paths, forks) = (Paths::new(tree), tree.leaves..tree.nodes());
+            forks.map(|node| paths.around(node)).collect()
+        };
+        let neighbours: Vec<Vec<Vec<usize>>> = trees.iter().map(neighbours).collect();
+        // For each fork of each tree, whether the distances have it, and whether the changes do.
         let replicate = |number: u32| {
             let draw = mix(metric.sampling.seed, number.into());
-            let games = profiles.iter().zip(1..);
-            let resampled: Vec<Profile> = games
-                .map(|(profile, game)| profile.resampled(mix(draw, game), mix(draw, 0)))
-                .collect();
-            let matrix = metric.matrix(&resampled.iter().collect::<Vec<_>>(), |_| {});
-            let found = trees
-                .iter()
-                .flat_map(|tree| tree.found_in(&Self::new(&matrix, tree.method)));
-            let found: Vec<u32> = found.map(u32::from).collect();
+            let distances = metric.resampled_matrix(profiles, draw);
+            let votes = changes.as_ref().map(|changes| changes.resampled(!draw));
+            let mut found = Vec::new();
+            for (tree, neighbours) in trees.iter().zip(&neighbours) {
+                let other = Self::new(&distances, tree.method);
+                let (paths, lengths) = (Paths::new(&other), tree.lengths_in(&other));
+                let voted =
+                    (votes.as_ref()).map(|votes| tree.lengths_in(&Self::new(votes, tree.method)));
+                for (fork, (length, games)) in lengths.into_iter().zip(neighbours).enumerate() {
+                    let is_long = length > TIE && length > paths.misfit(&distances, games);
+                    let is_voted = voted.as_ref().is_none_or(|lengths| lengths[fork] > TIE);
+                    found.push([is_long, is_voted].map(u32::from));
+                }
+            }
             done();
             found
         };
+        let add = |(a, b): ([u32; 2], [u32; 2])| [a[0] + b[0], a[1] + b[1]];
         let counts = (0..replicates)
             .into_par_iter()
             .map(replicate)
-            .reduce_with(|a, b| a.iter().zip(b).map(|(a, b)| a + b).collect());
+            .reduce_with(|a, b| a.into_iter().zip(b).map(add).collect());
         let mut counts = counts.unwrap_or_default().into_iter();
         for tree in trees {
             let own = counts.by_ref().take(tree.forks.len());
-            tree.support = own.map(|count| (100 * count / replicates) as u8).collect();
+            let percentage = |[a, b]: [u32; 2]| (100 * a.min(b) / replicates) as u8;
+            tree.support = own.map(percentage).collect();
             // The root has no branch.
             tree.support.pop();
         }
@@ -86,13 +104,13 @@ impl Family {
 mod tests {
     use super::*;
 
-    fn tree(method: Method, forks: &[[usize; 2]], length: f64) -> Family {
+    fn tree(method: Method, forks: &[[usize; 2]]) -> Family {
         Family {
             method,
             leaves: 5,
             forks: forks
                 .iter()
-                .map(|fork| fork.map(|child| (child, length)))
+                .map(|fork| fork.map(|child| (child, 1.0)))
                 .collect(),
             support: Vec::new(),
         }
@@ -105,12 +123,13 @@ mod tests {
             [[0, 1], [5, 2], [6, 3], [7, 4]],
             [[3, 4], [5, 2], [6, 1], [7, 0]],
         );
-        let found = |method, other: &[_], length| {
-            tree(method, &left, 1.0).found_in(&tree(method, other, length))[..3].to_vec()
+        let found = |method, other: &[_]| {
+            tree(method, &left).lengths_in(&tree(method, other))[..3].to_vec()
         };
-        assert_eq!(found(Method::Nj, &right, 1.0), [true, true, false]);
-        assert_eq!(found(Method::Upgma, &right, 1.0), [false; 3]);
-        assert_eq!(found(Method::Upgma, &left, 1.0), [true; 3]);
-        assert_eq!(found(Method::Nj, &left, 0.0), [false; 3]);
+        assert_eq!(found(Method::Nj, &right), [1.0, 1.0, 0.0]);
+        assert_eq!(found(Method::Upgma, &right), [0.0; 3]);
+        assert_eq!(found(Method::Upgma, &left), [1.0; 3]);
+        // A root in the middle of a branch does not halve it.
+        assert_eq!(found(Method::Nj, &[[0, 1], [3, 4], [6, 2], [5, 7]])[0], 2.0);
     }
 }
