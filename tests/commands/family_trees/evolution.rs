@@ -211,7 +211,7 @@ fn tally(edits: Edits, seeds: std::ops::Range<u64>) -> [(usize, usize); 4] {
 #[test]
 fn splits_with_a_support_of_90_are_true() {
     let [(right, all), ..] = tally(Edits::Fresh, 0..15);
-    assert!(all >= 3 && 10 * right >= 9 * all);
+    assert!(all >= 5 && 10 * right >= 9 * all);
 }
 
 #[test]
@@ -229,7 +229,7 @@ fn a_hundred_families_of_fresh_edits() {
 
 #[test]
 #[ignore = "the figures of the docs, which take a minute or two"]
-fn a_hundred_families_of_repeating_edits() {
-    let bands = tally(Edits::Repeating, 1000..1100);
+fn three_hundred_families_of_repeating_edits() {
+    let bands = tally(Edits::Repeating, 1000..1300);
     assert!(bands.is_sorted_by(|a, b| a.0 * b.1 > b.0 * a.1));
 }
