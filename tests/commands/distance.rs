@@ -197,6 +197,13 @@ fn the_default_sees_what_the_rule_books_say() {
 }
 
 #[test]
+fn the_default_sees_how_long_a_line_must_be() {
+    let seen = features("connect-four");
+    let has = |feature: &str| seen.iter().any(|name| name == feature);
+    assert!(has("lines of 4") && !has("lines of 3"), "{seen:?}");
+}
+
+#[test]
 fn every_metric_is_zero_from_a_game_to_itself_and_more_to_another() {
     let listed = Folder::new().run(&["metrics", "--format", "json"]).json();
     assert!(listed.len() > 20);
