@@ -197,10 +197,30 @@ fn the_default_sees_what_the_rule_books_say() {
 }
 
 #[test]
-fn the_default_sees_how_long_a_line_must_be() {
-    let seen = features("connect-four");
-    let has = |feature: &str| seen.iter().any(|name| name == feature);
-    assert!(has("lines of 4") && !has("lines of 3"), "{seen:?}");
+fn the_default_sees_how_the_sides_start_and_how_long_a_line_must_be() {
+    let games = [
+        (
+            "chess",
+            "the sides start facing each other",
+            "the sides start in contact",
+        ),
+        (
+            "chess",
+            "a piece that is one of a kind",
+            "the sides have different armies",
+        ),
+        (
+            "reversi",
+            "the sides start mingled",
+            "the sides start out of contact",
+        ),
+        ("connect-four", "lines of 4", "lines of 3"),
+    ];
+    for (game, truth, falsehood) in games {
+        let seen = features(game);
+        let has = |feature: &str| seen.iter().any(|name| name == feature);
+        assert!(has(truth) && !has(falsehood), "{game}: {seen:?}");
+    }
 }
 
 #[test]

@@ -291,6 +291,7 @@ fn the_other_commands_take_a_game_or_say_why_not() {
     );
     for game in Source::bundled_gdl_games() {
         assert_eq!(folder.run(&["check", game, "--play", "20"]).err, "");
+        assert!(folder.run(&["render", game]).ok().contains("</svg>"));
 
         folder
             .run(&[
@@ -307,7 +308,7 @@ fn the_other_commands_take_a_game_or_say_why_not() {
     for refused in [
         &["fmt", "noughts.kif"][..],
         &["expand", "noughts.kif"],
-        &["render", "monty-hall"],
+        &["render", "monty-hall", "--heat", "5"],
         &["playout", "hanoi", "--option", "A/B"],
         &["playout", "hanoi", "--ludii", "a.trl"],
     ] {

@@ -7,7 +7,7 @@ use gdc_engine::{Concepts, Position};
 
 use super::board::Snapshot;
 use super::term::Term;
-use super::{equipment, goals, lines};
+use super::{equipment, goals, lines, sides};
 use crate::distance::bag::Bag;
 
 fn branches(names: &[&str]) -> Concepts {
@@ -73,6 +73,7 @@ pub(super) struct Facts {
     pub(super) equipment: Bag,
     pub(super) board: Bag,
     pub(super) forces: Bag,
+    pub(super) array: Bag,
     pub(super) lines: Bag,
     pub(super) rules: Bag,
     pub(super) sowing: Bag,
@@ -96,6 +97,7 @@ impl Facts {
                 .collect(),
             board: equipment::board(setting),
             forces: equipment::forces(setting, &start),
+            array: sides::array(setting, &start),
             lines: game.as_ref().map(lines::lines).unwrap_or_default(),
             rules: named(*RULES),
             sowing: named(*SOWING),

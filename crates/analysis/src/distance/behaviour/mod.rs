@@ -14,6 +14,7 @@ mod knowledge;
 mod lines;
 mod pieces;
 mod quantity;
+mod sides;
 mod stakes;
 mod standing;
 mod summary;
@@ -41,7 +42,7 @@ pub(super) enum Aspect {
 }
 
 /// Each block's name, its share of the weight and its aspect.
-const BLOCKS: [(&str, u8, Aspect); 12] = [
+const BLOCKS: [(&str, u8, Aspect); 13] = [
     ("equipment", 7, Aspect::Setup),
     ("rules", 18, Aspect::Aims),
     ("goals", 21, Aspect::Aims),
@@ -52,6 +53,7 @@ const BLOCKS: [(&str, u8, Aspect); 12] = [
     ("pace", 4, Aspect::Play),
     ("board", 12, Aspect::Setup),
     ("forces", 8, Aspect::Setup),
+    ("sides", 5, Aspect::Setup),
     ("knowledge", 5, Aspect::Wagers),
     ("stakes", 3, Aspect::Wagers),
 ];
@@ -91,6 +93,7 @@ fn blocks(facts: &Facts, trials: &[&Trial<Event>]) -> [Bag; BLOCKS.len()] {
         summary::pace(trials, &facts.start),
         facts.board.clone(),
         facts.forces.clone(),
+        facts.array.iter().chain(sides::roles(trials)).collect(),
         knowledge::knowledge(trials),
         stakes::stakes(trials),
     ]
