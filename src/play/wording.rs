@@ -49,6 +49,8 @@ pub(super) fn standing(position: &Position, named: impl Fn(usize) -> String) -> 
         [only] if players > 1 || turn.winners.contains(only as i32) => {
             format!("{} wins", named(only))
         }
+        // A lone player's loss and draw rank alike.
+        [only] if players == 1 => format!("{} does not win", named(only)),
         _ if best.len() == players => "Draw".to_owned(),
         _ => {
             let names: Vec<String> = best.into_iter().map(named).collect();

@@ -147,6 +147,14 @@ test("the Tower of Hanoi is solved by clicking its pegs, and a disc is refused a
   assert.deepEqual(await page.locator('.heap[data-place="2"] .piece').allTextContents(), ["3", "2", "1"]);
 });
 
+test("a lone player who fails is not told of a draw", async (t) => {
+  const file = written(`(game "Doomed" (players 1) (equipment {(board (square 1)) (piece "Disc" P1)})
+    (rules (play (move Add (to (sites Empty)))) (end (if (is Full) (result P1 Loss)))))`);
+  const page = await serve(t, file);
+  await play(page, "A1");
+  assert.equal(await page.textContent("#status"), "Player 1 does not win");
+});
+
 test("Monty Hall's doors show the guest's pick and the host's, but not the prize", async (t) => {
   const page = await serve(t, "monty-hall");
   await play(page, "middle");

@@ -5,6 +5,7 @@
 
 use std::collections::BTreeMap;
 
+use gdc_engine::board::SiteType;
 use gdc_engine::schema::{Features, Place, Register, Setting, Tally};
 use gdc_engine::state::Slot;
 use gdc_engine::{Aspect, Position, StateView};
@@ -44,7 +45,7 @@ pub struct Scene {
     pub(super) facts: Vec<String>,
     /// Of such a game: the moves that bear on the position, each with its role.
     pub(super) moves: Vec<(String, String)>,
-    /// Where each move so far went, in a game that hides nothing.
+    /// Where each move so far went, in a game on edges that hides nothing.
     pub(super) targets: Vec<Place>,
 }
 
@@ -99,7 +100,9 @@ impl Scene {
             let layout = &position.schema().layout;
             let target =
                 |made: &gdc_engine::Move| Some(layout.layer(made.on[1]).place(made.to()? as i32));
-            if viewers.is_empty() || !game.hides_information() {
+            // Only boxes need them, and a trial keeps a scene for every ply.
+            let is_on_edges = position.schema().board.default_type == SiteType::Edge;
+            if is_on_edges && (viewers.is_empty() || !game.hides_information()) {
                 self.targets = history.iter().filter_map(target).collect();
             }
             return self;
