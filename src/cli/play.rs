@@ -141,18 +141,23 @@ fn converse(
 ) -> Outcome {
     // How many lines of the log have been dealt with, and a line that was read before its prompt.
     let (mut told, mut typed) = (0, None);
+    // How many moves had been made when last looked at.
+    let mut plies = 0;
     loop {
         tell(&session, &mut told, out)?;
-        while session.agent().is_some() {
-            session.play_agent()?;
-            tell(&session, &mut told, out)?;
+        let has_moved = session.position.plies() > plies;
+        plies = session.position.plies();
+        if let Some((scene, result)) = session.ending().filter(|_| has_moved) {
+            out.line(format_args!("\n{}\n{result}", artist.text(&scene)))?;
+            out.line("The next game of the match")?;
         }
         if !artist.can_draw(&session.position) {
             artist = Artist::new(&session.position, design).map_err(Failure::Usage)?;
-            out.text(format_args!(
-                "The next game of the match\n{}",
-                artist.text_key()
-            ))?;
+            out.text(artist.text_key())?;
+        }
+        if session.agent().is_some() {
+            session.play_agent()?;
+            continue;
         }
         out.line(format_args!(
             "\n{}\n{}",

@@ -66,11 +66,6 @@ pub(super) fn dice(position: &Position, state: &State) -> Vec<Die> {
     each.collect()
 }
 
-/// Whether a move has led to the next game of a match.
-pub(super) fn begins_game(after: &Position) -> bool {
-    after.game().is_match() && after.state().turn.plies == 0 && !after.is_mid_round()
-}
-
 /// The kind of the mover's piece that went between two places or came to one, unless the game hides anything.
 pub(super) fn piece_played(
     before: &Position,
@@ -78,7 +73,7 @@ pub(super) fn piece_played(
     after: &Position,
 ) -> Option<u16> {
     let piece = match from == to {
-        _ if before.game().hides_information() || begins_game(after) => return None,
+        _ if before.game().hides_information() => return None,
         true => after.state().top(to),
         false => before.state().top(from),
     };
@@ -99,8 +94,6 @@ pub(super) fn roll(
     let is_roll = before.listed_move(index).label.kind == Kind::Roll;
     if !is_roll && (before.actions_of(index)).any(|it| matches!(it, Action::FinishRoll { .. })) {
         return Ok(dice(before, &rolled));
-    } else if begins_game(after) {
-        return Ok(Vec::new());
     }
     let [old, mut new] = [&rolled, after.state()].map(|state| dice(before, state));
     if !is_roll {
@@ -119,7 +112,7 @@ pub(super) fn roll(
 /// What a move that ended on `to` took, judged by the board before and after it, so that it needs no help from the rules.
 pub(super) fn captures(before: &Position, to: Option<Place>, after: &Position) -> Vec<Capture> {
     let (schema, mover) = (before.schema(), before.mover());
-    if begins_game(after) || schema.has(Features::SIMULTANEOUS) {
+    if schema.has(Features::SIMULTANEOUS) {
         return Vec::new();
     }
     let is_stacking = schema.has(Features::STACKING);
@@ -189,7 +182,7 @@ pub(super) fn captures(before: &Position, to: Option<Place>, after: &Position) -
 pub(super) fn stored(before: &Position, after: &Position) -> Option<i32> {
     let (schema, game) = (before.schema(), before.game());
     let mancala = schema.board.mancala?;
-    let is_plain = !game.hides_information() && !game.is_simultaneous() && !begins_game(after);
+    let is_plain = !game.hides_information() && !game.is_simultaneous();
     (is_plain && mancala.store == Store::Outer && mancala.store_count == 2).then_some(())?;
     let last = schema.layout.default_layer().count().checked_sub(1)? as Place;
     let seeds = |position: &Position, place| {

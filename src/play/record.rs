@@ -2,7 +2,7 @@
 
 use gdc_engine::schema::Place;
 use gdc_engine::{PlayError, Position};
-use gdc_render::place_names;
+use gdc_render::{Scene, place_names};
 
 use super::choices::{self, between};
 use super::events::{Capture, Die, captures, piece_played, roll, stored, wager};
@@ -35,6 +35,8 @@ pub(super) struct Record {
     captures: Vec<Capture>,
     /// What it comes to in the game's own terms, such as a call or some seeds stored.
     gloss: Option<String>,
+    /// The end of the game of a match that it finished, if another has begun.
+    pub(super) ending: Option<Box<Position>>,
 }
 
 impl Record {
@@ -47,6 +49,10 @@ impl Record {
     ) -> Result<Self, PlayError> {
         let (places, mover) = (place_names(before.schema()), before.mover());
         let ends = choices::ends(before, index)?;
+        let begins_game =
+            after.game().is_match() && after.state().turn.plies == 0 && !after.is_mid_round();
+        let ending = (begins_game.then(|| before.pausing_after(index))).transpose()?;
+        let after = ending.as_ref().unwrap_or(after);
         let seen_by = |player: usize| match after.seen_move(player).filter(|_| player != mover) {
             None => Seen::Fully,
             Some(seen) if seen.whole.is_some() => Seen::Named,
@@ -68,6 +74,7 @@ impl Record {
             name: choices::name(before, index, &places)?,
             text: text.map_or_else(|| choices::text(before, index, &places), Ok)?,
             ends: ends.map(|ends| ends.map(|place| (place, places[usize::from(place)].clone()))),
+            ending: ending.map(Box::new),
         })
     }
 
@@ -109,6 +116,15 @@ impl Record {
             .flatten()
             .map(|end| end.0)
             .collect()
+    }
+
+    /// Its [ending](Self::ending) as these seats saw it.
+    pub(super) fn last_scene(&self, seats: &[usize]) -> Option<(&Position, Scene)> {
+        let ending = self.ending.as_deref()?;
+        let players: Vec<usize> = seats.iter().map(|&seat| ending.player_in(seat)).collect();
+        let mut scene = Scene::of(ending.state_view(), &players).recalling(ending, &players);
+        scene.last = self.places(seats, false);
+        Some((ending, scene))
     }
 
     /// The numbers that were rolled for it, of the dice that all of these seats saw.

@@ -228,6 +228,13 @@ impl<'g> Session<'g> {
         Ok(scene)
     }
 
+    /// The end of the game of a match that the last move finished, as the audience saw it, and who won there.
+    pub(crate) fn ending(&self) -> Option<(Scene, String)> {
+        let (ending, scene) = self.steps.last()?.record.last_scene(&self.audience())?;
+        let result = wording::standing(ending, |player| self.name_in(ending, player));
+        Some((scene, result))
+    }
+
     /// Each move so far, with its player, as far as the audience saw it.
     pub(crate) fn log(&self) -> impl DoubleEndedIterator<Item = String> + ExactSizeIterator {
         let (audience, open) = (self.audience(), self.settled());
@@ -256,13 +263,15 @@ impl<'g> Session<'g> {
         }
     }
 
-    fn name_of(&self, player: usize) -> String {
-        let seat = self.position.seat_of(player).clamp(1, self.seats.len());
+    fn name_in(&self, position: &Position, player: usize) -> String {
+        let seat = position.seat_of(player).clamp(1, self.seats.len());
         format!("P{player} ({})", self.seats[seat - 1])
     }
 
     fn standing(&self) -> String {
-        let mut status = wording::standing(&self.position, |player| self.name_of(player));
+        let mut status = wording::standing(&self.position, |player| {
+            self.name_in(&self.position, player)
+        });
         if self.position.schema().has(Features::SCORES) || self.game.is_match() {
             let scores: Vec<String> = (1..=self.seats.len())
                 .map(|player| format!("P{player} {}", self.position.score(player)))

@@ -7,20 +7,26 @@ import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { gdc, visit } from "./browser.js";
-import { lineGame, newFolder, play, serve, shows, written } from "./play.js";
+import { lineGame, log, newFolder, play, serve, shows, written } from "./play.js";
 
 /** @typedef {import("playwright-core").Page} Page */
 
 /** @param {Page} page */
 const pieces = (page) => page.locator(".heap:has(.piece)").count();
 
+/** How many the picture of a match's previous game has. @param {Page} page */
+async function piecesAtTheEnd(page) {
+  const svg = decodeURIComponent((await page.locator("#previous img").getAttribute("src")) ?? "");
+  return svg.match(/class="piece"/g)?.length;
+}
+
 /** Two games, on a row of two and then of three, each won by whoever fills it. */
-function match() {
+function match(effect = "") {
   const file = written(`(match "Two rows" (players 2) (games {(subgame "Short") (subgame "Long")})
     (end (if (= (count Trials) 2) (result P1 Win))))`);
   for (const [name, length] of Object.entries({ Short: 2, Long: 3 })) {
     const text = lineGame(name).replace("square 3", `rectangle 1 ${length}`).replace("is Line 3", "is Full");
-    writeFileSync(join(dirname(file), `${name}.lud`), text);
+    writeFileSync(join(dirname(file), `${name}.lud`), text.replace("(to (sites Empty))", `$& ${effect}`));
   }
   return file;
 }
@@ -52,7 +58,7 @@ test("a trial's page steps through the whole game", async (t) => {
   await page.keyboard.press("End");
   assert.equal(await pieces(page), 9);
   await shows(page, "#caption", "Draw");
-  await page.click('#moves [data-ply="4"]');
+  await page.locator("#moves button").nth(4).click();
   assert.equal(await pieces(page), 4);
 });
 
@@ -87,6 +93,12 @@ test("a match's later games are shown on their own boards", async (t) => {
     assert.deepEqual(await page.locator("#moves h2").allTextContents(), ["Game 1", "Game 2"]);
     await page.keyboard.press("Home");
     assert.deepEqual([await page.locator(".heap").count(), await pieces(page)], [2, 0]);
+    await page.locator("#moves button").nth(2).click();
+    await shows(page, "#caption", /^2\. P2 .*P2.* wins\. Score: P1 0, P2 1$/);
+    assert.deepEqual([await page.locator(".heap").count(), await pieces(page)], [2, 2]);
+    await page.keyboard.press("ArrowRight");
+    await shows(page, "#caption", "Start. Game 2 begins.");
+    assert.deepEqual([await page.locator(".heap").count(), await pieces(page)], [3, 0]);
   }
 });
 
@@ -95,7 +107,18 @@ test("a match is played on, and stepped back through, on the play page", async (
   await play(page, "A1 B1 C1");
   await shows(page, "#log h2", "Game 2");
   assert.deepEqual(await page.locator(".score").allTextContents(), ["1", "0"]);
+  await shows(page, "#previous summary", "Game 1: Player 2 wins");
+  assert.equal(await piecesAtTheEnd(page), 2);
   await page.locator("#log button").first().click();
   await shows(page, "#instruction", "After 1 move");
   assert.equal(await page.locator(".site").count(), 2);
+  assert.ok(await page.locator("#previous").isHidden());
+});
+
+test("the end of a match's game keeps its secrets", async (t) => {
+  const page = await serve(t, match("(then (set Hidden at:(last To) to:Next))"), "--agents", "human,random");
+  await play(page, "A1");
+  await shows(page, "#previous summary", "Game 1");
+  assert.equal(await piecesAtTheEnd(page), 1);
+  assert.deepEqual(await log(page), ["A1", "moved"]);
 });

@@ -9,7 +9,6 @@ use gdc_engine::{Divergence, Game, PlayError, Position, StateView, mix};
 use gdc_render::{Artist, Design, Scene};
 use rayon::prelude::*;
 
-use super::events::begins_game;
 use super::gauges::Gauges;
 use super::record::Record;
 use super::{Session, wording};
@@ -22,6 +21,8 @@ const LONGEST_MATCH: usize = 100;
 /// One position, and the move that led to it.
 struct Still {
     scene: Scene,
+    /// The number of that move. None leads to the start of a game.
+    ply: Option<usize>,
     /// Its index among the reel's boards.
     board: usize,
     /// The number of the game of a match that begins here.
@@ -130,14 +131,27 @@ impl Reel {
 
     fn shoot(&mut self, position: &Position) {
         if self.failure.is_none() {
-            match self.still(&mut position.clone()) {
-                Ok(still) => self.stills.push(still),
-                Err(why) => self.failure = Some(why),
-            }
+            self.failure = self.add_stills(position).err();
         }
     }
 
-    fn still(&mut self, position: &mut Position) -> Result<Still, String> {
+    /// A move that ends one game of a match gets a still of that end, and the next game one of its start.
+    fn add_stills(&mut self, position: &Position) -> Result<(), String> {
+        let pending = self.pending.take();
+        let record =
+            pending.map(|(mut before, index)| Record::new(&mut before, index, None, position));
+        let mut record = record.transpose().map_err(|error| error.to_string())?;
+        if let Some(ending) = record.as_mut().and_then(|record| record.ending.take()) {
+            let still = self.still(*ending, record.take())?;
+            self.stills.push(still);
+        }
+        let still = self.still(position.clone(), record)?;
+        self.stills.push(still);
+        Ok(())
+    }
+
+    fn still(&mut self, mut position: Position, record: Option<Record>) -> Result<Still, String> {
+        let position = &mut position;
         let known = (self.boards.iter()).position(|(artist, _)| artist.can_draw(position));
         if known.is_none() {
             (self.boards).push((Artist::new(position, &self.design)?, Gauges::new(position)));
@@ -155,17 +169,11 @@ impl Reel {
             &[],
         )
         .recalling(position, &[]);
-        let is_first = self.stills.is_empty() || begins_game(position);
-        let mut played = "Start".to_owned();
-        if let Some((mut before, index)) = self.pending.take() {
-            let record = Record::new(&mut before, index, None, position)
-                .map_err(|error| error.to_string())?;
-            played = told(&record);
-            if let Some(last) = self.stills.last().filter(|_| !is_first) {
-                scene.last = record.places(&[], false);
-                if self.is_lively {
-                    fortunes::tally_captures(artist, &last.scene, &mut scene, record.mover as i32);
-                }
+        let is_first = record.is_none();
+        if let Some((record, last)) = record.as_ref().zip(self.stills.last()) {
+            scene.last = record.places(&[], false);
+            if self.is_lively {
+                fortunes::tally_captures(artist, &last.scene, &mut scene, record.mover as i32);
             }
         }
         self.games += usize::from(is_first);
@@ -189,7 +197,8 @@ impl Reel {
             scene,
             board,
             begins: (is_first && self.game.is_match()).then_some(self.games),
-            played,
+            ply: (!is_first).then(|| position.plies()),
+            played: record.as_ref().map_or_else(|| "Start".to_owned(), told),
             standing,
         })
     }

@@ -42,11 +42,7 @@ impl Reel {
                 let contents = sheet.contents(&scene);
                 let changes = (contents.iter().enumerate())
                     .filter(|&(index, now)| shown.get(index) != Some(now));
-                let number = if ply > 0 {
-                    format!("{ply}. ")
-                } else {
-                    String::new()
-                };
+                let number = still.ply.map_or(String::new(), |ply| format!("{ply}. "));
                 let begins = still.begins.map(|game| format!("Game {game} begins. "));
                 let has_picture = nth == 0 && !contents.is_empty();
                 frames.push(Frame {
@@ -90,13 +86,13 @@ impl Reel {
                 input #ply type="range" min="0" max=(self.stills.len() - 1) value="0" aria-label="Move";
             }
             ol #moves aria-label="Moves" {
-                @for (ply, still) in self.stills.iter().enumerate() {
+                @for still in &self.stills {
                     li {
-                        button data-ply=(ply) {
-                            span { @if ply > 0 { (ply) } }
+                        @if let Some(game) = still.begins { h2 { "Game " (game) } }
+                        button {
+                            span { @if let Some(ply) = still.ply { (ply) } }
                             (printable(&still.played))
                         }
-                        @if let Some(game) = still.begins { h2 { "Game " (game) } }
                     }
                 }
             }

@@ -3,7 +3,6 @@
 use gdc_engine::{Game, PlayError, Position, Trial};
 
 use crate::play::choices::guarded_text;
-use crate::play::events::begins_game;
 use crate::play::record::Record;
 
 /// A position is kept after every so many moves, and the others are played again from those.
@@ -15,8 +14,13 @@ pub(super) struct Step {
     pub(super) record: Record,
     /// It is a choice in a round of simultaneous moves that others have yet to choose in.
     leaves_round_open: bool,
-    /// It ended a game of a match, and another has begun.
-    pub(super) begins_game: bool,
+}
+
+impl Step {
+    /// Whether it ended a game of a match, and another has begun.
+    pub(super) fn begins_game(&self) -> bool {
+        self.record.ending.is_some()
+    }
 }
 
 /// Invariant: the moves of its positions are not listed, so every copy makes the same roll.
@@ -103,7 +107,6 @@ impl History {
             index,
             record,
             leaves_round_open: after.is_mid_round(),
-            begins_game: begins_game(&after),
         });
         if self.steps.len().is_multiple_of(STRIDE) {
             self.checkpoints.push(after.clone());

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use super::view::Icons;
 use crate::play::choices::{Choice, ends};
-use crate::play::events::{begins_game, captures, wager};
+use crate::play::events::{captures, wager};
 use crate::play::wording::{capitalised, joined, kind_name, unbracketed};
 
 /// Each is a whole picture of the board.
@@ -222,9 +222,8 @@ pub(super) fn previews(
         return json!([]);
     }
     let outcome = |&index: &usize| {
-        let (choice, mut after) = (choices.get(index)?, position.clone());
-        after.advance(choice.listed).ok()?;
-        (!begins_game(&after)).then_some((index, choice, after))
+        let choice = choices.get(index)?;
+        Some((index, choice, position.pausing_after(choice.listed).ok()?))
     };
     let outcomes: Vec<_> = indices.iter().filter_map(outcome).collect();
     let names = place_names(position.schema());

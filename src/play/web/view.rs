@@ -99,6 +99,7 @@ pub(super) fn of(
     };
 
     let (position, flipped) = (&moment.position, is_flipped(table, call));
+    let previous = moment.previous_game(easel, flipped)?;
     let board = easel.board(position)?;
     let (artist, scene, name) = (board.artist(flipped), moment.scene(), table.game.name());
     for choice in choices.iter_mut().filter(|it| it.ends.is_none()) {
@@ -140,6 +141,7 @@ pub(super) fn of(
         "previews": offers::can_preview(position),
         "hint": table.hint.and_then(|listed| offers::choice_of(position, &choices, listed)),
         "hinting": searching == Some(Purpose::Hint) && !choices.is_empty(),
+        "previous": previous,
         "log": moment.log(&mut icons),
         "seats": names(&table.seating.seats),
         "vacant": table.seating.vacant(tab),
@@ -165,12 +167,29 @@ impl Moment<'_> {
             Scene::of(StateView { schema, state }, &viewers).recalling(&self.position, &viewers);
         if let Some(step) = history.steps()[..self.ply]
             .last()
-            .filter(|it| !it.begins_game)
+            .filter(|it| !it.begins_game())
         {
             let is_sealed = history.settled(self.ply) < self.ply;
             scene.last = step.record.places(&self.audience, is_sealed);
         }
         scene
+    }
+
+    /// In a match, how the game before this one ended.
+    fn previous_game(&self, easel: &mut Easel, flipped: bool) -> Result<Option<Value>, String> {
+        let steps = self.table.history.steps()[..self.ply].iter();
+        let last = steps.filter(|it| it.begins_game()).zip(1..).last();
+        let Some(((ending, scene), number)) =
+            last.and_then(|(step, number)| Some((step.record.last_scene(&self.audience)?, number)))
+        else {
+            return Ok(None);
+        };
+        let artist = easel.board(ending)?.artist(flipped);
+        let result = wording::standing(ending, |player| self.about.name_of(player));
+        Ok(Some(json!({
+            "result": format!("Game {number}: {result}"),
+            "svg": artist.has_picture().then(|| Sheet::new(artist, [&scene]).svg("", &scene)),
+        })))
     }
 
     fn status(&self) -> String {
@@ -195,7 +214,7 @@ impl Moment<'_> {
         let (position, schema) = (&self.position, self.position.schema());
         let steps = &self.table.history.steps()[..self.ply];
         let this_game = steps
-            .rsplit(|step| step.begins_game)
+            .rsplit(|step| step.begins_game())
             .next()
             .unwrap_or_default();
         let (amounts, _) = position.stakes();
@@ -251,20 +270,20 @@ impl Moment<'_> {
         let games_before = |ply| {
             history.steps()[..ply]
                 .iter()
-                .filter(|it| it.begins_game)
+                .filter(|it| it.begins_game())
                 .count()
         };
         let (shown, mut game) = (games_before(self.ply), 0);
         let entries = history.steps().iter().enumerate().map(|(ply, step)| {
             let piece = (step.record.piece).filter(|_| game == shown && ply < settled);
-            game += usize::from(step.begins_game);
+            game += usize::from(step.begins_game());
             json!({
                 "player": step.record.mover,
                 "icon": piece.map(|what| icons.piece(what.into())),
                 "text": step.record.words(&self.audience, ply >= settled),
                 "dice": step.record.dice(&self.audience),
                 "aside": step.record.aside(&self.audience, ply >= settled),
-                "endsGame": step.begins_game,
+                "endsGame": step.begins_game(),
             })
         });
         entries.collect()

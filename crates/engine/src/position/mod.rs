@@ -286,8 +286,10 @@ impl Position {
     #[inline]
     fn doubled_rank(&self, player: usize) -> i32 {
         match &self.series {
-            Some(series) => series.doubled_ranks.get(player).copied().unwrap_or(0),
-            None => self.machine.state.tally(Tally::DoubledRank, player as i32),
+            Some(series) if !series.is_paused => {
+                series.doubled_ranks.get(player).copied().unwrap_or(0)
+            }
+            _ => self.machine.state.tally(Tally::DoubledRank, player as i32),
         }
     }
 

@@ -12,7 +12,8 @@ impl Position {
     /// The player whose pieces a seat now has: its own, until a swap. A finished match is ranked by seat.
     #[inline]
     pub fn player_in(&self, seat: usize) -> usize {
-        if self.series.is_some() && self.is_over() || !(1..=self.game.players()).contains(&seat) {
+        let is_match = self.series.as_ref().is_some_and(|series| !series.is_paused);
+        if is_match && self.is_over() || !(1..=self.game.players()).contains(&seat) {
             return seat;
         }
         self.state().tally(Tally::Seat, seat as i32) as usize

@@ -341,6 +341,7 @@ impl Game {
             position.series = Some(Box::new(Series {
                 stage,
                 doubled_ranks,
+                is_paused: false,
             }));
         }
         position.machine.state = saved.state(position.schema())?;

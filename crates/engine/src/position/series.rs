@@ -13,6 +13,8 @@ pub(crate) struct Series {
     pub(super) stage: usize,
     /// By player, from 0, once the match is over.
     pub(super) doubled_ranks: Vec<i32>,
+    /// The next game is not to begin, so the result is that of this one.
+    pub(super) is_paused: bool,
 }
 
 impl Series {
@@ -26,6 +28,16 @@ impl Series {
 }
 
 impl Position {
+    /// A copy with a move played, to look at or draw. In a match it goes no further than the end of this game, where it
+    /// has the ranks of the game and the scores of the match.
+    pub fn pausing_after(&self, index: usize) -> Result<Self, PlayError> {
+        let mut copy = self.clone();
+        if let Some(series) = &mut copy.series {
+            series.is_paused = true;
+        }
+        copy.advance(index).map(|()| copy)
+    }
+
     /// Scores the game that has just ended, and starts the next unless the match is decided.
     pub(super) fn next_game(&mut self) -> Result<(), PlayError> {
         let (compiled, Some(mut series)) = (self.game.pinned(), self.series.clone()) else {
@@ -57,6 +69,9 @@ impl Position {
             standing.scores[seat as usize] = standing.scores[seat as usize].saturating_add(points);
         }
         standing.games_played += 1;
+        if series.is_paused {
+            return Ok(());
+        }
 
         let mut judge = Machine::new(&compiled.main.rules, m.chance.clone());
         (1..=players).for_each(|player| {

@@ -186,6 +186,15 @@ function showCover(game, { send }) {
   );
 }
 
+/** @param {Game} game */
+function showPrevious({ previous }) {
+  element("previous").hidden = previous === null;
+  fill(element("previous"), previous, () => [
+    make("summary", {}, previous?.result ?? ""),
+    previous?.svg ? image(previous.svg, "The board at the end of that game") : "",
+  ]);
+}
+
 /** What each line of the log shows. @type {string[]} */
 let logged = [];
 let loggedLooks = "";
@@ -266,6 +275,7 @@ export function showPanels(view, game, actions) {
   showPlayers(view, game, actions);
   showTurn(game, actions);
   showCover(game, actions);
+  showPrevious(game);
   showLog(game, actions);
   showListing(game, actions);
   showEarlier(view, actions);

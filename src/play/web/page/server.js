@@ -50,6 +50,7 @@
  * @property {boolean} previews Whether the server will picture what choices lead to.
  * @property {number | null} hint
  * @property {boolean} hinting
+ * @property {{result: string, svg: string | null} | null} previous How the game before this one of a match ended.
  * @property {Entry[]} log
  * @property {string[]} seats
  * @property {number[]} held The seats that this tab plays for.
