@@ -264,7 +264,7 @@ fn a_match_goes_on_until_its_own_end_rule_holds() {
     let typed = format!("{second_wins} A1 undo").replace(' ', "\n");
     let shown = (folder.run_with_input(&["play", "match.lud", "--agents", "human"], typed)).ok();
     let (first, second) = shown.split_once("P2 (human) wins\n").unwrap();
-    let last_board = first.rsplit("\n\n").next().unwrap();
+    let last_board = first.trim_end().rsplit("\n\n").next().unwrap();
     assert_eq!(last_board.matches(['X', 'O']).count(), 6, "{shown}");
     assert!(!second.contains("wins"), "{shown}");
 }

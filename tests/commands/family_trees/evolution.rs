@@ -210,14 +210,15 @@ fn tally(edits: Edits, seeds: std::ops::Range<u64>) -> [(usize, usize); 4] {
 
 #[test]
 fn splits_with_a_support_of_90_are_true() {
-    let [(right, all), ..] = tally(Edits::Fresh, 0..15);
+    let [(right, all), ..] = tally(Edits::Fresh, 0..50);
     assert!(all >= 5 && 10 * right >= 9 * all);
 }
 
 #[test]
 fn games_that_converge_seldom_earn_such_support() {
-    let [(right, all), ..] = tally(Edits::Repeating, 0..10);
-    assert_eq!(right, all);
+    let wrong = tally(Edits::Repeating, 0..20).map(|(right, all)| all - right);
+    // Resampling alone gives a support of 90 to about one false split in fifteen.
+    assert!(50 * wrong[0] < wrong.iter().sum(), "{wrong:?}");
 }
 
 #[test]

@@ -8,6 +8,7 @@ mod joining;
 mod mantel;
 mod misfit;
 mod notation;
+mod parsimony;
 mod scaling;
 mod support;
 

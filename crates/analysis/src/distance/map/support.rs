@@ -5,9 +5,9 @@ use std::collections::HashMap;
 use gdc_engine::mix;
 use rayon::prelude::*;
 
-use super::changes::Changes;
+use super::changes::changes;
 use super::misfit::Paths;
-use super::{Family, Method};
+use super::{Family, Method, parsimony};
 use crate::distance::{Metric, Profile};
 
 /// A branch this short is a tie that the order of the games broke, and no evidence.
@@ -15,7 +15,7 @@ const TIE: f64 = 1e-6;
 
 impl Family {
     /// For each node, a hash of the set of games under it.
-    fn clades(&self) -> Vec<u64> {
+    pub(super) fn clades(&self) -> Vec<u64> {
         let mut clades: Vec<u64> = (0..self.leaves as u64).map(|leaf| mix(1, leaf)).collect();
         for [(first, _), (second, _)] in &self.forks {
             clades.push(clades[*first] ^ clades[*second]);
@@ -43,8 +43,9 @@ impl Family {
 
     /// Labels each branch of some trees of the same games with the percentage of replicates that have it.
     ///
-    /// A replicate takes other trials and other features, and has a branch only if that is longer than the misfit
-    /// around it. Under `behaviour` it also takes a sample of the changes, and the lower percentage stands.
+    /// A replicate takes other trials and other features. Games that came to be alike by themselves stay so in most
+    /// replicates, so under `behaviour` the percentage is multiplied by how well the branch explains the changes. Under
+    /// other metrics, a replicate has a branch only if that is longer than the misfit around it.
     ///
     /// It tells `done` of each replicate, and gives `false` if the profiles have nothing to resample.
     pub fn add_support(
@@ -57,42 +58,44 @@ impl Family {
         if replicates == 0 || !profiles.iter().any(|profile| profile.can_be_resampled()) {
             return false;
         }
-        let changes = metric.blocks(profiles).map(|prints| Changes::new(&prints));
+        let changes = metric.blocks(profiles).map(|prints| changes(&prints));
         let neighbours = |tree: &Self| {
             let (paths, forks) = (Paths::new(tree), tree.leaves..tree.nodes());
-            forks.map(|node| paths.around(node)).collect()
+            (changes.is_none()).then(|| forks.map(|node| paths.around(node)).collect())
         };
-        let neighbours: Vec<Vec<Vec<usize>>> = trees.iter().map(neighbours).collect();
-        // For each fork of each tree, whether the distances have it, and whether the changes do.
+        let neighbours: Vec<Option<Vec<Vec<usize>>>> = trees.iter().map(neighbours).collect();
+        let seed = metric.sampling.seed;
+        // For each fork of each tree, whether the replicate has it.
         let replicate = |number: u32| {
-            let draw = mix(metric.sampling.seed, number.into());
-            let distances = metric.resampled_matrix(profiles, draw);
-            let votes = changes.as_ref().map(|changes| changes.resampled(!draw));
+            let distances = metric.resampled_matrix(profiles, mix(seed, number.into()));
             let mut found = Vec::new();
             for (tree, neighbours) in trees.iter().zip(&neighbours) {
                 let other = Self::new(&distances, tree.method);
-                let (paths, lengths) = (Paths::new(&other), tree.lengths_in(&other));
-                let voted =
-                    (votes.as_ref()).map(|votes| tree.lengths_in(&Self::new(votes, tree.method)));
-                for (fork, (length, games)) in lengths.into_iter().zip(neighbours).enumerate() {
-                    let is_long = length > TIE && length > paths.misfit(&distances, games);
-                    let is_voted = voted.as_ref().is_none_or(|lengths| lengths[fork] > TIE);
-                    found.push([is_long, is_voted].map(u32::from));
+                let paths = Paths::new(&other);
+                for (fork, length) in tree.lengths_in(&other).into_iter().enumerate() {
+                    let misfit = (neighbours.as_ref())
+                        .map_or(0.0, |around| paths.misfit(&distances, &around[fork]));
+                    found.push(u32::from(length > TIE.max(misfit)));
                 }
             }
             done();
             found
         };
-        let add = |(a, b): ([u32; 2], [u32; 2])| [a[0] + b[0], a[1] + b[1]];
         let counts = (0..replicates)
             .into_par_iter()
             .map(replicate)
-            .reduce_with(|a, b| a.into_iter().zip(b).map(add).collect());
-        let mut counts = counts.unwrap_or_default().into_iter();
+            .reduce_with(|a, b| a.into_iter().zip(b).map(|(a, b)| a + b).collect());
+        let shares = trees.par_iter().flat_map(|tree| match &changes {
+            Some(changes) => parsimony::shares(tree, changes, !seed),
+            None => vec![1.0; tree.forks.len()],
+        });
+        let shares: Vec<f64> = shares.collect();
+        let percentage = |(count, share): (u32, f64)| {
+            (100.0 * f64::from(count) * share / f64::from(replicates)) as u8
+        };
+        let mut support = counts.into_iter().flatten().zip(shares).map(percentage);
         for tree in trees {
-            let own = counts.by_ref().take(tree.forks.len());
-            let percentage = |[a, b]: [u32; 2]| (100 * a.min(b) / replicates) as u8;
-            tree.support = own.map(percentage).collect();
+            tree.support = support.by_ref().take(tree.forks.len()).collect();
             // The root has no branch.
             tree.support.pop();
         }
