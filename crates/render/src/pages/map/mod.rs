@@ -141,7 +141,8 @@ impl MapPage<'_> {
                 (menu("method", "Built by", self.trees.map(|tree| method_name(tree.method()))))
                 @if self.replicates > 0 {
                     " A branch's support is the percentage of " (self.replicates)
-                    " trees, from resampled features and trials, that have it:"
+                    " trees, from resampled features and trials, that have it,"
+                    " lowered where games may have come to be alike by themselves:"
                     @for (_, caption, colour, width, dashes) in STROKES {
                         " " span.key {
                             svg width="26" height="8" {
