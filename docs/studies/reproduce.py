@@ -4,6 +4,7 @@
 import argparse
 import itertools
 import json
+import shutil
 import statistics
 import subprocess
 import tempfile
@@ -489,4 +490,6 @@ parser.add_argument(
     help="the defines for `unseen`, if they are newer than the library's",
 )
 args = parser.parse_args()
+if not shutil.which(args.gdc):
+    parser.error(f"cannot find {args.gdc}: install it, or give its path with --gdc")
 STUDIES[args.study]()
