@@ -17,6 +17,7 @@ mod secrets;
 mod series;
 mod transposition;
 mod typed;
+mod undo;
 mod view;
 mod watch;
 
@@ -26,12 +27,13 @@ use std::sync::Arc;
 
 use gdc_codegen::{Listing, Machine};
 use gdc_ir::Local;
-use gdc_ir::schema::{Features, Setting, Tally};
-use gdc_runtime::state::{Checkpoint, State};
+use gdc_ir::schema::{Features, Setting};
+use gdc_runtime::state::State;
 use gdc_runtime::{Action, Chance, Fault};
 
 use self::secrets::Knowledge;
 use self::series::Series;
+use self::undo::Frame;
 use crate::game::{Compiled, Executable};
 use crate::{Game, ListedMove, Move, PlayError, StateView};
 
@@ -83,23 +85,6 @@ pub struct Position {
     spare: Vec<Listing>,
     /// Last, so that it is dropped after all that borrows from it.
     pub(crate) game: Game,
-}
-
-/// What it takes to go back one move.
-#[expect(
-    clippy::large_enum_variant,
-    reason = "boxing the usual variant would allocate at every move"
-)]
-enum Frame {
-    Logged {
-        checkpoint: Checkpoint,
-        ambient: Ambient,
-        steps: i64,
-        listing: Listing,
-        legal: Range<usize>,
-        roll: Option<Chance>,
-    },
-    Copied(Box<Position>),
 }
 
 /// The copy has no moves to undo.
@@ -252,56 +237,6 @@ impl Position {
         &self.path
     }
 
-    /// Each player's place once the game is over: 1 is best, and players who tie share the mean of their places. A
-    /// lone player has 1 for a win and otherwise 0.
-    pub fn ranking(&self) -> Option<Vec<f64>> {
-        self.is_over().then(|| {
-            (1..=self.game.players())
-                .map(|player| self.rank(player))
-                .collect()
-        })
-    }
-
-    /// Whether the game is over with all of its several players in the same place.
-    #[inline]
-    pub(crate) fn is_draw(&self) -> bool {
-        let players = self.game.players();
-        self.is_over()
-            && players > 1
-            && (2..=players).all(|player| self.rank(player) == self.rank(1))
-    }
-
-    /// A player's place, or 0 while it is undecided.
-    #[inline]
-    pub fn rank(&self, player: usize) -> f64 {
-        f64::from(self.doubled_rank(player)) / 2.0
-    }
-
-    /// Twice each player's place, which is a whole number.
-    #[inline]
-    pub fn doubled_ranks(&self) -> impl Iterator<Item = i32> {
-        (0..self.game.players()).map(|index| self.doubled_rank(index + 1))
-    }
-
-    #[inline]
-    fn doubled_rank(&self, player: usize) -> i32 {
-        match &self.series {
-            Some(series) if !series.is_paused => {
-                series.doubled_ranks.get(player).copied().unwrap_or(0)
-            }
-            _ => self.machine.state.tally(Tally::DoubledRank, player as i32),
-        }
-    }
-
-    /// A player's score, in a match that of the match; 0 for a number that is no player's.
-    pub fn score(&self, player: usize) -> i32 {
-        match &self.machine.standing {
-            _ if !(1..=self.game.players()).contains(&player) => 0,
-            Some(standing) => standing.scores[player],
-            None => self.machine.state.tally(Tally::Score, player as i32),
-        }
-    }
-
     /// How many legal moves there are; 0 once the game is over.
     #[inline]
     pub fn move_count(&mut self) -> Result<usize, PlayError> {
@@ -336,67 +271,6 @@ impl Position {
                 .filter(|&earlier| Move::of(self.listed_move(earlier)) == plain)
                 .count(),
         )
-    }
-
-    /// Plays the legal move with this index, so that [`Self::undo`] can take it back.
-    pub fn play(&mut self, index: usize) -> Result<(), PlayError> {
-        let (listed, legal) = self.choose(index)?;
-        if self.is_unusual() {
-            self.undo.push(Frame::Copied(Box::new(self.clone())));
-            return self.make(index);
-        }
-        let (checkpoint, ambient, steps) = (
-            self.machine.state.checkpoint(),
-            self.machine.ambient(),
-            self.machine.steps_so_far,
-        );
-        self.path.push(self.shown(index));
-        self.machine.play(listed);
-        let listing = std::mem::replace(
-            &mut self.machine.listing,
-            self.spare.pop().unwrap_or_default(),
-        );
-        self.undo.push(Frame::Logged {
-            checkpoint,
-            ambient,
-            steps,
-            listing,
-            legal,
-            roll: self.rolls.pop(),
-        });
-        self.legal = None;
-        self.checked()
-    }
-
-    /// Takes back the latest [`Self::play`], and tells whether there was one. Dice are not wound back.
-    pub fn undo(&mut self) -> bool {
-        match self.undo.pop() {
-            None => return false,
-            Some(Frame::Logged {
-                checkpoint,
-                ambient,
-                steps,
-                listing,
-                legal,
-                roll,
-            }) => {
-                self.rolls.clear();
-                self.rolls.extend(roll);
-                self.machine.state.rollback(&checkpoint);
-                self.machine.listing.clear();
-                self.spare
-                    .push(std::mem::replace(&mut self.machine.listing, listing));
-                self.machine.set_ambient(ambient);
-                (self.machine.steps_so_far, self.legal) = (steps, Some(legal));
-                self.path.pop();
-            }
-            Some(Frame::Copied(mut earlier)) => {
-                (earlier.undo, earlier.machine.chance) =
-                    (std::mem::take(&mut self.undo), self.machine.chance.clone());
-                *self = *earlier;
-            }
-        }
-        true
     }
 
     /// Like [`Self::play`] but quicker, since neither this move nor any before it can then be undone.
@@ -553,14 +427,6 @@ impl Position {
             self.next_game()
         } else {
             Ok(())
-        }
-    }
-
-    #[inline]
-    fn forget_undo(&mut self) {
-        if !self.undo.is_empty() {
-            self.undo.clear();
-            self.machine.state.forget();
         }
     }
 

@@ -9,6 +9,56 @@ use gdc_ir::{EndCause, VoidResult};
 use super::Position;
 
 impl Position {
+    /// Each player's place once the game is over: 1 is best, and players who tie share the mean of their places. A
+    /// lone player has 1 for a win and otherwise 0.
+    pub fn ranking(&self) -> Option<Vec<f64>> {
+        self.is_over().then(|| {
+            (1..=self.game.players())
+                .map(|player| self.rank(player))
+                .collect()
+        })
+    }
+
+    /// Whether the game is over with all of its several players in the same place.
+    #[inline]
+    pub(crate) fn is_draw(&self) -> bool {
+        let players = self.game.players();
+        self.is_over()
+            && players > 1
+            && (2..=players).all(|player| self.rank(player) == self.rank(1))
+    }
+
+    /// A player's place, or 0 while it is undecided.
+    #[inline]
+    pub fn rank(&self, player: usize) -> f64 {
+        f64::from(self.doubled_rank(player)) / 2.0
+    }
+
+    /// Twice each player's place, which is a whole number.
+    #[inline]
+    pub fn doubled_ranks(&self) -> impl Iterator<Item = i32> {
+        (0..self.game.players()).map(|index| self.doubled_rank(index + 1))
+    }
+
+    #[inline]
+    pub(super) fn doubled_rank(&self, player: usize) -> i32 {
+        match &self.series {
+            Some(series) if !series.is_paused => {
+                series.doubled_ranks.get(player).copied().unwrap_or(0)
+            }
+            _ => self.machine.state.tally(Tally::DoubledRank, player as i32),
+        }
+    }
+
+    /// A player's score, in a match that of the match; 0 for a number that is no player's.
+    pub fn score(&self, player: usize) -> i32 {
+        match &self.machine.standing {
+            _ if !(1..=self.game.players()).contains(&player) => 0,
+            Some(standing) => standing.scores[player],
+            None => self.machine.state.tally(Tally::Score, player as i32),
+        }
+    }
+
     /// The player whose pieces a seat now has: its own, until a swap. A finished match is ranked by seat.
     #[inline]
     pub fn player_in(&self, seat: usize) -> usize {
